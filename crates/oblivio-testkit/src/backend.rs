@@ -1,0 +1,90 @@
+//! The databases that tests run on, and what happens when one is not installed.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::Mutex;
+
+use crate::servers;
+
+/// A kind of database, and the way that the binary reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Backend {
+    /// A file in a temporary folder.
+    Sqlite,
+    /// A real server on loopback, with passwords and TLS.
+    Postgres,
+    /// The same server behind a pooler in transaction mode, which wipes the session's state after
+    /// every transaction.
+    PgBouncer,
+}
+
+impl Backend {
+    /// Every backend, installed or not.
+    pub const ALL: [Self; 3] = [Self::Sqlite, Self::Postgres, Self::PgBouncer];
+
+    /// The backends for which [`Backend::is_available`] holds.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|b| b.is_available()).collect()
+    }
+
+    /// Whether the programs that this backend needs are installed. If not, prints once that its
+    /// tests are skipped.
+    ///
+    /// # Panics
+    ///
+    /// With `CI=true`, where a skip would let untested code through.
+    pub fn is_available(self) -> bool {
+        static ANNOUNCED: Mutex<Vec<Backend>> = Mutex::new(Vec::new());
+
+        let mut programs = self.programs();
+        let Some(missing) = programs.find(|name| servers::find_program(name).is_none()) else {
+            return true;
+        };
+        let problem = format!("`{missing}` is not installed (scripts/test installs it)");
+        assert!(
+            !std::env::var("CI").is_ok_and(|ci| ci == "true"),
+            "{problem}, and CI=true forbids skipping the tests on {self}"
+        );
+        let mut announced = ANNOUNCED.lock().expect("nothing panics under this lock");
+        if !announced.contains(&self) {
+            announced.push(self);
+            // Not `eprintln!`, whose output the test harness hides when a test passes.
+            let _ = writeln!(std::io::stderr(), "skipped: tests on {self}: {problem}");
+        }
+        false
+    }
+
+    /// The backend's name, as it appears in the names of tests.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sqlite => "sqlite",
+            Self::Postgres => "postgres",
+            Self::PgBouncer => "pgbouncer",
+        }
+    }
+
+    /// Whether the database speaks Postgres's SQL, directly or through the pooler.
+    pub fn is_postgres(self) -> bool {
+        matches!(self, Self::Postgres | Self::PgBouncer)
+    }
+
+    fn programs(self) -> impl Iterator<Item = &'static str> {
+        let (server, pooler): (&[&str], _) = match self {
+            Self::Sqlite => (&[], None),
+            Self::Postgres => (&servers::Postgres::PROGRAMS, None),
+            Self::PgBouncer => (&servers::Postgres::PROGRAMS, Some("pgbouncer")),
+        };
+        server.iter().copied().chain(pooler)
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Whether the slow suites should run: `scripts/test --all` sets `OBLIVIO_TEST_ALL=1`.
+pub fn slow_suites_enabled() -> bool {
+    std::env::var("OBLIVIO_TEST_ALL").is_ok_and(|value| value == "1")
+}

@@ -1,0 +1,37 @@
+//! What Oblivio's tests stand on: real databases, and ways to run the binary against them.
+//!
+//! The kit depends on none of the product's crates, so a fault there cannot hide itself by being
+//! in the tests too. Everything blocks: use it from plain `#[test]` functions.
+//!
+//! ```no_run
+//! use oblivio_testkit::{Backend, Project};
+//!
+//! for backend in Backend::available() {
+//!     let project = Project::new("target/debug/oblivio", backend)?;
+//!     project.db().execute("CREATE TABLE users (id integer PRIMARY KEY)")?;
+//!     project.db().execute("INSERT INTO users VALUES (1)")?;
+//!     project.write("oblivio.toml", "version = 1\n[subject]\ntable = 'users'")?;
+//!
+//!     let erased = project.run_line("erase 1 --yes --json")?.ensure_code(0)?;
+//!
+//!     assert_eq!(erased.json()?["found"], true);
+//!     assert!(project.db().holds("SELECT count(*) = 0 FROM users")?);
+//! }
+//! # anyhow::Ok(())
+//! ```
+
+mod backend;
+mod connection;
+mod contents;
+mod process;
+mod project;
+mod scratch;
+mod servers;
+
+pub use backend::{Backend, slow_suites_enabled};
+pub use connection::Connection;
+pub use contents::Contents;
+pub use process::{Output, Running};
+pub use project::{Project, SMALL_BATCHES};
+pub use scratch::Scratch;
+pub use servers::Postgres;

@@ -1,0 +1,98 @@
+//! A user's working folder: a database, some files, and the binary to run there.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::{Backend, Output, Running, Scratch};
+
+/// Appended to a policy, this makes even a small account take several batches.
+pub const SMALL_BATCHES: &str = "\n[throttle]\nbatch_rows = 2\n";
+
+/// A temporary folder in which the binary runs, with `DATABASE_URL` set to an empty database.
+/// On SQLite that is `app.db` in the folder.
+pub struct Project {
+    binary: PathBuf,
+    db: Scratch,
+    folder: TempDir,
+    env: Vec<(String, String)>,
+}
+
+impl Project {
+    /// Makes the folder and the database. `binary` is usually `env!("CARGO_BIN_EXE_oblivio")`.
+    pub fn new(binary: impl Into<PathBuf>, backend: Backend) -> Result<Self> {
+        let folder = TempDir::with_prefix("oblivio-project-")?;
+        let db = Scratch::create(backend, Some(folder.path()))?;
+        Ok(Self {
+            binary: binary.into(),
+            env: vec![("DATABASE_URL".to_owned(), db.url())],
+            db,
+            folder,
+        })
+    }
+
+    /// The application's database.
+    pub fn db(&self) -> &Scratch {
+        &self.db
+    }
+
+    /// The folder in which commands run.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Sets a variable, which may be `DATABASE_URL`, for all later commands.
+    pub fn set_env(&mut self, name: &str, value: impl Into<String>) {
+        self.env.push((name.to_owned(), value.into()));
+    }
+
+    /// Writes a file in the folder, making its parents.
+    pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.folder().join(path);
+        fs::create_dir_all(path.parent().context("a file needs a name")?)?;
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Reads a text file in the folder.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<String> {
+        let path = self.folder().join(path);
+        fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Runs the binary to its end. An exit code other than 0 is not an error.
+    pub fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Output> {
+        self.spawn(args)?.wait()
+    }
+
+    /// As [`Project::run`], with the arguments split as a shell would split them.
+    pub fn run_line(&self, line: &str) -> Result<Output> {
+        self.run(shlex::split(line).with_context(|| format!("unclosed quote in `{line}`"))?)
+    }
+
+    /// Starts the binary, for a test that races it or kills it.
+    pub fn spawn(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Running> {
+        Running::start(self.command().args(args))
+    }
+
+    /// The command that the other methods run, to adjust and hand to [`Running::start`].
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.binary);
+        // A developer's own settings must not point a test at a real database or state.
+        for (name, _) in std::env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("OBLIVIO_") || text.starts_with("PG") {
+                command.env_remove(&name);
+            }
+        }
+        command
+            .current_dir(self.folder())
+            .env("NO_COLOR", "1")
+            .envs(self.env.iter().cloned())
+            .stdin(Stdio::null());
+        command
+    }
+}
