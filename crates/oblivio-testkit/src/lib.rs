@@ -20,18 +20,30 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod app;
 mod backend;
+mod batches;
+pub mod cases;
 mod connection;
 mod contents;
+pub mod model;
 mod process;
 mod project;
 mod scratch;
 mod servers;
 
+pub use app::App;
 pub use backend::{Backend, slow_suites_enabled};
+pub use batches::{Batches, SMALL_BATCHES};
 pub use connection::Connection;
 pub use contents::Contents;
 pub use process::{Output, Running};
-pub use project::{Project, SMALL_BATCHES};
+pub use project::Project;
 pub use scratch::Scratch;
 pub use servers::Postgres;
+
+/// A path in the repository, such as `tests/cases`.
+pub fn repository_path(path: &str) -> std::path::PathBuf {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    std::path::Path::new(root).join(path)
+}

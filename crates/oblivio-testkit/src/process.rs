@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -85,8 +86,6 @@ impl Running {
     }
 
     fn output(&mut self) -> Result<Output> {
-        use std::os::unix::process::ExitStatusExt;
-
         let status = self.child.wait()?;
         let signalled = status.signal().map(|signal| 128 + signal);
         Ok(Output {

@@ -10,9 +10,6 @@ use tempfile::TempDir;
 
 use crate::{Backend, Output, Running, Scratch};
 
-/// Appended to a policy, this makes even a small account take several batches.
-pub const SMALL_BATCHES: &str = "\n[throttle]\nbatch_rows = 2\n";
-
 /// A temporary folder in which the binary runs, with `DATABASE_URL` set to an empty database.
 /// On SQLite that is `app.db` in the folder.
 pub struct Project {

@@ -1,0 +1,92 @@
+//! A real application's database, and the checks that judge an erasure from it.
+//!
+//! `tests/apps/README.md` describes the applications.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::Scratch;
+
+/// A folder with a `dump.sql` and an `expect.toml`.
+pub struct App {
+    dump: String,
+    expect: Expectations,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expectations {
+    subject: String,
+    /// Text that must be in no row.
+    gone: Vec<String>,
+    /// Queries, by name, that are true once the subject's data has gone.
+    erased: BTreeMap<String, String>,
+    /// Queries, by name, that are true while everyone else's data is whole.
+    kept: BTreeMap<String, String>,
+}
+
+impl App {
+    /// Reads the folder.
+    pub fn load(folder: &Path) -> Result<Self> {
+        let read = || {
+            anyhow::Ok(Self {
+                dump: std::fs::read_to_string(folder.join("dump.sql"))?,
+                expect: toml::from_str(&std::fs::read_to_string(folder.join("expect.toml"))?)?,
+            })
+        };
+        read().with_context(|| format!("cannot read {}", folder.display()))
+    }
+
+    /// The key of the account to erase.
+    pub fn subject(&self) -> &str {
+        &self.expect.subject
+    }
+
+    /// Fills an empty database.
+    pub fn restore(&self, db: &Scratch) -> Result<()> {
+        db.execute(&self.dump)
+    }
+
+    /// Fails unless every check finds the subject, and finds everyone else whole. A check that
+    /// passed before the erasure would prove nothing after it.
+    pub fn ensure_untouched(&self, db: &Scratch) -> Result<()> {
+        self.judge(db, false)
+    }
+
+    /// Fails, naming each check that does not pass, unless the subject is gone and everyone else
+    /// is whole.
+    pub fn ensure_erased(&self, db: &Scratch) -> Result<()> {
+        self.judge(db, true)
+    }
+
+    fn judge(&self, db: &Scratch, erased: bool) -> Result<()> {
+        let mut connection = db.connect()?;
+        let mut faults = Vec::new();
+        for (kind, checks, wanted) in [
+            ("erased", &self.expect.erased, erased),
+            ("kept", &self.expect.kept, true),
+        ] {
+            for (name, query) in checks {
+                if connection.holds(query)? != wanted {
+                    faults.push(format!("{kind}: {name} is {}", !wanted));
+                }
+            }
+        }
+        let contents = db.contents()?;
+        for text in &self.expect.gone {
+            let tables = contents.tables_holding(text);
+            if tables.is_empty() != erased {
+                faults.push(format!("gone: {text} is in [{}]", tables.join(", ")));
+            }
+        }
+        ensure!(
+            faults.is_empty(),
+            "checks failed:\n  {}",
+            faults.join("\n  ")
+        );
+        Ok(())
+    }
+}
