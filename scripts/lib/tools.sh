@@ -36,18 +36,19 @@ skip() {
 
 # unpack PACKAGE: unpacks it, with those of its dependencies that the system lacks.
 unpack() (
-  work=$(mktemp -d) || exit
-  trap 'rm -rf "$work"' EXIT
+  downloads=$(mktemp -d) || exit
+  trap 'rm -rf "$downloads"' EXIT
   # As root, apt downloads as another user.
-  chmod 755 "$work"
-  mkdir -p "$work/lists/partial" "$work/archives/partial" "$tools_folder/root" || exit
+  chmod 755 "$downloads"
+  mkdir -p "$downloads/lists/partial" "$downloads/archives/partial" "$tools_folder/root" || exit
 
   # Lists of its own, since a fresh machine has none and only root may update the system's.
-  apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Debug::NoLocking=1)
+  apt=(apt-get -qq -o "Dir::State::Lists=$downloads/lists" -o "Dir::Cache=$downloads"
+    -o Debug::NoLocking=1)
   # One broken source fails the update, though the others may hold all that is needed.
   "${apt[@]}" update || true
   "${apt[@]}" install --yes --download-only --reinstall --no-install-recommends "$1" || exit
-  for archive in "$work"/archives/*.deb; do
+  for archive in "$downloads"/archives/*.deb; do
     dpkg --extract "$archive" "$tools_folder/root" || exit
   done
 )
