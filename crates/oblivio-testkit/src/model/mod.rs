@@ -1,0 +1,26 @@
+//! A property test: on random schemas, data and policies, the binary agrees with a slow model.
+//!
+//! `generate` draws a database and a policy, `erase` works out in memory what must become of them,
+//! `scenario` keeps the draw that a seed asks for, and `trial` holds the binary to it.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `OBLIVIO_SEED=n` | Runs that seed alone |
+//! | `OBLIVIO_TEST_ALL=1` | Runs 600 seeds instead of 60 |
+
+mod condition;
+mod database;
+mod embedded;
+mod erase;
+mod features;
+mod generate;
+mod policy;
+mod policy_file;
+mod rows;
+mod scenario;
+mod sql;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+pub use trial::check;

@@ -1,0 +1,165 @@
+//! Runs the binary on scenarios and holds it to the model.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::erase::Counts;
+use super::scenario::Scenario;
+use super::sql::{self, Dialect};
+use super::{policy_file, rows};
+use crate::{Backend, Batches, Output, Project, slow_suites_enabled};
+
+/// How many seeds an ordinary run takes: one for each feature.
+pub const DEFAULT_SEEDS: u64 = 60;
+
+/// Runs `binary` on every seed, with default batches and with batches of two rows.
+///
+/// # Errors
+///
+/// If it departs from the model. The error has the first failure in full, with the seed, the SQL,
+/// the policy and the difference, and a line for each other seed that failed.
+pub fn check(binary: impl AsRef<Path>, backend: Backend) -> Result<()> {
+    check_seeds(binary.as_ref(), backend, &seeds()?)
+}
+
+/// As [`check`], on the given seeds.
+pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()> {
+    let (mut first, mut summary) = (None, Vec::new());
+    for &seed in seeds {
+        let scenario = Scenario::shared(seed);
+        for batches in Batches::ALL {
+            let trial = Trial::new(&scenario, backend, batches);
+            let Err(error) = trial.run(binary) else {
+                continue;
+            };
+            let feature = scenario.feature.name;
+            let title = format!("OBLIVIO_SEED={seed} ({feature}; {backend}; batches: {batches:?})");
+            let error = format!("{error:#}");
+            let gist = error.lines().next().unwrap_or_default();
+            summary.push(format!("{title}: {gist}"));
+            first.get_or_insert_with(|| {
+                let Trial { setup, policy, .. } = trial;
+                format!("{title}\n--- SQL\n{setup}--- policy\n{policy}--- difference\n{error}")
+            });
+            break;
+        }
+    }
+    match first {
+        Some(first) => bail!("{first}\n--- seeds that failed\n{}", summary.join("\n")),
+        None => Ok(()),
+    }
+}
+
+fn seeds() -> Result<Vec<u64>> {
+    match std::env::var("OBLIVIO_SEED") {
+        Ok(seed) => Ok(vec![seed.parse().context("OBLIVIO_SEED is not a number")?]),
+        Err(_) if slow_suites_enabled() => Ok((0..10 * DEFAULT_SEEDS).collect()),
+        Err(_) => Ok((0..DEFAULT_SEEDS).collect()),
+    }
+}
+
+/// The flavour of SQL that a backend reads.
+pub fn dialect(backend: Backend) -> Dialect {
+    match backend.is_postgres() {
+        true => Dialect::Postgres,
+        false => Dialect::Sqlite,
+    }
+}
+
+struct Trial<'a> {
+    scenario: &'a Scenario,
+    backend: Backend,
+    setup: String,
+    policy: String,
+}
+
+impl<'a> Trial<'a> {
+    fn new(scenario: &'a Scenario, backend: Backend, batches: Batches) -> Self {
+        let policy = policy_file::render(&scenario.before, &scenario.policy);
+        Self {
+            scenario,
+            backend,
+            setup: sql::setup(&scenario.before, dialect(backend)),
+            policy: batches.apply_to(&policy),
+        }
+    }
+
+    fn run(&self, binary: &Path) -> Result<()> {
+        let project = Project::new(binary, self.backend)?;
+        project.db().execute(&self.setup)?;
+        project.write("oblivio.toml", &self.policy)?;
+        // `plan` takes one subject, and a row that two subjects share has no one report to be in.
+        if self.scenario.subjects.len() > 1 {
+            return self.erase(&project).map(drop);
+        }
+
+        let before = project.db().contents()?;
+        let planned = self.command(&project, "plan", &[])?;
+        (project.db().contents()?.ensure_same_as(&before)).context("`plan` changed rows")?;
+
+        let erased = self.erase(&project)?;
+        let counts = tables(&erased)?;
+        if !self.scenario.refused {
+            ensure_same_counts(("erase", &counts), ("the model", &self.scenario.counts))?;
+            let found = erased.json()?["found"] == true;
+            ensure!(found, "`found` is not true: {erased}");
+        }
+        ensure_same_counts(("plan", &tables(&planned)?), ("erase", &counts))?;
+        if self.scenario.refused {
+            return Ok(());
+        }
+        self.erase_again(&project).context("the second erasure")
+    }
+
+    fn erase(&self, project: &Project) -> Result<Output> {
+        let erased = self.command(project, "erase", &["--yes", "--no-scan"])?;
+        if let Err(difference) = rows::ensure_same(project.db(), &self.scenario.after) {
+            bail!("{difference:#}\n{erased}");
+        }
+        Ok(erased)
+    }
+
+    fn erase_again(&self, project: &Project) -> Result<()> {
+        // Not the model's rows, which would let a tombstone's token be written twice.
+        let before = project.db().contents()?;
+        let again = self.command(project, "erase", &["--yes", "--no-scan"])?;
+        project.db().contents()?.ensure_same_as(&before)?;
+        let idle = again.json()?["found"] == false;
+        ensure!(idle, "`found` is not false: {again}");
+        Ok(())
+    }
+
+    /// Runs a command on the subjects, and checks its exit code.
+    fn command(&self, project: &Project, name: &str, options: &[&str]) -> Result<Output> {
+        let keys = self.scenario.keys();
+        let mut args = vec![name];
+        args.extend(keys.iter().map(String::as_str));
+        args.extend(options);
+        args.push("--json");
+        let code = if self.scenario.refused { 3 } else { 0 };
+        project.run(args)?.ensure_code(code)
+    }
+}
+
+type Tables = BTreeMap<String, Counts>;
+
+/// The `tables` of a report. A refusal need not have any.
+fn tables(output: &Output) -> Result<Tables> {
+    let tables: Option<Tables> = serde_json::from_value(output.json()?["tables"].take())
+        .with_context(|| format!("`tables` is ill-formed: {output}"))?;
+    Ok(tables.unwrap_or_default())
+}
+
+fn ensure_same_counts(left: (&str, &Tables), right: (&str, &Tables)) -> Result<()> {
+    let mut faults = Vec::new();
+    for ((name, these), (_, those)) in [(left, right), (right, left)] {
+        let differing = these.iter().filter(|(t, c)| those.get(*t) != Some(c));
+        faults.extend(differing.map(|(table, counts)| format!("{table}: {counts:?} in {name}")));
+    }
+    faults.sort();
+    let (left, right, faults) = (left.0, right.0, faults.join("\n  "));
+    ensure!(faults.is_empty(), "the counts of {left} and {right} differ:\n  {faults}");
+    Ok(())
+}
