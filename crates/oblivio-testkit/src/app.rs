@@ -65,10 +65,9 @@ impl App {
     fn judge(&self, db: &Scratch, erased: bool) -> Result<()> {
         let mut connection = db.connect()?;
         let mut faults = Vec::new();
-        for (kind, checks, wanted) in [
-            ("erased", &self.expect.erased, erased),
-            ("kept", &self.expect.kept, true),
-        ] {
+        for (kind, checks, wanted) in
+            [("erased", &self.expect.erased, erased), ("kept", &self.expect.kept, true)]
+        {
             for (name, query) in checks {
                 if connection.holds(query)? != wanted {
                     faults.push(format!("{kind}: {name} is {}", !wanted));
@@ -82,11 +81,7 @@ impl App {
                 faults.push(format!("gone: {text} is in [{}]", tables.join(", ")));
             }
         }
-        ensure!(
-            faults.is_empty(),
-            "checks failed:\n  {}",
-            faults.join("\n  ")
-        );
+        ensure!(faults.is_empty(), "checks failed:\n  {}", faults.join("\n  "));
         Ok(())
     }
 }

@@ -64,9 +64,7 @@ impl Connection {
     }
 
     fn new(connect: impl Future<Output = sqlx::Result<Driver>>) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let driver = Some(runtime.block_on(connect).context("cannot connect")?);
         Ok(Self { driver, runtime })
     }
@@ -87,10 +85,7 @@ impl Connection {
     pub fn holds(&mut self, sql: &str) -> Result<bool> {
         let value = self.query(sql)?.into_iter().flatten().next();
         let value = value.with_context(|| format!("no row from `{}`", sql.trim()))?;
-        Ok(!matches!(
-            value.as_deref(),
-            None | Some("" | "f" | "0" | "0.0")
-        ))
+        Ok(!matches!(value.as_deref(), None | Some("" | "f" | "0" | "0.0")))
     }
 
     pub(crate) fn records(&mut self, sql: &str) -> Result<Vec<Record>> {
@@ -136,9 +131,7 @@ impl Cell {
 
 fn record<R: Row>(row: &R, cell: fn(&R, usize) -> sqlx::Result<Cell>) -> sqlx::Result<Record> {
     let columns = row.columns().iter();
-    columns
-        .map(|column| Ok((column.name().to_owned(), cell(row, column.ordinal())?)))
-        .collect()
+    columns.map(|column| Ok((column.name().to_owned(), cell(row, column.ordinal())?))).collect()
 }
 
 fn sqlite_cell(row: &SqliteRow, index: usize) -> sqlx::Result<Cell> {

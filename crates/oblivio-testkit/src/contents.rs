@@ -29,11 +29,7 @@ pub struct Contents {
 
 impl Contents {
     pub(crate) fn read(db: &mut Connection, backend: Backend, except: &[&str]) -> Result<Self> {
-        let listing = if backend.is_postgres() {
-            POSTGRES_TABLES
-        } else {
-            SQLITE_TABLES
-        };
+        let listing = if backend.is_postgres() { POSTGRES_TABLES } else { SQLITE_TABLES };
         let mut tables = BTreeMap::new();
         for table in db.query(listing)? {
             let [Some(name), Some(quoted)] = table.as_slice() else {
@@ -67,10 +63,9 @@ impl Contents {
                 faults.push(format!("{table}: missing table"));
                 continue;
             };
-            for (kind, rows) in [
-                ("missing", surplus(wanted, actual)),
-                ("unexpected", surplus(actual, wanted)),
-            ] {
+            for (kind, rows) in
+                [("missing", surplus(wanted, actual)), ("unexpected", surplus(actual, wanted))]
+            {
                 let shown = rows.iter().take(ROWS_SHOWN);
                 faults.extend(shown.map(|row| format!("{table}: {kind} row ({row})")));
                 if let Some(more @ 1..) = rows.len().checked_sub(ROWS_SHOWN) {
@@ -113,9 +108,7 @@ fn comparable(cell: &Cell) -> String {
         Cell::Number(number) => number.clone(),
         Cell::Bytes(bytes) => format!("b\"{}\"", bytes.escape_ascii()),
         Cell::Text(text) => {
-            let document = text
-                .starts_with(['[', '{'])
-                .then(|| serde_json::from_str(text).ok());
+            let document = text.starts_with(['[', '{']).then(|| serde_json::from_str(text).ok());
             let mut value = document.flatten().unwrap_or(Value::from(text.as_str()));
             value.sort_all_objects();
             value.to_string()

@@ -44,12 +44,7 @@ impl Running {
             .spawn()
             .with_context(|| format!("cannot start {}", command.get_program().display()))?;
         let args: Vec<_> = command.get_args().map(|a| a.to_string_lossy()).collect();
-        Ok(Self {
-            child,
-            command: args.join(" "),
-            stdout,
-            stderr,
-        })
+        Ok(Self { child, command: args.join(" "), stdout, stderr })
     }
 
     /// The process id.

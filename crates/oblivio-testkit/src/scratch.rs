@@ -137,10 +137,7 @@ impl Place {
         let path = folder.join("app.db");
         // An empty file is an empty database.
         std::fs::File::create_new(&path)?;
-        Ok(Self::File {
-            path,
-            _folder: owned,
-        })
+        Ok(Self::File { path, _folder: owned })
     }
 
     fn server(port: u16) -> Result<Self> {
@@ -159,9 +156,7 @@ impl Drop for Place {
             // Forced, since the pooler keeps connections. A failure costs only disk space, and
             // only until the server goes.
             let drop = format!("DROP DATABASE {name} WITH (FORCE)");
-            let _ = server
-                .connect("postgres")
-                .and_then(|mut db| db.execute(&drop));
+            let _ = server.connect("postgres").and_then(|mut db| db.execute(&drop));
         }
     }
 }

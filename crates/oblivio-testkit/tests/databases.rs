@@ -60,9 +60,7 @@ fn contents_count_repeats_and_tell_null_from_text() -> Result<()> {
 fn contents_on_sqlite_tell_a_number_from_its_digits() -> Result<()> {
     let contents = |value: &str| {
         let db = Scratch::new(Backend::Sqlite)?;
-        db.execute(&format!(
-            "CREATE TABLE t (v); INSERT INTO t VALUES ({value})"
-        ))?;
+        db.execute(&format!("CREATE TABLE t (v); INSERT INTO t VALUES ({value})"))?;
         db.contents()
     };
     for other in ["'1'", "1.0", "x'31'"] {

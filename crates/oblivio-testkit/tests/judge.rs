@@ -12,20 +12,14 @@ fn restored(name: &str, backend: Backend) -> Result<(App, Scratch)> {
 
 #[test]
 fn a_fresh_database_is_untouched_and_not_erased() -> Result<()> {
-    for (name, backend) in [
-        ("wagtail", Backend::Sqlite),
-        ("betterauth", Backend::Postgres),
-    ] {
+    for (name, backend) in [("wagtail", Backend::Sqlite), ("betterauth", Backend::Postgres)] {
         if !backend.is_available() {
             continue;
         }
         let (app, db) = restored(name, backend)?;
         app.ensure_untouched(&db)?;
         let error = app.ensure_erased(&db).unwrap_err().to_string();
-        assert!(
-            error.contains("erased: ") && error.contains("gone: "),
-            "{error}"
-        );
+        assert!(error.contains("erased: ") && error.contains("gone: "), "{error}");
         assert!(!error.contains("kept: "), "{error}");
     }
     Ok(())

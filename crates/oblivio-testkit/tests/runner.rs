@@ -36,15 +36,9 @@ fn assert_fails(outcome: Result<()>, message: &str) {
 fn rows_must_end_as_same_as_leaves_them() -> Result<()> {
     run("", &[ERASE])?;
     assert_fails(run("", &[&shell("true", "")]), "unexpected row (1, ");
-    assert_fails(
-        run("", &["{ sql = 'DELETE FROM notes' }"]),
-        "missing row (2, ",
-    );
+    assert_fails(run("", &["{ sql = 'DELETE FROM notes' }"]), "missing row (2, ");
     assert_fails(run("", &["{ sql = 'DROP TABLE notes' }"]), "missing table");
-    assert_fails(
-        run("", &[ERASE, "{ sql = 'CREATE TABLE marks (id)' }"]),
-        "unexpected table",
-    );
+    assert_fails(run("", &[ERASE, "{ sql = 'CREATE TABLE marks (id)' }"]), "unexpected table");
     Ok(())
 }
 

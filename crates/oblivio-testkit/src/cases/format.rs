@@ -105,10 +105,7 @@ impl FromStr for Case {
     fn from_str(text: &str) -> Result<Self> {
         let case: Self = toml::from_str(text)?;
         ensure!(!case.steps.is_empty(), "a case needs a step");
-        ensure!(
-            case.on.as_ref().is_none_or(|on| !on.is_empty()),
-            "`on` names no database"
-        );
+        ensure!(case.on.as_ref().is_none_or(|on| !on.is_empty()), "`on` names no database");
         ensure!(
             case.bytes_gone.iter().all(|text| !text.is_empty()),
             "`bytes_gone` holds an empty text"

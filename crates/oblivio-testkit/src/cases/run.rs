@@ -69,10 +69,7 @@ fn take(step: &Step, project: &Project) -> Result<()> {
 fn invoke(invocation: &Invocation, project: &Project) -> Result<()> {
     let output = project.run_line(&invocation.run)?;
     let codes = invocation.codes();
-    ensure!(
-        codes.contains(&output.code),
-        "wanted an exit code in {codes:?}, but {output}"
-    );
+    ensure!(codes.contains(&output.code), "wanted an exit code in {codes:?}, but {output}");
     for text in &invocation.says {
         ensure!(output.says(text), "did not say {text:?}: {output}");
     }
@@ -89,9 +86,9 @@ fn invoke(invocation: &Invocation, project: &Project) -> Result<()> {
 /// Objects may have keys beyond the wanted ones. Lists must have the same length, in any order.
 fn contains(actual: &Value, wanted: &Value) -> bool {
     match (actual, wanted) {
-        (Value::Object(actual), Value::Object(wanted)) => wanted
-            .iter()
-            .all(|(key, wanted)| actual.get(key).is_some_and(|a| contains(a, wanted))),
+        (Value::Object(actual), Value::Object(wanted)) => {
+            wanted.iter().all(|(key, wanted)| actual.get(key).is_some_and(|a| contains(a, wanted)))
+        }
         (Value::Array(actual), Value::Array(wanted)) => {
             actual.len() == wanted.len()
                 && wanted.iter().all(|w| actual.iter().any(|a| contains(a, w)))

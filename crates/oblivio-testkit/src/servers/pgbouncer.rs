@@ -15,9 +15,7 @@ impl PgBouncer {
     /// The process's pooler, started on the first call.
     pub fn shared() -> Result<&'static Self> {
         static SHARED: LazyLock<Result<PgBouncer>> = LazyLock::new(PgBouncer::start);
-        SHARED
-            .as_ref()
-            .map_err(|error| anyhow!("cannot start PgBouncer: {error:#}"))
+        SHARED.as_ref().map_err(|error| anyhow!("cannot start PgBouncer: {error:#}"))
     }
 
     pub fn port(&self) -> u16 {

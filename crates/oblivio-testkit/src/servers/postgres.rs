@@ -56,9 +56,7 @@ impl Postgres {
     /// The process's server, started on the first call.
     pub fn shared() -> Result<&'static Self> {
         static SHARED: LazyLock<Result<Postgres>> = LazyLock::new(Postgres::start);
-        SHARED
-            .as_ref()
-            .map_err(|error| anyhow!("cannot start Postgres: {error:#}"))
+        SHARED.as_ref().map_err(|error| anyhow!("cannot start Postgres: {error:#}"))
     }
 
     /// The server's port on 127.0.0.1.
@@ -83,18 +81,12 @@ impl Postgres {
     }
 
     fn start() -> Result<Self> {
-        let password: String = std::iter::repeat_with(fastrand::alphanumeric)
-            .take(24)
-            .collect();
+        let password: String = std::iter::repeat_with(fastrand::alphanumeric).take(24).collect();
         let server = Supervised::start(
             |port| recipe(port, &password),
             |server| connect_locally(server, "postgres").map(drop),
         )?;
-        Ok(Self {
-            certificate: server.folder().join("server.crt"),
-            server,
-            password,
-        })
+        Ok(Self { certificate: server.folder().join("server.crt"), server, password })
     }
 }
 

@@ -134,10 +134,7 @@ impl Supervised {
             match probe(self) {
                 Ok(()) => return Ok(true),
                 Err(error) if Instant::now() > deadline => {
-                    bail!(
-                        "the server does not answer: {error:#}\n{}",
-                        self.read_log()?
-                    )
+                    bail!("the server does not answer: {error:#}\n{}", self.read_log()?)
                 }
                 Err(_) => std::thread::sleep(Duration::from_millis(25)),
             }

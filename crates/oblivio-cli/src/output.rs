@@ -1,0 +1,58 @@
+//! Standard output has results, as text or as JSON. All else goes to standard error.
+
+use std::io::Write;
+
+use oblivio::Checked;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::exit::Exit;
+use crate::render::{BAD, paint};
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints `data` or its `text`. A closed pipe must not turn finished work into a failure.
+    pub fn result(self, data: &impl Serialize, text: impl FnOnce() -> String) {
+        let line = if self.json { json!(data).to_string() } else { text() };
+        let _ = writeln!(anstream::stdout(), "{}", line.trim_end_matches('\n'));
+    }
+
+    /// Prints words that are no result.
+    pub fn say(self, text: &str) {
+        let _ = match self.json {
+            true => writeln!(anstream::stderr(), "{text}"),
+            false => writeln!(anstream::stdout(), "{text}"),
+        };
+    }
+
+    pub fn findings(self, checked: &Checked) {
+        if self.json {
+            checked.findings.iter().for_each(|finding| self.result(finding, String::new));
+        } else if !checked.findings.is_empty() {
+            let _ = writeln!(anstream::stderr(), "{}\n", checked.render(true));
+        }
+    }
+
+    pub fn failure(self, error: &anyhow::Error) -> Exit {
+        let checked = error.downcast_ref().and_then(oblivio::Error::findings);
+        let message = format!("{error:#}");
+        let _ = match checked {
+            Some(checked) => writeln!(
+                anstream::stderr(),
+                "{}\n\n{}: the policy cannot be used; nothing changed",
+                checked.render(true),
+                paint(BAD, "error")
+            ),
+            None => writeln!(anstream::stderr(), "{}: {message}", paint(BAD, "error")),
+        };
+        if self.json {
+            let findings = checked.map(|checked| &checked.findings[..]).unwrap_or_default();
+            self.result(&json!({ "error": message, "findings": findings }), String::new);
+        }
+        Exit::of_error(error)
+    }
+}

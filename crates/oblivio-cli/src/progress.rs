@@ -1,0 +1,51 @@
+//! Shows long work on standard error: as one line that changes on a terminal, else as plain lines.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar};
+use oblivio::Progress;
+
+/// Work that ends sooner shows nothing.
+const QUIET_START: Duration = Duration::from_millis(700);
+const BETWEEN_LINES: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub struct Meter {
+    spinner: Option<ProgressBar>,
+    /// When something may next be shown.
+    due: Arc<Mutex<Instant>>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
+        Self { spinner, due: Arc::new(Mutex::new(Instant::now() + QUIET_START)) }
+    }
+
+    pub fn show(&self, progress: Progress) {
+        let mut due = self.due.lock().unwrap_or_else(PoisonError::into_inner);
+        if Instant::now() < *due {
+            return;
+        }
+        let (done, table) = (HumanCount(progress.done), progress.table);
+        let line = match (progress.stage, progress.total.map(HumanCount)) {
+            ("waiting", _) => format!("waiting for a lock, {done} s so far"),
+            ("scanning", Some(total)) => format!("scanning: {done} of {total} tables  {table}"),
+            (stage, Some(total)) => format!("{stage}: {done} of {total} rows  {table}"),
+            (stage, None) => format!("{stage}: {done} rows  {table}"),
+        };
+        match &self.spinner {
+            Some(spinner) => spinner.set_message(line),
+            None => {
+                let _ = writeln!(std::io::stderr(), "{}", line.trim_end());
+                *due = Instant::now() + BETWEEN_LINES;
+            }
+        }
+    }
+
+    pub fn clear(&self) {
+        self.spinner.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,208 @@
+//! Reports as text for a person.
+
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::HumanCount;
+use oblivio::{Place, Report, Status, Step, Verdict};
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const NOTE: Style = AnsiColor::Yellow.on_default().bold();
+pub const STRONG: Style = Style::new().bold();
+
+/// Conditions can be long, and the policy has them in full.
+const LONGEST_DETAIL: usize = 70;
+
+pub fn paint(style: Style, text: &str) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn count(number: u64, thing: &str) -> String {
+    format!("{} {thing}{}", HumanCount(number), if number == 1 { "" } else { "s" })
+}
+
+/// Which command a report is from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Plan,
+    Erase,
+    Verify,
+}
+
+pub fn report(report: &Report, mode: Mode) -> String {
+    let mut lines = Vec::new();
+    if !report.steps.is_empty() && report.changes.found {
+        lines.push(tree(&report.steps));
+    } else if mode == Mode::Erase && report.changes.found {
+        lines.push(counts(report));
+    }
+    let mut line = |style: Style, label: &str, text: &str| {
+        lines.push(format!("{} {text}", paint(style, label)))
+    };
+    if mode == Mode::Plan && report.changes.found {
+        let others = report.changes.tables.iter().filter(|(_, counts)| counts.others > 0);
+        let others: Vec<_> = others
+            .map(|(table, counts)| format!("{} of {table}", count(counts.others, "row")))
+            .collect();
+        if !others.is_empty() {
+            line(
+                NOTE,
+                "Other people:",
+                &format!("{} would go that also point at another account", others.join(", ")),
+            );
+        }
+    }
+    let lists = [
+        ("Recounted:", &report.recounts),
+        ("Leaves:", &report.changes.spaces),
+        ("Left empty:", &report.changes.empty_spaces),
+    ];
+    for (label, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
+        line(STRONG, label, &items.join(", "));
+    }
+    for clocks in &report.clocks {
+        let (rows, day) =
+            (count(clocks.rows, "row"), clocks.until.split('T').next().unwrap_or_default());
+        line(
+            STRONG,
+            "On a clock:",
+            &format!("{rows} of {} until {day} ({})", clocks.table, clocks.reason),
+        );
+    }
+    for kind in &report.shared_identifiers {
+        line(
+            NOTE,
+            "Not used:",
+            &format!("one `{kind}` identifier, because another account has it too"),
+        );
+    }
+    if let Some(verdict) = &report.verdict {
+        scan(verdict, mode, &mut line);
+    }
+    report.warnings.iter().for_each(|warning| line(NOTE, "Warning:", warning));
+    let case = report
+        .case
+        .as_ref()
+        .zip(report.state)
+        .map(|(case, state)| format!(" Case {case} is {}.", state.name()));
+    let case = case.unwrap_or_default();
+    match (report.status(), mode) {
+        (Status::Failed, _) => {
+            line(BAD, "Failed:", &format!("{}.{case}", report.error.as_deref().unwrap_or_default()))
+        }
+        (Status::Refused, _) => {
+            line(BAD, "Refused:", &format!("{}.", report.refused.as_deref().unwrap_or_default()))
+        }
+        (Status::Residue, Mode::Plan) => {
+            line(BAD, "Not clean:", "add a rule for each place above. Nothing was changed.")
+        }
+        (Status::Residue, _) => line(
+            BAD,
+            "Not clean:",
+            &format!("add a rule for each place above, and erase again.{case}"),
+        ),
+        (_, Mode::Verify) => {
+            line(GOOD, "Clean:", &format!("nothing of the account was found.{case}"))
+        }
+        _ if !report.changes.found => line(GOOD, "Nothing to erase.", case.trim_start()),
+        (_, Mode::Plan) if report.verdict.is_some() => {
+            line(GOOD, "No residue would be left.", "Nothing was changed.")
+        }
+        (_, Mode::Plan) => {
+            line(STRONG, "Nothing was changed.", "Add --scan to see what would be left.")
+        }
+        _ if report.verdict.is_some() => {
+            line(GOOD, "Erased,", &format!("and the scan found no residue.{case}"))
+        }
+        _ => line(GOOD, "Erased,", &format!("without a scan.{case}")),
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(' '))).join("\n")
+}
+
+fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &str, &str)) {
+    let residue = if mode == Mode::Plan { "Would be left:" } else { "Residue:" };
+    let classes = [
+        (STRONG, "Retained:", &verdict.retained),
+        (NOTE, "Possible:", &verdict.possible),
+        (BAD, residue, &verdict.residue),
+    ];
+    for (style, label, places) in classes {
+        for Place { table, column, rows, .. } in places {
+            line(style, label, &format!("{table}.{column}, {}", count(*rows, "row")));
+        }
+    }
+    for omission in &verdict.skipped {
+        line(STRONG, "Skipped:", &format!("{} ({})", omission.place, omission.reason));
+    }
+    for omission in &verdict.unseen {
+        line(
+            BAD,
+            "Not scanned:",
+            &format!("{}, since {}; see `oblivio check`", omission.place, omission.reason),
+        );
+    }
+}
+
+fn counts(report: &Report) -> String {
+    let cell =
+        |number: u64| if number == 0 { "-".to_owned() } else { HumanCount(number).to_string() };
+    let rows = report.changes.tables.iter().map(|(table, counts)| {
+        [
+            table.clone(),
+            cell(counts.deleted),
+            cell(counts.detached),
+            cell(counts.kept),
+            cell(counts.others),
+        ]
+    });
+    grid(
+        ["table", "deleted", "detached", "kept", "others"],
+        [false, true, true, true, true],
+        rows.collect(),
+    )
+}
+
+pub fn tree(steps: &[Step]) -> String {
+    let children =
+        |parent: Option<usize>| (0..steps.len()).filter(move |at| steps[*at].parent == parent);
+    let mut pending: Vec<_> =
+        children(None).rev().map(|at| (at, String::new(), String::new())).collect();
+    let mut rows = Vec::new();
+    while let Some((at, branch, below)) = pending.pop() {
+        let Step { table, rows: number, action, rule, detail, .. } = &steps[at];
+        let why = match detail.char_indices().nth(LONGEST_DETAIL) {
+            _ if detail.is_empty() => rule.clone(),
+            Some((end, _)) => format!("{rule}: {}…", &detail[..end]),
+            None => format!("{rule}: {detail}"),
+        };
+        rows.push([branch + table, HumanCount(*number).to_string(), (*action).to_owned(), why]);
+        for (from_last, child) in children(Some(at)).rev().enumerate() {
+            let (branch, bar) =
+                if from_last == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+            pending.push((child, below.clone() + branch, below.clone() + bar));
+        }
+    }
+    grid(["table", "rows", "action", "rule"], [false, true, false, false], rows)
+}
+
+fn grid<const N: usize>(
+    titles: [&str; N],
+    to_right: [bool; N],
+    mut rows: Vec<[String; N]>,
+) -> String {
+    rows.insert(0, titles.map(str::to_owned));
+    let widths: [_; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line = |(number, row): (usize, &[String; N])| {
+        let cell = |at: usize| match (&row[at], widths[at], to_right[at]) {
+            (text, width, true) => format!("{text:>width$}"),
+            (text, width, false) => format!("{text:width$}"),
+        };
+        let line = Vec::from_iter((0..N).map(cell)).join("  ");
+        if number == 0 {
+            paint(STRONG, line.trim_end()) + "\n"
+        } else {
+            format!("{}\n", line.trim_end())
+        }
+    };
+    rows.iter().enumerate().map(line).collect()
+}

@@ -1,0 +1,191 @@
+//! Turns the names in a policy into tables, columns and targets.
+
+use super::Compiler;
+use crate::finding::{Span, suggest};
+use crate::matching::Equality;
+use crate::plan::{Link, Probe, ProbeKind, Skip, Target, TargetId};
+use crate::policy::{At, Fragment, Name};
+use crate::schema::{ColumnId, Kind, TableId};
+
+impl Compiler<'_> {
+    pub(super) fn table(&mut self, name: &str, span: &Span) -> Option<TableId> {
+        self.schema.table_named(name).or_else(|| {
+            let labels = self.schema.tables.iter().map(|table| table.label.as_str());
+            let help = suggest(name, labels, "check the name, and that this is the right database");
+            self.findings.error("unknown-table", span, format!("there is no table `{name}`"), help)
+        })
+    }
+
+    /// A table whose rows a rule will change.
+    pub(super) fn writable(&mut self, table: TableId, span: &Span) -> Option<TableId> {
+        let found = &self.schema.tables[table];
+        found.is_writable().then_some(table).or_else(|| {
+            let message = format!("`{}` is a view, which has no rows of its own", found.label);
+            self.findings.error("view", span, message, "name the table that it reads instead")
+        })
+    }
+
+    pub(super) fn column(&mut self, table: TableId, name: &str, span: &Span) -> Option<ColumnId> {
+        self.schema.column_named(table, name).or_else(|| {
+            let table = &self.schema.tables[table];
+            let names: Vec<_> = table.visible_columns().map(|(_, c)| c.name.as_str()).collect();
+            let help = suggest(name, names.clone(), &format!("it has: {}", names.join(", ")));
+            let message = format!("`{}` has no column `{name}`", table.label);
+            self.findings.error("unknown-column", span, message, help)
+        })
+    }
+
+    /// `a` or `a, b`.
+    pub(super) fn columns(
+        &mut self,
+        table: TableId,
+        list: &str,
+        span: &Span,
+    ) -> Option<Vec<ColumnId>> {
+        if let Some(column) = self.schema.column_named(table, list) {
+            return Some(vec![column]);
+        }
+        list.split(',').map(|name| self.column(table, name.trim(), span)).collect()
+    }
+
+    /// `table.column` or `table.a, b`, where any of the names may have dots of its own.
+    pub(super) fn place(&mut self, place: &Name) -> Option<(TableId, Vec<ColumnId>)> {
+        let splits = place.rmatch_indices('.').map(|(at, _)| (&place[..at], &place[at + 1..]));
+        let known = splits.clone().find(|(table, _)| self.schema.table_named(table).is_some());
+        let Some((table, columns)) = known.or(splits.clone().next()) else {
+            let message = format!("`{}` does not name a column", **place);
+            return self.findings.error(
+                "unknown-column",
+                &place.span,
+                message,
+                "write table.column",
+            );
+        };
+        let table = self.table(table, &place.span)?;
+        Some((table, self.columns(table, columns, &place.span)?))
+    }
+
+    /// A place that must be one column.
+    pub(super) fn single(&mut self, place: &Name) -> Option<(TableId, ColumnId)> {
+        match self.place(place)? {
+            (table, columns) if columns.len() == 1 => Some((table, columns[0])),
+            _ => {
+                self.findings.error("bad-value", &place.span, "this is several columns", "name one")
+            }
+        }
+    }
+
+    /// `table.column`, `table`, `table.*` or `schema.*`.
+    pub(super) fn region(&mut self, place: &Name) -> Option<(Vec<TableId>, Option<ColumnId>)> {
+        let whole = place.strip_suffix(".*");
+        if let Some(table) = self.schema.table_named(whole.unwrap_or(place)) {
+            return Some((vec![table], None));
+        }
+        if let Some(name) = whole.or((!place.contains('.')).then_some(place.as_str())) {
+            let tables = &self.schema.tables;
+            let inside = |id: &TableId| tables[*id].namespace.as_deref() == whole;
+            let inside: Vec<_> =
+                (0..tables.len()).filter(|id| whole.is_some() && inside(id)).collect();
+            if inside.is_empty() {
+                self.table(name, &place.span)?;
+            }
+            return Some((inside, None));
+        }
+        self.single(place).map(|(table, column)| (vec![table], Some(column)))
+    }
+
+    pub(super) fn skip(&mut self, place: &Name, reason: &str) -> Option<Skip> {
+        let (tables, column) = self.region(place)?;
+        Some(Skip { label: place.value.clone(), tables, column, reason: reason.to_owned() })
+    }
+
+    pub(super) fn condition(
+        &mut self,
+        table: TableId,
+        sql: &Option<At<Fragment>>,
+    ) -> Option<Fragment> {
+        let At { value, span } = sql.clone()?;
+        self.probes.push(Probe { table, kind: ProbeKind::Condition(value.clone()), span });
+        Some(value)
+    }
+
+    pub(super) fn target(&mut self, table: TableId, columns: &[ColumnId]) -> TargetId {
+        let same = |target: &Target| target.table == Some(table) && target.columns == columns;
+        self.targets.iter().position(same).unwrap_or_else(|| {
+            let found = &self.schema.tables[table];
+            self.targets.push(Target {
+                label: found.place(columns),
+                table: Some(table),
+                columns: columns.to_vec(),
+                equality: columns.iter().map(|c| Equality::of(&found.columns[*c])).collect(),
+                unique: found.is_unique(columns),
+                unguarded: false,
+                references: Vec::new(),
+            });
+            self.targets.len() - 1
+        })
+    }
+
+    /// The link that a foreign key on these columns declares; with `parent`, only one to that table.
+    pub(super) fn declared(
+        &mut self,
+        table: TableId,
+        columns: &[ColumnId],
+        parent: Option<TableId>,
+    ) -> Vec<Link> {
+        let keys = self.schema.tables[table].foreign_keys_on(columns);
+        let keys = keys.filter(|key| parent.is_none_or(|parent| key.parent == parent));
+        let link = |key: &crate::schema::ForeignKey| Link {
+            columns: key.columns.clone(),
+            target: self.target(key.parent, &key.parent_columns),
+        };
+        let mut links: Vec<_> = keys.map(link).collect();
+        links.dedup_by_key(|link| link.target);
+        links
+    }
+
+    /// How `columns` point at `parent` when no column of it is named: as a foreign key or a rule
+    /// says, or else at its key.
+    pub(super) fn link_to(
+        &mut self,
+        (table, columns): (TableId, &[ColumnId]),
+        parent: TableId,
+        span: &Span,
+    ) -> Option<Link> {
+        let ruled = self.references.iter().find(|reference| {
+            (reference.table, &reference.columns[..]) == (table, columns)
+                && self.targets[reference.target].table == Some(parent)
+        });
+        let ruled = ruled.map(|r| Link { columns: r.columns.clone(), target: r.target });
+        if let Some(link) = self.declared(table, columns, Some(parent)).pop().or(ruled) {
+            return Some(link);
+        }
+        let key = self.key_for((table, columns), parent, span)?;
+        Some(Link { columns: columns.to_vec(), target: self.target(parent, &key) })
+    }
+
+    pub(super) fn key_for(
+        &mut self,
+        (table, columns): (TableId, &[ColumnId]),
+        parent: TableId,
+        span: &Span,
+    ) -> Option<Vec<ColumnId>> {
+        let found = &self.schema.tables[parent];
+        let mut keys = vec![found.key.clone()];
+        keys.extend(self.subject.filter(|(table, _)| *table == parent).map(|(_, key)| vec![key]));
+        keys.dedup();
+        keys.retain(|key| key.len() == columns.len());
+        if keys.len() > 1 {
+            // Accounts have a primary key and another one. Only the types can tell which is meant.
+            let kind = self.schema.tables[table].columns[columns[0]].kind;
+            keys.retain(|key| kind != Kind::Text && found.columns[key[0]].kind == kind);
+        }
+        if keys.len() != 1 {
+            let message =
+                format!("it is not clear which column of `{}` this points at", found.label);
+            let help = format!("name it in the rule, as in `to = \"{}.column\"`", found.label);
+            return self.findings.error("no-target", span, message, help);
+        }
+        keys.pop()
+    }
+}

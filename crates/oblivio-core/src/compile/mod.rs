@@ -1,0 +1,87 @@
+//! Holds a policy against a schema. Whatever does not fit becomes a finding; the rest, a plan.
+
+mod coverage;
+mod graph;
+mod lookup;
+mod references;
+mod shared;
+mod subject;
+mod writes;
+
+use crate::finding::Findings;
+use crate::plan::{Plan, Probe, Reference, Target};
+use crate::policy::Policy;
+use crate::schema::{ColumnId, Schema, TableId};
+
+const DEFAULT_BATCH_ROWS: usize = 5_000;
+
+/// A plan, and what is left for the database to judge.
+#[derive(Debug)]
+pub struct Compiled {
+    /// The plan. It must not be run if the findings have an error.
+    pub plan: Plan,
+    /// The policy's SQL and values.
+    pub probes: Vec<Probe>,
+}
+
+struct Compiler<'a> {
+    schema: &'a Schema,
+    findings: &'a mut Findings,
+    /// The accounts' table and key, once they are known.
+    subject: Option<(TableId, ColumnId)>,
+    targets: Vec<Target>,
+    references: Vec<Reference>,
+    /// Columns whose rules were wrong. They have their finding, and are not also reported as
+    /// having none.
+    faulty: Vec<(TableId, Vec<ColumnId>)>,
+    probes: Vec<Probe>,
+}
+
+/// Binds `policy` to `schema`. Gives `None` if it is not even clear what an account is.
+pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Option<Compiled> {
+    for (place, question) in &policy.review {
+        let message = format!("`{}` has not been reviewed: {question}", **place);
+        let help = "check its rule, change it if need be, and then delete this line";
+        findings.reject("unreviewed", &place.span, message, help);
+    }
+    let mut compiler = Compiler {
+        schema,
+        findings,
+        subject: None,
+        targets: Vec::new(),
+        references: Vec::new(),
+        faulty: Vec::new(),
+        probes: Vec::new(),
+    };
+    let written = policy.subject.as_ref()?;
+    let mut subject = compiler.subject(written)?;
+    for column in &policy.rules {
+        compiler.column_rules(column, &subject);
+    }
+    let spaces = policy.spaces.iter().filter_map(|space| compiler.space(space, &subject)).collect();
+    let recounts = policy.recounts.iter().filter_map(|line| compiler.recount(line)).collect();
+    compiler.identifier_sources(written, &mut subject);
+    let skips =
+        policy.skipped.iter().filter_map(|(place, why)| compiler.skip(place, why)).collect();
+
+    let mut plan = Plan {
+        schema: schema.clone(),
+        subject,
+        targets: Vec::new(),
+        references: Vec::new(),
+        tables: Vec::new(),
+        order: Vec::new(),
+        spaces,
+        recounts,
+        suspects: Vec::new(),
+        skips,
+        batch_rows: policy.batch_rows.unwrap_or(DEFAULT_BATCH_ROWS),
+    };
+    let erasable = graph::erasable(&plan, &compiler.references, &compiler.targets);
+    plan.suspects = compiler.coverage(policy, &plan, &erasable);
+    plan.targets = compiler.targets;
+    plan.references = compiler.references;
+    graph::arrange(&mut plan, &erasable);
+    writes::check_referenced_columns(&plan, compiler.findings);
+    Some(Compiled { plan, probes: compiler.probes })
+}

@@ -1,0 +1,131 @@
+//! Binds `[subject]`.
+
+use super::Compiler;
+use crate::matching::Equality;
+use crate::plan::{Identifier, ReferenceId, Source, Subject, Target};
+use crate::policy::{self, Action};
+use crate::schema::{ColumnId, TableId};
+
+impl Compiler<'_> {
+    /// Everything but the identifiers' sources, which need the rules.
+    pub(super) fn subject(&mut self, written: &policy::Subject) -> Option<Subject> {
+        let span = written.table.span.clone();
+        let table = self.table(&written.table, &span)?;
+        self.writable(table, &span)?;
+        let key = self.subject_key(table, written)?;
+        self.subject = Some((table, key));
+        let created = written.created.as_ref().and_then(|c| self.column(table, c, &c.span));
+
+        for assignment in written.tombstone.iter().chain(&written.suspend) {
+            let column = self.schema.column_named(table, &assignment.place);
+            if column == Some(key) || (column.is_some() && column == created) {
+                let message = format!("`{}` must not change", *assignment.place);
+                let help =
+                    "a case is bound to the account's key and `created`; leave both as they are";
+                self.findings.reject("bad-write", &assignment.place.span, message, help);
+            }
+        }
+        let identifiers = written.identifiers.iter().map(|(name, _)| {
+            self.targets.push(Target {
+                label: format!("@{}", **name),
+                table: None,
+                columns: Vec::new(),
+                equality: vec![Equality::Identifier],
+                unique: true,
+                unguarded: true,
+                references: Vec::new(),
+            });
+            Identifier { target: self.targets.len() - 1, sources: Vec::new() }
+        });
+        Some(Subject {
+            identifiers: identifiers.collect(),
+            table,
+            key,
+            target: self.target(table, &[key]),
+            when: self.condition(table, &written.when),
+            keep_one: self.condition(table, &written.keep_one),
+            created,
+            suspend: self.writes(table, &written.suspend),
+            tombstone: self.writes(table, &written.tombstone),
+            span,
+        })
+    }
+
+    fn subject_key(&mut self, table: TableId, written: &policy::Subject) -> Option<ColumnId> {
+        let found = &self.schema.tables[table];
+        match (&written.key, &found.key[..]) {
+            (Some(name), _) => {
+                let key = self.column(table, name, &name.span)?;
+                if !found.is_unique(&[key]) {
+                    let message = format!("nothing keeps `{}` unique", found.place(&[key]));
+                    let help = "add a unique index; a key that two rows have is refused";
+                    self.findings.warn("not-unique", &name.span, message, help);
+                }
+                Some(key)
+            }
+            (None, [key]) => Some(*key),
+            (None, _) => {
+                let message = format!("`{}` has no primary key of one column", found.label);
+                let help = "name the column that an account is known by: `key = \"...\"`";
+                self.findings.error("no-key", &written.table.span, message, help)
+            }
+        }
+    }
+
+    pub(super) fn identifier_sources(&mut self, written: &policy::Subject, subject: &mut Subject) {
+        for (identifier, (_, sources)) in subject.identifiers.iter_mut().zip(&written.identifiers) {
+            identifier.sources =
+                sources.iter().filter_map(|s| self.source(s, subject.table)).collect();
+        }
+    }
+
+    fn source(&mut self, written: &policy::Source, accounts: TableId) -> Option<Source> {
+        let (table, column) = self.single(&written.column)?;
+        let via = match &written.via {
+            None if table == accounts => None,
+            _ => Some(self.tie_to_account(table, written, accounts)?),
+        };
+        Some(Source { table, column, when: self.condition(table, &written.when), via })
+    }
+
+    /// The reference that says whose row it is. Reading through another one, such as
+    /// `verified_by`, would take somebody else's address for the subject's.
+    fn tie_to_account(
+        &mut self,
+        table: TableId,
+        written: &policy::Source,
+        accounts: TableId,
+    ) -> Option<ReferenceId> {
+        let named = match &written.via {
+            Some(via) => Some(self.columns(table, via, &via.span)?),
+            None => None,
+        };
+        let mut ties: Vec<_> = (0..self.references.len()).collect();
+        ties.retain(|id| {
+            let reference = &self.references[*id];
+            reference.table == table
+                && reference.inside.is_whole()
+                && self.targets[reference.target].table == Some(accounts)
+                && named.as_ref().is_none_or(|named| *named == reference.columns)
+        });
+        let any = !ties.is_empty();
+        if ties.len() > 1 {
+            ties.retain(|id| self.references[*id].has(Action::Delete));
+        }
+        if let [tie] = ties[..] {
+            return Some(tie);
+        }
+        if self.faulty.iter().any(|(faulty, _)| *faulty == table) {
+            return None;
+        }
+        let message =
+            format!("it is not clear whose rows `{}` holds", self.schema.tables[table].label);
+        let help = match any {
+            true => {
+                "several of its columns point at accounts: write { column = \"...\", via = \"user_id\" }"
+            }
+            false => "add a rule for its column that points at the account",
+        };
+        self.findings.error("no-target", &written.column.span, message, help)
+    }
+}

@@ -1,0 +1,173 @@
+//! What `check` has to say, and how it looks.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::Serialize;
+
+/// A range of bytes in the policy's text.
+pub type Span = Range<usize>;
+
+/// What a finding stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Fails `check` and stops every erasure.
+    Error,
+    /// Fails `check`. An erasure goes on, and its scan reports what the gap left.
+    Gap,
+    /// Stops nothing.
+    Warning,
+}
+
+/// One thing that is wrong with a policy, or with its fit to the database.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What it stops.
+    pub severity: Severity,
+    /// A stable name for this kind of finding.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it.
+    pub help: String,
+    /// The line of the policy, counted from 1.
+    pub line: usize,
+    #[serde(skip)]
+    span: Span,
+}
+
+/// Collects findings, so that all are reported at once.
+#[derive(Clone, Debug, Default)]
+pub struct Findings(Vec<Finding>);
+
+impl Findings {
+    /// Adds a finding, unless it is there already.
+    pub fn add(
+        &mut self,
+        severity: Severity,
+        code: &'static str,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        let (message, help, span) = (message.into(), help.into(), span.clone());
+        let repeated = |f: &Finding| f.span == span && f.message == message;
+        // However many lesser findings came first, an error must still stop the erasure.
+        let has_room =
+            self.0.len() < MAX_FINDINGS || (severity == Severity::Error && !self.has_errors());
+        if has_room && !self.0.iter().any(repeated) {
+            self.0.push(Finding { severity, code, message, help, line: 0, span });
+        }
+    }
+
+    /// Adds an error. Returns `None`, for the caller to give up with.
+    pub fn error<T>(
+        &mut self,
+        code: &'static str,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.add(Severity::Error, code, span, message, help);
+        None
+    }
+
+    /// Adds an error.
+    pub fn reject(
+        &mut self,
+        code: &'static str,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.add(Severity::Error, code, span, message, help);
+    }
+
+    /// Adds a warning.
+    pub fn warn(
+        &mut self,
+        code: &'static str,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.add(Severity::Warning, code, span, message, help);
+    }
+
+    /// Whether anything stops an erasure.
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The findings in the order of the file, with their line numbers in `source`.
+    pub fn finish(mut self, source: &str) -> Vec<Finding> {
+        self.0.sort_by_key(|finding| finding.span.start);
+        let (mut line, mut counted) = (1, 0);
+        for finding in &mut self.0 {
+            let start = source.floor_char_boundary(finding.span.start);
+            finding.span = start..source.ceil_char_boundary(finding.span.end.max(start));
+            line += source[counted..start].matches('\n').count();
+            counted = start;
+            finding.line = line;
+        }
+        self.0
+    }
+}
+
+/// More than anyone reads, and few enough that a file of garbage is refused quickly.
+const MAX_FINDINGS: usize = 2_000;
+
+/// Draws findings as a compiler would. A line that may hold a secret is named but not shown.
+pub fn render(findings: &[Finding], source: &str, path: &str, colour: bool) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    let lines: Vec<&str> = source.split_inclusive('\n').collect();
+    let draw = |finding: &Finding| {
+        let level = match finding.severity {
+            Severity::Warning => Level::WARNING,
+            Severity::Error | Severity::Gap => Level::ERROR,
+        };
+        let title = Group::with_title(level.primary_title(&finding.message).id(finding.code));
+        let line = lines.get(finding.line - 1).copied().unwrap_or_default();
+        let group = if line.is_empty() || may_hold_secret(line) {
+            title.element(annotate_snippets::Origin::path(path).line(finding.line))
+        } else {
+            let offset = line.as_ptr().addr() - source.as_ptr().addr();
+            let line = line.trim_end();
+            let within = |at: usize| (at - offset).min(line.len());
+            let span = within(finding.span.start)..within(finding.span.end);
+            let snippet = Snippet::source(line).path(path).line_start(finding.line);
+            title.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+        };
+        renderer.render(&[group.element(Level::HELP.message(&finding.help))])
+    };
+    findings.iter().map(draw).collect::<Vec<_>>().join("\n\n")
+}
+
+fn may_hold_secret(line: &str) -> bool {
+    let is_long_hex = |word: &str| word.len() >= 32 && word.bytes().all(|b| b.is_ascii_hexdigit());
+    line.contains("://") || line.contains("password=") || line.split(['"', '\'']).any(is_long_hex)
+}
+
+/// "did you mean ...?" for the candidate nearest to `name`, or else `otherwise`.
+pub fn suggest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    otherwise: &str,
+) -> String {
+    let name: String = name.to_lowercase().chars().take(200).collect();
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let unqualified = candidate.rsplit('.').next().unwrap_or_default();
+        strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, unqualified))
+    };
+    let nearest = candidates.into_iter().map(|c| (distance(c), c)).min_by_key(|(d, _)| *d);
+    match nearest {
+        Some((distance, nearest)) if distance <= (name.len() / 3).max(2) => {
+            format!("did you mean `{nearest}`?")
+        }
+        _ => otherwise.to_owned(),
+    }
+}

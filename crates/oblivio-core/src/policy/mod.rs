@@ -1,0 +1,208 @@
+//! `oblivio.toml` as it is written: names are still text, and everything knows its place in the file.
+
+mod fragment;
+mod reader;
+mod rules;
+mod sections;
+
+use std::ops::Deref;
+
+pub use fragment::Fragment;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::{Findings, Span};
+use crate::matching::{JsonPath, Pattern};
+use crate::time::Period;
+use crate::value::Value;
+
+/// The largest policy that is read, in bytes.
+pub const MAX_POLICY_BYTES: usize = 4 << 20;
+
+/// Something with its place in the file.
+#[derive(Clone, Debug)]
+pub struct At<T> {
+    /// The thing.
+    pub value: T,
+    /// Its place.
+    pub span: Span,
+}
+
+impl<T> Deref for At<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+/// The name of a table or column, not yet looked up.
+pub type Name = At<String>;
+
+/// A whole policy.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// `database.url`, if given. It may be `env:NAME`.
+    pub database_url: Option<String>,
+    /// `state.key`, if given. It may be `env:NAME`.
+    pub state_key: Option<String>,
+    /// `throttle.batch_rows`, if given.
+    pub batch_rows: Option<usize>,
+    pub(crate) subject: Option<Subject>,
+    pub(crate) review: Vec<(Name, String)>,
+    pub(crate) rules: Vec<ColumnRules>,
+    /// Where a missing rule belongs.
+    pub(crate) rules_span: Option<Span>,
+    pub(crate) spaces: Vec<Space>,
+    pub(crate) recounts: Vec<Recount>,
+    pub(crate) ignored: Vec<Name>,
+    pub(crate) skipped: Vec<(Name, String)>,
+}
+
+impl Policy {
+    /// Reads a policy. After an error in `findings`, the result holds the parts that were sound,
+    /// so that they can still be checked.
+    pub fn parse(source: &str, findings: &mut Findings) -> Self {
+        sections::read(source, findings)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Subject {
+    pub table: Name,
+    pub key: Option<Name>,
+    pub when: Option<At<Fragment>>,
+    pub keep_one: Option<At<Fragment>>,
+    pub created: Option<Name>,
+    pub suspend: Vec<Assignment>,
+    pub identifiers: Vec<(Name, Vec<Source>)>,
+    pub tombstone: Vec<Assignment>,
+}
+
+/// A column that holds one of the subject's identifiers.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub column: Name,
+    pub when: Option<At<Fragment>>,
+    pub via: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ColumnRules {
+    /// `table.column`, or `table.a, b`.
+    pub place: Name,
+    /// Empty if none could be read, which was reported.
+    pub rules: Vec<At<Rule>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub action: Action,
+    pub to: Option<Name>,
+    pub when: Option<At<Fragment>>,
+    pub reason: Option<String>,
+    pub replace_with: Option<At<Expr>>,
+    pub columns: Vec<Name>,
+    pub delete_on_conflict: bool,
+    pub writes: Vec<Assignment>,
+    pub retain_for: Option<Period>,
+    pub retain_from: Option<Name>,
+    pub path: Option<At<JsonPath>>,
+    pub pattern: Option<At<Pattern>>,
+    pub at: Option<Stage>,
+}
+
+/// What happens to a row that points at an erased row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// The row is erased.
+    Delete,
+    /// The row stays and stops pointing.
+    Detach,
+    /// The row stays and goes on pointing.
+    Keep,
+    /// The erasure is refused.
+    Block,
+    /// The other direction: the row pointed at is erased once nothing else needs it.
+    DeleteTarget,
+}
+
+impl Action {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Delete, Self::Detach, Self::Keep, Self::Block, Self::DeleteTarget];
+
+    /// The word that a policy uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Delete => "delete",
+            Self::Detach => "detach",
+            Self::Keep => "keep",
+            Self::Block => "block",
+            Self::DeleteTarget => "delete_target",
+        }
+    }
+}
+
+/// An earlier moment at which a rule runs as well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// When deletion is asked for.
+    Request,
+    /// When sessions are revoked.
+    Revoke,
+    /// When the row that it hangs from is put on a clock.
+    Retain,
+}
+
+/// One entry of `set` or `clear`.
+#[derive(Clone, Debug)]
+pub(crate) struct Assignment {
+    /// `column`, or `column$.member`.
+    pub place: Name,
+    pub value: At<Expr>,
+}
+
+/// A value to write.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    /// A number, text or NULL.
+    Literal(Value),
+    /// True or false, which each database spells in its own way.
+    Boolean(bool),
+    /// Text with [`UNIQUE`] in it.
+    Unique(String),
+    /// SQL that computes it.
+    Sql(Fragment),
+}
+
+/// Stands for a token that differs from row to row.
+pub const UNIQUE: &str = "{unique}";
+
+impl Expr {
+    /// NULL.
+    pub const NULL: Self = Self::Literal(Value::Null);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Space {
+    pub table: Name,
+    pub members: Name,
+    pub space: Name,
+    pub user: Name,
+    pub when: Option<At<Fragment>>,
+    pub order: Option<At<Fragment>>,
+    pub eligible: Option<At<Fragment>>,
+    pub owner: Option<At<Fragment>>,
+    pub owner_column: Option<Name>,
+    pub promote: Option<Vec<Assignment>>,
+    pub delete_empty: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Recount {
+    pub figure: Name,
+    pub of: Name,
+    pub value: Option<At<Fragment>>,
+    pub when: Option<At<Fragment>>,
+}

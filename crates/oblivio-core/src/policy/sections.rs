@@ -1,0 +1,194 @@
+//! Reads every section of a policy but its rules.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::reader::{Node, Reader};
+use super::{Name, Policy, Recount, Source, Space, Subject};
+use crate::finding::Findings;
+
+const SECTIONS: [&str; 11] = [
+    "version", "database", "subject", "review", "rules", "spaces", "recount", "ignore", "scan",
+    "state", "throttle",
+];
+const MAX_BATCH_ROWS: i64 = 100_000;
+
+pub(super) fn read(source: &str, findings: &mut Findings) -> Policy {
+    match DeTable::parse(source) {
+        Ok(table) => {
+            let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+            Reader { source, findings }.policy(&root)
+        }
+        Err(error) => {
+            let help = match error.message() {
+                "duplicate key" => "keep one; a column with several rules takes them as a list",
+                _ => "the policy is TOML: text goes in straight quotes, and a key appears once",
+            };
+            findings.reject("syntax", &error.span().unwrap_or(0..0), error.message(), help);
+            Policy::default()
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn policy(&mut self, root: Node<'a>) -> Policy {
+        let top = self.fields(root, &SECTIONS);
+        self.version(top.get("version"));
+        let subject = top.get("subject").or_else(|| {
+            let help =
+                "add [subject] with `table = \"...\"`, or draft a policy with `oblivio init`";
+            self.findings.error("missing-key", &(0..0), "`[subject]` is missing", help)
+        });
+        let skip = self.only(top.get("scan"), "skip");
+        let batch_rows = self.only(top.get("throttle"), "batch_rows");
+        Policy {
+            database_url: self.only(top.get("database"), "url").and_then(|node| self.text(node)),
+            state_key: self.only(top.get("state"), "key").and_then(|node| self.text(node)),
+            batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
+            subject: subject.and_then(|node| self.subject(node)),
+            review: self.reasons(top.get("review")),
+            rules: top.get("rules").map(|node| self.rules(node)).unwrap_or_default(),
+            rules_span: top.entry("rules").map(|(key, _)| key.span.clone()),
+            spaces: top.get("spaces").map(|node| self.spaces(node)).unwrap_or_default(),
+            recounts: top.get("recount").map(|node| self.recounts(node)).unwrap_or_default(),
+            ignored: self.reasons(top.get("ignore")).into_iter().map(|(name, _)| name).collect(),
+            skipped: self.reasons(skip),
+        }
+    }
+
+    /// The value in a section that has one key.
+    fn only(&mut self, section: Option<Node<'a>>, key: &str) -> Option<Node<'a>> {
+        self.fields(section?, &[key]).get(key)
+    }
+
+    fn version(&mut self, node: Option<Node>) {
+        let Some(node) = node else {
+            let help = "make `version = 1` the first line";
+            return self.findings.reject("missing-key", &(0..0), "`version` is missing", help);
+        };
+        if let Some(version) = self.integer(node).filter(|version| *version != 1) {
+            let message = format!("this release reads policies of version 1, not {version}");
+            self.findings.reject("bad-value", &node.span(), message, "upgrade Oblivio");
+        }
+    }
+
+    fn batch_rows(&mut self, node: Node) -> Option<usize> {
+        match self.integer(node)? {
+            rows @ 1..=MAX_BATCH_ROWS => Some(rows as usize),
+            _ => {
+                let message = format!("a batch has from 1 to {MAX_BATCH_ROWS} rows");
+                self.findings.error("bad-value", &node.span(), message, "5000 suits most databases")
+            }
+        }
+    }
+
+    /// A table of `"table.column" = "why"`.
+    fn reasons(&mut self, node: Option<Node<'a>>) -> Vec<(Name, String)> {
+        let entries = node.map(|node| self.dotted_entries(node, &|_, _, _| false));
+        let entries = entries.into_iter().flatten();
+        entries.filter_map(|(name, node)| Some((name, self.text(node)?))).collect()
+    }
+
+    fn subject(&mut self, node: Node<'a>) -> Option<Subject> {
+        let keys = [
+            "table",
+            "key",
+            "when",
+            "keep_one",
+            "created",
+            "suspend",
+            "identifiers",
+            "set",
+            "clear",
+        ];
+        let fields = self.fields(node, &keys);
+        let identifiers = fields.get("identifiers").map(|node| self.entries(node));
+        let identifiers = identifiers.into_iter().flatten().map(|(name, node)| {
+            (name, self.list(node).into_iter().filter_map(|item| self.source(item)).collect())
+        });
+        Some(Subject {
+            identifiers: identifiers.collect(),
+            key: fields.get("key").and_then(|node| self.name(node)),
+            when: self.sql(fields.get("when")),
+            keep_one: self.sql(fields.get("keep_one")),
+            created: fields.get("created").and_then(|node| self.name(node)),
+            suspend: self.assignments(fields.get("suspend")),
+            tombstone: self.writes(&fields),
+            table: self.required(&fields, "table", node)?,
+        })
+    }
+
+    fn source(&mut self, node: Node<'a>) -> Option<Source> {
+        if !node.get_ref().is_table() {
+            return Some(Source { column: self.name(node)?, when: None, via: None });
+        }
+        let fields = self.fields(node, &["column", "when", "via"]);
+        Some(Source {
+            when: self.sql(fields.get("when")),
+            via: fields.get("via").and_then(|node| self.name(node)),
+            column: self.required(&fields, "column", node)?,
+        })
+    }
+
+    fn spaces(&mut self, node: Node<'a>) -> Vec<Space> {
+        // Anything but a table of tables is a space; the rest is a schema's name.
+        let is_space = |_: &Self, _: &str, node: Node| {
+            let mut values = node.get_ref().as_table().into_iter().flat_map(|table| table.values());
+            !values.any(|value| value.get_ref().get("members").is_some())
+        };
+        let entries = self.dotted_entries(node, &is_space);
+        entries.into_iter().filter_map(|(table, node)| self.space(table, node)).collect()
+    }
+
+    fn space(&mut self, table: Name, node: Node<'a>) -> Option<Space> {
+        let fields = self.fields(node, &["members", "owner", "owner_column", "promote", "empty"]);
+        let members_node = fields.get("members").or_else(|| {
+            let help = "add `members = { table = \"...\", space = \"...\", user = \"...\" }`";
+            self.findings.error("missing-key", &table.span, "`members` is missing", help)
+        })?;
+        let keys = ["table", "space", "user", "when", "order", "eligible"];
+        let members = self.fields(members_node, &keys);
+        let empty = fields.get("empty").and_then(|node| self.name(node));
+        let choices = [("report", false), ("delete", true)];
+        if let Some((key, _)) = fields.entry("promote")
+            && fields.get("owner").or(fields.get("owner_column")).is_none()
+        {
+            let message = "`promote` needs `owner` or `owner_column`";
+            self.findings.reject("missing-key", &key.span, message, "say who owns the space");
+        }
+        Some(Space {
+            table,
+            when: self.sql(members.get("when")),
+            order: self.sql(members.get("order")),
+            eligible: self.sql(members.get("eligible")),
+            owner: self.sql(fields.get("owner")),
+            owner_column: fields.get("owner_column").and_then(|node| self.name(node)),
+            promote: fields.get("promote").map(|node| self.assignments(Some(node))),
+            delete_empty: empty.and_then(|w| self.choice(&w, "choice", &choices)).unwrap_or(false),
+            members: self.required(&members, "table", members_node)?,
+            space: self.required(&members, "space", members_node)?,
+            user: self.required(&members, "user", members_node)?,
+        })
+    }
+
+    fn recounts(&mut self, node: Node<'a>) -> Vec<Recount> {
+        let is_recount = |reader: &Self, name: &str, node: Node| {
+            name.contains('.') && (reader.is_inline(node) || node.get_ref().get("of").is_some())
+        };
+        let entries = self.dotted_entries(node, &is_recount);
+        entries.into_iter().filter_map(|(figure, node)| self.recount(figure, node)).collect()
+    }
+
+    fn recount(&mut self, figure: Name, node: Node<'a>) -> Option<Recount> {
+        if !node.get_ref().is_table() {
+            return Some(Recount { figure, of: self.name(node)?, value: None, when: None });
+        }
+        let fields = self.fields(node, &["of", "value", "when"]);
+        Some(Recount {
+            figure,
+            value: self.sql(fields.get("value")),
+            when: self.sql(fields.get("when")),
+            of: self.required(&fields, "of", node)?,
+        })
+    }
+}

@@ -1,0 +1,259 @@
+//! A snapshot of a database's catalogue, in terms that no one database owns.
+
+/// A table's position in [`Schema::tables`].
+pub type TableId = usize;
+/// A column's position in [`Table::columns`].
+pub type ColumnId = usize;
+
+/// Every table that can hold data.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// Tables, views and their like. Partitions are folded into their root.
+    pub tables: Vec<Table>,
+    /// Whether `Users` and `users` are one name.
+    pub names_ignore_case: bool,
+    /// The role that reads and writes, as a `GRANT` names it.
+    pub role: String,
+}
+
+/// A table, or something that can be read like one.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// What policies and reports call it: with its schema only where SQL would need that.
+    pub label: String,
+    /// Its schema, where the database has them.
+    pub namespace: Option<String>,
+    /// Its own name.
+    pub name: String,
+    /// What it is.
+    pub kind: TableKind,
+    /// Whether its rows lie in partitions.
+    pub partitioned: bool,
+    /// Its columns, the hidden ones last.
+    pub columns: Vec<Column>,
+    /// The primary key, or else a unique key with no NULLs. May be empty.
+    pub key: Vec<ColumnId>,
+    /// The columns that single out a row: the key, or the database's own row address.
+    pub identity: Vec<ColumnId>,
+    /// The foreign keys from this table.
+    pub foreign_keys: Vec<ForeignKey>,
+    /// The indexes on plain columns, the primary key's included.
+    pub indexes: Vec<Index>,
+    /// The text of the triggers that run when a row changes, if any do.
+    pub triggers: Option<String>,
+    /// What the role may do.
+    pub access: Access,
+}
+
+/// The sorts of [`Table`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TableKind {
+    /// An ordinary or partitioned table.
+    #[default]
+    Table,
+    /// A table that an SQLite module keeps, such as a full-text index.
+    Virtual,
+    /// A view, which has no rows of its own.
+    View,
+    /// A stored query result: scanned, never written.
+    MaterializedView,
+}
+
+/// A role's rights on a table.
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    /// The role may not use the table's schema.
+    pub lacks_usage: bool,
+    /// Which of `SELECT`, `UPDATE` and `DELETE` it lacks.
+    pub lacks: Vec<&'static str>,
+    /// Why it would not see every row even with those rights.
+    pub hidden: Option<Hidden>,
+}
+
+/// Why rows are out of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hidden {
+    /// Row security applies to the role.
+    RowSecurity,
+    /// The rows are on another server.
+    Remote,
+    /// The table needs an SQLite module that this build lacks.
+    MissingModule,
+}
+
+impl Access {
+    /// Why the role cannot read every row, if it cannot.
+    pub fn why_unreadable(&self) -> Option<&'static str> {
+        match self.hidden {
+            _ if self.lacks_usage || self.lacks.contains(&"SELECT") => {
+                Some("the role may not read it")
+            }
+            Some(Hidden::RowSecurity) => Some("row security hides rows from the role"),
+            Some(Hidden::Remote) => Some("its rows are on another server"),
+            Some(Hidden::MissingModule) => Some("it needs an SQLite extension"),
+            None => None,
+        }
+    }
+}
+
+/// A column.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    /// Its name.
+    pub name: String,
+    /// The family of its type.
+    pub kind: Kind,
+    /// Its type as a cast names it, without a length.
+    pub sql_type: String,
+    /// The most characters that it holds.
+    pub max_length: Option<usize>,
+    /// Whether it takes NULL.
+    pub nullable: bool,
+    /// Whether its equality ignores letter case.
+    pub ignores_case: bool,
+    /// Whether the database computes it.
+    pub generated: bool,
+    /// Whether it is the database's own, such as `rowid`.
+    pub hidden: bool,
+}
+
+/// Families of column types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Integers of any width.
+    Integer,
+    /// Decimal and floating-point numbers.
+    Number,
+    /// True or false.
+    Boolean,
+    /// Text of any length.
+    #[default]
+    Text,
+    /// A UUID.
+    Uuid,
+    /// A date or timestamp.
+    Time,
+    /// Typed JSON.
+    Json,
+    /// An array, read and written as JSON.
+    Array,
+    /// A type with text inside and a syntax of its own, such as XML: scanned, never rewritten.
+    Markup,
+    /// Bytes.
+    Binary,
+    /// An SQLite column with no type, which keeps whatever it is given.
+    Untyped,
+    /// Any other type, known by its text.
+    Other,
+}
+
+impl Kind {
+    /// Whether a value can have an address or an id written inside it.
+    pub fn holds_text(self) -> bool {
+        matches!(self, Self::Text | Self::Json | Self::Array | Self::Untyped)
+    }
+}
+
+/// A declared foreign key.
+#[derive(Clone, Debug)]
+pub struct ForeignKey {
+    /// The pointing columns.
+    pub columns: Vec<ColumnId>,
+    /// The table pointed at.
+    pub parent: TableId,
+    /// The columns pointed at.
+    pub parent_columns: Vec<ColumnId>,
+    /// Whether no connection can write a row that breaks it.
+    pub enforced: bool,
+}
+
+/// An index.
+#[derive(Clone, Debug)]
+pub struct Index {
+    /// Its columns, in order.
+    pub columns: Vec<ColumnId>,
+    /// Whether it refuses duplicates.
+    pub unique: bool,
+    /// The condition of a partial index.
+    pub predicate: Option<String>,
+}
+
+impl Schema {
+    /// The table that a policy means by `name`, with or without its schema.
+    pub fn table_named(&self, name: &str) -> Option<TableId> {
+        let by_label = |table: &Table| self.same_name(&table.label, name);
+        let in_full = |table: &Table| {
+            let rest = table.namespace.as_ref().and_then(|n| name.strip_prefix(n));
+            rest.and_then(|rest| rest.strip_prefix('.')) == Some(&table.name)
+        };
+        let mut tables = self.tables.iter();
+        tables.clone().position(by_label).or_else(|| tables.position(in_full))
+    }
+
+    /// The column of `table` called `name`.
+    pub fn column_named(&self, table: TableId, name: &str) -> Option<ColumnId> {
+        let mut columns = self.tables[table].columns.iter();
+        columns.position(|column| self.same_name(&column.name, name))
+    }
+
+    fn same_name(&self, a: &str, b: &str) -> bool {
+        a == b || (self.names_ignore_case && a.eq_ignore_ascii_case(b))
+    }
+}
+
+impl Table {
+    /// The columns that the application declared.
+    pub fn visible_columns(&self) -> impl Iterator<Item = (ColumnId, &Column)> + Clone {
+        self.columns.iter().enumerate().filter(|(_, c)| !c.hidden)
+    }
+
+    /// Whether rules can change its rows.
+    pub fn is_writable(&self) -> bool {
+        matches!(self.kind, TableKind::Table | TableKind::Virtual)
+    }
+
+    /// The columns' names, as a policy lists them.
+    pub fn names(&self, columns: &[ColumnId]) -> String {
+        let names: Vec<_> = columns.iter().map(|c| self.columns[*c].name.as_str()).collect();
+        names.join(", ")
+    }
+
+    /// `table.column`, for a message.
+    pub fn place(&self, columns: &[ColumnId]) -> String {
+        match columns {
+            [_] => format!("{}.{}", self.label, self.names(columns)),
+            _ => format!("{}.({})", self.label, self.names(columns)),
+        }
+    }
+
+    /// Whether an index finds the rows with given values in `columns`.
+    pub fn is_indexed(&self, columns: &[ColumnId]) -> bool {
+        // An index that leaves out only NULLs is as good as a whole one.
+        let usable = |index: &&Index| {
+            index.predicate.as_ref().is_none_or(|predicate| {
+                let words: Vec<_> = predicate.trim_matches(['(', ')']).split(' ').collect();
+                matches!(words[..], [name, "IS", "NOT", "NULL"]
+                    if name.trim_matches('"') == self.names(columns))
+            })
+        };
+        let mut leads = self.indexes.iter().filter(usable).filter_map(|i| i.columns.first());
+        columns == self.identity || leads.any(|lead| columns.contains(lead))
+    }
+
+    /// Whether at most one row has given values in `columns`.
+    pub fn is_unique(&self, columns: &[ColumnId]) -> bool {
+        columns == self.identity
+            || self.indexes.iter().any(|index| {
+                index.unique
+                    && index.predicate.is_none()
+                    && index.columns.iter().all(|column| columns.contains(column))
+            })
+    }
+
+    /// The foreign keys on exactly these columns, in any order.
+    pub fn foreign_keys_on(&self, columns: &[ColumnId]) -> impl Iterator<Item = &ForeignKey> {
+        self.foreign_keys.iter().filter(|key| {
+            key.columns.len() == columns.len() && key.columns.iter().all(|c| columns.contains(c))
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! The checks that need the database: rights, indexes, and whether the policy's SQL means anything.
+
+use std::collections::BTreeMap;
+
+use oblivio_core::Compiled;
+use oblivio_core::finding::{Findings, Severity, Span};
+use oblivio_core::plan::{Plan, Probe, ProbeKind};
+use oblivio_core::policy::{Expr, Fragment};
+use oblivio_core::schema::{Hidden, Table, TableId, TableKind};
+
+use crate::dialect::Dialect;
+use crate::erase::recount_statement;
+use crate::error::Result;
+use crate::session::Session;
+use crate::verify::scanned_columns;
+use crate::{Sql, sql};
+
+/// Adds what the database has to say about a plan to `findings`. Reads no row and changes nothing.
+pub async fn check(
+    session: &mut Session<'_>,
+    compiled: &Compiled,
+    findings: &mut Findings,
+) -> Result<()> {
+    let (plan, dialect) = (&compiled.plan, session.dialect);
+    let lacking = rights(plan, dialect, findings);
+    indexes(plan, dialect, findings);
+
+    let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
+    let mut trials: Vec<_> =
+        probes.filter_map(|p| Some((trial(plan, dialect, p)?, &p.span))).collect();
+    for recount in plan
+        .recounts
+        .iter()
+        .filter(|r| !lacking.contains(&r.table) && !lacking.contains(&r.children))
+    {
+        let strictly = |fragment: &Fragment| dialect.strictly(fragment);
+        let statement = recount_statement(plan, dialect, recount, &[], &strictly);
+        trials.push((sql!["EXPLAIN ", statement], &recount.span));
+    }
+    for (statement, span) in trials {
+        if let Some(objection) = session.objection(statement).await? {
+            let help = "mend it; SQL names its own row by the table's name, and text goes in single quotes";
+            findings.reject(
+                "bad-sql",
+                span,
+                format!("the database rejects this: {objection}"),
+                help,
+            );
+        }
+    }
+    session.rest().await
+}
+
+fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
+    let table = plan.table(probe.table);
+    let from = dialect.table(table);
+    Some(match &probe.kind {
+        ProbeKind::Condition(when) => {
+            format!("SELECT 1 FROM {from} WHERE ({}) LIMIT 0", dialect.strictly(when)).into()
+        }
+        ProbeKind::Order(order) => {
+            format!("SELECT 1 FROM {from} ORDER BY {} LIMIT 0", dialect.strictly(order)).into()
+        }
+        ProbeKind::Write(write) => {
+            let column = &table.columns[write.column];
+            match (&write.value, &write.member) {
+                (Expr::Sql(value), Some(_)) => {
+                    let json = dialect.json_of(format!("({})", dialect.strictly(value)).into());
+                    sql!["SELECT ", json, " FROM ", from, " LIMIT 0"]
+                }
+                (Expr::Sql(value), None) => {
+                    let (name, value) = (dialect.quote(&column.name), dialect.strictly(value));
+                    format!("EXPLAIN UPDATE {from} SET {name} = ({value})").into()
+                }
+                (_, Some(_)) => return None,
+                (value, None) => {
+                    sql!["SELECT ", Sql::flag(sql![dialect.expr(value, column)?, " IS NULL"])]
+                }
+            }
+        }
+    })
+}
+
+/// Reports missing rights, and returns the tables that lack some.
+fn rights(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) -> Vec<TableId> {
+    let mut used: BTreeMap<TableId, &Span> =
+        BTreeMap::from([(plan.subject.table, &plan.subject.span)]);
+    let ruled = plan.references.iter().flat_map(|reference| {
+        let parent =
+            plan.targets[reference.target].table.filter(|t| plan.tables[*t].group.is_some());
+        [Some(reference.table), parent].into_iter().flatten().map(|table| (table, &reference.span))
+    });
+    let shared = plan.spaces.iter().flat_map(|s| [(s.table, &s.span), (s.members, &s.span)]);
+    let counted = plan.recounts.iter().flat_map(|r| [(r.table, &r.span), (r.children, &r.span)]);
+    for (table, span) in ruled.chain(shared).chain(counted) {
+        used.entry(table).or_insert(span);
+    }
+
+    let mut lacking = Vec::new();
+    for (id, table) in plan.schema.tables.iter().enumerate() {
+        if let Some(span) = used.get(&id) {
+            // Locking a row takes `UPDATE`, even where it is only deleted.
+            let needed = ["SELECT", "UPDATE", "DELETE"];
+            let needed = &needed[..if plan.tables[id].group.is_some() { 3 } else { 2 }];
+            if let Some(help) = remedy(plan, dialect, table, needed) {
+                let why = table.access.why_unreadable().unwrap_or("the role may not change it");
+                findings.reject(
+                    "no-access",
+                    span,
+                    format!("`{}` is out of reach: {why}", table.label),
+                    help,
+                );
+                lacking.push(id);
+            }
+        } else if let Some(why) = table.access.why_unreadable()
+            && table.kind != TableKind::View
+            && scanned_columns(plan, dialect, id).is_some()
+        {
+            let remedy = remedy(plan, dialect, table, &["SELECT"]).unwrap_or_default();
+            let help = format!(
+                "{remedy}\nor leave it out: [scan] skip = {{ {:?} = \"why\" }}",
+                table.label
+            );
+            let message = format!("the scan cannot see `{}`: {why}", table.label);
+            findings.add(Severity::Gap, "unseen", &plan.subject.span, message, help);
+        }
+    }
+    lacking
+}
+
+fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) -> Option<String> {
+    let (role, access) = (&plan.schema.role, &table.access);
+    let mut lines = Vec::new();
+    if let Some(namespace) = table.namespace.as_ref().filter(|_| access.lacks_usage) {
+        lines.push(format!("GRANT USAGE ON SCHEMA {} TO {role};", dialect.quote(namespace)));
+    }
+    let lacks: Vec<_> =
+        access.lacks.iter().copied().filter(|right| needed.contains(right)).collect();
+    if !lacks.is_empty() {
+        lines.push(format!("GRANT {} ON {} TO {role};", lacks.join(", "), dialect.table(table)));
+    }
+    lines.extend(access.hidden.map(|hidden| match hidden {
+        Hidden::RowSecurity => format!("ALTER ROLE {role} BYPASSRLS;"),
+        Hidden::Remote => "erase there with a policy of its own".to_owned(),
+        Hidden::MissingModule => "have the application clean it".to_owned(),
+    }));
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
+    for (id, reference) in plan.references.iter().enumerate() {
+        let table = plan.table(reference.table);
+        let parent = plan.targets[reference.target].table;
+        let is_used = parent.is_some_and(|parent| plan.tables[parent].group.is_some());
+        if is_used
+            && reference.inside.is_whole()
+            && !reference.indexed
+            && table.kind == TableKind::Table
+        {
+            let message =
+                format!("`{}` has no index, so each erasure reads the whole table", plan.place(id));
+            findings.warn(
+                "no-index",
+                &reference.span,
+                message,
+                dialect.create_index(table, &reference.columns),
+            );
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The seam behind which databases differ. Nothing outside this module knows which one it has.
+
+pub(crate) mod postgres;
+pub(crate) mod sqlite;
+
+use std::time::Duration;
+
+use oblivio_core::policy::{Expr, Fragment};
+use oblivio_core::schema::{Column, ColumnId, Table};
+use oblivio_core::value::Value;
+
+use crate::error::Error;
+use crate::{Sql, sql};
+
+/// The alias of the rows of values that [`Dialect::values`] makes. Its columns are `oblivio_0`, ...
+pub(crate) const VALUES: &str = "oblivio_values";
+
+/// How a column is compared with values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compare {
+    /// By its own type, so that an index can serve.
+    Native,
+    /// By its text, since the values are of an unrelated type.
+    AsText,
+    /// Without letter case, although its own equality minds it.
+    Caseless,
+}
+
+/// Rows that are wanted by their values in some columns.
+pub(crate) struct Among<'a> {
+    pub table: &'a Table,
+    pub columns: &'a [ColumnId],
+    pub tuples: &'a [Vec<Value>],
+    pub compare: Compare,
+}
+
+pub(crate) trait Dialect: Sync {
+    fn placeholder(&self, number: usize) -> String;
+
+    /// Opens a transaction, with settings that end when it does.
+    fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String;
+
+    /// For a transaction that is rolled back: fails, or gives 1, if the database takes no writes.
+    fn is_read_only(&self) -> &'static str;
+
+    fn check_deferred(&self) -> Option<&'static str>;
+
+    /// Words for an error that quote no data.
+    fn explain(&self, error: &sqlx::Error) -> Error;
+
+    /// Locks the rows of a `SELECT` from one table until the transaction ends.
+    fn lock(&self) -> &'static str;
+
+    /// Whether one writer keeps all others out, so that they need a turn between batches.
+    fn has_one_writer(&self) -> bool;
+
+    /// The most tuples of this width in one statement.
+    fn most_tuples(&self, width: usize) -> usize;
+
+    /// `expression`, of the column's type, in a form that arrives as a [`Value`].
+    fn readable(&self, expression: Sql, column: &Column) -> Sql;
+
+    /// The text that a scan should search in a column, if it can have any.
+    fn scannable(&self, table: &Table, column: ColumnId) -> Option<Sql>;
+
+    /// A value as the column's type. It is what [`Dialect::readable`] gave, or a literal.
+    fn typed(&self, value: &Value, column: &Column) -> Sql;
+
+    fn boolean(&self, truth: bool, column: &Column) -> Sql;
+
+    /// The JSON text of an expression.
+    fn json_of(&self, expression: Sql) -> Sql;
+
+    /// Whether two expressions of one type are the same, NULLs too.
+    fn same(&self, a: Sql, b: Sql) -> Sql;
+
+    /// Holds for the wanted rows. Values that the column's type cannot hold match nothing.
+    fn among(&self, wanted: &Among) -> Sql;
+
+    /// Holds at least where `column`, trimmed and in lower case, is one of `folded`.
+    fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql;
+
+    /// Rows for a `FROM`, called [`VALUES`], whose values are for `columns`.
+    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql;
+
+    /// A cell of [`Dialect::values`] as the column's type.
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql;
+
+    /// Whether `RETURNING` can name the rows of an `UPDATE`'s `FROM`.
+    fn returns_joined(&self) -> bool;
+
+    /// Whether an update of any column gives a row of `table` another identity.
+    fn moves_rows(&self, table: &Table) -> bool;
+
+    /// Makes one statement of `DELETE`s from tables that point at each other, which gives a row
+    /// with each one's count. `None` if they can simply run in turn.
+    fn delete_together(&self, deletes: &[Sql]) -> Option<Sql>;
+
+    /// For a table that is walked by storage block, not by key: a query for how many blocks it has.
+    fn block_count(&self, table: &Table) -> Option<Sql>;
+
+    /// Holds for the rows in these blocks.
+    fn in_blocks(&self, table: &Table, from: i64, to: Option<i64>) -> Sql;
+
+    /// `fragment` such that a mistyped name in it is an error.
+    fn strictly(&self, fragment: &Fragment) -> String;
+
+    /// The statement that would index `columns` without stopping the application.
+    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String;
+
+    fn quote(&self, name: &str) -> String {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
+
+    fn table(&self, table: &Table) -> String {
+        let namespace = table.namespace.as_ref().map(|name| self.quote(name) + ".");
+        namespace.unwrap_or_default() + &self.quote(&table.name)
+    }
+
+    /// A column, named through its table as a policy's conditions name it.
+    fn column(&self, table: &Table, column: ColumnId) -> Sql {
+        format!("{}.{}", self.quote(&table.name), self.quote(&table.columns[column].name)).into()
+    }
+
+    fn columns(&self, table: &Table, columns: &[ColumnId]) -> Sql {
+        Sql::list(columns.iter().map(|column| self.column(table, *column)))
+    }
+
+    /// What to select, to read these columns.
+    fn select(&self, table: &Table, columns: &[ColumnId]) -> Vec<Sql> {
+        let read = |id: &ColumnId| self.readable(self.column(table, *id), &table.columns[*id]);
+        columns.iter().map(read).collect()
+    }
+
+    /// A policy's value for a column, unless it differs from row to row.
+    fn expr(&self, value: &Expr, column: &Column) -> Option<Sql> {
+        match value {
+            Expr::Literal(value) => Some(self.typed(value, column)),
+            Expr::Boolean(truth) => Some(self.boolean(*truth, column)),
+            Expr::Sql(fragment) => Some(sql![fragment]),
+            Expr::Unique(_) => None,
+        }
+    }
+}

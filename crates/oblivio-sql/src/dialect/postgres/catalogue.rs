@@ -1,0 +1,285 @@
+//! Reads PostgreSQL's catalogue. `pg_catalog` also lists what the role may not read, which
+//! `information_schema` would hide.
+
+use std::collections::HashMap;
+
+use oblivio_core::schema::{
+    Access, Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Table, TableId, TableKind,
+};
+use oblivio_core::value::Value;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::session::Session;
+
+const RELATIONS: &str = "
+    SELECT c.oid::int8, n.nspname AS namespace, c.relname AS name, c.relkind AS kind,
+           pg_table_is_visible(c.oid) AS visible, c.relispopulated AS populated,
+           (SELECT i.inhparent::int8 FROM pg_inherits i JOIN pg_class p ON p.oid = i.inhparent
+            WHERE i.inhrelid = c.oid AND (c.relispartition OR NOT EXISTS (
+                SELECT FROM pg_attribute a
+                WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attinhcount = 0))
+            LIMIT 1) AS part_of,
+           EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS has_children,
+           has_schema_privilege(n.oid, 'USAGE') AS usage,
+           has_table_privilege(c.oid, 'SELECT') AS select,
+           has_any_column_privilege(c.oid, 'UPDATE') AS update,
+           has_table_privilege(c.oid, 'DELETE') AS delete,
+           row_security_active(c.oid) AS row_security,
+           (SELECT string_agg(code, ' ') FROM (
+                SELECT p.prosrc FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
+                WHERE t.tgrelid = c.oid AND NOT t.tgisinternal AND t.tgenabled <> 'D'
+                UNION ALL
+                SELECT pg_get_ruledef(r.oid) FROM pg_rewrite r WHERE r.ev_class = c.oid AND r.ev_type <> '1'
+            ) AS triggers(code)) AS triggers
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+    ORDER BY 2, 3";
+
+/// A domain counts as the type beneath it, since a cast to it would run its checks.
+const COLUMNS: &str = "
+    WITH RECURSIVE base(oid, root, typmod, required) AS (
+        SELECT oid, oid, -1, false FROM pg_type WHERE typtype <> 'd'
+        UNION ALL
+        SELECT t.oid, b.root, greatest(t.typtypmod, b.typmod), t.typnotnull OR b.required
+        FROM pg_type t JOIN base b ON b.oid = t.typbasetype WHERE t.typtype = 'd')
+    SELECT a.attrelid::int8 AS relation, a.attname AS name, t.typname AS type_name,
+           t.typcategory AS category, format_type(t.oid, -1) AS sql_type,
+           greatest(a.atttypmod, b.typmod) AS typmod, a.attnotnull OR b.required AS required,
+           a.attgenerated <> '' OR a.attidentity = 'a' AS generated,
+           coalesce(NOT l.collisdeterministic, false) AS loose
+    FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+    JOIN base b ON b.oid = a.atttypid JOIN pg_type t ON t.oid = b.root
+    LEFT JOIN pg_collation l ON l.oid = a.attcollation
+    WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
+      AND NOT c.relispartition AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+    ORDER BY a.attrelid, a.attnum";
+
+/// A part that is an expression has no name.
+const INDEXES: &str = "
+    SELECT i.indrelid::int8 AS relation, i.indisprimary AS primary, i.indisunique AS unique,
+           pg_get_expr(i.indpred, i.indrelid) AS predicate,
+           ARRAY(SELECT a.attname FROM unnest(i.indkey) WITH ORDINALITY AS k(number, position)
+                 LEFT JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = k.number
+                 WHERE k.position <= i.indnkeyatts ORDER BY k.position) AS columns
+    FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
+    WHERE i.indisvalid AND m.amname IN ('btree', 'hash')
+    ORDER BY i.indisprimary DESC, c.relname";
+
+const FOREIGN_KEYS: &str = "
+    SELECT conrelid::int8 AS relation, confrelid::int8 AS parent,
+           ARRAY(SELECT attname FROM unnest(conkey) WITH ORDINALITY AS k(number, position)
+                 JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY position) AS columns,
+           ARRAY(SELECT attname FROM unnest(confkey) WITH ORDINALITY AS k(number, position)
+                 JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY position) AS parent_columns,
+           coalesce((SELECT bool_and(tgenabled <> 'D') FROM pg_trigger WHERE tgconstraint = c.oid), false) AS enforced
+    FROM pg_constraint c WHERE contype = 'f' AND conparentid = 0 ORDER BY conname";
+
+#[derive(Deserialize)]
+struct Relation {
+    oid: i64,
+    namespace: String,
+    name: String,
+    kind: char,
+    visible: bool,
+    populated: bool,
+    part_of: Option<i64>,
+    has_children: bool,
+    usage: bool,
+    select: bool,
+    update: bool,
+    delete: bool,
+    row_security: bool,
+    triggers: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Attribute {
+    relation: i64,
+    name: String,
+    type_name: String,
+    category: char,
+    sql_type: String,
+    typmod: i64,
+    required: bool,
+    generated: bool,
+    loose: bool,
+}
+
+#[derive(Deserialize)]
+struct IndexRow {
+    relation: i64,
+    primary: bool,
+    unique: bool,
+    predicate: Option<String>,
+    columns: Vec<Option<String>>,
+}
+
+#[derive(Deserialize)]
+struct KeyRow {
+    relation: i64,
+    parent: i64,
+    columns: Vec<String>,
+    parent_columns: Vec<String>,
+    enforced: bool,
+}
+
+async fn list<T: DeserializeOwned>(session: &mut Session<'_>, query: &str) -> Result<Vec<T>> {
+    let rows = session.rows(format!("SELECT row_to_json(r)::text FROM ({query}) r").into()).await?;
+    let read = |row: &Value| serde_json::from_str(row.as_str().unwrap_or_default());
+    let read = rows.iter().flatten().map(read).collect::<serde_json::Result<_>>();
+    read.map_err(|error| Error::failed(format!("the catalogue is not as expected: {error}")))
+}
+
+pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
+    let role = session.rows("SELECT quote_ident(current_user)".into()).await?;
+    let role = role.iter().flatten().map(Value::to_text).collect();
+    let relations: Vec<Relation> = list(session, RELATIONS).await?;
+    let roots: Vec<_> = relations.iter().filter(|relation| relation.part_of.is_none()).collect();
+    let mut schema =
+        Schema { tables: roots.iter().map(|r| table(r)).collect(), names_ignore_case: false, role };
+    let ids: HashMap<i64, TableId> =
+        roots.iter().enumerate().map(|(id, root)| (root.oid, id)).collect();
+    let parents: HashMap<i64, i64> =
+        relations.iter().filter_map(|r| Some((r.oid, r.part_of?))).collect();
+    let root_of = |oid: i64| {
+        let root = std::iter::successors(Some(oid), |oid| parents.get(oid).copied()).last()?;
+        ids.get(&root).copied()
+    };
+
+    for part in relations.iter().filter(|relation| relation.part_of.is_some()) {
+        if let (Some(root), Some(code)) = (root_of(part.oid), &part.triggers) {
+            schema.tables[root].triggers.get_or_insert_default().push_str(code);
+        }
+    }
+    for attribute in list::<Attribute>(session, COLUMNS).await? {
+        if let Some(id) = ids.get(&attribute.relation) {
+            schema.tables[*id].columns.push(column(attribute));
+        }
+    }
+    for row in list::<IndexRow>(session, INDEXES).await? {
+        if let Some(id) = ids.get(&row.relation) {
+            // With plain inheritance, a unique index says nothing about the children's rows.
+            let inherited = roots[*id].has_children && roots[*id].kind != 'p';
+            add_index(&mut schema, *id, row, inherited);
+        }
+    }
+    for (table, root) in schema.tables.iter_mut().zip(&roots) {
+        choose_identity(table, root.has_children);
+    }
+    for row in list::<KeyRow>(session, FOREIGN_KEYS).await? {
+        let (Some(id), Some(parent)) = (root_of(row.relation), root_of(row.parent)) else {
+            continue;
+        };
+        let named = |table, names: &[String]| -> Option<Vec<ColumnId>> {
+            names.iter().map(|name| schema.column_named(table, name)).collect()
+        };
+        let (Some(columns), Some(parent_columns)) =
+            (named(id, &row.columns), named(parent, &row.parent_columns))
+        else {
+            continue;
+        };
+        // A key of one partition, or of a table with heirs, leaves other rows unguarded.
+        let whole =
+            ids.contains_key(&row.relation) && (roots[id].kind == 'p' || !roots[id].has_children);
+        let key = ForeignKey { columns, parent, parent_columns, enforced: row.enforced && whole };
+        let keys = &mut schema.tables[id].foreign_keys;
+        if !keys.iter().any(|k| {
+            (&k.columns, k.parent, &k.parent_columns) == (&key.columns, parent, &key.parent_columns)
+        }) {
+            keys.push(key);
+        }
+    }
+    Ok(schema)
+}
+
+fn table(relation: &Relation) -> Table {
+    let Relation { namespace, name, .. } = relation;
+    let rights =
+        [("SELECT", relation.select), ("UPDATE", relation.update), ("DELETE", relation.delete)];
+    Table {
+        label: if relation.visible { name.clone() } else { format!("{namespace}.{name}") },
+        namespace: Some(namespace.clone()),
+        name: name.clone(),
+        kind: match relation.kind {
+            'm' if relation.populated => TableKind::MaterializedView,
+            'v' | 'm' => TableKind::View,
+            _ => TableKind::Table,
+        },
+        partitioned: relation.kind == 'p',
+        triggers: relation.triggers.clone(),
+        access: Access {
+            lacks_usage: !relation.usage,
+            lacks: rights.iter().filter(|(_, has)| !has).map(|(right, _)| *right).collect(),
+            hidden: match relation.kind {
+                'f' => Some(Hidden::Remote),
+                _ => relation.row_security.then_some(Hidden::RowSecurity),
+            },
+        },
+        ..Table::default()
+    }
+}
+
+fn column(attribute: Attribute) -> Column {
+    let kind = match (attribute.type_name.as_str(), attribute.category) {
+        ("int2" | "int4" | "int8", _) => Kind::Integer,
+        ("numeric" | "float4" | "float8", _) => Kind::Number,
+        ("uuid", _) => Kind::Uuid,
+        ("json" | "jsonb", _) => Kind::Json,
+        ("bytea", _) => Kind::Binary,
+        ("xml" | "tsvector" | "hstore", _) | (_, 'C') => Kind::Markup,
+        (_, 'A') => Kind::Array,
+        (_, 'B') => Kind::Boolean,
+        (_, 'D') => Kind::Time,
+        (_, 'S') => Kind::Text,
+        _ => Kind::Other,
+    };
+    // The modifier of `varchar(n)` is n and a header of four bytes.
+    let max_length = usize::try_from(attribute.typmod - 4).ok().filter(|_| kind == Kind::Text);
+    Column {
+        kind,
+        max_length,
+        ignores_case: attribute.loose || attribute.type_name == "citext",
+        name: attribute.name,
+        sql_type: attribute.sql_type,
+        nullable: !attribute.required,
+        generated: attribute.generated,
+        hidden: false,
+    }
+}
+
+fn add_index(schema: &mut Schema, id: TableId, row: IndexRow, inherited: bool) {
+    let named = row.columns.iter().map_while(|name| schema.column_named(id, name.as_ref()?));
+    let columns: Vec<_> = named.collect();
+    let unique = row.unique && !inherited && columns.len() == row.columns.len();
+    let table = &mut schema.tables[id];
+    let is_key = row.predicate.is_none() && columns.iter().all(|c| !table.columns[*c].nullable);
+    if table.key.is_empty() && (row.primary || (unique && is_key)) {
+        table.key.clone_from(&columns);
+    }
+    if !columns.is_empty() {
+        table.indexes.push(Index { columns, unique, predicate: row.predicate });
+    }
+}
+
+fn choose_identity(table: &mut Table, has_children: bool) {
+    let travels = |column: &ColumnId| table.columns[*column].kind != Kind::Array;
+    if !table.key.is_empty() && table.is_unique(&table.key) && table.key.iter().all(travels) {
+        table.identity.clone_from(&table.key);
+        return;
+    }
+    // Each partition numbers its rows from the start, so the address alone is not enough there.
+    let system = [("tableoid", "oid"), ("ctid", "tid")];
+    for (name, sql_type) in system.into_iter().skip(usize::from(!has_children)) {
+        table.identity.push(table.columns.len());
+        let (name, sql_type) = (name.to_owned(), sql_type.to_owned());
+        table.columns.push(Column {
+            name,
+            sql_type,
+            kind: Kind::Other,
+            hidden: true,
+            ..Column::default()
+        });
+    }
+}

@@ -1,0 +1,262 @@
+//! PostgreSQL. Integers travel as `bigint` and nearly all else as text; the parameter is cast, never the
+//! column, so that indexes serve.
+
+mod catalogue;
+mod driver;
+
+use std::time::Duration;
+
+pub(crate) use catalogue::catalogue;
+pub(crate) use driver::{bind, connect, decode};
+use oblivio_core::policy::Fragment;
+use oblivio_core::schema::{Column, ColumnId, Kind, Table};
+use oblivio_core::value::Value;
+
+use super::{Among, Compare, Dialect, VALUES};
+use crate::error::Error;
+use crate::statement::Param;
+use crate::{Sql, sql};
+
+pub(crate) struct Postgres;
+
+/// Whether casting `value` to the column's type is sure not to fail, as far as is known here.
+fn fits(value: &Value, column: &Column) -> bool {
+    match (column.kind, value) {
+        (Kind::Binary, Value::Blob(_)) => true,
+        (_, Value::Null | Value::Blob(_)) => false,
+        (Kind::Integer, value) => value.as_int().is_some(),
+        (Kind::Uuid, value) => {
+            value.as_str().is_some_and(|text| uuid::Uuid::try_parse(text).is_ok())
+        }
+        (Kind::Number, Value::Text(text)) => text.parse::<f64>().is_ok(),
+        (_, value) => value.as_str().is_none_or(|text| !text.contains('\0')),
+    }
+}
+
+/// A value as the input of its type.
+fn spell(value: &Value) -> String {
+    match value {
+        Value::Blob(bytes) => format!("\\x{}", hex::encode(bytes)),
+        _ => value.to_text(),
+    }
+}
+
+fn array<'a>(values: impl Iterator<Item = &'a Value>, integers: bool) -> Sql {
+    match integers {
+        true => Param::Integers(values.map(Value::as_int).collect()).into(),
+        false => Param::Texts(values.map(|v| (!v.is_null()).then(|| spell(v))).collect()).into(),
+    }
+}
+
+impl Dialect for Postgres {
+    fn placeholder(&self, number: usize) -> String {
+        format!("${number}")
+    }
+
+    fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String {
+        // With `row_security` off, a query that a policy would filter fails instead.
+        let mut script = format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED{}; SET LOCAL lock_timeout = {}; \
+             SET LOCAL row_security = off; SET LOCAL jit = off; SET LOCAL extra_float_digits = 3",
+            if write { "" } else { " READ ONLY" },
+            patience.as_millis(),
+        );
+        if let Some(schema) = schema {
+            let names = schema.split(',').chain(["public"]).map(|name| self.quote(name.trim()));
+            script +=
+                &format!("; SET LOCAL search_path = {}", names.collect::<Vec<_>>().join(", "));
+        }
+        script
+    }
+
+    fn is_read_only(&self) -> &'static str {
+        "SELECT current_setting('transaction_read_only') = 'on'"
+    }
+
+    fn check_deferred(&self) -> Option<&'static str> {
+        Some("SET CONSTRAINTS ALL IMMEDIATE")
+    }
+
+    fn explain(&self, error: &sqlx::Error) -> Error {
+        driver::explain(error)
+    }
+
+    fn lock(&self) -> &'static str {
+        " FOR UPDATE"
+    }
+
+    fn has_one_writer(&self) -> bool {
+        false
+    }
+
+    fn most_tuples(&self, _: usize) -> usize {
+        usize::MAX
+    }
+
+    fn readable(&self, expression: Sql, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Integer => sql!["CAST(", expression, " AS bigint)"],
+            Kind::Array => self.json_of(expression),
+            Kind::Binary => expression,
+            _ => sql!["CAST(", expression, " AS text)"],
+        }
+    }
+
+    fn scannable(&self, table: &Table, column: ColumnId) -> Option<Sql> {
+        let kind = table.columns[column].kind;
+        let has_text = kind.holds_text() || matches!(kind, Kind::Markup | Kind::Uuid);
+        has_text.then(|| self.readable(self.column(table, column), &table.columns[column]))
+    }
+
+    fn typed(&self, value: &Value, column: &Column) -> Sql {
+        let text = if value.is_null() { sql!["NULL"] } else { Value::Text(spell(value)).into() };
+        sql!["CAST(", text, format!(" AS {})", column.sql_type)]
+    }
+
+    fn boolean(&self, truth: bool, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Integer | Kind::Number => self.typed(&Value::Int(truth.into()), column),
+            _ => self.typed(&Value::Text(truth.to_string()), column),
+        }
+    }
+
+    fn json_of(&self, expression: Sql) -> Sql {
+        sql!["CAST(to_json(", expression, ") AS text)"]
+    }
+
+    fn same(&self, a: Sql, b: Sql) -> Sql {
+        // `json` and `xml` have no equality, but everything has text.
+        sql!["CAST(", a, " AS text) IS NOT DISTINCT FROM CAST(", b, " AS text)"]
+    }
+
+    fn among(&self, wanted: &Among) -> Sql {
+        let Among { table, columns, compare, .. } = *wanted;
+        let text = Column { sql_type: "text".to_owned(), ..Column::default() };
+        let native = compare == Compare::Native;
+        let types: Vec<_> =
+            columns.iter().map(|c| if native { &table.columns[*c] } else { &text }).collect();
+        let all_fit =
+            |tuple: &&Vec<Value>| tuple.iter().zip(&types).all(|(v, column)| fits(v, column));
+        let tuples: Vec<_> = wanted.tuples.iter().filter(all_fit).collect();
+        let values = |at: usize| {
+            let integers = types[at].kind == Kind::Integer;
+            let values = array(tuples.iter().map(|tuple| &tuple[at]), integers);
+            // Behind a subquery the planner cannot see how many values there are. It then takes
+            // the index instead of weighing thousands of them and reading the whole table.
+            let sql_type = if integers { "bigint" } else { &types[at].sql_type };
+            sql!["CAST((SELECT CAST(", values, format!(" AS {sql_type}[])) AS {sql_type}[])")]
+        };
+        let cell = |name: Sql| match compare {
+            Compare::Native => name,
+            Compare::AsText => sql!["CAST(", name, " AS text)"],
+            Compare::Caseless => sql!["lower(CAST(", name, " AS text))"],
+        };
+        let own = |at: usize| cell(self.column(table, columns[at]));
+        if columns.len() == 1 && native && table.is_indexed(columns) {
+            return sql![own(0), " = ANY(", values(0), ")"];
+        }
+        let parts = 0..columns.len();
+        let names = || parts.clone().map(|at| format!("oblivio_{at}"));
+        let mut condition = sql![
+            "(",
+            Sql::list(parts.clone().map(own)),
+            ") IN (SELECT ",
+            Sql::list(names().map(|n| cell(n.into()))),
+            " FROM unnest(",
+            Sql::list(parts.clone().map(values)),
+            ") AS oblivio_wanted(",
+            Sql::list(names()),
+            "))"
+        ];
+        if columns == table.identity && self.moves_rows(table) {
+            // Only this form goes straight to a row's address.
+            let last = columns.len() - 1;
+            condition.push(sql![" AND ", own(last), " = ANY(", values(last), ")"]);
+        }
+        condition
+    }
+
+    fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql {
+        let text = sql!["(CAST(", column, " AS text) COLLATE \"C\")"];
+        let folded =
+            Param::Texts(folded.into_iter().filter(|f| !f.contains('\0')).map(Some).collect());
+        sql!["(lower(btrim(", text.clone(), ")) = ANY(", folded, ") OR ", text, " ~ '[^ -~]')"]
+    }
+
+    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql {
+        let values = |(at, column): (usize, &&Column)| {
+            array(rows.iter().map(|row| &row[at]), column.kind == Kind::Integer)
+        };
+        let names = (0..columns.len()).map(|at| format!("oblivio_{at}"));
+        sql![
+            "unnest(",
+            Sql::list(columns.iter().enumerate().map(values)),
+            ") AS ",
+            VALUES,
+            "(",
+            Sql::list(names),
+            ")"
+        ]
+    }
+
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        let sql_type = &column.sql_type;
+        match column.kind {
+            Kind::Integer => cell,
+            Kind::Array => sql![
+                "(SELECT a FROM json_to_record(json_build_object('a', CAST(",
+                cell,
+                format!(" AS json))) AS oblivio_array(a {sql_type}))")
+            ],
+            _ => sql!["CAST(", cell, format!(" AS {sql_type})")],
+        }
+    }
+
+    fn returns_joined(&self) -> bool {
+        true
+    }
+
+    fn moves_rows(&self, table: &Table) -> bool {
+        table.identity.iter().any(|column| table.columns[*column].hidden)
+    }
+
+    fn delete_together(&self, deletes: &[Sql]) -> Option<Sql> {
+        // Foreign keys are checked when the whole statement ends, so no edge has to be cut first.
+        let step = |(at, delete): (usize, &Sql)| {
+            sql![format!("oblivio_{at} AS ("), delete.clone(), " RETURNING 1)"]
+        };
+        let counts = (0..deletes.len()).map(|at| format!("(SELECT count(*) FROM oblivio_{at})"));
+        Some(sql![
+            "WITH ",
+            Sql::list(deletes.iter().enumerate().map(step)),
+            " SELECT ",
+            Sql::list(counts)
+        ])
+    }
+
+    fn block_count(&self, table: &Table) -> Option<Sql> {
+        self.moves_rows(table).then(|| {
+            sql![
+                "WITH RECURSIVE tree(oid) AS (SELECT CAST(CAST(", Value::Text(self.table(table)),
+                " AS regclass) AS oid) UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid) \
+                 SELECT max(pg_relation_size(oid)) / CAST(current_setting('block_size') AS bigint) FROM tree"
+            ]
+        })
+    }
+
+    fn in_blocks(&self, table: &Table, from: i64, to: Option<i64>) -> Sql {
+        let address = format!("{}.ctid", self.quote(&table.name));
+        let below = to.map(|to| format!(" AND {address} < '({to},0)'")).unwrap_or_default();
+        format!("{address} >= '({from},0)'{below}").into()
+    }
+
+    fn strictly(&self, fragment: &Fragment) -> String {
+        fragment.sql().to_owned()
+    }
+
+    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
+        let names: Vec<_> = columns.iter().map(|c| self.quote(&table.columns[*c].name)).collect();
+        let how = if table.partitioned { "" } else { " CONCURRENTLY" };
+        format!("CREATE INDEX{how} ON {} ({});", self.table(table), names.join(", "))
+    }
+}

@@ -1,0 +1,142 @@
+//! Deletes locked rows by their keys.
+
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use super::Transaction;
+use crate::dialect::{Among, Compare};
+use crate::erase::marked::Marked;
+use crate::erase::marks::{Cause, MarkId};
+use crate::error::{Error, Result};
+use crate::host::Record;
+use crate::notes::Topic;
+use crate::read::Read;
+use crate::session::Session;
+use crate::{Sql, sql};
+
+impl Transaction<'_> {
+    /// Deletes `rows`, which are sorted by table and belong to one group of the plan's order.
+    pub(super) async fn delete(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+        rows: &[MarkId],
+    ) -> Result<()> {
+        let (plan, dialect) = (self.plan, session.dialect);
+        let tables = rows.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
+        let tables: Vec<_> =
+            tables.map(|rows| (found.marks[rows[0]].table(), found.marks.keys(rows))).collect();
+        let (mut statements, mut labels) = (Vec::new(), Vec::new());
+        for (id, keys) in &tables {
+            let table = plan.table(*id);
+            self.record(session, *id, keys).await?;
+            self.note_triggers(*id);
+            for keys in keys.chunks(dialect.most_tuples(table.identity.len())) {
+                let tuples: Vec<_> = keys.iter().map(Key::values).collect();
+                let wanted = Among {
+                    table,
+                    columns: &table.identity,
+                    tuples: &tuples,
+                    compare: Compare::Native,
+                };
+                statements.push(sql![
+                    "DELETE FROM ",
+                    dialect.table(table),
+                    " WHERE ",
+                    dialect.among(&wanted)
+                ]);
+                labels.push(table.label.as_str());
+            }
+        }
+        if self.run_deletes(session, statements, &labels).await? < rows.len() as u64 {
+            self.ensure_gone(session, &tables).await?;
+        }
+        for (table, keys) in tables {
+            let is_used =
+                |topic: &Topic| self.work.notes.has(*topic) || self.group.notes.has(*topic);
+            for topic in Vec::from_iter(Topic::about_rows_of(plan, table).filter(is_used)) {
+                keys.iter().for_each(|key| self.work.notes.remove(topic, key));
+                let known = keys.iter().filter(|key| self.group.notes.get(topic, key).is_some());
+                self.work.obsolete.extend(known.map(|key| (topic, key.clone())));
+            }
+        }
+        for id in rows {
+            let mark = found.marks[*id];
+            self.note_gone(found, *id);
+            if plan.recounts.iter().any(|recount| recount.children == mark.table()) {
+                self.note_parents(mark.table(), &found.marks.cells(*id), mark.owner);
+            }
+            self.work.events.push(found.deletion(*id));
+            self.work.changed.insert(mark.owner);
+            self.work.departed.extend((mark.cause == Cause::Subject).then_some(mark.owner));
+        }
+        Ok(())
+    }
+
+    /// Returns how many rows they deleted.
+    async fn run_deletes(
+        &self,
+        session: &mut Session<'_>,
+        statements: Vec<Sql>,
+        labels: &[&str],
+    ) -> Result<u64> {
+        let together = (statements.len() > 1).then(|| session.dialect.delete_together(&statements));
+        if let Some(statement) = together.flatten() {
+            let counts = session
+                .rows(statement)
+                .await
+                .map_err(|e| e.during("delete from", &labels.join("`, `")))?;
+            return Ok(counts.iter().flatten().filter_map(Value::as_int).sum::<i64>() as u64);
+        }
+        let mut deleted = 0;
+        for (statement, label) in statements.into_iter().zip(labels) {
+            deleted += session
+                .each(statement, &mut |_| Ok(()))
+                .await
+                .map_err(|e| e.during("delete from", label))?;
+        }
+        Ok(deleted)
+    }
+
+    /// A trigger can delete a row before its turn, which is as good, or silently keep it.
+    async fn ensure_gone(
+        &self,
+        session: &mut Session<'_>,
+        tables: &[(TableId, Vec<Key>)],
+    ) -> Result<()> {
+        for (id, keys) in tables {
+            let (table, mut is_left) = (self.plan.table(*id), false);
+            Read::columns(session, table, &table.identity)
+                .rows(session, keys, &mut |_| {
+                    is_left = true;
+                    Ok(())
+                })
+                .await?;
+            if is_left {
+                let kept = Error::failed(
+                    "a trigger or a rule kept the rows; change it to let Oblivio through",
+                );
+                return Err(kept.during("delete from", &table.label));
+            }
+        }
+        Ok(())
+    }
+
+    async fn record(&mut self, session: &mut Session<'_>, id: TableId, keys: &[Key]) -> Result<()> {
+        let table = self.plan.table(id);
+        if !self.group.host.wants_records(&table.label) {
+            return Ok(());
+        }
+        let read = Read::columns(session, table, &[&table.key[..], &table.identity].concat());
+        read.rows(session, keys, &mut |row| {
+            let key = table
+                .key
+                .iter()
+                .zip(&row)
+                .map(|(c, value)| (table.columns[*c].name.clone(), value.to_json()));
+            self.work.entry.records.push(Record { table: table.label.clone(), key: key.collect() });
+            Ok(())
+        })
+        .await
+    }
+}

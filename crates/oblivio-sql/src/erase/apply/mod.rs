@@ -1,0 +1,227 @@
+//! The statements of one write transaction.
+
+mod delete;
+mod recount;
+mod update;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+pub(crate) use recount::recount_statement;
+
+use super::marked::{Ground, Marked};
+use super::marks::{Fate, MarkId};
+use super::survey::{Seeds, Survey};
+use super::tally::Event;
+use crate::error::{Error, Result};
+use crate::group::{Group, Owner};
+use crate::host::Entry;
+use crate::notes::{Notes, Topic};
+use crate::session::Session;
+
+/// Beyond one for each table, how often a transaction looks again for what triggers wrote.
+const SPARE_SURVEYS: usize = 20;
+
+/// What one transaction does.
+pub(super) enum Unit {
+    /// Before a large account's batches: switches it off, and passes on its spaces.
+    Prepare(Seeds),
+    /// Erases the seeds with all that points at them.
+    Batch(Seeds),
+    /// The same, and also erases `delete_target` rows and redoes figures, leaving nothing for later.
+    Whole(Seeds),
+    /// Redoes a figure on these parents.
+    Recount(usize, Vec<(Key, Owner)>),
+}
+
+/// What a transaction did. It counts only once that has committed.
+#[derive(Default)]
+pub(super) struct Work {
+    pub notes: Notes,
+    pub entry: Entry,
+    pub events: Vec<Event>,
+    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
+    pub changed: BTreeSet<Owner>,
+    /// Subjects whose own row was deleted.
+    pub departed: Vec<Owner>,
+    /// Notes about rows that are gone, whose identity another row may get.
+    pub obsolete: Vec<(Topic, Key)>,
+    /// If there are any, the transaction must be rolled back.
+    pub refusals: BTreeMap<(Ground, Owner), String>,
+}
+
+struct Transaction<'a> {
+    group: &'a Group<'a>,
+    plan: &'a Plan,
+    work: Work,
+    /// The new identities of rows that an update moved.
+    moved: HashMap<(TableId, Key), Key>,
+    /// The last table whose triggers have run since the last survey.
+    triggered: Option<TableId>,
+}
+
+/// Does a unit's work in the transaction that `session` has open.
+pub(super) async fn perform(
+    group: &Group<'_>,
+    session: &mut Session<'_>,
+    planned: &Marked,
+    unit: &Unit,
+) -> Result<Work> {
+    let (work, moved) = (Work::default(), HashMap::new());
+    let mut transaction = Transaction { group, plan: group.plan, work, moved, triggered: None };
+    match unit {
+        Unit::Prepare(seeds) => transaction.prepare(session, planned, seeds).await?,
+        Unit::Batch(seeds) => transaction.erase(session, planned, seeds, false).await?,
+        Unit::Whole(seeds) => transaction.erase(session, planned, seeds, true).await?,
+        Unit::Recount(recount, parents) => {
+            for (parent, owner) in parents {
+                transaction.work.notes.add(Topic::Recount(*recount), parent.clone(), *owner);
+            }
+        }
+    }
+    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && transaction.work.refusals.is_empty() {
+        transaction.recount(session).await?;
+    }
+    Ok(transaction.work)
+}
+
+impl Transaction<'_> {
+    /// Takes in what a survey found besides rows. Returns false if it refused.
+    fn accept(&mut self, found: &mut Marked) -> bool {
+        for ((owner, space, value), is_empty) in std::mem::take(&mut found.spaces) {
+            self.work.notes.add(Topic::Left(space), value.clone(), owner);
+            self.work.spaces.insert((owner, space, value), is_empty);
+        }
+        self.work.refusals = std::mem::take(&mut found.refusals);
+        self.work.refusals.is_empty()
+    }
+
+    async fn prepare(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        seeds: &Seeds,
+    ) -> Result<()> {
+        let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), false);
+        survey.seed_planned(session, planned, seeds).await?;
+        let mut found = survey.stop();
+        if self.accept(&mut found) {
+            self.hand_over(session, &found).await?;
+            self.suspend(session, &found).await?;
+        }
+        Ok(())
+    }
+
+    async fn erase(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        seeds: &Seeds,
+        follow: bool,
+    ) -> Result<()> {
+        // After the first statements: the rows that are still to be erased.
+        let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
+        for _ in 0..self.plan.order.len() + SPARE_SURVEYS {
+            let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), follow);
+            match remaining.take() {
+                None => survey.seed_planned(session, planned, seeds).await?,
+                Some(tables) => {
+                    for (table, rows) in tables {
+                        survey.seed_rows(session, table, rows).await?;
+                    }
+                }
+            }
+            let mut found = survey.finish(session).await?;
+            if !self.accept(&mut found) {
+                return Ok(());
+            }
+            if !found.handovers.is_empty() {
+                // Computed values, and the collisions that they cause, must see the heirs in place.
+                self.hand_over(session, &found).await?;
+                continue;
+            }
+            for (target, value, owner) in std::mem::take(&mut found.wanted) {
+                self.work.notes.add(Topic::Wanted(target), value, owner);
+            }
+            self.triggered = None;
+            self.edit(session, &found).await?;
+            let Some(rest) = self.erase_rows(session, &found).await? else { return Ok(()) };
+            let tables = remaining.insert(BTreeMap::new());
+            for id in rest {
+                let mark = found.marks[id];
+                tables.entry(mark.table()).or_default().push((
+                    self.key_now(&found, id),
+                    mark.cause,
+                    mark.owner,
+                ));
+            }
+        }
+        let table = &self.plan.table(self.triggered.unwrap_or(self.plan.subject.table)).label;
+        Err(Error::failed(format!(
+            "a trigger on `{table}` keeps undoing the erasure; change it to let Oblivio through"
+        )))
+    }
+
+    /// Deletes children before parents, then writes tombstones. If a trigger may have given one of
+    /// those a new child, it stops there and returns the rows that are left.
+    async fn erase_rows(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+    ) -> Result<Option<Vec<MarkId>>> {
+        let plan = self.plan;
+        let group_of = |id: &MarkId| match found.marks[*id].fate {
+            Fate::Deleted => plan.tables[found.marks[*id].table()].group,
+            _ => Some(usize::MAX),
+        };
+        let mut rows = found.erased.clone();
+        rows.sort_by_key(|id| (group_of(id), found.marks[*id].table()));
+        let mut done = 0;
+        for group in Vec::from_iter(rows.chunk_by(|a, b| group_of(a) == group_of(b))) {
+            let targets = &plan.tables[found.marks[group[0]].table()].targets;
+            if self.triggered.is_some()
+                && targets.iter().any(|t| !plan.targets[*t].references.is_empty())
+            {
+                return Ok(Some(rows[done..].to_vec()));
+            }
+            match found.marks[group[0]].fate {
+                Fate::Deleted => self.delete(session, found, group).await?,
+                _ => self.write_tombstones(session, found).await?,
+            }
+            done += group.len();
+        }
+        Ok(None)
+    }
+
+    fn key_now(&self, found: &Marked, id: MarkId) -> Key {
+        self.current(found.marks[id].table(), found.marks.key(id))
+    }
+
+    fn current(&self, table: TableId, key: Key) -> Key {
+        if self.moved.is_empty() {
+            return key;
+        }
+        self.moved.get(&(table, key.clone())).cloned().unwrap_or(key)
+    }
+
+    /// Notes what rows written later could still point at.
+    fn note_gone(&mut self, found: &Marked, id: MarkId) {
+        let (plan, mark) = (self.plan, found.marks[id]);
+        for target in
+            plan.tables[mark.table()].targets.iter().filter(|t| plan.targets[**t].unguarded)
+        {
+            let value = found.marks.value(plan, id, *target);
+            if !value.iter().any(Value::is_null) {
+                self.work.notes.add(Topic::Gone(*target), Key::of(&value), mark.owner);
+            }
+        }
+    }
+
+    fn note_triggers(&mut self, table: TableId) {
+        if self.plan.table(table).triggers.is_some() {
+            self.triggered = Some(table);
+        }
+    }
+}

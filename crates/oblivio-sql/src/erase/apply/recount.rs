@@ -1,0 +1,140 @@
+//! Redoes figures on the surviving parents of changed rows.
+
+use oblivio_core::plan::{Plan, Recount};
+use oblivio_core::policy::Fragment;
+use oblivio_core::schema::{Kind, Table, TableId};
+use oblivio_core::value::{Key, Value};
+
+use super::Transaction;
+use crate::accounts::pick;
+use crate::dialect::{Among, Compare, Dialect};
+use crate::error::{Error, Result};
+use crate::group::Owner;
+use crate::notes::Topic;
+use crate::read::{LOOKUP, Read};
+use crate::session::Session;
+use crate::{Sql, sql};
+
+/// How far a change climbs through figures that sum up other figures.
+const MOST_LEVELS: usize = 1_000;
+
+impl Transaction<'_> {
+    /// Notes the parents of a changed row, given its carried cells.
+    pub(super) fn note_parents(&mut self, table: TableId, cells: &[Value], owner: Owner) {
+        for (id, recount) in
+            self.plan.recounts.iter().enumerate().filter(|(_, r)| r.children == table)
+        {
+            self.note_parent(id, &pick(self.plan, table, &recount.of.columns, cells), owner);
+        }
+    }
+
+    fn note_parent(&mut self, recount: usize, value: &[Value], owner: Owner) {
+        if !value.iter().any(Value::is_null) {
+            self.work.notes.add(Topic::Recount(recount), Key::of(value), owner);
+        }
+    }
+
+    /// Redoes every figure that this transaction has noted.
+    pub(super) async fn recount(&mut self, session: &mut Session<'_>) -> Result<()> {
+        for _ in 0..MOST_LEVELS {
+            let mut any = false;
+            for id in 0..self.plan.recounts.len() {
+                let parents = self.work.notes.take(Topic::Recount(id));
+                any |= !parents.is_empty();
+                for parents in parents.chunks(LOOKUP) {
+                    self.redo(session, &self.plan.recounts[id], parents).await?;
+                }
+            }
+            if !any {
+                return Ok(());
+            }
+        }
+        Err(Error::failed("the figures in [recount] depend on each other in a circle; remove one"))
+    }
+
+    async fn redo(
+        &mut self,
+        session: &mut Session<'_>,
+        recount: &Recount,
+        parents: &[(Key, Owner)],
+    ) -> Result<()> {
+        let (plan, dialect) = (self.plan, session.dialect);
+        let (table, target) = (plan.table(recount.table), &plan.targets[recount.of.target]);
+        let reads_figure = |other: &Recount| {
+            let mut sql = other.value.iter().chain(&other.when);
+            other.children == recount.table
+                && sql.any(|sql| sql.mentions(&table.columns[recount.column].name))
+        };
+        let above: Vec<_> =
+            plan.recounts.iter().enumerate().filter(|(_, other)| reads_figure(other)).collect();
+        let values: Vec<_> = parents.iter().map(|(parent, _)| parent.values()).collect();
+        // Locked in a statement of its own, so that the count sees every child committed by then.
+        let read = Read::columns(session, table, &plan.tables[recount.table].carried).locking(true);
+        let (read, mut rows) =
+            (read.then(sql!["ORDER BY ", dialect.columns(table, &table.identity)]), Vec::new());
+        read.pointing(session, (plan, target), &target.columns, &values, &mut |mut row| {
+            for (id, other) in &above {
+                self.note_parent(
+                    *id,
+                    &pick(plan, recount.table, &other.of.columns, &row),
+                    parents[0].1,
+                );
+            }
+            row.truncate(table.identity.len());
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        for rows in rows.chunks(dialect.most_tuples(table.identity.len())) {
+            let statement =
+                recount_statement(plan, dialect, recount, rows, &|sql| sql.sql().to_owned());
+            session.rows(statement).await.map_err(|error| error.during("redo", &recount.label))?;
+        }
+        Ok(())
+    }
+}
+
+/// The `UPDATE` that redoes a figure on the rows with these identities.
+pub(crate) fn recount_statement(
+    plan: &Plan,
+    dialect: &dyn Dialect,
+    recount: &Recount,
+    rows: &[Vec<Value>],
+    spell: &dyn Fn(&Fragment) -> String,
+) -> Sql {
+    let (table, children) = (plan.table(recount.table), plan.table(recount.children));
+    // The policy's SQL means the child by the table's name, so a parent of the same name gives way.
+    let name = if table.name == children.name { "oblivio_parent" } else { &table.name };
+    let parent = Table { name: name.to_owned(), ..table.clone() };
+    let pairs = recount.of.columns.iter().zip(&plan.targets[recount.of.target].columns);
+    let links = pairs.map(|(own, theirs)| {
+        let (child, parent) = ((children, *own), (&parent, *theirs));
+        let side = |(table, column): (&Table, usize), (other, its): (&Table, usize)| {
+            let as_text =
+                table.columns[column].kind != Kind::Text && other.columns[its].kind == Kind::Text;
+            let name = dialect.column(table, column);
+            if as_text { sql!["CAST(", name, " AS text)"] } else { name }
+        };
+        sql![side(child, parent), " = ", side(parent, child)]
+    });
+    let when = recount.when.iter().map(|when| sql![format!("({})", spell(when))]);
+    let value = recount.value.as_ref().map_or_else(|| "count(*)".to_owned(), spell);
+    let wanted =
+        Among { table: &parent, columns: &table.identity, tuples: rows, compare: Compare::Native };
+    sql![
+        "UPDATE ",
+        dialect.table(table),
+        " AS ",
+        dialect.quote(name),
+        " SET ",
+        dialect.quote(&table.columns[recount.column].name),
+        " = (SELECT (",
+        value,
+        ") FROM ",
+        dialect.table(children),
+        " WHERE ",
+        Sql::join(links.chain(when), " AND "),
+        ") WHERE ",
+        dialect.among(&wanted)
+    ]
+}

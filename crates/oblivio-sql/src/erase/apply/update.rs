@@ -1,0 +1,215 @@
+//! Changes the rows that stay: edits, heirs, the suspended account and its tombstone.
+
+use oblivio_core::plan::{Space, Write};
+use oblivio_core::policy::{Action, Expr, Fragment};
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use super::Transaction;
+use crate::erase::marked::{Handover, Marked};
+use crate::erase::marks::{Cause, Fate, MarkId};
+use crate::erase::tally::{Event, fingerprint};
+use crate::error::Result;
+use crate::group::Owner;
+use crate::notes::Topic;
+use crate::read::Read;
+use crate::rewrite::Rewrite;
+use crate::session::Session;
+
+impl Transaction<'_> {
+    /// Rewrites rows, and keeps track of the figures that this affects and of the rows that it moves.
+    async fn change(
+        &mut self,
+        session: &mut Session<'_>,
+        (id, owner): (TableId, Owner),
+        rewrite: &Rewrite<'_>,
+        keys: &[Key],
+    ) -> Result<()> {
+        if rewrite.is_empty() || keys.is_empty() {
+            return Ok(());
+        }
+        let (plan, table, carried) =
+            (self.plan, self.plan.table(id), &self.plan.tables[id].carried);
+        let keys: Vec<_> = keys.iter().map(|key| self.current(id, key.clone())).collect();
+        let is_counted = plan.recounts.iter().any(|recount| recount.children == id);
+        if is_counted {
+            Read::columns(session, table, carried)
+                .rows(session, &keys, &mut |row| {
+                    self.note_parents(id, &row, owner);
+                    Ok(())
+                })
+                .await?;
+        }
+        let returning =
+            if is_counted || rewrite.moves(session.dialect) { &carried[..] } else { &[] };
+        let topics: Vec<_> = Topic::about_rows_of(plan, id).collect();
+        for (before, row) in rewrite.update(session, self.group.host, &keys, returning).await? {
+            self.note_parents(id, &row, owner);
+            let Some(before) = before else { continue };
+            let after = Key::of(&row[..table.identity.len()]);
+            for topic in &topics {
+                if let Some(noted) =
+                    self.work.notes.get(*topic, &before).or(self.group.notes.get(*topic, &before))
+                {
+                    self.work.notes.set(*topic, after.clone(), noted);
+                }
+            }
+            let [from, to] = [&before, &after].map(|key| fingerprint(id, key.as_bytes()));
+            self.work.events.push(Event::Moved { from, to });
+            self.moved.insert((id, before), after);
+        }
+        self.note_triggers(id);
+        Ok(())
+    }
+
+    pub(super) async fn edit(&mut self, session: &mut Session<'_>, found: &Marked) -> Result<()> {
+        let plan = self.plan;
+        // The survey has just read every identity afresh.
+        self.moved.clear();
+        self.work.events.extend(found.stayers(plan, true));
+        for (at, edit) in found.edits.iter().enumerate().filter(|(_, edit)| edit.pending) {
+            if found.marks[edit.row].fate == Fate::Deleted {
+                continue;
+            }
+            self.work.changed.insert(edit.owner);
+            if let Some(clock) = found.clocks.get(&at) {
+                self.work.entry.clocks.push((usize::from(edit.owner), clock.clone()));
+                self.work.notes.add(
+                    Topic::Clocked(edit.rule.reference()),
+                    found.marks.key(edit.row),
+                    edit.owner,
+                );
+            }
+        }
+        for batch in found.batches(plan) {
+            for (rule, _) in
+                batch.rules.iter().filter(|(rule, _)| rule.of(plan).action == Action::Keep)
+            {
+                if Rewrite::new(plan.table(batch.table), &rule.of(plan).writes).needs_note() {
+                    self.note_written(found, Topic::Written(Some(rule.reference())), &batch.rows);
+                }
+            }
+            let whose = (batch.table, found.marks[batch.rows[0]].owner);
+            self.change(session, whose, &batch.rewrite, &found.marks.keys(&batch.rows)).await?;
+        }
+        Ok(())
+    }
+
+    fn note_written(&mut self, found: &Marked, topic: Topic, rows: &[MarkId]) {
+        for id in rows {
+            self.work.notes.add(topic, self.key_now(found, *id), found.marks[*id].owner);
+        }
+    }
+
+    pub(super) async fn write_tombstones(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+    ) -> Result<()> {
+        let (subject, Some(first)) = (&self.plan.subject, found.tombstones.first()) else {
+            return Ok(());
+        };
+        for id in &found.tombstones {
+            self.note_gone(found, *id);
+            self.work.changed.insert(found.marks[*id].owner);
+        }
+        self.note_written(found, Topic::Written(None), &found.tombstones);
+        let rewrite = Rewrite::new(
+            self.plan.table(subject.table),
+            &[&subject.tombstone[..], &subject.suspend].concat(),
+        );
+        let whose = (subject.table, found.marks[*first].owner);
+        self.change(session, whose, &rewrite, &found.marks.keys(&found.tombstones)).await
+    }
+
+    pub(super) async fn suspend(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+    ) -> Result<()> {
+        let subject = &self.plan.subject;
+        let rewrite = Rewrite::new(self.plan.table(subject.table), &subject.suspend);
+        for (id, mark) in
+            Vec::from_iter(found.marks.iter().filter(|(_, mark)| mark.cause == Cause::Subject))
+        {
+            let key = found.marks.key(id);
+            if !rewrite.is_empty() && self.group.notes.get(Topic::Written(None), &key).is_none() {
+                self.change(session, (subject.table, mark.owner), &rewrite, &[key]).await?;
+                self.work.changed.insert(mark.owner);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn hand_over(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+    ) -> Result<()> {
+        let plan = self.plan;
+        for handover in &found.handovers {
+            let (space, owner) = (&plan.spaces[handover.space], handover.owner);
+            if let (Some(heir), Some(promote)) = (&handover.promoted, &space.promote) {
+                self.step_down(session, space, handover, promote).await?;
+                let rewrite = Rewrite::new(plan.table(space.members), promote);
+                self.change(session, (space.members, owner), &rewrite, std::slice::from_ref(heir))
+                    .await?;
+            }
+            if let (Some((row, heir)), Some(reference)) = (&handover.repointed, space.owner_column)
+            {
+                let writes = assign(plan.references[reference].columns.iter().copied(), heir);
+                let rewrite = Rewrite::new(plan.table(space.table), &writes);
+                self.change(session, (space.table, owner), &rewrite, std::slice::from_ref(row))
+                    .await?;
+            }
+            self.work.notes.add(Topic::HandedOver(handover.space), handover.value.clone(), owner);
+            self.work.changed.insert(owner);
+        }
+        Ok(())
+    }
+
+    /// Where a unique index allows a space one owner, the one who leaves first takes the heir's role.
+    async fn step_down(
+        &mut self,
+        session: &mut Session<'_>,
+        space: &Space,
+        handover: &Handover,
+        promote: &[Write],
+    ) -> Result<()> {
+        let table = self.plan.table(space.members);
+        let columns: Vec<_> = promote.iter().map(|write| write.column).collect();
+        let is_exclusive = table.indexes.iter().filter(|index| index.unique).any(|index| {
+            let predicate =
+                index.predicate.as_deref().and_then(|predicate| Fragment::parse(predicate).ok());
+            let is_named =
+                |c: &usize| predicate.as_ref().is_some_and(|p| p.mentions(&table.columns[*c].name));
+            !space.user.columns.iter().all(|column| index.columns.contains(column))
+                && columns.iter().any(|column| index.columns.contains(column) || is_named(column))
+        });
+        let mut role = Vec::new();
+        if is_exclusive {
+            Read::columns(session, table, &columns)
+                .rows(session, handover.promoted.as_slice(), &mut |row| {
+                    role = assign(columns.iter().copied(), &row);
+                    Ok(())
+                })
+                .await?;
+        }
+        self.change(
+            session,
+            (space.members, handover.owner),
+            &Rewrite::new(table, &role),
+            &handover.stepping_down,
+        )
+        .await
+    }
+}
+
+fn assign(columns: impl Iterator<Item = usize>, values: &[Value]) -> Vec<Write> {
+    let write = |(column, value): (usize, &Value)| Write {
+        column,
+        member: None,
+        value: Expr::Literal(value.clone()),
+    };
+    columns.zip(values).map(write).collect()
+}

@@ -1,0 +1,204 @@
+//! The result of a survey: what is to be done, before any of it is.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::{Plan, ReferenceId, TargetId, Write};
+use oblivio_core::policy::{Action, Expr};
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use super::marks::{Fate, MarkId, Marks, RuleId};
+use crate::group::Owner;
+use crate::host::Clock;
+use crate::rewrite::{Removal, Rewrite};
+
+/// A rule that applies to a row without erasing it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    pub row: MarkId,
+    /// What it points at. For [`Change::Unlink`] by `delete_target`, the row itself.
+    pub parent: MarkId,
+    pub owner: Owner,
+    pub rule: RuleId,
+    pub change: Change,
+    /// False if the row already is as the rule wants it.
+    pub pending: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    /// The rule's `detach` or `keep`, with its `set` and `clear`.
+    AsRuled,
+    /// The row outlives what it points at, whatever the rule, so the column becomes NULL.
+    Unlink,
+    /// Nothing lets the row stop pointing. Unless it is erased too, the erasure is refused.
+    Stuck,
+}
+
+/// A space that passes to its heir.
+#[derive(Debug)]
+pub(crate) struct Handover {
+    pub space: usize,
+    pub owner: Owner,
+    /// The space's value, as memberships hold it.
+    pub value: Key,
+    /// The heir's membership, unless it is an owner's already.
+    pub promoted: Option<Key>,
+    /// The memberships of the owners who leave.
+    pub stepping_down: Vec<Key>,
+    /// The space's row, and what its `owner_column` becomes.
+    pub repointed: Option<(Key, Vec<Value>)>,
+}
+
+/// In what order refusals are heeded: a subject refused on an earlier ground stays, which may
+/// lift a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ground {
+    Rule,
+    /// A row stays in the way. In a batch that may only mean that its turn has not come.
+    Survivor,
+    LastOwner,
+    LastAccount,
+}
+
+#[derive(Default)]
+pub(crate) struct Marked {
+    pub marks: Marks,
+    /// The erased rows in the order of their finding, so each comes after its parent.
+    pub erased: Vec<MarkId>,
+    pub edits: Vec<Edit>,
+    /// Tombstones that are still to be written.
+    pub tombstones: Vec<MarkId>,
+    pub handovers: Vec<Handover>,
+    /// The clocks on rows that stay, by position in `edits`.
+    pub clocks: BTreeMap<usize, Clock>,
+    /// Each subject's first refusal on each ground.
+    pub refusals: BTreeMap<(Ground, Owner), String>,
+    /// The spaces that subjects were in, and whether each is left empty.
+    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
+    /// What erased rows point at under `delete_target`.
+    pub wanted: Vec<(TargetId, Key, Owner)>,
+    /// Child and parent, among rows of tables that point at each other.
+    pub edges: Vec<(MarkId, MarkId)>,
+    /// The rows found by walking a table, by the value that they point at, so that no write
+    /// transaction has to walk it again.
+    pub walked: HashMap<(ReferenceId, Key), Vec<MarkId>>,
+}
+
+/// Rows of one table that get the same changes.
+pub(crate) struct Batch<'a> {
+    pub table: TableId,
+    pub rewrite: Rewrite<'a>,
+    pub rules: Vec<(RuleId, Change)>,
+    pub rows: Vec<MarkId>,
+}
+
+impl Marked {
+    /// The edits to rows that are not deleted.
+    pub fn live_edits(&self) -> impl Iterator<Item = &Edit> {
+        self.edits.iter().filter(|edit| self.marks[edit.row].fate != Fate::Deleted)
+    }
+
+    /// For each subject, how many rows would change.
+    pub fn sizes(&self) -> BTreeMap<Owner, usize> {
+        let deleted = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Deleted);
+        let rows = deleted.chain(&self.tombstones).map(|id| self.marks[*id].owner);
+        let edited = self.live_edits().filter(|edit| edit.pending).map(|edit| edit.owner);
+        let mut sizes = BTreeMap::new();
+        for owner in rows.chain(edited).chain(self.handovers.iter().map(|handover| handover.owner))
+        {
+            *sizes.entry(owner).or_default() += 1;
+        }
+        sizes
+    }
+
+    /// The pending edits, with all of a row's in one batch.
+    pub fn batches<'a>(&self, plan: &'a Plan) -> Vec<Batch<'a>> {
+        let mut rows: BTreeMap<MarkId, BTreeSet<(RuleId, Change)>> = BTreeMap::new();
+        let mut parents: HashMap<ReferenceId, BTreeSet<MarkId>> = HashMap::new();
+        for edit in self.live_edits().filter(|edit| edit.pending && edit.change != Change::Stuck) {
+            rows.entry(edit.row).or_default().insert((edit.rule, edit.change));
+            if !plan.references[edit.rule.reference()].inside.is_whole() {
+                parents.entry(edit.rule.reference()).or_default().insert(edit.parent);
+            }
+        }
+        let mut alike: BTreeMap<_, Vec<MarkId>> = BTreeMap::new();
+        for (row, rules) in rows {
+            // What `delete_target` takes out of a cell is that row's own, so it goes alone.
+            let alone = rules.iter().any(|(rule, _)| {
+                rule.of(plan).action == Action::DeleteTarget
+                    && parents.contains_key(&rule.reference())
+            });
+            alike.entry((Vec::from_iter(rules), alone.then_some(row))).or_default().push(row);
+        }
+        let batch = |((rules, _), rows): ((Vec<(RuleId, Change)>, _), Vec<MarkId>)| {
+            let table = self.marks[rows[0]].table();
+            let mut rewrite = Rewrite::new(plan.table(table), &writes(plan, &rules));
+            for (id, change) in &rules {
+                let (reference, rule) = (&plan.references[id.reference()], id.of(plan));
+                if reference.inside.is_whole()
+                    || (rule.action == Action::Keep && *change == Change::AsRuled)
+                {
+                    continue;
+                }
+                let values: Vec<_> = if rule.action == Action::DeleteTarget {
+                    let cell = crate::accounts::pick(
+                        plan,
+                        table,
+                        &reference.columns,
+                        &self.marks.cells(rows[0]),
+                    );
+                    reference
+                        .inside
+                        .values_in(&cell[0])
+                        .into_iter()
+                        .map(|value| vec![value])
+                        .collect()
+                } else {
+                    let parents = parents[&id.reference()].iter();
+                    parents
+                        .map(|parent| self.marks.value(plan, *parent, reference.target))
+                        .collect()
+                };
+                let equality = &plan.targets[reference.target].equality;
+                rewrite.remove(Removal {
+                    column: reference.columns[0],
+                    matcher: Matcher::new(
+                        &reference.inside,
+                        equality,
+                        values.into_iter().map(|v| (v, ())),
+                    ),
+                    replacement: literal(rule.replace_with.as_ref()).cloned(),
+                });
+            }
+            Batch { table, rewrite, rules, rows }
+        };
+        alike.into_iter().map(batch).collect()
+    }
+}
+
+/// What these rules write to whole columns and to members.
+pub(crate) fn writes(plan: &Plan, rules: &[(RuleId, Change)]) -> Vec<Write> {
+    let mut writes = Vec::new();
+    for (id, change) in rules {
+        let rule = id.of(plan);
+        let stops_pointing = *change == Change::Unlink || rule.action == Action::Detach;
+        if stops_pointing && plan.references[id.reference()].inside.is_whole() {
+            let value = rule.replace_with.clone().unwrap_or(Expr::NULL);
+            let write =
+                |column: &usize| Write { column: *column, member: None, value: value.clone() };
+            writes.extend(rule.detached.iter().map(write));
+        }
+    }
+    writes.extend(rules.iter().flat_map(|(id, _)| id.of(plan).writes.clone()));
+    writes
+}
+
+/// The value of a `replace_with` that is one.
+pub(crate) fn literal(value: Option<&Expr>) -> Option<&Value> {
+    match value {
+        Some(Expr::Literal(value)) => Some(value),
+        _ => None,
+    }
+}

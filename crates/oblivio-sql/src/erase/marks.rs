@@ -1,0 +1,219 @@
+//! The rows that a survey found, packed so that a million take a few tens of megabytes.
+
+use std::hash::{BuildHasher, RandomState};
+
+use hashbrown::HashTable;
+use oblivio_core::plan::{Plan, ReferenceId, Rule, TargetId};
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use crate::accounts::pick;
+use crate::error::{Error, Result};
+use crate::group::Owner;
+
+pub(crate) type MarkId = u32;
+
+/// One rule of one reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct RuleId {
+    reference: u32,
+    pub number: u8,
+}
+
+impl RuleId {
+    pub fn new(reference: ReferenceId, number: u8) -> Self {
+        Self { reference: reference as u32, number }
+    }
+
+    pub fn reference(self) -> ReferenceId {
+        self.reference as ReferenceId
+    }
+
+    pub fn of(self, plan: &Plan) -> &Rule {
+        &plan.references[self.reference()].rules[usize::from(self.number)]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// The row stays, perhaps with edits.
+    Stays,
+    Deleted,
+    Tombstone,
+    /// Not a row to change, only a value for other rows to point at.
+    Anchor,
+}
+
+/// Why a row is erased.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    /// It is not, or the reason was checked elsewhere.
+    None,
+    Subject,
+    /// An identifier, or the value of a row that went earlier. The mark holds just that value.
+    Gone(u32),
+    /// It points at its parent.
+    Rule(RuleId),
+    /// `delete_target`, and nothing else needs it. It is known by this target.
+    Unneeded(u32),
+    /// It is a space with no member left.
+    Emptied(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    /// Where its cells end in the arena. They begin where the previous mark's end.
+    end: u32,
+    /// How many of those bytes are its identity.
+    key_length: u32,
+    table: u32,
+    /// The mark that led to it, or itself.
+    pub parent: MarkId,
+    pub cause: Cause,
+    pub owner: Owner,
+    pub fate: Fate,
+    /// It hangs on a `delete_target` row, whose fate is certain only once others are gone.
+    pub deferred: bool,
+    /// It also points at another account.
+    pub shared: bool,
+    /// A committed batch has dealt with it.
+    pub done: bool,
+}
+
+impl Mark {
+    pub fn table(&self) -> TableId {
+        self.table as TableId
+    }
+
+    pub fn is_erased(&self) -> bool {
+        matches!(self.fate, Fate::Deleted | Fate::Tombstone)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Marks {
+    marks: Vec<Mark>,
+    arena: Vec<u8>,
+    index: HashTable<MarkId>,
+    hasher: RandomState,
+}
+
+fn start(marks: &[Mark], id: MarkId) -> usize {
+    id.checked_sub(1).map_or(0, |previous| marks[previous as usize].end as usize)
+}
+
+fn identity<'a>(marks: &[Mark], arena: &'a [u8], id: MarkId) -> (u32, &'a [u8]) {
+    let mark = &marks[id as usize];
+    (mark.table, &arena[start(marks, id)..][..mark.key_length as usize])
+}
+
+impl Marks {
+    pub fn iter(&self) -> impl Iterator<Item = (MarkId, &Mark)> + Clone {
+        (0..).zip(&self.marks)
+    }
+
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    pub fn find(&self, table: TableId, key: &Key) -> Option<MarkId> {
+        let wanted = (table as u32, key.as_bytes());
+        let is_it = |id: &MarkId| identity(&self.marks, &self.arena, *id) == wanted;
+        self.index.find(self.hasher.hash_one(wanted), is_it).copied()
+    }
+
+    /// The mark of a row, which is added as one that stays if it is new.
+    /// `cells` begin with the row's identity, which is `width` of them.
+    pub fn intern(
+        &mut self,
+        table: TableId,
+        cells: &[Value],
+        width: usize,
+        owner: Owner,
+    ) -> Result<MarkId> {
+        let key = Key::of(&cells[..width]);
+        if let Some(id) = self.find(table, &key) {
+            return Ok(id);
+        }
+        let id = self.push(table, &key, &cells[width..], owner)?;
+        let Self { marks, arena, index, hasher } = self;
+        let hash = |id: &MarkId| hasher.hash_one(identity(marks, arena, *id));
+        index.insert_unique(hash(&id), id, hash);
+        Ok(id)
+    }
+
+    /// Adds a value for other rows to point at.
+    pub fn anchor(
+        &mut self,
+        table: TableId,
+        cells: &[Value],
+        cause: Cause,
+        owner: Owner,
+    ) -> Result<MarkId> {
+        let id = self.push(table, &Key::default(), cells, owner)?;
+        (self[id].fate, self[id].cause) = (Fate::Anchor, cause);
+        Ok(id)
+    }
+
+    fn push(&mut self, table: TableId, key: &Key, rest: &[Value], owner: Owner) -> Result<MarkId> {
+        self.arena.extend(key.as_bytes());
+        self.arena.extend(Key::of(rest).as_bytes());
+        let (Ok(end), Ok(id)) = (self.arena.len().try_into(), self.marks.len().try_into()) else {
+            return Err(Error::failed(
+                "the keys to erase exceed 4 GiB; erase fewer accounts at a time",
+            ));
+        };
+        self.marks.push(Mark {
+            end,
+            key_length: key.as_bytes().len() as u32,
+            table: table as u32,
+            parent: id,
+            cause: Cause::None,
+            owner,
+            fate: Fate::Stays,
+            deferred: false,
+            shared: false,
+            done: false,
+        });
+        Ok(id)
+    }
+
+    pub fn key_bytes(&self, id: MarkId) -> &[u8] {
+        identity(&self.marks, &self.arena, id).1
+    }
+
+    pub fn key(&self, id: MarkId) -> Key {
+        Key::from_bytes(self.key_bytes(id))
+    }
+
+    pub fn keys(&self, ids: &[MarkId]) -> Vec<Key> {
+        ids.iter().map(|id| self.key(*id)).collect()
+    }
+
+    /// As many of the row's carried cells as were kept.
+    pub fn cells(&self, id: MarkId) -> Vec<Value> {
+        Key::from_bytes(&self.arena[start(&self.marks, id)..self[id].end as usize]).values()
+    }
+
+    /// What rows that point at this one hold.
+    pub fn value(&self, plan: &Plan, id: MarkId, target: TargetId) -> Vec<Value> {
+        match self[id].cause {
+            Cause::Gone(_) => self.cells(id),
+            _ => pick(plan, self[id].table(), &plan.targets[target].columns, &self.cells(id)),
+        }
+    }
+}
+
+impl std::ops::Index<MarkId> for Marks {
+    type Output = Mark;
+
+    fn index(&self, id: MarkId) -> &Mark {
+        &self.marks[id as usize]
+    }
+}
+
+impl std::ops::IndexMut<MarkId> for Marks {
+    fn index_mut(&mut self, id: MarkId) -> &mut Mark {
+        &mut self.marks[id as usize]
+    }
+}

@@ -1,0 +1,282 @@
+//! Carries out a decision: small accounts whole, large ones in batches, and then again until
+//! nothing is left.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::apply::Unit;
+use super::marked::{Ground, Marked};
+use super::marks::{Cause, Fate};
+use super::schedule::{Pace, queues, roots};
+use super::survey::Seeds;
+use super::tally::Tally;
+use super::transact::{Ended, PATIENCE, Runner};
+use super::{Decision, Outcome, Stop};
+use crate::error::{Error, LOCKED, Result};
+use crate::group::{Group, Owner};
+use crate::host::{Entry, Progress};
+use crate::notes::{Notes, Topic};
+use crate::session::Session;
+
+/// How often the rules run again on an account that keeps getting new rows.
+const MOST_ROUNDS: usize = 25;
+/// After this many accounts in a row were locked, it is the database that is.
+const MOST_LOCKOUTS: usize = 3;
+
+impl Group<'_> {
+    /// Erases the subjects that `decision` did not refuse. With `atomic`, in one transaction.
+    pub async fn erase(
+        &mut self,
+        session: &mut Session<'_>,
+        decision: Decision,
+        atomic: bool,
+    ) -> Vec<Outcome> {
+        let refused =
+            decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone())));
+        let mut runner = Runner {
+            stopped: refused.collect(),
+            group: self,
+            tally: Tally::default(),
+            changed: BTreeSet::new(),
+            unsaved: Notes::default(),
+            atomic: atomic.then(Entry::default),
+            lockouts: 0,
+        };
+        if let Err(error) = runner.run(session, decision).await {
+            session.rollback().await;
+            if atomic {
+                (runner.tally, runner.changed) = Default::default();
+            }
+            for owner in runner.active() {
+                runner.stopped.insert(owner, Stop::Failed(error.clone()));
+            }
+        }
+        let outcome = |owner: Owner| Outcome {
+            changes: runner.tally.changes(
+                runner.group.plan,
+                owner,
+                runner.changed.contains(&owner),
+            ),
+            stopped: runner.stopped.get(&owner).cloned(),
+        };
+        (0..runner.group.subjects.len() as Owner).map(outcome).collect()
+    }
+}
+
+impl Runner<'_, '_> {
+    fn active(&self) -> Vec<Owner> {
+        let mut owners = self.group.owners();
+        owners.retain(|owner| !self.stopped.contains_key(owner));
+        owners
+    }
+
+    async fn run(&mut self, session: &mut Session<'_>, decision: Decision) -> Result<()> {
+        let Decision { mut planned, mut chosen, mut sizes, .. } = decision;
+        if self.atomic.is_some() {
+            session.begin(PATIENCE).await?;
+        }
+        self.tally.spaces = std::mem::take(&mut planned.spaces);
+        let mut rounds = 0;
+        loop {
+            planned.stayers(self.group.plan, false).for_each(|event| self.tally.add(event));
+            self.heed(std::mem::take(&mut planned.refusals))?;
+            sizes.retain(|owner, _| !self.stopped.contains_key(owner));
+            if sizes.is_empty() {
+                break;
+            }
+            // Rows that wait for `delete_target` take a round of their own, and are no sign of trouble.
+            rounds += usize::from(!planned.marks.iter().any(|(_, mark)| mark.deferred));
+            if rounds > MOST_ROUNDS {
+                let error = self.restless(&planned);
+                sizes.keys().try_for_each(|owner| self.fail(*owner, error.clone()))?;
+                break;
+            }
+            self.unsaved = chosen;
+            self.round(session, &mut planned, &sizes).await?;
+            drop(planned);
+            self.group.refresh(session).await?;
+            (planned, chosen) = self.group.survey(session, &self.active()).await?;
+            sizes = planned.sizes();
+        }
+        self.recount(session, &planned).await?;
+        match self.atomic.take() {
+            Some(entry) => self.commit(session, entry).await,
+            None => Ok(()),
+        }
+    }
+
+    fn restless(&self, planned: &Marked) -> Error {
+        let deleted = planned.erased.iter().filter(|id| planned.marks[**id].fate == Fate::Deleted);
+        let edited = planned.live_edits().filter(|edit| edit.pending).map(|edit| &edit.row);
+        let row = deleted.chain(edited).chain(&planned.tombstones).next();
+        let table = row.map_or(self.group.plan.subject.table, |id| planned.marks[*id].table());
+        Error::failed(format!(
+            "`{}` keeps getting rows of the subject, from a trigger or from the application; \
+             stop that and run this again",
+            self.group.plan.table(table).label
+        ))
+    }
+
+    /// One subject's failure stops no other, unless they share the one transaction.
+    fn fail(&mut self, owner: Owner, error: Error) -> Result<()> {
+        if self.atomic.is_some() {
+            return Err(error);
+        }
+        self.stopped.entry(owner).or_insert(Stop::Failed(error));
+        Ok(())
+    }
+
+    /// Stops the subjects that are refused now, although the plan let them through.
+    fn heed(&mut self, refusals: BTreeMap<(Ground, Owner), String>) -> Result<()> {
+        for ((_, owner), why) in refusals {
+            if self.changed.contains(&owner) || self.atomic.is_some() {
+                self.fail(
+                    owner,
+                    Error::failed(format!("the data changed, and the erasure cannot go on: {why}")),
+                )?;
+            } else {
+                self.stopped.entry(owner).or_insert(Stop::Refused(why));
+            }
+            self.group.leaving[usize::from(owner)] = false;
+        }
+        Ok(())
+    }
+
+    async fn round(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &mut Marked,
+        sizes: &BTreeMap<Owner, usize>,
+    ) -> Result<()> {
+        let (most, total) = (self.group.plan.batch_rows, sizes.values().sum::<usize>());
+        if total > most {
+            // Later transactions will find the data changed. A single one asks the conditions afresh.
+            self.group.notes.absorb(self.unsaved.clone());
+        }
+        let mut roots = roots(planned);
+        let mut waiting: VecDeque<_> = sizes.iter().map(|(owner, size)| (*owner, *size)).collect();
+        let (mut pace, mut done, mut alone) = (Pace::new(most), 0, 0usize);
+        while let Some((owner, mut size)) = waiting.pop_front() {
+            if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
+                self.fail(owner, Error::failed(LOCKED))?;
+                continue;
+            }
+            if size > most {
+                let roots =
+                    Seeds { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
+                if let Err(error) = self.erase_large(session, planned, roots, (done, total)).await {
+                    self.fail(owner, error)?;
+                }
+                done += size;
+                continue;
+            }
+            let mut seeds = Seeds { owners: vec![owner], ..Seeds::default() };
+            while let Some((owner, more)) =
+                waiting.pop_front_if(|(_, more)| alone == 0 && size + *more <= pace.rows)
+            {
+                seeds.owners.push(owner);
+                size += more;
+            }
+            alone = alone.saturating_sub(1);
+            for own in seeds.owners.iter().filter_map(|owner| roots.get(owner)) {
+                seeds.rows.extend(&own.rows);
+                seeds.edits.extend(&own.edits);
+            }
+            let owners = seeds.owners.clone();
+            self.report("", done, total);
+            match (self.transact(session, planned, &Unit::Whole(seeds)).await, &owners[..]) {
+                (Ok(Ended::Committed(elapsed)), _) => {
+                    pace.took(elapsed);
+                    done += size;
+                }
+                (Ok(Ended::Refused(refusals)), _) if owners.len() == 1 || self.atomic.is_some() => {
+                    self.heed(refusals)?
+                }
+                (Err(error), _) if owners.len() == 1 || self.atomic.is_some() => {
+                    self.fail(owner, error)?
+                }
+                // It is not known whose fault it was, so each is tried alone.
+                _ => {
+                    self.group.notes.absorb(self.unsaved.clone());
+                    alone = owners.len();
+                    owners
+                        .iter()
+                        .rev()
+                        .for_each(|owner| waiting.push_front((*owner, sizes[owner])));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn erase_large(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &mut Marked,
+        mut roots: Seeds,
+        (mut done, total): (usize, usize),
+    ) -> Result<()> {
+        let (plan, owner) = (self.group.plan, roots.owners[0]);
+        let own =
+            roots.rows.iter().copied().filter(|id| planned.marks[*id].cause == Cause::Subject);
+        let prepare =
+            Unit::Prepare(Seeds { owners: vec![owner], rows: own.collect(), edits: Vec::new() });
+        if let Ended::Refused(refusals) = self.transact(session, planned, &prepare).await? {
+            return self.heed(refusals);
+        }
+        let mut postponed = false;
+        for mut queue in queues(plan, planned, owner) {
+            let mut pace = Pace::new(plan.batch_rows);
+            while let Some(seeds) = queue.take(planned, pace.rows) {
+                let edited = seeds.edits.iter().map(|at| planned.edits[*at].row);
+                let rows: Vec<_> = seeds.rows.iter().copied().chain(edited).collect();
+                self.report(&plan.table(queue.table).label, done, total);
+                match self.transact(session, planned, &Unit::Batch(seeds)).await? {
+                    Ended::Committed(elapsed) => {
+                        pace.took(elapsed);
+                        done += rows.len();
+                        rows.into_iter().for_each(|id| planned.marks[id].done = true);
+                    }
+                    // The last transaction sees all that is left together, and decides.
+                    Ended::Refused(refusals)
+                        if refusals.keys().all(|(ground, _)| *ground == Ground::Survivor) =>
+                    {
+                        postponed = true;
+                    }
+                    Ended::Refused(refusals) => return self.heed(refusals),
+                }
+            }
+        }
+        roots.rows.retain(|id| !planned.marks[*id].done);
+        roots.edits.retain(|at| !planned.marks[planned.edits[*at].row].done);
+        let mut last = if postponed { Unit::Whole(roots) } else { Unit::Batch(roots) };
+        loop {
+            last = match (self.transact(session, planned, &last).await?, last) {
+                (Ended::Committed(_), _) => return Ok(()),
+                (Ended::Refused(_), Unit::Batch(roots)) => Unit::Whole(roots),
+                (Ended::Refused(refusals), _) => return self.heed(refusals),
+            };
+        }
+    }
+
+    /// Redoes the figures that batches left for the end, so that each is redone once.
+    async fn recount(&mut self, session: &mut Session<'_>, planned: &Marked) -> Result<()> {
+        for id in 0..self.group.plan.recounts.len() {
+            let (mut parents, mut pace) =
+                (self.group.notes.take(Topic::Recount(id)), Pace::new(self.group.plan.batch_rows));
+            while !parents.is_empty() {
+                let batch = parents.split_off(parents.len().saturating_sub(pace.rows));
+                if let Ended::Committed(elapsed) =
+                    self.transact(session, planned, &Unit::Recount(id, batch)).await?
+                {
+                    pace.took(elapsed);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, table: &str, done: usize, total: usize) {
+        let (done, total) = (done.min(total) as u64, Some(total as u64));
+        self.group.host.progress(Progress { stage: "erasing", table, done, total });
+    }
+}

@@ -1,0 +1,307 @@
+//! The grounds on which an erasure is refused because somebody else would lose by it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::policy::Action;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use super::Survey;
+use crate::accounts::{self, pick};
+use crate::erase::marked::{Change, Ground, literal};
+use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
+use crate::error::{Error, ErrorKind, LOCKED, Result};
+use crate::group::Owner;
+use crate::read::{Read, WHOLE};
+use crate::session::Session;
+use crate::{Sql, sql};
+
+impl Survey<'_> {
+    /// Names what erases a row, for a message.
+    fn culprit(&self, cause: Cause) -> String {
+        let plan = self.plan;
+        match cause {
+            Cause::Rule(rule) => format!("the rule for `{}`", plan.place(rule.reference())),
+            Cause::Unneeded(target) => {
+                let references = plan.targets[target as usize].references.iter();
+                let pointers =
+                    references.filter(|id| plan.references[**id].has(Action::DeleteTarget));
+                let places: Vec<_> = pointers.map(|id| format!("`{}`", plan.place(*id))).collect();
+                format!("`delete_target` on {}", places.join(" or "))
+            }
+            Cause::Emptied(space) => {
+                format!("emptying `{}`", plan.table(plan.spaces[space as usize].table).label)
+            }
+            _ => "erasing the account".to_owned(),
+        }
+    }
+
+    /// Deals with a rule that reaches a row of the accounts' table.
+    /// Returns false if the row is no account, and so is erased like any other.
+    pub(super) fn guard_account(
+        &mut self,
+        id: MarkId,
+        row: &[Value],
+        cause: Cause,
+        (parent, owner): (Option<MarkId>, Owner),
+    ) -> bool {
+        let (plan, subject) = (self.plan, &self.plan.subject);
+        let whose =
+            self.group.owner_of(subject.target, &pick(plan, subject.table, &[subject.key], row));
+        if whose.is_none() && !row[self.width(subject.table) - 1].is_true() {
+            return false;
+        }
+        let culprit = self.culprit(cause);
+        match (cause, parent) {
+            _ if whose != Some(owner) => self.refuse(Ground::Rule, owner, || {
+                format!("{culprit} would erase another account; use `detach` there")
+            }),
+            (Cause::Rule(rule), Some(parent)) if plan.leaves_tombstone() => {
+                let columns = &plan.table(subject.table).columns;
+                let can_unlink = !plan.references[rule.reference()].inside.is_whole()
+                    || rule.of(plan).detached.iter().all(|column| columns[*column].nullable);
+                self.edit(
+                    id,
+                    parent,
+                    rule,
+                    if can_unlink { Change::Unlink } else { Change::Stuck },
+                );
+            }
+            _ if plan.leaves_tombstone() || self.found.marks[id].is_erased() => {}
+            _ => self.refuse(Ground::Survivor, owner, || {
+                format!("{culprit} reaches a later account with the same key")
+            }),
+        }
+        true
+    }
+
+    pub(super) async fn find_refusals(&mut self, session: &mut Session<'_>) -> Result<()> {
+        self.refuse_stuck_rows();
+        self.refuse_lost_placeholders(session).await?;
+        self.refuse_shared_values(session).await?;
+        self.refuse_inhabited_spaces(session).await?;
+        self.refuse_running_clocks(session).await
+    }
+
+    fn deleted_from(&self, table: TableId) -> Vec<MarkId> {
+        let is_from = |id: &MarkId| {
+            let mark = &self.found.marks[*id];
+            mark.fate == Fate::Deleted && mark.table() == table
+        };
+        self.found.erased.iter().copied().filter(is_from).collect()
+    }
+
+    fn refuse_stuck_rows(&mut self) {
+        let plan = self.plan;
+        let stuck = self.found.live_edits().filter(|edit| edit.change == Change::Stuck);
+        let stuck =
+            stuck.filter(|edit| !self.released.contains(&(edit.row, edit.rule.reference())));
+        // A tombstone is still there to point at.
+        let stuck = stuck.filter(|edit| self.found.marks[edit.parent].fate != Fate::Tombstone);
+        for edit in stuck.copied().collect::<Vec<_>>() {
+            let culprit = self.culprit(self.found.marks[edit.parent].cause);
+            self.refuse(Ground::Survivor, edit.owner, || {
+                let place = plan.place(edit.rule.reference());
+                format!("{culprit} would take a row that `{place}` still points at; give that column a rule that detaches it")
+            });
+        }
+    }
+
+    async fn refuse_lost_placeholders(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        let replacing =
+            self.found.live_edits().filter(|edit| edit.rule.of(plan).replace_with.is_some());
+        let mut used: BTreeMap<RuleId, BTreeSet<Owner>> = BTreeMap::new();
+        for edit in replacing {
+            used.entry(edit.rule).or_default().insert(edit.owner);
+        }
+        for (rule, owners) in used {
+            let (reference, place) =
+                (&plan.references[rule.reference()], plan.place(rule.reference()));
+            let placeholder = literal(rule.of(plan).replace_with.as_ref());
+            let (Some(placeholder), Some(table), [_]) =
+                (placeholder, plan.targets[reference.target].table, &reference.columns[..])
+            else {
+                continue;
+            };
+            let (target, found) = (&plan.targets[reference.target], plan.table(table));
+            let (mut exists, mut erased) = (false, None);
+            let read = Read::columns(session, found, &found.identity);
+            read.pointing(
+                session,
+                (plan, target),
+                &target.columns,
+                &[vec![placeholder.clone()]],
+                &mut |row| {
+                    exists = true;
+                    erased =
+                        self.found.marks.find(table, &Key::of(&row)).map(|id| self.found.marks[id]);
+                    Ok(())
+                },
+            )
+            .await?;
+            if let Some(mark) = erased.filter(|mark| mark.is_erased()) {
+                self.refuse(Ground::Rule, mark.owner, || {
+                    format!("it would erase the placeholder that `{place}` needs")
+                });
+            } else if !exists && reference.foreign_key {
+                for owner in owners {
+                    self.refuse(Ground::Rule, owner, || {
+                        format!("`{}` has no row for the `replace_with` of `{place}`; add that placeholder", found.label)
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A row that points at a value which a survivor has too is as much the survivor's.
+    async fn refuse_shared_values(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        for (id, parents) in std::mem::take(&mut self.doubtful) {
+            let target = &plan.targets[id];
+            let Some(table) = target.table else { continue };
+            let values: Vec<_> =
+                parents.iter().map(|parent| self.found.marks.value(plan, *parent, id)).collect();
+            let owners = parents.iter().map(|parent| self.found.marks[*parent].owner);
+            let matcher = Matcher::new(WHOLE, &target.equality, values.iter().cloned().zip(owners));
+            let identity = &plan.table(table).identity;
+            let read = Read::columns(
+                session,
+                plan.table(table),
+                &[&identity[..], &target.columns].concat(),
+            );
+            read.pointing(session, (plan, target), &target.columns, &values, &mut |row| {
+                let mark = self.found.marks.find(table, &Key::of(&row[..identity.len()]));
+                let survives = !mark.is_some_and(|mark| self.found.marks[mark].is_erased());
+                if let Some(owner) = matcher.get(&row[identity.len()..]).filter(|_| survives) {
+                    self.refuse(Ground::Survivor, owner, || {
+                        format!("a row that stays has the same `{}` as an erased one, so it is not clear whose rows point at it", target.label)
+                    });
+                }
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(())
+    }
+
+    async fn refuse_inhabited_spaces(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        for (index, space) in plan.spaces.iter().enumerate() {
+            let mut ids = self.deleted_from(space.table);
+            ids.retain(|id| self.found.marks[*id].cause != Cause::Emptied(index as u32));
+            let values: Vec<_> = ids
+                .iter()
+                .map(|id| self.found.marks.value(plan, *id, space.space.target))
+                .collect();
+            let rows = self.shared_rows(session, space.space.target, &values).await?;
+            for at in BTreeSet::from_iter(self.inhabited(session, index, &rows).await?) {
+                let mark = self.found.marks[ids[at]];
+                let (culprit, label) = (self.culprit(mark.cause), &plan.table(space.table).label);
+                self.refuse(Ground::Rule, mark.owner, || {
+                    format!(
+                        "{culprit} would erase `{label}:{}`, which has other members",
+                        Key::of(&values[at]).to_text()
+                    )
+                });
+            }
+        }
+        Ok(())
+    }
+
+    async fn refuse_running_clocks(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let (plan, now) = (self.plan, self.group.now);
+        let starting =
+            self.found.clocks.iter().map(|(at, clock)| (self.found.edits[*at].row, clock.clone()));
+        let mut clocks: Vec<_> =
+            starting.filter(|(row, _)| self.found.marks[*row].fate == Fate::Deleted).collect();
+        for (id, table) in
+            plan.schema.tables.iter().enumerate().filter(|(id, _)| plan.tables[*id].clocked)
+        {
+            let ids = self.deleted_from(id);
+            let keys: Vec<_> = ids
+                .iter()
+                .map(|row| Key::of(&pick(plan, id, &table.key, &self.found.marks.cells(*row))))
+                .collect();
+            session.rest().await?;
+            let running = self.group.host.clocks(&table.label, &keys).await?;
+            clocks.extend(
+                ids.into_iter().zip(running).filter_map(|(row, clock)| Some((row, clock?))),
+            );
+        }
+        for (row, clock) in clocks.into_iter().filter(|(_, clock)| clock.until > now) {
+            let mark = self.found.marks[row];
+            let culprit = self.culprit(mark.cause);
+            self.refuse(Ground::Rule, mark.owner, || {
+                let until = clock.until.strftime("%F");
+                format!(
+                    "{culprit} would take a row that `{}` keeps until {until}: {}",
+                    clock.rule, clock.reason
+                )
+            });
+        }
+        Ok(())
+    }
+
+    /// Whether `keep_one` holds of an account that stays.
+    pub(super) async fn another_holds(&self, session: &mut Session<'_>) -> Result<bool> {
+        let (plan, group, subject) = (self.plan, self.group, &self.plan.subject);
+        let Some(keep_one) = &subject.keep_one else { return Ok(true) };
+        let table = plan.table(subject.table);
+        let mut most = 8;
+        loop {
+            let mut keys = Vec::new();
+            let read = Read::columns(session, table, &[subject.key]).only(subject.when.as_ref());
+            read.then(sql![format!("LIMIT {most}")])
+                .matching(session, keep_one.into(), &mut |key| {
+                    keys.push(key);
+                    Ok(())
+                })
+                .await?;
+            let saw_all = keys.len() < most;
+            keys.retain(|key| {
+                !group.owner_of(subject.target, key).is_some_and(|owner| group.is_leaving(owner))
+            });
+            let mut found = accounts::by_target(session, plan, subject.target, &keys).await?;
+            let dead = accounts::tombstones(session, plan, group.host, &mut found).await?;
+            let mut alive = found.iter().enumerate().filter(|(at, _)| !dead.contains(at));
+            if let Some(account) = alive.find_map(|(_, account)| account.as_ref()) {
+                if self.locking() {
+                    // Two erasures must not each count on the other's subject.
+                    self.hold_still(
+                        session,
+                        subject.table,
+                        &account.identity(plan),
+                        Some(keep_one.into()),
+                    )
+                    .await?;
+                }
+                return Ok(true);
+            }
+            if saw_all {
+                return Ok(false);
+            }
+            most *= 8;
+        }
+    }
+
+    /// Locks a row that a decision rests on. If it has changed meanwhile, the transaction starts over.
+    pub(super) async fn hold_still(
+        &self,
+        session: &mut Session<'_>,
+        table: TableId,
+        key: &Key,
+        condition: Option<Sql>,
+    ) -> Result<()> {
+        let (table, mut is_there) = (self.plan.table(table), false);
+        let read = Read::columns(session, table, &table.identity).only(condition).locking(true);
+        read.rows(session, std::slice::from_ref(key), &mut |_| {
+            is_there = true;
+            Ok(())
+        })
+        .await?;
+        if is_there { Ok(()) } else { Err(Error::new(ErrorKind::Busy, LOCKED)) }
+    }
+}

@@ -1,0 +1,195 @@
+//! Where a survey starts.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use oblivio_core::plan::ReferenceId;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+
+use super::Survey;
+use crate::accounts::pick;
+use crate::erase::marked::{Ground, Marked};
+use crate::erase::marks::{Cause, MarkId};
+use crate::error::Result;
+use crate::group::Owner;
+use crate::notes::Topic;
+use crate::read::taken;
+use crate::session::Session;
+use crate::{Sql, sql};
+
+/// Parts of a plan for one transaction to carry out. They are candidates: each is judged again.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Seeds {
+    /// Subjects whose spaces are settled.
+    pub owners: Vec<Owner>,
+    /// Erased rows.
+    pub rows: Vec<MarkId>,
+    /// Positions among the plan's edits.
+    pub edits: Vec<usize>,
+}
+
+impl Survey<'_> {
+    /// Starts from all that is known of these subjects.
+    pub async fn seed_subjects(
+        &mut self,
+        session: &mut Session<'_>,
+        owners: &[Owner],
+    ) -> Result<()> {
+        let (plan, group) = (self.plan, self.group);
+        let is_ours = |owner: &Owner| owners.binary_search(owner).is_ok();
+        self.seed_accounts(session, owners).await?;
+        for (id, target) in plan.targets.iter().enumerate() {
+            let noted = |topic| {
+                group.notes.list(topic).into_iter().map(|(key, owner)| (key.values(), owner))
+            };
+            let values: Vec<_> = match target.table {
+                Some(_) => noted(Topic::Gone(id)).chain(group.values(id).to_vec()).collect(),
+                None => group.usable_identifiers(id, owners),
+            };
+            let (values, owners): (Vec<_>, Vec<_>) =
+                values.into_iter().filter(|(_, owner)| is_ours(owner)).unzip();
+            let taken = taken(session, plan, id, &values).await?;
+            for (at, value) in values.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
+                let table = target.table.unwrap_or(plan.subject.table);
+                let anchor =
+                    self.found.marks.anchor(table, value, Cause::Gone(id as u32), owners[at])?;
+                self.parents[id][0].push(anchor);
+            }
+            let wanted = noted(Topic::Wanted(id)).filter(|(_, owner)| is_ours(owner));
+            self.candidates.extend(wanted.map(|(value, owner)| (id, value, None, owner)));
+        }
+        self.settle_spaces(session, owners).await?;
+        // What an interrupted run left is certain already, so it is judged before all else.
+        self.judge_targets_where(session, |pointer| pointer.is_none()).await
+    }
+
+    /// The subjects' own rows, as [`Self::reader`] selects them and then whether `keep_one` holds.
+    /// A row with another `created` is a later account's, and is left out.
+    pub(super) async fn account_rows(
+        &self,
+        session: &mut Session<'_>,
+        owners: &[Owner],
+        lock: bool,
+    ) -> Result<Vec<(Owner, Vec<Value>)>> {
+        let (plan, subject) = (self.plan, &self.plan.subject);
+        let (table, width) = (plan.table(subject.table), self.width(subject.table));
+        // Once its row is deleted, whatever has the key is someone else.
+        let accounts = owners.iter().filter_map(|owner| self.group.subject(*owner).row.as_ref());
+        let keys: Vec<_> = accounts.map(|account| vec![account.key.clone()]).collect();
+        let read = self.reader(session, subject.table).locking(lock);
+        let read = read.and([subject.keep_one.as_ref().map_or_else(|| sql!["0"], Sql::flag)]);
+        let read = read.and(session.dialect.select(table, subject.created.as_slice()));
+        let read = read.then(sql!["ORDER BY ", session.dialect.column(table, subject.key)]);
+        let mut rows = Vec::new();
+        read.having(session, &[subject.key], &keys, &mut |row| {
+            let owner = self
+                .group
+                .owner_of(subject.target, &pick(plan, subject.table, &[subject.key], &row));
+            let account = owner.and_then(|owner| self.group.subject(owner).row.as_ref());
+            if account.is_some_and(|account| {
+                row.get(width + 1).is_none_or(|created| *created == account.created)
+            }) {
+                rows.extend(owner.map(|owner| (owner, row)));
+            }
+            Ok(())
+        })
+        .await?;
+        rows.sort_by_key(|(owner, _)| *owner);
+        Ok(rows)
+    }
+
+    async fn seed_accounts(&mut self, session: &mut Session<'_>, owners: &[Owner]) -> Result<()> {
+        let (table, mut holders) = (self.plan.subject.table, Vec::new());
+        for (owner, row) in self.account_rows(session, owners, self.locking()).await? {
+            self.erase(table, &row, Cause::Subject, (None, owner))?;
+            let key = Key::of(self.identity(table, &row));
+            let was_erased = self.noted(Topic::Written(None), &key).is_some();
+            if row[self.width(table)].is_true() && !was_erased {
+                holders.push(owner);
+            }
+        }
+        if let Some(last) = holders.pop()
+            && !self.another_holds(session).await?
+        {
+            let why =
+                "it is the last account of which `keep_one` holds; make another such account first";
+            self.refuse(Ground::LastAccount, last, || why.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Starts from parts of the plan, as far as they still hold.
+    pub async fn seed_planned(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        seeds: &Seeds,
+    ) -> Result<()> {
+        let marks = &planned.marks;
+        let mut subjects = Vec::new();
+        let mut links: BTreeMap<ReferenceId, Vec<(MarkId, MarkId)>> = BTreeMap::new();
+        let mut roots: BTreeMap<Cause, Vec<MarkId>> = BTreeMap::new();
+        for id in &seeds.rows {
+            match marks[*id].cause {
+                Cause::Subject => subjects.push(marks[*id].owner),
+                Cause::Rule(rule) => {
+                    links.entry(rule.reference()).or_default().push((*id, marks[*id].parent))
+                }
+                cause => roots.entry(cause).or_default().push(*id),
+            }
+        }
+        for edit in seeds.edits.iter().map(|at| &planned.edits[*at]) {
+            links.entry(edit.rule.reference()).or_default().push((edit.row, edit.parent));
+        }
+        self.seed_accounts(session, &subjects).await?;
+        self.settle_spaces(session, &seeds.owners).await?;
+        for (cause, ids) in roots {
+            for (id, row) in self.still_roots(session, planned, cause, &ids).await? {
+                self.erase(marks[id].table(), &row, cause, (None, marks[id].owner))?;
+            }
+        }
+
+        let parents: BTreeSet<_> = links.values().flatten().map(|(_, parent)| *parent).collect();
+        let mut anchors = HashMap::new();
+        for id in self.still_erased(session, planned, parents).await? {
+            let cause =
+                if let Cause::Gone(_) = marks[id].cause { marks[id].cause } else { Cause::None };
+            anchors.insert(
+                id,
+                self.found.marks.anchor(
+                    marks[id].table(),
+                    &marks.cells(id),
+                    cause,
+                    marks[id].owner,
+                )?,
+            );
+        }
+        for (reference, mut links) in links {
+            links.retain(|(_, parent)| anchors.contains_key(parent));
+            let parents: BTreeSet<_> = links.iter().map(|(_, parent)| anchors[parent]).collect();
+            let keys: BTreeSet<_> = links.iter().map(|(row, _)| marks.key(*row)).collect();
+            self.search(session, reference, &Vec::from_iter(parents), Some(Vec::from_iter(keys)))
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Starts from rows that are known to be erased: those that this transaction has locked and
+    /// not yet deleted, or those on a clock.
+    pub async fn seed_rows(
+        &mut self,
+        session: &mut Session<'_>,
+        table: TableId,
+        rows: Vec<(Key, Cause, Owner)>,
+    ) -> Result<()> {
+        let keys: Vec<_> = rows.iter().map(|(key, ..)| key.clone()).collect();
+        let rows: HashMap<_, _> =
+            rows.into_iter().map(|(key, cause, owner)| (key, (cause, owner))).collect();
+        self.reader(session, table)
+            .rows(session, &keys, &mut |row| match rows.get(&Key::of(self.identity(table, &row))) {
+                Some((cause, owner)) => self.erase(table, &row, *cause, (None, *owner)).map(drop),
+                None => Ok(()),
+            })
+            .await
+    }
+}

@@ -1,0 +1,81 @@
+//! The last steps of a survey: leaving out what is done already, and counting other people's part.
+
+use std::collections::BTreeMap;
+
+use oblivio_core::plan::TargetId;
+use oblivio_core::policy::Action;
+use oblivio_core::value::Key;
+
+use super::Survey;
+use crate::accounts;
+use crate::erase::marked::Change;
+use crate::erase::marks::{Fate, RuleId};
+use crate::error::Result;
+use crate::notes::Topic;
+use crate::read::LOOKUP;
+use crate::rewrite::Rewrite;
+use crate::session::Session;
+
+impl Survey<'_> {
+    /// Kept rows and tombstones go on pointing, so every pass finds them. They are written once.
+    pub(super) async fn drop_what_is_done(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let (plan, host) = (self.plan, self.group.host);
+        let mut kept: BTreeMap<RuleId, Vec<usize>> = BTreeMap::new();
+        for (at, edit) in self.found.edits.iter().enumerate() {
+            if edit.pending
+                && edit.change == Change::AsRuled
+                && edit.rule.of(plan).action == Action::Keep
+            {
+                kept.entry(edit.rule).or_default().push(at);
+            }
+        }
+        for (id, edits) in kept {
+            let (rule, table) = (id.of(plan), plan.table(plan.references[id.reference()].table));
+            let keys: Vec<_> =
+                edits.iter().map(|at| self.found.marks.key(self.found.edits[*at].row)).collect();
+            let noted = |key: &Key| self.noted(Topic::Written(Some(id.reference())), key).is_some();
+            let unwritten =
+                Rewrite::new(table, &rule.writes).unwritten(session, host, &keys, &noted).await?;
+            let clocks = edits.iter().filter_map(|at| self.found.clocks.get(at));
+            let clocks: Vec<_> = clocks.map(|clock| clock.key.clone()).collect();
+            let running = host.clocks(&table.label, &clocks).await?;
+            for (position, at) in edits.into_iter().enumerate() {
+                let is_new = |key: &Key| self.noted(Topic::Clocked(id.reference()), key).is_none();
+                let needs_clock =
+                    running.get(position).is_some_and(Option::is_none) && is_new(&keys[position]);
+                self.found.edits[at].pending = needs_clock || unwritten.contains(&keys[position]);
+            }
+        }
+
+        let marks = &self.found.marks;
+        let mut tombstones = self.found.erased.clone();
+        tombstones.retain(|id| marks[*id].fate == Fate::Tombstone);
+        let noted = |key: &Key| self.noted(Topic::Written(None), key).is_some();
+        let rewrite = Rewrite::new(plan.table(plan.subject.table), &plan.subject.tombstone);
+        let unwritten = rewrite.unwritten(session, host, &marks.keys(&tombstones), &noted).await?;
+        // A live account can happen to look like a tombstone, and must still be made one.
+        tombstones.retain(|id| unwritten.contains(&marks.key(*id)) || !noted(&marks.key(*id)));
+        self.found.tombstones = tombstones;
+        Ok(())
+    }
+
+    /// Marks the deleted rows that also point at an account which exists.
+    pub(super) async fn count_others(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
+        for ((target, value), rows) in std::mem::take(&mut self.strangers) {
+            by_target.entry(target).or_default().push((value, rows));
+        }
+        for (target, strangers) in &by_target {
+            for strangers in strangers.chunks(LOOKUP) {
+                let values: Vec<_> = strangers.iter().map(|(value, _)| value.values()).collect();
+                let found = accounts::by_target(session, self.plan, *target, &values).await?;
+                for ((_, rows), account) in strangers.iter().zip(found) {
+                    if account.is_some_and(|account| account.is_account) {
+                        rows.iter().for_each(|row| self.found.marks[*row].shared = true);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

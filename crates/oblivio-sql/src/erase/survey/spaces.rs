@@ -1,0 +1,345 @@
+//! Spaces: who is left in each, and who inherits it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::{Space, TargetId};
+use oblivio_core::value::{Key, Value};
+
+use super::Survey;
+use super::targets::Rows;
+use crate::accounts::{self, Account, pick};
+use crate::erase::marked::{Ground, Handover, literal};
+use crate::erase::marks::Cause;
+use crate::error::Result;
+use crate::group::Owner;
+use crate::notes::Topic;
+use crate::read::{Read, WHOLE, taken};
+use crate::session::Session;
+use crate::{Sql, sql};
+
+/// How many accounts are looked up at a time, in the search for one that is not a tombstone.
+const PROBE: usize = 64;
+
+struct Member {
+    /// The membership, or `None` for the account in the space's `owner_column`.
+    row: Option<Key>,
+    target: TargetId,
+    user: Vec<Value>,
+    is_owner: bool,
+    is_eligible: bool,
+    leaving: Option<Owner>,
+}
+
+impl Survey<'_> {
+    /// Finds the spaces that `owners` are in, and for each whether it is emptied or passed on.
+    pub(super) async fn settle_spaces(
+        &mut self,
+        session: &mut Session<'_>,
+        owners: &[Owner],
+    ) -> Result<()> {
+        for (index, space) in self.plan.spaces.iter().enumerate().filter(|_| !owners.is_empty()) {
+            let joined = self.joined(session, index, owners).await?;
+            let values: Vec<_> = joined.keys().map(Key::values).collect();
+            let rows = self.shared_rows(session, space.space.target, &values).await?;
+            let mut members = self.members(session, space, &rows).await?;
+            let joined: Vec<_> = joined.into_values().collect();
+            for (at, row) in &rows {
+                let members = members.remove(at).unwrap_or_default();
+                let value = Key::of(&pick(
+                    self.plan,
+                    space.table,
+                    &self.plan.targets[space.space.target].columns,
+                    row,
+                ));
+                let is_empty = !self.has_others(session, &members, |_| true).await?;
+                self.found.spaces.extend(
+                    joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)),
+                );
+                if !is_empty {
+                    self.pass_on(session, (index, value), row, &members, owners).await?;
+                } else if let Some(owner) = joined[*at].first().filter(|_| space.delete_empty) {
+                    self.erase(space.table, row, Cause::Emptied(index as u32), (None, *owner))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The spaces that `owners` are in, or were in before an interrupted run took them out.
+    async fn joined(
+        &self,
+        session: &mut Session<'_>,
+        index: usize,
+        owners: &[Owner],
+    ) -> Result<BTreeMap<Key, BTreeSet<Owner>>> {
+        let (plan, group, space) = (self.plan, self.group, &self.plan.spaces[index]);
+        let own = &plan.targets[space.space.target];
+        let mut joined: BTreeMap<Key, BTreeSet<Owner>> = BTreeMap::new();
+        let mut add = |value: &[Value], owner: Option<Owner>| {
+            let canonical: Vec<_> =
+                own.equality.iter().zip(value).map(|(by, part)| by.canonical(part)).collect();
+            if let Some(owner) = owner.filter(|owner| owners.binary_search(owner).is_ok()) {
+                joined.entry(Key::of(&canonical)).or_default().insert(owner);
+            }
+        };
+        for (value, owner) in group.notes.list(Topic::Left(index)) {
+            add(&value.values(), Some(owner));
+        }
+        let owned = space.owner_column.map(|id| &plan.references[id]);
+        let ways = [(
+            space.members,
+            &space.space.columns,
+            &space.user.columns,
+            space.user.target,
+            space.when.as_ref(),
+        )];
+        let ways = ways
+            .into_iter()
+            .chain(owned.map(|r| (r.table, &own.columns, &r.columns, r.target, None)));
+        for (table, naming, user, target, when) in ways.collect::<Vec<_>>() {
+            let values = group
+                .values(target)
+                .iter()
+                .filter(|(_, owner)| owners.binary_search(owner).is_ok());
+            let (present, former): (Vec<_>, Vec<_>) =
+                values.partition(|(_, owner)| group.subject(*owner).row.is_some());
+            let [mut values, former] = [present, former]
+                .map(|part| Vec::from_iter(part.into_iter().map(|(v, _)| v.clone())));
+            let taken = taken(session, self.plan, target, &former).await?;
+            values.extend(
+                former
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(at, _)| !taken.contains(at))
+                    .map(|(_, value)| value),
+            );
+            let read =
+                Read::columns(session, plan.table(table), &[&naming[..], user].concat()).only(when);
+            read.pointing(session, (plan, &plan.targets[target]), user, &values, &mut |row| {
+                add(&row[..naming.len()], group.owner_of(target, &row[naming.len()..]));
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(joined)
+    }
+
+    /// The members of each space, in the order in which they inherit.
+    async fn members(
+        &self,
+        session: &mut Session<'_>,
+        space: &Space,
+        rows: &Rows,
+    ) -> Result<HashMap<usize, Vec<Member>>> {
+        let (plan, group, dialect) = (self.plan, self.group, session.dialect);
+        let (table, own) = (plan.table(space.members), &plan.targets[space.space.target]);
+        let ruled = plan
+            .references
+            .iter()
+            .filter(|r| r.table == space.members && r.columns == space.user.columns);
+        let placeholders =
+            ruled.flat_map(|r| &r.rules).filter_map(|rule| literal(rule.replace_with.as_ref()));
+        let equality = &plan.targets[space.user.target].equality;
+        let placeholders =
+            Matcher::new(WHOLE, equality, placeholders.map(|value| (vec![value.clone()], ())));
+        let member = |row, target, user: &[Value], is_owner, is_eligible| {
+            let leaving = group.owner_of(target, user).filter(|owner| group.is_leaving(*owner));
+            let is_someone = !user.iter().any(Value::is_null) && placeholders.get(user).is_none();
+            is_someone.then(|| Member {
+                row,
+                target,
+                user: user.to_vec(),
+                is_owner,
+                is_eligible,
+                leaving,
+            })
+        };
+
+        let mut members: HashMap<usize, Vec<Member>> = HashMap::new();
+        let mut values = Vec::new();
+        for (at, row) in rows {
+            values.push(pick(plan, space.table, &own.columns, row));
+            if let Some(reference) = space.owner_column.map(|id| &plan.references[id]) {
+                let user = pick(plan, space.table, &reference.columns, row);
+                members.entry(*at).or_default().extend(member(
+                    None,
+                    reference.target,
+                    &user,
+                    true,
+                    false,
+                ));
+            }
+        }
+        let spaces = Matcher::new(
+            WHOLE,
+            &own.equality,
+            values.iter().cloned().zip(rows.iter().map(|(at, _)| *at)),
+        );
+        let key =
+            dialect.columns(table, if table.key.is_empty() { &table.identity } else { &table.key });
+        let order = space.order.iter().map(|order| sql![order.sql()]).chain([key]);
+        let is_owner = space.owner.as_ref().map_or_else(|| sql!["0"], Sql::flag);
+        let read = Read::columns(
+            session,
+            table,
+            &[&table.identity[..], &space.space.columns, &space.user.columns].concat(),
+        )
+        .and([is_owner, Sql::flag_or_true(space.eligible.as_ref())])
+        .only(space.when.as_ref())
+        .then(sql!["ORDER BY ", Sql::list(order)]);
+        read.pointing(session, (plan, own), &space.space.columns, &values, &mut |row| {
+            let (identity, rest) = row.split_at(table.identity.len());
+            let (value, rest) = rest.split_at(space.space.columns.len());
+            let (user, flags) = rest.split_at(space.user.columns.len());
+            if let Some(at) = spaces.get(value) {
+                let found = member(
+                    Some(Key::of(identity)),
+                    space.user.target,
+                    user,
+                    flags[0].is_true(),
+                    flags[1].is_true(),
+                );
+                members.entry(at).or_default().extend(found);
+            }
+            Ok(())
+        })
+        .await?;
+        Ok(members)
+    }
+
+    /// Which of `rows` have a member who stays.
+    pub(super) async fn inhabited(
+        &self,
+        session: &mut Session<'_>,
+        index: usize,
+        rows: &Rows,
+    ) -> Result<HashSet<usize>> {
+        let mut inhabited = HashSet::new();
+        for (at, members) in self.members(session, &self.plan.spaces[index], rows).await? {
+            if self.has_others(session, &members, |_| true).await? {
+                inhabited.insert(at);
+            }
+        }
+        Ok(inhabited)
+    }
+
+    /// Whether a member of this sort stays. One whose account is missing counts, to be safe.
+    async fn has_others(
+        &self,
+        session: &mut Session<'_>,
+        members: &[Member],
+        sort: fn(&Member) -> bool,
+    ) -> Result<bool> {
+        let others: Vec<_> =
+            members.iter().filter(|member| member.leaving.is_none() && sort(member)).collect();
+        match self.plan.leaves_tombstone() {
+            true => Ok(self.first_alive(session, &others, false).await?.is_some()),
+            false => Ok(!others.is_empty()),
+        }
+    }
+
+    /// The first of `members` who is not a tombstone.
+    async fn first_alive<'m>(
+        &self,
+        session: &mut Session<'_>,
+        members: &[&'m Member],
+        must_exist: bool,
+    ) -> Result<Option<(&'m Member, Option<Account>)>> {
+        let parts: Vec<_> = members
+            .chunk_by(|a, b| a.target == b.target)
+            .flat_map(|same| same.chunks(PROBE))
+            .collect();
+        for part in parts {
+            let users: Vec<_> = part.iter().map(|member| member.user.clone()).collect();
+            let mut found = accounts::by_target(session, self.plan, part[0].target, &users).await?;
+            let dead =
+                accounts::tombstones(session, self.plan, self.group.host, &mut found).await?;
+            let alive = |at: &usize| !dead.contains(at) && (found[*at].is_some() || !must_exist);
+            if let Some(at) = (0..part.len()).find(alive) {
+                return Ok(Some((part[at], found.swap_remove(at))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds an heir for a space that others stay in, if its last owner is leaving.
+    async fn pass_on(
+        &mut self,
+        session: &mut Session<'_>,
+        (index, value): (usize, Key),
+        row: &[Value],
+        members: &[Member],
+        owners: &[Owner],
+    ) -> Result<()> {
+        let (plan, space) = (self.plan, &self.plan.spaces[index]);
+        let leaving =
+            || members.iter().filter(|member| member.is_owner && member.leaving.is_some());
+        let last = leaving()
+            .filter_map(|member| member.leaving)
+            .filter(|o| owners.binary_search(o).is_ok())
+            .max();
+        let Some(owner) = last.filter(|_| self.noted(Topic::HandedOver(index), &value).is_none())
+        else {
+            return Ok(());
+        };
+        let vacates_column = leaving().any(|member| member.row.is_none());
+        let has_owner = self.has_others(session, members, |member| member.is_owner).await?;
+        let fits = |member: &&Member| {
+            member.leaving.is_none() && if has_owner { member.is_owner } else { member.is_eligible }
+        };
+        let candidates: Vec<_> = members.iter().filter(fits).collect();
+        let heir = match has_owner || space.promote.is_some() {
+            true => self.first_alive(session, &candidates, true).await?,
+            false => None,
+        };
+        if let (Some((Member { row: Some(key), .. }, _)), true) = (&heir, self.locking()) {
+            // The application does not lock a space to take someone out of it.
+            self.hold_still(session, space.members, key, None).await?;
+        }
+        if has_owner && !vacates_column {
+            return Ok(());
+        }
+        let Some((heir, Some(account))) = heir else {
+            let name = format!("{}:{}", plan.table(space.table).label, value.to_text());
+            self.refuse(Ground::LastOwner, owner, || match space.promote {
+                Some(_) => format!("it is the last owner of `{name}`, where no other member can inherit; appoint an owner first"),
+                None => format!("it is the last owner of `{name}`, which has other members; appoint an owner first, or give the space a `promote`"),
+            });
+            return Ok(());
+        };
+        let repointed = space.owner_column.filter(|_| vacates_column).map(|id| {
+            let key = Key::of(self.identity(space.table, row));
+            self.repointed.insert((id, key.clone()));
+            (
+                key,
+                pick(
+                    plan,
+                    plan.subject.table,
+                    &plan.targets[plan.references[id].target].columns,
+                    &account.cells,
+                ),
+            )
+        });
+        let promoted = heir
+            .row
+            .clone()
+            .filter(|_| !has_owner && space.promote.iter().flatten().next().is_some());
+        if promoted.is_some() || repointed.is_some() {
+            let stepping_down = members
+                .iter()
+                .filter(|m| m.leaving.is_some())
+                .filter_map(|m| m.row.clone())
+                .collect();
+            self.found.handovers.push(Handover {
+                space: index,
+                owner,
+                value,
+                promoted,
+                stepping_down,
+                repointed,
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Counts rows, each once, however many rules and batches reach it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::Action;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::Key;
+use serde::{Deserialize, Serialize};
+
+use super::marked::{Change, Marked};
+use super::marks::{Fate, MarkId};
+use crate::group::Owner;
+
+/// What happened to the rows of one table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Rows that were deleted.
+    pub deleted: u64,
+    /// Rows that stay and stopped pointing.
+    pub detached: u64,
+    /// Rows that stay and go on pointing, and a tombstone.
+    pub kept: u64,
+    /// Deleted rows that also pointed at another account.
+    pub others: u64,
+}
+
+/// What an erasure changed, or would change, for one subject.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Whether there was anything to change.
+    pub found: bool,
+    /// The counts, by table.
+    pub tables: BTreeMap<String, Counts>,
+    /// The spaces that the subject was in, as `table:key`.
+    pub spaces: Vec<String>,
+    /// Those of them that have no member left.
+    pub empty_spaces: Vec<String>,
+}
+
+/// Stands for a row where only counts depend on telling rows apart.
+pub(crate) fn fingerprint(table: TableId, key: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (table, key).hash(&mut hasher);
+    hasher.finish()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Event {
+    Deleted {
+        table: TableId,
+        row: u64,
+        owner: Owner,
+        shared: bool,
+    },
+    Stays {
+        table: TableId,
+        row: u64,
+        owner: Owner,
+        detached: bool,
+    },
+    /// An update gave a row another identity.
+    Moved {
+        from: u64,
+        to: u64,
+    },
+}
+
+impl Marked {
+    pub(super) fn deletion(&self, id: MarkId) -> Event {
+        let (mark, table) = (&self.marks[id], self.marks[id].table());
+        Event::Deleted {
+            table,
+            row: fingerprint(table, self.marks.key_bytes(id)),
+            owner: mark.owner,
+            shared: mark.shared,
+        }
+    }
+
+    /// The rows that stay. Those that are detached are left out unless `with_detached`.
+    pub(super) fn stayers(&self, plan: &Plan, with_detached: bool) -> impl Iterator<Item = Event> {
+        let ruled = self.live_edits().filter(|edit| edit.change == Change::AsRuled);
+        let ruled =
+            ruled.map(|edit| (edit.row, edit.owner, edit.rule.of(plan).action == Action::Detach));
+        let tombstones = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Tombstone);
+        let all = tombstones.map(|id| (*id, self.marks[*id].owner, false)).chain(ruled);
+        all.filter(move |(.., detached)| with_detached || !detached).map(|(id, owner, detached)| {
+            let table = self.marks[id].table();
+            Event::Stays {
+                table,
+                row: fingerprint(table, self.marks.key_bytes(id)),
+                owner,
+                detached,
+            }
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    counts: BTreeMap<(Owner, TableId), Counts>,
+    stayers: HashMap<u64, (Owner, bool)>,
+    /// The spaces that each subject was in, and whether they are empty.
+    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
+}
+
+impl Tally {
+    pub fn add(&mut self, event: Event) {
+        match event {
+            Event::Deleted { table, row, owner, shared } => {
+                self.forget(table, row);
+                let counts = self.counts.entry((owner, table)).or_default();
+                counts.deleted += 1;
+                counts.others += u64::from(shared);
+            }
+            Event::Stays { table, row, owner, detached } => {
+                if self.stayers.get(&row).is_none_or(|(_, was_detached)| detached && !was_detached)
+                {
+                    self.forget(table, row);
+                    self.stayers.insert(row, (owner, detached));
+                    *self.staying(table, (owner, detached)) += 1;
+                }
+            }
+            Event::Moved { from, to } => {
+                let stayer = self.stayers.remove(&from);
+                self.stayers.extend(stayer.map(|stayer| (to, stayer)));
+            }
+        }
+    }
+
+    fn forget(&mut self, table: TableId, row: u64) {
+        if let Some(stayer) = self.stayers.remove(&row) {
+            *self.staying(table, stayer) -= 1;
+        }
+    }
+
+    fn staying(&mut self, table: TableId, (owner, detached): (Owner, bool)) -> &mut u64 {
+        let counts = self.counts.entry((owner, table)).or_default();
+        if detached { &mut counts.detached } else { &mut counts.kept }
+    }
+
+    pub fn changes(&self, plan: &Plan, owner: Owner, found: bool) -> Changes {
+        let counts = self.counts.range((owner, 0)..=(owner, TableId::MAX));
+        let counts = counts.filter(|(_, counts)| **counts != Counts::default());
+        let spaces = self
+            .spaces
+            .range((owner, 0, Key::default())..)
+            .take_while(|((of, ..), _)| *of == owner);
+        let name = |((_, space, key), _): (&(Owner, usize, Key), &bool)| {
+            format!("{}:{}", plan.table(plan.spaces[*space].table).label, key.to_text())
+        };
+        Changes {
+            found,
+            tables: counts
+                .map(|((_, table), counts)| (plan.table(*table).label.clone(), *counts))
+                .collect(),
+            spaces: spaces.clone().map(name).collect(),
+            empty_spaces: spaces.filter(|(_, is_empty)| **is_empty).map(name).collect(),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Runs one unit of work as a transaction: retries, the state's entry, the commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use super::Stop;
+use super::apply::{Unit, Work, perform};
+use super::marked::{Ground, Marked};
+use super::tally::Tally;
+use crate::error::{ErrorKind, Result};
+use crate::group::{Group, Owner};
+use crate::host::{Entry, Progress};
+use crate::notes::Notes;
+use crate::session::Session;
+
+/// Shorter than Postgres's default `deadlock_timeout`, so that in a deadlock it is Oblivio that
+/// gives way. Meanwhile the application may be waiting for the locks that we hold.
+const LOCK_WAIT: Duration = Duration::from_millis(500);
+/// How long one unit is tried for.
+pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+/// SQLite's busy handler sleeps this long between tries, once it has waited for a batch.
+const WRITERS_TURN: Duration = Duration::from_millis(30);
+
+pub(super) struct Runner<'g, 'a> {
+    pub group: &'g mut Group<'a>,
+    pub tally: Tally,
+    pub changed: BTreeSet<Owner>,
+    pub stopped: BTreeMap<Owner, Stop>,
+    /// What the plan's conditions said, until the first commit saves it.
+    pub unsaved: Notes,
+    /// With `--atomic`: what is saved before the one commit.
+    pub atomic: Option<Entry>,
+    /// How many units in a row found the database locked.
+    pub lockouts: usize,
+}
+
+pub(super) enum Ended {
+    /// It took this long.
+    Committed(Duration),
+    Refused(BTreeMap<(Ground, Owner), String>),
+}
+
+impl Runner<'_, '_> {
+    pub async fn transact(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        unit: &Unit,
+    ) -> Result<Ended> {
+        let (first, mut pause) = (Instant::now(), Duration::from_millis(20));
+        loop {
+            let start = Instant::now();
+            match self.attempt(session, planned, unit).await {
+                Ok(work) if work.refusals.is_empty() => {
+                    let elapsed = start.elapsed();
+                    self.adopt(work);
+                    if session.dialect.has_one_writer() && self.atomic.is_none() {
+                        tokio::time::sleep(WRITERS_TURN.min(elapsed / 2)).await;
+                    }
+                    return Ok(Ended::Committed(elapsed));
+                }
+                Ok(work) => return Ok(Ended::Refused(work.refusals)),
+                Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
+                    return Err(error);
+                }
+                Err(error) if first.elapsed() > PATIENCE => {
+                    self.lockouts += 1;
+                    return Err(error);
+                }
+                Err(_) => {
+                    let done = first.elapsed().as_secs();
+                    self.group.host.progress(Progress {
+                        stage: "waiting",
+                        table: "",
+                        done,
+                        total: None,
+                    });
+                    tokio::time::sleep(pause).await;
+                    pause = (pause * 2).min(LOCK_WAIT);
+                }
+            }
+        }
+    }
+
+    async fn attempt(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        unit: &Unit,
+    ) -> Result<Work> {
+        if self.atomic.is_some() {
+            let mut work = perform(self.group, session, planned, unit).await?;
+            let Entry { notes, clocks, records } = self.entry(&mut work);
+            if let Some(all) = self.atomic.as_mut().filter(|_| work.refusals.is_empty()) {
+                all.notes.extend(notes);
+                all.clocks.extend(clocks);
+                all.records.extend(records);
+            }
+            return Ok(work);
+        }
+        let result: Result<Work> = async {
+            session.begin(LOCK_WAIT).await?;
+            let mut work = perform(self.group, session, planned, unit).await?;
+            if work.refusals.is_empty() {
+                let entry = self.entry(&mut work);
+                self.commit(session, entry).await?;
+            }
+            Ok(work)
+        }
+        .await;
+        if !result.as_ref().is_ok_and(|work| work.refusals.is_empty()) {
+            session.rollback().await;
+        }
+        result
+    }
+
+    fn entry(&self, work: &mut Work) -> Entry {
+        let notes = [&self.unsaved, &work.notes]
+            .into_iter()
+            .flat_map(|notes| notes.to_stored(self.group.plan));
+        Entry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
+    }
+
+    /// The state comes first. What it holds of a transaction that then fails is checked against the
+    /// database before it is used, whereas what it missed could never be found again.
+    pub async fn commit(&self, session: &mut Session<'_>, entry: Entry) -> Result<()> {
+        session.check_deferred().await?;
+        if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
+            self.group.host.save(entry).await?;
+        }
+        session.commit().await
+    }
+
+    fn adopt(&mut self, work: Work) {
+        let notes = &mut self.group.notes;
+        notes.absorb(std::mem::take(&mut self.unsaved));
+        work.obsolete.iter().for_each(|(topic, key)| notes.remove(*topic, key));
+        notes.absorb(work.notes);
+        work.events.into_iter().for_each(|event| self.tally.add(event));
+        self.tally.spaces.extend(work.spaces);
+        self.changed.extend(work.changed);
+        for owner in work.departed {
+            self.group.subjects[usize::from(owner)].row = None;
+        }
+        self.lockouts = 0;
+    }
+}

@@ -1,0 +1,72 @@
+//! Failures, in words that never quote the application's data.
+
+/// What a failure calls for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// An argument or a setting is wrong.
+    Input,
+    /// A value did not fit a type.
+    BadValue,
+    /// The database could not make sense of a statement.
+    Statement,
+    /// Someone else holds a lock. Trying again may do.
+    Busy,
+    /// Anything else.
+    Failed,
+}
+
+/// A failure.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// What it calls for.
+    pub kind: ErrorKind,
+    message: String,
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// A failure with this message, which must hold no value from the data.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    /// Says what was being done, as in "cannot read `notes`: ...".
+    pub(crate) fn during(self, verb: &str, place: &str) -> Self {
+        Self::new(self.kind, format!("cannot {verb} `{place}`: {}", self.message))
+    }
+
+    /// For whatever the database itself did not answer.
+    pub(crate) fn of_driver(error: &sqlx::Error) -> Self {
+        Self::failed(match error {
+            sqlx::Error::Io(cause) => format!("the connection failed: {cause}"),
+            sqlx::Error::Tls(cause) => {
+                format!("TLS failed: {cause}; check `sslmode` and `sslrootcert` in the URL")
+            }
+            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
+                "the database sent a value that cannot be read".to_owned()
+            }
+            other => other.to_string(),
+        })
+    }
+}
+
+/// What is said instead of a trigger's own message, which can quote any value of the row.
+pub(crate) const TRIGGER_REFUSED: &str =
+    "a trigger refused; change it to let Oblivio through, or keep those rows in the policy";
+
+pub(crate) const READ_ONLY: &str =
+    "the database is read-only; use the primary, or a file and a folder that may be written";
+
+pub(crate) const LOCKED: &str =
+    "the database is locked by another transaction; run this again when that has ended";

@@ -1,0 +1,194 @@
+//! Subjects that are handled together, and what is known of them.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use oblivio_core::matching::{Equality, Matcher};
+use oblivio_core::plan::{Plan, TargetId};
+use oblivio_core::value::Value;
+
+use crate::accounts::{self, Account, Identifier, pick, read_source};
+use crate::error::Result;
+use crate::host::Host;
+use crate::notes::{Note, Notes, Topic};
+use crate::read::{WHOLE, walk_for};
+use crate::session::Session;
+
+/// A subject's position in its group.
+pub(crate) type Owner = u16;
+
+/// Values, each with the subject whose it is.
+pub(crate) type Owned = Vec<(Vec<Value>, Owner)>;
+
+/// The most subjects in one group.
+pub const MOST_SUBJECTS: usize = 5_000;
+
+/// An account to erase or to look for.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// Its key.
+    pub key: Value,
+    /// Its row, if that is there.
+    pub row: Option<Account>,
+    /// Its identifiers, from now and from earlier passes.
+    pub identifiers: Vec<Identifier>,
+    /// What earlier passes noted.
+    pub notes: Vec<Note>,
+}
+
+/// At most [`MOST_SUBJECTS`] subjects, whose rows one statement can handle together.
+pub struct Group<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) host: &'a dyn Host,
+    pub(crate) now: Timestamp,
+    pub(crate) subjects: Vec<Subject>,
+    /// False for a subject that was refused, and so is one more account that stays.
+    pub(crate) leaving: Vec<bool>,
+    pub(crate) notes: Notes,
+    /// For each target in the accounts' table: the subjects' values, and a way back from them.
+    values: HashMap<TargetId, (Owned, Matcher<'a, Owner>)>,
+    /// Who has each identifier: a subject, or `None` for any other account.
+    holders: HashMap<Identifier, Vec<Option<Owner>>>,
+}
+
+impl<'a> Group<'a> {
+    /// Gathers the subjects, and finds out who else has their identifiers.
+    pub async fn new(
+        session: &mut Session<'_>,
+        plan: &'a Plan,
+        host: &'a dyn Host,
+        mut subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Result<Self> {
+        assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
+        let stored =
+            subjects.iter().zip(0..).flat_map(|(s, owner)| s.notes.iter().map(move |n| (owner, n)));
+        let notes = Notes::load(plan, stored);
+        subjects.iter_mut().for_each(|subject| subject.notes = Vec::new());
+        let (leaving, values, holders) =
+            (vec![true; subjects.len()], HashMap::new(), HashMap::new());
+        let mut group = Self { plan, host, now, subjects, leaving, notes, values, holders };
+        group.refresh(session).await?;
+        group.find_holders(session).await?;
+        Ok(group)
+    }
+
+    /// Works out again which values are the subjects': a deleted row's may be another's by now.
+    pub(crate) async fn refresh(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        for target in &plan.tables[plan.subject.table].targets {
+            let values = self.read_values(session, *target).await?;
+            let matcher = Matcher::new(WHOLE, &plan.targets[*target].equality, values.clone());
+            self.values.insert(*target, (values, matcher));
+        }
+        Ok(())
+    }
+
+    async fn read_values(&self, session: &mut Session<'_>, id: TargetId) -> Result<Owned> {
+        let (subject, columns) = (&self.plan.subject, &self.plan.targets[id].columns);
+        let overwritten = subject.tombstone.iter().any(|write| columns.contains(&write.column));
+        let mut values = Vec::new();
+        let mut former: Vec<_> =
+            self.notes.list(Topic::Gone(id)).into_iter().map(|(k, o)| (k.values(), o)).collect();
+        for (Subject { key, row, .. }, owner) in self.subjects.iter().zip(0..) {
+            match row {
+                Some(row) if overwritten && row.looks_erased => {}
+                Some(row) => {
+                    values.push((pick(self.plan, subject.table, columns, &row.cells), owner))
+                }
+                None if id == subject.target => former.push((vec![key.clone()], owner)),
+                None => {}
+            }
+        }
+        // A former value that a row has again is that row's.
+        let tuples: Vec<_> = former.iter().map(|(value, _)| value.clone()).collect();
+        let rows = accounts::by_target(session, self.plan, id, &tuples).await?;
+        values.extend(
+            former.into_iter().zip(rows).filter(|(_, row)| row.is_none()).map(|(value, _)| value),
+        );
+        Ok(values)
+    }
+
+    async fn find_holders(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        for identifier in &plan.subject.identifiers {
+            let kind = &plan.targets[identifier.target].label;
+            let own = self.subjects.iter().flat_map(|s| &s.identifiers).filter(|i| i.kind == *kind);
+            let values: Vec<_> = own.map(|own| (vec![own.value.as_str().into()], ())).collect();
+            if values.is_empty() {
+                continue;
+            }
+            let matcher = Matcher::new(WHOLE, &[Equality::Identifier], values);
+            for source in &identifier.sources {
+                let keys =
+                    walk_for(session, (plan.table(source.table), &[source.column]), &matcher)
+                        .await?;
+                let (read, target, _) = read_source(session, plan, source);
+                let (mut held, mut ties) = (Vec::new(), Vec::new());
+                read.rows(session, &keys, &mut |mut row| {
+                    ties.push(row.split_off(1));
+                    held.push(Identifier::new(kind, &row[0]));
+                    Ok(())
+                })
+                .await?;
+                let rows = accounts::by_target(session, plan, target, &ties).await?;
+                for ((held, tie), row) in held.into_iter().zip(&ties).zip(rows) {
+                    if let (Some(held), true) = (held, row.is_some_and(|row| row.is_account)) {
+                        let holder = self.owner_of(target, tie);
+                        self.holders.entry(held).or_default().push(holder);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The subjects that were not refused.
+    pub(crate) fn owners(&self) -> Vec<Owner> {
+        (0..self.subjects.len() as Owner).filter(|owner| self.is_leaving(*owner)).collect()
+    }
+
+    pub(crate) fn is_leaving(&self, owner: Owner) -> bool {
+        self.leaving[usize::from(owner)]
+    }
+
+    pub(crate) fn subject(&self, owner: Owner) -> &Subject {
+        &self.subjects[usize::from(owner)]
+    }
+
+    /// The subjects' values of a target in the accounts' table.
+    pub(crate) fn values(&self, target: TargetId) -> &[(Vec<Value>, Owner)] {
+        self.values.get(&target).map_or(&[], |(values, _)| values)
+    }
+
+    /// The subject that has this value of a target in the accounts' table.
+    pub(crate) fn owner_of(&self, target: TargetId, value: &[Value]) -> Option<Owner> {
+        self.values.get(&target)?.1.get(value)
+    }
+
+    /// A subject's identifiers, each with whether an account that stays has it too.
+    pub(crate) fn identifiers(&self, owner: Owner) -> impl Iterator<Item = (&Identifier, bool)> {
+        self.subject(owner).identifiers.iter().map(move |identifier| {
+            let mut holders = self.holders.get(identifier).into_iter().flatten();
+            let stays = |holder: Owner| holder != owner && !self.is_leaving(holder);
+            (identifier, holders.any(|holder| holder.is_none_or(stays)))
+        })
+    }
+
+    /// The values of an identifier's target that are these subjects' alone.
+    pub(crate) fn usable_identifiers(&self, target: TargetId, owners: &[Owner]) -> Owned {
+        let all =
+            owners.iter().flat_map(|owner| self.identifiers(*owner).map(move |i| (i, *owner)));
+        let own = all.filter(|((identifier, shared), _)| {
+            !shared && identifier.kind == self.plan.targets[target].label
+        });
+        own.map(|((identifier, _), owner)| (vec![identifier.value.as_str().into()], owner))
+            .collect()
+    }
+
+    /// The kinds of a subject's identifiers that are not used, since another account has them too.
+    pub fn shared_identifiers(&self, subject: usize) -> Vec<String> {
+        let shared = self.identifiers(subject as Owner).filter(|(_, shared)| *shared);
+        shared.map(|(identifier, _)| identifier.kind.trim_start_matches('@').to_owned()).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! What the executor needs from outside the application's database.
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use oblivio_core::value::{Key, Value};
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::notes::Note;
+
+/// The state store and the caller, as the executor sees them. A `usize` is a subject's position in
+/// its group.
+pub trait Host: Sync {
+    /// Makes `entry` durable. It is called before the transaction that it describes commits.
+    fn save(&self, entry: Entry) -> BoxFuture<'_, Result<()>>;
+
+    /// For each row of `table`, by its primary key: the clock on it that ends last.
+    fn clocks<'a>(
+        &'a self,
+        table: &'a str,
+        keys: &'a [Key],
+    ) -> BoxFuture<'a, Result<Vec<Option<Clock>>>>;
+
+    /// For each account's key: whether the ledger has it.
+    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
+
+    /// Bytes that follow from `seed`, and tell nothing about it without the state's key.
+    fn digest(&self, seed: &[u8]) -> [u8; 32];
+
+    /// Whether entries should list the rows deleted from `table`.
+    fn wants_records(&self, table: &str) -> bool;
+
+    /// Reports how far the work is.
+    fn progress(&self, progress: Progress);
+}
+
+/// What must outlive a transaction, since it cannot be found out again afterwards.
+#[derive(Debug, Default)]
+pub struct Entry {
+    /// What later steps and passes need.
+    pub notes: Vec<(usize, Note)>,
+    /// The clocks that start.
+    pub clocks: Vec<(usize, Clock)>,
+    /// The rows that go.
+    pub records: Vec<Record>,
+}
+
+/// A row that is kept until a given time.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    /// Its table.
+    pub table: String,
+    /// Its primary key.
+    pub key: Key,
+    /// When it goes.
+    pub until: Timestamp,
+    /// The column whose rule keeps it.
+    pub rule: String,
+    /// Why it is kept.
+    pub reason: String,
+}
+
+/// A deleted row.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its table.
+    pub table: String,
+    /// Its primary key, by column. Empty if the table has none.
+    pub key: serde_json::Map<String, serde_json::Value>,
+}
+
+/// How far long work is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What is being done: `finding`, `erasing`, `waiting` or `scanning`.
+    pub stage: &'static str,
+    /// The table, if it is about one.
+    pub table: &'a str,
+    /// How many rows are done; in a scan, how many tables.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+}

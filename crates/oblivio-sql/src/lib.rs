@@ -1,0 +1,29 @@
+//! The part of Oblivio that talks to the application's database: catalogues, dialects, the executor
+//! and the verifier.
+//!
+//! This crate is internal and its interface changes between releases. Applications use `oblivio`.
+
+pub mod accounts;
+mod address;
+mod check;
+mod dialect;
+pub mod erase;
+mod error;
+mod group;
+mod host;
+mod notes;
+mod read;
+mod rewrite;
+mod session;
+mod statement;
+pub mod verify;
+mod walk;
+
+pub use address::Address;
+pub use check::check;
+pub use error::{Error, ErrorKind, Result};
+pub use group::{Group, MOST_SUBJECTS, Subject};
+pub use host::{Clock, Entry, Host, Progress, Record};
+pub use notes::Note;
+pub use session::{Connection, Session};
+pub use statement::Sql;

@@ -1,0 +1,211 @@
+//! What an erasure must remember, because its own work destroys the evidence.
+
+use std::collections::{BTreeMap, HashMap};
+
+use oblivio_core::plan::{Plan, ReferenceId, TargetId};
+use oblivio_core::policy::Action;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::Key;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::group::Owner;
+use crate::read::Direction;
+
+/// Keys that were noted on one topic, as the state stores them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    topic: String,
+    rule: Option<u8>,
+    keys: Vec<Key>,
+    /// Whether later passes need it. The others are dropped when the pass ends.
+    pub lasting: bool,
+}
+
+impl Note {
+    /// Whether it was made as the subject's own row went.
+    pub fn is_of_departure(&self, plan: &Plan) -> bool {
+        Topic::Gone(plan.subject.target).label(plan).is_some_and(|label| label == self.topic)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// Values of erased rows that no foreign key keeps late rows from pointing at.
+    Gone(TargetId),
+    /// Rows, with the rule that their conditions chose before anything changed.
+    Chosen(ReferenceId, Direction),
+    /// Rows that `on_conflict` erases.
+    Collided(ReferenceId),
+    /// Rows whose `set` has been written: under a reference's rule, or as a tombstone.
+    Written(Option<ReferenceId>),
+    /// Values that `delete_target` may erase.
+    Wanted(TargetId),
+    /// Spaces that a subject was in.
+    Left(usize),
+    /// Parents whose figure must be redone.
+    Recount(usize),
+    /// Spaces that got their heir in this run. Never stored: the transaction might not commit.
+    HandedOver(usize),
+    /// Rows whose clock this run started. Never stored: the clocks themselves are.
+    Clocked(ReferenceId),
+}
+
+impl Topic {
+    /// The stored name. It does not depend on positions, which move when the policy is edited.
+    fn label(self, plan: &Plan) -> Option<String> {
+        let reference = |id: ReferenceId| {
+            // A choice among other rules means nothing, so they are part of the name.
+            let reference = &plan.references[id];
+            let mut digest = Sha256::new();
+            for rule in &reference.rules {
+                digest.update(rule.action.name());
+                digest.update(rule.when.as_ref().map_or("", |when| when.sql()));
+            }
+            format!("{} {}", reference.label, hex::encode(&digest.finalize()[..8]))
+        };
+        Some(match self {
+            Self::Gone(target) => format!("gone {}", plan.targets[target].label),
+            Self::Chosen(id, Direction::Incoming) => format!("chosen {}", reference(id)),
+            Self::Chosen(id, Direction::Outgoing) => format!("pointing {}", reference(id)),
+            Self::Collided(id) => format!("collided {}", reference(id)),
+            Self::Written(Some(id)) => format!("written {}", reference(id)),
+            Self::Written(None) => "tombstone".to_owned(),
+            Self::Wanted(target) => format!("wanted {}", plan.targets[target].label),
+            Self::Left(space) => {
+                let space = &plan.spaces[space];
+                format!("left {}", plan.targets[space.space.target].label)
+            }
+            Self::Recount(recount) => format!("recount {}", plan.recounts[recount].label),
+            Self::HandedOver(_) | Self::Clocked(_) => return None,
+        })
+    }
+
+    /// The topics whose keys are identities of rows of `table`.
+    pub fn about_rows_of(plan: &Plan, table: TableId) -> impl Iterator<Item = Self> {
+        let own = plan
+            .references
+            .iter()
+            .enumerate()
+            .filter(move |(_, reference)| reference.table == table);
+        let topics = own.flat_map(|(id, _)| {
+            let chosen =
+                [Direction::Incoming, Direction::Outgoing].map(|way| Self::Chosen(id, way));
+            chosen.into_iter().chain([
+                Self::Collided(id),
+                Self::Written(Some(id)),
+                Self::Clocked(id),
+            ])
+        });
+        topics.chain((table == plan.subject.table).then_some(Self::Written(None)))
+    }
+
+    fn is_lasting(self, plan: &Plan, rule: Option<u8>) -> bool {
+        match self {
+            Self::Gone(_) | Self::Written(_) => true,
+            // A row that was spared still points, and a later pass would find it.
+            Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
+                plan.references[id].rules[usize::from(rule)].action == Action::Keep
+            }),
+            _ => false,
+        }
+    }
+
+    fn by_label(plan: &Plan) -> HashMap<String, Self> {
+        let rows = (0..plan.tables.len()).flat_map(|table| Self::about_rows_of(plan, table));
+        let topics =
+            (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
+        let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
+        let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));
+        topics.filter_map(|topic| Some((topic.label(plan)?, topic))).collect()
+    }
+}
+
+/// Whose note it is, and the rule if it is about a choice.
+pub(crate) type Noted = (Owner, Option<u8>);
+
+/// Keeps one stored note small enough to encrypt and read in one piece.
+const KEYS_IN_A_NOTE: usize = 10_000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes(BTreeMap<Topic, HashMap<Key, Noted>>);
+
+impl Notes {
+    pub fn load<'a>(plan: &Plan, stored: impl Iterator<Item = (Owner, &'a Note)>) -> Self {
+        let (mut notes, mut topics) = (Self::default(), None);
+        for (owner, note) in stored {
+            if let Some(topic) =
+                topics.get_or_insert_with(|| Topic::by_label(plan)).get(&note.topic)
+            {
+                let keys = note.keys.iter().map(|key| (key.clone(), (owner, note.rule)));
+                notes.0.entry(*topic).or_default().extend(keys);
+            }
+        }
+        notes
+    }
+
+    pub fn to_stored(&self, plan: &Plan) -> Vec<(usize, Note)> {
+        let mut stored = Vec::new();
+        for (topic, keys) in &self.0 {
+            let Some(label) = topic.label(plan) else { continue };
+            let mut sorted: BTreeMap<Noted, Vec<Key>> = BTreeMap::new();
+            for (key, noted) in keys {
+                sorted.entry(*noted).or_default().push(key.clone());
+            }
+            for ((owner, rule), keys) in sorted {
+                let lasting = topic.is_lasting(plan, rule);
+                let note = |keys: &[Key]| Note {
+                    topic: label.clone(),
+                    rule,
+                    keys: keys.to_vec(),
+                    lasting,
+                };
+                stored.extend(
+                    keys.chunks(KEYS_IN_A_NOTE).map(|keys| (usize::from(owner), note(keys))),
+                );
+            }
+        }
+        stored
+    }
+
+    pub fn has(&self, topic: Topic) -> bool {
+        self.0.contains_key(&topic)
+    }
+
+    pub fn get(&self, topic: Topic, key: &Key) -> Option<Noted> {
+        self.0.get(&topic)?.get(key).copied()
+    }
+
+    pub fn add(&mut self, topic: Topic, key: Key, owner: Owner) {
+        self.set(topic, key, (owner, None));
+    }
+
+    pub fn set(&mut self, topic: Topic, key: Key, noted: Noted) {
+        self.0.entry(topic).or_default().insert(key, noted);
+    }
+
+    pub fn remove(&mut self, topic: Topic, key: &Key) {
+        self.0.get_mut(&topic).map(|keys| keys.remove(key));
+    }
+
+    /// The keys on a topic, in order.
+    pub fn list(&self, topic: Topic) -> Vec<(&Key, Owner)> {
+        let keys = self.0.get(&topic).into_iter().flatten();
+        let mut keys: Vec<_> = keys.map(|(key, (owner, _))| (key, *owner)).collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    pub fn take(&mut self, topic: Topic) -> Vec<(Key, Owner)> {
+        let keys = self.0.remove(&topic).into_iter().flatten();
+        let mut keys: Vec<_> = keys.map(|(key, (owner, _))| (key, owner)).collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for (topic, keys) in other.0 {
+            self.0.entry(topic).or_default().extend(keys);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The few shapes in which rows are read: by key, by what they point at, or all of them.
+
+use std::collections::HashSet;
+
+use oblivio_core::matching::{Equality, Inside, Matcher, TooDeep};
+use oblivio_core::plan::{Plan, Reference, Target, TargetId};
+use oblivio_core::policy::Action;
+use oblivio_core::schema::{ColumnId, Kind, Table};
+use oblivio_core::value::{Key, Value};
+
+use crate::dialect::{Among, Compare};
+use crate::error::{Error, Result};
+use crate::session::Session;
+use crate::walk::Walk;
+use crate::{Sql, sql};
+
+/// The most values that one query looks for.
+pub(crate) const LOOKUP: usize = 5_000;
+
+/// A reference that is the whole cell.
+pub(crate) const WHOLE: &Inside = &Inside { path: None, pattern: None };
+
+pub(crate) type Visit<'a> = &'a mut (dyn FnMut(Vec<Value>) -> Result<()> + Send);
+
+/// A `SELECT` from one table.
+#[derive(Clone)]
+pub(crate) struct Read<'a> {
+    table: &'a Table,
+    select: Vec<Sql>,
+    filter: Sql,
+    tail: Sql,
+    lock: bool,
+}
+
+impl<'a> Read<'a> {
+    pub fn columns(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
+        let select = session.dialect.select(table, columns);
+        Self { table, select, filter: Sql::default(), tail: Sql::default(), lock: false }
+    }
+
+    pub fn and(mut self, select: impl IntoIterator<Item = Sql>) -> Self {
+        self.select.extend(select);
+        self
+    }
+
+    pub fn only(mut self, condition: Option<impl Into<Sql>>) -> Self {
+        if let Some(condition) = condition {
+            self.filter.push(sql![" AND ", condition]);
+        }
+        self
+    }
+
+    /// Adds an `ORDER BY` or a `LIMIT`, which holds within each query.
+    pub fn then(mut self, clause: Sql) -> Self {
+        self.tail.push(sql![" ", clause]);
+        self
+    }
+
+    pub fn locking(self, lock: bool) -> Self {
+        Self { lock, ..self }
+    }
+
+    pub async fn matching(
+        &self,
+        session: &mut Session<'_>,
+        condition: Sql,
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let dialect = session.dialect;
+        let query = sql![
+            "SELECT ",
+            Sql::list(self.select.iter().cloned()),
+            " FROM ",
+            dialect.table(self.table),
+            " WHERE ",
+            condition,
+            self.filter.clone(),
+            self.tail.clone(),
+            if self.lock { dialect.lock() } else { "" }
+        ];
+        let read = session.each(query, visit).await;
+        read.map(drop).map_err(|error| error.during("read", &self.table.label))
+    }
+
+    async fn among(
+        &self,
+        session: &mut Session<'_>,
+        wanted: Among<'_>,
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let most = session.dialect.most_tuples(wanted.columns.len()).min(LOOKUP);
+        for tuples in wanted.tuples.chunks(most) {
+            let condition = session.dialect.among(&Among { tuples, ..wanted });
+            self.matching(session, condition, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// The rows with these values, which were read from the same columns.
+    pub async fn having(
+        &self,
+        session: &mut Session<'_>,
+        columns: &[ColumnId],
+        tuples: &[Vec<Value>],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        self.among(
+            session,
+            Among { table: self.table, columns, tuples, compare: Compare::Native },
+            visit,
+        )
+        .await
+    }
+
+    /// The rows with these identities.
+    pub async fn rows(
+        &self,
+        session: &mut Session<'_>,
+        keys: &[Key],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        for keys in keys.chunks(LOOKUP) {
+            let tuples: Vec<_> = keys.iter().map(Key::values).collect();
+            self.having(session, &self.table.identity, &tuples, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// At least the rows whose `columns` equal one of `values` of `target`. A [`Matcher`] decides.
+    pub async fn pointing(
+        &self,
+        session: &mut Session<'_>,
+        (plan, target): (&Plan, &Target),
+        columns: &[ColumnId],
+        values: &[Vec<Value>],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let table = self.table;
+        let mut compare = Compare::Native;
+        for (at, column) in columns.iter().map(|column| &table.columns[*column]).enumerate() {
+            let parent = target.table.map(|parent| &plan.table(parent).columns[target.columns[at]]);
+            let plain =
+                matches!(column.kind, Kind::Integer | Kind::Number | Kind::Text | Kind::Uuid);
+            if target.equality[at] == Equality::Caseless && !column.ignores_case {
+                compare = Compare::Caseless;
+            } else if !plain && parent.is_none_or(|parent| parent.sql_type != column.sql_type) {
+                compare = Compare::AsText;
+            }
+        }
+        let spell = |tuple: &Vec<Value>| {
+            let parts = tuple.iter().zip(columns).zip(&target.equality);
+            parts.fold(vec![Vec::new()], |heads: Vec<Vec<Value>>, ((value, column), equality)| {
+                let spellings = equality.spellings(value, &table.columns[*column]);
+                let extend = |head: &Vec<Value>| -> Vec<_> {
+                    spellings
+                        .iter()
+                        .map(|last| [&head[..], std::slice::from_ref(last)].concat())
+                        .collect()
+                };
+                heads.iter().flat_map(extend).collect()
+            })
+        };
+        for values in values.chunks(LOOKUP) {
+            let tuples: Vec<_> = values.iter().flat_map(spell).collect();
+            self.among(session, Among { table, columns, tuples: &tuples, compare }, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// Every row, a range at a time.
+    pub async fn all(&self, session: &mut Session<'_>, visit: Visit<'_>) -> Result<()> {
+        let mut walk = Walk::new(self.table);
+        let next = |error: Error| error.during("read", &self.table.label);
+        while let Some(range) = walk.next(session).await.map_err(next)? {
+            self.matching(session, range, visit).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Walks `table` for the identities of the rows whose `columns` point at a value of `matcher`.
+pub(crate) async fn walk_for<T: Copy + Sync>(
+    session: &mut Session<'_>,
+    (table, columns): (&Table, &[ColumnId]),
+    matcher: &Matcher<'_, T>,
+) -> Result<Vec<Key>> {
+    let (dialect, width) = (session.dialect, table.identity.len());
+    let cell = dialect.column(table, columns[0]);
+    let narrow = match matcher.identifiers() {
+        Some(folded) => dialect.may_equal(cell, folded),
+        None => sql![cell, " IS NOT NULL"],
+    };
+    let read =
+        Read::columns(session, table, &[&table.identity, columns].concat()).only(Some(narrow));
+    let mut keys = Vec::new();
+    read.all(session, &mut |row| {
+        if !matcher.find(&row[width..]).map_err(too_deep)?.is_empty() {
+            keys.push(Key::of(&row[..width]));
+        }
+        Ok(())
+    })
+    .await?;
+    Ok(keys)
+}
+
+/// Which of these former values of a target a live row has again.
+pub(crate) async fn taken(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    id: TargetId,
+    values: &[Vec<Value>],
+) -> Result<HashSet<usize>> {
+    let target = &plan.targets[id];
+    let Some(table) = target.table else { return Ok(HashSet::new()) };
+    let mut live = Vec::new();
+    let read = Read::columns(session, plan.table(table), &target.columns);
+    read.pointing(session, (plan, target), &target.columns, values, &mut |row| {
+        live.push((row, ()));
+        Ok(())
+    })
+    .await?;
+    let live = Matcher::new(WHOLE, &target.equality, live);
+    Ok((0..values.len()).filter(|at| live.get(&values[*at]).is_some()).collect())
+}
+
+pub(crate) fn too_deep(_: TooDeep) -> Error {
+    Error::failed(
+        "JSON that may name the subject nests more than 128 deep or has a number out of range; \
+         mend that row by hand",
+    )
+}
+
+/// The two ways in which a reference's rules are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Direction {
+    /// What happens to this row, now that its target is erased?
+    Incoming,
+    /// What happens to its target, now that this row is erased?
+    Outgoing,
+}
+
+/// The number of the rule that decides for a row, or NULL if none does.
+pub(crate) fn choice(reference: &Reference, direction: Direction) -> Sql {
+    let mut rules: Vec<_> = reference.rules.iter().enumerate().collect();
+    if direction == Direction::Incoming {
+        // `delete_target` says nothing about this direction, so any other rule comes before it.
+        rules.sort_by_key(|(_, rule)| rule.action == Action::DeleteTarget);
+    }
+    let mut cases = sql!["CASE"];
+    for (position, (number, rule)) in rules.into_iter().enumerate() {
+        match &rule.when {
+            Some(when) => cases.push(sql![" WHEN ", when, format!(" THEN {number}")]),
+            None if position == 0 => return number.to_string().into(),
+            None => return sql![cases, format!(" ELSE {number} END")],
+        }
+    }
+    sql![cases, " END"]
+}
+
+/// Reads what [`choice`] gave.
+pub(crate) fn chosen(cell: &Value) -> Option<u8> {
+    cell.as_int().map(|number| number as u8)
+}

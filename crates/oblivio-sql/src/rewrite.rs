@@ -1,0 +1,336 @@
+//! Changes to rows that stay. SQL writes what is the same for all of them, and the process works
+//! out the rest: tokens, members of JSON, and references inside a cell.
+
+use std::collections::HashSet;
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::Write;
+use oblivio_core::policy::Expr;
+use oblivio_core::schema::{Column, ColumnId, Table};
+use oblivio_core::token;
+use oblivio_core::value::{Key, Value};
+
+use crate::dialect::{Among, Compare, Dialect, VALUES};
+use crate::error::Result;
+use crate::host::Host;
+use crate::read::{LOOKUP, Read, too_deep};
+use crate::session::Session;
+use crate::{Sql, sql};
+
+/// Takes values out of the JSON or text in a column.
+pub(crate) struct Removal<'a> {
+    pub column: ColumnId,
+    pub matcher: Matcher<'a, ()>,
+    pub replacement: Option<Value>,
+}
+
+pub(crate) struct Rewrite<'a> {
+    table: &'a Table,
+    /// Whole columns that SQL can write.
+    shared: Vec<Write>,
+    /// Tokens and members.
+    computed: Vec<Write>,
+    removals: Vec<Removal<'a>>,
+}
+
+/// A row after an update: its identity before, and the columns that were asked for.
+pub(crate) type Updated = (Option<Key>, Vec<Value>);
+
+impl<'a> Rewrite<'a> {
+    /// Of two writes to a whole column the first wins, and either wins over a member's.
+    pub fn new(table: &'a Table, writes: &[Write]) -> Self {
+        let mut this =
+            Self { table, shared: Vec::new(), computed: Vec::new(), removals: Vec::new() };
+        let (whole, members): (Vec<_>, Vec<_>) =
+            writes.iter().partition(|write| write.member.is_none());
+        for write in whole.into_iter().chain(members) {
+            match (&write.value, &write.member) {
+                _ if this.overwrites(write.column) => {}
+                (Expr::Unique(_), _) | (_, Some(_)) => this.computed.push(write.clone()),
+                _ => this.shared.push(write.clone()),
+            }
+        }
+        this
+    }
+
+    pub fn remove(&mut self, removal: Removal<'a>) {
+        if !self.overwrites(removal.column) {
+            self.removals.push(removal);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shared.is_empty() && self.computed.is_empty() && self.removals.is_empty()
+    }
+
+    fn overwrites(&self, column: ColumnId) -> bool {
+        self.shared.iter().chain(&self.computed).any(|w| w.column == column && w.member.is_none())
+    }
+
+    fn computed_columns(&self) -> Vec<ColumnId> {
+        let removed = self.removals.iter().map(|removal| removal.column);
+        let mut columns: Vec<_> =
+            self.computed.iter().map(|write| write.column).chain(removed).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    fn writes_any(&self, columns: &[ColumnId]) -> bool {
+        let shared = self.shared.iter().map(|write| write.column);
+        shared.chain(self.computed_columns()).any(|column| columns.contains(&column))
+    }
+
+    /// With such a key, a row always gets the same token, and so is seen to have it.
+    fn has_lasting_key(&self) -> bool {
+        !self.table.key.is_empty() && !self.writes_any(&self.table.key)
+    }
+
+    /// Whether looking at a row cannot tell if this value was written to it.
+    fn is_opaque(&self, write: &Write) -> bool {
+        matches!(write.value, Expr::Sql(_))
+            || (matches!(write.value, Expr::Unique(_)) && !self.has_lasting_key())
+    }
+
+    /// Whether a note is needed to tell that the rewrite was made.
+    pub fn needs_note(&self) -> bool {
+        self.shared.iter().chain(&self.computed).any(|write| self.is_opaque(write))
+    }
+
+    /// Selects a row's identity, its key, the computed columns, and SQL values for members.
+    fn inputs(&self, session: &Session) -> Read<'a> {
+        let columns =
+            [&self.table.identity[..], &self.table.key, &self.computed_columns()].concat();
+        let values = self.computed.iter().map(|write| match &write.value {
+            Expr::Sql(value) => session.dialect.json_of(value.into()),
+            _ => sql!["NULL"],
+        });
+        Read::columns(session, self.table, &columns).and(values)
+    }
+
+    /// The new value of each computed column, or NULL where it stays as it is.
+    fn compute(&self, host: &dyn Host, row: &[Value], with_opaque: bool) -> Result<Vec<Value>> {
+        let columns = self.computed_columns();
+        let (identity, rest) = row.split_at(self.table.identity.len());
+        let (key, rest) = rest.split_at(self.table.key.len());
+        let (cells, values) = rest.split_at(columns.len());
+        let seed = |write: &Write| {
+            let place = Value::Text(self.table.place(&[write.column]));
+            let once = Value::Blob(uuid::Uuid::new_v4().as_bytes().to_vec());
+            let row = if self.has_lasting_key() {
+                key.iter().chain(None)
+            } else {
+                identity.iter().chain(Some(&once))
+            };
+            host.digest(Key::of(row.chain([&place])).as_bytes())
+        };
+        let compute = |(column, old): (&ColumnId, &Value)| {
+            let mut cell = old.clone();
+            for (write, value) in
+                self.computed.iter().zip(values).filter(|(w, _)| w.column == *column)
+            {
+                if with_opaque || !self.is_opaque(write) {
+                    cell = self.assign(write, cell, value, &seed(write))?;
+                }
+            }
+            cell = self.take_out(*column, cell)?;
+            Ok(if cell == *old { Value::Null } else { cell })
+        };
+        columns.iter().zip(cells).map(compute).collect()
+    }
+
+    fn assign(
+        &self,
+        write: &Write,
+        cell: Value,
+        computed: &Value,
+        entropy: &[u8; 32],
+    ) -> Result<Value> {
+        let token =
+            |template, column| token::fill(template, column, entropy).unwrap_or(Value::Null);
+        let Some(path) = &write.member else {
+            let Expr::Unique(template) = &write.value else { return Ok(cell) };
+            return Ok(token(template, &self.table.columns[write.column]));
+        };
+        let json = match &write.value {
+            Expr::Literal(value) => value.to_json().to_string(),
+            Expr::Boolean(truth) => truth.to_string(),
+            Expr::Unique(template) => token(template, &Column::default()).to_json().to_string(),
+            Expr::Sql(_) => computed.as_str().unwrap_or("null").to_owned(),
+        };
+        let new =
+            cell.as_str().map(|text| path.assign(text, &json)).transpose().map_err(too_deep)?;
+        Ok(replace(cell, new.flatten()))
+    }
+
+    fn take_out(&self, column: ColumnId, mut cell: Value) -> Result<Value> {
+        for Removal { matcher, replacement, .. } in
+            self.removals.iter().filter(|r| r.column == column)
+        {
+            let new = cell.as_str().map(|text| matcher.detach(text, replacement.as_ref()));
+            cell = replace(cell, new.transpose().map_err(too_deep)?.flatten());
+        }
+        Ok(cell)
+    }
+
+    /// What would be left of a cell's own text.
+    pub fn foresee(&self, column: ColumnId, mut cell: Value) -> Result<Value> {
+        if self.overwrites(column) {
+            return Ok(Value::Null);
+        }
+        for write in self.computed.iter().filter(|write| write.column == column) {
+            cell = self.assign(write, cell, &Value::Null, &[0; 32])?;
+        }
+        self.take_out(column, cell)
+    }
+
+    /// Those of the rows that lack some value. `noted` tells if one was rewritten before.
+    pub async fn unwritten(
+        &self,
+        session: &mut Session<'_>,
+        host: &dyn Host,
+        keys: &[Key],
+        noted: &(dyn Fn(&Key) -> bool + Sync),
+    ) -> Result<HashSet<Key>> {
+        let dialect = session.dialect;
+        let holds = |write: &Write| {
+            let cell = dialect.column(self.table, write.column);
+            let value =
+                dialect.expr(&write.value, &self.table.columns[write.column]).unwrap_or_default();
+            match write.value {
+                // Such a value may differ each time. A NULL in its place is from a restore.
+                Expr::Sql(_) => sql!["(", cell, " IS NOT NULL OR ", value, " IS NULL)"],
+                _ => dialect.same(cell, value),
+            }
+        };
+        let all_hold = Sql::join(self.shared.iter().map(holds).chain([sql!["true"]]), " AND ");
+        let (mut unwritten, needs_note) = (HashSet::new(), self.needs_note());
+        let read = self.inputs(session).and([Sql::flag(all_hold)]);
+        read.rows(session, keys, &mut |row| {
+            let key = Key::of(&row[..self.table.identity.len()]);
+            let differs = self.compute(host, &row, false)?.iter().any(|new| !new.is_null());
+            if differs || !row.last().is_some_and(Value::is_true) || (needs_note && !noted(&key)) {
+                unwritten.insert(key);
+            }
+            Ok(())
+        })
+        .await?;
+        Ok(unwritten)
+    }
+
+    /// Whether the rows get another identity.
+    pub fn moves(&self, dialect: &dyn Dialect) -> bool {
+        dialect.moves_rows(self.table) || self.writes_any(&self.table.identity)
+    }
+
+    /// Writes to the rows, and reads `returning` of each afterwards. If it [moves](Self::moves)
+    /// them, each comes with its former identity.
+    pub async fn update(
+        &self,
+        session: &mut Session<'_>,
+        host: &dyn Host,
+        keys: &[Key],
+        returning: &[ColumnId],
+    ) -> Result<Vec<Updated>> {
+        let (dialect, width) = (session.dialect, self.table.identity.len());
+        let (columns, moves) = (self.computed_columns(), self.moves(dialect));
+        let paired = moves && dialect.returns_joined();
+        let most = if moves && !paired {
+            1
+        } else {
+            dialect.most_tuples(1 + width + columns.len()).min(LOOKUP)
+        };
+        let mut updated = Vec::new();
+        for keys in keys.chunks(most) {
+            let mut rows: Vec<_> = keys.iter().map(Key::values).collect();
+            if !columns.is_empty() {
+                rows.clear();
+                self.inputs(session)
+                    .rows(session, keys, &mut |row| {
+                        rows.push([&row[..width], &self.compute(host, &row, true)?].concat());
+                        Ok(())
+                    })
+                    .await?;
+            }
+            if rows.is_empty() {
+                continue;
+            }
+            let statement = self.statement(dialect, rows, paired, returning);
+            let returned =
+                session.rows(statement).await.map_err(|e| e.during("change", &self.table.label))?;
+            updated.extend(returned.into_iter().map(|mut row| {
+                let before = paired.then(|| Key::of(&row.split_off(returning.len())));
+                (before.or_else(|| moves.then(|| keys[0].clone())), row)
+            }));
+        }
+        Ok(updated)
+    }
+
+    fn statement(
+        &self,
+        dialect: &dyn Dialect,
+        rows: Vec<Vec<Value>>,
+        paired: bool,
+        returning: &[ColumnId],
+    ) -> Sql {
+        let (table, computed) = (self.table, self.computed_columns());
+        let given = |at: usize| sql![format!("{VALUES}.oblivio_{at}")];
+        let name = |column: ColumnId| dialect.quote(&table.columns[column].name);
+        let shared = self.shared.iter().map(|write| {
+            let value = dialect.expr(&write.value, &table.columns[write.column]);
+            sql![name(write.column), " = ", value.unwrap_or_default()]
+        });
+        let own = computed.iter().zip(table.identity.len()..).map(|(column, at)| {
+            let (old, new) = (
+                dialect.column(table, *column),
+                dialect.value_as(given(at), &table.columns[*column]),
+            );
+            sql![
+                name(*column),
+                " = CASE WHEN ",
+                given(at),
+                " IS NULL THEN ",
+                old,
+                " ELSE ",
+                new,
+                " END"
+            ]
+        });
+        let mut statement =
+            sql!["UPDATE ", dialect.table(table), " SET ", Sql::list(shared.chain(own))];
+        if computed.is_empty() && !paired {
+            let wanted =
+                Among { table, columns: &table.identity, tuples: &rows, compare: Compare::Native };
+            statement.push(sql![" WHERE ", dialect.among(&wanted)]);
+        } else {
+            let types: Vec<_> =
+                table.identity.iter().chain(&computed).map(|c| &table.columns[*c]).collect();
+            let same = table.identity.iter().enumerate().map(|(at, column)| {
+                sql![dialect.column(table, *column), " = ", dialect.value_as(given(at), types[at])]
+            });
+            statement.push(sql![
+                " FROM ",
+                dialect.values(&types, rows),
+                " WHERE ",
+                Sql::join(same, " AND ")
+            ]);
+        }
+        if !returning.is_empty() {
+            let before = (0..table.identity.len()).filter(|_| paired).map(given);
+            statement.push(sql![
+                " RETURNING ",
+                Sql::list(dialect.select(table, returning).into_iter().chain(before))
+            ]);
+        }
+        statement
+    }
+}
+
+/// JSON that was stored as bytes is written back as bytes.
+fn replace(cell: Value, text: Option<String>) -> Value {
+    match (cell, text) {
+        (cell, None) => cell,
+        (Value::Blob(_), Some(text)) => Value::Blob(text.into_bytes()),
+        (_, Some(text)) => Value::Text(text),
+    }
+}

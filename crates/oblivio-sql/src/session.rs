@@ -1,0 +1,259 @@
+//! One connection and its transactions. Every statement passes through here.
+
+use std::time::{Duration, Instant};
+
+use futures_util::TryStreamExt;
+use oblivio_core::schema::Schema;
+use oblivio_core::value::Value;
+use sqlx::{AssertSqlSafe, Connection as _, Executor, PgConnection, SqliteConnection};
+
+use crate::Sql;
+use crate::address::{Address, Location};
+use crate::dialect::{Dialect, postgres, sqlite};
+use crate::error::{Error, ErrorKind, Result};
+
+/// A read transaction older than this is ended before the next statement, so that it holds back
+/// neither a vacuum nor, on SQLite, a writer.
+const LONGEST_READ: Duration = Duration::from_millis(100);
+
+/// An open connection to the application's database.
+pub struct Connection {
+    driver: Owned,
+    schema: Option<String>,
+}
+
+enum Owned {
+    Sqlite(SqliteConnection),
+    Postgres(PgConnection),
+}
+
+impl Connection {
+    /// Connects. A missing SQLite file is an error and is not created.
+    pub async fn open(address: &Address) -> Result<Self> {
+        let opened = match &address.0 {
+            Location::Sqlite(path) => sqlite::connect(path).await.map(|c| (Owned::Sqlite(c), None)),
+            Location::Postgres { options, schema } => {
+                postgres::connect(options).await.map(|c| (Owned::Postgres(c), schema.clone()))
+            }
+        };
+        let (driver, schema) = opened.map_err(|error| error.during("open", &address.identity()))?;
+        Ok(Self { driver, schema })
+    }
+
+    /// Lends the connection out for some work.
+    pub fn session(&mut self) -> Session<'_> {
+        let (driver, dialect): (_, &dyn Dialect) = match &mut self.driver {
+            Owned::Sqlite(connection) => (Driver::Sqlite(connection), &sqlite::Sqlite),
+            Owned::Postgres(connection) => (Driver::Postgres(connection), &postgres::Postgres),
+        };
+        Session { driver, dialect, schema: self.schema.as_deref(), open: Open::Nothing }
+    }
+
+    /// Says goodbye. Whatever was not committed is rolled back.
+    pub async fn close(self) {
+        // The work is done or has failed by now, so a failure here changes nothing.
+        let _ = match self.driver {
+            Owned::Sqlite(connection) => connection.close().await,
+            Owned::Postgres(connection) => connection.close().await,
+        };
+    }
+}
+
+enum Driver<'c> {
+    Sqlite(&'c mut SqliteConnection),
+    Postgres(&'c mut PgConnection),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Nothing,
+    Reading(Instant),
+    Writing,
+}
+
+/// A connection at work.
+///
+/// A statement outside a write transaction gets a read-only one, since behind a transaction pooler
+/// nothing else keeps a statement and its settings on one server connection.
+pub struct Session<'c> {
+    driver: Driver<'c>,
+    pub(crate) dialect: &'static dyn Dialect,
+    schema: Option<&'c str>,
+    open: Open,
+}
+
+impl Session<'_> {
+    /// Reads the catalogue.
+    pub async fn catalogue(&mut self) -> Result<Schema> {
+        let schema = match self.driver {
+            Driver::Sqlite(_) => sqlite::catalogue(self).await,
+            Driver::Postgres(_) => postgres::catalogue(self).await,
+        };
+        self.rest().await?;
+        schema.map_err(|error| Error::new(error.kind, format!("cannot read the schema: {error}")))
+    }
+
+    /// Fails unless the database takes writes. Changes nothing.
+    pub async fn ensure_writable(&mut self) -> Result<()> {
+        let tried = match self.begin(Duration::from_secs(10)).await {
+            Ok(()) => self.rows(self.dialect.is_read_only().into()).await,
+            Err(error) => Err(error),
+        };
+        self.rollback().await;
+        match tried?.iter().flatten().any(Value::is_true) {
+            true => Err(Error::failed(crate::error::READ_ONLY)),
+            false => Ok(()),
+        }
+    }
+
+    /// Removes what the database keeps of deleted rows, as far as a client can.
+    /// Returns a warning if something is left.
+    pub async fn scrub(&mut self) -> Result<Option<&'static str>> {
+        self.rest().await?;
+        match &mut self.driver {
+            Driver::Sqlite(connection) => sqlite::truncate_log(connection).await,
+            Driver::Postgres(_) => Ok(None),
+        }
+    }
+
+    /// Ends a read transaction, before a wait or when the work is done.
+    pub async fn rest(&mut self) -> Result<()> {
+        if let Open::Reading(_) = self.open {
+            self.open = Open::Nothing;
+            self.script("COMMIT").await?;
+        }
+        Ok(())
+    }
+
+    /// Begins a write transaction that waits at most `patience` for any one lock.
+    pub async fn begin(&mut self, patience: Duration) -> Result<()> {
+        self.rest().await?;
+        self.open = Open::Writing;
+        self.script(&self.dialect.begin(true, patience, self.schema)).await
+    }
+
+    /// Fails now if a deferred constraint would fail the commit.
+    pub(crate) async fn check_deferred(&mut self) -> Result<()> {
+        match self.dialect.check_deferred() {
+            Some(statement) => self.script(statement).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Commits the write transaction.
+    pub async fn commit(&mut self) -> Result<()> {
+        self.script("COMMIT").await?;
+        self.open = Open::Nothing;
+        Ok(())
+    }
+
+    /// Rolls back whatever is open.
+    pub async fn rollback(&mut self) {
+        self.open = Open::Nothing;
+        // It fails if the database has rolled back by itself, or is gone and so will.
+        let _ = self.script("ROLLBACK").await;
+    }
+
+    /// Hands each row of a statement to `visit` as it arrives. Returns how many rows it changed.
+    pub(crate) async fn each(
+        &mut self,
+        sql: Sql,
+        visit: &mut (dyn FnMut(Vec<Value>) -> Result<()> + Send),
+    ) -> Result<u64> {
+        self.prepare_to_read().await?;
+        let result = self.run(sql, visit).await;
+        if result.is_err() && self.open != Open::Writing {
+            self.rollback().await;
+        }
+        result.map_err(|failure| match failure {
+            Failure::Driver(error) => self.dialect.explain(&error),
+            Failure::Visitor(error) => error,
+        })
+    }
+
+    /// All the rows of a statement.
+    pub async fn rows(&mut self, sql: Sql) -> Result<Vec<Vec<Value>>> {
+        let mut rows = Vec::new();
+        self.each(sql, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        Ok(rows)
+    }
+
+    /// Runs a statement that reads no row, and gives the database's own objection to it, if any.
+    pub(crate) async fn objection(&mut self, sql: Sql) -> Result<Option<String>> {
+        self.prepare_to_read().await?;
+        let Err(Failure::Driver(error)) = self.run(sql, &mut |_| Ok(())).await else {
+            return Ok(None);
+        };
+        self.rollback().await;
+        let explained = self.dialect.explain(&error);
+        match (explained.kind, error.as_database_error()) {
+            (ErrorKind::Statement | ErrorKind::BadValue, Some(error)) => {
+                Ok(Some(error.message().to_owned()))
+            }
+            _ => Err(explained),
+        }
+    }
+
+    async fn prepare_to_read(&mut self) -> Result<()> {
+        if matches!(self.open, Open::Reading(since) if since.elapsed() > LONGEST_READ) {
+            self.rest().await?;
+        }
+        if self.open == Open::Nothing {
+            self.script(&self.dialect.begin(false, Duration::from_secs(10), self.schema)).await?;
+            self.open = Open::Reading(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Runs statements that take no parameters, in whatever transaction is open.
+    pub async fn script(&mut self, text: &str) -> Result<()> {
+        let script = sqlx::raw_sql(AssertSqlSafe(text));
+        let result = match &mut self.driver {
+            Driver::Sqlite(connection) => connection.execute(script).await.map(drop),
+            Driver::Postgres(connection) => connection.execute(script).await.map(drop),
+        };
+        result.map_err(|error| self.dialect.explain(&error))
+    }
+
+    async fn run(
+        &mut self,
+        sql: Sql,
+        visit: &mut (dyn FnMut(Vec<Value>) -> Result<()> + Send),
+    ) -> std::result::Result<u64, Failure> {
+        let (text, params) = sql.render(|number| self.dialect.placeholder(number));
+        let text = AssertSqlSafe(format!("/* oblivio */ {text}"));
+        let mut changed = 0;
+        // The drivers share these methods but no trait that has them all.
+        macro_rules! drive {
+            ($connection:expr, $module:ident) => {{
+                // Named statements would outlive the transaction, which a pooler does not allow.
+                let query = sqlx::query(text).persistent(false);
+                let query = params.into_iter().fold(query, $module::bind);
+                let mut results = $connection.fetch_many(query);
+                while let Some(result) = results.try_next().await? {
+                    match result {
+                        sqlx::Either::Left(done) => changed += done.rows_affected(),
+                        sqlx::Either::Right(row) => visit($module::decode(&row)?)?,
+                    }
+                }
+            }};
+        }
+        match &mut self.driver {
+            Driver::Sqlite(connection) => drive!(connection, sqlite),
+            Driver::Postgres(connection) => drive!(connection, postgres),
+        }
+        Ok(changed)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Driver(#[from] sqlx::Error),
+    #[error(transparent)]
+    Visitor(#[from] Error),
+}

@@ -1,0 +1,213 @@
+//! Looks for what is left of a subject.
+//!
+//! It does not ask the executor what it did. It goes through the catalogue: every column that
+//! refers to an account or looks as if it did, then every column that can hold text.
+
+mod references;
+mod scan;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::value::{Key, Value};
+pub(crate) use scan::scanned_columns;
+use serde::{Deserialize, Serialize};
+
+use crate::erase::marked::{Batch, Marked};
+use crate::erase::marks::{Cause, Fate, MarkId};
+use crate::erase::survey::Survey;
+use crate::erase::{Decision, fingerprint};
+use crate::error::Result;
+use crate::group::{Group, Owner};
+use crate::host::Clock;
+use crate::notes::Notes;
+use crate::read::Read;
+use crate::rewrite::Rewrite;
+use crate::session::Session;
+
+/// Where something of a subject was found. It never says what.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The table.
+    pub table: String,
+    /// The column.
+    pub column: String,
+    /// In how many rows.
+    pub rows: u64,
+}
+
+/// A part of the database that was not searched.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Omission {
+    /// The table or column.
+    pub place: String,
+    /// Why not.
+    pub reason: String,
+}
+
+/// What is left of one subject.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What is still there, and that the policy does not say to keep.
+    pub residue: Vec<Place>,
+    /// Where an identifier touches other text through punctuation, and so may be someone else's.
+    pub possible: Vec<Place>,
+    /// What is in rows on a clock, and in the rows that will go with them.
+    pub retained: Vec<Place>,
+    /// Tables that could not be read. With any, nothing is proven.
+    pub unseen: Vec<Omission>,
+    /// What `[scan] skip` leaves out.
+    pub skipped: Vec<Omission>,
+}
+
+impl Verdict {
+    /// Whether there is no residue and nothing was out of sight.
+    pub fn is_clean(&self) -> bool {
+        self.residue.is_empty() && self.unseen.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Residue,
+    Possible,
+    Retained,
+}
+
+/// A cell, by its row's identity.
+type Cell = (TableId, ColumnId, Key);
+
+/// A plan, by which cells are judged as they would be afterwards.
+struct Foresight<'a> {
+    planned: &'a Marked,
+    batches: Vec<Batch<'a>>,
+    batch_of: HashMap<MarkId, usize>,
+    tombstone: Rewrite<'a>,
+}
+
+struct Verifier<'a> {
+    group: &'a Group<'a>,
+    foresight: Option<Foresight<'a>>,
+    /// The rows on a clock, with all that goes when it ends.
+    retained: Marked,
+    /// Cells that the policy says to keep pointing at a subject, as fingerprints.
+    kept: HashSet<(Owner, ColumnId, u64)>,
+    found: BTreeMap<(Owner, Class, TableId, ColumnId), HashSet<u64>>,
+    unseen: Vec<Omission>,
+}
+
+impl Group<'_> {
+    /// Looks for what is left of each subject; with `decision`, for what would be left after it.
+    /// `clocks` are those that run for the subjects. Changes nothing.
+    pub async fn verify(
+        &mut self,
+        session: &mut Session<'_>,
+        clocks: &[Clock],
+        decision: Option<&Decision>,
+    ) -> Result<Vec<Verdict>> {
+        self.refresh(session).await?;
+        let plan = self.plan;
+        let foresight = decision.map(|decision| {
+            let batches = decision.planned.batches(plan);
+            let rows = batches
+                .iter()
+                .enumerate()
+                .flat_map(|(at, batch)| batch.rows.iter().map(move |row| (*row, at)));
+            let tombstone = Rewrite::new(plan.table(plan.subject.table), &plan.subject.tombstone);
+            Foresight { planned: &decision.planned, batch_of: rows.collect(), batches, tombstone }
+        });
+        let retained = self.retained(session, clocks).await?;
+        let (kept, found, unseen) = Default::default();
+        let mut verifier = Verifier { group: self, foresight, retained, kept, found, unseen };
+        verifier.accounts(session).await?;
+        verifier.references(session).await?;
+        verifier.scan(session).await?;
+        session.rest().await?;
+        Ok((0..self.subjects.len() as Owner).map(|owner| verifier.verdict(owner)).collect())
+    }
+
+    async fn retained(&self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<Marked> {
+        let mut chosen = Notes::default();
+        let mut survey = Survey::new(self, &mut chosen, None, true);
+        for (id, table) in
+            self.plan.schema.tables.iter().enumerate().filter(|(_, table)| !table.key.is_empty())
+        {
+            let running =
+                clocks.iter().filter(|clock| clock.table == table.label && clock.until > self.now);
+            let keys =
+                running.map(|clock| clock.key.values()).filter(|key| key.len() == table.key.len());
+            let (keys, mut rows): (Vec<_>, _) = (keys.collect(), Vec::new());
+            Read::columns(session, table, &table.identity)
+                .having(session, &table.key, &keys, &mut |row| {
+                    rows.push((Key::of(&row), Cause::None, 0));
+                    Ok(())
+                })
+                .await?;
+            survey.seed_rows(session, id, rows).await?;
+        }
+        survey.finish(session).await
+    }
+}
+
+impl Verifier<'_> {
+    /// A cell as it is, or as the plan would leave it.
+    fn after(&self, (table, column, key): &Cell, value: Value) -> Result<Value> {
+        let Some(foresight) = &self.foresight else { return Ok(value) };
+        let Some(id) = foresight.planned.marks.find(*table, key) else { return Ok(value) };
+        let value = match foresight.batch_of.get(&id) {
+            Some(at) => foresight.batches[*at].rewrite.foresee(*column, value)?,
+            None => value,
+        };
+        match foresight.planned.marks[id].fate {
+            Fate::Deleted => Ok(Value::Null),
+            Fate::Tombstone => foresight.tombstone.foresee(*column, value),
+            _ => Ok(value),
+        }
+    }
+
+    fn keep(&mut self, owner: Owner, (table, column, key): &Cell) {
+        self.kept.insert((owner, *column, fingerprint(*table, key.as_bytes())));
+    }
+
+    fn report(&mut self, owner: Owner, class: Class, (table, column, key): &Cell) {
+        let row = fingerprint(*table, key.as_bytes());
+        let marks = &self.retained.marks;
+        let is_retained = marks.find(*table, key).is_some_and(|id| marks[id].is_erased());
+        let class = if is_retained && class == Class::Residue { Class::Retained } else { class };
+        if !self.kept.contains(&(owner, *column, row)) {
+            self.found.entry((owner, class, *table, *column)).or_default().insert(row);
+        }
+    }
+
+    fn verdict(&self, owner: Owner) -> Verdict {
+        let plan = self.group.plan;
+        let places = |class: Class| {
+            let found =
+                self.found.range((owner, class, 0, 0)..=(owner, class, usize::MAX, usize::MAX));
+            let place =
+                |((.., table, column), rows): (&(_, _, TableId, ColumnId), &HashSet<u64>)| {
+                    let table = plan.table(*table);
+                    Place {
+                        table: table.label.clone(),
+                        column: table.names(&[*column]),
+                        rows: rows.len() as u64,
+                    }
+                };
+            found.map(place).collect()
+        };
+        let skipped = plan
+            .skips
+            .iter()
+            .map(|skip| Omission { place: skip.label.clone(), reason: skip.reason.clone() });
+        Verdict {
+            residue: places(Class::Residue),
+            possible: places(Class::Possible),
+            retained: places(Class::Retained),
+            unseen: self.unseen.clone(),
+            skipped: skipped.collect(),
+        }
+    }
+}

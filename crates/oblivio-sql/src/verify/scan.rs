@@ -1,0 +1,135 @@
+//! Reads every column that can hold text once, for all the subjects together.
+
+use std::collections::BTreeMap;
+
+use oblivio_core::matching::{Needles, Standing, strings};
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
+use oblivio_core::value::{Key, Value};
+
+use super::{Class, Omission, Verifier};
+use crate::Sql;
+use crate::dialect::Dialect;
+use crate::error::Result;
+use crate::group::Owner;
+use crate::host::Progress;
+use crate::read::Read;
+use crate::session::Session;
+
+/// A key at least this long cannot be in a text by chance.
+const DISTINCTIVE: usize = 16;
+/// How many times JSON inside a JSON string is decoded.
+const MOST_DECODINGS: usize = 4;
+
+/// The columns of a table that the scan reads, with what it selects. `None` if it leaves the table out.
+pub(crate) fn scanned_columns(
+    plan: &Plan,
+    dialect: &dyn Dialect,
+    id: TableId,
+) -> Option<Vec<(ColumnId, Sql)>> {
+    let table = plan.table(id);
+    let is_skipped =
+        plan.skips.iter().any(|skip| skip.column.is_none() && skip.tables.contains(&id));
+    let columns =
+        table.visible_columns().map(|(column, _)| column).filter(|c| !plan.is_skipped(id, *c));
+    let columns: Vec<_> = columns.filter_map(|c| Some((c, dialect.scannable(table, c)?))).collect();
+    let has_suspect = plan.suspects.iter().any(|s| s.table == id && !plan.is_skipped(id, s.column));
+    let may_hold =
+        !columns.is_empty() || has_suspect || table.access.hidden == Some(Hidden::MissingModule);
+    (may_hold && !is_skipped && table.kind != TableKind::View).then_some(columns)
+}
+
+impl Verifier<'_> {
+    pub(super) async fn scan(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let (plan, group) = (self.group.plan, self.group);
+        let mut wanted: Vec<(String, Owner)> = Vec::new();
+        for owner in group.owners() {
+            let own = group.identifiers(owner).filter(|(_, shared)| !shared);
+            wanted.extend(own.map(|(identifier, _)| (identifier.value.clone(), owner)));
+        }
+        let equality = plan.targets[plan.subject.target].equality[0];
+        let keys =
+            group.values(plan.subject.target).iter().filter(|(_, owner)| group.is_leaving(*owner));
+        let keys = keys.map(|(key, owner)| (equality.canonical(&key[0]).to_text(), *owner));
+        wanted.extend(keys.filter(|(key, _)| key.chars().count() >= DISTINCTIVE));
+        let has_uuid = wanted.iter().any(|(text, _)| uuid::Uuid::try_parse(text).is_ok());
+        let needles = Needles::new(wanted.iter().map(|(text, _)| text.clone()), true);
+
+        for (id, table) in plan.schema.tables.iter().enumerate() {
+            let Some(mut columns) = scanned_columns(plan, session.dialect, id) else { continue };
+            if let Some(why) = table.access.why_unreadable() {
+                self.unseen.push(Omission { place: table.label.clone(), reason: why.to_owned() });
+                continue;
+            }
+            columns.retain(|(column, _)| has_uuid || table.columns[*column].kind != Kind::Uuid);
+            if wanted.is_empty() || columns.is_empty() {
+                continue;
+            }
+            let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
+            group.host.progress(Progress { stage: "scanning", table: &table.label, done, total });
+            let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+            Read::columns(session, table, &table.identity)
+                .and(select)
+                .all(session, &mut |row| {
+                    let (identity, cells) = row.split_at(table.identity.len());
+                    for (column, value) in columns.iter().zip(cells) {
+                        if standings(&needles, value).is_empty() {
+                            continue;
+                        }
+                        let cell = (id, *column, Key::of(identity));
+                        let mut best: BTreeMap<Owner, Standing> = BTreeMap::new();
+                        for (needle, standing) in
+                            standings(&needles, &self.after(&cell, value.clone())?)
+                        {
+                            let known = best.entry(wanted[needle].1).or_insert(standing);
+                            *known = standing.max(*known);
+                        }
+                        for (owner, standing) in best {
+                            self.report(
+                                owner,
+                                if standing == Standing::Whole {
+                                    Class::Residue
+                                } else {
+                                    Class::Possible
+                                },
+                                &cell,
+                            );
+                        }
+                    }
+                    Ok(())
+                })
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+/// The needles that stand whole or possibly so in a cell.
+fn standings(needles: &Needles, value: &Value) -> Vec<(usize, Standing)> {
+    let mut found = Vec::new();
+    match value {
+        Value::Text(text) => search(needles, text, MOST_DECODINGS, &mut found),
+        Value::Blob(bytes) => {
+            search(needles, &String::from_utf8_lossy(bytes), MOST_DECODINGS, &mut found)
+        }
+        Value::Int(number) => search(needles, &number.to_string(), 0, &mut found),
+        Value::Null | Value::Real(_) => {}
+    }
+    found
+}
+
+fn search(needles: &Needles, text: &str, decodings: usize, found: &mut Vec<(usize, Standing)>) {
+    // Without an escape, JSON reads the same decoded as it does raw.
+    let Some(strings) = (decodings > 0 && text.contains('\\')).then(|| strings(text)).flatten()
+    else {
+        let all = needles.find(text).into_iter().map(|place| (place.needle, place.standing(text)));
+        return found.extend(all.filter(|(_, standing)| *standing != Standing::Embedded));
+    };
+    let mut done = 0;
+    for (range, string) in strings {
+        search(needles, &text[done..range.start], 0, found);
+        search(needles, &string, decodings - 1, found);
+        done = range.end;
+    }
+    search(needles, &text[done..], 0, found);
+}

@@ -1,0 +1,180 @@
+//! The policy file: reading it, its secrets, and holding it against the database.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use oblivio_core::finding::{Finding, Findings, Severity, render};
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::{MAX_POLICY_BYTES, Policy};
+use oblivio_sql::{Address, Connection, Session};
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::Draft;
+use crate::error::{Error, OrDatabase, Result};
+
+const DEFAULT_URL: &str = "env:DATABASE_URL";
+
+/// What [`check`] found.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The findings, in the order of the file.
+    pub findings: Vec<Finding>,
+    path: String,
+    source: String,
+}
+
+impl Checked {
+    /// Whether there is nothing but warnings.
+    pub fn passes(&self) -> bool {
+        self.findings.iter().all(|finding| finding.severity == Severity::Warning)
+    }
+
+    /// The findings as a compiler would show them, each with its line and a fix.
+    pub fn render(&self, colour: bool) -> String {
+        render(&self.findings, &self.source, &self.path, colour)
+    }
+}
+
+/// The policy's text can hold a password.
+impl std::fmt::Debug for Checked {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_list().entries(&self.findings).finish()
+    }
+}
+
+/// Holds the policy at `path` against the live schema. Reads no row and changes nothing.
+pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
+    let config = Config::read(path.as_ref())?;
+    let opened = async { Connection::open(&config.address()?).await.or_database() }.await;
+    let mut connection = match opened {
+        Ok(connection) => connection,
+        // What is wrong with the file itself can be said without a database.
+        Err(_) if config.findings.has_errors() => {
+            return Ok(config.checked(config.findings.clone()));
+        }
+        Err(error) => return Err(error),
+    };
+    let checked = config.compile(&mut connection.session()).await;
+    connection.close().await;
+    Ok(checked?.1)
+}
+
+/// Drafts a policy that is to be saved at `path`, from the foreign keys and names of the database
+/// at `url`, which may be `env:NAME`. The accounts are in the table `subject`, if that is given.
+pub async fn draft(
+    url: Option<&str>,
+    subject: Option<&str>,
+    path: impl AsRef<Path>,
+) -> Result<Draft> {
+    let given = secret(url.unwrap_or(DEFAULT_URL), "the database's URL")?;
+    let address = Address::parse(given.expose_secret(), Path::new("")).or_database()?;
+    // A variable's name and a file's path are no secret. A server's URL may be.
+    let setting = url.and_then(|url| match address.path() {
+        _ if url.starts_with("env:") => Some(url.to_owned()),
+        Some(file) => {
+            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+            Some(file.canonicalize().ok()?.strip_prefix(folder).ok()?.to_str()?.to_owned())
+        }
+        None => None,
+    });
+    let mut connection = Connection::open(&address).await.or_database()?;
+    let schema = connection.session().catalogue().await;
+    connection.close().await;
+    oblivio_core::draft::draft(&schema.or_database()?, subject, setting.as_deref())
+        .map_err(Error::input)
+}
+
+pub(crate) struct Config {
+    pub policy: Policy,
+    path: PathBuf,
+    source: String,
+    /// What is wrong with the file, whatever the database.
+    findings: Findings,
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self> {
+        let unreadable = |error: std::io::Error| {
+            let way = match error.kind() {
+                std::io::ErrorKind::NotFound => {
+                    "draft one with `oblivio init`, or name it with --policy"
+                }
+                std::io::ErrorKind::InvalidData => "save it as UTF-8",
+                _ => "check the path and its permissions",
+            };
+            Error::input(format!("cannot read the policy {}: {error}; {way}", path.display()))
+        };
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(path).map_err(unreadable)?;
+        file.take(MAX_POLICY_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() > MAX_POLICY_BYTES {
+            let path = path.display();
+            return Err(Error::input(format!(
+                "{path} is larger than 4 MiB, the limit for a policy; is it the right file?"
+            )));
+        }
+        let mut source = String::new();
+        let mut decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&bytes[..]);
+        decoder.read_to_string(&mut source).map_err(unreadable)?;
+        let mut findings = Findings::default();
+        let policy = Policy::parse(&source, &mut findings);
+        Ok(Self { policy, path: path.to_owned(), source, findings })
+    }
+
+    /// The folder that the policy's relative paths start from.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn ensure_readable(&self) -> Result<()> {
+        match self.findings.has_errors() {
+            true => Err(Error::policy(self.checked(self.findings.clone()))),
+            false => Ok(()),
+        }
+    }
+
+    pub fn address(&self) -> Result<Address> {
+        let setting = self.policy.database_url.as_deref().unwrap_or(DEFAULT_URL);
+        // A path in the environment is the shell's, and one in the policy is the policy's.
+        let folder = if setting.starts_with("env:") { Path::new("") } else { self.folder() };
+        Address::parse(secret(setting, "the database's URL")?.expose_secret(), folder).or_database()
+    }
+
+    fn checked(&self, findings: Findings) -> Checked {
+        let (path, source) = (self.path.display().to_string(), self.source.clone());
+        Checked { findings: findings.finish(&source), path, source }
+    }
+
+    /// The plan, unless an error stops it, and all the findings.
+    async fn compile(&self, session: &mut Session<'_>) -> Result<(Option<Plan>, Checked)> {
+        let schema = session.catalogue().await.or_database()?;
+        let mut findings = self.findings.clone();
+        let compiled = oblivio_core::compile(&self.policy, &schema, &mut findings);
+        if let Some(compiled) = &compiled {
+            oblivio_sql::check(session, compiled, &mut findings).await.or_database()?;
+        }
+        let plan = compiled.filter(|_| !findings.has_errors()).map(|compiled| compiled.plan);
+        Ok((plan, self.checked(findings)))
+    }
+
+    /// The plan for the schema as it is now.
+    pub async fn plan(&self, session: &mut Session<'_>) -> Result<Plan> {
+        let (plan, mut checked) = self.compile(session).await?;
+        checked.findings.retain(|finding| finding.severity == Severity::Error);
+        plan.ok_or_else(|| Error::policy(checked))
+    }
+}
+
+/// A setting that is either the value or `env:NAME`.
+pub(crate) fn secret(setting: &str, what: &str) -> Result<SecretString> {
+    let Some(name) = setting.strip_prefix("env:") else { return Ok(setting.into()) };
+    match std::env::var(name.trim()) {
+        Ok(value) if !value.trim().is_empty() => Ok(value.into()),
+        _ => Err(Error::input(format!(
+            "the environment variable {name} is not set; set it to {what}"
+        ))),
+    }
+}

@@ -1,0 +1,134 @@
+//! `plan` and `verify`, which change nothing: not the database, and not the state.
+
+use jiff::Timestamp;
+use oblivio_sql::accounts::Identifier;
+use oblivio_sql::{Clock, Group, MOST_SUBJECTS};
+
+use crate::admit::{Obstacle, admit};
+use crate::error::{Error, OrDatabase, Result};
+use crate::journal::Journal;
+use crate::report::{Clocks, Report};
+use crate::service::{Oblivio, parse_keys};
+use crate::state::State;
+
+/// How [`Oblivio::plan`] works.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct PlanOptions {
+    /// Also searches for what the erasure would leave.
+    pub scan: bool,
+    /// Plans for an account even though an earlier one with its key was erased.
+    pub new_account: bool,
+}
+
+impl Oblivio {
+    /// Says what [`Oblivio::erase`] would do with these keys, and by which rules.
+    pub async fn plan(
+        &self,
+        ids: &[impl AsRef<str> + Sync],
+        options: &PlanOptions,
+    ) -> Result<Vec<Report>> {
+        let (mut connection, plan) = self.connect().await?;
+        let keys = parse_keys(&plan, ids)?;
+        let state = State::open(&self.config, &self.address).await?;
+        let journal = Journal::new(&plan, state.as_ref(), &self.watcher);
+        let (session, mut reports) = (&mut connection.session(), Vec::new());
+        for keys in keys.chunks(MOST_SUBJECTS) {
+            let (positions, keys): (Vec<_>, Vec<_>) = keys.iter().cloned().unzip();
+            let (mut subjects, mut own) = (Vec::new(), Vec::new());
+            for (mut admitted, at) in admit(session, &journal, &keys, options.new_account)
+                .await?
+                .into_iter()
+                .zip(positions)
+            {
+                let refused = admitted.obstacle.map(|obstacle| obstacle.explain(&plan));
+                let mut report = Report { position: at + 1, refused, ..Report::default() };
+                if report.refused.is_none() {
+                    admitted.describe(&mut report);
+                    subjects.push(admitted.take_subject());
+                    own.push(reports.len());
+                }
+                reports.push(report);
+            }
+            let mut group = Group::new(session, &plan, &journal, subjects, Timestamp::now())
+                .await
+                .or_database()?;
+            let decision = group.decide(session).await.or_database()?;
+            let cases = own.iter().filter_map(|at| reports[*at].case.clone());
+            let mut clocks = running_clocks(state.as_ref(), cases.collect()).await?;
+            for (at, preview) in own.iter().zip(decision.previews(&plan, own.len())) {
+                let report = &mut reports[*at];
+                (report.changes, report.steps, report.recounts) =
+                    (preview.changes, preview.steps, preview.recounts);
+                report.clocks = Clocks::summarise(&preview.clocks);
+                clocks.extend(preview.clocks);
+            }
+            let mut verdicts = match options.scan {
+                true => {
+                    group.verify(session, &clocks, Some(&decision)).await.or_database()?.into_iter()
+                }
+                false => Vec::new().into_iter(),
+            };
+            for (subject, at) in own.into_iter().enumerate() {
+                reports[at].refused = decision.refusal(subject).map(str::to_owned);
+                reports[at].shared_identifiers = group.shared_identifiers(subject);
+                reports[at].verdict = verdicts.next().filter(|_| reports[at].refused.is_none());
+            }
+        }
+        connection.close().await;
+        Ok(reports)
+    }
+
+    /// Looks for what is there of the account with this key, whether or not it was erased.
+    /// `identifiers` are further values to search for, such as a former address.
+    pub async fn verify(&self, id: &str, identifiers: &[impl AsRef<str> + Sync]) -> Result<Report> {
+        let (mut connection, plan) = self.connect().await?;
+        let keys: Vec<_> = parse_keys(&plan, &[id])?.into_iter().map(|(_, key)| key).collect();
+        let state = State::open(&self.config, &self.address).await?;
+        let (journal, session) =
+            (Journal::new(&plan, state.as_ref(), &self.watcher), &mut connection.session());
+        let mut admitted = admit(session, &journal, &keys, false).await?.remove(0);
+        let mut report = Report { position: 1, ..Report::default() };
+        admitted.describe(&mut report);
+        match admitted.obstacle {
+            Some(Obstacle::LaterAccount) => {
+                report.warnings.push(
+                    "a later account has this key; only the erased one was looked for".to_owned(),
+                );
+            }
+            Some(obstacle) => {
+                return Ok(Report { refused: Some(obstacle.explain(&plan)), ..report });
+            }
+            None => {}
+        }
+        let mut subject = admitted.take_subject();
+        for text in identifiers {
+            let given = Identifier::new("given", &text.as_ref().into());
+            subject
+                .identifiers
+                .push(given.ok_or_else(|| Error::input("an identifier to look for is empty"))?);
+        }
+        if subject.identifiers.is_empty() && !plan.subject.identifiers.is_empty() {
+            let warning = "no identifier of this account is known, so text was not searched for any; give them with --identifier";
+            report.warnings.push(warning.to_owned());
+        }
+        let mut group = Group::new(session, &plan, &journal, vec![subject], Timestamp::now())
+            .await
+            .or_database()?;
+        let clocks = running_clocks(state.as_ref(), Vec::from_iter(report.case.clone())).await?;
+        report.verdict = group.verify(session, &clocks, None).await.or_database()?.pop();
+        report.changes.found =
+            report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());
+        (report.clocks, report.shared_identifiers) =
+            (Clocks::summarise(&clocks), group.shared_identifiers(0));
+        connection.close().await;
+        Ok(report)
+    }
+}
+
+async fn running_clocks(state: Option<&State>, cases: Vec<String>) -> Result<Vec<Clock>> {
+    match state {
+        Some(state) => Ok(state.clocks_of(&cases).await?.into_values().flatten().collect()),
+        None => Ok(Vec::new()),
+    }
+}

@@ -1,0 +1,135 @@
+//! What a command has to say about one subject. It never names the person.
+
+use std::collections::BTreeMap;
+
+use oblivio_sql::Clock;
+use oblivio_sql::erase::{Changes, Step};
+use oblivio_sql::verify::Verdict;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+/// Where a case is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CaseState {
+    /// The erasure has begun and must be finished.
+    Erasing,
+    /// The rows are erased. What is needed to find late ones is still kept.
+    Settling,
+}
+
+impl CaseState {
+    pub(crate) const ALL: [Self; 2] = [Self::Erasing, Self::Settling];
+
+    /// Its name, as it is printed and stored.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Erasing => "erasing",
+            Self::Settling => "settling",
+        }
+    }
+}
+
+/// How a subject fared. Of several, the least decides the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Status {
+    /// Something failed. Running it again is safe.
+    Failed,
+    /// It was refused, and nothing of the subject changed.
+    Refused,
+    /// The scan found residue, or could not see everything.
+    Residue,
+    /// Done, which includes nothing found.
+    Done,
+}
+
+/// Rows of one table that are kept for one reason.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Clocks {
+    /// The table.
+    pub table: String,
+    /// How many rows.
+    pub rows: u64,
+    /// When the last of them is due to go, in RFC 3339.
+    pub until: String,
+    /// Why they are kept.
+    pub reason: String,
+}
+
+impl Clocks {
+    pub(crate) fn summarise(clocks: &[Clock]) -> Vec<Self> {
+        let mut alike = BTreeMap::new();
+        for clock in clocks {
+            let (rows, until) =
+                alike.entry((&clock.table, &clock.reason)).or_insert((0, clock.until));
+            (*rows, *until) = (*rows + 1, clock.until.max(*until));
+        }
+        let summary =
+            |((table, reason), (rows, until)): ((&String, &String), (u64, jiff::Timestamp))| Self {
+                table: table.clone(),
+                rows,
+                until: format!("{until:.0}"),
+                reason: reason.clone(),
+            };
+        alike.into_iter().map(summary).collect()
+    }
+}
+
+/// The result of planning, erasing or verifying one subject.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Which of the given ids this is about, counted from 1.
+    pub position: usize,
+    /// The case, if there is one.
+    pub case: Option<String>,
+    /// Its state.
+    pub state: Option<CaseState>,
+    /// What changed, or in a plan would change.
+    #[serde(flatten)]
+    pub changes: Changes,
+    /// In a plan: the rules that apply, each after the one that led to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    /// In a plan: the figures that would be redone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recounts: Vec<String>,
+    /// The rows that are on a clock.
+    pub clocks: Vec<Clocks>,
+    /// The kind of each identifier that was not used, because another account has it too.
+    pub shared_identifiers: Vec<String>,
+    /// What the scan found, if one ran.
+    #[serde(flatten, serialize_with = "verdict")]
+    pub verdict: Option<Verdict>,
+    /// Why the subject was refused.
+    pub refused: Option<String>,
+    /// What failed.
+    pub error: Option<String>,
+    /// What else the operator should know.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    /// How the subject fared.
+    pub fn status(&self) -> Status {
+        match &self.verdict {
+            _ if self.error.is_some() => Status::Failed,
+            _ if self.refused.is_some() => Status::Refused,
+            Some(verdict) if !verdict.is_clean() => Status::Residue,
+            _ => Status::Done,
+        }
+    }
+}
+
+/// Without a scan, `residue` is null: an empty list would say that there is none.
+fn verdict<S: Serializer>(verdict: &Option<Verdict>, serializer: S) -> Result<S::Ok, S::Error> {
+    if let Some(verdict) = verdict {
+        return verdict.serialize(serializer);
+    }
+    let mut map = serializer.serialize_map(Some(1))?;
+    map.serialize_entry("residue", &())?;
+    map.end()
+}

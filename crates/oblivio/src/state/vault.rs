@@ -1,0 +1,99 @@
+//! Encryption and keyed digests.
+//!
+//! Both use a random data key, which the state holds wrapped in the operator's key. Digests and
+//! tokens therefore stay the same when the operator's key changes.
+
+use chacha20poly1305::aead::{Aead, Payload};
+use chacha20poly1305::{KeyInit, XChaCha20Poly1305, XNonce};
+use hmac::{Hmac, Mac};
+use oblivio_core::value::Value;
+use secrecy::{ExposeSecret, SecretSlice, SecretString};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::Sha256;
+
+use super::broken;
+use crate::error::Result;
+
+const NONCE: usize = 24;
+const DATA_KEY: &str = "data key";
+
+pub(crate) struct Vault(SecretSlice<u8>);
+
+pub(super) fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(broken)?;
+    Ok(bytes)
+}
+
+impl Vault {
+    fn of(key: &SecretString) -> Self {
+        Self(key.expose_secret().as_bytes().to_vec().into())
+    }
+
+    /// A new data key, wrapped in `key`.
+    pub(super) fn generate(key: &SecretString) -> Result<Value> {
+        Self::of(key).seal(DATA_KEY, &random::<32>()?)
+    }
+
+    /// `None` if `key` is the wrong one.
+    pub(super) fn unwrap(key: &SecretString, wrapped: &Value) -> Option<Self> {
+        Self::of(key)
+            .unseal::<Vec<u8>>(DATA_KEY, wrapped)
+            .ok()
+            .map(|data_key| Self(data_key.into()))
+    }
+
+    /// HMAC-SHA-256. Equal bytes give unrelated digests for different purposes.
+    pub fn digest(&self, purpose: &str, bytes: &[u8]) -> [u8; 32] {
+        let mac = Hmac::<Sha256>::new_from_slice(self.0.expose_secret())
+            .expect("HMAC takes a key of any length");
+        mac.chain_update(purpose)
+            .chain_update([0])
+            .chain_update(bytes)
+            .finalize()
+            .into_bytes()
+            .into()
+    }
+
+    fn cipher(&self) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new(&self.digest("cipher", &[]).into())
+    }
+
+    /// Encrypts `content`, such that it opens only with the same `context`.
+    pub(super) fn seal(&self, context: &str, content: &impl Serialize) -> Result<Value> {
+        let (nonce, plain) = (random::<NONCE>()?, serde_json::to_vec(content).map_err(broken)?);
+        let sealed =
+            self.cipher().encrypt(&nonce.into(), Payload { msg: &plain, aad: context.as_bytes() });
+        Ok(Value::Blob([&nonce[..], &sealed.map_err(broken)?].concat()))
+    }
+
+    pub(super) fn unseal<T: DeserializeOwned>(&self, context: &str, sealed: &Value) -> Result<T> {
+        let open = || {
+            let Value::Blob(sealed) = sealed else { return None };
+            let (nonce, msg) = sealed.split_first_chunk::<NONCE>()?;
+            let plain = self
+                .cipher()
+                .decrypt(&XNonce::from(*nonce), Payload { msg, aad: context.as_bytes() });
+            serde_json::from_slice(&plain.ok()?).ok()
+        };
+        open().ok_or_else(|| broken("part of it is damaged; restore it from a backup"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_sealed_opens_only_with_its_key_and_context() {
+        let key = SecretString::from("a".repeat(32));
+        let wrapped = Vault::generate(&key).unwrap();
+        assert!(Vault::unwrap(&"b".repeat(32).into(), &wrapped).is_none());
+
+        let sealed = Vault::unwrap(&key, &wrapped).unwrap().seal("one", &"ann").unwrap();
+        let vault = Vault::unwrap(&key, &wrapped).unwrap();
+        assert_eq!(vault.unseal::<String>("one", &sealed).unwrap(), "ann");
+        assert!(vault.unseal::<String>("two", &sealed).is_err());
+    }
+}
