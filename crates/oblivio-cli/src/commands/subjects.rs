@@ -83,7 +83,8 @@ pub async fn plan(policy: &Path, args: Plan, output: Output) -> anyhow::Result<E
 }
 
 pub async fn erase(policy: &Path, args: Erase, output: Output) -> anyhow::Result<Exit> {
-    if !args.yes && !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
+    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    if !args.yes && !can_ask {
         return Err(BadInput(
             "erasing cannot be undone, and there is no terminal to ask at; give --yes".into(),
         )

@@ -168,7 +168,9 @@ impl<'a, T: Copy> Matcher<'a, T> {
             let new = || with.map_or_else(|| ERASED.to_owned(), Value::to_text);
             occurrences.into_iter().map(|occurrence| (occurrence.range, new())).collect()
         };
-        let Some(strings) = json::strings(text) else { return search(text) };
+        // `[1]` happens to be JSON, but with no string in it, it can only be meant as text.
+        let strings = json::strings(text).filter(|strings| !strings.is_empty());
+        let Some(strings) = strings else { return search(text) };
         let strings = strings.into_iter();
         strings
             .filter_map(|(range, string)| {

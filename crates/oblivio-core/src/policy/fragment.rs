@@ -41,7 +41,13 @@ impl Fragment {
                     length = quoted_length(rest, first).ok_or("a quote is not closed")?;
                     if first != '\'' {
                         let at = this.sql.len();
-                        this.quoted.push((rest[1..length - 1].to_lowercase(), at, at + length - 1));
+                        this.quoted.push((
+                            rest[1..length - 1]
+                                .replace(&first.to_string().repeat(2), &rest[..1])
+                                .to_lowercase(),
+                            at,
+                            at + length - 1,
+                        ));
                     }
                 }
                 '(' => depth += 1,
@@ -86,11 +92,9 @@ impl Fragment {
     /// Whether it may mention something called `name`.
     pub fn mentions(&self, name: &str) -> bool {
         let name = name.to_lowercase();
-        // A name that is not one word could be spelt in ways that were not taken apart here.
-        let plain = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         self.words.contains(&name)
             || self.quoted.iter().any(|(quoted, ..)| *quoted == name)
-            || (!plain && self.sql.contains(['"', '`', '[']))
+            || self.sql.to_lowercase().contains(&format!("[{name}]"))
     }
 
     /// Whether it may read anything but its own row.

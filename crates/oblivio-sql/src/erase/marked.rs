@@ -86,11 +86,13 @@ pub(crate) struct Marked {
     pub walked: HashMap<(ReferenceId, Key), Vec<MarkId>>,
 }
 
+type Rules = Vec<(RuleId, Change)>;
+
 /// Rows of one table that get the same changes.
 pub(crate) struct Batch<'a> {
     pub table: TableId,
     pub rewrite: Rewrite<'a>,
-    pub rules: Vec<(RuleId, Change)>,
+    pub rules: Rules,
     pub rows: Vec<MarkId>,
 }
 
@@ -132,7 +134,7 @@ impl Marked {
             });
             alike.entry((Vec::from_iter(rules), alone.then_some(row))).or_default().push(row);
         }
-        let batch = |((rules, _), rows): ((Vec<(RuleId, Change)>, _), Vec<MarkId>)| {
+        let batch = |((rules, _), rows): ((Rules, _), Vec<MarkId>)| {
             let table = self.marks[rows[0]].table();
             let mut rewrite = Rewrite::new(plan.table(table), &writes(plan, &rules));
             for (id, change) in &rules {

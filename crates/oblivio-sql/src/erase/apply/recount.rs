@@ -1,5 +1,7 @@
 //! Redoes figures on the surviving parents of changed rows.
 
+use std::collections::HashSet;
+
 use oblivio_core::plan::{Plan, Recount};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Kind, Table, TableId};
@@ -68,18 +70,13 @@ impl Transaction<'_> {
         let above: Vec<_> =
             plan.recounts.iter().enumerate().filter(|(_, other)| reads_figure(other)).collect();
         let values: Vec<_> = parents.iter().map(|(parent, _)| parent.values()).collect();
+        let columns = [&plan.tables[recount.table].carried[..], &[recount.column]].concat();
+        let read = Read::columns(session, table, &columns).locking(true);
+        let read = read.then(sql!["ORDER BY ", dialect.columns(table, &table.identity)]);
         // Locked in a statement of its own, so that the count sees every child committed by then.
-        let read = Read::columns(session, table, &plan.tables[recount.table].carried).locking(true);
-        let (read, mut rows) =
-            (read.then(sql!["ORDER BY ", dialect.columns(table, &table.identity)]), Vec::new());
+        let (mut rows, mut before) = (Vec::new(), HashSet::new());
         read.pointing(session, (plan, target), &target.columns, &values, &mut |mut row| {
-            for (id, other) in &above {
-                self.note_parent(
-                    *id,
-                    &pick(plan, recount.table, &other.of.columns, &row),
-                    parents[0].1,
-                );
-            }
+            before.insert(Key::of(&row));
             row.truncate(table.identity.len());
             rows.push(row);
             Ok(())
@@ -89,6 +86,19 @@ impl Transaction<'_> {
             let statement =
                 recount_statement(plan, dialect, recount, rows, &|sql| sql.sql().to_owned());
             session.rows(statement).await.map_err(|error| error.during("redo", &recount.label))?;
+        }
+        if !above.is_empty() {
+            read.pointing(session, (plan, target), &target.columns, &values, &mut |row| {
+                for (id, other) in above.iter().filter(|_| !before.contains(&Key::of(&row))) {
+                    self.note_parent(
+                        *id,
+                        &pick(plan, recount.table, &other.of.columns, &row),
+                        parents[0].1,
+                    );
+                }
+                Ok(())
+            })
+            .await?;
         }
         Ok(())
     }

@@ -77,7 +77,8 @@ impl Closure {
             Effect::Block => Some(Refusal::Block),
             Effect::DeleteTarget if !goes => Some(Refusal::SharedTarget),
             _ if to_account && subjects != [link.from] => Some(Refusal::AnotherAccount),
-            _ if to_account && world.has_tombstones() && !nullable => {
+            // A tombstone that points at itself points at a row that is still there.
+            _ if to_account && world.has_tombstones() && !nullable && link.to != link.from => {
                 Some(Refusal::TombstoneColumn)
             }
             _ if link.starts_clock() && goes => Some(Refusal::Clock),

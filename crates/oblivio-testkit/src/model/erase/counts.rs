@@ -19,7 +19,18 @@ pub struct Counts {
 
 /// The counts of each table that has any, by name. A row counts once.
 pub fn count(world: &World<'_>, subjects: &[RowId], closure: &Closure) -> BTreeMap<String, Counts> {
-    let applied: Vec<_> = closure.applied(world).map(|l| (l.from, l.effect)).collect();
+    let mut applied: Vec<_> = closure.applied(world).map(|l| (l.from, l.effect)).collect();
+    if let Some(space) = &world.policy.space
+        && let Owner::Column(column) = space.owner
+    {
+        // With no heir, the column is detached if it can be, and else stays on the tombstone.
+        let nullable = world.db.tables[space.table].columns[column].nullable;
+        let effect = if nullable { Effect::Detach } else { Effect::Keep };
+        let departures = super::spaces::departures(world, subjects).into_iter();
+        applied.extend(
+            departures.filter(|d| d.empty && !d.owners.is_empty()).map(|d| (d.space, effect)),
+        );
+    }
     let mut tables = BTreeMap::new();
     for (position, table) in world.db.tables.iter().enumerate() {
         let mut counts = Counts::default();
