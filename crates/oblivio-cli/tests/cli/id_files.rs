@@ -1,0 +1,96 @@
+//! Ids, on the command line and in files as people save them.
+
+use anyhow::{Context, Result};
+use oblivio_testkit::Backend;
+
+use crate::fixture::{Fixture, databases, without};
+
+fn erases_1_and_3(file: &[u8]) -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.csv", file)?;
+    let erased = app.run("erase --file ids.csv --yes --json", 0).and_then(|output| {
+        assert_eq!(output.json_lines()?.len(), 2, "{output}");
+        app.ensure_changed_as_by(&without("1, 3"))
+    });
+    erased.with_context(|| file.escape_ascii().to_string())
+}
+
+#[test]
+fn one_column_is_read_however_it_was_saved() -> Result<()> {
+    [
+        "1\n3",
+        "1\r3\r",
+        "\u{feff}ID\r\n\r\n 1 \r\n\"3\"\r\n1\r\n",
+        "Accounts to delete\n\nUser ID\n1\n3\n",
+        "id;;\n1;;\n;;\n3;;\n",
+        " id \n----\n  1\n  3\n(2 rows)\n",
+    ]
+    .into_iter()
+    .try_for_each(|file| erases_1_and_3(file.as_bytes()))
+}
+
+#[test]
+fn the_keys_column_is_found_among_others() -> Result<()> {
+    [
+        "name,id,invited_by\n\"Ann, 2\",1,2\n\"Cyd\n2\",3,2\n",
+        "sep=;\r\nscore;user_id\r\n2,5;1\r\n2;3\r\n",
+        "Export of 2 May\n\nteam\tId\n2\t1\nteam\tId\n2\t3\n",
+        "| team | id |\n|------|----|\n| 2    | 1  |\n| 2    | 3  |\n",
+    ]
+    .into_iter()
+    .try_for_each(|file| erases_1_and_3(file.as_bytes()))
+}
+
+#[test]
+fn a_spreadsheets_encodings_are_read() -> Result<()> {
+    let unicode = "\u{feff}name\tid\r\nZoë\t1\r\nCyd\t3\r\n".encode_utf16();
+    erases_1_and_3(&Vec::from_iter(unicode.flat_map(u16::to_le_bytes)))?;
+    erases_1_and_3(b"name;id\r\nZo\xeb;1\r\nCyd;3\r\n")
+}
+
+#[test]
+fn a_file_that_could_be_misread_erases_nobody() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    for (file, cause) in [
+        ("1,2\n3,2\n", "line 1 has several cells"),
+        ("account;team\n1;2\n", "no header says which is `id`"),
+        ("id,user_id\n2,1\n", "line 1 has several columns"),
+        ("name,id\nAnn,1\nCyd,2,3\n", "line 3 has more cells than the header"),
+        ("2\nid\n1\n", "line 1 could be an id or a title"),
+        ("id\n1\n\n3.0\n", "line 4 is not a whole number"),
+        ("id\n1\n1.2E+11\n", "line 3 is not a whole number"),
+        ("id\n1\ncyd@example.test\n", "line 3 is not a whole number"),
+        ("name,id\nAnn,1\nTotal,\n", "line 3 is empty"),
+        ("id\n", "no ids"),
+        ("", "no ids"),
+        ("PK\x03\x04\0\0", "save it as CSV"),
+    ] {
+        app.project.write("ids.csv", file)?;
+        let output = app.run_saying("erase 2 --file ids.csv --yes", 2, cause)?;
+        assert!(output.says("ids.csv") && !output.says("@example"), "{output}");
+    }
+    app.run_saying("erase --file gone.csv --yes", 2, "gone.csv")?;
+    app.ensure_unchanged()
+}
+
+#[test]
+fn one_ill_formed_id_erases_nobody() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    for id in ["''", "' '", "1.5", "'1 OR true'", "%", "99999999999999999999"] {
+        app.run_saying(&format!("erase 2 {id} --yes"), 2, "id number 2")?;
+    }
+    app.ensure_unchanged()
+}
+
+#[test]
+fn text_keys_with_quotes_and_wildcards_stay_values() -> Result<()> {
+    let setup = "CREATE TABLE users (name text PRIMARY KEY);
+        INSERT INTO users VALUES ('o''neil'), ('a%'), ('ann'), ('007'), ('7'), ('b, c'), ('b')";
+    for backend in databases() {
+        let app = Fixture::custom(backend, setup, "version = 1\nsubject.table = 'users'")?;
+        app.project.write("ids.csv", "name\no'neil\na%\n007\n\"b, c\"\n_\n")?;
+        app.run("erase --file ids.csv --yes", 0)?;
+        app.ensure_changed_as_by("DELETE FROM users WHERE name NOT IN ('ann', '7', 'b')")?;
+    }
+    Ok(())
+}

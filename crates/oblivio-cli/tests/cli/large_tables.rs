@@ -1,0 +1,75 @@
+//! Shapes that are too large for the executor's simple paths.
+
+use anyhow::Result;
+use oblivio_testkit::Backend;
+use serde_json::json;
+
+use crate::fixture::{Fixture, databases, postgres, without};
+
+/// The start of a statement in which `n` has `i` from 1 to `last`.
+fn counting_to(last: u32) -> String {
+    format!("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})")
+}
+
+/// Revisions 1 to 5,200 are account 1's, and the rest account 2's. Each list is one circle.
+fn erase_linked_list(backend: Backend, action: &str) -> Result<()> {
+    let setup = format!(
+        "CREATE TABLE revisions (
+             id integer PRIMARY KEY, user_id integer REFERENCES users,
+             previous_id integer REFERENCES revisions, next_id integer REFERENCES revisions
+         );
+         CREATE INDEX by_user ON revisions (user_id);
+         CREATE INDEX by_previous ON revisions (previous_id);
+         CREATE INDEX by_next ON revisions (next_id);
+         {} INSERT INTO revisions SELECT i, CASE WHEN i <= 5200 THEN 1 ELSE 2 END,
+             CASE WHEN i NOT IN (1, 5201) THEN i - 1 END,
+             CASE WHEN i NOT IN (5200, 5210) THEN i + 1 END FROM n;",
+        counting_to(5210)
+    );
+    let rules = format!(
+        "revisions.user_id = 'delete'\nrevisions.previous_id = '{action}'\n\
+         revisions.next_id = 'detach'\n[throttle]\nbatch_rows = 500"
+    );
+    let app = Fixture::extended(backend, &setup, &rules)?;
+    let result = app.run("erase 1 --yes --json", 0)?.json()?;
+    assert_eq!(result["tables"]["revisions"]["deleted"], 5200);
+    app.ensure_changed_as_by(&format!("DELETE FROM revisions WHERE user_id = 1; {}", without("1")))
+}
+
+#[test]
+fn a_long_doubly_linked_list_goes() -> Result<()> {
+    databases().try_for_each(|backend| erase_linked_list(backend, "detach"))
+}
+
+#[test]
+fn a_long_doubly_linked_list_goes_when_each_row_takes_the_next() -> Result<()> {
+    databases().try_for_each(|backend| erase_linked_list(backend, "delete"))
+}
+
+/// 41,000 events are three ranges of keys, and two of Postgres's blocks. Account 1 has some at each
+/// end of each range, and its address is in the last row, which is someone else's.
+fn erase_by_walking(backend: Backend, key: &str) -> Result<()> {
+    let setup = format!(
+        "CREATE TABLE events (id integer {key}, user_id integer, line text);
+         {} INSERT INTO events SELECT i, CASE WHEN i % 100 < 2 THEN 1 ELSE 2 END, '{}' FROM n;
+         INSERT INTO events VALUES (41001, 2, 'wrote to ann@example.test');",
+        counting_to(41_000),
+        "x".repeat(90)
+    );
+    let rules = "events.user_id = 'delete users'\n[throttle]\nbatch_rows = 300";
+    let app = Fixture::extended(backend, &setup, rules)?;
+    let result = app.run("erase 1 --yes --json", 4)?.json()?;
+    assert_eq!(result["tables"]["events"]["deleted"], 820);
+    assert_eq!(result["residue"], json!([{ "table": "events", "column": "line", "rows": 1 }]));
+    app.ensure_changed_as_by(&format!("DELETE FROM events WHERE user_id = 1; {}", without("1")))
+}
+
+#[test]
+fn a_large_table_with_no_index_is_walked_to_its_end() -> Result<()> {
+    databases().try_for_each(|backend| erase_by_walking(backend, "PRIMARY KEY"))
+}
+
+#[test]
+fn a_large_table_with_no_key_is_walked_to_its_end() -> Result<()> {
+    postgres().map_or(Ok(()), |backend| erase_by_walking(backend, ""))
+}

@@ -1,0 +1,18 @@
+//! The binary as its users meet it: arguments and files in; text, exit codes and rows out.
+//!
+//! To accept a change to the text in `snapshots/`, run with `INSTA_UPDATE=always` and read the diff.
+
+mod access;
+mod crashes;
+mod erase_options;
+mod findings;
+mod first_steps;
+mod fixture;
+mod id_files;
+mod interference;
+mod large_tables;
+mod policy_files;
+mod races;
+mod results;
+mod state;
+mod urls;
