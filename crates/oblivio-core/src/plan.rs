@@ -149,6 +149,9 @@ pub struct Reference {
     pub is_enforced: bool,
     /// Whether the pointing rows are found through an index.
     pub indexed: bool,
+    /// Whether its rows can be deleted unseen, by one statement: nothing points at them, no other
+    /// rule could stand in the way, and SQL compares the values exactly as Oblivio does.
+    pub sweepable: bool,
     /// Whether the erasure itself could change the conditions' answers, so that they must be
     /// remembered instead of asked again.
     pub volatile: bool,

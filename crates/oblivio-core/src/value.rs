@@ -1,6 +1,7 @@
 //! Values as they pass between the database and the process.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// One cell. Types with no variant of their own travel as the database's text for them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,7 +79,22 @@ impl From<&str> for Value {
 /// The packing is stored in the state, so it must not change. Keys of non-negative integers sort
 /// as their numbers do, which makes batches follow the order of an index.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key(#[serde(with = "hex")] Vec<u8>);
+#[serde(into = "String", try_from = "String")]
+pub struct Key(SmallVec<[u8; 16]>);
+
+impl From<Key> for String {
+    fn from(key: Key) -> Self {
+        hex::encode(key.0)
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = hex::FromHexError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Ok(Self(hex::decode(text)?.into()))
+    }
+}
 
 // Tags 0 to 8 are integers of that many bytes.
 const NULL: u8 = 9;
@@ -91,37 +107,30 @@ const END_OF_TEXT: u8 = 0xff;
 impl Key {
     /// Packs a tuple.
     pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut bytes = Vec::new();
-        for value in values {
-            match value {
-                Value::Null => bytes.push(NULL),
-                Value::Int(number) => {
-                    let skipped = number.leading_zeros() as usize / 8;
-                    bytes.push(8 - skipped as u8);
-                    bytes.extend(&number.to_be_bytes()[skipped..]);
-                }
-                Value::Real(number) => {
-                    bytes.push(REAL);
-                    bytes.extend(number.to_be_bytes());
-                }
-                Value::Text(text) => {
-                    bytes.push(TEXT);
-                    bytes.extend(text.as_bytes());
-                    bytes.push(END_OF_TEXT);
-                }
-                Value::Blob(blob) => {
-                    bytes.push(BLOB);
-                    bytes.extend((blob.len() as u32).to_be_bytes());
-                    bytes.extend(blob);
-                }
+        let mut key = Self::default();
+        values.into_iter().for_each(|value| key.push(value));
+        key
+    }
+
+    /// Adds a value to the tuple.
+    pub fn push(&mut self, value: &Value) {
+        let mut add =
+            |parts: &[&[u8]]| parts.iter().for_each(|part| self.0.extend_from_slice(part));
+        match value {
+            Value::Null => add(&[&[NULL]]),
+            Value::Int(number) => {
+                let skipped = number.leading_zeros() as usize / 8;
+                add(&[&[8 - skipped as u8], &number.to_be_bytes()[skipped..]]);
             }
+            Value::Real(number) => add(&[&[REAL], &number.to_be_bytes()]),
+            Value::Text(text) => add(&[&[TEXT], text.as_bytes(), &[END_OF_TEXT]]),
+            Value::Blob(blob) => add(&[&[BLOB], &(blob.len() as u32).to_be_bytes(), blob]),
         }
-        Self(bytes)
     }
 
     /// Takes back what [`Key::as_bytes`] gave.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self(bytes.to_vec())
+        Self(bytes.into())
     }
 
     /// The packed form.

@@ -30,12 +30,20 @@ pub(crate) struct Read<'a> {
     filter: Sql,
     tail: Sql,
     lock: bool,
+    deletes: bool,
 }
 
 impl<'a> Read<'a> {
     pub fn columns(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
         let select = session.dialect.select(table, columns);
-        Self { table, select, filter: Sql::default(), tail: Sql::default(), lock: false }
+        Self {
+            table,
+            select,
+            filter: Sql::default(),
+            tail: Sql::default(),
+            lock: false,
+            deletes: false,
+        }
     }
 
     pub fn and(mut self, select: impl IntoIterator<Item = Sql>) -> Self {
@@ -60,6 +68,11 @@ impl<'a> Read<'a> {
         Self { lock, ..self }
     }
 
+    /// Makes it a `DELETE` that returns the same.
+    pub fn deleting(self) -> Self {
+        Self { deletes: true, ..self }
+    }
+
     pub async fn matching(
         &self,
         session: &mut Session<'_>,
@@ -67,19 +80,16 @@ impl<'a> Read<'a> {
         visit: Visit<'_>,
     ) -> Result<()> {
         let dialect = session.dialect;
-        let query = sql![
-            "SELECT ",
-            Sql::list(self.select.iter().cloned()),
-            " FROM ",
-            dialect.table(self.table),
-            " WHERE ",
-            condition,
-            self.filter.clone(),
-            self.tail.clone(),
-            if self.lock { dialect.lock() } else { "" }
-        ];
-        let read = session.each(query, visit).await;
-        read.map(drop).map_err(|error| error.during("read", &self.table.label))
+        let select = Sql::list(self.select.iter().cloned());
+        let rows =
+            sql![" FROM ", dialect.table(self.table), " WHERE ", condition, self.filter.clone()];
+        let lock = if self.lock { dialect.lock() } else { "" };
+        let (verb, statement) = match self.deletes {
+            true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
+            false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
+        };
+        let result = session.each(statement, visit).await;
+        result.map(drop).map_err(|error| error.during(verb, &self.table.label))
     }
 
     async fn among(
@@ -149,15 +159,13 @@ impl<'a> Read<'a> {
         }
         let spell = |tuple: &Vec<Value>| {
             let parts = tuple.iter().zip(columns).zip(&target.equality);
-            parts.fold(vec![Vec::new()], |heads: Vec<Vec<Value>>, ((value, column), equality)| {
-                let spellings = equality.spellings(value, &table.columns[*column]);
-                let extend = |head: &Vec<Value>| -> Vec<_> {
-                    spellings
-                        .iter()
-                        .map(|last| [&head[..], std::slice::from_ref(last)].concat())
-                        .collect()
-                };
-                heads.iter().flat_map(extend).collect()
+            let mut parts =
+                parts.map(|((value, column), by)| by.spellings(value, &table.columns[*column]));
+            let firsts = parts.next().into_iter().flatten().map(|first| vec![first]).collect();
+            parts.fold(firsts, |heads: Vec<Vec<Value>>, spellings| {
+                let pairs =
+                    heads.iter().flat_map(|head| spellings.iter().map(move |last| (head, last)));
+                pairs.map(|(head, last)| [&head[..], std::slice::from_ref(last)].concat()).collect()
             })
         };
         for values in values.chunks(LOOKUP) {

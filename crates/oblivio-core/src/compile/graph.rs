@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::plan::{Plan, Reference, TablePlan, Target};
 use crate::policy::{Action, Fragment};
-use crate::schema::{ColumnId, TableId};
+use crate::schema::{ColumnId, Kind, TableId, TableKind};
 
 /// For each table, whether any of its rows can be erased.
 pub(super) fn erasable(plan: &Plan, references: &[Reference], targets: &[Target]) -> Vec<bool> {
@@ -40,6 +40,7 @@ pub(super) fn arrange(plan: &mut Plan, erasable: &[bool]) {
         let mut conditions = reference.rules.iter().filter_map(|rule| rule.when.as_ref());
         let volatile = conditions.any(|when| is_volatile(plan, reference.table, when));
         plan.targets[reference.target].unguarded |= !reference.is_enforced;
+        plan.references[id].sweepable = is_sweepable(plan, &plan.references[id]);
         plan.references[id].volatile = volatile;
     }
     for suspect in &plan.suspects {
@@ -105,6 +106,29 @@ fn order(plan: &mut Plan, erasable: &[bool]) {
             plan.tables[*table].cyclic |= group.len() > 1;
         }
     }
+}
+
+fn is_sweepable(plan: &Plan, reference: &Reference) -> bool {
+    let (id, table, target) =
+        (reference.table, plan.table(reference.table), &plan.targets[reference.target]);
+    let is_exact = |(own, theirs): (&ColumnId, &ColumnId)| {
+        let kinds =
+            (table.columns[*own].kind, target.table.map(|t| plan.table(t).columns[*theirs].kind));
+        reference.is_enforced || kinds == (Kind::Integer, Some(Kind::Integer))
+    };
+    let mut rules =
+        plan.references.iter().filter(|other| other.table == id).flat_map(|other| &other.rules);
+    let is_leaf =
+        plan.tables[id].targets.is_empty() && plan.spaces.iter().all(|space| space.members != id);
+    is_leaf
+        && table.kind == TableKind::Table
+        && table.triggers.is_none()
+        && reference.indexed
+        && reference.columns.iter().zip(&target.columns).all(is_exact)
+        && matches!(&reference.rules[..], [rule] if rule.action == Action::Delete && rule.when.is_none())
+        && rules.all(|rule| {
+            matches!(rule.action, Action::Delete | Action::Detach) && rule.retention.is_none()
+        })
 }
 
 /// Whether the erasure, or a trigger that it sets off, may change what `when` reads.

@@ -197,6 +197,7 @@ impl Compiler<'_> {
             target,
             inside,
             rules: Vec::new(),
+            sweepable: false,
             volatile: false,
             span: span.clone(),
         });

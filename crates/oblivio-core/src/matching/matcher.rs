@@ -1,6 +1,6 @@
 //! Finds the values of erased rows in a cell, and takes them out of it.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::equality::Equality;
 use super::json::{self, JsonPath, Splice, TooDeep};
@@ -79,9 +79,11 @@ impl<'a, T: Copy> Matcher<'a, T> {
     }
 
     fn key(&self, tuple: &[Value]) -> Option<Key> {
-        let pairs = self.equality.iter().zip(tuple);
-        let canonical: Vec<_> = pairs.map(|(equality, value)| equality.canonical(value)).collect();
-        (!canonical.iter().any(Value::is_null)).then(|| Key::of(&canonical))
+        let mut key = Key::default();
+        for (equality, value) in self.equality.iter().zip(tuple) {
+            key.push(&Some(equality.canonical(value)).filter(|value| !value.is_null())?);
+        }
+        Some(key)
     }
 
     /// The tag of the value that equals `tuple`.

@@ -1,8 +1,8 @@
 //! The rows that a survey found, packed so that a million take a few tens of megabytes.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use hashbrown::{DefaultHashBuilder, HashTable};
 use oblivio_core::plan::{Plan, ReferenceId, Rule, TargetId};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
@@ -76,7 +76,7 @@ pub(crate) struct Mark {
     pub deferred: bool,
     /// It also points at another account.
     pub shared: bool,
-    /// A committed batch has dealt with it.
+    /// A committed batch has dealt with it or, within a transaction, a sweep has deleted it.
     pub done: bool,
 }
 
@@ -95,7 +95,7 @@ pub(crate) struct Marks {
     marks: Vec<Mark>,
     arena: Vec<u8>,
     index: HashTable<MarkId>,
-    hasher: RandomState,
+    hasher: DefaultHashBuilder,
 }
 
 fn start(marks: &[Mark], id: MarkId) -> usize {

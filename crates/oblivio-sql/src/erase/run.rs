@@ -226,14 +226,14 @@ impl Runner<'_, '_> {
         let mut postponed = false;
         for mut queue in queues(plan, planned, owner) {
             let mut pace = Pace::new(plan.batch_rows);
-            while let Some(seeds) = queue.take(planned, pace.rows) {
+            while let Some((seeds, size)) = queue.take(planned, pace.rows) {
                 let edited = seeds.edits.iter().map(|at| planned.edits[*at].row);
                 let rows: Vec<_> = seeds.rows.iter().copied().chain(edited).collect();
                 self.report(&plan.table(queue.table).label, done, total);
                 match self.transact(session, planned, &Unit::Batch(seeds)).await? {
                     Ended::Committed(elapsed) => {
                         pace.took(elapsed);
-                        done += rows.len();
+                        done += size;
                         rows.into_iter().for_each(|id| planned.marks[id].done = true);
                     }
                     // The last transaction sees all that is left together, and decides.

@@ -1,6 +1,7 @@
 //! The order in which a large account's rows go, and how many at a time.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use oblivio_core::plan::Plan;
@@ -21,6 +22,9 @@ const FIRST_BATCH: usize = 500;
 /// Rows that point at each other in a circle go in one transaction, up to this many. A longer
 /// circle is cut wherever one of its rules is `detach`.
 const LONGEST_CIRCLE: usize = 5_000;
+
+/// Up to this many leaves go in their parent's batch, which saves looking for each a second time.
+const MOST_LEAVES: usize = 100;
 
 /// Sizes batches by the time that the last one took.
 pub(super) struct Pace {
@@ -48,23 +52,32 @@ pub(super) struct Queue {
     /// Items that must be in the same batch as the one before.
     tied: HashSet<u32>,
     next: usize,
+    /// For each mark, how many leaves go with it.
+    leaves: Arc<[u8]>,
 }
 
 impl Queue {
-    pub fn take(&mut self, planned: &Marked, size: usize) -> Option<Seeds> {
+    /// The next batch of about `size` rows, and how many it has.
+    pub fn take(&mut self, planned: &Marked, size: usize) -> Option<(Seeds, usize)> {
         let start = Some(self.next).filter(|start| *start < self.items.len())?;
-        self.next = (start + size).min(self.items.len());
-        while self.items.get(self.next).is_some_and(|item| self.tied.contains(item)) {
-            self.next += 1;
+        let mut rows = 0;
+        while let Some(item) = self.items.get(self.next) {
+            let more =
+                1 + if self.are_edits { 0 } else { usize::from(self.leaves[*item as usize]) };
+            if rows > 0 && rows + more > size && !self.tied.contains(item) {
+                break;
+            }
+            (rows, self.next) = (rows + more, self.next + 1);
         }
         let items = self.items[start..self.next].iter().copied();
-        Some(match self.are_edits {
+        let seeds = match self.are_edits {
             true => Seeds { edits: items.map(|at| at as usize).collect(), ..Seeds::default() },
             false => Seeds {
                 rows: items.filter(|id| !planned.marks[*id].done).collect(),
                 ..Seeds::default()
             },
-        })
+        };
+        Some((seeds, rows))
     }
 }
 
@@ -94,8 +107,23 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
         (marks[*a].table(), marks.key_bytes(*a)).cmp(&(marks[*b].table(), marks.key_bytes(*b)))
     };
     let (mut revoked, mut groups) = (Vec::new(), BTreeMap::<_, Vec<MarkId>>::new());
-    for id in planned.erased.iter().filter(|id| marks[**id].owner == owner && !marks[**id].deferred)
-    {
+    let ours =
+        planned.erased.iter().filter(|id| marks[**id].owner == owner && !marks[**id].deferred);
+    let leaf_of = |id: &MarkId| {
+        let parent = &marks[marks[*id].parent];
+        let is_leaf = matches!(marks[*id].cause, Cause::Rule(rule)
+            if plan.references[rule.reference()].sweepable && rule.of(plan).at.is_none());
+        (is_leaf && parent.fate == Fate::Deleted && parent.cause != Cause::Subject)
+            .then_some(marks[*id].parent as usize)
+    };
+    let mut leaves = vec![0u8; marks.len()];
+    ours.clone()
+        .filter_map(leaf_of)
+        .for_each(|parent| leaves[parent] = leaves[parent].saturating_add(1));
+    let most = MOST_LEAVES.min(plan.batch_rows - 1);
+    let leaves: Arc<[u8]> =
+        leaves.into_iter().map(|n| if usize::from(n) <= most { n } else { 0 }).collect();
+    for id in ours.filter(|id| leaf_of(id).is_none_or(|parent| leaves[parent] == 0)) {
         if matches!(marks[*id].cause, Cause::Rule(rule) if rule.of(plan).at == Some(Stage::Revoke))
         {
             revoked.push(*id);
@@ -109,6 +137,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
             are_edits: false,
             tied,
             next: 0,
+            leaves: leaves.clone(),
         })
     };
     let mut queues = Vec::from_iter(deleting(revoked, HashSet::new()));
@@ -139,6 +168,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
             are_edits: true,
             tied,
             next: 0,
+            leaves: leaves.clone(),
         });
     }
 

@@ -89,7 +89,7 @@ impl Runner<'_, '_> {
         unit: &Unit,
     ) -> Result<Work> {
         if self.atomic.is_some() {
-            let mut work = perform(self.group, session, planned, unit).await?;
+            let mut work = perform(self.group, session, planned, unit, false).await?;
             let Entry { notes, clocks, records } = self.entry(&mut work);
             if let Some(all) = self.atomic.as_mut().filter(|_| work.refusals.is_empty()) {
                 all.notes.extend(notes);
@@ -100,7 +100,7 @@ impl Runner<'_, '_> {
         }
         let result: Result<Work> = async {
             session.begin(LOCK_WAIT).await?;
-            let mut work = perform(self.group, session, planned, unit).await?;
+            let mut work = perform(self.group, session, planned, unit, true).await?;
             if work.refusals.is_empty() {
                 let entry = self.entry(&mut work);
                 self.commit(session, entry).await?;

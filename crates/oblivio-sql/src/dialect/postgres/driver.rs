@@ -5,7 +5,7 @@ use std::time::Duration;
 use oblivio_core::value::Value;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgDatabaseError, PgRow};
 use sqlx::query::Query;
-use sqlx::{ConnectOptions, PgConnection, Postgres, Row, TypeInfo, ValueRef};
+use sqlx::{Column, ConnectOptions, PgConnection, Postgres, Row};
 
 use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
 use crate::statement::Param;
@@ -34,18 +34,27 @@ pub(crate) fn bind(query: PgQuery<'_>, param: Param) -> PgQuery<'_> {
 }
 
 pub(crate) fn decode(row: &PgRow) -> sqlx::Result<Vec<Value>> {
-    let cell = |at: usize| {
-        let raw = row.try_get_raw(at)?;
-        Ok(match raw.type_info().name() {
-            _ if raw.is_null() => Value::Null,
-            "INT8" => Value::Int(row.try_get_unchecked(at)?),
-            "INT4" => Value::Int(row.try_get_unchecked::<i32, _>(at)?.into()),
-            "BYTEA" => Value::Blob(row.try_get_unchecked(at)?),
-            "BOOL" => Value::Int(row.try_get_unchecked::<bool, _>(at)?.into()),
-            _ => Value::Text(row.try_get_unchecked(at)?),
-        })
-    };
-    (0..row.len()).map(cell).collect()
+    // The numbers of these types in `pg_type` never change.
+    const BOOL: u32 = 16;
+    const BYTEA: u32 = 17;
+    const INT8: u32 = 20;
+    const INT4: u32 = 23;
+    let mut cells = Vec::with_capacity(row.len());
+    for (at, column) in row.columns().iter().enumerate() {
+        let cell = match column.type_info().oid().map(|oid| oid.0) {
+            Some(INT8) => row.try_get_unchecked::<Option<_>, _>(at)?.map(Value::Int),
+            Some(INT4) => {
+                row.try_get_unchecked::<Option<i32>, _>(at)?.map(|n| Value::Int(n.into()))
+            }
+            Some(BOOL) => {
+                row.try_get_unchecked::<Option<bool>, _>(at)?.map(|b| Value::Int(b.into()))
+            }
+            Some(BYTEA) => row.try_get_unchecked::<Option<_>, _>(at)?.map(Value::Blob),
+            _ => row.try_get_unchecked::<Option<_>, _>(at)?.map(Value::Text),
+        };
+        cells.push(cell.unwrap_or(Value::Null));
+    }
+    Ok(cells)
 }
 
 /// The server's own words are passed on only for the classes of error in which they hold nothing

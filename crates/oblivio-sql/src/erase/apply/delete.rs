@@ -23,7 +23,8 @@ impl Transaction<'_> {
         rows: &[MarkId],
     ) -> Result<()> {
         let (plan, dialect) = (self.plan, session.dialect);
-        let tables = rows.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
+        let unswept: Vec<_> = rows.iter().copied().filter(|id| !found.marks[*id].done).collect();
+        let tables = unswept.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
         let tables: Vec<_> =
             tables.map(|rows| (found.marks[rows[0]].table(), found.marks.keys(rows))).collect();
         let (mut statements, mut labels) = (Vec::new(), Vec::new());
@@ -48,7 +49,7 @@ impl Transaction<'_> {
                 labels.push(table.label.as_str());
             }
         }
-        if self.run_deletes(session, statements, &labels).await? < rows.len() as u64 {
+        if self.run_deletes(session, statements, &labels).await? < unswept.len() as u64 {
             self.ensure_gone(session, &tables).await?;
         }
         for (table, keys) in tables {

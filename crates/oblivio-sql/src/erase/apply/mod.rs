@@ -60,17 +60,21 @@ struct Transaction<'a> {
     moved: HashMap<(TableId, Key), Key>,
     /// The last table whose triggers have run since the last survey.
     triggered: Option<TableId>,
+    is_alone: bool,
 }
 
-/// Does a unit's work in the transaction that `session` has open.
+/// Does a unit's work in the transaction that `session` has open. `is_alone` says that this holds
+/// no other unit, so that a refusal rolls it back.
 pub(super) async fn perform(
     group: &Group<'_>,
     session: &mut Session<'_>,
     planned: &Marked,
     unit: &Unit,
+    is_alone: bool,
 ) -> Result<Work> {
     let (work, moved) = (Work::default(), HashMap::new());
-    let mut transaction = Transaction { group, plan: group.plan, work, moved, triggered: None };
+    let mut transaction =
+        Transaction { group, plan: group.plan, work, moved, triggered: None, is_alone };
     match unit {
         Unit::Prepare(seeds) => transaction.prepare(session, planned, seeds).await?,
         Unit::Batch(seeds) => transaction.erase(session, planned, seeds, false).await?,
@@ -124,7 +128,10 @@ impl Transaction<'_> {
         // After the first statements: the rows that are still to be erased.
         let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
         for _ in 0..self.plan.order.len() + SPARE_SURVEYS {
-            let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), follow);
+            // Where a subject's own row is at stake, no row may go before all conditions were asked.
+            let sweeps = self.is_alone && seeds.owners.is_empty();
+            let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), follow)
+                .sweeping(sweeps);
             match remaining.take() {
                 None => survey.seed_planned(session, planned, seeds).await?,
                 Some(tables) => {

@@ -1,4 +1,4 @@
-//! Finds what an erasure does, and changes nothing.
+//! Finds what an erasure does. Unless it is told to sweep, it changes nothing.
 //!
 //! The same survey serves three times: without locks for the plan, with locks at the start of each
 //! transaction, and for the rows that will go when a clock ends.
@@ -39,6 +39,8 @@ pub(crate) struct Survey<'a> {
     planned: Option<&'a Marked>,
     /// Whether `delete_target` rows are erased here, or only noted.
     follow: bool,
+    /// Whether [sweepable](oblivio_core::plan::Reference::sweepable) rows are deleted as they are found.
+    sweeps: bool,
     found: Marked,
     /// For each target, the rows whose children are wanted: erased ones, then those on a clock.
     parents: Vec<[Vec<MarkId>; 2]>,
@@ -70,6 +72,7 @@ impl<'a> Survey<'a> {
             staged,
             planned,
             follow,
+            sweeps: false,
             found: Marked::default(),
             parents: vec![Default::default(); plan.targets.len()],
             searched: vec![[0; 2]; plan.references.len()],
@@ -79,6 +82,11 @@ impl<'a> Survey<'a> {
             strangers: HashMap::new(),
             doubtful: HashMap::new(),
         }
+    }
+
+    /// Saves a statement for each leaf. The caller must be able to roll the survey back.
+    pub fn sweeping(self, sweeps: bool) -> Self {
+        Self { sweeps, ..self }
     }
 
     /// Follows the rules from the seeds until they reach nothing new.
@@ -212,18 +220,18 @@ impl<'a> Survey<'a> {
         let (plan, mark) = (self.plan, self.found.marks[id]);
         let (table, needs) = (mark.table(), &plan.tables[mark.table()]);
         for (reference_id, cell) in needs.outgoing.iter().zip(&row[needs.carried.len()..]) {
-            let (reference, cells) = (
-                &plan.references[*reference_id],
-                pick(plan, table, &plan.references[*reference_id].columns, row),
-            );
-            let values = match &cells[..] {
-                [cell] => {
-                    reference.inside.values_in(cell).into_iter().map(|value| vec![value]).collect()
-                }
-                _ => vec![cells],
+            let reference = &plan.references[*reference_id];
+            let cells = pick(plan, table, &reference.columns, row);
+            let mut values = match reference.inside.is_whole() {
+                true => vec![cells],
+                false => reference
+                    .inside
+                    .values_in(&cells[0])
+                    .into_iter()
+                    .map(|value| vec![value])
+                    .collect(),
             };
-            let values: Vec<_> =
-                values.into_iter().filter(|value| !value.iter().any(Value::is_null)).collect();
+            values.retain(|value| !value.iter().any(Value::is_null));
             let way = (*reference_id, Direction::Outgoing);
             let decided = (!values.is_empty())
                 .then(|| self.decide(way, self.identity(table, row), cell, mark.owner));

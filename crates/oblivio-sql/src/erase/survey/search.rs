@@ -10,6 +10,7 @@ use oblivio_core::value::{Key, Value};
 
 use super::Survey;
 use crate::accounts::pick;
+use crate::dialect::{Among, Compare};
 use crate::erase::marked::{Change, Ground};
 use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
 use crate::error::{Error, Result};
@@ -17,6 +18,10 @@ use crate::host::{Clock, Progress};
 use crate::notes::Topic;
 use crate::read::{Direction, LOOKUP, choice, too_deep, walk_for};
 use crate::session::Session;
+use crate::sql;
+
+/// A filter compares each row with each of its values in turn.
+const MOST_PARENTS_IN_A_FILTER: usize = 64;
 
 impl Survey<'_> {
     /// Searches until no reference has a parent that it has not been searched for.
@@ -102,8 +107,18 @@ impl Survey<'_> {
         let read =
             self.reader(session, reference.table).and([choice(reference, Direction::Incoming)]);
         let read = read.and(session.dialect.select(table, &reference.columns));
-        let (width, must_match) =
-            (self.width(reference.table), keys.is_none() && reference.is_enforced);
+        let sweeps = self.sweeps
+            && reference.sweepable
+            && !self.group.host.wants_records(&table.label)
+            && (keys.is_none() || values.len() <= MOST_PARENTS_IN_A_FILTER);
+        let wanted =
+            Among { table, columns: &reference.columns, tuples: &values, compare: Compare::Native };
+        // `IS TRUE` keeps the planner to the keys, instead of reading all the parents' children.
+        let still_points = || sql!["(", session.dialect.among(&wanted), ") IS TRUE"];
+        let read =
+            if sweeps { read.deleting().only(keys.is_some().then(still_points)) } else { read };
+        let width = self.width(reference.table);
+        let must_match = sweeps || (keys.is_none() && reference.is_enforced);
         let visit = &mut |row: Vec<Value>| {
             let parents = matcher.find(&row[width + 1..]).map_err(too_deep)?;
             if parents.is_empty() && must_match && self.locking() {
@@ -112,9 +127,13 @@ impl Survey<'_> {
                     "its foreign key compares values in a way that Oblivio does not know",
                 ));
             }
-            parents
-                .into_iter()
-                .try_for_each(|parent| self.apply_rule(id, &row, &row[width], parent))
+            for parent in parents {
+                if let Some(marked) = self.apply_rule(id, &row, &row[width], parent)? {
+                    self.note_link(id, marked, parent);
+                    self.found.marks[marked].done |= sweeps;
+                }
+            }
+            Ok(())
         };
         match keys {
             Some(keys) => read.rows(session, &keys, visit).await,
@@ -124,26 +143,27 @@ impl Survey<'_> {
         }
     }
 
+    /// Returns the row's mark, if a rule erases or edits it.
     fn apply_rule(
         &mut self,
         id: ReferenceId,
         row: &[Value],
         choice: &Value,
         parent: MarkId,
-    ) -> Result<()> {
+    ) -> Result<Option<MarkId>> {
         let (plan, reference, above) =
             (self.plan, &self.plan.references[id], self.found.marks[parent]);
         let (table, owner, identity) =
             (reference.table, above.owner, self.identity(reference.table, row));
         if !self.repointed.is_empty() && self.repointed.contains(&(id, Key::of(identity))) {
-            return Ok(());
+            return Ok(None);
         }
         let Some(rule_id) = self.decide((id, Direction::Incoming), identity, choice, owner) else {
-            return Ok(());
+            return Ok(None);
         };
         let rule = rule_id.of(plan);
         if above.fate == Fate::Stays && rule.at != Some(Stage::Retain) {
-            return Ok(());
+            return Ok(None);
         }
         let until = match &rule.retention {
             Some(retention) => self.end_of(table, row, retention, (rule_id, parent)),
@@ -159,10 +179,10 @@ impl Survey<'_> {
                 self.refuse(Ground::Rule, owner, || {
                     format!("`{}` blocks it: {reason}", plan.place(id))
                 });
-                return Ok(());
+                return Ok(None);
             }
             // It already points at nothing, and nothing says what to do about that.
-            Action::DeleteTarget if matches!(above.cause, Cause::Gone(_)) => return Ok(()),
+            Action::DeleteTarget if matches!(above.cause, Cause::Gone(_)) => return Ok(None),
             Action::Delete => {
                 self.erase(table, row, Cause::Rule(rule_id), (Some(parent), owner))?
             }
@@ -187,8 +207,7 @@ impl Survey<'_> {
                 marked
             }
         };
-        self.note_link(id, marked, parent);
-        Ok(())
+        Ok(Some(marked))
     }
 
     /// Whether an anchor stands for an account whose row stays.
