@@ -93,7 +93,7 @@ pub struct Erase {
     /// Do not look for residue afterwards
     #[arg(long)]
     pub no_scan: bool,
-    /// Use one transaction, whatever the size
+    /// Use one transaction for every 5,000 accounts, whatever their size
     #[arg(long)]
     pub atomic: bool,
     /// Append a line of JSON for each deleted row

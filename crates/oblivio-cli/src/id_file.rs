@@ -45,7 +45,13 @@ fn keys(text: &str, format: &KeyFormat) -> Result<Vec<(u64, String)>, String> {
             .find(|(_, row)| row.1.iter().any(is_header))?;
         Some((std::cmp::Reverse(row.1.len()), at, *separator))
     });
-    let keys = match header.min() {
+    let header = header.min();
+    if let Some(line) = unclosed_quote(text, header.map_or(b',', |(.., separator)| separator)) {
+        return Err(format!(
+            "a quote on line {line} is not closed, and hides the lines below it; close or remove it"
+        ));
+    }
+    let keys = match header {
         // A header of one word says nothing about the separator, so there must be none.
         Some((width, at, separator)) if width.0 > 1 => {
             named_column(rows(text, separator), at, &is_header, format)?
@@ -58,6 +64,12 @@ fn keys(text: &str, format: &KeyFormat) -> Result<Vec<(u64, String)>, String> {
         return Err(format!("the id on line {line} {fault}; mend or remove that line"));
     }
     if keys.is_empty() { Err("it has no ids".to_owned()) } else { Ok(keys) }
+}
+
+/// The line of a row whose quoted cell runs on to the end of the file.
+fn unclosed_quote(text: &str, separator: u8) -> Option<u64> {
+    let (line, cells) = rows(&format!("{text}\nend"), separator).last()?;
+    (cells != ["end"]).then_some(line)
 }
 
 /// `id`, `user id` and `users.id`, without case or punctuation.
@@ -115,7 +127,12 @@ fn named_column(
         ));
     };
     let key = |(line, mut cells): Row| {
-        // A separator inside an earlier cell would put another value in the key's place.
+        // One cell too many or too few before it would put another value in the key's place.
+        if column > 0 && cells.len() < header.len() {
+            return Err(format!(
+                "line {line} has fewer cells than the header; add the separators of its empty cells"
+            ));
+        }
         if column > 0 && cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "line {line} has more cells than the header; put quotes around text with a separator in it"
@@ -136,9 +153,12 @@ fn only_column(
     for (_, cells) in &mut rows {
         // A spreadsheet pads a row with separators where it once had other columns.
         cells.iter_mut().for_each(|cell| *cell = cell.trim_matches([';', '|']).trim().to_owned());
-        cells.retain(|cell| !cell.is_empty());
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
     }
     rows.retain(|(_, cells)| !cells.is_empty());
+    let margin =
+        rows.iter().map(|(_, cells)| cells.iter().take_while(|cell| cell.is_empty()).count()).min();
+    rows.iter_mut().for_each(|(_, cells)| drop(cells.drain(..margin.unwrap_or(0))));
     let is_named = |row: &Row| matches!(&row.1[..], [cell] if is_header(cell));
     let is_key = |row: &Row| matches!(&row.1[..], [cell] if format.fault(cell).is_none());
     let start = match rows.iter().take(HEADER_WITHIN).position(is_named) {
@@ -158,6 +178,20 @@ fn only_column(
             rows.iter().take(HEADER_WITHIN).take_while(is_words).count()
         }
     };
+    let is_for_others =
+        |name: &str| name.ends_with("id") && !["accountid", "subjectid"].contains(&name);
+    if let Some(header) = start
+        .checked_sub(1)
+        .map(|at| &rows[at])
+        .filter(|_| !is_named(&rows[start.min(rows.len() - 1)]))
+        && is_for_others(&squeeze(&header.1[0]))
+    {
+        return Err(format!(
+            "the header on line {} names other keys than the accounts'; if they are the accounts', call it `{}`",
+            header.0,
+            format.column()
+        ));
+    }
     let key = |(line, mut cells): Row| match cells.pop().filter(|_| cells.is_empty()) {
         Some(key) if !key.contains([';', '\t']) => Ok((line, key)),
         _ => Err(format!(

@@ -95,14 +95,15 @@ pub fn report(report: &Report, mode: Mode) -> String {
         (Status::Residue, Mode::Plan) => {
             line(BAD, "Not clean:", "add a rule for each place above. Nothing was changed.")
         }
+        (Status::Residue, _) if report.case.is_none() => {
+            line(BAD, "Not clean:", "Oblivio has not erased this account.")
+        }
         (Status::Residue, _) => line(
             BAD,
             "Not clean:",
-            &format!("add a rule for each place above, and erase again.{case}"),
+            &format!("erase again, with a rule for each place above that has none.{case}"),
         ),
-        (_, Mode::Verify) => {
-            line(GOOD, "Clean:", &format!("nothing of the account was found.{case}"))
-        }
+        (_, Mode::Verify) => line(GOOD, "Clean:", &format!("no residue was found.{case}")),
         _ if !report.changes.found => line(GOOD, "Nothing to erase.", case.trim_start()),
         (_, Mode::Plan) if report.verdict.is_some() => {
             line(GOOD, "No residue would be left.", "Nothing was changed.")

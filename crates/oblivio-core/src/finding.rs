@@ -131,7 +131,12 @@ pub fn render(findings: &[Finding], source: &str, path: &str, colour: bool) -> S
         };
         let title = Group::with_title(level.primary_title(&finding.message).id(finding.code));
         let line = lines.get(finding.line - 1).copied().unwrap_or_default();
-        let group = if line.is_empty() || may_hold_secret(line) {
+        let above = lines
+            .iter()
+            .take(finding.line - 1)
+            .rev()
+            .find(|line| line.trim_start().starts_with('['));
+        let group = if line.is_empty() || may_hold_secret(above.unwrap_or(&""), line) {
             title.element(annotate_snippets::Origin::path(path).line(finding.line))
         } else {
             let offset = line.as_ptr().addr() - source.as_ptr().addr();
@@ -146,9 +151,25 @@ pub fn render(findings: &[Finding], source: &str, path: &str, colour: bool) -> S
     findings.iter().map(draw).collect::<Vec<_>>().join("\n\n")
 }
 
-fn may_hold_secret(line: &str) -> bool {
-    let is_long_hex = |word: &str| word.len() >= 32 && word.bytes().all(|b| b.is_ascii_hexdigit());
-    line.contains("://") || line.contains("password=") || line.split(['"', '\'']).any(is_long_hex)
+/// `section` is the header above `line`.
+fn may_hold_secret(section: &str, line: &str) -> bool {
+    let line = line.trim_start().to_lowercase();
+    // The header itself may be what is mistyped.
+    let is_of = |name: &str| {
+        let first = |text: &str| {
+            text.split(|c: char| !c.is_alphanumeric())
+                .find(|w| !w.is_empty())
+                .map(str::to_lowercase)
+        };
+        [first(section), first(&line)]
+            .into_iter()
+            .flatten()
+            .any(|word| strsim::osa_distance(&word, name) <= 1)
+    };
+    let is_setting = ["state", "database"].into_iter().any(is_of)
+        && line.contains('=')
+        && !section.contains("rules");
+    is_setting || ["://", "password=", "whsec_"].iter().any(|sign| line.contains(sign))
 }
 
 /// "did you mean ...?" for the candidate nearest to `name`, or else `otherwise`.

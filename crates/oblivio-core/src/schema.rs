@@ -29,6 +29,13 @@ pub struct Table {
     pub kind: TableKind,
     /// Whether its rows lie in partitions.
     pub partitioned: bool,
+    /// Whether tables inherit from it that count as tables of their own, so that its statements
+    /// must leave their rows out.
+    pub has_heirs: bool,
+    /// Whether its constraints replace or skip a row where others would fail.
+    pub resolves_conflicts: bool,
+    /// Whether it has a unique index on an expression.
+    pub has_computed_key: bool,
     /// Its columns, the hidden ones last.
     pub columns: Vec<Column>,
     /// The primary key, or else a unique key with no NULLs. May be empty.
@@ -111,6 +118,8 @@ pub struct Column {
     pub nullable: bool,
     /// Whether its equality ignores letter case.
     pub ignores_case: bool,
+    /// Whether it does so only for A to Z.
+    pub folds_only_ascii: bool,
     /// Whether the database computes it.
     pub generated: bool,
     /// Whether it is the database's own, such as `rowid`.

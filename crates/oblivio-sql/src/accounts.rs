@@ -29,6 +29,8 @@ pub struct Account {
     pub is_account: bool,
     /// Whether it has everything that a tombstone's `set` and `clear` write.
     pub looks_erased: bool,
+    /// Whether it has none of it.
+    pub looks_untouched: bool,
     /// Whether another row has the same key.
     pub is_ambiguous: bool,
     /// The plan's carried columns.
@@ -131,6 +133,7 @@ pub(crate) async fn by_target(
                 is_account: rest.next().is_some_and(|flag| flag.is_true()),
                 created: rest.next().unwrap_or(Value::Null),
                 looks_erased: false,
+                looks_untouched: true,
                 is_ambiguous: account.as_ref().is_some_and(|a| a.is_ambiguous || a.cells != cells),
                 cells,
             });
@@ -154,13 +157,14 @@ async fn mark_tombstones(
     host: &dyn Host,
     accounts: &mut [Option<Account>],
 ) -> Result<()> {
-    if plan.leaves_tombstone() {
-        let rewrite = Rewrite::new(plan.table(plan.subject.table), &plan.subject.tombstone);
-        let keys: Vec<_> =
-            accounts.iter().flatten().map(|account| account.identity(plan)).collect();
+    let keys: Vec<_> = accounts.iter().flatten().map(|account| account.identity(plan)).collect();
+    for (position, write) in plan.subject.tombstone.iter().enumerate() {
+        let rewrite = Rewrite::new(plan.table(plan.subject.table), std::slice::from_ref(write));
         let unwritten = rewrite.unwritten(session, host, &keys, &|_| true).await?;
         for account in accounts.iter_mut().flatten() {
-            account.looks_erased = !unwritten.contains(&account.identity(plan));
+            let has_it = !unwritten.contains(&account.identity(plan));
+            account.looks_erased = has_it && (position == 0 || account.looks_erased);
+            account.looks_untouched &= !has_it;
         }
     }
     Ok(())
@@ -175,7 +179,7 @@ pub(crate) async fn tombstones(
 ) -> Result<HashSet<usize>> {
     mark_tombstones(session, plan, host, accounts).await?;
     let alike = accounts.iter().enumerate().filter_map(|(at, account)| {
-        Some((at, account.as_ref().filter(|account| account.looks_erased)?.key.clone()))
+        Some((at, account.as_ref().filter(|account| !account.looks_untouched)?.key.clone()))
     });
     let (positions, keys): (Vec<_>, Vec<_>) = alike.unzip();
     let erased = host.were_erased(&keys).await?;

@@ -15,7 +15,7 @@ pub struct Address(pub(crate) Location);
 
 #[derive(Clone)]
 pub(crate) enum Location {
-    Sqlite(PathBuf),
+    Sqlite { path: PathBuf, read_only: bool },
     Postgres { options: Box<PgConnectOptions>, schema: Option<String> },
 }
 
@@ -31,23 +31,28 @@ impl Address {
             _ if text.is_empty() => Err(Error::input("the database URL is empty")),
             "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => postgres(rest),
             "sqlite" | "sqlite3" | "file" => sqlite(rest, folder),
-            _ if rest.starts_with("//") || text.contains("password=") => Err(Error::input(
-                "the database URL is not one for SQLite or Postgres: \
+            // A path is repeated in messages, so a mistyped URL must not be taken for one.
+            _ if rest.starts_with("//")
+                || (text.contains(['@', '=']) && !folder.join(text).exists()) =>
+            {
+                Err(Error::input(
+                    "the database URL is not one for SQLite or Postgres: \
                  write postgres://user:password@host/name, sqlite://PATH or a path",
-            )),
-            _ => Ok(Self(Location::Sqlite(folder.join(text)))),
+                ))
+            }
+            _ => Ok(Self::file(&folder.join(text))),
         }
     }
 
     /// An SQLite file.
     pub fn file(path: &Path) -> Self {
-        Self(Location::Sqlite(path.to_owned()))
+        Self(Location::Sqlite { path: path.to_owned(), read_only: false })
     }
 
     /// The file, if this is one.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
-            Location::Sqlite(path) => Some(path),
+            Location::Sqlite { path, .. } => Some(path),
             Location::Postgres { .. } => None,
         }
     }
@@ -55,7 +60,7 @@ impl Address {
     /// Which database this is, whoever connects to it and however the path is spelt.
     pub fn identity(&self) -> String {
         match &self.0 {
-            Location::Sqlite(path) => {
+            Location::Sqlite { path, .. } => {
                 format!("sqlite:{}", path.canonicalize().as_ref().unwrap_or(path).display())
             }
             Location::Postgres { options, schema } => {
@@ -87,6 +92,8 @@ fn sqlite(rest: &str, folder: &Path) -> Result<Address> {
     if path.is_empty() || path.ends_with(":memory:") {
         return Err(Error::input("the SQLite URL names no file: write sqlite://PATH"));
     }
+    let read_only =
+        rest.split(['?', '&']).any(|option| option == "mode=ro" || option == "immutable=1");
     // Tools disagree on whether the path is escaped, and on whether `sqlite:///a.db` is `/a.db` or
     // `a.db`. The reading that names a file is taken, and two files are never chosen between.
     let decoded = percent_decode_str(path).decode_utf8_lossy();
@@ -104,7 +111,10 @@ fn sqlite(rest: &str, folder: &Path) -> Result<Address> {
             one.display(),
             other.display()
         ))),
-        _ => Ok(Address(Location::Sqlite(files.pop().unwrap_or_else(|| folder.join(path))))),
+        _ => Ok(Address(Location::Sqlite {
+            path: files.pop().unwrap_or_else(|| folder.join(path)),
+            read_only,
+        })),
     }
 }
 

@@ -16,13 +16,15 @@ use crate::verify::scanned_columns;
 use crate::{Sql, sql};
 
 /// Adds what the database has to say about a plan to `findings`. Reads no row and changes nothing.
+/// Unless the plan is `to_write`, reading rights are enough.
 pub async fn check(
     session: &mut Session<'_>,
     compiled: &Compiled,
+    to_write: bool,
     findings: &mut Findings,
 ) -> Result<()> {
     let (plan, dialect) = (&compiled.plan, session.dialect);
-    let lacking = rights(plan, dialect, findings);
+    let lacking = rights(plan, dialect, to_write, findings);
     indexes(plan, dialect, findings);
 
     let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
@@ -82,7 +84,12 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
 }
 
 /// Reports missing rights, and returns the tables that lack some.
-fn rights(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) -> Vec<TableId> {
+fn rights(
+    plan: &Plan,
+    dialect: &dyn Dialect,
+    to_write: bool,
+    findings: &mut Findings,
+) -> Vec<TableId> {
     let mut used: BTreeMap<TableId, &Span> =
         BTreeMap::from([(plan.subject.table, &plan.subject.span)]);
     let ruled = plan.references.iter().flat_map(|reference| {
@@ -102,7 +109,9 @@ fn rights(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) -> Vec<Ta
             // Locking a row takes `UPDATE`, even where it is only deleted.
             let needed = ["SELECT", "UPDATE", "DELETE"];
             let needed = &needed[..if plan.tables[id].group.is_some() { 3 } else { 2 }];
-            if let Some(help) = remedy(plan, dialect, table, needed) {
+            if !to_write && remedy(plan, dialect, table, &needed[..1]).is_none() {
+                lacking.extend(remedy(plan, dialect, table, needed).map(|_| id));
+            } else if let Some(help) = remedy(plan, dialect, table, needed) {
                 let why = table.access.why_unreadable().unwrap_or("the role may not change it");
                 findings.reject(
                     "no-access",
@@ -137,7 +146,7 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
     let lacks: Vec<_> =
         access.lacks.iter().copied().filter(|right| needed.contains(right)).collect();
     if !lacks.is_empty() {
-        lines.push(format!("GRANT {} ON {} TO {role};", lacks.join(", "), dialect.table(table)));
+        lines.push(format!("GRANT {} ON {} TO {role};", lacks.join(", "), dialect.name(table)));
     }
     lines.extend(access.hidden.map(|hidden| match hidden {
         Hidden::RowSecurity => format!("ALTER ROLE {role} BYPASSRLS;"),

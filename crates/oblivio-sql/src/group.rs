@@ -30,6 +30,8 @@ pub struct Subject {
     pub key: Value,
     /// Its row, if that is there.
     pub row: Option<Account>,
+    /// Whether that row is the tombstone that an earlier pass wrote.
+    pub is_tombstone: bool,
     /// Its identifiers, from now and from earlier passes.
     pub identifiers: Vec<Identifier>,
     /// What earlier passes noted.
@@ -45,6 +47,8 @@ pub struct Group<'a> {
     /// False for a subject that was refused, and so is one more account that stays.
     pub(crate) leaving: Vec<bool>,
     pub(crate) notes: Notes,
+    /// Whether this run has begun to change the data.
+    pub(crate) has_begun: bool,
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
     values: HashMap<TargetId, (Owned, Matcher<'a, Owner>)>,
     /// Who has each identifier: a subject, or `None` for any other account.
@@ -63,11 +67,24 @@ impl<'a> Group<'a> {
         assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
         let stored =
             subjects.iter().zip(0..).flat_map(|(s, owner)| s.notes.iter().map(move |n| (owner, n)));
-        let notes = Notes::load(plan, stored);
+        let mut notes = Notes::load(plan, stored);
+        for (subject, owner) in subjects.iter().zip(0..) {
+            // A note is made before its transaction commits, and outlives a restore.
+            match &subject.row {
+                Some(row) if subject.is_tombstone => {
+                    notes.add(Topic::Written(None), row.identity(plan), owner)
+                }
+                Some(row) if !row.looks_erased => {
+                    notes.remove(Topic::Written(None), &row.identity(plan))
+                }
+                _ => {}
+            }
+        }
         subjects.iter_mut().for_each(|subject| subject.notes = Vec::new());
         let (leaving, values, holders) =
             (vec![true; subjects.len()], HashMap::new(), HashMap::new());
-        let mut group = Self { plan, host, now, subjects, leaving, notes, values, holders };
+        let mut group =
+            Self { plan, host, now, subjects, leaving, notes, values, holders, has_begun: false };
         group.refresh(session).await?;
         group.find_holders(session).await?;
         Ok(group)
@@ -90,9 +107,9 @@ impl<'a> Group<'a> {
         let mut values = Vec::new();
         let mut former: Vec<_> =
             self.notes.list(Topic::Gone(id)).into_iter().map(|(k, o)| (k.values(), o)).collect();
-        for (Subject { key, row, .. }, owner) in self.subjects.iter().zip(0..) {
+        for (Subject { key, row, is_tombstone, .. }, owner) in self.subjects.iter().zip(0..) {
             match row {
-                Some(row) if overwritten && row.looks_erased => {}
+                Some(row) if overwritten && (row.looks_erased || *is_tombstone) => {}
                 Some(row) => {
                     values.push((pick(self.plan, subject.table, columns, &row.cells), owner))
                 }

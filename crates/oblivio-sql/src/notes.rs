@@ -47,8 +47,8 @@ pub(crate) enum Topic {
     Recount(usize),
     /// Spaces that got their heir in this run. Never stored: the transaction might not commit.
     HandedOver(usize),
-    /// Rows whose clock this run started. Never stored: the clocks themselves are.
-    Clocked(ReferenceId),
+    /// Kept rows that this run has dealt with, whatever a trigger made of that. Never stored.
+    Kept(ReferenceId),
 }
 
 impl Topic {
@@ -77,7 +77,7 @@ impl Topic {
                 format!("left {}", plan.targets[space.space.target].label)
             }
             Self::Recount(recount) => format!("recount {}", plan.recounts[recount].label),
-            Self::HandedOver(_) | Self::Clocked(_) => return None,
+            Self::HandedOver(_) | Self::Kept(_) => return None,
         })
     }
 
@@ -91,11 +91,7 @@ impl Topic {
         let topics = own.flat_map(|(id, _)| {
             let chosen =
                 [Direction::Incoming, Direction::Outgoing].map(|way| Self::Chosen(id, way));
-            chosen.into_iter().chain([
-                Self::Collided(id),
-                Self::Written(Some(id)),
-                Self::Clocked(id),
-            ])
+            chosen.into_iter().chain([Self::Collided(id), Self::Written(Some(id)), Self::Kept(id)])
         });
         topics.chain((table == plan.subject.table).then_some(Self::Written(None)))
     }

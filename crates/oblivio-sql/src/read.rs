@@ -151,7 +151,9 @@ impl<'a> Read<'a> {
             let parent = target.table.map(|parent| &plan.table(parent).columns[target.columns[at]]);
             let plain =
                 matches!(column.kind, Kind::Integer | Kind::Number | Kind::Text | Kind::Uuid);
-            if target.equality[at] == Equality::Caseless && !column.ignores_case {
+            if matches!(target.equality[at], Equality::Caseless | Equality::AsciiCaseless)
+                && !column.ignores_case
+            {
                 compare = Compare::Caseless;
             } else if !plain && parent.is_none_or(|parent| parent.sql_type != column.sql_type) {
                 compare = Compare::AsText;

@@ -81,6 +81,13 @@ impl<'a> Rewrite<'a> {
         shared.chain(self.computed_columns()).any(|column| columns.contains(&column))
     }
 
+    /// Whether SQL computes the new value of one of these columns.
+    pub fn computes_any(&self, columns: &[ColumnId]) -> bool {
+        self.shared
+            .iter()
+            .any(|write| matches!(write.value, Expr::Sql(_)) && columns.contains(&write.column))
+    }
+
     /// With such a key, a row always gets the same token, and so is seen to have it.
     fn has_lasting_key(&self) -> bool {
         !self.table.key.is_empty() && !self.writes_any(&self.table.key)
@@ -200,7 +207,7 @@ impl<'a> Rewrite<'a> {
             match write.value {
                 // Such a value may differ each time. A NULL in its place is from a restore.
                 Expr::Sql(_) => sql!["(", cell, " IS NOT NULL OR ", value, " IS NULL)"],
-                _ => dialect.same(cell, value),
+                _ => dialect.same(cell, value, &self.table.columns[write.column]),
             }
         };
         let all_hold = Sql::join(self.shared.iter().map(holds).chain([sql!["true"]]), " AND ");
@@ -296,8 +303,7 @@ impl<'a> Rewrite<'a> {
                 " END"
             ]
         });
-        let mut statement =
-            sql!["UPDATE ", dialect.table(table), " SET ", Sql::list(shared.chain(own))];
+        let mut statement = sql![dialect.update(table), " SET ", Sql::list(shared.chain(own))];
         if computed.is_empty() && !paired {
             let wanted =
                 Among { table, columns: &table.identity, tuples: &rows, compare: Compare::Native };

@@ -31,7 +31,9 @@ impl Connection {
     /// Connects. A missing SQLite file is an error and is not created.
     pub async fn open(address: &Address) -> Result<Self> {
         let opened = match &address.0 {
-            Location::Sqlite(path) => sqlite::connect(path).await.map(|c| (Owned::Sqlite(c), None)),
+            Location::Sqlite { path, read_only } => {
+                sqlite::connect(path, *read_only).await.map(|c| (Owned::Sqlite(c), None))
+            }
             Location::Postgres { options, schema } => {
                 postgres::connect(options).await.map(|c| (Owned::Postgres(c), schema.clone()))
             }
@@ -78,7 +80,8 @@ enum Open {
 pub struct Session<'c> {
     driver: Driver<'c>,
     pub(crate) dialect: &'static dyn Dialect,
-    schema: Option<&'c str>,
+    /// The schemas that the URL names.
+    pub(crate) schema: Option<&'c str>,
     open: Open,
 }
 

@@ -90,10 +90,34 @@ pub(crate) async fn admit(
         if obstacle == Some(Obstacle::LaterAccount) {
             (row, identifiers, case) = (None, BTreeSet::new(), cases.pop());
         }
+        let is_tombstone = match (&row, &case, journal.state) {
+            (Some(row), Some(case), Some(state))
+                if plan.leaves_tombstone() && case.state != CaseState::Erasing =>
+            {
+                // The application may have edited it. Only a restore undoes all of it, or brings a name back.
+                let has_name = !case
+                    .fingerprint
+                    .identifiers
+                    .is_disjoint(&Fingerprint::of(state, None, &identifiers).identifiers);
+                // One column with someone else's address in it is an edit as likely as not.
+                let is_undone = row.looks_untouched
+                    && (plan.subject.tombstone.len() > 1 || identifiers.is_empty());
+                row.looks_erased || !(is_undone || has_name)
+            }
+            _ => false,
+        };
+        if is_tombstone {
+            identifiers.clear();
+        }
         identifiers.extend(case.iter().flat_map(|case| case.identifiers.clone()));
         let notes = case.as_mut().map(|case| std::mem::take(&mut case.notes)).unwrap_or_default();
-        let subject =
-            Subject { key: key.clone(), row, identifiers: Vec::from_iter(identifiers), notes };
+        let subject = Subject {
+            key: key.clone(),
+            row,
+            is_tombstone,
+            identifiers: Vec::from_iter(identifiers),
+            notes,
+        };
         admitted.push(Admitted { subject, case, generation, obstacle });
     }
     Ok(admitted)
@@ -112,7 +136,7 @@ fn is_same(
     }
     let never_left = case.state == CaseState::Erasing
         && !case.notes.iter().any(|note| note.is_of_departure(plan));
-    row.looks_erased
+    (plan.leaves_tombstone() && !row.looks_untouched)
         || (never_left && case.fingerprint.had_row)
         || !case.fingerprint.identifiers.is_disjoint(&now.identifiers)
 }
@@ -125,6 +149,13 @@ impl Admitted {
     }
 
     pub fn describe(&self, report: &mut Report) {
+        if self.subject.is_tombstone
+            && self.subject.row.as_ref().is_some_and(|row| !row.looks_erased)
+        {
+            report.warnings.push(
+                "the tombstone was changed since it was written, and is left alone".to_owned(),
+            );
+        }
         (report.case, report.state) =
             self.case.as_ref().map(|case| (case.id.clone(), case.state)).unzip();
     }

@@ -56,7 +56,7 @@ pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
         }
         Err(error) => return Err(error),
     };
-    let checked = config.compile(&mut connection.session()).await;
+    let checked = config.compile(&mut connection.session(), true).await;
     connection.close().await;
     Ok(checked?.1)
 }
@@ -149,20 +149,24 @@ impl Config {
     }
 
     /// The plan, unless an error stops it, and all the findings.
-    async fn compile(&self, session: &mut Session<'_>) -> Result<(Option<Plan>, Checked)> {
+    async fn compile(
+        &self,
+        session: &mut Session<'_>,
+        to_write: bool,
+    ) -> Result<(Option<Plan>, Checked)> {
         let schema = session.catalogue().await.or_database()?;
         let mut findings = self.findings.clone();
         let compiled = oblivio_core::compile(&self.policy, &schema, &mut findings);
         if let Some(compiled) = &compiled {
-            oblivio_sql::check(session, compiled, &mut findings).await.or_database()?;
+            oblivio_sql::check(session, compiled, to_write, &mut findings).await.or_database()?;
         }
         let plan = compiled.filter(|_| !findings.has_errors()).map(|compiled| compiled.plan);
         Ok((plan, self.checked(findings)))
     }
 
     /// The plan for the schema as it is now.
-    pub async fn plan(&self, session: &mut Session<'_>) -> Result<Plan> {
-        let (plan, mut checked) = self.compile(session).await?;
+    pub async fn plan(&self, session: &mut Session<'_>, to_write: bool) -> Result<Plan> {
+        let (plan, mut checked) = self.compile(session, to_write).await?;
         checked.findings.retain(|finding| finding.severity == Severity::Error);
         plan.ok_or_else(|| Error::policy(checked))
     }

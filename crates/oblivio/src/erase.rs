@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use oblivio_core::schema::TableKind;
 use oblivio_core::value::Value;
 use oblivio_sql::erase::Stop;
 use oblivio_sql::{Group, MOST_SUBJECTS, Record, Session};
 
 use crate::admit::{Admitted, admit};
 use crate::error::{ErrorKind, OrDatabase, Result};
+use crate::inspect::unsearched;
 use crate::journal::Journal;
 use crate::report::{CaseState, Clocks, Report, Status};
 use crate::service::{Oblivio, parse_keys};
 use crate::state::State;
+
+const INDEXED_WORDS: &str = "a full-text index keeps the words of deleted rows until it is optimized or has `secure-delete` on";
 
 pub(crate) type Recorder = Arc<dyn Fn(&[Record]) -> std::io::Result<()> + Send + Sync>;
 
@@ -51,7 +55,7 @@ impl Oblivio {
         ids: &[impl AsRef<str> + Sync],
         options: &EraseOptions,
     ) -> Result<Vec<Report>> {
-        let (mut connection, plan) = self.connect().await?;
+        let (mut connection, plan) = self.connect(true).await?;
         let keys = parse_keys(&plan, ids)?;
         let state = State::open_or_create(&self.config, &self.address).await?;
         let (mut session, mut reports) = (connection.session(), Vec::new());
@@ -115,6 +119,9 @@ async fn erase_group(
         report.refused = decision.refusal(at).map(str::to_owned);
         report.shared_identifiers = group.shared_identifiers(at);
         members[at].describe(report);
+        if !options.no_scan && decision.has_work(at) {
+            report.warnings.extend(unsearched(&members[at].subject));
+        }
     }
     let working: Vec<_> = (0..members.len()).filter(|at| decision.has_work(*at)).collect();
     if !working.is_empty() {
@@ -151,6 +158,11 @@ async fn erase_group(
     own.iter_mut().filter(|r| r.status() == Status::Done && r.case.is_some()).for_each(|report| {
         report.state = Some(CaseState::Settling);
         report.warnings.extend(warning.map(str::to_owned));
+        if report.changes.found
+            && plan.schema.tables.iter().any(|table| table.kind == TableKind::Virtual)
+        {
+            report.warnings.push(INDEXED_WORDS.to_owned());
+        }
     });
     let mut clocks = state.clocks_of(&ended).await?;
     for report in &mut own {

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use oblivio_sql::accounts::Identifier;
-use oblivio_sql::{Clock, Group, MOST_SUBJECTS};
+use oblivio_sql::{Clock, Group, MOST_SUBJECTS, Subject};
 
 use crate::admit::{Obstacle, admit};
 use crate::error::{Error, OrDatabase, Result};
@@ -28,7 +28,7 @@ impl Oblivio {
         ids: &[impl AsRef<str> + Sync],
         options: &PlanOptions,
     ) -> Result<Vec<Report>> {
-        let (mut connection, plan) = self.connect().await?;
+        let (mut connection, plan) = self.connect(false).await?;
         let keys = parse_keys(&plan, ids)?;
         let state = State::open(&self.config, &self.address).await?;
         let journal = Journal::new(&plan, state.as_ref(), &self.watcher);
@@ -82,7 +82,7 @@ impl Oblivio {
     /// Looks for what is there of the account with this key, whether or not it was erased.
     /// `identifiers` are further values to search for, such as a former address.
     pub async fn verify(&self, id: &str, identifiers: &[impl AsRef<str> + Sync]) -> Result<Report> {
-        let (mut connection, plan) = self.connect().await?;
+        let (mut connection, plan) = self.connect(false).await?;
         let keys: Vec<_> = parse_keys(&plan, &[id])?.into_iter().map(|(_, key)| key).collect();
         let state = State::open(&self.config, &self.address).await?;
         let (journal, session) =
@@ -108,10 +108,7 @@ impl Oblivio {
                 .identifiers
                 .push(given.ok_or_else(|| Error::input("an identifier to look for is empty"))?);
         }
-        if subject.identifiers.is_empty() && !plan.subject.identifiers.is_empty() {
-            let warning = "no identifier of this account is known, so text was not searched for any; give them with --identifier";
-            report.warnings.push(warning.to_owned());
-        }
+        report.warnings.extend(unsearched(&subject));
         let mut group = Group::new(session, &plan, &journal, vec![subject], Timestamp::now())
             .await
             .or_database()?;
@@ -124,6 +121,13 @@ impl Oblivio {
         connection.close().await;
         Ok(report)
     }
+}
+
+/// A warning, if the scan has nothing to look for in text.
+pub(crate) fn unsearched(subject: &Subject) -> Option<String> {
+    let warning = "no identifier of this account is known, so text was not searched for any; \
+                   give them to `verify` with --identifier";
+    subject.identifiers.is_empty().then(|| warning.to_owned())
 }
 
 async fn running_clocks(state: Option<&State>, cases: Vec<String>) -> Result<Vec<Clock>> {

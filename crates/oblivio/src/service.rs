@@ -49,7 +49,7 @@ impl Oblivio {
 
     /// What the accounts' keys are called and look like.
     pub async fn key_format(&self) -> Result<KeyFormat> {
-        let (connection, plan) = self.connect().await?;
+        let (connection, plan) = self.connect(false).await?;
         connection.close().await;
         Ok(KeyFormat { plan })
     }
@@ -57,14 +57,14 @@ impl Oblivio {
     /// Makes the state serve the database that the policy now leads to: instead of the earlier
     /// ones, or with `also` beside them, as for a pooler's address.
     pub async fn rebind(&self, also: bool) -> Result<()> {
-        let (connection, _) = self.connect().await?;
+        let (connection, _) = self.connect(false).await?;
         connection.close().await;
         State::rebind(&self.config, &self.address, also).await
     }
 
-    pub(crate) async fn connect(&self) -> Result<(Connection, Plan)> {
+    pub(crate) async fn connect(&self, to_write: bool) -> Result<(Connection, Plan)> {
         let mut connection = Connection::open(&self.address).await.or_database()?;
-        let plan = self.config.plan(&mut connection.session()).await?;
+        let plan = self.config.plan(&mut connection.session(), to_write).await?;
         Ok((connection, plan))
     }
 }

@@ -41,17 +41,20 @@ async fn ids(oblivio: &Oblivio, subjects: &Subjects) -> anyhow::Result<Ids> {
 
 fn print(output: Output, reports: &[Report], ids: &Ids, mode: Mode) {
     for report in reports {
+        if !output.json && report.position > 1 {
+            output.say("");
+        }
         output.result(report, || match reports.len() {
             1 => render::report(report, mode),
             _ => format!(
-                "{}\n{}\n ",
+                "{}\n{}",
                 paint(STRONG, &ids.origins[report.position - 1]),
                 render::report(report, mode)
             ),
         });
     }
     if reports.len() > 1 && !output.json {
-        output.say(&summary(reports, mode));
+        output.say(&format!("\n{}", summary(reports, mode)));
     }
 }
 
@@ -100,7 +103,11 @@ pub async fn erase(policy: &Path, args: Erase, output: Output) -> anyhow::Result
         (args.no_scan, args.atomic, args.subjects.new_account);
     if let Some(path) = &args.records {
         // Appended to, since a run that is repeated after a crash lists only what was left.
-        let file = std::fs::OpenOptions::new().create(true).append(true).open(path);
+        let mut file = std::fs::OpenOptions::new();
+        // A key can be the person's address.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+        let file = file.create(true).append(true).open(path);
         let file = file.map_err(|error| {
             BadInput(format!("cannot write the records to {}: {error}", path.display()))
         })?;

@@ -94,3 +94,30 @@ fn text_keys_with_quotes_and_wildcards_stay_values() -> Result<()> {
     }
     Ok(())
 }
+
+fn is_refused(file: &str) -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.csv", file)?;
+    app.run("erase --file ids.csv --yes", 2)?;
+    app.ensure_unchanged()
+}
+
+#[test]
+fn an_unclosed_quote_does_not_hide_the_ids_below_it() -> Result<()> {
+    is_refused("id,name\n1,\"Ann\n3,Cyd\n")
+}
+
+#[test]
+fn a_row_that_lacks_a_cell_does_not_give_its_neighbour_as_the_id() -> Result<()> {
+    is_refused("name,id,invited_by\nAnn,1,2\n3,2\n")
+}
+
+#[test]
+fn a_value_beside_the_only_column_is_not_an_id() -> Result<()> {
+    is_refused("id\n1\n,2\n")
+}
+
+#[test]
+fn a_column_of_another_tables_keys_is_refused() -> Result<()> {
+    is_refused("note_id\n1\n2\n")
+}

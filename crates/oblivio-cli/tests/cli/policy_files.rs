@@ -91,3 +91,12 @@ fn a_mistake_beside_a_password_does_not_show_it() -> Result<()> {
     }
     app.ensure_unchanged()
 }
+
+#[test]
+fn a_mistake_beside_the_states_key_does_not_show_it() -> Result<()> {
+    let (app, key) = (Fixture::new(Backend::Sqlite)?, "hunter2".repeat(6));
+    app.project.write("oblivio.toml", format!("{POLICY}[state]\nkye = '{key}'\n"))?;
+    let output = app.run("check", 2)?;
+    assert!(!output.says(&key), "{output}");
+    Ok(())
+}

@@ -1,7 +1,7 @@
 //! The application writes after the plan was made. The result is as if it had written before.
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{Backend, Batches};
+use oblivio_testkit::{Backend, Batches, SMALL_BATCHES};
 
 use crate::fixture::{Fixture, postgres, without};
 use crate::interference::{SOMEONE_WAITS, add_trigger, run_until};
@@ -188,4 +188,23 @@ fn a_new_pointer_keeps_a_target_with_its_children() -> Result<()> {
     };
     race.run(&EARLY)?;
     race.run(&LATE)
+}
+
+#[test]
+fn a_row_that_is_being_given_away_keeps_its_children() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    let setup = "CREATE TABLE comments (id integer PRIMARY KEY, note_id integer REFERENCES notes);
+                 INSERT INTO comments VALUES (1, 1), (2, 2), (3, 2), (4, 3);";
+    let rules = format!("comments.note_id = 'delete'{SMALL_BATCHES}");
+    let app = Fixture::extended(backend, setup, &rules)?;
+    let (mut application, give) =
+        (app.db().connect()?, "UPDATE notes SET user_id = 2 WHERE id = 2");
+    application.execute(&format!("BEGIN; {give}"))?;
+    let erasing = run_until(app.project.spawn(["erase", "1", "--yes"])?, app.db(), SOMEONE_WAITS)?;
+    application.execute("COMMIT")?;
+    erasing.wait()?.ensure_code(0)?;
+    app.ensure_changed_as_by(&format!(
+        "{give}; DELETE FROM comments WHERE id = 1; {}",
+        without("1")
+    ))
 }

@@ -109,3 +109,36 @@ fn verify_full_needs_the_certificate_and_its_host_name() -> Result<()> {
     app.run("erase 1 --yes", 0)?;
     app.ensure_changed_as_by(&without("1"))
 }
+
+#[test]
+fn a_schema_that_does_not_exist_is_not_taken_for_public() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    let mut app = Fixture::new(backend)?;
+    app.set_url(format!("{}?schema=stagnig", app.db().url()));
+    app.run_saying("erase 1 --yes", 2, "stagnig")?;
+    app.ensure_unchanged()
+}
+
+#[test]
+fn a_mistyped_url_is_not_shown_as_a_path() -> Result<()> {
+    let mut app = Fixture::new(Backend::Sqlite)?;
+    let mut shown = Vec::new();
+    for url in [
+        "postgres//ann:hunter2@db.test/app",
+        "ann:hunter2@db.test/app",
+        "Host=db.test;Username=ann;Password=hunter2",
+    ] {
+        app.set_url(url);
+        shown.extend(Some(app.run("check", 2)?.stderr).filter(|text| text.contains("hunter2")));
+    }
+    assert!(shown.is_empty(), "{shown:#?}");
+    Ok(())
+}
+
+#[test]
+fn a_read_only_sqlite_url_is_not_written_to() -> Result<()> {
+    let mut app = Fixture::new(Backend::Sqlite)?;
+    app.set_url("file:app.db?mode=ro");
+    app.run_saying("erase 1 --yes", 1, "read-only")?;
+    app.ensure_unchanged()
+}

@@ -235,6 +235,23 @@ impl Compiler<'_> {
         self.check_release(id, &rule, written, subject);
         let found = &self.schema.tables[table];
         let keeps_key = !found.key.is_empty() && !rule.written().any(|c| found.key.contains(&c));
+        if rule.retention.is_some() && table == subject.table && subject.when.is_none() {
+            let help = "remove `retain_for`: when the clock ended, it would erase that account";
+            self.findings.reject(
+                "bad-value",
+                &written.span,
+                "this would put another account on a clock",
+                help,
+            );
+        }
+        let is_whole = self.references[id].inside.is_whole();
+        if let Some(write) = rule.writes.iter().find(|w| {
+            is_whole && rule.action == Action::Detach && rule.detached.contains(&w.column)
+        }) {
+            let message = format!("`{}` is written twice", found.place(&[write.column]));
+            let help = "`detach` writes it already; give its new value as `replace_with`";
+            self.findings.reject("bad-write", &written.span, message, help);
+        }
         if rule.retention.is_some() && !keeps_key {
             let message = format!("a clock could not find its row of `{}` again", found.label);
             let help = "the table needs a primary key, and one that this rule does not change";

@@ -84,6 +84,23 @@ impl Compiler<'_> {
         let (table, column) = figure?;
         self.writable(table, &span)?;
         self.writable(children, &written.of.span)?;
+        let found = &self.schema.tables[table];
+        let mut pointed_at = self.targets.iter().filter(|target| target.table == Some(table));
+        if found.key.contains(&column)
+            || found.columns[column].generated
+            || pointed_at.any(|t| t.columns.contains(&column))
+        {
+            let message = format!(
+                "`{}` is a key or is computed, so it is no figure to redo",
+                found.place(&[column])
+            );
+            return self.findings.error(
+                "bad-write",
+                &span,
+                message,
+                "name the column that holds the count",
+            );
+        }
         let declared = self.declared(children, &columns, None);
         if !declared.is_empty() && self.declared(children, &columns, Some(table)).is_empty() {
             let parent = &self.schema.tables[table].label;

@@ -17,6 +17,8 @@ pub enum Equality {
     Uuid,
     /// As text without letter case.
     Caseless,
+    /// As text without the letter case of A to Z.
+    AsciiCaseless,
     /// As text without letter case or surrounding spaces.
     Identifier,
 }
@@ -27,6 +29,7 @@ impl Equality {
         match column.kind {
             Kind::Uuid => Self::Uuid,
             Kind::Number => Self::Numeric,
+            _ if column.ignores_case && column.folds_only_ascii => Self::AsciiCaseless,
             _ if column.ignores_case => Self::Caseless,
             _ => Self::Exact,
         }
@@ -51,6 +54,7 @@ impl Equality {
             Self::Exact | Self::Numeric => text,
             Self::Uuid => Uuid::try_parse(&text).map_or(text, |uuid| uuid.to_string()),
             Self::Caseless => fold(&text),
+            Self::AsciiCaseless => text.to_ascii_lowercase(),
             Self::Identifier if text.trim().is_empty() => return Value::Null,
             Self::Identifier => return Value::Text(fold(text.trim())),
         };

@@ -40,6 +40,7 @@ impl JsonPath {
 
     /// What the path selects in `document`. Text that is not JSON has nothing.
     pub(super) fn select(&self, document: &str) -> Result<Vec<Selected>, TooDeep> {
+        let document = &*decodable(document);
         let Ok(root) = serde_json::from_str::<&RawValue>(document) else { return Ok(Vec::new()) };
         let parsed = serde_json::from_str(document).map_err(|_| TooDeep)?;
         let nodes = self.0.query_located(&parsed);
@@ -90,6 +91,23 @@ fn descend(document: &str, node: Selected, paths: Vec<&[&PathElement]>, found: &
             }
         }
     }
+}
+
+/// `json` with U+FFFD for each half of a surrogate pair that stands alone, as JavaScript writes an
+/// emoji that was cut in two. Every byte keeps its position.
+fn decodable(json: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut result, mut at) = (Cow::Borrowed(json), 0);
+    while let Some(escape) = json.as_bytes().iter().skip(at).position(|byte| *byte == b'\\') {
+        at += escape;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => result.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    result
 }
 
 fn range_in(whole: &str, part: &str) -> Range<usize> {
@@ -143,8 +161,8 @@ pub fn strings(text: &str) -> Option<Vec<(Range<usize>, Cow<'_, str>)>> {
         let quoted = values.next()?.ok()?.get();
         at = start + quoted.len();
         let inner = Cow::Borrowed(&quoted[1..quoted.len() - 1]);
-        // A lone surrogate does not decode, and its string is then searched as it is written.
-        let decoded = inner.contains('\\').then(|| serde_json::from_str(quoted).ok()).flatten();
+        let decoded =
+            inner.contains('\\').then(|| serde_json::from_str(&decodable(quoted)).ok()).flatten();
         found.push((start..at, decoded.map_or(inner, Cow::Owned)));
     }
     Some(found)

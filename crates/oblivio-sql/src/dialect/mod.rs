@@ -72,7 +72,7 @@ pub(crate) trait Dialect: Sync {
     fn json_of(&self, expression: Sql) -> Sql;
 
     /// Whether two expressions of one type are the same, NULLs too.
-    fn same(&self, a: Sql, b: Sql) -> Sql;
+    fn same(&self, a: Sql, b: Sql, column: &Column) -> Sql;
 
     /// Holds for the wanted rows. Values that the column's type cannot hold match nothing.
     fn among(&self, wanted: &Among) -> Sql;
@@ -112,7 +112,22 @@ pub(crate) trait Dialect: Sync {
         format!("\"{}\"", name.replace('"', "\"\""))
     }
 
+    /// How an `UPDATE` of `table` begins.
+    fn update(&self, table: &Table) -> String {
+        // `ON CONFLICT REPLACE` would delete the row that is in the way, which is someone else's.
+        format!(
+            "UPDATE {}{}",
+            if table.resolves_conflicts { "OR ABORT " } else { "" },
+            self.table(table)
+        )
+    }
+
+    /// A table's own rows, as a statement names them.
     fn table(&self, table: &Table) -> String {
+        format!("{}{}", if table.has_heirs { "ONLY " } else { "" }, self.name(table))
+    }
+
+    fn name(&self, table: &Table) -> String {
         let namespace = table.namespace.as_ref().map(|name| self.quote(name) + ".");
         namespace.unwrap_or_default() + &self.quote(&table.name)
     }

@@ -32,6 +32,7 @@ impl Group<'_> {
     ) -> Vec<Outcome> {
         let refused =
             decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone())));
+        self.has_begun = true;
         let mut runner = Runner {
             stopped: refused.collect(),
             group: self,

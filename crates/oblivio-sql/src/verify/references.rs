@@ -43,8 +43,7 @@ impl Verifier<'_> {
         for ((before, now), owner) in before.into_iter().zip(now).zip(owners) {
             let Some(now) = now.filter(|now| now.created == before.created) else { continue };
             let cell = (plan.subject.table, plan.subject.key, now.identity(plan));
-            let is_erased =
-                now.looks_erased && group.notes.get(Topic::Written(None), &cell.2).is_some();
+            let is_erased = group.notes.get(Topic::Written(None), &cell.2).is_some();
             match is_erased || self.foresight.is_some() {
                 true => self.keep(owner, &cell),
                 false => self.report(owner, Class::Residue, &cell),

@@ -16,11 +16,9 @@ use crate::session::Session;
 const RELATIONS: &str = "
     SELECT c.oid::int8, n.nspname AS namespace, c.relname AS name, c.relkind AS kind,
            pg_table_is_visible(c.oid) AS visible, c.relispopulated AS populated,
-           (SELECT i.inhparent::int8 FROM pg_inherits i JOIN pg_class p ON p.oid = i.inhparent
-            WHERE i.inhrelid = c.oid AND (c.relispartition OR NOT EXISTS (
-                SELECT FROM pg_attribute a
-                WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attinhcount = 0))
-            LIMIT 1) AS part_of,
+           ARRAY(SELECT inhparent::int8 FROM pg_inherits WHERE inhrelid = c.oid) AS parents,
+           EXISTS (SELECT FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attnum > 0
+                   AND NOT a.attisdropped AND a.attinhcount = 0) AS has_own_columns,
            EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS has_children,
            has_schema_privilege(n.oid, 'USAGE') AS usage,
            has_table_privilege(c.oid, 'SELECT') AS select,
@@ -84,7 +82,13 @@ struct Relation {
     kind: char,
     visible: bool,
     populated: bool,
+    parents: Vec<i64>,
+    has_own_columns: bool,
+    /// The table whose statements also reach its rows.
+    #[serde(skip)]
     part_of: Option<i64>,
+    #[serde(skip)]
+    has_heirs: bool,
     has_children: bool,
     usage: bool,
     select: bool,
@@ -135,7 +139,9 @@ async fn list<T: DeserializeOwned>(session: &mut Session<'_>, query: &str) -> Re
 pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     let role = session.rows("SELECT quote_ident(current_user)".into()).await?;
     let role = role.iter().flatten().map(Value::to_text).collect();
-    let relations: Vec<Relation> = list(session, RELATIONS).await?;
+    let mut relations: Vec<Relation> = list(session, RELATIONS).await?;
+    fold_parts(&mut relations);
+    keep_to_named_schemas(session, &mut relations)?;
     let roots: Vec<_> = relations.iter().filter(|relation| relation.part_of.is_none()).collect();
     let mut schema =
         Schema { tables: roots.iter().map(|r| table(r)).collect(), names_ignore_case: false, role };
@@ -191,7 +197,72 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
             keys.push(key);
         }
     }
+    for (id, heir) in roots.iter().enumerate() {
+        // A foreign key is not inherited, but the column still points where its parent's does.
+        let ancestors = std::iter::successors(Some(heir.parents.clone()), |oids: &Vec<i64>| {
+            let above = roots
+                .iter()
+                .filter(|root| oids.contains(&root.oid))
+                .flat_map(|root| root.parents.clone());
+            Some(above.collect()).filter(|_| !oids.is_empty())
+        });
+        for parent in ancestors.flatten().filter_map(|oid| ids.get(&oid)) {
+            for key in schema.tables[*parent].foreign_keys.clone() {
+                let same = |column: &ColumnId| {
+                    schema.column_named(id, &schema.tables[*parent].columns[*column].name)
+                };
+                let columns: Vec<_> = key.columns.iter().filter_map(same).collect();
+                if schema.tables[id].foreign_keys_on(&columns).next().is_none() {
+                    schema.tables[id].foreign_keys.push(ForeignKey {
+                        columns,
+                        enforced: false,
+                        ..key
+                    });
+                }
+            }
+        }
+    }
     Ok(schema)
+}
+
+/// A partition is part of its parent, and so are children that only split a table's rows. Once one
+/// child has columns of its own, all of them are tables that need rules of their own.
+fn fold_parts(relations: &mut [Relation]) {
+    let apart = relations.iter().filter(|child| child.has_own_columns || child.parents.len() > 1);
+    let mut pending: Vec<i64> = apart.flat_map(|child| child.parents.clone()).collect();
+    while let Some(oid) = pending.pop() {
+        if let Some(parent) = relations.iter_mut().find(|r| r.oid == oid && !r.has_heirs) {
+            (parent.has_heirs, parent.has_children) = (true, false);
+            pending.extend(&parent.parents);
+        }
+    }
+    let apart: Vec<_> = relations.iter().filter(|r| r.has_heirs).map(|r| r.oid).collect();
+    for relation in relations {
+        relation.part_of =
+            relation.parents.first().copied().filter(|parent| !apart.contains(parent));
+    }
+}
+
+/// `public` stays in the search path for the sake of extensions. Its tables must not stand in for
+/// those of a schema that the URL names, least of all a mistyped one.
+fn keep_to_named_schemas(session: &Session, relations: &mut [Relation]) -> Result<()> {
+    let Some(named) = session.schema.map(|names| Vec::from_iter(names.split(',').map(str::trim)))
+    else {
+        return Ok(());
+    };
+    if !relations
+        .iter()
+        .any(|relation| relation.usage && named.contains(&relation.namespace.as_str()))
+    {
+        let names = named.join(", ");
+        return Err(Error::input(format!(
+            "the URL's schema `{names}` has no table that the role may use; check its name"
+        )));
+    }
+    for relation in relations {
+        relation.visible &= named.contains(&relation.namespace.as_str());
+    }
+    Ok(())
 }
 
 fn table(relation: &Relation) -> Table {
@@ -208,6 +279,7 @@ fn table(relation: &Relation) -> Table {
             _ => TableKind::Table,
         },
         partitioned: relation.kind == 'p',
+        has_heirs: relation.has_heirs,
         triggers: relation.triggers.clone(),
         access: Access {
             lacks_usage: !relation.usage,
@@ -228,7 +300,7 @@ fn column(attribute: Attribute) -> Column {
         ("uuid", _) => Kind::Uuid,
         ("json" | "jsonb", _) => Kind::Json,
         ("bytea", _) => Kind::Binary,
-        ("xml" | "tsvector" | "hstore", _) | (_, 'C') => Kind::Markup,
+        ("xml" | "tsvector" | "hstore" | "inet", _) | (_, 'C') => Kind::Markup,
         (_, 'A') => Kind::Array,
         (_, 'B') => Kind::Boolean,
         (_, 'D') => Kind::Time,
@@ -246,6 +318,7 @@ fn column(attribute: Attribute) -> Column {
         nullable: !attribute.required,
         generated: attribute.generated,
         hidden: false,
+        folds_only_ascii: false,
     }
 }
 
@@ -254,6 +327,7 @@ fn add_index(schema: &mut Schema, id: TableId, row: IndexRow, inherited: bool) {
     let columns: Vec<_> = named.collect();
     let unique = row.unique && !inherited && columns.len() == row.columns.len();
     let table = &mut schema.tables[id];
+    table.has_computed_key |= row.unique && columns.len() < row.columns.len();
     let is_key = row.predicate.is_none() && columns.iter().all(|c| !table.columns[*c].nullable);
     if table.key.is_empty() && (row.primary || (unique && is_key)) {
         table.key.clone_from(&columns);

@@ -98,6 +98,10 @@ impl Dialect for Postgres {
             Kind::Integer => sql!["CAST(", expression, " AS bigint)"],
             Kind::Array => self.json_of(expression),
             Kind::Binary => expression,
+            // `1.00` points at 1.
+            Kind::Number if column.sql_type == "numeric" => {
+                sql!["CAST(trim_scale(CAST(", expression, " AS numeric)) AS text)"]
+            }
             _ => sql!["CAST(", expression, " AS text)"],
         }
     }
@@ -124,9 +128,10 @@ impl Dialect for Postgres {
         sql!["CAST(to_json(", expression, ") AS text)"]
     }
 
-    fn same(&self, a: Sql, b: Sql) -> Sql {
+    fn same(&self, a: Sql, b: Sql, column: &Column) -> Sql {
         // `json` and `xml` have no equality, but everything has text.
-        sql!["CAST(", a, " AS text) IS NOT DISTINCT FROM CAST(", b, " AS text)"]
+        let sql_type = if column.kind == Kind::Number { "numeric" } else { "text" };
+        sql!["CAST(", a, " AS ", sql_type, ") IS NOT DISTINCT FROM CAST(", b, " AS ", sql_type, ")"]
     }
 
     fn among(&self, wanted: &Among) -> Sql {
@@ -237,7 +242,7 @@ impl Dialect for Postgres {
     fn block_count(&self, table: &Table) -> Option<Sql> {
         self.moves_rows(table).then(|| {
             sql![
-                "WITH RECURSIVE tree(oid) AS (SELECT CAST(CAST(", Value::Text(self.table(table)),
+                "WITH RECURSIVE tree(oid) AS (SELECT CAST(CAST(", Value::Text(self.name(table)),
                 " AS regclass) AS oid) UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid) \
                  SELECT max(pg_relation_size(oid)) / CAST(current_setting('block_size') AS bigint) FROM tree"
             ]
@@ -257,6 +262,6 @@ impl Dialect for Postgres {
     fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
         let names: Vec<_> = columns.iter().map(|c| self.quote(&table.columns[*c].name)).collect();
         let how = if table.partitioned { "" } else { " CONCURRENTLY" };
-        format!("CREATE INDEX{how} ON {} ({});", self.table(table), names.join(", "))
+        format!("CREATE INDEX{how} ON {} ({});", self.name(table), names.join(", "))
     }
 }

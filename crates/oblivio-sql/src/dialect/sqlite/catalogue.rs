@@ -12,7 +12,8 @@ use crate::sql;
 /// Shadow tables belong to a virtual table, which is read in their place.
 const TABLES: &str = "
     SELECT name, type, wr, (SELECT group_concat(sql, ' ') FROM sqlite_schema
-                            WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE)
+                            WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE),
+           (SELECT sql LIKE '%on%conflict%' FROM sqlite_schema WHERE type = 'table' AND name = t.name)
     FROM pragma_table_list t
     WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
     ORDER BY name";
@@ -26,7 +27,14 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
             _ => TableKind::Table,
         };
         let (name, triggers) = (row[0].to_text(), row[3].as_str().map(str::to_owned));
-        let mut table = Table { label: name.clone(), name, kind, triggers, ..Table::default() };
+        let mut table = Table {
+            label: name.clone(),
+            name,
+            kind,
+            triggers,
+            resolves_conflicts: row[4].is_true(),
+            ..Table::default()
+        };
         let trial = format!("SELECT * FROM {} LIMIT 0", session.dialect.table(&table));
         if kind == TableKind::Table || session.objection(trial.into()).await?.is_none() {
             columns(session, &mut table).await?;
@@ -66,6 +74,7 @@ async fn columns(session: &mut Session<'_>, table: &mut Table) -> Result<()> {
             kind,
             max_length: length.filter(|_| kind == Kind::Text),
             sql_type: declared,
+            folds_only_ascii: true,
             nullable: !row[2].is_true() && position.is_none(),
             generated: row[4] != Value::Int(0),
             ..Column::default()
@@ -95,7 +104,7 @@ fn kind_of(declared: &str) -> Kind {
 async fn indexes(session: &mut Session<'_>, table: &mut Table) -> Result<()> {
     let query = sql![
         "SELECT i.name, i.\"unique\", iif(i.partial, (SELECT sql FROM sqlite_schema WHERE name = i.name), NULL), \
-         c.name, c.coll FROM pragma_index_list(",
+         c.name, c.coll, i.origin FROM pragma_index_list(",
         Value::Text(table.name.clone()),
         ") i, pragma_index_xinfo(i.name) c WHERE c.key ORDER BY i.name, c.seqno"
     ];
@@ -105,8 +114,12 @@ async fn indexes(session: &mut Session<'_>, table: &mut Table) -> Result<()> {
         };
         let columns: Vec<_> = parts.iter().map_while(named).collect();
         let unique = parts[0][1].is_true() && columns.len() == parts.len();
-        // Only an index tells a column's collation, and a key always has one.
-        for (column, part) in columns.iter().zip(parts).filter(|_| unique) {
+        table.has_computed_key |= parts[0][1].is_true() && !unique;
+        // Only an index tells a column's collation, and only that of a key which rows point at counts.
+        let is_target = unique
+            && parts[0][2].is_null()
+            && (parts.len() == 1 || parts[0][5].as_str() == Some("pk"));
+        for (column, part) in columns.iter().zip(parts).filter(|_| is_target) {
             table.columns[*column].ignores_case |= part[4].to_text().eq_ignore_ascii_case("nocase");
         }
         let predicate = parts[0][2].as_str().map(predicate_of);

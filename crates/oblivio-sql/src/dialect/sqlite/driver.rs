@@ -10,13 +10,14 @@ use sqlx::{ConnectOptions, Executor, Row, Sqlite, SqliteConnection, TypeInfo, Va
 use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
 use crate::statement::Param;
 
-pub(crate) async fn connect(path: &Path) -> Result<SqliteConnection> {
+pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnection> {
     if !path.is_file() {
         return Err(Error::input("there is no such file; check the database's URL"));
     }
     // Foreign keys are off so that no `ON DELETE` decides anything. The rules keep them whole.
     let options = SqliteConnectOptions::new()
         .filename(path)
+        .read_only(read_only)
         .foreign_keys(false)
         .pragma("secure_delete", "ON")
         .row_buffer_size(256)

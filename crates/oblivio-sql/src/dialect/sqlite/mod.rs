@@ -25,6 +25,15 @@ fn rows(tuples: &[Vec<Value>]) -> Sql {
     sql!["(VALUES ", Sql::list(tuples.iter().map(row)), ")"]
 }
 
+fn is_binary_json(cell: Sql) -> Sql {
+    sql!["typeof(", cell.clone(), ") = 'blob' AND json_valid(", cell, ", 8)"]
+}
+
+/// A cell, with SQLite's binary JSON spelt out.
+fn as_text(cell: Sql) -> Sql {
+    sql!["iif(", is_binary_json(cell.clone()), ", json(", cell.clone(), "), ", cell, ")"]
+}
+
 impl Dialect for Sqlite {
     fn placeholder(&self, _: usize) -> String {
         // Numbered ones are looked up in a list, which is quadratic in a batch.
@@ -60,15 +69,15 @@ impl Dialect for Sqlite {
         (MOST_PARAMETERS / width.max(1)).max(1)
     }
 
-    fn readable(&self, expression: Sql, _: &Column) -> Sql {
-        expression
+    fn readable(&self, expression: Sql, column: &Column) -> Sql {
+        if column.kind == Kind::Json { as_text(expression) } else { expression }
     }
 
     fn scannable(&self, table: &Table, column: ColumnId) -> Option<Sql> {
         let name = self.column(table, column);
         match table.columns[column].kind {
-            kind if kind.holds_text() || kind == Kind::Uuid => Some(name),
-            // Any column can be given text, but only in this one is that common.
+            kind if kind.holds_text() || kind == Kind::Uuid => Some(as_text(name)),
+            // Any column can be given text, but only in this one is that common. Its bytes are not read.
             Kind::Binary => {
                 Some(sql!["iif(typeof(", name.clone(), ") = 'text', ", name, ", NULL)"])
             }
@@ -88,7 +97,7 @@ impl Dialect for Sqlite {
         sql!["json_quote(", expression, ")"]
     }
 
-    fn same(&self, a: Sql, b: Sql) -> Sql {
+    fn same(&self, a: Sql, b: Sql, _: &Column) -> Sql {
         sql![a, " IS ", b]
     }
 
@@ -119,8 +128,19 @@ impl Dialect for Sqlite {
         sql!["(SELECT ", Sql::list(names), " FROM ", rows(&tuples), ") AS ", VALUES]
     }
 
-    fn value_as(&self, cell: Sql, _: &Column) -> Sql {
-        cell
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Json => sql![
+                "iif(",
+                is_binary_json(self.quote(&column.name).into()),
+                ", jsonb(",
+                cell.clone(),
+                "), ",
+                cell,
+                ")"
+            ],
+            _ => cell,
+        }
     }
 
     fn returns_joined(&self) -> bool {

@@ -58,7 +58,7 @@ struct Transaction<'a> {
     work: Work,
     /// The new identities of rows that an update moved.
     moved: HashMap<(TableId, Key), Key>,
-    /// The last table whose triggers have run since the last survey.
+    /// The last table whose triggers or computed values may have made a row point since the last survey.
     triggered: Option<TableId>,
     is_alone: bool,
 }
@@ -167,7 +167,7 @@ impl Transaction<'_> {
         }
         let table = &self.plan.table(self.triggered.unwrap_or(self.plan.subject.table)).label;
         Err(Error::failed(format!(
-            "a trigger on `{table}` keeps undoing the erasure; change it to let Oblivio through"
+            "a trigger or a computed value keeps rows of `{table}` pointing at erased ones; change it"
         )))
     }
 

@@ -132,8 +132,7 @@ pub(crate) fn recount_statement(
     let wanted =
         Among { table: &parent, columns: &table.identity, tuples: rows, compare: Compare::Native };
     sql![
-        "UPDATE ",
-        dialect.table(table),
+        dialect.update(table),
         " AS ",
         dialect.quote(name),
         " SET ",

@@ -59,6 +59,11 @@ impl Transaction<'_> {
             self.moved.insert((id, before), after);
         }
         self.note_triggers(id);
+        let mut pointing = plan.references.iter().filter(|reference| reference.table == id);
+        if pointing.any(|reference| rewrite.computes_any(&reference.columns)) {
+            // The new value may point at a row that is about to go.
+            self.triggered = Some(id);
+        }
         Ok(())
     }
 
@@ -74,8 +79,10 @@ impl Transaction<'_> {
             self.work.changed.insert(edit.owner);
             if let Some(clock) = found.clocks.get(&at) {
                 self.work.entry.clocks.push((usize::from(edit.owner), clock.clone()));
+            }
+            if edit.rule.of(plan).action == Action::Keep {
                 self.work.notes.add(
-                    Topic::Clocked(edit.rule.reference()),
+                    Topic::Kept(edit.rule.reference()),
                     found.marks.key(edit.row),
                     edit.owner,
                 );
@@ -178,14 +185,20 @@ impl Transaction<'_> {
     ) -> Result<()> {
         let table = self.plan.table(space.members);
         let columns: Vec<_> = promote.iter().map(|write| write.column).collect();
-        let is_exclusive = table.indexes.iter().filter(|index| index.unique).any(|index| {
-            let predicate =
-                index.predicate.as_deref().and_then(|predicate| Fragment::parse(predicate).ok());
-            let is_named =
-                |c: &usize| predicate.as_ref().is_some_and(|p| p.mentions(&table.columns[*c].name));
-            !space.user.columns.iter().all(|column| index.columns.contains(column))
-                && columns.iter().any(|column| index.columns.contains(column) || is_named(column))
-        });
+        let is_exclusive = table.has_computed_key
+            || table.indexes.iter().filter(|index| index.unique).any(|index| {
+                let predicate = index
+                    .predicate
+                    .as_deref()
+                    .and_then(|predicate| Fragment::parse(predicate).ok());
+                let is_named = |c: &usize| {
+                    predicate.as_ref().is_some_and(|p| p.mentions(&table.columns[*c].name))
+                };
+                !space.user.columns.iter().all(|column| index.columns.contains(column))
+                    && columns
+                        .iter()
+                        .any(|column| index.columns.contains(column) || is_named(column))
+            });
         let mut role = Vec::new();
         if is_exclusive {
             Read::columns(session, table, &columns)

@@ -134,7 +134,11 @@ impl<'a> Survey<'a> {
         let mut number = chosen(cell);
         if self.plan.references[id].volatile {
             let (topic, key) = (Topic::Chosen(id, way), Key::of(key));
+            let blocks =
+                number.is_some_and(|n| RuleId::new(id, n).of(self.plan).action == Action::Block);
             match self.noted(topic, &key) {
+                // What an earlier run saw does not outweigh a dispute that was opened since.
+                Some(_) if blocks && !self.group.has_begun => {}
                 Some((_, earlier)) => number = earlier,
                 None => self.staged.set(topic, key, (owner, number)),
             }

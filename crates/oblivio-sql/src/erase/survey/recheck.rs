@@ -99,6 +99,8 @@ impl Survey<'_> {
         let read = Read::columns(session, table, &needs.carried)
             .and([choice(reference, Direction::Incoming)]);
         let read = read.and(session.dialect.select(table, &reference.columns));
+        // Locked, since the application may be giving one of them away this very moment.
+        let read = read.locking(true);
         let (width, mut sound) = (needs.carried.len(), Vec::new());
         read.rows(session, &marks.keys(ids), &mut |row| {
             let identity = self.identity(reference.table, &row);

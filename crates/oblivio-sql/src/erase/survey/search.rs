@@ -281,6 +281,12 @@ impl Survey<'_> {
             reason: rule.of(plan).reason.clone().unwrap_or_default(),
         };
         self.found.clocks.insert(self.found.edits.len() - 1, clock);
+        if table == plan.subject.table && row[self.width(table) - 1].is_true() {
+            let place = plan.place(rule.reference());
+            self.refuse(Ground::Rule, self.found.edits[self.found.edits.len() - 1].owner, || {
+                format!("the rule for `{place}` would put an account on a clock; give it a `when` that leaves accounts out")
+            });
+        }
         if self.found.marks[id].fate == Fate::Stays {
             for target in &plan.tables[table].targets {
                 self.parents[*target][1].push(id);

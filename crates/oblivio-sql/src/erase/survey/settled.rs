@@ -9,7 +9,7 @@ use oblivio_core::value::Key;
 use super::Survey;
 use crate::accounts;
 use crate::erase::marked::Change;
-use crate::erase::marks::{Fate, RuleId};
+use crate::erase::marks::{Fate, MarkId, RuleId};
 use crate::error::Result;
 use crate::notes::Topic;
 use crate::read::LOOKUP;
@@ -40,22 +40,19 @@ impl Survey<'_> {
             let clocks: Vec<_> = clocks.map(|clock| clock.key.clone()).collect();
             let running = host.clocks(&table.label, &clocks).await?;
             for (position, at) in edits.into_iter().enumerate() {
-                let is_new = |key: &Key| self.noted(Topic::Clocked(id.reference()), key).is_none();
-                let needs_clock =
-                    running.get(position).is_some_and(Option::is_none) && is_new(&keys[position]);
-                self.found.edits[at].pending = needs_clock || unwritten.contains(&keys[position]);
+                let is_new = self.noted(Topic::Kept(id.reference()), &keys[position]).is_none();
+                let needs_clock = running.get(position).is_some_and(Option::is_none);
+                self.found.edits[at].pending =
+                    is_new && (needs_clock || unwritten.contains(&keys[position]));
             }
         }
 
         let marks = &self.found.marks;
-        let mut tombstones = self.found.erased.clone();
-        tombstones.retain(|id| marks[*id].fate == Fate::Tombstone);
-        let noted = |key: &Key| self.noted(Topic::Written(None), key).is_some();
-        let rewrite = Rewrite::new(plan.table(plan.subject.table), &plan.subject.tombstone);
-        let unwritten = rewrite.unwritten(session, host, &marks.keys(&tombstones), &noted).await?;
-        // A live account can happen to look like a tombstone, and must still be made one.
-        tombstones.retain(|id| unwritten.contains(&marks.key(*id)) || !noted(&marks.key(*id)));
-        self.found.tombstones = tombstones;
+        let is_unwritten = |id: &MarkId| {
+            marks[*id].fate == Fate::Tombstone
+                && self.noted(Topic::Written(None), &marks.key(*id)).is_none()
+        };
+        self.found.tombstones = self.found.erased.iter().copied().filter(is_unwritten).collect();
         Ok(())
     }
 
