@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use oblivio::Origin;
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -36,13 +37,44 @@ pub enum Command {
     Check,
     /// Show what erasing would do, and by which rule; changes nothing
     Plan(Plan),
-    /// Erase accounts now, and look for what is left
+    /// Suspend, revoke and erase accounts now, with no window, and look for what is left
     Erase(Erase),
     /// Look for what is left of an account; changes nothing
     Verify(Verify),
+    /// Open a case: suspend and revoke now, and have the worker erase when the window ends
+    Request(Request),
+    /// Withdraw a request, and switch the account on again
+    Cancel(Decision),
+    /// Show an account's case, or list the cases that are open
+    Status(Status),
+    /// Switch an account off, without deleting it
+    Suspend(Step),
+    /// Switch a suspended account on again
+    Reinstate(Step),
+    /// End an account's sessions
+    Revoke(Step),
+    /// Keep an account from being erased, for legal reasons
+    #[command(subcommand)]
+    Hold(HoldCommand),
+    /// Let a case close with the residue that was found
+    Accept(Justified),
+    /// Let cases go on that `approve_above` holds back
+    Approve(Approve),
+    /// Run the worker, which finishes cases when they are due
+    Work(Work),
+    /// Erase again everyone whom a restored backup brought back
+    Replay(Replay),
+    /// Show and verify the signed proof of an erasure
+    #[command(subcommand)]
+    Receipt(ReceiptCommand),
+    /// List the deleted keys that `events.records` keeps for the application
+    Records(One),
     /// Look after Oblivio's own state
     #[command(subcommand)]
     State(StateCommand),
+    /// Copy the list of erased accounts, to keep apart from backups
+    #[command(subcommand)]
+    Ledger(LedgerCommand),
 }
 
 #[derive(Args)]
@@ -62,22 +94,55 @@ pub struct Init {
 }
 
 #[derive(Args)]
+#[group(required = true, multiple = true)]
 pub struct Subjects {
     /// The key of the account's row
-    #[arg(value_name = "ID", required_unless_present = "file", allow_negative_numbers = true)]
+    #[arg(value_name = "ID", allow_negative_numbers = true)]
     pub ids: Vec<String>,
     /// A file with a key a line, or with a column named as the key is
     #[arg(long, value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The key was erased before, and the account that has it now is meant
-    #[arg(long)]
-    pub new_account: bool,
+    /// A case, instead of its account's key; may be repeated
+    #[arg(long = "case", value_name = "CASE")]
+    pub cases: Vec<String>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct One {
+    /// The key of the account's row
+    #[arg(allow_negative_numbers = true)]
+    pub id: Option<String>,
+    /// A case, instead of its account's key
+    #[arg(long, value_name = "CASE")]
+    pub case: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Why {
+    /// Who asks, for the history
+    #[arg(long, value_name = "WHO")]
+    pub by: Option<String>,
+    /// Why, for the history
+    #[arg(long, value_name = "WHY")]
+    pub reason: Option<String>,
+}
+
+impl From<Why> for Origin {
+    fn from(Why { by, reason }: Why) -> Self {
+        let mut origin = Self::default();
+        (origin.by, origin.reason) = (by, reason);
+        origin
+    }
 }
 
 #[derive(Args)]
 pub struct Plan {
     #[command(flatten)]
     pub subjects: Subjects,
+    /// The key has had a case before, and the account that has it now is meant
+    #[arg(long)]
+    pub new_account: bool,
     /// Also show what would be left
     #[arg(long)]
     pub scan: bool,
@@ -87,6 +152,11 @@ pub struct Plan {
 pub struct Erase {
     #[command(flatten)]
     pub subjects: Subjects,
+    #[command(flatten)]
+    pub why: Why,
+    /// The key has had a case before, and the account that has it now is meant
+    #[arg(long)]
+    pub new_account: bool,
     /// Do not ask first
     #[arg(long, short)]
     pub yes: bool,
@@ -103,12 +173,121 @@ pub struct Erase {
 
 #[derive(Args)]
 pub struct Verify {
-    /// The key of the account's row
-    #[arg(allow_negative_numbers = true)]
-    pub id: String,
+    #[command(flatten)]
+    pub whom: One,
     /// Also search for this, such as a former address; may be repeated
     #[arg(long, value_name = "TEXT")]
     pub identifier: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Request {
+    #[command(flatten)]
+    pub subjects: Subjects,
+    /// How long it can be cancelled, as in 0s or 30d [default: the policy's cancel_window]
+    #[arg(long, value_name = "PERIOD", allow_hyphen_values = true)]
+    pub window: Option<String>,
+    #[command(flatten)]
+    pub why: Why,
+}
+
+#[derive(Args)]
+pub struct Decision {
+    #[command(flatten)]
+    pub subjects: Subjects,
+    #[command(flatten)]
+    pub why: Why,
+}
+
+#[derive(Args)]
+#[command(mut_group("Subjects", |group| group.arg("all")))]
+pub struct Approve {
+    #[command(flatten)]
+    pub subjects: Subjects,
+    /// Every case that is waiting for approval now
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub why: Why,
+}
+
+#[derive(Args)]
+#[command(mut_group("One", |group| group.required(false).arg("all")))]
+pub struct Status {
+    #[command(flatten)]
+    pub whom: One,
+    /// Also show all that happened
+    #[arg(long)]
+    pub history: bool,
+    /// List every case, the closed and the cancelled too
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Step {
+    #[command(flatten)]
+    pub whom: One,
+    #[command(flatten)]
+    pub why: Why,
+}
+
+#[derive(Args)]
+#[command(mut_arg("reason", |reason| reason.required(true)))]
+pub struct Justified {
+    #[command(flatten)]
+    pub whom: One,
+    #[command(flatten)]
+    pub why: Why,
+}
+
+#[derive(Subcommand)]
+pub enum HoldCommand {
+    /// Put a hold on an account; a request still suspends it
+    Add(Justified),
+    /// End the hold, and let the account's case go on
+    Lift(Step),
+    /// List the holds
+    List,
+}
+
+#[derive(Args)]
+pub struct Work {
+    /// Do what is due, try again whatever has failed or waits, and exit
+    #[arg(long)]
+    pub once: bool,
+    /// Show what --once would do; changes nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// Leave the search for residue to the worker
+    #[arg(long)]
+    pub no_scan: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ReceiptCommand {
+    /// Show a closed case's receipt; with --json, exactly as it was signed
+    Show {
+        #[command(flatten)]
+        whom: One,
+        /// Also save it, as it was signed
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Check a saved receipt's signature; needs no policy, database or state
+    Verify {
+        /// The receipt
+        file: PathBuf,
+        /// The key that should have signed it, as `oblivio receipt key` prints it
+        #[arg(long, value_name = "KEY")]
+        public_key: String,
+    },
+    /// Print the public key that receipts are verified with
+    Key,
 }
 
 #[derive(Subcommand)]
@@ -118,5 +297,21 @@ pub enum StateCommand {
         /// Keep the earlier address too, as for a pooler's
         #[arg(long)]
         also: bool,
+    },
+    /// Put the state under a new key
+    RotateKey,
+}
+
+#[derive(Subcommand)]
+pub enum LedgerCommand {
+    /// Write the ledger, encrypted under the state's key
+    Export {
+        /// Where to; it is replaced whole or not at all [default: standard output]
+        file: Option<PathBuf>,
+    },
+    /// Add an exported ledger to the state, which is made if there is none
+    Import {
+        /// The exported ledger
+        file: PathBuf,
     },
 }

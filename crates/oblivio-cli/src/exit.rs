@@ -1,6 +1,6 @@
 //! Exit codes.
 
-use oblivio::{ErrorKind, Report, Status};
+use oblivio::{ErrorKind, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -24,8 +24,8 @@ impl std::fmt::Display for BadInput {
 impl std::error::Error for BadInput {}
 
 impl Exit {
-    pub fn of_reports(reports: &[Report]) -> Self {
-        match reports.iter().map(Report::status).min() {
+    pub fn of_all(statuses: impl Iterator<Item = Status>) -> Self {
+        match statuses.min() {
             None | Some(Status::Done) => Self::Done,
             Some(Status::Refused) => Self::Refused,
             Some(Status::Residue) => Self::Residue,
@@ -36,6 +36,7 @@ impl Exit {
     pub fn of_error(error: &anyhow::Error) -> Self {
         match error.downcast_ref().map(oblivio::Error::kind) {
             Some(ErrorKind::Input | ErrorKind::Policy) => Self::BadInput,
+            Some(ErrorKind::Refused) => Self::Refused,
             _ if error.is::<BadInput>() => Self::BadInput,
             _ => Self::Failed,
         }

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod context;
 mod demo;
 mod exit;
 mod id_file;
@@ -11,29 +12,45 @@ mod render;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command, StateCommand};
+use args::{Cli, Command};
 use clap::Parser;
+use commands::{cases, policy, receipts, state, subjects, worker};
+use context::Context;
 use exit::Exit;
 use output::Output;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let output = Output { json: cli.json };
-    let exit = run(cli, output).await.unwrap_or_else(|error| output.failure(&error));
+    let Cli { policy, json, command } = Cli::parse();
+    let context = Context::new(policy, Output { json });
+    let exit = run(&context, command).await.unwrap_or_else(|error| context.output.failure(&error));
     ExitCode::from(exit as u8)
 }
 
-async fn run(Cli { policy, command, .. }: Cli, output: Output) -> anyhow::Result<Exit> {
-    match command {
-        Command::Demo(args) => demo::run(args, output).await,
-        Command::Init(args) => commands::policy::init(&policy, args, output).await,
-        Command::Check => commands::policy::check(&policy, output).await,
-        Command::Plan(args) => commands::subjects::plan(&policy, args, output).await,
-        Command::Erase(args) => commands::subjects::erase(&policy, args, output).await,
-        Command::Verify(args) => commands::subjects::verify(&policy, args, output).await,
-        Command::State(StateCommand::Rebind { also }) => {
-            commands::state::rebind(&policy, also, output).await
-        }
-    }
+async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
+    let exit = match command {
+        Command::Demo(args) => demo::run(args, context.output).await,
+        Command::Init(args) => policy::init(&context.policy, args, context.output).await,
+        Command::Check => policy::check(&context.policy, context.output).await,
+        Command::Plan(args) => subjects::plan(context, args).await,
+        Command::Erase(args) => subjects::erase(context, args).await,
+        Command::Verify(args) => subjects::verify(context, args).await,
+        Command::Request(args) => cases::request(context, args).await,
+        Command::Cancel(args) => cases::cancel(context, args).await,
+        Command::Status(args) => cases::status(context, args).await,
+        Command::Suspend(args) => cases::suspend(context, args).await,
+        Command::Reinstate(args) => cases::reinstate(context, args).await,
+        Command::Revoke(args) => cases::revoke(context, args).await,
+        Command::Hold(command) => cases::hold(context, command).await,
+        Command::Accept(args) => cases::accept(context, args).await,
+        Command::Approve(args) => cases::approve(context, args).await,
+        Command::Records(args) => cases::records(context, args).await,
+        Command::Work(args) => worker::work(context, args).await,
+        Command::Replay(args) => worker::replay(context, args).await,
+        Command::Receipt(command) => receipts::run(context, command).await,
+        Command::State(command) => state::state(context, command).await,
+        Command::Ledger(command) => state::ledger(context, command).await,
+    };
+    context.meter.clear();
+    exit
 }

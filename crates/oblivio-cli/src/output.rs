@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use oblivio::Checked;
+use oblivio::{Checked, Notice, What};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::render::{BAD, paint};
+use crate::render::{BAD, NOTE, paint};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -17,8 +17,32 @@ pub struct Output {
 impl Output {
     /// Prints `data` or its `text`. A closed pipe must not turn finished work into a failure.
     pub fn result(self, data: &impl Serialize, text: impl FnOnce() -> String) {
-        let line = if self.json { json!(data).to_string() } else { text() };
-        let _ = writeln!(anstream::stdout(), "{}", line.trim_end_matches('\n'));
+        self.line(&if self.json { json!(data).to_string() } else { text() });
+    }
+
+    pub fn line(self, line: &str) {
+        let _ = match self.json {
+            // Taking colours out would change a signed receipt.
+            true => writeln!(std::io::stdout(), "{line}"),
+            false => writeln!(anstream::stdout(), "{}", line.trim_end_matches('\n')),
+        };
+    }
+
+    /// Prints a line of the worker's log.
+    pub fn log(self, notice: &Notice) {
+        let line = match (self.json, &notice.case) {
+            (true, _) => json!(notice).to_string(),
+            (false, Some(case)) => format!(
+                "{:.0}  {case}  {}{}",
+                notice.at,
+                if notice.what == Some(What::Waiting) { "waits: " } else { "" },
+                notice.detail
+            ),
+            (false, None) => {
+                format!("{:.0}  {} {}", notice.at, paint(NOTE, "warning:"), notice.detail)
+            }
+        };
+        let _ = writeln!(anstream::stderr(), "{line}");
     }
 
     /// Prints words that are no result.
@@ -40,6 +64,13 @@ impl Output {
     pub fn failure(self, error: &anyhow::Error) -> Exit {
         let checked = error.downcast_ref().and_then(oblivio::Error::findings);
         let message = format!("{error:#}");
+        let exit = Exit::of_error(error);
+        if exit == Exit::Refused {
+            self.result(&json!({ "refused": message }), || {
+                format!("{} {message}.", paint(BAD, "Refused:"))
+            });
+            return exit;
+        }
         let _ = match checked {
             Some(checked) => writeln!(
                 anstream::stderr(),
@@ -53,6 +84,6 @@ impl Output {
             let findings = checked.map(|checked| &checked.findings[..]).unwrap_or_default();
             self.result(&json!({ "error": message, "findings": findings }), String::new);
         }
-        Exit::of_error(error)
+        exit
     }
 }

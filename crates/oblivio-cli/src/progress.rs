@@ -31,7 +31,9 @@ impl Meter {
         }
         let (done, table) = (HumanCount(progress.done), progress.table);
         let line = match (progress.stage, progress.total.map(HumanCount)) {
-            ("waiting", _) => format!("waiting for a lock, {done} s so far"),
+            ("waiting", _) => {
+                format!("waiting for a lock, a replica or another process, {done} s so far")
+            }
             ("scanning", Some(total)) => format!("scanning: {done} of {total} tables  {table}"),
             (stage, Some(total)) => format!("{stage}: {done} of {total} rows  {table}"),
             (stage, None) => format!("{stage}: {done} rows  {table}"),
@@ -46,6 +48,8 @@ impl Meter {
     }
 
     pub fn clear(&self) {
-        self.spinner.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(spinner) = &self.spinner {
+            spinner.finish_and_clear();
+        }
     }
 }

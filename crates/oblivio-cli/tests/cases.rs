@@ -17,7 +17,11 @@ fn main() -> Result<ExitCode> {
         match Case::load(&file) {
             Ok(case) => {
                 for (backend, batches) in case.variants() {
-                    trials.push(trial(&name, case.clone(), backend, batches));
+                    trials.push(trial(&name, case.clone(), (backend, Backend::Sqlite), batches));
+                    if name.starts_with("lifecycle::") && batches == Batches::Default {
+                        let state = backend.max(Backend::Postgres);
+                        trials.push(trial(&name, case.clone(), (backend, state), batches));
+                    }
                 }
             }
             // One broken file should not stop the others from running.
@@ -28,16 +32,21 @@ fn main() -> Result<ExitCode> {
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
-fn trial(name: &str, case: Case, backend: Backend, batches: Batches) -> Trial {
+fn trial(name: &str, case: Case, (backend, state): (Backend, Backend), batches: Batches) -> Trial {
     let name = match batches {
+        _ if state.is_postgres() => format!("{name}::{backend}::state_on_{state}"),
         Batches::Default => format!("{name}::{backend}"),
         Batches::Small => format!("{name}::{backend}::small_batches"),
     };
     Trial::ignorable_test(name, move || {
-        if !backend.is_available() {
+        if !backend.is_available() || !state.is_available() {
             return Ok(Completion::ignored_with("not installed"));
         }
-        let outcome = case.run(Path::new(env!("CARGO_BIN_EXE_oblivio")), backend, batches);
+        let outcome = case.run_with_state(
+            Path::new(env!("CARGO_BIN_EXE_oblivio")),
+            (backend, state),
+            batches,
+        );
         outcome.map_err(|error| format!("{error:#}"))?;
         Ok(Completion::Completed)
     })

@@ -99,7 +99,12 @@ impl Findings {
 
     /// Whether anything stops an erasure.
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|finding| finding.severity == Severity::Error)
+        self.errors() > 0
+    }
+
+    /// How many findings stop an erasure.
+    pub fn errors(&self) -> usize {
+        self.0.iter().filter(|finding| finding.severity == Severity::Error).count()
     }
 
     /// The findings in the order of the file, with their line numbers in `source`.
@@ -166,7 +171,7 @@ fn may_hold_secret(section: &str, line: &str) -> bool {
             .flatten()
             .any(|word| strsim::osa_distance(&word, name) <= 1)
     };
-    let is_setting = ["state", "database"].into_iter().any(is_of)
+    let is_setting = ["state", "database", "events"].into_iter().any(is_of)
         && line.contains('=')
         && !section.contains("rules");
     is_setting || ["://", "password=", "whsec_"].iter().any(|sign| line.contains(sign))

@@ -11,6 +11,7 @@ pub mod naming;
 pub mod plan;
 pub mod policy;
 pub mod schema;
+mod stages;
 pub mod time;
 pub mod token;
 pub mod value;

@@ -34,6 +34,10 @@ pub struct Plan {
     pub suspects: Vec<Suspect>,
     /// What the scan leaves out.
     pub skips: Vec<Skip>,
+    /// The tables whose deleted keys are kept for the application.
+    pub recorded: Vec<TableId>,
+    /// Whether the rules that revoke are all sound, even if others have errors.
+    pub can_revoke: bool,
     /// The most rows in one transaction.
     pub batch_rows: usize,
 }
@@ -77,6 +81,8 @@ pub struct Subject {
     pub keep_one: Option<Fragment>,
     /// Tells it from a later account with its key.
     pub created: Option<ColumnId>,
+    /// Whether a row that gets its key while its case settles is the same account, made again.
+    pub erase_recreated: bool,
     /// What switches it off.
     pub suspend: Vec<Write>,
     /// What turns its row into a tombstone. Empty if the row is deleted.

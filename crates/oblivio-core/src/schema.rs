@@ -12,6 +12,8 @@ pub struct Schema {
     pub tables: Vec<Table>,
     /// Whether `Users` and `users` are one name.
     pub names_ignore_case: bool,
+    /// Changes when a foreign key is added, so that a transaction can tell that this is out of date.
+    pub stamp: String,
     /// The role that reads and writes, as a `GRANT` names it.
     pub role: String,
 }

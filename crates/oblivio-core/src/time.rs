@@ -8,7 +8,7 @@ use crate::value::Value;
 
 /// A length of time in calendar units, such as `7y`.
 #[derive(Clone, Copy, Debug)]
-pub struct Period(Span);
+pub struct Period(pub(crate) Span);
 
 impl Period {
     /// Reads `90s`, `15min`, `1h`, `14d`, `6mo` or `7y`.
@@ -26,6 +26,12 @@ impl Period {
     pub fn end(self, start: Timestamp) -> Timestamp {
         let end = start.to_zoned_datetime(TimeZone::UTC).checked_add(self.0);
         end.map_or(Timestamp::MAX, |end| end.timestamp())
+    }
+}
+
+impl std::fmt::Display for Period {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:#}", self.0)
     }
 }
 

@@ -170,6 +170,17 @@ async fn mark_tombstones(
     Ok(())
 }
 
+/// Which of `accounts` are to be erased, or are being.
+pub(crate) async fn leaving(host: &dyn Host, accounts: &[Option<Account>]) -> Result<Vec<usize>> {
+    let present = accounts
+        .iter()
+        .enumerate()
+        .filter_map(|(at, account)| Some((at, account.as_ref()?.key.clone())));
+    let (positions, keys): (Vec<_>, Vec<_>) = present.unzip();
+    let leaving = host.are_leaving(&keys).await?;
+    Ok(positions.into_iter().zip(leaving).filter(|(_, is)| *is).map(|(at, _)| at).collect())
+}
+
 /// Which of `accounts` are tombstones. A live account can look like one, so the ledger must agree.
 pub(crate) async fn tombstones(
     session: &mut Session<'_>,

@@ -57,6 +57,13 @@ impl Address {
         }
     }
 
+    /// The server, if it is on one.
+    pub fn server(&self) -> Option<String> {
+        self.path()
+            .is_none()
+            .then(|| self.identity().rsplit_once('/').unwrap_or_default().0.to_owned())
+    }
+
     /// Which database this is, whoever connects to it and however the path is spelt.
     pub fn identity(&self) -> String {
         match &self.0 {
@@ -148,6 +155,12 @@ fn postgres(rest: &str) -> Result<Address> {
             ("sslrootcert", "system") => kept.push(("sslmode".into(), "verify-full".into())),
             _ => kept.push((key.into_owned(), value.into_owned())),
         }
+    }
+    // As in libpq, `require` verifies the server once there is a root to verify it by.
+    if kept.iter().any(|(key, _): &(String, String)| key == "sslrootcert") {
+        let required =
+            kept.iter_mut().filter(|(key, value)| key == "sslmode" && value == "require");
+        required.for_each(|(_, value)| *value = "verify-ca".to_owned());
     }
     // The last `sslmode` counts, and that must be the strictest.
     kept.sort_by_key(|(key, value): &(String, String)| key == "sslmode" && value == "verify-full");

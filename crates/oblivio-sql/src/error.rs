@@ -11,6 +11,10 @@ pub enum ErrorKind {
     Statement,
     /// Someone else holds a lock. Trying again may do.
     Busy,
+    /// The caller asked the work to stop.
+    Interrupted,
+    /// The database, or the state, is out of reach.
+    Disconnected,
     /// Anything else.
     Failed,
 }
@@ -26,6 +30,13 @@ pub struct Error {
 
 /// A result with this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
+
+impl ErrorKind {
+    /// Whether the same would have happened with any other rows.
+    pub fn is_general(self) -> bool {
+        !matches!(self, Self::BadValue | Self::Failed)
+    }
+}
 
 impl Error {
     /// A failure with this message, which must hold no value from the data.
@@ -48,16 +59,24 @@ impl Error {
 
     /// For whatever the database itself did not answer.
     pub(crate) fn of_driver(error: &sqlx::Error) -> Self {
-        Self::failed(match error {
-            sqlx::Error::Io(cause) => format!("the connection failed: {cause}"),
-            sqlx::Error::Tls(cause) => {
-                format!("TLS failed: {cause}; check `sslmode` and `sslrootcert` in the URL")
-            }
-            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
-                "the database sent a value that cannot be read".to_owned()
-            }
-            other => other.to_string(),
-        })
+        let kind = if matches!(error, sqlx::Error::Io(_)) {
+            ErrorKind::Disconnected
+        } else {
+            ErrorKind::Failed
+        };
+        Self::new(
+            kind,
+            match error {
+                sqlx::Error::Io(cause) => format!("the connection failed: {cause}"),
+                sqlx::Error::Tls(cause) => {
+                    format!("TLS failed: {cause}; check `sslmode` and `sslrootcert` in the URL")
+                }
+                sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
+                    "the database sent a value that cannot be read".to_owned()
+                }
+                other => other.to_string(),
+            },
+        )
     }
 }
 

@@ -1,13 +1,14 @@
 //! Subjects that are handled together, and what is known of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use oblivio_core::matching::{Equality, Matcher};
 use oblivio_core::plan::{Plan, TargetId};
-use oblivio_core::value::Value;
+use oblivio_core::value::{Key, Value};
 
 use crate::accounts::{self, Account, Identifier, pick, read_source};
+use crate::erase::{Changes, Tally};
 use crate::error::Result;
 use crate::host::Host;
 use crate::notes::{Note, Notes, Topic};
@@ -36,6 +37,8 @@ pub struct Subject {
     pub identifiers: Vec<Identifier>,
     /// What earlier passes noted.
     pub notes: Vec<Note>,
+    /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was written.
+    pub is_closed: bool,
 }
 
 /// At most [`MOST_SUBJECTS`] subjects, whose rows one statement can handle together.
@@ -49,6 +52,10 @@ pub struct Group<'a> {
     pub(crate) notes: Notes,
     /// Whether this run has begun to change the data.
     pub(crate) has_begun: bool,
+    /// The canonical keys of the accounts that are under a hold.
+    pub(crate) held: HashSet<Key>,
+    /// What has been committed so far.
+    pub(crate) tally: Tally,
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
     values: HashMap<TargetId, (Owned, Matcher<'a, Owner>)>,
     /// Who has each identifier: a subject, or `None` for any other account.
@@ -83,11 +90,39 @@ impl<'a> Group<'a> {
         subjects.iter_mut().for_each(|subject| subject.notes = Vec::new());
         let (leaving, values, holders) =
             (vec![true; subjects.len()], HashMap::new(), HashMap::new());
-        let mut group =
-            Self { plan, host, now, subjects, leaving, notes, values, holders, has_begun: false };
+        let (held, tally) = Default::default();
+        let mut group = Self {
+            plan,
+            host,
+            now,
+            subjects,
+            leaving,
+            notes,
+            values,
+            holders,
+            held,
+            tally,
+            has_begun: false,
+        };
         group.refresh(session).await?;
         group.find_holders(session).await?;
         Ok(group)
+    }
+
+    /// Refuses whoever would take a row that points at one of these accounts.
+    pub fn protect(&mut self, held: &[Value]) {
+        self.held = held.iter().map(|key| accounts::canonical_key(self.plan, key)).collect();
+    }
+
+    /// Takes a subject out of the group. A decision made before this must be made again.
+    pub fn withdraw(&mut self, subject: usize) {
+        self.leaving[subject] = false;
+    }
+
+    /// What has been committed for a subject so far.
+    pub fn changes(&self, subject: usize) -> Changes {
+        let owner = subject as Owner;
+        self.tally.changes(self.plan, owner, self.tally.changed.contains(&owner))
     }
 
     /// Works out again which values are the subjects': a deleted row's may be another's by now.

@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::notes::Note;
@@ -11,7 +11,7 @@ use crate::notes::Note;
 /// The state store and the caller, as the executor sees them. A `usize` is a subject's position in
 /// its group.
 pub trait Host: Sync {
-    /// Makes `entry` durable. It is called before the transaction that it describes commits.
+    /// Makes `entry` durable. It is called before every commit, which an error prevents.
     fn save(&self, entry: Entry) -> BoxFuture<'_, Result<()>>;
 
     /// For each row of `table`, by its primary key: the clock on it that ends last.
@@ -24,6 +24,12 @@ pub trait Host: Sync {
     /// For each account's key: whether the ledger has it.
     fn were_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
 
+    /// For each account's key: whether it is to be erased, or is being.
+    fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
+
+    /// Says where the work is. An error stops it there.
+    fn reached(&self, moment: Moment) -> Result<()>;
+
     /// Bytes that follow from `seed`, and tell nothing about it without the state's key.
     fn digest(&self, seed: &[u8]) -> [u8; 32];
 
@@ -34,6 +40,17 @@ pub trait Host: Sync {
     fn progress(&self, progress: Progress);
 }
 
+/// The points at which work can be stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// No write is under way.
+    BetweenBatches,
+    /// A transaction is about to commit.
+    BeforeCommit,
+    /// It has.
+    AfterCommit,
+}
+
 /// What must outlive a transaction, since it cannot be found out again afterwards.
 #[derive(Debug, Default)]
 pub struct Entry {
@@ -42,16 +59,18 @@ pub struct Entry {
     /// The clocks that start.
     pub clocks: Vec<(usize, Clock)>,
     /// The rows that go.
-    pub records: Vec<Record>,
+    pub records: Vec<(usize, Record)>,
 }
 
 /// A row that is kept until a given time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clock {
     /// Its table.
     pub table: String,
     /// Its primary key.
     pub key: Key,
+    /// Cells that tell it from a later row with its key, by column.
+    pub witness: Vec<(String, Value)>,
     /// When it goes.
     pub until: Timestamp,
     /// The column whose rule keeps it.
@@ -61,7 +80,7 @@ pub struct Clock {
 }
 
 /// A deleted row.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
     /// Its table.
@@ -82,4 +101,12 @@ pub struct Progress<'a> {
     pub done: u64,
     /// How many there are, if that is known.
     pub total: Option<u64>,
+}
+
+impl Progress<'_> {
+    /// Nothing can be done for now, and it has been so for this long.
+    #[doc(hidden)]
+    pub fn waiting(elapsed: std::time::Duration) -> Self {
+        Self { stage: "waiting", table: "", done: elapsed.as_secs(), total: None }
+    }
 }

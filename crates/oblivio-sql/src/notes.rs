@@ -199,6 +199,12 @@ impl Notes {
         keys
     }
 
+    pub fn copy(&mut self, from: &Self, topic: Topic) {
+        if let Some(keys) = from.0.get(&topic) {
+            self.0.entry(topic).or_default().extend(keys.clone());
+        }
+    }
+
     pub fn absorb(&mut self, other: Self) {
         for (topic, keys) in other.0 {
             self.0.entry(topic).or_default().extend(keys);

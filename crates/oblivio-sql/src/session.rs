@@ -51,6 +51,11 @@ impl Connection {
         Session { driver, dialect, schema: self.schema.as_deref(), open: Open::Nothing }
     }
 
+    /// Lends it out again, inside the write transaction that an earlier session began.
+    pub fn resume(&mut self) -> Session<'_> {
+        Session { open: Open::Writing, ..self.session() }
+    }
+
     /// Says goodbye. Whatever was not committed is rolled back.
     pub async fn close(self) {
         // The work is done or has failed by now, so a failure here changes nothing.
@@ -61,8 +66,11 @@ impl Connection {
     }
 }
 
-enum Driver<'c> {
+/// A connection that is lent.
+pub enum Driver<'c> {
+    /// To SQLite.
     Sqlite(&'c mut SqliteConnection),
+    /// To Postgres.
     Postgres(&'c mut PgConnection),
 }
 
@@ -71,6 +79,8 @@ enum Open {
     Nothing,
     Reading(Instant),
     Writing,
+    /// The caller's transaction, which only the caller ends.
+    Joined,
 }
 
 /// A connection at work.
@@ -85,19 +95,49 @@ pub struct Session<'c> {
     open: Open,
 }
 
-impl Session<'_> {
+impl<'c> Session<'c> {
+    /// Works inside the transaction that `driver` has open, from a savepoint.
+    pub async fn join(driver: Driver<'c>, address: &'c Address) -> Result<Self> {
+        let (dialect, schema): (&dyn Dialect, _) = match (&driver, &address.0) {
+            (Driver::Sqlite(_), Location::Sqlite { .. }) => (&sqlite::Sqlite, None),
+            (Driver::Postgres(_), Location::Postgres { schema, .. }) => {
+                (&postgres::Postgres, schema.as_deref())
+            }
+            _ => {
+                return Err(Error::input(format!(
+                    "the transaction is not one on {address}, the policy's database"
+                )));
+            }
+        };
+        let mut session = Self { driver, dialect, schema, open: Open::Joined };
+        session.script(dialect.join()).await.map(|()| session)
+    }
+
+    /// Gives a joined transaction back: with the work, or else as it was.
+    pub async fn leave(mut self, keep: bool) -> Result<()> {
+        if !keep {
+            self.rollback().await;
+        }
+        self.script("RELEASE oblivio").await
+    }
+
     /// Reads the catalogue.
     pub async fn catalogue(&mut self) -> Result<Schema> {
+        let stamp = self.stamp().await;
         let schema = match self.driver {
             Driver::Sqlite(_) => sqlite::catalogue(self).await,
             Driver::Postgres(_) => postgres::catalogue(self).await,
         };
         self.rest().await?;
+        let schema = stamp.and_then(|stamp| Ok(Schema { stamp, ..schema? }));
         schema.map_err(|error| Error::new(error.kind, format!("cannot read the schema: {error}")))
     }
 
     /// Fails unless the database takes writes. Changes nothing.
     pub async fn ensure_writable(&mut self) -> Result<()> {
+        if self.open == Open::Joined {
+            return Ok(());
+        }
         let tried = match self.begin(Duration::from_secs(10)).await {
             Ok(()) => self.rows(self.dialect.is_read_only().into()).await,
             Err(error) => Err(error),
@@ -130,6 +170,9 @@ impl Session<'_> {
 
     /// Begins a write transaction that waits at most `patience` for any one lock.
     pub async fn begin(&mut self, patience: Duration) -> Result<()> {
+        if self.open == Open::Joined {
+            return Ok(());
+        }
         self.rest().await?;
         self.open = Open::Writing;
         self.script(&self.dialect.begin(true, patience, self.schema)).await
@@ -137,7 +180,7 @@ impl Session<'_> {
 
     /// Fails now if a deferred constraint would fail the commit.
     pub(crate) async fn check_deferred(&mut self) -> Result<()> {
-        match self.dialect.check_deferred() {
+        match self.dialect.check_deferred().filter(|_| self.open != Open::Joined) {
             Some(statement) => self.script(statement).await,
             None => Ok(()),
         }
@@ -145,16 +188,21 @@ impl Session<'_> {
 
     /// Commits the write transaction.
     pub async fn commit(&mut self) -> Result<()> {
-        self.script("COMMIT").await?;
-        self.open = Open::Nothing;
+        if self.open != Open::Joined {
+            self.script("COMMIT").await?;
+            self.open = Open::Nothing;
+        }
         Ok(())
     }
 
     /// Rolls back whatever is open.
     pub async fn rollback(&mut self) {
-        self.open = Open::Nothing;
+        let statement = if self.open == Open::Joined { "ROLLBACK TO oblivio" } else { "ROLLBACK" };
+        if self.open != Open::Joined {
+            self.open = Open::Nothing;
+        }
         // It fails if the database has rolled back by itself, or is gone and so will.
-        let _ = self.script("ROLLBACK").await;
+        let _ = self.script(statement).await;
     }
 
     /// Hands each row of a statement to `visit` as it arrives. Returns how many rows it changed.
@@ -165,7 +213,7 @@ impl Session<'_> {
     ) -> Result<u64> {
         self.prepare_to_read().await?;
         let result = self.run(sql, visit).await;
-        if result.is_err() && self.open != Open::Writing {
+        if result.is_err() && !matches!(self.open, Open::Writing | Open::Joined) {
             self.rollback().await;
         }
         result.map_err(|failure| match failure {

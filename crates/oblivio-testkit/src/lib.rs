@@ -29,6 +29,7 @@ mod contents;
 pub mod model;
 mod process;
 mod project;
+mod sample;
 mod scratch;
 mod servers;
 
@@ -39,6 +40,7 @@ pub use connection::Connection;
 pub use contents::Contents;
 pub use process::{Output, Running};
 pub use project::Project;
+pub use sample::sample_application;
 pub use scratch::Scratch;
 pub use servers::Postgres;
 

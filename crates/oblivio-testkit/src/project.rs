@@ -8,13 +8,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::{Backend, Output, Running, Scratch};
+use crate::{Backend, Connection, Output, Running, Scratch};
 
 /// A temporary folder in which the binary runs, with `DATABASE_URL` set to an empty database.
 /// On SQLite that is `app.db` in the folder.
 pub struct Project {
     binary: PathBuf,
     db: Scratch,
+    state: Option<Scratch>,
     folder: TempDir,
     env: Vec<(String, String)>,
 }
@@ -28,6 +29,7 @@ impl Project {
             binary: binary.into(),
             env: vec![("DATABASE_URL".to_owned(), db.url())],
             db,
+            state: None,
             folder,
         })
     }
@@ -35,6 +37,26 @@ impl Project {
     /// The application's database.
     pub fn db(&self) -> &Scratch {
         &self.db
+    }
+
+    /// Makes a database for Oblivio's state, and returns the lines that have a policy use it.
+    /// On SQLite there are none, since that is the default.
+    pub fn keep_state_on(&mut self, backend: Backend) -> Result<&'static str> {
+        if !backend.is_postgres() {
+            return Ok("");
+        }
+        let state = Scratch::new(backend)?;
+        self.set_env("OBLIVIO_STATE_URL", state.url());
+        self.state = Some(state);
+        Ok("\n[state]\nurl = 'env:OBLIVIO_STATE_URL'\n")
+    }
+
+    /// A connection to Oblivio's state, which must have been made.
+    pub fn connect_to_state(&self) -> Result<Connection> {
+        match &self.state {
+            Some(state) => state.connect(),
+            None => Connection::sqlite(&self.folder().join(".oblivio/state.db")),
+        }
     }
 
     /// The folder in which commands run.

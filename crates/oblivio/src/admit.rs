@@ -1,33 +1,37 @@
-//! Decides whose account a key names now: an erased one's, or a later one's that got the same key.
+//! Decides whose account a key names now: a case's, or a later one's that got the same key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::{self, Account, Identifier};
-use oblivio_sql::{Session, Subject};
+use oblivio_sql::{Note, Session, Subject};
 
+use crate::case::{AccountKey, Case, CaseState};
 use crate::error::{OrDatabase, Result};
 use crate::journal::Journal;
-use crate::report::{CaseState, Report};
-use crate::state::{Case, Fingerprint, State};
+use crate::report::Report;
+use crate::state::Standing;
 
 pub(crate) struct Admitted {
+    pub key: AccountKey,
     pub subject: Subject,
     /// The case that this account already has.
     pub case: Option<Case>,
-    /// How many cases its key has had.
-    pub generation: usize,
+    /// The number that the key's next case gets.
+    pub generation: i64,
     pub obstacle: Option<Obstacle>,
+    pub standing: Standing,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Obstacle {
     Ambiguous,
     NotAnAccount,
-    /// The key was erased, and the row that has it now is not known to be that account's.
-    /// The subject is then the erased account.
+    /// The row that has the key is not the one that its case is about. The subject is then the case's.
     LaterAccount,
+    /// The same, except that nothing tells.
+    Doubt,
 }
 
 impl Obstacle {
@@ -40,11 +44,28 @@ impl Obstacle {
             Self::NotAnAccount => {
                 "the row is not an account: `when` in [subject] does not hold for it".to_owned()
             }
-            Self::LaterAccount => format!(
-                "this `{key}` was erased before, and the row that has it now is not known to be the \
+            Self::LaterAccount | Self::Doubt => format!(
+                "this `{key}` has a case already, and the row that has it now is not known to be the \
                  same account; to erase this one too, give --new-account"
             ),
         }
+    }
+}
+
+/// Which account is meant by a key.
+#[derive(Clone, Copy)]
+pub(crate) enum Meant<'a> {
+    /// The one that has a case, if the key has one.
+    Earlier,
+    /// The one that has the key now.
+    Present,
+    /// For each key, that of this case.
+    OfCase(&'a [String]),
+}
+
+impl Meant<'_> {
+    pub fn new_account(is_meant: bool) -> Self {
+        if is_meant { Self::Present } else { Self::Earlier }
     }
 }
 
@@ -53,92 +74,132 @@ pub(crate) async fn admit(
     session: &mut Session<'_>,
     journal: &Journal<'_>,
     keys: &[Value],
-    new_account: bool,
+    meant: Meant<'_>,
 ) -> Result<Vec<Admitted>> {
     let plan = journal.plan;
     let rows = accounts::find(session, plan, journal, keys).await.or_database()?;
     let pairs: Vec<_> = keys.iter().zip(&rows).map(|(key, row)| (key, row.as_ref())).collect();
     let identifiers = accounts::identifiers(session, plan, journal, &pairs).await.or_database()?;
     session.rest().await.or_database()?;
-    let mut earlier = match journal.state {
-        Some(state) => state.cases_of(plan, keys).await?,
-        None => Vec::new(),
-    };
-    earlier.resize_with(keys.len(), Vec::new);
 
+    let keys: Vec<_> = keys.iter().map(|key| AccountKey::new(plan, key)).collect();
+    let canonical: Vec<_> = keys.iter().map(|key| key.canonical.clone()).collect();
+    let (mut cases, mut standings, mut notes) = (Vec::new(), Vec::new(), HashMap::new());
+    if let Some(state) = journal.state {
+        (cases, standings) =
+            (state.cases_of(&canonical).await?, state.standings(&canonical).await?);
+        let open = cases
+            .iter()
+            .flatten()
+            .filter(|case| matches!(case.state, CaseState::Erasing | CaseState::Settling));
+        notes = state.notes_of(&Vec::from_iter(open.map(|case| case.id.clone()))).await?;
+    }
+    cases.resize_with(keys.len(), Vec::new);
+    standings.resize_with(keys.len(), Standing::default);
+
+    let found = keys.into_iter().zip(rows).zip(identifiers).zip(cases.into_iter().zip(standings));
     let mut admitted = Vec::new();
-    for (((key, mut row), mut identifiers), mut cases) in
-        keys.iter().zip(rows).zip(identifiers).zip(earlier)
-    {
-        let generation = cases.len();
-        let own = match (&row, journal.state) {
-            (Some(row), Some(state)) => {
-                cases.iter().rposition(|case| is_same(plan, state, case, row, &identifiers))
-            }
-            _ => generation.checked_sub(1),
+    for (at, (((key, mut row), mut identifiers), (mut cases, standing))) in found.enumerate() {
+        let generation = cases.last().map_or(0, |case| case.unsealed.generation + 1);
+        cases.retain(|case| match meant {
+            Meant::OfCase(ids) => case.id == ids[at],
+            _ => case.state != CaseState::Cancelled,
+        });
+        let is_same = |case: &Case| match &row {
+            Some(row) => is_same(
+                plan,
+                case,
+                notes.get(&case.id).map_or(&[], Vec::as_slice),
+                (row, &identifiers),
+            ),
+            None => Some(true),
         };
-        let obstacle = match &row {
-            Some(row) if row.is_ambiguous => Some(Obstacle::Ambiguous),
-            Some(_) if own.is_none() && generation > 0 && !new_account => {
-                Some(Obstacle::LaterAccount)
+        let own = cases.iter().rposition(|case| is_same(case) == Some(true));
+        let obstacle = match (&row, cases.last().filter(|_| own.is_none())) {
+            (Some(row), _) if row.is_ambiguous => Some(Obstacle::Ambiguous),
+            (Some(_), Some(last)) if !matches!(meant, Meant::Present) => {
+                Some(if is_same(last).is_none() { Obstacle::Doubt } else { Obstacle::LaterAccount })
             }
             // A tombstone or a suspended account may have stopped meeting the condition.
-            Some(row) if own.is_none() && !row.is_account => Some(Obstacle::NotAnAccount),
+            (Some(row), _)
+                if own.is_none() && !row.is_account && standing.suspension_of(row).is_none() =>
+            {
+                Some(Obstacle::NotAnAccount)
+            }
             _ => None,
         };
         let mut case = own.map(|at| cases.swap_remove(at));
-        if obstacle == Some(Obstacle::LaterAccount) {
+        if matches!(obstacle, Some(Obstacle::LaterAccount | Obstacle::Doubt)) {
             (row, identifiers, case) = (None, BTreeSet::new(), cases.pop());
         }
-        let is_tombstone = match (&row, &case, journal.state) {
-            (Some(row), Some(case), Some(state))
-                if plan.leaves_tombstone() && case.state != CaseState::Erasing =>
-            {
-                // The application may have edited it. Only a restore undoes all of it, or brings a name back.
-                let has_name = !case
-                    .fingerprint
-                    .identifiers
-                    .is_disjoint(&Fingerprint::of(state, None, &identifiers).identifiers);
-                // One column with someone else's address in it is an edit as likely as not.
-                let is_undone = row.looks_untouched
-                    && (plan.subject.tombstone.len() > 1 || identifiers.is_empty());
-                row.looks_erased || !(is_undone || has_name)
-            }
-            _ => false,
-        };
+        let is_tombstone = row
+            .as_ref()
+            .zip(case.as_ref())
+            .is_some_and(|(row, case)| is_tombstone(plan, case, (row, &identifiers)));
         if is_tombstone {
             identifiers.clear();
         }
         identifiers.extend(case.iter().flat_map(|case| case.identifiers.clone()));
-        let notes = case.as_mut().map(|case| std::mem::take(&mut case.notes)).unwrap_or_default();
+        let suspension = row.as_ref().and_then(|row| standing.suspension_of(row));
+        identifiers.extend(suspension.iter().flat_map(|suspension| suspension.identifiers.clone()));
         let subject = Subject {
-            key: key.clone(),
+            key: key.value.clone(),
+            is_closed: case.as_ref().is_some_and(|case| case.state == CaseState::Closed)
+                && (row.is_none() || is_tombstone),
             row,
             is_tombstone,
             identifiers: Vec::from_iter(identifiers),
-            notes,
+            notes: case.as_ref().and_then(|case| notes.remove(&case.id)).unwrap_or_default(),
         };
-        admitted.push(Admitted { subject, case, generation, obstacle });
+        admitted.push(Admitted { key, subject, case, generation, obstacle, standing });
     }
     Ok(admitted)
 }
 
-fn is_same(
-    plan: &Plan,
-    state: &State,
-    case: &Case,
-    row: &Account,
-    identifiers: &BTreeSet<Identifier>,
-) -> bool {
-    let now = Fingerprint::of(state, Some(row), identifiers);
-    if let (Some(then), Some(now)) = (&case.fingerprint.created, &now.created) {
-        return then == now;
+/// Admits the accounts of these cases.
+pub(crate) async fn admit_cases(
+    session: &mut Session<'_>,
+    journal: &Journal<'_>,
+    cases: &[Case],
+) -> Result<Vec<Admitted>> {
+    let (keys, ids): (Vec<_>, Vec<_>) =
+        cases.iter().map(|case| (case.key.value.clone(), case.id.clone())).unzip();
+    admit(session, journal, &keys, Meant::OfCase(&ids)).await
+}
+
+type Present<'a> = (&'a Account, &'a BTreeSet<Identifier>);
+
+/// Whether a row is the account that `case` is about. `None` if nothing tells.
+fn is_same(plan: &Plan, case: &Case, notes: &[Note], (row, identifiers): Present) -> Option<bool> {
+    let (fingerprint, state) = (&case.fingerprint, case.state);
+    if plan.subject.erase_recreated && matches!(state, CaseState::Erasing | CaseState::Settling) {
+        return Some(true);
     }
-    let never_left = case.state == CaseState::Erasing
-        && !case.notes.iter().any(|note| note.is_of_departure(plan));
-    (plan.leaves_tombstone() && !row.looks_untouched)
-        || (never_left && case.fingerprint.had_row)
-        || !case.fingerprint.identifiers.is_disjoint(&now.identifiers)
+    if let Some(is_same) = fingerprint.has_created_of(row) {
+        return Some(is_same);
+    }
+    let never_left = state == CaseState::Erasing
+        && fingerprint.had_row
+        && !notes.iter().any(|note| note.is_of_departure(plan));
+    let has_stayed = plan.leaves_tombstone() && !row.looks_untouched && state != CaseState::Pending;
+    match (fingerprint.has_any(identifiers), state) {
+        _ if never_left || has_stayed => Some(true),
+        // Oblivio has not taken the row, so it is either the same or the application's doing.
+        (None, CaseState::Pending | CaseState::Unconfirmed) => Some(true),
+        (Some(false), CaseState::Pending) | (None, _) => fingerprint.is_key_reused.then_some(false),
+        (shares_one, _) => shares_one,
+    }
+}
+
+fn is_tombstone(plan: &Plan, case: &Case, (row, identifiers): Present) -> bool {
+    // The application may have edited it. Only a restore undoes all of it, or brings a name back;
+    // one column with someone else's address in it is an edit as likely as not.
+    let has_name = case.fingerprint.has_any(identifiers) == Some(true);
+    let is_undone =
+        row.looks_untouched && (plan.subject.tombstone.len() > 1 || identifiers.is_empty());
+    plan.leaves_tombstone()
+        && case.state.is_erased()
+        && (row.looks_erased || !(is_undone || has_name))
 }
 
 impl Admitted {
@@ -146,6 +207,34 @@ impl Admitted {
     pub fn take_subject(&mut self) -> Subject {
         let notes = std::mem::take(&mut self.subject.notes);
         Subject { notes, ..self.subject.clone() }
+    }
+
+    pub fn state(&self) -> Option<CaseState> {
+        self.case.as_ref().map(|case| case.state)
+    }
+
+    pub fn case_id(&self) -> Option<String> {
+        self.case.as_ref().map(|case| case.id.clone())
+    }
+
+    /// Whether the account was erased, and its row is there again.
+    pub fn is_back(&self) -> bool {
+        self.state().is_some_and(CaseState::is_erased)
+            && self.subject.row.is_some()
+            && !self.subject.is_tombstone
+    }
+
+    /// Why it may not be erased now, whatever the rules say.
+    pub fn refusal(&self, plan: &Plan) -> Option<String> {
+        let reason = self
+            .standing
+            .hold
+            .as_ref()
+            .map(|hold| hold.origin.reason.as_deref().unwrap_or_default());
+        let held = reason.map(|reason| {
+            format!("it is under a legal hold ({reason}); `oblivio hold lift` ends that")
+        });
+        self.obstacle.map(|obstacle| obstacle.explain(plan)).or(held)
     }
 
     pub fn describe(&self, report: &mut Report) {
@@ -156,7 +245,6 @@ impl Admitted {
                 "the tombstone was changed since it was written, and is left alone".to_owned(),
             );
         }
-        (report.case, report.state) =
-            self.case.as_ref().map(|case| (case.id.clone(), case.state)).unzip();
+        (report.case, report.state) = (self.case_id(), self.state());
     }
 }

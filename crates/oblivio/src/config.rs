@@ -4,14 +4,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use oblivio_core::Compiled;
 use oblivio_core::finding::{Finding, Findings, Severity, render};
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::{MAX_POLICY_BYTES, Policy};
 use oblivio_sql::{Address, Connection, Session};
 use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha256};
 
 use crate::Draft;
 use crate::error::{Error, OrDatabase, Result};
+use crate::service::Oblivio;
+use crate::state::FOLDER;
 
 const DEFAULT_URL: &str = "env:DATABASE_URL";
 
@@ -44,7 +48,8 @@ impl std::fmt::Debug for Checked {
     }
 }
 
-/// Holds the policy at `path` against the live schema. Reads no row and changes nothing.
+/// Holds the policy at `path` against the live schema, and against the state if there is one.
+/// Reads no row and changes nothing.
 pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
     let config = Config::read(path.as_ref())?;
     let opened = async { Connection::open(&config.address()?).await.or_database() }.await;
@@ -56,9 +61,13 @@ pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
         }
         Err(error) => return Err(error),
     };
-    let checked = config.compile(&mut connection.session(), true).await;
+    let checked = config.compile(&mut connection.session(), Need::Write).await;
     connection.close().await;
-    Ok(checked?.1)
+    let (_, checked) = checked?;
+    if checked.passes() {
+        Oblivio::of(config)?.check_settings().await?;
+    }
+    Ok(checked)
 }
 
 /// Drafts a policy that is to be saved at `path`, from the foreign keys and names of the database
@@ -86,8 +95,25 @@ pub async fn draft(
         .map_err(Error::input)
 }
 
+/// What a plan is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Read,
+    Write,
+    /// To end or give back access, which must go on after a migration has left the policy short.
+    Access,
+}
+
+/// A plan, and what keeps it from being used to erase, if anything does.
+pub(crate) struct Planned {
+    pub plan: Plan,
+    pub misfit: Option<Error>,
+}
+
 pub(crate) struct Config {
     pub policy: Policy,
+    /// The file's SHA-256, for receipts.
+    pub digest: String,
     path: PathBuf,
     source: String,
     /// What is wrong with the file, whatever the database.
@@ -121,7 +147,13 @@ impl Config {
         decoder.read_to_string(&mut source).map_err(unreadable)?;
         let mut findings = Findings::default();
         let policy = Policy::parse(&source, &mut findings);
-        Ok(Self { policy, path: path.to_owned(), source, findings })
+        Ok(Self {
+            policy,
+            digest: hex::encode(Sha256::digest(&bytes)),
+            path: path.to_owned(),
+            source,
+            findings,
+        })
     }
 
     /// The folder that the policy's relative paths start from.
@@ -137,10 +169,31 @@ impl Config {
     }
 
     pub fn address(&self) -> Result<Address> {
-        let setting = self.policy.database_url.as_deref().unwrap_or(DEFAULT_URL);
+        self.locate(
+            self.policy.database_url.as_deref().unwrap_or(DEFAULT_URL),
+            "the database's URL",
+        )
+    }
+
+    pub fn state_address(&self) -> Result<Address> {
+        match &self.policy.state_url {
+            Some(setting) => self.locate(setting, "the state's URL"),
+            None => Ok(Address::file(&self.folder().join(FOLDER).join("state.db"))),
+        }
+    }
+
+    pub fn replica_address(&self) -> Result<Option<Address>> {
+        self.policy
+            .scan_url
+            .as_ref()
+            .map(|url| self.locate(url, "the URL of the replica to scan"))
+            .transpose()
+    }
+
+    fn locate(&self, setting: &str, what: &str) -> Result<Address> {
         // A path in the environment is the shell's, and one in the policy is the policy's.
         let folder = if setting.starts_with("env:") { Path::new("") } else { self.folder() };
-        Address::parse(secret(setting, "the database's URL")?.expose_secret(), folder).or_database()
+        Address::parse(secret(setting, what)?.expose_secret(), folder).or_database()
     }
 
     fn checked(&self, findings: Findings) -> Checked {
@@ -148,27 +201,41 @@ impl Config {
         Checked { findings: findings.finish(&source), path, source }
     }
 
-    /// The plan, unless an error stops it, and all the findings.
     async fn compile(
         &self,
         session: &mut Session<'_>,
-        to_write: bool,
-    ) -> Result<(Option<Plan>, Checked)> {
+        need: Need,
+    ) -> Result<(Option<Compiled>, Checked)> {
         let schema = session.catalogue().await.or_database()?;
         let mut findings = self.findings.clone();
         let compiled = oblivio_core::compile(&self.policy, &schema, &mut findings);
-        if let Some(compiled) = &compiled {
-            oblivio_sql::check(session, compiled, to_write, &mut findings).await.or_database()?;
+        if let Some(compiled) = compiled.as_ref().filter(|_| need != Need::Access) {
+            oblivio_sql::check(session, compiled, need == Need::Write, &mut findings)
+                .await
+                .or_database()?;
         }
-        let plan = compiled.filter(|_| !findings.has_errors()).map(|compiled| compiled.plan);
-        Ok((plan, self.checked(findings)))
+        Ok((compiled, self.checked(findings)))
     }
 
-    /// The plan for the schema as it is now.
-    pub async fn plan(&self, session: &mut Session<'_>, to_write: bool) -> Result<Plan> {
-        let (plan, mut checked) = self.compile(session, to_write).await?;
+    /// The plan for the schema as it is now, as long as it is clear what an account is.
+    pub async fn partial_plan(&self, session: &mut Session<'_>, need: Need) -> Result<Planned> {
+        let (compiled, mut checked) = self.compile(session, need).await?;
         checked.findings.retain(|finding| finding.severity == Severity::Error);
-        plan.ok_or_else(|| Error::policy(checked))
+        match compiled.filter(|compiled| compiled.knows_accounts) {
+            Some(Compiled { plan, .. }) => Ok(Planned {
+                plan,
+                misfit: (!checked.findings.is_empty()).then(|| Error::policy(checked)),
+            }),
+            None => Err(Error::policy(checked)),
+        }
+    }
+
+    /// The plan, if it meets the need.
+    pub async fn plan(&self, session: &mut Session<'_>, need: Need) -> Result<Planned> {
+        match self.partial_plan(session, need).await? {
+            Planned { misfit: Some(error), .. } if need != Need::Access => Err(error),
+            planned => Ok(planned),
+        }
     }
 }
 

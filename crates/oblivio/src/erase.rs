@@ -1,22 +1,21 @@
-//! `erase`: decide, open the cases, erase, verify.
+//! `erase` and `replay`: every stage up to `settling`, now.
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-use oblivio_core::schema::TableKind;
 use oblivio_core::value::Value;
-use oblivio_sql::erase::Stop;
-use oblivio_sql::{Group, MOST_SUBJECTS, Record, Session};
+use oblivio_sql::accounts::canonical_key;
+use oblivio_sql::{Record, Session};
+use serde::Serialize;
 
-use crate::admit::{Admitted, admit};
-use crate::error::{ErrorKind, OrDatabase, Result};
-use crate::inspect::unsearched;
-use crate::journal::Journal;
-use crate::report::{CaseState, Clocks, Report, Status};
-use crate::service::{Oblivio, parse_keys};
+use crate::admit::{Meant, admit};
+use crate::case::Origin;
+use crate::config::Need;
+use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::keys::parse_keys;
+use crate::report::Report;
+use crate::service::Oblivio;
 use crate::state::State;
-
-const INDEXED_WORDS: &str = "a full-text index keeps the words of deleted rows until it is optimized or has `secure-delete` on";
+use crate::steps::{DOUBT, Driver, Job, Parts, Site};
 
 pub(crate) type Recorder = Arc<dyn Fn(&[Record]) -> std::io::Result<()> + Send + Sync>;
 
@@ -30,7 +29,9 @@ pub struct EraseOptions {
     pub atomic: bool,
     /// Erases an account even though an earlier one with its key was erased.
     pub new_account: bool,
-    recorder: Option<Recorder>,
+    /// Who asks and why, for the history.
+    pub origin: Origin,
+    pub(crate) recorder: Option<Recorder>,
 }
 
 impl EraseOptions {
@@ -44,8 +45,22 @@ impl EraseOptions {
     }
 }
 
+/// What [`Oblivio::replay`] found.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// How many cases the ledger has.
+    pub checked: u64,
+    /// How many of their keys now belong to other accounts, which were left alone.
+    pub reused: u64,
+    /// One for each case of which something was back, or may be.
+    #[serde(skip)]
+    pub reports: Vec<Report>,
+}
+
 impl Oblivio {
     /// Erases the accounts with these keys now, and reports on each; a repeated key only once.
+    /// Each is suspended and its sessions are revoked first. The worker does the later passes.
     ///
     /// Each is decided alone, so one that is refused or fails stops no other. Running it again is
     /// safe: it finishes an interrupted erasure, and takes rows that were written since.
@@ -55,128 +70,122 @@ impl Oblivio {
         ids: &[impl AsRef<str> + Sync],
         options: &EraseOptions,
     ) -> Result<Vec<Report>> {
-        let (mut connection, plan) = self.connect(true).await?;
-        let keys = parse_keys(&plan, ids)?;
-        let state = State::open_or_create(&self.config, &self.address).await?;
-        let (mut session, mut reports) = (connection.session(), Vec::new());
-        for keys in keys.chunks(MOST_SUBJECTS) {
-            let (positions, keys): (Vec<_>, Vec<_>) = keys.iter().cloned().unzip();
-            let first = reports.len();
-            reports.extend(
-                positions.iter().map(|at| Report { position: at + 1, ..Report::default() }),
-            );
-            let journal = Journal {
-                recorder: options.recorder.as_ref(),
-                ..Journal::new(&plan, Some(&state), &self.watcher)
-            };
-            match erase_group(
-                &mut session,
-                (&journal, &state),
-                &keys,
-                options,
-                &mut reports[first..],
-            )
-            .await
-            {
-                Err(error) if error.kind() == ErrorKind::Input && first == 0 => return Err(error),
-                Err(error) => {
-                    let unfinished = reports[first..]
-                        .iter_mut()
-                        .filter(|report| report.status() == Status::Done);
-                    unfinished.for_each(|report| report.error = Some(error.to_string()));
+        options.origin.ensure_fits()?;
+        let connected = self.connect(Need::Write).await?;
+        let (positions, keys): (Vec<_>, Vec<_>) =
+            parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
+        self.ensure_settings(options)?;
+        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
+        let (job, mut session) = site.job();
+        let (mut parts, mut reports, mut bad_input) = (Parts::new(keys.len()), Vec::new(), None);
+        while let Some(part) = parts.next() {
+            match job.erase_now(&mut session, &keys[part.clone()], options).await {
+                Ok(more) => reports.extend(more),
+                Err(error) if error.kind() == ErrorKind::Input && reports.is_empty() => {
+                    bad_input = Some(error);
+                    break;
                 }
-                Ok(()) => {}
+                Err(error) => {
+                    session.rollback().await;
+                    // Halves would not be one transaction.
+                    if (options.atomic && error.cause != Cause::Race) || !parts.retry(&part, &error)
+                    {
+                        reports.extend(part.map(|_| Report {
+                            error: Some(error.to_string()),
+                            ..Report::default()
+                        }));
+                    }
+                }
             }
         }
-        connection.close().await;
-        state.close().await;
-        Ok(reports)
+        site.close().await;
+        reports.iter_mut().zip(positions).for_each(|(report, at)| report.position = at + 1);
+        bad_input.map_or(Ok(reports), Err)
+    }
+
+    /// Erases again everyone whom a restored backup brought back, and whatever still points at
+    /// anyone in the ledger. An account that merely has an erased one's key is left alone.
+    pub async fn replay(&self, options: &EraseOptions) -> Result<Replayed> {
+        let state = State::existing(self).await?;
+        self.ensure_settings(options)?;
+        let mut site = Site::new(self, self.connect(Need::Write).await?, state);
+        let (job, mut session) = site.job();
+        let replayed = job.replay(&mut session, options).await;
+        site.close().await;
+        replayed
+    }
+
+    /// Fails for a setting that would stop the work half-way.
+    fn ensure_settings(&self, options: &EraseOptions) -> Result<()> {
+        if self.has_clean_up() {
+            self.webhook()?;
+        }
+        if options.no_scan { Ok(()) } else { self.config.replica_address().map(drop) }
     }
 }
 
-async fn erase_group(
-    session: &mut Session<'_>,
-    (journal, state): (&Journal<'_>, &State),
-    keys: &[Value],
-    options: &EraseOptions,
-    reports: &mut [Report],
-) -> Result<()> {
-    let (plan, now) = (journal.plan, Timestamp::now());
-    let (mut members, mut own): (Vec<Admitted>, Vec<&mut Report>) = Default::default();
-    for (admitted, report) in
-        admit(session, journal, keys, options.new_account).await?.into_iter().zip(reports)
-    {
-        report.refused = admitted.obstacle.map(|obstacle| obstacle.explain(plan));
-        if report.refused.is_none() {
-            members.push(admitted);
-            own.push(report);
-        }
-    }
-    let subjects = members.iter_mut().map(Admitted::take_subject).collect();
-    let mut group = Group::new(session, plan, journal, subjects, now).await.or_database()?;
-    let decision = group.decide(session).await.or_database()?;
-    for (at, report) in own.iter_mut().enumerate() {
-        report.refused = decision.refusal(at).map(str::to_owned);
-        report.shared_identifiers = group.shared_identifiers(at);
-        members[at].describe(report);
-        if !options.no_scan && decision.has_work(at) {
-            report.warnings.extend(unsearched(&members[at].subject));
-        }
-    }
-    let working: Vec<_> = (0..members.len()).filter(|at| decision.has_work(*at)).collect();
-    if !working.is_empty() {
-        session.ensure_writable().await.or_database()?;
-    }
-    let opened = state
-        .begin_erasing(plan, &working.iter().map(|at| &members[*at]).collect::<Vec<_>>(), now)
-        .await?;
-    for (at, case) in working.iter().zip(opened) {
-        (own[*at].case, own[*at].state) = (Some(case), Some(CaseState::Erasing));
-    }
-    journal.cases.get_or_init(|| own.iter().map(|report| report.case.clone()).collect());
-
-    let (mut ended, mut withdrawn) = (Vec::new(), Vec::new());
-    for ((outcome, report), member) in
-        group.erase(session, decision, options.atomic).await.into_iter().zip(&mut own).zip(&members)
-    {
-        report.changes = outcome.changes;
-        match outcome.stopped {
-            Some(Stop::Refused(why)) => {
-                (report.refused, report.changes) = (Some(why), Default::default());
-                withdrawn.extend(report.case.take_if(|_| member.case.is_none()));
-                report.state = report.state.filter(|_| report.case.is_some());
-            }
-            Some(Stop::Failed(error)) => report.error = Some(error.to_string()),
-            None => ended.extend(report.case.clone()),
-        }
-    }
-    state.withdraw(&withdrawn).await?;
-    state.settle(&ended, Timestamp::now()).await?;
-
-    let warning = if ended.is_empty() { None } else { session.scrub().await.or_database()? };
-    let mut all_clocks = Vec::new();
-    own.iter_mut().filter(|r| r.status() == Status::Done && r.case.is_some()).for_each(|report| {
-        report.state = Some(CaseState::Settling);
-        report.warnings.extend(warning.map(str::to_owned));
-        if report.changes.found
-            && plan.schema.tables.iter().any(|table| table.kind == TableKind::Virtual)
+impl Job<'_> {
+    async fn erase_now(
+        self,
+        session: &mut Session<'_>,
+        keys: &[Value],
+        options: &EraseOptions,
+    ) -> Result<Vec<Report>> {
+        let canonical: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
+        self.take(&canonical).await?;
+        self.confirm_keys(session, &canonical).await?;
+        let (mut members, mut refusals) = (Vec::new(), Vec::new());
+        for member in
+            admit(session, &self.journal(), keys, Meant::new_account(options.new_account)).await?
         {
-            report.warnings.push(INDEXED_WORDS.to_owned());
+            let refusal = member.refusal(self.plan);
+            refusals.push(
+                refusal.clone().map(|why| Report { refused: Some(why), ..Report::default() }),
+            );
+            members.extend(refusal.is_none().then_some(member));
         }
-    });
-    let mut clocks = state.clocks_of(&ended).await?;
-    for report in &mut own {
-        let clocks = report.case.as_ref().and_then(|case| clocks.remove(case)).unwrap_or_default();
-        report.clocks = Clocks::summarise(&clocks);
-        all_clocks.extend(clocks);
+        let mut reports = self.pass(session, members, Driver::Command, options).await?;
+        let warning = self.tell(&canonical).await;
+        reports
+            .iter_mut()
+            .filter(|report| report.case.is_some())
+            .for_each(|report| report.warnings.extend(warning.clone()));
+        // If this fails the lease runs out by itself.
+        let _ = self.state.release(self.lease).await;
+        let mut reports = reports.into_iter();
+        Ok(refusals.into_iter().filter_map(|refusal| refusal.or_else(|| reports.next())).collect())
     }
-    if !options.no_scan && own.iter().any(|report| report.status() == Status::Done) {
-        let verdicts = group.verify(session, &all_clocks, None).await.or_database()?;
-        for (report, verdict) in
-            own.iter_mut().zip(verdicts).filter(|(report, _)| report.status() == Status::Done)
-        {
-            report.verdict = Some(verdict);
+
+    async fn replay(self, session: &mut Session<'_>, options: &EraseOptions) -> Result<Replayed> {
+        let (mut replayed, mut after, mut back) = (Replayed::default(), String::new(), Vec::new());
+        // All are reopened before any is erased, so the worker finishes them if this is cut short.
+        while let Some(mut sighting) = self.sight(session, &after, true).await? {
+            self.heed(&mut sighting).await?;
+            let doubtful = sighting.doubtful.iter().filter_map(|member| member.case.as_ref());
+            replayed
+                .reports
+                .extend(doubtful.map(|case| Report::stopped(case, &Error::refused(DOUBT))));
+            back.push(Vec::from_iter(sighting.back.into_iter().filter_map(|member| member.case)));
+            (replayed.checked, replayed.reused, after) = (
+                replayed.checked + sighting.cases,
+                replayed.reused + sighting.reused,
+                sighting.last,
+            );
         }
+        for cases in back.iter().filter(|cases| !cases.is_empty()) {
+            let keys: Vec<_> = cases.iter().map(|case| case.key.canonical.clone()).collect();
+            self.take(&keys).await?;
+            let mut reports = self.advance(session, cases, Driver::Command, options).await?;
+            let warning = self.tell(&keys).await;
+            reports.iter_mut().for_each(|report| report.warnings.extend(warning.clone()));
+            replayed.reports.extend(reports);
+            self.state.release(self.lease).await?;
+        }
+        replayed
+            .reports
+            .iter_mut()
+            .zip(1..)
+            .for_each(|(report, position)| report.position = position);
+        Ok(replayed)
     }
-    Ok(())
 }

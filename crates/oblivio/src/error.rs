@@ -10,15 +10,31 @@ pub enum ErrorKind {
     Input,
     /// The policy is wrong, or does not fit the database. Nothing changed.
     Policy,
+    /// It may not be done: there is a hold or a block, or it is too late. Nothing changed.
+    Refused,
     /// Something failed. Running it again is safe.
     Failed,
 }
 
+/// What a failure says about trying again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// It may lie in the data of one subject, so the others are worth trying without it.
+    Subject,
+    /// It would have happened to anyone.
+    General,
+    /// Another process was quicker. Looking again will do.
+    Race,
+    /// The work was told to stop, or is someone else's now. That is no fault of the case.
+    Interrupted,
+}
+
 /// A failure. Its message names no person and holds no secret.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
+    pub(crate) cause: Cause,
     message: String,
     checked: Option<Box<Checked>>,
 }
@@ -36,12 +52,44 @@ impl Error {
         self.checked.as_deref()
     }
 
+    fn new(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
+        Self { kind, cause, message: message.into(), checked: None }
+    }
+
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into(), checked: None }
+        Self::new(ErrorKind::Input, Cause::General, message)
+    }
+
+    pub(crate) fn refused(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Refused, Cause::Subject, message)
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failed, message: message.into(), checked: None }
+        Self::new(ErrorKind::Failed, Cause::Subject, message)
+    }
+
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, Cause::General, message)
+    }
+
+    pub(crate) fn race() -> Self {
+        Self::new(
+            ErrorKind::Failed,
+            Cause::Race,
+            "another process opened the same case; run this again",
+        )
+    }
+
+    pub(crate) fn lost() -> Self {
+        Self::new(
+            ErrorKind::Failed,
+            Cause::Interrupted,
+            "another process took the case over, and carries it on",
+        )
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Self::new(ErrorKind::Failed, Cause::Interrupted, "it was told to stop")
     }
 
     pub(crate) fn policy(checked: Checked) -> Self {
@@ -53,14 +101,30 @@ impl Error {
             more => format!(" (and {more} more)"),
         };
         let message = format!("the policy cannot be used: {first}{more}");
-        Self { kind: ErrorKind::Policy, message, checked: Some(Box::new(checked)) }
+        Self {
+            checked: Some(Box::new(checked)),
+            ..Self::new(ErrorKind::Policy, Cause::General, message)
+        }
     }
 
     pub(crate) fn of_database(error: oblivio_sql::Error) -> Self {
-        match error.kind {
-            oblivio_sql::ErrorKind::Input => Self::input(error.to_string()),
-            _ => Self::failed(error.to_string()),
-        }
+        let (kind, cause) = match error.kind {
+            oblivio_sql::ErrorKind::Input => (ErrorKind::Input, Cause::General),
+            oblivio_sql::ErrorKind::Interrupted => (ErrorKind::Failed, Cause::Interrupted),
+            kind if kind.is_general() => (ErrorKind::Failed, Cause::General),
+            _ => (ErrorKind::Failed, Cause::Subject),
+        };
+        Self::new(kind, cause, error.to_string())
+    }
+
+    /// The same failure, for the executor.
+    pub(crate) fn into_database(self) -> oblivio_sql::Error {
+        let kind = match self.cause {
+            Cause::Interrupted => oblivio_sql::ErrorKind::Interrupted,
+            Cause::Subject => oblivio_sql::ErrorKind::Failed,
+            Cause::General | Cause::Race => oblivio_sql::ErrorKind::Disconnected,
+        };
+        oblivio_sql::Error::new(kind, self.message)
     }
 }
 

@@ -1,14 +1,15 @@
 //! `plan` and `verify`, which change nothing: not the database, and not the state.
 
-use jiff::Timestamp;
 use oblivio_sql::accounts::Identifier;
-use oblivio_sql::{Clock, Group, MOST_SUBJECTS, Subject};
+use oblivio_sql::{Clock, Group, MOST_SUBJECTS, Session, Subject};
 
-use crate::admit::{Obstacle, admit};
+use crate::admit::{Admitted, Meant, Obstacle, admit};
+use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::Journal;
+use crate::keys::parse_keys;
 use crate::report::{Clocks, Report};
-use crate::service::{Oblivio, parse_keys};
+use crate::service::Oblivio;
 use crate::state::State;
 
 /// How [`Oblivio::plan`] works.
@@ -28,76 +29,50 @@ impl Oblivio {
         ids: &[impl AsRef<str> + Sync],
         options: &PlanOptions,
     ) -> Result<Vec<Report>> {
-        let (mut connection, plan) = self.connect(false).await?;
-        let keys = parse_keys(&plan, ids)?;
-        let state = State::open(&self.config, &self.address).await?;
-        let journal = Journal::new(&plan, state.as_ref(), &self.watcher);
+        let (mut connection, planned) = self.connect(Need::Read).await?;
+        let keys = parse_keys(&planned.plan, ids)?;
+        let state = State::open(self).await?;
+        let journal = Journal::new(self, &planned.plan, state.as_deref());
         let (session, mut reports) = (&mut connection.session(), Vec::new());
         for keys in keys.chunks(MOST_SUBJECTS) {
             let (positions, keys): (Vec<_>, Vec<_>) = keys.iter().cloned().unzip();
-            let (mut subjects, mut own) = (Vec::new(), Vec::new());
-            for (mut admitted, at) in admit(session, &journal, &keys, options.new_account)
-                .await?
-                .into_iter()
-                .zip(positions)
-            {
-                let refused = admitted.obstacle.map(|obstacle| obstacle.explain(&plan));
-                let mut report = Report { position: at + 1, refused, ..Report::default() };
-                if report.refused.is_none() {
-                    admitted.describe(&mut report);
-                    subjects.push(admitted.take_subject());
-                    own.push(reports.len());
-                }
-                reports.push(report);
-            }
-            let mut group = Group::new(session, &plan, &journal, subjects, Timestamp::now())
-                .await
-                .or_database()?;
-            let decision = group.decide(session).await.or_database()?;
-            let cases = own.iter().filter_map(|at| reports[*at].case.clone());
-            let mut clocks = running_clocks(state.as_ref(), cases.collect()).await?;
-            for (at, preview) in own.iter().zip(decision.previews(&plan, own.len())) {
-                let report = &mut reports[*at];
-                (report.changes, report.steps, report.recounts) =
-                    (preview.changes, preview.steps, preview.recounts);
-                report.clocks = Clocks::summarise(&preview.clocks);
-                clocks.extend(preview.clocks);
-            }
-            let mut verdicts = match options.scan {
-                true => {
-                    group.verify(session, &clocks, Some(&decision)).await.or_database()?.into_iter()
-                }
-                false => Vec::new().into_iter(),
-            };
-            for (subject, at) in own.into_iter().enumerate() {
-                reports[at].refused = decision.refusal(subject).map(str::to_owned);
-                reports[at].shared_identifiers = group.shared_identifiers(subject);
-                reports[at].verdict = verdicts.next().filter(|_| reports[at].refused.is_none());
-            }
+            let members =
+                admit(session, &journal, &keys, Meant::new_account(options.new_account)).await?;
+            let refusals = members.iter().map(|member| member.refusal(journal.plan)).collect();
+            let previews = preview(session, &journal, members, refusals, options.scan).await?;
+            reports.extend(
+                previews
+                    .into_iter()
+                    .zip(positions)
+                    .map(|(report, at)| Report { position: at + 1, ..report }),
+            );
         }
         connection.close().await;
+        close(state.as_deref()).await;
         Ok(reports)
     }
 
     /// Looks for what is there of the account with this key, whether or not it was erased.
     /// `identifiers` are further values to search for, such as a former address.
     pub async fn verify(&self, id: &str, identifiers: &[impl AsRef<str> + Sync]) -> Result<Report> {
-        let (mut connection, plan) = self.connect(false).await?;
-        let keys: Vec<_> = parse_keys(&plan, &[id])?.into_iter().map(|(_, key)| key).collect();
-        let state = State::open(&self.config, &self.address).await?;
+        let (mut connection, planned) = self.connect(Need::Read).await?;
+        let plan = &planned.plan;
+        let keys: Vec<_> = parse_keys(plan, &[id])?.into_iter().map(|(_, key)| key).collect();
+        let state = State::open(self).await?;
         let (journal, session) =
-            (Journal::new(&plan, state.as_ref(), &self.watcher), &mut connection.session());
-        let mut admitted = admit(session, &journal, &keys, false).await?.remove(0);
+            (Journal::new(self, plan, state.as_deref()), &mut connection.session());
+        let mut admitted = admit(session, &journal, &keys, Meant::Earlier).await?.remove(0);
         let mut report = Report { position: 1, ..Report::default() };
         admitted.describe(&mut report);
         match admitted.obstacle {
-            Some(Obstacle::LaterAccount) => {
-                report.warnings.push(
-                    "a later account has this key; only the erased one was looked for".to_owned(),
-                );
+            Some(Obstacle::LaterAccount) => report.warnings.push(
+                "a later account has this key; only the erased one was looked for".to_owned(),
+            ),
+            Some(Obstacle::Doubt) => {
+                return Ok(Report { refused: Some(crate::steps::DOUBT.to_owned()), ..report });
             }
             Some(obstacle) => {
-                return Ok(Report { refused: Some(obstacle.explain(&plan)), ..report });
+                return Ok(Report { refused: Some(obstacle.explain(plan)), ..report });
             }
             None => {}
         }
@@ -109,17 +84,72 @@ impl Oblivio {
                 .push(given.ok_or_else(|| Error::input("an identifier to look for is empty"))?);
         }
         report.warnings.extend(unsearched(&subject));
-        let mut group = Group::new(session, &plan, &journal, vec![subject], Timestamp::now())
-            .await
-            .or_database()?;
-        let clocks = running_clocks(state.as_ref(), Vec::from_iter(report.case.clone())).await?;
+        let mut group =
+            Group::new(session, plan, &journal, vec![subject], self.now()).await.or_database()?;
+        let clocks = running_clocks(state.as_deref(), Vec::from_iter(report.case.clone())).await?;
         report.verdict = group.verify(session, &clocks, None).await.or_database()?.pop();
         report.changes.found =
             report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());
         (report.clocks, report.shared_identifiers) =
             (Clocks::summarise(&clocks), group.shared_identifiers(0));
         connection.close().await;
+        close(state.as_deref()).await;
         Ok(report)
+    }
+}
+
+/// What a pass would do with each member, except those that have a refusal already.
+pub(crate) async fn preview(
+    session: &mut Session<'_>,
+    journal: &Journal<'_>,
+    members: Vec<Admitted>,
+    refusals: Vec<Option<String>>,
+    scan: bool,
+) -> Result<Vec<Report>> {
+    let (plan, mut subjects, mut own, mut reports) =
+        (journal.plan, Vec::new(), Vec::new(), Vec::new());
+    for (mut member, refused) in members.into_iter().zip(refusals) {
+        let mut report = Report { refused, ..Report::default() };
+        member.describe(&mut report);
+        if report.refused.is_none() {
+            subjects.push(member.take_subject());
+            own.push(reports.len());
+        }
+        reports.push(report);
+    }
+    if own.is_empty() {
+        return Ok(reports);
+    }
+    let mut group =
+        Group::new(session, plan, journal, subjects, journal.oblivio.now()).await.or_database()?;
+    if let Some(state) = journal.state {
+        group.protect(&Vec::from_iter(state.holds().await?.into_iter().map(|(key, _)| key.value)));
+    }
+    let decision = group.decide(session).await.or_database()?;
+    let cases = own.iter().filter_map(|at| reports[*at].case.clone());
+    let mut clocks = running_clocks(journal.state, cases.collect()).await?;
+    for (at, preview) in own.iter().zip(decision.previews(plan, own.len())) {
+        let report = &mut reports[*at];
+        (report.changes, report.steps, report.recounts) =
+            (preview.changes, preview.steps, preview.recounts);
+        report.clocks = Clocks::summarise(&preview.clocks);
+        clocks.extend(preview.clocks);
+    }
+    let mut verdicts = match scan {
+        true => group.verify(session, &clocks, Some(&decision)).await.or_database()?.into_iter(),
+        false => Vec::new().into_iter(),
+    };
+    for (subject, at) in own.into_iter().enumerate() {
+        reports[at].refused = decision.refusal(subject).map(str::to_owned);
+        reports[at].shared_identifiers = group.shared_identifiers(subject);
+        reports[at].verdict = verdicts.next().filter(|_| reports[at].refused.is_none());
+    }
+    Ok(reports)
+}
+
+pub(crate) async fn close(state: Option<&State>) {
+    if let Some(state) = state {
+        state.close().await;
     }
 }
 

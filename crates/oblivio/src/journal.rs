@@ -1,81 +1,182 @@
 //! The state and the caller, as the executor sees them.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
 use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Clock, Entry, Host, Progress};
+use oblivio_sql::accounts::canonical_key;
+use oblivio_sql::{Clock, Entry, Host, Moment, Progress};
 
+use crate::case::{AccountKey, CaseState};
 use crate::erase::Recorder;
-use crate::error::Error;
-use crate::service::Watcher;
-use crate::state::State;
+use crate::error::{Error, Result};
+use crate::service::Oblivio;
+use crate::state::{Lease, State};
+
+type Answer<'a, T> = BoxFuture<'a, oblivio_sql::Result<T>>;
+
+/// What a transaction is for, which decides what is checked and kept before it commits.
+pub(crate) enum Purpose<'a> {
+    /// Nothing is written, or only sessions go. Its notes would be stale by the time of the erasure.
+    Access,
+    /// The cases must still be under the lease, and nobody but these accounts under a hold.
+    Erase(&'a Lease, Vec<AccountKey>),
+    /// The same, for rows whose clock has ended. Nothing is kept, since the case may be closed.
+    Expire(&'a Lease, Vec<AccountKey>),
+    /// The caller commits, so the entry waits here.
+    Within(&'a Mutex<Entry>),
+}
 
 pub(crate) struct Journal<'a> {
+    pub oblivio: &'a Oblivio,
     pub plan: &'a Plan,
     /// `None` where nothing was ever erased, for a command that changes nothing.
     pub state: Option<&'a State>,
-    pub watcher: &'a Watcher,
+    pub purpose: Purpose<'a>,
+    pub stop: Option<&'a AtomicBool>,
     pub recorder: Option<&'a Recorder>,
     /// Each subject's case, once they are opened.
-    pub cases: std::sync::OnceLock<Vec<Option<String>>>,
+    pub cases: Mutex<Vec<Option<String>>>,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(plan: &'a Plan, state: Option<&'a State>, watcher: &'a Watcher) -> Self {
-        Self { plan, state, watcher, recorder: None, cases: std::sync::OnceLock::new() }
+    pub fn new(oblivio: &'a Oblivio, plan: &'a Plan, state: Option<&'a State>) -> Self {
+        Self {
+            oblivio,
+            plan,
+            state,
+            purpose: Purpose::Access,
+            stop: None,
+            recorder: None,
+            cases: Mutex::default(),
+        }
+    }
+
+    pub fn set_cases(&self, cases: impl IntoIterator<Item = Option<String>>) {
+        *self.cases.lock().unwrap_or_else(PoisonError::into_inner) = Vec::from_iter(cases);
     }
 
     /// Pairs each item with its subject's case. A subject with nothing to change has neither.
-    fn by_case<T>(&self, items: Vec<(usize, T)>) -> Vec<(&str, T)> {
-        let case = |subject: usize| self.cases.get()?.get(subject)?.as_deref();
-        items.into_iter().filter_map(|(subject, item)| Some((case(subject)?, item))).collect()
+    fn by_case<T>(&self, items: impl IntoIterator<Item = (usize, T)>) -> Vec<(String, T)> {
+        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        items
+            .into_iter()
+            .filter_map(|(subject, item)| Some((cases.get(subject)?.clone()?, item)))
+            .collect()
     }
-}
 
-fn failed(error: impl ToString) -> oblivio_sql::Error {
-    oblivio_sql::Error::new(oblivio_sql::ErrorKind::Failed, error.to_string())
+    fn is_recorded(&self, table: &str) -> bool {
+        self.plan.recorded.iter().any(|id| self.plan.table(*id).label == table)
+    }
+
+    async fn keep(&self, mut entry: Entry) -> Result<()> {
+        let state = self.state.ok_or_else(|| Error::failed("there is no state to save to"))?;
+        let all_records = Vec::from_iter(
+            entry
+                .records
+                .iter()
+                .filter(|_| self.recorder.is_some())
+                .map(|(_, record)| record.clone()),
+        );
+        entry.records.retain(|(_, record)| self.is_recorded(&record.table));
+        let mut fence = None;
+        match &self.purpose {
+            Purpose::Within(kept) => {
+                *kept.lock().unwrap_or_else(PoisonError::into_inner) = entry;
+                return Ok(());
+            }
+            Purpose::Erase(lease, held) | Purpose::Expire(lease, held) => {
+                if state.has_hold_beyond(held).await? {
+                    return Err(Error::general(
+                        "a hold was put on an account meanwhile; run this again",
+                    ));
+                }
+                let case = self
+                    .cases
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .iter()
+                    .flatten()
+                    .next()
+                    .cloned();
+                fence = case.map(|case| (*lease, case));
+            }
+            Purpose::Access => entry.notes.clear(),
+        }
+        if matches!(self.purpose, Purpose::Expire(..)) {
+            (entry.notes, entry.records) = Default::default();
+        }
+        if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
+            let mut transaction = state.begin().await?;
+            if let Some((lease, case)) = &fence {
+                transaction.ensure_leased(lease, case).await?;
+            }
+            transaction.add_notes(&self.by_case(entry.notes)).await?;
+            transaction.start_clocks(&self.by_case(entry.clocks)).await?;
+            transaction.add_records(&self.by_case(entry.records)).await?;
+            transaction.commit().await?;
+        } else if let Some((lease, case)) = &fence {
+            state.ensure_leased(lease, case).await?;
+        }
+        match self.recorder.filter(|_| !all_records.is_empty()) {
+            Some(recorder) => recorder(&all_records)
+                .map_err(|error| Error::general(format!("cannot write the records: {error}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn have_case<'b>(
+        &'b self,
+        keys: &'b [Value],
+        states: &'b [CaseState],
+    ) -> Answer<'b, Vec<bool>> {
+        Box::pin(async move {
+            let Some(state) = self.state else { return Ok(vec![false; keys.len()]) };
+            let keys: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
+            state.have_case(&keys, states).await.map_err(Error::into_database)
+        })
+    }
 }
 
 impl Host for Journal<'_> {
-    fn save(&self, entry: Entry) -> BoxFuture<'_, oblivio_sql::Result<()>> {
-        Box::pin(async move {
-            let state =
-                self.state.ok_or_else(|| failed(Error::failed("there is no state to save to")))?;
-            state
-                .save(self.by_case(entry.notes), self.by_case(entry.clocks))
-                .await
-                .map_err(failed)?;
-            match self.recorder.filter(|_| !entry.records.is_empty()) {
-                Some(recorder) => recorder(&entry.records)
-                    .map_err(|e| failed(format!("cannot write the records: {e}"))),
-                None => Ok(()),
-            }
-        })
+    fn save(&self, entry: Entry) -> Answer<'_, ()> {
+        Box::pin(async move { self.keep(entry).await.map_err(Error::into_database) })
     }
 
-    fn clocks<'a>(
-        &'a self,
-        table: &'a str,
-        keys: &'a [Key],
-    ) -> BoxFuture<'a, oblivio_sql::Result<Vec<Option<Clock>>>> {
+    fn clocks<'a>(&'a self, table: &'a str, keys: &'a [Key]) -> Answer<'a, Vec<Option<Clock>>> {
         Box::pin(async move {
             match self.state {
-                Some(state) => state.clocks_on(table, keys).await.map_err(failed),
+                Some(state) => state.clocks_on(table, keys).await.map_err(Error::into_database),
                 None => Ok(vec![None; keys.len()]),
             }
         })
     }
 
-    fn were_erased<'a>(
-        &'a self,
-        keys: &'a [Value],
-    ) -> BoxFuture<'a, oblivio_sql::Result<Vec<bool>>> {
-        Box::pin(async move {
-            match self.state {
-                Some(state) => state.in_ledger(self.plan, keys).await.map_err(failed),
-                None => Ok(vec![false; keys.len()]),
+    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+        self.have_case(
+            keys,
+            &[CaseState::Unconfirmed, CaseState::Erasing, CaseState::Settling, CaseState::Closed],
+        )
+    }
+
+    fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+        self.have_case(keys, &[CaseState::Pending, CaseState::Erasing])
+    }
+
+    fn reached(&self, moment: Moment) -> oblivio_sql::Result<()> {
+        match moment {
+            Moment::BetweenBatches
+                if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) =>
+            {
+                Err(Error::stopped())
             }
-        })
+            Moment::BetweenBatches => Ok(()),
+            Moment::BeforeCommit => self.oblivio.pass("before the database's commit"),
+            Moment::AfterCommit => self.oblivio.pass("after the database's commit"),
+        }
+        .map_err(Error::into_database)
     }
 
     fn digest(&self, seed: &[u8]) -> [u8; 32] {
@@ -83,11 +184,11 @@ impl Host for Journal<'_> {
         self.state.map(|state| state.vault.digest("token", seed)).unwrap_or_default()
     }
 
-    fn wants_records(&self, _: &str) -> bool {
-        self.recorder.is_some()
+    fn wants_records(&self, table: &str) -> bool {
+        self.recorder.is_some() || self.is_recorded(table)
     }
 
     fn progress(&self, progress: Progress) {
-        (self.watcher)(progress);
+        (self.oblivio.watcher)(progress);
     }
 }

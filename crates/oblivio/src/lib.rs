@@ -4,36 +4,95 @@
 //! [`draft`] writes a first one, [`check`] holds it against the database, and [`Oblivio`] carries
 //! it out.
 //!
-//! ```no_run
-//! # async fn example() -> Result<(), oblivio::Error> {
-//! use oblivio::{EraseOptions, Oblivio};
+//! An application asks for a deletion, and runs the worker that finishes it:
 //!
-//! let oblivio = Oblivio::open("oblivio.toml")?;
-//! for result in oblivio.erase(&["42"], &EraseOptions::default()).await? {
-//!     println!("{:?}: {} tables changed", result.status(), result.changes.tables.len());
-//! }
+//! ```
+//! # #[tokio::main] async fn main() -> Result<(), oblivio::BoxError> {
+//! # let folder = oblivio_testkit::sample_application()?;
+//! # let policy = folder.path().join("oblivio.toml");
+//! use oblivio::{CaseState, Oblivio, Origin, RequestOptions};
+//!
+//! let oblivio = Oblivio::open(&policy)?.on_event(async |event| {
+//!     println!("{:?} in case {:?}", event.kind, event.case);
+//!     Ok(())
+//! });
+//!
+//! // The account is suspended and its sessions end now. The rest waits for 14 days.
+//! let case = oblivio.request("1", &RequestOptions::default()).await?;
+//! assert_eq!(case.state, Some(CaseState::Pending));
+//!
+//! // The person changes their mind.
+//! oblivio.cancel("1", &Origin::default().by("the account's owner")).await?;
+//!
+//! // Another asks for no window. A server would run `work` for as long as it lives.
+//! let mut at_once = RequestOptions::default();
+//! at_once.window = Some("0s".to_owned());
+//! oblivio.request("2", &at_once).await?;
+//! assert_eq!(oblivio.work_once().await?.erased, 1);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Or it erases in a transaction of its own, with [`Oblivio::erase_within`]:
+//!
+//! ```
+//! # #[tokio::main] async fn main() -> Result<(), oblivio::BoxError> {
+//! # let folder = oblivio_testkit::sample_application()?;
+//! # let oblivio = oblivio::Oblivio::open(folder.path().join("oblivio.toml"))?;
+//! # let file = sqlx::sqlite::SqliteConnectOptions::new().filename(folder.path().join("app.db"));
+//! # let pool = sqlx::SqlitePool::connect_with(file).await?;
+//! let mut transaction = pool.begin().await?;
+//! let report = oblivio.erase_within(&mut transaction, "1").await?;
+//! sqlx::query("UPDATE figures SET leavers = leavers + 1").execute(&mut *transaction).await?;
+//! transaction.commit().await?;
+//! assert_eq!(report.changes.tables["notes"].deleted, 2);
 //! # Ok(())
 //! # }
 //! ```
 
+mod access;
 mod admit;
+mod case;
 mod config;
 mod erase;
 mod error;
+mod events;
 mod inspect;
 mod journal;
+mod keys;
+mod receipt;
 mod report;
+mod request;
+mod review;
 mod service;
 mod state;
+mod status;
+mod steps;
+mod upkeep;
+mod within;
+mod work;
 
+pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
 pub use config::{Checked, check, draft};
-pub use erase::EraseOptions;
+pub use erase::{EraseOptions, Replayed};
 pub use error::{Error, ErrorKind};
+pub use events::{Event, EventKind};
 pub use inspect::PlanOptions;
+pub use jiff::Timestamp;
+pub use keys::{KeyFormat, Whom};
 pub use oblivio_core::draft::Draft;
 pub use oblivio_core::finding::{Finding, Severity};
 pub use oblivio_sql::erase::{Changes, Counts, Step};
-pub use oblivio_sql::verify::{Omission, Place, Verdict};
+pub use oblivio_sql::verify::{Coverage, Omission, Place, Verdict};
 pub use oblivio_sql::{Progress, Record};
-pub use report::{CaseState, Clocks, Report, Status};
-pub use service::{KeyFormat, Oblivio};
+pub use receipt::Receipt;
+pub use report::{Clocks, Report, Status};
+pub use request::RequestOptions;
+pub use service::{Notice, Oblivio};
+pub use state::{Hold, Imported};
+pub use status::{CaseFilter, Overview, Summary};
+pub use within::Transaction;
+pub use work::{Rehearsal, WorkOptions, Worked};
+
+/// Any error of the application's own.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

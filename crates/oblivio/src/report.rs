@@ -6,30 +6,10 @@ use oblivio_sql::Clock;
 use oblivio_sql::erase::{Changes, Step};
 use oblivio_sql::verify::Verdict;
 use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-/// Where a case is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CaseState {
-    /// The erasure has begun and must be finished.
-    Erasing,
-    /// The rows are erased. What is needed to find late ones is still kept.
-    Settling,
-}
-
-impl CaseState {
-    pub(crate) const ALL: [Self; 2] = [Self::Erasing, Self::Settling];
-
-    /// Its name, as it is printed and stored.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Erasing => "erasing",
-            Self::Settling => "settling",
-        }
-    }
-}
+use crate::case::{Case, CaseState};
+use crate::error::{Cause, Error, ErrorKind};
 
 /// How a subject fared. Of several, the least decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +26,7 @@ pub enum Status {
 }
 
 /// Rows of one table that are kept for one reason.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clocks {
     /// The table.
@@ -110,9 +90,30 @@ pub struct Report {
     pub error: Option<String>,
     /// What else the operator should know.
     pub warnings: Vec<String>,
+    /// Whether it stopped for no fault of the case.
+    #[serde(skip)]
+    pub(crate) was_interrupted: bool,
+    /// Whether the scan left its case waiting.
+    #[serde(skip)]
+    pub(crate) needs_review: bool,
 }
 
 impl Report {
+    pub(crate) fn stopped(case: &Case, error: &Error) -> Self {
+        let mut report =
+            Self { case: Some(case.id.clone()), state: Some(case.state), ..Self::default() };
+        report.stop(error);
+        report
+    }
+
+    pub(crate) fn stop(&mut self, error: &Error) {
+        self.was_interrupted = error.cause == Cause::Interrupted;
+        match error.kind() {
+            ErrorKind::Refused | ErrorKind::Policy => self.refused = Some(error.to_string()),
+            _ => self.error = Some(error.to_string()),
+        }
+    }
+
     /// How the subject fared.
     pub fn status(&self) -> Status {
         match &self.verdict {

@@ -1,30 +1,55 @@
-//! The handle that every command goes through.
+//! The handle that every call goes through, and what an application can plug into it.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use oblivio_core::naming::singular;
-use oblivio_core::plan::Plan;
-use oblivio_core::schema::Kind;
-use oblivio_core::value::Value;
-use oblivio_sql::accounts::{canonical_key, parse_key};
+use jiff::Timestamp;
+use oblivio_connect::Webhook;
 use oblivio_sql::{Address, Connection, Progress};
+use serde::Serialize;
 
-use crate::config::Config;
+use crate::case::{Happening, What};
+use crate::config::{Config, Need, Planned};
 use crate::error::{Error, OrDatabase, Result};
+use crate::events::Handler;
 use crate::state::State;
 
-pub(crate) type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
-
-/// A policy and the database that it is for.
+/// A policy and the database that it is for. Clones are cheap.
 ///
 /// Each call connects, and reads the catalogue again, so a migration is never overlooked.
+/// Calls need a Tokio runtime.
 #[derive(Clone)]
 pub struct Oblivio {
     pub(crate) config: Arc<Config>,
     pub(crate) address: Address,
-    pub(crate) watcher: Watcher,
+    pub(crate) watcher: Arc<dyn Fn(Progress) + Send + Sync>,
+    pub(crate) logger: Arc<dyn Fn(&Notice) + Send + Sync>,
+    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    /// Lets the tests fail any step, just before or just after its effect.
+    pub(crate) fault: Option<Arc<dyn Fn(&'static str) -> bool + Send + Sync>>,
+    pub(crate) subscribers: Vec<Handler>,
+    pub(crate) cleaners: Vec<Handler>,
+    pub(crate) webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
+}
+
+/// A line for the log. It never names the person.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Notice {
+    /// When.
+    pub at: Timestamp,
+    /// The case, if it is about one.
+    pub case: Option<String>,
+    /// What happened to the case. `None` for a warning.
+    pub what: Option<What>,
+    /// The words.
+    pub detail: String,
+}
+
+impl Notice {
+    pub(crate) fn of_case(case: &str, Happening { at, what, detail, .. }: Happening) -> Self {
+        Self { at, case: Some(case.to_owned()), what: Some(what), detail }
+    }
 }
 
 impl std::fmt::Debug for Oblivio {
@@ -34,11 +59,24 @@ impl std::fmt::Debug for Oblivio {
 }
 
 impl Oblivio {
-    /// Reads the policy at `path`. Its state is in `.oblivio/` beside it.
+    /// Reads the policy at `path`. Unless that says otherwise, the state is in `.oblivio/` beside it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let config = Config::read(path.as_ref())?;
+        Self::of(Config::read(path.as_ref())?)
+    }
+
+    pub(crate) fn of(config: Config) -> Result<Self> {
         config.ensure_readable()?;
-        Ok(Self { address: config.address()?, config: Arc::new(config), watcher: Arc::new(|_| {}) })
+        Ok(Self {
+            address: config.address()?,
+            config: Arc::new(config),
+            watcher: Arc::new(|_| {}),
+            logger: Arc::new(|_| {}),
+            clock: Arc::new(Timestamp::now),
+            fault: None,
+            subscribers: Vec::new(),
+            cleaners: Vec::new(),
+            webhook: Arc::default(),
+        })
     }
 
     /// Has long work report to `watcher`, often.
@@ -47,73 +85,62 @@ impl Oblivio {
         Self { watcher: Arc::new(watcher), ..self }
     }
 
-    /// What the accounts' keys are called and look like.
-    pub async fn key_format(&self) -> Result<KeyFormat> {
-        let (connection, plan) = self.connect(false).await?;
-        connection.close().await;
-        Ok(KeyFormat { plan })
+    /// Gives `logger` each line that is added to a history, and the worker's warnings.
+    #[must_use]
+    pub fn on_notice(self, logger: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
+        Self { logger: Arc::new(logger), ..self }
     }
 
-    /// Makes the state serve the database that the policy now leads to: instead of the earlier
-    /// ones, or with `also` beside them, as for a pooler's address.
-    pub async fn rebind(&self, also: bool) -> Result<()> {
-        let (connection, _) = self.connect(false).await?;
-        connection.close().await;
-        State::rebind(&self.config, &self.address, also).await
+    /// Takes the time from `clock`, so that a test need not wait for a window to end.
+    #[must_use]
+    pub fn with_clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self { clock: Arc::new(clock), ..self }
     }
 
-    pub(crate) async fn connect(&self, to_write: bool) -> Result<(Connection, Plan)> {
-        let mut connection = Connection::open(&self.address).await.or_database()?;
-        let plan = self.config.plan(&mut connection.session(), to_write).await?;
-        Ok((connection, plan))
-    }
-}
-
-/// What the accounts' keys are called and look like, for reading a list of them.
-#[derive(Debug)]
-pub struct KeyFormat {
-    plan: Plan,
-}
-
-impl KeyFormat {
-    /// The name of the key's column.
-    pub fn column(&self) -> &str {
-        &self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].name
+    /// The time, as exactly as the state keeps it.
+    pub(crate) fn now(&self) -> Timestamp {
+        let now = (self.clock)();
+        Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
     }
 
-    /// The name of the accounts' table, and of one row of it.
-    pub fn table(&self) -> [String; 2] {
-        let name = &self.plan.table(self.plan.subject.table).name;
-        [name.clone(), singular(name)]
+    pub(crate) fn log(&self, notice: &Notice) {
+        (self.logger)(notice);
     }
 
-    /// Whether any text could be a key.
-    pub fn is_free_text(&self) -> bool {
-        let kind = self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].kind;
-        !matches!(kind, Kind::Integer | Kind::Number | Kind::Uuid | Kind::Binary)
+    pub(crate) fn warn(&self, detail: impl Into<String>) {
+        self.log(&Notice { at: self.now(), case: None, what: None, detail: detail.into() });
     }
 
-    /// What is wrong with `id`, if anything, as in "is empty". It does not repeat the id.
-    pub fn fault(&self, id: &str) -> Option<String> {
-        parse_key(&self.plan, id).err()
-    }
-}
-
-/// The keys without repeats, each with its position among `ids`. One bad id fails them all.
-pub(crate) fn parse_keys(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<(usize, Value)>> {
-    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
-    for (position, id) in ids.iter().enumerate() {
-        let key = parse_key(plan, id.as_ref()).map_err(|fault| {
-            let which = if ids.len() == 1 {
-                "the id".to_owned()
-            } else {
-                format!("id number {}", position + 1)
-            };
-            Error::input(format!("{which} {fault}; give the key of the account's row"))
-        })?;
-        if seen.insert(canonical_key(plan, &key)) {
-            keys.push((position, key));
+    /// Marks a point just before or after an effect.
+    pub(crate) fn pass(&self, point: &'static str) -> Result<()> {
+        match self.fault.as_ref().is_some_and(|fails| fails(point)) {
+            true => Err(Error::general(format!("a fault was injected {point}"))),
+            false => Ok(()),
         }
     }
-    Ok(keys)
+
+    pub(crate) async fn connect(&self, need: Need) -> Result<(Connection, Planned)> {
+        let mut connection = Connection::open(&self.address).await.or_database()?;
+        let planned = self.config.plan(&mut connection.session(), need).await?;
+        Ok((connection, planned))
+    }
+
+    /// Tries the settings whose values are at hand. A build server has none of the secrets.
+    pub(crate) async fn check_settings(&self) -> Result<()> {
+        let policy = &self.config.policy;
+        let is_set = |setting: &String| crate::config::secret(setting, "").is_ok();
+        let webhook = policy.events.as_ref().and_then(|events| events.webhook.as_ref());
+        if webhook.is_some_and(|(url, secret)| is_set(url) && is_set(secret)) {
+            self.webhook()?;
+        }
+        if policy.scan_url.as_ref().is_some_and(is_set) {
+            self.config.replica_address()?;
+        }
+        if policy.state_url.as_ref().is_none_or(is_set)
+            && let Some(state) = State::open(self).await?
+        {
+            state.close().await;
+        }
+        Ok(())
+    }
 }

@@ -1,5 +1,8 @@
 //! The commands, by what they act on.
 
+pub mod cases;
 pub mod policy;
+pub mod receipts;
 pub mod state;
 pub mod subjects;
+pub mod worker;

@@ -1,20 +1,85 @@
-//! `state`.
+//! `state` and `ledger`.
 
+use std::io::{BufReader, BufWriter};
 use std::path::Path;
 
+use anyhow::Context as _;
+use encoding_rs_io::DecodeReaderBytes;
 use oblivio::Oblivio;
 use serde_json::json;
 
-use crate::exit::Exit;
-use crate::output::Output;
+use crate::args::{LedgerCommand, StateCommand};
+use crate::context::Context;
+use crate::exit::{BadInput, Exit};
+use crate::render::count;
 
-pub async fn rebind(policy: &Path, also: bool, output: Output) -> anyhow::Result<Exit> {
-    Oblivio::open(policy)?.rebind(also).await?;
-    let text = if also {
-        "The state now serves this address as well."
-    } else {
-        "The state now serves this database."
+pub async fn state(context: &Context, command: StateCommand) -> anyhow::Result<Exit> {
+    let oblivio = context.open()?;
+    let (data, text) = match command {
+        StateCommand::Rebind { also } => {
+            oblivio.rebind(also).await?;
+            let text = if also {
+                "The state now serves this address as well."
+            } else {
+                "The state now serves this database."
+            };
+            (json!({ "rebound": true }), text)
+        }
+        StateCommand::RotateKey => {
+            oblivio.rotate_key().await?;
+            let text = "The state is under the new key. Back that up, give it to every machine that uses the state, \
+                        and export the ledger again; then the earlier keys can be removed.";
+            (json!({ "rotated": true }), text)
+        }
     };
-    output.result(&json!({ "rebound": true }), || text.to_owned());
+    context.output.result(&data, || text.to_owned());
     Ok(Exit::Done)
+}
+
+pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result<Exit> {
+    let (oblivio, output) = (context.open()?, context.output);
+    match command {
+        LedgerCommand::Export { file: None } => {
+            oblivio.export_ledger(BufWriter::new(std::io::stdout())).await?;
+        }
+        LedgerCommand::Export { file: Some(file) } => {
+            let cases = export(&oblivio, &file).await?;
+            output.result(&json!({ "exported": cases }), || {
+                format!(
+                    "Wrote {} to {}. Only the state's key opens it, so keep that too.",
+                    count(cases, "case"),
+                    file.display()
+                )
+            });
+        }
+        LedgerCommand::Import { file } => {
+            let opened = std::fs::File::open(&file)
+                .map_err(|error| BadInput(format!("cannot read {}: {error}", file.display())))?;
+            let imported =
+                oblivio.import_ledger(BufReader::new(DecodeReaderBytes::new(opened))).await?;
+            output.result(&imported, || {
+                format!(
+                    "Added {}; the state had {} already. Now run `oblivio replay`.",
+                    count(imported.added, "case"),
+                    imported.known
+                )
+            });
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// An earlier export stays whole until the new one is.
+async fn export(oblivio: &Oblivio, file: &Path) -> anyhow::Result<u64> {
+    let unwritable = |error| BadInput(format!("cannot write {}: {error}", file.display()));
+    let whole = std::path::absolute(file).map_err(unwritable)?;
+    let draft =
+        tempfile::NamedTempFile::new_in(whole.parent().unwrap_or(&whole)).map_err(unwritable)?;
+    let cases = oblivio.export_ledger(BufWriter::new(draft.as_file())).await?;
+    draft
+        .as_file()
+        .sync_all()
+        .and_then(|()| Ok(draft.persist(file)?))
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(cases)
 }

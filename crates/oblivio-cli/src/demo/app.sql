@@ -5,7 +5,8 @@ CREATE TABLE users (
     id INTEGER PRIMARY KEY,
     email TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
-    created_at TEXT NOT NULL
+    created_at TEXT NOT NULL,
+    status TEXT NOT NULL DEFAULT 'active'
 );
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
@@ -52,7 +53,7 @@ CREATE INDEX comments_by_task ON comments (task_id);
 CREATE INDEX comments_by_author ON comments (author_id);
 CREATE INDEX invoices_by_user ON invoices (user_id);
 
-INSERT INTO users VALUES
+INSERT INTO users (id, email, name, created_at) VALUES
     (1, 'ann@example.test', 'Ann', '2024-01-05'),
     (2, 'bob@example.test', 'Bob', '2024-02-11'),
     (3, 'joann@example.test', 'Joann', '2024-03-20');

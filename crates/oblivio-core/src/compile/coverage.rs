@@ -2,11 +2,11 @@
 
 use super::Compiler;
 use crate::draft::{quoted, rule_key};
-use crate::finding::{Severity, Span};
+use crate::finding::{Findings, Severity, Span};
 use crate::matching::{Inside, JsonPath};
 use crate::naming::{Looks, Names};
 use crate::plan::{Plan, Suspect};
-use crate::policy::{Action, Policy};
+use crate::policy::{Action, Policy, Stage};
 use crate::schema::{ColumnId, TableId};
 
 impl Compiler<'_> {
@@ -169,4 +169,54 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+/// Warns of the steps of a case that the policy leaves with nothing to do.
+pub(super) fn lifecycle(plan: &Plan, findings: &mut Findings) {
+    let subject = &plan.subject;
+    if findings.has_errors() {
+        return;
+    }
+    if subject.suspend.is_empty() {
+        let message = "there is nothing to suspend, so an account works until it is erased";
+        findings.warn(
+            "no-suspend",
+            &subject.span,
+            message,
+            "add, for example, `suspend = { status = \"suspended\" }`",
+        );
+    }
+    if !plan.has_stage(Stage::Revoke) {
+        let message = "there is nothing to revoke, so sessions work until the account is erased";
+        findings.warn(
+            "no-revoke",
+            &subject.span,
+            message,
+            "add `at = \"revoke\"` to the rules for sessions and tokens",
+        );
+    }
+    if subject.created.is_none() {
+        let message = "without `created`, only identifiers tell a restored account from a new one with its key";
+        findings.warn(
+            "no-created",
+            &subject.span,
+            message,
+            "name a column that never changes: `created = \"...\"`",
+        );
+    }
+}
+
+/// Whether every foreign key into a revoked row has a rule, so that no `ON DELETE` decides.
+pub(super) fn covers_revoked_rows(plan: &Plan) -> bool {
+    let revoked = plan.revoked_tables();
+    plan.schema.tables.iter().enumerate().all(|(id, table)| {
+        table.foreign_keys.iter().filter(|key| revoked[key.parent]).all(|key| {
+            plan.references.iter().any(|reference| {
+                reference.table == id
+                    && plan.targets[reference.target].table == Some(key.parent)
+                    && key.columns.iter().all(|column| reference.columns.contains(column))
+                    && reference.rules.last().is_some_and(|rule| rule.when.is_none())
+            })
+        })
+    })
 }

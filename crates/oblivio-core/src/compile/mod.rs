@@ -10,7 +10,7 @@ mod writes;
 
 use crate::finding::Findings;
 use crate::plan::{Plan, Probe, Reference, Target};
-use crate::policy::Policy;
+use crate::policy::{Policy, Stage};
 use crate::schema::{ColumnId, Schema, TableId};
 
 const DEFAULT_BATCH_ROWS: usize = 5_000;
@@ -22,6 +22,9 @@ pub struct Compiled {
     pub plan: Plan,
     /// The policy's SQL and values.
     pub probes: Vec<Probe>,
+    /// Whether it is clear what an account is and what suspends it, and the policy has been reviewed.
+    /// Requests and cancels can then go on, whatever else a migration has broken.
+    pub knows_accounts: bool,
 }
 
 struct Compiler<'a> {
@@ -55,14 +58,21 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     };
     let written = policy.subject.as_ref()?;
     let mut subject = compiler.subject(written)?;
+    let (knows_accounts, mut can_revoke) = (!compiler.findings.has_errors(), true);
     for column in &policy.rules {
+        let errors = compiler.findings.errors();
         compiler.column_rules(column, &subject);
+        let revokes = column.rules.iter().any(|rule| rule.at == Some(Stage::Revoke));
+        can_revoke &= !revokes || compiler.findings.errors() == errors;
     }
     let spaces = policy.spaces.iter().filter_map(|space| compiler.space(space, &subject)).collect();
     let recounts = policy.recounts.iter().filter_map(|line| compiler.recount(line)).collect();
     compiler.identifier_sources(written, &mut subject);
     let skips =
         policy.skipped.iter().filter_map(|(place, why)| compiler.skip(place, why)).collect();
+
+    let recorded = policy.events.iter().flat_map(|events| &events.records);
+    let recorded = recorded.filter_map(|name| compiler.table(name, &name.span)).collect();
 
     let mut plan = Plan {
         schema: schema.clone(),
@@ -75,6 +85,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         recounts,
         suspects: Vec::new(),
         skips,
+        recorded,
+        can_revoke,
         batch_rows: policy.batch_rows.unwrap_or(DEFAULT_BATCH_ROWS),
     };
     let erasable = graph::erasable(&plan, &compiler.references, &compiler.targets);
@@ -83,5 +95,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     plan.references = compiler.references;
     graph::arrange(&mut plan, &erasable);
     writes::check_referenced_columns(&plan, compiler.findings);
-    Some(Compiled { plan, probes: compiler.probes })
+    coverage::lifecycle(&plan, compiler.findings);
+    plan.can_revoke &= coverage::covers_revoked_rows(&plan);
+    Some(Compiled { plan, probes: compiler.probes, knows_accounts })
 }

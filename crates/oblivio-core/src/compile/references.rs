@@ -17,6 +17,10 @@ impl Compiler<'_> {
             sound &= self.add_rule((table, &columns), rule, span, subject).is_some();
         }
         if !sound {
+            // Requests go on with a faulty policy, and half a list must not decide for the whole.
+            for dropped in self.references.drain(earlier..) {
+                self.targets[dropped.target].references.retain(|id| *id < earlier);
+            }
             self.faulty.push((table, columns));
             return;
         }

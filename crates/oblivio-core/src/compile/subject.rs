@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::matching::Equality;
 use crate::plan::{Identifier, ReferenceId, Source, Subject, Target};
-use crate::policy::{self, Action};
+use crate::policy::{self, Action, Assignment};
 use crate::schema::{ColumnId, TableId};
 
 impl Compiler<'_> {
@@ -23,6 +23,18 @@ impl Compiler<'_> {
                 let help =
                     "a case is bound to the account's key and `created`; leave both as they are";
                 self.findings.reject("bad-write", &assignment.place.span, message, help);
+            }
+        }
+        for Assignment { place, .. } in &written.suspend {
+            // Where the member is missing nothing would be written, and the account would stay on.
+            if self.schema.column_named(table, place).is_none() && place.contains('$') {
+                let help = "set the whole column, with { sql = \"...\" }";
+                self.findings.reject(
+                    "bad-write",
+                    &place.span,
+                    "`suspend` cannot write a member of JSON",
+                    help,
+                );
             }
         }
         let identifiers = written.identifiers.iter().map(|(name, _)| {
@@ -45,6 +57,7 @@ impl Compiler<'_> {
             when: self.condition(table, &written.when),
             keep_one: self.condition(table, &written.keep_one),
             created,
+            erase_recreated: written.erase_recreated,
             suspend: self.writes(table, &written.suspend),
             tombstone: self.writes(table, &written.tombstone),
             span,

@@ -1,6 +1,7 @@
 //! `oblivio.toml` as it is written: names are still text, and everything knows its place in the file.
 
 mod fragment;
+mod lifecycle;
 mod reader;
 mod rules;
 mod sections;
@@ -8,6 +9,7 @@ mod sections;
 use std::ops::Deref;
 
 pub use fragment::Fragment;
+pub use lifecycle::{Events, Lifecycle};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Findings, Span};
@@ -45,6 +47,16 @@ pub struct Policy {
     pub database_url: Option<String>,
     /// `state.key`, if given. It may be `env:NAME`.
     pub state_key: Option<String>,
+    /// `state.url`, if given. It may be `env:NAME`.
+    pub state_url: Option<String>,
+    /// `scan.url`, if given. It may be `env:NAME`.
+    pub scan_url: Option<String>,
+    /// `scan.every`, if given.
+    pub scan_every: Option<Period>,
+    /// `[lifecycle]`.
+    pub lifecycle: Lifecycle,
+    /// `[events]`, if given.
+    pub events: Option<Events>,
     /// `throttle.batch_rows`, if given.
     pub batch_rows: Option<usize>,
     pub(crate) subject: Option<Subject>,
@@ -73,6 +85,7 @@ pub(crate) struct Subject {
     pub when: Option<At<Fragment>>,
     pub keep_one: Option<At<Fragment>>,
     pub created: Option<Name>,
+    pub erase_recreated: bool,
     pub suspend: Vec<Assignment>,
     pub identifiers: Vec<(Name, Vec<Source>)>,
     pub tombstone: Vec<Assignment>,

@@ -3,7 +3,6 @@
 use super::reader::{Fields, Node, Reader};
 use super::{Action, At, ColumnRules, Name, Rule, Stage};
 use crate::matching::{JsonPath, Pattern};
-use crate::time::Period;
 
 /// Each option, and the actions that it means something for. Empty is all of them.
 const OPTIONS: [(&str, &[Action]); 14] = [
@@ -94,10 +93,6 @@ impl<'a> Reader<'a> {
 
         let on_conflict = fields.get("on_conflict").and_then(|node| self.name(node));
         let on_conflict = on_conflict.and_then(|w| self.choice(&w, "choice", &[("delete", ())]));
-        let retain_for = fields.get("retain_for").and_then(|node| {
-            let parse = |text: &str| Period::parse(text).ok_or("its unit is missing or unclear");
-            self.parsed(node, "a period", "write it as 90s, 15min, 1h, 14d, 6mo or 7y", parse)
-        });
         let path = fields.get("path").and_then(|node| {
             let help = "write it as $.author.id, $.ids[*], $..user_id or $['odd key']";
             self.parsed(node, "a JSON path", help, JsonPath::parse)
@@ -115,11 +110,13 @@ impl<'a> Reader<'a> {
             columns: self.names(fields.get("columns")),
             delete_on_conflict: on_conflict.is_some(),
             writes: self.writes(&fields),
-            retain_for: retain_for.map(|period| period.value),
+            retain_for: self.period(fields.get("retain_for")),
             retain_from: fields.get("retain_from").and_then(|node| self.name(node)),
             path,
             pattern,
-            at: fields.get("at").and_then(|node| self.stage(node, action)),
+            at: fields
+                .get("at")
+                .and_then(|node| self.stage(node, action, fields.get("retain_for").is_some())),
         };
         // A rule that lost one of these would draw findings that only mislead.
         let lost = |key, is_read: bool| fields.get(key).is_some() && !is_read;
@@ -154,7 +151,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn stage(&mut self, node: Node, action: Action) -> Option<Stage> {
+    fn stage(&mut self, node: Node, action: Action, retains: bool) -> Option<Stage> {
         let word = self.name(node)?;
         let stages =
             [("request", Stage::Request), ("revoke", Stage::Revoke), ("retain", Stage::Retain)];
@@ -164,6 +161,15 @@ impl<'a> Reader<'a> {
             Stage::Revoke => matches!(action, Action::Delete | Action::Detach),
             Stage::Retain => !matches!(action, Action::Keep | Action::Block),
         };
+        if stage == Stage::Revoke && retains {
+            let help = "revoking can be followed by a cancel; remove `at` or `retain_for`";
+            return self.findings.error(
+                "misplaced-option",
+                &word.span,
+                "a clock cannot start at `revoke`",
+                help,
+            );
+        }
         if !fits {
             let message = format!("`{}` cannot run at `{}`", action.name(), word.value);
             let help = "\"request\" goes with block, \"revoke\" with delete and detach, \

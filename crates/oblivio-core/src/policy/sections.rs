@@ -3,13 +3,24 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::reader::{Node, Reader};
+use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 11] = [
-    "version", "database", "subject", "review", "rules", "spaces", "recount", "ignore", "scan",
-    "state", "throttle",
+const SECTIONS: [&str; 13] = [
+    "version",
+    "database",
+    "subject",
+    "review",
+    "rules",
+    "spaces",
+    "recount",
+    "ignore",
+    "scan",
+    "state",
+    "throttle",
+    "lifecycle",
+    "events",
 ];
 const MAX_BATCH_ROWS: i64 = 100_000;
 
@@ -39,11 +50,19 @@ impl<'a> Reader<'a> {
                 "add [subject] with `table = \"...\"`, or draft a policy with `oblivio init`";
             self.findings.error("missing-key", &(0..0), "`[subject]` is missing", help)
         });
-        let skip = self.only(top.get("scan"), "skip");
+        let scan = top.get("scan").map(|node| self.fields(node, &["url", "skip", "every"]));
+        let state = top.get("state").map(|node| self.fields(node, &["url", "key"]));
+        let get =
+            |fields: &Option<Fields<'a>>, key| fields.as_ref().and_then(|fields| fields.get(key));
         let batch_rows = self.only(top.get("throttle"), "batch_rows");
         Policy {
             database_url: self.only(top.get("database"), "url").and_then(|node| self.text(node)),
-            state_key: self.only(top.get("state"), "key").and_then(|node| self.text(node)),
+            state_key: get(&state, "key").and_then(|node| self.text(node)),
+            state_url: get(&state, "url").and_then(|node| self.text(node)),
+            scan_url: get(&scan, "url").and_then(|node| self.text(node)),
+            scan_every: self.period(get(&scan, "every")),
+            lifecycle: top.get("lifecycle").map(|node| self.lifecycle(node)).unwrap_or_default(),
+            events: top.get("events").map(|node| self.events(node)),
             batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),
@@ -52,7 +71,7 @@ impl<'a> Reader<'a> {
             spaces: top.get("spaces").map(|node| self.spaces(node)).unwrap_or_default(),
             recounts: top.get("recount").map(|node| self.recounts(node)).unwrap_or_default(),
             ignored: self.reasons(top.get("ignore")).into_iter().map(|(name, _)| name).collect(),
-            skipped: self.reasons(skip),
+            skipped: self.reasons(get(&scan, "skip")),
         }
     }
 
@@ -96,6 +115,7 @@ impl<'a> Reader<'a> {
             "when",
             "keep_one",
             "created",
+            "recreated",
             "suspend",
             "identifiers",
             "set",
@@ -106,8 +126,14 @@ impl<'a> Reader<'a> {
         let identifiers = identifiers.into_iter().flatten().map(|(name, node)| {
             (name, self.list(node).into_iter().filter_map(|item| self.source(item)).collect())
         });
+        let identifiers = identifiers.collect();
+        let recreated = fields.get("recreated").and_then(|node| self.name(node));
+        let choices = [("keep", false), ("erase", true)];
         Some(Subject {
-            identifiers: identifiers.collect(),
+            erase_recreated: recreated
+                .and_then(|word| self.choice(&word, "choice", &choices))
+                .unwrap_or(false),
+            identifiers,
             key: fields.get("key").and_then(|node| self.name(node)),
             when: self.sql(fields.get("when")),
             keep_one: self.sql(fields.get("keep_one")),

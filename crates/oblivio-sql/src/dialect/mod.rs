@@ -45,6 +45,24 @@ pub(crate) trait Dialect: Sync {
 
     fn check_deferred(&self) -> Option<&'static str>;
 
+    /// Prepares a transaction that someone else began, and sets the savepoint `oblivio`.
+    fn join(&self) -> &'static str;
+
+    /// A query for [`Schema::stamp`](oblivio_core::schema::Schema::stamp).
+    fn stamp(&self) -> &'static str;
+
+    /// A query for what the open transaction is known by. `None` if it is the only one that writes.
+    fn transaction_id(&self) -> Option<&'static str>;
+
+    /// A query for whether that transaction is still open.
+    fn is_open(&self, transaction: &str) -> Sql;
+
+    /// A query for how far the database has written, if replicas can be asked about that.
+    fn position(&self) -> Option<&'static str>;
+
+    /// A query for whether this replica has come so far. NULL if it follows in some other way.
+    fn has_reached(&self, position: &str) -> Sql;
+
     /// Words for an error that quote no data.
     fn explain(&self, error: &sqlx::Error) -> Error;
 

@@ -36,6 +36,9 @@ pub(crate) enum Change {
     Stuck,
 }
 
+/// A reference, a row, and what the row points at under it.
+pub(crate) type Link = (ReferenceId, MarkId, MarkId);
+
 /// A space that passes to its heir.
 #[derive(Debug)]
 pub(crate) struct Handover {
@@ -55,6 +58,8 @@ pub(crate) struct Handover {
 /// lift a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ground {
+    /// A `block` that refuses the request as well.
+    Request,
     Rule,
     /// A row stays in the way. In a batch that may only mean that its turn has not come.
     Survivor,
@@ -79,6 +84,8 @@ pub(crate) struct Marked {
     pub spaces: BTreeMap<(Owner, usize, Key), bool>,
     /// What erased rows point at under `delete_target`.
     pub wanted: Vec<(TargetId, Key, Owner)>,
+    /// The rows that a rule revokes.
+    pub revoked: Vec<Link>,
     /// Child and parent, among rows of tables that point at each other.
     pub edges: Vec<(MarkId, MarkId)>,
     /// The rows found by walking a table, by the value that they point at, so that no write

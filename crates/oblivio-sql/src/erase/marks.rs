@@ -58,6 +58,8 @@ pub(crate) enum Cause {
     Unneeded(u32),
     /// It is a space with no member left.
     Emptied(u32),
+    /// Its clock has ended.
+    Due,
 }
 
 #[derive(Clone, Copy, Debug)]

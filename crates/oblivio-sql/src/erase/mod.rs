@@ -5,8 +5,11 @@
 //! is the whole; for a large one it is a batch, and the account's own row comes last.
 
 mod apply;
+mod early;
+mod expiry;
 pub(crate) mod marked;
 pub(crate) mod marks;
+mod pieces;
 mod preview;
 mod run;
 mod schedule;
@@ -17,11 +20,12 @@ mod transact;
 use std::collections::BTreeMap;
 
 pub(crate) use apply::recount_statement;
+pub use expiry::Expired;
 use marked::{Ground, Marked};
 pub use preview::{Preview, Step};
 use survey::Survey;
-pub(crate) use tally::fingerprint;
 pub use tally::{Changes, Counts};
+pub(crate) use tally::{Tally, fingerprint};
 
 use crate::error::{Error, Result};
 use crate::group::{Group, Owner};
@@ -47,15 +51,6 @@ impl Decision {
     pub fn has_work(&self, subject: usize) -> bool {
         self.sizes.contains_key(&(subject as Owner))
     }
-}
-
-/// How one subject's erasure ended.
-#[derive(Debug)]
-pub struct Outcome {
-    /// What was committed.
-    pub changes: Changes,
-    /// Why it stopped short, if it did.
-    pub stopped: Option<Stop>,
 }
 
 /// Why an erasure stopped short.

@@ -45,8 +45,8 @@ pub struct Preview {
 }
 
 impl Decision {
-    /// What would happen to each of the group's `subjects`.
-    pub fn previews(&self, plan: &Plan, subjects: usize) -> Vec<Preview> {
+    /// What would change for each of the group's `subjects`.
+    pub fn changes(&self, plan: &Plan, subjects: usize) -> Vec<Changes> {
         let (planned, mut tally) = (&self.planned, Tally::default());
         tally.spaces.clone_from(&planned.spaces);
         let deleted = planned.erased.iter().filter(|id| planned.marks[**id].fate == Fate::Deleted);
@@ -54,13 +54,17 @@ impl Decision {
             .map(|id| planned.deletion(*id))
             .chain(planned.stayers(plan, true))
             .for_each(|event| tally.add(event));
+        (0..subjects).map(|at| tally.changes(plan, at as Owner, self.has_work(at))).collect()
+    }
 
+    /// What would happen to each of the group's `subjects`.
+    pub fn previews(&self, plan: &Plan, subjects: usize) -> Vec<Preview> {
+        let planned = &self.planned;
         let mut clocks = vec![Vec::new(); subjects];
         for (at, clock) in &planned.clocks {
             clocks[usize::from(planned.edits[*at].owner)].push(clock.clone());
         }
-        let preview = |((subject, steps), mut clocks): ((usize, Vec<Step>), Vec<Clock>)| {
-            let changes = tally.changes(plan, subject as Owner, self.has_work(subject));
+        let preview = |((changes, steps), mut clocks): ((Changes, Vec<Step>), Vec<Clock>)| {
             clocks.sort_by(|a, b| (&a.table, &a.key, b.until).cmp(&(&b.table, &b.key, a.until)));
             clocks.dedup_by(|a, b| (&a.table, &a.key) == (&b.table, &b.key));
             let recounts = plan
@@ -70,7 +74,12 @@ impl Decision {
             let recounts = recounts.map(|recount| recount.label.clone()).collect();
             Preview { steps, changes, clocks, recounts }
         };
-        self.steps(plan, subjects).into_iter().enumerate().zip(clocks).map(preview).collect()
+        self.changes(plan, subjects)
+            .into_iter()
+            .zip(self.steps(plan, subjects))
+            .zip(clocks)
+            .map(preview)
+            .collect()
     }
 
     fn steps(&self, plan: &Plan, subjects: usize) -> Vec<Vec<Step>> {

@@ -1,20 +1,19 @@
 //! Carries out a decision: small accounts whole, large ones in batches, and then again until
 //! nothing is left.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use super::apply::Unit;
 use super::marked::{Ground, Marked};
 use super::marks::{Cause, Fate};
 use super::schedule::{Pace, queues, roots};
 use super::survey::Seeds;
-use super::tally::Tally;
 use super::transact::{Ended, PATIENCE, Runner};
-use super::{Decision, Outcome, Stop};
+use super::{Decision, Stop};
 use crate::error::{Error, LOCKED, Result};
 use crate::group::{Group, Owner};
-use crate::host::{Entry, Progress};
-use crate::notes::{Notes, Topic};
+use crate::host::Progress;
+use crate::notes::Topic;
 use crate::session::Session;
 
 /// How often the rules run again on an account that keeps getting new rows.
@@ -23,43 +22,30 @@ const MOST_ROUNDS: usize = 25;
 const MOST_LOCKOUTS: usize = 3;
 
 impl Group<'_> {
-    /// Erases the subjects that `decision` did not refuse. With `atomic`, in one transaction.
+    /// Erases the subjects that `decision` did not refuse; with `atomic`, in one transaction.
+    /// Says for each why it stopped short, if it did.
     pub async fn erase(
         &mut self,
         session: &mut Session<'_>,
         decision: Decision,
         atomic: bool,
-    ) -> Vec<Outcome> {
-        let refused =
-            decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone())));
+    ) -> Vec<Option<Stop>> {
         self.has_begun = true;
-        let mut runner = Runner {
-            stopped: refused.collect(),
-            group: self,
-            tally: Tally::default(),
-            changed: BTreeSet::new(),
-            unsaved: Notes::default(),
-            atomic: atomic.then(Entry::default),
-            lockouts: 0,
-        };
+        let committed = atomic.then(|| self.tally.clone());
+        let mut runner = Runner::new(self, atomic);
+        runner.stopped.extend(
+            decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
+        );
         if let Err(error) = runner.run(session, decision).await {
             session.rollback().await;
-            if atomic {
-                (runner.tally, runner.changed) = Default::default();
+            if let Some(committed) = committed {
+                runner.group.tally = committed;
             }
             for owner in runner.active() {
                 runner.stopped.insert(owner, Stop::Failed(error.clone()));
             }
         }
-        let outcome = |owner: Owner| Outcome {
-            changes: runner.tally.changes(
-                runner.group.plan,
-                owner,
-                runner.changed.contains(&owner),
-            ),
-            stopped: runner.stopped.get(&owner).cloned(),
-        };
-        (0..runner.group.subjects.len() as Owner).map(outcome).collect()
+        runner.stops()
     }
 }
 
@@ -75,10 +61,10 @@ impl Runner<'_, '_> {
         if self.atomic.is_some() {
             session.begin(PATIENCE).await?;
         }
-        self.tally.spaces = std::mem::take(&mut planned.spaces);
+        self.group.tally.spaces.append(&mut planned.spaces);
         let mut rounds = 0;
         loop {
-            planned.stayers(self.group.plan, false).for_each(|event| self.tally.add(event));
+            planned.stayers(self.group.plan, false).for_each(|event| self.group.tally.add(event));
             self.heed(std::mem::take(&mut planned.refusals))?;
             sizes.retain(|owner, _| !self.stopped.contains_key(owner));
             if sizes.is_empty() {
@@ -129,7 +115,7 @@ impl Runner<'_, '_> {
     /// Stops the subjects that are refused now, although the plan let them through.
     fn heed(&mut self, refusals: BTreeMap<(Ground, Owner), String>) -> Result<()> {
         for ((_, owner), why) in refusals {
-            if self.changed.contains(&owner) || self.atomic.is_some() {
+            if self.group.tally.changed.contains(&owner) || self.atomic.is_some() {
                 self.fail(
                     owner,
                     Error::failed(format!("the data changed, and the erasure cannot go on: {why}")),
@@ -220,7 +206,7 @@ impl Runner<'_, '_> {
         let own =
             roots.rows.iter().copied().filter(|id| planned.marks[*id].cause == Cause::Subject);
         let prepare =
-            Unit::Prepare(Seeds { owners: vec![owner], rows: own.collect(), edits: Vec::new() });
+            Unit::Prepare(Seeds { owners: vec![owner], rows: own.collect(), ..Seeds::default() });
         if let Ended::Refused(refusals) = self.transact(session, planned, &prepare).await? {
             return self.heed(refusals);
         }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oblivio_core::plan::Plan;
-use oblivio_core::policy::Stage;
 use oblivio_core::schema::TableId;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -100,13 +99,13 @@ pub(super) fn roots(planned: &Marked) -> BTreeMap<Owner, Seeds> {
     roots
 }
 
-/// All that can go before a subject's own row: sessions, then edits, then children before parents.
+/// All that can go before a subject's own row: edits, then children before parents.
 pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> {
     let marks = &planned.marks;
     let by_key = |a: &MarkId, b: &MarkId| {
         (marks[*a].table(), marks.key_bytes(*a)).cmp(&(marks[*b].table(), marks.key_bytes(*b)))
     };
-    let (mut revoked, mut groups) = (Vec::new(), BTreeMap::<_, Vec<MarkId>>::new());
+    let mut groups = BTreeMap::<_, Vec<MarkId>>::new();
     let ours =
         planned.erased.iter().filter(|id| marks[**id].owner == owner && !marks[**id].deferred);
     let leaf_of = |id: &MarkId| {
@@ -124,10 +123,6 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
     let leaves: Arc<[u8]> =
         leaves.into_iter().map(|n| if usize::from(n) <= most { n } else { 0 }).collect();
     for id in ours.filter(|id| leaf_of(id).is_none_or(|parent| leaves[parent] == 0)) {
-        if matches!(marks[*id].cause, Cause::Rule(rule) if rule.of(plan).at == Some(Stage::Revoke))
-        {
-            revoked.push(*id);
-        }
         groups.entry(plan.tables[marks[*id].table()].group).or_default().push(*id);
     }
     let deleting = |items: Vec<MarkId>, tied| {
@@ -140,7 +135,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
             leaves: leaves.clone(),
         })
     };
-    let mut queues = Vec::from_iter(deleting(revoked, HashSet::new()));
+    let mut queues = Vec::new();
 
     let row = |at: &u32| planned.edits[*at as usize].row;
     let mut edits: Vec<_> = (0..planned.edits.len() as u32).collect();

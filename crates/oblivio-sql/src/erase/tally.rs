@@ -1,6 +1,6 @@
 //! Counts rows, each once, however many rules and batches reach it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use oblivio_core::plan::Plan;
@@ -28,7 +28,7 @@ pub struct Counts {
 }
 
 /// What an erasure changed, or would change, for one subject.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Changes {
     /// Whether there was anything to change.
@@ -39,6 +39,43 @@ pub struct Changes {
     pub spaces: Vec<String>,
     /// Those of them that have no member left.
     pub empty_spaces: Vec<String>,
+}
+
+impl Changes {
+    /// Adds what a later pass did. A row that is kept is found by every pass, and counts once.
+    pub fn add(&mut self, later: &Self) {
+        self.found |= later.found;
+        for (table, more) in &later.tables {
+            let counts = self.tables.entry(table.clone()).or_default();
+            counts.deleted += more.deleted;
+            counts.detached += more.detached;
+            counts.others += more.others;
+            counts.kept = counts.kept.max(more.kept);
+        }
+        for (all, more) in
+            [(&mut self.spaces, &later.spaces), (&mut self.empty_spaces, &later.empty_spaces)]
+        {
+            *all = Vec::from_iter(BTreeSet::from_iter(all.drain(..).chain(more.iter().cloned())));
+        }
+    }
+
+    /// What of this plan has been done, given that `left` is still to do.
+    pub fn done_before(mut self, left: &Self) -> Self {
+        for (table, counts) in &mut self.tables {
+            let left = left.tables.get(table).copied().unwrap_or_default();
+            *counts = Counts {
+                deleted: counts.deleted.saturating_sub(left.deleted),
+                detached: counts.detached.saturating_sub(left.detached),
+                others: counts.others.saturating_sub(left.others),
+                kept: 0,
+            };
+        }
+        self.tables.retain(|_, counts| *counts != Counts::default());
+        let still_in = BTreeSet::from_iter(&left.spaces);
+        self.spaces.retain(|space| !still_in.contains(space));
+        self.empty_spaces.retain(|space| !still_in.contains(space));
+        Self { found: !self.tables.is_empty(), ..self }
+    }
 }
 
 /// Stands for a row where only counts depend on telling rows apart.
@@ -99,8 +136,10 @@ impl Marked {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Tally {
+#[derive(Clone, Default)]
+pub(crate) struct Tally {
+    /// The subjects of which anything changed.
+    pub changed: BTreeSet<Owner>,
     counts: BTreeMap<(Owner, TableId), Counts>,
     stayers: HashMap<u64, (Owner, bool)>,
     /// The spaces that each subject was in, and whether they are empty.
@@ -108,7 +147,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, event: Event) {
+    pub(super) fn add(&mut self, event: Event) {
         match event {
             Event::Deleted { table, row, owner, shared } => {
                 self.forget(table, row);

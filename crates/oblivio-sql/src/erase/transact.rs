@@ -1,15 +1,14 @@
 //! Runs one unit of work as a transaction: retries, the state's entry, the commit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::Stop;
 use super::apply::{Unit, Work, perform};
 use super::marked::{Ground, Marked};
-use super::tally::Tally;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::group::{Group, Owner};
-use crate::host::{Entry, Progress};
+use crate::host::{Entry, Moment, Progress};
 use crate::notes::Notes;
 use crate::session::Session;
 
@@ -23,8 +22,6 @@ const WRITERS_TURN: Duration = Duration::from_millis(30);
 
 pub(super) struct Runner<'g, 'a> {
     pub group: &'g mut Group<'a>,
-    pub tally: Tally,
-    pub changed: BTreeSet<Owner>,
     pub stopped: BTreeMap<Owner, Stop>,
     /// What the plan's conditions said, until the first commit saves it.
     pub unsaved: Notes,
@@ -40,7 +37,17 @@ pub(super) enum Ended {
     Refused(BTreeMap<(Ground, Owner), String>),
 }
 
-impl Runner<'_, '_> {
+impl<'g, 'a> Runner<'g, 'a> {
+    pub fn new(group: &'g mut Group<'a>, atomic: bool) -> Self {
+        let (stopped, unsaved) = Default::default();
+        Self { group, stopped, unsaved, atomic: atomic.then(Entry::default), lockouts: 0 }
+    }
+
+    /// For each subject of the group, why it stopped short, if it did.
+    pub fn stops(mut self) -> Vec<Option<Stop>> {
+        (0..self.group.subjects.len() as Owner).map(|owner| self.stopped.remove(&owner)).collect()
+    }
+
     pub async fn transact(
         &mut self,
         session: &mut Session<'_>,
@@ -49,6 +56,7 @@ impl Runner<'_, '_> {
     ) -> Result<Ended> {
         let (first, mut pause) = (Instant::now(), Duration::from_millis(20));
         loop {
+            self.group.host.reached(Moment::BetweenBatches)?;
             let start = Instant::now();
             match self.attempt(session, planned, unit).await {
                 Ok(work) if work.refusals.is_empty() => {
@@ -68,13 +76,7 @@ impl Runner<'_, '_> {
                     return Err(error);
                 }
                 Err(_) => {
-                    let done = first.elapsed().as_secs();
-                    self.group.host.progress(Progress {
-                        stage: "waiting",
-                        table: "",
-                        done,
-                        total: None,
-                    });
+                    self.group.host.progress(Progress::waiting(first.elapsed()));
                     tokio::time::sleep(pause).await;
                     pause = (pause * 2).min(LOCK_WAIT);
                 }
@@ -118,6 +120,7 @@ impl Runner<'_, '_> {
         let notes = [&self.unsaved, &work.notes]
             .into_iter()
             .flat_map(|notes| notes.to_stored(self.group.plan));
+
         Entry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
     }
 
@@ -125,10 +128,15 @@ impl Runner<'_, '_> {
     /// database before it is used, whereas what it missed could never be found again.
     pub async fn commit(&self, session: &mut Session<'_>, entry: Entry) -> Result<()> {
         session.check_deferred().await?;
-        if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
-            self.group.host.save(entry).await?;
+        // A foreign key that the plan does not know would have let its `ON DELETE` decide.
+        if session.stamp().await? != self.group.plan.schema.stamp {
+            return Err(Error::failed("the schema changed during the erasure; run it again"));
         }
-        session.commit().await
+        let host = self.group.host;
+        host.save(entry).await?;
+        host.reached(Moment::BeforeCommit)?;
+        session.commit().await?;
+        host.reached(Moment::AfterCommit)
     }
 
     fn adopt(&mut self, work: Work) {
@@ -136,9 +144,9 @@ impl Runner<'_, '_> {
         notes.absorb(std::mem::take(&mut self.unsaved));
         work.obsolete.iter().for_each(|(topic, key)| notes.remove(*topic, key));
         notes.absorb(work.notes);
-        work.events.into_iter().for_each(|event| self.tally.add(event));
-        self.tally.spaces.extend(work.spaces);
-        self.changed.extend(work.changed);
+        work.events.into_iter().for_each(|event| self.group.tally.add(event));
+        self.group.tally.spaces.extend(work.spaces);
+        self.group.tally.changed.extend(work.changed);
         for owner in work.departed {
             self.group.subjects[usize::from(owner)].row = None;
         }

@@ -47,8 +47,15 @@ pub struct Omission {
     pub reason: String,
 }
 
+impl Omission {
+    #[doc(hidden)]
+    pub fn new(place: String, reason: String) -> Self {
+        Self { place, reason }
+    }
+}
+
 /// What is left of one subject.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Verdict {
     /// What is still there, and that the policy does not say to keep.
@@ -61,6 +68,24 @@ pub struct Verdict {
     pub unseen: Vec<Omission>,
     /// What `[scan] skip` leaves out.
     pub skipped: Vec<Omission>,
+    /// How much was searched.
+    pub covered: Coverage,
+}
+
+/// How much of the database a scan searched, and for how many values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Columns that were checked for pointing at the subject or at its rows.
+    pub references: u64,
+    /// The subject's identifiers, and its key if that is distinctive.
+    pub values: u64,
+    /// Tables whose text was searched for those values.
+    pub tables: u64,
+    /// Their columns that were.
+    pub columns: u64,
+    /// Columns of bytes, which are not searched.
+    pub binary_columns: u64,
 }
 
 impl Verdict {
@@ -97,6 +122,9 @@ struct Verifier<'a> {
     kept: HashSet<(Owner, ColumnId, u64)>,
     found: BTreeMap<(Owner, Class, TableId, ColumnId), HashSet<u64>>,
     unseen: Vec<Omission>,
+    covered: Coverage,
+    /// For each subject, how many values the scan looks for.
+    sought: HashMap<Owner, u64>,
 }
 
 impl Group<'_> {
@@ -120,8 +148,9 @@ impl Group<'_> {
             Foresight { planned: &decision.planned, batch_of: rows.collect(), batches, tombstone }
         });
         let retained = self.retained(session, clocks).await?;
-        let (kept, found, unseen) = Default::default();
-        let mut verifier = Verifier { group: self, foresight, retained, kept, found, unseen };
+        let (kept, found, unseen, covered, sought) = Default::default();
+        let mut verifier =
+            Verifier { group: self, foresight, retained, kept, found, unseen, covered, sought };
         verifier.accounts(session).await?;
         verifier.references(session).await?;
         verifier.scan(session).await?;
@@ -208,6 +237,10 @@ impl Verifier<'_> {
             retained: places(Class::Retained),
             unseen: self.unseen.clone(),
             skipped: skipped.collect(),
+            covered: match self.sought.get(&owner) {
+                Some(&values) => Coverage { values, ..self.covered },
+                None => Coverage { tables: 0, columns: 0, ..self.covered },
+            },
         }
     }
 }

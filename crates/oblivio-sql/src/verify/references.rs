@@ -54,6 +54,7 @@ impl Verifier<'_> {
 
     pub(super) async fn references(&mut self, session: &mut Session<'_>) -> Result<()> {
         let plan = self.group.plan;
+        self.covered.references = (plan.references.len() + plan.suspects.len()) as u64;
         for (id, target) in plan.targets.iter().enumerate() {
             let values = self.values(session, id).await?;
             if values.is_empty() {

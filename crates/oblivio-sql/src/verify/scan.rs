@@ -12,7 +12,7 @@ use crate::Sql;
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::group::Owner;
-use crate::host::Progress;
+use crate::host::{Moment, Progress};
 use crate::read::Read;
 use crate::session::Session;
 
@@ -52,6 +52,11 @@ impl Verifier<'_> {
             group.values(plan.subject.target).iter().filter(|(_, owner)| group.is_leaving(*owner));
         let keys = keys.map(|(key, owner)| (equality.canonical(&key[0]).to_text(), *owner));
         wanted.extend(keys.filter(|(key, _)| key.chars().count() >= DISTINCTIVE));
+        wanted.iter().for_each(|(_, owner)| *self.sought.entry(*owner).or_default() += 1);
+        let stored = plan.schema.tables.iter().filter(|table| table.kind != TableKind::View);
+        let columns = stored.flat_map(|table| table.visible_columns());
+        self.covered.binary_columns =
+            columns.filter(|(_, column)| column.kind == Kind::Binary).count() as u64;
         let has_uuid = wanted.iter().any(|(text, _)| uuid::Uuid::try_parse(text).is_ok());
         let needles = Needles::new(wanted.iter().map(|(text, _)| text.clone()), true);
 
@@ -65,12 +70,15 @@ impl Verifier<'_> {
             if wanted.is_empty() || columns.is_empty() {
                 continue;
             }
+            self.covered.tables += 1;
+            self.covered.columns += columns.len() as u64;
             let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
             group.host.progress(Progress { stage: "scanning", table: &table.label, done, total });
             let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
             Read::columns(session, table, &table.identity)
                 .and(select)
                 .all(session, &mut |row| {
+                    group.host.reached(Moment::BetweenBatches)?;
                     let (identity, cells) = row.split_at(table.identity.len());
                     for (column, value) in columns.iter().zip(cells) {
                         if standings(&needles, value).is_empty() {

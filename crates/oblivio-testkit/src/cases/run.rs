@@ -13,8 +13,18 @@ const POLICY: &str = "oblivio.toml";
 impl Case {
     /// Runs the case against `binary`. The error says where the binary first departed from it.
     pub fn run(&self, binary: &Path, backend: Backend, batches: Batches) -> Result<()> {
+        self.run_with_state(binary, (backend, Backend::Sqlite), batches)
+    }
+
+    /// The same, with the application's database and Oblivio's state each on a backend of its own.
+    pub fn run_with_state(
+        &self,
+        binary: &Path,
+        backends: (Backend, Backend),
+        batches: Batches,
+    ) -> Result<()> {
         let run = || {
-            let project = self.set_up(binary, backend, batches).context("setup")?;
+            let project = self.set_up(binary, backends, batches).context("setup")?;
             let _application = self.keep_sqlite_open(&project)?;
             for (index, step) in self.steps.iter().enumerate() {
                 take(step, &project).with_context(|| format!("step {}", index + 1))?;
@@ -24,7 +34,12 @@ impl Case {
         run().with_context(|| self.about.trim_end_matches('.').to_owned())
     }
 
-    fn set_up(&self, binary: &Path, backend: Backend, batches: Batches) -> Result<Project> {
+    fn set_up(
+        &self,
+        binary: &Path,
+        (backend, state): (Backend, Backend),
+        batches: Batches,
+    ) -> Result<Project> {
         let mut project = Project::new(binary, backend)?;
         project.db().execute(&self.setup)?;
         if let Some(role) = &self.role {
@@ -34,7 +49,8 @@ impl Case {
             project.write(path, text)?;
         }
         if let Some(policy) = &self.policy {
-            project.write(POLICY, batches.apply_to(policy))?;
+            let state = project.keep_state_on(state)?;
+            project.write(POLICY, batches.apply_to(policy) + state)?;
         }
         Ok(project)
     }

@@ -1,217 +1,234 @@
-//! Cases, their notes, and their entries in the ledger.
+//! Reads and writes cases. A case only ever changes with its row locked.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use jiff::Timestamp;
-use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::accounts::{Account, Identifier, canonical_key};
-use oblivio_sql::{Clock, Note, Sql, sql};
-use serde::{Deserialize, Serialize};
+use oblivio_sql::{Sql, sql};
 
-use super::{ROWS_AT_ONCE, State, broken, inserts, text};
-use crate::admit::Admitted;
-use crate::error::Result;
-use crate::report::CaseState;
+use super::transaction::{Rows, among, inserts};
+use super::{State, Transaction, state_in, text, time};
+use crate::case::{Case, CaseState};
+use crate::error::{Error, Result};
+use crate::service::Notice;
 
-pub(crate) struct Case {
-    pub id: String,
-    pub state: CaseState,
-    pub fingerprint: Fingerprint,
-    pub identifiers: Vec<Identifier>,
-    pub notes: Vec<Note>,
-}
+pub(super) const SELECT: &str = "SELECT id, generation, holder, sealed FROM oblivio_cases WHERE ";
+const CHANGING: [&str; 6] = ["state", "is_bulk", "counted_at", "wake_at", "attention", "sealed"];
 
-/// What tells an account from another with the same key, without saying who it is.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
-    /// False if the case found only traces of the account.
-    pub had_row: bool,
-    pub created: Option<String>,
-    pub identifiers: BTreeSet<String>,
-}
-
-impl Fingerprint {
-    pub fn of<'a>(
-        state: &State,
-        row: Option<&Account>,
-        identifiers: impl IntoIterator<Item = &'a Identifier>,
-    ) -> Self {
-        let digest =
-            |purpose, text: &str| hex::encode(state.vault.digest(purpose, text.as_bytes()));
-        let created = row.map(|row| &row.created).filter(|created| !created.is_null());
-        Self {
-            had_row: row.is_some(),
-            created: created.map(|created| digest("created", &created.to_text())),
-            identifiers: identifiers.into_iter().map(|i| digest("identifier", &i.value)).collect(),
-        }
-    }
+pub(super) fn texts<'a>(ids: impl IntoIterator<Item = &'a String>) -> Vec<Value> {
+    ids.into_iter().map(|id| text(id)).collect()
 }
 
 impl State {
-    fn key_digests(&self, plan: &Plan, keys: &[Value]) -> Vec<Value> {
-        let digest = |key| {
-            Value::Blob(self.vault.digest("key", canonical_key(plan, key).as_bytes()).to_vec())
+    pub(super) fn decode(&self, rows: Rows) -> Result<Vec<Case>> {
+        let decode = |row: Vec<Value>| {
+            let mut case: Case = self.vault.unseal(&row[0].to_text(), &row[3])?;
+            case.unsealed.generation = row[1].as_int().unwrap_or_default();
+            case.unsealed.holder = row[2].as_str().map(str::to_owned);
+            Ok(case)
         };
-        keys.iter().map(digest).collect()
+        rows.into_iter().map(decode).collect()
+    }
+
+    pub async fn case(&self, id: &str) -> Result<Option<Case>> {
+        Ok(self.decode(self.read(sql![SELECT, "id = ", text(id)]).await?)?.pop())
     }
 
     /// For each key, its cases, the latest last.
-    pub async fn cases_of(&self, plan: &Plan, keys: &[Value]) -> Result<Vec<Vec<Case>>> {
-        let digests = self.key_digests(plan, keys);
-        let cases = self.read_among(&digests, |digests| {
-            sql![
-                "SELECT c.key_digest, c.id, c.state, l.fingerprint, c.sealed_identifiers \
-                 FROM cases c JOIN ledger l ON l.case_id = c.id WHERE c.key_digest IN (",
-                digests,
-                ") ORDER BY c.generation"
-            ]
-        });
-        let cases = cases.await?;
-        let ids: Vec<_> = cases.iter().map(|row| row[1].clone()).collect();
-        let mut notes: HashMap<String, Vec<Note>> = HashMap::new();
-        for row in self
-            .read_among(&ids, |ids| {
-                sql!["SELECT case_id, sealed FROM notes WHERE case_id IN (", ids, ") ORDER BY id"]
-            })
-            .await?
-        {
-            let id = row[0].to_text();
-            notes.entry(id.clone()).or_default().push(self.vault.unseal(&id, &row[1])?);
-        }
+    pub async fn cases_of(&self, keys: &[Key]) -> Result<Vec<Vec<Case>>> {
+        let rows = self
+            .read_among(sql![SELECT, "key_digest"], &self.digests(keys), "ORDER BY generation")
+            .await?;
         let mut by_key: HashMap<Key, Vec<Case>> = HashMap::new();
-        for row in cases {
-            let id = row[1].to_text();
-            let state =
-                CaseState::ALL.into_iter().find(|state| row[2].as_str() == Some(state.name()));
-            by_key.entry(Key::of(&row[..1])).or_default().push(Case {
-                state: state.ok_or_else(|| broken("a case has an unknown state"))?,
-                fingerprint: serde_json::from_str(&row[3].to_text()).map_err(broken)?,
-                identifiers: self.vault.unseal(&id, &row[4])?,
-                notes: notes.remove(&id).unwrap_or_default(),
-                id,
-            });
+        for case in self.decode(rows)? {
+            by_key.entry(case.key.canonical.clone()).or_default().push(case);
         }
-        Ok(digests
-            .iter()
-            .map(|digest| by_key.remove(&Key::of([digest])).unwrap_or_default())
-            .collect())
+        Ok(keys.iter().map(|key| by_key.get(key).cloned().unwrap_or_default()).collect())
     }
 
-    /// For each key, whether the ledger has it.
-    pub async fn in_ledger(&self, plan: &Plan, keys: &[Value]) -> Result<Vec<bool>> {
-        let digests = self.key_digests(plan, keys);
-        let found = self.read_among(&digests, |digests| {
-            sql!["SELECT key_digest FROM ledger WHERE key_digest IN (", digests, ")"]
-        });
-        let found: HashSet<_> = found.await?.iter().map(Key::of).collect();
+    /// For each key, whether it has a case in one of these states.
+    pub async fn have_case(&self, keys: &[Key], states: &[CaseState]) -> Result<Vec<bool>> {
+        let digests = self.digests(keys);
+        let head = sql![
+            "SELECT key_digest FROM oblivio_cases WHERE ",
+            state_in(states),
+            " AND key_digest"
+        ];
+        let found: HashSet<_> =
+            self.read_among(head, &digests, "").await?.iter().map(Key::of).collect();
         Ok(digests.iter().map(|digest| found.contains(&Key::of([digest]))).collect())
     }
 
-    /// Commits each subject's case, with its identifiers and its entry in the ledger, before any
-    /// row goes. Returns the cases' ids.
-    pub async fn begin_erasing(
+    /// Cases in the order of their opening: in these states if any are given, and `after` that case.
+    pub async fn list(
         &self,
-        plan: &Plan,
-        members: &[&Admitted],
-        now: Timestamp,
-    ) -> Result<Vec<String>> {
-        let keys: Vec<_> = members.iter().map(|member| member.subject.key.clone()).collect();
-        let (mut ids, mut cases, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-        for (Admitted { subject, case, generation, .. }, digest) in
-            members.iter().zip(self.key_digests(plan, &keys))
-        {
-            let id = case
-                .as_ref()
-                .map_or_else(|| uuid::Uuid::new_v4().to_string(), |case| case.id.clone());
-            let mut fingerprint = Fingerprint::of(self, subject.row.as_ref(), &subject.identifiers);
-            if let Some(earlier) = case.as_ref().map(|case| case.fingerprint.clone()) {
-                fingerprint.identifiers.extend(earlier.identifiers);
-                fingerprint.created = earlier.created.or(fingerprint.created);
-                fingerprint.had_row |= earlier.had_row;
-            }
-            cases.push(vec![
-                text(&id),
-                digest.clone(),
-                Value::Int(*generation as i64),
-                text(CaseState::Erasing.name()),
-                Value::Int(now.as_microsecond()),
-                self.vault.seal(&id, &subject.identifiers)?,
-            ]);
-            let fingerprint = serde_json::to_string(&fingerprint).map_err(broken)?;
-            entries.push(vec![
-                text(&id),
-                digest,
-                self.vault.seal(&id, &Key::of([&subject.key]))?,
-                text(&fingerprint),
-            ]);
-            ids.push(id);
-        }
-        let mut statements = inserts(
-            "INSERT INTO cases (id, key_digest, generation, state, opened_at, sealed_identifiers)",
-            cases,
-            "ON CONFLICT (id) DO UPDATE SET state = excluded.state, sealed_identifiers = excluded.sealed_identifiers",
-        );
-        statements.extend(inserts(
-            "INSERT INTO ledger (case_id, key_digest, sealed_key, fingerprint)",
-            entries,
-            "ON CONFLICT (case_id) DO UPDATE SET fingerprint = excluded.fingerprint",
-        ));
-        self.write(statements).await.map(|_| ids)
-    }
-
-    /// Saves what a transaction is about to commit.
-    pub async fn save(&self, notes: Vec<(&str, Note)>, clocks: Vec<(&str, Clock)>) -> Result<()> {
-        let row = |(case, note): &(&str, Note)| {
-            Ok(vec![text(case), Value::Int(note.lasting.into()), self.vault.seal(case, note)?])
-        };
-        let notes = notes.iter().map(row).collect::<Result<_>>()?;
-        let mut statements = inserts("INSERT INTO notes (case_id, lasting, sealed)", notes, "");
-        statements.extend(self.start_clocks(&clocks)?);
-        self.write(statements).await.map(drop)
-    }
-
-    /// Ends a pass over these cases.
-    pub async fn settle(&self, cases: &[String], now: Timestamp) -> Result<()> {
-        self.for_cases(cases, |ids| {
-            let (state, now) = (text(CaseState::Settling.name()), Value::Int(now.as_microsecond()));
-            vec![
-                sql![
-                    "UPDATE cases SET state = ",
-                    state,
-                    ", erased_at = coalesce(erased_at, ",
-                    now,
-                    ") WHERE id IN (",
-                    ids.clone(),
-                    ")"
-                ],
-                sql!["DELETE FROM notes WHERE lasting = 0 AND case_id IN (", ids, ")"],
+        states: &[CaseState],
+        needs_attention: Option<bool>,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Case>> {
+        let position = |id| {
+            sql![
+                "(opened_at, id) > (SELECT opened_at, id FROM oblivio_cases WHERE id = ",
+                text(id),
+                ")"
             ]
-        })
-        .await
+        };
+        let conditions = [
+            Some(sql!["true"]),
+            (!states.is_empty()).then(|| state_in(states)),
+            needs_attention
+                .map(|needs| sql!["attention IS ", if needs { "NOT NULL" } else { "NULL" }]),
+            after.map(position),
+        ];
+        let conditions = Sql::join(conditions.into_iter().flatten(), " AND ");
+        self.decode(
+            self.read(sql![SELECT, conditions, format!(" ORDER BY opened_at, id LIMIT {limit}")])
+                .await?,
+        )
     }
 
-    /// Forgets new cases that were refused after all, before anything changed.
-    pub async fn withdraw(&self, cases: &[String]) -> Result<()> {
+    /// How many cases are in each state.
+    pub async fn counts(&self) -> Result<BTreeMap<CaseState, u64>> {
+        let rows =
+            self.read(sql!["SELECT state, count(*) FROM oblivio_cases GROUP BY state"]).await?;
+        let count = |row: Vec<Value>| {
+            Some((serde_json::from_value(row[0].to_json()).ok()?, row[1].as_int()? as u64))
+        };
+        Ok(rows.into_iter().filter_map(count).collect())
+    }
+
+    pub async fn receipts(&self, cases: &[String]) -> Result<HashMap<String, String>> {
+        let head = "SELECT case_id, receipt FROM oblivio_receipts WHERE case_id";
+        let rows = self.read_among(head, &texts(cases), "").await?;
+        Ok(rows.into_iter().map(|row| (row[0].to_text(), row[1].to_text())).collect())
+    }
+
+    /// Applies `change` to each of the cases, which it is given with its position among `ids`, in
+    /// one transaction. Returns them as they then are.
+    pub async fn change(
+        &self,
+        ids: &[String],
+        mut change: impl FnMut(usize, &mut Case),
+    ) -> Result<Vec<Option<Case>>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut transaction = self.begin().await?;
+        let mut cases = transaction.lock(ids).await?;
+        for (at, case) in cases.iter_mut().enumerate() {
+            case.iter_mut().for_each(|case| change(at, case));
+        }
+        transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
+        transaction.commit().await.map(|()| cases)
+    }
+}
+
+impl Transaction<'_> {
+    /// Locks these cases, in the order in which every other transaction would.
+    pub async fn lock(&mut self, ids: &[String]) -> Result<Vec<Option<Case>>> {
+        let mut sorted = Vec::from_iter(ids);
+        sorted.sort_unstable();
+        let tail = format!("ORDER BY id{}", self.state.store.lock());
+        let rows = self.run(among(sql![SELECT, "id"], &texts(sorted), &tail)).await?;
+        let mut cases: HashMap<_, _> =
+            self.state.decode(rows)?.into_iter().map(|case| (case.id.clone(), case)).collect();
+        Ok(ids.iter().map(|id| cases.remove(id)).collect())
+    }
+
+    /// Adds new cases. Fails if another process has just opened one for the same key.
+    pub async fn insert(&mut self, cases: Vec<&mut Case>) -> Result<()> {
+        let count = cases.len();
+        match self.put(cases, "ON CONFLICT DO NOTHING RETURNING id").await?.len() == count {
+            true => Ok(()),
+            false => Err(Error::race()),
+        }
+    }
+
+    /// Writes cases that this transaction has locked.
+    pub async fn update(&mut self, cases: Vec<&mut Case>) -> Result<()> {
+        let columns = CHANGING.map(|column| format!("{column} = excluded.{column}"));
+        self.put(cases, &format!("ON CONFLICT (id) DO UPDATE SET {}", columns.join(", ")))
+            .await
+            .map(drop)
+    }
+
+    async fn put(&mut self, mut cases: Vec<&mut Case>, tail: &str) -> Result<Rows> {
+        let state = self.state;
+        let row = |case: &&mut Case| {
+            Ok(vec![
+                text(&case.id),
+                state.digest(&case.key.canonical),
+                Value::Int(case.unsealed.generation),
+                text(case.state.name()),
+                Value::Int(case.is_bulk.into()),
+                time(case.opened_at),
+                time(case.counted_at),
+                time(case.wake_at),
+                case.attention
+                    .as_ref()
+                    .map_or(Value::Null, |attention| text(attention.kind.name())),
+                case.unsealed.holder.as_deref().map_or(Value::Null, text),
+                state.vault.seal(&case.id, &case.key.value)?,
+                state.vault.seal(&case.id, case)?,
+            ])
+        };
+        let rows = cases.iter().map(row).collect::<Result<_>>()?;
+        let written = self.run(inserts("oblivio_cases", rows, tail)).await?;
+        self.follow_up(&mut cases).await.map(|()| written)
+    }
+
+    /// Commits what goes with the cases' changes: events, receipts, and the end of what is not needed.
+    async fn follow_up(&mut self, cases: &mut [&mut Case]) -> Result<()> {
+        let (mut events, mut receipts, mut passed, mut erased, mut ended): (
+            Vec<_>,
+            Vec<_>,
+            Vec<_>,
+            Vec<_>,
+            Vec<_>,
+        ) = Default::default();
+        for case in cases {
+            let (id, unsealed) = (text(&case.id), &mut case.unsealed);
+            events
+                .extend(unsealed.events.drain(..).map(|event| (case.key.canonical.clone(), event)));
+            receipts
+                .extend(unsealed.receipt.take().map(|receipt| vec![id.clone(), text(&receipt)]));
+            passed.extend(std::mem::take(&mut unsealed.has_ended_pass).then(|| id.clone()));
+            for happening in unsealed.news.drain(..) {
+                match happening.what {
+                    crate::What::Erased if case.fingerprint.had_row => {
+                        erased.push(self.state.digest(&case.key.canonical))
+                    }
+                    crate::What::Closed | crate::What::Cancelled => ended.push(id.clone()),
+                    _ => {}
+                }
+                self.notices.push(Notice::of_case(&case.id, happening));
+            }
+        }
+        self.enqueue(events).await?;
+        let statements = [
+            inserts(
+                "oblivio_receipts",
+                receipts,
+                "ON CONFLICT (case_id) DO UPDATE SET receipt = excluded.receipt",
+            ),
+            among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),
+            among("DELETE FROM oblivio_suspensions WHERE key_digest", &erased, ""),
+            among("DELETE FROM oblivio_notes WHERE case_id", &ended, ""),
+            among("DELETE FROM oblivio_records WHERE case_id", &ended, ""),
+        ];
+        self.run(statements.concat()).await.map(drop)
+    }
+
+    /// Forgets cases that changed nothing.
+    pub async fn withdraw(&mut self, ids: &[String]) -> Result<()> {
         let places = [
             "cases WHERE id",
-            "ledger WHERE case_id",
             "notes WHERE case_id",
             "clocks WHERE case_id",
+            "records WHERE case_id",
         ];
-        self.for_cases(cases, |ids| {
-            places.map(|place| sql!["DELETE FROM ", place, " IN (", ids.clone(), ")"]).into()
-        })
-        .await
-    }
-
-    async fn for_cases(
-        &self,
-        cases: &[String],
-        statements: impl Fn(Sql) -> Vec<Sql>,
-    ) -> Result<()> {
-        let lists = cases.chunks(ROWS_AT_ONCE).map(|ids| Sql::list(ids.iter().map(|id| text(id))));
-        let statements = lists.flat_map(statements).collect();
-        self.write(statements).await.map(drop)
+        let statements =
+            places.map(|place| among(sql!["DELETE FROM oblivio_", place], &texts(ids), ""));
+        self.run(statements.concat()).await.map(drop)
     }
 }

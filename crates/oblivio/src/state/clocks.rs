@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Clock, Sql, sql};
+use oblivio_sql::{Clock, sql};
 
-use super::{State, inserts, text};
+use super::cases::texts;
+use super::transaction::{Rows, among, inserts};
+use super::{State, Transaction, text, time};
 use crate::error::Result;
 
-const COLUMNS: &str = "row_digest, case_id, table_name, sealed_key, until, rule, reason";
+const SELECT: &str = "SELECT case_id, sealed FROM oblivio_clocks WHERE ";
+/// The most clocks that are ended at a time for one slice of cases.
+const MOST_DUE: &str = "ORDER BY wake_at LIMIT 10000";
 
 impl State {
     fn row_digest(&self, table: &str, key: &Key) -> Value {
@@ -17,65 +21,19 @@ impl State {
         Value::Blob(self.vault.digest("row", &row).to_vec())
     }
 
-    /// Where two rules keep one row, the longer period counts.
-    pub(super) fn start_clocks(&self, clocks: &[(&str, Clock)]) -> Result<Vec<Sql>> {
-        let mut longest: BTreeMap<_, &Clock> = BTreeMap::new();
-        for (case, clock) in clocks {
-            let known = longest.entry((*case, &clock.table, &clock.key)).or_insert(clock);
-            *known = std::cmp::max_by_key(*known, clock, |clock| clock.until);
-        }
-        let row = |((case, ..), clock): ((&str, _, _), &Clock)| {
-            Ok(vec![
-                self.row_digest(&clock.table, &clock.key),
-                text(case),
-                text(&clock.table),
-                self.vault.seal(case, &clock.key)?,
-                Value::Int(clock.until.as_microsecond()),
-                text(&clock.rule),
-                text(&clock.reason),
-            ])
-        };
-        Ok(inserts(
-            &format!("INSERT INTO clocks ({COLUMNS})"),
-            longest.into_iter().map(row).collect::<Result<_>>()?,
-            "ON CONFLICT (row_digest, case_id) DO UPDATE \
-             SET until = excluded.until, rule = excluded.rule, reason = excluded.reason WHERE excluded.until > clocks.until",
-        ))
-    }
-
-    /// The clocks whose `column` is among `values`, the longest last, each with that value.
-    async fn clocks_where(&self, column: &str, values: &[Value]) -> Result<Vec<(Value, Clock)>> {
-        let query = |values| {
-            sql![
-                "SELECT ",
-                COLUMNS,
-                ", ",
-                column,
-                " FROM clocks WHERE ",
-                column,
-                " IN (",
-                values,
-                ") ORDER BY until"
-            ]
-        };
+    fn clocks_in(&self, rows: Rows) -> Result<Vec<(String, Clock)>> {
         let clock = |row: Vec<Value>| {
-            let until = row[4].as_int().and_then(|until| Timestamp::from_microsecond(until).ok());
-            let clock = Clock {
-                table: row[2].to_text(),
-                key: self.vault.unseal(&row[1].to_text(), &row[3])?,
-                until: until.unwrap_or(Timestamp::MAX),
-                rule: row[5].to_text(),
-                reason: row[6].to_text(),
-            };
-            Ok((row[7].clone(), clock))
+            Ok((row[0].to_text(), self.vault.unseal(&row[0].to_text(), &row[1])?))
         };
-        self.read_among(values, query).await?.into_iter().map(clock).collect()
+        rows.into_iter().map(clock).collect()
     }
 
     /// For each row of `table`, the clock on it that ends last.
     pub async fn clocks_on(&self, table: &str, keys: &[Key]) -> Result<Vec<Option<Clock>>> {
         let digests: Vec<_> = keys.iter().map(|key| self.row_digest(table, key)).collect();
-        let found = self.clocks_where("row_digest", &digests).await?;
+        let found = self.clocks_in(
+            self.read_among(sql![SELECT, "row_digest"], &digests, "ORDER BY until").await?,
+        )?;
         let last: HashMap<_, _> =
             found.into_iter().map(|(_, clock)| (clock.key.clone(), clock)).collect();
         Ok(keys.iter().map(|key| last.get(key).cloned()).collect())
@@ -83,11 +41,60 @@ impl State {
 
     /// The clocks of these cases, by case.
     pub async fn clocks_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Clock>>> {
-        let cases: Vec<_> = cases.iter().map(|case| text(case)).collect();
         let mut by_case: HashMap<_, Vec<_>> = HashMap::new();
-        for (case, clock) in self.clocks_where("case_id", &cases).await? {
-            by_case.entry(case.to_text()).or_default().push(clock);
+        for (case, clock) in
+            self.clocks_in(self.read_among(sql![SELECT, "case_id"], &texts(cases), "").await?)?
+        {
+            by_case.entry(case).or_default().push(clock);
         }
         Ok(by_case)
+    }
+
+    /// Clocks of these cases that have ended, and are not waiting for another try.
+    pub async fn due_clocks(
+        &self,
+        cases: &[String],
+        now: Timestamp,
+    ) -> Result<Vec<(String, Clock)>> {
+        let head = sql![SELECT, "wake_at <= ", time(now), " AND case_id"];
+        self.clocks_in(self.read_among(head, &texts(cases), MOST_DUE).await?)
+    }
+}
+
+impl Transaction<'_> {
+    /// Where two rules keep one row, the longer period counts.
+    pub async fn start_clocks(&mut self, clocks: &[(String, Clock)]) -> Result<()> {
+        let mut longest: BTreeMap<_, &Clock> = BTreeMap::new();
+        for (case, clock) in clocks {
+            let known = longest.entry((case, &clock.table, &clock.key)).or_insert(clock);
+            *known = std::cmp::max_by_key(*known, clock, |clock| clock.until);
+        }
+        let row = |((case, ..), clock): ((&String, _, _), &Clock)| {
+            let (row, until) = (self.state.row_digest(&clock.table, &clock.key), time(clock.until));
+            Ok(vec![row, text(case), until.clone(), until, self.state.vault.seal(case, clock)?])
+        };
+        let rows = longest.into_iter().map(row).collect::<Result<_>>()?;
+        let tail = "ON CONFLICT (row_digest, case_id) DO UPDATE \
+                    SET until = excluded.until, wake_at = excluded.wake_at, sealed = excluded.sealed \
+                    WHERE excluded.until >= oblivio_clocks.until";
+        self.run(inserts("oblivio_clocks", rows, tail)).await.map(drop)
+    }
+
+    /// Drops a case's clocks, or with `retry_at` has them tried again then.
+    pub async fn end_clocks(
+        &mut self,
+        case: &str,
+        clocks: &[&Clock],
+        retry_at: Option<Timestamp>,
+    ) -> Result<()> {
+        let rows: Vec<_> =
+            clocks.iter().map(|clock| self.state.row_digest(&clock.table, &clock.key)).collect();
+        let verb = match retry_at {
+            Some(at) => sql!["UPDATE oblivio_clocks SET wake_at = ", time(at)],
+            None => sql!["DELETE FROM oblivio_clocks"],
+        };
+        self.run(among(sql![verb, " WHERE case_id = ", text(case), " AND row_digest"], &rows, ""))
+            .await
+            .map(drop)
     }
 }

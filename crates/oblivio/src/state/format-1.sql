@@ -1,51 +1,77 @@
 -- Times are microseconds since 1970. A `sealed` column is encrypted, and a digest is keyed.
-BEGIN;
+-- {bytes} and {serial} stand for the store's own types.
 
-CREATE TABLE format (version BIGINT NOT NULL);
+CREATE TABLE oblivio_format (
+    version BIGINT NOT NULL,
+    wrapped_key {bytes} NOT NULL,
+    scanned_at BIGINT
+);
 
-CREATE TABLE data_key (wrapped BLOB NOT NULL);
+CREATE TABLE oblivio_databases (address TEXT PRIMARY KEY);
 
-CREATE TABLE databases (address TEXT PRIMARY KEY);
-
-CREATE TABLE cases (
+-- The cases from `erasing` to `closed` are the ledger.
+CREATE TABLE oblivio_cases (
     id TEXT PRIMARY KEY,
-    key_digest BLOB NOT NULL,
-    -- Counts the accounts that have had the key. Two processes cannot open the same case twice.
+    key_digest {bytes} NOT NULL,
+    -- Counts the cases that the key has had, so that two processes cannot open the same one twice.
     generation BIGINT NOT NULL,
     state TEXT NOT NULL,
+    is_bulk BIGINT NOT NULL,
     opened_at BIGINT NOT NULL,
-    erased_at BIGINT,
-    sealed_identifiers BLOB,
+    counted_at BIGINT,
+    wake_at BIGINT,
+    attention TEXT,
+    holder TEXT,
+    sealed_key {bytes} NOT NULL,
+    sealed {bytes} NOT NULL,
     UNIQUE (key_digest, generation)
 );
+CREATE INDEX oblivio_cases_by_time ON oblivio_cases (opened_at, id);
+CREATE INDEX oblivio_cases_awake ON oblivio_cases (is_bulk, wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX oblivio_cases_counted ON oblivio_cases (counted_at) WHERE counted_at IS NOT NULL;
+CREATE INDEX oblivio_cases_held ON oblivio_cases (holder) WHERE holder IS NOT NULL;
+CREATE INDEX oblivio_cases_waiting ON oblivio_cases (attention) WHERE attention IS NOT NULL;
 
-CREATE TABLE ledger (
-    case_id TEXT PRIMARY KEY,
-    key_digest BLOB NOT NULL,
-    sealed_key BLOB NOT NULL,
-    -- JSON: the digests of `created` and of the identifiers.
-    fingerprint TEXT NOT NULL
-);
-CREATE INDEX ledger_by_key ON ledger (key_digest);
+CREATE TABLE oblivio_receipts (case_id TEXT PRIMARY KEY, receipt TEXT NOT NULL);
 
-CREATE TABLE notes (
-    id INTEGER PRIMARY KEY,
+CREATE TABLE oblivio_notes (
+    number {serial},
     case_id TEXT NOT NULL,
-    lasting BIGINT NOT NULL,
-    sealed BLOB NOT NULL
+    is_lasting BIGINT NOT NULL,
+    sealed {bytes} NOT NULL
 );
-CREATE INDEX notes_by_case ON notes (case_id);
+CREATE INDEX oblivio_notes_by_case ON oblivio_notes (case_id);
 
-CREATE TABLE clocks (
-    row_digest BLOB NOT NULL,
+CREATE TABLE oblivio_records (number {serial}, case_id TEXT NOT NULL, sealed {bytes} NOT NULL);
+CREATE INDEX oblivio_records_by_case ON oblivio_records (case_id, number);
+
+CREATE TABLE oblivio_clocks (
+    row_digest {bytes} NOT NULL,
     case_id TEXT NOT NULL,
-    table_name TEXT NOT NULL,
-    sealed_key BLOB NOT NULL,
     until BIGINT NOT NULL,
-    rule TEXT NOT NULL,
-    reason TEXT NOT NULL,
+    wake_at BIGINT NOT NULL,
+    sealed {bytes} NOT NULL,
     PRIMARY KEY (row_digest, case_id)
 );
-CREATE INDEX clocks_by_case ON clocks (case_id);
+CREATE INDEX oblivio_clocks_by_case ON oblivio_clocks (case_id);
+CREATE INDEX oblivio_clocks_by_time ON oblivio_clocks (wake_at);
 
-COMMIT;
+CREATE TABLE oblivio_suspensions (key_digest {bytes} PRIMARY KEY, sealed {bytes} NOT NULL);
+
+CREATE TABLE oblivio_revocations (key_digest {bytes} PRIMARY KEY, revoked_at BIGINT NOT NULL);
+
+CREATE TABLE oblivio_holds (key_digest {bytes} PRIMARY KEY, sealed {bytes} NOT NULL);
+
+CREATE TABLE oblivio_events (
+    number {serial},
+    channel TEXT NOT NULL,
+    key_digest {bytes} NOT NULL,
+    failures BIGINT NOT NULL,
+    wake_at BIGINT NOT NULL,
+    holder TEXT,
+    sealed {bytes} NOT NULL
+);
+CREATE INDEX oblivio_events_by_key ON oblivio_events (key_digest, channel, number);
+CREATE INDEX oblivio_events_in_turn ON oblivio_events (channel, failures, number);
+
+CREATE TABLE oblivio_holders (id TEXT PRIMARY KEY, seen_at BIGINT NOT NULL);

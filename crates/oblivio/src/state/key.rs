@@ -1,62 +1,100 @@
-//! The key that opens the state: from the policy's `[state] key`, or a file beside the state.
+//! The operator's key, which opens the state: from the policy's `[state] key`, or from a file.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use secrecy::{ExposeSecret, SecretString};
 use tempfile::NamedTempFile;
 
-use super::broken;
 use super::vault::random;
+use super::{FOLDER, broken};
 use crate::config::{Config, secret};
 use crate::error::{Error, Result};
 
-const FILE: &str = "key";
 const PREFIX: &str = "oblivio-key-1-";
 /// The key is not stretched, so it must be too long to guess.
 const SHORTEST: usize = 32;
 
-pub(super) fn load(config: &Config, folder: &Path) -> Result<SecretString> {
-    let file = folder.join(FILE);
-    let key = match &config.policy.state_key {
+/// The present key, then earlier ones, which still open what was sealed with them. Never empty.
+pub(super) type Keys = Vec<SecretString>;
+
+fn file(config: &Config) -> PathBuf {
+    config.folder().join(FOLDER).join("key")
+}
+
+pub(super) fn load(config: &Config) -> Result<Keys> {
+    let text = match &config.policy.state_key {
         Some(setting) => secret(setting, "the state's key")?,
-        None => std::fs::read_to_string(&file).map(SecretString::from).map_err(|error| {
+        None => std::fs::read_to_string(file(config)).map(SecretString::from).map_err(|error| {
+            let file = file(config);
             Error::input(format!(
                 "cannot read the state's key {}: {error}; restore it from a backup",
                 file.display()
             ))
         })?,
     };
-    match key.expose_secret().trim() {
-        key if key.len() >= SHORTEST => Ok(key.into()),
+    let keys = text.expose_secret().split([',', '\n']).map(str::trim).filter(|key| !key.is_empty());
+    match Vec::from_iter(keys) {
+        keys if !keys.is_empty() && keys.iter().all(|key| key.len() >= SHORTEST) => {
+            Ok(keys.into_iter().map(Into::into).collect())
+        }
         _ => Err(Error::input(format!(
             "the state's key has fewer than {SHORTEST} characters; make one with `openssl rand -hex 32`"
         ))),
     }
 }
 
-pub(super) fn load_or_create(config: &Config, folder: &Path) -> Result<SecretString> {
+/// Makes `.oblivio/`, for its owner only, and keeps it out of git.
+pub(super) fn create_folder(config: &Config) -> Result<()> {
+    let (folder, mut builder) = (config.folder().join(FOLDER), std::fs::DirBuilder::new());
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&folder).map_err(broken)?;
+    std::fs::write(folder.join(".gitignore"), "*\n").map_err(broken)
+}
+
+/// A temporary file, which only its owner can read, with a new key above the `earlier` ones.
+fn draft(config: &Config, earlier: &[SecretString]) -> Result<NamedTempFile> {
+    let mut draft = NamedTempFile::new_in(config.folder().join(FOLDER)).map_err(broken)?;
+    writeln!(draft, "{PREFIX}{}", hex::encode(random::<32>()?)).map_err(broken)?;
+    earlier
+        .iter()
+        .try_for_each(|key| writeln!(draft, "{}", key.expose_secret()))
+        .map_err(broken)?;
+    Ok(draft)
+}
+
+pub(super) fn load_or_create(config: &Config) -> Result<Keys> {
     if config.policy.state_key.is_none() {
-        // A temporary file can be read by its owner only.
-        let mut draft = NamedTempFile::new_in(folder).map_err(broken)?;
-        writeln!(draft, "{PREFIX}{}", hex::encode(random::<32>()?)).map_err(broken)?;
-        publish(draft, &folder.join(FILE))?;
+        create_folder(config)?;
+        publish(draft(config, &[])?, &file(config)).map_err(broken)?;
     }
-    load(config, folder)
+    load(config)
+}
+
+/// Puts a new key first in the file, unless the policy names the key.
+pub(super) fn renew(config: &Config) -> Result<Keys> {
+    if config.policy.state_key.is_none() {
+        let draft = draft(config, &load(config)?)?;
+        draft.as_file().sync_all().map_err(broken)?;
+        draft.persist(file(config)).map_err(broken)?;
+        sync_folder(&file(config)).map_err(broken)?;
+    }
+    load(config)
 }
 
 /// Gives a finished file its name, durably. If another process was first, its file stands.
-pub(super) fn publish(draft: NamedTempFile, path: &Path) -> Result<()> {
-    draft.as_file().sync_all().map_err(broken)?;
+pub(super) fn publish(draft: NamedTempFile, path: &Path) -> std::io::Result<()> {
+    draft.as_file().sync_all()?;
     match draft.persist_noclobber(path) {
-        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
-            return Err(broken(failure.error));
-        }
-        _ => {}
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+        _ => sync_folder(path),
     }
-    #[cfg(unix)]
-    if let Some(folder) = path.parent() {
-        std::fs::File::open(folder).and_then(|folder| folder.sync_all()).map_err(broken)?;
+}
+
+fn sync_folder(file: &Path) -> std::io::Result<()> {
+    match file.parent().filter(|_| cfg!(unix)) {
+        Some(folder) => std::fs::File::open(folder)?.sync_all(),
+        None => Ok(()),
     }
-    Ok(())
 }

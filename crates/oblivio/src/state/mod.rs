@@ -1,203 +1,212 @@
-//! Oblivio's own memory, kept apart from the application's database: cases, the ledger, and clocks.
+//! Oblivio's own memory, kept apart from the application's database.
 //!
 //! Whatever could name a person is encrypted, or is a keyed digest. `docs/state.md` has the format.
 
 mod cases;
 mod clocks;
+mod events;
 mod key;
+mod lease;
+mod ledger;
+mod notes;
+mod queue;
+mod standing;
+mod store;
+mod transaction;
 mod vault;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
 
-pub(crate) use cases::{Case, Fingerprint};
-use oblivio_core::value::Value;
-use oblivio_sql::{Address, Connection, Session, Sql, sql};
-use tokio::sync::Mutex;
+use jiff::Timestamp;
+pub(crate) use lease::Lease;
+pub use ledger::Imported;
+use oblivio_core::value::{Key, Value};
+use oblivio_sql::{Address, Connection, Sql, sql};
+pub(crate) use queue::Queue;
+pub use standing::Hold;
+pub(crate) use standing::{Standing, Suspension};
+use store::Store;
+pub(crate) use transaction::Transaction;
 use vault::Vault;
 
-use crate::config::Config;
+use crate::case::CaseState;
 use crate::error::{Error, Result};
+use crate::service::Oblivio;
 
-/// The version of the tables below, and of what is sealed in them.
+/// The version of the tables, and of what is sealed in them.
 const FORMAT: i64 = 1;
-const TABLES: &str = include_str!("format-1.sql");
-const FOLDER: &str = ".oblivio";
-const FILE: &str = "state.db";
-/// How long to wait for another process that is writing the state.
-const PATIENCE: Duration = Duration::from_secs(30);
-/// The most rows in one statement, well within every database's limit on parameters.
-const ROWS_AT_ONCE: usize = 500;
+pub(crate) const FOLDER: &str = ".oblivio";
 
 pub(crate) struct State {
-    connection: Mutex<Connection>,
+    oblivio: Oblivio,
+    store: Box<dyn Store>,
+    idle: Mutex<Vec<Connection>>,
     pub vault: Vault,
 }
 
-type Rows = Vec<Vec<Value>>;
-
 fn broken(error: impl std::fmt::Display) -> Error {
-    Error::failed(format!("cannot use Oblivio's state in {FOLDER}: {error}"))
+    Error::general(format!("cannot use Oblivio's state: {error}"))
 }
 
 fn text(text: &str) -> Value {
     text.into()
 }
 
-impl State {
-    /// The state, or `None` if nothing was ever erased with this policy.
-    pub async fn open(config: &Config, database: &Address) -> Result<Option<Self>> {
-        let Some(state) = Self::open_unbound(config).await? else { return Ok(None) };
-        let known = state.read(sql!["SELECT address FROM databases ORDER BY address"]).await?;
-        let known: Vec<_> = known.iter().flatten().map(Value::to_text).collect();
-        if !known.contains(&database.identity()) {
-            return Err(Error::input(format!(
-                "the state in {FOLDER} serves {}, not {database}; check the database's URL, or if the \
-                 database has moved, run `oblivio state rebind`",
-                known.join(" and ")
-            )));
-        }
-        Ok(Some(state))
-    }
-
-    pub async fn open_or_create(config: &Config, database: &Address) -> Result<Self> {
-        if let Some(state) = Self::open(config, database).await? {
-            return Ok(state);
-        }
-        create(config, database).await?;
-        Self::open(config, database)
-            .await?
-            .ok_or_else(|| broken("it was removed while it was being made"))
-    }
-
-    pub async fn rebind(config: &Config, database: &Address, also: bool) -> Result<()> {
-        let missing = || {
-            Error::input(format!(
-                "there is no state in {FOLDER} beside the policy, so nothing to rebind"
-            ))
-        };
-        let state = Self::open_unbound(config).await?.ok_or_else(missing)?;
-        let forget = (!also).then(|| sql!["DELETE FROM databases"]);
-        state.write(forget.into_iter().chain([bind(database)]).collect()).await.map(drop)
-    }
-
-    async fn open_unbound(config: &Config) -> Result<Option<Self>> {
-        let file = folder(config).join(FILE);
-        if !file.try_exists().map_err(broken)? {
-            return Ok(None);
-        }
-        let mut connection = connect(&file).await?;
-        let mut session = connection.session();
-        let format = session.rows(sql!["SELECT max(version) FROM format"]).await.map_err(broken)?;
-        if format.iter().flatten().any(|version| version.as_int() != Some(FORMAT)) {
-            return Err(Error::input(format!(
-                "the state in {FOLDER} is from a newer release of Oblivio; upgrade this one"
-            )));
-        }
-        let wrapped = session.rows(sql!["SELECT wrapped FROM data_key"]).await.map_err(broken)?;
-        session.rest().await.map_err(broken)?;
-        let wrapped = wrapped.into_iter().flatten().next().unwrap_or(Value::Null);
-        let vault =
-            Vault::unwrap(&key::load(config, &folder(config))?, &wrapped).ok_or_else(|| {
-                Error::input(format!(
-                    "this is not the key that the state in {FOLDER} was made with; restore that key"
-                ))
-            })?;
-        Ok(Some(Self { connection: Mutex::new(connection), vault }))
-    }
-
-    pub async fn close(self) {
-        self.connection.into_inner().close().await;
-    }
-
-    async fn read(&self, query: Sql) -> Result<Rows> {
-        let mut connection = self.connection.lock().await;
-        let mut session = connection.session();
-        let rows = session.rows(query).await.map_err(broken)?;
-        session.rest().await.map_err(broken)?;
-        Ok(rows)
-    }
-
-    /// The rows of `query` for each slice of `values`, which it is given as a list.
-    async fn read_among(&self, values: &[Value], query: impl Fn(Sql) -> Sql) -> Result<Rows> {
-        let mut rows = Vec::new();
-        for values in values.chunks(ROWS_AT_ONCE) {
-            rows.extend(self.read(query(Sql::list(values.iter().cloned()))).await?);
-        }
-        Ok(rows)
-    }
-
-    /// Runs the statements in one transaction, and returns all their rows.
-    async fn write(&self, statements: Vec<Sql>) -> Result<Rows> {
-        if statements.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut connection = self.connection.lock().await;
-        transact(&mut connection.session(), statements).await
-    }
+fn time(time: impl Into<Option<Timestamp>>) -> Value {
+    time.into().map_or(Value::Null, |time| Value::Int(time.as_microsecond()))
 }
 
-async fn transact(session: &mut Session<'_>, statements: Vec<Sql>) -> Result<Rows> {
-    let result: oblivio_sql::Result<_> = async {
-        session.begin(PATIENCE).await?;
-        let mut rows = Vec::new();
-        for statement in statements {
-            rows.extend(session.rows(statement).await?);
-        }
-        session.commit().await.map(|()| rows)
-    }
-    .await;
-    if result.is_err() {
-        session.rollback().await;
-    }
-    result.map_err(broken)
+fn time_of(cell: &Value) -> Option<Timestamp> {
+    Timestamp::from_microsecond(cell.as_int()?).ok()
 }
 
-/// `head VALUES (...), ... tail`, in as many statements as it takes.
-fn inserts(head: &str, rows: Rows, tail: &str) -> Vec<Sql> {
-    let row = |row: &Vec<Value>| sql!["(", Sql::list(row.iter().cloned()), ")"];
-    rows.chunks(ROWS_AT_ONCE)
-        .map(|rows| sql![head, " VALUES ", Sql::list(rows.iter().map(row)), " ", tail])
-        .collect()
+fn state_in(states: &[CaseState]) -> Sql {
+    sql!["state IN (", Sql::list(states.iter().map(|state| text(state.name()))), ")"]
 }
 
 fn bind(database: &Address) -> Sql {
     sql![
-        "INSERT INTO databases (address) VALUES (",
+        "INSERT INTO oblivio_databases VALUES (",
         text(&database.identity()),
         ") ON CONFLICT DO NOTHING"
     ]
 }
 
-fn folder(config: &Config) -> PathBuf {
-    config.folder().join(FOLDER)
+impl State {
+    /// The state, or `None` if none has been made yet.
+    pub async fn open(oblivio: &Oblivio) -> Result<Option<Arc<Self>>> {
+        let Some(state) = Self::open_unbound(oblivio).await? else { return Ok(None) };
+        state.ensure_bound().await.map(|()| Some(Arc::new(state)))
+    }
+
+    /// The state, for a command that makes no sense without one.
+    pub async fn existing(oblivio: &Oblivio) -> Result<Arc<Self>> {
+        Self::open(oblivio).await?.ok_or_else(|| Self::missing(oblivio))
+    }
+
+    fn missing(oblivio: &Oblivio) -> Error {
+        let place = oblivio.config.state_address().map(|address| address.to_string());
+        Error::input(format!(
+            "there is no state at {}; check [state] in the policy, restore the state, or run `oblivio ledger import`",
+            place.unwrap_or_default()
+        ))
+    }
+
+    pub async fn open_or_create(oblivio: &Oblivio) -> Result<Arc<Self>> {
+        match Self::open(oblivio).await? {
+            Some(state) => Ok(state),
+            None => Self::create(oblivio, &Vault::generate()?).await,
+        }
+    }
+
+    async fn create(oblivio: &Oblivio, vault: &Vault) -> Result<Arc<Self>> {
+        let config = &oblivio.config;
+        let wrapped = vault.wrap(&key::load_or_create(config)?[0])?;
+        if config.policy.state_url.is_none() {
+            key::create_folder(config)?;
+        }
+        let format = sql![
+            "INSERT INTO oblivio_format VALUES (",
+            Value::Int(FORMAT),
+            ", ",
+            wrapped,
+            ", NULL)"
+        ];
+        let store = store::at(config.state_address()?);
+        store.create(vec![format, bind(&oblivio.address)]).await.map_err(broken)?;
+        Self::existing(oblivio).await
+    }
+
+    async fn open_unbound(oblivio: &Oblivio) -> Result<Option<Self>> {
+        let store = store::at(oblivio.config.state_address()?);
+        let Some(mut connection) = store.find().await.map_err(broken)? else { return Ok(None) };
+        let mut session = connection.session();
+        ensure_format(
+            &session.rows(sql!["SELECT version FROM oblivio_format"]).await.map_err(broken)?,
+        )?;
+        let wrapped =
+            session.rows(sql!["SELECT wrapped_key FROM oblivio_format"]).await.map_err(broken)?;
+        session.rest().await.map_err(broken)?;
+        let wrapped = wrapped.into_iter().flatten().next().unwrap_or(Value::Null);
+        let vault = key::load(&oblivio.config)?.iter().find_map(|key| Vault::unwrap(key, &wrapped));
+        let vault = vault.ok_or_else(|| {
+            let place = store.address();
+            Error::input(format!("this is not the key of the state at {place}; restore that key"))
+        })?;
+        Ok(Some(Self {
+            oblivio: oblivio.clone(),
+            store,
+            idle: Mutex::new(vec![connection]),
+            vault,
+        }))
+    }
+
+    /// Fails if the state serves another database, or a newer release has taken it over.
+    pub async fn ensure_bound(&self) -> Result<()> {
+        ensure_format(&self.read(sql!["SELECT version FROM oblivio_format"]).await?)?;
+        let known =
+            self.read(sql!["SELECT address FROM oblivio_databases ORDER BY address"]).await?;
+        let (known, database) =
+            (Vec::from_iter(known.iter().flatten().map(Value::to_text)), &self.oblivio.address);
+        if known.contains(&database.identity()) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "the state serves {}, not {database}; check the database's URL, or if the \
+             database has moved, run `oblivio state rebind`",
+            known.join(" and ")
+        )))
+    }
+
+    pub async fn rebind(oblivio: &Oblivio, also: bool) -> Result<()> {
+        let state = Self::open_unbound(oblivio).await?.ok_or_else(|| Self::missing(oblivio))?;
+        let forget = (!also).then(|| sql!["DELETE FROM oblivio_databases"]);
+        state.write(forget.into_iter().chain([bind(&oblivio.address)]).collect()).await?;
+        state.close().await;
+        Ok(())
+    }
+
+    /// Wraps the data key in a new key. The key is in place first, so a crash between loses nothing.
+    pub async fn rotate_key(&self) -> Result<()> {
+        let keys = key::renew(&self.oblivio.config)?;
+        if keys.len() < 2 {
+            return Err(Error::input(
+                "[state] key holds only the present key; set it to a new key, a comma and the present one, and run this again",
+            ));
+        }
+        self.write(vec![sql![
+            "UPDATE oblivio_format SET wrapped_key = ",
+            self.vault.wrap(&keys[0])?
+        ]])
+        .await?;
+        // The write-ahead log would still hold the data key in its old wrapping.
+        let mut connection = self.connection().await?;
+        connection.session().scrub().await.map_err(broken)?;
+        connection.close().await;
+        Ok(())
+    }
+
+    /// Whether a restore of the application's server would rewind the state too.
+    pub fn shares_server(&self) -> bool {
+        let (own, database) = (self.store.address(), &self.oblivio.address);
+        own.identity() == database.identity()
+            || own.server().is_some_and(|server| Some(server) == database.server())
+    }
+
+    fn digest(&self, key: &Key) -> Value {
+        Value::Blob(self.vault.digest("key", key.as_bytes()).to_vec())
+    }
+
+    fn digests<'a>(&self, keys: impl IntoIterator<Item = &'a Key>) -> Vec<Value> {
+        keys.into_iter().map(|key| self.digest(key)).collect()
+    }
 }
 
-async fn connect(file: &Path) -> Result<Connection> {
-    Connection::open(&Address::file(file)).await.map_err(broken)
-}
-
-/// Builds the file under another name and then moves it, so that it is there whole or not at all.
-async fn create(config: &Config, database: &Address) -> Result<()> {
-    let folder = folder(config);
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(&folder).map_err(broken)?;
-    std::fs::write(folder.join(".gitignore"), "*\n").map_err(broken)?;
-    let wrapped = Vault::generate(&key::load_or_create(config, &folder)?)?;
-
-    let draft = tempfile::NamedTempFile::new_in(&folder).map_err(broken)?;
-    let mut connection = connect(draft.path()).await?;
-    let mut session = connection.session();
-    session.script(TABLES).await.map_err(broken)?;
-    let first = vec![
-        sql!["INSERT INTO format (version) VALUES (", Value::Int(FORMAT), ")"],
-        sql!["INSERT INTO data_key (wrapped) VALUES (", wrapped, ")"],
-        bind(database),
-    ];
-    transact(&mut session, first).await?;
-    session.script("PRAGMA journal_mode = WAL").await.map_err(broken)?;
-    connection.close().await;
-    key::publish(draft, &folder.join(FILE))
+fn ensure_format(rows: &[Vec<Value>]) -> Result<()> {
+    match rows.iter().flatten().all(|version| version.as_int() == Some(FORMAT)) {
+        true => Ok(()),
+        false => {
+            Err(Error::input("the state is from a newer release of Oblivio; upgrade this one"))
+        }
+    }
 }

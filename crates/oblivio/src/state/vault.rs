@@ -1,7 +1,7 @@
 //! Encryption and keyed digests.
 //!
-//! Both use a random data key, which the state holds wrapped in the operator's key. Digests and
-//! tokens therefore stay the same when the operator's key changes.
+//! Both use a random data key, which the state holds wrapped in the operator's key. Digests, tokens
+//! and the receipts' public key therefore stay the same when the operator's key changes.
 
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305, XNonce};
@@ -31,17 +31,19 @@ impl Vault {
         Self(key.expose_secret().as_bytes().to_vec().into())
     }
 
-    /// A new data key, wrapped in `key`.
-    pub(super) fn generate(key: &SecretString) -> Result<Value> {
-        Self::of(key).seal(DATA_KEY, &random::<32>()?)
+    pub(super) fn generate() -> Result<Self> {
+        Ok(Self(random::<32>()?.to_vec().into()))
+    }
+
+    /// The data key, wrapped in `key`.
+    pub(super) fn wrap(&self, key: &SecretString) -> Result<Value> {
+        Self::of(key).seal(DATA_KEY, &self.0.expose_secret())
     }
 
     /// `None` if `key` is the wrong one.
     pub(super) fn unwrap(key: &SecretString, wrapped: &Value) -> Option<Self> {
-        Self::of(key)
-            .unseal::<Vec<u8>>(DATA_KEY, wrapped)
-            .ok()
-            .map(|data_key| Self(data_key.into()))
+        let data_key = Self::of(key).unseal::<Vec<u8>>(DATA_KEY, wrapped).ok()?;
+        Some(Self(data_key.into()))
     }
 
     /// HMAC-SHA-256. Equal bytes give unrelated digests for different purposes.
@@ -88,7 +90,7 @@ mod tests {
     #[test]
     fn what_is_sealed_opens_only_with_its_key_and_context() {
         let key = SecretString::from("a".repeat(32));
-        let wrapped = Vault::generate(&key).unwrap();
+        let wrapped = Vault::generate().unwrap().wrap(&key).unwrap();
         assert!(Vault::unwrap(&"b".repeat(32).into(), &wrapped).is_none());
 
         let sealed = Vault::unwrap(&key, &wrapped).unwrap().seal("one", &"ann").unwrap();

@@ -143,8 +143,12 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     fold_parts(&mut relations);
     keep_to_named_schemas(session, &mut relations)?;
     let roots: Vec<_> = relations.iter().filter(|relation| relation.part_of.is_none()).collect();
-    let mut schema =
-        Schema { tables: roots.iter().map(|r| table(r)).collect(), names_ignore_case: false, role };
+    let mut schema = Schema {
+        tables: roots.iter().map(|r| table(r)).collect(),
+        names_ignore_case: false,
+        stamp: String::new(),
+        role,
+    };
     let ids: HashMap<i64, TableId> =
         roots.iter().enumerate().map(|(id, root)| (root.oid, id)).collect();
     let parents: HashMap<i64, i64> =

@@ -77,6 +77,44 @@ impl Dialect for Postgres {
         Some("SET CONSTRAINTS ALL IMMEDIATE")
     }
 
+    fn join(&self) -> &'static str {
+        "SAVEPOINT oblivio"
+    }
+
+    fn stamp(&self) -> &'static str {
+        "SELECT concat(count(*), ' ', max(oid)) FROM pg_constraint WHERE contype = 'f' AND conparentid = 0"
+    }
+
+    fn transaction_id(&self) -> Option<&'static str> {
+        Some("SELECT CAST(txid_current() AS text)")
+    }
+
+    fn is_open(&self, transaction: &str) -> Sql {
+        // After a restore the number may lie in the future, which is an error to ask about.
+        let id = || sql!["CAST(", Value::from(transaction), " AS bigint)"];
+        sql![
+            "SELECT CASE WHEN ",
+            id(),
+            " < txid_current() THEN txid_status(",
+            id(),
+            ") = 'in progress' END"
+        ]
+    }
+
+    fn position(&self) -> Option<&'static str> {
+        Some(
+            "SELECT CAST(CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS text)",
+        )
+    }
+
+    fn has_reached(&self, position: &str) -> Sql {
+        sql![
+            "SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() >= CAST(",
+            Value::from(position),
+            " AS pg_lsn) END"
+        ]
+    }
+
     fn explain(&self, error: &sqlx::Error) -> Error {
         driver::explain(error)
     }

@@ -53,6 +53,31 @@ impl Dialect for Sqlite {
         None
     }
 
+    fn join(&self) -> &'static str {
+        // The caller may enforce foreign keys, and rows in a circle satisfy them only together.
+        "PRAGMA secure_delete = ON; SAVEPOINT oblivio; PRAGMA defer_foreign_keys = ON"
+    }
+
+    fn stamp(&self) -> &'static str {
+        "PRAGMA schema_version"
+    }
+
+    fn transaction_id(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn is_open(&self, _: &str) -> Sql {
+        sql!["SELECT 0"]
+    }
+
+    fn position(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn has_reached(&self, _: &str) -> Sql {
+        sql!["SELECT NULL"]
+    }
+
     fn explain(&self, error: &sqlx::Error) -> Error {
         driver::explain(error)
     }

@@ -30,7 +30,7 @@ impl Transaction<'_> {
         let (mut statements, mut labels) = (Vec::new(), Vec::new());
         for (id, keys) in &tables {
             let table = plan.table(*id);
-            self.record(session, *id, keys).await?;
+            self.record(session, found, *id, keys).await?;
             self.note_triggers(*id);
             for keys in keys.chunks(dialect.most_tuples(table.identity.len())) {
                 let tuples: Vec<_> = keys.iter().map(Key::values).collect();
@@ -123,7 +123,13 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    async fn record(&mut self, session: &mut Session<'_>, id: TableId, keys: &[Key]) -> Result<()> {
+    async fn record(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+        id: TableId,
+        keys: &[Key],
+    ) -> Result<()> {
         let table = self.plan.table(id);
         if !self.group.host.wants_records(&table.label) {
             return Ok(());
@@ -135,7 +141,12 @@ impl Transaction<'_> {
                 .iter()
                 .zip(&row)
                 .map(|(c, value)| (table.columns[*c].name.clone(), value.to_json()));
-            self.work.entry.records.push(Record { table: table.label.clone(), key: key.collect() });
+            let record = Record { table: table.label.clone(), key: key.collect() };
+            let mark = found.marks.find(id, &Key::of(&row[table.key.len()..]));
+            self.work
+                .entry
+                .records
+                .extend(mark.map(|mark| (usize::from(found.marks[mark].owner), record)));
             Ok(())
         })
         .await

@@ -26,7 +26,7 @@ const SPARE_SURVEYS: usize = 20;
 
 /// What one transaction does.
 pub(super) enum Unit {
-    /// Before a large account's batches: switches it off, and passes on its spaces.
+    /// Before a large account's batches: passes on its spaces.
     Prepare(Seeds),
     /// Erases the seeds with all that points at them.
     Batch(Seeds),
@@ -113,7 +113,6 @@ impl Transaction<'_> {
         let mut found = survey.stop();
         if self.accept(&mut found) {
             self.hand_over(session, &found).await?;
-            self.suspend(session, &found).await?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Changes the rows that stay: edits, heirs, the suspended account and its tombstone.
+//! Changes the rows that stay: edits, heirs and tombstones.
 
 use oblivio_core::plan::{Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
@@ -7,7 +7,7 @@ use oblivio_core::value::{Key, Value};
 
 use super::Transaction;
 use crate::erase::marked::{Handover, Marked};
-use crate::erase::marks::{Cause, Fate, MarkId};
+use crate::erase::marks::{Fate, MarkId};
 use crate::erase::tally::{Event, fingerprint};
 use crate::error::Result;
 use crate::group::Owner;
@@ -127,25 +127,6 @@ impl Transaction<'_> {
         );
         let whose = (subject.table, found.marks[*first].owner);
         self.change(session, whose, &rewrite, &found.marks.keys(&found.tombstones)).await
-    }
-
-    pub(super) async fn suspend(
-        &mut self,
-        session: &mut Session<'_>,
-        found: &Marked,
-    ) -> Result<()> {
-        let subject = &self.plan.subject;
-        let rewrite = Rewrite::new(self.plan.table(subject.table), &subject.suspend);
-        for (id, mark) in
-            Vec::from_iter(found.marks.iter().filter(|(_, mark)| mark.cause == Cause::Subject))
-        {
-            let key = found.marks.key(id);
-            if !rewrite.is_empty() && self.group.notes.get(Topic::Written(None), &key).is_none() {
-                self.change(session, (subject.table, mark.owner), &rewrite, &[key]).await?;
-                self.work.changed.insert(mark.owner);
-            }
-        }
-        Ok(())
     }
 
     pub(super) async fn hand_over(

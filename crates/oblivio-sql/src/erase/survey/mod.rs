@@ -1,7 +1,7 @@
 //! Finds what an erasure does. Unless it is told to sweep, it changes nothing.
 //!
-//! The same survey serves three times: without locks for the plan, with locks at the start of each
-//! transaction, and for the rows that will go when a clock ends.
+//! The same survey serves without locks for a plan, with locks at the start of each transaction,
+//! and for the rows that will go when a clock ends.
 
 mod collisions;
 mod recheck;
@@ -15,7 +15,7 @@ mod targets;
 use std::collections::{HashMap, HashSet};
 
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
-use oblivio_core::policy::Action;
+use oblivio_core::policy::{Action, Stage};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 pub(crate) use seeds::Seeds;
@@ -41,6 +41,10 @@ pub(crate) struct Survey<'a> {
     follow: bool,
     /// Whether [sweepable](oblivio_core::plan::Reference::sweepable) rows are deleted as they are found.
     sweeps: bool,
+    /// The stage before the erasure that it serves, if any.
+    stage: Option<Stage>,
+    /// For each reference, whether it is searched.
+    relevant: Vec<bool>,
     found: Marked,
     /// For each target, the rows whose children are wanted: erased ones, then those on a clock.
     parents: Vec<[Vec<MarkId>; 2]>,
@@ -73,6 +77,8 @@ impl<'a> Survey<'a> {
             planned,
             follow,
             sweeps: false,
+            stage: None,
+            relevant: vec![true; plan.references.len()],
             found: Marked::default(),
             parents: vec![Default::default(); plan.targets.len()],
             searched: vec![[0; 2]; plan.references.len()],
@@ -87,6 +93,11 @@ impl<'a> Survey<'a> {
     /// Saves a statement for each leaf. The caller must be able to roll the survey back.
     pub fn sweeping(self, sweeps: bool) -> Self {
         Self { sweeps, ..self }
+    }
+
+    /// Follows only the rules that lead to those of `stage`, or from them.
+    pub fn at(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), relevant: self.plan.references_at(stage), ..self }
     }
 
     /// Follows the rules from the seeds until they reach nothing new.
@@ -104,9 +115,12 @@ impl<'a> Survey<'a> {
                 break;
             }
         }
-        self.find_refusals(session).await?;
-        self.drop_what_is_done(session).await?;
-        self.count_others(session).await?;
+        // Of a part of the rules, it cannot be said who would lose by them.
+        if self.stage.is_none() || self.locking() {
+            self.find_refusals(session).await?;
+            self.drop_what_is_done(session).await?;
+            self.count_others(session).await?;
+        }
         Ok(self.found)
     }
 
@@ -254,7 +268,10 @@ impl<'a> Survey<'a> {
                     {
                         continue;
                     }
-                    if reference.is_enforced && plan.subject.when.is_none() {
+                    if reference.is_enforced
+                        && plan.subject.when.is_none()
+                        && self.group.held.is_empty()
+                    {
                         self.found.marks[id].shared = true;
                     } else {
                         self.strangers

@@ -55,7 +55,9 @@ impl Survey<'_> {
                 Cause::Rule(rule) => {
                     sound.extend(self.still_pointing(session, planned, rule, &ids).await?)
                 }
-                Cause::Unneeded(_) | Cause::Emptied(_) => {
+                // The row that needs it is the subject's, and is still there.
+                Cause::Unneeded(_) if self.stage.is_some() => sound.extend(ids),
+                Cause::Unneeded(_) | Cause::Emptied(_) | Cause::Due => {
                     sound.extend(
                         self.still_roots(session, planned, cause, &ids)
                             .await?
@@ -122,6 +124,29 @@ impl Survey<'_> {
         Ok(sound)
     }
 
+    /// Locks those of `ids` that are as the plan found them.
+    async fn unchanged(
+        &self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        ids: &[MarkId],
+    ) -> Result<Vec<(MarkId, Vec<Value>)>> {
+        let (marks, mut rows) = (&planned.marks, Vec::new());
+        for ids in ids.chunk_by(|a, b| marks[*a].table() == marks[*b].table()) {
+            let table = marks[ids[0]].table();
+            self.reader(session, table)
+                .rows(session, &marks.keys(ids), &mut |row| {
+                    let id = marks.find(table, &Key::of(self.identity(table, &row)));
+                    rows.extend(
+                        id.filter(|id| row.starts_with(&marks.cells(*id))).map(|id| (id, row)),
+                    );
+                    Ok(())
+                })
+                .await?;
+        }
+        Ok(rows)
+    }
+
     /// Locks the shared rows among `ids`, and gives those that nobody else needs even now.
     pub(super) async fn still_roots(
         &mut self,
@@ -133,6 +158,7 @@ impl Survey<'_> {
         let target = match cause {
             Cause::Unneeded(target) => target as usize,
             Cause::Emptied(space) => self.plan.spaces[space as usize].space.target,
+            Cause::Due => return self.unchanged(session, planned, ids).await,
             _ => return Ok(Vec::new()),
         };
         let values: Vec<_> =

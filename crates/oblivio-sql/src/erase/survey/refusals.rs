@@ -33,6 +33,7 @@ impl Survey<'_> {
             Cause::Emptied(space) => {
                 format!("emptying `{}`", plan.table(plan.spaces[space as usize].table).label)
             }
+            Cause::Due => "the end of its period".to_owned(),
             _ => "erasing the account".to_owned(),
         }
     }
@@ -265,7 +266,8 @@ impl Survey<'_> {
                 !group.owner_of(subject.target, key).is_some_and(|owner| group.is_leaving(owner))
             });
             let mut found = accounts::by_target(session, plan, subject.target, &keys).await?;
-            let dead = accounts::tombstones(session, plan, group.host, &mut found).await?;
+            let mut dead = accounts::tombstones(session, plan, group.host, &mut found).await?;
+            dead.extend(accounts::leaving(group.host, &found).await?);
             let mut alive = found.iter().enumerate().filter(|(at, _)| !dead.contains(at));
             if let Some(account) = alive.find_map(|(_, account)| account.as_ref()) {
                 if self.locking() {

@@ -11,10 +11,11 @@ use oblivio_core::value::{Key, Value};
 use super::Survey;
 use crate::accounts::pick;
 use crate::dialect::{Among, Compare};
+use crate::erase::expiry::witness;
 use crate::erase::marked::{Change, Ground};
 use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
 use crate::error::{Error, Result};
-use crate::host::{Clock, Progress};
+use crate::host::{Clock, Moment, Progress};
 use crate::notes::Topic;
 use crate::read::{Direction, LOOKUP, choice, too_deep, walk_for};
 use crate::session::Session;
@@ -31,7 +32,7 @@ impl Survey<'_> {
             let mut searched_any = false;
             for id in 0..self.plan.references.len() {
                 // A walk reads the whole table, so it waits until it can serve many parents at once.
-                if walks_too || !self.is_walked(id) {
+                if self.relevant[id] && (walks_too || !self.is_walked(id)) {
                     searched_any |= self.search_new(session, id).await?;
                 }
             }
@@ -53,7 +54,7 @@ impl Survey<'_> {
         let mut parents = Vec::new();
         for (list, on_clocks) in [(0, false), (1, true)] {
             let all = &self.parents[reference.target][list];
-            if !on_clocks || reference.rules.iter().any(|rule| rule.at == Some(Stage::Retain)) {
+            if !on_clocks || reference.runs_at(Stage::Retain) {
                 parents.extend(&all[std::mem::replace(&mut self.searched[id][list], all.len())..]);
             }
         }
@@ -82,6 +83,7 @@ impl Survey<'_> {
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
         let done = self.found.marks.len() as u64;
         if !self.locking() {
+            self.group.host.reached(Moment::BetweenBatches)?;
             self.group.host.progress(Progress {
                 stage: "finding",
                 table: &table.label,
@@ -165,6 +167,14 @@ impl Survey<'_> {
         if above.fate == Fate::Stays && rule.at != Some(Stage::Retain) {
             return Ok(None);
         }
+        let revokes = self.stage == Some(Stage::Revoke) && rule.at == self.stage;
+        if self.stage == Some(Stage::Revoke)
+            && self.locking()
+            && above.fate == Fate::Anchor
+            && !revokes
+        {
+            return Ok(None);
+        }
         let until = match &rule.retention {
             Some(retention) => self.end_of(table, row, retention, (rule_id, parent)),
             None => None,
@@ -176,9 +186,9 @@ impl Survey<'_> {
         let marked = match rule.action {
             Action::Block => {
                 let reason = rule.reason.as_deref().unwrap_or_default();
-                self.refuse(Ground::Rule, owner, || {
-                    format!("`{}` blocks it: {reason}", plan.place(id))
-                });
+                let ground =
+                    if rule.at == Some(Stage::Request) { Ground::Request } else { Ground::Rule };
+                self.refuse(ground, owner, || format!("`{}` blocks it: {reason}", plan.place(id)));
                 return Ok(None);
             }
             // It already points at nothing, and nothing says what to do about that.
@@ -207,6 +217,7 @@ impl Survey<'_> {
                 marked
             }
         };
+        self.found.revoked.extend(revokes.then_some((id, marked, parent)));
         Ok(Some(marked))
     }
 
@@ -276,6 +287,7 @@ impl Survey<'_> {
         let clock = Clock {
             table: plan.table(table).label.clone(),
             key: Key::of(&pick(plan, table, &plan.table(table).key, row)),
+            witness: witness(plan, rule, row),
             until,
             rule: plan.place(rule.reference()),
             reason: rule.of(plan).reason.clone().unwrap_or_default(),

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oblivio_core::plan::ReferenceId;
+use oblivio_core::policy::Stage;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
 use super::Survey;
 use crate::accounts::pick;
-use crate::erase::marked::{Ground, Marked};
+use crate::erase::marked::{Ground, Link, Marked};
 use crate::erase::marks::{Cause, MarkId};
 use crate::error::Result;
 use crate::group::Owner;
@@ -26,6 +27,8 @@ pub(crate) struct Seeds {
     pub rows: Vec<MarkId>,
     /// Positions among the plan's edits.
     pub edits: Vec<usize>,
+    /// Rows to revoke, whose parents stay for now.
+    pub revoked: Vec<Link>,
 }
 
 impl Survey<'_> {
@@ -58,7 +61,9 @@ impl Survey<'_> {
             let wanted = noted(Topic::Wanted(id)).filter(|(_, owner)| is_ours(owner));
             self.candidates.extend(wanted.map(|(value, owner)| (id, value, None, owner)));
         }
-        self.settle_spaces(session, owners).await?;
+        if self.stage != Some(Stage::Revoke) {
+            self.settle_spaces(session, owners).await?;
+        }
         // What an interrupted run left is certain already, so it is judged before all else.
         self.judge_targets_where(session, |pointer| pointer.is_none()).await
     }
@@ -108,7 +113,7 @@ impl Survey<'_> {
                 holders.push(owner);
             }
         }
-        if let Some(last) = holders.pop()
+        if let Some(last) = holders.pop().filter(|_| self.stage != Some(Stage::Revoke))
             && !self.another_holds(session).await?
         {
             let why =
@@ -140,6 +145,10 @@ impl Survey<'_> {
         }
         for edit in seeds.edits.iter().map(|at| &planned.edits[*at]) {
             links.entry(edit.rule.reference()).or_default().push((edit.row, edit.parent));
+        }
+        for (reference, row, parent) in &seeds.revoked {
+            self.stage = Some(Stage::Revoke);
+            links.entry(*reference).or_default().push((*row, *parent));
         }
         self.seed_accounts(session, &subjects).await?;
         self.settle_spaces(session, &seeds.owners).await?;

@@ -1,6 +1,6 @@
 //! The last steps of a survey: leaving out what is done already, and counting other people's part.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
@@ -8,7 +8,7 @@ use oblivio_core::value::Key;
 
 use super::Survey;
 use crate::accounts;
-use crate::erase::marked::Change;
+use crate::erase::marked::{Change, Ground};
 use crate::erase::marks::{Fate, MarkId, RuleId};
 use crate::error::Result;
 use crate::notes::Topic;
@@ -33,7 +33,15 @@ impl Survey<'_> {
             let (rule, table) = (id.of(plan), plan.table(plan.references[id.reference()].table));
             let keys: Vec<_> =
                 edits.iter().map(|at| self.found.marks.key(self.found.edits[*at].row)).collect();
-            let noted = |key: &Key| self.noted(Topic::Written(Some(id.reference())), key).is_some();
+            let closed = edits
+                .iter()
+                .zip(&keys)
+                .filter(|(at, _)| self.group.subject(self.found.edits[**at].owner).is_closed);
+            let closed: HashSet<_> = closed.map(|(_, key)| key).collect();
+            let noted = |key: &Key| {
+                closed.contains(key)
+                    || self.noted(Topic::Written(Some(id.reference())), key).is_some()
+            };
             let unwritten =
                 Rewrite::new(table, &rule.writes).unwritten(session, host, &keys, &noted).await?;
             let clocks = edits.iter().filter_map(|at| self.found.clocks.get(at));
@@ -56,7 +64,8 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// Marks the deleted rows that also point at an account which exists.
+    /// Marks the deleted rows that also point at an account which exists, and refuses
+    /// those that point at one under a hold.
     pub(super) async fn count_others(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
         for ((target, value), rows) in std::mem::take(&mut self.strangers) {
@@ -66,7 +75,15 @@ impl Survey<'_> {
             for strangers in strangers.chunks(LOOKUP) {
                 let values: Vec<_> = strangers.iter().map(|(value, _)| value.values()).collect();
                 let found = accounts::by_target(session, self.plan, *target, &values).await?;
-                for ((_, rows), account) in strangers.iter().zip(found) {
+                for ((value, rows), account) in strangers.iter().zip(found) {
+                    let by_key =
+                        (*target == self.plan.subject.target).then(|| value.values().remove(0));
+                    let key = account.as_ref().map(|account| account.key.clone()).or(by_key);
+                    if key.is_some_and(|key| {
+                        self.group.held.contains(&accounts::canonical_key(self.plan, &key))
+                    }) {
+                        rows.iter().for_each(|row| self.refuse_held(*row));
+                    }
                     if account.is_some_and(|account| account.is_account) {
                         rows.iter().for_each(|row| self.found.marks[*row].shared = true);
                     }
@@ -74,5 +91,13 @@ impl Survey<'_> {
             }
         }
         Ok(())
+    }
+
+    fn refuse_held(&mut self, row: MarkId) {
+        let mark = self.found.marks[row];
+        let table = &self.plan.table(mark.table()).label;
+        self.refuse(Ground::Rule, mark.owner, || {
+            format!("it would delete a row of `{table}` that points at another account, which is under a hold")
+        });
     }
 }

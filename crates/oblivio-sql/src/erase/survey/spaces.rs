@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Space, TargetId};
+use oblivio_core::policy::Stage;
 use oblivio_core::value::{Key, Value};
 
 use super::Survey;
@@ -233,18 +234,21 @@ impl Survey<'_> {
     ) -> Result<bool> {
         let others: Vec<_> =
             members.iter().filter(|member| member.leaving.is_none() && sort(member)).collect();
-        match self.plan.leaves_tombstone() {
-            true => Ok(self.first_alive(session, &others, false).await?.is_some()),
+        // Two owners must not each ask to leave, counting on the other.
+        let is_request = self.stage == Some(Stage::Request);
+        match self.plan.leaves_tombstone() || is_request {
+            true => Ok(self.first_alive(session, &others, false, is_request).await?.is_some()),
             false => Ok(!others.is_empty()),
         }
     }
 
-    /// The first of `members` who is not a tombstone.
+    /// The first of `members` who is not a tombstone and, with `must_stay`, has not asked to leave.
     async fn first_alive<'m>(
         &self,
         session: &mut Session<'_>,
         members: &[&'m Member],
         must_exist: bool,
+        must_stay: bool,
     ) -> Result<Option<(&'m Member, Option<Account>)>> {
         let parts: Vec<_> = members
             .chunk_by(|a, b| a.target == b.target)
@@ -253,8 +257,11 @@ impl Survey<'_> {
         for part in parts {
             let users: Vec<_> = part.iter().map(|member| member.user.clone()).collect();
             let mut found = accounts::by_target(session, self.plan, part[0].target, &users).await?;
-            let dead =
+            let mut dead =
                 accounts::tombstones(session, self.plan, self.group.host, &mut found).await?;
+            if must_stay {
+                dead.extend(accounts::leaving(self.group.host, &found).await?);
+            }
             let alive = |at: &usize| !dead.contains(at) && (found[*at].is_some() || !must_exist);
             if let Some(at) = (0..part.len()).find(alive) {
                 return Ok(Some((part[at], found.swap_remove(at))));
@@ -289,10 +296,13 @@ impl Survey<'_> {
             member.leaving.is_none() && if has_owner { member.is_owner } else { member.is_eligible }
         };
         let candidates: Vec<_> = members.iter().filter(fits).collect();
-        let heir = match has_owner || space.promote.is_some() {
-            true => self.first_alive(session, &candidates, true).await?,
-            false => None,
-        };
+        // Someone who has asked to leave inherits only if nobody else can.
+        let mut heir = None;
+        for must_stay in [true, false] {
+            if heir.is_none() && (has_owner || space.promote.is_some()) {
+                heir = self.first_alive(session, &candidates, true, must_stay).await?;
+            }
+        }
         if let (Some((Member { row: Some(key), .. }, _)), true) = (&heir, self.locking()) {
             // The application does not lock a space to take someone out of it.
             self.hold_still(session, space.members, key, None).await?;

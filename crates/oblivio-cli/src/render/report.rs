@@ -1,29 +1,22 @@
-//! Reports as text for a person.
+//! The report of a plan, an erasure or a search.
 
-use clap::builder::styling::{AnsiColor, Style};
+use std::collections::BTreeMap;
+
+use clap::builder::styling::Style;
 use indicatif::HumanCount;
-use oblivio::{Place, Report, Status, Step, Verdict};
+use oblivio::{CaseState, Counts, Place, Report, Status, Step, Verdict};
 
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const NOTE: Style = AnsiColor::Yellow.on_default().bold();
-pub const STRONG: Style = Style::new().bold();
+use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
 /// Conditions can be long, and the policy has them in full.
 const LONGEST_DETAIL: usize = 70;
-
-pub fn paint(style: Style, text: &str) -> String {
-    format!("{style}{text}{style:#}")
-}
-
-pub fn count(number: u64, thing: &str) -> String {
-    format!("{} {thing}{}", HumanCount(number), if number == 1 { "" } else { "s" })
-}
 
 /// Which command a report is from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Plan,
+    /// A plan that the worker would carry out.
+    Rehearse,
     Erase,
     Verify,
 }
@@ -33,12 +26,12 @@ pub fn report(report: &Report, mode: Mode) -> String {
     if !report.steps.is_empty() && report.changes.found {
         lines.push(tree(&report.steps));
     } else if mode == Mode::Erase && report.changes.found {
-        lines.push(counts(report));
+        lines.push(counts(&report.changes.tables));
     }
     let mut line = |style: Style, label: &str, text: &str| {
         lines.push(format!("{} {text}", paint(style, label)))
     };
-    if mode == Mode::Plan && report.changes.found {
+    if matches!(mode, Mode::Plan | Mode::Rehearse) && report.changes.found {
         let others = report.changes.tables.iter().filter(|(_, counts)| counts.others > 0);
         let others: Vec<_> = others
             .map(|(table, counts)| format!("{} of {table}", count(counts.others, "row")))
@@ -89,9 +82,17 @@ pub fn report(report: &Report, mode: Mode) -> String {
         (Status::Failed, _) => {
             line(BAD, "Failed:", &format!("{}.{case}", report.error.as_deref().unwrap_or_default()))
         }
-        (Status::Refused, _) => {
-            line(BAD, "Refused:", &format!("{}.", report.refused.as_deref().unwrap_or_default()))
-        }
+        (Status::Refused, Mode::Rehearse) => line(
+            NOTE,
+            "Would wait:",
+            &format!("{}.{case}", report.refused.as_deref().unwrap_or_default()),
+        ),
+        (_, Mode::Rehearse) => line(STRONG, "Would go on.", case.trim_start()),
+        (Status::Refused, _) => line(
+            BAD,
+            "Refused:",
+            &format!("{}.", quote(report.refused.as_deref().unwrap_or_default())),
+        ),
         (Status::Residue, Mode::Plan) => {
             line(BAD, "Not clean:", "add a rule for each place above. Nothing was changed.")
         }
@@ -116,10 +117,16 @@ pub fn report(report: &Report, mode: Mode) -> String {
         }
         _ => line(GOOD, "Erased,", &format!("without a scan.{case}")),
     }
+    if mode == Mode::Erase && report.state == Some(CaseState::Settling) {
+        lines.push(
+            "Only the worker closes it, after erasing again for late writes: run `oblivio work`."
+                .to_owned(),
+        );
+    }
     Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(' '))).join("\n")
 }
 
-fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &str, &str)) {
+pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &str, &str)) {
     let residue = if mode == Mode::Plan { "Would be left:" } else { "Residue:" };
     let classes = [
         (STRONG, "Retained:", &verdict.retained),
@@ -143,10 +150,10 @@ fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &str, &str))
     }
 }
 
-fn counts(report: &Report) -> String {
+pub(super) fn counts(tables: &BTreeMap<String, Counts>) -> String {
     let cell =
         |number: u64| if number == 0 { "-".to_owned() } else { HumanCount(number).to_string() };
-    let rows = report.changes.tables.iter().map(|(table, counts)| {
+    let rows = tables.iter().map(|(table, counts)| {
         [
             table.clone(),
             cell(counts.deleted),
@@ -183,27 +190,4 @@ pub fn tree(steps: &[Step]) -> String {
         }
     }
     grid(["table", "rows", "action", "rule"], [false, true, false, false], rows)
-}
-
-fn grid<const N: usize>(
-    titles: [&str; N],
-    to_right: [bool; N],
-    mut rows: Vec<[String; N]>,
-) -> String {
-    rows.insert(0, titles.map(str::to_owned));
-    let widths: [_; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |(number, row): (usize, &[String; N])| {
-        let cell = |at: usize| match (&row[at], widths[at], to_right[at]) {
-            (text, width, true) => format!("{text:>width$}"),
-            (text, width, false) => format!("{text:width$}"),
-        };
-        let line = Vec::from_iter((0..N).map(cell)).join("  ");
-        if number == 0 {
-            paint(STRONG, line.trim_end()) + "\n"
-        } else {
-            format!("{}\n", line.trim_end())
-        }
-    };
-    rows.iter().enumerate().map(line).collect()
 }

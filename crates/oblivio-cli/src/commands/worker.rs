@@ -1,0 +1,108 @@
+//! `work` and `replay`.
+
+use oblivio::{EraseOptions, Report, WorkOptions, Worked};
+
+use crate::args::{Replay, Work};
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::render::{self, Mode, count};
+
+pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
+    if args.dry_run {
+        return rehearse(context).await;
+    }
+    let (output, meter, mut options) =
+        (context.output, context.meter.clone(), WorkOptions::default());
+    options.once = args.once;
+    let oblivio = context.open()?.on_notice(move |notice| {
+        meter.clear();
+        output.log(notice);
+    });
+    let worked = oblivio.work(&options, termination()?).await?;
+    context.meter.clear();
+    output.result(&worked, || describe(&worked));
+    match worked.misfit {
+        Some(misfit) if args.once => Err(misfit.into()),
+        _ if args.once && worked.failed > 0 => Ok(Exit::Failed),
+        _ => Ok(Exit::Done),
+    }
+}
+
+/// Completes on SIGTERM or Ctrl-C. From now on, neither ends the process by itself.
+#[cfg(unix)]
+fn termination() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn termination() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+fn describe(worked: &Worked) -> String {
+    let parts = [
+        (worked.restored, "found back"),
+        (worked.erased, "erased"),
+        (worked.erased_again, "erased again"),
+        (worked.closed, "closed"),
+        (worked.expired, "past a retention period"),
+        (worked.waiting, "waiting; see `oblivio status`"),
+    ];
+    let cases = parts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, what)| format!("{number} {what}"));
+    let cases = Some(Vec::from_iter(cases).join(", ")).filter(|cases| !cases.is_empty());
+    let sentences = [
+        cases.map(|cases| format!("Cases: {cases}.")),
+        (worked.delivered > 0).then(|| format!("Delivered {}.", count(worked.delivered, "event"))),
+        (worked.failed > 0)
+            .then(|| format!("{} failed, and will be tried again.", count(worked.failed, "step"))),
+    ];
+    match Vec::from_iter(sentences.into_iter().flatten()).join(" ") {
+        text if text.is_empty() => "Nothing was due.".to_owned(),
+        text => text,
+    }
+}
+
+fn print(context: &Context, reports: &[Report], mode: Mode) {
+    let case = |report: &Report| format!("Case {}", report.case.as_deref().unwrap_or_default());
+    context.each(reports, case, |report| render::report(report, mode));
+}
+
+async fn rehearse(context: &Context) -> anyhow::Result<Exit> {
+    let rehearsal = context.open()?.rehearse().await?;
+    print(context, &rehearsal.reports, Mode::Rehearse);
+    let waiting = rehearsal.reports.iter().filter(|report| report.refused.is_some()).count();
+    context.output.result(&rehearsal, || {
+        format!(
+            "{} due, of which {waiting} would wait; {} past a retention period; {} to deliver. Nothing was changed.",
+            count(rehearsal.reports.len() as u64, "case"), rehearsal.expiring, count(rehearsal.undelivered, "event"),
+        )
+    });
+    Ok(Exit::Done)
+}
+
+pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
+    let mut options = EraseOptions::default();
+    options.no_scan = args.no_scan;
+    let replayed = context.open()?.replay(&options).await?;
+    print(context, &replayed.reports, Mode::Erase);
+    let back = replayed.reports.len();
+    context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused }), || {
+        let reused = match replayed.reused {
+            0 => String::new(),
+            keys => format!(" Other accounts now have {}, and were left alone.", count(keys, "erased key")),
+        };
+        format!("The ledger has {}; {back} had something back.{reused}", count(replayed.checked, "case"))
+    });
+    Ok(Exit::of_all(replayed.reports.iter().map(Report::status)))
+}

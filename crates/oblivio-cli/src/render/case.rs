@@ -1,0 +1,137 @@
+//! Cases, their histories, and holds.
+
+use oblivio::{CaseState, Happening, Hold, Origin, Overview, Summary, Timestamp, What};
+
+use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
+
+pub fn summary(summary: &Summary, headline: &str) -> String {
+    let mut lines = Vec::new();
+    let mut line = |style, label: &str, text: &str| {
+        lines.push(format!("{} {text}", paint(style, label)).trim_end().to_owned())
+    };
+    let case = summary
+        .case
+        .as_ref()
+        .zip(summary.state)
+        .map(|(case, state)| format!("Case {case} is {}.", state.name()));
+    match (&summary.error, &summary.refused, case) {
+        (Some(error), _, case) => {
+            line(BAD, "Failed:", &format!("{error}. {}", case.unwrap_or_default()))
+        }
+        (_, Some(why), _) => return format!("{} {why}.", paint(BAD, "Refused:")),
+        (.., case) if headline.is_empty() => {
+            line(STRONG, case.as_deref().unwrap_or("This account has no case."), "")
+        }
+        (.., case) => line(GOOD, headline, &case.unwrap_or_default()),
+    }
+    if !matches!(summary.state, Some(CaseState::Settling | CaseState::Closed)) {
+        let revoked = summary.revoked_at.map(|at| format!("sessions revoked at {at:.0}"));
+        let access: Vec<_> =
+            summary.suspended.then(|| "suspended".to_owned()).into_iter().chain(revoked).collect();
+        if !access.is_empty() {
+            line(STRONG, "Access:", &access.join("; "));
+        }
+    }
+    if let Some(hold) = &summary.hold {
+        line(NOTE, "Hold:", &format!("since {:.0}{}", hold.since, origin(&hold.origin)));
+    }
+    if let Some(attention) = &summary.attention {
+        line(
+            BAD,
+            "Attention:",
+            &format!(
+                "{} ({}, since {:.0})",
+                attention.detail,
+                attention.kind.name(),
+                attention.since
+            ),
+        );
+        line(STRONG, "Way out:", attention.kind.way_out());
+    } else if let Some(next) = &summary.next {
+        line(STRONG, "Next:", next);
+    }
+    if summary.undelivered > 0 {
+        line(NOTE, "Not delivered yet:", &count(summary.undelivered, "event"));
+    }
+    summary.warnings.iter().for_each(|warning| line(NOTE, "Warning:", warning));
+    if !summary.history.is_empty() {
+        lines.push(format!("\n{}", history(&summary.history)));
+    }
+    lines.join("\n")
+}
+
+fn origin(origin: &Origin) -> String {
+    let by = origin.by.as_deref().map(|by| format!(", by {}", quote(by)));
+    by.unwrap_or_default()
+        + &origin.reason.as_deref().map(|reason| format!(": {}", quote(reason))).unwrap_or_default()
+}
+
+pub(super) fn history(history: &[Happening]) -> String {
+    let line = |happening: &Happening| {
+        let waits = if happening.what == What::Waiting { "waited: " } else { "" };
+        format!("{:.0}  {waits}{}{}", happening.at, happening.detail, origin(&happening.origin))
+    };
+    Vec::from_iter(history.iter().map(line)).join("\n")
+}
+
+pub fn cases(cases: &[Summary], has_more: bool, overview: &Overview) -> String {
+    let time = |at: Option<Timestamp>| at.map(|at| format!("{at:.0}")).unwrap_or_default();
+    let row = |case: &Summary| {
+        [
+            case.case.clone().unwrap_or_default(),
+            case.state.map(CaseState::name).unwrap_or_default().to_owned(),
+            time(case.opened_at),
+            time(case.due_at),
+            case.attention
+                .as_ref()
+                .map(|attention| format!("{}: {}", attention.kind.name(), attention.detail))
+                .unwrap_or_default(),
+        ]
+    };
+    let mut text = match cases.is_empty() {
+        true => String::new(),
+        false => grid(
+            ["case", "state", "opened", "due", "attention"],
+            [false; 5],
+            cases.iter().map(row).collect(),
+        ),
+    };
+    text += if has_more {
+        "and more, which --all lists\n\n"
+    } else if cases.is_empty() {
+        ""
+    } else {
+        "\n"
+    };
+    let counts: Vec<_> =
+        overview.cases.iter().map(|(state, number)| format!("{number} {}", state.name())).collect();
+    text += &if counts.is_empty() {
+        "There are no cases.".to_owned()
+    } else {
+        format!("Cases: {}.", counts.join(", "))
+    };
+    if overview.undelivered > 0 {
+        text += &format!(" Not delivered yet: {}.", count(overview.undelivered, "event"));
+    }
+    text
+}
+
+pub fn holds(holds: &[Hold]) -> String {
+    let words = |text: &Option<String>| quote(text.as_deref().unwrap_or_default());
+    let row = |hold: &Hold| {
+        [
+            quote(&hold.subject),
+            format!("{:.0}", hold.since),
+            words(&hold.origin.by),
+            words(&hold.origin.reason),
+        ]
+    };
+    match holds.is_empty() {
+        true => "There are no holds.".to_owned(),
+        false => {
+            grid(["account", "since", "by", "reason"], [false; 4], holds.iter().map(row).collect())
+                .trim_end()
+                .to_owned()
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A receipt, for someone who was not there.
+
+use oblivio::{Coverage, Receipt};
+
+use super::case::history;
+use super::report::{Mode, counts, scan};
+use super::{NOTE, STRONG, count, paint, quote};
+
+pub fn receipt(receipt: &Receipt) -> String {
+    let mut lines = vec![
+        paint(STRONG, &format!("Receipt for case {}", receipt.case)),
+        String::new(),
+        history(&receipt.steps),
+        String::new(),
+        counts(&receipt.tables),
+    ];
+    let mut line =
+        |style, label: &str, text: &str| lines.push(format!("{} {text}", paint(style, label)));
+    if receipt.counts_are_estimated {
+        line(NOTE, "Counts:", "a pass was cut short, so some are those that it had planned");
+    }
+    for clocks in &receipt.retained {
+        let day = clocks.until.split('T').next().unwrap_or_default();
+        line(
+            STRONG,
+            "On a clock:",
+            &format!(
+                "{} of {} until {day} ({})",
+                count(clocks.rows, "row"),
+                clocks.table,
+                clocks.reason
+            ),
+        );
+    }
+    receipt
+        .kept
+        .iter()
+        .for_each(|kept| line(STRONG, "Kept:", &format!("{} ({})", kept.place, kept.reason)));
+    if let Some(last) = &receipt.scan {
+        let Coverage { references, values, tables, columns, binary_columns, .. } =
+            last.verdict.covered;
+        let text = match values {
+            0 => "no text, since no identifier was known".to_owned(),
+            _ => format!(
+                "{} in {} for {}",
+                count(columns, "text column"),
+                count(tables, "table"),
+                count(values, "identifier")
+            ),
+        };
+        let place = if last.on_replica { ", on a replica" } else { "" };
+        line(STRONG, "Scanned:", &format!("{}, and {text}{place}", count(references, "reference")));
+        scan(&last.verdict, Mode::Erase, &mut line);
+        if last.verdict.is_clean() {
+            line(STRONG, "Residue:", "none");
+        }
+        if binary_columns > 0 {
+            line(STRONG, "Out of reach:", &count(binary_columns, "binary column"));
+        }
+    }
+    receipt.accepted.iter().for_each(|reason| line(NOTE, "Accepted, because:", &quote(reason)));
+    receipt.out_of_reach.iter().for_each(|place| line(STRONG, "Out of reach:", place));
+    line(STRONG, "Policy:", &format!("SHA-256 {}", receipt.policy_sha256));
+    line(STRONG, "Signed by:", &format!("Ed25519 key {}", receipt.public_key));
+    lines.join("\n")
+}

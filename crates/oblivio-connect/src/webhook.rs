@@ -1,0 +1,69 @@
+//! Sends messages that are signed as [Standard Webhooks](https://www.standardwebhooks.com).
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use hmac::{Hmac, KeyInit, Mac};
+use jiff::Timestamp;
+use reqwest::{Client, Url};
+use secrecy::{ExposeSecret, SecretSlice, SecretString};
+use sha2::Sha256;
+
+use crate::{Error, Result, http};
+
+/// An endpoint of the application, and the secret that it checks messages with.
+pub struct Webhook {
+    client: Client,
+    url: Url,
+    secret: SecretSlice<u8>,
+}
+
+impl Webhook {
+    /// `secret` is `whsec_` and then bytes in Base64.
+    pub fn new(url: &SecretString, secret: &SecretString) -> Result<Self> {
+        let encoded = secret.expose_secret().trim();
+        let decoded = BASE64_STANDARD.decode(encoded.strip_prefix("whsec_").unwrap_or(encoded));
+        let secret = decoded.ok().filter(|bytes| !bytes.is_empty()).ok_or_else(|| {
+            Error("the secret is not `whsec_` and Base64; make one with `echo whsec_$(openssl rand -base64 32)`".to_owned())
+        })?;
+        Ok(Self {
+            url: http::url(url.expose_secret())?,
+            secret: secret.into(),
+            client: http::client()?,
+        })
+    }
+
+    /// Posts the JSON `body`. A retry has the same `id` and a later `now`.
+    pub async fn send(&self, id: &str, now: Timestamp, body: String) -> Result<()> {
+        let request = self
+            .client
+            .post(self.url.clone())
+            .header("content-type", "application/json")
+            .header("webhook-id", id)
+            .header("webhook-timestamp", now.as_second())
+            .header("webhook-signature", self.sign(id, now.as_second(), &body));
+        http::send(request.body(body)).await
+    }
+
+    fn sign(&self, id: &str, second: i64, body: &str) -> String {
+        let mac = Hmac::<Sha256>::new_from_slice(self.secret.expose_secret())
+            .expect("HMAC takes a key of any length");
+        let signature = mac.chain_update(format!("{id}.{second}.{body}")).finalize();
+        format!("v1,{}", BASE64_STANDARD.encode(signature.into_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The example with which the specification's reference libraries test themselves.
+    #[test]
+    fn the_signature_is_the_standard_one() {
+        let secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
+        let webhook = Webhook::new(&"http://127.0.0.1/".into(), &secret.into()).unwrap();
+        assert_eq!(
+            webhook.sign("msg_p5jXN8AQM9LWM0D4loKWxJek", 1_614_265_330, r#"{"test": 2432232314}"#),
+            "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
+        );
+    }
+}

@@ -1,0 +1,94 @@
+//! Reads `[lifecycle]` and `[events]`.
+
+use jiff::ToSpan;
+
+use super::Name;
+use super::reader::{Node, Reader};
+use crate::time::Period;
+
+/// The times and the brakes of a case.
+#[derive(Clone, Debug)]
+pub struct Lifecycle {
+    /// How long a request can be cancelled.
+    pub cancel_window: Period,
+    /// The longest that a token issued earlier stays valid.
+    pub token_lifetime: Period,
+    /// The worker begins no more erasures than this in an hour without approval.
+    pub most_cases_per_hour: Option<u64>,
+    /// The worker deletes no more rows of other people in one case than this without approval.
+    pub most_others: Option<u64>,
+}
+
+impl Default for Lifecycle {
+    fn default() -> Self {
+        Self {
+            cancel_window: Period(14.days()),
+            token_lifetime: Period(1.hour()),
+            most_cases_per_hour: None,
+            most_others: None,
+        }
+    }
+}
+
+/// How the application is told what happens.
+#[derive(Clone, Debug)]
+pub struct Events {
+    /// The webhook's URL and secret, either of which may be `env:NAME`.
+    pub webhook: Option<(String, String)>,
+    /// Whether events are kept for a subscriber in Rust, even by processes that have none.
+    pub subscriber: bool,
+    /// Whether the application's own clean-up must succeed before any row goes.
+    pub before_erase: bool,
+    pub(crate) records: Vec<Name>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn period(&mut self, node: Option<Node>) -> Option<Period> {
+        let parse = |text: &str| Period::parse(text).ok_or("its unit is missing or unclear");
+        let period =
+            self.parsed(node?, "a period", "write it as 90s, 15min, 1h, 14d, 6mo or 7y", parse);
+        period.map(|period| period.value)
+    }
+
+    fn limit(&mut self, node: Option<Node>) -> Option<u64> {
+        let node = node?;
+        self.integer(node)?.try_into().ok().or_else(|| self.mistyped(node, "a number from 0"))
+    }
+
+    pub(super) fn lifecycle(&mut self, node: Node<'a>) -> Lifecycle {
+        let fields = self.fields(node, &["cancel_window", "token_lifetime", "approve_above"]);
+        let brakes = fields
+            .get("approve_above")
+            .map(|node| self.fields(node, &["cases_per_hour", "others"]));
+        let brake = |key| brakes.as_ref().and_then(|brakes| brakes.get(key));
+        let default = Lifecycle::default();
+        Lifecycle {
+            cancel_window: self
+                .period(fields.get("cancel_window"))
+                .unwrap_or(default.cancel_window),
+            token_lifetime: self
+                .period(fields.get("token_lifetime"))
+                .unwrap_or(default.token_lifetime),
+            most_cases_per_hour: self.limit(brake("cases_per_hour")),
+            most_others: self.limit(brake("others")),
+        }
+    }
+
+    pub(super) fn events(&mut self, node: Node<'a>) -> Events {
+        let fields = self.fields(node, &["url", "secret", "records", "before_erase", "subscriber"]);
+        let webhook = fields.get("url").or(fields.get("secret")).and_then(|_| {
+            let url = self.required(&fields, "url", node);
+            Some((url?.value, self.required(&fields, "secret", node)?.value))
+        });
+        let mut flag = |key| {
+            let node = fields.get(key)?;
+            node.get_ref().as_bool().or_else(|| self.mistyped(node, "true or false"))
+        };
+        Events {
+            before_erase: flag("before_erase").unwrap_or(false),
+            subscriber: flag("subscriber").unwrap_or(webhook.is_none()),
+            webhook,
+            records: self.names(fields.get("records")),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Questions about how far the database has come: a transaction, a replica, a migration.
+
+use std::time::Duration;
+
+use oblivio_core::value::Value;
+
+use crate::Sql;
+use crate::error::{ErrorKind, Result};
+use crate::session::Session;
+
+impl Session<'_> {
+    async fn scalar(&mut self, query: Sql) -> Result<Value> {
+        Ok(self.rows(query).await?.into_iter().flatten().next().unwrap_or(Value::Null))
+    }
+
+    async fn text_of(&mut self, query: Option<&str>) -> Result<String> {
+        match query {
+            Some(query) => Ok(self.scalar(query.into()).await?.to_text()),
+            None => Ok(String::new()),
+        }
+    }
+
+    pub(crate) async fn stamp(&mut self) -> Result<String> {
+        self.text_of(Some(self.dialect.stamp())).await
+    }
+
+    /// What the open transaction is known by, for [`Session::has_ended`].
+    pub async fn transaction_id(&mut self) -> Result<String> {
+        self.text_of(self.dialect.transaction_id()).await
+    }
+
+    /// Whether another connection's write transaction has committed or rolled back.
+    pub async fn has_ended(&mut self, transaction: &str) -> Result<bool> {
+        // Where there is one writer, being let in to write is the answer.
+        let is_open = match self.begin(Duration::from_millis(200)).await {
+            Ok(()) => {
+                self.scalar(self.dialect.is_open(transaction)).await.map(|open| open.is_true())
+            }
+            Err(error) if error.kind == ErrorKind::Busy => Ok(true),
+            Err(error) => Err(error),
+        };
+        self.rollback().await;
+        is_open.map(|is_open| !is_open)
+    }
+
+    /// How far the database has written, for [`Session::has_reached`].
+    pub async fn position(&mut self) -> Result<String> {
+        let position = self.text_of(self.dialect.position()).await?;
+        self.rest().await.map(|()| position)
+    }
+
+    /// Whether this replica has caught up with `position`. `None` if it cannot tell.
+    pub async fn has_reached(&mut self, position: &str) -> Result<Option<bool>> {
+        let reached = self.scalar(self.dialect.has_reached(position)).await?;
+        self.rest().await.map(|()| reached.as_int().map(|flag| flag == 1))
+    }
+}

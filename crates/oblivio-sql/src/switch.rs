@@ -1,0 +1,208 @@
+//! Switches accounts off and on again.
+//!
+//! Every function here but [`is_undone`] runs in a write transaction that the caller began and ends.
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::Expr;
+use oblivio_core::schema::ColumnId;
+use oblivio_core::value::{Key, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::accounts::Account;
+use crate::dialect::{Among, Compare};
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::read::{Read, WHOLE};
+use crate::rewrite::Rewrite;
+use crate::session::Session;
+use crate::{Sql, sql};
+
+/// A cell that suspending wrote.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Overwritten {
+    column: String,
+    before: Value,
+    ours: Value,
+}
+
+/// An account's row: its identity, and the cells that were asked for.
+type Row = (Key, Vec<Value>);
+
+async fn read(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    accounts: &[&Account],
+    columns: &[ColumnId],
+    lock: bool,
+) -> Result<Vec<Option<Row>>> {
+    let (subject, table) = (&plan.subject, plan.table(plan.subject.table));
+    let keys: Vec<_> = accounts.iter().map(|account| vec![account.key.clone()]).collect();
+    let matcher =
+        Matcher::new(WHOLE, &plan.targets[subject.target].equality, keys.iter().cloned().zip(0..));
+    let selected = [&[subject.key], subject.created.as_slice(), &table.identity, columns].concat();
+    let order = sql!["ORDER BY ", session.dialect.column(table, subject.key)];
+    let mut rows = vec![None; accounts.len()];
+    Read::columns(session, table, &selected)
+        .then(order)
+        .locking(lock)
+        .having(session, &[subject.key], &keys, &mut |mut row| {
+            let cells = row.split_off(row.len() - columns.len());
+            let identity = Key::of(&row.split_off(row.len() - table.identity.len()));
+            let is_same =
+                |at: &usize| row.get(1).is_none_or(|created| *created == accounts[*at].created);
+            if let Some(at) = matcher.get(&row[..1]).filter(is_same) {
+                rows[at] = Some((identity, cells));
+            }
+            Ok(())
+        })
+        .await?;
+    Ok(rows)
+}
+
+fn suspended_columns(plan: &Plan) -> Vec<ColumnId> {
+    plan.subject.suspend.iter().map(|write| write.column).collect()
+}
+
+/// Locks the accounts' rows, so that whoever else would switch them waits. Says which are still there.
+pub async fn lock(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    accounts: &[&Account],
+) -> Result<Vec<bool>> {
+    if session.dialect.has_one_writer() {
+        // Someone else's transaction may not have written yet, and so not have the lock.
+        let table = session.dialect.table(plan.table(plan.subject.table));
+        session.rows(sql!["DELETE FROM ", table, " WHERE false"]).await?;
+    }
+    Ok(read(session, plan, accounts, &[], true).await?.iter().map(Option::is_some).collect())
+}
+
+/// Writes `subject.suspend` to locked rows. Each comes with what an earlier suspension overwrote,
+/// and the result is what to put back now.
+pub async fn suspend(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    host: &dyn Host,
+    accounts: &[(&Account, &[Overwritten])],
+) -> Result<Vec<Vec<Overwritten>>> {
+    let (table, columns) = (plan.table(plan.subject.table), suspended_columns(plan));
+    let (accounts, earlier): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
+    let standing = |at: usize, column: ColumnId, cell: &Value| {
+        earlier[at].iter().find(|old| old.column == table.columns[column].name && old.ours == *cell)
+    };
+    let before = read(session, plan, &accounts, &columns, false).await?;
+    let is_off = |at: usize, cells: &[Value]| {
+        columns.iter().zip(cells).all(|(column, cell)| standing(at, *column, cell).is_some())
+    };
+    let on: Vec<_> = (0..accounts.len())
+        .filter(|at| before[*at].as_ref().is_some_and(|(_, cells)| !is_off(*at, cells)))
+        .collect();
+    let identities = |rows: &[Option<Row>]| {
+        Vec::from_iter(on.iter().filter_map(|at| Some(rows[*at].as_ref()?.0.clone())))
+    };
+
+    let rewrite = Rewrite::new(table, &plan.subject.suspend);
+    rewrite.update(session, host, &identities(&before), &[]).await?;
+    let after = read(session, plan, &accounts, &columns, false).await?;
+    if !rewrite.unwritten(session, host, &identities(&after), &|_| true).await?.is_empty() {
+        let undone =
+            Error::failed("a trigger or a rule undid it; change that to let Oblivio through");
+        return Err(undone.during("suspend in", &table.label));
+    }
+    let overwritten = |(at, (before, after)): (usize, (Option<Row>, Option<Row>))| {
+        let cells = before
+            .into_iter()
+            .zip(after)
+            .flat_map(|(before, after)| before.1.into_iter().zip(after.1));
+        let cell = |(column, (before, ours)): (&ColumnId, (Value, Value))| Overwritten {
+            column: table.columns[*column].name.clone(),
+            before: standing(at, *column, &before).map_or(before.clone(), |old| old.before.clone()),
+            ours,
+        };
+        let mut cells: Vec<_> = columns.iter().zip(cells).map(cell).collect();
+        // The policy may have been changed to suspend by other columns.
+        let former =
+            earlier[at].iter().filter(|old| cells.iter().all(|new| new.column != old.column));
+        cells.extend(Vec::from_iter(former.cloned()));
+        cells
+    };
+    Ok(before.into_iter().zip(after).enumerate().map(overwritten).collect())
+}
+
+/// Puts back what suspending overwrote in a locked row, wherever its value still stands.
+/// Returns the columns that someone has changed since, which are left as they are.
+pub async fn reinstate(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    account: &Account,
+    saved: &[Overwritten],
+) -> Result<Vec<String>> {
+    let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+    let named = saved.iter().filter_map(|cell| {
+        Some((plan.schema.column_named(plan.subject.table, &cell.column)?, cell))
+    });
+    let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
+    let Some((identity, cells)) = read(session, plan, &[account], &columns, false).await?.remove(0)
+    else {
+        return Ok(Vec::new());
+    };
+    let (mut writes, mut changed) = (Vec::new(), Vec::new());
+    for ((column, saved), cell) in
+        columns.iter().map(|id| &table.columns[*id]).zip(saved).zip(cells)
+    {
+        if cell == saved.before {
+            continue;
+        }
+        match cell == saved.ours {
+            true => writes.push(sql![
+                dialect.quote(&column.name),
+                " = ",
+                dialect.value_as(saved.before.clone().into(), column)
+            ]),
+            false => changed.push(column.name.clone()),
+        }
+    }
+    if !writes.is_empty() {
+        let wanted = Among {
+            table,
+            columns: &table.identity,
+            tuples: &[identity.values()],
+            compare: Compare::Native,
+        };
+        let statement = sql![
+            dialect.update(table),
+            " SET ",
+            Sql::list(writes),
+            " WHERE ",
+            dialect.among(&wanted)
+        ];
+        session
+            .rows(statement)
+            .await
+            .map_err(|error| error.during("reinstate in", &table.label))?;
+    }
+    Ok(changed)
+}
+
+/// For each suspended account, whether someone may have switched it back on.
+pub async fn is_undone(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    accounts: &[(&Account, &[Overwritten])],
+) -> Result<Vec<bool>> {
+    let (table, writes) = (plan.table(plan.subject.table), &plan.subject.suspend);
+    let (accounts, saved): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
+    let rows = read(session, plan, &accounts, &suspended_columns(plan), false).await?;
+    let judge = |(row, saved): (Option<Row>, &[Overwritten])| {
+        writes.iter().zip(row.into_iter().flat_map(|row| row.1)).any(|(write, cell)| {
+            let saved = saved.iter().find(|saved| saved.column == table.columns[write.column].name);
+            saved.filter(|saved| cell != saved.ours).is_some_and(|saved| match write.value {
+                // Such as `updated_at`, which the application moves on by itself.
+                Expr::Sql(_) => cell.is_null() || cell == saved.before,
+                _ => true,
+            })
+        })
+    };
+    session.rest().await.map(|()| rows.into_iter().zip(saved).map(judge).collect())
+}

@@ -1,0 +1,166 @@
+//! `suspend`, `reinstate` and `revoke`: the steps alone, as for a stolen account.
+
+use oblivio_core::policy::Stage;
+use oblivio_sql::{Group, Session};
+
+use crate::admit::{Admitted, Meant, admit};
+use crate::case::{CaseState, Origin, What, describe};
+use crate::config::Need;
+use crate::error::{Error, OrDatabase, Result};
+use crate::events::{Event, EventKind};
+use crate::keys::{Named, parse_keys};
+use crate::request::NO_ACCOUNT;
+use crate::service::Oblivio;
+use crate::state::State;
+use crate::status::Summary;
+use crate::steps::{Job, Reinstated, Site, error_of};
+
+#[derive(Clone, Copy)]
+enum Step {
+    Suspend,
+    Reinstate,
+    Revoke,
+}
+
+/// What a step did.
+struct Done {
+    what: What,
+    event: Option<EventKind>,
+    detail: String,
+    warning: Option<String>,
+}
+
+impl Oblivio {
+    /// Switches an account off, until [`Oblivio::reinstate`]. A cancel does not undo this.
+    pub async fn suspend(&self, id: &str, origin: &Origin) -> Result<Summary> {
+        self.take_step(id, Step::Suspend, origin).await
+    }
+
+    /// Puts back what suspending overwrote. It is refused while the account has an open case.
+    pub async fn reinstate(&self, id: &str, origin: &Origin) -> Result<Summary> {
+        self.take_step(id, Step::Reinstate, origin).await
+    }
+
+    /// Ends an account's sessions, by the rules with `at = "revoke"`.
+    pub async fn revoke(&self, id: &str, origin: &Origin) -> Result<Summary> {
+        self.take_step(id, Step::Revoke, origin).await
+    }
+
+    async fn take_step(&self, id: &str, step: Step, origin: &Origin) -> Result<Summary> {
+        origin.ensure_fits()?;
+        let connected = self.connect(Need::Access).await?;
+        let (_, key) = parse_keys(&connected.1.plan, &[id])?.remove(0);
+        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
+        let (job, mut session) = site.job();
+        let summaries = async {
+            let member =
+                admit(&mut session, &job.journal(), &[key], Meant::Present).await?.remove(0);
+            let done = job.take_step(&mut session, &member, step).await?;
+            job.record_step(member, done, origin).await
+        };
+        let summaries = summaries.await;
+        site.close().await;
+        Summary::only(summaries?)
+    }
+}
+
+impl Job<'_> {
+    async fn take_step(
+        self,
+        session: &mut Session<'_>,
+        member: &Admitted,
+        step: Step,
+    ) -> Result<Done> {
+        let open = |state: CaseState| {
+            Error::refused(format!(
+                "the account has a case that is {}; while that is pending, `oblivio cancel` ends it",
+                state.name()
+            ))
+        };
+        match (step, member.obstacle, member.state()) {
+            (_, Some(obstacle), _) => Err(Error::refused(obstacle.explain(self.plan))),
+            (Step::Reinstate, _, Some(state)) => Err(open(state)),
+            _ if member.subject.row.is_none() || member.subject.is_tombstone => {
+                Err(Error::refused(NO_ACCOUNT))
+            }
+            (Step::Suspend, ..) => {
+                self.suspend(session, &[member], true).await.remove(0)?;
+                let idle = "the policy has no `suspend`, so nothing in the database keeps the account from being used";
+                let warning = self.plan.subject.suspend.is_empty().then(|| idle.to_owned());
+                Ok(Done {
+                    what: What::Suspended,
+                    event: Some(EventKind::ProfileSuspended),
+                    detail: "suspended, whatever becomes of the case".to_owned(),
+                    warning,
+                })
+            }
+            (Step::Reinstate, ..) => {
+                let outcome = self.reinstate(session, &member.key, true).await?;
+                let (event, is_plain) = match &outcome {
+                    Reinstated::Leaving => return Err(open(CaseState::Pending)),
+                    Reinstated::Done(changed) => {
+                        (Some(EventKind::ProfileReinstated), changed.is_empty())
+                    }
+                    _ => (None, false),
+                };
+                Ok(Done {
+                    what: What::Reinstated,
+                    event,
+                    detail: outcome.describe(),
+                    warning: (!is_plain).then(|| outcome.describe()),
+                })
+            }
+            (Step::Revoke, ..) => {
+                let (journal, subjects) = (self.journal(), vec![member.subject.clone()]);
+                let mut group =
+                    Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
+                        .await
+                        .or_database()?;
+                if let Some(stop) = group.revoke(session).await.or_database()?.remove(0) {
+                    return Err(error_of(stop));
+                }
+                let idle = "no rule has `at = \"revoke\"`, so no session in the database was ended";
+                let warning = (!self.plan.has_stage(Stage::Revoke)).then(|| idle.to_owned());
+                let detail = format!("revoked its sessions: {}", describe(&group.changes(0)));
+                Ok(Done {
+                    what: What::Revoked,
+                    event: Some(EventKind::SessionsRevoked),
+                    detail,
+                    warning,
+                })
+            }
+        }
+    }
+
+    async fn record_step(
+        self,
+        member: Admitted,
+        done: Done,
+        origin: &Origin,
+    ) -> Result<Vec<Summary>> {
+        let (key, id, now) = (&member.key, member.case_id(), self.oblivio.now());
+        let mut transaction = self.state.begin().await?;
+        let mut case = transaction.lock(id.as_slice()).await?.pop().flatten();
+        case.iter_mut().for_each(|case| case.note_from(now, done.what, &done.detail, origin));
+        transaction.update(Vec::from_iter(&mut case)).await?;
+        if done.what == What::Revoked {
+            transaction.note_revocations(&[&key.canonical], now).await?;
+        }
+        let event = done
+            .event
+            .map(|kind| (key.canonical.clone(), Event::new(kind, now, key, id.as_deref())));
+        transaction.enqueue(Vec::from_iter(event)).await?;
+        transaction.commit().await?;
+        let warnings: Vec<_> = done
+            .warning
+            .into_iter()
+            .chain(self.tell(std::slice::from_ref(&key.canonical)).await)
+            .collect();
+        self.summarise(
+            vec![Named { position: 0, key: member.key, case }],
+            &[Ok(done.event.is_some())],
+            &warnings,
+        )
+        .await
+    }
+}

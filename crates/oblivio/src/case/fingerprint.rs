@@ -1,0 +1,63 @@
+//! What tells an account from another with the same key, without saying who it is.
+
+use std::collections::BTreeSet;
+
+use hmac::{Hmac, KeyInit, Mac};
+use oblivio_sql::accounts::{Account, Identifier};
+use serde::{Deserialize, Serialize};
+use sha2::Sha256;
+
+/// Digests under a key of the case's own. It is sealed with the case, and so moves with it into
+/// another state.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Fingerprint {
+    key: String,
+    created: BTreeSet<String>,
+    identifiers: BTreeSet<String>,
+    /// Whether the account's row was there when the last pass began.
+    pub had_row: bool,
+    /// Whether an operator said that a row which cannot be told apart is someone else's.
+    pub is_key_reused: bool,
+}
+
+impl Fingerprint {
+    pub fn new() -> Self {
+        let (key, (created, identifiers)) = (uuid::Uuid::new_v4().to_string(), Default::default());
+        Self { key, created, identifiers, had_row: false, is_key_reused: false }
+    }
+
+    fn digest(&self, text: &str) -> String {
+        let mac = Hmac::<Sha256>::new_from_slice(self.key.as_bytes())
+            .expect("HMAC takes a key of any length");
+        hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
+    }
+
+    fn created_of(&self, row: &Account) -> Option<String> {
+        (!row.created.is_null()).then(|| self.digest(&row.created.to_text()))
+    }
+
+    pub fn learn(&mut self, row: Option<&Account>, identifiers: &[Identifier]) {
+        self.had_row = row.is_some();
+        self.created.extend(row.and_then(|row| self.created_of(row)));
+        let digests: Vec<_> =
+            identifiers.iter().map(|identifier| self.digest(&identifier.value)).collect();
+        self.identifiers.extend(digests);
+    }
+
+    /// Whether the row has the account's `created`. `None` if either has none.
+    pub fn has_created_of(&self, row: &Account) -> Option<bool> {
+        let now = self.created_of(row).filter(|_| !self.created.is_empty())?;
+        Some(self.created.contains(&now))
+    }
+
+    /// Whether one of these was the account's. `None` if there are none on either side.
+    pub fn has_any(&self, identifiers: &BTreeSet<Identifier>) -> Option<bool> {
+        let can_tell = !self.identifiers.is_empty() && !identifiers.is_empty();
+        can_tell.then(|| identifiers.iter().any(|identifier| self.has(&identifier.value)))
+    }
+
+    /// Whether this, in lower case, was one of the account's identifiers.
+    pub fn has(&self, value: &str) -> bool {
+        self.identifiers.contains(&self.digest(value))
+    }
+}

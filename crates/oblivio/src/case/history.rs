@@ -1,0 +1,143 @@
+//! What happened to a case, and how the person is kept out of the telling.
+
+use jiff::Timestamp;
+use oblivio_core::matching::{ERASED, Needles, Standing, fold};
+use serde::{Deserialize, Serialize};
+
+use super::{Case, CaseState, Origin};
+
+/// Beyond this, the oldest lines about waiting make room.
+const LONGEST_HISTORY: usize = 200;
+/// A value at least this long is taken out even from the middle of a word.
+const DISTINCTIVE: usize = 5;
+
+/// The sorts of [`Happening`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum What {
+    /// The case was opened.
+    Requested,
+    /// The account was switched off.
+    Suspended,
+    /// Its sessions were ended.
+    Revoked,
+    /// A hold was put on it.
+    Held,
+    /// The hold was lifted.
+    HoldLifted,
+    /// The case could not go on.
+    Waiting,
+    /// An operator let it past `approve_above`.
+    Approved,
+    /// The request was withdrawn.
+    Cancelled,
+    /// The account was switched on again.
+    Reinstated,
+    /// The erasure began.
+    Began,
+    /// The application did its own clean-up.
+    CleanedUp,
+    /// The rows were erased.
+    Erased,
+    /// A later pass ran.
+    ErasedAgain,
+    /// The database was searched for residue.
+    Scanned,
+    /// An operator accepted residue, or settled a doubt.
+    Accepted,
+    /// The receipt was signed.
+    Closed,
+    /// Something of the account was back, as after a restore.
+    Restored,
+    /// Clocks on retained rows ended.
+    Expired,
+}
+
+/// One line of a case's history.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Happening {
+    /// When.
+    pub at: Timestamp,
+    /// What sort.
+    pub what: What,
+    /// What happened, in Oblivio's words, which never name the person.
+    pub detail: String,
+    /// The words of whoever caused it. They can name the person until the case ends.
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+impl Case {
+    pub fn note(&mut self, now: Timestamp, what: What, detail: &str) {
+        self.note_from(now, what, detail, &Origin::default());
+    }
+
+    pub fn note_from(&mut self, now: Timestamp, what: What, detail: &str, origin: &Origin) {
+        let mut happening =
+            Happening { at: now, what, detail: detail.to_owned(), origin: Origin::default() };
+        self.unsealed.news.push(happening.clone());
+        happening.origin = match self.state {
+            CaseState::Closed | CaseState::Cancelled => self.scrub_origin(origin),
+            _ => origin.clone(),
+        };
+        if self.history.len() >= LONGEST_HISTORY
+            && let Some(at) = self.history.iter().position(|old| old.what == What::Waiting)
+        {
+            self.history.remove(at);
+        }
+        self.history.push(happening);
+    }
+
+    /// Takes the identifiers out of all free text, and then drops them.
+    pub fn forget_person(&mut self) {
+        let mut history = std::mem::take(&mut self.history);
+        history
+            .iter_mut()
+            .for_each(|happening| happening.origin = self.scrub_origin(&happening.origin));
+        self.history = history;
+        self.accepted.reasons =
+            self.accepted.reasons.iter().map(|reason| self.scrub(reason)).collect();
+        // A space's key can be its owner's handle.
+        let scrub_all =
+            |spaces: &[String]| Vec::from_iter(spaces.iter().map(|space| self.scrub(space)));
+        (self.changes.spaces, self.changes.empty_spaces) =
+            (scrub_all(&self.changes.spaces), scrub_all(&self.changes.empty_spaces));
+        (self.planned, self.within) = (None, None);
+        self.identifiers.clear();
+    }
+
+    fn scrub_origin(&self, Origin { by, reason }: &Origin) -> Origin {
+        let scrub = |text: &Option<String>| text.as_deref().map(|text| self.scrub(text));
+        Origin { by: scrub(by), reason: scrub(reason) }
+    }
+
+    /// `text` without the person's identifiers, nor their key unless that is a number.
+    pub fn scrub(&self, text: &str) -> String {
+        let key = self.key.value.as_str().filter(|key| key.parse::<f64>().is_err());
+        let values = self.identifiers.iter().map(|identifier| identifier.value.clone());
+        let found = Needles::new(values.chain(key.map(fold)), true).find(text).into_iter();
+        let found = found.filter(|place| {
+            place.range.len() >= DISTINCTIVE || place.standing(text) != Standing::Embedded
+        });
+        let mut ranges: Vec<_> = found.map(|place| place.range).collect();
+        // Once the identifiers are dropped, their digests still know them as whole words.
+        for word in text.split(|c: char| !c.is_alphanumeric() && !"._+-@".contains(c)) {
+            let word = word.trim_matches('.');
+            if !word.is_empty() && self.fingerprint.has(&fold(word)) {
+                let start = word.as_ptr().addr() - text.as_ptr().addr();
+                ranges.push(start..start + word.len());
+            }
+        }
+        ranges.sort_by_key(|range| range.start);
+        let (mut clean, mut done) = (String::new(), 0);
+        for range in ranges {
+            if range.start >= done {
+                clean.extend([&text[done..range.start], ERASED]);
+            }
+            done = done.max(range.end);
+        }
+        clean + &text[done..]
+    }
+}

@@ -1,0 +1,272 @@
+//! The changes of state, each with its line in the history and its event.
+
+use std::collections::BTreeSet;
+
+use jiff::{SignedDuration, Timestamp};
+use oblivio_core::time::Period;
+use oblivio_sql::Subject;
+use oblivio_sql::erase::{Changes, Counts};
+use oblivio_sql::verify::Verdict;
+
+use super::{
+    AT_ONCE, AccountKey, AttentionKind, Case, CaseState, Duty, Fingerprint, Origin, Scan, Unsealed,
+    What, after,
+};
+use crate::events::{Event, EventKind};
+
+/// When the first of the later passes runs, for requests that were under way during the erasure.
+const FIRST_PASS: SignedDuration = SignedDuration::from_secs(60);
+
+impl Case {
+    /// A pending case that is due at once, with no history yet.
+    pub fn new(key: AccountKey, generation: i64, now: Timestamp) -> Self {
+        Self {
+            id: uuid::Uuid::new_v4().to_string(),
+            key,
+            state: CaseState::Pending,
+            is_bulk: false,
+            opened_at: now,
+            due_at: now,
+            allowed_by: String::new(),
+            began_at: None,
+            erased_at: None,
+            closed_at: None,
+            counted_at: None,
+            wake_at: Some(AT_ONCE),
+            owes: BTreeSet::from([Duty::Suspend, Duty::Revoke]),
+            passes: Vec::new(),
+            returns: 0,
+            attention: None,
+            failures: 0,
+            is_approved: false,
+            accepted: Default::default(),
+            fingerprint: Fingerprint::new(),
+            identifiers: BTreeSet::new(),
+            changes: Changes::default(),
+            planned: None,
+            is_estimated: false,
+            scan: None,
+            policies: Vec::new(),
+            within: None,
+            history: Vec::new(),
+            unsealed: Unsealed { generation, ..Unsealed::default() },
+        }
+    }
+
+    /// Keeps what names the account, before the rows that hold it change.
+    pub fn learn(&mut self, subject: &Subject) {
+        self.fingerprint.learn(subject.row.as_ref(), &subject.identifiers);
+        self.identifiers.extend(subject.identifiers.iter().cloned());
+    }
+
+    /// Starts the window. `whose` says where its length comes from.
+    pub fn request(&mut self, now: Timestamp, (window, whose): (Period, &str), origin: &Origin) {
+        (self.due_at, self.attention) = (window.end(now), None);
+        self.allowed_by = format!("{whose} cancel window of {window} ended");
+        self.owes.extend([Duty::Suspend, Duty::Revoke]);
+        let detail = format!("requested, with {whose} cancel window of {window}");
+        self.note_from(now, What::Requested, &detail, origin);
+        self.schedule();
+    }
+
+    pub fn is_due(&self, now: Timestamp) -> bool {
+        self.state != CaseState::Pending || self.due_at <= now || self.due_at == self.opened_at
+    }
+
+    pub fn owes_access(&self) -> bool {
+        self.owes.contains(&Duty::Suspend) || self.owes.contains(&Duty::Revoke)
+    }
+
+    /// Sets the time at which the worker next has something to do, if nothing is in the way.
+    pub fn schedule(&mut self) {
+        self.failures = 0;
+        self.wake_at = match self.state {
+            _ if self.within.is_some() || !self.owes.is_empty() => Some(AT_ONCE),
+            CaseState::Pending if self.due_at > self.opened_at => Some(self.due_at),
+            CaseState::Settling => Some(self.passes.first().copied().unwrap_or(AT_ONCE)),
+            CaseState::Closed | CaseState::Cancelled => None,
+            _ => Some(AT_ONCE),
+        };
+    }
+
+    /// Records a step as done, once. `detail` goes into the history.
+    pub fn fulfil(&mut self, now: Timestamp, duty: Duty, detail: &str) {
+        if !self.owes.remove(&duty) {
+            return;
+        }
+        let (what, event) = match duty {
+            Duty::Suspend => (What::Suspended, Some(EventKind::ProfileSuspended)),
+            Duty::Revoke => (What::Revoked, Some(EventKind::SessionsRevoked)),
+            Duty::BeforeErase => (What::CleanedUp, None),
+            Duty::Scan => (What::Scanned, None),
+            Duty::Reinstate => (What::Reinstated, None),
+        };
+        self.note(now, what, detail);
+        event.into_iter().for_each(|kind| self.announce(now, kind));
+    }
+
+    fn announce(&mut self, now: Timestamp, kind: EventKind) {
+        let mut event = Event::new(kind, now, &self.key, Some(&self.id));
+        if kind == EventKind::ProfileDeleted {
+            event.empty_spaces.clone_from(&self.changes.empty_spaces);
+        }
+        self.unsealed.events.push(event);
+    }
+
+    pub fn cancel(&mut self, now: Timestamp, origin: &Origin) {
+        self.note_from(now, What::Cancelled, "cancelled", origin);
+        (self.state, self.closed_at, self.attention) = (CaseState::Cancelled, Some(now), None);
+        self.owes = BTreeSet::from([Duty::Reinstate]);
+        self.announce(now, EventKind::DeletionCancelled);
+        self.forget_person();
+        self.schedule();
+    }
+
+    /// From here on it only moves forward. `rule` is what allows that, if not the window's end.
+    pub fn begin(&mut self, now: Timestamp, rule: Option<&str>, origin: &Origin) {
+        if let Some(rule) = rule {
+            rule.clone_into(&mut self.allowed_by);
+        }
+        (self.state, self.began_at, self.attention) = (CaseState::Erasing, Some(now), None);
+        self.owes.insert(Duty::BeforeErase);
+        self.note_from(
+            now,
+            What::Began,
+            &format!("began to erase, since {}", self.allowed_by),
+            origin,
+        );
+        self.schedule();
+    }
+
+    /// Something of the erased account is back, so every step is owed again.
+    pub fn reopen(&mut self, now: Timestamp) {
+        (self.state, self.closed_at, self.attention) = (CaseState::Erasing, None, None);
+        (self.returns, self.is_bulk) = (self.returns + 1, true);
+        self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
+        self.passes.clear();
+        self.note(now, What::Restored, "found the account back, as after a restore");
+        self.schedule();
+    }
+
+    /// Notes what a pass is about to do. If the last one was cut short, what it must have done is
+    /// the difference between their plans.
+    pub fn set_out(&mut self, planned: Changes, policy: &str) {
+        if let Some(done) = self.planned.take().map(|earlier| earlier.done_before(&planned)) {
+            self.is_estimated |= done.found;
+            self.changes.add(&done);
+        }
+        self.planned = Some(planned);
+        self.policies.retain(|known| known != policy);
+        self.policies.push(policy.to_owned());
+    }
+
+    /// Ends the erasure itself.
+    pub fn settle(&mut self, now: Timestamp, changes: &Changes, token_lifetime: Period) {
+        self.end_pass(changes);
+        // With a clock that has jumped back, the later passes would come too early.
+        let latest = self.history.iter().map(|happening| happening.at).fold(now, Timestamp::max);
+        self.passes =
+            Vec::from_iter(BTreeSet::from([after(latest, FIRST_PASS), token_lifetime.end(latest)]));
+        (self.state, self.attention, self.scan) = (CaseState::Settling, None, None);
+        self.erased_at.get_or_insert(now);
+        self.owes = BTreeSet::from([Duty::Scan]);
+        self.note(now, What::Erased, &format!("erased: {}", describe(changes)));
+        self.announce(now, EventKind::ProfileDeleted);
+        self.schedule();
+    }
+
+    /// Ends a later pass. The worker's counts for those that were due when it `started`.
+    pub fn settle_again(&mut self, now: Timestamp, changes: &Changes, started: Option<Timestamp>) {
+        self.end_pass(changes);
+        let passes = self.passes.len();
+        self.passes.retain(|pass| started.is_none_or(|started| *pass > started));
+        if changes.found || self.passes.len() < passes {
+            self.note(now, What::ErasedAgain, &format!("erased again: {}", describe(changes)));
+        }
+        if self.passes.is_empty() || (changes.found && self.waits_for(AttentionKind::Residue)) {
+            self.owes.insert(Duty::Scan);
+        }
+        match self.attention.as_ref().map(|attention| attention.kind) {
+            Some(
+                AttentionKind::Residue | AttentionKind::Retention | AttentionKind::Undelivered,
+            ) => {}
+            _ => self.attention = None,
+        }
+        self.schedule();
+    }
+
+    fn end_pass(&mut self, changes: &Changes) {
+        self.changes.add(changes);
+        (self.planned, self.unsealed.has_ended_pass) = (None, true);
+    }
+
+    /// Records a scan. Returns whether its result lets the case close.
+    pub fn scanned(&mut self, now: Timestamp, scan: Scan) -> bool {
+        let open = Vec::from_iter(
+            unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
+        );
+        let detail = match (scan.verdict.is_clean(), open.is_empty()) {
+            (true, _) => "scanned, and found no residue",
+            (false, true) => "scanned, and found only what was accepted",
+            (false, false) => "scanned, and found residue or could not see everything",
+        };
+        if self.scan.as_ref().is_none_or(|last| last.verdict.is_clean() != scan.verdict.is_clean())
+        {
+            self.owes.insert(Duty::Scan);
+        } else if !open.is_empty() {
+            // A case that waits is scanned every day, which is no news.
+            self.owes.remove(&Duty::Scan);
+        }
+        self.fulfil(now, Duty::Scan, detail);
+        self.scan = Some(scan);
+        match open.is_empty() {
+            true => {
+                self.release_from(AttentionKind::Residue);
+                self.schedule();
+            }
+            false => {
+                self.wait(now, AttentionKind::Residue, &format!("not clean: {}", open.join(", ")))
+            }
+        }
+        open.is_empty()
+    }
+
+    /// Lets it close with the residue that the last scan found.
+    pub fn accept_residue(&mut self, now: Timestamp, origin: &Origin) {
+        let places =
+            self.scan.as_ref().map(|scan| unclean_places(&scan.verdict)).unwrap_or_default();
+        let detail =
+            format!("accepted: {}", Vec::from_iter(places.iter().map(String::as_str)).join(", "));
+        self.note_from(now, What::Accepted, &detail, origin);
+        self.accepted.places.extend(places);
+        self.accepted.reasons.extend(origin.reason.clone());
+        self.release_from(AttentionKind::Residue);
+    }
+
+    pub fn close(&mut self, now: Timestamp) {
+        self.note(now, What::Closed, "closed, and signed the receipt");
+        (self.state, self.closed_at) = (CaseState::Closed, Some(now));
+        self.attention.take_if(|attention| attention.kind != AttentionKind::Retention);
+        self.forget_person();
+        self.schedule();
+    }
+}
+
+fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
+    let residue = verdict.residue.iter().map(|place| format!("{}.{}", place.table, place.column));
+    residue
+        .chain(verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place)))
+        .collect()
+}
+
+/// As in "12 rows deleted, 1 detached".
+pub(crate) fn describe(changes: &Changes) -> String {
+    let sum = |count: fn(&Counts) -> u64| changes.tables.values().map(count).sum::<u64>();
+    let (deleted, detached) = (sum(|counts| counts.deleted), sum(|counts| counts.detached));
+    let deleted = format!("{deleted} row{} deleted", if deleted == 1 { "" } else { "s" });
+    match detached {
+        _ if !changes.found => "nothing was there".to_owned(),
+        0 => deleted,
+        _ => format!("{deleted}, {detached} detached"),
+    }
+}

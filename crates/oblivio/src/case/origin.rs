@@ -1,0 +1,49 @@
+//! Who asked, and why.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// Who asked for something and why, in their own words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Who.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// Why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Origin {
+    const LONGEST: usize = 2_000;
+
+    pub(crate) fn ensure_fits(&self) -> Result<()> {
+        match self.by.iter().chain(&self.reason).all(|text| text.chars().count() <= Self::LONGEST) {
+            true => Ok(()),
+            false => {
+                Err(Error::input("a name or a reason is longer than 2,000 characters; shorten it"))
+            }
+        }
+    }
+
+    pub(crate) fn ensure_reason(&self) -> Result<()> {
+        match self.reason.as_ref().is_some_and(|reason| !reason.trim().is_empty()) {
+            true => self.ensure_fits(),
+            false => Err(Error::input("this needs a reason, for the record; give one")),
+        }
+    }
+
+    /// With the name of whoever acts.
+    #[must_use]
+    pub fn by(self, who: impl Into<String>) -> Self {
+        Self { by: Some(who.into()), ..self }
+    }
+
+    /// With their reason.
+    #[must_use]
+    pub fn because(self, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+}

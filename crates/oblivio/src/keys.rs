@@ -1,0 +1,171 @@
+//! Accounts' keys as people give them, and the cases that they stand for.
+
+use std::collections::HashSet;
+
+use oblivio_core::naming::singular;
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::Kind;
+use oblivio_core::value::Value;
+use oblivio_sql::accounts::{canonical_key, parse_key};
+
+use crate::case::{AccountKey, Case};
+use crate::config::Need;
+use crate::error::{Error, Result};
+use crate::service::Oblivio;
+use crate::state::State;
+
+/// Whom a call is about. A plain string is an account's key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Whom {
+    /// The account with this key.
+    Subject(String),
+    /// The case with this id.
+    Case(String),
+}
+
+impl<T: AsRef<str>> From<T> for Whom {
+    fn from(key: T) -> Self {
+        Self::Subject(key.as_ref().to_owned())
+    }
+}
+
+impl Oblivio {
+    /// What the accounts' keys are called and look like.
+    pub async fn key_format(&self) -> Result<KeyFormat> {
+        let (connection, planned) = self.connect(Need::Access).await?;
+        connection.close().await;
+        Ok(KeyFormat { plan: planned.plan })
+    }
+
+    /// The key of the account that a case is about. It is refused if the key has had a later case,
+    /// which could be another account's.
+    pub async fn subject_of(&self, case: &str) -> Result<String> {
+        let state = State::existing(self).await?;
+        let case = find_case(Some(&state), case).await?;
+        let all = state.cases_of(std::slice::from_ref(&case.key.canonical)).await?.concat();
+        state.close().await;
+        match all.last().is_some_and(|last| last.id == case.id) {
+            true => Ok(case.key.value.to_text()),
+            false => {
+                Err(Error::refused("the key of this case has had a later case; name that one"))
+            }
+        }
+    }
+
+    /// Finds what each of `whom` names. Only a key needs the application's database.
+    pub(crate) async fn resolve(
+        &self,
+        state: Option<&State>,
+        whom: &[Whom],
+        prefer: fn(&Case) -> bool,
+    ) -> Result<Vec<Named>> {
+        let format = match whom.iter().any(|whom| matches!(whom, Whom::Subject(_))) {
+            true => Some(self.key_format().await?),
+            false => None,
+        };
+        resolve(state, format.as_ref().map(|format| &format.plan), whom, prefer).await
+    }
+}
+
+/// An account and its case, with the position at which they were named.
+pub(crate) struct Named {
+    pub position: usize,
+    pub key: AccountKey,
+    pub case: Option<Case>,
+}
+
+async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
+    let id = uuid::Uuid::try_parse(id.trim());
+    let id =
+        id.map_err(|_| Error::input("that is not the id of a case; `oblivio status` lists them"))?;
+    let case = match state {
+        Some(state) => state.case(&id.to_string()).await?,
+        None => None,
+    };
+    case.ok_or_else(|| Error::input("there is no such case; `oblivio status --all` lists them"))
+}
+
+/// Leaves out repeats. A key stands for the last of its cases that is preferred, or else the last.
+pub(crate) async fn resolve(
+    state: Option<&State>,
+    plan: Option<&Plan>,
+    whom: &[Whom],
+    prefer: fn(&Case) -> bool,
+) -> Result<Vec<Named>> {
+    let mut named = Vec::new();
+    for (position, one) in whom.iter().enumerate() {
+        named.push(match (one, plan) {
+            (Whom::Subject(id), Some(plan)) => {
+                let key = AccountKey::new(plan, &parse(plan, id, (position, whom.len()))?);
+                Named { position, key, case: None }
+            }
+            (Whom::Subject(id) | Whom::Case(id), _) => {
+                let case = find_case(state, id).await?;
+                Named { position, key: case.key.clone(), case: Some(case) }
+            }
+        });
+    }
+    if let Some(state) = state {
+        let keys: Vec<_> = named.iter().map(|named| named.key.canonical.clone()).collect();
+        for (named, mut cases) in named.iter_mut().zip(state.cases_of(&keys).await?) {
+            cases.sort_by_key(prefer);
+            named.case = named.case.take().or(cases.pop());
+        }
+    }
+    let mut seen = HashSet::new();
+    named.retain(|named| {
+        seen.insert((named.key.canonical.clone(), named.case.as_ref().map(|case| case.id.clone())))
+    });
+    Ok(named)
+}
+
+/// What the accounts' keys are called and look like, for reading a list of them.
+#[derive(Debug)]
+pub struct KeyFormat {
+    plan: Plan,
+}
+
+impl KeyFormat {
+    /// The name of the key's column.
+    pub fn column(&self) -> &str {
+        &self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].name
+    }
+
+    /// The name of the accounts' table, and of one row of it.
+    pub fn table(&self) -> [String; 2] {
+        let name = &self.plan.table(self.plan.subject.table).name;
+        [name.clone(), singular(name)]
+    }
+
+    /// Whether any text could be a key.
+    pub fn is_free_text(&self) -> bool {
+        let kind = self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].kind;
+        !matches!(kind, Kind::Integer | Kind::Number | Kind::Uuid | Kind::Binary)
+    }
+
+    /// What is wrong with `id`, if anything, as in "is empty". It does not repeat the id.
+    pub fn fault(&self, id: &str) -> Option<String> {
+        parse_key(&self.plan, id).err()
+    }
+}
+
+fn parse(plan: &Plan, id: &str, (position, among): (usize, usize)) -> Result<Value> {
+    parse_key(plan, id).map_err(|fault| {
+        let which =
+            if among == 1 { "the id".to_owned() } else { format!("id number {}", position + 1) };
+        Error::input(format!("{which} {fault}; give the key of the account's row"))
+    })
+}
+
+/// The keys without repeats, each with its position among `ids`. One bad id fails them all.
+pub(crate) fn parse_keys(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<(usize, Value)>> {
+    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+    for (position, id) in ids.iter().enumerate() {
+        let key = parse(plan, id.as_ref(), (position, ids.len()))?;
+        if seen.insert(canonical_key(plan, &key)) {
+            keys.push((position, key));
+        }
+    }
+    Ok(keys)
+}

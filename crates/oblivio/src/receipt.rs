@@ -1,0 +1,183 @@
+//! Receipts: what a closed case says was done, signed with Ed25519.
+//!
+//! A receipt is the one line `{"receipt":BODY,"signature":"HEX"}`. The signature is over the bytes
+//! of `BODY` as they stand there, and nothing else may vary, so no byte can change unnoticed.
+
+use std::collections::BTreeMap;
+
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use jiff::Timestamp;
+use oblivio_core::policy::Action;
+use oblivio_sql::erase::Counts;
+use oblivio_sql::verify::Omission;
+use serde::{Deserialize, Serialize};
+
+use crate::case::{Case, CaseState, Happening, Origin, Scan, What};
+use crate::error::{Error, Result};
+use crate::keys::Whom;
+use crate::report::Clocks;
+use crate::service::Oblivio;
+use crate::state::State;
+use crate::steps::Job;
+
+const FORMAT: u64 = 1;
+const HEAD: &str = r#"{"receipt":"#;
+const MIDDLE: &str = r#","signature":""#;
+const TAIL: &str = r#""}"#;
+const OUT_OF_REACH: [&str; 3] = [
+    "backups, and the database's own logs and free pages",
+    "personal data that holds neither the account's key nor one of its identifiers",
+    "copies in places that the policy does not name",
+];
+
+/// What was done for a case. It does not name the person.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The version of this format.
+    pub format: u64,
+    /// The case.
+    pub case: String,
+    /// The key that signed it, in hexadecimal. Trust only one that you got in some other way.
+    pub public_key: String,
+    /// When the erasure was asked for.
+    pub requested_at: Timestamp,
+    /// When the rows were first gone.
+    pub erased_at: Timestamp,
+    /// When this was signed.
+    pub closed_at: Timestamp,
+    /// The steps that were taken, oldest first.
+    pub steps: Vec<Happening>,
+    /// The counts of all passes, by table.
+    pub tables: BTreeMap<String, Counts>,
+    /// Whether a pass was cut short, so that some counts are those that it had planned.
+    pub counts_are_estimated: bool,
+    /// The rows that are kept until a period ends, and why.
+    pub retained: Vec<Clocks>,
+    /// The rules that keep rows for good in the tables that have such rows, and why.
+    pub kept: Vec<Omission>,
+    /// The last search for residue.
+    pub scan: Option<Scan>,
+    /// Why residue was accepted, if any was.
+    pub accepted: Vec<String>,
+    /// What no scan can see.
+    pub out_of_reach: Vec<String>,
+    /// The SHA-256 of the policy's file at the last pass.
+    pub policy_sha256: String,
+    /// The same for other policies that earlier passes used.
+    pub earlier_policy_sha256: Vec<String>,
+}
+
+impl Receipt {
+    /// Reads a signed receipt, if `public_key` signed it and no byte has changed. It needs no
+    /// database and no state.
+    pub fn verify(signed: &[u8], public_key: &str) -> Result<Self> {
+        let key = hex::decode(public_key.trim())
+            .ok()
+            .and_then(|key| VerifyingKey::try_from(&key[..]).ok());
+        let key = key.ok_or_else(|| {
+            Error::input(
+                "the public key is not 64 hexadecimal digits; `oblivio receipt key` prints it",
+            )
+        })?;
+        let (body, signature) = split(signed).ok_or_else(|| {
+            Error::failed(
+                "this is not a receipt as it was signed; it must not be edited or reformatted",
+            )
+        })?;
+        key.verify_strict(body.as_bytes(), &signature).map_err(|_| {
+            Error::failed(
+                "the signature does not match: the receipt was changed, or another key signed it",
+            )
+        })?;
+        serde_json::from_str::<Self>(body).ok().filter(|receipt| receipt.format == FORMAT).ok_or_else(|| {
+            Error::input("the signature is good, but the receipt is from a newer release of Oblivio; upgrade this one")
+        })
+    }
+}
+
+fn split(signed: &[u8]) -> Option<(&str, Signature)> {
+    let text = std::str::from_utf8(signed).ok()?;
+    // What saving a line of text adds to it.
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let text = text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text);
+    let (body, digits) = text.strip_prefix(HEAD)?.strip_suffix(TAIL)?.rsplit_once(MIDDLE)?;
+    let signature =
+        hex::decode(digits).ok().filter(|signature| hex::encode(signature) == digits)?;
+    Some((body, Signature::from_slice(&signature).ok()?))
+}
+
+fn signing_key(state: &State) -> SigningKey {
+    SigningKey::from_bytes(&state.vault.digest("receipts", &[]))
+}
+
+/// The signed receipt of a case that has just closed.
+pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
+    let (plan, key, now) = (job.plan, signing_key(job.state), job.oblivio.now());
+    // Holds, approvals and what the case waited for are the operators' business.
+    let is_private =
+        |what| matches!(what, What::Held | What::HoldLifted | What::Waiting | What::Approved);
+    let steps = case.history.iter().filter(|happening| !is_private(happening.what));
+    let kept = plan.references.iter().enumerate().flat_map(|(id, reference)| {
+        let has_rows = case
+            .changes
+            .tables
+            .get(&plan.table(reference.table).label)
+            .is_some_and(|counts| counts.kept > 0);
+        let rules = reference.rules.iter().filter(move |rule| {
+            has_rows && rule.action == Action::Keep && rule.retention.is_none()
+        });
+        rules.filter_map(move |rule| Some(Omission::new(plan.place(id), rule.reason.clone()?)))
+    });
+    let (last, earlier) = case.policies.split_last().unzip();
+    let receipt = Receipt {
+        format: FORMAT,
+        case: case.id.clone(),
+        public_key: hex::encode(key.verifying_key()),
+        requested_at: case.opened_at,
+        erased_at: case.erased_at.unwrap_or(now),
+        closed_at: case.closed_at.unwrap_or(now),
+        steps: steps
+            .map(|happening| Happening { origin: Origin::default(), ..happening.clone() })
+            .collect(),
+        tables: case.changes.tables.clone(),
+        counts_are_estimated: case.is_estimated,
+        retained: retained.to_vec(),
+        kept: kept.collect(),
+        scan: case.scan.clone(),
+        accepted: case.accepted.reasons.clone(),
+        out_of_reach: OUT_OF_REACH.map(str::to_owned).into(),
+        policy_sha256: last.cloned().unwrap_or_default(),
+        earlier_policy_sha256: earlier.unwrap_or_default().to_vec(),
+    };
+    let body = serde_json::json!(receipt).to_string();
+    [HEAD, &body, MIDDLE, &hex::encode(key.sign(body.as_bytes()).to_bytes()), TAIL].concat()
+}
+
+impl Oblivio {
+    /// The signed receipt of a closed case, byte for byte as [`Receipt::verify`] wants it.
+    pub async fn receipt(&self, whom: impl Into<Whom>) -> Result<String> {
+        let (whom, state) = ([whom.into()], State::existing(self).await?);
+        let case = self
+            .resolve(Some(&state), &whom, |case| case.state != CaseState::Cancelled)
+            .await?
+            .remove(0)
+            .case;
+        let case = case.ok_or_else(|| Error::refused("this account has no case"))?;
+        let receipt = state.receipts(std::slice::from_ref(&case.id)).await?.remove(&case.id);
+        state.close().await;
+        receipt.filter(|_| case.state == CaseState::Closed).ok_or_else(|| {
+            Error::refused(format!(
+                "the case is {}, and has a receipt only once the worker has closed it",
+                case.state.name()
+            ))
+        })
+    }
+
+    /// The key that this state's receipts are verified with, in hexadecimal. It never changes.
+    pub async fn public_key(&self) -> Result<String> {
+        let state = State::existing(self).await?;
+        state.close().await;
+        Ok(hex::encode(signing_key(&state).verifying_key()))
+    }
+}

@@ -1,0 +1,294 @@
+//! `request` and `cancel`.
+
+use oblivio_core::time::Period;
+use oblivio_core::value::Value;
+use oblivio_sql::accounts::canonical_key;
+use oblivio_sql::{Group, Session};
+
+use crate::admit::{Admitted, Meant, admit};
+use crate::case::{Case, CaseState, Duty, Origin};
+use crate::config::Need;
+use crate::error::{Error, OrDatabase, Result};
+use crate::keys::{Named, Whom, parse_keys, resolve};
+use crate::service::Oblivio;
+use crate::state::State;
+use crate::status::Summary;
+use crate::steps::{Job, Parts, STILL_OPEN, Site};
+
+pub(crate) const NO_ACCOUNT: &str = "no account has this key";
+
+/// How [`Oblivio::request`] works.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RequestOptions {
+    /// How long it can be cancelled, as in `"0s"` or `"30d"`. The default is the policy's.
+    pub window: Option<String>,
+    /// Who asks and why, for the history.
+    pub origin: Origin,
+}
+
+/// A request's terms, once they are checked.
+#[derive(Clone, Copy)]
+struct Terms<'a> {
+    window: (Period, &'static str),
+    origin: &'a Origin,
+    is_bulk: bool,
+}
+
+impl Oblivio {
+    /// Opens a case: suspends the account and revokes its sessions now, and has the worker erase it
+    /// when the window ends. If it has an open case, that is returned.
+    ///
+    /// With [`ErrorKind::Failed`](crate::ErrorKind::Failed) the case may have been opened, and the
+    /// worker then does what is missing.
+    pub async fn request(&self, id: &str, options: &RequestOptions) -> Result<Summary> {
+        Summary::only(self.request_all(&[id], options).await?)
+    }
+
+    /// As [`Oblivio::request`], with each account decided alone. The worker takes single requests
+    /// before these.
+    pub async fn request_all(
+        &self,
+        ids: &[impl AsRef<str> + Sync],
+        options: &RequestOptions,
+    ) -> Result<Vec<Summary>> {
+        options.origin.ensure_fits()?;
+        let window = match options.window.as_deref().map(Period::parse) {
+            Some(Some(window)) => (window, "its own"),
+            Some(None) => {
+                return Err(Error::input(
+                    "the window is not a period; write it as 0s, 15min, 1h, 14d or 6mo",
+                ));
+            }
+            None => (self.config.policy.lifecycle.cancel_window, "the policy's"),
+        };
+        let connected = self.connect(Need::Access).await?;
+        let (positions, keys): (Vec<_>, Vec<_>) =
+            parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
+        let terms = Terms { window, origin: &options.origin, is_bulk: keys.len() > 1 };
+        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
+        let (job, mut session) = site.job();
+        let (mut parts, mut summaries) = (Parts::new(keys.len()), Vec::new());
+        while let Some(part) = parts.next() {
+            match job.request(&mut session, &keys[part.clone()], terms).await {
+                Ok(more) => summaries.extend(more),
+                Err(error) if parts.retry(&part, &error) => session.rollback().await,
+                Err(error) => summaries.extend(
+                    part.map(|_| Summary { error: Some(error.to_string()), ..Summary::default() }),
+                ),
+            }
+        }
+        site.close().await;
+        summaries.iter_mut().zip(positions).for_each(|(summary, at)| summary.position = at + 1);
+        Ok(summaries)
+    }
+
+    /// Withdraws a request, and puts back what suspending overwrote. Sessions stay revoked.
+    /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun.
+    pub async fn cancel(&self, whom: impl Into<Whom>, origin: &Origin) -> Result<Summary> {
+        Summary::only(self.cancel_all(&[whom.into()], origin).await?)
+    }
+
+    /// As [`Oblivio::cancel`], with each case decided alone.
+    pub async fn cancel_all(&self, whom: &[Whom], origin: &Origin) -> Result<Vec<Summary>> {
+        origin.ensure_fits()?;
+        let (connected, state) = (self.connect(Need::Access).await?, State::open(self).await?);
+        let is_open = |case: &Case| case.state.is_leaving();
+        let named = resolve(state.as_deref(), Some(&connected.1.plan), whom, is_open).await?;
+        let Some(state) = state else {
+            let refused = Some(NO_CASE.to_owned());
+            return Ok(named
+                .iter()
+                .map(|named| Summary {
+                    position: named.position + 1,
+                    refused: refused.clone(),
+                    ..Summary::default()
+                })
+                .collect());
+        };
+        let mut site = Site::new(self, connected, state);
+        let (job, mut session) = site.job();
+        let summaries = job.cancel(&mut session, named, origin).await;
+        site.close().await;
+        summaries
+    }
+}
+
+const NO_CASE: &str = "there is no request to cancel";
+
+impl Job<'_> {
+    async fn request(
+        self,
+        session: &mut Session<'_>,
+        keys: &[Value],
+        terms: Terms<'_>,
+    ) -> Result<Vec<Summary>> {
+        let canonical: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
+        self.confirm_keys(session, &canonical).await?;
+        let mut members = admit(session, &self.journal(), keys, Meant::Present).await?;
+        let mut results = self.judge(session, &members).await?;
+        let wanted: Vec<_> =
+            (0..members.len()).filter(|at| matches!(results[*at], Ok(true))).collect();
+        self.reopen(&mut members).await?;
+        self.open(&mut members, &wanted, terms).await?;
+
+        let mut named = Vec::from_iter(members.iter().map(|member| Named {
+            position: 0,
+            key: member.key.clone(),
+            case: member.case.clone(),
+        }));
+        let owes = |(at, member): &(usize, Admitted)| {
+            results[*at].is_ok() && member.case.as_ref().is_some_and(Case::owes_access)
+        };
+        let (positions, mut owing): (Vec<_>, Vec<_>) =
+            members.into_iter().enumerate().filter(owes).unzip();
+        let failures = match self.end_access(session, &mut owing).await {
+            Ok(failures) => failures,
+            Err(error) => vec![Some(error); owing.len()],
+        };
+        for ((at, member), failure) in positions.into_iter().zip(owing).zip(failures) {
+            named[at].case = member.case;
+            results[at] = failure.map_or(Ok(true), |error| {
+                Err(Error::failed(format!("the request is accepted, but the account's access has not ended yet; the worker will try again: {error}")))
+            });
+        }
+        let short = self.misfit.map(|_| "the policy does not fit the schema, and the erasure will wait until it does; run `oblivio check`".to_owned());
+        let warnings: Vec<_> = short.into_iter().chain(self.tell(&canonical).await).collect();
+        // If this fails the lease runs out by itself.
+        let _ = self.state.release(self.lease).await;
+        self.summarise(named, &results, &warnings).await
+    }
+
+    /// For each member: whether a window is to start, or why the request is refused.
+    async fn judge(
+        self,
+        session: &mut Session<'_>,
+        members: &[Admitted],
+    ) -> Result<Vec<Result<bool>>> {
+        let judge = |(member, is_on): (&Admitted, bool)| match (&member.case, member.obstacle) {
+            (_, Some(obstacle)) => Err(Error::refused(obstacle.explain(self.plan))),
+            (Some(case), _) if case.within.is_some() => Err(Error::failed(STILL_OPEN)),
+            // Someone switched it back on, and it asks anew.
+            (Some(_), _) => Ok(is_on),
+            (None, _) if member.subject.row.is_none() => Err(Error::refused(NO_ACCOUNT)),
+            (None, _) => Ok(true),
+        };
+        let mut results: Vec<_> =
+            members.iter().zip(self.switched_on(session, members).await?).map(judge).collect();
+        let new: Vec<_> = (0..members.len())
+            .filter(|at| results[*at].is_ok() && members[*at].case.is_none())
+            .collect();
+        let (journal, subjects) =
+            (self.journal(), new.iter().map(|at| members[*at].subject.clone()));
+        let mut group =
+            Group::new(session, self.plan, &journal, subjects.collect(), self.oblivio.now())
+                .await
+                .or_database()?;
+        for (at, refusal) in new.into_iter().zip(group.decide_request(session).await.or_database()?)
+        {
+            results[at] = refusal.map_or(Ok(true), |why| Err(Error::refused(why)));
+        }
+        Ok(results)
+    }
+
+    /// Commits the cases, before anything is done to their accounts.
+    async fn open(
+        self,
+        members: &mut [Admitted],
+        wanted: &[usize],
+        terms: Terms<'_>,
+    ) -> Result<()> {
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let now = self.oblivio.now();
+        let (old, new): (Vec<usize>, Vec<usize>) =
+            wanted.iter().partition(|at| members[**at].case.is_some());
+        let mut transaction = self.state.begin().await?;
+        transaction.enlist(self.lease).await?;
+        let mut renewed = transaction
+            .lock(&Vec::from_iter(old.iter().filter_map(|at| members[*at].case_id())))
+            .await?;
+        let open = |at: &usize| {
+            let mut case = Case::new(members[*at].key.clone(), members[*at].generation, now);
+            (case.unsealed.holder, case.is_bulk) = (Some(self.lease.id.clone()), terms.is_bulk);
+            Some(case)
+        };
+        let mut opened: Vec<_> = new.iter().map(open).collect();
+        for (at, case) in old.iter().zip(&mut renewed).chain(new.iter().zip(&mut opened)) {
+            let case = case
+                .as_mut()
+                .filter(|case| case.state == CaseState::Pending)
+                .ok_or_else(Error::race)?;
+            case.learn(&members[*at].subject);
+            case.request(now, terms.window, terms.origin);
+        }
+        transaction.update(Vec::from_iter(renewed.iter_mut().flatten())).await?;
+        transaction.insert(Vec::from_iter(opened.iter_mut().flatten())).await?;
+        transaction.commit().await?;
+        old.iter()
+            .zip(renewed)
+            .chain(new.iter().zip(opened))
+            .for_each(|(at, case)| members[*at].case = case);
+        Ok(())
+    }
+
+    async fn cancel(
+        self,
+        session: &mut Session<'_>,
+        mut named: Vec<Named>,
+        origin: &Origin,
+    ) -> Result<Vec<Summary>> {
+        let cases: Vec<_> = named.iter().filter_map(|named| named.case.clone()).collect();
+        self.confirm(session, &cases).await?;
+        // All are cancelled before any is reinstated, which takes longer while the worker goes on.
+        let mut results = vec![Err(Error::refused(NO_CASE)); named.len()];
+        let with_case: Vec<_> = (0..named.len()).filter(|at| named[*at].case.is_some()).collect();
+        let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
+        let cases = self
+            .state
+            .change(&ids, |at, case| results[with_case[at]] = self.withdraw(case, origin))
+            .await?;
+        for (at, mut case) in with_case.into_iter().zip(cases) {
+            if let Some(owing) = case.as_ref().filter(|case| case.owes.contains(&Duty::Reinstate)) {
+                match self.finish_cancel(session, owing).await {
+                    Ok(finished) => case = finished,
+                    Err(error) => results[at] = Err(error),
+                }
+            }
+            named[at].case = case;
+        }
+        let warnings = Vec::from_iter(
+            self.tell(&Vec::from_iter(named.iter().map(|named| named.key.canonical.clone()))).await,
+        );
+        self.summarise(named, &results, &warnings).await
+    }
+
+    fn withdraw(self, case: &mut Case, origin: &Origin) -> Result<bool> {
+        match (case.state, case.began_at) {
+            _ if case.within.is_some() => Err(Error::failed(STILL_OPEN)),
+            (CaseState::Pending, _) => {
+                case.cancel(self.oblivio.now(), origin);
+                Ok(true)
+            }
+            (_, Some(began)) => Err(Error::refused(format!(
+                "it is too late to cancel: the erasure began at {began:.0}"
+            ))),
+            _ => Ok(false),
+        }
+    }
+
+    pub async fn summarise(
+        self,
+        named: Vec<Named>,
+        results: &[Result<bool>],
+        warnings: &[String],
+    ) -> Result<Vec<Summary>> {
+        let mut summaries = Summary::of_all(Some(self.state), named).await?;
+        for (summary, result) in summaries.iter_mut().zip(results) {
+            summary.end(result);
+            summary.warnings.extend(warnings.iter().filter(|_| result.is_ok()).cloned());
+        }
+        Ok(summaries)
+    }
+}

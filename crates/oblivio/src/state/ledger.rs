@@ -1,0 +1,186 @@
+//! The ledger as a file: a header, a sealed line for each erased account, and a sealed count.
+
+use std::io::{BufRead, Read, Write};
+
+use oblivio_core::value::Value;
+use oblivio_sql::Clock;
+use serde::{Deserialize, Serialize};
+
+use super::transaction::ROWS_AT_ONCE;
+use super::{State, Vault, key};
+use crate::case::{Case, CaseState};
+use crate::error::{Error, Result};
+use crate::service::Oblivio;
+
+const FORMAT: u64 = 1;
+/// Far more than a case with a million clocks takes.
+const LONGEST_LINE: u64 = 1 << 30;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    oblivio_ledger: u64,
+    #[serde(default)]
+    wrapped_key: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Line {
+    Entry { case: Box<Case>, receipt: Option<String>, clocks: Vec<Clock> },
+    End,
+}
+
+/// What importing a ledger did.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// Cases that were added.
+    pub added: u64,
+    /// Cases that the state had already.
+    pub known: u64,
+}
+
+/// Each line opens only in its own place, so none can be left out or moved unnoticed.
+fn context(number: u64) -> String {
+    format!("ledger line {number}")
+}
+
+impl State {
+    /// Returns how many cases it wrote.
+    pub async fn export(&self, mut file: impl Write) -> Result<u64> {
+        let failed = |error| Error::failed(format!("cannot write the ledger: {error}"));
+        let wrapped_key = self.vault.wrap(&key::load(&self.oblivio.config)?[0])?.to_text();
+        writeln!(file, "{}", serde_json::json!(Header { oblivio_ledger: FORMAT, wrapped_key }))
+            .map_err(failed)?;
+        let (mut count, mut after) = (0, None);
+        loop {
+            let states = [CaseState::Erasing, CaseState::Settling, CaseState::Closed];
+            let cases = self.list(&states, None, after.as_deref(), ROWS_AT_ONCE).await?;
+            let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
+            let (mut receipts, mut clocks) =
+                (self.receipts(&ids).await?, self.clocks_of(&ids).await?);
+            for mut case in cases {
+                // The file is kept for years, long after the case would have dropped them.
+                case.forget_person();
+                let (receipt, clocks) =
+                    (receipts.remove(&case.id), clocks.remove(&case.id).unwrap_or_default());
+                let sealed = self
+                    .vault
+                    .seal(&context(count), &Line::Entry { case: case.into(), receipt, clocks })?;
+                writeln!(file, "{}", sealed.to_text()).map_err(failed)?;
+                count += 1;
+            }
+            after = ids.last().cloned();
+            if after.is_none() {
+                writeln!(file, "{}", self.vault.seal(&context(count), &Line::End)?.to_text())
+                    .map_err(failed)?;
+                return file.flush().map(|()| count).map_err(failed);
+            }
+        }
+    }
+
+    /// Adds the file's cases to the state, unless the file is damaged. A new state takes over the file's data key,
+    /// and so signs receipts as the old one did.
+    pub async fn import(oblivio: &Oblivio, mut file: impl BufRead) -> Result<Imported> {
+        let header =
+            next_line(&mut file)?.and_then(|line| serde_json::from_str::<Header>(&line).ok());
+        let header = header.ok_or_else(|| {
+            Error::input("the file is not a ledger; give one that `oblivio ledger export` wrote")
+        })?;
+        if header.oblivio_ledger != FORMAT {
+            return Err(Error::input(
+                "the ledger is from a newer release of Oblivio; upgrade this one",
+            ));
+        }
+        let wrapped = Value::Blob(hex::decode(header.wrapped_key).unwrap_or_default());
+        let vault = key::load(&oblivio.config)?.iter().find_map(|key| Vault::unwrap(key, &wrapped));
+        let vault = vault.ok_or_else(|| {
+            Error::input("the ledger was exported under another key; add that one to the state's key, after a comma")
+        })?;
+        let mut entries = Vec::new();
+        loop {
+            // Opened now, to refuse a damaged file before anything changes, but kept sealed and small.
+            let sealed =
+                next_line(&mut file)?.and_then(|line| hex::decode(line).ok()).map(Value::Blob);
+            let line = sealed
+                .as_ref()
+                .and_then(|sealed| vault.unseal(&context(entries.len() as u64), sealed).ok());
+            match line.zip(sealed) {
+                Some((Line::End, _)) => break,
+                Some((_, sealed)) => entries.push(sealed),
+                None => {
+                    let line = entries.len() + 2;
+                    return Err(Error::input(format!(
+                        "the ledger is damaged or cut short at line {line}; use another copy"
+                    )));
+                }
+            }
+        }
+        let state = match Self::open(oblivio).await? {
+            Some(state) => state,
+            None => Self::create(oblivio, &vault).await?,
+        };
+        let mut imported = Imported::default();
+        for (chunk, first) in entries.chunks(ROWS_AT_ONCE).zip((0..).step_by(ROWS_AT_ONCE)) {
+            let lines = chunk
+                .iter()
+                .zip(first..)
+                .map(|(sealed, number)| vault.unseal(&context(number), sealed));
+            state.add_entries(lines.collect::<Result<_>>()?, &mut imported).await?;
+        }
+        state.close().await;
+        Ok(imported)
+    }
+
+    async fn add_entries(&self, lines: Vec<Line>, imported: &mut Imported) -> Result<()> {
+        let (mut cases, mut all_clocks) = (Vec::new(), Vec::new());
+        for line in lines {
+            if let Line::Entry { mut case, receipt, clocks } = line {
+                case.unsealed.receipt = receipt;
+                all_clocks.push(clocks);
+                cases.push(*case);
+            }
+        }
+        let keys: Vec<_> = cases.iter().map(|case| case.key.canonical.clone()).collect();
+        let mut known = std::collections::HashMap::new();
+        for case in self.cases_of(&keys).await?.into_iter().flatten() {
+            known
+                .entry(case.key.canonical)
+                .or_insert_with(Vec::new)
+                .push((case.id, case.unsealed.generation));
+        }
+        let (mut new, mut clocks) = (Vec::new(), Vec::new());
+        for (case, own) in cases.iter_mut().zip(all_clocks) {
+            let known = known.entry(case.key.canonical.clone()).or_default();
+            if known.iter().any(|(id, _)| *id == case.id) {
+                imported.known += 1;
+                continue;
+            }
+            case.unsealed.generation =
+                known.iter().map(|(_, generation)| generation + 1).max().unwrap_or(0);
+            known.push((case.id.clone(), case.unsealed.generation));
+            clocks.extend(own.into_iter().map(|clock| (case.id.clone(), clock)));
+            new.push(case);
+        }
+        imported.added += new.len() as u64;
+        let mut transaction = self.begin().await?;
+        transaction.insert(new).await?;
+        transaction.start_clocks(&clocks).await?;
+        transaction.commit().await
+    }
+}
+
+/// The next line that is not empty.
+fn next_line(file: &mut impl BufRead) -> Result<Option<String>> {
+    loop {
+        let mut line = Vec::new();
+        let read = file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        if read.map_err(|error| Error::input(format!("cannot read the ledger: {error}")))? == 0 {
+            return Ok(None);
+        }
+        match String::from_utf8_lossy(&line).trim().trim_start_matches('\u{feff}') {
+            "" => {}
+            line => return Ok(Some(line.to_owned())),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a transaction in the application's database leaves for later: notes, and deleted keys.
+
+use std::collections::HashMap;
+
+use oblivio_core::value::Value;
+use oblivio_sql::{Note, Record, sql};
+
+use super::cases::texts;
+use super::transaction::inserts;
+use super::{State, Transaction, text};
+use crate::error::Result;
+
+impl State {
+    /// The notes of these cases, by case.
+    pub async fn notes_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Note>>> {
+        let head = "SELECT case_id, sealed FROM oblivio_notes WHERE case_id";
+        let mut notes: HashMap<String, Vec<Note>> = HashMap::new();
+        for row in self.read_among(head, &texts(cases), "ORDER BY number").await? {
+            let case = row[0].to_text();
+            let note = self.vault.unseal(&case, &row[1])?;
+            notes.entry(case).or_default().push(note);
+        }
+        Ok(notes)
+    }
+
+    /// A case's records after the one with this number, each with its own.
+    pub async fn records_of(
+        &self,
+        case: &str,
+        after: i64,
+        limit: usize,
+    ) -> Result<Vec<(i64, Record)>> {
+        let query = sql![
+            "SELECT number, sealed FROM oblivio_records WHERE case_id = ",
+            text(case),
+            " AND number > ",
+            Value::Int(after),
+            format!(" ORDER BY number LIMIT {limit}")
+        ];
+        let record = |row: Vec<Value>| {
+            Ok((row[0].as_int().unwrap_or_default(), self.vault.unseal(case, &row[1])?))
+        };
+        self.read(query).await?.into_iter().map(record).collect()
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn add_notes(&mut self, notes: &[(String, Note)]) -> Result<()> {
+        let row = |(case, note): &(String, Note)| {
+            Ok(vec![
+                text(case),
+                Value::Int(note.lasting.into()),
+                self.state.vault.seal(case, note)?,
+            ])
+        };
+        let rows = notes.iter().map(row).collect::<Result<_>>()?;
+        self.run(inserts("oblivio_notes (case_id, is_lasting, sealed)", rows, "")).await.map(drop)
+    }
+
+    pub async fn add_records(&mut self, records: &[(String, Record)]) -> Result<()> {
+        let row = |(case, record): &(String, Record)| {
+            Ok(vec![text(case), self.state.vault.seal(case, record)?])
+        };
+        let rows = records.iter().map(row).collect::<Result<_>>()?;
+        self.run(inserts("oblivio_records (case_id, sealed)", rows, "")).await.map(drop)
+    }
+}

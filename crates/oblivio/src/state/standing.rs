@@ -1,0 +1,161 @@
+//! What holds of an account whether or not it has a case: a suspension, a revocation, a hold.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::Timestamp;
+use oblivio_core::value::{Key, Value};
+use oblivio_sql::accounts::{Account, Identifier};
+use oblivio_sql::sql;
+use oblivio_sql::switch::Overwritten;
+use serde::{Deserialize, Serialize};
+
+use super::transaction::{Rows, inserts};
+use super::{State, Transaction, time, time_of};
+use crate::case::{AccountKey, Origin};
+use crate::error::Result;
+
+/// A legal hold: nothing of the account is erased while it lasts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hold {
+    /// The account's key.
+    pub subject: String,
+    /// Since when.
+    pub since: Timestamp,
+    /// Who put it on, and why. This is for operators, never for the person.
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+/// What suspending overwrote.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Suspension {
+    /// The account's `created`. A later account with its key is not suspended.
+    pub created: Value,
+    /// Whether it was asked for by itself, and so outlasts a cancel.
+    pub by_operator: bool,
+    pub cells: Vec<Overwritten>,
+    /// Those that the account had, since suspending may overwrite one.
+    pub identifiers: BTreeSet<Identifier>,
+    /// As it is stored, which differs with every write.
+    #[serde(skip)]
+    pub stored: Option<Value>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Standing {
+    pub suspension: Option<Suspension>,
+    pub revoked_at: Option<Timestamp>,
+    pub hold: Option<Hold>,
+}
+
+impl Standing {
+    pub fn suspension_of(&self, row: &Account) -> Option<&Suspension> {
+        self.suspension.as_ref().filter(|suspension| suspension.created == row.created)
+    }
+}
+
+fn by_digest(rows: Rows) -> HashMap<Key, Value> {
+    rows.into_iter().map(|mut row| (Key::of(&row[..1]), row.swap_remove(1))).collect()
+}
+
+impl State {
+    pub async fn standings(&self, keys: &[Key]) -> Result<Vec<Standing>> {
+        let (digests, mut found) = (self.digests(keys), Vec::new());
+        for what in [
+            "sealed FROM oblivio_suspensions",
+            "revoked_at FROM oblivio_revocations",
+            "sealed FROM oblivio_holds",
+        ] {
+            found.push(by_digest(
+                self.read_among(
+                    sql!["SELECT key_digest, ", what, " WHERE key_digest"],
+                    &digests,
+                    "",
+                )
+                .await?,
+            ));
+        }
+        let standing = |digest: &Value| {
+            let [suspension, revoked_at, hold] =
+                [0, 1, 2].map(|at| found[at].get(&Key::of([digest])));
+            let context = digest.to_text();
+            let open = |sealed: &Value| {
+                Ok(Suspension {
+                    stored: Some(sealed.clone()),
+                    ..self.vault.unseal(&context, sealed)?
+                })
+            };
+            let hold = hold
+                .map(|sealed| self.vault.unseal::<(AccountKey, Hold)>(&context, sealed))
+                .transpose()?;
+            Ok(Standing {
+                suspension: suspension.map(open).transpose()?,
+                revoked_at: revoked_at.and_then(time_of),
+                hold: hold.map(|(_, hold)| hold),
+            })
+        };
+        digests.iter().map(standing).collect()
+    }
+
+    pub async fn holds(&self) -> Result<Vec<(AccountKey, Hold)>> {
+        let rows = self.read(sql!["SELECT key_digest, sealed FROM oblivio_holds"]).await?;
+        rows.iter().map(|row| self.vault.unseal(&row[0].to_text(), &row[1])).collect()
+    }
+
+    /// Whether anyone but these accounts is under a hold.
+    pub async fn has_hold_beyond(&self, known: &[AccountKey]) -> Result<bool> {
+        let held = self.read(sql!["SELECT key_digest FROM oblivio_holds"]).await?;
+        let known =
+            BTreeSet::from_iter(known.iter().map(|key| Key::of([&self.digest(&key.canonical)])));
+        Ok(held.iter().any(|digest| !known.contains(&Key::of(digest))))
+    }
+
+    pub async fn save_suspensions(&self, suspensions: &[(&Key, Suspension)]) -> Result<()> {
+        let row = |(key, suspension): &(&Key, Suspension)| {
+            let digest = self.digest(key);
+            Ok(vec![digest.clone(), self.vault.seal(&digest.to_text(), suspension)?])
+        };
+        let rows = suspensions.iter().map(row).collect::<Result<_>>()?;
+        self.write(inserts("oblivio_suspensions", rows, REPLACE)).await.map(drop)
+    }
+}
+
+const REPLACE: &str = "ON CONFLICT (key_digest) DO UPDATE SET sealed = excluded.sealed";
+
+impl Transaction<'_> {
+    /// Leaves it if the account has been suspended anew since it was read.
+    pub async fn drop_suspension(&mut self, key: &Key, suspension: &Suspension) -> Result<()> {
+        let (digest, stored) =
+            (self.state.digest(key), suspension.stored.clone().unwrap_or(Value::Null));
+        self.run(vec![sql![
+            "DELETE FROM oblivio_suspensions WHERE key_digest = ",
+            digest,
+            " AND sealed = ",
+            stored
+        ]])
+        .await
+        .map(drop)
+    }
+
+    /// The time never moves back, so a token that was revoked stays so.
+    pub async fn note_revocations(&mut self, keys: &[&Key], now: Timestamp) -> Result<()> {
+        let rows: BTreeMap<_, _> =
+            keys.iter().map(|key| (*key, vec![self.state.digest(key), time(now)])).collect();
+        let tail = "ON CONFLICT (key_digest) DO UPDATE SET revoked_at = excluded.revoked_at \
+                    WHERE excluded.revoked_at > oblivio_revocations.revoked_at";
+        self.run(inserts("oblivio_revocations", rows.into_values().collect(), tail)).await.map(drop)
+    }
+
+    pub async fn set_hold(&mut self, key: &AccountKey, hold: Option<&Hold>) -> Result<()> {
+        let digest = self.state.digest(&key.canonical);
+        let statements = match hold {
+            Some(hold) => {
+                let sealed = self.state.vault.seal(&digest.to_text(), &(key, hold))?;
+                inserts("oblivio_holds", vec![vec![digest, sealed]], REPLACE)
+            }
+            None => vec![sql!["DELETE FROM oblivio_holds WHERE key_digest = ", digest]],
+        };
+        self.run(statements).await.map(drop)
+    }
+}

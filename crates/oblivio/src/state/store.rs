@@ -1,0 +1,156 @@
+//! Where the state lives. All that differs between SQLite and Postgres is here.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use oblivio_sql::{Address, Connection, Session, Sql, sql};
+
+use super::key::publish;
+
+const TABLES: &str = include_str!("format-1.sql");
+/// How long to wait for another process that is writing the state.
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
+
+type Outcome<'a, T> = BoxFuture<'a, Result<T, crate::BoxError>>;
+
+pub(super) trait Store: Send + Sync {
+    fn address(&self) -> &Address;
+
+    /// A connection, or `None` if no state has been made there.
+    fn find(&self) -> Outcome<'_, Option<Connection>>;
+
+    /// Makes the tables with their `first` rows, whole or not at all. If another process was
+    /// quicker, its state stands.
+    fn create(&self, first: Vec<Sql>) -> Outcome<'_, ()>;
+
+    /// Locks the rows of a `SELECT` until the transaction ends.
+    fn lock(&self) -> &'static str;
+
+    /// The same, leaving out the rows that someone else has locked.
+    fn lock_free_rows(&self) -> &'static str;
+
+    /// The store's own time, so that machines need not agree on theirs.
+    fn now(&self) -> &'static str;
+}
+
+pub(super) fn at(address: Address) -> Box<dyn Store> {
+    match address.path() {
+        Some(file) => Box::new(Sqlite { file: file.to_owned(), address }),
+        None => Box::new(Postgres { address }),
+    }
+}
+
+async fn fill(
+    session: &mut Session<'_>,
+    (bytes, serial): (&str, &str),
+    first: Vec<Sql>,
+) -> oblivio_sql::Result<()> {
+    session.script(&TABLES.replace("{bytes}", bytes).replace("{serial}", serial)).await?;
+    for statement in first {
+        session.rows(statement).await?;
+    }
+    session.commit().await
+}
+
+/// A write transaction has the file to itself, so nothing needs a lock.
+struct Sqlite {
+    file: PathBuf,
+    address: Address,
+}
+
+impl Store for Sqlite {
+    fn address(&self) -> &Address {
+        &self.address
+    }
+
+    fn find(&self) -> Outcome<'_, Option<Connection>> {
+        Box::pin(async move {
+            match self.file.try_exists()? {
+                true => Ok(Some(Connection::open(&self.address).await?)),
+                false => Ok(None),
+            }
+        })
+    }
+
+    fn create(&self, first: Vec<Sql>) -> Outcome<'_, ()> {
+        Box::pin(async move {
+            let file = std::path::absolute(&self.file)?;
+            let draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
+            let mut connection = Connection::open(&Address::file(draft.path())).await?;
+            let mut session = connection.session();
+            session.begin(PATIENCE).await?;
+            fill(&mut session, ("BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT"), first).await?;
+            session.script("PRAGMA journal_mode = WAL").await?;
+            connection.close().await;
+            Ok(publish(draft, &file)?)
+        })
+    }
+
+    fn lock(&self) -> &'static str {
+        ""
+    }
+
+    fn lock_free_rows(&self) -> &'static str {
+        ""
+    }
+
+    fn now(&self) -> &'static str {
+        "CAST(unixepoch('subsec') * 1000000 AS INTEGER)"
+    }
+}
+
+struct Postgres {
+    address: Address,
+}
+
+async fn has_tables(session: &mut Session<'_>) -> oblivio_sql::Result<bool> {
+    // Unlike `to_regclass`, this sees a table that was committed while the transaction waited.
+    let query = sql![
+        "SELECT 1 FROM pg_tables WHERE tablename = 'oblivio_format' AND schemaname = current_schema()"
+    ];
+    Ok(!session.rows(query).await?.is_empty())
+}
+
+impl Store for Postgres {
+    fn address(&self) -> &Address {
+        &self.address
+    }
+
+    fn find(&self) -> Outcome<'_, Option<Connection>> {
+        Box::pin(async move {
+            let mut connection = Connection::open(&self.address).await?;
+            let mut session = connection.session();
+            let exists = has_tables(&mut session).await?;
+            session.rest().await?;
+            Ok(exists.then_some(connection))
+        })
+    }
+
+    fn create(&self, first: Vec<Sql>) -> Outcome<'_, ()> {
+        Box::pin(async move {
+            let mut connection = Connection::open(&self.address).await?;
+            let mut session = connection.session();
+            session.begin(PATIENCE).await?;
+            session.script("SELECT pg_advisory_xact_lock(hashtext('oblivio_format'))").await?;
+            if !has_tables(&mut session).await? {
+                let serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
+                fill(&mut session, ("BYTEA", serial), first).await?;
+            }
+            connection.close().await;
+            Ok(())
+        })
+    }
+
+    fn lock(&self) -> &'static str {
+        " FOR UPDATE"
+    }
+
+    fn lock_free_rows(&self) -> &'static str {
+        " FOR UPDATE SKIP LOCKED"
+    }
+
+    fn now(&self) -> &'static str {
+        "CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)"
+    }
+}

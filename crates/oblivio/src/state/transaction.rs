@@ -1,0 +1,122 @@
+//! Connections to the state, and its transactions.
+
+use std::sync::PoisonError;
+
+use oblivio_core::value::Value;
+use oblivio_sql::{Connection, Sql, sql};
+
+use super::store::PATIENCE;
+use super::{State, broken};
+use crate::error::Result;
+use crate::service::Notice;
+
+/// The most rows in one statement, well within every database's limit on parameters.
+pub(super) const ROWS_AT_ONCE: usize = 500;
+
+pub(super) type Rows = Vec<Vec<Value>>;
+
+/// A write transaction. If it is dropped, its connection goes with it, which rolls it back.
+pub(crate) struct Transaction<'a> {
+    pub(super) state: &'a State,
+    connection: Connection,
+    /// What to log once it has committed.
+    pub(super) notices: Vec<Notice>,
+}
+
+impl State {
+    pub(super) async fn connection(&self) -> Result<Connection> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        match idle {
+            Some(connection) => Ok(connection),
+            None => Connection::open(self.store.address()).await.map_err(broken),
+        }
+    }
+
+    pub(super) fn give_back(&self, connection: Connection) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
+    }
+
+    pub async fn close(&self) {
+        let idle = std::mem::take(&mut *self.idle.lock().unwrap_or_else(PoisonError::into_inner));
+        for connection in idle {
+            connection.close().await;
+        }
+    }
+
+    pub(super) async fn read(&self, query: Sql) -> Result<Rows> {
+        let mut connection = self.connection().await?;
+        let mut session = connection.session();
+        let rows = session.rows(query).await.map_err(broken)?;
+        session.rest().await.map_err(broken)?;
+        self.give_back(connection);
+        Ok(rows)
+    }
+
+    /// The rows of `head IN (values) tail`.
+    pub(super) async fn read_among(
+        &self,
+        head: impl Into<Sql>,
+        values: &[Value],
+        tail: &str,
+    ) -> Result<Rows> {
+        let mut rows = Vec::new();
+        for query in among(head, values, tail) {
+            rows.extend(self.read(query).await?);
+        }
+        Ok(rows)
+    }
+
+    pub async fn begin(&self) -> Result<Transaction<'_>> {
+        let mut connection = self.connection().await?;
+        connection.session().begin(PATIENCE).await.map_err(broken)?;
+        Ok(Transaction { state: self, connection, notices: Vec::new() })
+    }
+
+    /// Runs the statements in one transaction, and returns all their rows.
+    pub(super) async fn write(&self, statements: Vec<Sql>) -> Result<Rows> {
+        if statements.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut transaction = self.begin().await?;
+        let rows = transaction.run(statements).await?;
+        transaction.commit().await.map(|()| rows)
+    }
+}
+
+impl Transaction<'_> {
+    /// Runs the statements, and returns all their rows.
+    pub(super) async fn run(&mut self, statements: Vec<Sql>) -> Result<Rows> {
+        let mut rows = Vec::new();
+        for statement in statements {
+            rows.extend(self.connection.resume().rows(statement).await.map_err(broken)?);
+        }
+        Ok(rows)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        let oblivio = &self.state.oblivio;
+        oblivio.pass("before the state's commit")?;
+        self.connection.resume().commit().await.map_err(broken)?;
+        self.state.give_back(self.connection);
+        self.notices.iter().for_each(|notice| oblivio.log(notice));
+        oblivio.pass("after the state's commit")
+    }
+}
+
+/// `head IN (values) tail`, in as many statements as it takes.
+pub(super) fn among(head: impl Into<Sql>, values: &[Value], tail: &str) -> Vec<Sql> {
+    let head = head.into();
+    let statement = |values: &[Value]| {
+        sql![head.clone(), " IN (", Sql::list(values.iter().cloned()), ") ", tail]
+    };
+    values.chunks(ROWS_AT_ONCE).map(statement).collect()
+}
+
+/// `INSERT INTO table VALUES (...), ... tail`, in as many statements as it takes.
+pub(super) fn inserts(table: &str, rows: Rows, tail: &str) -> Vec<Sql> {
+    let row = |row: &Vec<Value>| sql!["(", Sql::list(row.iter().cloned()), ")"];
+    let statement = |rows: &[Vec<Value>]| {
+        sql!["INSERT INTO ", table, " VALUES ", Sql::list(rows.iter().map(row)), " ", tail]
+    };
+    rows.chunks(ROWS_AT_ONCE).map(statement).collect()
+}

@@ -1,0 +1,158 @@
+//! Ends the access of accounts that are to go: suspends them, then revokes their sessions.
+
+use oblivio_core::policy::Stage;
+use oblivio_sql::erase::Stop;
+use oblivio_sql::{Group, Session, switch};
+
+use super::{Job, Stall};
+use crate::admit::Admitted;
+use crate::case::{AttentionKind, CaseState, Duty, describe};
+use crate::error::{Error, OrDatabase, Result};
+
+pub(crate) fn error_of(stop: Stop) -> Error {
+    match stop {
+        Stop::Refused(why) => Error::refused(why),
+        Stop::Failed(error) => Error::of_database(error),
+    }
+}
+
+impl Job<'_> {
+    /// Ends the access of accounts with a case, and leaves what fails to the worker.
+    pub async fn end_access(
+        self,
+        session: &mut Session<'_>,
+        members: &mut [Admitted],
+    ) -> Result<Vec<Option<Error>>> {
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
+        let journal = self.journal();
+        journal.set_cases(members.iter().map(Admitted::case_id));
+        let subjects = members.iter().map(|member| member.subject.clone()).collect();
+        let mut group = Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
+            .await
+            .or_database()?;
+        let all = Vec::from_iter(0..members.len());
+        let failures = self.end_access_in(session, &mut group, (members, &all), true).await?;
+        let failed = members
+            .iter()
+            .zip(&failures)
+            .filter_map(|(member, error)| Stall::of_error(member.case.as_ref()?, error.as_ref()?));
+        self.stall(&Vec::from_iter(failed)).await.map(|()| failures)
+    }
+
+    /// The same for the `live` members of `group`. What is revoked counts for the cases `at_once`,
+    /// unless an erasure follows, which counts all that the group did.
+    pub(super) async fn end_access_in(
+        self,
+        session: &mut Session<'_>,
+        group: &mut Group<'_>,
+        (members, live): (&mut [Admitted], &[usize]),
+        at_once: bool,
+    ) -> Result<Vec<Option<Error>>> {
+        let (plan, mut failures) = (self.plan, vec![None; members.len()]);
+        let leaving: Vec<_> = live
+            .iter()
+            .copied()
+            .filter(|at| members[*at].state().is_some_and(CaseState::is_leaving))
+            .collect();
+        if leaving.is_empty() {
+            return Ok(failures);
+        }
+        let is_on = |at: &usize| {
+            let (case, row) = (members[*at].case.as_ref(), members[*at].subject.row.as_ref());
+            // An interrupted pass may have written the tombstone, which must stay as it is.
+            let is_tombstone = plan.leaves_tombstone() && row.is_some_and(|row| row.looks_erased);
+            !plan.subject.suspend.is_empty()
+                && (!is_tombstone || case.is_some_and(|case| case.owes.contains(&Duty::Suspend)))
+        };
+        let on: Vec<_> = leaving.iter().copied().filter(is_on).collect();
+        let suspended =
+            self.suspend(session, &Vec::from_iter(on.iter().map(|at| &members[*at])), false).await;
+        on.iter().zip(suspended).for_each(|(at, result)| failures[*at] = result.err());
+        let suspended_at = self.oblivio.now();
+
+        // An account that could not be suspended has all the more need of this.
+        let unrevoked = match group.revoke(session).await.or_database() {
+            Ok(stops) => stops.into_iter().map(|stop| stop.map(error_of)).collect(),
+            Err(error) => vec![Some(error); members.len()],
+        };
+        let now = self.oblivio.now();
+        let ids: Vec<_> = leaving.iter().filter_map(|at| members[*at].case_id()).collect();
+        let mut transaction = self.state.begin().await?;
+        let mut cases = transaction.lock(&ids).await?;
+        for (&at, case) in leaving.iter().zip(&mut cases) {
+            let Some(case) = case.as_mut().filter(|case| case.state.is_leaving()) else { continue };
+            let changes = group.changes(at);
+            if failures[at].is_none() {
+                case.fulfil(
+                    suspended_at,
+                    Duty::Suspend,
+                    match plan.subject.suspend.is_empty() {
+                        true => "suspended nothing, since the policy has no `suspend`",
+                        false => "suspended the account",
+                    },
+                );
+            }
+            if unrevoked[at].is_none() {
+                case.fulfil(
+                    now,
+                    Duty::Revoke,
+                    &match plan.has_stage(Stage::Revoke) {
+                        true => format!("revoked its sessions: {}", describe(&changes)),
+                        false => "revoked nothing, since no rule has `at = \"revoke\"`".to_owned(),
+                    },
+                );
+            }
+            if at_once {
+                case.changes.add(&changes);
+            }
+            if at_once && !case.owes_access() {
+                case.release_from(AttentionKind::Failed);
+                case.schedule();
+            }
+        }
+        transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
+        transaction
+            .note_revocations(
+                &Vec::from_iter(
+                    leaving
+                        .iter()
+                        .filter(|at| members[**at].subject.row.is_some())
+                        .map(|at| &members[*at].key.canonical),
+                ),
+                now,
+            )
+            .await?;
+        transaction.commit().await?;
+        for (&at, case) in leaving.iter().zip(cases) {
+            members[at].case = case;
+            failures[at] = failures[at].take().or(unrevoked[at].clone());
+        }
+        Ok(failures)
+    }
+
+    /// For each member, whether it is pending and someone has undone its suspension.
+    pub async fn switched_on(
+        self,
+        session: &mut Session<'_>,
+        members: &[Admitted],
+    ) -> Result<Vec<bool>> {
+        let suspended = members.iter().enumerate().filter_map(|(at, member)| {
+            let row = member.subject.row.as_ref()?;
+            let is_waiting = member.case.as_ref().is_some_and(|case| {
+                case.state == CaseState::Pending && !case.owes.contains(&Duty::Suspend)
+            });
+            Some((at, (row, &member.standing.suspension_of(row).filter(|_| is_waiting)?.cells[..])))
+        });
+        let (positions, accounts): (Vec<_>, Vec<_>) = suspended.unzip();
+        let mut switched_on = vec![false; members.len()];
+        for (at, is_undone) in positions
+            .into_iter()
+            .zip(switch::is_undone(session, self.plan, &accounts).await.or_database()?)
+        {
+            switched_on[at] = is_undone;
+        }
+        Ok(switched_on)
+    }
+}

@@ -1,0 +1,152 @@
+//! The point of no return: one transaction in the state, which a cancel either precedes or follows.
+
+use jiff::SignedDuration;
+use oblivio_sql::erase::{Changes, Decision};
+
+use super::Job;
+use super::pass::Pass;
+use crate::case::{AttentionKind, Case, CaseState, Origin, What, after};
+use crate::error::{Error, OrDatabase, Result};
+use crate::service::Oblivio;
+use crate::state::Transaction;
+
+const BY_COMMAND: &str = "`erase` was asked for, which has no window";
+
+impl Pass<'_> {
+    /// Opens, begins or reopens the case of each live member that has anything to do.
+    /// Returns those that may not go on after all, with why.
+    pub(super) async fn begin(
+        &mut self,
+        session: &mut oblivio_sql::Session<'_>,
+        decision: &Decision,
+    ) -> Result<Vec<(usize, Error)>> {
+        let (job, now) = (self.job, self.job.oblivio.now());
+        let mut wanted = self.live();
+        wanted.retain(|at| {
+            decision.has_work(*at)
+                || self.members[*at].state().is_some_and(|state| state != CaseState::Closed)
+        });
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        if wanted.iter().any(|at| decision.has_work(*at)) {
+            session.ensure_writable().await.or_database()?;
+        }
+        let planned = decision.changes(job.plan, self.members.len());
+        let (old, new): (Vec<_>, Vec<_>) =
+            wanted.into_iter().partition(|at| self.members[*at].case.is_some());
+
+        let mut transaction = job.state.begin().await?;
+        transaction.enlist(job.lease).await?;
+        let is_braked = self.driver.is_worker()
+            && old.iter().any(|at| self.members[*at].state() == Some(CaseState::Pending));
+        let mut allowance =
+            if is_braked { job.allowance(&mut transaction).await? } else { u64::MAX };
+        let ids: Vec<_> = old.iter().filter_map(|at| self.members[*at].case_id()).collect();
+        let (mut cases, mut stopped) = (transaction.lock(&ids).await?, Vec::new());
+        for (&at, case) in old.iter().zip(&mut cases) {
+            let moved = case.as_mut().map_or(Err(Error::lost()), |case| {
+                self.move_on(at, case, &planned[at], &mut allowance)
+            });
+            stopped.extend(moved.err().map(|error| (at, error)));
+        }
+        let open = |&at: &usize| {
+            let member = &self.members[at];
+            let mut case = Case::new(member.key.clone(), member.generation, now);
+            (case.unsealed.holder, case.is_bulk) =
+                (Some(job.lease.id.clone()), self.members.len() > 1);
+            case.note_from(
+                now,
+                What::Requested,
+                "requested, to be erased at once",
+                &self.options.origin,
+            );
+            case.begin(now, Some(BY_COMMAND), &Origin::default());
+            case.learn(&member.subject);
+            case.set_out(planned[at].clone(), &job.oblivio.config.digest);
+            case
+        };
+        let mut opened: Vec<_> = new.iter().map(open).collect();
+        transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
+        transaction.insert(Vec::from_iter(&mut opened)).await?;
+        transaction.commit().await?;
+
+        for (&at, case) in old.iter().zip(cases).chain(new.iter().zip(opened.into_iter().map(Some)))
+        {
+            self.members[at].case = case;
+        }
+        self.opened = new;
+        Ok(stopped)
+    }
+
+    fn move_on(
+        &self,
+        at: usize,
+        case: &mut Case,
+        planned: &Changes,
+        allowance: &mut u64,
+    ) -> Result<()> {
+        let (member, oblivio) = (&self.members[at], self.job.oblivio);
+        let now = oblivio.now();
+        match case.state {
+            CaseState::Cancelled => return Err(Error::refused("it was cancelled just now")),
+            _ if case.unsealed.holder.as_ref() != Some(&self.job.lease.id) => {
+                return Err(Error::lost());
+            }
+            _ if case.within.is_some() => return Err(Error::failed(super::confirm::STILL_OPEN)),
+            CaseState::Pending if !self.driver.is_worker() => {
+                case.begin(now, Some(BY_COMMAND), &self.options.origin)
+            }
+            CaseState::Pending if !case.is_due(now) => return Err(Error::lost()),
+            CaseState::Pending => {
+                if let Some(why) = brake(oblivio, case, planned, allowance) {
+                    case.wait(now, AttentionKind::Approval, &why);
+                    return Err(Error::refused(why));
+                }
+                case.counted_at = Some(now).filter(|_| !case.is_approved);
+                case.begin(now, None, &Origin::default());
+            }
+            CaseState::Closed => case.reopen(now),
+            CaseState::Settling if member.is_back() => case.reopen(now),
+            _ => {}
+        }
+        case.learn(&member.subject);
+        case.set_out(planned.clone(), &oblivio.config.digest);
+        Ok(())
+    }
+}
+
+impl Job<'_> {
+    /// How many more erasures the worker may begin in this hour without approval.
+    pub async fn allowance(self, transaction: &mut Transaction<'_>) -> Result<u64> {
+        let Some(most) = self.oblivio.config.policy.lifecycle.most_cases_per_hour else {
+            return Ok(u64::MAX);
+        };
+        let since = after(self.oblivio.now(), SignedDuration::from_hours(-1));
+        Ok(most.saturating_sub(transaction.begun_since(since).await?))
+    }
+}
+
+/// Why a pending case needs approval. If it does not, it takes its share of the `allowance`.
+pub(crate) fn brake(
+    oblivio: &Oblivio,
+    case: &Case,
+    planned: &Changes,
+    allowance: &mut u64,
+) -> Option<String> {
+    let limits = &oblivio.config.policy.lifecycle;
+    let others = planned.tables.values().map(|counts| counts.others).sum::<u64>();
+    match (limits.most_others, limits.most_cases_per_hour) {
+        _ if case.is_approved => None,
+        (Some(most), _) if others > most => Some(format!(
+            "{others} of its rows also point at other accounts, and `approve_above` allows {most}"
+        )),
+        (_, Some(most)) if *allowance == 0 => Some(format!(
+            "`approve_above` allows {most} erasures in an hour, and that many had begun"
+        )),
+        _ => {
+            *allowance -= 1;
+            None
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds out what became of an erasure in the caller's transaction.
+
+use jiff::SignedDuration;
+use oblivio_core::value::Key;
+use oblivio_sql::Session;
+
+use super::Job;
+use crate::admit::admit_cases;
+use crate::case::{Case, CaseState, Duty, Origin, Within, after};
+use crate::error::{OrDatabase, Result};
+
+pub(crate) const STILL_OPEN: &str =
+    "it is being erased in a transaction that is still open; run this again when that has ended";
+
+impl Job<'_> {
+    /// Confirms whatever is unconfirmed about these keys.
+    pub async fn confirm_keys(self, session: &mut Session<'_>, keys: &[Key]) -> Result<()> {
+        self.confirm(session, &self.state.cases_of(keys).await?.concat()).await
+    }
+
+    /// Lets each erasure count if its transaction has committed, and forgets it after a rollback.
+    ///
+    /// The rows are the evidence. A transaction can commit after undoing part of itself.
+    pub async fn confirm(self, session: &mut Session<'_>, cases: &[Case]) -> Result<()> {
+        for (case, within) in cases.iter().filter_map(|case| Some((case, case.within.as_ref()?))) {
+            let has_ended = session.has_ended(&within.transaction).await.or_database()?;
+            let member =
+                admit_cases(session, &self.journal(), std::slice::from_ref(case)).await?.remove(0);
+            let is_erased = member
+                .subject
+                .row
+                .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased);
+            self.conclude(&case.id, &within.attempt, has_ended.then_some(is_erased)).await?;
+            if has_ended && is_erased {
+                session
+                    .scrub()
+                    .await
+                    .or_database()?
+                    .into_iter()
+                    .for_each(|warning| self.oblivio.warn(warning));
+            }
+        }
+        Ok(())
+    }
+
+    /// Records that an attempt has committed or has not; `None` if it is still open.
+    pub async fn conclude(
+        self,
+        id: &str,
+        attempt: &str,
+        has_committed: Option<bool>,
+    ) -> Result<()> {
+        let (ids, now) = ([id.to_owned()], self.oblivio.now());
+        let mut transaction = self.state.begin().await?;
+        let case = transaction.lock(&ids).await?.remove(0);
+        let Some(mut case) = case
+            .filter(|case| case.within.as_ref().is_some_and(|within| within.attempt == attempt))
+        else {
+            return transaction.commit().await;
+        };
+        match (has_committed, case.within.take_if(|_| has_committed.is_some())) {
+            (Some(true), Some(Within { changes, notes, clocks, records, .. })) => {
+                case.begin(
+                    now,
+                    Some("the application erased it in a transaction of its own"),
+                    &Origin::default(),
+                );
+                case.fulfil(now, Duty::Suspend, "the account ended with that transaction");
+                case.fulfil(now, Duty::Revoke, "its sessions ended with that transaction");
+                case.settle(now, &changes, self.oblivio.config.policy.lifecycle.token_lifetime);
+                transaction.add_notes(&of_case(id, notes)).await?;
+                transaction.start_clocks(&of_case(id, clocks)).await?;
+                transaction.add_records(&of_case(id, records)).await?;
+                transaction.note_revocations(&[&case.key.canonical], now).await?;
+            }
+            (Some(_), _) if case.state == CaseState::Unconfirmed => {
+                transaction.withdraw(&ids).await?;
+                return transaction.commit().await;
+            }
+            (Some(_), _) => case.schedule(),
+            (None, _) => case.wake_at = Some(after(now, SignedDuration::from_secs(1))),
+        }
+        transaction.update(vec![&mut case]).await?;
+        transaction.commit().await
+    }
+}
+
+fn of_case<T>(id: &str, items: Vec<T>) -> Vec<(String, T)> {
+    items.into_iter().map(|item| (id.to_owned(), item)).collect()
+}

@@ -1,0 +1,160 @@
+//! Ends the clocks whose time has come.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::{SignedDuration, Timestamp};
+use oblivio_sql::erase::Expired;
+use oblivio_sql::{Clock, Group, Session, Subject};
+
+use super::{Job, error_of};
+use crate::case::{AttentionKind, Case, What, after, describe};
+use crate::error::{Cause, Error, OrDatabase, Result};
+use crate::journal::{Journal, Purpose};
+use crate::report::Report;
+
+/// How long clocks wait whose rows could not be erased.
+const PAUSE: SignedDuration = SignedDuration::from_hours(1);
+
+/// What became of one case's clocks.
+#[derive(Default)]
+struct Ending<'a> {
+    ended: Vec<&'a Clock>,
+    /// How many of those were on a row that is no longer the same.
+    changed: usize,
+    left: Vec<&'a Clock>,
+    why: Option<Error>,
+    detail: Option<String>,
+}
+
+impl Job<'_> {
+    /// The cases must be under the lease. Reports on those whose rows could not all go.
+    pub async fn expire(
+        self,
+        session: &mut Session<'_>,
+        cases: &[Case],
+        now: Timestamp,
+    ) -> Result<Vec<Report>> {
+        let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
+        let positions: HashMap<_, _> = ids.iter().zip(0..).collect();
+        let due = self.state.due_clocks(&ids, now).await?.into_iter();
+        let due: Vec<(usize, Clock)> = due.map(|(case, clock)| (positions[&case], clock)).collect();
+        let held: Vec<_> = self.state.holds().await?.into_iter().map(|(key, _)| key).collect();
+
+        let mut endings: Vec<Ending> = cases.iter().map(|_| Ending::default()).collect();
+        let mut by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        due.iter().for_each(|due| by_table.entry(&due.1.table).or_default().push(due));
+        let mut wanted = Vec::new();
+        for (table, due) in by_table {
+            let last = self
+                .state
+                .clocks_on(table, &Vec::from_iter(due.iter().map(|(_, clock)| clock.key.clone())))
+                .await?;
+            for ((at, clock), last) in due.into_iter().zip(last) {
+                let is_held = held.iter().any(|key| key.canonical == cases[*at].key.canonical);
+                let hindrance = self
+                    .misfit
+                    .cloned()
+                    .or(is_held.then(|| Error::refused("it is under a legal hold")));
+                match hindrance {
+                    // Another case keeps the row for longer.
+                    _ if last.is_some_and(|last| last.until > now) => {
+                        endings[*at].ended.push(clock)
+                    }
+                    Some(error) => endings[*at].leave(clock, error),
+                    None => wanted.push((*at, clock.clone())),
+                }
+            }
+        }
+
+        let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
+        let journal = Journal { purpose: Purpose::Expire(self.lease, held), ..self.journal() };
+        journal.set_cases(ids.iter().cloned().map(Some));
+        let subject = |case: &Case| Subject {
+            key: case.key.value.clone(),
+            row: None,
+            is_tombstone: false,
+            identifiers: Vec::new(),
+            notes: Vec::new(),
+            is_closed: true,
+        };
+        let mut group =
+            Group::new(session, self.plan, &journal, cases.iter().map(subject).collect(), now)
+                .await
+                .or_database()?;
+        group.protect(&protected);
+        let outcomes = group.expire(session, &wanted).await;
+        for (position, (at, clock)) in wanted.iter().enumerate() {
+            match outcomes.as_ref().map(|outcomes| &outcomes[position]) {
+                Ok(Expired::Left(stop)) => endings[*at].leave(clock, error_of(stop.clone())),
+                Ok(expired) => {
+                    endings[*at].ended.push(clock);
+                    endings[*at].changed += usize::from(matches!(expired, Expired::Changed));
+                }
+                Err(error) => endings[*at].leave(clock, Error::of_database(error.clone())),
+            }
+        }
+        for (at, ending) in endings.iter_mut().enumerate() {
+            ending.detail = Some(describe(&group.changes(at))).filter(|_| !ending.ended.is_empty());
+        }
+        session
+            .scrub()
+            .await
+            .or_database()?
+            .into_iter()
+            .for_each(|warning| self.oblivio.warn(warning));
+        self.record_endings(&ids, &endings).await?;
+        Ok(cases
+            .iter()
+            .zip(&endings)
+            .filter_map(|(case, ending)| Some(Report::stopped(case, ending.why.as_ref()?)))
+            .collect())
+    }
+
+    async fn record_endings(self, ids: &[String], endings: &[Ending<'_>]) -> Result<()> {
+        let (mut transaction, now) = (self.state.begin().await?, self.oblivio.now());
+        let mut cases = transaction.lock(ids).await?;
+        for (case, ending) in cases
+            .iter_mut()
+            .zip(endings)
+            .filter_map(|(case, ending)| Some((case.as_mut()?, ending)))
+        {
+            transaction.end_clocks(&case.id, &ending.ended, None).await?;
+            if let Some(detail) = &ending.detail {
+                let changed = match ending.changed {
+                    0 => String::new(),
+                    rows => format!("; left {rows} that the application has changed or replaced"),
+                };
+                case.note(
+                    now,
+                    What::Expired,
+                    &format!("a retention period ended: {detail}{changed}"),
+                );
+            }
+            match &ending.why {
+                Some(error) if error.cause == Cause::Interrupted => {}
+                Some(error) => {
+                    transaction.end_clocks(&case.id, &ending.left, Some(after(now, PAUSE))).await?;
+                    if case.attention.is_none() || case.waits_for(AttentionKind::Retention) {
+                        case.flag(
+                            now,
+                            AttentionKind::Retention,
+                            &format!("rows are past their period, and still there: {error}"),
+                        );
+                    }
+                }
+                None => drop(
+                    case.attention.take_if(|attention| attention.kind == AttentionKind::Retention),
+                ),
+            }
+        }
+        transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
+        transaction.commit().await
+    }
+}
+
+impl<'a> Ending<'a> {
+    fn leave(&mut self, clock: &'a Clock, why: Error) {
+        self.left.push(clock);
+        self.why.get_or_insert(why);
+    }
+}

@@ -1,0 +1,291 @@
+//! One pass over a group: decide, begin, end access, let the application clean up, erase, scan.
+
+use futures_util::future::join_all;
+use jiff::Timestamp;
+use oblivio_core::schema::TableKind;
+use oblivio_sql::erase::Stop;
+use oblivio_sql::{Group, Session};
+
+use super::{Job, Stall};
+use crate::admit::Admitted;
+use crate::case::{AttentionKind, Case, CaseState, Duty};
+use crate::erase::EraseOptions;
+use crate::error::{Cause, Error, ErrorKind, OrDatabase, Result};
+use crate::events::{Event, EventKind};
+use crate::journal::{Journal, Purpose};
+use crate::report::Report;
+
+const INDEXED_WORDS: &str = "a full-text index keeps the words of deleted rows until it is optimized or has `secure-delete` on";
+const CLEAN_UPS_AT_ONCE: usize = 8;
+
+/// Who asks for a pass.
+#[derive(Clone, Copy)]
+pub(crate) enum Driver {
+    /// Someone who waits for it. No window and no brake applies, and no case is closed.
+    Command,
+    Worker {
+        /// The later passes that were due by then count as done.
+        started: Timestamp,
+        /// Cases that owe a scan wait until then. `None` if they may have it now.
+        scan_at: Option<Timestamp>,
+    },
+}
+
+impl Driver {
+    pub fn is_worker(self) -> bool {
+        matches!(self, Self::Worker { .. })
+    }
+}
+
+pub(super) struct Pass<'a> {
+    pub job: Job<'a>,
+    pub driver: Driver,
+    pub options: &'a EraseOptions,
+    pub members: Vec<Admitted>,
+    pub reports: Vec<Report>,
+    /// Why each member dropped out, if it did.
+    pub stops: Vec<Option<Error>>,
+    /// The members whose case this pass opened.
+    pub opened: Vec<usize>,
+}
+
+impl Job<'_> {
+    /// Reports on each member. Their cases must be under the lease.
+    pub async fn pass(
+        self,
+        session: &mut Session<'_>,
+        members: Vec<Admitted>,
+        driver: Driver,
+        options: &EraseOptions,
+    ) -> Result<Vec<Report>> {
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (reports, stops) = (vec![Report::default(); members.len()], vec![None; members.len()]);
+        let mut pass =
+            Pass { job: self, driver, options, members, reports, stops, opened: Vec::new() };
+        let held: Vec<_> = self.state.holds().await?.into_iter().map(|(key, _)| key).collect();
+        let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
+        let journal = Journal {
+            purpose: Purpose::Erase(self.lease, held),
+            recorder: options.recorder.as_ref(),
+            ..self.journal()
+        };
+        let subjects = pass.members.iter_mut().map(Admitted::take_subject).collect();
+        let mut group = Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
+            .await
+            .or_database()?;
+        group.protect(&protected);
+
+        pass.erase(session, &mut group, &journal).await?;
+        if let Err(error) = pass.scan(session, &mut group).await {
+            let stalls = pass
+                .live()
+                .into_iter()
+                .filter_map(|at| Stall::of_error(pass.members[at].case.as_ref()?, &error));
+            self.stall(&Vec::from_iter(stalls)).await?;
+            pass.live().into_iter().for_each(|at| pass.stops[at] = Some(error.clone()));
+        }
+        for ((member, report), stop) in pass.members.iter().zip(&mut pass.reports).zip(pass.stops) {
+            member.describe(report);
+            stop.into_iter().for_each(|error| report.stop(&error));
+        }
+        Ok(pass.reports)
+    }
+}
+
+impl Pass<'_> {
+    pub fn live(&self) -> Vec<usize> {
+        (0..self.members.len()).filter(|at| self.stops[*at].is_none()).collect()
+    }
+
+    /// Takes members out. Returns whether there were any.
+    fn drop_out(
+        &mut self,
+        group: &mut Group<'_>,
+        stops: impl IntoIterator<Item = (usize, Error)>,
+    ) -> bool {
+        let mut any = false;
+        for (at, error) in stops {
+            group.withdraw(at);
+            self.stops[at].get_or_insert(error);
+            any = true;
+        }
+        any
+    }
+
+    async fn decide(
+        &mut self,
+        session: &mut Session<'_>,
+        group: &mut Group<'_>,
+    ) -> Result<oblivio_sql::erase::Decision> {
+        let decision = group.decide(session).await.or_database()?;
+        let refused = (0..self.members.len())
+            .filter_map(|at| Some((at, Error::refused(decision.refusal(at)?))));
+        self.drop_out(group, Vec::from_iter(refused));
+        Ok(decision)
+    }
+
+    async fn erase(
+        &mut self,
+        session: &mut Session<'_>,
+        group: &mut Group<'_>,
+        journal: &Journal<'_>,
+    ) -> Result<()> {
+        let job = self.job;
+        let mut decision = self.decide(session, group).await?;
+        group.remember(&decision);
+        let late = self.begin(session, &decision).await?;
+        // Whoever drops out stays, and so may inherit a space or keep it from being empty.
+        let mut is_stale = self.drop_out(group, late);
+        journal.set_cases(self.members.iter().zip(&self.stops).map(|(member, stop)| {
+            member.case_id().filter(|_| stop.is_none() && member.state() != Some(CaseState::Closed))
+        }));
+
+        let live = self.live();
+        let failures = job.end_access_in(session, group, (&mut self.members, &live), false).await?;
+        is_stale |= self.drop_out(
+            group,
+            failures.into_iter().enumerate().filter_map(|(at, error)| Some((at, error?))),
+        );
+        let failures = self.clean_up().await?;
+        is_stale |= self.drop_out(group, failures);
+        if is_stale {
+            drop(decision);
+            decision = self.decide(session, group).await?;
+        }
+
+        let (live, mut withdrawn) = (self.live(), Vec::new());
+        let stops = group.erase(session, decision, self.options.atomic).await;
+        for at in live {
+            self.reports[at].changes = group.changes(at);
+            self.reports[at].shared_identifiers = group.shared_identifiers(at);
+            self.stops[at] = stops[at].clone().map(|stop| match stop {
+                Stop::Refused(why) if self.has_left_no_trace(at) => {
+                    withdrawn.extend(self.members[at].case.take().map(|case| case.id));
+                    self.reports[at].changes = Default::default();
+                    Error::refused(why)
+                }
+                // It has been suspended, so it cannot be said that nothing changed.
+                Stop::Refused(why) if !self.driver.is_worker() => {
+                    Error::failed(format!("the data changed, and the erasure cannot go on: {why}"))
+                }
+                stop => super::access::error_of(stop),
+            });
+        }
+        self.record(session, &withdrawn).await
+    }
+
+    fn has_left_no_trace(&self, at: usize) -> bool {
+        let oblivio = self.job.oblivio;
+        self.opened.contains(&at)
+            && !self.reports[at].changes.found
+            && self.job.plan.subject.suspend.is_empty()
+            && oblivio.channels().is_empty()
+            && !oblivio.has_clean_up()
+    }
+
+    /// Runs `before_erase`. Returns the members for which it failed.
+    async fn clean_up(&mut self) -> Result<Vec<(usize, Error)>> {
+        let (job, mut failures) = (self.job, Vec::new());
+        let owing =
+            self.live().into_iter().filter_map(|at| Some((at, self.members[at].case.as_ref()?)));
+        let owing: Vec<_> = owing
+            .filter(|(_, case)| {
+                job.oblivio.has_clean_up() && case.owes.contains(&Duty::BeforeErase)
+            })
+            .collect();
+        // What happened earlier is told first, if the application is listening.
+        job.tell(&Vec::from_iter(owing.iter().map(|(_, case)| case.key.canonical.clone()))).await;
+        for owing in owing.chunks(CLEAN_UPS_AT_ONCE) {
+            let events: Vec<_> =
+                owing.iter().map(|(_, case)| clean_up_event(case, job.oblivio.now())).collect();
+            let results = match job.stop.load(std::sync::atomic::Ordering::Relaxed) {
+                true => vec![Err(Error::stopped()); events.len()],
+                false => join_all(events.iter().map(|event| job.oblivio.clean_up(event))).await,
+            };
+            let mut done = Vec::new();
+            for ((at, case), result) in owing.iter().zip(results) {
+                match result {
+                    Ok(()) => done.push(case.id.clone()),
+                    Err(error) if error.cause == Cause::Interrupted => failures.push((*at, error)),
+                    Err(error) => failures.push((
+                        *at,
+                        Error::failed(format!("`before_erase` did not succeed: {error}")),
+                    )),
+                }
+            }
+            job.state
+                .change(&done, |_, case| {
+                    case.fulfil(job.oblivio.now(), Duty::BeforeErase, "the application cleaned up")
+                })
+                .await?;
+        }
+        Ok(failures)
+    }
+
+    /// Records how the pass ended for each case.
+    async fn record(&mut self, session: &mut Session<'_>, withdrawn: &[String]) -> Result<()> {
+        let (job, now) = (self.job, self.job.oblivio.now());
+        if !withdrawn.is_empty() {
+            let mut transaction = job.state.begin().await?;
+            transaction.withdraw(withdrawn).await?;
+            transaction.commit().await?;
+        }
+        let is_open = |at: &usize| {
+            matches!(self.members[*at].state(), Some(CaseState::Erasing | CaseState::Settling))
+        };
+        let ended: Vec<_> = self.live().into_iter().filter(is_open).collect();
+        let warning = match ended
+            .iter()
+            .any(|at| self.reports[*at].changes.found || !self.driver.is_worker())
+        {
+            true => session.scrub().await.or_database()?,
+            false => None,
+        };
+        let ids: Vec<_> = ended.iter().filter_map(|at| self.members[*at].case_id()).collect();
+        let mut lost = Vec::new();
+        let cases = job.state.change(&ids, |position, case| {
+            let (at, lifetime) =
+                (ended[position], job.oblivio.config.policy.lifecycle.token_lifetime);
+            let is_ours = case.unsealed.holder.as_ref() == Some(&job.lease.id)
+                && self.members[at].case.as_ref().is_some_and(|seen| seen.returns == case.returns);
+            match (case.state, self.driver) {
+                _ if !is_ours => lost.push(at),
+                (CaseState::Erasing, _) => case.settle(now, &self.reports[at].changes, lifetime),
+                (_, Driver::Worker { started, .. }) => {
+                    case.settle_again(now, &self.reports[at].changes, Some(started))
+                }
+                (_, Driver::Command) => case.settle_again(now, &self.reports[at].changes, None),
+            }
+        });
+        for (&at, case) in ended.iter().zip(cases.await?) {
+            let (report, is_indexed) = (
+                &mut self.reports[at],
+                job.plan.schema.tables.iter().any(|table| table.kind == TableKind::Virtual),
+            );
+            report.warnings.extend(warning.map(str::to_owned));
+            report
+                .warnings
+                .extend((report.changes.found && is_indexed).then(|| INDEXED_WORDS.to_owned()));
+            self.members[at].case = case;
+        }
+        lost.into_iter().for_each(|at| self.stops[at] = Some(Error::lost()));
+
+        let stall = |(member, stop): (&Admitted, &Option<Error>)| {
+            let (case, error) = (member.case.as_ref()?, stop.as_ref()?);
+            // A command that is refused has changed nothing, and the window goes on.
+            let has_begun = self.driver.is_worker() || case.state != CaseState::Pending;
+            let is_told = error.kind() == ErrorKind::Refused
+                && (case.state == CaseState::Cancelled
+                    || case.waits_for(AttentionKind::Approval) && case.wake_at.is_none());
+            Stall::of_error(case, error).filter(|_| has_begun && !is_told)
+        };
+        job.stall(&Vec::from_iter(self.members.iter().zip(&self.stops).filter_map(stall))).await
+    }
+}
+
+fn clean_up_event(case: &Case, now: Timestamp) -> Event {
+    let id = format!("{}-before-erase-{}", case.id, case.returns);
+    Event { id, ..Event::new(EventKind::BeforeErase, now, &case.key, Some(&case.id)) }
+}

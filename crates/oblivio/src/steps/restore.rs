@@ -1,0 +1,113 @@
+//! Goes through the ledger for accounts that are back.
+
+use std::collections::HashSet;
+
+use oblivio_sql::{Group, Host, Moment, Session, accounts};
+
+use super::Job;
+use super::advance::DOUBT;
+use crate::admit::{Admitted, Meant, Obstacle, admit};
+use crate::case::{AttentionKind, CaseState};
+use crate::error::{OrDatabase, Result};
+
+/// What a slice of the ledger showed.
+#[derive(Default)]
+pub(crate) struct Sighting {
+    /// How many cases it has.
+    pub cases: u64,
+    /// Those of which something is there.
+    pub back: Vec<Admitted>,
+    /// Those whose key a row has that cannot be told from theirs.
+    pub doubtful: Vec<Admitted>,
+    /// How many keys belong to later accounts.
+    pub reused: u64,
+    /// Where the next slice begins.
+    pub last: String,
+}
+
+impl Job<'_> {
+    /// Looks at the next slice of the ledger, if there is one. Unless it is to be `thorough`, it
+    /// looks only for the accounts' own rows. Changes nothing.
+    pub async fn sight(
+        self,
+        session: &mut Session<'_>,
+        after: &str,
+        thorough: bool,
+    ) -> Result<Option<Sighting>> {
+        let journal = self.journal();
+        journal.reached(Moment::BetweenBatches).or_database()?;
+        let mut entries = self.state.erased_keys(after).await?;
+        let Some((last, _)) = entries.last().cloned() else { return Ok(None) };
+        let mut sighting = Sighting { cases: entries.len() as u64, last, ..Sighting::default() };
+        if !thorough {
+            let keys: Vec<_> = entries.iter().map(|(_, key)| key.clone()).collect();
+            let mut rows = accounts::find(session, self.plan, &journal, &keys)
+                .await
+                .or_database()?
+                .into_iter();
+            entries.retain(|_| rows.next().flatten().is_some_and(|row| !row.looks_erased));
+        }
+        let (ids, keys): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        let members = admit(session, &journal, &keys, Meant::OfCase(&ids)).await?;
+        // A row that one case knows as its own is no riddle for another with the same key.
+        let has_row = |member: &&Admitted| member.subject.row.is_some();
+        let known: HashSet<_> =
+            members.iter().filter(has_row).map(|member| member.key.canonical.clone()).collect();
+        let is_leaving = self
+            .state
+            .have_case(
+                &Vec::from_iter(members.iter().map(|member| member.key.canonical.clone())),
+                &[CaseState::Pending],
+            )
+            .await?;
+        let (mut absent, mut seen) = (Vec::new(), HashSet::new());
+        for (member, is_leaving) in members.into_iter().zip(is_leaving) {
+            match member.obstacle {
+                Some(Obstacle::Doubt) if !is_leaving && !known.contains(&member.key.canonical) => {
+                    sighting.doubtful.push(member)
+                }
+                Some(_) => sighting.reused += 1,
+                None if member.is_back()
+                    || (thorough && member.state() == Some(CaseState::Erasing)) =>
+                {
+                    sighting.back.push(member)
+                }
+                // What points at the key is the next case's to decide, after its window.
+                None if thorough && !is_leaving && seen.insert(member.key.canonical.clone()) => {
+                    absent.push(member)
+                }
+                None => {}
+            }
+        }
+        // With neither `created` nor a way to tell them apart, one row can fit several cases.
+        let mut seen = HashSet::new();
+        sighting.back.retain(|member| seen.insert(member.key.canonical.clone()));
+        absent.retain(|member| !seen.contains(&member.key.canonical));
+        if !absent.is_empty() {
+            let subjects = absent.iter_mut().map(Admitted::take_subject).collect();
+            let mut group = Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
+                .await
+                .or_database()?;
+            let decision = group.decide(session).await.or_database()?;
+            let found = absent
+                .into_iter()
+                .enumerate()
+                .filter(|(at, _)| decision.has_work(*at) || decision.refusal(*at).is_some());
+            sighting.back.extend(found.map(|(_, member)| member));
+        }
+        Ok(Some(sighting))
+    }
+
+    /// Reopens the cases that are back, and asks for an operator where it is not clear.
+    pub async fn heed(self, sighting: &mut Sighting) -> Result<()> {
+        self.reopen(&mut sighting.back).await?;
+        let cases = sighting.doubtful.iter().filter_map(|member| member.case.as_ref());
+        let news =
+            cases.filter(|case| case.state.is_erased() && !case.waits_for(AttentionKind::Doubt));
+        let ids: Vec<_> = news.map(|case| case.id.clone()).collect();
+        self.state
+            .change(&ids, |_, case| case.flag(self.oblivio.now(), AttentionKind::Doubt, DOUBT))
+            .await
+            .map(drop)
+    }
+}

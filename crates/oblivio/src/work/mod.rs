@@ -1,0 +1,195 @@
+//! The worker: finishes what was promised, whenever it is due.
+
+mod rehearsal;
+mod turn;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+pub use rehearsal::Rehearsal;
+use serde::Serialize;
+use turn::Worker;
+
+use crate::case::What;
+use crate::error::{Cause, ErrorKind, Result};
+use crate::service::Oblivio;
+use crate::state::State;
+
+/// How often the state is asked whether anything is due.
+const POLL: Duration = Duration::from_secs(1);
+/// The ledger is gone through at most this often, and in no more than a fiftieth of the time.
+const BETWEEN_SWEEPS: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// How [`Oblivio::work`] works.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct WorkOptions {
+    /// Does what is due, tries again whatever has failed or waits, and returns.
+    pub once: bool,
+}
+
+/// What the worker did.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Worked {
+    /// Accounts that it erased.
+    pub erased: u64,
+    /// Those that it found back.
+    pub restored: u64,
+    /// Later passes.
+    pub erased_again: u64,
+    /// Cases that it closed.
+    pub closed: u64,
+    /// Cases for which a retention period ended.
+    pub expired: u64,
+    /// Events that it delivered.
+    pub delivered: u64,
+    /// Cases that could not go on, and need attention.
+    pub waiting: u64,
+    /// Steps and deliveries that failed, and will be tried again.
+    pub failed: u64,
+    /// Why cases wait, if that is because the policy does not fit the schema.
+    #[serde(skip)]
+    pub misfit: Option<crate::Error>,
+}
+
+impl Oblivio {
+    /// One turn of the worker, as [`WorkOptions::once`] describes it.
+    pub async fn work_once(&self) -> Result<Worked> {
+        self.work(&WorkOptions { once: true }, std::future::pending()).await
+    }
+
+    /// Erases accounts whose window has ended, runs the later passes, closes cases, ends retention
+    /// periods, delivers events, and erases again whoever a restore brought back.
+    ///
+    /// When `stop` completes it returns between two batches, and the next worker goes on from there.
+    /// Any number can run at once. An `Err` is for what waiting cannot mend, such as a wrong key.
+    pub async fn work(
+        &self,
+        options: &WorkOptions,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Worked> {
+        let (worked, logger) = (Arc::new(Mutex::new(Worked::default())), self.logger.clone());
+        let tally = Arc::clone(&worked);
+        let oblivio = self.clone().on_notice(move |notice| {
+            tally.lock().unwrap_or_else(PoisonError::into_inner).count(notice.what);
+            logger(notice);
+        });
+        self.webhook()?;
+        self.config.replica_address()?;
+        let state = oblivio.state_for_worker().await?;
+        let (lease, is_stopping) = (state.lease(), AtomicBool::new(false));
+        let worker = Worker {
+            oblivio: &oblivio,
+            state: &state,
+            lease: &lease,
+            stop: &is_stopping,
+            worked: &worked,
+        };
+        let run =
+            async { if options.once { worker.once().await } else { worker.for_ever().await } };
+        let watch = async {
+            stop.await;
+            is_stopping.store(true, Ordering::Relaxed);
+            std::future::pending().await
+        };
+        let result = tokio::select! {
+            biased;
+            never = watch => never,
+            result = run => result,
+        };
+        // If this fails the lease runs out by itself.
+        let _ = state.release(&lease).await;
+        drop(lease);
+        state.close().await;
+        match result {
+            Err(error) if error.cause != Cause::Interrupted => Err(error),
+            _ => Ok(worked.lock().unwrap_or_else(PoisonError::into_inner).clone()),
+        }
+    }
+
+    async fn state_for_worker(&self) -> Result<Arc<State>> {
+        let state = match State::open(self).await? {
+            Some(state) => state,
+            None => {
+                // A state is bound to its database, so that must be the right one.
+                self.key_format().await?;
+                let place = self.config.state_address()?;
+                self.warn(format!("making a new state at {place}; if there was one before, its requests and its ledger are not in this one"));
+                State::open_or_create(self).await?
+            }
+        };
+        if state.shares_server() {
+            self.warn("the state is on the application's server, so a restore of that would rewind the ledger too; export it regularly");
+        }
+        Ok(state)
+    }
+}
+
+impl Worked {
+    fn count(&mut self, what: Option<What>) {
+        match what {
+            Some(What::Erased) => self.erased += 1,
+            Some(What::Restored) => self.restored += 1,
+            Some(What::ErasedAgain) => self.erased_again += 1,
+            Some(What::Closed) => self.closed += 1,
+            Some(What::Expired) => self.expired += 1,
+            _ => {}
+        }
+    }
+}
+
+impl Worker<'_> {
+    async fn once(self) -> Result<()> {
+        self.state.reap(&[]).await?;
+        self.state.skip_pauses(self.oblivio.now()).await?;
+        self.sweep().await?;
+        self.turn().await
+    }
+
+    async fn for_ever(self) -> Result<()> {
+        let (mut sweep_at, mut pause, mut is_first) = (Instant::now(), POLL, true);
+        while !self.stop.load(Ordering::Relaxed) {
+            match self.poll(&mut sweep_at, std::mem::take(&mut is_first)).await {
+                Ok(()) => pause = POLL,
+                Err(error)
+                    if error.kind() == ErrorKind::Input
+                        || error.cause == Cause::Interrupted
+                            && self.stop.load(Ordering::Relaxed) =>
+                {
+                    return Err(error);
+                }
+                Err(error) => {
+                    self.fail(&error);
+                    pause = (pause * 2).min(LONGEST_PAUSE);
+                }
+            }
+            let until = Instant::now() + pause;
+            while Instant::now() < until && !self.stop.load(Ordering::Relaxed) {
+                tokio::time::sleep(POLL / 20).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn poll(self, sweep_at: &mut Instant, is_first: bool) -> Result<()> {
+        self.state.release(self.lease).await?;
+        self.state.reap(&[]).await?;
+        if is_first {
+            // Whoever started it may just have mended the policy.
+            self.state.skip_pauses(self.oblivio.now()).await?;
+        }
+        if Instant::now() >= *sweep_at {
+            let start = Instant::now();
+            self.state.ensure_bound().await?;
+            self.sweep().await?;
+            *sweep_at = Instant::now() + BETWEEN_SWEEPS.max(start.elapsed() * 50);
+        }
+        match self.state.has_work(&self.oblivio.own_channels(), self.oblivio.now()).await? {
+            true => self.turn().await,
+            false => Ok(()),
+        }
+    }
+}
