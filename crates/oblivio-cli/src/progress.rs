@@ -47,7 +47,9 @@ impl Meter {
         }
     }
 
+    /// Ends the line, and gives what follows a quiet start again.
     pub fn clear(&self) {
+        *self.due.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now() + QUIET_START;
         if let Some(spinner) = &self.spinner {
             spinner.finish_and_clear();
         }

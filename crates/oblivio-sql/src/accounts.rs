@@ -222,9 +222,9 @@ pub async fn identifiers(
 ) -> Result<Vec<BTreeSet<Identifier>>> {
     let subject = &plan.subject;
     let mut found = vec![BTreeSet::new(); accounts.len()];
-    for (kind, source) in
-        subject.identifiers.iter().flat_map(|i| i.sources.iter().map(|s| (i.target, s)))
-    {
+    let sources: Vec<_> =
+        subject.identifiers.iter().flat_map(|i| i.sources.iter().map(|s| (i.target, s))).collect();
+    for (kind, source) in sources {
         let (read, target_id, tie) = read_source(session, plan, source);
         let target = &plan.targets[target_id];
         let mut own: Vec<_> = (0..accounts.len()).collect();
@@ -234,11 +234,12 @@ pub async fn identifiers(
             // What a tombstone wrote names nobody.
             let keys: Vec<_> =
                 accounts.iter().filter_map(|(_, row)| Some((*row)?.identity(plan))).collect();
-            let erased = accounts.iter().filter_map(|(_, row)| row.filter(|row| row.looks_erased));
-            let in_ledger = host
-                .were_erased(&erased.clone().map(|row| row.key.clone()).collect::<Vec<_>>())
-                .await?;
+            let erased: Vec<_> =
+                accounts.iter().filter_map(|(_, row)| row.filter(|row| row.looks_erased)).collect();
+            let erased_keys: Vec<_> = erased.iter().map(|row| row.key.clone()).collect();
+            let in_ledger = host.were_erased(&erased_keys).await?;
             let written: HashSet<_> = erased
+                .into_iter()
                 .zip(in_ledger)
                 .filter(|(_, is)| *is)
                 .map(|(row, _)| row.identity(plan))

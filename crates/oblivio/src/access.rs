@@ -9,7 +9,7 @@ use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::events::{Event, EventKind};
 use crate::keys::{Named, parse_keys};
-use crate::request::NO_ACCOUNT;
+use crate::request::{NO_ACCOUNT, NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
@@ -73,7 +73,7 @@ impl Job<'_> {
     ) -> Result<Done> {
         let open = |state: CaseState| {
             Error::refused(format!(
-                "the account has a case that is {}; while that is pending, `oblivio cancel` ends it",
+                "the case of this account is {}, and only `oblivio cancel` undoes a request",
                 state.name()
             ))
         };
@@ -85,8 +85,8 @@ impl Job<'_> {
             }
             (Step::Suspend, ..) => {
                 self.suspend(session, &[member], true).await.remove(0)?;
-                let idle = "the policy has no `suspend`, so nothing in the database keeps the account from being used";
-                let warning = self.plan.subject.suspend.is_empty().then(|| idle.to_owned());
+                let warning =
+                    self.plan.subject.suspend.is_empty().then(|| NOTHING_TO_SUSPEND.to_owned());
                 Ok(Done {
                     what: What::Suspended,
                     event: Some(EventKind::ProfileSuspended),
@@ -119,8 +119,8 @@ impl Job<'_> {
                 if let Some(stop) = group.revoke(session).await.or_database()?.remove(0) {
                     return Err(error_of(stop));
                 }
-                let idle = "no rule has `at = \"revoke\"`, so no session in the database was ended";
-                let warning = (!self.plan.has_stage(Stage::Revoke)).then(|| idle.to_owned());
+                let warning =
+                    (!self.plan.has_stage(Stage::Revoke)).then(|| NOTHING_TO_REVOKE.to_owned());
                 let detail = format!("revoked its sessions: {}", describe(&group.changes(0)));
                 Ok(Done {
                     what: What::Revoked,

@@ -88,11 +88,10 @@ pub(crate) async fn admit(
     if let Some(state) = journal.state {
         (cases, standings) =
             (state.cases_of(&canonical).await?, state.standings(&canonical).await?);
-        let open = cases
-            .iter()
-            .flatten()
-            .filter(|case| matches!(case.state, CaseState::Erasing | CaseState::Settling));
-        notes = state.notes_of(&Vec::from_iter(open.map(|case| case.id.clone()))).await?;
+        let is_open = |case: &&Case| matches!(case.state, CaseState::Erasing | CaseState::Settling);
+        let open: Vec<_> =
+            cases.iter().flatten().filter(is_open).map(|case| case.id.clone()).collect();
+        notes = state.notes_of(&open).await?;
     }
     cases.resize_with(keys.len(), Vec::new);
     standings.resize_with(keys.len(), Standing::default);

@@ -15,7 +15,7 @@ use crate::keys::parse_keys;
 use crate::report::Report;
 use crate::service::Oblivio;
 use crate::state::State;
-use crate::steps::{DOUBT, Driver, Job, Parts, Site};
+use crate::steps::{DOUBT, Driver, Job, Parts, SWITCHED_ON, Site};
 
 pub(crate) type Recorder = Arc<dyn Fn(&[Record]) -> std::io::Result<()> + Send + Sync>;
 
@@ -181,6 +181,10 @@ impl Job<'_> {
             replayed.reports.extend(reports);
             self.state.release(self.lease).await?;
         }
+        let switched_on = self.watch_pending(session).await?;
+        replayed.reports.extend(
+            switched_on.iter().map(|case| Report::stopped(case, &Error::refused(SWITCHED_ON))),
+        );
         replayed
             .reports
             .iter_mut()

@@ -8,6 +8,7 @@ use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::Journal;
 use crate::keys::parse_keys;
+use crate::replica::verify;
 use crate::report::{Clocks, Report};
 use crate::service::Oblivio;
 use crate::state::State;
@@ -87,7 +88,7 @@ impl Oblivio {
         let mut group =
             Group::new(session, plan, &journal, vec![subject], self.now()).await.or_database()?;
         let clocks = running_clocks(state.as_deref(), Vec::from_iter(report.case.clone())).await?;
-        report.verdict = group.verify(session, &clocks, None).await.or_database()?.pop();
+        report.verdict = verify(session, &journal, (&mut group, &keys), &clocks, None).await?.pop();
         report.changes.found =
             report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());
         (report.clocks, report.shared_identifiers) =
@@ -117,6 +118,7 @@ pub(crate) async fn preview(
         }
         reports.push(report);
     }
+    let keys: Vec<_> = subjects.iter().map(|subject| subject.key.clone()).collect();
     if own.is_empty() {
         return Ok(reports);
     }
@@ -136,7 +138,9 @@ pub(crate) async fn preview(
         clocks.extend(preview.clocks);
     }
     let mut verdicts = match scan {
-        true => group.verify(session, &clocks, Some(&decision)).await.or_database()?.into_iter(),
+        true => verify(session, journal, (&mut group, &keys), &clocks, Some(&decision))
+            .await?
+            .into_iter(),
         false => Vec::new().into_iter(),
     };
     for (subject, at) in own.into_iter().enumerate() {

@@ -61,6 +61,7 @@ mod inspect;
 mod journal;
 mod keys;
 mod receipt;
+mod replica;
 mod report;
 mod request;
 mod review;
@@ -68,6 +69,8 @@ mod service;
 mod state;
 mod status;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 mod within;
 mod work;

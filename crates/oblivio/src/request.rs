@@ -1,5 +1,6 @@
 //! `request` and `cancel`.
 
+use oblivio_core::policy::Stage;
 use oblivio_core::time::Period;
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::canonical_key;
@@ -15,6 +16,10 @@ use crate::state::State;
 use crate::status::Summary;
 use crate::steps::{Job, Parts, STILL_OPEN, Site};
 
+pub(crate) const NOTHING_TO_SUSPEND: &str =
+    "the policy has no `suspend`, so nothing in the database keeps the account from being used";
+pub(crate) const NOTHING_TO_REVOKE: &str =
+    "no rule has `at = \"revoke\"`, so no session in the database was ended";
 pub(crate) const NO_ACCOUNT: &str = "no account has this key";
 
 /// How [`Oblivio::request`] works.
@@ -152,8 +157,17 @@ impl Job<'_> {
                 Err(Error::failed(format!("the request is accepted, but the account's access has not ended yet; the worker will try again: {error}")))
             });
         }
-        let short = self.misfit.map(|_| "the policy does not fit the schema, and the erasure will wait until it does; run `oblivio check`".to_owned());
-        let warnings: Vec<_> = short.into_iter().chain(self.tell(&canonical).await).collect();
+        let gaps = [
+            (
+                self.misfit.is_some(),
+                "the policy does not fit the schema, and the erasure will wait until it does; run `oblivio check`",
+            ),
+            (self.plan.subject.suspend.is_empty(), NOTHING_TO_SUSPEND),
+            (!self.plan.has_stage(Stage::Revoke), NOTHING_TO_REVOKE),
+        ];
+        let mut warnings: Vec<_> =
+            gaps.into_iter().filter(|gap| gap.0).map(|gap| gap.1.to_owned()).collect();
+        warnings.extend(self.tell(&canonical).await);
         // If this fails the lease runs out by itself.
         let _ = self.state.release(self.lease).await;
         self.summarise(named, &results, &warnings).await

@@ -7,7 +7,7 @@ use oblivio_sql::Record;
 use oblivio_sql::erase::Counts;
 use serde::Serialize;
 
-use crate::case::{Attention, Case, CaseState, Duty, Happening, Scan};
+use crate::case::{Attention, AttentionKind, Case, CaseState, Duty, Happening, Scan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::inspect::close;
 use crate::keys::{Named, Whom};
@@ -110,7 +110,8 @@ impl Summary {
         };
         let Some(case) = case else { return summary };
         Self {
-            next: next(&case),
+            next: next(&case, summary.hold.is_some()),
+            suspended: summary.suspended && !case.waits_for(AttentionKind::SwitchedOn),
             case: Some(case.id),
             state: Some(case.state),
             opened_at: Some(case.opened_at),
@@ -141,7 +142,7 @@ impl Summary {
     }
 }
 
-fn next(case: &Case) -> Option<String> {
+fn next(case: &Case, is_held: bool) -> Option<String> {
     Some(match (case.state, case.passes.as_slice()) {
         _ if case.within.is_some() => {
             "the worker finds out whether the application's transaction committed".to_owned()
@@ -151,6 +152,9 @@ fn next(case: &Case) -> Option<String> {
         }
         _ if case.owes.contains(&Duty::Reinstate) => {
             "the worker switches the account on again".to_owned()
+        }
+        (CaseState::Pending | CaseState::Erasing | CaseState::Settling, _) if is_held => {
+            "nothing is erased until the hold is lifted".to_owned()
         }
         (CaseState::Pending, _) => format!(
             "the worker erases it from {:.0} on; until then it can be cancelled",

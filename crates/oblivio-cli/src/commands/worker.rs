@@ -22,7 +22,7 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
     context.meter.clear();
     output.result(&worked, || describe(&worked));
     match worked.misfit {
-        Some(misfit) if args.once => Err(misfit.into()),
+        Some(_) if args.once => Ok(Exit::BadInput),
         _ if args.once && worked.failed > 0 => Ok(Exit::Failed),
         _ => Ok(Exit::Done),
     }

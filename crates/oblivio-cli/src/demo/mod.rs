@@ -71,7 +71,7 @@ impl Story<'_> {
         self.say("She asks for her account to be deleted, changes her mind, and then asks again.");
         self.run("request 1").await?;
         self.run("cancel 1").await?;
-        self.run("request 1 --by ann@example.test").await?;
+        self.run("request 1").await?;
         self.skip(14 * 24, "Fourteen days later, the window has ended.").await?;
         self.expect("cancel 1", Exit::Refused).await?;
 

@@ -96,7 +96,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
         (Status::Residue, Mode::Plan) => {
             line(BAD, "Not clean:", "add a rule for each place above. Nothing was changed.")
         }
-        (Status::Residue, _) if report.case.is_none() => {
+        (Status::Residue, _) if matches!(report.state, None | Some(CaseState::Pending)) => {
             line(BAD, "Not clean:", "Oblivio has not erased this account.")
         }
         (Status::Residue, _) => line(
@@ -104,6 +104,9 @@ pub fn report(report: &Report, mode: Mode) -> String {
             "Not clean:",
             &format!("erase again, with a rule for each place above that has none.{case}"),
         ),
+        (_, Mode::Verify) if report.verdict.as_ref().is_some_and(|it| it.covered.values == 0) => {
+            line(NOTE, "Nothing points at it,", &format!("but text was not searched.{case}"))
+        }
         (_, Mode::Verify) => line(GOOD, "Clean:", &format!("no residue was found.{case}")),
         _ if !report.changes.found => line(GOOD, "Nothing to erase.", case.trim_start()),
         (_, Mode::Plan) if report.verdict.is_some() => {

@@ -29,15 +29,24 @@ const ERRORS: [(&str, &str, &str); 17] = [
     ("bad-sql", TABLE, "table = \"users\"\nwhen = \"kind = 'person'\""),
 ];
 
+/// The findings, but for those that the fixture's bare policy always gets.
+fn findings(app: &Fixture, exit: i32) -> Result<Vec<serde_json::Value>> {
+    let mut lines = app.run("check --json", exit)?.json_lines()?;
+    lines.retain(|line| !matches!(line["code"].as_str(), None | Some("no-suspend" | "no-revoke")));
+    Ok(lines)
+}
+
 fn codes(app: &Fixture, exit: i32) -> Result<Vec<String>> {
-    let lines = app.run("check --json", exit)?.json_lines()?;
-    Ok(lines.iter().filter_map(|line| Some(line["code"].as_str()?.to_owned())).collect())
+    Ok(findings(app, exit)?
+        .iter()
+        .filter_map(|line| Some(line["code"].as_str()?.to_owned()))
+        .collect())
 }
 
 /// The help of the first finding.
 fn help(app: &Fixture, exit: i32) -> Result<String> {
-    let lines = app.run("check --json", exit)?.json_lines()?;
-    Ok(lines[0]["help"].as_str().context("there is no finding")?.to_owned())
+    let first = findings(app, exit)?.into_iter().next().context("there is no finding")?;
+    Ok(first["help"].as_str().context("there is no help")?.to_owned())
 }
 
 /// What `check` prints under `policy`, which must have a finding with `code`.

@@ -9,7 +9,10 @@ use crate::fixture::{ANN, Fixture, POLICY, databases, postgres, without};
 fn the_demo_runs_twice_and_touches_nothing_of_the_users() -> Result<()> {
     let app = Fixture::new(Backend::Sqlite)?;
     for _ in 0..2 {
-        let output = app.run_saying("demo", 0, "the scan found no residue")?;
+        let output = app.run_saying("demo", 0, "Valid: this key signed the receipt")?;
+        for step in ["Cancelled.", "too late", "erased again: 1 row", "found the account back"] {
+            assert!(output.says(step), "{output}");
+        }
         assert!(!output.says(ANN), "{output}");
     }
     app.run("demo --json", 0)?.json_lines()?;

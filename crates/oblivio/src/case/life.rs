@@ -263,10 +263,12 @@ fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
 pub(crate) fn describe(changes: &Changes) -> String {
     let sum = |count: fn(&Counts) -> u64| changes.tables.values().map(count).sum::<u64>();
     let (deleted, detached) = (sum(|counts| counts.deleted), sum(|counts| counts.detached));
-    let deleted = format!("{deleted} row{} deleted", if deleted == 1 { "" } else { "s" });
-    match detached {
+    let rows = |count| format!("{count} row{}", if count == 1 { "" } else { "s" });
+    match (deleted, detached) {
         _ if !changes.found => "nothing was there".to_owned(),
-        0 => deleted,
-        _ => format!("{deleted}, {detached} detached"),
+        (0, 0) => "overwrote what stays".to_owned(),
+        (_, 0) => rows(deleted) + " deleted",
+        (0, _) => rows(detached) + " detached",
+        _ => format!("{} deleted, {detached} detached", rows(deleted)),
     }
 }

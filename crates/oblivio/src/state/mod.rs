@@ -169,9 +169,10 @@ impl State {
     /// Wraps the data key in a new key. The key is in place first, so a crash between loses nothing.
     pub async fn rotate_key(&self) -> Result<()> {
         let keys = key::renew(&self.oblivio.config)?;
-        if keys.len() < 2 {
+        let wrapped = self.read(sql!["SELECT wrapped_key FROM oblivio_format"]).await?.concat();
+        if wrapped.iter().any(|wrapped| Vault::unwrap(&keys[0], wrapped).is_some()) {
             return Err(Error::input(
-                "[state] key holds only the present key; set it to a new key, a comma and the present one, and run this again",
+                "the state is under the first key of [state] key already; set that to the new key, a comma and the present one, and run this again",
             ));
         }
         self.write(vec![sql![

@@ -94,7 +94,8 @@ impl Job<'_> {
                     },
                 );
             }
-            if unrevoked[at].is_none() {
+            // Until it is suspended, it can sign in again.
+            if failures[at].is_none() && unrevoked[at].is_none() {
                 case.fulfil(
                     now,
                     Duty::Revoke,

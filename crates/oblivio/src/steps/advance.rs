@@ -9,6 +9,7 @@ use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, Result};
 use crate::report::Report;
 
+pub(crate) const SWITCHED_ON: &str = "what suspending wrote was changed, by someone or by a restore, so the account may be in use again";
 pub(crate) const DOUBT: &str = "a row has the account's key, and neither `created` nor an identifier tells whether it is the same account";
 
 impl Job<'_> {
@@ -120,11 +121,7 @@ impl Job<'_> {
             Some(obstacle @ Obstacle::Ambiguous) => {
                 (AttentionKind::Blocked, obstacle.explain(self.plan))
             }
-            _ if is_switched_on => (
-                AttentionKind::SwitchedOn,
-                "someone has changed what suspending wrote, so the account may be in use again"
-                    .to_owned(),
-            ),
+            _ if is_switched_on => (AttentionKind::SwitchedOn, SWITCHED_ON.to_owned()),
             _ => (AttentionKind::Policy, self.misfit?.to_string()),
         };
         Some((kind, why))

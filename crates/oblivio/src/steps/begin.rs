@@ -142,7 +142,7 @@ pub(crate) fn brake(
             "{others} of its rows also point at other accounts, and `approve_above` allows {most}"
         )),
         (_, Some(most)) if *allowance == 0 => Some(format!(
-            "`approve_above` allows {most} erasures in an hour, and that many had begun"
+            "the erasures of the last hour had reached {most}, the limit of `approve_above`"
         )),
         _ => {
             *allowance -= 1;

@@ -1,12 +1,11 @@
 //! Finds out what became of an erasure in the caller's transaction.
 
-use jiff::SignedDuration;
 use oblivio_core::value::Key;
 use oblivio_sql::Session;
 
 use super::Job;
 use crate::admit::admit_cases;
-use crate::case::{Case, CaseState, Duty, Origin, Within, after};
+use crate::case::{Case, CaseState, Duty, Origin, Within};
 use crate::error::{OrDatabase, Result};
 
 pub(crate) const STILL_OPEN: &str =
@@ -78,7 +77,7 @@ impl Job<'_> {
                 return transaction.commit().await;
             }
             (Some(_), _) => case.schedule(),
-            (None, _) => case.wake_at = Some(after(now, SignedDuration::from_secs(1))),
+            (None, _) => case.wake_at = Some(now),
         }
         transaction.update(vec![&mut case]).await?;
         transaction.commit().await

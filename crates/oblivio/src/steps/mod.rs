@@ -19,7 +19,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub(crate) use access::error_of;
-pub(crate) use advance::DOUBT;
+pub(crate) use advance::{DOUBT, SWITCHED_ON};
 pub(crate) use begin::brake;
 pub(crate) use confirm::STILL_OPEN;
 use oblivio_core::plan::Plan;

@@ -1,13 +1,13 @@
-//! Goes through the ledger for accounts that are back.
+//! Looks for accounts that are back: erased ones, and suspended ones that are on again.
 
 use std::collections::HashSet;
 
 use oblivio_sql::{Group, Host, Moment, Session, accounts};
 
 use super::Job;
-use super::advance::DOUBT;
-use crate::admit::{Admitted, Meant, Obstacle, admit};
-use crate::case::{AttentionKind, CaseState};
+use super::advance::{DOUBT, SWITCHED_ON};
+use crate::admit::{Admitted, Meant, Obstacle, admit, admit_cases};
+use crate::case::{AttentionKind, Case, CaseState};
 use crate::error::{OrDatabase, Result};
 
 /// What a slice of the ledger showed.
@@ -96,6 +96,39 @@ impl Job<'_> {
             sighting.back.extend(found.map(|(_, member)| member));
         }
         Ok(Some(sighting))
+    }
+
+    /// Flags the pending cases whose account is switched on, and returns them.
+    pub async fn watch_pending(self, session: &mut Session<'_>) -> Result<Vec<Case>> {
+        let (mut found, mut after) = (Vec::new(), None);
+        while !self.plan.subject.suspend.is_empty() {
+            self.journal().reached(Moment::BetweenBatches).or_database()?;
+            let cases = self
+                .state
+                .list(&[CaseState::Pending], None, after.as_deref(), oblivio_sql::MOST_SUBJECTS)
+                .await?;
+            let Some(last) = cases.last() else { break };
+            after = Some(last.id.clone());
+            let members = admit_cases(session, &self.journal(), &cases).await?;
+            let mut news = Vec::new();
+            for (case, is_on) in cases.into_iter().zip(self.switched_on(session, &members).await?) {
+                if is_on != case.waits_for(AttentionKind::SwitchedOn)
+                    && (!is_on || case.attention.is_none())
+                {
+                    news.push((case.id.clone(), (is_on, case.history.len())));
+                }
+                found.extend(is_on.then_some(case));
+            }
+            let (ids, news): (Vec<_>, Vec<_>) = news.into_iter().unzip();
+            let flag = |at: usize, case: &mut Case| match news[at] {
+                // A cancel or a new request came between.
+                (_, lines) if case.history.len() != lines => {}
+                (true, _) => case.flag(self.oblivio.now(), AttentionKind::SwitchedOn, SWITCHED_ON),
+                (false, _) => case.release_from(AttentionKind::SwitchedOn),
+            };
+            self.state.change(&ids, flag).await?;
+        }
+        Ok(found)
     }
 
     /// Reopens the cases that are back, and asks for an operator where it is not clear.

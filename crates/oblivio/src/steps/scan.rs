@@ -1,20 +1,15 @@
 //! The end of a pass: the search for residue, and for the worker, closing the case.
 
-use std::time::{Duration, Instant};
+use oblivio_sql::{Group, Session};
 
-use oblivio_core::value::Value;
-use oblivio_sql::{Address, Connection, Group, Host, Moment, Progress, Session, accounts};
-
+use super::Driver;
 use super::pass::Pass;
-use super::{Driver, Job};
 use crate::case::{AttentionKind, Case, CaseState, Duty, Scan};
-use crate::error::{Error, OrDatabase, Result};
+use crate::error::Result;
 use crate::inspect::unsearched;
 use crate::receipt;
+use crate::replica::verify;
 use crate::report::Clocks;
-
-/// How long a replica is given to catch up, before the scan counts as failed and is tried later.
-const REPLICA_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Pass<'_> {
     pub(super) async fn scan(
@@ -48,23 +43,11 @@ impl Pass<'_> {
             _ => {}
         }
 
-        let (at, replica) = (job.oblivio.now(), job.oblivio.config.replica_address()?);
-        let verdicts = match &replica {
-            Some(address) => {
-                let keys: Vec<_> =
-                    live.iter().map(|at| self.members[*at].key.value.clone()).collect();
-                let mut connection = job.caught_up(session, address, &keys).await?;
-                let verdicts = group.verify(&mut connection.session(), &running, None).await;
-                connection.close().await;
-                verdicts
-            }
-            None => group.verify(session, &running, None).await,
-        };
-        for (position, verdict) in verdicts
-            .or_database()?
-            .into_iter()
-            .enumerate()
-            .filter(|(at, _)| self.stops[*at].is_none())
+        let (at, journal) = (job.oblivio.now(), job.journal());
+        let keys: Vec<_> = live.iter().map(|at| self.members[*at].key.value.clone()).collect();
+        let verdicts = verify(session, &journal, (group, &keys), &running, None).await?;
+        for (position, verdict) in
+            verdicts.into_iter().enumerate().filter(|(at, _)| self.stops[*at].is_none())
         {
             let report = &mut self.reports[position];
             report.warnings.extend(
@@ -75,7 +58,7 @@ impl Pass<'_> {
         if self.driver.is_worker() && job.oblivio.config.policy.scan_every.is_some() {
             job.state.note_scan(at).await?;
         }
-        self.record_scan(at, replica.is_some()).await
+        self.record_scan(at, job.oblivio.config.policy.scan_url.is_some()).await
     }
 
     async fn record_scan(&mut self, began: jiff::Timestamp, on_replica: bool) -> Result<()> {
@@ -117,50 +100,5 @@ impl Pass<'_> {
             self.members[*at].case = case;
         }
         Ok(())
-    }
-}
-
-impl Job<'_> {
-    /// Connects to the replica, once that has all that the primary has now.
-    async fn caught_up(
-        self,
-        primary: &mut Session<'_>,
-        address: &Address,
-        keys: &[Value],
-    ) -> Result<Connection> {
-        let (position, journal) = (primary.position().await.or_database()?, self.journal());
-        let mut connection = Connection::open(address)
-            .await
-            .map_err(|error| Error::general(format!("cannot use the replica: {error}")))?;
-        let start = Instant::now();
-        loop {
-            let mut replica = connection.session();
-            let has_reached = match replica.has_reached(&position).await.or_database()? {
-                Some(has_reached) => has_reached,
-                // It is fed in some other way. The accounts' rows went last, so they are the sign.
-                None => self.looks(&mut replica, keys).await? == self.looks(primary, keys).await?,
-            };
-            if has_reached {
-                return Ok(connection);
-            }
-            if start.elapsed() > REPLICA_PATIENCE {
-                return Err(Error::general(
-                    "the replica of `[scan] url` has not caught up with the erasure, so it was not scanned",
-                ));
-            }
-            journal.reached(Moment::BetweenBatches).or_database()?;
-            journal.progress(Progress::waiting(start.elapsed()));
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    }
-
-    async fn looks(
-        self,
-        session: &mut Session<'_>,
-        keys: &[Value],
-    ) -> Result<Vec<Option<(Value, bool)>>> {
-        let rows = accounts::find(session, self.plan, &self.journal(), keys).await.or_database()?;
-        session.rest().await.or_database()?;
-        Ok(rows.into_iter().map(|row| row.map(|row| (row.created, row.looks_erased))).collect())
     }
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use oblivio_sql::Connection;
 
 use super::Worked;
-use crate::case::Case;
+use crate::case::{Case, CaseState};
 use crate::config::{Need, Planned};
 use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, ErrorKind, OrDatabase, Result};
@@ -70,8 +70,17 @@ impl<'a> Worker<'a> {
                 (self.job(&planned), connection.session(), String::new());
             while let Some(mut sighting) = job.sight(&mut session, &after, false).await? {
                 job.heed(&mut sighting).await?;
+                self.worked().waiting += sighting
+                    .doubtful
+                    .iter()
+                    .filter(|member| member.state() == Some(CaseState::Closed))
+                    .count() as u64;
                 after = sighting.last;
             }
+            let now = self.oblivio.now();
+            let switched_on = job.watch_pending(&mut session).await?;
+            self.worked().waiting +=
+                switched_on.iter().filter(|case| !case.is_due(now)).count() as u64;
             connection.close().await;
             Ok(())
         };

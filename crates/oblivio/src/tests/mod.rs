@@ -1,0 +1,8 @@
+//! The library as an application uses it. These are inside the crate to reach its fault points.
+
+mod clocks;
+mod faults;
+mod fixture;
+mod races;
+mod stores;
+mod within;

@@ -1,0 +1,180 @@
+//! `erase_within`, in transactions that commit, roll back, or stay open.
+
+use anyhow::Result;
+use oblivio_testkit::Backend;
+use sqlx::{Connection, PgConnection, SqliteConnection};
+
+use super::fixture::{App, ERASURE, EXPIRY, databases};
+use crate::EventKind::{ProfileDeleted, ProfileSuspended, SessionsRevoked};
+use crate::{CaseState, Error, ErrorKind, Origin, Report, RequestOptions};
+
+const OWN_WRITE: &str = "INSERT INTO notes VALUES (7, 2);";
+
+/// Erases account 1 and makes a write of its own. `meanwhile` runs before the transaction ends.
+fn transact(
+    app: &App,
+    commits: bool,
+    meanwhile: impl AsyncFnOnce(),
+) -> Result<Result<Report, Error>> {
+    macro_rules! on {
+        ($driver:ty) => {
+            app.run(async {
+                let mut connection = <$driver>::connect(&app.db.url()).await?;
+                let mut transaction = connection.begin().await?;
+                let report = app.oblivio.erase_within(&mut transaction, "1").await;
+                sqlx::query(OWN_WRITE).execute(&mut *transaction).await?;
+                meanwhile().await;
+                if commits { transaction.commit().await } else { transaction.rollback().await }?;
+                connection.close().await?;
+                Ok(report)
+            })
+        };
+    }
+    if app.db.backend().is_postgres() { on!(PgConnection) } else { on!(SqliteConnection) }
+}
+
+fn ledger_size(app: &App) -> Result<u64> {
+    Ok(app.run(app.oblivio.export_ledger(std::io::sink()))?)
+}
+
+#[test]
+fn a_rollback_leaves_the_database_the_ledger_and_the_events_as_they_were() -> Result<()> {
+    for backend in databases() {
+        let app = App::new(backend)?;
+        let report = transact(&app, false, async || {})??;
+        assert_eq!((report.changes.tables["notes"].deleted, ledger_size(&app)?), (2, 0));
+        app.work()?;
+        app.skip_hours(3 * 365 * 24);
+        app.work()?;
+        assert_eq!((app.state("1")?, ledger_size(&app)?, app.heard()), (None, 0, vec![]));
+        app.ensure_changed_as_by("")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_process_that_dies_just_after_the_commit_still_gets_its_later_passes() -> Result<()> {
+    for backend in databases() {
+        let app = App::extended((backend, Backend::Sqlite), "", "")?;
+        transact(&app, true, async || {})??;
+        app.db.execute("INSERT INTO notes VALUES (9, 1)")?;
+        app.work()?;
+        assert_eq!((app.state("1")?, ledger_size(&app)?), (Some(CaseState::Settling), 1));
+        assert_eq!(app.heard(), [ProfileSuspended, SessionsRevoked, ProfileDeleted]);
+        app.db.execute("INSERT INTO notes VALUES (10, 1)")?;
+        app.skip_hours(2);
+        assert_eq!(app.work()?.closed, 1);
+        app.ensure_changed_as_by(&[ERASURE, OWN_WRITE].concat())?;
+        app.skip_hours(3 * 365 * 24);
+        app.work()?;
+        app.ensure_changed_as_by(&[ERASURE, OWN_WRITE, EXPIRY].concat())?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_worker_waits_while_the_transaction_is_open() -> Result<()> {
+    for backend in databases() {
+        let app = App::new(backend)?;
+        app.db.execute(if backend.is_postgres() { "" } else { "PRAGMA journal_mode = WAL" })?;
+        let look = async || {
+            app.oblivio.work_once().await.unwrap();
+            assert_eq!(app.oblivio.status("1").await.unwrap().state, Some(CaseState::Unconfirmed));
+            assert_eq!(
+                app.oblivio.cancel("1", &Origin::default()).await.unwrap_err().kind(),
+                ErrorKind::Failed
+            );
+        };
+        transact(&app, true, look)??;
+        app.work()?;
+        assert_eq!(app.state("1")?, Some(CaseState::Settling));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_retry_after_a_rollback_counts_once() -> Result<()> {
+    for backend in databases() {
+        let app = App::new(backend)?;
+        transact(&app, false, async || {})??;
+        transact(&app, true, async || {})??;
+        app.work()?;
+        assert_eq!((app.status("1")?.tables["notes"].deleted, ledger_size(&app)?), (2, 1));
+        app.ensure_changed_as_by(&[ERASURE, OWN_WRITE].concat())?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_rollback_leaves_a_pending_request_pending() -> Result<()> {
+    for backend in databases() {
+        let app = App::new(backend)?;
+        app.run(app.oblivio.request("1", &RequestOptions::default()))?;
+        transact(&app, false, async || {})??;
+        app.work()?;
+        assert_eq!(app.state("1")?, Some(CaseState::Pending));
+        app.run(app.oblivio.cancel("1", &Origin::default()))?;
+        app.ensure_changed_as_by("DELETE FROM sessions WHERE user_id = 1")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_refusal_is_an_error_that_leaves_the_transaction_usable() -> Result<()> {
+    for backend in databases() {
+        let app = App::new(backend)?;
+        app.run(app.oblivio.add_hold("1", &Origin::default().because("a secret inquiry")))?;
+        let error = transact(&app, true, async || {})?.unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Refused && !error.to_string().contains("inquiry"),
+            "{error}"
+        );
+        assert_eq!(app.state("1")?, None);
+        app.ensure_changed_as_by(OWN_WRITE)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_failure_half_way_takes_back_only_the_erasure() -> Result<()> {
+    for backend in databases() {
+        let guard = match backend.is_postgres() {
+            true => "CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END';
+                     CREATE TRIGGER guard BEFORE DELETE ON users FOR EACH ROW EXECUTE FUNCTION no();",
+            false => "CREATE TRIGGER guard BEFORE DELETE ON users BEGIN SELECT RAISE(ABORT, 'no'); END;",
+        };
+        let app = App::extended((backend, backend), guard, "")?;
+        assert_eq!(transact(&app, true, async || {})?.unwrap_err().kind(), ErrorKind::Failed);
+        assert_eq!(app.state("1")?, None);
+        app.ensure_changed_as_by(OWN_WRITE)?;
+    }
+    Ok(())
+}
+
+/// Servers spawn these, which takes futures that can move between threads.
+#[test]
+fn the_calls_can_be_spawned() -> Result<()> {
+    let app = App::new(Backend::Sqlite)?;
+    let (oblivio, url) = (app.oblivio.clone(), app.db.url());
+    let calls = async move {
+        let (origin, mut connection) =
+            (Origin::default().because("why not"), SqliteConnection::connect(&url).await?);
+        oblivio.suspend("2", &origin).await?;
+        oblivio.reinstate("2", &origin).await?;
+        oblivio.add_hold("2", &origin).await?;
+        oblivio.request("1", &RequestOptions::default()).await?;
+        oblivio.approve(&["1".into()], &origin).await?;
+        oblivio.cancel("1", &origin).await?;
+        oblivio.plan(&["1"], &Default::default()).await?;
+        let mut transaction = connection.begin().await?;
+        oblivio.erase_within(&mut transaction, "1").await?;
+        transaction.commit().await?;
+        oblivio.erase(&["1"], &Default::default()).await?;
+        oblivio.replay(&Default::default()).await?;
+        oblivio.rehearse().await?;
+        oblivio.verify("1", &["ann"]).await?;
+        anyhow::Ok(oblivio.status("1").await?.state)
+    };
+    assert_eq!(app.run(async { tokio::spawn(calls).await })??, Some(CaseState::Settling));
+    app.ensure_changed_as_by(ERASURE)
+}
