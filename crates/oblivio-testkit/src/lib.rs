@@ -29,6 +29,7 @@ mod contents;
 pub mod model;
 mod process;
 mod project;
+mod receiver;
 mod sample;
 mod scratch;
 mod servers;
@@ -40,9 +41,10 @@ pub use connection::Connection;
 pub use contents::Contents;
 pub use process::{Output, Running};
 pub use project::Project;
+pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;
-pub use servers::Postgres;
+pub use servers::{Postgres, Replica};
 
 /// A path in the repository, such as `tests/cases`.
 pub fn repository_path(path: &str) -> std::path::PathBuf {
