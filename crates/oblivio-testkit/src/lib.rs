@@ -44,7 +44,10 @@ pub use project::Project;
 pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;
-pub use servers::{Postgres, Replica};
+pub use servers::{
+    FirebaseEmulator, Meilisearch, Minio, Moto, OpenSearch, Postgres, Replica, Valkey,
+    ValkeyCluster,
+};
 
 /// A path in the repository, such as `tests/cases`.
 pub fn repository_path(path: &str) -> std::path::PathBuf {

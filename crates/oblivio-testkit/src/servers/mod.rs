@@ -1,12 +1,25 @@
 //! Real servers on loopback. Each starts when a test first needs it, and ends with the process.
 
+mod firebase;
+mod meilisearch;
+mod minio;
+mod moto;
+mod opensearch;
 mod pgbouncer;
 mod postgres;
 mod programs;
 mod replica;
+mod service;
 mod supervisor;
+mod valkey;
 
+pub use firebase::FirebaseEmulator;
+pub use meilisearch::Meilisearch;
+pub use minio::Minio;
+pub use moto::Moto;
+pub use opensearch::OpenSearch;
 pub(crate) use pgbouncer::PgBouncer;
 pub use postgres::Postgres;
 pub(crate) use programs::find_program;
 pub use replica::Replica;
+pub use valkey::{Valkey, ValkeyCluster};
