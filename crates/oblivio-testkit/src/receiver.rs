@@ -85,6 +85,11 @@ impl Response {
         Self { status, headers: Vec::new(), body: Vec::new() }
     }
 
+    /// No answer: the connection is closed.
+    pub fn none() -> Self {
+        Self::status(0)
+    }
+
     /// The same with one more header.
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers.push((name.to_owned(), value.to_owned()));
@@ -97,6 +102,9 @@ impl Response {
     }
 
     fn write(&self, mut stream: &TcpStream) -> Result<()> {
+        if self.status == 0 {
+            return Ok(());
+        }
         let mut head = format!("HTTP/1.1 {} \r\nconnection: close\r\n", self.status);
         head.extend(self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")));
         head += &format!("content-length: {}\r\n\r\n", self.body.len());
