@@ -11,7 +11,7 @@ use crate::schema::{ColumnId, Kind, Schema, Table, TableId};
 
 /// What applications call an account, the likeliest first.
 const ACCOUNTS: [&str; 6] = ["user", "account", "member", "customer", "person", "profile"];
-const CREATED: [&str; 7] = [
+pub(crate) const CREATED: [&str; 7] = [
     "created_at",
     "date_joined",
     "inserted_at",

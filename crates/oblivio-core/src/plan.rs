@@ -250,6 +250,8 @@ pub struct Retention {
     pub period: Period,
     /// The column that it is counted from, if not from the erasure.
     pub from: Option<ColumnId>,
+    /// Columns that do not change, and in which a later row with the same key would differ.
+    pub steady: Vec<ColumnId>,
 }
 
 /// A value for a column, or for members of the JSON in it.

@@ -69,8 +69,8 @@ pub struct Clock {
     pub table: String,
     /// Its primary key.
     pub key: Key,
-    /// Cells that tell it from a later row with its key, by column.
-    pub witness: Vec<(String, Value)>,
+    /// Digests of cells that tell it from a later row with its key, by column.
+    pub witness: Vec<(String, u32)>,
     /// When it goes.
     pub until: Timestamp,
     /// The column whose rule keeps it.

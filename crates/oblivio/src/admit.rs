@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use jiff::SignedDuration;
 use oblivio_core::plan::Plan;
+use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::{self, Account, Identifier};
 use oblivio_sql::{Note, Session, Subject};
@@ -46,7 +48,7 @@ impl Obstacle {
             }
             Self::LaterAccount | Self::Doubt => format!(
                 "this `{key}` has a case already, and the row that has it now is not known to be the \
-                 same account; to erase this one too, give --new-account"
+                 same account; to erase this one too, give `erase` --new-account"
             ),
         }
     }
@@ -59,6 +61,8 @@ pub(crate) enum Meant<'a> {
     Earlier,
     /// The one that has the key now.
     Present,
+    /// The same, unless that may be the one whose case is still to erase it.
+    Asker,
     /// For each key, that of this case.
     OfCase(&'a [String]),
 }
@@ -77,13 +81,8 @@ pub(crate) async fn admit(
     meant: Meant<'_>,
 ) -> Result<Vec<Admitted>> {
     let plan = journal.plan;
-    let rows = accounts::find(session, plan, journal, keys).await.or_database()?;
-    let pairs: Vec<_> = keys.iter().zip(&rows).map(|(key, row)| (key, row.as_ref())).collect();
-    let identifiers = accounts::identifiers(session, plan, journal, &pairs).await.or_database()?;
-    session.rest().await.or_database()?;
-
-    let keys: Vec<_> = keys.iter().map(|key| AccountKey::new(plan, key)).collect();
-    let canonical: Vec<_> = keys.iter().map(|key| key.canonical.clone()).collect();
+    let accounts: Vec<_> = keys.iter().map(|key| AccountKey::new(plan, key)).collect();
+    let canonical: Vec<_> = accounts.iter().map(|key| key.canonical.clone()).collect();
     let (mut cases, mut standings, mut notes) = (Vec::new(), Vec::new(), HashMap::new());
     if let Some(state) = journal.state {
         (cases, standings) =
@@ -96,7 +95,14 @@ pub(crate) async fn admit(
     cases.resize_with(keys.len(), Vec::new);
     standings.resize_with(keys.len(), Standing::default);
 
-    let found = keys.into_iter().zip(rows).zip(identifiers).zip(cases.into_iter().zip(standings));
+    // After the cases, or a row that someone erased in between would seem to be back.
+    let rows = accounts::find(session, plan, journal, keys).await.or_database()?;
+    let pairs: Vec<_> = keys.iter().zip(&rows).map(|(key, row)| (key, row.as_ref())).collect();
+    let identifiers = accounts::identifiers(session, plan, journal, &pairs).await.or_database()?;
+    session.rest().await.or_database()?;
+
+    let found =
+        accounts.into_iter().zip(rows).zip(identifiers).zip(cases.into_iter().zip(standings));
     let mut admitted = Vec::new();
     for (at, (((key, mut row), mut identifiers), (mut cases, standing))) in found.enumerate() {
         let generation = cases.last().map_or(0, |case| case.unsealed.generation + 1);
@@ -116,7 +122,14 @@ pub(crate) async fn admit(
         let own = cases.iter().rposition(|case| is_same(case) == Some(true));
         let obstacle = match (&row, cases.last().filter(|_| own.is_none())) {
             (Some(row), _) if row.is_ambiguous => Some(Obstacle::Ambiguous),
-            (Some(_), Some(last)) if !matches!(meant, Meant::Present) => {
+            (Some(_), Some(last))
+                if matches!(meant, Meant::Asker)
+                    && last.state.is_leaving()
+                    && is_same(last).is_none() =>
+            {
+                Some(Obstacle::Doubt)
+            }
+            (Some(_), Some(last)) if !matches!(meant, Meant::Present | Meant::Asker) => {
                 Some(if is_same(last).is_none() { Obstacle::Doubt } else { Obstacle::LaterAccount })
             }
             // A tombstone or a suspended account may have stopped meeting the condition.
@@ -174,20 +187,30 @@ fn is_same(plan: &Plan, case: &Case, notes: &[Note], (row, identifiers): Present
     if plan.subject.erase_recreated && matches!(state, CaseState::Erasing | CaseState::Settling) {
         return Some(true);
     }
-    if let Some(is_same) = fingerprint.has_created_of(row) {
-        return Some(is_same);
-    }
+    let doubt = fingerprint.is_key_reused.then_some(false);
     let never_left = state == CaseState::Erasing
         && fingerprint.had_row
         && !notes.iter().any(|note| note.is_of_departure(plan));
-    let has_stayed = plan.leaves_tombstone() && !row.looks_untouched && state != CaseState::Pending;
-    match (fingerprint.has_any(identifiers), state) {
-        _ if never_left || has_stayed => Some(true),
-        // Oblivio has not taken the row, so it is either the same or the application's doing.
-        (None, CaseState::Pending | CaseState::Unconfirmed) => Some(true),
-        (Some(false), CaseState::Pending) | (None, _) => fingerprint.is_key_reused.then_some(false),
-        (shares_one, _) => shares_one,
+    // Where Oblivio has not taken the row, it is either the same or the application's doing.
+    let is_untaken = state == CaseState::Pending || never_left;
+    match (fingerprint.has_created(&row.created), fingerprint.has_any(identifiers)) {
+        (Some(true), Some(false)) if !is_untaken && may_follow(case, row) => doubt,
+        (Some(false), Some(true)) if is_untaken => doubt,
+        (Some(is_same), _) => Some(is_same),
+        (None, Some(true)) => Some(true),
+        (None, Some(false)) if is_untaken || plan.leaves_tombstone() => doubt,
+        (None, Some(false)) => Some(false),
+        (None, None) if is_untaken || state == CaseState::Unconfirmed => Some(true),
+        (None, None) if plan.leaves_tombstone() && row.looks_erased => Some(true),
+        (None, None) => doubt,
     }
+}
+
+/// Whether an account made after the erasure could have this `created`, which may be only a day.
+fn may_follow(case: &Case, row: &Account) -> bool {
+    let Some((created, began)) = read_time(&row.created).zip(case.began_at) else { return false };
+    let is_day = created.as_second() % (24 * 3600) == 0;
+    began.duration_since(created) < SignedDuration::from_secs(if is_day { 48 * 3600 } else { 1 })
 }
 
 fn is_tombstone(plan: &Plan, case: &Case, (row, identifiers): Present) -> bool {
@@ -214,6 +237,11 @@ impl Admitted {
 
     pub fn case_id(&self) -> Option<String> {
         self.case.as_ref().map(|case| case.id.clone())
+    }
+
+    /// Whether the row that has the key is not known to be this account's.
+    pub fn is_key_taken(&self) -> bool {
+        matches!(self.obstacle, Some(Obstacle::LaterAccount | Obstacle::Doubt))
     }
 
     /// Whether the account was erased, and its row is there again.

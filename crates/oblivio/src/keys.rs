@@ -8,9 +8,11 @@ use oblivio_core::schema::Kind;
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::{canonical_key, parse_key};
 
-use crate::case::{AccountKey, Case};
+use crate::admit::admit_cases;
+use crate::case::{AccountKey, Case, CaseState};
 use crate::config::Need;
 use crate::error::{Error, Result};
+use crate::journal::Journal;
 use crate::service::Oblivio;
 use crate::state::State;
 
@@ -38,18 +40,27 @@ impl Oblivio {
         Ok(KeyFormat { plan: planned.plan })
     }
 
-    /// The key of the account that a case is about. It is refused if the key has had a later case,
-    /// which could be another account's.
+    /// The key of the account that a case is about. It is refused if the case is cancelled, or if
+    /// the key could now lead to another account.
     pub async fn subject_of(&self, case: &str) -> Result<String> {
         let state = State::existing(self).await?;
         let case = find_case(Some(&state), case).await?;
         let all = state.cases_of(std::slice::from_ref(&case.key.canonical)).await?.concat();
+        if case.state == CaseState::Cancelled || all.last().is_none_or(|last| last.id != case.id) {
+            return Err(Error::refused(
+                "this case is cancelled, or its key has had a later one; give the account's key",
+            ));
+        }
+        let (mut connection, planned) = self.connect(Need::Access).await?;
+        let journal = Journal::new(self, &planned.plan, Some(&state));
+        let member = admit_cases(&mut connection.session(), &journal, &[case]).await?.remove(0);
+        connection.close().await;
         state.close().await;
-        match all.last().is_some_and(|last| last.id == case.id) {
-            true => Ok(case.key.value.to_text()),
-            false => {
-                Err(Error::refused("the key of this case has had a later case; name that one"))
-            }
+        match member.is_key_taken() {
+            true => Err(Error::refused(
+                "the key of this case may be another account's by now; give the key if that one is meant",
+            )),
+            false => Ok(member.key.value.to_text()),
         }
     }
 

@@ -130,7 +130,7 @@ impl Job<'_> {
     ) -> Result<Vec<Summary>> {
         let canonical: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
         self.confirm_keys(session, &canonical).await?;
-        let mut members = admit(session, &self.journal(), keys, Meant::Present).await?;
+        let mut members = admit(session, &self.journal(), keys, Meant::Asker).await?;
         let mut results = self.judge(session, &members).await?;
         let wanted: Vec<_> =
             (0..members.len()).filter(|at| matches!(results[*at], Ok(true))).collect();

@@ -14,7 +14,7 @@ use crate::keys::parse_keys;
 use crate::report::{Clocks, Report};
 use crate::service::Oblivio;
 use crate::state::State;
-use crate::steps::{Job, error_of};
+use crate::steps::{HELD, Job, error_of};
 
 /// An open `sqlx` transaction on the policy's database: SQLite or Postgres.
 pub trait Transaction: sealed::Lend + Send {}
@@ -69,7 +69,7 @@ impl Oblivio {
         let row =
             accounts::find(session, plan, &job.journal(), &keys).await.or_database()?.remove(0);
         switch::lock(session, plan, &Vec::from_iter(&row)).await.or_database()?;
-        let member = admit(session, &job.journal(), &keys, Meant::Present).await?.remove(0);
+        let member = admit(session, &job.journal(), &keys, Meant::Asker).await?.remove(0);
         let report = job.erase_within(session, member).await;
         drop(lease);
         state.close().await;
@@ -86,7 +86,7 @@ impl Job<'_> {
         match (member.refusal(self.plan), &member.case) {
             // The reason of a hold is not for the person, who may be shown this.
             (Some(_), _) if member.standing.hold.is_some() => {
-                return Err(Error::refused("it is under a legal hold"));
+                return Err(Error::refused(HELD));
             }
             (Some(why), _) => return Err(Error::refused(why)),
             _ if member.subject.row.is_none() || member.subject.is_tombstone => return Ok(report),
@@ -116,9 +116,11 @@ impl Job<'_> {
         )
         .await
         .or_database()?;
-        group.protect(&Vec::from_iter(
-            self.state.holds().await?.into_iter().map(|(key, _)| key.value),
-        ));
+        let held = self.state.holds().await?;
+        if held.iter().any(|(key, _)| key.canonical == member.key.canonical) {
+            return Err(Error::refused(HELD));
+        }
+        group.protect(&Vec::from_iter(held.into_iter().map(|(key, _)| key.value)));
         let decision = group.decide(session).await.or_database()?;
         if let Some(why) = decision.refusal(0) {
             return Err(Error::refused(why));
@@ -133,7 +135,7 @@ impl Job<'_> {
             )
             .await?;
         if let Some(stop) = group.erase(session, decision, true).await.remove(0) {
-            self.conclude(&case.id, &attempt, Some(false)).await?;
+            self.conclude(&case.id, &attempt, Some(false), false).await?;
             return Err(error_of(stop));
         }
         let Entry { notes, clocks, records } =

@@ -46,7 +46,7 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
             let cases = export(&oblivio, &file).await?;
             output.result(&json!({ "exported": cases }), || {
                 format!(
-                    "Wrote {} to {}. Only the state's key opens it, so keep that too. Pending requests and holds are not in it.",
+                    "Wrote {} to {}. Only the state's key opens it, so keep that too. Pending requests are not in it.",
                     count(cases, "case"),
                     file.display()
                 )

@@ -1,6 +1,6 @@
 //! `work` and `replay`.
 
-use oblivio::{EraseOptions, Report, WorkOptions, Worked};
+use oblivio::{CaseState, EraseOptions, Report, WorkOptions, Worked};
 
 use crate::args::{Replay, Work};
 use crate::context::Context;
@@ -96,7 +96,8 @@ pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
     options.no_scan = args.no_scan;
     let replayed = context.open()?.replay(&options).await?;
     print(context, &replayed.reports, Mode::Erase);
-    let back = replayed.reports.len();
+    let is_erased = |report: &&Report| report.state != Some(CaseState::Pending);
+    let back = replayed.reports.iter().filter(is_erased).count();
     context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused }), || {
         let reused = match replayed.reused {
             0 => String::new(),

@@ -5,10 +5,6 @@ use oblivio_testkit::Replica;
 
 use crate::fixture::{App, HOUR, LOGS, Layout, on, on_both, without};
 
-/// Postgres's default, which the tests' server turns off for speed.
-const DURABLE_COMMITS: &str = "DO $$ BEGIN
-    EXECUTE format('ALTER DATABASE %I SET synchronous_commit = on', current_database()); END $$";
-
 #[test]
 fn residue_keeps_a_case_open_until_it_is_accepted() -> Result<()> {
     on_both(|layout| {
@@ -65,7 +61,6 @@ fn with_every_a_case_waits_for_the_next_scan() -> Result<()> {
 fn a_replica_is_scanned_only_once_it_has_caught_up() -> Result<()> {
     on(&[Layout::STATE_ON_SQLITE], |layout| {
         let (app, replica) = (App::new(layout)?, Replica::start()?);
-        app.db().execute(DURABLE_COMMITS)?;
         let scan = format!("[scan]\nurl = '{}'\n[rules]", replica.url_of(app.db()));
         app.edit_policy("[rules]", &scan)?;
         app.run("erase 1 --yes", 0)?;

@@ -69,7 +69,7 @@ fn needs(plan: &Plan, id: TableId) -> TablePlan {
     let wanted = (targets.iter().flat_map(|target| &plan.targets[*target].columns))
         .chain(outgoing.iter().flat_map(|reference| &plan.references[*reference].columns))
         .chain(plan.recounts.iter().filter(|r| r.children == id).flat_map(|r| &r.of.columns))
-        .chain(retentions().filter_map(|retention| retention.from.as_ref()))
+        .chain(retentions().flat_map(|retention| &retention.steady))
         .chain(table.key.iter().filter(|_| clocked));
     let mut carried = table.identity.clone();
     for column in wanted {

@@ -1,11 +1,12 @@
 //! Binds `[rules]`: one reference for each column, target, path and pattern.
 
 use super::Compiler;
+use crate::draft::CREATED;
 use crate::finding::{Span, suggest};
 use crate::matching::Inside;
 use crate::plan::{Link, Reference, ReferenceId, Retention, Rule, Subject, Write};
 use crate::policy::{self, Action, At, ColumnRules, Expr, Name};
-use crate::schema::{ColumnId, Kind, TableId};
+use crate::schema::{ColumnId, Kind, Table, TableId};
 
 impl Compiler<'_> {
     pub(super) fn column_rules(&mut self, written: &ColumnRules, subject: &Subject) {
@@ -233,7 +234,11 @@ impl Compiler<'_> {
             replace_with: written.replace_with.as_ref().map(|with| with.value.clone()),
             delete_on_conflict: written.delete_on_conflict,
             writes: self.writes(table, &written.writes),
-            retention: written.retain_for.map(|period| Retention { period, from }),
+            retention: written.retain_for.map(|period| Retention {
+                period,
+                from,
+                steady: steady_columns(&self.schema.tables[table], from),
+            }),
             at: written.at,
         };
         self.check_release(id, &rule, written, subject);
@@ -325,4 +330,14 @@ impl Compiler<'_> {
             _ => {}
         }
     }
+}
+
+/// The start of a period, the time of the row's making, and unique values such as an invoice's number.
+fn steady_columns(table: &Table, from: Option<ColumnId>) -> Vec<ColumnId> {
+    let is_steady = |id: &ColumnId| {
+        let is_created =
+            CREATED.iter().any(|name| name.eq_ignore_ascii_case(&table.columns[*id].name));
+        Some(*id) == from || (!table.key.contains(id) && (is_created || table.is_unique(&[*id])))
+    };
+    table.visible_columns().map(|(id, _)| id).filter(is_steady).collect()
 }

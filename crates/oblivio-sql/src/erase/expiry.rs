@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use oblivio_core::matching::Equality;
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::{Action, Expr};
-use oblivio_core::schema::TableId;
+use oblivio_core::schema::{Column, TableId};
+use oblivio_core::time::read_time;
 use oblivio_core::value::{Key, Value};
+use sha2::{Digest, Sha256};
 
 use super::Stop;
 use super::marks::{Cause, RuleId};
@@ -33,7 +35,7 @@ pub enum Expired {
 
 /// What a row that `rule` keeps will hold until its clock ends. A later row with its key would not.
 /// `row` has the carried cells, and ends in the pointing ones.
-pub(super) fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, Value)> {
+pub(super) fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, u32)> {
     let (reference, rule) = (&plan.references[id.reference()], id.of(plan));
     let mut cells = Vec::new();
     match (rule.action, &rule.replace_with) {
@@ -48,9 +50,17 @@ pub(super) fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, Va
         }
         _ => {}
     }
-    if let Some(from) = rule.retention.as_ref().and_then(|retention| retention.from) {
-        cells.push((from, pick(plan, reference.table, &[from], row).remove(0)));
-    }
+    let steady = rule.retention.iter().flat_map(|retention| &retention.steady);
+    let steady =
+        steady.map(|column| (*column, pick(plan, reference.table, &[*column], row).remove(0)));
+    // A number may be given later, and a pointing column is about to change.
+    let pointing: Vec<_> = plan
+        .references
+        .iter()
+        .filter(|other| other.table == reference.table)
+        .flat_map(|other| &other.columns)
+        .collect();
+    cells.extend(steady.filter(|(column, value)| !value.is_null() && !pointing.contains(&column)));
     let others = plan.references.iter().filter(|other| other.table == reference.table);
     let written: Vec<_> = others
         .flat_map(|other| &other.rules)
@@ -59,7 +69,19 @@ pub(super) fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, Va
         .collect();
     cells.retain(|(column, _)| !written.contains(column));
     let columns = &plan.table(reference.table).columns;
-    cells.into_iter().map(|(column, value)| (columns[column].name.clone(), value)).collect()
+    cells
+        .into_iter()
+        .map(|(column, value)| (columns[column].name.clone(), digest(&columns[column], &value)))
+        .collect()
+}
+
+/// Short, since the value can name the person and the clock outlasts the case.
+fn digest(column: &Column, value: &Value) -> u32 {
+    let is_spelt = value.as_str().is_some_and(|text| text.parse::<f64>().is_err());
+    let instant = read_time(value).filter(|_| is_spelt).map(|time| Value::Text(time.to_string()));
+    let canonical = instant.unwrap_or_else(|| Equality::of(column).canonical(value));
+    let digest = Sha256::digest(Key::of([&canonical]).as_bytes());
+    u32::from_be_bytes([0, digest[0], digest[1], digest[2]])
 }
 
 enum Sought {
@@ -152,10 +174,7 @@ impl Group<'_> {
                 let Some(row) = rows.get(&clock.key) else { continue };
                 let (identity, cells) = row.split_at(table.identity.len());
                 let is_same = columns.iter().zip(cells).zip(&clock.witness).all(
-                    |((column, now), (_, then))| {
-                        let equality = Equality::of(&table.columns[*column]);
-                        equality.canonical(now) == equality.canonical(then)
-                    },
+                    |((column, now), (_, then))| digest(&table.columns[*column], now) == *then,
                 );
                 sought[at] = if is_same {
                     Sought::Found(id, Key::of(identity))

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use hmac::{Hmac, KeyInit, Mac};
+use oblivio_core::time::read_time;
+use oblivio_core::value::Value;
 use oblivio_sql::accounts::{Account, Identifier};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
@@ -32,21 +34,28 @@ impl Fingerprint {
         hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
     }
 
-    fn created_of(&self, row: &Account) -> Option<String> {
-        (!row.created.is_null()).then(|| self.digest(&row.created.to_text()))
+    /// A migration, or a session's time zone, can spell the same instant in another way.
+    fn created_of(&self, created: &Value) -> Option<String> {
+        let is_spelt = created.as_str().is_some_and(|text| text.parse::<f64>().is_err());
+        let instant = read_time(created).filter(|_| is_spelt).map(|time| time.to_string());
+        (!created.is_null()).then(|| self.digest(&instant.unwrap_or_else(|| created.to_text())))
     }
 
     pub fn learn(&mut self, row: Option<&Account>, identifiers: &[Identifier]) {
         self.had_row = row.is_some();
-        self.created.extend(row.and_then(|row| self.created_of(row)));
+        self.created.extend(row.and_then(|row| self.created_of(&row.created)));
+        self.learn_names(identifiers);
+    }
+
+    pub fn learn_names<'a>(&mut self, identifiers: impl IntoIterator<Item = &'a Identifier>) {
         let digests: Vec<_> =
-            identifiers.iter().map(|identifier| self.digest(&identifier.value)).collect();
+            identifiers.into_iter().map(|identifier| self.digest(&identifier.value)).collect();
         self.identifiers.extend(digests);
     }
 
-    /// Whether the row has the account's `created`. `None` if either has none.
-    pub fn has_created_of(&self, row: &Account) -> Option<bool> {
-        let now = self.created_of(row).filter(|_| !self.created.is_empty())?;
+    /// Whether this is the account's `created`. `None` if either is NULL.
+    pub fn has_created(&self, created: &Value) -> Option<bool> {
+        let now = self.created_of(created).filter(|_| !self.created.is_empty())?;
         Some(self.created.contains(&now))
     }
 

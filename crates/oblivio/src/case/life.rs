@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use oblivio_core::time::Period;
 use oblivio_sql::Subject;
 use oblivio_sql::erase::{Changes, Counts};
-use oblivio_sql::verify::Verdict;
+use oblivio_sql::verify::{Omission, Verdict};
 
 use super::{
     AT_ONCE, AccountKey, AttentionKind, Case, CaseState, Duty, Fingerprint, Origin, Scan, Unsealed,
@@ -39,6 +39,8 @@ impl Case {
             attention: None,
             failures: 0,
             is_approved: false,
+            is_key_taken: false,
+            lacks_identifiers: false,
             accepted: Default::default(),
             fingerprint: Fingerprint::new(),
             identifiers: BTreeSet::new(),
@@ -57,6 +59,7 @@ impl Case {
     pub fn learn(&mut self, subject: &Subject) {
         self.fingerprint.learn(subject.row.as_ref(), &subject.identifiers);
         self.identifiers.extend(subject.identifiers.iter().cloned());
+        self.lacks_identifiers &= self.identifiers.is_empty();
     }
 
     /// Starts the window. `whose` says where its length comes from.
@@ -106,6 +109,9 @@ impl Case {
     }
 
     fn announce(&mut self, now: Timestamp, kind: EventKind) {
+        if self.is_key_taken {
+            return;
+        }
         let mut event = Event::new(kind, now, &self.key, Some(&self.id));
         if kind == EventKind::ProfileDeleted {
             event.empty_spaces.clone_from(&self.changes.empty_spaces);
@@ -143,7 +149,7 @@ impl Case {
         (self.state, self.closed_at, self.attention) = (CaseState::Erasing, None, None);
         (self.returns, self.is_bulk) = (self.returns + 1, true);
         self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
-        self.passes.clear();
+        (self.passes, self.accepted, self.is_key_taken) = Default::default();
         self.note(now, What::Restored, "found the account back, as after a restore");
         self.schedule();
     }
@@ -170,7 +176,12 @@ impl Case {
         (self.state, self.attention, self.scan) = (CaseState::Settling, None, None);
         self.erased_at.get_or_insert(now);
         self.owes = BTreeSet::from([Duty::Scan]);
-        self.note(now, What::Erased, &format!("erased: {}", describe(changes)));
+        let untold = if self.is_key_taken {
+            "; another account has its key, so no event is sent"
+        } else {
+            ""
+        };
+        self.note(now, What::Erased, &format!("erased: {}{untold}", describe(changes)));
         self.announce(now, EventKind::ProfileDeleted);
         self.schedule();
     }
@@ -201,7 +212,11 @@ impl Case {
     }
 
     /// Records a scan. Returns whether its result lets the case close.
-    pub fn scanned(&mut self, now: Timestamp, scan: Scan) -> bool {
+    pub fn scanned(&mut self, now: Timestamp, mut scan: Scan) -> bool {
+        if self.lacks_identifiers {
+            let why = "the case came from an exported ledger, which has no identifiers";
+            scan.verdict.unseen.push(Omission::new("text".to_owned(), why.to_owned()));
+        }
         let open = Vec::from_iter(
             unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
         );

@@ -155,6 +155,10 @@ pub(crate) struct Case {
     /// How many attempts in a row have failed.
     pub failures: u32,
     pub is_approved: bool,
+    /// Whether another account had the key at the last pass. Events would then seem to be about that one.
+    pub is_key_taken: bool,
+    /// Whether it came from an exported ledger, which has no identifiers to search for.
+    pub lacks_identifiers: bool,
     pub accepted: Accepted,
     pub fingerprint: Fingerprint,
     pub identifiers: BTreeSet<Identifier>,

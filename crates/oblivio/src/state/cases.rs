@@ -153,6 +153,8 @@ impl Transaction<'_> {
     }
 
     async fn put(&mut self, mut cases: Vec<&mut Case>, tail: &str) -> Result<Rows> {
+        // Two processes with the same keys would otherwise wait for each other.
+        cases.sort_by(|a, b| a.key.canonical.cmp(&b.key.canonical));
         let state = self.state;
         let row = |case: &&mut Case| {
             Ok(vec![
@@ -195,7 +197,7 @@ impl Transaction<'_> {
             passed.extend(std::mem::take(&mut unsealed.has_ended_pass).then(|| id.clone()));
             for happening in unsealed.news.drain(..) {
                 match happening.what {
-                    crate::What::Erased if case.fingerprint.had_row => {
+                    crate::What::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))
                     }
                     crate::What::Closed | crate::What::Cancelled => ended.push(id.clone()),

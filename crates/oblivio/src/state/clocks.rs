@@ -1,6 +1,6 @@
 //! The clocks on rows that are kept for a period.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
@@ -37,6 +37,27 @@ impl State {
         let last: HashMap<_, _> =
             found.into_iter().map(|(_, clock)| (clock.key.clone(), clock)).collect();
         Ok(keys.iter().map(|key| last.get(key).cloned()).collect())
+    }
+
+    /// For each row of `table`, whether an account that has a clock on it is under a hold.
+    pub async fn are_held(&self, table: &str, keys: &[Key]) -> Result<Vec<bool>> {
+        let digests: Vec<_> = keys.iter().map(|key| self.row_digest(table, key)).collect();
+        let head = "SELECT row_digest FROM oblivio_clocks JOIN oblivio_cases ON id = case_id JOIN oblivio_holds USING (key_digest) WHERE row_digest";
+        let held: HashSet<_> =
+            self.read_among(head, &digests, "").await?.iter().map(Key::of).collect();
+        Ok(digests.iter().map(|digest| held.contains(&Key::of([digest]))).collect())
+    }
+
+    /// Has the clocks of these cases that are due wait until `then`.
+    pub async fn postpone_clocks(&self, cases: &[String], then: Timestamp) -> Result<()> {
+        let head = sql![
+            "UPDATE oblivio_clocks SET wake_at = ",
+            time(then),
+            " WHERE wake_at < ",
+            time(then),
+            " AND case_id"
+        ];
+        self.write(among(head, &texts(cases), "")).await.map(drop)
     }
 
     /// The clocks of these cases, by case.

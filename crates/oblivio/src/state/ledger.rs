@@ -7,8 +7,8 @@ use oblivio_sql::Clock;
 use serde::{Deserialize, Serialize};
 
 use super::transaction::ROWS_AT_ONCE;
-use super::{State, Vault, key};
-use crate::case::{Case, CaseState};
+use super::{Hold, State, Vault, key};
+use crate::case::{AccountKey, Case, CaseState};
 use crate::error::{Error, Result};
 use crate::service::Oblivio;
 
@@ -26,8 +26,15 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Line {
-    Entry { case: Box<Case>, receipt: Option<String>, clocks: Vec<Clock> },
-    End,
+    Entry {
+        case: Box<Case>,
+        receipt: Option<String>,
+        clocks: Vec<Clock>,
+    },
+    /// The last line. Replaying must not erase whom a hold protects.
+    End {
+        holds: Vec<(AccountKey, Hold)>,
+    },
 }
 
 /// What importing a ledger did.
@@ -61,6 +68,9 @@ impl State {
                 (self.receipts(&ids).await?, self.clocks_of(&ids).await?);
             for mut case in cases {
                 // The file is kept for years, long after the case would have dropped them.
+                case.lacks_identifiers |= !case.identifiers.is_empty();
+                // Without its notes, nothing would say that the row has gone since.
+                case.fingerprint.had_row = false;
                 case.forget_person();
                 let (receipt, clocks) =
                     (receipts.remove(&case.id), clocks.remove(&case.id).unwrap_or_default());
@@ -72,7 +82,8 @@ impl State {
             }
             after = ids.last().cloned();
             if after.is_none() {
-                writeln!(file, "{}", self.vault.seal(&context(count), &Line::End)?.to_text())
+                let end = Line::End { holds: self.holds().await? };
+                writeln!(file, "{}", self.vault.seal(&context(count), &end)?.to_text())
                     .map_err(failed)?;
                 return file.flush().map(|()| count).map_err(failed);
             }
@@ -98,7 +109,7 @@ impl State {
             Error::input("the ledger was exported under another key; add that one to the state's key, after a comma")
         })?;
         let mut entries = Vec::new();
-        loop {
+        let holds = loop {
             // Opened now, to refuse a damaged file before anything changes, but kept sealed and small.
             let sealed =
                 next_line(&mut file)?.and_then(|line| hex::decode(line).ok()).map(Value::Blob);
@@ -106,7 +117,7 @@ impl State {
                 .as_ref()
                 .and_then(|sealed| vault.unseal(&context(entries.len() as u64), sealed).ok());
             match line.zip(sealed) {
-                Some((Line::End, _)) => break,
+                Some((Line::End { holds }, _)) => break holds,
                 Some((_, sealed)) => entries.push(sealed),
                 None => {
                     let line = entries.len() + 2;
@@ -115,11 +126,19 @@ impl State {
                     )));
                 }
             }
-        }
+        };
         let state = match Self::open(oblivio).await? {
             Some(state) => state,
             None => Self::create(oblivio, &vault).await?,
         };
+        // A state with cases of its own knows better whether a hold has been lifted since.
+        if state.counts().await?.is_empty() {
+            let mut transaction = state.begin().await?;
+            for (key, hold) in &holds {
+                transaction.set_hold(key, Some(hold)).await?;
+            }
+            transaction.commit().await?;
+        }
         let mut imported = Imported::default();
         for (chunk, first) in entries.chunks(ROWS_AT_ONCE).zip((0..).step_by(ROWS_AT_ONCE)) {
             let lines = chunk
@@ -144,26 +163,30 @@ impl State {
         let keys: Vec<_> = cases.iter().map(|case| case.key.canonical.clone()).collect();
         let mut known = std::collections::HashMap::new();
         for case in self.cases_of(&keys).await?.into_iter().flatten() {
-            known
-                .entry(case.key.canonical)
-                .or_insert_with(Vec::new)
-                .push((case.id, case.unsealed.generation));
+            known.entry(case.key.canonical).or_insert_with(Vec::new).push((
+                case.id,
+                case.unsealed.generation,
+                case.state,
+            ));
         }
-        let (mut new, mut clocks) = (Vec::new(), Vec::new());
+        let (mut new, mut overtaken, mut clocks) = (Vec::new(), Vec::new(), Vec::new());
         for (case, own) in cases.iter_mut().zip(all_clocks) {
             let known = known.entry(case.key.canonical.clone()).or_default();
-            if known.iter().any(|(id, _)| *id == case.id) {
+            let same = known.iter().find(|(id, ..)| *id == case.id).cloned();
+            // A state from an older backup may still have it waiting, and take a cancel.
+            if same.as_ref().is_some_and(|(.., state)| *state != CaseState::Pending) {
                 imported.known += 1;
                 continue;
             }
-            case.unsealed.generation =
-                known.iter().map(|(_, generation)| generation + 1).max().unwrap_or(0);
-            known.push((case.id.clone(), case.unsealed.generation));
+            let next = known.iter().map(|(_, generation, _)| generation + 1).max().unwrap_or(0);
+            case.unsealed.generation = same.as_ref().map_or(next, |(_, generation, _)| *generation);
+            known.push((case.id.clone(), case.unsealed.generation, case.state));
             clocks.extend(own.into_iter().map(|clock| (case.id.clone(), clock)));
-            new.push(case);
+            if same.is_some() { &mut overtaken } else { &mut new }.push(case);
         }
-        imported.added += new.len() as u64;
+        imported.added += (new.len() + overtaken.len()) as u64;
         let mut transaction = self.begin().await?;
+        transaction.update(overtaken).await?;
         transaction.insert(new).await?;
         transaction.start_clocks(&clocks).await?;
         transaction.commit().await

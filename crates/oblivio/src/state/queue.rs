@@ -78,7 +78,7 @@ impl State {
             "attention IS NOT NULL AND ",
             state_in(if queue == Queue::Settling { &[Settling] } else { &[Pending, Erasing] })
         ];
-        let waiting = (queue != Queue::Clocks).then(|| sql![" OR ", waiting]).unwrap_or_default();
+        let waiting = if queue == Queue::Clocks { Sql::default() } else { sql![" OR ", waiting] };
         self.decode(
             self.read(sql![SELECT, "(", queue.condition(now), ")", waiting, " ORDER BY wake_at"])
                 .await?,

@@ -1,6 +1,10 @@
 //! Ends the access of accounts that are to go: suspends them, then revokes their sessions.
 
+use std::collections::{BTreeSet, HashMap};
+
+use oblivio_core::plan::Source;
 use oblivio_core::policy::Stage;
+use oblivio_sql::accounts::{self, Identifier};
 use oblivio_sql::erase::Stop;
 use oblivio_sql::{Group, Session, switch};
 
@@ -71,6 +75,7 @@ impl Job<'_> {
             self.suspend(session, &Vec::from_iter(on.iter().map(|at| &members[*at])), false).await;
         on.iter().zip(suspended).for_each(|(at, result)| failures[*at] = result.err());
         let suspended_at = self.oblivio.now();
+        let written = self.names_written(session, members, &on).await?;
 
         // An account that could not be suspended has all the more need of this.
         let unrevoked = match group.revoke(session).await.or_database() {
@@ -83,6 +88,8 @@ impl Job<'_> {
         let mut cases = transaction.lock(&ids).await?;
         for (&at, case) in leaving.iter().zip(&mut cases) {
             let Some(case) = case.as_mut().filter(|case| case.state.is_leaving()) else { continue };
+            case.is_key_taken = members[at].is_key_taken();
+            case.fingerprint.learn_names(written.get(&at).into_iter().flatten());
             let changes = group.changes(at);
             if failures[at].is_none() {
                 case.fulfil(
@@ -131,6 +138,33 @@ impl Job<'_> {
             failures[at] = failures[at].take().or(unrevoked[at].clone());
         }
         Ok(failures)
+    }
+
+    /// What these members are called now, if suspending overwrites an identifier. The case must know its row by that too.
+    async fn names_written(
+        self,
+        session: &mut Session<'_>,
+        members: &[Admitted],
+        on: &[usize],
+    ) -> Result<HashMap<usize, BTreeSet<Identifier>>> {
+        let subject = &self.plan.subject;
+        let is_written = |source: &Source| {
+            source.via.is_none()
+                && subject.suspend.iter().any(|write| write.column == source.column)
+        };
+        if !subject.identifiers.iter().any(|identifier| identifier.sources.iter().any(is_written)) {
+            return Ok(HashMap::new());
+        }
+        let on: Vec<_> =
+            on.iter().copied().filter(|at| members[*at].subject.row.is_some()).collect();
+        let rows: Vec<_> = on
+            .iter()
+            .map(|at| (&members[*at].key.value, members[*at].subject.row.as_ref()))
+            .collect();
+        let names = accounts::identifiers(session, self.plan, &self.journal(), &rows)
+            .await
+            .or_database()?;
+        Ok(on.into_iter().zip(names).collect())
     }
 
     /// For each member, whether it is pending and someone has undone its suspension.

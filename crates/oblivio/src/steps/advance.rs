@@ -9,8 +9,9 @@ use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, Result};
 use crate::report::Report;
 
+pub(crate) const HELD: &str = "it is under a legal hold";
 pub(crate) const SWITCHED_ON: &str = "what suspending wrote was changed, by someone or by a restore, so the account may be in use again";
-pub(crate) const DOUBT: &str = "a row has the account's key, and neither `created` nor an identifier tells whether it is the same account";
+pub(crate) const DOUBT: &str = "a row has the account's key, and `created` and the identifiers do not settle whether it is the same account";
 
 impl Job<'_> {
     /// The cases must be under the lease, and have different keys. One that fails stops no other.
@@ -70,8 +71,10 @@ impl Job<'_> {
         let mut members = admit_cases(session, &self.journal(), &open).await?;
         self.reopen(&mut members).await?;
 
-        let owes_access =
-            |member: &mut Admitted| member.case.as_ref().is_some_and(Case::owes_access);
+        let owes_access = |member: &mut Admitted| {
+            member.obstacle != Some(Obstacle::Doubt)
+                && member.case.as_ref().is_some_and(Case::owes_access)
+        };
         let mut cut_off: Vec<_> = members.extract_if(.., owes_access).collect();
         let failures = self.end_access(session, &mut cut_off).await?;
         let mut switched_on = self.switched_on(session, &members).await?;
@@ -89,7 +92,7 @@ impl Job<'_> {
             else {
                 continue;
             };
-            if !case.is_due(self.oblivio.now()) {
+            if !case.is_due(self.oblivio.now()) && !case.owes_access() {
                 early.push(case.id.clone());
             } else if let Some((kind, why)) = self.hindrance(&member, is_on) {
                 stalls.push(Stall::new(case, kind, &why));
@@ -112,12 +115,8 @@ impl Job<'_> {
     ) -> Option<(AttentionKind, String)> {
         let (kind, why) = match member.obstacle {
             // The hold's reason is for operators, and this goes into logs.
-            _ if member.standing.hold.is_some() => {
-                (AttentionKind::Hold, "it is under a legal hold".to_owned())
-            }
-            Some(Obstacle::Doubt) if member.state() != Some(CaseState::Erasing) => {
-                (AttentionKind::Doubt, DOUBT.to_owned())
-            }
+            _ if member.standing.hold.is_some() => (AttentionKind::Hold, HELD.to_owned()),
+            Some(Obstacle::Doubt) => (AttentionKind::Doubt, DOUBT.to_owned()),
             Some(obstacle @ Obstacle::Ambiguous) => {
                 (AttentionKind::Blocked, obstacle.explain(self.plan))
             }

@@ -50,6 +50,16 @@ impl Pass<'_> {
             });
             stopped.extend(moved.err().map(|error| (at, error)));
         }
+        for member in old.iter().map(|at| &self.members[*at]).filter(|member| member.is_key_taken())
+        {
+            // The application has replaced the suspended row, and the record holds identifiers.
+            if let Some((case, suspension)) =
+                member.case.as_ref().zip(member.standing.suspension.as_ref())
+                && case.fingerprint.has_created(&suspension.created) == Some(true)
+            {
+                transaction.drop_suspension(&member.key.canonical, suspension).await?;
+            }
+        }
         let open = |&at: &usize| {
             let member = &self.members[at];
             let mut case = Case::new(member.key.clone(), member.generation, now);
@@ -110,6 +120,7 @@ impl Pass<'_> {
             CaseState::Settling if member.is_back() => case.reopen(now),
             _ => {}
         }
+        case.is_key_taken = member.is_key_taken();
         case.learn(&member.subject);
         case.set_out(planned.clone(), &oblivio.config.digest);
         Ok(())

@@ -25,11 +25,13 @@ impl Job<'_> {
             let has_ended = session.has_ended(&within.transaction).await.or_database()?;
             let member =
                 admit_cases(session, &self.journal(), std::slice::from_ref(case)).await?.remove(0);
+            let is_key_taken = member.is_key_taken();
             let is_erased = member
                 .subject
                 .row
                 .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased);
-            self.conclude(&case.id, &within.attempt, has_ended.then_some(is_erased)).await?;
+            self.conclude(&case.id, &within.attempt, has_ended.then_some(is_erased), is_key_taken)
+                .await?;
             if has_ended && is_erased {
                 session
                     .scrub()
@@ -48,6 +50,7 @@ impl Job<'_> {
         id: &str,
         attempt: &str,
         has_committed: Option<bool>,
+        is_key_taken: bool,
     ) -> Result<()> {
         let (ids, now) = ([id.to_owned()], self.oblivio.now());
         let mut transaction = self.state.begin().await?;
@@ -59,6 +62,7 @@ impl Job<'_> {
         };
         match (has_committed, case.within.take_if(|_| has_committed.is_some())) {
             (Some(true), Some(Within { changes, notes, clocks, records, .. })) => {
+                case.is_key_taken = is_key_taken;
                 case.begin(
                     now,
                     Some("the application erased it in a transaction of its own"),

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use oblivio_sql::erase::Expired;
 use oblivio_sql::{Clock, Group, Session, Subject};
 
-use super::{Job, error_of};
+use super::{HELD, Job, error_of};
 use crate::case::{AttentionKind, Case, What, after, describe};
 use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::{Journal, Purpose};
@@ -22,6 +22,7 @@ struct Ending<'a> {
     /// How many of those were on a row that is no longer the same.
     changed: usize,
     left: Vec<&'a Clock>,
+    outlasted: Vec<(&'a Clock, Timestamp)>,
     why: Option<Error>,
     detail: Option<String>,
 }
@@ -45,23 +46,18 @@ impl Job<'_> {
         due.iter().for_each(|due| by_table.entry(&due.1.table).or_default().push(due));
         let mut wanted = Vec::new();
         for (table, due) in by_table {
-            let last = self
-                .state
-                .clocks_on(table, &Vec::from_iter(due.iter().map(|(_, clock)| clock.key.clone())))
-                .await?;
-            for ((at, clock), last) in due.into_iter().zip(last) {
-                let is_held = held.iter().any(|key| key.canonical == cases[*at].key.canonical);
-                let hindrance = self
-                    .misfit
-                    .cloned()
-                    .or(is_held.then(|| Error::refused("it is under a legal hold")));
-                match hindrance {
-                    // Another case keeps the row for longer.
-                    _ if last.is_some_and(|last| last.until > now) => {
-                        endings[*at].ended.push(clock)
-                    }
-                    Some(error) => endings[*at].leave(clock, error),
-                    None => wanted.push((*at, clock.clone())),
+            let keys: Vec<_> = due.iter().map(|(_, clock)| clock.key.clone()).collect();
+            let (last, are_held) = (
+                self.state.clocks_on(table, &keys).await?,
+                self.state.are_held(table, &keys).await?,
+            );
+            for (((at, clock), last), is_held) in due.into_iter().zip(last).zip(are_held) {
+                let later = last.map(|last| last.until).filter(|until| *until > now);
+                match (later, self.misfit.cloned().or(is_held.then(|| Error::refused(HELD)))) {
+                    // Another case keeps the row for longer. This clock stays, for a hold to find it by.
+                    (Some(until), _) => endings[*at].outlasted.push((clock, until)),
+                    (_, Some(error)) => endings[*at].leave(clock, error),
+                    _ => wanted.push((*at, clock.clone())),
                 }
             }
         }
@@ -119,6 +115,9 @@ impl Job<'_> {
             .filter_map(|(case, ending)| Some((case.as_mut()?, ending)))
         {
             transaction.end_clocks(&case.id, &ending.ended, None).await?;
+            for (clock, until) in &ending.outlasted {
+                transaction.end_clocks(&case.id, &[clock], Some(*until)).await?;
+            }
             if let Some(detail) = &ending.detail {
                 let changed = match ending.changed {
                     0 => String::new(),

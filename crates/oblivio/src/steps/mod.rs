@@ -19,7 +19,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub(crate) use access::error_of;
-pub(crate) use advance::{DOUBT, SWITCHED_ON};
+pub(crate) use advance::{DOUBT, HELD, SWITCHED_ON};
 pub(crate) use begin::brake;
 pub(crate) use confirm::STILL_OPEN;
 use oblivio_core::plan::Plan;
@@ -107,6 +107,7 @@ impl Stall {
     pub fn of_error(case: &Case, error: &Error) -> Option<Self> {
         let kind = match error.kind() {
             ErrorKind::Policy => AttentionKind::Policy,
+            ErrorKind::Refused if error.to_string() == HELD => AttentionKind::Hold,
             ErrorKind::Refused => AttentionKind::Blocked,
             _ => AttentionKind::Failed,
         };

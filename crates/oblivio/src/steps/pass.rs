@@ -1,12 +1,14 @@
 //! One pass over a group: decide, begin, end access, let the application clean up, erase, scan.
 
+use std::collections::HashSet;
+
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use oblivio_core::schema::TableKind;
 use oblivio_sql::erase::Stop;
 use oblivio_sql::{Group, Session};
 
-use super::{Job, Stall};
+use super::{HELD, Job, Stall};
 use crate::admit::Admitted;
 use crate::case::{AttentionKind, Case, CaseState, Duty};
 use crate::erase::EraseOptions;
@@ -66,6 +68,11 @@ impl Job<'_> {
             Pass { job: self, driver, options, members, reports, stops, opened: Vec::new() };
         let held: Vec<_> = self.state.holds().await?.into_iter().map(|(key, _)| key).collect();
         let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
+        // A hold may have come since the members were admitted.
+        let held_keys: HashSet<_> = held.iter().map(|key| &key.canonical).collect();
+        let late: Vec<_> = (0..pass.members.len())
+            .filter(|at| held_keys.contains(&pass.members[*at].key.canonical))
+            .collect();
         let journal = Journal {
             purpose: Purpose::Erase(self.lease, held),
             recorder: options.recorder.as_ref(),
@@ -76,6 +83,7 @@ impl Job<'_> {
             .await
             .or_database()?;
         group.protect(&protected);
+        pass.drop_out(&mut group, late.into_iter().map(|at| (at, Error::refused(HELD))));
 
         pass.erase(session, &mut group, &journal).await?;
         if let Err(error) = pass.scan(session, &mut group).await {
@@ -192,7 +200,9 @@ impl Pass<'_> {
             self.live().into_iter().filter_map(|at| Some((at, self.members[at].case.as_ref()?)));
         let owing: Vec<_> = owing
             .filter(|(_, case)| {
-                job.oblivio.has_clean_up() && case.owes.contains(&Duty::BeforeErase)
+                job.oblivio.has_clean_up()
+                    && case.owes.contains(&Duty::BeforeErase)
+                    && !case.is_key_taken
             })
             .collect();
         // What happened earlier is told first, if the application is listening.

@@ -145,7 +145,12 @@ impl Job<'_> {
             .or_database()?
             .remove(0);
         self.lock(session, &Vec::from_iter(&row)).await?;
-        let is_leaving = self.state.have_case(keys, LEAVING).await?[0];
+        let is_own = |case: &Case| {
+            row.as_ref().is_none_or(|row| case.fingerprint.has_created(&row.created) != Some(false))
+        };
+        let is_leaving = self.state.cases_of(keys).await?[0]
+            .iter()
+            .any(|case| case.state.is_leaving() && is_own(case));
         let standing = self.state.standings(keys).await?.remove(0);
         let mut outcome = match &standing.suspension {
             _ if is_leaving => Reinstated::Leaving,

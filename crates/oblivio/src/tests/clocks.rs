@@ -7,6 +7,11 @@ use super::fixture::{App, ERASURE, EXPIRY, at_once, databases};
 use crate::{AttentionKind, CaseState, Origin, Receipt, RequestOptions};
 
 const YEAR: i64 = 366 * 24;
+const TRADES: &str = "CREATE TABLE trades (id integer PRIMARY KEY, buyer integer REFERENCES users, seller integer REFERENCES users);
+                 INSERT INTO trades VALUES (1, 1, 2);";
+const TRADE_RULES: &str =
+    "trades.buyer = { action = 'detach', retain_for = '1y', reason = 'returns' }
+                 trades.seller = { action = 'detach', retain_for = '5y', reason = 'warranty' }";
 
 /// Account 1 is erased and its case is closed. Its invoice is on a clock.
 fn closed(backend: Backend, setup: &str, rules: &str) -> Result<App> {
@@ -87,11 +92,7 @@ fn a_hold_or_a_block_keeps_a_row_past_its_period_until_it_ends() -> Result<()> {
 
 #[test]
 fn a_row_that_two_cases_keep_goes_with_the_later_clock() -> Result<()> {
-    let setup = "CREATE TABLE trades (id integer PRIMARY KEY, buyer integer REFERENCES users, seller integer REFERENCES users);
-                 INSERT INTO trades VALUES (1, 1, 2);";
-    let rules = "trades.buyer = { action = 'detach', retain_for = '1y', reason = 'returns' }
-                 trades.seller = { action = 'detach', retain_for = '5y', reason = 'warranty' }";
-    let app = closed(Backend::Sqlite, setup, rules)?;
+    let app = closed(Backend::Sqlite, TRADES, TRADE_RULES)?;
     app.run(app.oblivio.erase(&["2"], &Default::default()))?;
     for (years, rows) in [(2, 1), (4, 0)] {
         app.skip_hours(years * YEAR);
@@ -122,5 +123,34 @@ fn a_clock_that_jumps_back_loses_nothing() -> Result<()> {
         assert_eq!(app.work()?.closed, 1);
         app.ensure_changed_as_by(&format!("{ERASURE} DELETE FROM sessions"))?;
     }
+    Ok(())
+}
+
+#[test]
+fn a_hold_on_either_account_keeps_a_row_that_both_have_a_clock_on() -> Result<()> {
+    let app = closed(Backend::Sqlite, TRADES, TRADE_RULES)?;
+    app.run(app.oblivio.erase(&["2"], &Default::default()))?;
+    app.skip_hours(2 * YEAR);
+    app.work()?;
+    app.run(app.oblivio.add_hold("1", &Origin::default().because("a court order")))?;
+    app.skip_hours(4 * YEAR);
+    app.work()?;
+    assert!(app.db.holds("SELECT count(*) = 1 FROM trades")?);
+    Ok(())
+}
+
+#[test]
+fn without_retain_from_a_later_row_is_known_by_its_other_steady_columns() -> Result<()> {
+    let setup = "CREATE TABLE orders (id integer PRIMARY KEY, user_id integer REFERENCES users, created_at text, status text);
+                 INSERT INTO orders VALUES (1, 1, '2030-01-01 10:00', 'paid'), (2, 1, '2030-01-02 10:00', 'paid');";
+    let app = closed(
+        Backend::Sqlite,
+        setup,
+        "orders.user_id = { action = 'detach', retain_for = '1y', reason = 'returns' }",
+    )?;
+    app.db.execute("UPDATE orders SET status = 'refunded'; REPLACE INTO orders VALUES (2, NULL, '2030-09-09 10:00', 'paid')")?;
+    app.skip_hours(2 * YEAR);
+    app.work()?;
+    assert_eq!(app.db.query("SELECT id FROM orders")?, [[Some("2".to_owned())]]);
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod clocks;
 mod faults;
 mod fixture;
+mod identity;
 mod races;
 mod stores;
 mod within;

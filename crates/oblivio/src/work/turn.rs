@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use oblivio_sql::Connection;
 
 use super::Worked;
-use crate::case::{Case, CaseState};
+use crate::case::{Case, CaseState, after, backoff};
 use crate::config::{Need, Planned};
 use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, ErrorKind, OrDatabase, Result};
@@ -178,6 +178,10 @@ impl<'a> Worker<'a> {
                     .filter(|_| queue != Queue::Clocks)
                     .filter_map(|case| Stall::of_error(case, &error));
                 Stall::record(&Vec::from_iter(stalls), self.oblivio, self.state).await?;
+                if queue == Queue::Clocks && error.cause != Cause::Interrupted {
+                    let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
+                    self.state.postpone_clocks(&ids, after(self.oblivio.now(), backoff(4))).await?;
+                }
                 self.survive(error)?;
             }
         }

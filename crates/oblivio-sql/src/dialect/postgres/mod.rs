@@ -61,6 +61,10 @@ impl Dialect for Postgres {
             if write { "" } else { " READ ONLY" },
             patience.as_millis(),
         );
+        if write {
+            // What is reported as done must outlive a crash of the server, and be on its way to replicas.
+            script += "; SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'";
+        }
         if let Some(schema) = schema {
             let names = schema.split(',').chain(["public"]).map(|name| self.quote(name.trim()));
             script +=
