@@ -33,8 +33,8 @@ pub enum Command {
     Demo(Demo),
     /// Draft a policy from the database's schema
     Init(Init),
-    /// Hold the policy against the live schema; made for CI
-    Check,
+    /// Hold the policy against the live schema, and try the stores and providers; made for CI
+    Check(Check),
     /// Show what erasing would do, and by which rule; changes nothing
     Plan(Plan),
     /// Suspend, revoke and erase accounts now, with no window, and look for what is left
@@ -64,6 +64,8 @@ pub enum Command {
     Work(Work),
     /// Erase again everyone whom a restored backup brought back
     Replay(Replay),
+    /// List, or remove, objects in stores that no row yields
+    Orphans(Orphans),
     /// Show and verify the signed proof of an erasure
     #[command(subcommand)]
     Receipt(ReceiptCommand),
@@ -259,6 +261,31 @@ pub struct Work {
     /// Show what --once would do; changes nothing
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Call no store and no provider
+    #[arg(long)]
+    pub offline: bool,
+}
+
+#[derive(Args)]
+pub struct Orphans {
+    /// Only this store; with --yes, also if its policy has no `orphans`
+    pub store: Option<String>,
+    /// Remove them
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Go on although most of the store looks orphaned
+    #[arg(long)]
+    pub force: bool,
+    /// Leave younger objects alone [default: the policy's, or 1d]
+    #[arg(long, value_name = "PERIOD")]
+    pub min_age: Option<String>,
+    /// The most in this run [default: the policy's, or 500]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
 }
 
 #[derive(Args)]

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
-use commands::{cases, policy, receipts, state, subjects, worker};
+use commands::{cases, orphans, policy, receipts, state, subjects, worker};
 use context::Context;
 use exit::Exit;
 use output::Output;
@@ -31,7 +31,7 @@ async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
     let exit = match command {
         Command::Demo(args) => demo::run(args, context.output).await,
         Command::Init(args) => policy::init(&context.policy, args, context.output).await,
-        Command::Check => policy::check(&context.policy, context.output).await,
+        Command::Check(args) => policy::check(&context.policy, args, context.output).await,
         Command::Plan(args) => subjects::plan(context, args).await,
         Command::Erase(args) => subjects::erase(context, args).await,
         Command::Verify(args) => subjects::verify(context, args).await,
@@ -47,6 +47,7 @@ async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Records(args) => cases::records(context, args).await,
         Command::Work(args) => worker::work(context, args).await,
         Command::Replay(args) => worker::replay(context, args).await,
+        Command::Orphans(args) => orphans::run(context, args).await,
         Command::Receipt(command) => receipts::run(context, command).await,
         Command::State(command) => state::state(context, command).await,
         Command::Ledger(command) => state::ledger(context, command).await,

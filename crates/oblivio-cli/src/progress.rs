@@ -34,6 +34,7 @@ impl Meter {
             ("waiting", _) => {
                 format!("waiting for a lock, a replica or another process, {done} s so far")
             }
+            ("removing", _) => format!("removing: {done} objects  {table}"),
             ("scanning", Some(total)) => format!("scanning: {done} of {total} tables  {table}"),
             (stage, Some(total)) => format!("{stage}: {done} of {total} rows  {table}"),
             (stage, None) => format!("{stage}: {done} rows  {table}"),

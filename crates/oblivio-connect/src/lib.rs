@@ -1,15 +1,17 @@
-//! The part of Oblivio that calls services outside the application's database.
+//! The part of Oblivio that calls services outside the application's database: stores, providers
+//! and webhooks. Each kind is a file and a feature.
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
-mod http;
+#[cfg(feature = "aws")]
+mod aws;
+mod error;
+pub mod http;
+pub mod providers;
+mod settings;
+pub mod stores;
 mod webhook;
 
+pub use error::{Error, Result};
+pub use settings::{Kind, Settings};
 pub use webhook::Webhook;
-
-/// A failure, in words that hold no id and no secret.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-type Result<T> = std::result::Result<T, Error>;

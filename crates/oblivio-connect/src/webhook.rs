@@ -4,15 +4,18 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
-use reqwest::{Client, Url};
+use reqwest::Url;
 use secrecy::{ExposeSecret, SecretSlice, SecretString};
 use sha2::Sha256;
 
-use crate::{Error, Result, http};
+use crate::http::{self, Http};
+use crate::{Error, Result};
+
+const TIMEOUT: std::time::Duration = std::time::Duration::from_secs(15);
 
 /// An endpoint of the application, and the secret that it checks messages with.
 pub struct Webhook {
-    client: Client,
+    http: Http,
     url: Url,
     secret: SecretSlice<u8>,
 }
@@ -20,28 +23,38 @@ pub struct Webhook {
 impl Webhook {
     /// `secret` is `whsec_` and then bytes in Base64.
     pub fn new(url: &SecretString, secret: &SecretString) -> Result<Self> {
+        Self::with(Http::new(TIMEOUT)?, url, secret)
+    }
+
+    pub(crate) fn with(http: Http, url: &SecretString, secret: &SecretString) -> Result<Self> {
         let encoded = secret.expose_secret().trim();
         let decoded = BASE64_STANDARD.decode(encoded.strip_prefix("whsec_").unwrap_or(encoded));
         let secret = decoded.ok().filter(|bytes| !bytes.is_empty()).ok_or_else(|| {
-            Error("the secret is not `whsec_` and Base64; make one with `echo whsec_$(openssl rand -base64 32)`".to_owned())
+            Error::new("the secret is not `whsec_` and Base64; make one with `echo whsec_$(openssl rand -base64 32)`")
         })?;
-        Ok(Self {
-            url: http::url(url.expose_secret())?,
-            secret: secret.into(),
-            client: http::client()?,
-        })
+        Ok(Self { url: http::url(url.expose_secret())?, secret: secret.into(), http })
     }
 
     /// Posts the JSON `body`. A retry has the same `id` and a later `now`.
     pub async fn send(&self, id: &str, now: Timestamp, body: String) -> Result<()> {
-        let request = self
+        // The caller keeps the message, and tries again later.
+        self.http.send_once(self.request(id, now, body)).await?.ensure_success(None)
+    }
+
+    /// The tries share one signature, which receivers commonly accept for five minutes.
+    pub(crate) async fn send_with_retries(&self, id: &str, body: String) -> Result<()> {
+        self.http.send(self.request(id, Timestamp::now(), body)).await?.ensure_success(None)
+    }
+
+    fn request(&self, id: &str, now: Timestamp, body: String) -> reqwest::RequestBuilder {
+        self.http
             .client
             .post(self.url.clone())
             .header("content-type", "application/json")
             .header("webhook-id", id)
             .header("webhook-timestamp", now.as_second())
-            .header("webhook-signature", self.sign(id, now.as_second(), &body));
-        http::send(request.body(body)).await
+            .header("webhook-signature", self.sign(id, now.as_second(), &body))
+            .body(body)
     }
 
     fn sign(&self, id: &str, second: i64, body: &str) -> String {

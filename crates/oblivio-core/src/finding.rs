@@ -171,9 +171,13 @@ fn may_hold_secret(section: &str, line: &str) -> bool {
             .flatten()
             .any(|word| strsim::osa_distance(&word, name) <= 1)
     };
-    let is_setting = ["state", "database", "events"].into_iter().any(is_of)
-        && line.contains('=')
-        && !section.contains("rules");
+    let is_setting =
+        ["state", "database", "events", "stores", "providers", "drill"].into_iter().any(is_of)
+            && !["erase", "kind", "id ", "when", "at ", "orphans"]
+                .iter()
+                .any(|key| line.starts_with(key))
+            && line.contains('=')
+            && !section.contains("rules");
     is_setting || ["://", "password=", "whsec_"].iter().any(|sign| line.contains(sign))
 }
 

@@ -2,6 +2,7 @@
 
 use crate::finding::Span;
 use crate::matching::{Equality, Inside, JsonPath};
+use crate::outlet::{Feed, FeedId};
 use crate::policy::{Action, Expr, Fragment, Stage};
 use crate::schema::{ColumnId, Index, Schema, Table, TableId};
 use crate::time::Period;
@@ -36,6 +37,10 @@ pub struct Plan {
     pub skips: Vec<Skip>,
     /// The tables whose deleted keys are kept for the application.
     pub recorded: Vec<TableId>,
+    /// The cells that stores and providers need.
+    pub feeds: Vec<Feed>,
+    /// For each of the policy's outlets, the feed of each template. `None` if one does not fit the schema.
+    pub outlets: Vec<Option<Vec<FeedId>>>,
     /// Whether the rules that revoke are all sound, even if others have errors.
     pub can_revoke: bool,
     /// The most rows in one transaction.

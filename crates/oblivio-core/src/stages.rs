@@ -43,6 +43,22 @@ impl Plan {
             .collect()
     }
 
+    /// For each reference, whether it lies on a way from the subject to rows of these tables.
+    pub fn references_to(&self, tables: &[TableId]) -> Vec<bool> {
+        let mut wanted = Vec::from_iter(
+            (0..self.tables.len())
+                .map(|table| tables.contains(&table) && table != self.subject.table),
+        );
+        self.spread(&mut wanted, |wanted, reference, parent| {
+            let leads_down = wanted[reference.table] && reference.rules.iter().any(Rule::can_erase);
+            let leads_up =
+                parent.is_some_and(|parent| wanted[parent]) && reference.has(Action::DeleteTarget);
+            [parent.filter(|_| leads_down), leads_up.then_some(reference.table)]
+                .map(|table| table.filter(|table| *table != self.subject.table))
+        });
+        self.references.iter().map(|reference| wanted[reference.table]).collect()
+    }
+
     /// Adds the tables that `next` names for each reference, until it names no new one.
     fn spread(
         &self,

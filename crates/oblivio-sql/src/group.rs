@@ -52,6 +52,8 @@ pub struct Group<'a> {
     pub(crate) notes: Notes,
     /// Whether this run has begun to change the data.
     pub(crate) has_begun: bool,
+    /// Whether it ends clocks, and so has nothing to do with the accounts themselves.
+    pub(crate) is_expiring: bool,
     /// The canonical keys of the accounts that are under a hold.
     pub(crate) held: HashSet<Key>,
     /// What has been committed so far.
@@ -103,6 +105,7 @@ impl<'a> Group<'a> {
             held,
             tally,
             has_begun: false,
+            is_expiring: false,
         };
         group.refresh(session).await?;
         group.find_holders(session).await?;

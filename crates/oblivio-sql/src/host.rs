@@ -93,7 +93,7 @@ pub struct Record {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress<'a> {
-    /// What is being done: `finding`, `erasing`, `waiting` or `scanning`.
+    /// What is being done: `finding`, `erasing`, `removing`, `waiting` or `scanning`.
     pub stage: &'static str,
     /// The table, if it is about one.
     pub table: &'a str,
@@ -103,7 +103,13 @@ pub struct Progress<'a> {
     pub total: Option<u64>,
 }
 
-impl Progress<'_> {
+impl<'a> Progress<'a> {
+    /// So many objects or users have been removed from this store or provider.
+    #[doc(hidden)]
+    pub fn outside(name: &'a str, done: u64) -> Self {
+        Self { stage: "removing", table: name, done, total: None }
+    }
+
     /// Nothing can be done for now, and it has been so for this long.
     #[doc(hidden)]
     pub fn waiting(elapsed: std::time::Duration) -> Self {

@@ -9,6 +9,7 @@ mod check;
 mod dialect;
 pub mod erase;
 mod error;
+pub mod feeds;
 mod group;
 mod host;
 mod notes;

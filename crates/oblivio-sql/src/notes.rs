@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use oblivio_core::outlet::FeedId;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
@@ -22,7 +23,14 @@ pub struct Note {
     pub lasting: bool,
 }
 
+const FED: &str = "fed ";
+
 impl Note {
+    /// Whether a store or a provider needs it.
+    pub fn is_for_outside(&self) -> bool {
+        self.topic.starts_with(FED)
+    }
+
     /// Whether it was made as the subject's own row went.
     pub fn is_of_departure(&self, plan: &Plan) -> bool {
         Topic::Gone(plan.subject.target).label(plan).is_some_and(|label| label == self.topic)
@@ -41,6 +49,8 @@ pub(crate) enum Topic {
     Written(Option<ReferenceId>),
     /// Values that `delete_target` may erase.
     Wanted(TargetId),
+    /// The cells of erased rows from which templates are filled.
+    Fed(FeedId),
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose figure must be redone.
@@ -72,6 +82,7 @@ impl Topic {
             Self::Written(Some(id)) => format!("written {}", reference(id)),
             Self::Written(None) => "tombstone".to_owned(),
             Self::Wanted(target) => format!("wanted {}", plan.targets[target].label),
+            Self::Fed(feed) => format!("{FED}{}", plan.feeds[feed].label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
                 format!("left {}", plan.targets[space.space.target].label)
@@ -98,7 +109,7 @@ impl Topic {
 
     fn is_lasting(self, plan: &Plan, rule: Option<u8>) -> bool {
         match self {
-            Self::Gone(_) | Self::Written(_) => true,
+            Self::Gone(_) | Self::Written(_) | Self::Fed(_) => true,
             // A row that was spared still points, and a later pass would find it.
             Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
                 plan.references[id].rules[usize::from(rule)].action == Action::Keep
@@ -112,6 +123,7 @@ impl Topic {
         let topics =
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
+        let topics = topics.chain((0..plan.feeds.len()).map(Self::Fed));
         let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));
         topics.filter_map(|topic| Some((topic.label(plan)?, topic))).collect()
     }

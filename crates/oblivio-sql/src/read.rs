@@ -92,7 +92,7 @@ impl<'a> Read<'a> {
         result.map(drop).map_err(|error| error.during(verb, &self.table.label))
     }
 
-    async fn among(
+    pub async fn among(
         &self,
         session: &mut Session<'_>,
         wanted: Among<'_>,

@@ -1,19 +1,21 @@
 //! `suspend`, `reinstate` and `revoke`: the steps alone, as for a stolen account.
 
 use oblivio_core::policy::Stage;
+use oblivio_sql::erase::Changes;
 use oblivio_sql::{Group, Session};
 
 use crate::admit::{Admitted, Meant, admit};
-use crate::case::{CaseState, Origin, What, describe};
+use crate::case::{CaseState, Origin, What};
 use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::events::{Event, EventKind};
 use crate::keys::{Named, parse_keys};
+use crate::outside::{self, Party, Reach, gives_access};
 use crate::request::{NO_ACCOUNT, NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
-use crate::steps::{Job, Reinstated, Site, error_of};
+use crate::steps::{Job, Reinstated, Site, describe_revocation, error_of};
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -50,6 +52,7 @@ impl Oblivio {
         origin.ensure_fits()?;
         let connected = self.connect(Need::Access).await?;
         let (_, key) = parse_keys(&connected.1.plan, &[id])?.remove(0);
+        self.ensure_connectors(gives_access)?;
         let mut site = Site::new(self, connected, State::open_or_create(self).await?);
         let (job, mut session) = site.job();
         let summaries = async {
@@ -85,17 +88,17 @@ impl Job<'_> {
             }
             (Step::Suspend, ..) => {
                 self.suspend(session, &[member], true).await.remove(0)?;
-                let warning =
-                    self.plan.subject.suspend.is_empty().then(|| NOTHING_TO_SUSPEND.to_owned());
+                let party = self.step_outside(session, member, step).await?.1;
+                let is_idle = self.plan.subject.suspend.is_empty() && party.outside.is_empty();
                 Ok(Done {
                     what: What::Suspended,
                     event: Some(EventKind::ProfileSuspended),
                     detail: "suspended, whatever becomes of the case".to_owned(),
-                    warning,
+                    warning: is_idle.then(|| NOTHING_TO_SUSPEND.to_owned()),
                 })
             }
             (Step::Reinstate, ..) => {
-                let outcome = self.reinstate(session, &member.key, true).await?;
+                let outcome = self.reinstate(session, &member.key, (true, false)).await?;
                 let (event, is_plain) = match &outcome {
                     Reinstated::Leaving => return Err(open(CaseState::Pending)),
                     Reinstated::Done(changed) => {
@@ -111,17 +114,12 @@ impl Job<'_> {
                 })
             }
             (Step::Revoke, ..) => {
-                let (journal, subjects) = (self.journal(), vec![member.subject.clone()]);
-                let mut group =
-                    Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
-                        .await
-                        .or_database()?;
-                if let Some(stop) = group.revoke(session).await.or_database()?.remove(0) {
-                    return Err(error_of(stop));
-                }
-                let warning =
-                    (!self.plan.has_stage(Stage::Revoke)).then(|| NOTHING_TO_REVOKE.to_owned());
-                let detail = format!("revoked its sessions: {}", describe(&group.changes(0)));
+                let (changes, party) = self.step_outside(session, member, step).await?;
+                let is_idle = !self.plan.has_stage(Stage::Revoke) && party.outside.is_empty();
+                let (detail, warning) = (
+                    describe_revocation(self.plan, &changes, Some(&party)),
+                    is_idle.then(|| NOTHING_TO_REVOKE.to_owned()),
+                );
                 Ok(Done {
                     what: What::Revoked,
                     event: Some(EventKind::SessionsRevoked),
@@ -130,6 +128,46 @@ impl Job<'_> {
                 })
             }
         }
+    }
+
+    /// Suspends at providers; or revokes there, in stores, and in the database.
+    async fn step_outside(
+        self,
+        session: &mut Session<'_>,
+        member: &Admitted,
+        step: Step,
+    ) -> Result<(Changes, Party)> {
+        // The keys of revoked rows are kept until the stores have been reached, in this run or the next.
+        let (journal, name, mut subject) = (
+            self.journal(),
+            [self.state.revocation_of(&member.key.canonical)],
+            member.subject.clone(),
+        );
+        journal.set_cases([Some(name[0].clone())]);
+        subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
+        let mut group = Group::new(session, self.plan, &journal, vec![subject], self.oblivio.now())
+            .await
+            .or_database()?;
+        let foreseen = group
+            .foresee(session, &outside::feeds(&journal, gives_access), None)
+            .await
+            .or_database()?;
+        let mut parties = [Party::new(0, uuid::Uuid::new_v4().to_string())];
+        if let Step::Suspend = step {
+            let keys = std::slice::from_ref(&member.key.canonical);
+            Reach { journal: &journal, group: &group, foreseen: &foreseen }
+                .suspend(session, self.state, (&mut parties, keys), false)
+                .await;
+        } else {
+            let stop = group.revoke(session).await.or_database().map(|mut stops| stops.remove(0));
+            Reach { journal: &journal, group: &group, foreseen: &foreseen }
+                .revoke(session, &mut parties)
+                .await;
+            stop?.map(error_of).or(parties[0].failure()).map_or(Ok(()), Err)?;
+            self.state.drop_notes(&name).await?;
+        }
+        let [party] = parties;
+        party.failure().map_or(Ok((group.changes(0), party)), Err)
     }
 
     async fn record_step(

@@ -12,6 +12,7 @@ use oblivio_sql::{Note, Session, Subject};
 use crate::case::{AccountKey, Case, CaseState};
 use crate::error::{OrDatabase, Result};
 use crate::journal::Journal;
+use crate::outside::Party;
 use crate::report::Report;
 use crate::state::Standing;
 
@@ -87,7 +88,9 @@ pub(crate) async fn admit(
     if let Some(state) = journal.state {
         (cases, standings) =
             (state.cases_of(&canonical).await?, state.standings(&canonical).await?);
-        let is_open = |case: &&Case| matches!(case.state, CaseState::Erasing | CaseState::Settling);
+        let is_open = |case: &&Case| {
+            matches!(case.state, CaseState::Pending | CaseState::Erasing | CaseState::Settling)
+        };
         let open: Vec<_> =
             cases.iter().flatten().filter(is_open).map(|case| case.id.clone()).collect();
         notes = state.notes_of(&open).await?;
@@ -233,6 +236,14 @@ impl Admitted {
 
     pub fn state(&self) -> Option<CaseState> {
         self.case.as_ref().map(|case| case.state)
+    }
+
+    /// The member at `subject` in its group, as the outside steps see it.
+    pub fn party(&self, subject: usize) -> Party {
+        match &self.case {
+            Some(case) => case.party(subject),
+            None => Party::new(subject, uuid::Uuid::new_v4().to_string()),
+        }
     }
 
     pub fn case_id(&self) -> Option<String> {

@@ -48,26 +48,49 @@ impl std::fmt::Debug for Checked {
     }
 }
 
-/// Holds the policy at `path` against the live schema, and against the state if there is one.
-/// Reads no row and changes nothing.
+/// How [`check_with`] works.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// Calls no store and no provider, and so needs none of their secrets.
+    pub offline: bool,
+}
+
+/// Holds the policy at `path` against the live schema, and against the state if there is one, and
+/// tries each store and provider. Reads no row and changes nothing.
 pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
+    check_with(path, &CheckOptions::default()).await
+}
+
+/// As [`check`], with options.
+pub async fn check_with(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Checked> {
     let config = Config::read(path.as_ref())?;
-    let opened = async { Connection::open(&config.address()?).await.or_database() }.await;
-    let mut connection = match opened {
-        Ok(connection) => connection,
-        // What is wrong with the file itself can be said without a database.
-        Err(_) if config.findings.has_errors() => {
-            return Ok(config.checked(config.findings.clone()));
-        }
-        Err(error) => return Err(error),
-    };
-    let checked = config.compile(&mut connection.session(), Need::Write).await;
-    connection.close().await;
-    let (_, checked) = checked?;
-    if checked.passes() {
-        Oblivio::of(config)?.check_settings().await?;
+    if !config.findings.has_errors() {
+        return Oblivio::of(config)?.check(options).await;
     }
-    Ok(checked)
+    // What is wrong with the file itself can be said without a database.
+    let opened = async { Connection::open(&config.address()?).await.or_database() }.await;
+    let Ok(mut connection) = opened else { return Ok(config.checked(config.findings.clone())) };
+    let compiled = config.compile(&mut connection.session(), Need::Write).await;
+    connection.close().await;
+    Ok(config.checked(compiled?.1))
+}
+
+impl Oblivio {
+    /// As [`check_with`], which also tries the application's own stores and providers.
+    pub async fn check(&self, options: &CheckOptions) -> Result<Checked> {
+        let mut connection = Connection::open(&self.address).await.or_database()?;
+        let compiled = self.config.compile(&mut connection.session(), Need::Write).await;
+        connection.close().await;
+        let (_, mut findings) = compiled?;
+        if !findings.has_errors() {
+            self.check_settings().await?;
+        }
+        if !options.offline {
+            self.try_connectors(&mut findings).await;
+        }
+        Ok(self.config.checked(findings))
+    }
 }
 
 /// Drafts a policy that is to be saved at `path`, from the foreign keys and names of the database
@@ -147,6 +170,7 @@ impl Config {
         decoder.read_to_string(&mut source).map_err(unreadable)?;
         let mut findings = Findings::default();
         let policy = Policy::parse(&source, &mut findings);
+        crate::outside::validate(&policy, &mut findings);
         Ok(Self {
             policy,
             digest: hex::encode(Sha256::digest(&bytes)),
@@ -205,7 +229,7 @@ impl Config {
         &self,
         session: &mut Session<'_>,
         need: Need,
-    ) -> Result<(Option<Compiled>, Checked)> {
+    ) -> Result<(Option<Compiled>, Findings)> {
         let schema = session.catalogue().await.or_database()?;
         let mut findings = self.findings.clone();
         let compiled = oblivio_core::compile(&self.policy, &schema, &mut findings);
@@ -214,12 +238,13 @@ impl Config {
                 .await
                 .or_database()?;
         }
-        Ok((compiled, self.checked(findings)))
+        Ok((compiled, findings))
     }
 
     /// The plan for the schema as it is now, as long as it is clear what an account is.
     pub async fn partial_plan(&self, session: &mut Session<'_>, need: Need) -> Result<Planned> {
-        let (compiled, mut checked) = self.compile(session, need).await?;
+        let (compiled, findings) = self.compile(session, need).await?;
+        let mut checked = self.checked(findings);
         checked.findings.retain(|finding| finding.severity == Severity::Error);
         match compiled.filter(|compiled| compiled.knows_accounts) {
             Some(Compiled { plan, .. }) => Ok(Planned {

@@ -117,6 +117,7 @@ impl Oblivio {
 
     /// Fails for a setting that would stop the work half-way.
     fn ensure_settings(&self, options: &EraseOptions) -> Result<()> {
+        self.ensure_connectors(|_| true)?;
         if self.has_clean_up() {
             self.webhook()?;
         }
@@ -161,6 +162,12 @@ impl Job<'_> {
         // All are reopened before any is erased, so the worker finishes them if this is cut short.
         while let Some(mut sighting) = self.sight(session, &after, true).await? {
             self.heed(&mut sighting).await?;
+            replayed.reports.extend(
+                sighting
+                    .unseen
+                    .take()
+                    .map(|error| Report { error: Some(error.to_string()), ..Report::default() }),
+            );
             let doubtful = sighting.doubtful.iter().filter_map(|member| member.case.as_ref());
             replayed
                 .reports

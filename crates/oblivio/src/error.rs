@@ -117,6 +117,11 @@ impl Error {
         Self::new(kind, cause, error.to_string())
     }
 
+    /// With the name of the store or the provider at which it happened.
+    pub(crate) fn within(self, outlet: &str) -> Self {
+        Self { message: format!("`{outlet}` failed: {}", self.message), ..self }
+    }
+
     /// The same failure, for the executor.
     pub(crate) fn into_database(self) -> oblivio_sql::Error {
         let kind = match self.cause {
@@ -125,6 +130,16 @@ impl Error {
             Cause::General | Cause::Race => oblivio_sql::ErrorKind::Disconnected,
         };
         oblivio_sql::Error::new(kind, self.message)
+    }
+}
+
+impl From<oblivio_connect::Error> for Error {
+    fn from(error: oblivio_connect::Error) -> Self {
+        if error.is_outage() {
+            Self::general(error.to_string())
+        } else {
+            Self::failed(error.to_string())
+        }
     }
 }
 

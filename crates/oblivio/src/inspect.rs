@@ -8,6 +8,7 @@ use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::Journal;
 use crate::keys::parse_keys;
+use crate::outside::{self, Errand, Reach};
 use crate::replica::verify;
 use crate::report::{Clocks, Report};
 use crate::service::Oblivio;
@@ -89,6 +90,16 @@ impl Oblivio {
             Group::new(session, plan, &journal, vec![subject], self.now()).await.or_database()?;
         let clocks = running_clocks(state.as_deref(), Vec::from_iter(report.case.clone())).await?;
         report.verdict = verify(session, &journal, (&mut group, &keys), &clocks, None).await?.pop();
+        let mut parties = [admitted.party(0)];
+        let foreseen = group
+            .foresee(session, &outside::feeds(&journal, |_| true), None)
+            .await
+            .or_database()?;
+        Reach { journal: &journal, group: &group, foreseen: &foreseen }
+            .visit(session, &mut parties, Errand::Verify, |_| true)
+            .await;
+        report.verdict.iter_mut().for_each(|verdict| parties[0].judge(verdict));
+        report.outside = std::mem::take(&mut parties[0].outside);
         report.changes.found =
             report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());
         (report.clocks, report.shared_identifiers) =
@@ -109,10 +120,12 @@ pub(crate) async fn preview(
 ) -> Result<Vec<Report>> {
     let (plan, mut subjects, mut own, mut reports) =
         (journal.plan, Vec::new(), Vec::new(), Vec::new());
+    let mut parties = Vec::new();
     for (mut member, refused) in members.into_iter().zip(refusals) {
         let mut report = Report { refused, ..Report::default() };
         member.describe(&mut report);
         if report.refused.is_none() {
+            parties.push(member.party(subjects.len()));
             subjects.push(member.take_subject());
             own.push(reports.len());
         }
@@ -143,10 +156,26 @@ pub(crate) async fn preview(
             .into_iter(),
         false => Vec::new().into_iter(),
     };
-    for (subject, at) in own.into_iter().enumerate() {
+    for (subject, &at) in own.iter().enumerate() {
         reports[at].refused = decision.refusal(subject).map(str::to_owned);
         reports[at].shared_identifiers = group.shared_identifiers(subject);
         reports[at].verdict = verdicts.next().filter(|_| reports[at].refused.is_none());
+    }
+    let foreseen = group
+        .foresee(session, &outside::feeds(journal, |_| true), Some(&decision))
+        .await
+        .or_database()?;
+    let reach = Reach { journal, group: &group, foreseen: &foreseen };
+    for (subject, refusal) in reach.refusals(&parties)? {
+        reports[own[subject]].refused.get_or_insert(refusal.to_string());
+    }
+    parties.retain(|party| reports[own[party.subject]].refused.is_none());
+    reach.visit(session, &mut parties, Errand::Plan, |_| true).await;
+    for party in parties {
+        let report = &mut reports[own[party.subject]];
+        report.changes.found |= party.outside.values().any(|outside| outside.erased > 0);
+        (report.error, report.outside) =
+            (party.failure().map(|error| error.to_string()), party.outside);
     }
     Ok(reports)
 }

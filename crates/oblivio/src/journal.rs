@@ -19,14 +19,20 @@ type Answer<'a, T> = BoxFuture<'a, oblivio_sql::Result<T>>;
 
 /// What a transaction is for, which decides what is checked and kept before it commits.
 pub(crate) enum Purpose<'a> {
-    /// Nothing is written, or only sessions go. Its notes would be stale by the time of the erasure.
+    /// Nothing is written, or only sessions go. Only notes for the outside are kept, since the
+    /// others would be stale by the time of the erasure.
     Access,
     /// The cases must still be under the lease, and nobody but these accounts under a hold.
     Erase(&'a Lease, Vec<AccountKey>),
-    /// The same, for rows whose clock has ended. Nothing is kept, since the case may be closed.
+    /// The same, for rows whose clock has ended. The case may be closed, so notes go under [`expiry_of`].
     Expire(&'a Lease, Vec<AccountKey>),
     /// The caller commits, so the entry waits here.
     Within(&'a Mutex<Entry>),
+}
+
+/// The name under which the end of a case's clocks keeps its notes.
+pub(crate) fn expiry_of(case: &str) -> String {
+    format!("expiry {case}")
 }
 
 pub(crate) struct Journal<'a> {
@@ -103,17 +109,21 @@ impl<'a> Journal<'a> {
                     .cloned();
                 fence = case.map(|case| (*lease, case));
             }
-            Purpose::Access => entry.notes.clear(),
+            Purpose::Access => {}
         }
-        if matches!(self.purpose, Purpose::Expire(..)) {
-            (entry.notes, entry.records) = Default::default();
-        }
+        let is_expiry = matches!(self.purpose, Purpose::Expire(..));
+        entry.notes.retain(|(_, note)| {
+            matches!(self.purpose, Purpose::Erase(..)) || note.is_for_outside()
+        });
+        entry.records.retain(|_| !is_expiry);
         if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
             let mut transaction = state.begin().await?;
             if let Some((lease, case)) = &fence {
                 transaction.ensure_leased(lease, case).await?;
             }
-            transaction.add_notes(&self.by_case(entry.notes)).await?;
+            let mut notes = self.by_case(entry.notes);
+            notes.iter_mut().filter(|_| is_expiry).for_each(|(case, _)| *case = expiry_of(case));
+            transaction.add_notes(&notes).await?;
             transaction.start_clocks(&self.by_case(entry.clocks)).await?;
             transaction.add_records(&self.by_case(entry.records)).await?;
             transaction.commit().await?;

@@ -60,6 +60,7 @@ mod events;
 mod inspect;
 mod journal;
 mod keys;
+mod outside;
 mod receipt;
 mod replica;
 mod report;
@@ -76,7 +77,7 @@ mod within;
 mod work;
 
 pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
-pub use config::{Checked, check, draft};
+pub use config::{CheckOptions, Checked, check, check_with, draft};
 pub use erase::{EraseOptions, Replayed};
 pub use error::{Error, ErrorKind};
 pub use events::{Event, EventKind};
@@ -88,6 +89,7 @@ pub use oblivio_core::finding::{Finding, Severity};
 pub use oblivio_sql::erase::{Changes, Counts, Step};
 pub use oblivio_sql::verify::{Coverage, Omission, Place, Verdict};
 pub use oblivio_sql::{Progress, Record};
+pub use outside::{OrphanOptions, Orphans, Outside};
 pub use receipt::Receipt;
 pub use report::{Clocks, Report, Status};
 pub use request::RequestOptions;
@@ -96,6 +98,15 @@ pub use state::{Hold, Imported};
 pub use status::{CaseFilter, Overview, Summary};
 pub use within::Transaction;
 pub use work::{Rehearsal, WorkOptions, Worked};
+
+/// For a store or a provider of the application's own: see [`Oblivio::with_store`] and
+/// [`Oblivio::with_provider`].
+pub mod connect {
+    pub use futures_util::future::BoxFuture;
+    pub use oblivio_connect::providers::{Abilities, Call, Presence, Provider};
+    pub use oblivio_connect::stores::{Object, Pages, Removal, Store, Target};
+    pub use oblivio_connect::{Error, Result};
+}
 
 /// Any error of the application's own.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::{Case, CaseState, Happening, Origin, Scan, What};
 use crate::error::{Error, Result};
 use crate::keys::Whom;
+use crate::outside::Outside;
 use crate::report::Clocks;
 use crate::service::Oblivio;
 use crate::state::State;
@@ -50,6 +51,8 @@ pub struct Receipt {
     pub steps: Vec<Happening>,
     /// The counts of all passes, by table.
     pub tables: BTreeMap<String, Counts>,
+    /// What was done in each store and at each provider.
+    pub outside: BTreeMap<String, Outside>,
     /// Whether a pass was cut short, so that some counts are those that it had planned.
     pub counts_are_estimated: bool,
     /// The rows that are kept until a period ends, and why.
@@ -141,6 +144,7 @@ pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
             .map(|happening| Happening { origin: Origin::default(), ..happening.clone() })
             .collect(),
         tables: case.changes.tables.clone(),
+        outside: case.outside.clone(),
         counts_are_estimated: case.is_estimated,
         retained: retained.to_vec(),
         kept: kept.collect(),

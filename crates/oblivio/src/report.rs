@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::case::{Case, CaseState};
 use crate::error::{Cause, Error, ErrorKind};
+use crate::outside::Outside;
 
 /// How a subject fared. Of several, the least decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +78,9 @@ pub struct Report {
     /// In a plan: the figures that would be redone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recounts: Vec<String>,
+    /// What was done in each store and at each provider, or in a plan would be.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub outside: BTreeMap<String, Outside>,
     /// The rows that are on a clock.
     pub clocks: Vec<Clocks>,
     /// The kind of each identifier that was not used, because another account has it too.
@@ -120,6 +124,9 @@ impl Report {
             _ if self.error.is_some() => Status::Failed,
             _ if self.refused.is_some() => Status::Refused,
             Some(verdict) if !verdict.is_clean() => Status::Residue,
+            _ if self.outside.values().any(|outside| outside.left > 0 && !outside.read_only) => {
+                Status::Residue
+            }
             _ => Status::Done,
         }
     }

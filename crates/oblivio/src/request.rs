@@ -11,6 +11,7 @@ use crate::case::{Case, CaseState, Duty, Origin};
 use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::keys::{Named, Whom, parse_keys, resolve};
+use crate::outside::gives_access;
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
@@ -70,6 +71,7 @@ impl Oblivio {
         let connected = self.connect(Need::Access).await?;
         let (positions, keys): (Vec<_>, Vec<_>) =
             parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
+        self.ensure_connectors(gives_access)?;
         let terms = Terms { window, origin: &options.origin, is_bulk: keys.len() > 1 };
         let mut site = Site::new(self, connected, State::open_or_create(self).await?);
         let (job, mut session) = site.job();
@@ -142,6 +144,22 @@ impl Job<'_> {
             key: member.key.clone(),
             case: member.case.clone(),
         }));
+        let with_case: Vec<_> = members
+            .iter()
+            .filter(|member| member.case.as_ref().is_some_and(Case::owes_access))
+            .map(|member| member.key.canonical.clone())
+            .collect();
+        if !self.plan.outlets.is_empty() && !with_case.is_empty() {
+            self.take_for_providers(&with_case).await?;
+            // A cancel or the worker may have come first.
+            let ids: Vec<_> =
+                members.iter().map(|member| member.case_id().unwrap_or_default()).collect();
+            for ((member, id), cases) in
+                members.iter_mut().zip(ids).zip(self.state.cases_of(&canonical).await?)
+            {
+                member.case = cases.into_iter().find(|case| case.id == id);
+            }
+        }
         let owes = |(at, member): &(usize, Admitted)| {
             results[*at].is_ok() && member.case.as_ref().is_some_and(Case::owes_access)
         };
@@ -157,13 +175,14 @@ impl Job<'_> {
                 Err(Error::failed(format!("the request is accepted, but the account's access has not ended yet; the worker will try again: {error}")))
             });
         }
+        let has_outside = self.oblivio.config.policy.outlets.iter().any(gives_access);
         let gaps = [
             (
                 self.misfit.is_some(),
                 "the policy does not fit the schema, and the erasure will wait until it does; run `oblivio check`",
             ),
-            (self.plan.subject.suspend.is_empty(), NOTHING_TO_SUSPEND),
-            (!self.plan.has_stage(Stage::Revoke), NOTHING_TO_REVOKE),
+            (self.plan.subject.suspend.is_empty() && !has_outside, NOTHING_TO_SUSPEND),
+            (!self.plan.has_stage(Stage::Revoke) && !has_outside, NOTHING_TO_REVOKE),
         ];
         let mut warnings: Vec<_> =
             gaps.into_iter().filter(|gap| gap.0).map(|gap| gap.1.to_owned()).collect();

@@ -12,6 +12,7 @@ use crate::case::{Happening, What};
 use crate::config::{Config, Need, Planned};
 use crate::error::{Error, OrDatabase, Result};
 use crate::events::Handler;
+use crate::outside::Connectors;
 use crate::state::State;
 
 /// A policy and the database that it is for. Clones are cheap.
@@ -29,6 +30,7 @@ pub struct Oblivio {
     pub(crate) fault: Option<Arc<dyn Fn(&'static str) -> bool + Send + Sync>>,
     pub(crate) subscribers: Vec<Handler>,
     pub(crate) cleaners: Vec<Handler>,
+    pub(crate) connectors: Connectors,
     pub(crate) webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
 }
 
@@ -75,6 +77,7 @@ impl Oblivio {
             fault: None,
             subscribers: Vec::new(),
             cleaners: Vec::new(),
+            connectors: Connectors::default(),
             webhook: Arc::default(),
         })
     }

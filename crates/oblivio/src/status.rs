@@ -11,6 +11,7 @@ use crate::case::{Attention, AttentionKind, Case, CaseState, Duty, Happening, Sc
 use crate::error::{Error, ErrorKind, Result};
 use crate::inspect::close;
 use crate::keys::{Named, Whom};
+use crate::outside::Outside;
 use crate::report::Status;
 use crate::service::Oblivio;
 use crate::state::{Hold, Standing, State};
@@ -54,6 +55,9 @@ pub struct Summary {
     pub undelivered: u64,
     /// The counts so far, by table.
     pub tables: BTreeMap<String, Counts>,
+    /// What has been done in each store and at each provider.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub outside: BTreeMap<String, Outside>,
     /// The last search for residue.
     pub scan: Option<Scan>,
     /// All that happened, oldest first.
@@ -121,6 +125,7 @@ impl Summary {
             closed_at: case.closed_at,
             attention: case.attention,
             tables: case.changes.tables,
+            outside: case.outside,
             scan: case.scan,
             history: case.history,
             ..summary

@@ -11,6 +11,7 @@ use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::{Journal, Purpose};
 use crate::keys::parse_keys;
+use crate::outside::{self, Reach};
 use crate::report::{Clocks, Report};
 use crate::service::Oblivio;
 use crate::state::State;
@@ -124,6 +125,19 @@ impl Job<'_> {
         let decision = group.decide(session).await.or_database()?;
         if let Some(why) = decision.refusal(0) {
             return Err(Error::refused(why));
+        }
+
+        let foreseen = group
+            .foresee(
+                session,
+                &outside::feeds(&journal, |outlet| outlet.is_store()),
+                Some(&decision),
+            )
+            .await
+            .or_database()?;
+        let reach = Reach { journal: &journal, group: &group, foreseen: &foreseen };
+        if let Some((_, refusal)) = reach.refusals(&[member.party(0)])?.pop() {
+            return Err(refusal);
         }
 
         let (attempt, transaction) =

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
-use oblivio::Severity;
+use oblivio::{CheckOptions, Severity};
 use serde_json::json;
 
-use crate::args::Init;
+use crate::args::{Check, Init};
 use crate::exit::{BadInput, Exit};
 use crate::output::Output;
 use crate::render::{BAD, GOOD, count, paint};
@@ -47,8 +47,10 @@ pub async fn init(policy: &Path, args: Init, output: Output) -> anyhow::Result<E
     Ok(Exit::Done)
 }
 
-pub async fn check(policy: &Path, output: Output) -> anyhow::Result<Exit> {
-    let checked = oblivio::check(policy).await?;
+pub async fn check(policy: &Path, args: Check, output: Output) -> anyhow::Result<Exit> {
+    let mut options = CheckOptions::default();
+    options.offline = args.offline;
+    let checked = oblivio::check_with(policy, &options).await?;
     output.findings(&checked);
     let warnings =
         checked.findings.iter().filter(|finding| finding.severity == Severity::Warning).count()

@@ -63,6 +63,7 @@ fn describe(worked: &Worked) -> String {
     let cases = Some(Vec::from_iter(cases).join(", ")).filter(|cases| !cases.is_empty());
     let sentences = [
         cases.map(|cases| format!("Cases: {cases}.")),
+        (worked.orphans > 0).then(|| format!("Removed {}.", count(worked.orphans, "orphan"))),
         (worked.delivered > 0).then(|| format!("Delivered {}.", count(worked.delivered, "event"))),
         (worked.failed > 0)
             .then(|| format!("{} failed, and will be tried again.", count(worked.failed, "step"))),
@@ -96,7 +97,8 @@ pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
     options.no_scan = args.no_scan;
     let replayed = context.open()?.replay(&options).await?;
     print(context, &replayed.reports, Mode::Erase);
-    let is_erased = |report: &&Report| report.state != Some(CaseState::Pending);
+    let is_erased =
+        |report: &&Report| report.state.is_some_and(|state| state != CaseState::Pending);
     let back = replayed.reports.iter().filter(is_erased).count();
     context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused }), || {
         let reused = match replayed.reused {

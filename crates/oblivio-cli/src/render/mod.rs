@@ -32,7 +32,7 @@ pub fn tally(mut classes: Vec<&str>) -> String {
 }
 
 /// Someone's own words, which must not move the cursor or pass for a line of ours.
-fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 

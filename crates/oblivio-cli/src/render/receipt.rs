@@ -3,7 +3,7 @@
 use oblivio::{Coverage, Receipt};
 
 use super::case::history;
-use super::report::{Mode, counts, scan};
+use super::report::{Mode, counts, outside, scan};
 use super::{NOTE, STRONG, count, paint, quote};
 
 pub fn receipt(receipt: &Receipt) -> String {
@@ -19,6 +19,7 @@ pub fn receipt(receipt: &Receipt) -> String {
     if receipt.counts_are_estimated {
         line(NOTE, "Counts:", "a pass was cut short, so some are those that it had planned");
     }
+    outside(&receipt.outside, Mode::Erase, &mut line);
     for clocks in &receipt.retained {
         let day = clocks.until.split('T').next().unwrap_or_default();
         line(

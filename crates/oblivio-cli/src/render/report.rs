@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::builder::styling::Style;
 use indicatif::HumanCount;
-use oblivio::{CaseState, Counts, Place, Report, Status, Step, Verdict};
+use oblivio::{CaseState, Counts, Outside, Place, Report, Status, Step, Verdict};
 
 use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
@@ -25,7 +25,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
     let mut lines = Vec::new();
     if !report.steps.is_empty() && report.changes.found {
         lines.push(tree(&report.steps));
-    } else if mode == Mode::Erase && report.changes.found {
+    } else if mode == Mode::Erase && report.changes.found && !report.changes.tables.is_empty() {
         lines.push(counts(&report.changes.tables));
     }
     let mut line = |style: Style, label: &str, text: &str| {
@@ -52,6 +52,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
     for (label, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
         line(STRONG, label, &items.join(", "));
     }
+    outside(&report.outside, mode, &mut line);
     for clocks in &report.clocks {
         let (rows, day) =
             (count(clocks.rows, "row"), clocks.until.split('T').next().unwrap_or_default());
@@ -129,6 +130,44 @@ pub fn report(report: &Report, mode: Mode) -> String {
     Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(' '))).join("\n")
 }
 
+pub(super) fn outside(
+    all: &BTreeMap<String, Outside>,
+    mode: Mode,
+    line: &mut impl FnMut(Style, &str, &str),
+) {
+    let is_plan = matches!(mode, Mode::Plan | Mode::Rehearse);
+    for (name, outside) in all {
+        let parts = [
+            (outside.erased, if is_plan { "to erase" } else { "erased" }),
+            (
+                outside.accepted,
+                if is_plan {
+                    "to delete, which it cannot confirm"
+                } else {
+                    "accepted for deletion, which it cannot confirm"
+                },
+            ),
+            (outside.notified, if is_plan { "to notify" } else { "notified" }),
+            (outside.absent, "unknown there"),
+            (outside.shared, "left to others"),
+            (
+                outside.left,
+                if outside.read_only { "left there, since it is read-only" } else { "still there" },
+            ),
+        ];
+        let parts: Vec<_> = parts
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, what)| format!("{} {what}", HumanCount(*number)))
+            .collect();
+        line(
+            STRONG,
+            &format!("{name}:"),
+            &if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") },
+        );
+    }
+}
+
 pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &str, &str)) {
     let residue = if mode == Mode::Plan { "Would be left:" } else { "Residue:" };
     let classes = [
@@ -138,7 +177,14 @@ pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &
     ];
     for (style, label, places) in classes {
         for Place { table, column, rows, .. } in places {
-            line(style, label, &format!("{table}.{column}, {}", count(*rows, "row")));
+            line(
+                style,
+                label,
+                &match column.contains('{') {
+                    true => format!("{table}, {rows} under {column}"),
+                    false => format!("{table}.{column}, {}", count(*rows, "row")),
+                },
+            );
         }
     }
     for omission in &verdict.skipped {

@@ -6,7 +6,7 @@ use crate::finding::{Findings, Severity, Span};
 use crate::matching::{Inside, JsonPath};
 use crate::naming::{Looks, Names};
 use crate::plan::{Plan, Suspect};
-use crate::policy::{Action, Policy, Stage};
+use crate::policy::{Action, Outlet, Policy, Role, Stage};
 use crate::schema::{ColumnId, TableId};
 
 impl Compiler<'_> {
@@ -172,12 +172,24 @@ impl Compiler<'_> {
 }
 
 /// Warns of the steps of a case that the policy leaves with nothing to do.
-pub(super) fn lifecycle(plan: &Plan, findings: &mut Findings) {
+pub(super) fn lifecycle(plan: &Plan, policy: &Policy, findings: &mut Findings) {
     let subject = &plan.subject;
     if findings.has_errors() {
         return;
     }
-    if subject.suspend.is_empty() {
+    // Billing stops renewals, and keeps nobody out.
+    let signs_in = |outlet: &&Outlet| !["stripe", "apple"].contains(&outlet.kind.as_str());
+    let roles = || policy.outlets.iter().filter(signs_in).map(|outlet| &outlet.role);
+    let is_suspended_outside = roles()
+        .any(|role| matches!(role, Role::Provider { read_only: false, skips_suspend: false, .. }));
+    let is_revoked_outside = roles().any(|role| {
+        matches!(
+            role,
+            Role::Provider { read_only: false, skips_revoke: false, .. }
+                | Role::Store { at_revoke: true, .. }
+        )
+    });
+    if subject.suspend.is_empty() && !is_suspended_outside {
         let message = "there is nothing to suspend, so an account works until it is erased";
         findings.warn(
             "no-suspend",
@@ -186,7 +198,7 @@ pub(super) fn lifecycle(plan: &Plan, findings: &mut Findings) {
             "add, for example, `suspend = { status = \"suspended\" }`",
         );
     }
-    if !plan.has_stage(Stage::Revoke) {
+    if !plan.has_stage(Stage::Revoke) && !is_revoked_outside {
         let message = "there is nothing to revoke, so sessions work until the account is erased";
         findings.warn(
             "no-revoke",

@@ -121,6 +121,7 @@ fn is_sweepable(plan: &Plan, reference: &Reference) -> bool {
     let is_leaf =
         plan.tables[id].targets.is_empty() && plan.spaces.iter().all(|space| space.members != id);
     is_leaf
+        && plan.feeds.iter().all(|feed| feed.table != id)
         && table.kind == TableKind::Table
         && table.triggers.is_none()
         && reference.indexed

@@ -3,6 +3,7 @@
 mod coverage;
 mod graph;
 mod lookup;
+mod outlets;
 mod references;
 mod shared;
 mod subject;
@@ -74,6 +75,9 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     let recorded = policy.events.iter().flat_map(|events| &events.records);
     let recorded = recorded.filter_map(|name| compiler.table(name, &name.span)).collect();
 
+    let mut feeds = Vec::new();
+    let outlets = policy.outlets.iter().map(|outlet| compiler.outlet(outlet, &mut feeds)).collect();
+
     let mut plan = Plan {
         schema: schema.clone(),
         subject,
@@ -86,6 +90,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         suspects: Vec::new(),
         skips,
         recorded,
+        feeds,
+        outlets,
         can_revoke,
         batch_rows: policy.batch_rows.unwrap_or(DEFAULT_BATCH_ROWS),
     };
@@ -95,7 +101,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     plan.references = compiler.references;
     graph::arrange(&mut plan, &erasable);
     writes::check_referenced_columns(&plan, compiler.findings);
-    coverage::lifecycle(&plan, compiler.findings);
+    outlets::check_erasable(&plan, &policy.outlets, compiler.findings);
+    coverage::lifecycle(&plan, policy, compiler.findings);
     plan.can_revoke &= coverage::covers_revoked_rows(&plan);
     Some(Compiled { plan, probes: compiler.probes, knows_accounts })
 }

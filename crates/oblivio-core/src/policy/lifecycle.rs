@@ -50,7 +50,12 @@ impl<'a> Reader<'a> {
         period.map(|period| period.value)
     }
 
-    fn limit(&mut self, node: Option<Node>) -> Option<u64> {
+    pub(super) fn flag(&mut self, node: Option<Node>) -> Option<bool> {
+        let node = node?;
+        node.get_ref().as_bool().or_else(|| self.mistyped(node, "true or false"))
+    }
+
+    pub(super) fn limit(&mut self, node: Option<Node>) -> Option<u64> {
         let node = node?;
         self.integer(node)?.try_into().ok().or_else(|| self.mistyped(node, "a number from 0"))
     }
@@ -80,13 +85,9 @@ impl<'a> Reader<'a> {
             let url = self.required(&fields, "url", node);
             Some((url?.value, self.required(&fields, "secret", node)?.value))
         });
-        let mut flag = |key| {
-            let node = fields.get(key)?;
-            node.get_ref().as_bool().or_else(|| self.mistyped(node, "true or false"))
-        };
         Events {
-            before_erase: flag("before_erase").unwrap_or(false),
-            subscriber: flag("subscriber").unwrap_or(webhook.is_none()),
+            before_erase: self.flag(fields.get("before_erase")).unwrap_or(false),
+            subscriber: self.flag(fields.get("subscriber")).unwrap_or(webhook.is_none()),
             webhook,
             records: self.names(fields.get("records")),
         }

@@ -2,6 +2,7 @@
 
 mod fragment;
 mod lifecycle;
+mod outlets;
 mod reader;
 mod rules;
 mod sections;
@@ -10,6 +11,7 @@ use std::ops::Deref;
 
 pub use fragment::Fragment;
 pub use lifecycle::{Events, Lifecycle};
+pub use outlets::{Orphans, Outlet, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Findings, Span};
@@ -57,6 +59,8 @@ pub struct Policy {
     pub lifecycle: Lifecycle,
     /// `[events]`, if given.
     pub events: Option<Events>,
+    /// `[stores]`, then `[providers]`.
+    pub outlets: Vec<Outlet>,
     /// `throttle.batch_rows`, if given.
     pub batch_rows: Option<usize>,
     pub(crate) subject: Option<Subject>,

@@ -7,7 +7,7 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 13] = [
+const SECTIONS: [&str; 15] = [
     "version",
     "database",
     "subject",
@@ -21,6 +21,8 @@ const SECTIONS: [&str; 13] = [
     "throttle",
     "lifecycle",
     "events",
+    "stores",
+    "providers",
 ];
 const MAX_BATCH_ROWS: i64 = 100_000;
 
@@ -63,6 +65,9 @@ impl<'a> Reader<'a> {
             scan_every: self.period(get(&scan, "every")),
             lifecycle: top.get("lifecycle").map(|node| self.lifecycle(node)).unwrap_or_default(),
             events: top.get("events").map(|node| self.events(node)),
+            outlets: ["stores", "providers"]
+                .map(|section| self.outlets(section, top.get(section)))
+                .concat(),
             batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),

@@ -96,6 +96,7 @@ impl Group<'_> {
         session: &mut Session<'_>,
         clocks: &[(usize, Clock)],
     ) -> Result<Vec<Expired>> {
+        self.is_expiring = true;
         let mut due: BTreeMap<TableId, Vec<_>> = BTreeMap::new();
         for (sought, (subject, _)) in self.seek(session, clocks).await?.into_iter().zip(clocks) {
             if let Sought::Found(table, key) = sought {

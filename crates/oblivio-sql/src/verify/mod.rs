@@ -29,11 +29,11 @@ use crate::session::Session;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Place {
-    /// The table.
+    /// The table, or a store or a provider, as in `stores.uploads`.
     pub table: String,
-    /// The column.
+    /// The column, or the template.
     pub column: String,
-    /// In how many rows.
+    /// In how many rows or objects.
     pub rows: u64,
 }
 
@@ -45,6 +45,13 @@ pub struct Omission {
     pub place: String,
     /// Why not.
     pub reason: String,
+}
+
+impl Place {
+    #[doc(hidden)]
+    pub fn new(table: String, column: String, rows: u64) -> Self {
+        Self { table, column, rows }
+    }
 }
 
 impl Omission {

@@ -105,7 +105,7 @@ impl Case {
         (self.changes.spaces, self.changes.empty_spaces) =
             (scrub_all(&self.changes.spaces), scrub_all(&self.changes.empty_spaces));
         (self.planned, self.within) = (None, None);
-        self.identifiers.clear();
+        (self.identifiers, self.deleted_users) = Default::default();
     }
 
     fn scrub_origin(&self, Origin { by, reason }: &Origin) -> Origin {

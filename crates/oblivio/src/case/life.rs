@@ -13,6 +13,7 @@ use super::{
     What, after,
 };
 use crate::events::{Event, EventKind};
+use crate::outside::{self, Party};
 
 /// When the first of the later passes runs, for requests that were under way during the erasure.
 const FIRST_PASS: SignedDuration = SignedDuration::from_secs(60);
@@ -45,6 +46,8 @@ impl Case {
             fingerprint: Fingerprint::new(),
             identifiers: BTreeSet::new(),
             changes: Changes::default(),
+            outside: Default::default(),
+            deleted_users: BTreeSet::new(),
             planned: None,
             is_estimated: false,
             scan: None,
@@ -70,6 +73,25 @@ impl Case {
         let detail = format!("requested, with {whose} cancel window of {window}");
         self.note_from(now, What::Requested, &detail, origin);
         self.schedule();
+    }
+
+    /// Its subject, at this position in a group, as the outside steps see it.
+    pub fn party(&self, subject: usize) -> Party {
+        let round = self
+            .history
+            .iter()
+            .filter(|happening| matches!(happening.what, What::Requested | What::Restored))
+            .count();
+        Party {
+            deleted: self.deleted_users.clone(),
+            ..Party::new(subject, format!("{}-{round}", self.id))
+        }
+    }
+
+    /// Adds what was done outside the database.
+    pub fn reached(&mut self, party: &Party) {
+        outside::add(&mut self.outside, &party.outside);
+        self.deleted_users.extend(party.deleted.iter().cloned());
     }
 
     pub fn is_due(&self, now: Timestamp) -> bool {
@@ -149,7 +171,7 @@ impl Case {
         (self.state, self.closed_at, self.attention) = (CaseState::Erasing, None, None);
         (self.returns, self.is_bulk) = (self.returns + 1, true);
         self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
-        (self.passes, self.accepted, self.is_key_taken) = Default::default();
+        (self.passes, self.accepted, self.is_key_taken, self.deleted_users) = Default::default();
         self.note(now, What::Restored, "found the account back, as after a restore");
         self.schedule();
     }
@@ -206,7 +228,7 @@ impl Case {
         self.schedule();
     }
 
-    fn end_pass(&mut self, changes: &Changes) {
+    pub fn end_pass(&mut self, changes: &Changes) {
         self.changes.add(changes);
         (self.planned, self.unsealed.has_ended_pass) = (None, true);
     }
@@ -268,7 +290,10 @@ impl Case {
 }
 
 fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
-    let residue = verdict.residue.iter().map(|place| format!("{}.{}", place.table, place.column));
+    let residue = verdict.residue.iter().map(|place| match place.column.contains('{') {
+        true => format!("{} {}", place.table, place.column),
+        false => format!("{}.{}", place.table, place.column),
+    });
     residue
         .chain(verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place)))
         .collect()

@@ -26,6 +26,7 @@ pub use origin::Origin;
 use serde::{Deserialize, Serialize};
 
 use crate::events::Event;
+use crate::outside::Outsides;
 
 /// A time that has always passed, wherever the clock has jumped to.
 pub(crate) const AT_ONCE: Timestamp = Timestamp::UNIX_EPOCH;
@@ -163,6 +164,9 @@ pub(crate) struct Case {
     pub fingerprint: Fingerprint,
     pub identifiers: BTreeSet<Identifier>,
     pub changes: Changes,
+    pub outside: Outsides,
+    /// Digests of the users that were deleted at providers.
+    pub deleted_users: BTreeSet<String>,
     /// What the pass that is under way set out to do.
     pub planned: Option<Changes>,
     /// Whether some counts are those that an interrupted pass had planned.

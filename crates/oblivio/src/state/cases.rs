@@ -215,6 +215,7 @@ impl Transaction<'_> {
             ),
             among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),
             among("DELETE FROM oblivio_suspensions WHERE key_digest", &erased, ""),
+            among("DELETE FROM oblivio_blocks WHERE key_digest", &erased, ""),
             among("DELETE FROM oblivio_notes WHERE case_id", &ended, ""),
             among("DELETE FROM oblivio_records WHERE case_id", &ended, ""),
         ];

@@ -58,6 +58,17 @@ CREATE INDEX oblivio_clocks_by_time ON oblivio_clocks (wake_at);
 
 CREATE TABLE oblivio_suspensions (key_digest {bytes} PRIMARY KEY, sealed {bytes} NOT NULL);
 
+-- What was switched off at providers.
+CREATE TABLE oblivio_blocks (
+    key_digest {bytes} NOT NULL,
+    user_digest {bytes} NOT NULL,
+    sealed {bytes} NOT NULL,
+    PRIMARY KEY (key_digest, user_digest)
+);
+
+-- Where the search for a store's orphans goes on.
+CREATE TABLE oblivio_bookmarks (store TEXT PRIMARY KEY, sealed {bytes} NOT NULL);
+
 CREATE TABLE oblivio_revocations (key_digest {bytes} PRIMARY KEY, revoked_at BIGINT NOT NULL);
 
 CREATE TABLE oblivio_holds (key_digest {bytes} PRIMARY KEY, sealed {bytes} NOT NULL);

@@ -152,7 +152,7 @@ impl State {
     /// live process has one of them.
     pub async fn take(&self, lease: &Lease, keys: &[Key]) -> Result<bool> {
         let (digests, own) = (self.digests(keys), text(&lease.id));
-        let head = "SELECT id, holder FROM oblivio_cases WHERE state <> 'cancelled' AND key_digest";
+        let head = "SELECT id, holder FROM oblivio_cases WHERE (state <> 'cancelled' OR wake_at IS NOT NULL) AND key_digest";
         let rivals = |rows: &Rows| {
             Vec::from_iter(
                 rows.iter()

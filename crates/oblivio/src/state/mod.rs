@@ -9,6 +9,7 @@ mod key;
 mod lease;
 mod ledger;
 mod notes;
+mod outside;
 mod queue;
 mod standing;
 mod store;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use oblivio_core::value::Value;
+use oblivio_core::value::{Key, Value};
 use oblivio_sql::{Note, Record, sql};
 
 use super::cases::texts;
-use super::transaction::inserts;
+use super::transaction::{among, inserts};
 use super::{State, Transaction, text};
 use crate::error::Result;
 
@@ -21,6 +21,19 @@ impl State {
             notes.entry(case).or_default().push(note);
         }
         Ok(notes)
+    }
+
+    /// Drops what was kept under these names, which stand for work that no open case covers.
+    pub async fn drop_notes(&self, names: &[String]) -> Result<()> {
+        let tables = ["notes", "records"].map(|table| {
+            among(sql!["DELETE FROM oblivio_", table, " WHERE case_id"], &texts(names), "")
+        });
+        self.write(tables.concat()).await.map(drop)
+    }
+
+    /// The name under which a revocation without a case keeps its notes.
+    pub fn revocation_of(&self, key: &Key) -> String {
+        format!("revocation {}", self.digest(key).to_text())
     }
 
     /// A case's records after the one with this number, each with its own.

@@ -80,7 +80,7 @@ impl State {
             let [suspension, revoked_at, hold] =
                 [0, 1, 2].map(|at| found[at].get(&Key::of([digest])));
             let context = digest.to_text();
-            let open = |sealed: &Value| {
+            let open = |sealed: &Value| -> Result<Suspension> {
                 Ok(Suspension {
                     stored: Some(sealed.clone()),
                     ..self.vault.unseal(&context, sealed)?

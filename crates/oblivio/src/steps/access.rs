@@ -2,21 +2,47 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use oblivio_core::plan::Source;
+use oblivio_core::plan::{Plan, Source};
 use oblivio_core::policy::Stage;
 use oblivio_sql::accounts::{self, Identifier};
-use oblivio_sql::erase::Stop;
+use oblivio_sql::erase::{Changes, Stop};
 use oblivio_sql::{Group, Session, switch};
 
 use super::{Job, Stall};
 use crate::admit::Admitted;
 use crate::case::{AttentionKind, CaseState, Duty, describe};
 use crate::error::{Error, OrDatabase, Result};
+use crate::outside::{self, Party, Reach, gives_access};
 
 pub(crate) fn error_of(stop: Stop) -> Error {
     match stop {
         Stop::Refused(why) => Error::refused(why),
         Stop::Failed(error) => Error::of_database(error),
+    }
+}
+
+fn places(party: Option<&Party>) -> Option<String> {
+    let names = Vec::from_iter(party?.outside.keys().map(String::as_str));
+    (!names.is_empty()).then(|| format!("at {}", names.join(", ")))
+}
+
+fn describe_suspension(plan: &Plan, party: Option<&Party>) -> String {
+    match (plan.subject.suspend.is_empty(), places(party)) {
+        (true, None) => "suspended nothing, since the policy has no `suspend`".to_owned(),
+        (true, Some(places)) => format!("suspended the account {places}"),
+        (false, None) => "suspended the account".to_owned(),
+        (false, Some(places)) => format!("suspended the account, also {places}"),
+    }
+}
+
+pub(crate) fn describe_revocation(plan: &Plan, changes: &Changes, party: Option<&Party>) -> String {
+    match (plan.has_stage(Stage::Revoke), places(party)) {
+        (false, None) => "revoked nothing, since no rule has `at = \"revoke\"`".to_owned(),
+        (false, Some(places)) => format!("revoked its sessions {places}"),
+        (true, None) => format!("revoked its sessions: {}", describe(changes)),
+        (true, Some(places)) => {
+            format!("revoked its sessions: {}; also {places}", describe(changes))
+        }
     }
 }
 
@@ -38,6 +64,16 @@ impl Job<'_> {
             .or_database()?;
         let all = Vec::from_iter(0..members.len());
         let failures = self.end_access_in(session, &mut group, (members, &all), true).await?;
+        if !self.plan.feeds.is_empty() {
+            let mut notes = self
+                .state
+                .notes_of(&Vec::from_iter(members.iter().filter_map(Admitted::case_id)))
+                .await?;
+            for member in members.iter_mut() {
+                member.subject.notes =
+                    member.case_id().and_then(|id| notes.remove(&id)).unwrap_or_default();
+            }
+        }
         let failed = members
             .iter()
             .zip(&failures)
@@ -74,14 +110,43 @@ impl Job<'_> {
         let suspended =
             self.suspend(session, &Vec::from_iter(on.iter().map(|at| &members[*at])), false).await;
         on.iter().zip(suspended).for_each(|(at, result)| failures[*at] = result.err());
+        let owing = |duty| {
+            let owes = |at: &&usize| {
+                members[**at].case.as_ref().is_some_and(|case| case.owes.contains(&duty))
+            };
+            Vec::from_iter(leaving.iter().filter(owes).map(|at| members[*at].party(*at)))
+        };
+        let (mut blocked, mut signed_out, journal) =
+            (owing(Duty::Suspend), owing(Duty::Revoke), self.journal());
+        let feeds = outside::feeds(&journal, |outlet| {
+            gives_access(outlet) && !(blocked.is_empty() && signed_out.is_empty())
+        });
+        let foreseen = group.foresee(session, &feeds, None).await.or_database()?;
+        let keys: Vec<_> =
+            blocked.iter().map(|party| members[party.subject].key.canonical.clone()).collect();
+        Reach { journal: &journal, group, foreseen: &foreseen }
+            .suspend(session, self.state, (&mut blocked, &keys), true)
+            .await;
+        blocked.iter().for_each(|party| {
+            failures[party.subject] = failures[party.subject].take().or(party.failure())
+        });
         let suspended_at = self.oblivio.now();
         let written = self.names_written(session, members, &on).await?;
 
         // An account that could not be suspended has all the more need of this.
-        let unrevoked = match group.revoke(session).await.or_database() {
+        let mut unrevoked: Vec<_> = match group.revoke(session).await.or_database() {
             Ok(stops) => stops.into_iter().map(|stop| stop.map(error_of)).collect(),
             Err(error) => vec![Some(error); members.len()],
         };
+        Reach { journal: &journal, group, foreseen: &foreseen }
+            .revoke(session, &mut signed_out)
+            .await;
+        signed_out.iter().for_each(|party| {
+            unrevoked[party.subject] = unrevoked[party.subject].take().or(party.failure())
+        });
+        let [blocked, signed_out] = [blocked, signed_out].map(|parties| {
+            HashMap::<_, _>::from_iter(parties.into_iter().map(|party| (party.subject, party)))
+        });
         let now = self.oblivio.now();
         let ids: Vec<_> = leaving.iter().filter_map(|at| members[*at].case_id()).collect();
         let mut transaction = self.state.begin().await?;
@@ -95,21 +160,16 @@ impl Job<'_> {
                 case.fulfil(
                     suspended_at,
                     Duty::Suspend,
-                    match plan.subject.suspend.is_empty() {
-                        true => "suspended nothing, since the policy has no `suspend`",
-                        false => "suspended the account",
-                    },
+                    &describe_suspension(plan, blocked.get(&at)),
                 );
             }
+            signed_out.get(&at).into_iter().for_each(|party| case.reached(party));
             // Until it is suspended, it can sign in again.
             if failures[at].is_none() && unrevoked[at].is_none() {
                 case.fulfil(
                     now,
                     Duty::Revoke,
-                    &match plan.has_stage(Stage::Revoke) {
-                        true => format!("revoked its sessions: {}", describe(&changes)),
-                        false => "revoked nothing, since no rule has `at = \"revoke\"`".to_owned(),
-                    },
+                    &describe_revocation(plan, &changes, signed_out.get(&at)),
                 );
             }
             if at_once {

@@ -19,11 +19,13 @@ impl Pass<'_> {
         &mut self,
         session: &mut oblivio_sql::Session<'_>,
         decision: &Decision,
+        traced: &[usize],
     ) -> Result<Vec<(usize, Error)>> {
         let (job, now) = (self.job, self.job.oblivio.now());
         let mut wanted = self.live();
         wanted.retain(|at| {
             decision.has_work(*at)
+                || traced.binary_search(at).is_ok()
                 || self.members[*at].state().is_some_and(|state| state != CaseState::Closed)
         });
         if wanted.is_empty() {

@@ -68,9 +68,15 @@ impl Job<'_> {
                     Some("the application erased it in a transaction of its own"),
                     &Origin::default(),
                 );
-                case.fulfil(now, Duty::Suspend, "the account ended with that transaction");
-                case.fulfil(now, Duty::Revoke, "its sessions ended with that transaction");
-                case.settle(now, &changes, self.oblivio.config.policy.lifecycle.token_lifetime);
+                if self.plan.outlets.is_empty() {
+                    case.fulfil(now, Duty::Suspend, "the account ended with that transaction");
+                    case.fulfil(now, Duty::Revoke, "its sessions ended with that transaction");
+                    case.settle(now, &changes, self.oblivio.config.policy.lifecycle.token_lifetime);
+                } else {
+                    // The worker takes the steps outside the database.
+                    case.owes.remove(&Duty::BeforeErase);
+                    case.end_pass(&changes);
+                }
                 transaction.add_notes(&of_case(id, notes)).await?;
                 transaction.start_clocks(&of_case(id, clocks)).await?;
                 transaction.add_records(&of_case(id, records)).await?;

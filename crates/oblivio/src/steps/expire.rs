@@ -1,15 +1,17 @@
 //! Ends the clocks whose time has come.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
 use oblivio_sql::erase::Expired;
+use oblivio_sql::feeds::Foreseen;
 use oblivio_sql::{Clock, Group, Session, Subject};
 
 use super::{HELD, Job, error_of};
 use crate::case::{AttentionKind, Case, What, after, describe};
 use crate::error::{Cause, Error, OrDatabase, Result};
-use crate::journal::{Journal, Purpose};
+use crate::journal::{Journal, Purpose, expiry_of};
+use crate::outside::{Errand, Party, Reach};
 use crate::report::Report;
 
 /// How long clocks wait whose rows could not be erased.
@@ -65,12 +67,14 @@ impl Job<'_> {
         let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
         let journal = Journal { purpose: Purpose::Expire(self.lease, held), ..self.journal() };
         journal.set_cases(ids.iter().cloned().map(Some));
+        let names: Vec<_> = ids.iter().map(|id| expiry_of(id)).collect();
+        let mut notes = self.state.notes_of(&names).await?;
         let subject = |case: &Case| Subject {
             key: case.key.value.clone(),
             row: None,
             is_tombstone: false,
             identifiers: Vec::new(),
-            notes: Vec::new(),
+            notes: notes.remove(&expiry_of(&case.id)).unwrap_or_default(),
             is_closed: true,
         };
         let mut group =
@@ -79,8 +83,31 @@ impl Job<'_> {
                 .or_database()?;
         group.protect(&protected);
         let outcomes = group.expire(session, &wanted).await;
+        let mut parties = Vec::from_iter(
+            BTreeSet::from_iter(wanted.iter().map(|(at, _)| *at))
+                .into_iter()
+                .map(|at| cases[at].party(at)),
+        );
+        Reach { journal: &journal, group: &group, foreseen: &Foreseen::default() }
+            .visit(session, &mut parties, Errand::Erase, |_| true)
+            .await;
+        // The clocks stay until the rows' objects have gone too.
+        let is_locked = |party: &Party| {
+            (!party.residue.is_empty()).then(|| Error::refused("an object of theirs is locked"))
+        };
+        let failures: HashMap<_, _> = parties
+            .iter()
+            .filter_map(|party| Some((party.subject, party.failure().or(is_locked(party))?)))
+            .collect();
+        let done = parties.iter().filter(|party| {
+            !self.plan.outlets.is_empty() && !failures.contains_key(&party.subject)
+        });
+        self.state
+            .drop_notes(&Vec::from_iter(done.map(|party| names[party.subject].clone())))
+            .await?;
         for (position, (at, clock)) in wanted.iter().enumerate() {
             match outcomes.as_ref().map(|outcomes| &outcomes[position]) {
+                _ if failures.contains_key(at) => endings[*at].leave(clock, failures[at].clone()),
                 Ok(Expired::Left(stop)) => endings[*at].leave(clock, error_of(stop.clone())),
                 Ok(expired) => {
                     endings[*at].ended.push(clock);

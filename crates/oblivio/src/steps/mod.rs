@@ -8,6 +8,7 @@ mod advance;
 mod begin;
 mod confirm;
 mod expire;
+mod outside;
 mod parts;
 mod pass;
 mod restore;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-pub(crate) use access::error_of;
+pub(crate) use access::{describe_revocation, error_of};
 pub(crate) use advance::{DOUBT, HELD, SWITCHED_ON};
 pub(crate) use begin::brake;
 pub(crate) use confirm::STILL_OPEN;
@@ -148,6 +149,16 @@ impl<'a> Job<'a> {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         Ok(())
+    }
+
+    /// As [`Job::take`], if providers are to be called. No lock keeps those calls in order.
+    pub async fn take_for_providers(self, keys: &[Key]) -> Result<()> {
+        if self.oblivio.config.policy.outlets.iter().all(|outlet| outlet.is_store()) {
+            return Ok(());
+        }
+        // Whoever waits holds nothing, so two processes cannot wait for each other.
+        self.state.release(self.lease).await?;
+        self.take(keys).await
     }
 
     /// Delivers the events about these accounts. Returns a warning if the worker will have to.

@@ -142,8 +142,13 @@ impl Pass<'_> {
     ) -> Result<()> {
         let job = self.job;
         let mut decision = self.decide(session, group).await?;
+        let refused = self.unsafe_members(session, group, &decision).await?;
+        if self.drop_out(group, refused) {
+            decision = self.decide(session, group).await?;
+        }
         group.remember(&decision);
-        let late = self.begin(session, &decision).await?;
+        let traced = self.traced_members(session, group, &decision).await;
+        let late = self.begin(session, &decision, &traced).await?;
         // Whoever drops out stays, and so may inherit a space or keep it from being empty.
         let mut is_stale = self.drop_out(group, late);
         journal.set_cases(self.members.iter().zip(&self.stops).map(|(member, stop)| {
@@ -181,6 +186,7 @@ impl Pass<'_> {
                 stop => super::access::error_of(stop),
             });
         }
+        self.erase_outside(session, group).await?;
         self.record(session, &withdrawn).await
     }
 
@@ -191,6 +197,7 @@ impl Pass<'_> {
             && self.job.plan.subject.suspend.is_empty()
             && oblivio.channels().is_empty()
             && !oblivio.has_clean_up()
+            && self.job.plan.outlets.is_empty()
     }
 
     /// Runs `before_erase`. Returns the members for which it failed.

@@ -6,9 +6,12 @@ use oblivio_sql::{Group, Host, Moment, Session, accounts};
 
 use super::Job;
 use super::advance::{DOUBT, SWITCHED_ON};
+use super::outside::has_traces;
 use crate::admit::{Admitted, Meant, Obstacle, admit, admit_cases};
 use crate::case::{AttentionKind, Case, CaseState};
-use crate::error::{OrDatabase, Result};
+use crate::error::{Error, OrDatabase, Result};
+use crate::outside::{Errand, Party, Reach};
+use oblivio_sql::feeds::Foreseen;
 
 /// What a slice of the ledger showed.
 #[derive(Default)]
@@ -21,6 +24,8 @@ pub(crate) struct Sighting {
     pub doubtful: Vec<Admitted>,
     /// How many keys belong to later accounts.
     pub reused: u64,
+    /// Why a store could not be looked at, if one could not.
+    pub unseen: Option<Error>,
     /// Where the next slice begins.
     pub last: String,
 }
@@ -89,10 +94,18 @@ impl Job<'_> {
                 .await
                 .or_database()?;
             let decision = group.decide(session).await.or_database()?;
-            let found = absent
-                .into_iter()
-                .enumerate()
-                .filter(|(at, _)| decision.has_work(*at) || decision.refusal(*at).is_some());
+            // A provider is not in the application's backups, and a store can be.
+            let mut parties: Vec<_> =
+                absent.iter().enumerate().map(|(at, member)| member.party(at)).collect();
+            Reach { journal: &journal, group: &group, foreseen: &Foreseen::default() }
+                .visit(session, &mut parties, Errand::Plan, |outlet| outlet.is_store())
+                .await;
+            sighting.unseen = parties.iter().find_map(Party::failure);
+            let found = absent.into_iter().enumerate().filter(|(at, _)| {
+                decision.has_work(*at)
+                    || decision.refusal(*at).is_some()
+                    || has_traces(&parties[*at])
+            });
             sighting.back.extend(found.map(|(_, member)| member));
         }
         Ok(Some(sighting))

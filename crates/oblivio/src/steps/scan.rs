@@ -55,6 +55,7 @@ impl Pass<'_> {
             );
             report.verdict = Some(verdict);
         }
+        self.verify_outside(session, group).await;
         if self.driver.is_worker() && job.oblivio.config.policy.scan_every.is_some() {
             job.state.note_scan(at).await?;
         }
@@ -80,6 +81,9 @@ impl Pass<'_> {
             let is_ours = case.state == CaseState::Settling
                 && case.unsealed.holder.as_ref() == Some(&job.lease.id);
             let Some(verdict) = report.verdict.clone().filter(|_| is_ours) else { return };
+            for (name, seen) in &report.outside {
+                case.outside.entry(name.clone()).or_insert_with(|| seen.clone()).left = seen.left;
+            }
             let may_close = case.scanned(now, Scan { at: began, on_replica, verdict })
                 && case.passes.is_empty()
                 && self.driver.is_worker();

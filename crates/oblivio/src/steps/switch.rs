@@ -12,6 +12,7 @@ use super::{Job, Parts, Stall};
 use crate::admit::Admitted;
 use crate::case::{AccountKey, AttentionKind, Case, CaseState, Duty};
 use crate::error::{Error, OrDatabase, Result};
+use crate::outside::Block;
 use crate::state::Suspension;
 
 const LOCK_WAIT: Duration = Duration::from_millis(500);
@@ -123,13 +124,32 @@ impl Job<'_> {
         self,
         session: &mut Session<'_>,
         key: &AccountKey,
-        by_operator: bool,
+        (by_operator, is_leased): (bool, bool),
     ) -> Result<Reinstated> {
-        let result = self.reinstate_locked(session, key, by_operator).await;
-        if result.is_err() {
-            session.rollback().await;
+        let outcome = match self.reinstate_locked(session, key, by_operator).await {
+            Ok(Reinstated::Leaving) => return Ok(Reinstated::Leaving),
+            Ok(outcome) => outcome,
+            Err(error) => {
+                session.rollback().await;
+                return Err(error);
+            }
+        };
+        if !self.plan.outlets.is_empty() && !is_leased {
+            self.take_for_providers(std::slice::from_ref(&key.canonical)).await?;
         }
-        result
+        // Someone whom an operator keeps out stays out, and pays as before.
+        let lifted = Block::lift_all(
+            &self.journal(),
+            self.state,
+            &key.canonical,
+            matches!(outcome, Reinstated::Banned),
+        )
+        .await?;
+        Ok(if matches!(outcome, Reinstated::WasOn) && !lifted.is_empty() {
+            Reinstated::Done(Vec::new())
+        } else {
+            outcome
+        })
     }
 
     async fn reinstate_locked(
@@ -180,7 +200,14 @@ impl Job<'_> {
         session: &mut Session<'_>,
         case: &Case,
     ) -> Result<Option<Case>> {
-        let outcome = match self.reinstate(session, &case.key, false).await {
+        let outcome = match self
+            .reinstate(
+                session,
+                &case.key,
+                (false, case.unsealed.holder.as_ref() == Some(&self.lease.id)),
+            )
+            .await
+        {
             Ok(outcome) => outcome,
             Err(error) => {
                 self.stall(&Vec::from_iter(Stall::of_error(case, &error))).await?;

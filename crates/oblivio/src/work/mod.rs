@@ -44,6 +44,8 @@ pub struct Worked {
     pub closed: u64,
     /// Cases for which a retention period ended.
     pub expired: u64,
+    /// Orphans that it removed from stores.
+    pub orphans: u64,
     /// Events that it delivered.
     pub delivered: u64,
     /// Cases that could not go on, and need attention.
@@ -78,6 +80,7 @@ impl Oblivio {
             logger(notice);
         });
         self.webhook()?;
+        self.ensure_connectors(|_| true)?;
         self.config.replica_address()?;
         let state = oblivio.state_for_worker().await?;
         let (lease, is_stopping) = (state.lease(), AtomicBool::new(false));
@@ -146,7 +149,8 @@ impl Worker<'_> {
         self.state.reap(&[]).await?;
         self.state.skip_pauses(self.oblivio.now()).await?;
         self.sweep().await?;
-        self.turn().await
+        self.turn().await?;
+        self.sweep_stores().await
     }
 
     async fn for_ever(self) -> Result<()> {
@@ -185,6 +189,7 @@ impl Worker<'_> {
             let start = Instant::now();
             self.state.ensure_bound().await?;
             self.sweep().await?;
+            self.sweep_stores().await?;
             *sweep_at = Instant::now() + BETWEEN_SWEEPS.max(start.elapsed() * 50);
         }
         match self.state.has_work(&self.oblivio.own_channels(), self.oblivio.now()).await? {

@@ -13,10 +13,12 @@ use crate::config::{Need, Planned};
 use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, ErrorKind, OrDatabase, Result};
 use crate::events::Courier;
+use crate::outside::Orphans;
 use crate::report::Report;
 use crate::service::Oblivio;
 use crate::state::{Lease, Queue, State};
 use crate::steps::{Driver, Job, Stall};
+use oblivio_core::policy::Role;
 
 #[derive(Clone, Copy)]
 pub(super) struct Worker<'a> {
@@ -81,6 +83,38 @@ impl<'a> Worker<'a> {
             let switched_on = job.watch_pending(&mut session).await?;
             self.worked().waiting +=
                 switched_on.iter().filter(|case| !case.is_due(now)).count() as u64;
+            connection.close().await;
+            Ok(())
+        };
+        swept.await.or_else(|error| self.survive(error))
+    }
+
+    /// Removes orphans where the policy asks.
+    pub async fn sweep_stores(self) -> Result<()> {
+        if !self
+            .oblivio
+            .config
+            .policy
+            .outlets
+            .iter()
+            .any(|outlet| matches!(outlet.role, Role::Store { orphans: Some(_), .. }))
+        {
+            return Ok(());
+        }
+        let swept = async {
+            let (mut connection, planned) = self.oblivio.connect(Need::Read).await?;
+            for run in
+                Orphans::sweep(&mut connection.session(), &self.job(&planned).journal(), self.state)
+                    .await?
+            {
+                self.worked().orphans += run.removed;
+                run.refused.into_iter().for_each(|why| {
+                    self.oblivio.warn(format!("`{}` was not swept: {why}", run.store))
+                });
+                run.error
+                    .into_iter()
+                    .for_each(|error| self.fail(&Error::failed(error).within(&run.store)));
+            }
             connection.close().await;
             Ok(())
         };

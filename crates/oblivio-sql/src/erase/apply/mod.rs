@@ -16,6 +16,7 @@ use super::marks::{Fate, MarkId};
 use super::survey::{Seeds, Survey};
 use super::tally::Event;
 use crate::error::{Error, Result};
+use crate::feeds::read_cells;
 use crate::group::{Group, Owner};
 use crate::host::Entry;
 use crate::notes::{Notes, Topic};
@@ -192,6 +193,7 @@ impl Transaction<'_> {
             {
                 return Ok(Some(rows[done..].to_vec()));
             }
+            self.note_cells(session, found, group).await?;
             match found.marks[group[0]].fate {
                 Fate::Deleted => self.delete(session, found, group).await?,
                 _ => self.write_tombstones(session, found).await?,
@@ -199,6 +201,31 @@ impl Transaction<'_> {
             done += group.len();
         }
         Ok(None)
+    }
+
+    /// Notes what stores and providers need of rows that are about to go.
+    async fn note_cells(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &Marked,
+        rows: &[MarkId],
+    ) -> Result<()> {
+        for (id, feed) in self.plan.feeds.iter().enumerate() {
+            let is_wanted = |row: &&MarkId| {
+                let mark = &found.marks[**row];
+                mark.table() == feed.table
+                    && (mark.fate == Fate::Deleted || found.tombstones.contains(row))
+            };
+            let rows = rows
+                .iter()
+                .filter(is_wanted)
+                .map(|row| (self.key_now(found, *row), found.marks[*row].owner))
+                .collect();
+            for (owner, cells) in read_cells(session, self.plan, feed, rows).await? {
+                self.work.notes.add(Topic::Fed(id), cells, owner);
+            }
+        }
+        Ok(())
     }
 
     fn key_now(&self, found: &Marked, id: MarkId) -> Key {

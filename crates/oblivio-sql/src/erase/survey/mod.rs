@@ -45,6 +45,7 @@ pub(crate) struct Survey<'a> {
     stage: Option<Stage>,
     /// For each reference, whether it is searched.
     relevant: Vec<bool>,
+    is_partial: bool,
     found: Marked,
     /// For each target, the rows whose children are wanted: erased ones, then those on a clock.
     parents: Vec<[Vec<MarkId>; 2]>,
@@ -78,6 +79,7 @@ impl<'a> Survey<'a> {
             follow,
             sweeps: false,
             stage: None,
+            is_partial: false,
             relevant: vec![true; plan.references.len()],
             found: Marked::default(),
             parents: vec![Default::default(); plan.targets.len()],
@@ -97,7 +99,17 @@ impl<'a> Survey<'a> {
 
     /// Follows only the rules that lead to those of `stage`, or from them.
     pub fn at(self, stage: Stage) -> Self {
-        Self { stage: Some(stage), relevant: self.plan.references_at(stage), ..self }
+        Self {
+            stage: Some(stage),
+            is_partial: true,
+            relevant: self.plan.references_at(stage),
+            ..self
+        }
+    }
+
+    /// Follows only the rules that lead to rows of these tables.
+    pub fn towards(self, tables: &[TableId]) -> Self {
+        Self { is_partial: true, relevant: self.plan.references_to(tables), ..self }
     }
 
     /// Follows the rules from the seeds until they reach nothing new.
@@ -116,7 +128,7 @@ impl<'a> Survey<'a> {
             }
         }
         // Of a part of the rules, it cannot be said who would lose by them.
-        if self.stage.is_none() || self.locking() {
+        if !self.is_partial {
             self.find_refusals(session).await?;
             self.drop_what_is_done(session).await?;
             self.count_others(session).await?;

@@ -1,0 +1,180 @@
+//! Looks for a group's users at a provider, and deletes them.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use futures_util::future::join_all;
+use oblivio_connect::providers::{Call, Presence, Provider};
+use oblivio_core::policy::{Outlet, Role};
+use oblivio_core::template::Template;
+use oblivio_sql::{Host, Moment, Session};
+
+use super::{Errand, Party, Reach, survivors};
+use crate::error::{Cause, Error, OrDatabase, Result};
+use crate::journal::Journal;
+
+/// Services limit their rate, and a free plan's is low.
+pub(super) const CALLS_AT_ONCE: usize = 4;
+
+/// A party's user at one provider.
+pub(super) struct User<'a> {
+    pub party: usize,
+    pub id: String,
+    pub template: &'a Template,
+    /// Stands for the user in the state.
+    pub digest: String,
+    /// The idempotency key of suspending. The other steps add a suffix.
+    pub operation: String,
+}
+
+enum Found {
+    Erased,
+    Accepted,
+    Absent,
+    Left,
+    /// Nothing that has not been counted before.
+    Nothing,
+}
+
+/// Stops calling a provider that is down, since each call would wait for its time limit.
+#[derive(Default)]
+pub(super) struct Breaker(OnceLock<Error>);
+
+impl Breaker {
+    pub async fn call<T>(
+        &self,
+        journal: &Journal<'_>,
+        call: impl Future<Output = oblivio_connect::Result<T>>,
+    ) -> Result<T> {
+        journal.reached(Moment::BetweenBatches).or_database()?;
+        self.0.get().cloned().map_or(Ok(()), Err)?;
+        journal.oblivio.pass("before a provider is called")?;
+        let result = call.await.map_err(Error::from).inspect_err(|error| {
+            if error.cause == Cause::General {
+                self.0.get_or_init(|| error.clone());
+            }
+        });
+        journal.oblivio.pass("after a provider is called").and(result)
+    }
+}
+
+impl<'a> Reach<'a, '_> {
+    /// The parties' users at the outlet, but for those that a row that stays has too.
+    pub(super) async fn users(
+        self,
+        session: &mut Session<'_>,
+        (id, outlet): (usize, &Outlet),
+        parties: &mut [Party],
+    ) -> Result<Vec<User<'a>>> {
+        let yields = self.yields(id, parties)?;
+        let ids: Vec<_> = yields.iter().map(|one| one.filled.text.as_str()).collect();
+        let survivors = survivors::of(session, self.journal, id, &ids, self.foreseen).await?;
+        let mut users = BTreeMap::new();
+        for one in yields {
+            let (party, id) = (&mut parties[one.party], one.filled.text);
+            if survivors.exactly(&id).is_some() {
+                party.at(outlet).shared += 1;
+                continue;
+            }
+            let digest = |purpose: &str| {
+                let digest =
+                    self.journal.digest([purpose, &outlet.name, &id].join("\0").as_bytes());
+                uuid::Builder::from_random_bytes(std::array::from_fn(|at| digest[at]))
+                    .into_uuid()
+                    .to_string()
+            };
+            let (digest, operation) = (digest(""), digest(&party.operation));
+            users.entry(id.clone()).or_insert(User {
+                party: one.party,
+                id,
+                template: one.template,
+                digest,
+                operation,
+            });
+        }
+        Ok(users.into_values().collect())
+    }
+
+    pub(super) async fn visit_provider(
+        self,
+        session: &mut Session<'_>,
+        (id, outlet): (usize, &Outlet),
+        parties: &mut [Party],
+        errand: Errand,
+    ) -> Result<()> {
+        parties.iter_mut().for_each(|party| _ = party.at(outlet));
+        let is_read_only = matches!(outlet.role, Role::Provider { read_only: true, .. });
+        let users = self.users(session, (id, outlet), parties).await?;
+        // One that is only looked at must not hold up an erasure. The scan looks.
+        if users.is_empty() || (is_read_only && errand == Errand::Erase) {
+            return Ok(());
+        }
+        let (provider, breaker) = (self.journal.oblivio.provider(outlet)?, Breaker::default());
+        for users in users.chunks(CALLS_AT_ONCE) {
+            let mut calls = Vec::new();
+            for user in users {
+                let was_deleted = parties[user.party].deleted.contains(&user.digest);
+                calls.push(self.attend(
+                    (&*provider, &breaker),
+                    user,
+                    (errand, is_read_only),
+                    was_deleted,
+                ));
+            }
+            for (user, found) in users.iter().zip(join_all(calls).await) {
+                let party = &mut parties[user.party];
+                if errand == Errand::Erase && found.is_ok() {
+                    party.deleted.insert(user.digest.clone());
+                }
+                match found {
+                    Ok(Found::Erased) => party.at(outlet).erased += 1,
+                    Ok(Found::Accepted) => party.at(outlet).accepted += 1,
+                    Ok(Found::Absent) => party.at(outlet).absent += 1,
+                    Ok(Found::Left) => party.leave(outlet, user.template, 1),
+                    Ok(Found::Nothing) => {}
+                    Err(error) => party.fail(outlet, error),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn attend(
+        self,
+        (provider, breaker): (&dyn Provider, &Breaker),
+        user: &User<'_>,
+        (errand, is_read_only): (Errand, bool),
+        was_deleted: bool,
+    ) -> Result<Found> {
+        let presence = breaker.call(self.journal, provider.look_up(&user.id)).await?;
+        let is_known = presence != Presence::Unknown;
+        match errand {
+            _ if presence == Presence::Absent => {
+                return Ok(if was_deleted || errand == Errand::Verify {
+                    Found::Nothing
+                } else {
+                    Found::Absent
+                });
+            }
+            _ if is_read_only => return Ok(Found::Left),
+            Errand::Verify => return Ok(if is_known { Found::Left } else { Found::Nothing }),
+            _ if was_deleted && !is_known => return Ok(Found::Nothing),
+            Errand::Plan => return Ok(if is_known { Found::Erased } else { Found::Accepted }),
+            Errand::Erase => {}
+        }
+        // A user who has signed in again since is another deletion, which must not pass for a retry.
+        let again = if was_deleted {
+            format!("-{}", self.journal.oblivio.now().as_second())
+        } else {
+            String::new()
+        };
+        let key = format!("{}-delete{again}", user.operation);
+        breaker.call(self.journal, provider.delete(Call::new(&user.id, &key, &[]))).await?;
+        match is_known
+            && breaker.call(self.journal, provider.look_up(&user.id)).await? != Presence::Absent
+        {
+            true => Err(Error::failed("it accepted the deletion, but still has the user")),
+            false => Ok(if is_known { Found::Erased } else { Found::Accepted }),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Which keys belong to rows that stay.
+
+use std::collections::{BTreeSet, HashMap};
+
+use oblivio_connect::stores::Target;
+use oblivio_core::outlet::FeedId;
+use oblivio_core::template::Template;
+use oblivio_sql::Session;
+use oblivio_sql::feeds::{Foreseen, survivors};
+
+use crate::error::{Error, OrDatabase, Result};
+use crate::journal::Journal;
+
+/// Keys and prefixes, each with a `T`, to be found by a key that they cover.
+pub(super) struct Covers<T> {
+    keys: HashMap<String, T>,
+    prefixes: HashMap<String, T>,
+    lengths: BTreeSet<usize>,
+}
+
+impl<T> Covers<T> {
+    pub fn new(entries: impl IntoIterator<Item = (String, bool, T)>) -> Self {
+        let mut covers =
+            Self { keys: HashMap::new(), prefixes: HashMap::new(), lengths: BTreeSet::new() };
+        for (text, is_prefix, value) in entries {
+            covers.lengths.extend(is_prefix.then_some(text.len()));
+            if is_prefix { &mut covers.prefixes } else { &mut covers.keys }
+                .entry(text)
+                .or_insert(value);
+        }
+        covers
+    }
+
+    pub fn exactly(&self, key: &str) -> Option<&T> {
+        self.keys.get(key)
+    }
+
+    /// The prefixes of `key`, the longest first, each with its length.
+    pub fn above<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (usize, &'a T)> {
+        self.lengths
+            .iter()
+            .rev()
+            .filter_map(|length| Some((*length, self.prefixes.get(key.get(..*length)?)?)))
+    }
+
+    /// All that cover `key`, the closest first.
+    pub fn covering<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a T> {
+        self.exactly(key).into_iter().chain(self.above(key).map(|(_, value)| value))
+    }
+
+    /// Sorted, and without those that another covers.
+    pub fn targets(&self) -> Vec<Target> {
+        let keys = self.keys.keys().filter(|key| self.above(key).next().is_none()).map(Target::key);
+        let prefixes = self
+            .prefixes
+            .keys()
+            .filter(|prefix| self.above(prefix).count() == 1)
+            .map(Target::prefix);
+        let mut targets: Vec<_> = keys.chain(prefixes).collect();
+        targets.sort_unstable();
+        targets
+    }
+}
+
+/// The templates of the outlet at `id`, each with its feed.
+pub(super) fn templates<'a>(
+    journal: &Journal<'a>,
+    id: usize,
+) -> Result<Vec<(&'a Template, FeedId)>> {
+    let feeds = journal.plan.outlets[id].as_ref();
+    let feeds = feeds.ok_or_else(|| {
+        Error::failed("its templates no longer fit the schema; run `oblivio check`")
+    })?;
+    Ok(journal.oblivio.config.policy.outlets[id]
+        .templates
+        .iter()
+        .map(|template| &template.value)
+        .zip(feeds.iter().copied())
+        .collect())
+}
+
+/// What rows that stay give at the outlet `id`, as far as it covers any of `keys`. Two outlets with
+/// the same settings are the same place, so the other's templates count too.
+pub(super) async fn of(
+    session: &mut Session<'_>,
+    journal: &Journal<'_>,
+    id: usize,
+    keys: &[&str],
+    foreseen: &Foreseen,
+) -> Result<Covers<()>> {
+    let (outlets, mut found) = (&journal.oblivio.config.policy.outlets, Vec::new());
+    let place = |at: usize| {
+        let settings = outlets[at].settings.iter().map(|(key, value)| (&key.value, value));
+        (&outlets[at].kind.value, HashMap::<_, _>::from_iter(settings))
+    };
+    let same: Vec<_> = (0..outlets.len())
+        .filter(|at| *at == id || (!outlets[id].settings.is_empty() && place(*at) == place(id)))
+        .collect();
+    for at in same {
+        for (template, feed) in templates(journal, at)? {
+            let texts =
+                survivors(session, (journal.plan, journal), (template, feed), keys, foreseen)
+                    .await
+                    .or_database()?;
+            found.extend(texts.into_iter().map(|text| (text, template.is_prefix, ())));
+        }
+    }
+    Ok(Covers::new(found))
+}

@@ -1,0 +1,110 @@
+//! A pass's part outside the database.
+
+use oblivio_sql::erase::Decision;
+use oblivio_sql::feeds::Foreseen;
+use oblivio_sql::{Group, Session};
+
+use super::pass::Pass;
+use crate::case::CaseState;
+use crate::error::{Error, OrDatabase, Result};
+use crate::outside::{self, Errand, Party, Reach};
+
+/// Whether looking found something that erasing would take.
+pub(super) fn has_traces(party: &Party) -> bool {
+    party.outside.values().any(|outside| outside.erased > 0)
+}
+
+impl Pass<'_> {
+    fn parties(&self, positions: Vec<usize>) -> Vec<Party> {
+        positions.into_iter().map(|at| self.members[at].party(at)).collect()
+    }
+
+    /// The members that have a value which would lead out of its folder.
+    pub(super) async fn unsafe_members(
+        &self,
+        session: &mut Session<'_>,
+        group: &Group<'_>,
+        decision: &Decision,
+    ) -> Result<Vec<(usize, Error)>> {
+        let journal = self.job.journal();
+        let foreseen = group
+            .foresee(session, &outside::feeds(&journal, |outlet| outlet.is_store()), Some(decision))
+            .await
+            .or_database()?;
+        Reach { journal: &journal, group, foreseen: &foreseen }.refusals(&self.parties(self.live()))
+    }
+
+    /// The members of which there is nothing in the database and no open case, but something outside.
+    pub(super) async fn traced_members(
+        &self,
+        session: &mut Session<'_>,
+        group: &Group<'_>,
+        decision: &Decision,
+    ) -> Vec<usize> {
+        let mut idle = self.live();
+        idle.retain(|at| {
+            !decision.has_work(*at)
+                && self.members[*at].state().is_none_or(|state| state == CaseState::Closed)
+        });
+        let (journal, mut parties) = (self.job.journal(), self.parties(idle));
+        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
+            .visit(session, &mut parties, Errand::Plan, |_| true)
+            .await;
+        parties.into_iter().filter(has_traces).map(|party| party.subject).collect()
+    }
+
+    /// Erases in the stores and at the providers for the members whose rows are gone.
+    pub(super) async fn erase_outside(
+        &mut self,
+        session: &mut Session<'_>,
+        group: &Group<'_>,
+    ) -> Result<()> {
+        let (job, mut open) = (self.job, self.live());
+        open.retain(|at| {
+            !job.plan.outlets.is_empty()
+                && matches!(
+                    self.members[*at].state(),
+                    Some(CaseState::Erasing | CaseState::Settling)
+                )
+        });
+        let (journal, mut parties) = (job.journal(), self.parties(open));
+        for party in &mut parties {
+            party.has_news = self.reports[party.subject].changes.found
+                || self.members[party.subject].state() == Some(CaseState::Erasing);
+        }
+        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
+            .visit(session, &mut parties, Errand::Erase, |_| true)
+            .await;
+        for party in &parties {
+            let report = &mut self.reports[party.subject];
+            report.changes.found |=
+                party.outside.values().any(|outside| outside.erased + outside.accepted > 0);
+            (report.outside, self.stops[party.subject]) = (party.outside.clone(), party.failure());
+        }
+        let ids: Vec<_> =
+            parties.iter().filter_map(|party| self.members[party.subject].case_id()).collect();
+        let cases = job.state.change(&ids, |at, case| {
+            case.reached(&parties[at]);
+            if !parties[at].failures.is_empty()
+                && case.unsealed.holder.as_ref() == Some(&job.lease.id)
+            {
+                // The rows are done, and their counts are exact.
+                case.end_pass(&self.reports[parties[at].subject].changes);
+            }
+        });
+        cases.await.map(drop)
+    }
+
+    /// Adds to the live members' verdicts what the stores and the providers still have.
+    pub(super) async fn verify_outside(&mut self, session: &mut Session<'_>, group: &Group<'_>) {
+        let (journal, mut parties) = (self.job.journal(), self.parties(self.live()));
+        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
+            .visit(session, &mut parties, Errand::Verify, |_| true)
+            .await;
+        for party in parties {
+            let report = &mut self.reports[party.subject];
+            report.verdict.iter_mut().for_each(|verdict| party.judge(verdict));
+            outside::add(&mut report.outside, &party.outside);
+        }
+    }
+}
