@@ -1,0 +1,143 @@
+//! Files under a folder on this machine. A key is a path with `/` between its parts.
+
+mod trail;
+mod walk;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, StreamExt, stream};
+
+use self::trail::{Trail, explain, name, split};
+use self::walk::Walk;
+use super::{Object, Pages, Removal, Store, Target};
+use crate::{Error, Kind, Result};
+
+pub(super) const KIND: Kind<dyn Store> = Kind {
+    name: "folder",
+    required: &["path"],
+    optional: &[],
+    open: |settings| Ok(Box::new(Folder { root: settings.path("path")? })),
+};
+
+const PAGE: usize = 1000;
+
+/// The root is opened anew for each call, since a volume can be mounted while the worker runs.
+struct Folder {
+    root: PathBuf,
+}
+
+impl Store for Folder {
+    fn check<'a>(&'a self, shapes: &'a [String]) -> BoxFuture<'a, Result<()>> {
+        let (root, shapes) = (self.root.clone(), shapes.to_vec());
+        let check = move || {
+            let mut trail = Trail::open(&root)?;
+            for shape in &shapes {
+                let fixed = shape.split("{}").next().unwrap_or_default();
+                trail.enter(split(fixed.as_bytes()).0)?;
+            }
+            Ok(())
+        };
+        blocking(check).boxed()
+    }
+
+    fn find<'a>(&'a self, targets: &'a [Target]) -> Pages<'a> {
+        self.pages(targets.iter().cloned(), None)
+    }
+
+    fn remove<'a>(
+        &'a self,
+        objects: &'a [Object],
+        _operation: &'a str,
+    ) -> BoxFuture<'a, Result<Vec<Removal>>> {
+        let (root, paths): (_, Vec<_>) =
+            (self.root.clone(), objects.iter().map(walk::path).collect());
+        blocking(move || remove_all(&root, &paths)).boxed()
+    }
+
+    fn list<'a>(&'a self, prefix: &'a str, after: &'a str) -> Option<Pages<'a>> {
+        Some(self.pages(std::iter::once(Target::prefix(prefix)), Some(after)))
+    }
+
+    fn has_paths(&self) -> bool {
+        true
+    }
+}
+
+impl Folder {
+    fn pages<'a>(
+        &'a self,
+        targets: impl Iterator<Item = Target> + Send + 'a,
+        after: Option<&'a str>,
+    ) -> Pages<'a> {
+        let next = move |(walk, mut targets): (Option<Walk>, _)| async move {
+            let mut walk = match walk {
+                Some(walk) => walk,
+                None => {
+                    let (root, after) = (self.root.clone(), after.map(str::to_owned));
+                    blocking(move || Ok(Walk::new(Trail::open(&root)?, after))).await?
+                }
+            };
+            while walk.top_up(&mut targets) {
+                let page;
+                (page, walk) = blocking(move || Ok((walk.page(), walk))).await?;
+                if !page.is_empty() {
+                    return Ok(Some((page, (Some(walk), targets))));
+                }
+            }
+            walk.finish().map(|()| None)
+        };
+        stream::try_unfold((None, targets), next).boxed()
+    }
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|_| Error::new("the work on its files was cut short; run it again"))?
+}
+
+fn remove_all(root: &Path, paths: &[Vec<u8>]) -> Result<Vec<Removal>> {
+    let mut trail = Trail::open(root)?;
+    let mut removals = Vec::with_capacity(paths.len());
+    for siblings in paths.chunk_by(|a, b| split(a).0 == split(b).0) {
+        for path in siblings {
+            removals
+                .push(remove(&mut trail, path).map_or_else(Removal::Failed, |()| Removal::Done));
+        }
+        // A directory that must stay fails no file. One that a prefix covers is found again.
+        let mut directory = split(&siblings[0]).0;
+        while !directory.is_empty() && matches!(remove_if_empty(&mut trail, directory), Ok(true)) {
+            directory = split(&directory[..directory.len() - 1]).0;
+        }
+    }
+    Ok(removals)
+}
+
+fn remove(trail: &mut Trail, path: &[u8]) -> Result<()> {
+    let (directory, file) = split(path);
+    if file.is_empty() {
+        return remove_if_empty(trail, directory).map(drop);
+    }
+    let file = name(file)?;
+    match trail.enter(directory)?.map(|level| level.dir.remove_file(file)) {
+        Some(Err(error)) if error.kind() != ErrorKind::NotFound => Err(explain(&error)),
+        _ => Ok(()),
+    }
+}
+
+/// Whether it is gone now. The root has no name, so it is refused.
+fn remove_if_empty(trail: &mut Trail, directory: &[u8]) -> Result<bool> {
+    let (parent, last) = split(directory.strip_suffix(b"/").unwrap_or_default());
+    let last = name(last)?;
+    match trail.enter(parent)?.map(|level| level.dir.remove_dir(last)) {
+        Some(Err(error)) => match error.kind() {
+            ErrorKind::NotFound => Ok(true),
+            ErrorKind::DirectoryNotEmpty | ErrorKind::AlreadyExists => Ok(false),
+            _ => Err(explain(&error)),
+        },
+        _ => Ok(true),
+    }
+}

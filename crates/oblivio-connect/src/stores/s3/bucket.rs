@@ -1,0 +1,145 @@
+//! Where the bucket is, and signed requests to it.
+
+use std::sync::atomic::AtomicBool;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use md5::{Digest, Md5};
+use percent_encoding::utf8_percent_encode;
+use reqwest::{Method, RequestBuilder};
+
+use super::xml::Element;
+use crate::aws::{self, Signer};
+use crate::http::{self, Http, RESERVED, Reply};
+use crate::{Error, Result, Settings};
+
+pub(super) struct Bucket {
+    http: Http,
+    signer: Signer,
+    /// With no `/` at its end.
+    url: String,
+    /// Set once the service has said that it knows no versions, as R2 does.
+    pub lacks_versions: AtomicBool,
+}
+
+impl Bucket {
+    pub fn open(settings: &Settings) -> Result<Self> {
+        let name = settings.text("bucket")?;
+        let is_allowed = |b: u8| b.is_ascii_alphanumeric() || b"-._".contains(&b);
+        if !name.bytes().all(is_allowed) || name.starts_with('.') {
+            return Err(Error::new("`bucket` is malformed; give just its name"));
+        }
+        if name.ends_with("--x-s3") {
+            return Err(Error::new(
+                "`bucket` is a directory bucket, which lists keys in no order; use a webhook",
+            ));
+        }
+        let region = aws::region(settings)?.unwrap_or_else(|| "us-east-1".to_owned());
+        let url = match settings.values.contains_key("endpoint") {
+            true => http::under(&settings.url("endpoint", None)?, &name),
+            false => at_amazon(&name, &region),
+        };
+        let http = Http::of(settings)?;
+        let signer = Signer::new(settings, &http, "s3", &region)?;
+        Ok(Self { http, signer, url, lacks_versions: AtomicBool::new(false) })
+    }
+
+    pub async fn get(&self, query: &[(&str, &str)]) -> Result<Reply> {
+        self.send(self.request(Method::GET, "", query)).await
+    }
+
+    pub async fn delete_many(&self, xml: String) -> Result<Reply> {
+        let request = self
+            .request(Method::POST, "", &[("delete", "")])
+            .header("content-type", "application/xml")
+            .header("content-md5", BASE64_STANDARD.encode(Md5::digest(&xml)));
+        self.send(request.body(xml)).await
+    }
+
+    pub async fn delete_one(&self, key: &str, query: &[(&str, &str)]) -> Result<Reply> {
+        // The client resolves dots in a URL, which would then name another key or the bucket.
+        if key.is_empty() || key.split('/').any(|part| matches!(part, "." | "..")) {
+            return Err(Error::new(
+                "a key with `.` or `..` as a part cannot go in a URL; remove it with a lifecycle rule",
+            ));
+        }
+        let path: String = key.split('/').map(|part| format!("/{}", encode(part))).collect();
+        self.send(self.request(Method::DELETE, &path, query)).await
+    }
+
+    /// The query is made here, since the client would write a space as `+`.
+    fn request(&self, method: Method, path: &str, query: &[(&str, &str)]) -> RequestBuilder {
+        let pairs: Vec<_> =
+            query.iter().map(|(name, value)| format!("{name}={}", encode(value))).collect();
+        let mark = if pairs.is_empty() { "" } else { "?" };
+        self.http.client.request(method, format!("{}{path}{mark}{}", self.url, pairs.join("&")))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Reply> {
+        self.http.send(self.signer.sign(request).await?).await
+    }
+}
+
+fn encode(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+fn at_amazon(name: &str, region: &str) -> String {
+    let domain = if region.starts_with("cn-") { "amazonaws.com.cn" } else { "amazonaws.com" };
+    // Amazon's certificate covers only names that are one label.
+    if name.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-') {
+        format!("https://{name}.s3.{region}.{domain}")
+    } else {
+        format!("https://s3.{region}.{domain}/{name}")
+    }
+}
+
+/// The document in a 2xx, which must be a `root`.
+pub(super) fn document(reply: &Reply, root: &str) -> Result<Element> {
+    if !reply.status.is_success() {
+        return Err(failure(reply));
+    }
+    match Element::parse(&reply.body) {
+        Some(document) if document.name == root => Ok(document),
+        Some(document) if document.name == "Error" => Err(failure(reply)),
+        _ => Err(malformed()),
+    }
+}
+
+pub(super) fn malformed() -> Error {
+    Error::outage("its answer is not what S3 sends; check `endpoint`")
+}
+
+/// The `<Error>` in a reply, or an empty element.
+pub(super) fn complaint(reply: &Reply) -> Element {
+    Element::parse(&reply.body).unwrap_or_default()
+}
+
+pub(super) fn failure(reply: &Reply) -> Error {
+    let complaint = complaint(reply);
+    let code = complaint.text_of("Code");
+    let advice = match code.unwrap_or_default() {
+        "NoSuchBucket" | "InvalidBucketName" => "check `bucket` and `endpoint`",
+        "PermanentRedirect"
+        | "AuthorizationHeaderMalformed"
+        | "IllegalLocationConstraintException"
+        | "InvalidRegion" => "set `region` to the bucket's",
+        "InvalidAccessKeyId" | "SignatureDoesNotMatch" | "ExpiredToken" | "InvalidToken" => {
+            "check the credentials"
+        }
+        "RequestTimeTooSkewed" => "set this machine's clock",
+        _ => return reply.error(code),
+    };
+    Error::outage(format!("it answered {} ({}); {advice}", reply.status, code.unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_of_one_label_goes_in_the_host() {
+        assert_eq!(at_amazon("a-1", "eu-west-1"), "https://a-1.s3.eu-west-1.amazonaws.com");
+        assert_eq!(at_amazon("a.b", "cn-north-1"), "https://s3.cn-north-1.amazonaws.com.cn/a.b");
+    }
+}

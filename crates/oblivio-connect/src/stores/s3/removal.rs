@@ -1,0 +1,110 @@
+//! Deletes versions in bulk and aborts uploads, and reads what came of each.
+
+use std::collections::HashMap;
+
+use futures_util::future::join_all;
+
+use super::bucket::{self, Bucket};
+use super::xml::{self, Element};
+use super::{AT_ONCE, PAGE, UPLOAD, VERSION};
+use crate::stores::{Object, Removal};
+use crate::{Error, Result};
+
+pub(super) async fn remove(bucket: &Bucket, objects: &[Object]) -> Result<Vec<Removal>> {
+    let mut removals = vec![Removal::Done; objects.len()];
+    let (together, alone): (Vec<_>, Vec<_>) = (0..objects.len()).partition(|&index| {
+        !objects[index].handle.starts_with(UPLOAD) && xml::can_hold(&objects[index].key)
+    });
+    for indexes in together.chunks(PAGE) {
+        let batch: Vec<_> = indexes.iter().map(|&index| &objects[index]).collect();
+        for (&index, removal) in indexes.iter().zip(remove_many(bucket, &batch).await?) {
+            removals[index] = removal;
+        }
+    }
+    for indexes in alone.chunks(AT_ONCE) {
+        let calls: Vec<_> =
+            indexes.iter().map(|&index| remove_one(bucket, &objects[index])).collect();
+        for (&index, result) in indexes.iter().zip(join_all(calls).await) {
+            removals[index] = match result {
+                Err(error) if error.is_outage() => return Err(error),
+                result => result.unwrap_or_else(Removal::Failed),
+            };
+        }
+    }
+    Ok(removals)
+}
+
+/// Each is named with its version, since a key alone would only gain a delete marker.
+async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal>> {
+    let mut body = r#"<Delete xmlns="http://s3.amazonaws.com/doc/2006-03-01/">"#.to_owned();
+    for object in objects {
+        body += "<Object>";
+        xml::write(&mut body, "Key", &object.key);
+        if let Some(version) = object.handle.strip_prefix(VERSION) {
+            xml::write(&mut body, "VersionId", version);
+        }
+        body += "</Object>";
+    }
+    body += "<Quiet>true</Quiet></Delete>";
+    let result = bucket::document(&bucket.delete_many(body).await?, "DeleteResult")?;
+
+    let mut by_key = HashMap::<&str, Vec<usize>>::new();
+    for (index, object) in objects.iter().enumerate() {
+        by_key.entry(&object.key).or_default().push(index);
+    }
+    let mut removals = vec![Removal::Done; objects.len()];
+    for complaint in result.children.iter().filter(|child| child.name == "Error") {
+        let removal = excuse(complaint).unwrap_or_else(|| Removal::Failed(refusal(complaint)));
+        let version = complaint.text_of("VersionId");
+        let mut meant = complaint.text_of("Key").and_then(|key| by_key.get(key)).cloned();
+        if let (Some(indexes), Some(version)) = (&mut meant, version) {
+            let own = |index: &usize| objects[*index].handle.strip_prefix(VERSION);
+            indexes.retain(|index| own(index).is_none_or(|own| own == version));
+        }
+        // Any of them could be the one that failed.
+        let meant = meant.filter(|indexes| !indexes.is_empty());
+        for index in meant.ok_or_else(|| refusal(complaint))? {
+            if !matches!(removal, Removal::Done) {
+                removals[index] = removal.clone();
+            }
+        }
+    }
+    Ok(removals)
+}
+
+async fn remove_one(bucket: &Bucket, object: &Object) -> Result<Removal> {
+    let upload = object.handle.strip_prefix(UPLOAD).map(|id| ("uploadId", id));
+    let id = upload.or(object.handle.strip_prefix(VERSION).map(|id| ("versionId", id)));
+    let reply = bucket.delete_one(&object.key, id.as_slice()).await?;
+    if reply.status.is_success() {
+        return Ok(Removal::Done);
+    }
+    excuse(&bucket::complaint(&reply)).ok_or_else(|| bucket::failure(&reply))
+}
+
+/// What an `<Error>` means, if it is not a failure.
+fn excuse(complaint: &Element) -> Option<Removal> {
+    // Amazon has one code for a lock and for a lack of rights, so only its words tell them apart.
+    // Those for a lack of rights can quote the key, but do not begin like these.
+    let words = complaint.text_of("Message").unwrap_or_default().to_ascii_lowercase();
+    let locks = [
+        "access denied because object protected by object lock",
+        "object is worm protected",
+        "object is protected by object lock",
+    ];
+    match complaint.text_of("Code")? {
+        "NoSuchKey" | "NoSuchVersion" | "NoSuchUpload" => Some(Removal::Done),
+        "ObjectLocked" | "ObjectLockedByBucketPolicy" => Some(Removal::Locked),
+        _ => locks.iter().any(|lock| words.starts_with(lock)).then_some(Removal::Locked),
+    }
+}
+
+fn refusal(complaint: &Element) -> Error {
+    let is_code = |code: &&str| code.len() <= 64 && code.bytes().all(|b| b.is_ascii_alphabetic());
+    let code = complaint.text_of("Code").filter(is_code).unwrap_or("no code");
+    let advice = match code {
+        "AccessDenied" => "grant s3:DeleteObject and s3:DeleteObjectVersion",
+        _ => "run it again, and see the service's log if that fails",
+    };
+    Error::new(format!("it did not delete an object ({code}); {advice}"))
+}
