@@ -50,7 +50,7 @@ impl Rest {
             ["POST", "v1", "auth", "session", "revoke_all_for_user", id] => {
                 self.users.get_mut(id)?.sessions = 0;
             }
-            ["DELETE", "v1", "auth", "user", "delete", id] => drop(self.users.remove(id)?),
+            ["DELETE", "v1", "auth", "user", "delete", id] => _ = self.users.remove(id)?,
             _ => return Some(json_response(404, json!({"error": "not_found"}))),
         }
         Some(json_response(200, json!({"ok": true})))

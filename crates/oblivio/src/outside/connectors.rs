@@ -195,9 +195,10 @@ impl Oblivio {
 
     async fn try_connector(&self, outlet: &Outlet) -> Result<()> {
         let shapes: Vec<_> = outlet.templates.iter().map(|template| template.shape()).collect();
-        Ok(match outlet.is_store() {
+        match outlet.is_store() {
             true => self.store(outlet)?.check(&shapes).await?,
             false => self.provider(outlet)?.check().await?,
-        })
+        }
+        Ok(())
     }
 }
