@@ -1,0 +1,107 @@
+//! How the service says that a user is missing, or blocked.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::http::Reply;
+use crate::{Error, Result};
+
+const ERROR_FIELDS: [&str; 6] =
+    ["/error", "/code", "/error_code", "/errorCode", "/error/code", "/error/message"];
+/// Compared whole, since "route /user not found" holds the same words.
+const PLAIN_WORDS: [&str; 6] = [
+    "usernotfound",
+    "usernotfoundexception",
+    "userdoesnotexist",
+    "nosuchuser",
+    "unknownuser",
+    "inexistentuser",
+];
+
+pub(super) enum NotFound {
+    /// A 404 whose JSON says so in plain words.
+    Plain,
+    Told(Sign),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Sign {
+    status: Option<u16>,
+    text: Option<String>,
+}
+
+/// A field of the look-up's answer, and the values of it that mean "blocked".
+pub(super) struct Blocked {
+    pointer: String,
+    values: Vec<Value>,
+}
+
+impl NotFound {
+    pub(super) fn read(setting: Option<&Value>) -> Result<Self> {
+        let sign = match setting {
+            None => return Ok(Self::Plain),
+            Some(Value::String(text)) => Some(Sign { status: None, text: Some(text.clone()) }),
+            Some(table) => Sign::deserialize(table).ok(),
+        };
+        let is_telling = |sign: &Sign| match (sign.status, sign.text.as_deref()) {
+            (None | Some(200..300 | 400..500), Some(text)) => !text.is_empty(),
+            (Some(204 | 404 | 410), None) => true,
+            _ => false,
+        };
+        sign.filter(is_telling).map(Self::Told).ok_or_else(|| {
+            Error::new(
+                "`not_found` must be a text in the body of a 404, or a table such as \
+                 { status = 400, text = \"no such user\" }; only 204, 404 and 410 need no text",
+            )
+        })
+    }
+
+    pub(super) fn matches(&self, reply: &Reply) -> bool {
+        match self {
+            Self::Told(Sign { status, text }) => {
+                let body = String::from_utf8_lossy(&reply.body);
+                reply.status == status.unwrap_or(404)
+                    && text.as_deref().is_none_or(|text| body.contains(text))
+            }
+            Self::Plain if reply.status == 404 => {
+                let body = reply.value();
+                ERROR_FIELDS.iter().filter_map(|field| body.pointer(field)?.as_str()).any(|text| {
+                    let letters = text.replace([' ', '_', '-', '.'], "").to_ascii_lowercase();
+                    PLAIN_WORDS.contains(&letters.as_str())
+                })
+            }
+            Self::Plain => false,
+        }
+    }
+}
+
+impl Blocked {
+    pub(super) fn read(setting: &Value) -> Result<Self> {
+        // In TOML, `user.status = 1` is a table in a table and `"user.status" = 1` is one key.
+        let (mut pointer, mut value) = (String::new(), setting);
+        while let Some(table) = value.as_object().filter(|table| table.len() == 1)
+            && let Some((name, inner)) = table.iter().next()
+        {
+            pointer +=
+                &format!("/{}", name.replace('~', "~0").replace('/', "~1").replace('.', "/"));
+            value = inner;
+        }
+        let values = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+        if pointer.is_empty() || value.is_object() || values.is_empty() {
+            return Err(Error::new(
+                "`exists.blocked` must name one field and its value, as in { status = \"suspended\" }",
+            ));
+        }
+        Ok(Self { pointer, values })
+    }
+
+    /// A missing field is an error: a misspelt one would let a cancel lift every earlier block.
+    pub(super) fn matches(&self, reply: &Reply) -> Result<bool> {
+        let user: Value = reply.json()?;
+        let value = user.pointer(&self.pointer).ok_or_else(|| {
+            Error::new("its answer lacks the field that `exists.blocked` names; check that line")
+        })?;
+        Ok(self.values.contains(value))
+    }
+}

@@ -1,0 +1,79 @@
+//! One realm of Keycloak.
+
+use oblivio_testkit::Response;
+use oblivio_testkit::fakes::{Asked, Service, json_response};
+use serde_json::{Value, json};
+
+use super::{Issuer, SECRET, Users};
+use crate::harness::Imitation;
+
+/// A user's first session is online. The others are offline, and are named for their clients.
+#[derive(Default)]
+pub struct Keycloak {
+    users: Users,
+    pub issuer: Issuer,
+}
+
+fn missing(what: &str) -> Response {
+    json_response(404, json!({"error": what}))
+}
+
+impl Keycloak {
+    fn act(&mut self, asked: &Asked, id: &str, rest: &[&str]) -> Response {
+        let Some(user) = self.users.get_mut(id) else { return missing("User not found") };
+        let is_offline = |session: &String| !session.starts_with("0:");
+        match (asked.request.method.as_str(), rest) {
+            ("GET", []) => {
+                return json_response(200, json!({"id": id, "enabled": !user.is_blocked}));
+            }
+            ("PUT", []) => user.is_blocked = asked.json == json!({"enabled": false}),
+            ("DELETE", []) => drop(self.users.remove(id)),
+            ("POST", ["logout"]) => user.sessions.retain(is_offline),
+            ("GET", ["consents"]) => {
+                let clients = user.sessions.iter().filter(|session| is_offline(session));
+                return json_response(200, clients.map(|it| json!({"clientId": it})).collect());
+            }
+            ("DELETE", &["consents", client]) => {
+                if !user.sessions.remove(client) {
+                    return missing("Consent nor offline token not found");
+                }
+            }
+            _ => return missing("HTTP 404 Not Found"),
+        }
+        Response::status(204)
+    }
+}
+
+impl Service for Keycloak {
+    fn answer(&mut self, asked: &Asked) -> Response {
+        match asked.route()[..] {
+            ["POST", "realms", "master" | "app", "protocol", "openid-connect", "token"] => {
+                self.issuer.issue_to_client(asked)
+            }
+            [_, "realms", ..] => missing("Realm does not exist"),
+            [_, "admin", ..] if !self.issuer.accepts(asked) => Response::status(401),
+            [_, "admin", "realms", "app", "users", id, ref rest @ ..] => self.act(asked, id, rest),
+            [_, "admin", "realms", ..] => missing("Realm not found."),
+            _ => missing("HTTP 404 Not Found"),
+        }
+    }
+}
+
+impl Imitation for Keycloak {
+    const KIND: &str = "keycloak";
+
+    fn settings(url: &str) -> Value {
+        json!({"url": url, "realm": "app", "client_id": "oblivio", "client_secret": SECRET})
+    }
+
+    fn mistakes(url: &str) -> Vec<Value> {
+        vec![
+            json!({"url": format!("{url}/auth")}),
+            json!({"realm": "other"}),
+            json!({"realm": "other", "client_realm": "master"}),
+            json!({"client_secret": "wrong-for-tests"}),
+        ]
+    }
+
+    with_users!();
+}
