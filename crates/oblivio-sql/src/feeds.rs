@@ -103,6 +103,12 @@ impl Group<'_> {
         session.rest().await.map(|()| foreseen)
     }
 
+    /// The labels under which the subject's cells were saved, and that no feed has any more.
+    pub fn lost_feeds(&self, subject: usize) -> Vec<String> {
+        let own = self.lost_feeds.iter().filter(|(owner, _)| usize::from(*owner) == subject);
+        own.map(|(_, label)| label.clone()).collect()
+    }
+
     /// The feed's cells, as text, in the rows that were erased or are `foreseen` to be, each with its subject.
     pub fn cells(&self, id: FeedId, foreseen: &Foreseen) -> Vec<(usize, Vec<String>)> {
         let (feed, subject) = (&self.plan.feeds[id], &self.plan.subject);
@@ -146,11 +152,11 @@ impl Group<'_> {
 pub async fn survivors(
     session: &mut Session<'_>,
     (plan, host): (&Plan, &dyn Host),
-    (template, id): (&Template, FeedId),
+    (template, feed): (&Template, &Feed),
     keys: &[&str],
     foreseen: &Foreseen,
 ) -> Result<Vec<String>> {
-    let (feed, table) = (&plan.feeds[id], plan.table(plan.feeds[id].table));
+    let table = plan.table(feed.table);
     let rank = |at: &usize| {
         (table.is_unique(&feed.columns[*at..=*at]), table.is_indexed(&feed.columns[*at..=*at]))
     };

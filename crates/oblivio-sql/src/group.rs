@@ -1,6 +1,6 @@
 //! Subjects that are handled together, and what is known of them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 use oblivio_core::matching::{Equality, Matcher};
@@ -50,6 +50,8 @@ pub struct Group<'a> {
     /// False for a subject that was refused, and so is one more account that stays.
     pub(crate) leaving: Vec<bool>,
     pub(crate) notes: Notes,
+    /// The feeds that have notes, but have left the plan.
+    pub(crate) lost_feeds: BTreeSet<(Owner, String)>,
     /// Whether this run has begun to change the data.
     pub(crate) has_begun: bool,
     /// Whether it ends clocks, and so has nothing to do with the accounts themselves.
@@ -76,6 +78,8 @@ impl<'a> Group<'a> {
         assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
         let stored =
             subjects.iter().zip(0..).flat_map(|(s, owner)| s.notes.iter().map(move |n| (owner, n)));
+        let lost = |(owner, note): (Owner, &Note)| Some((owner, note.lost_feed(plan)?.to_owned()));
+        let lost_feeds = stored.clone().filter_map(lost).collect();
         let mut notes = Notes::load(plan, stored);
         for (subject, owner) in subjects.iter().zip(0..) {
             // A note is made before its transaction commits, and outlives a restore.
@@ -100,6 +104,7 @@ impl<'a> Group<'a> {
             subjects,
             leaving,
             notes,
+            lost_feeds,
             values,
             holders,
             held,

@@ -31,6 +31,12 @@ impl Note {
         self.topic.starts_with(FED)
     }
 
+    /// The label of its feed, if the plan no longer has that feed.
+    pub(crate) fn lost_feed(&self, plan: &Plan) -> Option<&str> {
+        let label = self.topic.strip_prefix(FED)?;
+        plan.feeds.iter().all(|feed| feed.label != label).then_some(label)
+    }
+
     /// Whether it was made as the subject's own row went.
     pub fn is_of_departure(&self, plan: &Plan) -> bool {
         Topic::Gone(plan.subject.target).label(plan).is_some_and(|label| label == self.topic)

@@ -47,6 +47,7 @@ impl Case {
             identifiers: BTreeSet::new(),
             changes: Changes::default(),
             outside: Default::default(),
+            has_news: false,
             deleted_users: BTreeSet::new(),
             planned: None,
             is_estimated: false,
@@ -183,6 +184,7 @@ impl Case {
             self.is_estimated |= done.found;
             self.changes.add(&done);
         }
+        self.has_news |= planned.found;
         self.planned = Some(planned);
         self.policies.retain(|known| known != policy);
         self.policies.push(policy.to_owned());

@@ -167,6 +167,9 @@ pub(crate) struct Case {
     pub outside: Outsides,
     /// Digests of the users that were deleted at providers.
     pub deleted_users: BTreeSet<String>,
+    /// Whether rows have gone, or are about to, of which a store may not have been told.
+    #[serde(default)]
+    pub has_news: bool,
     /// What the pass that is under way set out to do.
     pub planned: Option<Changes>,
     /// Whether some counts are those that an interrupted pass had planned.

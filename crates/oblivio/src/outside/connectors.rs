@@ -92,6 +92,17 @@ fn validate_keys<T: ?Sized>(
     }
 }
 
+/// A setting that says where a store is, in one spelling.
+fn address(settings: &Settings, key: &str) -> Option<String> {
+    if key == "path" {
+        return Some(settings.path(key).ok()?.canonicalize().ok()?.display().to_string());
+    }
+    let text = settings.text(key).ok()?;
+    // A URL's scheme and credentials make no other place, and Redis's database 0 is the default.
+    let place = text.rsplit("://").next()?.rsplit('@').next()?.trim_end_matches('/');
+    Some(place.trim_end_matches("/0").to_owned())
+}
+
 fn with<T: ?Sized>(opened: &Opened<T>, name: String, connector: Arc<T>) -> Opened<T> {
     let mut all = opened.lock().unwrap_or_else(PoisonError::into_inner).clone();
     all.insert(name, connector);
@@ -135,13 +146,33 @@ impl Oblivio {
         }
         let kind = kinds.iter().find(|kind| kind.name == *outlet.kind);
         let kind = kind.ok_or_else(|| Error::general("it is the application's own, and this process does not have it; leave the case to the application's worker"))?;
-        let values =
-            outlet.settings.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect();
-        let connector = (kind.open)(&Settings { values, folder: self.config.folder().to_owned() });
+        let connector = (kind.open)(&self.settings(outlet));
         let connector: Arc<T> =
             connector.map_err(|error| Error::general(error.to_string()))?.into();
         opened.insert(outlet.name.value.clone(), Arc::clone(&connector));
         Ok(connector)
+    }
+
+    fn settings(&self, outlet: &Outlet) -> Settings {
+        let values = outlet.settings.iter().map(|(key, value)| (key.value.clone(), value.clone()));
+        Settings { values: values.collect(), folder: self.config.folder().to_owned() }
+    }
+
+    /// Whether both lead to the same objects or users, whatever credentials and limits two stores have.
+    pub(super) fn are_one_place(&self, one: &Outlet, other: &Outlet) -> bool {
+        if *one.kind != *other.kind || one.settings.is_empty() {
+            return false;
+        }
+        let (ours, theirs) = (self.settings(one), self.settings(other));
+        let kind = stores::KINDS.iter().find(|kind| kind.name == *one.kind);
+        let is_same = |key: &&str| {
+            ours.values.get(*key) == theirs.values.get(*key)
+                || address(&ours, key).is_some_and(|ours| Some(ours) == address(&theirs, key))
+        };
+        match kind {
+            Some(kind) => kind.required.iter().all(is_same),
+            None => ours.values == theirs.values,
+        }
     }
 
     /// Fails if a setting of an outlet that is `wanted` is wrong or missing. It calls nobody.

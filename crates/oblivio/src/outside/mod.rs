@@ -1,5 +1,6 @@
 //! Stores and providers: what of an account is outside the database.
 
+mod blocks;
 mod connectors;
 mod orphans;
 mod providers;
@@ -9,6 +10,7 @@ mod switch;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use blocks::Block;
 pub(crate) use connectors::{Connectors, validate};
 use oblivio_core::outlet::FeedId;
 use oblivio_core::policy::{Outlet, Role};
@@ -18,10 +20,12 @@ use oblivio_sql::verify::{Omission, Place, Verdict};
 use oblivio_sql::{Group, Session};
 pub use orphans::{OrphanOptions, Orphans};
 use serde::{Deserialize, Serialize};
-pub(crate) use switch::Block;
 
 use crate::error::{Error, Result};
 use crate::journal::Journal;
+
+const LOST: &str =
+    "they were saved, but no template has these columns and this `when` now; put the template back";
 
 /// What was done in one store or at one provider, or in a plan would be.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +86,8 @@ pub(crate) struct Party {
     pub residue: Vec<Place>,
     /// The stores and providers that failed.
     pub failures: Vec<(String, Error)>,
+    /// The columns from which keys were saved for it, and that no template names any more.
+    pub lost_feeds: Vec<String>,
 }
 
 impl Party {
@@ -126,6 +132,15 @@ impl Party {
         self.failures.first().map(|(name, error)| error.clone().within(name))
     }
 
+    /// Why its saved keys must not be dropped yet, if there is a reason.
+    pub fn hindrance(&self) -> Option<Error> {
+        let lost = self.lost_feeds.first().map(|label| format!("keys from {label}: {LOST}"));
+        let left = self.residue.first().map(|place| {
+            format!("in `{}`, an object is locked, or its key would leave the folder", place.table)
+        });
+        self.failure().or(lost.or(left).map(Error::refused))
+    }
+
     /// Adds what a look found. What does not answer is not clean.
     pub fn judge(&self, verdict: &mut Verdict) {
         verdict.residue.extend(self.residue.iter().cloned());
@@ -134,6 +149,8 @@ impl Party {
                 .iter()
                 .map(|(name, error)| Omission::new(name.clone(), error.to_string())),
         );
+        let lost = |label: &String| Omission::new(format!("keys from {label}"), LOST.to_owned());
+        verdict.unseen.extend(self.lost_feeds.iter().map(lost));
     }
 }
 
@@ -153,6 +170,17 @@ struct Yield<'a> {
     party: usize,
     template: &'a Template,
     filled: Filled,
+}
+
+impl Yield<'_> {
+    /// Whether, as a path in this store, it could lead anywhere but where the template says.
+    fn strays(&self, outlet: &Outlet) -> bool {
+        let text = &self.filled.text;
+        // In a bucket, such a key is like any other.
+        let has_empty_part =
+            text.contains("//") || (text.ends_with('/') && !self.template.is_prefix);
+        self.filled.leaves_its_folder() || (has_empty_part && *outlet.kind == "folder")
+    }
 }
 
 /// A group's view of the outside.
@@ -219,10 +247,10 @@ impl<'a> Reach<'a, '_> {
             for one in self
                 .yields(id, parties)?
                 .into_iter()
-                .filter(|one| one.filled.leaves_its_folder() && !gone.contains(&one.filled.text))
+                .filter(|one| one.strays(outlet) && !gone.contains(&one.filled.text))
             {
                 let why = format!(
-                    "a value in `{}` would lead out of its folder in `{}`; mend or clear that value",
+                    "a value in `{}` would lead out of its folder in `{}`, or has a stray `/`; mend or clear that value",
                     one.template.text, *outlet.name
                 );
                 refusals.push((parties[one.party].subject, Error::refused(why)));
@@ -239,6 +267,9 @@ impl<'a> Reach<'a, '_> {
         errand: Errand,
         wanted: fn(&Outlet) -> bool,
     ) {
+        parties
+            .iter_mut()
+            .for_each(|party| party.lost_feeds = self.group.lost_feeds(party.subject));
         for (id, outlet) in self.outlets() {
             if parties.is_empty() || !wanted(outlet) {
                 continue;

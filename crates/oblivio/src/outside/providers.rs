@@ -1,6 +1,6 @@
 //! Looks for a group's users at a provider, and deletes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use futures_util::future::join_all;
@@ -19,6 +19,8 @@ pub(super) const CALLS_AT_ONCE: usize = 4;
 /// A party's user at one provider.
 pub(super) struct User<'a> {
     pub party: usize,
+    /// Every party that has this user, that one too.
+    pub holders: BTreeSet<usize>,
     pub id: String,
     pub template: &'a Template,
     /// Stands for the user in the state.
@@ -84,13 +86,15 @@ impl<'a> Reach<'a, '_> {
                     .to_string()
             };
             let (digest, operation) = (digest(""), digest(&party.operation));
-            users.entry(id.clone()).or_insert(User {
+            let user = users.entry(id.clone()).or_insert(User {
                 party: one.party,
+                holders: BTreeSet::new(),
                 id,
                 template: one.template,
                 digest,
                 operation,
             });
+            user.holders.insert(one.party);
         }
         Ok(users.into_values().collect())
     }

@@ -56,8 +56,7 @@ impl Reach<'_, '_> {
         }
         let store = self.journal.oblivio.store(outlet)?;
         // The row was changed after the plan, which would have refused it.
-        for one in yields.extract_if(.., |one| store.has_paths() && one.filled.leaves_its_folder())
-        {
+        for one in yields.extract_if(.., |one| store.has_paths() && one.strays(outlet)) {
             parties[one.party].leave(outlet, one.template, 1);
         }
         yields.retain(|one| {

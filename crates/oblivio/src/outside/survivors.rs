@@ -79,8 +79,8 @@ pub(super) fn templates<'a>(
         .collect())
 }
 
-/// What rows that stay give at the outlet `id`, as far as it covers any of `keys`. Two outlets with
-/// the same settings are the same place, so the other's templates count too.
+/// What rows that stay give at the outlet `id`, as far as it covers any of `keys`. The templates of
+/// another outlet for the same place count too.
 pub(super) async fn of(
     session: &mut Session<'_>,
     journal: &Journal<'_>,
@@ -89,17 +89,17 @@ pub(super) async fn of(
     foreseen: &Foreseen,
 ) -> Result<Covers<()>> {
     let (outlets, mut found) = (&journal.oblivio.config.policy.outlets, Vec::new());
-    let place = |at: usize| {
-        let settings = outlets[at].settings.iter().map(|(key, value)| (&key.value, value));
-        (&outlets[at].kind.value, HashMap::<_, _>::from_iter(settings))
-    };
-    let same: Vec<_> = (0..outlets.len())
-        .filter(|at| *at == id || (!outlets[id].settings.is_empty() && place(*at) == place(id)))
-        .collect();
-    for at in same {
+    for (at, outlet) in outlets.iter().enumerate() {
+        if at != id && !journal.oblivio.are_one_place(outlet, &outlets[id]) {
+            continue;
+        }
         for (template, feed) in templates(journal, at)? {
+            let mut feed = journal.plan.feeds[feed].clone();
+            // A row that `when` leaves out still has its objects. At a provider, `when` says whose
+            // id the column holds.
+            feed.when.take_if(|_| outlet.is_store());
             let texts =
-                survivors(session, (journal.plan, journal), (template, feed), keys, foreseen)
+                survivors(session, (journal.plan, journal), (template, &feed), keys, foreseen)
                     .await
                     .or_database()?;
             found.extend(texts.into_iter().map(|text| (text, template.is_prefix, ())));

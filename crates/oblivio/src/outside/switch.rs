@@ -1,26 +1,15 @@
-//! Suspends, reinstates and revokes at providers.
+//! Suspends and revokes at providers.
 
 use futures_util::future::join_all;
 use oblivio_connect::providers::{Call, Presence, Provider};
 use oblivio_core::policy::Role;
 use oblivio_core::value::Key;
 use oblivio_sql::Session;
-use serde::{Deserialize, Serialize};
 
 use super::providers::{Breaker, CALLS_AT_ONCE, User};
-use super::{Errand, Party, Reach};
-use crate::error::{Error, Result};
-use crate::journal::Journal;
+use super::{Block, Errand, Party, Reach};
+use crate::error::Result;
 use crate::state::State;
-
-/// What Oblivio switched off for one user at one provider, and so may switch on again.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Block {
-    pub provider: String,
-    pub id: String,
-    parts: Vec<String>,
-    operation: String,
-}
 
 impl Reach<'_, '_> {
     /// Suspends the parties, whose `keys` these are, at each provider; for a case, at billing too.
@@ -54,7 +43,7 @@ impl Reach<'_, '_> {
                         calls.push(self.block(
                             (&outlet.name, &*provider, &breaker),
                             state,
-                            &keys[user.party],
+                            keys,
                             user,
                         ));
                     }
@@ -80,7 +69,7 @@ impl Reach<'_, '_> {
         self,
         (name, provider, breaker): (&str, &dyn Provider, &Breaker),
         state: &State,
-        key: &Key,
+        keys: &[Key],
         user: &User<'_>,
     ) -> Result<bool> {
         let on = match breaker.call(self.journal, provider.look_up(&user.id)).await? {
@@ -93,7 +82,7 @@ impl Reach<'_, '_> {
         }
         // After a crash the user would look as if someone else had blocked them.
         let earlier = state
-            .blocks(key)
+            .blocks(&keys[user.party])
             .await?
             .into_iter()
             .find(|block| (&*block.provider, &block.id) == (name, &user.id));
@@ -107,7 +96,10 @@ impl Reach<'_, '_> {
             parts,
             operation: user.operation.clone(),
         };
-        state.set_block(key, &block, true).await?;
+        // Whichever of them cancels gets the user back.
+        for party in &user.holders {
+            state.save_block(&keys[*party], &block).await?;
+        }
         breaker
             .call(self.journal, provider.suspend(Call::new(&user.id, &user.operation, &on)))
             .await
@@ -163,47 +155,5 @@ impl Reach<'_, '_> {
                 parties.iter_mut().for_each(|party| party.fail(outlet, error.clone()))
             });
         }
-    }
-}
-
-impl Block {
-    /// Switches on again all that was switched off for `key`, or with `only_billing` the renewals.
-    /// Returns the providers' names.
-    pub async fn lift_all(
-        journal: &Journal<'_>,
-        state: &State,
-        key: &Key,
-        only_billing: bool,
-    ) -> Result<Vec<String>> {
-        let (mut lifted, mut failure) = (Vec::new(), None);
-        for block in state.blocks(key).await? {
-            match block.lift(journal, only_billing).await {
-                Ok(true) => {
-                    state.set_block(key, &block, false).await?;
-                    lifted.push(block.provider);
-                }
-                Ok(false) => {}
-                Err(error) => failure = failure.or(Some(error.within(&block.provider))),
-            }
-        }
-        lifted.sort_unstable();
-        lifted.dedup();
-        failure.map_or(Ok(lifted), Err)
-    }
-
-    async fn lift(&self, journal: &Journal<'_>, only_billing: bool) -> Result<bool> {
-        let mut outlets = journal.oblivio.config.policy.outlets.iter();
-        let outlet =
-            outlets.find(|outlet| *outlet.name == self.provider && super::gives_access(outlet));
-        let outlet = outlet.ok_or_else(|| Error::failed("the account is suspended there, but the policy no longer lets it be written to; put it back"))?;
-        let (provider, key) =
-            (journal.oblivio.provider(outlet)?, format!("{}-reinstate", self.operation));
-        if only_billing && !provider.abilities().bills {
-            return Ok(false);
-        }
-        Breaker::default()
-            .call(journal, provider.reinstate(Call::new(&self.id, &key, &self.parts)))
-            .await
-            .map(|()| true)
     }
 }

@@ -19,27 +19,39 @@ impl State {
         rows.iter().map(|row| self.vault.unseal(&digest.to_text(), &row[0])).collect()
     }
 
-    /// Saves a block that `stands`, or forgets it.
-    pub async fn set_block(&self, key: &Key, block: &Block, stands: bool) -> Result<()> {
-        let user = self.vault.digest("user", [&*block.provider, &block.id].join("\0").as_bytes());
-        let (digest, user) = (self.digest(key), Value::Blob(user.to_vec()));
-        let statements = match stands {
-            true => {
-                let row = vec![digest.clone(), user, self.vault.seal(&digest.to_text(), block)?];
-                inserts(
-                    "oblivio_blocks",
-                    vec![row],
-                    "ON CONFLICT (key_digest, user_digest) DO UPDATE SET sealed = excluded.sealed",
-                )
-            }
-            false => vec![sql![
-                "DELETE FROM oblivio_blocks WHERE key_digest = ",
-                digest,
-                " AND user_digest = ",
-                user
-            ]],
-        };
+    fn blocked_user(&self, block: &Block) -> Value {
+        let name = [&*block.provider, &block.id].join("\0");
+        Value::Blob(self.vault.digest("user", name.as_bytes()).to_vec())
+    }
+
+    pub async fn save_block(&self, key: &Key, block: &Block) -> Result<()> {
+        let digest = self.digest(key);
+        let sealed = self.vault.seal(&digest.to_text(), block)?;
+        let statements = inserts(
+            "oblivio_blocks",
+            vec![vec![digest, self.blocked_user(block), sealed]],
+            "ON CONFLICT (key_digest, user_digest) DO UPDATE SET sealed = excluded.sealed",
+        );
         self.write(statements).await.map(drop)
+    }
+
+    /// Forgets a block that was lifted, for every account that had it.
+    pub async fn drop_block(&self, block: &Block) -> Result<()> {
+        let user = self.blocked_user(block);
+        self.write(vec![sql!["DELETE FROM oblivio_blocks WHERE user_digest = ", user]])
+            .await
+            .map(drop)
+    }
+
+    /// Whether an account other than `key` has a block on the same user.
+    pub async fn is_block_shared(&self, key: &Key, block: &Block) -> Result<bool> {
+        let others = sql![
+            "SELECT key_digest FROM oblivio_blocks WHERE user_digest = ",
+            self.blocked_user(block),
+            " AND key_digest <> ",
+            self.digest(key)
+        ];
+        Ok(!self.read(others).await?.is_empty())
     }
 
     pub async fn bookmark<T: DeserializeOwned>(&self, store: &str) -> Result<Option<T>> {

@@ -11,7 +11,7 @@ use super::{HELD, Job, error_of};
 use crate::case::{AttentionKind, Case, What, after, describe};
 use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::{Journal, Purpose, expiry_of};
-use crate::outside::{Errand, Party, Reach};
+use crate::outside::{Errand, Reach};
 use crate::report::Report;
 
 /// How long clocks wait whose rows could not be erased.
@@ -92,13 +92,8 @@ impl Job<'_> {
             .visit(session, &mut parties, Errand::Erase, |_| true)
             .await;
         // The clocks stay until the rows' objects have gone too.
-        let is_locked = |party: &Party| {
-            (!party.residue.is_empty()).then(|| Error::refused("an object of theirs is locked"))
-        };
-        let failures: HashMap<_, _> = parties
-            .iter()
-            .filter_map(|party| Some((party.subject, party.failure().or(is_locked(party))?)))
-            .collect();
+        let failures: HashMap<_, _> =
+            parties.iter().filter_map(|party| Some((party.subject, party.hindrance()?))).collect();
         let done = parties.iter().filter(|party| {
             !self.plan.outlets.is_empty() && !failures.contains_key(&party.subject)
         });

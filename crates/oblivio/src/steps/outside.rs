@@ -1,5 +1,6 @@
 //! A pass's part outside the database.
 
+use oblivio_core::policy::Role;
 use oblivio_sql::erase::Decision;
 use oblivio_sql::feeds::Foreseen;
 use oblivio_sql::{Group, Session};
@@ -35,8 +36,9 @@ impl Pass<'_> {
     }
 
     /// The members of which there is nothing in the database and no open case, but something outside.
+    /// Where that cannot be seen, the member's report says so.
     pub(super) async fn traced_members(
-        &self,
+        &mut self,
         session: &mut Session<'_>,
         group: &Group<'_>,
         decision: &Decision,
@@ -48,9 +50,15 @@ impl Pass<'_> {
         });
         let (journal, mut parties) = (self.job.journal(), self.parties(idle));
         Reach { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(session, &mut parties, Errand::Plan, |_| true)
+            .visit(session, &mut parties, Errand::Plan, |outlet| {
+                !matches!(outlet.role, Role::Provider { read_only: true, .. })
+            })
             .await;
-        parties.into_iter().filter(has_traces).map(|party| party.subject).collect()
+        let (traced, untraced): (Vec<_>, Vec<_>) = parties.into_iter().partition(has_traces);
+        for party in untraced {
+            party.failure().iter().for_each(|error| self.reports[party.subject].stop(error));
+        }
+        traced.into_iter().map(|party| party.subject).collect()
     }
 
     /// Erases in the stores and at the providers for the members whose rows are gone.
@@ -69,12 +77,19 @@ impl Pass<'_> {
         });
         let (journal, mut parties) = (job.journal(), self.parties(open));
         for party in &mut parties {
+            let case = self.members[party.subject].case.as_ref();
             party.has_news = self.reports[party.subject].changes.found
-                || self.members[party.subject].state() == Some(CaseState::Erasing);
+                || case.is_some_and(|case| case.state == CaseState::Erasing || case.has_news);
         }
-        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(session, &mut parties, Errand::Erase, |_| true)
-            .await;
+        let reach = Reach { journal: &journal, group, foreseen: &Foreseen::default() };
+        reach.visit(session, &mut parties, Errand::Erase, |_| true).await;
+        for party in &mut parties {
+            let member = &self.members[party.subject];
+            // Its blocks are forgotten as it settles.
+            if member.state() == Some(CaseState::Erasing) && !member.is_key_taken() {
+                reach.release_survivors(session, job.state, (party, &member.key.canonical)).await?;
+            }
+        }
         for party in &parties {
             let report = &mut self.reports[party.subject];
             report.changes.found |=
@@ -85,6 +100,7 @@ impl Pass<'_> {
             parties.iter().filter_map(|party| self.members[party.subject].case_id()).collect();
         let cases = job.state.change(&ids, |at, case| {
             case.reached(&parties[at]);
+            case.has_news = parties[at].has_news && !parties[at].failures.is_empty();
             if !parties[at].failures.is_empty()
                 && case.unsealed.holder.as_ref() == Some(&job.lease.id)
             {

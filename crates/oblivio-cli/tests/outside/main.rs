@@ -1,0 +1,13 @@
+//! Stores and providers, through the binary: what goes outside the database, when, and what stays.
+
+mod billing;
+mod checks;
+mod failures;
+mod files;
+#[expect(dead_code, reason = "the lifecycle tests use the rest")]
+#[path = "../lifecycle/fixture.rs"]
+mod fixture;
+mod orphans;
+mod places;
+mod servers;
+mod sign_in;

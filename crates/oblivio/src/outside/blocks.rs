@@ -1,0 +1,94 @@
+//! Switches on again what was switched off at providers.
+
+use oblivio_connect::providers::Call;
+use oblivio_core::value::Key;
+use oblivio_sql::Session;
+use serde::{Deserialize, Serialize};
+
+use super::providers::Breaker;
+use super::{Party, Reach, gives_access, survivors};
+use crate::error::{Error, Result};
+use crate::journal::Journal;
+use crate::state::State;
+
+/// What Oblivio switched off for one user at one provider, and so may switch on again.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Block {
+    pub provider: String,
+    pub id: String,
+    pub(super) parts: Vec<String>,
+    pub(super) operation: String,
+}
+
+impl Block {
+    /// Switches on again all that was switched off for `key`, or with `only_billing` the renewals.
+    /// Returns the providers' names.
+    pub async fn lift_all(
+        journal: &Journal<'_>,
+        state: &State,
+        key: &Key,
+        only_billing: bool,
+    ) -> Result<Vec<String>> {
+        let (mut lifted, mut failure) = (Vec::new(), None);
+        for block in state.blocks(key).await? {
+            match block.lift(journal, only_billing).await {
+                Ok(true) => {
+                    state.drop_block(&block).await?;
+                    lifted.push(block.provider);
+                }
+                Ok(false) => {}
+                Err(error) => failure = failure.or(Some(error.within(&block.provider))),
+            }
+        }
+        lifted.sort_unstable();
+        lifted.dedup();
+        failure.map_or(Ok(lifted), Err)
+    }
+
+    async fn lift(&self, journal: &Journal<'_>, only_billing: bool) -> Result<bool> {
+        let mut outlets = journal.oblivio.config.policy.outlets.iter();
+        let outlet = outlets.find(|outlet| *outlet.name == self.provider && gives_access(outlet));
+        let outlet = outlet.ok_or_else(|| Error::failed("the account is suspended there, but the policy no longer lets it be written to; put it back"))?;
+        let (provider, key) =
+            (journal.oblivio.provider(outlet)?, format!("{}-reinstate", self.operation));
+        if only_billing && !provider.abilities().bills {
+            return Ok(false);
+        }
+        Breaker::default()
+            .call(journal, provider.reinstate(Call::new(&self.id, &key, &self.parts)))
+            .await
+            .map(|()| true)
+    }
+}
+
+impl Reach<'_, '_> {
+    /// Lifts the blocks of an erased party, whose `key` this is, on users that a row which stays
+    /// has: a team may have gained a member since the request.
+    pub async fn release_survivors(
+        self,
+        session: &mut Session<'_>,
+        state: &State,
+        (party, key): (&mut Party, &Key),
+    ) -> Result<()> {
+        let mut providers = self.outlets();
+        providers.retain(|(_, outlet)| !outlet.is_store() && gives_access(outlet));
+        if providers.is_empty() {
+            return Ok(());
+        }
+        for block in state.blocks(key).await? {
+            let provider = providers.iter().find(|(_, outlet)| *outlet.name == block.provider);
+            let Some(&(id, outlet)) = provider else { continue };
+            let staying =
+                survivors::of(session, self.journal, id, &[&block.id], self.foreseen).await?;
+            // The row that stays may be that of an account which is leaving too.
+            if staying.exactly(&block.id).is_none() || state.is_block_shared(key, &block).await? {
+                continue;
+            }
+            match block.lift(self.journal, false).await {
+                Ok(_) => state.drop_block(&block).await?,
+                Err(error) => party.fail(outlet, error),
+            }
+        }
+        Ok(())
+    }
+}
