@@ -66,6 +66,8 @@ pub enum Command {
     Replay(Replay),
     /// List, or remove, objects in stores that no row yields
     Orphans(Orphans),
+    /// Rehearse a logout, a theft, a shutdown and a dispute on a staging system; erases two accounts
+    Drill(Drill),
     /// Show and verify the signed proof of an erasure
     #[command(subcommand)]
     Receipt(ReceiptCommand),
@@ -286,6 +288,20 @@ pub struct Orphans {
     /// The most in this run [default: the policy's, or 500]
     #[arg(long, value_name = "N")]
     pub limit: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Drill {
+    /// What a throw-away account signs in with, such as its address
+    pub login: String,
+    /// The same for a second one, which has records that the policy retains
+    pub disputed_login: String,
+    /// One password for both, or a line for each [default: the variable OBLIVIO_DRILL_PASSWORD]
+    #[arg(long, value_name = "FILE")]
+    pub password_file: Option<PathBuf>,
+    /// Go ahead, and erase both accounts
+    #[arg(long, short)]
+    pub yes: bool,
 }
 
 #[derive(Args)]

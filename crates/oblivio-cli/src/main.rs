@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
-use commands::{cases, orphans, policy, receipts, state, subjects, worker};
+use commands::{cases, drill, orphans, policy, receipts, state, subjects, worker};
 use context::Context;
 use exit::Exit;
 use output::Output;
@@ -48,6 +48,7 @@ async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Work(args) => worker::work(context, args).await,
         Command::Replay(args) => worker::replay(context, args).await,
         Command::Orphans(args) => orphans::run(context, args).await,
+        Command::Drill(args) => drill::run(context, args).await,
         Command::Receipt(command) => receipts::run(context, command).await,
         Command::State(command) => state::state(context, command).await,
         Command::Ledger(command) => state::ledger(context, command).await,

@@ -12,6 +12,7 @@ mod error;
 pub mod feeds;
 mod group;
 mod host;
+pub mod lookup;
 mod notes;
 mod progression;
 mod read;

@@ -54,6 +54,7 @@ mod access;
 mod admit;
 mod case;
 mod config;
+mod drill;
 mod erase;
 mod error;
 mod events;
@@ -78,6 +79,7 @@ mod work;
 
 pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
 pub use config::{CheckOptions, Checked, check, check_with, draft};
+pub use drill::{DrillAccount, DrillCheck, DrillOutcome};
 pub use erase::{EraseOptions, Replayed};
 pub use error::{Error, ErrorKind};
 pub use events::{Event, EventKind};

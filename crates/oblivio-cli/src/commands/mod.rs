@@ -1,6 +1,7 @@
 //! The commands, by what they act on.
 
 pub mod cases;
+pub mod drill;
 pub mod orphans;
 pub mod policy;
 pub mod receipts;

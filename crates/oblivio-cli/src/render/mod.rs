@@ -1,11 +1,13 @@
 //! Results as text for a person.
 
 mod case;
+mod drill;
 mod receipt;
 mod report;
 
 pub use case::{cases, holds, summary};
 use clap::builder::styling::{AnsiColor, Style};
+pub use drill::drill;
 use indicatif::HumanCount;
 pub use receipt::receipt;
 pub use report::{Mode, report, tree};

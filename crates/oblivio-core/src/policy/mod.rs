@@ -1,5 +1,6 @@
 //! `oblivio.toml` as it is written: names are still text, and everything knows its place in the file.
 
+pub mod drill;
 mod fragment;
 mod lifecycle;
 mod outlets;
@@ -61,6 +62,8 @@ pub struct Policy {
     pub events: Option<Events>,
     /// `[stores]`, then `[providers]`.
     pub outlets: Vec<Outlet>,
+    /// `[drill]`, if given.
+    pub drill: Option<drill::Drill>,
     /// `throttle.batch_rows`, if given.
     pub batch_rows: Option<usize>,
     pub(crate) subject: Option<Subject>,

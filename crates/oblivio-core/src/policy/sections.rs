@@ -7,7 +7,7 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 15] = [
+const SECTIONS: [&str; 16] = [
     "version",
     "database",
     "subject",
@@ -23,6 +23,7 @@ const SECTIONS: [&str; 15] = [
     "events",
     "stores",
     "providers",
+    "drill",
 ];
 const MAX_BATCH_ROWS: i64 = 100_000;
 
@@ -68,6 +69,7 @@ impl<'a> Reader<'a> {
             outlets: ["stores", "providers"]
                 .map(|section| self.outlets(section, top.get(section)))
                 .concat(),
+            drill: top.get("drill").and_then(|node| self.drill(node)),
             batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),

@@ -1,0 +1,96 @@
+//! Looks things up as the application's staff would: an account by its address, and the records
+//! that outlast it by its key. Changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use oblivio_core::matching::{Equality, Matcher};
+use oblivio_core::plan::{Plan, ReferenceId};
+use oblivio_core::policy::Action;
+use oblivio_core::value::{Key, Value};
+
+use crate::accounts::{Account, by_target, read_source};
+use crate::erase::Decision;
+use crate::erase::marked::Change;
+use crate::erase::marks::Fate;
+use crate::error::Result;
+use crate::host::Clock;
+use crate::read::{Read, WHOLE, walk_for};
+use crate::session::Session;
+
+/// The rows of the accounts' table that have `text` as an identifier of any kind, each once.
+pub async fn holders(session: &mut Session<'_>, plan: &Plan, text: &str) -> Result<Vec<Account>> {
+    let equality = [Equality::Identifier];
+    let matcher = Matcher::new(WHOLE, &equality, [(vec![Value::from(text)], ())]);
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let sources: Vec<_> = plan.subject.identifiers.iter().flat_map(|kind| &kind.sources).collect();
+    for source in sources {
+        let keys =
+            walk_for(session, (plan.table(source.table), &[source.column]), &matcher).await?;
+        let ((read, target, _), mut ties) = (read_source(session, plan, source), Vec::new());
+        read.rows(session, &keys, &mut |mut row| {
+            ties.push(row.split_off(1));
+            Ok(())
+        })
+        .await?;
+        let rows = by_target(session, plan, target, &ties).await?;
+        found.extend(rows.into_iter().flatten().filter(|row| seen.insert(row.identity(plan))));
+    }
+    Ok(found)
+}
+
+/// For a group of one: how many rows would go on holding its key, under each `keep` rule's column.
+pub fn kept(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, usize)> {
+    let planned = &decision.planned;
+    let mut rows: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for edit in &planned.edits {
+        let reference = &plan.references[edit.rule.reference()];
+        if edit.change == Change::AsRuled
+            && edit.rule.of(plan).action == Action::Keep
+            && reference.target == plan.subject.target
+            && reference.inside.is_whole()
+            && planned.marks[edit.row].fate != Fate::Deleted
+        {
+            rows.entry(edit.rule.reference()).or_default().insert(edit.row);
+        }
+    }
+    rows.into_iter().map(|(reference, rows)| (reference, rows.len())).collect()
+}
+
+/// How many rows hold the account's `key` in the column of `reference`.
+pub async fn joined(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    reference: ReferenceId,
+    key: &Value,
+) -> Result<usize> {
+    let reference = &plan.references[reference];
+    let (target, values) = (&plan.targets[reference.target], [vec![key.clone()]]);
+    let matcher = Matcher::new(WHOLE, &target.equality, [(vec![key.clone()], ())]);
+    let (read, mut rows) =
+        (Read::columns(session, plan.table(reference.table), &reference.columns), 0);
+    read.pointing(session, (plan, target), &reference.columns, &values, &mut |row| {
+        rows += usize::from(matcher.get(&row).is_some());
+        Ok(())
+    })
+    .await?;
+    Ok(rows)
+}
+
+/// How many of the rows that these clocks are on are there.
+pub async fn present(session: &mut Session<'_>, plan: &Plan, clocks: &[Clock]) -> Result<usize> {
+    let mut found = HashSet::new();
+    for table in &plan.schema.tables {
+        let own = clocks.iter().filter(|clock| clock.table == table.label);
+        let keys: Vec<_> = own.map(|clock| clock.key.values()).collect();
+        if keys.is_empty() {
+            continue;
+        }
+        Read::columns(session, table, &table.key)
+            .having(session, &table.key, &keys, &mut |row| {
+                found.insert((&table.label, Key::of(&row)));
+                Ok(())
+            })
+            .await?;
+    }
+    Ok(found.len())
+}
