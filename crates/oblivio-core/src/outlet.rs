@@ -1,5 +1,6 @@
 //! Stores and providers in a plan: which rows their keys and ids come from.
 
+use crate::finding::Span;
 use crate::policy::Fragment;
 use crate::schema::{ColumnId, TableId};
 
@@ -17,4 +18,6 @@ pub struct Feed {
     pub columns: Vec<ColumnId>,
     /// Which rows count.
     pub when: Option<Fragment>,
+    /// Where the first template with these cells is in the policy.
+    pub span: Span,
 }

@@ -157,6 +157,17 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
 }
 
 fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
+    for feed in &plan.feeds {
+        let table = plan.table(feed.table);
+        if table.kind == TableKind::Table && !feed.columns.chunks(1).any(|it| table.is_indexed(it))
+        {
+            let (columns, place) = (&feed.columns[..1], table.place(&feed.columns[..1]));
+            let message = format!(
+                "`{place}` has no index, so each look for a shared key reads the whole table"
+            );
+            findings.warn("no-index", &feed.span, message, dialect.create_index(table, columns));
+        }
+    }
     for (id, reference) in plan.references.iter().enumerate() {
         let table = plan.table(reference.table);
         let parent = plan.targets[reference.target].table;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use oblivio_testkit::fakes::{Fake, Rest, Stripe};
 
-use crate::fixture::Layout;
+use crate::fixture::{App, Layout};
 use crate::places::{
     ANNS_FILES, LOGINS, OTHERS_FILES, billing, provider, sign_in_service, with_uploads,
 };
@@ -47,4 +47,39 @@ fn an_offline_check_contacts_none_and_needs_no_secret() -> Result<()> {
 
     app.edit_policy("{users.id}/*", "{users.id}*")?;
     app.run_saying("check --offline", 2, "no delimiter").map(drop)
+}
+
+#[test]
+fn a_template_that_would_give_the_wrong_keys_is_rejected() -> Result<()> {
+    let setup = "CREATE TABLE invoices (
+        id integer PRIMARY KEY, user_id integer REFERENCES users, pdf text
+    );";
+    let head = "invoices.user_id = { action = 'detach', clear = ['pdf'], retain_for = '7y', reason = 'tax' }
+        [stores.uploads]\nkind = 'folder'\npath = 'uploads'\n";
+    for (lines, words) in [
+        ("erase = 'a/{users.status}'", "`suspend` overwrites"),
+        ("erase = 'a/{users.id}'\nwhen = \"status = 'active'\"", "`suspend` overwrites"),
+        ("erase = 'a/{invoices.user_id}/{invoices.id}'", "a rule overwrites"),
+        ("erase = 'a/{invoices.pdf}'", "a rule overwrites"),
+        ("erase = 'a/{invoices.id}'\nwhen = 'pdf IS NOT NULL'", "a rule overwrites"),
+        ("erase = '{users.handle}/*'", "begins with free text"),
+    ] {
+        let app = App::extended(Layout::SQLITE, setup, &format!("{head}{lines}"))?;
+        app.upload(&["a/1"])?;
+        app.run_saying("check --offline", 2, words)?;
+        app.run_saying("erase 1 --yes", 2, words)?;
+        app.ensure_changed_as_by("")?;
+    }
+    let sound = "erase = ['{users.id}/*', 'a/{users.handle}/*', 'b/{invoices.id}']";
+    let app = App::extended(Layout::SQLITE, setup, &format!("{head}{sound}"))?;
+    app.run("check --offline", 0).map(drop)
+}
+
+#[test]
+fn check_warns_of_a_templates_column_without_an_index() -> Result<()> {
+    let app = with_uploads(Layout::SQLITE, "", "")?;
+    app.run_saying("check", 0, "`attachments.file` has no index")?;
+    app.db().execute("CREATE INDEX attachments_by_file ON attachments (file)")?;
+    assert!(!app.run("check", 0)?.says("has no index"));
+    Ok(())
 }
