@@ -1,6 +1,8 @@
 //! The one way in which HTTP is spoken: with a time limit, a few retries, no redirects, and errors
 //! that quote neither the URL nor the answer.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -18,6 +20,8 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const PAUSES: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+/// A 500 can be about one user. So many calls in a row that end in one are about the service.
+const FAILURES_OF_AN_OUTAGE: usize = 8;
 const LARGEST_REPLY: usize = 32 << 20;
 
 /// All but the characters that RFC 3986 leaves unreserved.
@@ -30,6 +34,7 @@ pub struct Http {
     /// For building requests.
     pub client: Client,
     timeout: Duration,
+    failures_in_a_row: Arc<AtomicUsize>,
 }
 
 /// An answer, read to its end.
@@ -48,7 +53,8 @@ impl Http {
         // A redirect would take the body and its credentials to wherever the answer says.
         let builder = Client::builder().timeout(timeout).redirect(Policy::none());
         let client = builder.user_agent(concat!("oblivio/", env!("CARGO_PKG_VERSION"))).build();
-        Ok(Self { client: client.map_err(|error| explain(error, timeout))?, timeout })
+        let client = client.map_err(|error| explain(error, timeout))?;
+        Ok(Self { client, timeout, failures_in_a_row: Arc::default() })
     }
 
     /// With the setting `timeout`, or ten seconds.
@@ -57,13 +63,29 @@ impl Http {
     }
 
     /// Sends a request that is safe to repeat, and repeats it unchanged after a 429, a 5xx other
-    /// than 501, or no answer. The last answer is returned whatever its status.
+    /// than 501, or no answer. The last answer is returned whatever its status, unless many calls in a
+    /// row have ended so.
     pub async fn send(&self, request: RequestBuilder) -> Result<Reply> {
         self.send_judged(request, Reply::is_transient).await
     }
 
     /// As [`Http::send`], for a service that says in its own way when to try again.
     pub async fn send_judged(
+        &self,
+        request: RequestBuilder,
+        is_transient: fn(&Reply) -> bool,
+    ) -> Result<Reply> {
+        let reply = self.send_repeatedly(request, is_transient).await?;
+        if !is_transient(&reply) {
+            self.failures_in_a_row.store(0, Relaxed);
+        } else if self.failures_in_a_row.fetch_add(1, Relaxed) + 1 >= FAILURES_OF_AN_OUTAGE {
+            self.failures_in_a_row.store(0, Relaxed);
+            return Err(Error::outage(format!("it keeps answering {}", reply.status)));
+        }
+        Ok(reply)
+    }
+
+    async fn send_repeatedly(
         &self,
         request: RequestBuilder,
         is_transient: fn(&Reply) -> bool,
@@ -128,7 +150,8 @@ impl Reply {
             )
             .ok()?,
         };
-        Some(until.duration_since(now).try_into().unwrap_or_default())
+        // A time that has passed shows only that the clocks differ.
+        until.duration_since(now).try_into().ok()
     }
 
     /// The body as JSON, or null if it is none. For looking at an error.
@@ -227,7 +250,7 @@ mod tests {
         };
         assert_eq!(wait("retry-after", "3"), Some(3));
         assert_eq!(wait("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT"), Some(5));
-        assert_eq!(wait("retry-after", "Wed, 21 Oct 2015 07:00:00 GMT"), Some(0));
+        assert_eq!(wait("retry-after", "Wed, 21 Oct 2015 07:00:00 GMT"), None);
         assert_eq!(wait("retry-after", "soon"), None);
         assert_eq!(wait("x-ratelimit-reset", "1445412477"), Some(2));
     }

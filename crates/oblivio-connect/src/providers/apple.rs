@@ -36,7 +36,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     header.kid = Some(settings.text("key_id")?);
     Ok(Box::new(Apple {
         http: Http::of(settings)?,
-        root: settings.url("url", Some(APPLE))?,
+        root: settings.base_url("url", Some(APPLE))?,
         client_id: settings.text("client_id")?,
         team_id: settings.text("team_id")?,
         header,

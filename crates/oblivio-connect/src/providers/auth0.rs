@@ -46,7 +46,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
         return Err(Error::new("`domain` is not a host's name; write it as \"acme.eu.auth0.com\""));
     }
     let http = Http::of(settings)?;
-    let root = settings.url("url", Some(&format!("https://{domain}")))?;
+    let root = settings.base_url("url", Some(&format!("https://{domain}")))?;
     let audience = Some(format!("https://{domain}/api/v2/"));
     let tokens = Tokens::of_client(settings, &http, under(&root, "oauth/token"), audience)?;
     let is_enterprise = settings.flag("enterprise")?;

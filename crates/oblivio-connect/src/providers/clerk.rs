@@ -49,7 +49,7 @@ struct Session {
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     Ok(Box::new(SignIn(Clerk {
         http: Http::of(settings)?,
-        base: settings.url("url", Some("https://api.clerk.com/v1"))?,
+        base: settings.base_url("url", Some("https://api.clerk.com/v1"))?,
         key: settings.secret("key")?,
     })))
 }

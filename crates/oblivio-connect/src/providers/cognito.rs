@@ -48,7 +48,8 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     let Some((region, _)) = pool.split_once('_').filter(|(region, _)| is_name(region)) else {
         return Err(Error::new("`user_pool` is not a pool's id; write it as \"eu-west-1_AbC123\""));
     };
-    let url = settings.url("url", Some(&format!("https://cognito-idp.{region}.amazonaws.com/")))?;
+    let url =
+        settings.base_url("url", Some(&format!("https://cognito-idp.{region}.amazonaws.com/")))?;
     let signer = Signer::new(settings, &http, "cognito-idp", region)?;
     Ok(Box::new(SignIn(Cognito { http, url, pool, signer })))
 }

@@ -68,7 +68,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
         }
         None => {
             let account = ServiceAccount::read(settings)?;
-            let base = settings.url("url", Some(&format!("https://{API}")))?;
+            let base = settings.base_url("url", Some(&format!("https://{API}")))?;
             (base, account.project_id.clone(), Some(account.tokens(&http)?))
         }
     };

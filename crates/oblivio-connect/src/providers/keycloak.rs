@@ -37,7 +37,7 @@ struct Consent {
 }
 
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
-    let (http, root) = (Http::of(settings)?, settings.url("url", None)?);
+    let (http, root) = (Http::of(settings)?, settings.base_url("url", None)?);
     let realm = settings.text("realm")?;
     let client_realm = segment(settings.optional("client_realm")?.as_ref().unwrap_or(&realm))?;
     let token_url = under(&root, &format!("realms/{client_realm}/protocol/openid-connect/token"));

@@ -136,6 +136,11 @@ pub trait Provider: Send + Sync {
     fn abilities(&self) -> Abilities {
         Abilities::SIGN_IN
     }
+
+    /// What it cannot promise with these settings, and how to mend that. `check` warns of it.
+    fn caveat(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
 }
 
 /// What a provider can do before the deletion.

@@ -58,7 +58,7 @@ struct Pause {
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     Ok(Box::new(Stripe {
         http: Http::of(settings)?,
-        base: settings.url("url", Some("https://api.stripe.com/v1"))?,
+        base: settings.base_url("url", Some("https://api.stripe.com/v1"))?,
         key: settings.secret("key")?,
         account: settings.optional("account")?,
     }))

@@ -40,7 +40,7 @@ struct User {
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     Ok(Box::new(Supabase {
         http: Http::of(settings)?,
-        base: settings.url("url", None)?,
+        base: settings.base_url("url", None)?,
         key: settings.secret("key")?,
     }))
 }
@@ -113,6 +113,10 @@ impl Provider for Supabase {
 
     fn reinstate<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
+            // Our ban may have been replaced meanwhile by someone else's.
+            if self.look_up(call.id).await? != Presence::account(true) {
+                return Ok(());
+            }
             let end = call.parts.iter().find_map(|part| part.strip_prefix(ACCOUNT_FROM));
             let end = end.and_then(|end| end.parse::<Timestamp>().ok());
             match end.map(|end| end.as_second() - Timestamp::now().as_second()) {

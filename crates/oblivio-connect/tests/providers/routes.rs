@@ -73,6 +73,7 @@ fn a_setting_that_cannot_be_meant_is_refused() {
         (json!({"exists": {}}), "`exists.path`"),
         (json!({"exists": {"path": "/{id}", "method": "DELETE"}}), "must change nothing"),
         (json!({"exists": {"path": "/{id}", "blocked": "status"}}), "`exists.blocked`"),
+        (json!({"url": service.url("/v1?tenant=a")}), "end it with its path"),
         (json!({"not_found": ""}), "`not_found`"),
         (json!({"not_found": {"status": 403}}), "`not_found`"),
     ] {
@@ -133,4 +134,30 @@ fn an_id_of_dots_is_never_sent() {
     let service = fake::<Rest>();
     Step::Delete.take(&*service.provider(), "..", &[]).unwrap_err();
     assert!(service.take().is_empty());
+}
+
+#[test]
+fn without_a_look_up_it_still_tries_the_key_and_says_what_it_cannot_see() {
+    let service = fake::<Rest>();
+    let provider = service.provider_with(json!({"exists": null}));
+    answer(&service, 401, "");
+    assert!(wait(provider.check()).unwrap_err().to_string().contains("credentials"));
+    assert!(service.take()[0].header("authorization").is_ok());
+    assert!(provider.caveat().is_some() && service.provider().caveat().is_none());
+}
+
+#[test]
+fn a_500_for_everyone_is_an_outage_and_one_for_some_is_not() {
+    let service = fake::<Rest>();
+    let provider = service.provider();
+    let failing = Response::status(500).header("retry-after", "0");
+    let outages = |calls| {
+        let failing = failing.clone();
+        service.fail(move |_| Some(Fault::Answer(failing.clone())));
+        (0..calls).filter(|_| wait(provider.look_up("1")).unwrap_err().is_outage()).count()
+    };
+    assert_eq!(outages(7), 0);
+    service.mend();
+    wait(provider.look_up("1")).unwrap();
+    assert_eq!((outages(7), outages(1)), (0, 1));
 }

@@ -114,6 +114,20 @@ fn a_short_ban_at_supabase_is_lengthened_and_then_put_back() {
 }
 
 #[test]
+fn a_ban_that_took_the_place_of_ours_at_supabase_stays() {
+    let service = fake::<Supabase>();
+    let (provider, id) = (service.provider(), service.user("ann"));
+    let on = parts(&*provider, &id);
+    Step::Suspend.take(&*provider, &id, &on).unwrap();
+    let end = Some(Timestamp::now() + SignedDuration::from_hours(720));
+    service.state().banned_until.insert(id.clone(), end);
+
+    Step::Reinstate.take(&*provider, &id, &on).unwrap();
+
+    assert_eq!(service.state().banned_until[&id], end);
+}
+
+#[test]
 fn supabase_names_what_it_cannot_do() {
     let service = fake::<Supabase>();
     let (provider, id) = (service.provider(), service.user("ann"));

@@ -12,7 +12,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::contract::{Harness, contract};
-use crate::drive::{block_on, erase, find, open};
+use crate::drive::{block_on, erase, find, open, read};
 
 contract!(Folder);
 
@@ -29,6 +29,10 @@ impl Folder {
 
     fn path(&self, key: &str) -> PathBuf {
         self.0.path().join("root").join(key)
+    }
+
+    fn entries(&self) -> Result<Vec<String>> {
+        contents(&self.path(""), "")
     }
 
     fn erase(&self, targets: &[Target]) -> Result<Vec<String>> {
@@ -80,7 +84,7 @@ impl Harness for Folder {
     }
 
     fn keys(&self) -> Result<Vec<String>> {
-        contents(&self.path(""), "")
+        Ok(self.entries()?.into_iter().filter(|key| !key.ends_with('/')).collect())
     }
 
     fn can_hold(&self, owner: &str) -> bool {
@@ -104,7 +108,7 @@ fn a_link_at_the_end_goes_and_what_it_points_at_stays() -> Result<()> {
 }
 
 #[test]
-fn a_key_that_leads_through_a_link_fails_and_the_others_still_go() -> Result<()> {
+fn a_key_that_leads_through_a_link_is_residue_and_the_others_still_go() -> Result<()> {
     let folder = Folder::with(&["u/2/photo", "../outside/photo"])?;
     symlink("2", folder.path("u/in"))?;
     symlink(folder.path("../outside"), folder.path("u/out"))?;
@@ -114,8 +118,9 @@ fn a_key_that_leads_through_a_link_fails_and_the_others_still_go() -> Result<()>
         let key = format!("{link}photo");
         for target in [Target::prefix(link), Target::prefix(&key), Target::key(&key)] {
             folder.put(&["z".to_owned()])?;
-            let error = folder.erase(&[target, Target::key("z")]).unwrap_err();
-            assert!(error.to_string().contains("symbolic link"), "{error}");
+            let removals =
+                block_on(store.remove(&find(&*store, &[target, Target::key("z")])?, ""))?;
+            assert!(matches!(removals[..], [Removal::Locked, Removal::Done]), "{removals:?}");
         }
         let removals = block_on(store.remove(&[Object::new(key)], ""))?;
         assert!(matches!(removals[..], [Removal::Failed(_)]), "{removals:?}");
@@ -126,15 +131,17 @@ fn a_key_that_leads_through_a_link_fails_and_the_others_still_go() -> Result<()>
 }
 
 #[test]
-fn a_key_that_is_no_plain_path_or_names_a_directory_fails() -> Result<()> {
+fn a_key_that_is_no_plain_path_fails_and_one_that_names_a_directory_is_residue() -> Result<()> {
     let folder = Folder::with(&["u/2/photo", "../outside"])?;
     let (store, outside) = (folder.open()?, folder.0.path().join("outside"));
-    let odd = ["../outside", "u/2/../2/photo", "u/./2/photo", "u//2/photo", "u/2", "u/2/.."];
+    let odd = ["../outside", "u/2/../2/photo", "u/./2/photo", "u//2/photo", "u/2/.."];
     for key in odd.into_iter().chain(outside.to_str()) {
         assert!(find(&*store, &[Target::key(key)]).is_err(), "{key}");
         let removals = block_on(store.remove(&[Object::new(key)], ""))?;
         assert!(matches!(removals[..], [Removal::Failed(_)]), "{key}: {removals:?}");
     }
+    let removals = block_on(store.remove(&find(&*store, &[Target::key("u/2")])?, ""))?;
+    assert!(matches!(removals[..], [Removal::Locked]), "{removals:?}");
     for key in ["u/2/photo/below", "u/a\0b", &"n".repeat(300)] {
         assert_eq!(find(&*store, &[Target::key(key)])?, []);
     }
@@ -147,21 +154,33 @@ fn a_prefix_can_end_in_the_middle_of_a_name() -> Result<()> {
     let folder = Folder::with(&["t/1-a", "t/1-old/b", "t/1", "t/10-a", "t/2-a", "t/3-a", "1-a"])?;
     let erased = folder.erase(&[Target::prefix("t/1-"), Target::prefix("t/3-")])?;
     assert_eq!(erased, ["t/1-a", "t/1-old/b", "t/3-a"]);
-    assert_eq!(folder.keys()?, ["1-a", "t/1", "t/10-a", "t/2-a"]);
+    assert_eq!(folder.entries()?, ["1-a", "t/1", "t/10-a", "t/2-a"]);
     Ok(())
 }
 
 #[test]
-fn empty_directories_go_but_not_those_of_others_nor_the_root() -> Result<()> {
+fn only_the_empty_directories_that_a_prefix_covers_go() -> Result<()> {
     let folder = Folder::with(&["u/1/a/b/c", "files/ab/cd"])?;
     for empty in ["u/1/empty/too", "u/2", "u/3"] {
         fs::create_dir_all(folder.path(empty))?;
     }
     folder.erase(&[Target::key("files/ab/cd"), Target::prefix("u/1/"), Target::prefix("u/3/")])?;
-    assert_eq!(folder.keys()?, ["u/2/"]);
+    assert_eq!(folder.entries()?, ["files/ab/", "u/2/"]);
 
     folder.erase(&[Target::prefix("u/2/")])?;
-    assert_eq!(contents(folder.0.path(), "")?, ["root/"]);
+    assert_eq!(folder.entries()?, ["files/ab/", "u/"]);
+    Ok(())
+}
+
+#[test]
+fn a_link_or_a_hidden_file_is_no_orphan_and_the_shared_directory_stays() -> Result<()> {
+    let folder = Folder::with(&["f/.htaccess", "f/a", "g/1/a", "../volume/live"])?;
+    symlink(folder.path("../volume"), folder.path("f/2024"))?;
+    let store = folder.open()?;
+    for head in ["f/", "g/"] {
+        block_on(store.remove(&read(store.list(head, "").context("no list")?)?, ""))?;
+    }
+    assert_eq!(folder.entries()?, ["f/.htaccess", "f/2024", "g/"]);
     Ok(())
 }
 
@@ -173,6 +192,6 @@ fn a_name_that_is_not_utf_8_goes_too() -> Result<()> {
         fs::write(folder.path("u/1").join(OsStr::from_bytes(name)), "x")?;
     }
     assert_eq!(folder.erase(&[Target::prefix("u/1/")])?.len(), 3);
-    assert_eq!(folder.keys()?, ["u/2/a"]);
+    assert_eq!(folder.entries()?, ["u/2/a"]);
     Ok(())
 }

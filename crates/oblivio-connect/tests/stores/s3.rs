@@ -96,6 +96,20 @@ fn a_version_under_a_legal_hold_is_locked_and_the_rest_go() -> Result<()> {
 }
 
 #[test]
+fn the_delete_marker_above_a_locked_version_stays() -> Result<()> {
+    let Some(place) = S3::<true>::start()? else { return Ok(()) };
+    let (bucket, store) = (&place.0, place.open()?);
+    bucket.put_held("u/1/a")?;
+    bucket.put(&["u/1/b", "u/2/a"])?;
+    bucket.delete(&["u/1/a", "u/1/b"])?;
+
+    block_on(store.remove(&find(&*store, &[Target::prefix("u/1/")])?, ""))?;
+
+    assert_eq!(bucket.keys()?, ["u/1/a", "u/1/a", "u/2/a"]);
+    Ok(())
+}
+
+#[test]
 fn unfinished_uploads_go_under_a_prefix_and_at_a_key() -> Result<()> {
     let Some(place) = S3::<false>::start()? else { return Ok(()) };
     let (bucket, store) = (&place.0, place.open()?);

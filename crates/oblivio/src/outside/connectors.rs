@@ -203,6 +203,11 @@ impl Oblivio {
         for (outlet, result) in
             self.config.policy.outlets.iter().zip(futures_util::future::join_all(trials).await)
         {
+            let provider = (!outlet.is_store()).then(|| self.provider(outlet).ok()).flatten();
+            if let Some((caveat, help)) = provider.and_then(|provider| provider.caveat()) {
+                let message = format!("`{}` {caveat}", *outlet.name);
+                findings.warn("provider-limit", &outlet.name.span, message, help);
+            }
             let Err(error) = result else { continue };
             let is_absent = *outlet.kind == CUSTOM
                 && self.store(outlet).is_err()

@@ -58,7 +58,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     let revoke = || route("revoke", ("POST", "/auth/session/revoke_all_for_user/{id}", None));
     Ok(Box::new(Rest {
         http: Http::of(settings)?,
-        base: settings.url("url", None)?,
+        base: settings.base_url("url", None)?,
         key: settings.secret("key")?,
         switch,
         revoke: (!is_off("revoke")).then(revoke).transpose()?,
@@ -127,8 +127,14 @@ impl Provider for Rest {
             if let Some(exists) = &self.exists {
                 return self.look_up(&exists.probe).await.map(drop);
             }
-            let reply = self.http.send(self.http.client.get(self.base.clone())).await?;
-            if reply.is_transient() { Err(reply.error(None)) } else { Ok(()) }
+            let request = self.http.client.get(self.base.clone());
+            let reply = self.http.send(request.bearer_auth(self.key.expose_secret())).await?;
+            // The bare URL need not be a route, so a 404 or a redirect says nothing.
+            if reply.is_transient() || reply.status == 401 {
+                Err(reply.error(None))
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -160,5 +166,13 @@ impl Provider for Rest {
 
     fn abilities(&self) -> Abilities {
         Abilities { suspends: self.switch.is_some(), revokes: self.revoke.is_some(), bills: false }
+    }
+
+    fn caveat(&self) -> Option<(&'static str, &'static str)> {
+        let sees_blocks = self.exists.as_ref().is_some_and(|exists| exists.blocked.is_some());
+        (self.switch.is_some() && !sees_blocks).then_some((
+            "cannot see who is blocked, so a cancel lifts an earlier ban too",
+            "add `exists`, with `blocked`",
+        ))
     }
 }

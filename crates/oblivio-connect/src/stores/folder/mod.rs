@@ -1,5 +1,6 @@
 //! Files under a folder on this machine. A key is a path with `/` between its parts.
 
+mod handle;
 mod trail;
 mod walk;
 
@@ -51,9 +52,8 @@ impl Store for Folder {
         objects: &'a [Object],
         _operation: &'a str,
     ) -> BoxFuture<'a, Result<Vec<Removal>>> {
-        let (root, paths): (_, Vec<_>) =
-            (self.root.clone(), objects.iter().map(walk::path).collect());
-        blocking(move || remove_all(&root, &paths)).boxed()
+        let (root, objects) = (self.root.clone(), objects.to_vec());
+        blocking(move || remove_all(&root, &objects)).boxed()
     }
 
     fn list<'a>(&'a self, prefix: &'a str, after: &'a str) -> Option<Pages<'a>> {
@@ -99,17 +99,22 @@ async fn blocking<T: Send + 'static>(
     done.map_err(|_| Error::new("the work on its files was cut short; run it again"))?
 }
 
-fn remove_all(root: &Path, paths: &[Vec<u8>]) -> Result<Vec<Removal>> {
+fn remove_all(root: &Path, objects: &[Object]) -> Result<Vec<Removal>> {
     let mut trail = Trail::open(root)?;
-    let mut removals = Vec::with_capacity(paths.len());
-    for siblings in paths.chunk_by(|a, b| split(a).0 == split(b).0) {
-        for path in siblings {
-            removals
-                .push(remove(&mut trail, path).map_or_else(Removal::Failed, |()| Removal::Done));
+    let mut removals = Vec::with_capacity(objects.len());
+    let paths: Vec<_> = objects.iter().map(handle::read).collect();
+    for siblings in paths.chunk_by(|a, b| split(&a.0).0 == split(&b.0).0) {
+        for (path, _) in siblings {
+            removals.push(match &*objects[removals.len()].handle {
+                handle::OUT_OF_REACH => Removal::Locked,
+                _ => remove(&mut trail, path).map_or_else(Removal::Failed, |()| Removal::Done),
+            });
         }
         // A directory that must stay fails no file. One that a prefix covers is found again.
-        let mut directory = split(&siblings[0]).0;
-        while !directory.is_empty() && matches!(remove_if_empty(&mut trail, directory), Ok(true)) {
+        let (mut directory, prune_from) = (split(&siblings[0].0).0, siblings[0].1.max(1));
+        while directory.len() >= prune_from
+            && matches!(remove_if_empty(&mut trail, directory), Ok(true))
+        {
             directory = split(&directory[..directory.len() - 1]).0;
         }
     }

@@ -47,6 +47,13 @@ impl Trail {
         self.levels.truncate(depth);
         Ok(self.levels.last_mut())
     }
+
+    /// Whether a link is why `directory` could not be entered just now.
+    pub fn stopped_at_a_link(&self, directory: &[u8]) -> bool {
+        let depth = self.levels.len() - 1;
+        let part = directory.split(|byte| *byte == b'/').nth(depth).unwrap_or_default();
+        matches!(self.levels[depth].look(part), Ok(Some(found)) if found.is_symlink())
+    }
 }
 
 impl Level {

@@ -8,6 +8,7 @@ use cap_std::fs::Metadata;
 use jiff::Timestamp;
 
 use super::PAGE;
+use super::handle::{self, OUT_OF_REACH};
 use super::trail::{Trail, split};
 use crate::stores::{Object, Target};
 use crate::{Error, Result};
@@ -18,6 +19,8 @@ pub(super) struct Walk {
     after: Option<String>,
     targets: VecDeque<Target>,
     frames: Vec<Frame>,
+    /// Only directories that the present target covers may go. The others are the application's.
+    prune_from: usize,
     /// Kept until the end, so that one bad key does not save the files of the others.
     error: Option<Error>,
 }
@@ -31,7 +34,14 @@ struct Frame {
 
 impl Walk {
     pub fn new(trail: Trail, after: Option<String>) -> Self {
-        Self { trail, after, targets: VecDeque::new(), frames: Vec::new(), error: None }
+        Self {
+            trail,
+            after,
+            targets: VecDeque::new(),
+            frames: Vec::new(),
+            prune_from: 0,
+            error: None,
+        }
     }
 
     /// Takes a page's worth of targets, and says whether there is work left.
@@ -46,8 +56,7 @@ impl Walk {
             let found = if let Some(path) = self.next_path() {
                 self.visit(&path)
             } else if let Some(target) = self.targets.pop_front() {
-                let text = target.text.as_bytes();
-                if target.is_prefix { self.descend(text) } else { self.exact(text) }
+                self.begin(&target)
             } else {
                 break;
             };
@@ -61,6 +70,17 @@ impl Walk {
 
     pub fn finish(self) -> Result<()> {
         self.error.map_or(Ok(()), Err)
+    }
+
+    fn begin(&mut self, target: &Target) -> Result<Option<Object>> {
+        let text = target.text.as_bytes();
+        // A search for orphans begins at the directory that all the keys share.
+        self.prune_from = text.len() + usize::from(self.after.is_some());
+        let found = if target.is_prefix { self.descend(text) } else { self.exact(text) };
+        if found.is_err() && self.after.is_none() && self.trail.stopped_at_a_link(split(text).0) {
+            return Ok(Some(Object::new(&target.text).with_handle(OUT_OF_REACH)));
+        }
+        found
     }
 
     fn next_path(&mut self) -> Option<Vec<u8>> {
@@ -84,7 +104,12 @@ impl Walk {
         if is_directory {
             return self.descend(path);
         }
-        Ok(self.look(path)?.map(|found| object(path, Some(&found))))
+        let found = self.look(path)?;
+        // Live files can lie behind a link, and no row yields an `.htaccess`.
+        let is_no_orphan = |found: &Metadata| {
+            self.after.is_some() && (found.is_symlink() || split(path).1.starts_with(b"."))
+        };
+        Ok(found.filter(|found| !is_no_orphan(found)).map(|found| self.object(path, &found)))
     }
 
     fn descend(&mut self, prefix: &[u8]) -> Result<Option<Object>> {
@@ -93,7 +118,7 @@ impl Walk {
         let names = level.names()?;
         // An empty directory is an object, since its name can be an id.
         if names.is_empty() && start.is_empty() && !directory.is_empty() && self.after.is_none() {
-            return Ok(Some(object(directory, None)));
+            return Ok(Some(handle::object(directory, self.prune_from)));
         }
         let first = names.partition_point(|name| name.as_slice() < start);
         let left = first..first + names[first..].partition_point(|name| name.starts_with(start));
@@ -102,33 +127,21 @@ impl Walk {
     }
 
     fn exact(&mut self, key: &[u8]) -> Result<Option<Object>> {
-        match self.look(key)? {
-            // To find nothing would pass off all that is in it as erased.
-            Some(found) if found.is_dir() => Err(Error::new(
-                "a key names a directory; end the template with `/*` if all that is in it is meant",
-            )),
-            found => Ok(found.map(|found| object(key, Some(&found)))),
-        }
+        Ok(self.look(key)?.map(|found| match found.is_dir() {
+            true => self.object(key, &found).with_handle(OUT_OF_REACH),
+            false => self.object(key, &found),
+        }))
+    }
+
+    fn object(&self, path: &[u8], found: &Metadata) -> Object {
+        let mut object = handle::object(path, self.prune_from);
+        let modified = found.modified().ok();
+        object.modified = modified.and_then(|time| Timestamp::try_from(time.into_std()).ok());
+        object
     }
 
     fn look(&mut self, path: &[u8]) -> Result<Option<Metadata>> {
         let (directory, name) = split(path);
         self.trail.enter(directory)?.map_or(Ok(None), |level| level.look(name))
     }
-}
-
-/// A path that is not UTF-8 is kept whole in the handle.
-fn object(path: &[u8], found: Option<&Metadata>) -> Object {
-    let mut object = match str::from_utf8(path) {
-        Ok(key) => Object::new(key),
-        Err(_) => Object::new(String::from_utf8_lossy(path)).with_handle(hex::encode(path)),
-    };
-    let modified = found.and_then(|found| found.modified().ok());
-    object.modified = modified.and_then(|time| Timestamp::try_from(time.into_std()).ok());
-    object
-}
-
-pub(super) fn path(object: &Object) -> Vec<u8> {
-    let whole = hex::decode(&object.handle).ok().filter(|path| !path.is_empty());
-    whole.unwrap_or_else(|| object.key.clone().into_bytes())
 }

@@ -54,7 +54,12 @@ impl Client {
         };
         let index = http::segment(&settings.text("index")?)
             .map_err(|_| Error::new("`index` must name an index, an alias or a wildcard"))?;
-        Ok(Self { http: Http::of(settings)?, url: settings.url("url", None)?, index, credentials })
+        Ok(Self {
+            http: Http::of(settings)?,
+            url: settings.base_url("url", None)?,
+            index,
+            credentials,
+        })
     }
 
     /// Always through the policy's own name, so that an alias's filter applies.

@@ -36,7 +36,7 @@ impl Bucket {
         }
         let region = aws::region(settings)?.unwrap_or_else(|| "us-east-1".to_owned());
         let url = match settings.values.contains_key("endpoint") {
-            true => http::under(&settings.url("endpoint", None)?, &name),
+            true => http::under(&settings.base_url("endpoint", None)?, &name),
             false => at_amazon(&name, &region),
         };
         let http = Http::of(settings)?;

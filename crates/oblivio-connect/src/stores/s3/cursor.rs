@@ -7,7 +7,7 @@ use reqwest::StatusCode;
 
 use super::bucket::{self, Bucket, malformed};
 use super::xml::Element;
-use super::{PAGE, UPLOAD, VERSION};
+use super::{MARKER, PAGE, UPLOAD, VERSION};
 use crate::Result;
 use crate::http::Reply;
 use crate::stores::Object;
@@ -139,9 +139,8 @@ impl Cursor {
 
 fn object(entry: &Element, is_encoded: bool) -> Result<Option<Object>> {
     let handle = match entry.name.as_str() {
-        "Version" | "DeleteMarker" => {
-            [VERSION, entry.text_of("VersionId").unwrap_or("null")].concat()
-        }
+        "Version" => [VERSION, entry.text_of("VersionId").unwrap_or("null")].concat(),
+        "DeleteMarker" => [MARKER, entry.text_of("VersionId").unwrap_or("null")].concat(),
         "Upload" => [UPLOAD, entry.text_of("UploadId").ok_or_else(malformed)?].concat(),
         "Contents" => String::new(),
         _ => return Ok(None),

@@ -36,6 +36,7 @@ const AT_ONCE: usize = 8;
 
 /// How a handle begins, before the id. It is empty where the service has no versions.
 const VERSION: &str = "version:";
+const MARKER: &str = "marker:";
 const UPLOAD: &str = "upload:";
 
 impl Store for Bucket {

@@ -6,13 +6,38 @@ use futures_util::future::join_all;
 
 use super::bucket::{self, Bucket};
 use super::xml::{self, Element};
-use super::{AT_ONCE, PAGE, UPLOAD, VERSION};
+use super::{AT_ONCE, MARKER, PAGE, UPLOAD, VERSION};
 use crate::stores::{Object, Removal};
 use crate::{Error, Result};
 
+/// A delete marker stays while a version below it does, which would otherwise be served again.
 pub(super) async fn remove(bucket: &Bucket, objects: &[Object]) -> Result<Vec<Removal>> {
     let mut removals = vec![Removal::Done; objects.len()];
-    let (together, alone): (Vec<_>, Vec<_>) = (0..objects.len()).partition(|&index| {
+    let (mut markers, others): (Vec<_>, Vec<_>) =
+        (0..objects.len()).partition(|&index| objects[index].handle.starts_with(MARKER));
+    remove_some(bucket, objects, &others, &mut removals).await?;
+    let left = others.into_iter().filter(|&index| !matches!(removals[index], Removal::Done));
+    let left = HashMap::<_, _>::from_iter(left.map(|index| (&objects[index].key, index)));
+    markers.retain(|&marker| {
+        let Some(&version) = left.get(&objects[marker].key) else { return true };
+        removals[marker] = removals[version].clone();
+        false
+    });
+    remove_some(bucket, objects, &markers, &mut removals).await?;
+    Ok(removals)
+}
+
+fn version_of(object: &Object) -> Option<&str> {
+    object.handle.strip_prefix(VERSION).or(object.handle.strip_prefix(MARKER))
+}
+
+async fn remove_some(
+    bucket: &Bucket,
+    objects: &[Object],
+    indexes: &[usize],
+    removals: &mut [Removal],
+) -> Result<()> {
+    let (together, alone): (Vec<_>, Vec<_>) = indexes.iter().copied().partition(|&index| {
         !objects[index].handle.starts_with(UPLOAD) && xml::can_hold(&objects[index].key)
     });
     for indexes in together.chunks(PAGE) {
@@ -31,7 +56,7 @@ pub(super) async fn remove(bucket: &Bucket, objects: &[Object]) -> Result<Vec<Re
             };
         }
     }
-    Ok(removals)
+    Ok(())
 }
 
 /// Each is named with its version, since a key alone would only gain a delete marker.
@@ -40,7 +65,7 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal
     for object in objects {
         body += "<Object>";
         xml::write(&mut body, "Key", &object.key);
-        if let Some(version) = object.handle.strip_prefix(VERSION) {
+        if let Some(version) = version_of(object) {
             xml::write(&mut body, "VersionId", version);
         }
         body += "</Object>";
@@ -58,7 +83,7 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal
         let version = complaint.text_of("VersionId");
         let mut meant = complaint.text_of("Key").and_then(|key| by_key.get(key)).cloned();
         if let (Some(indexes), Some(version)) = (&mut meant, version) {
-            let own = |index: &usize| objects[*index].handle.strip_prefix(VERSION);
+            let own = |index: &usize| version_of(objects[*index]);
             indexes.retain(|index| own(index).is_none_or(|own| own == version));
         }
         // Any of them could be the one that failed.
@@ -74,7 +99,7 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal
 
 async fn remove_one(bucket: &Bucket, object: &Object) -> Result<Removal> {
     let upload = object.handle.strip_prefix(UPLOAD).map(|id| ("uploadId", id));
-    let id = upload.or(object.handle.strip_prefix(VERSION).map(|id| ("versionId", id)));
+    let id = upload.or(version_of(object).map(|id| ("versionId", id)));
     let reply = bucket.delete_one(&object.key, id.as_slice()).await?;
     if reply.status.is_success() {
         return Ok(Removal::Done);
