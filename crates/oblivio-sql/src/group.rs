@@ -76,11 +76,14 @@ impl<'a> Group<'a> {
         now: Timestamp,
     ) -> Result<Self> {
         assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
-        let stored =
-            subjects.iter().zip(0..).flat_map(|(s, owner)| s.notes.iter().map(move |n| (owner, n)));
+        let stored = subjects
+            .iter()
+            .zip(0..)
+            .flat_map(|(s, owner)| s.notes.iter().map(move |n| (owner, n)))
+            .collect::<Vec<_>>();
         let lost = |(owner, note): (Owner, &Note)| Some((owner, note.lost_feed(plan)?.to_owned()));
-        let lost_feeds = stored.clone().filter_map(lost).collect();
-        let mut notes = Notes::load(plan, stored);
+        let lost_feeds = stored.iter().copied().filter_map(lost).collect();
+        let mut notes = Notes::load(plan, stored.into_iter());
         for (subject, owner) in subjects.iter().zip(0..) {
             // A note is made before its transaction commits, and outlives a restore.
             match &subject.row {

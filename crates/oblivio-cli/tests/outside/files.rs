@@ -98,12 +98,14 @@ fn a_link_goes_and_what_it_points_at_stays() -> Result<()> {
 }
 
 #[test]
-fn a_key_that_leads_through_a_link_fails_and_takes_nothing_there() -> Result<()> {
+fn a_key_that_leads_through_a_link_is_residue_and_takes_nothing_there() -> Result<()> {
     let setup = "INSERT INTO attachments VALUES (9, 1, 'link/a.png');";
     let app = with_uploads(Layout::SQLITE, setup, "")?;
     symlink("../avatars/2", app.project.folder().join("uploads/files/link"))?;
-    app.run("erase 1 --yes", 1)?;
-    app.ensure_standing(1, "erasing/failed")?;
+    app.run("erase 1 --yes", 4)?;
+    app.ensure_standing(1, "settling/residue")?;
+    app.run("accept 1 --reason 'it is not theirs'", 0)?;
+    app.close()?;
     app.ensure_uploads(&[&OTHERS_FILES, &["files/link"]])
 }
 

@@ -151,11 +151,11 @@ fn a_user_that_two_leaving_accounts_have_is_back_when_either_cancels() -> Result
 }
 
 #[test]
-fn a_user_whose_id_left_the_row_is_not_let_in_by_the_erasure() -> Result<()> {
+fn a_login_that_is_unlinked_inside_the_window_is_deleted_too() -> Result<()> {
     let (app, service) = start(Layout::SQLITE)?;
     app.run("request 1", 0)?;
     app.db().execute("UPDATE users SET idp = NULL WHERE id = 1")?;
     app.run("erase 1 --yes", 0)?;
-    assert_eq!(anns_login(&service)?, "suspended, signed out");
-    Ok(())
+    assert_eq!(anns_login(&service)?, "deleted");
+    app.ensure_changed_as_by(&without("1"))
 }

@@ -110,6 +110,17 @@ fn the_delete_marker_above_a_locked_version_stays() -> Result<()> {
 }
 
 #[test]
+fn an_upload_to_another_bucket_is_not_found() -> Result<()> {
+    let (Some(ours), Some(other)) = (S3::<false>::start()?, S3::<false>::start()?) else {
+        return Ok(());
+    };
+    other.0.begin_uploads(&["elsewhere/1/a"])?;
+    assert_eq!(find(&*ours.open()?, &[Target::prefix("elsewhere/1/")])?, []);
+    assert_eq!(erase(&*other.open()?, &[Target::prefix("elsewhere/1/")])?.len(), 1);
+    Ok(())
+}
+
+#[test]
 fn unfinished_uploads_go_under_a_prefix_and_at_a_key() -> Result<()> {
     let Some(place) = S3::<false>::start()? else { return Ok(()) };
     let (bucket, store) = (&place.0, place.open()?);

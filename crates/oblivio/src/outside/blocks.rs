@@ -1,6 +1,7 @@
 //! Switches on again what was switched off at providers.
 
 use oblivio_connect::providers::Call;
+use oblivio_core::policy::Outlet;
 use oblivio_core::value::Key;
 use oblivio_sql::Session;
 use serde::{Deserialize, Serialize};
@@ -62,9 +63,10 @@ impl Block {
 }
 
 impl Reach<'_, '_> {
-    /// Lifts the blocks of an erased party, whose `key` this is, on users that a row which stays
-    /// has: a team may have gained a member since the request.
-    pub async fn release_survivors(
+    /// Sees to the users that were blocked for an erased party, whose `key` this is, and that its rows
+    /// no longer had. One that a row which stays has is switched on: a team may have gained a member.
+    /// One that no row has is deleted, if it can only have been the account's own.
+    pub async fn settle_blocks(
         self,
         session: &mut Session<'_>,
         state: &State,
@@ -80,14 +82,39 @@ impl Reach<'_, '_> {
             let Some(&(id, outlet)) = provider else { continue };
             let staying =
                 survivors::of(session, self.journal, id, &[&block.id], self.foreseen).await?;
+            if staying.exactly(&block.id).is_none() {
+                if self.was_unlinked(id, party, &block)? {
+                    self.delete_blocked(outlet, party, &block).await?;
+                }
+                continue;
+            }
             // The row that stays may be that of an account which is leaving too.
-            if staying.exactly(&block.id).is_none() || state.is_block_shared(key, &block).await? {
+            if state.is_block_shared(key, &block).await? {
                 continue;
             }
             match block.lift(self.journal, false).await {
                 Ok(_) => state.drop_block(&block).await?,
                 Err(error) => party.fail(outlet, error),
             }
+        }
+        Ok(())
+    }
+
+    fn was_unlinked(self, id: usize, party: &Party, block: &Block) -> Result<bool> {
+        let plan = self.journal.plan;
+        let is_own = |(_, feed): &(_, usize)| plan.feeds[*feed].table == plan.subject.table;
+        let known = self.yields(id, std::slice::from_ref(party))?;
+        Ok(survivors::templates(self.journal, id)?.iter().all(is_own)
+            && known.iter().all(|one| one.filled.text != block.id))
+    }
+
+    async fn delete_blocked(self, outlet: &Outlet, party: &mut Party, block: &Block) -> Result<()> {
+        let (provider, key) =
+            (self.journal.oblivio.provider(outlet)?, format!("{}-delete", block.operation));
+        let call = provider.delete(Call::new(&block.id, &key, &[]));
+        match Breaker::default().call(self.journal, call).await {
+            Ok(()) => party.at(outlet).accepted += 1,
+            Err(error) => party.fail(outlet, error),
         }
         Ok(())
     }

@@ -87,7 +87,7 @@ impl Pass<'_> {
             let member = &self.members[party.subject];
             // Its blocks are forgotten as it settles.
             if member.state() == Some(CaseState::Erasing) && !member.is_key_taken() {
-                reach.release_survivors(session, job.state, (party, &member.key.canonical)).await?;
+                reach.settle_blocks(session, job.state, (party, &member.key.canonical)).await?;
             }
         }
         for party in &parties {

@@ -6,7 +6,7 @@ mod removal;
 mod search;
 mod xml;
 
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, try_join_all};
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 
 use self::bucket::Bucket;
@@ -92,12 +92,31 @@ impl Store for Bucket {
 }
 
 impl Bucket {
-    /// MinIO shows no upload under a prefix, but shows all the bucket's on one page. Elsewhere
+    /// MinIO shows no upload under a prefix, but shows all that it has on one page. Elsewhere
     /// too they mostly fit one, and only if not are they searched for.
     async fn uploads<'a>(&'a self, targets: &'a [Target]) -> Result<Search<'a>> {
         let mut cursor = Cursor::new(Listing::Uploads, "", "", PAGE);
-        let uploads = cursor.next(self).await?;
-        let search = Search::new(self, Listing::Uploads, targets);
-        Ok(if cursor.is_over() { search.among(uploads) } else { search })
+        let mut uploads = cursor.next(self).await?;
+        if !cursor.is_over() {
+            return Ok(Search::new(self, Listing::Uploads, targets));
+        }
+        uploads.retain(|upload| search::is_covered(targets, &upload.key));
+        uploads.dedup_by(|a, b| a.key == b.key);
+        // That page has the uploads of MinIO's other buckets too. One for a whole key has not.
+        let mut own = Vec::new();
+        for uploads in uploads.chunks(AT_ONCE) {
+            let calls: Vec<_> = uploads.iter().map(|upload| self.uploads_of(&upload.key)).collect();
+            own.extend(try_join_all(calls).await?.into_iter().flatten());
+        }
+        Ok(Search::finished(self, Listing::Uploads, own))
+    }
+
+    async fn uploads_of(&self, key: &str) -> Result<Vec<Object>> {
+        let (mut cursor, mut uploads) = (Cursor::new(Listing::Uploads, key, "", PAGE), Vec::new());
+        while !cursor.is_over() {
+            uploads.extend(cursor.next(self).await?);
+        }
+        uploads.retain(|upload| upload.key == key);
+        Ok(uploads)
     }
 }

@@ -62,10 +62,9 @@ impl<'a> Search<'a> {
         Self { bucket, listing, targets, unfinished, sweep: None, alone: 0, penalty: FEW, found }
     }
 
-    /// The same search, finished, given all that there is to find.
-    pub fn among(self, mut all: Vec<Object>) -> Self {
-        all.retain(|object| is_covered(self.targets, &object.key));
-        Self { targets: &[], found: all, ..self }
+    /// One that has found all that there is to find.
+    pub fn finished(bucket: &'a Bucket, listing: Listing, found: Vec<Object>) -> Self {
+        Self { found, ..Self::new(bucket, listing, &[]) }
     }
 
     /// Empty at the end.
@@ -162,7 +161,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn is_covered(targets: &[Target], key: &str) -> bool {
+pub(super) fn is_covered(targets: &[Target], key: &str) -> bool {
     let before = &targets[..targets.partition_point(|target| *target.text <= *key)];
     before.last().is_some_and(|target| target.covers(key))
 }
