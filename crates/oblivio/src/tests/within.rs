@@ -172,6 +172,10 @@ fn the_calls_can_be_spawned() -> Result<()> {
         oblivio.erase(&["1"], &Default::default()).await?;
         oblivio.replay(&Default::default()).await?;
         oblivio.rehearse().await?;
+        oblivio.check(&Default::default()).await?;
+        assert!(oblivio.plan_drill(["a", "b"]).await.is_err(), "the policy has no drill");
+        let accounts = ["a", "b"].map(|login| crate::DrillAccount::new(login, "password"));
+        assert!(oblivio.drill(&accounts).await.is_err());
         oblivio.verify("1", &["ann"]).await?;
         anyhow::Ok(oblivio.status("1").await?.state)
     };
