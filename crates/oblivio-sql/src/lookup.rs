@@ -38,8 +38,8 @@ pub async fn holders(session: &mut Session<'_>, plan: &Plan, text: &str) -> Resu
     Ok(found)
 }
 
-/// For a group of one: how many rows would go on holding its key, under each `keep` rule's column.
-pub fn kept(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, usize)> {
+/// For a group of one: the identities of the rows that would go on holding its key, under each `keep` rule's column.
+pub fn kept(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, Vec<Key>)> {
     let planned = &decision.planned;
     let mut rows: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for edit in &planned.edits {
@@ -53,22 +53,24 @@ pub fn kept(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, usize)> {
             rows.entry(edit.rule.reference()).or_default().insert(edit.row);
         }
     }
-    rows.into_iter().map(|(reference, rows)| (reference, rows.len())).collect()
+    let identities =
+        |rows: BTreeSet<_>| rows.into_iter().map(|row| planned.marks.key(row)).collect();
+    rows.into_iter().map(|(reference, rows)| (reference, identities(rows))).collect()
 }
 
-/// How many rows hold the account's `key` in the column of `reference`.
+/// How many of the rows with these identities hold the account's `key` in the column of `reference`.
 pub async fn joined(
     session: &mut Session<'_>,
     plan: &Plan,
-    reference: ReferenceId,
+    (reference, identities): (ReferenceId, &[Key]),
     key: &Value,
 ) -> Result<usize> {
     let reference = &plan.references[reference];
-    let (target, values) = (&plan.targets[reference.target], [vec![key.clone()]]);
+    let target = &plan.targets[reference.target];
     let matcher = Matcher::new(WHOLE, &target.equality, [(vec![key.clone()], ())]);
     let (read, mut rows) =
         (Read::columns(session, plan.table(reference.table), &reference.columns), 0);
-    read.pointing(session, (plan, target), &reference.columns, &values, &mut |row| {
+    read.rows(session, identities, &mut |row| {
         rows += usize::from(matcher.get(&row).is_some());
         Ok(())
     })

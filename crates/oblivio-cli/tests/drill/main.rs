@@ -97,6 +97,22 @@ fn records_that_go_with_the_account_fail_the_dispute() -> Result<()> {
 }
 
 #[test]
+fn the_very_rows_that_each_rule_keeps_must_join() -> Result<()> {
+    let staging = Staging::new(BEARER)?;
+    let rule = "payments.payer = { action = 'keep', to = 'users', when = \"kind = 'user'\", reason = 'tax law' }";
+    staging.edit_policy("[rules]", &format!("[rules]\n{rule}"))?;
+    staging.project.db().execute(
+        "CREATE TABLE payments (id integer PRIMARY KEY, kind text, payer integer);
+         INSERT INTO payments VALUES (1, 'user', 2), (2, 'team', 2);
+         CREATE TRIGGER tidy AFTER DELETE ON users WHEN old.id = 2
+         BEGIN DELETE FROM payments WHERE id = 1; END",
+    )?;
+    let output = staging.run(DRILL, 4, "0 of 1 by `payments.payer`")?;
+    assert!(output.says("2 of 2 by `invoices.user_id`"), "{output}");
+    Ok(())
+}
+
+#[test]
 fn detached_records_are_reached_through_the_case() -> Result<()> {
     let staging = Staging::new(BEARER)?;
     staging.edit_policy(r#"action = "keep""#, r#"action = "detach""#)?;
@@ -213,6 +229,8 @@ fn a_missing_or_bad_section_stops_it_before_it_begins() -> Result<()> {
         ("read = {", "read = { method = 'FETCH',", "unknown method"),
         ("url =", "credential = 'jwt'\nurl =", "unknown credential"),
         ("url =", "credential.bearer = 'token'\nurl =", "JSON pointer"),
+        ("read = {", "read = { headers.'a b' = 'c',", "the header `a b`"),
+        ("env:STAGING_URL", "http://127.0.0.1:9/?a=b", "put that in each `path`"),
         ("env:STAGING_URL", "staging", "the URL is malformed"),
         ("env:STAGING_URL", "env:DRILL_UNSET", "DRILL_UNSET is not set"),
     ];

@@ -159,3 +159,27 @@ fn a_login_that_is_unlinked_inside_the_window_is_deleted_too() -> Result<()> {
     assert_eq!(anns_login(&service)?, "deleted");
     app.ensure_changed_as_by(&without("1"))
 }
+
+#[test]
+fn a_user_who_was_blocked_by_a_mistaken_template_is_not_deleted() -> Result<()> {
+    let (app, service) = start(Layout::SQLITE)?;
+    let (policy, stranger) = (app.project.read("oblivio.toml")?, "1");
+    service.state().add_user(stranger);
+    app.project.write("oblivio.toml", policy.replace("{users.idp}", "{users.id}"))?;
+    app.run("request 1", 0)?;
+    app.project.write("oblivio.toml", policy)?;
+    app.run("erase 1 --yes", 0)?;
+    assert_eq!(anns_login(&service)?, "deleted");
+    assert!(service.state().users.contains_key(stranger));
+    Ok(())
+}
+
+#[test]
+fn the_login_of_an_earlier_account_with_the_key_is_not_deleted() -> Result<()> {
+    let (app, service) = start(Layout::SQLITE)?;
+    app.run("suspend 1", 0)?;
+    app.db().execute("UPDATE users SET idp = 'new', created_at = '2025-05-05' WHERE id = 1")?;
+    app.run("erase 1 --yes", 0)?;
+    assert_eq!(anns_login(&service)?, "suspended, signed in");
+    Ok(())
+}

@@ -174,13 +174,13 @@ fn only_the_empty_directories_that_a_prefix_covers_go() -> Result<()> {
 
 #[test]
 fn a_link_or_a_hidden_file_is_no_orphan_and_the_shared_directory_stays() -> Result<()> {
-    let folder = Folder::with(&["f/.htaccess", "f/a", "g/1/a", "../volume/live"])?;
+    let folder = Folder::with(&["f/.git/config", "f/.htaccess", "f/a", "g/1/a", "../volume/live"])?;
     symlink(folder.path("../volume"), folder.path("f/2024"))?;
     let store = folder.open()?;
     for head in ["f/", "g/"] {
         block_on(store.remove(&read(store.list(head, "").context("no list")?)?, ""))?;
     }
-    assert_eq!(folder.entries()?, ["f/.htaccess", "f/2024", "g/"]);
+    assert_eq!(folder.entries()?, ["f/.git/config", "f/.htaccess", "f/2024", "g/"]);
     Ok(())
 }
 

@@ -43,11 +43,25 @@ impl<'a> Application<'a> {
         let url = secret(&drill.url, "the staging application's URL")?;
         let url = http::url(url.expose_secret())
             .map_err(|error| Error::input(format!("`url` in [drill]: {error}")))?;
-        for request in [&drill.sign_in, &drill.sign_out, &drill.read] {
-            request.headers.iter().try_for_each(|(_, value)| header_setting(value).map(drop))?;
+        if url.query().or(url.fragment()).is_some() {
+            return Err(Error::input(
+                "`url` in [drill] has a `?` or a `#`; put that in each `path`",
+            ));
         }
-        let base = url.as_str().trim_end_matches('/').to_owned();
-        Ok(Self { drill, base, http: Http::new(TIMEOUT)? })
+        let http = Http::new(TIMEOUT)?;
+        for request in [&drill.sign_in, &drill.sign_out, &drill.read] {
+            for (header, text) in &request.headers {
+                let setting = header_setting(text)?;
+                let value = setting.as_ref().map_or(text.as_str(), |it| it.expose_secret().trim());
+                if http.client.get(url.clone()).header(header, value).build().is_err() {
+                    return Err(Error::input(format!(
+                        "the header `{header}` of `{}` has a character that HTTP does not allow there; remove it",
+                        request.name
+                    )));
+                }
+            }
+        }
+        Ok(Self { drill, base: url.as_str().trim_end_matches('/').to_owned(), http })
     }
 
     pub fn uses_cookies(&self) -> bool {

@@ -22,8 +22,8 @@ pub(super) struct Database<'a> {
 
 /// The records that the policy retains of an account.
 pub(super) struct Retained {
-    /// How many go on holding its key, by column.
-    pub kept: Vec<(ReferenceId, usize)>,
+    /// The rows that go on holding its key, by column.
+    pub kept: Vec<(ReferenceId, Vec<Key>)>,
     pub clocks: Vec<Clock>,
 }
 
@@ -61,6 +61,12 @@ impl<'a> Database<'a> {
         let mut rows = self.holders(login).await?;
         rows.retain(|row| row.is_account);
         match (rows.pop(), rows.is_empty()) {
+            // The drill names the account to the other commands by its key, as text.
+            (Some(row), true) if row.key.to_text().trim() != row.key.to_text() => {
+                Err(Error::refused(format!(
+                    "the key of account {number} begins or ends with a space; use another account"
+                )))
+            }
             (Some(row), true) => Ok(row),
             (Some(_), false) => Err(Error::refused(format!(
                 "several accounts have login {number}; name one that has its own"
@@ -113,18 +119,20 @@ impl<'a> Database<'a> {
                        give the account an invoice, or whatever a `keep` or `retain_for` rule keeps";
             return Err(Miss(DrillOutcome::Unproven, why.to_owned()));
         }
-        let holding: usize = kept.iter().map(|(_, rows)| rows).sum();
+        let holding: usize = kept.iter().map(|(_, rows)| rows.len()).sum();
         let seen = format!("{holding} to keep the key, {} to go on a clock", clocks.len());
         Ok((Retained { kept, clocks }, seen))
     }
 
-    pub async fn still_join(&self, was: &Account, kept: &[(ReferenceId, usize)]) -> Tried {
+    pub async fn still_join(&self, was: &Account, kept: &[(ReferenceId, Vec<Key>)]) -> Tried {
         let (mut connection, mut seen, mut holds) = (self.connect().await?, Vec::new(), true);
-        for &(reference, wanted) in kept {
-            let rows = lookup::joined(&mut connection.session(), &self.plan, reference, &was.key)
+        let session = &mut connection.session();
+        for (reference, identities) in kept {
+            let (reference, wanted) = (*reference, identities.len());
+            let rows = lookup::joined(session, &self.plan, (reference, identities), &was.key)
                 .await
                 .or_database()?;
-            holds &= rows >= wanted;
+            holds &= rows == wanted;
             seen.push(format!("{rows} of {wanted} by `{}`", self.plan.place(reference)));
         }
         connection.close().await;

@@ -168,8 +168,8 @@ impl Actor<'_> {
     }
 
     async fn request(&self) -> Tried {
-        // A window of its own, so that a running worker does not erase before the checks are made.
-        let options = RequestOptions { window: Some("1d".to_owned()), origin: origin() };
+        // A window of its own, so that no worker erases it, even if the drill is interrupted.
+        let options = RequestOptions { window: Some("10y".to_owned()), origin: origin() };
         let summary = self.oblivio.request(&self.key(), &options).await?;
         let case = summary.case.map(|case| format!("case {case}"));
         Ok(((), Vec::from_iter(case.into_iter().chain(summary.warnings)).join("; ")))

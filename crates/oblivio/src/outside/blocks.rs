@@ -6,8 +6,8 @@ use oblivio_core::value::Key;
 use oblivio_sql::Session;
 use serde::{Deserialize, Serialize};
 
-use super::providers::Breaker;
-use super::{Party, Reach, gives_access, survivors};
+use super::providers::{Breaker, User};
+use super::{Errand, Party, Reach, gives_access, survivors};
 use crate::error::{Error, Result};
 use crate::journal::Journal;
 use crate::state::State;
@@ -17,6 +17,8 @@ use crate::state::State;
 pub(crate) struct Block {
     pub provider: String,
     pub id: String,
+    /// The template that gave the id.
+    pub(super) template: String,
     pub(super) parts: Vec<String>,
     pub(super) operation: String,
 }
@@ -62,7 +64,7 @@ impl Block {
     }
 }
 
-impl Reach<'_, '_> {
+impl<'a> Reach<'a, '_> {
     /// Sees to the users that were blocked for an erased party, whose `key` this is, and that its rows
     /// no longer had. One that a row which stays has is switched on: a team may have gained a member.
     /// One that no row has is deleted, if it can only have been the account's own.
@@ -83,9 +85,14 @@ impl Reach<'_, '_> {
             let staying =
                 survivors::of(session, self.journal, id, &[&block.id], self.foreseen).await?;
             if staying.exactly(&block.id).is_none() {
-                if self.was_unlinked(id, party, &block)? {
-                    self.delete_blocked(outlet, party, &block).await?;
-                }
+                let user = self.unlinked((id, outlet), party, &block)?;
+                self.attend_all(
+                    outlet,
+                    user.as_slice(),
+                    std::slice::from_mut(party),
+                    Errand::Erase,
+                )
+                .await?;
                 continue;
             }
             // The row that stays may be that of an account which is leaving too.
@@ -100,22 +107,23 @@ impl Reach<'_, '_> {
         Ok(())
     }
 
-    fn was_unlinked(self, id: usize, party: &Party, block: &Block) -> Result<bool> {
+    /// The block's user, if this very case took it from the account's own row, which has lost it since.
+    /// An older block can be that of an earlier account with the key, or come from a mistaken template.
+    fn unlinked(
+        self,
+        (id, outlet): (usize, &Outlet),
+        party: &Party,
+        block: &Block,
+    ) -> Result<Option<User<'a>>> {
         let plan = self.journal.plan;
-        let is_own = |(_, feed): &(_, usize)| plan.feeds[*feed].table == plan.subject.table;
         let known = self.yields(id, std::slice::from_ref(party))?;
-        Ok(survivors::templates(self.journal, id)?.iter().all(is_own)
-            && known.iter().all(|one| one.filled.text != block.id))
-    }
-
-    async fn delete_blocked(self, outlet: &Outlet, party: &mut Party, block: &Block) -> Result<()> {
-        let (provider, key) =
-            (self.journal.oblivio.provider(outlet)?, format!("{}-delete", block.operation));
-        let call = provider.delete(Call::new(&block.id, &key, &[]));
-        match Breaker::default().call(self.journal, call).await {
-            Ok(()) => party.at(outlet).accepted += 1,
-            Err(error) => party.fail(outlet, error),
-        }
-        Ok(())
+        let own = survivors::templates(self.journal, id)?.into_iter().find(|(template, feed)| {
+            template.text == block.template && plan.feeds[*feed].table == plan.subject.table
+        });
+        let user =
+            own.map(|(template, _)| self.user(outlet, (0, party), template, block.id.clone()));
+        Ok(user.filter(|user| {
+            user.operation == block.operation && known.iter().all(|one| one.filled.text != user.id)
+        }))
     }
 }

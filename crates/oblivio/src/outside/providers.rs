@@ -78,25 +78,29 @@ impl<'a> Reach<'a, '_> {
                 party.at(outlet).shared += 1;
                 continue;
             }
-            let digest = |purpose: &str| {
-                let digest =
-                    self.journal.digest([purpose, &outlet.name, &id].join("\0").as_bytes());
-                uuid::Builder::from_random_bytes(std::array::from_fn(|at| digest[at]))
-                    .into_uuid()
-                    .to_string()
-            };
-            let (digest, operation) = (digest(""), digest(&party.operation));
-            let user = users.entry(id.clone()).or_insert(User {
-                party: one.party,
-                holders: BTreeSet::new(),
-                id,
-                template: one.template,
-                digest,
-                operation,
-            });
+            let user = users
+                .entry(id.clone())
+                .or_insert_with(|| self.user(outlet, (one.party, party), one.template, id));
             user.holders.insert(one.party);
         }
         Ok(users.into_values().collect())
+    }
+
+    pub(super) fn user(
+        self,
+        outlet: &Outlet,
+        (at, party): (usize, &Party),
+        template: &'a Template,
+        id: String,
+    ) -> User<'a> {
+        let digest = |purpose: &str| {
+            let digest = self.journal.digest([purpose, &outlet.name, &id].join("\0").as_bytes());
+            uuid::Builder::from_random_bytes(std::array::from_fn(|at| digest[at]))
+                .into_uuid()
+                .to_string()
+        };
+        let (digest, operation) = (digest(""), digest(&party.operation));
+        User { party: at, holders: BTreeSet::new(), id, template, digest, operation }
     }
 
     pub(super) async fn visit_provider(
@@ -107,8 +111,18 @@ impl<'a> Reach<'a, '_> {
         errand: Errand,
     ) -> Result<()> {
         parties.iter_mut().for_each(|party| _ = party.at(outlet));
-        let is_read_only = matches!(outlet.role, Role::Provider { read_only: true, .. });
         let users = self.users(session, (id, outlet), parties).await?;
+        self.attend_all(outlet, &users, parties, errand).await
+    }
+
+    pub(super) async fn attend_all(
+        self,
+        outlet: &Outlet,
+        users: &[User<'_>],
+        parties: &mut [Party],
+        errand: Errand,
+    ) -> Result<()> {
+        let is_read_only = matches!(outlet.role, Role::Provider { read_only: true, .. });
         // One that is only looked at must not hold up an erasure. The scan looks.
         if users.is_empty() || (is_read_only && errand == Errand::Erase) {
             return Ok(());

@@ -93,6 +93,7 @@ impl Reach<'_, '_> {
         let block = Block {
             provider: name.to_owned(),
             id: user.id.clone(),
+            template: user.template.text.clone(),
             parts,
             operation: user.operation.clone(),
         };

@@ -101,14 +101,17 @@ impl Walk {
         {
             return Ok(None);
         }
+        // No row yields an `.htaccess` or a `.well-known`.
+        let name = split(path.strip_suffix(b"/").unwrap_or(path)).1;
+        if self.after.is_some() && name.starts_with(b".") {
+            return Ok(None);
+        }
         if is_directory {
             return self.descend(path);
         }
         let found = self.look(path)?;
-        // Live files can lie behind a link, and no row yields an `.htaccess`.
-        let is_no_orphan = |found: &Metadata| {
-            self.after.is_some() && (found.is_symlink() || split(path).1.starts_with(b"."))
-        };
+        // Live files can lie behind a link.
+        let is_no_orphan = |found: &Metadata| self.after.is_some() && found.is_symlink();
         Ok(found.filter(|found| !is_no_orphan(found)).map(|found| self.object(path, &found)))
     }
 
