@@ -18,6 +18,7 @@ use crate::{Error, Result, Settings};
 pub(crate) struct Signer(reqsign_core::Signer<Credential>);
 
 /// The setting `region`, or else `AWS_REGION` or `AWS_DEFAULT_REGION`.
+#[cfg(feature = "s3")]
 pub(crate) fn region(settings: &Settings) -> Result<Option<String>> {
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let region = settings.optional("region")?;

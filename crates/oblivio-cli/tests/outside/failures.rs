@@ -51,6 +51,7 @@ fn a_failing_store_is_finished_by_the_next_run_although_the_rows_are_gone() -> R
         app.run("erase 1 --yes", 0)?;
         app.ensure_standing(1, "settling")?;
         app.ensure_uploads(&[&OTHERS_FILES])?;
+        app.run_saying("status 1 --history", 0, "rows deleted")?;
         app.close()?;
         let receipt = app.json("receipt show 1")?["receipt"].take();
         assert_eq!(receipt["tables"]["attachments"]["deleted"], 2, "{receipt}");

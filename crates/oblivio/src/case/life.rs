@@ -198,6 +198,9 @@ impl Case {
         self.passes =
             Vec::from_iter(BTreeSet::from([after(latest, FIRST_PASS), token_lifetime.end(latest)]));
         (self.state, self.attention, self.scan) = (CaseState::Settling, None, None);
+        // After a store or a provider has failed, the rows went in an earlier try.
+        let is_retry = changes.tables.is_empty() && self.erased_at.is_none();
+        let done = describe(if is_retry { &self.changes } else { changes });
         self.erased_at.get_or_insert(now);
         self.owes = BTreeSet::from([Duty::Scan]);
         let untold = if self.is_key_taken {
@@ -205,7 +208,7 @@ impl Case {
         } else {
             ""
         };
-        self.note(now, What::Erased, &format!("erased: {}{untold}", describe(changes)));
+        self.note(now, What::Erased, &format!("erased: {done}{untold}"));
         self.announce(now, EventKind::ProfileDeleted);
         self.schedule();
     }
@@ -308,6 +311,7 @@ pub(crate) fn describe(changes: &Changes) -> String {
     let rows = |count| format!("{count} row{}", if count == 1 { "" } else { "s" });
     match (deleted, detached) {
         _ if !changes.found => "nothing was there".to_owned(),
+        _ if changes.tables.is_empty() => "only what was outside the database".to_owned(),
         (0, 0) => "overwrote what stays".to_owned(),
         (_, 0) => rows(deleted) + " deleted",
         (0, _) => rows(detached) + " detached",
