@@ -6,7 +6,7 @@
 //! | Variable | Effect |
 //! |---|---|
 //! | `OBLIVIO_SEED=n` | Runs that seed alone |
-//! | `OBLIVIO_TEST_ALL=1` | Runs 600 seeds instead of 60 |
+//! | `OBLIVIO_TEST_ALL=1` | Runs 600 seeds instead of 63 |
 
 mod condition;
 mod database;

@@ -52,11 +52,14 @@ pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()>
     }
 }
 
+/// A tombstone that points at itself, a `delete_target` across batches, and '01' beside 1 in a recount.
+const RARE_SEEDS: [u64; 3] = [149, 362, 447];
+
 fn seeds() -> Result<Vec<u64>> {
     match std::env::var("OBLIVIO_SEED") {
         Ok(seed) => Ok(vec![seed.parse().context("OBLIVIO_SEED is not a number")?]),
         Err(_) if slow_suites_enabled() => Ok((0..10 * DEFAULT_SEEDS).collect()),
-        Err(_) => Ok((0..DEFAULT_SEEDS).collect()),
+        Err(_) => Ok((0..DEFAULT_SEEDS).chain(RARE_SEEDS).collect()),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, Recount};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Kind, Table, TableId};
@@ -13,7 +14,7 @@ use crate::dialect::{Among, Compare, Dialect};
 use crate::error::{Error, Result};
 use crate::group::Owner;
 use crate::notes::Topic;
-use crate::read::{LOOKUP, Read};
+use crate::read::{LOOKUP, Read, WHOLE};
 use crate::session::Session;
 use crate::{Sql, sql};
 
@@ -70,15 +71,23 @@ impl Transaction<'_> {
         let above: Vec<_> =
             plan.recounts.iter().enumerate().filter(|(_, other)| reads_figure(other)).collect();
         let values: Vec<_> = parents.iter().map(|(parent, _)| parent.values()).collect();
-        let columns = [&plan.tables[recount.table].carried[..], &[recount.column]].concat();
+        let columns =
+            [&plan.tables[recount.table].carried[..], &[recount.column], &target.columns].concat();
+        // The database takes '01' for 1, which is no parent of the row that has it.
+        let matcher =
+            Matcher::new(WHOLE, &target.equality, values.iter().map(|value| (value.clone(), ())));
+        let is_parent =
+            |row: &[Value]| matcher.get(&row[row.len() - target.columns.len()..]).is_some();
         let read = Read::columns(session, table, &columns).locking(true);
         let read = read.then(sql!["ORDER BY ", dialect.columns(table, &table.identity)]);
         // Locked in a statement of its own, so that the count sees every child committed by then.
         let (mut rows, mut before) = (Vec::new(), HashSet::new());
         read.pointing(session, (plan, target), &target.columns, &values, &mut |mut row| {
             before.insert(Key::of(&row));
-            row.truncate(table.identity.len());
-            rows.push(row);
+            if is_parent(&row) {
+                row.truncate(table.identity.len());
+                rows.push(row);
+            }
             Ok(())
         })
         .await?;

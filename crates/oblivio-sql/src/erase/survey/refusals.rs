@@ -100,6 +100,10 @@ impl Survey<'_> {
             stuck.filter(|edit| !self.released.contains(&(edit.row, edit.rule.reference())));
         // A tombstone is still there to point at.
         let stuck = stuck.filter(|edit| self.found.marks[edit.parent].fate != Fate::Tombstone);
+        // Without a foreign key, a row that a later batch takes can wait for it.
+        let stuck = stuck.filter(|edit| {
+            plan.references[edit.rule.reference()].foreign_key || !self.is_planned_to_go(edit.row)
+        });
         for edit in stuck.copied().collect::<Vec<_>>() {
             let culprit = self.culprit(self.found.marks[edit.parent].cause);
             self.refuse(Ground::Survivor, edit.owner, || {
@@ -107,6 +111,16 @@ impl Survey<'_> {
                 format!("{culprit} would take a row that `{place}` still points at; give that column a rule that detaches it")
             });
         }
+    }
+
+    fn is_planned_to_go(&self, row: MarkId) -> bool {
+        let (table, key) = (self.found.marks[row].table(), self.found.marks.key(row));
+        self.planned.is_some_and(|planned| {
+            planned
+                .marks
+                .find(table, &key)
+                .is_some_and(|id| planned.marks[id].fate == Fate::Deleted)
+        })
     }
 
     async fn refuse_lost_placeholders(&mut self, session: &mut Session<'_>) -> Result<()> {

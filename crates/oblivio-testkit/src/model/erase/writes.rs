@@ -65,8 +65,11 @@ pub fn apply(
 
 fn by_rule(world: &World<'_>, closure: &Closure, link: &Link<'_>) -> Vec<Change> {
     let mut changes = assign(link.from, &link.rule.writes);
+    let nullable = world.db.tables[link.from.table].columns[link.column()].nullable;
     let value = match (&link.rule.action, link.rule.place) {
         (Action::Keep | Action::Block | Action::DeleteTarget, _) => return changes,
+        // A tombstone that points at itself points at a row that is still there.
+        (Action::Delete, _) if link.to == link.from && !nullable => return changes,
         (Action::Replace { with, .. }, _) => with.clone(),
         // The only row that outlives a `delete` is the tombstone.
         (Action::Delete, _) | (Action::Detach, Place::Column) => Value::Null,
