@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Provides the servers that the connectors are tested on. Debian has few of them, so each comes
+# Provides the servers and tools that the tests use. Debian has few of them, so each comes
 # from conda-forge, PyPI or npm, into a folder of its own. Source tools.sh first.
 
 : "${tools_folder:?source scripts/lib/tools.sh first}"
@@ -15,9 +15,11 @@ provide_service() {
       minio) from_conda "$1" minio-server=2025.01.20.14.49.07 ;;
       valkey-server) from_conda "$1" valkey-server=9.1.0 ;;
       meilisearch) from_conda "$1" meilisearch=1.5.1 ;;
+      mailpit) from_conda "$1" mailpit=1.30.1 ;;
       # Named apart, since a copy on the PATH comes with its owner's settings and interpreter.
       test-opensearch) install_opensearch ;;
-      test-moto) install_moto ;;
+      test-moto) from_pypi "$1" moto_server 'moto[server]==5.2.7' ;;
+      test-schemathesis) from_pypi "$1" schemathesis schemathesis==4.32.5 ;;
       test-firebase) install_firebase ;;
       *) false ;;
     esac
@@ -61,13 +63,15 @@ system_program() {
   PATH=/usr/bin:$PATH type -P "$1"
 }
 
-install_moto() {
-  local python
+# from_pypi PROGRAM SCRIPT REQUIREMENT...
+from_pypi() {
+  local python program=$1 script=$2
+  shift 2
   python=$(system_program python3) || return
-  echo "Installing moto into $prefix"
+  echo "Installing $* into $prefix"
   "$python" -m venv --clear "$prefix" &&
-    "$prefix/bin/pip" install --quiet --only-binary :all: 'moto[server]==5.2.7' &&
-    launcher test-moto "$prefix/bin/moto_server"
+    "$prefix/bin/pip" install --quiet --only-binary :all: "$@" &&
+    launcher "$program" "$prefix/bin/$script"
 }
 
 install_firebase() {

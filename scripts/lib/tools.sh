@@ -56,10 +56,10 @@ unpack() (
 # wrap PROGRAM...: writes a launcher for each, which finds the unpacked libraries.
 wrap() {
   local root=$tools_folder/root libraries program path
-  libraries=$(printf '%s:' "$root"/usr/lib/*-linux-* "$root"/lib/*-linux-*)
+  libraries=$(printf '%s:' "$root"/usr/lib/*-linux-*{,/pulseaudio} "$root"/lib/*-linux-*)
   mkdir -p "$tools_folder/bin" || return
   for program; do
-    for path in "$root"/usr/lib/postgresql/*/bin/"$program" "$root"/usr/{bin,sbin}/"$program"; do
+    for path in "$root"/usr/{lib/postgresql/*/bin,lib/chromium,bin,sbin}/"$program"; do
       [[ -x $path ]] || continue
       printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "${libraries%:}" "$path" \
         >"$tools_folder/bin/$program" && chmod +x "$tools_folder/bin/$program"

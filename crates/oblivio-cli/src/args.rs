@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use oblivio::Origin;
+use oblivio::{Origin, Scope};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -62,6 +62,11 @@ pub enum Command {
     Approve(Approve),
     /// Run the worker, which finishes cases when they are due
     Work(Work),
+    /// Run the HTTP service: the API, the gate, the deletion page and the console, with the worker inside
+    Serve(Serve),
+    /// Make, list and revoke the keys that `serve` takes
+    #[command(subcommand)]
+    Key(KeyCommand),
     /// Erase again everyone whom a restored backup brought back
     Replay(Replay),
     /// List, or remove, objects in stores that no row yields
@@ -86,6 +91,12 @@ pub struct Demo {
     /// Only make the sample database, at this path, to try the commands on
     #[arg(long, value_name = "FILE")]
     pub create: Option<PathBuf>,
+    /// Serve the sample application, with a few cases in different states
+    #[arg(long, conflicts_with = "create")]
+    pub serve: bool,
+    /// Where to, as for `serve` [default: 127.0.0.1:8080, or else a free port]
+    #[arg(long, value_name = "ADDR", requires = "serve")]
+    pub listen: Option<String>,
 }
 
 #[derive(Args)]
@@ -263,6 +274,35 @@ pub struct Work {
     /// Show what --once would do; changes nothing
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// An address and a port, or only a port for this machine alone
+    #[arg(long, value_name = "ADDR", default_value = crate::commands::serve::DEFAULT_ADDRESS)]
+    pub listen: String,
+    /// Leave the cases to `oblivio work` in another process
+    #[arg(long)]
+    pub no_worker: bool,
+}
+
+#[derive(Subcommand)]
+pub enum KeyCommand {
+    /// Make an API key, and print it once
+    Create {
+        /// What histories and logs call it
+        name: String,
+        /// What it may do: any of request, expedite, read, list, suspend, hold, review and gate
+        #[arg(long = "scope", value_name = "SCOPE,...", value_delimiter = ',', required = true)]
+        scopes: Vec<Scope>,
+    },
+    /// List the keys' names and scopes
+    List,
+    /// End a key, and the console's sessions that began with it
+    Revoke {
+        /// Its name
+        name: String,
+    },
 }
 
 #[derive(Args)]

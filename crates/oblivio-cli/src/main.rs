@@ -12,19 +12,24 @@ mod render;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command};
+use args::{Cli, Command, Demo};
 use clap::Parser;
-use commands::{cases, drill, orphans, policy, receipts, state, subjects, worker};
+use commands::{cases, drill, keys, orphans, policy, receipts, serve, state, subjects, worker};
 use context::Context;
 use exit::Exit;
 use output::Output;
+use tokio::runtime::Builder;
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> ExitCode {
+fn main() -> ExitCode {
     let Cli { policy, json, command } = Cli::parse();
     let context = Context::new(policy, Output { json });
-    let exit = run(&context, command).await.unwrap_or_else(|error| context.output.failure(&error));
-    ExitCode::from(exit as u8)
+    let mut runtime = match command {
+        Command::Serve(_) | Command::Demo(Demo { serve: true, .. }) => Builder::new_multi_thread(),
+        _ => Builder::new_current_thread(),
+    };
+    let runtime = runtime.enable_all().build().map_err(anyhow::Error::from);
+    let exit = runtime.and_then(|runtime| runtime.block_on(run(&context, command)));
+    ExitCode::from(exit.unwrap_or_else(|error| context.output.failure(&error)) as u8)
 }
 
 async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
@@ -46,6 +51,8 @@ async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Approve(args) => cases::approve(context, args).await,
         Command::Records(args) => cases::records(context, args).await,
         Command::Work(args) => worker::work(context, args).await,
+        Command::Serve(args) => serve::run(context, args).await,
+        Command::Key(command) => keys::run(context, command).await,
         Command::Replay(args) => worker::replay(context, args).await,
         Command::Orphans(args) => orphans::run(context, args).await,
         Command::Drill(args) => drill::run(context, args).await,

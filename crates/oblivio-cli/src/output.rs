@@ -3,11 +3,12 @@
 use std::io::Write;
 
 use oblivio::{Checked, Notice, What};
+use oblivio_server::Served;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::render::{BAD, NOTE, paint};
+use crate::render::{BAD, NOTE, paint, quote};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -43,6 +44,22 @@ impl Output {
             }
         };
         let _ = writeln!(anstream::stderr(), "{line}");
+    }
+
+    /// Prints a line of the server's log.
+    pub fn log_request(self, served: &Served) {
+        let Served { at, method, route, status, api_key, error, .. } = served;
+        let key = api_key.as_ref().map(|name| format!(", with the key {name}")).unwrap_or_default();
+        let error = error.as_ref().map(|error| format!(": {}", quote(error))).unwrap_or_default();
+        self.hint(&match self.json {
+            true => json!(served).to_string(),
+            false => format!("{at:.0}  {method} {route} {status}{key}{error}"),
+        });
+    }
+
+    /// Prints words that a script which reads the result must not get.
+    pub fn hint(self, text: &str) {
+        let _ = writeln!(anstream::stderr(), "{text}");
     }
 
     /// Prints words that are no result.

@@ -6,6 +6,7 @@
 mod compile;
 pub mod draft;
 pub mod finding;
+pub mod map;
 pub mod matching;
 pub mod naming;
 pub mod outlet;

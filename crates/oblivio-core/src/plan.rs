@@ -86,6 +86,8 @@ pub struct Subject {
     pub keep_one: Option<Fragment>,
     /// Tells it from a later account with its key.
     pub created: Option<ColumnId>,
+    /// Holds what the application's tokens call it, if that is not its key.
+    pub login: Option<ColumnId>,
     /// Whether a row that gets its key while its case settles is the same account, made again.
     pub erase_recreated: bool,
     /// What switches it off.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use oblivio_core::matching::{Equality, Matcher};
 use oblivio_core::plan::{Plan, Source, TargetId};
-use oblivio_core::schema::Kind;
+use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::value::{Key, Value};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,8 @@ pub struct Account {
     pub key: Value,
     /// Its `created`, or NULL if the policy names none.
     pub created: Value,
+    /// Its `auth.column` in the one spelling that equal values share, or NULL if the policy names none.
+    pub login: Value,
     /// Whether `subject.when` holds.
     pub is_account: bool,
     /// Whether it has everything that a tombstone's `set` and `clear` write.
@@ -56,10 +58,14 @@ impl Identifier {
 
 /// Reads a typed key as its column's type. The error says what it should be, without repeating it.
 pub fn parse_key(plan: &Plan, text: &str) -> std::result::Result<Value, String> {
+    parse_cell(plan, plan.subject.key, text)
+}
+
+/// As [`parse_key`], for any column of the accounts' table.
+pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> std::result::Result<Value, String> {
     let table = plan.table(plan.subject.table);
-    let (column, text) = (&table.columns[plan.subject.key], text.trim());
-    let must_be =
-        |what: &str| format!("is not {what}, as `{}` is", table.place(&[plan.subject.key]));
+    let (column, text) = (&table.columns[id], text.trim());
+    let must_be = |what: &str| format!("is not {what}, as `{}` is", table.place(&[id]));
     match column.kind {
         _ if text.is_empty() => Err("is empty".to_owned()),
         _ if text.len() > LONGEST_KEY => Err(format!("is longer than {LONGEST_KEY} bytes")),
@@ -83,6 +89,12 @@ pub fn parse_key(plan: &Plan, text: &str) -> std::result::Result<Value, String> 
 /// The one spelling of an account's key, by which the ledger knows it.
 pub fn canonical_key(plan: &Plan, key: &Value) -> Key {
     Key::of([&plan.targets[plan.subject.target].equality[0].canonical(key)])
+}
+
+/// The one spelling of a value of `auth.column`.
+pub fn canonical_login(plan: &Plan, login: &Value) -> Value {
+    let column = plan.subject.login.map(|id| &plan.table(plan.subject.table).columns[id]);
+    column.map_or(Value::Null, |column| Equality::of(column).canonical(login))
 }
 
 /// The values of `target` among a row's carried cells.
@@ -118,10 +130,10 @@ pub(crate) async fn by_target(
 ) -> Result<Vec<Option<Account>>> {
     let (subject, target) = (&plan.subject, &plan.targets[target]);
     let (table, carried) = (plan.table(subject.table), &plan.tables[subject.table].carried);
-    let created = subject.created.map(|created| session.dialect.select(table, &[created]));
+    let more = Vec::from_iter(subject.created.into_iter().chain(subject.login));
     let read = Read::columns(session, table, carried)
         .and([Sql::flag_or_true(subject.when.as_ref())])
-        .and(created.into_iter().flatten());
+        .and(session.dialect.select(table, &more));
     let matcher = Matcher::new(WHOLE, &target.equality, values.iter().cloned().zip(0..));
     let mut accounts: Vec<Option<Account>> = vec![None; values.len()];
     read.pointing(session, (plan, target), &target.columns, values, &mut |mut cells| {
@@ -131,7 +143,8 @@ pub(crate) async fn by_target(
             *account = Some(Account {
                 key: pick(plan, subject.table, &[subject.key], &cells).remove(0),
                 is_account: rest.next().is_some_and(|flag| flag.is_true()),
-                created: rest.next().unwrap_or(Value::Null),
+                created: subject.created.and_then(|_| rest.next()).unwrap_or(Value::Null),
+                login: canonical_login(plan, &rest.next().unwrap_or(Value::Null)),
                 looks_erased: false,
                 looks_untouched: true,
                 is_ambiguous: account.as_ref().is_some_and(|a| a.is_ambiguous || a.cells != cells),

@@ -25,6 +25,7 @@ mod backend;
 mod batches;
 mod bucket;
 pub mod cases;
+mod client;
 mod connection;
 mod contents;
 pub mod fakes;
@@ -35,11 +36,13 @@ mod receiver;
 mod sample;
 mod scratch;
 mod servers;
+mod serving;
 
 pub use app::App;
 pub use backend::{Backend, slow_suites_enabled};
 pub use batches::{Batches, SMALL_BATCHES};
 pub use bucket::Bucket;
+pub use client::{Answer, Call};
 pub use connection::Connection;
 pub use contents::Contents;
 pub use process::{Output, Running};
@@ -48,9 +51,10 @@ pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;
 pub use servers::{
-    FirebaseEmulator, Meilisearch, Minio, Moto, OpenSearch, Postgres, Replica, Valkey,
-    ValkeyCluster,
+    Browser, FirebaseEmulator, Mailpit, Meilisearch, Minio, Moto, OpenSearch, Postgres, Replica,
+    Valkey, ValkeyCluster, find_program, is_installed,
 };
+pub use serving::{Serving, eventually, jwt, unix_now};
 
 /// A path in the repository, such as `tests/cases`.
 pub fn repository_path(path: &str) -> std::path::PathBuf {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 /// A command that takes longer has hung, and must not hang the tests.
@@ -74,6 +75,17 @@ impl Running {
         self.output()
     }
 
+    /// Its standard output and standard error so far.
+    pub fn printed(&self) -> Result<(String, String)> {
+        Ok((read_text(&self.stdout)?, read_text(&self.stderr)?))
+    }
+
+    /// Sends SIGTERM.
+    pub fn terminate(self) -> Result<Self> {
+        kill_process(Pid::from_child(&self.child), Signal::TERM)?;
+        Ok(self)
+    }
+
     /// Ends the command as a crash would, with `SIGKILL`, unless it has ended already.
     pub fn kill(mut self) -> Result<Output> {
         self.child.kill()?;
@@ -85,8 +97,8 @@ impl Running {
         let signalled = status.signal().map(|signal| 128 + signal);
         Ok(Output {
             code: status.code().or(signalled).context("no exit status")?,
-            stdout: read_text(&mut self.stdout)?,
-            stderr: read_text(&mut self.stderr)?,
+            stdout: read_text(&self.stdout)?,
+            stderr: read_text(&self.stderr)?,
             command: self.command.clone(),
         })
     }
@@ -136,9 +148,9 @@ impl fmt::Display for Output {
     }
 }
 
-fn read_text(file: &mut File) -> Result<String> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
+/// Leaves the file's position alone, which is also where the process writes.
+fn read_text(file: &File) -> Result<String> {
+    let mut bytes = vec![0; file.metadata()?.len().try_into()?];
+    file.read_exact_at(&mut bytes, 0)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, OrDatabase, Result};
 use crate::events::{Event, EventKind};
 use crate::keys::{Named, parse_keys};
 use crate::outside::{self, Party, Reach, gives_access};
-use crate::request::{NO_ACCOUNT, NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
+use crate::request::{NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
@@ -84,7 +84,7 @@ impl Job<'_> {
             (_, Some(obstacle), _) => Err(Error::refused(obstacle.explain(self.plan))),
             (Step::Reinstate, _, Some(state)) => Err(open(state)),
             _ if member.subject.row.is_none() || member.subject.is_tombstone => {
-                Err(Error::refused(NO_ACCOUNT))
+                Err(Error::no_account())
             }
             (Step::Suspend, ..) => {
                 self.suspend(session, &[member], true).await.remove(0)?;

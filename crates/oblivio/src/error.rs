@@ -37,6 +37,12 @@ pub struct Error {
     pub(crate) cause: Cause,
     message: String,
     checked: Option<Box<Checked>>,
+    is_not_found: bool,
+    /// Whether an input that is wrong is the caller's, and not a setting.
+    pub(crate) is_of_argument: bool,
+    case: Option<Box<str>>,
+    /// The store or provider at which it happened.
+    pub(crate) outlet: Option<Box<str>>,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -52,12 +58,39 @@ impl Error {
         self.checked.as_deref()
     }
 
+    /// Whether the account, the case or the API key that was named does not exist.
+    pub fn is_not_found(&self) -> bool {
+        self.is_not_found
+    }
+
+    /// The case that a failed request or cancel was about, if it got as far as that.
+    pub fn case(&self) -> Option<&str> {
+        self.case.as_deref()
+    }
+
     fn new(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
-        Self { kind, cause, message: message.into(), checked: None }
+        let (message, (checked, is_not_found, case, outlet)) = (message.into(), Default::default());
+        Self { kind, cause, message, checked, is_not_found, is_of_argument: false, case, outlet }
+    }
+
+    pub(crate) fn not_found(self) -> Self {
+        Self { is_not_found: true, ..self }
+    }
+
+    pub(crate) fn in_case(self, case: Option<String>) -> Self {
+        Self { case: case.map(Into::into), ..self }
+    }
+
+    pub(crate) fn no_account() -> Self {
+        Self::refused("no account has this key").not_found()
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, Cause::General, message)
+    }
+
+    pub(crate) fn argument(message: impl Into<String>) -> Self {
+        Self { is_of_argument: true, ..Self::input(message) }
     }
 
     pub(crate) fn refused(message: impl Into<String>) -> Self {
@@ -119,7 +152,8 @@ impl Error {
 
     /// With the name of the store or the provider at which it happened.
     pub(crate) fn within(self, outlet: &str) -> Self {
-        Self { message: format!("`{outlet}` failed: {}", self.message), ..self }
+        let message = format!("`{outlet}` failed: {}", self.message);
+        Self { message, outlet: Some(outlet.into()), ..self }
     }
 
     /// The same failure, for the executor.

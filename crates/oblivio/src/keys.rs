@@ -88,13 +88,16 @@ pub(crate) struct Named {
 
 async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
     let id = uuid::Uuid::try_parse(id.trim());
-    let id =
-        id.map_err(|_| Error::input("that is not the id of a case; `oblivio status` lists them"))?;
+    let id = id.map_err(|_| {
+        Error::argument("that is not the id of a case; `oblivio status` lists them")
+    })?;
     let case = match state {
         Some(state) => state.case(&id.to_string()).await?,
         None => None,
     };
-    case.ok_or_else(|| Error::input("there is no such case; `oblivio status --all` lists them"))
+    case.ok_or_else(|| {
+        Error::argument("there is no such case; `oblivio status --all` lists them").not_found()
+    })
 }
 
 /// Leaves out repeats. A key stands for the last of its cases that is preferred, or else the last.
@@ -165,7 +168,7 @@ fn parse(plan: &Plan, id: &str, (position, among): (usize, usize)) -> Result<Val
     parse_key(plan, id).map_err(|fault| {
         let which =
             if among == 1 { "the id".to_owned() } else { format!("id number {}", position + 1) };
-        Error::input(format!("{which} {fault}; give the key of the account's row"))
+        Error::argument(format!("{which} {fault}; give the key of the account's row"))
     })
 }
 

@@ -52,12 +52,16 @@
 
 mod access;
 mod admit;
+mod api_keys;
 mod case;
 mod config;
+#[doc(hidden)]
+pub mod desk;
 mod drill;
 mod erase;
 mod error;
 mod events;
+mod gate;
 mod inspect;
 mod journal;
 mod keys;
@@ -77,12 +81,14 @@ mod upkeep;
 mod within;
 mod work;
 
+pub use api_keys::{ApiKey, Scope};
 pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
 pub use config::{CheckOptions, Checked, check, check_with, draft};
 pub use drill::{DrillAccount, DrillCheck, DrillOutcome};
 pub use erase::{EraseOptions, Replayed};
 pub use error::{Error, ErrorKind};
 pub use events::{Event, EventKind};
+pub use gate::{Admission, Gate, Refusal};
 pub use inspect::PlanOptions;
 pub use jiff::Timestamp;
 pub use keys::{KeyFormat, Whom};

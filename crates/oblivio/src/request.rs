@@ -21,7 +21,6 @@ pub(crate) const NOTHING_TO_SUSPEND: &str =
     "the policy has no `suspend`, so nothing in the database keeps the account from being used";
 pub(crate) const NOTHING_TO_REVOKE: &str =
     "no rule has `at = \"revoke\"`, so no session in the database was ended";
-pub(crate) const NO_ACCOUNT: &str = "no account has this key";
 
 /// How [`Oblivio::request`] works.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +61,7 @@ impl Oblivio {
         let window = match options.window.as_deref().map(Period::parse) {
             Some(Some(window)) => (window, "its own"),
             Some(None) => {
-                return Err(Error::input(
+                return Err(Error::argument(
                     "the window is not a period; write it as 0s, 15min, 1h, 14d or 6mo",
                 ));
             }
@@ -203,7 +202,7 @@ impl Job<'_> {
             (Some(case), _) if case.within.is_some() => Err(Error::failed(STILL_OPEN)),
             // Someone switched it back on, and it asks anew.
             (Some(_), _) => Ok(is_on),
-            (None, _) if member.subject.row.is_none() => Err(Error::refused(NO_ACCOUNT)),
+            (None, _) if member.subject.row.is_none() => Err(Error::no_account()),
             (None, _) => Ok(true),
         };
         let mut results: Vec<_> =

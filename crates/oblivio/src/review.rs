@@ -7,7 +7,6 @@ use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::Journal;
 use crate::keys::{Named, Whom, parse_keys};
-use crate::request::NO_ACCOUNT;
 use crate::service::Oblivio;
 use crate::state::{Hold, State};
 use crate::status::Summary;
@@ -35,7 +34,7 @@ impl Oblivio {
         if row.or_database()?[0].is_none()
             && state.cases_of(std::slice::from_ref(&key.canonical)).await?[0].is_empty()
         {
-            return Err(Error::refused(NO_ACCOUNT));
+            return Err(Error::no_account());
         }
         let earlier = state.standings(std::slice::from_ref(&key.canonical)).await?.remove(0).hold;
         // One key has one hold, so a second matter must not hide the first.

@@ -69,6 +69,9 @@ pub struct Summary {
     pub error: Option<String>,
     /// What else the operator should know.
     pub warnings: Vec<String>,
+    /// Whether it was refused because there is no such account.
+    #[serde(skip)]
+    pub(crate) is_unknown: bool,
 }
 
 impl Summary {
@@ -85,7 +88,8 @@ impl Summary {
     pub(crate) fn only(mut all: Vec<Self>) -> Result<Self> {
         let summary = all.pop().unwrap_or_default();
         match (&summary.error, &summary.refused) {
-            (Some(error), _) => Err(Error::failed(error)),
+            (Some(error), _) => Err(Error::failed(error).in_case(summary.case)),
+            (_, Some(why)) if summary.is_unknown => Err(Error::refused(why).not_found()),
             (_, Some(why)) => Err(Error::refused(why)),
             _ => Ok(summary),
         }
@@ -96,7 +100,7 @@ impl Summary {
         match result {
             Ok(changed) => self.changed = *changed,
             Err(error) if error.kind() == ErrorKind::Refused => {
-                self.refused = Some(error.to_string())
+                (self.refused, self.is_unknown) = (Some(error.to_string()), error.is_not_found())
             }
             Err(error) => self.error = Some(error.to_string()),
         }
@@ -184,10 +188,12 @@ pub struct CaseFilter {
     pub states: Vec<CaseState>,
     /// Only those that need attention, or only those that do not.
     pub needs_attention: Option<bool>,
-    /// Only those that were opened after this case, the last of the page before.
+    /// Only those that come after this case, the last of the page before.
     pub after: Option<String>,
     /// How many at most. The default, and the most, is 1,000.
     pub limit: Option<usize>,
+    /// Begins with the case that was opened last.
+    pub newest_first: bool,
 }
 
 /// The state in figures.
@@ -210,13 +216,11 @@ impl Oblivio {
         Summary::only(summaries)
     }
 
-    /// A page of cases, the oldest first. It does not say whose they are.
+    /// A page of cases, in the order of their opening. It does not say whose they are.
     pub async fn cases(&self, filter: &CaseFilter) -> Result<Vec<Summary>> {
         let Some(state) = State::open(self).await? else { return Ok(Vec::new()) };
         let limit = filter.limit.unwrap_or(LONGEST_PAGE).min(LONGEST_PAGE);
-        let cases = state
-            .list(&filter.states, filter.needs_attention, filter.after.as_deref(), limit)
-            .await?;
+        let cases = state.list(filter, limit).await?;
         let named = cases.into_iter().enumerate().map(|(position, case)| Named {
             position,
             key: case.key.clone(),

@@ -2,9 +2,11 @@
 
 pub mod cases;
 pub mod drill;
+pub mod keys;
 pub mod orphans;
 pub mod policy;
 pub mod receipts;
+pub mod serve;
 pub mod state;
 pub mod subjects;
 pub mod worker;

@@ -52,6 +52,9 @@ pub async fn check(policy: &Path, args: Check, output: Output) -> anyhow::Result
     options.offline = args.offline;
     let checked = oblivio::check_with(policy, &options).await?;
     output.findings(&checked);
+    if checked.passes() {
+        oblivio_server::Server::check(&oblivio::Oblivio::open(policy)?)?;
+    }
     let warnings =
         checked.findings.iter().filter(|finding| finding.severity == Severity::Warning).count()
             as u64;

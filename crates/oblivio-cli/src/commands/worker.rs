@@ -30,7 +30,7 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
 
 /// Completes on SIGTERM or Ctrl-C. From now on, neither ends the process by itself.
 #[cfg(unix)]
-fn termination() -> std::io::Result<impl Future<Output = ()>> {
+pub fn termination() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -43,7 +43,7 @@ fn termination() -> std::io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(not(unix))]
-fn termination() -> std::io::Result<impl Future<Output = ()>> {
+pub fn termination() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 

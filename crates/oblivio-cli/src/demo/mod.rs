@@ -1,5 +1,7 @@
 //! `demo`: the real commands, on a sample application in a temporary folder.
 
+mod serve;
+
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -33,6 +35,9 @@ pub async fn run(args: Demo, output: Output) -> anyhow::Result<Exit> {
         return Ok(Exit::Done);
     }
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    if args.serve {
+        return serve::run(folder.path(), args.listen, output).await;
+    }
     let mut story = Story {
         context: Context::new(folder.path().join("oblivio.toml"), output),
         folder: folder.path(),

@@ -62,7 +62,9 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
 
 fn origin(origin: &Origin) -> String {
     let by = origin.by.as_deref().map(|by| format!(", by {}", quote(by)));
+    let key = origin.api_key.as_deref().map(|key| format!(", with the key {key}"));
     by.unwrap_or_default()
+        + &key.unwrap_or_default()
         + &origin.reason.as_deref().map(|reason| format!(": {}", quote(reason))).unwrap_or_default()
 }
 

@@ -2,6 +2,7 @@
 
 mod case;
 mod drill;
+mod keys;
 mod receipt;
 mod report;
 
@@ -9,6 +10,7 @@ pub use case::{cases, holds, summary};
 use clap::builder::styling::{AnsiColor, Style};
 pub use drill::drill;
 use indicatif::HumanCount;
+pub use keys::api_keys;
 pub use receipt::receipt;
 pub use report::{Mode, report, tree};
 

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use oblivio::{Oblivio, Timestamp, Worked};
 use oblivio_testkit::{Backend, Connection, Contents, Output, Project, Running, Scratch};
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 const SCHEMA: &str = "
@@ -266,7 +265,5 @@ pub fn run_until(
 
 /// Sends SIGTERM, after which the command must exit with 0.
 pub fn terminate(running: Running) -> Result<Output> {
-    let pid = Pid::from_raw(running.id().try_into()?).context("no process id")?;
-    kill_process(pid, Signal::TERM)?;
-    running.wait()?.ensure_code(0)
+    running.terminate()?.wait()?.ensure_code(0)
 }

@@ -59,6 +59,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     };
     let written = policy.subject.as_ref()?;
     let mut subject = compiler.subject(written)?;
+    let login = policy.auth.as_ref().and_then(|auth| auth.column.as_ref());
+    subject.login = login.and_then(|name| compiler.login(name, &subject));
     let (knows_accounts, mut can_revoke) = (!compiler.findings.has_errors(), true);
     for column in &policy.rules {
         let errors = compiler.findings.errors();

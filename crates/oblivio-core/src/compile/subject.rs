@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::matching::Equality;
 use crate::plan::{Identifier, ReferenceId, Source, Subject, Target};
-use crate::policy::{self, Action, Assignment};
+use crate::policy::{self, Action, Assignment, Name};
 use crate::schema::{ColumnId, TableId};
 
 impl Compiler<'_> {
@@ -57,11 +57,32 @@ impl Compiler<'_> {
             when: self.condition(table, &written.when),
             keep_one: self.condition(table, &written.keep_one),
             created,
+            login: None,
             erase_recreated: written.erase_recreated,
             suspend: self.writes(table, &written.suspend),
             tombstone: self.writes(table, &written.tombstone),
             span,
         })
+    }
+
+    /// `auth.column`, unless it is the key.
+    pub(super) fn login(&mut self, name: &Name, subject: &Subject) -> Option<ColumnId> {
+        let table = &self.schema.tables[subject.table];
+        let bare = name.strip_prefix(&format!("{}.", table.label)).unwrap_or(name);
+        let column = self.column(subject.table, bare, &name.span)?;
+        let place = table.place(&[column]);
+        if subject.suspend.iter().any(|write| write.column == column) {
+            let message =
+                format!("`suspend` overwrites `{place}`, by which the gate finds the account");
+            let help = "leave that column out of `suspend`";
+            self.findings.reject("bad-write", &name.span, message, help);
+        }
+        if !table.is_indexed(&[column]) {
+            let message =
+                format!("`{place}` has no index, and the gate looks it up for every request");
+            self.findings.warn("no-index", &name.span, message, "add an index on that column");
+        }
+        (column != subject.key).then_some(column)
     }
 
     fn subject_key(&mut self, table: TableId, written: &policy::Subject) -> Option<ColumnId> {

@@ -7,6 +7,7 @@ mod outlets;
 mod reader;
 mod rules;
 mod sections;
+pub mod serving;
 
 use std::ops::Deref;
 
@@ -64,6 +65,14 @@ pub struct Policy {
     pub outlets: Vec<Outlet>,
     /// `[drill]`, if given.
     pub drill: Option<drill::Drill>,
+    /// `[auth]`, if given.
+    pub auth: Option<serving::Auth>,
+    /// `[mail]`, if given.
+    pub mail: Option<serving::Mail>,
+    /// `[page]`.
+    pub page: serving::Page,
+    /// `[serve]`.
+    pub serve: serving::Serve,
     /// `throttle.batch_rows`, if given.
     pub batch_rows: Option<usize>,
     pub(crate) subject: Option<Subject>,

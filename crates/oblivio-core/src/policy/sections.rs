@@ -7,7 +7,7 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 16] = [
+const SECTIONS: [&str; 20] = [
     "version",
     "database",
     "subject",
@@ -24,6 +24,10 @@ const SECTIONS: [&str; 16] = [
     "stores",
     "providers",
     "drill",
+    "auth",
+    "mail",
+    "page",
+    "serve",
 ];
 const MAX_BATCH_ROWS: i64 = 100_000;
 
@@ -58,6 +62,7 @@ impl<'a> Reader<'a> {
         let get =
             |fields: &Option<Fields<'a>>, key| fields.as_ref().and_then(|fields| fields.get(key));
         let batch_rows = self.only(top.get("throttle"), "batch_rows");
+        let serve = top.get("serve").map(|node| self.serve(node)).unwrap_or_default();
         Policy {
             database_url: self.only(top.get("database"), "url").and_then(|node| self.text(node)),
             state_key: get(&state, "key").and_then(|node| self.text(node)),
@@ -70,6 +75,10 @@ impl<'a> Reader<'a> {
                 .map(|section| self.outlets(section, top.get(section)))
                 .concat(),
             drill: top.get("drill").and_then(|node| self.drill(node)),
+            auth: top.get("auth").and_then(|node| self.auth(node)),
+            mail: top.get("mail").and_then(|node| self.mail(node, &serve)),
+            page: top.get("page").map(|node| self.page(node)).unwrap_or_default(),
+            serve,
             batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),

@@ -1,6 +1,8 @@
 //! Real servers on loopback. Each starts when a test first needs it, and ends with the process.
 
+mod browser;
 mod firebase;
+mod mailpit;
 mod meilisearch;
 mod minio;
 mod moto;
@@ -13,13 +15,16 @@ mod service;
 mod supervisor;
 mod valkey;
 
+pub use browser::Browser;
 pub use firebase::FirebaseEmulator;
+pub use mailpit::Mailpit;
 pub use meilisearch::Meilisearch;
 pub use minio::Minio;
 pub use moto::Moto;
 pub use opensearch::OpenSearch;
 pub(crate) use pgbouncer::PgBouncer;
 pub use postgres::Postgres;
-pub(crate) use programs::find_program;
+pub use programs::find_program;
 pub use replica::Replica;
+pub use service::is_installed;
 pub use valkey::{Valkey, ValkeyCluster};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 /// The first program of that name on the `PATH`, in Debian's places, or among those that
 /// `scripts/test` unpacked.
-pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
+pub fn find_program(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path)
         .chain(debian_postgres_folders())

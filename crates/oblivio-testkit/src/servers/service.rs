@@ -1,4 +1,4 @@
-//! What the servers that connectors are tested on have in common.
+//! What the servers have in common.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpStream};
@@ -37,7 +37,12 @@ impl<T> Shared<T> {
     }
 }
 
-fn is_installed(name: &str, program: &str) -> bool {
+/// Whether `program` is installed. If not, says that the tests on `name` are skipped.
+///
+/// # Panics
+///
+/// If it is missing with `CI=true`.
+pub fn is_installed(name: &str, program: &str) -> bool {
     if find_program(program).is_some() {
         return true;
     }

@@ -83,6 +83,9 @@ pub struct Attention {
     pub detail: String,
     /// Since when.
     pub since: Timestamp,
+    /// The store or provider that failed, as in `stores.uploads`, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outlet: Option<String>,
 }
 
 /// Five seconds after the first failure, and twice as long after each further one, up to an hour.
@@ -121,7 +124,7 @@ impl Case {
             Some(known) if known.kind == kind && known.detail == detail => {}
             _ => {
                 self.note(now, What::Waiting, &detail);
-                self.attention = Some(Attention { kind, detail, since: now });
+                self.attention = Some(Attention { kind, detail, since: now, outlet: None });
             }
         }
     }

@@ -45,6 +45,7 @@ impl Case {
             accepted: Default::default(),
             fingerprint: Fingerprint::new(),
             identifiers: BTreeSet::new(),
+            logins: BTreeSet::new(),
             changes: Changes::default(),
             outside: Default::default(),
             has_news: false,
@@ -64,6 +65,8 @@ impl Case {
         self.fingerprint.learn(subject.row.as_ref(), &subject.identifiers);
         self.identifiers.extend(subject.identifiers.iter().cloned());
         self.lacks_identifiers &= self.identifiers.is_empty();
+        let login = subject.row.as_ref().map(|row| row.login.clone());
+        self.unsealed.logins.extend(login.filter(|login| !login.is_null()));
     }
 
     /// Starts the window. `whose` says where its length comes from.
@@ -97,6 +100,12 @@ impl Case {
 
     pub fn is_due(&self, now: Timestamp) -> bool {
         self.state != CaseState::Pending || self.due_at <= now || self.due_at == self.opened_at
+    }
+
+    /// A token from no later than this is the erased account's. `None` until its erasure begins.
+    pub fn ended_at(&self) -> Option<Timestamp> {
+        let erasures = self.history.iter().filter(|happening| happening.what == What::Erased);
+        erasures.map(|happening| happening.at).chain(self.began_at).max()
     }
 
     pub fn owes_access(&self) -> bool {
@@ -147,6 +156,7 @@ impl Case {
         (self.state, self.closed_at, self.attention) = (CaseState::Cancelled, Some(now), None);
         self.owes = BTreeSet::from([Duty::Reinstate]);
         self.announce(now, EventKind::DeletionCancelled);
+        self.logins.clear();
         self.forget_person();
         self.schedule();
     }

@@ -163,6 +163,9 @@ pub(crate) struct Case {
     pub accepted: Accepted,
     pub fingerprint: Fingerprint,
     pub identifiers: BTreeSet<Identifier>,
+    /// Digests of what the account had in `auth.column`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub logins: BTreeSet<String>,
     pub changes: Changes,
     pub outside: Outsides,
     /// Digests of the users that were deleted at providers.
@@ -191,6 +194,8 @@ pub(crate) struct Unsealed {
     /// The lease under which someone is working on it.
     pub holder: Option<String>,
     pub events: Vec<Event>,
+    /// Values of `auth.column` that are yet to be digested.
+    pub logins: Vec<Value>,
     /// What was added to the history, for the log.
     pub news: Vec<Happening>,
     pub receipt: Option<String>,

@@ -14,6 +14,9 @@ pub struct Origin {
     /// Why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The name of the API key with which they asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api_key: Option<String>,
 }
 
 impl Origin {
@@ -22,16 +25,16 @@ impl Origin {
     pub(crate) fn ensure_fits(&self) -> Result<()> {
         match self.by.iter().chain(&self.reason).all(|text| text.chars().count() <= Self::LONGEST) {
             true => Ok(()),
-            false => {
-                Err(Error::input("a name or a reason is longer than 2,000 characters; shorten it"))
-            }
+            false => Err(Error::argument(
+                "a name or a reason is longer than 2,000 characters; shorten it",
+            )),
         }
     }
 
     pub(crate) fn ensure_reason(&self) -> Result<()> {
         match self.reason.as_ref().is_some_and(|reason| !reason.trim().is_empty()) {
             true => self.ensure_fits(),
-            false => Err(Error::input("this needs a reason, for the record; give one")),
+            false => Err(Error::argument("this needs a reason, for the record; give one")),
         }
     }
 

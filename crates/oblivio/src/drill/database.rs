@@ -40,9 +40,9 @@ impl<'a> Database<'a> {
 
     async fn holders(&self, login: &str) -> Result<Vec<Account>> {
         let mut connection = self.connect().await?;
-        let holders = lookup::holders(&mut connection.session(), &self.plan, login).await;
+        let holders = lookup::holders(&mut connection.session(), &self.plan, login, None).await;
         connection.close().await;
-        holders.or_database()
+        Ok(holders.or_database()?.into_iter().map(|(row, _)| row).collect())
     }
 
     /// The one account that each login names.

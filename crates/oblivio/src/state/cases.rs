@@ -10,9 +10,11 @@ use super::{State, Transaction, state_in, text, time};
 use crate::case::{Case, CaseState};
 use crate::error::{Error, Result};
 use crate::service::Notice;
+use crate::status::CaseFilter;
 
 pub(super) const SELECT: &str = "SELECT id, generation, holder, sealed FROM oblivio_cases WHERE ";
-const CHANGING: [&str; 6] = ["state", "is_bulk", "counted_at", "wake_at", "attention", "sealed"];
+const CHANGING: [&str; 8] =
+    ["state", "is_bulk", "counted_at", "wake_at", "due_at", "attention", "failing", "sealed"];
 
 pub(super) fn texts<'a>(ids: impl IntoIterator<Item = &'a String>) -> Vec<Value> {
     ids.into_iter().map(|id| text(id)).collect()
@@ -58,17 +60,15 @@ impl State {
         Ok(digests.iter().map(|digest| found.contains(&Key::of([digest]))).collect())
     }
 
-    /// Cases in the order of their opening: in these states if any are given, and `after` that case.
-    pub async fn list(
-        &self,
-        states: &[CaseState],
-        needs_attention: Option<bool>,
-        after: Option<&str>,
-        limit: usize,
-    ) -> Result<Vec<Case>> {
+    /// At most `limit` of the cases that `filter` asks for.
+    pub async fn list(&self, filter: &CaseFilter, limit: usize) -> Result<Vec<Case>> {
+        let CaseFilter { states, needs_attention, after, newest_first, .. } = filter;
+        let (beyond, order) = if *newest_first { ("<", "DESC") } else { (">", "ASC") };
         let position = |id| {
             sql![
-                "(opened_at, id) > (SELECT opened_at, id FROM oblivio_cases WHERE id = ",
+                format!(
+                    "(opened_at, id) {beyond} (SELECT opened_at, id FROM oblivio_cases WHERE id = "
+                ),
                 text(id),
                 ")"
             ]
@@ -78,12 +78,16 @@ impl State {
             (!states.is_empty()).then(|| state_in(states)),
             needs_attention
                 .map(|needs| sql!["attention IS ", if needs { "NOT NULL" } else { "NULL" }]),
-            after.map(position),
+            after.as_deref().map(position),
         ];
         let conditions = Sql::join(conditions.into_iter().flatten(), " AND ");
         self.decode(
-            self.read(sql![SELECT, conditions, format!(" ORDER BY opened_at, id LIMIT {limit}")])
-                .await?,
+            self.read(sql![
+                SELECT,
+                conditions,
+                format!(" ORDER BY opened_at {order}, id {order} LIMIT {limit}")
+            ])
+            .await?,
         )
     }
 
@@ -156,6 +160,11 @@ impl Transaction<'_> {
         // Two processes with the same keys would otherwise wait for each other.
         cases.sort_by(|a, b| a.key.canonical.cmp(&b.key.canonical));
         let state = self.state;
+        for case in &mut cases {
+            let digests =
+                case.unsealed.logins.drain(..).map(|login| state.login_digest(&login).to_text());
+            case.logins.extend(digests);
+        }
         let row = |case: &&mut Case| {
             Ok(vec![
                 text(&case.id),
@@ -166,9 +175,18 @@ impl Transaction<'_> {
                 time(case.opened_at),
                 time(case.counted_at),
                 time(case.wake_at),
+                time(
+                    case.state
+                        .is_leaving()
+                        .then(|| case.began_at.unwrap_or(case.due_at).min(case.due_at)),
+                ),
                 case.attention
                     .as_ref()
                     .map_or(Value::Null, |attention| text(attention.kind.name())),
+                case.attention
+                    .as_ref()
+                    .and_then(|it| it.outlet.as_deref())
+                    .map_or(Value::Null, text),
                 case.unsealed.holder.as_deref().map_or(Value::Null, text),
                 state.vault.seal(&case.id, &case.key.value)?,
                 state.vault.seal(&case.id, case)?,
@@ -188,8 +206,11 @@ impl Transaction<'_> {
             Vec<_>,
             Vec<_>,
         ) = Default::default();
+        let (mut logins, mut cancelled) = (Vec::new(), Vec::new());
         for case in cases {
             let (id, unsealed) = (text(&case.id), &mut case.unsealed);
+            let digests = case.logins.iter().filter_map(|digest| hex::decode(digest).ok());
+            logins.extend(digests.map(|digest| vec![Value::Blob(digest), id.clone()]));
             events
                 .extend(unsealed.events.drain(..).map(|event| (case.key.canonical.clone(), event)));
             receipts
@@ -200,7 +221,11 @@ impl Transaction<'_> {
                     crate::What::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))
                     }
-                    crate::What::Closed | crate::What::Cancelled => ended.push(id.clone()),
+                    crate::What::Closed => ended.push(id.clone()),
+                    crate::What::Cancelled => {
+                        ended.push(id.clone());
+                        cancelled.push(id.clone());
+                    }
                     _ => {}
                 }
                 self.notices.push(Notice::of_case(&case.id, happening));
@@ -213,6 +238,8 @@ impl Transaction<'_> {
                 receipts,
                 "ON CONFLICT (case_id) DO UPDATE SET receipt = excluded.receipt",
             ),
+            inserts("oblivio_logins", logins, "ON CONFLICT DO NOTHING"),
+            among("DELETE FROM oblivio_logins WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),
             among("DELETE FROM oblivio_suspensions WHERE key_digest", &erased, ""),
             among("DELETE FROM oblivio_blocks WHERE key_digest", &erased, ""),
@@ -229,6 +256,7 @@ impl Transaction<'_> {
             "notes WHERE case_id",
             "clocks WHERE case_id",
             "records WHERE case_id",
+            "logins WHERE case_id",
         ];
         let statements =
             places.map(|place| among(sql!["DELETE FROM oblivio_", place], &texts(ids), ""));

@@ -20,17 +20,30 @@ CREATE TABLE oblivio_cases (
     opened_at BIGINT NOT NULL,
     counted_at BIGINT,
     wake_at BIGINT,
+    -- Only while the erasure is still to be finished.
+    due_at BIGINT,
     attention TEXT,
+    -- The store or provider that it waits for.
+    failing TEXT,
     holder TEXT,
     sealed_key {bytes} NOT NULL,
     sealed {bytes} NOT NULL,
     UNIQUE (key_digest, generation)
 );
-CREATE INDEX oblivio_cases_by_time ON oblivio_cases (opened_at, id);
+CREATE INDEX oblivio_cases_by_time ON oblivio_cases (opened_at, id, state);
+CREATE INDEX oblivio_cases_due ON oblivio_cases (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX oblivio_cases_awake ON oblivio_cases (is_bulk, wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX oblivio_cases_counted ON oblivio_cases (counted_at) WHERE counted_at IS NOT NULL;
 CREATE INDEX oblivio_cases_held ON oblivio_cases (holder) WHERE holder IS NOT NULL;
 CREATE INDEX oblivio_cases_waiting ON oblivio_cases (attention) WHERE attention IS NOT NULL;
+
+-- What the application's tokens call a case's account, where that is not its key.
+CREATE TABLE oblivio_logins (
+    login_digest {bytes} NOT NULL,
+    case_id TEXT NOT NULL,
+    PRIMARY KEY (login_digest, case_id)
+);
+CREATE INDEX oblivio_logins_by_case ON oblivio_logins (case_id);
 
 CREATE TABLE oblivio_receipts (case_id TEXT PRIMARY KEY, receipt TEXT NOT NULL);
 
@@ -86,3 +99,19 @@ CREATE INDEX oblivio_events_by_key ON oblivio_events (key_digest, channel, numbe
 CREATE INDEX oblivio_events_in_turn ON oblivio_events (channel, failures, number);
 
 CREATE TABLE oblivio_holders (id TEXT PRIMARY KEY, seen_at BIGINT NOT NULL);
+
+CREATE TABLE oblivio_api_keys (
+    name TEXT PRIMARY KEY,
+    -- NULL once it is revoked.
+    digest {bytes} UNIQUE,
+    scopes TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
+
+-- Mailed links and the console's sessions.
+CREATE TABLE oblivio_tickets (
+    digest {bytes} PRIMARY KEY,
+    expires_at BIGINT NOT NULL,
+    sealed {bytes} NOT NULL
+);

@@ -11,6 +11,7 @@ use super::{Hold, State, Vault, key};
 use crate::case::{AccountKey, Case, CaseState};
 use crate::error::{Error, Result};
 use crate::service::Oblivio;
+use crate::status::CaseFilter;
 
 const FORMAT: u64 = 1;
 /// Far more than a case with a million clocks takes.
@@ -59,10 +60,10 @@ impl State {
         let wrapped_key = self.vault.wrap(&key::load(&self.oblivio.config)?[0])?.to_text();
         writeln!(file, "{}", serde_json::json!(Header { oblivio_ledger: FORMAT, wrapped_key }))
             .map_err(failed)?;
-        let (mut count, mut after) = (0, None);
+        let states = vec![CaseState::Erasing, CaseState::Settling, CaseState::Closed];
+        let (mut count, mut filter) = (0, CaseFilter { states, ..CaseFilter::default() });
         loop {
-            let states = [CaseState::Erasing, CaseState::Settling, CaseState::Closed];
-            let cases = self.list(&states, None, after.as_deref(), ROWS_AT_ONCE).await?;
+            let cases = self.list(&filter, ROWS_AT_ONCE).await?;
             let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
             let (mut receipts, mut clocks) =
                 (self.receipts(&ids).await?, self.clocks_of(&ids).await?);
@@ -80,8 +81,8 @@ impl State {
                 writeln!(file, "{}", sealed.to_text()).map_err(failed)?;
                 count += 1;
             }
-            after = ids.last().cloned();
-            if after.is_none() {
+            filter.after = ids.last().cloned();
+            if filter.after.is_none() {
                 let end = Line::End { holds: self.holds().await? };
                 writeln!(file, "{}", self.vault.seal(&context(count), &end)?.to_text())
                     .map_err(failed)?;

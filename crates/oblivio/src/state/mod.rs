@@ -2,25 +2,31 @@
 //!
 //! Whatever could name a person is encrypted, or is a keyed digest. `docs/state.md` has the format.
 
+mod api_keys;
 mod cases;
 mod clocks;
 mod events;
+mod figures;
 mod key;
 mod lease;
 mod ledger;
+mod marks;
 mod notes;
 mod outside;
 mod queue;
 mod standing;
 mod store;
+mod tickets;
 mod transaction;
 mod vault;
 
 use std::sync::{Arc, Mutex};
 
+pub use figures::Figures;
 use jiff::Timestamp;
 pub(crate) use lease::Lease;
 pub use ledger::Imported;
+pub(crate) use marks::Marks;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::{Address, Connection, Sql, sql};
 pub(crate) use queue::Queue;

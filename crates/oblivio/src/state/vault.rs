@@ -63,14 +63,14 @@ impl Vault {
     }
 
     /// Encrypts `content`, such that it opens only with the same `context`.
-    pub(super) fn seal(&self, context: &str, content: &impl Serialize) -> Result<Value> {
+    pub fn seal(&self, context: &str, content: &impl Serialize) -> Result<Value> {
         let (nonce, plain) = (random::<NONCE>()?, serde_json::to_vec(content).map_err(broken)?);
         let sealed =
             self.cipher().encrypt(&nonce.into(), Payload { msg: &plain, aad: context.as_bytes() });
         Ok(Value::Blob([&nonce[..], &sealed.map_err(broken)?].concat()))
     }
 
-    pub(super) fn unseal<T: DeserializeOwned>(&self, context: &str, sealed: &Value) -> Result<T> {
+    pub fn unseal<T: DeserializeOwned>(&self, context: &str, sealed: &Value) -> Result<T> {
         let open = || {
             let Value::Blob(sealed) = sealed else { return None };
             let (nonce, msg) = sealed.split_first_chunk::<NONCE>()?;

@@ -97,11 +97,18 @@ pub(crate) struct Stall {
     state: CaseState,
     kind: AttentionKind,
     detail: String,
+    outlet: Option<String>,
 }
 
 impl Stall {
     pub fn new(case: &Case, kind: AttentionKind, detail: &str) -> Self {
-        Self { case: case.id.clone(), state: case.state, kind, detail: detail.to_owned() }
+        Self {
+            case: case.id.clone(),
+            state: case.state,
+            kind,
+            detail: detail.to_owned(),
+            outlet: None,
+        }
     }
 
     /// `None` if the case itself is not at fault.
@@ -112,7 +119,9 @@ impl Stall {
             ErrorKind::Refused => AttentionKind::Blocked,
             _ => AttentionKind::Failed,
         };
-        (error.cause != Cause::Interrupted).then(|| Self::new(case, kind, &error.to_string()))
+        let outlet = error.outlet.as_deref().map(str::to_owned);
+        (error.cause != Cause::Interrupted)
+            .then(|| Self { outlet, ..Self::new(case, kind, &error.to_string()) })
     }
 
     pub async fn record(stalls: &[Self], oblivio: &Oblivio, state: &State) -> Result<()> {
@@ -121,6 +130,7 @@ impl Stall {
         let wait = |at: usize, case: &mut Case| {
             if case.state == stalls[at].state && case.state != CaseState::Closed {
                 case.wait(now, stalls[at].kind, &stalls[at].detail);
+                case.attention.iter_mut().for_each(|it| it.outlet.clone_from(&stalls[at].outlet));
             }
         };
         state.change(&ids, wait).await.map(drop)

@@ -11,6 +11,7 @@ use crate::admit::{Admitted, Meant, Obstacle, admit, admit_cases};
 use crate::case::{AttentionKind, Case, CaseState};
 use crate::error::{Error, OrDatabase, Result};
 use crate::outside::{Errand, Party, Reach};
+use crate::status::CaseFilter;
 use oblivio_sql::feeds::Foreseen;
 
 /// What a slice of the ledger showed.
@@ -118,7 +119,14 @@ impl Job<'_> {
             self.journal().reached(Moment::BetweenBatches).or_database()?;
             let cases = self
                 .state
-                .list(&[CaseState::Pending], None, after.as_deref(), oblivio_sql::MOST_SUBJECTS)
+                .list(
+                    &CaseFilter {
+                        states: vec![CaseState::Pending],
+                        after,
+                        ..CaseFilter::default()
+                    },
+                    oblivio_sql::MOST_SUBJECTS,
+                )
                 .await?;
             let Some(last) = cases.last() else { break };
             after = Some(last.id.clone());

@@ -52,7 +52,7 @@ fn a_key_gets_one_case_however_many_try_and_a_loser_leaves_nothing() -> Result<(
     on_every_store(async |oblivio, state| {
         insert(oblivio, &state, 0..1).await?;
         assert_eq!(insert(oblivio, &state, 0..600).await.unwrap_err().cause, Cause::Race);
-        assert_eq!(state.list(&[], None, None, 1_000).await?.len(), 1);
+        assert_eq!(state.list(&Default::default(), 1_000).await?.len(), 1);
         Ok(())
     })
 }
@@ -64,7 +64,9 @@ fn changes_at_the_same_moment_are_all_kept() -> Result<()> {
         let reversed = Vec::from_iter(ids.iter().rev().cloned());
         let note = |ids| state.change(ids, |_, case| case.note(oblivio.now(), What::Approved, ""));
         try_join_all([&ids, &reversed, &ids, &reversed].map(|ids| note(&ids[..]))).await?;
-        assert!(state.list(&[], None, None, 9).await?.iter().all(|case| case.history.len() == 4));
+        assert!(
+            state.list(&Default::default(), 9).await?.iter().all(|case| case.history.len() == 4)
+        );
         Ok(())
     })
 }
@@ -93,7 +95,7 @@ fn a_case_is_claimed_by_one_lease_until_that_lets_go_or_dies() -> Result<()> {
         try_join_all(leases.iter().chain([&heir]).map(|lease| state.release(lease))).await?;
         assert!(
             state
-                .list(&[], None, None, 200)
+                .list(&Default::default(), 200)
                 .await?
                 .iter()
                 .all(|case| case.unsealed.holder.is_none())

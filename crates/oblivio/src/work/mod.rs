@@ -113,17 +113,22 @@ impl Oblivio {
         }
     }
 
+    /// The state, which is made if there is none. A process that runs for long `warns` of that.
+    pub(crate) async fn state_or_new(&self, warns: bool) -> Result<Arc<State>> {
+        if let Some(state) = State::open(self).await? {
+            return Ok(state);
+        }
+        // A state is bound to its database, so that must be the right one.
+        self.key_format().await?;
+        if warns {
+            let place = self.config.state_address()?;
+            self.warn(format!("making a new state at {place}; if there was one before, its requests and its ledger are not in this one"));
+        }
+        State::open_or_create(self).await
+    }
+
     async fn state_for_worker(&self) -> Result<Arc<State>> {
-        let state = match State::open(self).await? {
-            Some(state) => state,
-            None => {
-                // A state is bound to its database, so that must be the right one.
-                self.key_format().await?;
-                let place = self.config.state_address()?;
-                self.warn(format!("making a new state at {place}; if there was one before, its requests and its ledger are not in this one"));
-                State::open_or_create(self).await?
-            }
-        };
+        let state = self.state_or_new(true).await?;
         if state.shares_server() {
             self.warn("the state is on the application's server, so a restore of that would rewind the ledger too; export it regularly");
         }

@@ -1,0 +1,128 @@
+//! Draws a map from left to right. Colours are attributes, which a page's own CSS can override.
+
+use super::{Map, Node, Tone};
+
+/// The advance of a monospaced character at the size used, with a little to spare.
+const CHARACTER: f32 = 7.3;
+const LINE: f32 = 19.0;
+const PADDING: f32 = 12.0;
+const BETWEEN_ROWS: f32 = 12.0;
+const BETWEEN_COLUMNS: f32 = 56.0;
+const LONGEST_TEXT: usize = 44;
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    column: usize,
+    top: f32,
+}
+
+/// The colour of lines and words, and that of a box's ground.
+fn colours(tone: Tone) -> (&'static str, &'static str) {
+    match tone {
+        Tone::Block => ("#6d28d9", "#f4f0ff"),
+        Tone::Delete => ("#b42318", "#fef3f2"),
+        Tone::Retain => ("#0b6b53", "#ecfaf4"),
+        Tone::Detach => ("#8a5200", "#fff8e8"),
+        Tone::Keep => ("#475467", "#f5f6f8"),
+        Tone::Outside => ("#175cd3", "#eff6ff"),
+    }
+}
+
+fn length(text: &str) -> usize {
+    text.chars().count().min(LONGEST_TEXT)
+}
+
+fn escape(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn shorten(text: &str) -> String {
+    match text.chars().count() > LONGEST_TEXT {
+        true => escape(&String::from_iter(text.chars().take(LONGEST_TEXT - 1).chain(['…']))),
+        false => escape(text),
+    }
+}
+
+impl Node {
+    fn height(&self) -> f32 {
+        LINE * (self.lines.len() + 1) as f32 + PADDING
+    }
+
+    /// Where the causes begin, in characters.
+    fn indent(&self) -> usize {
+        self.lines.iter().map(|line| length(&line.action)).max().unwrap_or(0) + 1
+    }
+
+    fn width(&self) -> f32 {
+        let causes = self.lines.iter().map(|line| length(&line.cause)).max().unwrap_or(0);
+        (self.indent() + causes).max(length(&self.name)) as f32 * CHARACTER + 2.0 * PADDING
+    }
+
+    fn draw(&self, (left, top): (f32, f32), width: f32) -> String {
+        let (tone, height, name) = (self.tone(), self.height(), shorten(&self.name));
+        let ((ink, ground), class, whole) = (colours(tone), tone.name(), escape(&self.name));
+        let mut svg = format!(
+            r##"<g transform="translate({left:.0} {top:.0})"><title>{whole}</title><rect class="{class}" width="{width:.0}" height="{height:.0}" rx="8" fill="{ground}" stroke="{ink}"/><text class="name" x="{PADDING}" y="20" font-weight="bold" fill="#101828">{name}</text>"##
+        );
+        let indent = PADDING + self.indent() as f32 * CHARACTER;
+        for (line, number) in self.lines.iter().zip(1..) {
+            let (y, ink, class) =
+                (20.0 + LINE * number as f32, colours(line.tone).0, line.tone.name());
+            let (action, cause) = (shorten(&line.action), shorten(&line.cause));
+            svg += &format!(
+                r##"<text class="{class}" x="{PADDING}" y="{y}" fill="{ink}">{action}</text><text class="cause" x="{indent:.0}" y="{y}" fill="#475467">{cause}</text>"##
+            );
+        }
+        svg + "</g>\n"
+    }
+}
+
+impl Map {
+    /// The map as an `<svg>` element. Each box is joined to the nearest one that leads to it, and
+    /// lists the others.
+    pub fn to_svg(&self) -> String {
+        let ((roots, children), mut places) =
+            (self.tree(), vec![Place::default(); self.nodes.len()]);
+        // For each column: its width, and where its next box may begin.
+        let (mut widths, mut floors) = (Vec::<f32>::new(), Vec::<f32>::new());
+        let mut pending = Vec::from_iter(roots.iter().rev().map(|root| (*root, 0, 1.0)));
+        while let Some((at, column, level)) = pending.pop() {
+            widths.resize(widths.len().max(column + 1), 0.0);
+            floors.resize(widths.len() + 1, 0.0);
+            // A box with children begins below those of its elder siblings, so that no lines cross.
+            let reach = if children[at].is_empty() { column + 1 } else { floors.len() };
+            let top = floors[column..reach].iter().copied().fold(level, f32::max);
+            places[at] = Place { column, top };
+            floors[column] = top + self.nodes[at].height() + BETWEEN_ROWS;
+            widths[column] = widths[column].max(self.nodes[at].width());
+            pending.extend(children[at].iter().rev().map(|(child, _)| (*child, column + 1, top)));
+        }
+        let mut lefts = vec![1.0];
+        widths
+            .iter()
+            .for_each(|width| lefts.push(lefts[lefts.len() - 1] + width + BETWEEN_COLUMNS));
+        let (width, height) = (
+            lefts[widths.len()] - BETWEEN_COLUMNS + 1.0,
+            floors.iter().copied().fold(0.0, f32::max),
+        );
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="map" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="12">"#
+        );
+        for (parent, children) in places.iter().zip(&children) {
+            let (start, from) = (lefts[parent.column] + widths[parent.column], parent.top + 16.0);
+            let fork = start + BETWEEN_COLUMNS / 2.0;
+            for (child, tone) in children {
+                let (end, to) = (lefts[parent.column + 1], places[*child].top + 16.0);
+                let (class, ink) = (tone.name(), colours(*tone).0);
+                svg += &format!(
+                    r##"<path class="trunk" d="M{start:.0} {from:.0}H{fork:.0}V{to:.0}" fill="none" stroke="#98a2b3"/><path class="{class}" d="M{fork:.0} {to:.0}H{end:.0}m-6 -4l6 4l-6 4" fill="none" stroke="{ink}" stroke-width="1.5"/>"##
+                );
+            }
+        }
+        for (node, Place { column, top }) in self.nodes.iter().zip(places) {
+            svg += &node.draw((lefts[column], top), widths[column]);
+        }
+        svg + "</svg>"
+    }
+}

@@ -1,0 +1,61 @@
+//! The parts of a request, with a problem document for each that is ill-formed.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::http::request::Parts;
+use oblivio::ApiKey;
+use serde::de::DeserializeOwned;
+
+use crate::problem::{Problem, Result};
+
+/// The key that a request was let in with.
+pub(super) type Caller = Extension<Arc<ApiKey>>;
+
+/// The one parameter of a route.
+pub(super) struct Id(pub String);
+
+/// The query.
+pub(super) struct Options<T>(pub T);
+
+/// A JSON object, whatever `Content-Type` says. No body is an empty object.
+pub(super) struct Fields<T>(pub T);
+
+impl<S: Send + Sync> FromRequestParts<S> for Id {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let id = Path::from_request_parts(parts, state).await;
+        id.map(|Path(id)| Self(id)).map_err(|_| Problem::bad_request("the id is not UTF-8"))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query = Query::try_from_uri(&parts.uri);
+        query
+            .map(|Query(query)| Self(query))
+            .map_err(|error| Problem::bad_request(error.body_text()))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let body = Bytes::from_request(request, state)
+            .await
+            .map_err(|error| Problem::bad_request(error.body_text()))?;
+        let body = match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii() {
+            [] | b"null" => b"{}",
+            body @ [b'{', ..] => body,
+            _ => return Err(Problem::bad_request("the body must be a JSON object")),
+        };
+        let fields = axum::Json::from_bytes(body);
+        fields.map(|fields| Self(fields.0)).map_err(|error| Problem::bad_request(error.body_text()))
+    }
+}

@@ -1,0 +1,72 @@
+//! `/v1/gate`: for an application that has checked a token itself, and for a proxy that has not.
+
+use axum::extract::State;
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::response::{AppendHeaders, IntoResponse};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::extract::{Id, Options};
+use crate::app::Shared;
+use crate::checkpoint::refused;
+use crate::problem::{Problem, Result};
+use crate::tokens::unix_time;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Token {
+    /// When the token or the session began, in seconds since 1970. Without it, it is taken to be
+    /// older than any revoke.
+    #[param(minimum = 0)]
+    issued_at: Option<f64>,
+}
+
+/// Ask about an account's token
+#[utoipa::path(get, path = "/v1/gate/{id}", tag = "gate", operation_id = "check_subject",
+    security(("api_key" = ["gate"])), params(("id" = String, Path, example = "1"), Token), responses(
+    (status = 204, description = "Let it in"),
+    (status = 403, description = "Keep it out, for the `reason` given. Without a `reason`, the key lacks the scope `gate`"),
+    (status = 503, description = "The gate cannot tell, so keep it out"),
+))]
+pub(super) async fn by_id(
+    State(app): State<Shared>,
+    Id(id): Id,
+    Options(token): Options<Token>,
+) -> Result<StatusCode> {
+    let not_a_time =
+        || Problem::bad_request("`issued_at` is a time in seconds since 1970, not in milliseconds");
+    let issued_at =
+        token.issued_at.map(|seconds| unix_time(seconds).ok_or_else(not_a_time)).transpose()?;
+    let decision = match app.checkpoint.gate.check(&id, issued_at).await.map_err(Problem::from) {
+        Ok(admission) => admission
+            .refusal
+            .map_or(Ok(StatusCode::NO_CONTENT), |why| Err(refused(StatusCode::FORBIDDEN, why))),
+        Err(problem) => {
+            if problem.status().is_server_error() {
+                app.checkpoint.complain(format!("the gate cannot tell: {}", problem.detail));
+            }
+            Err(problem)
+        }
+    };
+    app.metrics.count_decision(decision)
+}
+
+/// Ask about a user's JWT
+///
+/// For a reverse proxy's forward authentication. It checks the token, and then asks the gate.
+#[utoipa::path(get, path = "/v1/gate", tag = "gate", operation_id = "check_token",
+    security(("user_token" = [])), responses(
+    (status = 204, description = "Let it in", headers(
+        ("Oblivio-Subject" = Option<String>, description = "The account's key, if it has a row"))),
+    (status = 401, description = "Keep it out"),
+    (status = 503, description = "The gate cannot tell, so keep it out"),
+))]
+pub(super) async fn by_token(
+    State(app): State<Shared>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
+    let user = app.metrics.count_decision(app.checkpoint.admit(&headers).await)?;
+    let subject = user.subject.and_then(|key| HeaderValue::try_from(key).ok());
+    Ok((StatusCode::NO_CONTENT, AppendHeaders(subject.map(|key| ("oblivio-subject", key)))))
+}

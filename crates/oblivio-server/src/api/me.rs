@@ -1,0 +1,87 @@
+//! `/api/me/delete`: the "Delete my account" button, and its undo.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use oblivio::Whom;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::bodies::Case;
+use super::extract::Fields;
+use crate::app::{Shared, owner};
+use crate::intake::bearer;
+use crate::problem::{Problem, Result};
+
+const CANCEL: &str = "a cancel";
+
+/// What the person may add.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Farewell {
+    /// Why they leave, for the history.
+    #[schema(max_length = 2000)]
+    reason: Option<String>,
+}
+
+/// A request that was accepted.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Accepted {
+    #[serde(flatten)]
+    case: Case,
+    /// Cancels this case, and does nothing else. It is given only once.
+    cancel_token: String,
+}
+
+/// Delete my account
+///
+/// The token must be no older than `auth.fresh`. It is revoked with the account's other sessions.
+#[utoipa::path(post, path = "/api/me/delete", tag = "me", operation_id = "delete_me",
+    security(("user_token" = [])), request_body = Option<Farewell>, responses(
+    (status = 202, description = "The account is suspended, and is erased at `due_at`", body = Accepted),
+    (status = 401, description = "The token is not valid, is revoked, or is too old for this"),
+    (status = 404, description = "The token's user has no account"),
+    (status = 409, description = "The person must settle something first, such as handing over a team"),
+))]
+pub(super) async fn request(
+    State(app): State<Shared>,
+    headers: HeaderMap,
+    body: Result<Fields<Farewell>>,
+) -> Result<(StatusCode, Json<Accepted>)> {
+    let user = app.checkpoint.admit(&headers).await?;
+    let fresh_until = app
+        .policy()
+        .auth
+        .as_ref()
+        .zip(user.issued_at)
+        .map(|(auth, issued_at)| auth.fresh.end(issued_at));
+    if fresh_until.is_none_or(|until| until < jiff::Timestamp::now()) {
+        return Err(Problem::unauthorized(
+            "the token is too old to ask for deletion; sign in again first",
+        ));
+    }
+    let mut origin = owner("signed in");
+    origin.reason = body?.0.reason;
+    let subject = user.subject.ok_or_else(|| Problem::not_found("this user has no account"))?;
+    let summary = app.request_own(&subject, origin).await?;
+    let cancel_token = app.desk.seal(CANCEL, &summary.case).await?;
+    Ok((StatusCode::ACCEPTED, Json(Accepted { case: Case::from(&summary), cancel_token })))
+}
+
+/// Keep my account
+///
+/// Cancels the case that the token was given for. The person then signs in again.
+#[utoipa::path(delete, path = "/api/me/delete", tag = "me", operation_id = "keep_me",
+    security(("cancel_token" = [])), responses(
+    (status = 200, description = "It is cancelled", body = Case),
+    (status = 409, description = "It is too late: the erasure has begun"),
+))]
+pub(super) async fn cancel(State(app): State<Shared>, headers: HeaderMap) -> Result<Json<Case>> {
+    let case = app.desk.unseal(CANCEL, bearer(&headers).unwrap_or_default()).await?;
+    let case = case.ok_or_else(|| {
+        Problem::unauthorized("send the `cancel_token` as `Authorization: Bearer TOKEN`")
+    })?;
+    Ok(Json(Case::from(
+        &app.oblivio.cancel(Whom::Case(case), &owner("with the cancel token")).await?,
+    )))
+}

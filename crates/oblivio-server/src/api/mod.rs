@@ -1,0 +1,74 @@
+//! The JSON API. Each route is declared once, and gives both its handler and its description.
+
+mod access;
+mod bodies;
+mod deletions;
+mod description;
+mod extract;
+mod gate;
+mod me;
+mod service;
+mod subjects;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use access::{by_key, require};
+use axum::http::{Method, StatusCode, header};
+use axum::middleware::from_fn_with_state;
+use axum::{Extension, Router};
+use tower_http::cors::CorsLayer;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::app::Shared;
+use crate::intake;
+use crate::problem::Problem;
+
+pub(crate) fn router(app: &Shared) -> Router<Shared> {
+    let in_turn = || from_fn_with_state(Arc::clone(app), intake::in_turn);
+    let keyed = OpenApiRouter::new()
+        .routes(routes!(deletions::request, deletions::list))
+        .routes(routes!(deletions::show, deletions::cancel))
+        .routes(routes!(deletions::receipt))
+        .routes(routes!(deletions::records))
+        .routes(routes!(deletions::approve))
+        .routes(routes!(deletions::accept))
+        .routes(routes!(subjects::show))
+        .routes(routes!(subjects::suspend))
+        .routes(routes!(subjects::reinstate))
+        .routes(routes!(subjects::revoke))
+        .routes(routes!(subjects::hold, subjects::lift))
+        .routes(routes!(service::metrics))
+        .route_layer(in_turn())
+        .routes(routes!(gate::by_id));
+    let scopes = Arc::new(access::Scopes::of(keyed.get_openapi()));
+    let keyed = keyed.route_layer(from_fn_with_state((Arc::clone(app), scopes), access::authorize));
+
+    let browsers = CorsLayer::new()
+        .allow_origin(app.settings.origins.clone())
+        .allow_methods([Method::POST, Method::DELETE])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(Duration::from_hours(1));
+    let own = OpenApiRouter::new()
+        .routes(routes!(me::request, me::cancel))
+        .route_layer(in_turn())
+        .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers))
+        .route_layer(browsers);
+
+    let open =
+        OpenApiRouter::new().routes(routes!(gate::by_token)).routes(routes!(service::health));
+    let document = service::Document::default();
+    let described =
+        OpenApiRouter::new().routes(routes!(service::describe)).layer(Extension(document.clone()));
+    let (router, routes) = keyed.merge(own).merge(open).merge(described).split_for_parts();
+    document.get_or_init(|| description::complete(routes).to_string());
+    router.method_not_allowed_fallback(async || wrong_method()).fallback(async || {
+        Problem::not_found("there is no such route; /openapi.json describes them")
+    })
+}
+
+fn wrong_method() -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take this method")
+}

@@ -1,0 +1,125 @@
+//! What every request shares.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::Request;
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use oblivio::desk::{self, Desk};
+use oblivio::{CaseFilter, Error, Oblivio, Origin, RequestOptions, Summary, Whom};
+use oblivio_core::policy::Policy;
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+
+use crate::checkpoint::Checkpoint;
+use crate::intake::Served;
+use crate::limits::{self, Limits};
+use crate::mail::Mailer;
+use crate::metrics::Metrics;
+use crate::problem::{Problem, Result};
+use crate::settings::Settings;
+
+/// Each takes a connection to the application's database, and one to the state.
+const CALLS_AT_ONCE: usize = 8;
+
+pub(crate) type Shared = Arc<App>;
+
+pub(crate) struct App {
+    pub oblivio: Oblivio,
+    pub desk: Desk,
+    pub checkpoint: Checkpoint,
+    pub settings: Settings,
+    pub mailer: Option<Mailer>,
+    pub limits: Limits,
+    pub metrics: Metrics,
+    /// Work that goes on although its client has gone, and that a shutdown waits for.
+    pub tasks: TaskTracker,
+    pub calls: Arc<Semaphore>,
+    pub logger: Box<dyn Fn(&Served) + Send + Sync>,
+}
+
+impl App {
+    pub async fn open(oblivio: Oblivio) -> std::result::Result<Self, Error> {
+        let policy = desk::policy(&oblivio);
+        let (settings, mailer) =
+            (Settings::read(policy)?, policy.mail.as_ref().map(Mailer::smtp).transpose()?);
+        let checkpoint = Checkpoint::open(&oblivio).await?;
+        Ok(Self {
+            desk: Desk::new(&checkpoint.gate),
+            limits: Limits::new(policy),
+            metrics: Metrics::default(),
+            tasks: TaskTracker::new(),
+            calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
+            logger: Box::new(|_| {}),
+            oblivio,
+            checkpoint,
+            settings,
+            mailer,
+        })
+    }
+
+    pub fn policy(&self) -> &Policy {
+        desk::policy(&self.oblivio)
+    }
+
+    pub fn now(&self) -> Timestamp {
+        desk::now(&self.oblivio)
+    }
+
+    pub fn warn(&self, detail: impl Into<String>) {
+        desk::warn(&self.oblivio, detail);
+    }
+
+    /// Whoever asks is not known yet, so only the log gets the cause.
+    pub fn cannot_check_key(&self, error: &Error) -> Problem {
+        self.checkpoint.complain(error.to_string());
+        Problem::unavailable("the key cannot be checked just now; the server's log says why")
+    }
+
+    pub fn client(&self, request: &Request) -> Option<IpAddr> {
+        limits::client(request, &self.settings.proxies)
+    }
+
+    /// Up to `limit` cases, and the id after which the next page begins, if there is one.
+    pub async fn page_of_cases(
+        &self,
+        mut filter: CaseFilter,
+        limit: usize,
+    ) -> Result<(Vec<Summary>, Option<String>)> {
+        filter.limit = Some(limit);
+        let cases = self.oblivio.cases(&filter).await?;
+        (filter.after, filter.limit) = (cases.last().and_then(|last| last.case.clone()), Some(1));
+        let has_more = cases.len() == limit && !self.oblivio.cases(&filter).await?.is_empty();
+        Ok((cases, filter.after.filter(|_| has_more)))
+    }
+
+    pub async fn approve(&self, case: String, origin: &Origin) -> Result<Summary> {
+        let summary =
+            self.oblivio.approve(&[Whom::Case(case)], origin).await?.pop().unwrap_or_default();
+        match (&summary.error, &summary.refused) {
+            (Some(error), _) => Err(Problem::unavailable(error)),
+            (_, Some(why)) => Err(Problem::new(StatusCode::CONFLICT, why)),
+            _ => Ok(summary),
+        }
+    }
+
+    /// Opens a case for the person themselves. Once it is committed they are told so, whatever step
+    /// is left to the worker: their token or their link would not work a second time.
+    pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {
+        let mut options = RequestOptions::default();
+        options.origin = origin;
+        match self.oblivio.request(id, &options).await {
+            Err(ref error) if let Some(case) = error.case() => {
+                self.warn(error.to_string());
+                Ok(self.oblivio.status(Whom::Case(case.to_owned())).await?)
+            }
+            result => Ok(result?),
+        }
+    }
+}
+
+/// The person, by way of a route or a page.
+pub(crate) fn owner(way: &str) -> Origin {
+    Origin::default().by(format!("the account's owner, {way}"))
+}

@@ -1,0 +1,110 @@
+//! Rate limits, and who a client is. Each process counts for itself.
+
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+
+use axum::extract::Request;
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota};
+use ipnet::IpNet;
+use oblivio_core::policy::Policy;
+
+use crate::problem::{Problem, Result};
+
+/// How many seconds' worth of a key's requests may come at once.
+const BURST: NonZeroU32 = NonZeroU32::new(5).unwrap();
+const WITHOUT_KEY: Quota =
+    Quota::per_second(NonZeroU32::new(5).unwrap()).allow_burst(NonZeroU32::new(300).unwrap());
+
+/// The other end of a connection.
+#[derive(Clone, Copy)]
+pub(crate) struct Peer(pub SocketAddr);
+
+/// A limit for each of many. It keeps only hashes of them.
+pub(crate) struct Limit(DefaultKeyedRateLimiter<u64>, RandomState);
+
+pub(crate) struct Limits {
+    /// By API key.
+    pub key: Limit,
+    /// By client, for requests that come with no good API key.
+    pub stranger: Limit,
+    /// By client, for addresses given to the deletion page.
+    pub form: Limit,
+    /// By address, for mails.
+    pub mail: Limit,
+}
+
+impl Limit {
+    pub fn new(quota: Quota) -> Self {
+        Self(DefaultKeyedRateLimiter::keyed(quota), RandomState::new())
+    }
+
+    pub fn take(&self, whose: impl Hash) -> Result<()> {
+        let taken = self.0.check_key(&self.1.hash_one(whose));
+        taken.map_err(|until| Problem::too_many(until.wait_time_from(self.0.clock().now())))
+    }
+}
+
+impl Limits {
+    pub fn new(policy: &Policy) -> Self {
+        let per_key = policy.serve.per_key;
+        Self {
+            key: Limit::new(Quota::per_second(per_key).allow_burst(per_key.saturating_mul(BURST))),
+            stranger: Limit::new(WITHOUT_KEY),
+            form: Limit::new(Quota::per_hour(policy.page.per_client)),
+            mail: Limit::new(Quota::per_hour(policy.page.per_address)),
+        }
+    }
+
+    /// Forgets those whose allowance is whole again.
+    pub fn tidy(&self) {
+        for limit in [&self.key, &self.stranger, &self.form, &self.mail] {
+            limit.0.retain_recent();
+            limit.0.shrink_to_fit();
+        }
+    }
+}
+
+/// The nearest address on a request's way that is not a proxy's. Of version 6, only its network.
+pub(crate) fn client(request: &Request, proxies: &[IpNet]) -> Option<IpAddr> {
+    let mut client = request.extensions().get::<Peer>()?.0.ip().to_canonical();
+    let lists = request.headers().get_all("x-forwarded-for").iter().rev();
+    let hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));
+    for hop in hops.map(|hop| String::from_utf8_lossy(hop.trim_ascii())) {
+        match hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|hop| hop.ip())) {
+            Ok(hop) if proxies.iter().any(|proxy| proxy.contains(&client)) => {
+                client = hop.to_canonical()
+            }
+            _ => break,
+        }
+    }
+    Some(match client {
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ip => ip,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn client_of(peer: &str, forwarded: &str) -> String {
+        let request = Request::builder().extension(Peer(peer.parse().unwrap()));
+        let request = request.header("x-forwarded-for", forwarded).body(().into()).unwrap();
+        client(&request, &["10.0.0.0/8".parse().unwrap()]).unwrap().to_string()
+    }
+
+    #[test]
+    fn only_a_proxy_is_believed_about_the_hop_before_it() {
+        assert_eq!(client_of("192.0.2.1:1", "192.0.2.2"), "192.0.2.1");
+        assert_eq!(client_of("10.0.0.1:1", "192.0.2.9, 192.0.2.2:5000, 10.0.0.2"), "192.0.2.2");
+        assert_eq!(client_of("[::ffff:10.0.0.1]:1", "192.0.2.2"), "192.0.2.2");
+        assert_eq!(client_of("10.0.0.1:1", "192.0.2.9, unknown"), "10.0.0.1");
+    }
+
+    #[test]
+    fn a_network_of_version_6_is_one_client() {
+        assert_eq!(client_of("[2001:db8:0:1:2:3:4:5]:1", ""), "2001:db8:0:1::");
+    }
+}

@@ -1,0 +1,257 @@
+//! Finding an account, its page, its plan, and the list of holds.
+
+use askama::Template;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect, Response};
+use jiff::Timestamp;
+use oblivio::desk::{Account, Standing};
+use oblivio::{PlanOptions, Report, RequestOptions, Scope, Step, Whom};
+use oblivio_core::time::read_time;
+use serde::Deserialize;
+
+use super::{Action, ActionForm, Staff};
+use crate::app::{App, Shared};
+use crate::pages::words::{When, count, length};
+use crate::pages::{Posted, render};
+use crate::problem::{Problem, Result};
+
+const ACCOUNT: &str = "an account in the console";
+const HOLD: &str = "a hold in the console";
+const LONGEST_SEARCH: usize = 1_000;
+
+/// A key can be a name, so the address of an account's page holds it sealed.
+async fn path_of(app: &App, account: &Account) -> Result<String> {
+    Ok(format!("/console/accounts/{}", app.desk.seal(ACCOUNT, account).await?))
+}
+
+async fn lead_to(app: &App, id: &str) -> Result<Response> {
+    Ok(Redirect::to(&path_of(app, &app.desk.standing(id).await?.account).await?).into_response())
+}
+
+fn no_such_page() -> Problem {
+    Problem::not_found("this link is not whole; search for the account again")
+}
+
+/// The account of a page, unless its key has gone to another since the page was opened.
+async fn standing(app: &App, sealed: &str) -> Result<Standing> {
+    let account: Account = app.desk.unseal(ACCOUNT, sealed).await?.ok_or_else(no_such_page)?;
+    let standing = app.desk.standing(&account.id).await?;
+    match account.is_replaced_by(&standing.account) {
+        true => Err(Problem::new(
+            StatusCode::CONFLICT,
+            "another account has this key by now; search again",
+        )),
+        false => Ok(standing),
+    }
+}
+
+fn created(account: &Account, now: Timestamp) -> Option<When> {
+    Some(When::new(read_time(account.created.as_ref()?)?, now))
+}
+
+#[derive(Deserialize)]
+pub(super) struct Search {
+    text: String,
+}
+
+#[derive(Template)]
+#[template(path = "console/found.html")]
+struct FoundPage {
+    staff: Staff,
+    /// The path of each account, and when it was made.
+    found: Vec<(String, Option<When>)>,
+}
+
+/// A form and no query, so that the address stays out of logs and the browser's history.
+pub(super) async fn find(
+    State(app): State<Shared>,
+    staff: Staff,
+    Posted(Search { text }): Posted<Search>,
+) -> Result<Response> {
+    staff.require(Scope::Read)?;
+    let text = text.trim();
+    if text.len() > LONGEST_SEARCH || text.contains(char::is_control) {
+        return Err(Problem::bad_request("that is not an address, a key or a case's id"));
+    }
+    if let Ok(Some(case)) =
+        app.oblivio.status(Whom::Case(text.to_owned())).await.map(|summary| summary.case)
+    {
+        return Ok(Redirect::to(&format!("/console/cases/{case}")).into_response());
+    }
+    let mut accounts =
+        Vec::from_iter(app.desk.find(text, false).await?.into_iter().map(|(account, _)| account));
+    match app.desk.standing(text).await.map_err(Problem::from) {
+        Ok(standing) if !accounts.contains(&standing.account) => accounts.push(standing.account),
+        Err(problem) if problem.status().is_server_error() => return Err(problem),
+        _ => {}
+    }
+    let mut found = Vec::new();
+    for account in &accounts {
+        found.push((path_of(&app, account).await?, created(account, app.now())));
+    }
+    match &found[..] {
+        [(path, _)] => Ok(Redirect::to(path).into_response()),
+        _ => render(&FoundPage { staff, found }),
+    }
+}
+
+pub(super) async fn of_case(
+    State(app): State<Shared>,
+    staff: Staff,
+    Path(case): Path<String>,
+) -> Result<Response> {
+    staff.require(Scope::Read)?;
+    lead_to(&app, &app.oblivio.subject_of(&case).await?).await
+}
+
+pub(super) async fn of_hold(
+    State(app): State<Shared>,
+    staff: Staff,
+    Path(sealed): Path<String>,
+) -> Result<Response> {
+    staff.require(Scope::Read)?;
+    lead_to(&app, &app.desk.unseal::<String>(HOLD, &sealed).await?.ok_or_else(no_such_page)?).await
+}
+
+#[derive(Template)]
+#[template(path = "console/account.html")]
+struct AccountPage {
+    staff: Staff,
+    path: String,
+    created: Option<When>,
+    standing: Standing,
+    /// Whether there is a row that has not been erased.
+    is_live: bool,
+    window: String,
+    now: Timestamp,
+}
+
+impl AccountPage {
+    fn when(&self, at: &Timestamp) -> When {
+        When::new(*at, self.now)
+    }
+
+    /// A pending case starts over if someone has switched its account back on.
+    fn can_request(&self) -> bool {
+        let summary = &self.standing.summary;
+        let is_on = summary
+            .attention
+            .as_ref()
+            .is_some_and(|it| it.kind == oblivio::AttentionKind::SwitchedOn);
+        self.is_live && (summary.case.is_none() || is_on)
+    }
+}
+
+async fn page(app: &App, staff: Staff, sealed: &str) -> Result<Response> {
+    staff.require(Scope::Read)?;
+    let (standing, now) = (standing(app, sealed).await?, app.now());
+    let window = app.policy().lifecycle.cancel_window.end(now).duration_since(now);
+    render(&AccountPage {
+        staff,
+        path: format!("/console/accounts/{sealed}"),
+        created: created(&standing.account, now),
+        is_live: standing.account.created.is_some() && !standing.is_erased,
+        window: length(window.unsigned_abs().as_secs()),
+        standing,
+        now,
+    })
+}
+
+pub(super) async fn show(
+    State(app): State<Shared>,
+    staff: Staff,
+    Path(sealed): Path<String>,
+) -> Result<Response> {
+    page(&app, staff, &sealed).await
+}
+
+pub(super) async fn act(
+    State(app): State<Shared>,
+    staff: Staff,
+    Path(sealed): Path<String>,
+    Posted(form): Posted<ActionForm>,
+) -> Result<Response> {
+    let (origin, oblivio) = (staff.origin(&form)?, &app.oblivio);
+    let id = &standing(&app, &sealed).await?.account.id;
+    let outcome = match form.action {
+        Action::Request => {
+            let mut options = RequestOptions::default();
+            options.origin = origin;
+            oblivio.request(id, &options).await
+        }
+        Action::Hold => oblivio.add_hold(id, &origin).await,
+        Action::Lift => oblivio.lift_hold(id, &origin).await,
+        Action::Suspend => oblivio.suspend(id, &origin).await,
+        Action::Reinstate => oblivio.reinstate(id, &origin).await,
+        Action::Revoke => oblivio.revoke(id, &origin).await,
+        _ => return Err(Problem::bad_request("that is done on the case's page")),
+    };
+    let path = match (form.action, outcome.as_ref().ok().and_then(|summary| summary.case.as_ref()))
+    {
+        (Action::Request, Some(case)) => format!("/console/cases/{case}"),
+        _ => format!("/console/accounts/{sealed}"),
+    };
+    let again = async |staff| page(&app, staff, &sealed).await;
+    staff.conclude((form.action, outcome.map_err(Problem::from)), &path, again).await
+}
+
+#[derive(Deserialize)]
+pub(super) struct Depth {
+    #[serde(default)]
+    scan: bool,
+}
+
+#[derive(Template)]
+#[template(path = "console/plan.html")]
+struct PlanPage<'a> {
+    staff: Staff,
+    path: String,
+    report: &'a Report,
+    /// Each step after its parent, with its depth.
+    steps: Vec<(usize, &'a Step)>,
+}
+
+pub(super) async fn plan(
+    State(app): State<Shared>,
+    staff: Staff,
+    Path(sealed): Path<String>,
+    Query(Depth { scan }): Query<Depth>,
+) -> Result<Response> {
+    staff.require(Scope::Read)?;
+    let mut options = PlanOptions::default();
+    (options.scan, options.new_account) = (scan, true);
+    let id = standing(&app, &sealed).await?.account.id;
+    let report = &app.oblivio.plan(&[id], &options).await?.pop().unwrap_or_default();
+    let children = |parent| {
+        report.steps.iter().enumerate().rev().filter(move |(_, step)| step.parent == parent)
+    };
+    let (mut pending, mut steps) =
+        (Vec::from_iter(children(None).map(|child| (0, child))), Vec::new());
+    while let Some((depth, (at, step))) = pending.pop() {
+        steps.push((depth, step));
+        pending.extend(children(Some(at)).map(|child| (depth + 1, child)));
+    }
+    render(&PlanPage { staff, path: format!("/console/accounts/{sealed}"), report, steps })
+}
+
+#[derive(Template)]
+#[template(path = "console/holds.html")]
+struct HoldsPage {
+    staff: Staff,
+    /// Each hold's sealed key, its start, and the name of the API key that put it on.
+    holds: Vec<(String, When, Option<String>)>,
+}
+
+pub(super) async fn holds(State(app): State<Shared>, staff: Staff) -> Result<Response> {
+    staff.require(Scope::List)?;
+    let mut holds = Vec::new();
+    for hold in app.oblivio.holds().await? {
+        holds.push((
+            app.desk.seal(HOLD, &hold.subject).await?,
+            When::new(hold.since, app.now()),
+            hold.origin.api_key,
+        ));
+    }
+    render(&HoldsPage { staff, holds })
+}

@@ -1,0 +1,166 @@
+//! `/console`: for staff, as far as their key's scopes go.
+//!
+//! No list and no address of a page says who an account is.
+
+mod accounts;
+mod cases;
+mod policy;
+mod session;
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{FromRequestParts, Query};
+use axum::http::request::Parts;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use oblivio::{ApiKey, Origin, Scope};
+use serde::Deserialize;
+
+use super::{explain, refuse_other_sites};
+use crate::api::{by_key, require};
+use crate::app::Shared;
+use crate::intake;
+use crate::problem::{Problem, Result};
+
+pub(super) fn router(app: &Shared) -> Router<Shared> {
+    let routes = Router::new()
+        .route("/console", get(cases::overview))
+        .route("/console/cases", get(cases::list))
+        .route("/console/cases/{case}", get(cases::show).post(cases::act))
+        .route("/console/cases/{case}/receipt", get(cases::receipt))
+        .route("/console/cases/{case}/account", get(accounts::of_case))
+        .route("/console/find", post(accounts::find))
+        .route("/console/accounts/{account}", get(accounts::show).post(accounts::act))
+        .route("/console/accounts/{account}/plan", get(accounts::plan))
+        .route("/console/holds", get(accounts::holds))
+        .route("/console/holds/{hold}", get(accounts::of_hold))
+        .route("/console/policy", get(policy::show))
+        .route_layer(from_fn_with_state(Arc::clone(app), intake::in_turn))
+        .route_layer(from_fn_with_state(Arc::clone(app), session::admit))
+        .route("/console/sign-in", post(session::sign_in).get(Redirect::to("/console")))
+        .route("/console/sign-out", post(session::sign_out));
+    refuse_other_sites(routes, app).route_layer(map_response(apologise))
+}
+
+/// Who is signed in, and what the frame of each page shows them.
+struct Staff {
+    key: Arc<ApiKey>,
+    /// What the last action did, or why it was refused.
+    banner: Option<std::result::Result<&'static str, String>>,
+}
+
+#[derive(Deserialize)]
+struct Done {
+    done: Option<Action>,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Staff {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let key = parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or_else(|| Problem::unauthorized("sign in first"))?;
+        let done = Query::<Done>::try_from_uri(&parts.uri).ok().and_then(|query| query.done);
+        Ok(Self { key, banner: done.map(|action| Ok(action.words().1)) })
+    }
+}
+
+impl Staff {
+    fn may(&self, scope: &str) -> bool {
+        self.key.scopes.iter().any(|own| own.name() == scope)
+    }
+
+    fn require(&self, scope: Scope) -> Result<()> {
+        require(&self.key, scope)
+    }
+
+    /// The origin of what `form` asks for, if the key may do that.
+    fn origin(&self, form: &ActionForm) -> Result<Origin> {
+        self.require(Scope::Read)?;
+        self.require(form.action.scope())?;
+        Ok(by_key(&self.key, None, form.reason.clone()))
+    }
+
+    /// After an action: leads on to `path`, or has `page` say why it was not done.
+    async fn conclude<T>(
+        mut self,
+        (action, outcome): (Action, Result<T>),
+        path: &str,
+        page: impl AsyncFnOnce(Self) -> Result<Response>,
+    ) -> Result<Response> {
+        match outcome {
+            Ok(_) => Ok(Redirect::to(&format!("{path}?done={}", action.words().0)).into_response()),
+            Err(problem) => {
+                self.banner = Some(Err(problem.detail.clone()));
+                Ok(problem.answer_with(page(self).await?))
+            }
+        }
+    }
+}
+
+/// What a button does.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Request,
+    Cancel,
+    Approve,
+    Accept,
+    Hold,
+    Lift,
+    Suspend,
+    Reinstate,
+    Revoke,
+}
+
+#[derive(Deserialize)]
+struct ActionForm {
+    action: Action,
+    reason: Option<String>,
+}
+
+impl Action {
+    fn scope(self) -> Scope {
+        match self {
+            Self::Request | Self::Cancel => Scope::Request,
+            Self::Approve | Self::Accept => Scope::Review,
+            Self::Hold | Self::Lift => Scope::Hold,
+            Self::Suspend | Self::Reinstate | Self::Revoke => Scope::Suspend,
+        }
+    }
+
+    /// Its name, and what a page says once it is done.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Request => ("request", "The case is open."),
+            Self::Cancel => ("cancel", "The case is cancelled."),
+            Self::Approve => ("approve", "The case is approved."),
+            Self::Accept => ("accept", "It is accepted, and the case goes on."),
+            Self::Hold => ("hold", "The account is under a hold."),
+            Self::Lift => ("lift", "The hold is lifted."),
+            Self::Suspend => ("suspend", "The account is suspended."),
+            Self::Reinstate => ("reinstate", "The suspension is lifted."),
+            Self::Revoke => ("revoke", "The account's sessions are revoked."),
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "console/sorry.html")]
+struct SorryPage {
+    status: u16,
+    detail: String,
+}
+
+async fn apologise(response: Response) -> Response {
+    explain(response, |problem| SorryPage {
+        status: problem.status().as_u16(),
+        detail: problem.detail.clone(),
+    })
+}

@@ -1,0 +1,110 @@
+//! Signing in. A session is a ticket that stands for an API key, and ends when that is revoked.
+
+use askama::Template;
+use axum::extract::{FromRequest, Request, State};
+use axum::http::{HeaderMap, Method, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
+use jiff::SignedDuration;
+use serde::Deserialize;
+
+use crate::app::Shared;
+use crate::intake::{Served, bearer};
+use crate::pages::{Posted, render};
+use crate::problem::{Problem, Result};
+
+const COOKIE: &str = "oblivio_session";
+const HOME: &str = "/console";
+const LIFETIME: SignedDuration = SignedDuration::from_hours(12);
+
+#[derive(Template)]
+#[template(path = "console/sign_in.html")]
+struct SignInPage<'a> {
+    next: &'a str,
+    was_wrong: bool,
+}
+
+#[derive(Deserialize)]
+struct SignIn {
+    key: String,
+    #[serde(default)]
+    next: String,
+}
+
+fn token(headers: &HeaderMap) -> Option<String> {
+    let lines =
+        headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
+    cookies.find(|cookie| cookie.name() == COOKIE).map(|cookie| cookie.value().to_owned())
+}
+
+fn cookie(token: String) -> Cookie<'static> {
+    Cookie::build((COOKIE, token)).path(HOME).http_only(true).same_site(SameSite::Lax).build()
+}
+
+fn ask_for_key(next: &str, was_wrong: bool) -> Response {
+    Problem::unauthorized("sign in first").answer_with(render(&SignInPage { next, was_wrong }))
+}
+
+/// Lets a request on only with a key or a session, and adds the key to it.
+pub(super) async fn admit(
+    State(app): State<Shared>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let key = match (bearer(request.headers()), token(request.headers())) {
+        (Some(secret), _) => app.desk.authenticate(secret).await,
+        (_, Some(token)) => app.desk.session(&token).await,
+        _ => Ok(None),
+    };
+    let Some(key) = key.map_err(|error| app.cannot_check_key(&error))? else {
+        app.limits.stranger.take(app.client(&request))?;
+        return Ok(ask_for_key(
+            if request.method() == Method::GET { request.uri().path() } else { HOME },
+            false,
+        ));
+    };
+    app.limits.key.take(&key.name)?;
+    request.extensions_mut().insert(key);
+    Ok(next.run(request).await)
+}
+
+pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Result<Response> {
+    let client = app.client(&request);
+    let is_secure = request
+        .headers()
+        .get(header::ORIGIN)
+        .is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
+    let Posted(form) = Posted::<SignIn>::from_request(request, &()).await?;
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
+    let next = Some(&*form.next)
+        .filter(|path| path.starts_with(HOME) && path.chars().all(is_plain))
+        .unwrap_or(HOME);
+    let Some(key) = app
+        .desk
+        .authenticate(form.key.trim())
+        .await
+        .map_err(|error| app.cannot_check_key(&error))?
+    else {
+        app.limits.stranger.take(client)?;
+        return Ok(ask_for_key(next, true));
+    };
+    app.limits.key.take(&key.name)?;
+    let mut cookie = cookie(app.desk.sign_in(&key, app.now() + LIFETIME).await?);
+    cookie.set_secure(is_secure);
+    let (method, route, api_key) =
+        ("POST".to_owned(), "/console/sign-in".to_owned(), Some(key.name.clone()));
+    (app.logger)(&Served { at: app.now(), method, route, status: 303, api_key, error: None });
+    Ok(([(header::SET_COOKIE, cookie.to_string())], Redirect::to(next)).into_response())
+}
+
+pub(super) async fn sign_out(State(app): State<Shared>, request: Request) -> Result<Response> {
+    app.limits.stranger.take(app.client(&request))?;
+    if let Some(token) = token(request.headers()) {
+        app.desk.sign_out(&token).await.map_err(|error| app.cannot_check_key(&error))?;
+    }
+    let mut cookie = cookie(String::new());
+    cookie.make_removal();
+    Ok(([(header::SET_COOKIE, cookie.to_string())], Redirect::to(HOME)).into_response())
+}

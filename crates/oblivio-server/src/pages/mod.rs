@@ -1,0 +1,107 @@
+//! The pages. They are rendered here, have no script, and load nothing but their style sheet.
+
+mod console;
+mod letters;
+mod public;
+mod words;
+
+use askama::Template;
+use axum::Router;
+use axum::extract::rejection::FormRejection;
+use axum::extract::{Form, FromRequest, Request};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::map_response;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::get;
+use serde::de::DeserializeOwned;
+use tower_http::csrf::CsrfLayer;
+
+use crate::app::Shared;
+use crate::problem::{MEDIA_TYPE, Problem, Result};
+
+const STYLE: &str = include_str!("../../assets/style.css");
+const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub(crate) fn router(app: &Shared) -> Router<Shared> {
+    let headers =
+        [(header::CONTENT_TYPE, "text/css; charset=utf-8"), (header::CACHE_CONTROL, "max-age=300")];
+    let style = get(async move || (headers, STYLE));
+    public::router(app)
+        .merge(console::router(app))
+        .route_layer(map_response(confine))
+        // Each has its own, so that a proxy can publish one without the other.
+        .route("/delete-account/style.css", style.clone())
+        .route("/console/style.css", style)
+        .route("/delete-account/", get(Redirect::permanent("/delete-account")))
+        .route("/console/", get(Redirect::permanent("/console")))
+        .route("/", get(Redirect::to("/console")))
+}
+
+async fn confine(mut response: Response) -> Response {
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        // Addresses here hold tokens. With `no-referrer`, a form would send no `Origin` either.
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::X_FRAME_OPTIONS, "DENY"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+/// Refuses a form that a browser sent from another site's page.
+fn refuse_other_sites(routes: Router<Shared>, app: &Shared) -> Router<Shared> {
+    // A proxy may change `Host`, which older browsers' requests are judged by.
+    let trusting =
+        app.settings.url.as_ref().and_then(|url| CsrfLayer::new().add_trusted_origin(url).ok());
+    let refusal = |_| {
+        Problem::new(
+            StatusCode::FORBIDDEN,
+            "this form was sent from another site, so nothing was done",
+        )
+        .into_response()
+    };
+    routes.route_layer(trusting.unwrap_or_default().with_rejection_response(refusal))
+}
+
+fn render(page: &impl Template) -> Result<Response> {
+    let html = page.render().map_err(|error| Problem::unavailable(error.to_string()))?;
+    Ok(Html(html).into_response())
+}
+
+/// Puts a page in the place of a problem document.
+fn explain<T: Template>(mut response: Response, page: impl FnOnce(&Problem) -> T) -> Response {
+    let is_document =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == MEDIA_TYPE);
+    match response.extensions_mut().remove::<Problem>() {
+        Some(problem) if is_document => {
+            let page = render(&page(&problem));
+            problem.answer_with(page)
+        }
+        _ => response,
+    }
+}
+
+/// A signed receipt, as a file to save.
+fn download(signed: String) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, "application/json"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=\"receipt.json\""),
+    ];
+    (headers, signed).into_response()
+}
+
+/// The fields of a form.
+struct Posted<T>(T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Posted<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let damaged = |_: FormRejection| {
+            Problem::bad_request("the form did not arrive whole; go back and send it again")
+        };
+        Form::from_request(request, state).await.map(|Form(fields)| Self(fields)).map_err(damaged)
+    }
+}

@@ -1,0 +1,132 @@
+//! Times, numbers and reasons as a page says them.
+
+use jiff::Timestamp;
+use oblivio::{AttentionKind, CaseState};
+
+/// A moment, for a `<time>` element.
+pub(super) struct When {
+    pub exact: String,
+    /// As in "26 Dec 2026, 10:16 UTC".
+    pub text: String,
+    /// As in "in 13 days" and "2 hours ago".
+    pub relative: String,
+}
+
+impl When {
+    pub fn new(at: Timestamp, now: Timestamp) -> Self {
+        let seconds = at.as_second() - now.as_second();
+        let relative = match seconds {
+            60.. => format!("in {}", length(seconds.unsigned_abs())),
+            ..=-60 => format!("{} ago", length(seconds.unsigned_abs())),
+            _ => "just now".to_owned(),
+        };
+        Self {
+            exact: format!("{at:.0}"),
+            text: at.strftime("%-d %b %Y, %H:%M UTC").to_string(),
+            relative,
+        }
+    }
+}
+
+/// Oblivio's words, with the times in them as a page writes those.
+pub(super) fn with_times(text: &str) -> String {
+    let word =
+        |word: &str| word.parse().map_or_else(|_| word.to_owned(), |at| When::new(at, at).text);
+    Vec::from_iter(text.split(' ').map(word)).join(" ")
+}
+
+pub(super) fn count(number: u64, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A length of time, rounded to one unit.
+pub(super) fn length(seconds: u64) -> String {
+    // Each unit, and the length from which it is used.
+    let units = [
+        (31_557_600, 63_000_000, "year"),
+        (86_400, 86_000, "day"),
+        (3_600, 3_570, "hour"),
+        (60, 60, "minute"),
+    ];
+    let (unit, _, name) =
+        units.into_iter().find(|(_, from, _)| seconds >= *from).unwrap_or((1, 0, "second"));
+    count((seconds + unit / 2) / unit, name)
+}
+
+pub(super) fn meaning(state: CaseState) -> &'static str {
+    match state {
+        CaseState::Pending => "The account is suspended, and the request can still be cancelled.",
+        CaseState::Erasing => "The erasure has begun, and can no longer be cancelled.",
+        CaseState::Settling => {
+            "The account is erased. Oblivio erases again for late writes, verifies, and then signs the receipt."
+        }
+        CaseState::Closed => {
+            "The account is erased, the result was verified, and the receipt is signed."
+        }
+        CaseState::Cancelled => "The request was withdrawn, and nothing was erased.",
+        _ => {
+            "The application erased the account in a transaction whose commit has not been seen yet."
+        }
+    }
+}
+
+/// A heading for what a case waits for, and what staff can do about it.
+pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
+    match kind {
+        AttentionKind::Hold => (
+            "Under a legal hold",
+            "Lift the hold on the account's page once it has ended. The case then goes on by itself.",
+        ),
+        AttentionKind::Blocked => (
+            "Blocked by the policy",
+            "Settle this in the application. Oblivio looks again every five minutes.",
+        ),
+        AttentionKind::SwitchedOn => (
+            "Switched back on",
+            "Cancel the case to keep the account, or open it again on the account's page to suspend it anew.",
+        ),
+        AttentionKind::Approval => (
+            "Needs approval",
+            "Look at the plan on the account's page, then approve the case or cancel it.",
+        ),
+        AttentionKind::Policy => (
+            "The policy is out of date",
+            "An engineer needs to run `oblivio check`, mend the policy and restart the server.",
+        ),
+        AttentionKind::Residue => (
+            "Something is left",
+            "An engineer can add a rule for it and run `oblivio erase` again. If it may stay, accept it with a reason, which the receipt shows.",
+        ),
+        AttentionKind::Doubt => (
+            "Another row has its key",
+            "If that row is someone else's account, accept that. If it should go too, an engineer first runs `oblivio erase --new-account`.",
+        ),
+        AttentionKind::Undelivered => (
+            "The application is not listening",
+            "An engineer needs to mend the receiver of the webhooks. Oblivio keeps trying.",
+        ),
+        AttentionKind::Retention => (
+            "Retained rows could not go",
+            "An engineer needs to mend the cause. Oblivio keeps trying.",
+        ),
+        _ => (
+            "A step failed",
+            "Oblivio keeps trying. If it goes on failing, an engineer needs to mend the cause.",
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_is_rounded_to_one_unit() {
+        let lengths =
+            [1, 59, 1_800, 3_599, 14 * 86_400 - 5, 400 * 86_400, 3_650 * 86_400].map(length);
+        assert_eq!(
+            lengths,
+            ["1 second", "59 seconds", "30 minutes", "1 hour", "14 days", "400 days", "10 years"]
+        );
+    }
+}

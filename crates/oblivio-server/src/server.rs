@@ -1,0 +1,117 @@
+//! The server as a whole: its routes, the worker inside it, and its end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use oblivio::{Error, ErrorKind, Oblivio, WorkOptions, desk};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::app::App;
+use crate::intake::Served;
+use crate::mail::Mailer;
+use crate::{api, listen, pages, settings};
+
+const BETWEEN_TIDYING: Duration = Duration::from_secs(60);
+
+/// The API, the gate, the deletion page and the console, with the worker inside.
+pub struct Server {
+    app: App,
+    has_worker: bool,
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("Server").field(&self.app.oblivio).finish()
+    }
+}
+
+impl Server {
+    /// Reads the policy's settings and opens the state, which is made if there is none.
+    pub async fn open(oblivio: Oblivio) -> Result<Self, Error> {
+        let app = App::open(oblivio).await?;
+        match app.oblivio.key_format().await {
+            // The database may be starting too, and the gate fails closed meanwhile.
+            Err(error) if error.kind() == ErrorKind::Failed => app.warn(error.to_string()),
+            result => drop(result?),
+        }
+        Ok(Self { app, has_worker: true })
+    }
+
+    /// Tries those of the server's settings whose variables are set. It connects to nothing.
+    pub fn check(oblivio: &Oblivio) -> Result<(), Error> {
+        settings::check(oblivio)
+    }
+
+    /// Leaves the cases to a worker in another process.
+    #[must_use]
+    pub fn without_worker(self) -> Self {
+        Self { has_worker: false, ..self }
+    }
+
+    /// Gives `logger` each request that could change something, and each that fails.
+    #[must_use]
+    pub fn on_request(mut self, logger: impl Fn(&Served) + Send + Sync + 'static) -> Self {
+        self.app.logger = Box::new(logger);
+        self
+    }
+
+    /// Gives `show` each mail's address, subject and text instead of sending it. For the demo.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn showing_mail(mut self, show: impl Fn(&str, &str, &str) + Send + Sync + 'static) -> Self {
+        self.app.mailer = Some(Mailer::showing(show));
+        self
+    }
+
+    /// Serves until `stop` completes, and then finishes the requests and the mails that are under way.
+    /// If the worker meets what waiting cannot mend, such as a wrong key, it ends with that error.
+    pub async fn run(
+        self,
+        listener: TcpListener,
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), Error> {
+        let (app, ending) = (Arc::new(self.app), CancellationToken::new());
+        let _end_worker_if_dropped = ending.clone().drop_guard();
+        let worker = self.has_worker.then(|| {
+            let (oblivio, ending) = (app.oblivio.clone(), ending.clone());
+            tokio::task::spawn_blocking(move || work(&oblivio, ending))
+        });
+        let stop = async {
+            tokio::select! {
+                () = stop => ending.cancel(),
+                () = ending.cancelled() => {}
+                () = tidy(&app) => {}
+            }
+        };
+        let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
+        listen::serve(&app, listener, router, stop).await;
+        app.tasks.close();
+        app.tasks.wait().await;
+        match worker {
+            Some(worker) => {
+                worker.await.unwrap_or_else(|_| Err(desk::failure("the worker has crashed")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// On a runtime of its own, since a large erasure computes for longer than the gate may wait.
+fn work(oblivio: &Oblivio, ending: CancellationToken) -> Result<(), Error> {
+    let _end_server = ending.clone().drop_guard();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime =
+        runtime.map_err(|error| desk::failure(format!("cannot start the worker: {error}")))?;
+    runtime.block_on(oblivio.work(&WorkOptions::default(), ending.cancelled())).map(drop)
+}
+
+async fn tidy(app: &App) {
+    loop {
+        app.limits.tidy();
+        if let Err(error) = app.desk.tidy().await {
+            app.warn(error.to_string());
+        }
+        tokio::time::sleep(BETWEEN_TIDYING).await;
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds accounts for staff and for the deletion page, and says where one stands.
+
+use oblivio_core::value::Value;
+use oblivio_sql::lookup;
+use serde::{Deserialize, Serialize};
+
+use super::Desk;
+use crate::admit::{Admitted, Meant, Obstacle, admit};
+use crate::case::CaseState;
+use crate::config::Need;
+use crate::error::{Error, OrDatabase, Result};
+use crate::journal::Journal;
+use crate::keys::{Named, parse_keys};
+use crate::status::Summary;
+
+const ADDRESSES: &str = "@email";
+/// More accounts than this with one address are a placeholder's, which finds nobody in particular.
+const MOST_FOUND: usize = 20;
+
+/// An account, told from a later one with its key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    /// Its key.
+    pub id: String,
+    /// Its `created`, or `None` if it has no row.
+    pub created: Option<Value>,
+}
+
+/// Where the account that has a key now stands. If none has it, the last that did.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    /// The account.
+    pub account: Account,
+    /// Whether it is switched off.
+    pub is_suspended: bool,
+    /// Whether its erasure has begun.
+    pub is_erased: bool,
+    /// Its hold, and its own case unless that was cancelled.
+    pub summary: Summary,
+}
+
+impl Account {
+    fn of(member: &Admitted) -> Self {
+        let created = member.subject.row.as_ref().map(|row| row.created.clone());
+        Self { id: member.key.value.to_text(), created }
+    }
+
+    /// Whether its key has gone to another account, which is `now`.
+    pub fn is_replaced_by(&self, now: &Self) -> bool {
+        now.created.is_some() && now.created != self.created
+    }
+}
+
+impl Desk {
+    /// The live accounts that have `text` as an identifier, each with its spelling of it. For mail,
+    /// only `identifiers.email` counts, if the policy has that.
+    pub async fn find(&self, text: &str, for_mail: bool) -> Result<Vec<(Account, String)>> {
+        let (oblivio, state) = (&self.standby.oblivio, self.standby.state().await?);
+        let (mut connection, planned) = oblivio.connect(Need::Access).await?;
+        let (plan, session) = (&planned.plan, &mut connection.session());
+        let kind = Some(ADDRESSES)
+            .filter(|kind| for_mail && plan.targets.iter().any(|it| it.label == *kind));
+        let found = lookup::holders(session, plan, text, kind).await.or_database()?;
+        let (keys, spellings): (Vec<_>, Vec<_>) =
+            found.into_iter().take(MOST_FOUND).map(|(row, spelling)| (row.key, spelling)).unzip();
+        let members =
+            admit(session, &Journal::new(oblivio, plan, Some(&state)), &keys, Meant::Present)
+                .await?;
+        connection.close().await;
+        let is_live = |member: &Admitted| {
+            member.obstacle != Some(Obstacle::NotAnAccount)
+                && member.subject.row.is_some()
+                && !member.subject.is_tombstone
+        };
+        let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
+        Ok(live.map(|(member, spelling)| (Account::of(member), spelling)).collect())
+    }
+
+    /// Where the account with this key stands.
+    pub async fn standing(&self, id: &str) -> Result<Standing> {
+        let (oblivio, state) = (&self.standby.oblivio, self.standby.state().await?);
+        let (mut connection, planned) = oblivio.connect(Need::Access).await?;
+        let keys = [parse_keys(&planned.plan, &[id])?.remove(0).1];
+        let journal = Journal::new(oblivio, &planned.plan, Some(&state));
+        let member =
+            admit(&mut connection.session(), &journal, &keys, Meant::Present).await?.remove(0);
+        connection.close().await;
+        let row =
+            member.subject.row.as_ref().filter(|_| member.obstacle != Some(Obstacle::NotAnAccount));
+        if row.is_none() && member.case.is_none() && member.standing.hold.is_none() {
+            return Err(Error::no_account());
+        }
+        let is_suspended = member.state() == Some(CaseState::Pending)
+            || row.is_some_and(|row| member.standing.suspension_of(row).is_some());
+        let is_erased =
+            member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
+        let (account, named) =
+            (Account::of(&member), Named { position: 0, key: member.key, case: member.case });
+        let summary = Summary::only(Summary::of_all(Some(&state), vec![named]).await?)?;
+        Ok(Standing { account, is_suspended, is_erased, summary })
+    }
+}

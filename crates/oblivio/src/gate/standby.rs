@@ -1,0 +1,130 @@
+//! Connections and a plan that stay open between requests.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use oblivio_core::plan::Plan;
+use oblivio_sql::{Address, Connection};
+
+use crate::config::Need;
+use crate::error::{Error, OrDatabase, Result};
+use crate::service::Oblivio;
+use crate::state::State;
+
+/// After this a migration, a rebound state or a new key is noticed.
+const LONGEST_USE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Standby {
+    pub oblivio: Oblivio,
+    state_address: Address,
+    state: Mutex<Option<Kept<Arc<State>>>>,
+    connections: Mutex<Vec<Kept<Connection>>>,
+    plan: Mutex<Option<(Arc<Plan>, Instant)>>,
+    /// Held while the catalogue is read, so that a crowd reads it once.
+    planning: tokio::sync::Mutex<()>,
+}
+
+/// Something that is open on a database.
+pub(crate) struct Kept<T> {
+    pub value: T,
+    since: Instant,
+    /// An open SQLite file goes on answering after it has been removed or replaced.
+    written_at: Option<SystemTime>,
+}
+
+fn written_at(address: &Address) -> Option<SystemTime> {
+    address.path()?.metadata().ok()?.modified().ok()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T> Kept<T> {
+    async fn open(address: &Address, open: impl Future<Output = Result<T>>) -> Result<Self> {
+        let written_at = written_at(address);
+        Ok(Self { value: open.await?, since: Instant::now(), written_at })
+    }
+
+    fn is_good(&self, address: &Address) -> bool {
+        self.since.elapsed() < LONGEST_USE && self.written_at == written_at(address)
+    }
+}
+
+impl Standby {
+    pub fn new(oblivio: &Oblivio) -> Result<Arc<Self>> {
+        let (state, connections, plan, planning) = Default::default();
+        let state_address = oblivio.config.state_address()?;
+        Ok(Arc::new(Self {
+            oblivio: oblivio.clone(),
+            state_address,
+            state,
+            connections,
+            plan,
+            planning,
+        }))
+    }
+
+    pub async fn state(&self) -> Result<Arc<State>> {
+        if let Some(kept) =
+            lock(&self.state).as_ref().filter(|kept| kept.is_good(&self.state_address))
+        {
+            return Ok(Arc::clone(&kept.value));
+        }
+        // What is missing or wrong here is no fault of whoever asks.
+        let opened = Kept::open(&self.state_address, State::existing(&self.oblivio)).await;
+        let kept = opened.map_err(|error| Error::general(error.to_string()))?;
+        Ok(Arc::clone(&lock(&self.state).insert(kept).value))
+    }
+
+    /// A connection to the application's database, to give back if all went well.
+    pub async fn connection(&self) -> Result<Kept<Connection>> {
+        let address = &self.oblivio.address;
+        let idle = lock(&self.connections).pop().filter(|kept| kept.is_good(address));
+        match idle {
+            Some(kept) => Ok(kept),
+            None => {
+                Kept::open(address, async { Connection::open(address).await.or_database() }).await
+            }
+        }
+    }
+
+    pub fn give_back(&self, connection: Kept<Connection>) {
+        lock(&self.connections).push(connection);
+    }
+
+    /// The plan. An old one serves while a new one is made, and for as long as none can be.
+    pub async fn plan(self: &Arc<Self>) -> Result<Arc<Plan>> {
+        if let Some((plan, since)) = lock(&self.plan).as_mut() {
+            if since.elapsed() > LONGEST_USE {
+                *since = Instant::now();
+                let this = Arc::clone(self);
+                tokio::spawn(async move { this.replan().await });
+            }
+            return Ok(Arc::clone(plan));
+        }
+        self.replan().await
+    }
+
+    async fn replan(&self) -> Result<Arc<Plan>> {
+        let (asked, _alone) = (Instant::now(), self.planning.lock().await);
+        if let Some((plan, _)) = lock(&self.plan).as_ref().filter(|(_, since)| *since > asked) {
+            return Ok(Arc::clone(plan));
+        }
+        let connected = self.oblivio.connect(Need::Access).await;
+        let (connection, planned) = connected.map_err(|error| Error::general(error.to_string()))?;
+        connection.close().await;
+        Ok(Arc::clone(&lock(&self.plan).insert((Arc::new(planned.plan), Instant::now())).0))
+    }
+
+    /// Runs something that only reads. If it fails, it runs once more on new connections, since
+    /// those that were kept may have been cut.
+    pub async fn read<T, F: Future<Output = Result<T>>>(&self, read: impl Fn() -> F) -> Result<T> {
+        if let Ok(answer) = read().await {
+            return Ok(answer);
+        }
+        lock(&self.state).take();
+        lock(&self.connections).clear();
+        read().await.map_err(|error| Error::general(error.to_string()))
+    }
+}

@@ -1,0 +1,50 @@
+//! The state in figures, for monitoring. Nothing is decrypted.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use oblivio_sql::sql;
+
+use super::{State, time, time_of};
+use crate::case::CaseState;
+use crate::error::Result;
+
+/// What `/metrics` and the console's first page show.
+#[derive(Clone, Debug, Default)]
+pub struct Figures {
+    /// How many cases are in each state.
+    pub cases: BTreeMap<CaseState, u64>,
+    /// How many need attention, by its kind.
+    pub attention: BTreeMap<String, u64>,
+    /// How many wait for a store or a provider that fails, by its name.
+    pub failing: BTreeMap<String, u64>,
+    /// The earliest time at which an erasure was due that is not done.
+    pub overdue_since: Option<Timestamp>,
+    /// How many deliveries of events are outstanding.
+    pub undelivered: u64,
+}
+
+impl State {
+    pub async fn figures(&self) -> Result<Figures> {
+        let mut figures = Figures {
+            cases: self.counts().await?,
+            undelivered: self.undelivered_in_all().await?,
+            ..Figures::default()
+        };
+        let waiting = "SELECT attention, failing, count(*) FROM oblivio_cases \
+                       WHERE attention IS NOT NULL GROUP BY attention, failing";
+        for row in self.read(sql![waiting]).await? {
+            let count = row[2].as_int().unwrap_or_default() as u64;
+            *figures.attention.entry(row[0].to_text()).or_default() += count;
+            if let Some(outlet) = row[1].as_str() {
+                *figures.failing.entry(outlet.to_owned()).or_default() += count;
+            }
+        }
+        let due = sql![
+            "SELECT min(due_at) FROM oblivio_cases WHERE due_at <= ",
+            time(self.oblivio.now())
+        ];
+        figures.overdue_since = self.read(due).await?.iter().flatten().find_map(time_of);
+        Ok(figures)
+    }
+}
