@@ -21,6 +21,7 @@ provide_service() {
       test-moto) from_pypi "$1" moto_server 'moto[server]==5.2.7' ;;
       test-schemathesis) from_pypi "$1" schemathesis schemathesis==4.32.5 ;;
       test-firebase) install_firebase ;;
+      test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
       *) false ;;
     esac
   ) >&2 && hash "$1"
@@ -81,4 +82,23 @@ install_firebase() {
   npm install --prefix "$prefix" --loglevel=error --ignore-scripts --no-audit --no-fund \
     firebase-tools@15.38.1 &&
     launcher test-firebase "$node" "$prefix/node_modules/firebase-tools/lib/bin/firebase.js"
+}
+
+# Puts `test-django` on the PATH: a Python with the Django recipe's packages and linters.
+provide_django() {
+  local pins installed=$tools_folder/django/pins
+  pins=$(cat examples/django/requirements*.txt) || return
+  [[ -f $installed && $(<"$installed") == "$pins" ]] && hash test-django 2>/dev/null && return
+  rm -f "$tools_folder/bin/test-django"
+  hash -r
+  provide_service test-django && echo "$pins" >"$installed"
+}
+
+# Installs the Express recipe's packages and linters beside it, where Node looks for them.
+provide_express() {
+  local folder=examples/express
+  hash node npm 2>/dev/null || return
+  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && return
+  echo "Installing the packages of $folder" >&2
+  npm ci --prefix "$folder" --loglevel=error --ignore-scripts --no-audit --no-fund >&2
 }
