@@ -61,7 +61,7 @@ timed() {
   echo "$name took $(tail -n 1 "$work/$name" | cut -d ' ' -f 1) s" >&2
 }
 
-median_seconds() {
+median() {
   sort -n "$work/$1" | awk '{ at[NR] = $1 } END { print (at[int((NR + 1) / 2)] + at[int(NR / 2) + 1]) / 2 }'
 }
 
@@ -75,11 +75,11 @@ compare() {
     with_oblivio
     diff "$work/by-hand.left" "$work/oblivio.left" >&2 || fail "the two methods left different data"
   done
-  baseline=$(median_seconds by-hand)
+  baseline=$(median by-hand)
   printf '%s, %s cores, median of %s\n' "$1" "$(nproc)" "$rounds"
   printf 'by hand      %.2f s\n' "$baseline"
   [[ $baseline_only == false ]] || return 0
-  ours=$(median_seconds oblivio)
+  ours=$(median oblivio)
   printf 'oblivio      %.2f s\n' "$ours"
   awk -v ours="$ours" -v baseline="$baseline" 'BEGIN { printf "ratio        %.2f\n", ours / baseline }'
   awk '$2 > peak { peak = $2 } END { printf "peak memory  %.0f MiB\n", peak / 1024 }' "$work/oblivio"

@@ -2,7 +2,8 @@
 
 mod svg;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::iter::successors;
 
 use crate::plan::{Plan, Reference, Rule};
 use crate::policy::{Action, Outlet};
@@ -176,28 +177,119 @@ impl Map {
         }
     }
 
-    /// A tree through the map, by the shortest ways from the accounts' table. Gives the roots, and
-    /// for each node its children, each with the tone of the line that leads there.
-    fn tree(&self) -> (Vec<usize>, Vec<Vec<(usize, Tone)>>) {
-        let mut children = vec![Vec::new(); self.nodes.len()];
+    /// For each node, the one that it hangs from, with the tone of the line that leads from there.
+    fn parents(&self) -> Vec<Option<(usize, Tone)>> {
+        let mut lines = vec![Vec::new(); self.nodes.len()];
         for (at, node) in self.nodes.iter().enumerate() {
-            for (from, line) in node.lines.iter().filter_map(|line| Some((line.from?, line))) {
-                children[from].push((at, line.tone));
-            }
+            node.lines
+                .iter()
+                .filter_map(|line| Some((line.from?, line.tone)))
+                .for_each(|(from, tone)| lines[from].push((at, tone)));
         }
-        let (mut roots, mut is_placed) = (Vec::new(), vec![false; self.nodes.len()]);
+        let (mut parents, mut is_placed) =
+            (vec![None; self.nodes.len()], vec![false; self.nodes.len()]);
         for root in 0..self.nodes.len() {
-            if std::mem::replace(&mut is_placed[root], true) {
-                continue;
-            }
-            roots.push(root);
-            let mut queue = VecDeque::from([root]);
+            let mut queue = VecDeque::from_iter(
+                (!std::mem::replace(&mut is_placed[root], true)).then_some(root),
+            );
             while let Some(at) = queue.pop_front() {
-                children[at].sort_by_key(|(child, tone)| (*tone, &self.nodes[*child].name));
-                children[at].retain(|(child, _)| !std::mem::replace(&mut is_placed[*child], true));
-                queue.extend(children[at].iter().map(|(child, _)| *child));
+                for (child, tone) in lines[at].iter().copied() {
+                    if !std::mem::replace(&mut is_placed[child], true) {
+                        parents[child] = Some((at, tone));
+                        queue.push_back(child);
+                    }
+                }
             }
         }
-        (roots, children)
+        // Nearly everything points at the accounts, so what else takes a table along says more.
+        for (at, node) in self.nodes.iter().enumerate() {
+            let is_apart = |from: &usize| {
+                *from != 0 && successors(Some(*from), |up| Some(parents[*up]?.0)).all(|up| up != at)
+            };
+            let other = node
+                .lines
+                .iter()
+                .filter(|line| line.tone == Tone::Delete)
+                .filter_map(|line| line.from)
+                .find(is_apart);
+            if let (Some(from), Some((0, _))) = (other, parents[at]) {
+                parents[at] = Some((from, Tone::Delete));
+            }
+        }
+        parents
+    }
+
+    /// A tree through the map, with each node after its parent.
+    fn branches(&self) -> Vec<Branch> {
+        let (parents, mut children) = (self.parents(), HashMap::<_, Vec<_>>::new());
+        for (at, parent) in parents.iter().enumerate() {
+            children.entry(parent.map(|(parent, _)| parent)).or_default().push(at);
+        }
+        let mut below = |parent, depth| {
+            let mut nodes = children.remove(&parent).unwrap_or_default();
+            nodes.sort_by_key(|at| (*at != 0, self.nodes[*at].tone(), &self.nodes[*at].name));
+            nodes.into_iter().rev().map(move |node| (node, depth))
+        };
+        let (mut pending, mut branches) = (Vec::from_iter(below(None, 0)), Vec::new());
+        while let Some((node, depth)) = pending.pop() {
+            let waiting = pending.len();
+            pending.extend(below(Some(node), depth + 1));
+            branches.push(Branch {
+                node,
+                depth,
+                parent: parents[node],
+                is_leaf: pending.len() == waiting,
+            });
+        }
+        branches
+    }
+
+    /// The nodes in the order of the picture, each with its depth.
+    pub fn outline(&self) -> Vec<(usize, &Node)> {
+        self.branches().iter().map(|branch| (branch.depth, &self.nodes[branch.node])).collect()
+    }
+}
+
+/// A node's place in the tree.
+struct Branch {
+    node: usize,
+    depth: usize,
+    parent: Option<(usize, Tone)>,
+    is_leaf: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each table with those that delete it.
+    fn outline(tables: &[(&str, &[usize])]) -> Vec<String> {
+        let line = |from: &usize| Line {
+            tone: Tone::Delete,
+            action: String::new(),
+            cause: String::new(),
+            from: Some(*from),
+        };
+        let node = |(name, from): &(&str, &[usize])| Node {
+            name: (*name).to_owned(),
+            lines: from.iter().map(line).collect(),
+        };
+        let map = Map { nodes: tables.iter().map(node).collect(), untouched: Vec::new() };
+        assert_eq!(map.to_svg().matches("<rect").count(), tables.len());
+        map.outline().iter().map(|(depth, node)| "-".repeat(*depth) + &node.name).collect()
+    }
+
+    #[test]
+    fn a_table_hangs_from_what_else_takes_it_along() {
+        let tables: [(_, &[_]); 4] =
+            [("users", &[]), ("replies", &[0, 2]), ("posts", &[0]), ("keys", &[0])];
+        assert_eq!(outline(&tables), ["users", "-keys", "-posts", "--replies"]);
+    }
+
+    #[test]
+    fn cycles_and_islands_are_drawn_once() {
+        let tables: [(_, &[_]); 5] =
+            [("users", &[1]), ("a", &[0, 1, 2]), ("b", &[0, 1]), ("c", &[4]), ("d", &[3])];
+        assert_eq!(outline(&tables), ["users", "-b", "--a", "c", "-d"]);
     }
 }

@@ -1,20 +1,14 @@
 //! Draws a map from left to right. Colours are attributes, which a page's own CSS can override.
 
-use super::{Map, Node, Tone};
+use super::{Branch, Map, Node, Tone};
 
 /// The advance of a monospaced character at the size used, with a little to spare.
 const CHARACTER: f32 = 7.3;
 const LINE: f32 = 19.0;
 const PADDING: f32 = 12.0;
 const BETWEEN_ROWS: f32 = 12.0;
-const BETWEEN_COLUMNS: f32 = 56.0;
+const BETWEEN_COLUMNS: f32 = 48.0;
 const LONGEST_TEXT: usize = 44;
-
-#[derive(Clone, Copy, Default)]
-struct Place {
-    column: usize,
-    top: f32,
-}
 
 /// The colour of lines and words, and that of a box's ground.
 fn colours(tone: Tone) -> (&'static str, &'static str) {
@@ -79,24 +73,19 @@ impl Node {
 }
 
 impl Map {
-    /// The map as an `<svg>` element. Each box is joined to the nearest one that leads to it, and
-    /// lists the others.
+    /// The map as an `<svg>` element. Each box is joined to one that leads to it, and lists the others.
     pub fn to_svg(&self) -> String {
-        let ((roots, children), mut places) =
-            (self.tree(), vec![Place::default(); self.nodes.len()]);
+        let (branches, mut tops) = (self.branches(), vec![0.0; self.nodes.len()]);
+        let columns = branches.iter().map(|branch| branch.depth + 1).max().unwrap_or(0);
         // For each column: its width, and where its next box may begin.
-        let (mut widths, mut floors) = (Vec::<f32>::new(), Vec::<f32>::new());
-        let mut pending = Vec::from_iter(roots.iter().rev().map(|root| (*root, 0, 1.0)));
-        while let Some((at, column, level)) = pending.pop() {
-            widths.resize(widths.len().max(column + 1), 0.0);
-            floors.resize(widths.len() + 1, 0.0);
+        let (mut widths, mut floors) = (vec![0f32; columns], vec![0f32; columns]);
+        for &Branch { node, depth, parent, is_leaf } in &branches {
             // A box with children begins below those of its elder siblings, so that no lines cross.
-            let reach = if children[at].is_empty() { column + 1 } else { floors.len() };
-            let top = floors[column..reach].iter().copied().fold(level, f32::max);
-            places[at] = Place { column, top };
-            floors[column] = top + self.nodes[at].height() + BETWEEN_ROWS;
-            widths[column] = widths[column].max(self.nodes[at].width());
-            pending.extend(children[at].iter().rev().map(|(child, _)| (*child, column + 1, top)));
+            let reach = if is_leaf { depth + 1 } else { columns };
+            let level = parent.map_or(1.0, |(parent, _)| tops[parent]);
+            tops[node] = floors[depth..reach].iter().copied().fold(level, f32::max);
+            floors[depth] = tops[node] + self.nodes[node].height() + BETWEEN_ROWS;
+            widths[depth] = widths[depth].max(self.nodes[node].width());
         }
         let mut lefts = vec![1.0];
         widths
@@ -109,19 +98,16 @@ impl Map {
         let mut svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" class="map" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="ui-monospace, Menlo, Consolas, monospace" font-size="12">"#
         );
-        for (parent, children) in places.iter().zip(&children) {
-            let (start, from) = (lefts[parent.column] + widths[parent.column], parent.top + 16.0);
-            let fork = start + BETWEEN_COLUMNS / 2.0;
-            for (child, tone) in children {
-                let (end, to) = (lefts[parent.column + 1], places[*child].top + 16.0);
-                let (class, ink) = (tone.name(), colours(*tone).0);
+        for &Branch { node, depth, parent, .. } in &branches {
+            if let Some((parent, tone)) = parent {
+                let (end, from, to) = (lefts[depth], tops[parent] + 16.0, tops[node] + 16.0);
+                let (start, fork) = (end - BETWEEN_COLUMNS, end - BETWEEN_COLUMNS / 2.0);
+                let (class, ink) = (tone.name(), colours(tone).0);
                 svg += &format!(
-                    r##"<path class="trunk" d="M{start:.0} {from:.0}H{fork:.0}V{to:.0}" fill="none" stroke="#98a2b3"/><path class="{class}" d="M{fork:.0} {to:.0}H{end:.0}m-6 -4l6 4l-6 4" fill="none" stroke="{ink}" stroke-width="1.5"/>"##
+                    r##"<path d="M{start:.0} {from:.0}H{fork:.0}V{to:.0}" fill="none" stroke="#98a2b3"/><path class="{class}" d="M{fork:.0} {to:.0}H{end:.0}m-6 -4l6 4l-6 4" fill="none" stroke="{ink}" stroke-width="1.5"/>"##
                 );
             }
-        }
-        for (node, Place { column, top }) in self.nodes.iter().zip(places) {
-            svg += &node.draw((lefts[column], top), widths[column]);
+            svg += &self.nodes[node].draw((lefts[depth], tops[node]), widths[depth]);
         }
         svg + "</svg>"
     }

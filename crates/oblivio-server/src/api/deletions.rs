@@ -30,6 +30,7 @@ enum Key {
 /// A request to delete an account.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"subject": "42", "by": "support", "reason": "asked by mail"})))]
 pub(super) struct Deletion {
     subject: Key,
     /// Who asks, for the history.

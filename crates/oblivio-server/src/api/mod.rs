@@ -18,7 +18,7 @@ use axum::http::{Method, StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::{Extension, Router};
 use tower_http::cors::CorsLayer;
-use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
 use crate::app::Shared;
@@ -52,7 +52,10 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .expose_headers([header::RETRY_AFTER])
         .max_age(Duration::from_hours(1));
     let own = OpenApiRouter::new()
-        .routes(routes!(me::request, me::cancel))
+        // A fallback that is set later would miss the layers, and with them a browser's OPTIONS.
+        .routes(
+            routes!(me::request, me::cancel).map(|route| route.fallback(async || wrong_method())),
+        )
         .route_layer(in_turn())
         .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers))
         .route_layer(browsers);

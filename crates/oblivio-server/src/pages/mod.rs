@@ -41,7 +41,7 @@ async fn confine(mut response: Response) -> Response {
     let headers = [
         (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
         // Addresses here hold tokens. With `no-referrer`, a form would send no `Origin` either.
-        (header::REFERRER_POLICY, "same-origin"),
+        (header::REFERRER_POLICY, "strict-origin"),
         (header::X_FRAME_OPTIONS, "DENY"),
     ];
     response

@@ -16,7 +16,7 @@ use oblivio::{CaseState, Receipt, Whom};
 use serde::Deserialize;
 
 use super::letters::{self, Link, PURPOSE};
-use super::words::{When, count, length};
+use super::words::{When, count, day, length};
 use super::{Posted, download, explain, refuse_other_sites, render};
 use crate::app::{App, Shared, owner};
 use crate::intake;

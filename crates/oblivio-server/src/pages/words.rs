@@ -35,6 +35,19 @@ pub(super) fn with_times(text: &str) -> String {
     Vec::from_iter(text.split(' ').map(word)).join(" ")
 }
 
+/// The day of a time in RFC 3339.
+pub(super) fn day(time: &str) -> String {
+    time.parse::<Timestamp>()
+        .map_or_else(|_| time.to_owned(), |at| at.strftime("%-d %b %Y").to_string())
+}
+
+/// Enough of an identifier to recognise it by, and too little to collect.
+pub(super) fn masked(identifier: &str) -> String {
+    let (name, host) = identifier.split_at(identifier.rfind('@').unwrap_or(identifier.len()));
+    let shown = (name.chars().count() / 3).min(2);
+    format!("{}•••{host}", String::from_iter(name.chars().take(shown)))
+}
+
 pub(super) fn count(number: u64, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
@@ -119,6 +132,12 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mask_leaves_at_most_a_third_of_a_name() {
+        let masks = ["ann@example.test", "annie_lee", "é", ""].map(masked);
+        assert_eq!(masks, ["a•••@example.test", "an•••", "•••", "•••"]);
+    }
 
     #[test]
     fn a_length_is_rounded_to_one_unit() {

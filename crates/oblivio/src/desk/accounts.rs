@@ -35,6 +35,8 @@ pub struct Standing {
     pub is_suspended: bool,
     /// Whether its erasure has begun.
     pub is_erased: bool,
+    /// The kind and the value of each of its identifiers, until then.
+    pub identifiers: Vec<(String, String)>,
     /// Its hold, and its own case unless that was cancelled.
     pub summary: Summary,
 }
@@ -94,9 +96,13 @@ impl Desk {
             || row.is_some_and(|row| member.standing.suspension_of(row).is_some());
         let is_erased =
             member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
+        let identifiers = member.subject.identifiers.iter().filter(|_| !is_erased);
+        let identifiers = identifiers
+            .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
+            .collect();
         let (account, named) =
             (Account::of(&member), Named { position: 0, key: member.key, case: member.case });
         let summary = Summary::only(Summary::of_all(Some(&state), vec![named]).await?)?;
-        Ok(Standing { account, is_suspended, is_erased, summary })
+        Ok(Standing { account, is_suspended, is_erased, identifiers, summary })
     }
 }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::{Action, ActionForm, Staff};
 use crate::app::{App, Shared};
-use crate::pages::words::{When, count, length};
+use crate::pages::words::{When, count, day, length, masked};
 use crate::pages::{Posted, render};
 use crate::problem::{Problem, Result};
 

@@ -1,0 +1,181 @@
+//! The pages in Chromium. Each is also seen at two widths, light and dark, and the pictures are left
+//! in `target/tmp/screenshots`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use oblivio::Receipt;
+use oblivio_testkit::{Backend, Browser, Call, Mailpit, Project};
+use serde_json::json;
+
+use crate::fixture::{ANN, App, HOUR, Layout, cut_off, without};
+use crate::site::{Site, mail_through};
+
+const LOOKS: [(u32, &str); 4] = [(375, "dark"), (375, "light"), (1280, "dark"), (1280, "light")];
+
+/// What is wrong with the page, whatever it is about.
+const FAULTS: &str = "[
+    document.documentElement.scrollWidth > innerWidth && 'it is wider than the window',
+    getComputedStyle(document.body).margin !== '0px' && 'it has no style',
+    document.querySelectorAll('h1').length !== 1 && 'it has not one heading',
+    document.scripts.length > 0 && 'it has a script',
+    ...performance.getEntriesByType('resource').filter(it => !it.name.startsWith(location.origin)).map(it => it.name),
+    ...[...document.querySelectorAll('input:not([type=hidden])')].filter(it => !it.labels.length && !it.ariaLabel).map(it => it.name),
+].filter(Boolean)";
+
+/// Waits for the page with these words, and looks it over.
+fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
+    browser.sees(words)?;
+    let (folder, mut grounds) =
+        (Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots"), Vec::new());
+    std::fs::create_dir_all(&folder)?;
+    for (width, scheme) in LOOKS {
+        browser.emulate(width, scheme)?;
+        std::fs::write(folder.join(format!("{name}-{width}-{scheme}.png")), browser.screenshot()?)?;
+        assert_eq!(browser.evaluate(FAULTS)?, json!([]), "{name} at {width}");
+        grounds.push(browser.evaluate("getComputedStyle(document.body).backgroundColor")?);
+    }
+    assert_ne!(grounds[0], grounds[1], "{name} has no dark look");
+    browser.ensure_nothing_was_blocked()
+}
+
+#[test]
+fn a_person_asks_confirms_cancels_asks_again_and_gets_the_receipt() -> Result<()> {
+    let (Some(browser), Some(mailpit)) = (Browser::start()?, Mailpit::start()?) else {
+        return Ok(());
+    };
+    let page = mail_through(&mailpit.url()) + "product = 'Notes'\ncontact = 'help@example.test'";
+    let invoices = "CREATE TABLE invoices (id integer PRIMARY KEY, user_id integer REFERENCES users); INSERT INTO invoices VALUES (1, 1);";
+    let rule = "invoices.user_id = { action = 'detach', retain_for = '7y', reason = 'tax law' }";
+    let site = Site::of(
+        App::extended(Layout::SQLITE, invoices, &(rule.to_owned() + &page))?,
+        "serve --no-worker",
+    )?;
+    let open = |path: &str| browser.open(&format!("{}{path}", site.server.url));
+
+    open("/delete-account")?;
+    look(&browser, "ask", "Delete your Notes account")?;
+    browser.press(&[Browser::TAB, ANN[0], Browser::ENTER].concat())?;
+    look(&browser, "sent", "Check your mail")?;
+    let link = site.link(&mailpit, 1)?;
+    open(&link)?;
+    look(&browser, "confirm", ANN[0])?;
+    site.app.ensure_changed_as_by("")?;
+    browser.click("Delete my account")?;
+    look(&browser, "pending", "It will be deleted in 14 days")?;
+    site.app.ensure_changed_as_by(&cut_off("1"))?;
+    assert!(browser.url()?.ends_with(&site.link(&mailpit, 2)?));
+
+    browser.click("Cancel, and keep my account")?;
+    look(&browser, "cancelled", "The request is cancelled")?;
+    site.app.ensure_changed_as_by("DELETE FROM sessions WHERE user_id = 1")?;
+    open(&link)?;
+    look(&browser, "used", "This link no longer works")?;
+
+    browser.click("Start again")?;
+    browser.sees("e-mail address")?;
+    browser.press(&[Browser::TAB, ANN[0], Browser::ENTER].concat())?;
+    open(&site.link(&mailpit, 3)?)?;
+    browser.click("Delete my account")?;
+    browser.sees("will be deleted")?;
+    let case = site.link(&mailpit, 4)?;
+    for (days, name, words) in
+        [(15, "settling", "is being deleted"), (16, "closed", "1 record in invoices")]
+    {
+        site.app.work_after(days * 24 * HOUR)?;
+        open(&case)?;
+        look(&browser, name, words)?;
+    }
+    let url = browser
+        .evaluate("[...document.links].find(it => it.innerText === 'Download the receipt').href")?;
+    let receipt = Call::new("GET", url.as_str().context("no link")?).expect(200)?;
+    let receipt =
+        Receipt::verify(receipt.text.as_bytes(), &site.app.run("receipt key", 0)?.stdout)?;
+    assert_eq!(receipt.tables["notes"].deleted, 2);
+    site.app.ensure_changed_as_by(&format!("UPDATE invoices SET user_id = NULL; {}", without("1")))
+}
+
+/// Unfolds an action, gives its reason by keyboard, and sends it.
+fn act(browser: &Browser, label: &str, reason: &str, outcome: &str) -> Result<()> {
+    browser.click(label)?;
+    browser.press(&[Browser::TAB, reason, Browser::ENTER].concat())?;
+    browser.sees(outcome)
+}
+
+#[test]
+fn staff_work_through_the_demos_console() -> Result<()> {
+    let Some(browser) = Browser::start()? else { return Ok(()) };
+    let demo = Project::new(env!("CARGO_BIN_EXE_oblivio"), Backend::Sqlite)?;
+    let demo = demo.serve("demo --serve")?;
+    let key = demo.greeting["key"].as_str().context("it printed no key")?;
+    let open = |path: &str| browser.open(&format!("{}/console{path}", demo.url));
+    let standing =
+        |id: u32| demo.call(&format!("/v1/subjects/{id}")).bearer(key).expect(200)?.json();
+
+    open("")?;
+    look(&browser, "sign-in", "API key")?;
+    browser.press(&[key, Browser::ENTER].concat())?;
+    look(&browser, "overview", "Needs attention")?;
+    let first = browser.evaluate(
+        "[...document.querySelector('.rows').querySelectorAll('strong')].map(it => it.innerText)",
+    )?;
+    assert_eq!(
+        first,
+        json!([
+            "Something is left",
+            "Blocked by the policy",
+            "Under a legal hold",
+            "Needs approval"
+        ])
+    );
+    assert!(!browser.text()?.contains('@'));
+
+    browser.click("Something is left")?;
+    look(&browser, "case-residue", "mail_log.line")?;
+    act(&browser, "Accept", "the log is rotated monthly", "It is accepted")?;
+    open("")?;
+    browser.click("Needs approval")?;
+    browser.sees("The way forward")?;
+    act(&browser, "Approve", "", "The case is approved")?;
+    oblivio_testkit::eventually("the worker has erased it", || {
+        Ok((standing(10)?["erased"] == true).then_some(()))
+    })?;
+
+    // The link that skips the bar, the logo, four links, and then the search.
+    open("")?;
+    browser.press(&[&Browser::TAB.repeat(7), "ann@example.test", Browser::ENTER].concat())?;
+    browser.sees("Open a case")?;
+    browser.click("Open a case")?;
+    look(&browser, "account", "erased after 14 days")?;
+    browser.click("See what deleting would do")?;
+    browser.sees("Nothing was changed")?;
+    browser.click("Also search for what would be left")?;
+    look(&browser, "plan", "mail_log.line")?;
+    browser.click("Back to the account")?;
+    browser.sees("Open a case")?;
+    act(&browser, "Open a case", "asked by phone", "The case is open")?;
+    look(&browser, "case-pending", "With the key demo")?;
+    assert_eq!(standing(1)?["suspended"], true);
+    act(&browser, "Cancel the case", "", "The case is cancelled")?;
+    assert_eq!([&standing(1)?["suspended"], &standing(2)?["suspended"]], [false; 2]);
+
+    browser.click("Holds")?;
+    look(&browser, "holds", "Legal holds")?;
+    browser.click("Since")?;
+    look(&browser, "account-held", "kept for a court case")?;
+    act(&browser, "Lift the hold", "", "The hold is lifted")?;
+    assert_eq!(standing(7)?["held"], false);
+
+    browser.click("Cases")?;
+    look(&browser, "cases", "Need attention")?;
+    browser.click("Policy")?;
+    look(&browser, "policy", "no rule reaches")?;
+    let tones = browser.evaluate(
+        "Object.fromEntries([...document.querySelectorAll('.map g')].map(it => [it.querySelector('title').textContent, it.querySelector('rect').classList[0]]))",
+    )?;
+    let tables = ["sessions", "invoices", "disputes", "stores.uploads"];
+    assert_eq!(tables.map(|table| &tones[table]), ["delete", "retain", "block", "outside"]);
+    browser.click("Sign out")?;
+    browser.sees("API key")?;
+    demo.stop().map(drop)
+}

@@ -1,0 +1,18 @@
+//! `oblivio serve`, as applications, people and staff use it.
+
+mod access;
+mod api;
+mod bad_input;
+mod browser;
+mod console;
+mod description;
+#[path = "../lifecycle/fixture.rs"]
+#[expect(dead_code, reason = "the tests of a case's life use the rest")]
+mod fixture;
+mod gate;
+mod layer;
+mod me;
+mod page;
+mod process;
+mod site;
+mod tokens;
