@@ -10,6 +10,7 @@ mod dialect;
 pub mod erase;
 mod error;
 pub mod feeds;
+mod glance;
 mod group;
 mod host;
 pub mod lookup;

@@ -1,4 +1,4 @@
-//! One connection and its transactions. Every statement passes through here.
+//! One connection and its transactions. Every statement for the application passes through here.
 
 use std::time::{Duration, Instant};
 
@@ -88,7 +88,7 @@ enum Open {
 /// A statement outside a write transaction gets a read-only one, since behind a transaction pooler
 /// nothing else keeps a statement and its settings on one server connection.
 pub struct Session<'c> {
-    driver: Driver<'c>,
+    pub(crate) driver: Driver<'c>,
     pub(crate) dialect: &'static dyn Dialect,
     /// The schemas that the URL names.
     pub(crate) schema: Option<&'c str>,

@@ -88,7 +88,7 @@ pub struct ApiKey {
     /// When it was revoked, if it was.
     pub revoked_at: Option<Timestamp>,
     #[serde(skip)]
-    pub(crate) digest: String,
+    pub(crate) digest: Option<[u8; 32]>,
 }
 
 impl Oblivio {

@@ -199,7 +199,8 @@ pub(super) fn lifecycle(plan: &Plan, policy: &Policy, findings: &mut Findings) {
         );
     }
     if !plan.has_stage(Stage::Revoke) && !is_revoked_outside {
-        let message = "there is nothing to revoke, so sessions work until the account is erased";
+        let message =
+            "there is nothing to revoke, so only the gate can end a session before the erasure";
         findings.warn(
             "no-revoke",
             &subject.span,

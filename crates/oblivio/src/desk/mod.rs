@@ -2,7 +2,7 @@
 
 mod accounts;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use accounts::{Account, Standing};
@@ -83,14 +83,14 @@ impl Desk {
 
     /// The key with which a session began, if both still hold.
     pub async fn session(&self, token: &str) -> Result<Option<Arc<ApiKey>>> {
-        let Some(digest) = self.ticket::<String>(SESSION, token).await? else { return Ok(None) };
-        let mut keys = self.standby.state().await?.api_keys_by([&digest].into_iter()).await?;
+        let Some(digest) = self.ticket(SESSION, token).await? else { return Ok(None) };
+        let mut keys = self.standby.state().await?.api_keys_by(&[digest]).await?;
         Ok(keys.pop().map(Arc::new))
     }
 
     /// Ends a session.
     pub async fn sign_out(&self, token: &str) -> Result<()> {
-        self.spend::<String>(SESSION, token).await.map(drop)
+        self.spend::<[u8; 32]>(SESSION, token).await.map(drop)
     }
 
     /// Keeps `content`, encrypted, for whoever brings the returned token before `until`.
@@ -165,11 +165,15 @@ impl Desk {
 
 async fn api_keys(standby: &Standby, secrets: &[String]) -> Result<Vec<Option<Arc<ApiKey>>>> {
     let state = standby.state().await?;
-    let digests: Vec<_> = secrets.iter().map(|secret| state.api_key_digest(secret)).collect();
-    let keys = state.api_keys_by(BTreeSet::from_iter(&digests).into_iter()).await?;
+    // Nearly all of them are the same one.
+    let mut digests = BTreeMap::new();
+    for secret in secrets {
+        digests.entry(secret).or_insert_with(|| state.api_key_digest(secret));
+    }
+    let keys = state.api_keys_by(&Vec::from_iter(digests.values().copied())).await?;
     let keys: Vec<_> = keys.into_iter().map(Arc::new).collect();
-    Ok(digests
+    Ok(secrets
         .iter()
-        .map(|digest| keys.iter().find(|key| key.digest == *digest).cloned())
+        .map(|secret| keys.iter().find(|key| key.digest == Some(digests[secret])).cloned())
         .collect())
 }

@@ -11,12 +11,14 @@ use crate::error::Result;
 
 /// Lets people and secret scanners tell what it is.
 const PREFIX: &str = "oblivio_";
-const SELECT: &str = "SELECT name, digest, scopes, created_at, revoked_at FROM oblivio_api_keys";
 
 fn decode(row: &[Value]) -> ApiKey {
     ApiKey {
         name: row[0].to_text(),
-        digest: row[1].to_text(),
+        digest: match &row[1] {
+            Value::Blob(digest) => digest[..].try_into().ok(),
+            _ => None,
+        },
         scopes: row[2].to_text().split(',').filter_map(|scope| scope.parse().ok()).collect(),
         created_at: time_of(&row[3]).unwrap_or_default(),
         revoked_at: time_of(&row[4]),
@@ -24,16 +26,15 @@ fn decode(row: &[Value]) -> ApiKey {
 }
 
 impl State {
-    /// In hexadecimal, as [`ApiKey`] has it.
-    pub fn api_key_digest(&self, secret: &str) -> String {
-        hex::encode(self.vault.digest("api key", secret.as_bytes()))
+    pub fn api_key_digest(&self, secret: &str) -> [u8; 32] {
+        self.vault.digest("api key", secret.as_bytes())
     }
 
     /// Returns the new key, or `None` if one that is not revoked has the name.
     pub async fn add_api_key(&self, name: &str, scopes: &[Scope]) -> Result<Option<String>> {
         let secret = format!("{PREFIX}{}", hex::encode(random::<32>()?));
         let scopes = Vec::from_iter(scopes.iter().map(|scope| scope.name())).join(",");
-        let digest = blob(&self.api_key_digest(&secret));
+        let digest = Value::Blob(self.api_key_digest(&secret).into());
         let row = vec![text(name), digest, text(&scopes), time(self.oblivio.now()), Value::Null];
         let tail = "ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, scopes = excluded.scopes, \
                     created_at = excluded.created_at, revoked_at = NULL \
@@ -55,17 +56,13 @@ impl State {
     }
 
     pub async fn api_keys(&self) -> Result<Vec<ApiKey>> {
-        Ok(self.read(sql![SELECT, " ORDER BY name"]).await?.iter().map(|row| decode(row)).collect())
+        let rows = self.read(sql!["SELECT * FROM oblivio_api_keys ORDER BY name"]).await?;
+        Ok(rows.iter().map(|row| decode(row)).collect())
     }
 
     /// The keys that have one of these digests, and so are not revoked.
-    pub async fn api_keys_by(&self, digests: impl Iterator<Item = &String>) -> Result<Vec<ApiKey>> {
-        let digests: Vec<_> = digests.map(|digest| blob(digest)).collect();
-        let rows = self.read_among(sql![SELECT, " WHERE digest"], &digests, "").await?;
-        Ok(rows.iter().map(|row| decode(row)).collect())
+    pub async fn api_keys_by(&self, digests: &[[u8; 32]]) -> Result<Vec<ApiKey>> {
+        let query = "SELECT own.* FROM asked CROSS JOIN oblivio_api_keys own WHERE own.digest = asked.digest";
+        Ok(self.glance(query, digests).await?.iter().map(|row| decode(row)).collect())
     }
-}
-
-fn blob(digest: &str) -> Value {
-    Value::Blob(hex::decode(digest).unwrap_or_default())
 }

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Sql, sql};
 
-use super::{State, time_of};
+use super::{State, broken};
 use crate::case::{Case, CaseState};
 use crate::error::Result;
 
@@ -24,23 +23,22 @@ pub(crate) struct Marks {
     pub erased_since: Option<Timestamp>,
 }
 
-/// One statement, so that it sees a case either before or after a step.
-const MARKS: &str = "\
-    SELECT key_digest, 'revoked', revoked_at FROM oblivio_revocations WHERE key_digest IN (SELECT * FROM asked) \
-    UNION ALL SELECT key_digest, 'suspended', 0 FROM oblivio_suspensions WHERE key_digest IN (SELECT * FROM asked) \
-    UNION ALL SELECT key_digest, state, opened_at FROM oblivio_cases WHERE key_digest IN (SELECT * FROM asked)";
+/// One statement, so that it sees a case either before or after a step. It gives one cell, as in
+/// `0,1 revoked:17 closed:15`, since a row costs more to pass on than to find.
+const MARKS: &str = "SELECT string_agg(concat_ws(' ', at, \
+    (SELECT 'revoked:' || revoked_at FROM oblivio_revocations WHERE key_digest = digest), \
+    (SELECT 'suspended:0' FROM oblivio_suspensions WHERE key_digest = digest), \
+    (SELECT string_agg(state || ':' || opened_at, ' ') FROM oblivio_cases WHERE key_digest = digest)), ',') FROM asked";
 
-impl State {
-    pub(super) fn login_digest(&self, login: &Value) -> Value {
-        Value::Blob(self.vault.digest("login", Key::of([login]).as_bytes()).to_vec())
-    }
-
-    pub async fn marks(&self, keys: &[Key]) -> Result<Vec<Marks>> {
-        let (digests, mut found) = (self.digests(keys), HashMap::<_, Marks>::new());
-        let asked = Sql::list(digests.iter().map(|digest| sql!["(", digest.clone(), ")"]));
-        for row in self.read(sql!["WITH asked (digest) AS (VALUES ", asked, ") ", MARKS]).await? {
-            let (marks, time) = (found.entry(Key::of(&row[..1])).or_default(), time_of(&row[2]));
-            match row[1].as_str().unwrap_or_default() {
+impl Marks {
+    /// Reads one key's part of what [`MARKS`] gives, and its position.
+    fn read(part: &str) -> Option<(usize, Self)> {
+        let (mut words, mut marks) = (part.split(' '), Self::default());
+        let at = words.next()?.parse().ok()?;
+        for word in words {
+            let (mark, time) = word.split_once(':')?;
+            let time = Some(Timestamp::from_microsecond(time.parse().ok()?).ok()?);
+            match mark {
                 "revoked" => marks.revoked_at = time,
                 "suspended" => marks.is_suspended = true,
                 state if state == CaseState::Cancelled.name() => {}
@@ -51,10 +49,25 @@ impl State {
                 _ => marks.erased_since = marks.erased_since.max(time),
             }
         }
-        Ok(digests
-            .iter()
-            .map(|digest| found.get(&Key::of([digest])).copied().unwrap_or_default())
-            .collect())
+        Some((at, marks))
+    }
+}
+
+impl State {
+    pub(super) fn login_digest(&self, login: &Value) -> Value {
+        Value::Blob(self.vault.digest("login", Key::of([login]).as_bytes()).to_vec())
+    }
+
+    pub async fn marks(&self, keys: &[Key]) -> Result<Vec<Marks>> {
+        let digests: Vec<_> = keys.iter().map(|key| self.key_digest(key)).collect();
+        let cells = self.glance(MARKS, &digests).await?.concat();
+        let parts = cells.first().and_then(Value::as_str).unwrap_or_default().split(',');
+        let mut marks: Vec<_> = parts.filter_map(Marks::read).collect();
+        marks.sort_unstable_by_key(|(at, _)| *at);
+        match marks.len() == keys.len() {
+            true => Ok(marks.into_iter().map(|(_, marks)| marks).collect()),
+            false => Err(broken("part of it is damaged; restore it from a backup")),
+        }
     }
 
     /// For each value of `auth.column`, the cases of the accounts that had it, but for cancelled ones.

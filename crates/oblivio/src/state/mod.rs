@@ -201,8 +201,12 @@ impl State {
             || own.server().is_some_and(|server| Some(server) == database.server())
     }
 
+    fn key_digest(&self, key: &Key) -> [u8; 32] {
+        self.vault.digest("key", key.as_bytes())
+    }
+
     fn digest(&self, key: &Key) -> Value {
-        Value::Blob(self.vault.digest("key", key.as_bytes()).to_vec())
+        Value::Blob(self.key_digest(key).to_vec())
     }
 
     fn digests<'a>(&self, keys: impl IntoIterator<Item = &'a Key>) -> Vec<Value> {

@@ -52,6 +52,14 @@ impl State {
         Ok(rows)
     }
 
+    /// As [`Session::glance`](oblivio_sql::Session::glance).
+    pub(super) async fn glance(&self, query: &'static str, digests: &[[u8; 32]]) -> Result<Rows> {
+        let mut connection = self.connection().await?;
+        let rows = connection.session().glance(query, digests).await.map_err(broken)?;
+        self.give_back(connection);
+        Ok(rows)
+    }
+
     /// The rows of `head IN (values) tail`.
     pub(super) async fn read_among(
         &self,

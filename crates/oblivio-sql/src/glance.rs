@@ -1,0 +1,48 @@
+//! Reads of Oblivio's own state by digest, in one round trip. The gate makes thousands a second.
+
+use std::time::Duration;
+
+use oblivio_core::value::Value;
+use sqlx::{AssertSqlSafe, Executor};
+
+use crate::dialect::{postgres, sqlite};
+use crate::error::Result;
+use crate::session::{Driver, Session};
+
+impl Session<'_> {
+    /// The rows of `query`, which sees the digests as the table `asked (at, digest)`, numbered from 0.
+    /// It is a transaction of its own, so none may be open.
+    pub async fn glance(
+        &mut self,
+        query: &'static str,
+        digests: &[[u8; 32]],
+    ) -> Result<Vec<Vec<Value>>> {
+        let digests = Vec::from_iter(digests.iter().map(hex::encode));
+        let rows = match &mut self.driver {
+            // The text is the same for any number of digests, so it is prepared once.
+            Driver::Sqlite(connection) => {
+                let text = format!(
+                    "WITH asked (at, digest) AS (SELECT key, unhex(value) FROM json_each(?)) {query}"
+                );
+                let query =
+                    sqlx::query(AssertSqlSafe(text)).bind(serde_json::json!(digests).to_string());
+                connection
+                    .fetch_all(query)
+                    .await
+                    .and_then(|rows| rows.iter().map(sqlite::decode).collect())
+            }
+            // A script takes no parameters, and hexadecimal digits need no quoting.
+            Driver::Postgres(connection) => {
+                let script = format!(
+                    "{}; /* oblivio */ WITH asked (at, digest) AS (SELECT at - 1, decode(digits, 'hex') \
+                     FROM unnest('{{{}}}'::text[]) WITH ORDINALITY AS list (digits, at)) {query}; COMMIT",
+                    self.dialect.begin(false, Duration::from_secs(10), self.schema),
+                    digests.join(","),
+                );
+                let rows = connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(script))).await;
+                rows.and_then(|rows| rows.iter().map(postgres::decode).collect())
+            }
+        };
+        rows.map_err(|error| self.dialect.explain(&error))
+    }
+}
