@@ -206,6 +206,14 @@ pub fn url(text: &str) -> Result<Url> {
     url.ok_or_else(|| Error::new("the URL is malformed; write https://host/path"))
 }
 
+/// Passes on a URL that paths can be put [under], as one with a query cannot.
+pub fn base(url: Url) -> Result<Url> {
+    match url.query().or(url.fragment()) {
+        Some(_) => Err(Error::new("the URL has a `?` or a `#`; end it with its path")),
+        None => Ok(url),
+    }
+}
+
 /// `id` as one segment of a path.
 pub fn segment(id: &str) -> Result<String> {
     match id {

@@ -65,11 +65,8 @@ impl Settings {
 
     /// A URL that routes are put after. A query would swallow them.
     pub fn base_url(&self, key: &str, default: Option<&str>) -> Result<url::Url> {
-        let url = self.url(key, default)?;
-        match url.query().or(url.fragment()) {
-            Some(_) => Err(Error::new(format!("`{key}` has a `?` or a `#`; end it with its path"))),
-            None => Ok(url),
-        }
+        crate::http::base(self.url(key, default)?)
+            .map_err(|error| Error::new(format!("`{key}`: {error}")))
     }
 
     /// A path. One in the environment is the shell's, and one in the policy is the policy's.

@@ -7,7 +7,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use oblivio::desk::{self, Desk};
-use oblivio::{CaseFilter, Error, Oblivio, Origin, RequestOptions, Summary, Whom};
+use oblivio::{CaseFilter, Error, ErrorKind, Oblivio, Origin, RequestOptions, Summary, Whom};
 use oblivio_core::policy::Policy;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
@@ -22,6 +22,8 @@ use crate::settings::Settings;
 
 /// Each takes a connection to the application's database, and one to the state.
 const CALLS_AT_ONCE: usize = 8;
+/// Strangers have turns of their own, so that they cannot keep staff waiting.
+const PUBLIC_CALLS_AT_ONCE: usize = 4;
 
 pub(crate) type Shared = Arc<App>;
 
@@ -36,6 +38,7 @@ pub(crate) struct App {
     /// Work that goes on although its client has gone, and that a shutdown waits for.
     pub tasks: TaskTracker,
     pub calls: Arc<Semaphore>,
+    pub public_calls: Arc<Semaphore>,
     pub logger: Box<dyn Fn(&Served) + Send + Sync>,
 }
 
@@ -51,6 +54,7 @@ impl App {
             metrics: Metrics::default(),
             tasks: TaskTracker::new(),
             calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
+            public_calls: Arc::new(Semaphore::new(PUBLIC_CALLS_AT_ONCE)),
             logger: Box::new(|_| {}),
             oblivio,
             checkpoint,
@@ -113,6 +117,11 @@ impl App {
             Err(ref error) if let Some(case) = error.case() => {
                 self.warn(error.to_string());
                 Ok(self.oblivio.status(Whom::Case(case.to_owned())).await?)
+            }
+            Err(error) if error.kind() == ErrorKind::Refused && !error.is_not_found() => {
+                let words =
+                    error.for_the_person().unwrap_or("support has to look at this account first");
+                Err(Problem::new(StatusCode::CONFLICT, words))
             }
             result => Ok(result?),
         }

@@ -12,6 +12,7 @@ use http_body_util::BodyExt;
 use jiff::Timestamp;
 use oblivio::ApiKey;
 use serde::Serialize;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 
 use crate::app::Shared;
@@ -20,6 +21,9 @@ use crate::problem::{Problem, Result};
 const LARGEST_BODY: usize = 1 << 20;
 /// Most clients read no answer until they have sent everything, so this much is read and dropped.
 const MOST_DROPPED: usize = 32 << 20;
+/// No route needs more, so few bodies that are larger may be in memory at once.
+const USUAL_BODY: usize = 32 << 10;
+static LARGE_BODIES: Semaphore = Semaphore::const_new(64);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// A request that could change something, or that failed. It has no id, key or token in it.
@@ -52,7 +56,7 @@ pub(crate) async fn receive(request: Request, patience: Duration) -> Result<Requ
         return Ok(request);
     }
     let too_large = || Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the body is larger than 1 MiB");
-    let (head, mut body) = request.into_parts();
+    let (mut head, mut body) = request.into_parts();
     let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
     if declared > MOST_DROPPED
         || (declared > LARGEST_BODY && head.headers.contains_key(header::EXPECT))
@@ -64,6 +68,10 @@ pub(crate) async fn receive(request: Request, patience: Duration) -> Result<Requ
         while let Some(frame) = body.frame().await.filter(|_| length <= MOST_DROPPED) {
             let data = frame?.into_data().unwrap_or_default();
             length += data.len();
+            if length > USUAL_BODY && head.extensions.get::<Arc<SemaphorePermit>>().is_none() {
+                head.extensions
+                    .insert(Arc::new(LARGE_BODIES.acquire().await.map_err(axum::Error::new)?));
+            }
             if length <= LARGEST_BODY {
                 bytes.extend_from_slice(&data);
             }
@@ -90,11 +98,12 @@ pub(crate) fn finish(mut response: Response) -> Response {
 
 /// Runs a handler that connects to the databases: in its turn, and to its end even if the client goes.
 pub(crate) async fn in_turn(State(app): State<Shared>, request: Request, next: Next) -> Response {
-    let Ok(Ok(turn)) = timeout(LONGEST_WAIT, Arc::clone(&app.calls).acquire_owned()).await else {
+    let api_key = request.extensions().get::<Arc<ApiKey>>().map(|key| key.name.clone());
+    let turns = Arc::clone(if api_key.is_some() { &app.calls } else { &app.public_calls });
+    let Ok(Ok(turn)) = timeout(LONGEST_WAIT, turns.acquire_owned()).await else {
         return Problem::too_many(LONGEST_WAIT).into_response();
     };
     let route = request.extensions().get::<MatchedPath>().map(|route| route.as_str().to_owned());
-    let api_key = request.extensions().get::<Arc<ApiKey>>().map(|key| key.name.clone());
     let (method, route, tasks) =
         (request.method().clone(), route.unwrap_or_default(), app.tasks.clone());
     let answer = tasks.spawn(async move {

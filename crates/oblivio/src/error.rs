@@ -41,6 +41,7 @@ pub struct Error {
     /// Whether an input that is wrong is the caller's, and not a setting.
     pub(crate) is_of_argument: bool,
     case: Option<Box<str>>,
+    plainly: Option<Box<str>>,
     /// The store or provider at which it happened.
     pub(crate) outlet: Option<Box<str>>,
 }
@@ -68,13 +69,33 @@ impl Error {
         self.case.as_deref()
     }
 
+    /// For a request that is refused for what the person can mend: that, in words to show them.
+    pub fn for_the_person(&self) -> Option<&str> {
+        self.plainly.as_deref()
+    }
+
     fn new(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
-        let (message, (checked, is_not_found, case, outlet)) = (message.into(), Default::default());
-        Self { kind, cause, message, checked, is_not_found, is_of_argument: false, case, outlet }
+        let (message, (checked, is_not_found, case, plainly, outlet)) =
+            (message.into(), Default::default());
+        Self {
+            kind,
+            cause,
+            message,
+            checked,
+            is_not_found,
+            is_of_argument: false,
+            case,
+            plainly,
+            outlet,
+        }
     }
 
     pub(crate) fn not_found(self) -> Self {
         Self { is_not_found: true, ..self }
+    }
+
+    pub(crate) fn in_plain_words(self, words: String) -> Self {
+        Self { plainly: Some(words.into()), ..self }
     }
 
     pub(crate) fn in_case(self, case: Option<String>) -> Self {

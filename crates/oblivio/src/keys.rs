@@ -172,6 +172,28 @@ fn parse(plan: &Plan, id: &str, (position, among): (usize, usize)) -> Result<Val
     })
 }
 
+/// Fails for an id from a program that has spaces around it. They would be dropped, and a key
+/// that really has them would then name another account.
+pub(crate) fn ensure_exact(id: &str) -> Result<()> {
+    match id.trim() == id || id.trim().is_empty() {
+        true => Ok(()),
+        false => Err(Error::argument("the id has spaces around it; give the key exactly")),
+    }
+}
+
+/// A stored key as text, unless that would not be read as the same key.
+pub(crate) fn spell(plan: &Plan, key: &Value) -> Result<String> {
+    let text = key.to_text();
+    match parse_key(plan, &text)
+        .is_ok_and(|read| canonical_key(plan, &read) == canonical_key(plan, key))
+    {
+        true => Ok(text),
+        false => Err(Error::failed(
+            "an account's key has surrounding spaces or control characters, and could be taken for another's; mend it in the database",
+        )),
+    }
+}
+
 /// The keys without repeats, each with its position among `ids`. One bad id fails them all.
 pub(crate) fn parse_keys(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<(usize, Value)>> {
     let (mut keys, mut seen) = (Vec::new(), HashSet::new());

@@ -218,7 +218,8 @@ impl Job<'_> {
                 .or_database()?;
         for (at, refusal) in new.into_iter().zip(group.decide_request(session).await.or_database()?)
         {
-            results[at] = refusal.map_or(Ok(true), |why| Err(Error::refused(why)));
+            results[at] = refusal
+                .map_or(Ok(true), |it| Err(Error::refused(it.why).in_plain_words(it.plainly)));
         }
         Ok(results)
     }

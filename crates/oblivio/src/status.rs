@@ -69,9 +69,9 @@ pub struct Summary {
     pub error: Option<String>,
     /// What else the operator should know.
     pub warnings: Vec<String>,
-    /// Whether it was refused because there is no such account.
+    /// `refused`, with all that is known of it.
     #[serde(skip)]
-    pub(crate) is_unknown: bool,
+    pub(crate) refusal: Option<Error>,
 }
 
 impl Summary {
@@ -89,8 +89,7 @@ impl Summary {
         let summary = all.pop().unwrap_or_default();
         match (&summary.error, &summary.refused) {
             (Some(error), _) => Err(Error::failed(error).in_case(summary.case)),
-            (_, Some(why)) if summary.is_unknown => Err(Error::refused(why).not_found()),
-            (_, Some(why)) => Err(Error::refused(why)),
+            (_, Some(why)) => Err(summary.refusal.unwrap_or_else(|| Error::refused(why))),
             _ => Ok(summary),
         }
     }
@@ -100,7 +99,7 @@ impl Summary {
         match result {
             Ok(changed) => self.changed = *changed,
             Err(error) if error.kind() == ErrorKind::Refused => {
-                (self.refused, self.is_unknown) = (Some(error.to_string()), error.is_not_found())
+                (self.refused, self.refusal) = (Some(error.to_string()), Some(error.clone()))
             }
             Err(error) => self.error = Some(error.to_string()),
         }

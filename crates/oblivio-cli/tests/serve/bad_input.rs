@@ -25,6 +25,7 @@ fn an_ill_formed_request_gets_a_problem_that_names_the_cause() -> Result<()> {
         (r#"{"subject": "1", "skip_suspend": true}"#.to_owned(), "unknown field `skip_suspend`"),
         (r#"{"subject": 1.5}"#.to_owned(), "the account's key"),
         (r#"{"subject": " "}"#.to_owned(), "is empty"),
+        (r#"{"subject": "1 "}"#.to_owned(), "spaces around it"),
         (r#"{"subject": "1 OR 1=1"}"#.to_owned(), "not a whole number"),
         (r#"{"subject": "1\u0000"}"#.to_owned(), "control character"),
         (r#"{"subject": "1", "window": "6m"}"#.to_owned(), "not a period"),
@@ -33,6 +34,7 @@ fn an_ill_formed_request_gets_a_problem_that_names_the_cause() -> Result<()> {
     ];
     let paths = [
         ("/v1/subjects/abc", "not a whole number"),
+        ("/v1/subjects/1%20", "spaces around it"),
         ("/v1/subjects/%ff", "not UTF-8"),
         ("/v1/subjects/99999999999999999999", "not a whole number"),
         ("/v1/deletions/%00", "not the id of a case"),
@@ -54,13 +56,16 @@ fn an_ill_formed_request_gets_a_problem_that_names_the_cause() -> Result<()> {
             for (path, cause) in paths {
                 problem(site.api(path), 400)?.saying(cause)?;
             }
+            for page in ["/console/cases?after=x", "/delete-account/case/%ff"] {
+                site.api(page).expect(400)?.saying("<h1>That did not work")?;
+            }
             // Too large for the column, which must not fail those who ask with it.
             site.api("/v1/gate/9999999999999").expect(204)?;
             problem(site.api("/v1/subjects/9999999999999"), 404)?;
             problem(site.api("PATCH /v1/deletions").body(""), 405).map(drop)
         })?;
         site.api("POST /v1/deletions")
-            .body("\u{feff} {\"subject\": \" 1 \"}\r\n")
+            .body("\u{feff} {\"subject\": \"1\"}\r\n")
             .expect(201)
             .map(drop)
     })

@@ -207,3 +207,28 @@ fn a_long_list_has_pages_with_the_newest_first() -> Result<()> {
     assert!(!last.text.contains("Next page"));
     Ok(())
 }
+
+#[test]
+fn without_created_a_page_is_bound_to_its_keys_cases() -> Result<()> {
+    let app = App::new(Layout::SQLITE)?;
+    app.edit_policy("created = \"created_at\"", "")?;
+    let site = Site::of(app, "serve --no-worker")?;
+    let account = follow(find(&site, ANN[0]))?;
+    site.app.run("erase 1 --yes", 0)?;
+    let newcomer = "INSERT INTO users VALUES (1, 'dee@example.test', 'dee', 'active', '')";
+    site.app.db().execute(newcomer)?;
+    act(&site, &account, "request", "").expect(409)?;
+    site.app.ensure_changed_as_by(&(without("1") + newcomer))
+}
+
+#[test]
+fn a_notice_has_the_warnings_and_holds_for_its_own_page_only() -> Result<()> {
+    let app = App::new(Layout::SQLITE)?;
+    app.edit_policy(", at = \"revoke\"", "")?;
+    let site = Site::of(app, "serve --no-worker")?;
+    let done = follow(act(&site, &follow(find(&site, "1"))?, "revoke", ""))?;
+    site.api(&done).expect(200)?.saying("no session in the database was ended")?;
+    let elsewhere = follow(find(&site, "2"))? + &done[done.find('?').context("no query")?..];
+    assert!(!site.api(&elsewhere).expect(200)?.text.contains("role=\"status\""));
+    Ok(())
+}

@@ -73,6 +73,7 @@ fn a_tombstone_is_kept_out() -> Result<()> {
         "identifiers.handle = [\"users.handle\"]",
         "set = { email = '{unique}@erased.invalid' }",
     )?;
+    assert!(app.project.run_line("check")?.says("login-kept"));
     let site = Site::of(app, "serve --no-worker")?;
     site.app.run("erase 1 --yes", 0)?;
     assert_eq!([site.gate("1", LATER)?, site.forward(&token("annie_lee", LATER))?], ["erased"; 2]);
@@ -204,4 +205,42 @@ fn it_cannot_tell_whose_row_has_a_key_when_nothing_says() -> Result<()> {
     site.app.db().execute(NEWCOMER)?;
     assert_eq!(site.gate("1", EARLIER)?, "erased");
     problem(site.api("/v1/gate/1?issued_at=9999999999"), 503).map(drop)
+}
+
+#[test]
+fn a_token_from_between_two_owners_of_a_key_is_not_the_later_ones() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    let oblivio = oblivio::Oblivio::open(site.app.project.folder().join("oblivio.toml"))?;
+    let yesterday = oblivio.with_clock(|| oblivio::Timestamp::now() - 24 * crate::fixture::HOUR);
+    tokio::runtime::Runtime::new()?.block_on(yesterday.erase(&["1"], &Default::default()))?;
+    site.app.db().execute(&NEWCOMER.replace("'2026-05-01'", "datetime('now', '-1 minute')"))?;
+    assert_eq!([site.gate("1", EARLIER)?, site.gate("1", 30)?], ["erased", "in"]);
+    site.app
+        .db()
+        .execute("UPDATE users SET created_at = datetime('now', '+9 hours') WHERE id = 1")?;
+    assert_eq!(site.gate("1", 30)?, "in");
+    Ok(())
+}
+
+#[test]
+fn with_a_column_the_earlier_owner_of_a_key_is_no_concern_of_the_later() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", &format!("{AUTH}column = 'handle'"))?;
+    site.app.run("erase 1 --yes", 0)?;
+    site.app.db().execute(NEWCOMER)?;
+    assert_eq!(
+        [site.forward(&token("dee", EARLIER))?, site.forward(&token("annie_lee", EARLIER))?],
+        ["in", "erased"]
+    );
+    site.app.run("revoke 1", 0)?;
+    assert_eq!(site.forward(&token("dee", EARLIER))?, "revoked");
+    Ok(())
+}
+
+#[test]
+fn it_goes_on_after_a_migration_that_breaks_suspending() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    site.app.run("suspend 1", 0)?;
+    site.app.db().execute("ALTER TABLE users RENAME status TO standing")?;
+    assert_eq!([site.gate("1", 0)?, site.gate("2", 0)?], ["suspended", "in"]);
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! The "Delete my account" button.
 
 use anyhow::Result;
-use oblivio_testkit::jwt;
+use oblivio_testkit::{Mailpit, jwt};
 use serde_json::json;
 
-use crate::fixture::{HOUR, Layout, cut_off, on_both, without};
-use crate::site::{AUTH, DISPUTES, LATER, SECRET, Site, claims, problem, token};
+use crate::fixture::{App, HOUR, Layout, cut_off, on_both, without};
+use crate::site::{AUTH, DISPUTES, LATER, SECRET, Site, claims, mail_through, problem, token};
 
 #[test]
 fn it_opens_a_case_that_only_its_own_token_cancels() -> Result<()> {
@@ -71,7 +71,10 @@ fn it_refuses_an_old_token_a_window_and_a_block_but_keeps_a_hold_secret() -> Res
     problem(delete(&token("1", 0)).json(json!({ "window": "0s" })), 400)?;
     problem(delete(&token("1", 0)).json(json!({ "subject": "2" })), 400)?;
     problem(delete(&token("99", 0)), 404)?;
-    problem(delete(&token("3", 0)), 409)?.saying("a dispute is open")?;
+    assert_eq!(
+        problem(delete(&token("3", 0)), 409)?.member("detail")?,
+        "a dispute is open; call us"
+    );
     site.app.ensure_changed_as_by("")?;
 
     site.app.run("hold add 1 --reason subpoena", 0)?;
@@ -121,4 +124,28 @@ fn only_the_listed_origins_may_call_it_and_nothing_else() -> Result<()> {
         [None, None]
     );
     Ok(())
+}
+
+#[test]
+fn a_key_with_spaces_around_it_is_never_taken_for_anothers() -> Result<()> {
+    let Some(mailpit) = Mailpit::start()? else { return Ok(()) };
+    let eve =
+        "INSERT INTO users VALUES (4, 'eve@example.test', 'annie_lee ', 'active', '2024-04-01');";
+    let app = App::extended(
+        Layout::SQLITE,
+        eve,
+        &format!("{AUTH}column = 'email'{}", mail_through(&mailpit.url())),
+    )?;
+    app.edit_policy("table = \"users\"", "table = \"users\"\nkey = \"handle\"")?;
+    let site = Site::of(app, "serve --no-worker")?;
+    for route in ["GET /v1/gate", "POST /api/me/delete"] {
+        problem(site.server.call(route).bearer(&token("eve@example.test", 0)), 503)?;
+    }
+    site.api("POST /console/find")
+        .form(&[("text", "eve@example.test")])
+        .expect(503)?
+        .saying("surrounding spaces")?;
+    site.server.call("POST /delete-account").form(&[("email", "eve@example.test")]).expect(200)?;
+    assert!(site.server.stop()?.says("was not sent") && mailpit.mails()?.is_empty());
+    site.app.ensure_changed_as_by("")
 }

@@ -22,7 +22,7 @@ audience = "notes"
 pub const DISPUTES: (&str, &str) = (
     "CREATE TABLE disputes (id integer PRIMARY KEY, user_id integer REFERENCES users);
      INSERT INTO disputes VALUES (1, 3);",
-    r#"disputes.user_id = { action = "block", at = "request", reason = "a dispute is open" }"#,
+    r#"disputes.user_id = { action = "block", at = "request", reason = "a dispute is open; call us" }"#,
 );
 
 /// It ends in `[page]`, so that a test can append more keys.

@@ -53,7 +53,7 @@ fn a_token_must_be_signed_current_and_for_this_application() -> Result<()> {
         (with("aud", json!(["billing"])), "another audience"),
         (with("aud", Value::Null), "another audience"),
         (with("sub", Value::Null), "lacks the claim"),
-        (with("sub", json!(" 1")), "spaces"),
+        (with("sub", json!(" 1")), "cannot name an account"),
         (with("sub", json!("auth0|1")), "cannot name an account"),
     ];
     for (token, cause) in &bad {
@@ -178,4 +178,23 @@ fn a_token_cannot_choose_its_algorithm() -> Result<()> {
         problem(site.server.call("/v1/gate").bearer(&token), 401)?;
     }
     Ok(())
+}
+
+#[test]
+fn tokens_that_wait_for_the_issuer_keep_nobody_else_waiting() -> Result<()> {
+    let (issuer, site) = Issuer::start("")?;
+    let ([token, _], (release, released)) = (issuer.tokens()?, std::sync::mpsc::channel::<()>());
+    issuer.server.answer(move |_| {
+        let _ = released.recv();
+        Response::status(200).body(r#"{"keys": []}"#)
+    });
+    std::thread::scope(|scope| {
+        let ask = || site.server.call("POST /api/me/delete").bearer(&token).expect(401);
+        let waiting = [(); 16].map(|()| scope.spawn(ask));
+        oblivio_testkit::eventually("the keys are asked for", || Ok(issuer.server.take().pop()))?;
+        site.api("/v1/deletions").expect(200)?;
+        site.server.call("DELETE /api/me/delete").expect(401)?;
+        drop(release);
+        waiting.into_iter().try_for_each(|thread| thread.join().unwrap().map(drop))
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::matching::Equality;
-use crate::plan::{Identifier, ReferenceId, Source, Subject, Target};
+use crate::plan::{Identifier, ReferenceId, Source, Subject, Target, Write};
 use crate::policy::{self, Action, Assignment, Name};
 use crate::schema::{ColumnId, TableId};
 
@@ -76,6 +76,21 @@ impl Compiler<'_> {
                 format!("`suspend` overwrites `{place}`, by which the gate finds the account");
             let help = "leave that column out of `suspend`";
             self.findings.reject("bad-write", &name.span, message, help);
+        }
+        let is_written = |write: &Write| write.column == column;
+        if column != subject.key
+            && !subject.tombstone.is_empty()
+            && !subject.tombstone.iter().any(is_written)
+        {
+            let message = format!(
+                "a tombstone keeps `{place}`, so the gate will not let its person sign up again"
+            );
+            self.findings.warn(
+                "login-kept",
+                &name.span,
+                message,
+                "add that column to `clear` or `set`",
+            );
         }
         if !table.is_indexed(&[column]) {
             let message =

@@ -92,6 +92,11 @@ impl Policy {
     pub fn parse(source: &str, findings: &mut Findings) -> Self {
         sections::read(source, findings)
     }
+
+    /// Whether a request writes anything to the account's row to switch it off.
+    pub fn suspends(&self) -> bool {
+        self.subject.as_ref().is_some_and(|subject| !subject.suspend.is_empty())
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom};
+use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom, desk};
 use oblivio_core::time::Period;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -75,6 +75,7 @@ pub(super) async fn request(
         Key::Text(text) => text,
         Key::Number(number) => number.to_string(),
     };
+    desk::ensure_exact(&subject)?;
     let summary = app.oblivio.request(&subject, &options).await?;
     let status = if summary.changed { StatusCode::CREATED } else { StatusCode::OK };
     let location = format!("/v1/deletions/{}", summary.case.as_deref().unwrap_or_default());

@@ -6,7 +6,7 @@ use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
-use oblivio::ApiKey;
+use oblivio::{ApiKey, desk};
 use serde::de::DeserializeOwned;
 
 use crate::problem::{Problem, Result};
@@ -28,7 +28,9 @@ impl<S: Send + Sync> FromRequestParts<S> for Id {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let id = Path::from_request_parts(parts, state).await;
-        id.map(|Path(id)| Self(id)).map_err(|_| Problem::bad_request("the id is not UTF-8"))
+        let Path(id): Path<String> = id.map_err(|_| Problem::bad_request("the id is not UTF-8"))?;
+        desk::ensure_exact(&id)?;
+        Ok(Self(id))
     }
 }
 

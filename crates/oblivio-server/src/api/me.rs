@@ -1,8 +1,10 @@
 //! `/api/me/delete`: the "Delete my account" button, and its undo.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use axum::{Extension, Json};
 use oblivio::Whom;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -10,6 +12,7 @@ use utoipa::ToSchema;
 use super::bodies::Case;
 use super::extract::Fields;
 use crate::app::{Shared, owner};
+use crate::checkpoint::User;
 use crate::intake::bearer;
 use crate::problem::{Problem, Result};
 
@@ -33,6 +36,30 @@ pub(super) struct Accepted {
     cancel_token: String,
 }
 
+/// Checks a POST's JWT before it takes a turn, since an unknown key means waiting for the issuer.
+pub(super) async fn admit(
+    State(app): State<Shared>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    if request.method() == Method::POST {
+        let user = app.checkpoint.admit(request.headers()).await?;
+        let fresh_until = app
+            .policy()
+            .auth
+            .as_ref()
+            .zip(user.issued_at)
+            .map(|(auth, issued_at)| auth.fresh.end(issued_at));
+        if fresh_until.is_none_or(|until| until < jiff::Timestamp::now()) {
+            return Err(Problem::unauthorized(
+                "the token is too old to ask for deletion; sign in again first",
+            ));
+        }
+        request.extensions_mut().insert(user);
+    }
+    Ok(next.run(request).await)
+}
+
 /// Delete my account
 ///
 /// The token must be no older than `auth.fresh`. It is revoked with the account's other sessions.
@@ -45,23 +72,11 @@ pub(super) struct Accepted {
 ))]
 pub(super) async fn request(
     State(app): State<Shared>,
-    headers: HeaderMap,
-    body: Result<Fields<Farewell>>,
+    Extension(user): Extension<User>,
+    Fields(farewell): Fields<Farewell>,
 ) -> Result<(StatusCode, Json<Accepted>)> {
-    let user = app.checkpoint.admit(&headers).await?;
-    let fresh_until = app
-        .policy()
-        .auth
-        .as_ref()
-        .zip(user.issued_at)
-        .map(|(auth, issued_at)| auth.fresh.end(issued_at));
-    if fresh_until.is_none_or(|until| until < jiff::Timestamp::now()) {
-        return Err(Problem::unauthorized(
-            "the token is too old to ask for deletion; sign in again first",
-        ));
-    }
     let mut origin = owner("signed in");
-    origin.reason = body?.0.reason;
+    origin.reason = farewell.reason;
     let subject = user.subject.ok_or_else(|| Problem::not_found("this user has no account"))?;
     let summary = app.request_own(&subject, origin).await?;
     let cancel_token = app.desk.seal(CANCEL, &summary.case).await?;

@@ -57,6 +57,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
             routes!(me::request, me::cancel).map(|route| route.fallback(async || wrong_method())),
         )
         .route_layer(in_turn())
+        .route_layer(from_fn_with_state(Arc::clone(app), me::admit))
         .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers))
         .route_layer(browsers);
 

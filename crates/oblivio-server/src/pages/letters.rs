@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use oblivio::desk::Account;
 use oblivio_core::policy::serving::LINK;
 use serde::{Deserialize, Serialize};
@@ -84,15 +85,21 @@ async fn look_up(app: &App, address: &str) -> Result<()> {
 }
 
 /// Mails the address of the case's page, since the person's browser may not keep it.
-pub(super) fn acknowledge(app: &Shared, address: String, path: &str, due: &When) {
+pub(super) fn acknowledge(app: &Shared, address: String, path: &str, due: Timestamp) {
     let (app, brand) = (Arc::clone(app), Brand::of(app));
     let subject = format!("Your {} will be deleted", brand.account);
+    let news = match due > app.now() {
+        true => format!(
+            "is due to be deleted on {}. Until then you can cancel.",
+            When::new(due, due).text
+        ),
+        false => "will be deleted as soon as possible.".to_owned(),
+    };
     let text = format!(
-        "We have your request. Your {} is switched off, and is due to be deleted on {}.\n\n\
-         Until then you can cancel on this page, and afterwards it has your receipt:\n\n{}\n\n\
-         Keep this mail to yourself: whoever has the link can cancel.\n{}",
+        "We have your request. Your {} {news}\n\n\
+         This page shows how far it is, and in the end has your receipt:\n\n{}\n\n\
+         Keep this mail to yourself: the link is all it takes to open that page.\n{}",
         brand.account,
-        due.text,
         url(&app, path),
         brand.signature()
     );

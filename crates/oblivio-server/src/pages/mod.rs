@@ -74,13 +74,16 @@ fn render(page: &impl Template) -> Result<Response> {
 fn explain<T: Template>(mut response: Response, page: impl FnOnce(&Problem) -> T) -> Response {
     let is_document =
         response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == MEDIA_TYPE);
-    match response.extensions_mut().remove::<Problem>() {
-        Some(problem) if is_document => {
-            let page = render(&page(&problem));
-            problem.answer_with(page)
+    let problem = match response.extensions_mut().remove::<Problem>() {
+        Some(problem) if is_document => problem,
+        // The framework's own answer, in plain text.
+        None if response.status() == StatusCode::BAD_REQUEST => {
+            Problem::bad_request("this address is ill-formed")
         }
-        _ => response,
-    }
+        _ => return response,
+    };
+    let page = render(&page(&problem));
+    problem.answer_with(page)
 }
 
 /// A signed receipt, as a file to save.

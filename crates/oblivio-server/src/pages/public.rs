@@ -9,10 +9,11 @@ use axum::Router;
 use axum::extract::{FromRequest, Path, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{from_fn_with_state, map_response_with_state};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{Redirect, Response};
 use axum::routing::{get, post};
 use oblivio::desk::Standing;
 use oblivio::{CaseState, Receipt, Whom};
+use oblivio_core::matching::fold;
 use serde::Deserialize;
 
 use super::letters::{self, Link, PURPOSE};
@@ -48,6 +49,8 @@ pub(super) struct Brand {
     pub link_lifetime: String,
     /// `None` if there is none to speak of.
     window: Option<String>,
+    /// Whether a request switches the account off.
+    suspends: bool,
 }
 
 impl Brand {
@@ -64,6 +67,7 @@ impl Brand {
             window: Some(seconds(policy.lifecycle.cancel_window.end(now)))
                 .filter(|seconds| *seconds > 0)
                 .map(length),
+            suspends: policy.suspends(),
             product,
         }
     }
@@ -176,7 +180,8 @@ async fn ask(State(app): State<Shared>, request: Request) -> Result<Response> {
     let address = email.trim();
     if address.len() > LONGEST_ADDRESS || address.parse::<lettre::Address>().is_err() {
         let given = address.chars().take(LONGEST_ADDRESS).collect();
-        return Ok((StatusCode::BAD_REQUEST, ask_page(&app, Some(given))?).into_response());
+        return Ok(Problem::bad_request("that is not an address")
+            .answer_with(ask_page(&app, Some(given))?));
     }
     app.limits.form.take(client)?;
     letters::invite(&app, address.to_owned())?;
@@ -184,16 +189,22 @@ async fn ask(State(app): State<Shared>, request: Request) -> Result<Response> {
     render(&SentPage { text: brand.own(&app.policy().page.wording.sent), brand })
 }
 
-/// The account of a link, as long as it is the one account that has the link's address.
+fn gone() -> Problem {
+    Problem::new(StatusCode::GONE, "this link has expired, or has been used")
+}
+
+/// The account of a link, as long as it is still there and has the link's address.
 async fn follow(app: &App, link: Option<Link>) -> Result<(Link, Standing)> {
-    let gone = || Problem::new(StatusCode::GONE, "this link has expired, or has been used");
     let link = link.ok_or_else(gone)?;
-    match &app.desk.find(&link.address, true).await?[..] {
-        [(account, _)] if *account == link.account => {
-            let standing = app.desk.standing(&account.id).await?;
-            Ok((link, standing))
-        }
-        _ => Err(gone()),
+    let standing = app.desk.standing(&link.account.id).await;
+    let standing =
+        standing.map_err(|error| if error.is_not_found() { gone() } else { error.into() })?;
+    let address = fold(link.address.trim());
+    match standing.account == link.account
+        && standing.identifiers.iter().any(|(_, value)| *value == address)
+    {
+        true => Ok((link, standing)),
+        false => Err(gone()),
     }
 }
 
@@ -224,16 +235,12 @@ async fn confirm(
     let (link, standing) = follow(&app, app.desk.spend(PURPOSE, &token).await?).await?;
     let summary = match confirmed.only_show {
         true => standing.summary,
-        false => app.request_own(&link.account.id, owner(WAY)).await.map_err(|mut problem| {
-            // What follows the cause is advice for an operator.
-            problem.detail.truncate(problem.detail.find("; ").unwrap_or(problem.detail.len()));
-            problem
-        })?,
+        false => app.request_own(&link.account.id, owner(WAY)).await?,
     };
     let Some(case) = &summary.case else { return Ok(Redirect::to("/delete-account")) };
     let path = format!("/delete-account/case/{}", app.desk.seal(CASE_PAGE, case).await?);
     if let Some(due) = summary.due_at.filter(|_| !confirmed.only_show) {
-        letters::acknowledge(&app, link.address, &path, &When::new(due, app.now()));
+        letters::acknowledge(&app, link.address, &path, due);
     }
     Ok(Redirect::to(&path))
 }

@@ -12,6 +12,33 @@ use crate::notes::{Notes, Topic};
 use crate::read::Direction;
 use crate::session::Session;
 
+/// Stands between a `block` rule's place and its reason.
+pub(super) const BLOCKS: &str = " blocks it: ";
+
+/// Why a request is refused.
+#[derive(Clone, Debug)]
+pub struct Objection {
+    /// For an operator.
+    pub why: String,
+    /// For the person who asked, with nothing of the schema in it.
+    pub plainly: String,
+}
+
+impl Objection {
+    fn new(ground: Ground, why: String) -> Self {
+        let plainly = match ground {
+            Ground::LastOwner => {
+                "you are the last owner of something that others share; hand it over first"
+            }
+            Ground::LastAccount => {
+                "this is the last account with its role; give that role to someone else first"
+            }
+            _ => why.split_once(BLOCKS).map_or(&*why, |(_, reason)| reason),
+        };
+        Self { plainly: plainly.to_owned(), why }
+    }
+}
+
 impl Group<'_> {
     /// For each subject, why its request is refused, if it is. Those leave the group.
     ///
@@ -19,7 +46,7 @@ impl Group<'_> {
     pub async fn decide_request(
         &mut self,
         session: &mut Session<'_>,
-    ) -> Result<Vec<Option<String>>> {
+    ) -> Result<Vec<Option<Objection>>> {
         let mut refused = vec![None; self.subjects.len()];
         loop {
             let mut refusals = self.survey_at(session, Stage::Request).await?.refusals;
@@ -29,7 +56,7 @@ impl Group<'_> {
                 refusals.into_iter().filter(|((ground, _), _)| *ground == first)
             {
                 self.withdraw(owner.into());
-                refused[usize::from(owner)] = Some(why);
+                refused[usize::from(owner)] = Some(Objection::new(first, why));
             }
         }
     }

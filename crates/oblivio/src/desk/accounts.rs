@@ -1,5 +1,6 @@
 //! Finds accounts for staff and for the deletion page, and says where one stands.
 
+use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
 use oblivio_sql::lookup;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use crate::case::CaseState;
 use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
 use crate::journal::Journal;
-use crate::keys::{Named, parse_keys};
+use crate::keys::{Named, parse_keys, spell};
 use crate::status::Summary;
 
 const ADDRESSES: &str = "@email";
@@ -24,6 +25,8 @@ pub struct Account {
     pub id: String,
     /// Its `created`, or `None` if it has no row.
     pub created: Option<Value>,
+    /// Where there is no `created`: how many cases its key had before it.
+    earlier_cases: Option<i64>,
 }
 
 /// Where the account that has a key now stands. If none has it, the last that did.
@@ -42,14 +45,19 @@ pub struct Standing {
 }
 
 impl Account {
-    fn of(member: &Admitted) -> Self {
+    fn of(plan: &Plan, member: &Admitted) -> Result<Self> {
         let created = member.subject.row.as_ref().map(|row| row.created.clone());
-        Self { id: member.key.value.to_text(), created }
+        let earlier_cases =
+            member.case.as_ref().map_or(member.generation, |case| case.unsealed.generation);
+        let earlier_cases =
+            created.as_ref().filter(|created| created.is_null()).map(|_| earlier_cases);
+        Ok(Self { id: spell(plan, &member.key.value)?, created, earlier_cases })
     }
 
     /// Whether its key has gone to another account, which is `now`.
     pub fn is_replaced_by(&self, now: &Self) -> bool {
-        now.created.is_some() && now.created != self.created
+        now.created.is_some()
+            && (&now.created, now.earlier_cases) != (&self.created, self.earlier_cases)
     }
 }
 
@@ -75,7 +83,7 @@ impl Desk {
                 && !member.subject.is_tombstone
         };
         let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
-        Ok(live.map(|(member, spelling)| (Account::of(member), spelling)).collect())
+        live.map(|(member, spelling)| Ok((Account::of(plan, member)?, spelling))).collect()
     }
 
     /// Where the account with this key stands.
@@ -100,8 +108,10 @@ impl Desk {
         let identifiers = identifiers
             .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
             .collect();
-        let (account, named) =
-            (Account::of(&member), Named { position: 0, key: member.key, case: member.case });
+        let (account, named) = (
+            Account::of(&planned.plan, &member)?,
+            Named { position: 0, key: member.key, case: member.case },
+        );
         let summary = Summary::only(Summary::of_all(Some(&state), vec![named]).await?)?;
         Ok(Standing { account, is_suspended, is_erased, identifiers, summary })
     }

@@ -48,6 +48,11 @@ pub fn is_callers_fault(error: &Error) -> bool {
     error.is_of_argument
 }
 
+/// Fails for an id that would not be taken exactly as it is.
+pub fn ensure_exact(id: &str) -> Result<()> {
+    crate::keys::ensure_exact(id)
+}
+
 /// The time, by the handle's clock.
 pub fn now(oblivio: &Oblivio) -> Timestamp {
     oblivio.now()

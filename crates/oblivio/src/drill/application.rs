@@ -42,12 +42,8 @@ impl<'a> Application<'a> {
     pub fn new(drill: &'a Drill) -> Result<Self> {
         let url = secret(&drill.url, "the staging application's URL")?;
         let url = http::url(url.expose_secret())
+            .and_then(http::base)
             .map_err(|error| Error::input(format!("`url` in [drill]: {error}")))?;
-        if url.query().or(url.fragment()).is_some() {
-            return Err(Error::input(
-                "`url` in [drill] has a `?` or a `#`; put that in each `path`",
-            ));
-        }
         let http = Http::new(TIMEOUT)?;
         for request in [&drill.sign_in, &drill.sign_out, &drill.read] {
             for (header, text) in &request.headers {

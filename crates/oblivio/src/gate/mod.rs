@@ -17,7 +17,7 @@ use whose::Owner;
 
 use crate::case::{Case, CaseState};
 use crate::error::{Error, Result};
-use crate::keys::parse_keys;
+use crate::keys::{ensure_exact, parse_keys, spell};
 use crate::service::Oblivio;
 use crate::state::Marks;
 
@@ -95,6 +95,8 @@ impl Oblivio {
     pub async fn gate(&self) -> Result<Gate> {
         self.state_or_new(true).await?.close().await;
         let standby = Standby::new(self)?;
+        // Made now, it outlasts a migration. If it cannot be, each request tries and says why.
+        let _ = standby.plan().await;
         Ok(Gate(Arc::new(Readers {
             marks: batcher!(standby, |keys| standby.state().await?.marks(&keys).await),
             owners: batcher!(standby, |keys| whose::owners(&standby, &keys).await),
@@ -107,6 +109,14 @@ impl Oblivio {
             standby,
         })))
     }
+}
+
+/// How a token names its account.
+#[derive(Clone, Copy, PartialEq)]
+enum Named {
+    ByKey,
+    /// Whoever had its key before is then no concern of it.
+    ByLogin,
 }
 
 /// A token that does not say when it was issued may be of any age.
@@ -122,8 +132,9 @@ impl Gate {
     /// Decides about a token, issued at that time, of the account with this key.
     pub async fn check(&self, id: &str, issued_at: Option<Timestamp>) -> Result<Admission> {
         let plan = self.0.standby.plan().await?;
+        ensure_exact(id)?;
         let (_, key) = parse_keys(&plan, &[id])?.remove(0);
-        let refusal = self.refusal(&plan, &key, issued_at).await?;
+        let refusal = self.refusal(&plan, (&key, Named::ByKey), issued_at).await?;
         Ok(Admission { refusal, subject: refusal.is_none().then(|| key.to_text()) })
     }
 
@@ -136,6 +147,7 @@ impl Gate {
     ) -> Result<Admission> {
         let plan = self.0.standby.plan().await?;
         let Some(column) = plan.subject.login else { return self.check(claim, issued_at).await };
+        ensure_exact(claim)?;
         let login = parse_cell(&plan, column, claim)
             .map_err(|fault| Error::argument(format!("the claim {fault}")))?;
         // In this order: a case has its login before its row goes.
@@ -155,8 +167,8 @@ impl Gate {
         // A tombstone may keep its login, beside the row of a new sign-up.
         let mut live = Vec::new();
         for key in &keys {
-            match self.refusal(&plan, key, issued_at).await? {
-                None => live.push(key.to_text()),
+            match self.refusal(&plan, (key, Named::ByLogin), issued_at).await? {
+                None => live.push(spell(&plan, key)?),
                 Some(Refusal::Erased) => {}
                 Some(refusal) => return refused(refusal),
             }
@@ -173,29 +185,33 @@ impl Gate {
     async fn refusal(
         &self,
         plan: &Plan,
-        key: &Value,
+        (key, named): (&Value, Named),
         issued_at: Option<Timestamp>,
     ) -> Result<Option<Refusal>> {
         let marks = self.0.marks.ask(canonical_key(plan, key)).await?;
         let is_erased = marks.is_unconfirmed || marks.erased_since.is_some();
+        let precedes = |case| named == Named::ByKey && is_from_before(issued_at, case);
         // Only a token that is newer than the key's cases can be a later account's.
-        let owner = if is_from_before(issued_at, marks.erased_since) {
+        let owner = if precedes(marks.erased_since) {
             Owner::Erased
-        } else if is_from_before(issued_at, marks.pending_since) {
+        } else if precedes(marks.pending_since) {
             Owner::Suspended
         } else if is_erased || marks.is_suspended || marks.pending_since.is_some() {
             self.0.owners.ask(key.clone()).await?
         } else {
-            Owner::Live(None)
+            Owner::Live
         };
         let is_revoked = is_from_before(issued_at, marks.revoked_at);
         Ok(match owner {
             Owner::Nobody if is_erased => Some(Refusal::Erased),
             Owner::Nobody | Owner::Suspended => Some(Refusal::Suspended),
             Owner::Erased => Some(Refusal::Erased),
-            Owner::Live(until) if is_from_before(issued_at, until) => Some(Refusal::Erased),
-            Owner::Live(_) | Owner::Unclear if is_revoked => Some(Refusal::Revoked),
-            Owner::Live(_) => None,
+            Owner::Later { ended_at, before } if precedes(ended_at.max(before)) => {
+                Some(Refusal::Erased)
+            }
+            Owner::Later { ended_at, .. } if marks.revoked_at <= ended_at => None,
+            _ if is_revoked => Some(Refusal::Revoked),
+            Owner::Live | Owner::Later { .. } => None,
             Owner::Unclear => {
                 return Err(Error::general(
                     "nothing tells whether the row with this key is the account of an earlier case; see `oblivio status`",

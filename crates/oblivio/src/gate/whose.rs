@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::{self, Account, canonical_key};
 use oblivio_sql::lookup;
@@ -20,28 +21,39 @@ pub(super) enum Owner {
     Nobody,
     Suspended,
     Erased,
-    /// An account in good standing, with the time until which the key was another's.
-    Live(Option<Timestamp>),
+    /// An account in good standing.
+    Live,
+    /// The same, with a key that was another's.
+    Later {
+        /// When the other's erasure ended, if it has begun.
+        ended_at: Option<Timestamp>,
+        /// The last moment before this one's `created`.
+        before: Option<Timestamp>,
+    },
     Unclear,
 }
 
 impl Owner {
-    fn of(row: &Account, member: &Admitted) -> Self {
-        match (member.obstacle, member.state()) {
-            (Some(Obstacle::Ambiguous | Obstacle::Doubt), _) => Self::Unclear,
-            (Some(Obstacle::LaterAccount), _) | (_, None) => Self::standing(row, member),
+    fn of(row: &Account, member: &Admitted, now: Timestamp) -> Self {
+        let owner = match (member.obstacle, &member.case) {
+            (Some(Obstacle::Ambiguous | Obstacle::Doubt), _) => return Self::Unclear,
+            (Some(Obstacle::LaterAccount), Some(case)) => {
+                // One that lies ahead is in a zone of its own, and would keep every token out.
+                let created = read_time(&row.created).filter(|created| *created <= now);
+                let before = created.and_then(|at| {
+                    Timestamp::from_microsecond(at.as_second() * 1_000_000 - 1).ok()
+                });
+                Self::Later { ended_at: case.ended_at(), before }
+            }
+            (_, None) => Self::Live,
             // The application's transaction has not committed, unless this is what it wrote.
-            (_, Some(CaseState::Unconfirmed)) if !row.looks_erased => Self::standing(row, member),
-            (_, Some(CaseState::Pending)) => Self::Suspended,
-            _ => Self::Erased,
-        }
-    }
-
-    fn standing(row: &Account, member: &Admitted) -> Self {
-        match member.standing.suspension_of(row) {
-            Some(_) => Self::Suspended,
-            None => Self::Live(member.case.as_ref().and_then(|case| case.ended_at())),
-        }
+            (_, Some(case)) if case.state == CaseState::Unconfirmed && !row.looks_erased => {
+                Self::Live
+            }
+            (_, Some(case)) if case.state == CaseState::Pending => return Self::Suspended,
+            _ => return Self::Erased,
+        };
+        member.standing.suspension_of(row).map_or(owner, |_| Self::Suspended)
     }
 }
 
@@ -62,12 +74,9 @@ pub(super) async fn owners(standby: &Arc<Standby>, keys: &[Value]) -> Result<Vec
     let mut owners = HashMap::new();
     if !present.is_empty() {
         let members = admit(session, &journal, &present, Meant::Earlier).await?;
-        owners.extend(
-            members
-                .iter()
-                .zip(rows)
-                .map(|(member, row)| (member.key.canonical.clone(), Owner::of(row, member))),
-        );
+        owners.extend(members.iter().zip(rows).map(|(member, row)| {
+            (member.key.canonical.clone(), Owner::of(row, member, standby.oblivio.now()))
+        }));
     }
     session.rest().await.or_database()?;
     standby.give_back(connection);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use oblivio_connect::providers::{Call, Presence, Provider};
 use oblivio_core::policy::{Outlet, Role};
 use oblivio_core::template::Template;
@@ -14,7 +14,7 @@ use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::Journal;
 
 /// Services limit their rate, and a free plan's is low.
-pub(super) const CALLS_AT_ONCE: usize = 4;
+const CALLS_AT_ONCE: usize = 4;
 
 /// A party's user at one provider.
 pub(super) struct User<'a> {
@@ -58,6 +58,11 @@ impl Breaker {
         });
         journal.oblivio.pass("after a provider is called").and(result)
     }
+}
+
+/// Runs the calls, a few at a time, and gives their results in order.
+pub(super) async fn in_turns<T>(calls: Vec<impl Future<Output = T>>) -> Vec<T> {
+    stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await
 }
 
 impl<'a> Reach<'a, '_> {
@@ -128,30 +133,28 @@ impl<'a> Reach<'a, '_> {
             return Ok(());
         }
         let (provider, breaker) = (self.journal.oblivio.provider(outlet)?, Breaker::default());
-        for users in users.chunks(CALLS_AT_ONCE) {
-            let mut calls = Vec::new();
-            for user in users {
-                let was_deleted = parties[user.party].deleted.contains(&user.digest);
-                calls.push(self.attend(
-                    (&*provider, &breaker),
-                    user,
-                    (errand, is_read_only),
-                    was_deleted,
-                ));
+        let mut calls = Vec::new();
+        for user in users {
+            let was_deleted = parties[user.party].deleted.contains(&user.digest);
+            calls.push(self.attend(
+                (&*provider, &breaker),
+                user,
+                (errand, is_read_only),
+                was_deleted,
+            ));
+        }
+        for (user, found) in users.iter().zip(in_turns(calls).await) {
+            let party = &mut parties[user.party];
+            if errand == Errand::Erase && found.is_ok() {
+                party.deleted.insert(user.digest.clone());
             }
-            for (user, found) in users.iter().zip(join_all(calls).await) {
-                let party = &mut parties[user.party];
-                if errand == Errand::Erase && found.is_ok() {
-                    party.deleted.insert(user.digest.clone());
-                }
-                match found {
-                    Ok(Found::Erased) => party.at(outlet).erased += 1,
-                    Ok(Found::Accepted) => party.at(outlet).accepted += 1,
-                    Ok(Found::Absent) => party.at(outlet).absent += 1,
-                    Ok(Found::Left) => party.leave(outlet, user.template, 1),
-                    Ok(Found::Nothing) => {}
-                    Err(error) => party.fail(outlet, error),
-                }
+            match found {
+                Ok(Found::Erased) => party.at(outlet).erased += 1,
+                Ok(Found::Accepted) => party.at(outlet).accepted += 1,
+                Ok(Found::Absent) => party.at(outlet).absent += 1,
+                Ok(Found::Left) => party.leave(outlet, user.template, 1),
+                Ok(Found::Nothing) => {}
+                Err(error) => party.fail(outlet, error),
             }
         }
         Ok(())

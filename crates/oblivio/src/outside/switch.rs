@@ -1,12 +1,11 @@
 //! Suspends and revokes at providers.
 
-use futures_util::future::join_all;
 use oblivio_connect::providers::{Call, Presence, Provider};
 use oblivio_core::policy::Role;
 use oblivio_core::value::Key;
 use oblivio_sql::Session;
 
-use super::providers::{Breaker, CALLS_AT_ONCE, User};
+use super::providers::{Breaker, User, in_turns};
 use super::{Block, Errand, Party, Reach};
 use crate::error::Result;
 use crate::state::State;
@@ -36,23 +35,16 @@ impl Reach<'_, '_> {
                 if !provider.abilities().suspends || (provider.abilities().bills && !is_for_case) {
                     return Ok(());
                 }
-                for users in self.users(session, (id, outlet), parties).await?.chunks(CALLS_AT_ONCE)
-                {
-                    let mut calls = Vec::new();
-                    for user in users {
-                        calls.push(self.block(
-                            (&outlet.name, &*provider, &breaker),
-                            state,
-                            keys,
-                            user,
-                        ));
-                    }
-                    for (user, result) in users.iter().zip(join_all(calls).await) {
-                        match result {
-                            Ok(true) => _ = parties[user.party].at(outlet),
-                            Ok(false) => {}
-                            Err(error) => parties[user.party].fail(outlet, error),
-                        }
+                let (users, mut calls) =
+                    (self.users(session, (id, outlet), parties).await?, Vec::new());
+                for user in &users {
+                    calls.push(self.block((&outlet.name, &*provider, &breaker), state, keys, user));
+                }
+                for (user, result) in users.iter().zip(in_turns(calls).await) {
+                    match result {
+                        Ok(true) => _ = parties[user.party].at(outlet),
+                        Ok(false) => {}
+                        Err(error) => parties[user.party].fail(outlet, error),
                     }
                 }
                 Ok(())
@@ -128,25 +120,20 @@ impl Reach<'_, '_> {
                 if !provider.abilities().revokes {
                     return Ok(());
                 }
-                for users in self.users(session, (id, outlet), parties).await?.chunks(CALLS_AT_ONCE)
-                {
-                    let (keys, mut calls) = (
-                        Vec::from_iter(
-                            users.iter().map(|user| format!("{}-revoke", user.operation)),
-                        ),
-                        Vec::new(),
-                    );
-                    for (user, key) in users.iter().zip(&keys) {
-                        calls.push(breaker.call(
-                            self.journal,
-                            provider.revoke_sessions(Call::new(&user.id, key, &[])),
-                        ));
-                    }
-                    for (user, result) in users.iter().zip(join_all(calls).await) {
-                        match result {
-                            Ok(()) => _ = parties[user.party].at(outlet),
-                            Err(error) => parties[user.party].fail(outlet, error),
-                        }
+                let users = self.users(session, (id, outlet), parties).await?;
+                let keys =
+                    Vec::from_iter(users.iter().map(|user| format!("{}-revoke", user.operation)));
+                let mut calls = Vec::new();
+                for (user, key) in users.iter().zip(&keys) {
+                    calls.push(breaker.call(
+                        self.journal,
+                        provider.revoke_sessions(Call::new(&user.id, key, &[])),
+                    ));
+                }
+                for (user, result) in users.iter().zip(in_turns(calls).await) {
+                    match result {
+                        Ok(()) => _ = parties[user.party].at(outlet),
+                        Err(error) => parties[user.party].fail(outlet, error),
                     }
                 }
                 Ok(())

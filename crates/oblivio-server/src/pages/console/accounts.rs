@@ -193,7 +193,7 @@ pub(super) async fn act(
         _ => format!("/console/accounts/{sealed}"),
     };
     let again = async |staff| page(&app, staff, &sealed).await;
-    staff.conclude((form.action, outcome.map_err(Problem::from)), &path, again).await
+    staff.conclude(&app, (form.action, outcome.map_err(Problem::from)), &path, again).await
 }
 
 #[derive(Deserialize)]

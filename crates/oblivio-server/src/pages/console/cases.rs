@@ -200,7 +200,7 @@ pub(super) async fn act(
         _ => return Err(Problem::bad_request("that is done on the account's page")),
     };
     let again = async |staff| page(&app, staff, case.to_string()).await;
-    staff.conclude((form.action, outcome), &format!("/console/cases/{case}"), again).await
+    staff.conclude(&app, (form.action, outcome), &format!("/console/cases/{case}"), again).await
 }
 
 pub(super) async fn receipt(

@@ -11,17 +11,17 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::{FromRequestParts, Query};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use oblivio::{ApiKey, Origin, Scope};
-use serde::Deserialize;
+use oblivio::{ApiKey, Origin, Scope, Summary};
+use serde::{Deserialize, Serialize};
 
 use super::{explain, refuse_other_sites};
 use crate::api::{by_key, require};
-use crate::app::Shared;
+use crate::app::{App, Shared};
 use crate::intake;
 use crate::problem::{Problem, Result};
 
@@ -48,26 +48,33 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
 /// Who is signed in, and what the frame of each page shows them.
 struct Staff {
     key: Arc<ApiKey>,
-    /// What the last action did, or why it was refused.
-    banner: Option<std::result::Result<&'static str, String>>,
+    /// What the last action did, with its warnings.
+    done: Option<Done>,
+    /// Why it was not done.
+    refused: Option<String>,
 }
 
-#[derive(Deserialize)]
+/// It travels sealed in the next page's address, so that no link can claim what did not happen.
+#[derive(Serialize, Deserialize)]
 struct Done {
-    done: Option<Action>,
+    words: String,
+    warnings: Vec<String>,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for Staff {
+impl FromRequestParts<Shared> for Staff {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+    async fn from_request_parts(parts: &mut Parts, app: &Shared) -> Result<Self> {
         let key = parts
             .extensions
             .get()
             .cloned()
             .ok_or_else(|| Problem::unauthorized("sign in first"))?;
-        let done = Query::<Done>::try_from_uri(&parts.uri).ok().and_then(|query| query.done);
-        Ok(Self { key, banner: done.map(|action| Ok(action.words().1)) })
+        let done = match parts.uri.query().and_then(|query| query.strip_prefix("done=")) {
+            Some(sealed) => app.desk.unseal(parts.uri.path(), sealed).await?,
+            None => None,
+        };
+        Ok(Self { key, done, refused: None })
     }
 }
 
@@ -88,16 +95,22 @@ impl Staff {
     }
 
     /// After an action: leads on to `path`, or has `page` say why it was not done.
-    async fn conclude<T>(
+    async fn conclude(
         mut self,
-        (action, outcome): (Action, Result<T>),
+        app: &App,
+        (action, outcome): (Action, Result<Summary>),
         path: &str,
         page: impl AsyncFnOnce(Self) -> Result<Response>,
     ) -> Result<Response> {
         match outcome {
-            Ok(_) => Ok(Redirect::to(&format!("{path}?done={}", action.words().0)).into_response()),
+            Ok(Summary { changed, warnings, .. }) => {
+                let words = if changed { action.outcome() } else { "There was nothing to change." }
+                    .to_owned();
+                let done = app.desk.seal(path, &Done { words, warnings }).await?;
+                Ok(Redirect::to(&format!("{path}?done={done}")).into_response())
+            }
             Err(problem) => {
-                self.banner = Some(Err(problem.detail.clone()));
+                self.refused = Some(problem.detail.clone());
                 Ok(problem.answer_with(page(self).await?))
             }
         }
@@ -135,18 +148,18 @@ impl Action {
         }
     }
 
-    /// Its name, and what a page says once it is done.
-    fn words(self) -> (&'static str, &'static str) {
+    /// What a page says once it is done.
+    fn outcome(self) -> &'static str {
         match self {
-            Self::Request => ("request", "The case is open."),
-            Self::Cancel => ("cancel", "The case is cancelled."),
-            Self::Approve => ("approve", "The case is approved."),
-            Self::Accept => ("accept", "It is accepted, and the case goes on."),
-            Self::Hold => ("hold", "The account is under a hold."),
-            Self::Lift => ("lift", "The hold is lifted."),
-            Self::Suspend => ("suspend", "The account is suspended."),
-            Self::Reinstate => ("reinstate", "The suspension is lifted."),
-            Self::Revoke => ("revoke", "The account's sessions are revoked."),
+            Self::Request => "The case is open.",
+            Self::Cancel => "The case is cancelled.",
+            Self::Approve => "The case is approved.",
+            Self::Accept => "It is accepted, and the case goes on.",
+            Self::Hold => "The account is under a hold.",
+            Self::Lift => "The hold is lifted.",
+            Self::Suspend => "The account is suspended.",
+            Self::Reinstate => "The suspension is lifted.",
+            Self::Revoke => "The revoke is recorded, and the gate refuses earlier tokens.",
         }
     }
 }

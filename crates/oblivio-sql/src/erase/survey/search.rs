@@ -11,6 +11,7 @@ use oblivio_core::value::{Key, Value};
 use super::Survey;
 use crate::accounts::pick;
 use crate::dialect::{Among, Compare};
+use crate::erase::early::BLOCKS;
 use crate::erase::expiry::witness;
 use crate::erase::marked::{Change, Ground};
 use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
@@ -188,7 +189,7 @@ impl Survey<'_> {
                 let reason = rule.reason.as_deref().unwrap_or_default();
                 let ground =
                     if rule.at == Some(Stage::Request) { Ground::Request } else { Ground::Rule };
-                self.refuse(ground, owner, || format!("`{}` blocks it: {reason}", plan.place(id)));
+                self.refuse(ground, owner, || format!("`{}`{BLOCKS}{reason}", plan.place(id)));
                 return Ok(None);
             }
             // It already points at nothing, and nothing says what to do about that.
