@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use oblivio_core::value::Value;
-use sqlx::{AssertSqlSafe, Executor};
+use sqlx::{AssertSqlSafe, Connection, Executor};
 
 use crate::dialect::{postgres, sqlite};
 use crate::error::Result;
@@ -21,6 +21,11 @@ impl Session<'_> {
         let rows = match &mut self.driver {
             // The text is the same for any number of digests, so it is prepared once.
             Driver::Sqlite(connection) => {
+                if connection.cached_statements_size() == 0 {
+                    // 32 MiB holds the inner pages of a large ledger, where the usual 2 MiB keeps losing them.
+                    let widened = connection.execute("PRAGMA cache_size = -32768").await;
+                    widened.map_err(|error| self.dialect.explain(&error))?;
+                }
                 let text = format!(
                     "WITH asked (at, digest) AS (SELECT key, unhex(value) FROM json_each(?)) {query}"
                 );

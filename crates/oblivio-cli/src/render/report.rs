@@ -123,7 +123,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
     }
     if mode == Mode::Erase && report.state == Some(CaseState::Settling) {
         lines.push(
-            "Only the worker closes it, after erasing again for late writes: run `oblivio work`."
+            "Only the worker closes it, after erasing again for late writes: keep `oblivio work` or `serve` running."
                 .to_owned(),
         );
     }

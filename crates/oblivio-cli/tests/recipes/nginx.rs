@@ -130,10 +130,10 @@ fn the_deletion_page_works_and_leaves_no_token_in_the_access_log() -> Result<()>
     site.call(link).expect(200)?;
     let confirmed = site.call(&format!("POST {link}")).form(&[]).expect(303)?;
     let case = confirmed.header("location").context("no page for the case")?;
-    site.call(case).expect(200)?;
+    assert_eq!(site.call(case).expect(200)?.header("referrer-policy"), Some("strict-origin"));
     site.ensure_kept_out(&token("1"), 401)?;
     for (path, status) in [("/delete-account/style.css", 200), ("/favicon.ico", 401)] {
-        site.call(path).header("referer", &site.nginx.url(case)).expect(status)?;
+        site.call(path).expect(status)?;
     }
 
     let log = eventually("the last request is logged", || {
