@@ -45,7 +45,8 @@ impl Tone {
             Action::Block => Self::Block,
             Action::Delete | Action::DeleteTarget => Self::Delete,
             Action::Detach => Self::Detach,
-            Action::Keep => Self::Keep,
+            Action::Keep if rule.is_inert() => Self::Keep,
+            Action::Keep => Self::Detach,
         }
     }
 }
@@ -116,6 +117,7 @@ impl Builder<'_> {
             let action = match (&rule.retention, rule.action) {
                 (Some(retention), _) => format!("retain {}", retention.period),
                 (_, Action::DeleteTarget) => "delete".to_owned(),
+                (_, Action::Keep) if !rule.is_inert() => "overwrite".to_owned(),
                 (_, action) => action.name().to_owned(),
             };
             let action = if rule.when.is_some() { action + " if…" } else { action };
