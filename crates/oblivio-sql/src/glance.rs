@@ -22,8 +22,8 @@ impl Session<'_> {
             // The text is the same for any number of digests, so it is prepared once.
             Driver::Sqlite(connection) => {
                 if connection.cached_statements_size() == 0 {
-                    // 32 MiB holds the inner pages of a large ledger, where the usual 2 MiB keeps losing them.
-                    let widened = connection.execute("PRAGMA cache_size = -32768").await;
+                    // Up to 128 MiB, which holds the gate's indexes of a million accounts.
+                    let widened = connection.execute("PRAGMA cache_size = -131072").await;
                     widened.map_err(|error| self.dialect.explain(&error))?;
                 }
                 let text = format!(

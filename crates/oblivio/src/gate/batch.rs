@@ -26,6 +26,10 @@ impl<Q: Send + 'static, A: Send + 'static> Batcher<Q, A> {
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, AT_ONCE).await > 0 {
+                // Requests that have arrived meanwhile get to ask first, and share this read.
+                tokio::task::yield_now().await;
+                let room = AT_ONCE - waiting.len();
+                waiting.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(room));
                 let (questions, callers): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
                 let answers = tokio::time::timeout(PATIENCE, read(questions)).await;
                 let late = |_| {

@@ -1,5 +1,5 @@
 -- Times are microseconds since 1970. A `sealed` column is encrypted, and a digest is keyed.
--- {bytes} and {serial} stand for the store's own types.
+-- {bytes} and {serial} stand for the store's own types, and {compact} keeps rows in their key's index.
 
 CREATE TABLE oblivio_format (
     version BIGINT NOT NULL,
@@ -31,6 +31,8 @@ CREATE TABLE oblivio_cases (
     UNIQUE (key_digest, generation)
 );
 CREATE INDEX oblivio_cases_by_time ON oblivio_cases (opened_at, id, state);
+-- All that the gate reads of a case.
+CREATE INDEX oblivio_cases_by_key ON oblivio_cases (key_digest, state, opened_at);
 CREATE INDEX oblivio_cases_due ON oblivio_cases (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX oblivio_cases_awake ON oblivio_cases (is_bulk, wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX oblivio_cases_counted ON oblivio_cases (counted_at) WHERE counted_at IS NOT NULL;
@@ -82,7 +84,7 @@ CREATE TABLE oblivio_blocks (
 -- Where the search for a store's orphans goes on.
 CREATE TABLE oblivio_bookmarks (store TEXT PRIMARY KEY, sealed {bytes} NOT NULL);
 
-CREATE TABLE oblivio_revocations (key_digest {bytes} PRIMARY KEY, revoked_at BIGINT NOT NULL);
+CREATE TABLE oblivio_revocations (key_digest {bytes} PRIMARY KEY, revoked_at BIGINT NOT NULL) {compact};
 
 CREATE TABLE oblivio_holds (key_digest {bytes} PRIMARY KEY, sealed {bytes} NOT NULL);
 

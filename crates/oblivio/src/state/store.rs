@@ -43,10 +43,11 @@ pub(super) fn at(address: Address) -> Box<dyn Store> {
 
 async fn fill(
     session: &mut Session<'_>,
-    (bytes, serial): (&str, &str),
+    (bytes, serial, compact): (&str, &str, &str),
     first: Vec<Sql>,
 ) -> oblivio_sql::Result<()> {
-    session.script(&TABLES.replace("{bytes}", bytes).replace("{serial}", serial)).await?;
+    let tables = TABLES.replace("{bytes}", bytes).replace("{serial}", serial);
+    session.script(&tables.replace("{compact}", compact)).await?;
     for statement in first {
         session.rows(statement).await?;
     }
@@ -80,7 +81,12 @@ impl Store for Sqlite {
             let mut connection = Connection::open(&Address::file(draft.path())).await?;
             let mut session = connection.session();
             session.begin(PATIENCE).await?;
-            fill(&mut session, ("BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT"), first).await?;
+            fill(
+                &mut session,
+                ("BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "WITHOUT ROWID"),
+                first,
+            )
+            .await?;
             session.script("PRAGMA journal_mode = WAL").await?;
             connection.close().await;
             Ok(publish(draft, &file)?)
@@ -135,7 +141,7 @@ impl Store for Postgres {
             session.script("SELECT pg_advisory_xact_lock(hashtext('oblivio_format'))").await?;
             if !has_tables(&mut session).await? {
                 let serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
-                fill(&mut session, ("BYTEA", serial), first).await?;
+                fill(&mut session, ("BYTEA", serial, ""), first).await?;
             }
             connection.close().await;
             Ok(())
