@@ -82,7 +82,7 @@ impl App {
     }
 
     pub fn client(&self, request: &Request) -> Option<IpAddr> {
-        limits::client(request, &self.settings.proxies)
+        limits::client(request.extensions(), request.headers(), &self.settings.proxies)
     }
 
     /// Up to `limit` cases, and the id after which the next page begins, if there is one.

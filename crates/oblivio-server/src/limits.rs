@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 
-use axum::extract::Request;
+use axum::http::{Extensions, HeaderMap};
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use ipnet::IpNet;
@@ -67,9 +67,13 @@ impl Limits {
 }
 
 /// The nearest address on a request's way that is not a proxy's. Of version 6, only its network.
-pub(crate) fn client(request: &Request, proxies: &[IpNet]) -> Option<IpAddr> {
-    let mut client = request.extensions().get::<Peer>()?.0.ip().to_canonical();
-    let lists = request.headers().get_all("x-forwarded-for").iter().rev();
+pub(crate) fn client(
+    extensions: &Extensions,
+    headers: &HeaderMap,
+    proxies: &[IpNet],
+) -> Option<IpAddr> {
+    let mut client = extensions.get::<Peer>()?.0.ip().to_canonical();
+    let lists = headers.get_all("x-forwarded-for").iter().rev();
     let hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));
     for hop in hops.map(|hop| String::from_utf8_lossy(hop.trim_ascii())) {
         match hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|hop| hop.ip())) {
@@ -87,12 +91,16 @@ pub(crate) fn client(request: &Request, proxies: &[IpNet]) -> Option<IpAddr> {
 
 #[cfg(test)]
 mod tests {
+    use axum::http::Request;
+
     use super::*;
 
     fn client_of(peer: &str, forwarded: &str) -> String {
         let request = Request::builder().extension(Peer(peer.parse().unwrap()));
-        let request = request.header("x-forwarded-for", forwarded).body(().into()).unwrap();
-        client(&request, &["10.0.0.0/8".parse().unwrap()]).unwrap().to_string()
+        let request = request.header("x-forwarded-for", forwarded).body(()).unwrap();
+        client(request.extensions(), request.headers(), &["10.0.0.0/8".parse().unwrap()])
+            .unwrap()
+            .to_string()
     }
 
     #[test]

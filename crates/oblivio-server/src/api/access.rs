@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::{MatchedPath, Request, State};
+use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -12,8 +13,9 @@ use serde_json::json;
 use utoipa::openapi::OpenApi;
 
 use super::description::{API_KEY, operations};
-use crate::app::Shared;
+use crate::app::{App, Shared};
 use crate::intake::bearer;
+use crate::limits::client;
 use crate::problem::{Problem, Result};
 
 /// For each route, the scope of each method.
@@ -61,18 +63,26 @@ pub(crate) fn by_key(key: &ApiKey, by: Option<String>, reason: Option<String>) -
 /// Lets a request on only with a key that has its route's scope, and adds that key to it.
 pub(super) async fn authorize(
     State((app, scopes)): State<(Shared, Arc<Scopes>)>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response> {
     let scope = scopes.for_request(&request).ok_or_else(super::wrong_method)?;
-    let key = match bearer(request.headers()) {
+    let (mut head, body) = request.into_parts();
+    let key = admit(&app, &head, scope).await?;
+    head.extensions.insert(key);
+    Ok(next.run(Request::from_parts(head, body)).await)
+}
+
+/// The request's key, if it has `scope`.
+pub(super) async fn admit(app: &App, head: &Parts, scope: Scope) -> Result<Arc<ApiKey>> {
+    let key = match bearer(&head.headers) {
         Some(secret) => {
             app.desk.authenticate(secret).await.map_err(|error| app.cannot_check_key(&error))?
         }
         None => None,
     };
     let Some(key) = key else {
-        app.limits.stranger.take(app.client(&request))?;
+        app.limits.stranger.take(client(&head.extensions, &head.headers, &app.settings.proxies))?;
         return Err(Problem::unauthorized(
             "send a valid API key as `Authorization: Bearer KEY`; `oblivio key create` makes one",
         ));
@@ -81,7 +91,5 @@ pub(super) async fn authorize(
     if scope != Scope::Gate {
         app.limits.key.take(&key.name)?;
     }
-    require(&key, scope)?;
-    request.extensions_mut().insert(key);
-    Ok(next.run(request).await)
+    require(&key, scope).map(|()| key)
 }

@@ -1,13 +1,16 @@
 //! `/v1/gate`: for an application that has checked a token itself, and for a proxy that has not.
 
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse};
+use futures_util::future::try_join;
+use oblivio::Scope;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::access::admit;
 use super::extract::{Id, Options};
-use crate::app::Shared;
+use crate::app::{App, Shared};
 use crate::checkpoint::refused;
 use crate::problem::{Problem, Result};
 use crate::tokens::unix_time;
@@ -31,25 +34,31 @@ pub(super) struct Token {
 ))]
 pub(super) async fn by_id(
     State(app): State<Shared>,
-    Id(id): Id,
-    Options(token): Options<Token>,
+    id: Result<Id>,
+    token: Result<Options<Token>>,
+    request: Request,
 ) -> Result<StatusCode> {
+    // Both wait for a read of the state, so they wait side by side. A bad key ends it at once.
+    let (head, decision) = (request.into_parts().0, async { Ok(decide(&app, id, token).await) });
+    let (_, decision) = try_join(admit(&app, &head, Scope::Gate), decision).await?;
+    if let Some(problem) =
+        decision.as_ref().err().filter(|problem| problem.status().is_server_error())
+    {
+        app.checkpoint.complain(format!("the gate cannot tell: {}", problem.detail));
+    }
+    app.metrics.count_decision(decision)
+}
+
+async fn decide(app: &App, id: Result<Id>, token: Result<Options<Token>>) -> Result<StatusCode> {
+    let (Id(id), Options(token)) = (id?, token?);
     let not_a_time =
         || Problem::bad_request("`issued_at` is a time in seconds since 1970, not in milliseconds");
     let issued_at =
         token.issued_at.map(|seconds| unix_time(seconds).ok_or_else(not_a_time)).transpose()?;
-    let decision = match app.checkpoint.gate.check(&id, issued_at).await.map_err(Problem::from) {
-        Ok(admission) => admission
-            .refusal
-            .map_or(Ok(StatusCode::NO_CONTENT), |why| Err(refused(StatusCode::FORBIDDEN, why))),
-        Err(problem) => {
-            if problem.status().is_server_error() {
-                app.checkpoint.complain(format!("the gate cannot tell: {}", problem.detail));
-            }
-            Err(problem)
-        }
-    };
-    app.metrics.count_decision(decision)
+    match app.checkpoint.gate.check(&id, issued_at).await?.refusal {
+        Some(refusal) => Err(refused(StatusCode::FORBIDDEN, refusal)),
+        None => Ok(StatusCode::NO_CONTENT),
+    }
 }
 
 /// Ask about a user's JWT

@@ -40,8 +40,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .routes(routes!(subjects::revoke))
         .routes(routes!(subjects::hold, subjects::lift))
         .routes(routes!(service::metrics))
-        .route_layer(in_turn())
-        .routes(routes!(gate::by_id));
+        .route_layer(in_turn());
     let scopes = Arc::new(access::Scopes::of(keyed.get_openapi()));
     let keyed = keyed.route_layer(from_fn_with_state((Arc::clone(app), scopes), access::authorize));
 
@@ -61,12 +60,14 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers))
         .route_layer(browsers);
 
-    let open =
-        OpenApiRouter::new().routes(routes!(gate::by_token)).routes(routes!(service::health));
+    let quick = OpenApiRouter::new()
+        .routes(routes!(gate::by_id))
+        .routes(routes!(gate::by_token))
+        .routes(routes!(service::health));
     let document = service::Document::default();
     let described =
         OpenApiRouter::new().routes(routes!(service::describe)).layer(Extension(document.clone()));
-    let (router, routes) = keyed.merge(own).merge(open).merge(described).split_for_parts();
+    let (router, routes) = keyed.merge(own).merge(quick).merge(described).split_for_parts();
     document.get_or_init(|| description::complete(routes).to_string());
     router.method_not_allowed_fallback(async || wrong_method()).fallback(async || {
         Problem::not_found("there is no such route; /openapi.json describes them")
