@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Completion, Trial};
 use oblivio_testkit::cases::{self, Case};
-use oblivio_testkit::{Backend, Batches, repository_path};
+use oblivio_testkit::{Backend, Batches, repository_path, slow_suites_enabled};
 
 fn main() -> Result<ExitCode> {
     let folder = repository_path("tests/cases");
@@ -41,6 +41,10 @@ fn trial(name: &str, case: Case, (backend, state): (Backend, Backend), batches: 
     Trial::ignorable_test(name, move || {
         if !backend.is_available() || !state.is_available() {
             return Ok(Completion::ignored_with("not installed"));
+        }
+        // The model's tests take the rows through the pooler in every run.
+        if backend == Backend::PgBouncer && !state.is_postgres() && !slow_suites_enabled() {
+            return Ok(Completion::ignored_with("only with --all"));
         }
         let outcome = case.run_with_state(
             Path::new(env!("CARGO_BIN_EXE_oblivio")),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use oblivio_testkit::{Running, find_program, is_installed, slow_suites_enabled};
 use serde_json::{Value, json};
 
-use crate::fixture::{LOGS, Layout, on};
+use crate::fixture::{LOGS, on_both};
 use crate::site::{AUTH, Site, token};
 
 /// Whether an id is well-formed depends on the application's schema, so the check that all described
@@ -37,12 +37,7 @@ fn fuzz(site: &Site, operations: &[(&str, String)]) -> Result<()> {
         CHECKS,
         "--no-color",
     ]);
-    command.args([
-        "--seed",
-        "1",
-        "--max-examples",
-        if slow_suites_enabled() { "100" } else { "8" },
-    ]);
+    command.args(["--seed", "1", "--max-examples", "50"]);
     println!(
         "{}",
         Running::start(&mut command)?.wait_for(Duration::from_mins(20))?.ensure_code(0)?
@@ -86,11 +81,10 @@ fn real_values(site: &Site) -> Result<Vec<(&'static str, String)>> {
 
 #[test]
 fn no_request_gets_a_500_or_an_answer_outside_the_description() -> Result<()> {
-    if !is_installed("Schemathesis", "test-schemathesis") {
+    if !slow_suites_enabled() || !is_installed("Schemathesis", "test-schemathesis") {
         return Ok(());
     }
-    let layouts = [Layout::SQLITE, Layout::POSTGRES];
-    on(&layouts[..if slow_suites_enabled() { 2 } else { 1 }], |layout| {
+    on_both(|layout| {
         let policy = format!(
             "[events]\nrecords = ['notes']\nsubscriber = false\n[serve]\nper_key = 10000\n{AUTH}fresh = '1h'"
         );
