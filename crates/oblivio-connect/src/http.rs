@@ -12,6 +12,7 @@ use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use serde::de::DeserializeOwned;
+use url::Host;
 
 use crate::{Error, Result, Settings};
 
@@ -204,6 +205,19 @@ pub(crate) fn timeout(settings: &Settings) -> Result<Duration> {
 pub fn url(text: &str) -> Result<Url> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| Error::new("the URL is malformed; write https://host/path"))
+}
+
+/// Whether it leads to this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        // Outside HTTP, an address of version 4 is parsed as a name.
+        Some(Host::Domain(name)) => {
+            name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
+        }
+        Some(Host::Ipv4(ip)) => ip.is_loopback(),
+        Some(Host::Ipv6(ip)) => ip.is_loopback(),
+        None => false,
+    }
 }
 
 /// Passes on a URL that paths can be put [under], as one with a query cannot.

@@ -20,6 +20,10 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use jiff::Timestamp;
 
+#[cfg(feature = "folder")]
+pub use self::folder::folder;
+#[cfg(feature = "s3")]
+pub use self::s3::S3;
 use crate::{Error, Kind, Result};
 
 /// The kinds that this build has.
@@ -162,4 +166,14 @@ pub trait Store: Send + Sync {
     fn only_notifies(&self) -> bool {
         false
     }
+}
+
+/// A store that can be written and read too, for a library that keeps objects in it.
+pub trait Files: Store {
+    /// Writes an object. No reader sees a part of it, and once this returns it outlasts a crash.
+    /// Whatever an unfinished write leaves has a key that begins with `key`.
+    fn write<'a>(&'a self, key: &'a str, bytes: Vec<u8>) -> BoxFuture<'a, Result<()>>;
+
+    /// An object of up to 32 MiB. `None` if there is none, and an error if the store itself is missing.
+    fn read<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Result<Option<Vec<u8>>>>;
 }

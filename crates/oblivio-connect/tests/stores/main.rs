@@ -2,6 +2,8 @@
 
 mod contract;
 mod drive;
+#[cfg(all(unix, feature = "folder", feature = "s3"))]
+mod files;
 #[cfg(all(unix, feature = "folder"))]
 mod folder;
 #[cfg(feature = "meilisearch")]

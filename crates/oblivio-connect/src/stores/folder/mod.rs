@@ -1,5 +1,6 @@
 //! Files under a folder on this machine. A key is a path with `/` between its parts.
 
+mod contents;
 mod handle;
 mod trail;
 mod walk;
@@ -12,7 +13,7 @@ use futures_util::{FutureExt, StreamExt, stream};
 
 use self::trail::{Trail, explain, name, split};
 use self::walk::Walk;
-use super::{Object, Pages, Removal, Store, Target};
+use super::{Files, Object, Pages, Removal, Store, Target};
 use crate::{Error, Kind, Result};
 
 pub(super) const KIND: Kind<dyn Store> = Kind {
@@ -62,6 +63,23 @@ impl Store for Folder {
 
     fn has_paths(&self) -> bool {
         true
+    }
+}
+
+/// The files under `path`, which must be there.
+pub fn folder(path: impl Into<PathBuf>) -> impl Files {
+    Folder { root: path.into() }
+}
+
+impl Files for Folder {
+    fn write<'a>(&'a self, key: &'a str, bytes: Vec<u8>) -> BoxFuture<'a, Result<()>> {
+        let (root, key) = (self.root.clone(), key.to_owned());
+        blocking(move || contents::write(&mut Trail::open(&root)?, key.as_bytes(), &bytes)).boxed()
+    }
+
+    fn read<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Result<Option<Vec<u8>>>> {
+        let (root, key) = (self.root.clone(), key.to_owned());
+        blocking(move || contents::read(&mut Trail::open(&root)?, key.as_bytes())).boxed()
     }
 }
 

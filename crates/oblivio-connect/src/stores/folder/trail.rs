@@ -128,7 +128,7 @@ pub(super) fn name(part: &[u8]) -> Result<&OsStr> {
     })
 }
 
-fn if_there<T>(result: io::Result<T>) -> Result<Option<T>> {
+pub(super) fn if_there<T>(result: io::Result<T>) -> Result<Option<T>> {
     match result {
         Ok(found) => Ok(Some(found)),
         // No file has a name that is too long.

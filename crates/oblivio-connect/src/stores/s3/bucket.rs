@@ -13,6 +13,8 @@ use crate::aws::{self, Signer};
 use crate::http::{self, Http, RESERVED, Reply};
 use crate::{Error, Result, Settings};
 
+const ANOTHER_KEY: &str = "choose another";
+
 pub(super) struct Bucket {
     http: Http,
     signer: Signer,
@@ -57,14 +59,20 @@ impl Bucket {
     }
 
     pub async fn delete_one(&self, key: &str, query: &[(&str, &str)]) -> Result<Reply> {
-        // The client resolves dots in a URL, which would then name another key or the bucket.
-        if key.is_empty() || key.split('/').any(|part| matches!(part, "." | "..")) {
-            return Err(Error::new(
-                "a key with `.` or `..` as a part cannot go in a URL; remove it with a lifecycle rule",
-            ));
-        }
-        let path: String = key.split('/').map(|part| format!("/{}", encode(part))).collect();
+        let path = path(key, "remove it with a lifecycle rule")?;
         self.send(self.request(Method::DELETE, &path, query)).await
+    }
+
+    pub async fn get_one(&self, key: &str) -> Result<Reply> {
+        self.send(self.request(Method::GET, &path(key, ANOTHER_KEY)?, &[])).await
+    }
+
+    pub async fn put_one(&self, key: &str, bytes: Vec<u8>) -> Result<Reply> {
+        let request = self
+            .request(Method::PUT, &path(key, ANOTHER_KEY)?, &[])
+            // A bucket with a default retention takes no object without it.
+            .header("content-md5", BASE64_STANDARD.encode(Md5::digest(&bytes)));
+        self.send(request.body(bytes)).await
     }
 
     /// The query is made here, since the client would write a space as `+`.
@@ -78,6 +86,16 @@ impl Bucket {
     async fn send(&self, request: RequestBuilder) -> Result<Reply> {
         self.http.send(self.signer.sign(request).await?).await
     }
+}
+
+fn path(key: &str, advice: &str) -> Result<String> {
+    // The client resolves dots in a URL, which would then name another key or the bucket.
+    if key.is_empty() || key.split('/').any(|part| matches!(part, "." | "..")) {
+        return Err(Error::new(format!(
+            "a key with `.` or `..` as a part cannot go in a URL; {advice}"
+        )));
+    }
+    Ok(key.split('/').map(|part| format!("/{}", encode(part))).collect())
 }
 
 fn encode(text: &str) -> String {

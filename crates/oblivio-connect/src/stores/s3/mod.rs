@@ -2,6 +2,7 @@
 
 mod bucket;
 mod cursor;
+mod files;
 mod removal;
 mod search;
 mod xml;
@@ -11,6 +12,7 @@ use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 
 use self::bucket::Bucket;
 use self::cursor::{Cursor, Listing};
+pub use self::files::S3;
 use self::search::Search;
 use super::{Object, Pages, Removal, Store, Target};
 use crate::{Kind, Result};
