@@ -17,7 +17,7 @@ use crate::erase::marks::{Fate, MarkId};
 use crate::erase::survey::Survey;
 use crate::error::Result;
 use crate::group::{Group, Owner};
-use crate::host::Host;
+use crate::host::{Entry, Host};
 use crate::notes::{Notes, Topic};
 use crate::read::Read;
 use crate::session::Session;
@@ -101,6 +101,20 @@ impl Group<'_> {
             );
         }
         session.rest().await.map(|()| foreseen)
+    }
+
+    /// Commits these subjects' `foreseen` cells to the state, before someone else may delete the rows.
+    pub async fn save_cells(&mut self, foreseen: Foreseen, subjects: &[usize]) -> Result<()> {
+        let mut new = Notes::default();
+        for (id, owner, cells) in foreseen.cells {
+            if subjects.contains(&owner.into()) && self.notes.get(Topic::Fed(id), &cells).is_none()
+            {
+                new.add(Topic::Fed(id), cells, owner);
+            }
+        }
+        self.host.save(Entry { notes: new.to_stored(self.plan), ..Entry::default() }).await?;
+        self.notes.absorb(new);
+        Ok(())
     }
 
     /// The labels under which the subject's cells were saved, and that no feed has any more.

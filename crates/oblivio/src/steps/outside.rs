@@ -35,6 +35,21 @@ impl Pass<'_> {
         Reach { journal: &journal, group, foreseen: &foreseen }.refusals(&self.parties(self.live()))
     }
 
+    /// Saves these members' object keys and provider ids, whose rows a clean-up may be about to delete.
+    pub(super) async fn save_keys(
+        &self,
+        session: &mut Session<'_>,
+        (group, decision): (&mut Group<'_>, Option<&Decision>),
+        members: &[usize],
+    ) -> Result<()> {
+        let feeds = outside::feeds(&self.job.journal(), |_| true);
+        if feeds.is_empty() || members.is_empty() {
+            return Ok(());
+        }
+        let foreseen = group.foresee(session, &feeds, decision).await.or_database()?;
+        group.save_cells(foreseen, members).await.or_database()
+    }
+
     /// The members of which there is nothing in the database and no open case, but something outside.
     /// Where that cannot be seen, the member's report says so.
     pub(super) async fn traced_members(

@@ -161,7 +161,9 @@ impl Pass<'_> {
             group,
             failures.into_iter().enumerate().filter_map(|(at, error)| Some((at, error?))),
         );
-        let failures = self.clean_up().await?;
+        let owing = self.owing_a_clean_up();
+        self.save_keys(session, (group, (!is_stale).then_some(&decision)), &owing).await?;
+        let failures = self.clean_up(owing).await?;
         is_stale |= self.drop_out(group, failures);
         if is_stale {
             drop(decision);
@@ -200,17 +202,21 @@ impl Pass<'_> {
             && self.job.plan.outlets.is_empty()
     }
 
+    fn owing_a_clean_up(&self) -> Vec<usize> {
+        let owes = |case: &Case| case.owes.contains(&Duty::BeforeErase) && !case.is_key_taken;
+        let mut owing = self.live();
+        owing.retain(|at| {
+            self.job.oblivio.has_clean_up() && self.members[*at].case.as_ref().is_some_and(owes)
+        });
+        owing
+    }
+
     /// Runs `before_erase`. Returns the members for which it failed.
-    async fn clean_up(&mut self) -> Result<Vec<(usize, Error)>> {
+    async fn clean_up(&mut self, owing: Vec<usize>) -> Result<Vec<(usize, Error)>> {
         let (job, mut failures) = (self.job, Vec::new());
-        let owing =
-            self.live().into_iter().filter_map(|at| Some((at, self.members[at].case.as_ref()?)));
         let owing: Vec<_> = owing
-            .filter(|(_, case)| {
-                job.oblivio.has_clean_up()
-                    && case.owes.contains(&Duty::BeforeErase)
-                    && !case.is_key_taken
-            })
+            .into_iter()
+            .filter_map(|at| Some((at, self.members[at].case.as_ref()?)))
             .collect();
         // What happened earlier is told first, if the application is listening.
         job.tell(&Vec::from_iter(owing.iter().map(|(_, case)| case.key.canonical.clone()))).await;
