@@ -5,8 +5,25 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
 
-/// A range of bytes in the policy's text.
+/// A range of bytes in the policy's [`Text`]s.
 pub type Span = Range<usize>;
+
+/// The policy's file, or a part that a library supplies. Spans run on from one into the next.
+#[derive(Clone)]
+pub struct Text {
+    /// The file's path, or the part's name.
+    pub name: String,
+    /// The position of its first byte. Only the file's is 0.
+    pub start: usize,
+    /// The TOML.
+    pub source: String,
+}
+
+impl Text {
+    fn part(&self) -> Option<&String> {
+        (self.start > 0).then_some(&self.name)
+    }
+}
 
 /// What a finding stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,8 +50,11 @@ pub struct Finding {
     pub message: String,
     /// How to mend it.
     pub help: String,
-    /// The line of the policy, counted from 1.
+    /// The line of the policy, or of the part, counted from 1.
     pub line: usize,
+    /// The included part that it is in, if it is not in the policy's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
     #[serde(skip)]
     span: Span,
 }
@@ -59,7 +79,7 @@ impl Findings {
         let has_room =
             self.0.len() < MAX_FINDINGS || (severity == Severity::Error && !self.has_errors());
         if has_room && !self.0.iter().any(repeated) {
-            self.0.push(Finding { severity, code, message, help, line: 0, span });
+            self.0.push(Finding { severity, code, message, help, line: 0, part: None, span });
         }
     }
 
@@ -107,16 +127,23 @@ impl Findings {
         self.0.iter().filter(|finding| finding.severity == Severity::Error).count()
     }
 
-    /// The findings in the order of the file, with their line numbers in `source`.
-    pub fn finish(mut self, source: &str) -> Vec<Finding> {
+    /// The findings in the order of the `texts`, each with its line in its own.
+    pub fn finish(mut self, texts: &[Text]) -> Vec<Finding> {
         self.0.sort_by_key(|finding| finding.span.start);
-        let (mut line, mut counted) = (1, 0);
-        for finding in &mut self.0 {
-            let start = source.floor_char_boundary(finding.span.start);
-            finding.span = start..source.ceil_char_boundary(finding.span.end.max(start));
-            line += source[counted..start].matches('\n').count();
-            counted = start;
-            finding.line = line;
+        let mut rest = &mut self.0[..];
+        for text in texts.iter().rev() {
+            let own;
+            (rest, own) =
+                rest.split_at_mut(rest.partition_point(|finding| finding.span.start < text.start));
+            let (source, mut line, mut counted) = (&text.source, 1, 0);
+            for finding in own {
+                let start = source.floor_char_boundary(finding.span.start - text.start);
+                let end = finding.span.end.saturating_sub(text.start).max(start);
+                finding.span = start..source.ceil_char_boundary(end);
+                line += source[counted..start].matches('\n').count();
+                counted = start;
+                (finding.line, finding.part) = (line, text.part().cloned());
+            }
         }
         self.0
     }
@@ -126,7 +153,21 @@ impl Findings {
 const MAX_FINDINGS: usize = 2_000;
 
 /// Draws findings as a compiler would. A line that may hold a secret is named but not shown.
-pub fn render(findings: &[Finding], source: &str, path: &str, colour: bool) -> String {
+pub fn render(findings: &[Finding], texts: &[Text], colour: bool) -> String {
+    let drawn = texts.iter().flat_map(|text| {
+        let own = findings.iter().filter(|finding| finding.part.as_ref() == text.part());
+        render_in(text, own, colour)
+    });
+    drawn.collect::<Vec<_>>().join("\n\n")
+}
+
+fn render_in<'a>(
+    text: &Text,
+    findings: impl Iterator<Item = &'a Finding>,
+    colour: bool,
+) -> Vec<String> {
+    let path = text.part().map_or_else(|| text.name.clone(), |name| format!("part {name}"));
+    let (source, path) = (&text.source, path.as_str());
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let lines: Vec<&str> = source.split_inclusive('\n').collect();
     let draw = |finding: &Finding| {
@@ -153,7 +194,7 @@ pub fn render(findings: &[Finding], source: &str, path: &str, colour: bool) -> S
         };
         renderer.render(&[group.element(Level::HELP.message(&finding.help))])
     };
-    findings.iter().map(draw).collect::<Vec<_>>().join("\n\n")
+    findings.map(draw).collect()
 }
 
 /// `section` is the header above `line`.

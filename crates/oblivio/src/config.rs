@@ -2,10 +2,11 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use oblivio_core::Compiled;
-use oblivio_core::finding::{Finding, Findings, Severity, render};
+use oblivio_core::finding::{Finding, Findings, Severity, Text, render};
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::{MAX_POLICY_BYTES, Policy};
 use oblivio_sql::{Address, Connection, Session};
@@ -18,15 +19,15 @@ use crate::service::Oblivio;
 use crate::state::FOLDER;
 
 const DEFAULT_URL: &str = "env:DATABASE_URL";
+pub(crate) const ABSENT_PART: &str = "absent-part";
 
 /// What [`check`] found.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Checked {
-    /// The findings, in the order of the file.
+    /// The findings, in the order of the file and then of its parts.
     pub findings: Vec<Finding>,
-    path: String,
-    source: String,
+    texts: Arc<[Text]>,
 }
 
 impl Checked {
@@ -37,7 +38,7 @@ impl Checked {
 
     /// The findings as a compiler would show them, each with its line and a fix.
     pub fn render(&self, colour: bool) -> String {
-        render(&self.findings, &self.source, &self.path, colour)
+        render(&self.findings, &self.texts, colour)
     }
 }
 
@@ -83,6 +84,7 @@ impl Oblivio {
         let compiled = self.config.compile(&mut connection.session(), Need::Write).await;
         connection.close().await;
         let (_, mut findings) = compiled?;
+        self.config.report_absent_parts(Severity::Warning, &mut findings);
         if !findings.has_errors() {
             self.check_settings().await?;
         }
@@ -133,12 +135,14 @@ pub(crate) struct Planned {
     pub misfit: Option<Error>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Config {
     pub policy: Policy,
     /// The file's SHA-256, for receipts.
     pub digest: String,
     path: PathBuf,
-    source: String,
+    /// The file, and then the parts.
+    texts: Arc<[Text]>,
     /// What is wrong with the file, whatever the database.
     findings: Findings,
 }
@@ -175,9 +179,39 @@ impl Config {
             policy,
             digest: hex::encode(Sha256::digest(&bytes)),
             path: path.to_owned(),
-            source,
+            texts: [Text { name: path.display().to_string(), start: 0, source }].into(),
             findings,
         })
+    }
+
+    /// The same with a part, which the policy must include.
+    pub fn with_part(&self, name: &str, source: &str) -> Result<Self> {
+        if self.policy.absent_parts.iter().all(|part| part.value != name) {
+            let path = self.path.display();
+            return Err(Error::input(match self.texts[1..].iter().any(|text| text.name == name) {
+                true => format!("this handle has the part `{name}` already; add it once"),
+                false => format!(
+                    "the policy does not include the part `{name}`; write `include = [\"{name}\"]` under `version` in {path}"
+                ),
+            }));
+        }
+        let start = self.texts.iter().map(|text| text.source.len() + 1).sum();
+        let (text, mut config) =
+            (Text { name: name.to_owned(), start, source: source.to_owned() }, self.clone());
+        config.policy.add_part(&text, &mut config.findings);
+        crate::outside::validate(&config.policy, &mut config.findings);
+        config.texts = self.texts.iter().cloned().chain([text]).collect();
+        config.ensure_readable().map(|()| config)
+    }
+
+    /// A process that lacks a part can end and give back access, but it would erase too little.
+    fn report_absent_parts(&self, severity: Severity, findings: &mut Findings) {
+        for part in &self.policy.absent_parts {
+            let message =
+                format!("the part `{}` is a library's, and this process does not have it", **part);
+            let help = "leave `check`, `plan` and the worker to the application, which adds it with `Oblivio::with_part`";
+            findings.add(severity, ABSENT_PART, &part.span, message, help);
+        }
     }
 
     /// The folder that the policy's relative paths start from.
@@ -221,8 +255,7 @@ impl Config {
     }
 
     fn checked(&self, findings: Findings) -> Checked {
-        let (path, source) = (self.path.display().to_string(), self.source.clone());
-        Checked { findings: findings.finish(&source), path, source }
+        Checked { findings: findings.finish(&self.texts), texts: Arc::clone(&self.texts) }
     }
 
     async fn compile(
@@ -243,7 +276,8 @@ impl Config {
 
     /// The plan for the schema as it is now, as long as it is clear what an account is.
     pub async fn partial_plan(&self, session: &mut Session<'_>, need: Need) -> Result<Planned> {
-        let (compiled, findings) = self.compile(session, need).await?;
+        let (compiled, mut findings) = self.compile(session, need).await?;
+        self.report_absent_parts(Severity::Error, &mut findings);
         let mut checked = self.checked(findings);
         checked.findings.retain(|finding| finding.severity == Severity::Error);
         match compiled.filter(|compiled| compiled.knows_accounts) {

@@ -1,6 +1,6 @@
 //! Why a command could not run at all.
 
-use crate::config::Checked;
+use crate::config::{ABSENT_PART, Checked};
 
 /// The sorts of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct Error {
     checked: Option<Box<Checked>>,
     is_not_found: bool,
     /// Whether an input that is wrong is the caller's, and not a setting.
-    pub(crate) is_of_argument: bool,
+    is_of_argument: bool,
     case: Option<Box<str>>,
     plainly: Option<Box<str>>,
     /// The store or provider at which it happened.
@@ -62,6 +62,11 @@ impl Error {
     /// Whether the account, the case or the API key that was named does not exist.
     pub fn is_not_found(&self) -> bool {
         self.is_not_found
+    }
+
+    /// Whether an argument of the call is wrong, such as an ill-formed id, and not a setting.
+    pub fn is_of_argument(&self) -> bool {
+        self.is_of_argument
     }
 
     /// The case that a failed request or cancel was about, if it got as far as that.
@@ -88,6 +93,12 @@ impl Error {
             plainly,
             outlet,
         }
+    }
+
+    /// Whether the policy would fit in a process that has its parts.
+    pub(crate) fn is_only_of_absent_parts(&self) -> bool {
+        self.findings()
+            .is_some_and(|checked| checked.findings.iter().all(|f| f.code == ABSENT_PART))
     }
 
     pub(crate) fn not_found(self) -> Self {
@@ -148,8 +159,11 @@ impl Error {
 
     pub(crate) fn policy(checked: Checked) -> Self {
         let mut errors = checked.findings.iter().filter(|f| f.severity == crate::Severity::Error);
-        let first =
-            errors.next().map(|f| format!("line {}: {}", f.line, f.message)).unwrap_or_default();
+        let first = errors.next().map(|f| match &f.part {
+            Some(part) => format!("line {} of the part `{part}`: {}", f.line, f.message),
+            None => format!("line {}: {}", f.line, f.message),
+        });
+        let first = first.unwrap_or_default();
         let more = match errors.count() {
             0 => String::new(),
             more => format!(" (and {more} more)"),

@@ -177,7 +177,7 @@ impl Job<'_> {
         let has_outside = self.oblivio.config.policy.outlets.iter().any(gives_access);
         let gaps = [
             (
-                self.misfit.is_some(),
+                self.misfit.is_some_and(|misfit| !misfit.is_only_of_absent_parts()),
                 "the policy does not fit the schema, and the erasure will wait until it does; run `oblivio check`",
             ),
             (self.plan.subject.suspend.is_empty() && !has_outside, NOTHING_TO_SUSPEND),

@@ -30,6 +30,8 @@ pub struct Oblivio {
     pub(crate) fault: Option<Arc<dyn Fn(&'static str) -> bool + Send + Sync>>,
     pub(crate) subscribers: Vec<Handler>,
     pub(crate) cleaners: Vec<Handler>,
+    /// Kept apart, since they cannot stand in for the application's own.
+    pub(crate) cleaners_of_parts: Vec<Handler>,
     pub(crate) connectors: Connectors,
     pub(crate) webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
 }
@@ -77,6 +79,7 @@ impl Oblivio {
             fault: None,
             subscribers: Vec::new(),
             cleaners: Vec::new(),
+            cleaners_of_parts: Vec::new(),
             connectors: Connectors::default(),
             webhook: Arc::default(),
         })
@@ -100,8 +103,8 @@ impl Oblivio {
         Self { clock: Arc::new(clock), ..self }
     }
 
-    /// The time, as exactly as the state keeps it.
-    pub(crate) fn now(&self) -> Timestamp {
+    /// The time by this handle's clock, to the microsecond, as the state keeps it.
+    pub fn now(&self) -> Timestamp {
         let now = (self.clock)();
         Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
     }
@@ -110,7 +113,8 @@ impl Oblivio {
         (self.logger)(notice);
     }
 
-    pub(crate) fn warn(&self, detail: impl Into<String>) {
+    /// Gives a warning to [`Oblivio::on_notice`]. It must not name anyone.
+    pub fn warn(&self, detail: impl Into<String>) {
         self.log(&Notice { at: self.now(), case: None, what: None, detail: detail.into() });
     }
 

@@ -199,3 +199,20 @@ fn the_suggested_index_clears_its_warning() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn an_included_part_is_a_warning_that_keeps_the_command_from_erasing() -> Result<()> {
+    let setup = "CREATE TABLE oblivio_pins (user_id text, reader integer REFERENCES users)";
+    let app = Fixture::extended(Backend::Sqlite, setup, "")?;
+    assert_eq!(codes(&app, 2)?, ["no-rule", "looks-like"]);
+
+    let policy = POLICY.replace("version = 1", "version = 1\ninclude = [\"pins\"]");
+    insta::assert_snapshot!("absent_part", text_of(&app, "absent-part", &policy, 0)?);
+    assert_eq!(codes(&app, 0)?, ["absent-part"]);
+    app.run("request 1 --window 0s", 0)?;
+    for line in ["plan 1", "verify 1", "erase 1 --yes", "replay", "work --once"] {
+        app.run_saying(line, 2, "the part `pins`")?;
+    }
+    app.run("cancel 1", 0)?;
+    app.ensure_unchanged()
+}

@@ -23,6 +23,9 @@ impl Compiler<'_> {
         let names = Names::new(self.schema, (plan.subject.table, plan.subject.key));
         let mut suspects = Vec::new();
         for (id, table) in self.schema.tables.iter().enumerate().filter(|(_, t)| t.is_writable()) {
+            if policy.leaves_to_a_part(&table.name) {
+                continue;
+            }
             self.foreign_keys(id, erasable, span);
             for (column, _) in table.visible_columns() {
                 let is_ignored = ignored.iter().any(|(tables, only)| {

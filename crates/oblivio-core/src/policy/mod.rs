@@ -4,6 +4,7 @@ pub mod drill;
 mod fragment;
 mod lifecycle;
 mod outlets;
+mod parts;
 mod reader;
 mod rules;
 mod sections;
@@ -47,6 +48,8 @@ pub type Name = At<String>;
 /// A whole policy.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
+    /// The parts that `include` names, and that have not been [added](Policy::add_part).
+    pub absent_parts: Vec<Name>,
     /// `database.url`, if given. It may be `env:NAME`.
     pub database_url: Option<String>,
     /// `state.key`, if given. It may be `env:NAME`.
@@ -90,7 +93,7 @@ impl Policy {
     /// Reads a policy. After an error in `findings`, the result holds the parts that were sound,
     /// so that they can still be checked.
     pub fn parse(source: &str, findings: &mut Findings) -> Self {
-        sections::read(source, findings)
+        sections::read(source, findings, |reader, root| reader.policy(root))
     }
 
     /// Whether a request writes anything to the account's row to switch it off.

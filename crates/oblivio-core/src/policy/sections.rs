@@ -7,8 +7,9 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 20] = [
+const SECTIONS: [&str; 21] = [
     "version",
+    "include",
     "database",
     "subject",
     "review",
@@ -31,11 +32,15 @@ const SECTIONS: [&str; 20] = [
 ];
 const MAX_BATCH_ROWS: i64 = 100_000;
 
-pub(super) fn read(source: &str, findings: &mut Findings) -> Policy {
+pub(super) fn read(
+    source: &str,
+    findings: &mut Findings,
+    sections: for<'a> fn(&mut Reader<'a>, Node<'a>) -> Policy,
+) -> Policy {
     match DeTable::parse(source) {
         Ok(table) => {
             let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-            Reader { source, findings }.policy(&root)
+            sections(&mut Reader { source, findings }, &root)
         }
         Err(error) => {
             let help = match error.message() {
@@ -49,7 +54,7 @@ pub(super) fn read(source: &str, findings: &mut Findings) -> Policy {
 }
 
 impl<'a> Reader<'a> {
-    fn policy(&mut self, root: Node<'a>) -> Policy {
+    pub(super) fn policy(&mut self, root: Node<'a>) -> Policy {
         let top = self.fields(root, &SECTIONS);
         self.version(top.get("version"));
         let subject = top.get("subject").or_else(|| {
@@ -64,6 +69,7 @@ impl<'a> Reader<'a> {
         let batch_rows = self.only(top.get("throttle"), "batch_rows");
         let serve = top.get("serve").map(|node| self.serve(node)).unwrap_or_default();
         Policy {
+            absent_parts: self.names(top.get("include")),
             database_url: self.only(top.get("database"), "url").and_then(|node| self.text(node)),
             state_key: get(&state, "key").and_then(|node| self.text(node)),
             state_url: get(&state, "url").and_then(|node| self.text(node)),
@@ -71,9 +77,6 @@ impl<'a> Reader<'a> {
             scan_every: self.period(get(&scan, "every")),
             lifecycle: top.get("lifecycle").map(|node| self.lifecycle(node)).unwrap_or_default(),
             events: top.get("events").map(|node| self.events(node)),
-            outlets: ["stores", "providers"]
-                .map(|section| self.outlets(section, top.get(section)))
-                .concat(),
             drill: top.get("drill").and_then(|node| self.drill(node)),
             auth: top.get("auth").and_then(|node| self.auth(node)),
             mail: top.get("mail").and_then(|node| self.mail(node, &serve)),
@@ -82,12 +85,23 @@ impl<'a> Reader<'a> {
             batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),
-            rules: top.get("rules").map(|node| self.rules(node)).unwrap_or_default(),
             rules_span: top.entry("rules").map(|(key, _)| key.span.clone()),
+            skipped: self.reasons(get(&scan, "skip")),
+            ..self.about_data(&top)
+        }
+    }
+
+    /// The sections that a part can have too.
+    pub(super) fn about_data(&mut self, top: &Fields<'a>) -> Policy {
+        Policy {
+            outlets: ["stores", "providers"]
+                .map(|section| self.outlets(section, top.get(section)))
+                .concat(),
+            rules: top.get("rules").map(|node| self.rules(node)).unwrap_or_default(),
             spaces: top.get("spaces").map(|node| self.spaces(node)).unwrap_or_default(),
             recounts: top.get("recount").map(|node| self.recounts(node)).unwrap_or_default(),
             ignored: self.reasons(top.get("ignore")).into_iter().map(|(name, _)| name).collect(),
-            skipped: self.reasons(get(&scan, "skip")),
+            ..Policy::default()
         }
     }
 

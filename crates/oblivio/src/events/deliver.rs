@@ -89,7 +89,9 @@ impl Oblivio {
                 "this process has no function for it, and [events] has no `url`; leave the case to the application's worker",
             )),
             _ => self.pass("after the clean-up"),
-        }
+        }?;
+        // Last, so that the application still sees the libraries' rows.
+        call(&self.cleaners_of_parts, event, "the function of an included part").await
     }
 }
 

@@ -138,6 +138,7 @@ impl Oblivio {
     /// Whether the application has a turn before an erasure.
     pub(crate) fn has_clean_up(&self) -> bool {
         !self.cleaners.is_empty()
+            || !self.cleaners_of_parts.is_empty()
             || self.config.policy.events.as_ref().is_some_and(|events| events.before_erase)
     }
 

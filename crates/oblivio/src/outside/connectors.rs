@@ -109,12 +109,17 @@ fn with<T: ?Sized>(opened: &Opened<T>, name: String, connector: Arc<T>) -> Opene
     Arc::new(Mutex::new(all))
 }
 
+impl Connectors {
+    pub fn add_store(&mut self, name: &str, store: Arc<dyn Store>) {
+        self.stores = with(&self.stores, format!("stores.{name}"), store);
+    }
+}
+
 impl Oblivio {
     /// Uses `store` for `[stores.NAME]`, whose `kind` is usually `"custom"`.
     #[must_use]
     pub fn with_store(mut self, name: &str, store: impl Store + 'static) -> Self {
-        self.connectors.stores =
-            with(&self.connectors.stores, format!("stores.{name}"), Arc::new(store));
+        self.connectors.add_store(name, Arc::new(store));
         self
     }
 

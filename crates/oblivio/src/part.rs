@@ -1,0 +1,62 @@
+//! What a library contributes to the deletion of an application's accounts.
+
+use std::sync::Arc;
+
+use crate::BoxError;
+use crate::connect::Store;
+use crate::error::Result;
+use crate::events::{Event, Handler};
+use crate::service::Oblivio;
+
+/// A library's rules for its own tables, with the code that they need.
+///
+/// The application's policy names it in `include`, so a process that lacks it erases nobody.
+pub struct Part {
+    name: String,
+    policy: String,
+    cleaners: Vec<Handler>,
+    stores: Vec<(String, Arc<dyn Store>)>,
+}
+
+impl std::fmt::Debug for Part {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Part").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl Part {
+    /// `policy` is TOML with any of `[rules]`, `[spaces]`, `[recount]`, `[ignore]`, `[stores]` and
+    /// `[providers]`. As a rule's target, `@subject` is the application's table of accounts.
+    pub fn new(name: impl Into<String>, policy: impl Into<String>) -> Self {
+        Self { name: name.into(), policy: policy.into(), cleaners: Vec::new(), stores: Vec::new() }
+    }
+
+    /// As [`Oblivio::before_erase`]. It runs after the application's own clean-up.
+    #[must_use]
+    pub fn before_erase<F>(mut self, cleaner: impl Fn(Event) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = std::result::Result<(), BoxError>> + Send + 'static,
+    {
+        self.cleaners.push(Arc::new(move |event| Box::pin(cleaner(event))));
+        self
+    }
+
+    /// As [`Oblivio::with_store`].
+    #[must_use]
+    pub fn with_store(mut self, name: &str, store: impl Store + 'static) -> Self {
+        self.stores.push((name.to_owned(), Arc::new(store)));
+        self
+    }
+}
+
+impl Oblivio {
+    /// Adds a library's part to the policy, which must name it in `include`.
+    pub fn with_part(mut self, part: Part) -> Result<Self> {
+        self.config = Arc::new(self.config.with_part(&part.name, &part.policy)?);
+        self.cleaners_of_parts.extend(part.cleaners);
+        for (name, store) in part.stores {
+            self.connectors.add_store(&name, store);
+        }
+        Ok(self)
+    }
+}
