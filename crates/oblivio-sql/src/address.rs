@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::SqliteConnectOptions;
 use url::Url;
 
+use crate::dialect::{postgres, sqlite};
 use crate::error::{Error, Result};
 
 /// Where a database is. Its `Debug` and `Display` leave out the credentials.
@@ -17,6 +19,19 @@ pub struct Address(pub(crate) Location);
 pub(crate) enum Location {
     Sqlite { path: PathBuf, read_only: bool },
     Postgres { options: Box<PgConnectOptions>, schema: Option<String> },
+}
+
+/// What it takes to connect to a database in another way than by a [`Connection`](crate::Connection).
+pub enum Options {
+    /// To SQLite.
+    Sqlite(Box<SqliteConnectOptions>),
+    /// To Postgres.
+    Postgres {
+        /// The driver's settings.
+        options: Box<PgConnectOptions>,
+        /// Begins a transaction in the URL's schemas.
+        begin: String,
+    },
 }
 
 impl Address {
@@ -47,6 +62,22 @@ impl Address {
     /// An SQLite file.
     pub fn file(path: &Path) -> Self {
         Self(Location::Sqlite { path: path.to_owned(), read_only: false })
+    }
+
+    /// The driver's settings for it.
+    pub fn options(&self) -> Options {
+        match &self.0 {
+            Location::Sqlite { path, read_only } => {
+                Options::Sqlite(sqlite::options(path, *read_only).into())
+            }
+            Location::Postgres { options, schema } => Options::Postgres {
+                options: options.clone().disable_statement_logging().into(),
+                begin: format!(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED{}",
+                    postgres::search_path(schema.as_deref())
+                ),
+            },
+        }
     }
 
     /// The file, if this is one.

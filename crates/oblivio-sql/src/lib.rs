@@ -24,7 +24,7 @@ pub mod switch;
 pub mod verify;
 mod walk;
 
-pub use address::Address;
+pub use address::{Address, Options};
 pub use check::check;
 pub use error::{Error, ErrorKind, Result};
 pub use group::{Group, MOST_SUBJECTS, Subject};

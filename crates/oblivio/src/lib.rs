@@ -53,6 +53,7 @@
 mod access;
 mod admit;
 mod api_keys;
+mod cancel_token;
 mod case;
 mod config;
 #[doc(hidden)]
@@ -66,6 +67,8 @@ mod inspect;
 mod journal;
 mod keys;
 mod outside;
+mod part;
+mod pool;
 mod receipt;
 mod replica;
 mod report;
@@ -98,6 +101,8 @@ pub use oblivio_sql::erase::{Changes, Counts, Step};
 pub use oblivio_sql::verify::{Coverage, Omission, Place, Verdict};
 pub use oblivio_sql::{Progress, Record};
 pub use outside::{OrphanOptions, Orphans, Outside};
+pub use part::Part;
+pub use pool::Pool;
 pub use receipt::Receipt;
 pub use report::{Clocks, Report, Status};
 pub use request::RequestOptions;
@@ -108,11 +113,15 @@ pub use within::Transaction;
 pub use work::{Rehearsal, WorkOptions, Worked};
 
 /// For a store or a provider of the application's own: see [`Oblivio::with_store`] and
-/// [`Oblivio::with_provider`].
+/// [`Oblivio::with_provider`]. A library that keeps objects can write them through [`connect::Files`].
 pub mod connect {
     pub use futures_util::future::BoxFuture;
     pub use oblivio_connect::providers::{Abilities, Call, Presence, Provider};
-    pub use oblivio_connect::stores::{Object, Pages, Removal, Store, Target};
+    #[cfg(feature = "s3")]
+    pub use oblivio_connect::stores::S3;
+    #[cfg(feature = "folder")]
+    pub use oblivio_connect::stores::folder;
+    pub use oblivio_connect::stores::{Files, Object, Pages, Removal, Store, Target};
     pub use oblivio_connect::{Error, Result};
 }
 

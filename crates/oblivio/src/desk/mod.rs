@@ -9,7 +9,6 @@ pub use accounts::{Account, Standing};
 use jiff::Timestamp;
 use oblivio_core::map::Map;
 use oblivio_core::policy::Policy;
-use oblivio_core::value::Value;
 use secrecy::SecretString;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -43,24 +42,9 @@ pub fn failure(message: impl Into<String>) -> Error {
     Error::general(message)
 }
 
-/// Whether the caller gave something wrong, such as an ill-formed id.
-pub fn is_callers_fault(error: &Error) -> bool {
-    error.is_of_argument
-}
-
 /// Fails for an id that would not be taken exactly as it is.
 pub fn ensure_exact(id: &str) -> Result<()> {
     crate::keys::ensure_exact(id)
-}
-
-/// The time, by the handle's clock.
-pub fn now(oblivio: &Oblivio) -> Timestamp {
-    oblivio.now()
-}
-
-/// Writes a warning to the log. It must not name anyone.
-pub fn warn(oblivio: &Oblivio, detail: impl Into<String>) {
-    oblivio.warn(detail);
 }
 
 /// The state as a server uses it, on connections that stay open.
@@ -135,13 +119,7 @@ impl Desk {
 
     /// `content` as a token that nobody can read or forge. Nothing is stored, and it never expires.
     pub async fn seal(&self, purpose: &str, content: &(impl Serialize + Sync)) -> Result<String> {
-        Ok(self
-            .standby
-            .state()
-            .await?
-            .vault
-            .seal(&format!("token for {purpose}"), content)?
-            .to_text())
+        self.standby.state().await?.vault.token(purpose, content)
     }
 
     /// What [`Desk::seal`] was given for this purpose.
@@ -150,8 +128,7 @@ impl Desk {
         purpose: &str,
         token: &str,
     ) -> Result<Option<T>> {
-        let sealed = Value::Blob(hex::decode(token).unwrap_or_default());
-        Ok(self.standby.state().await?.vault.unseal(&format!("token for {purpose}"), &sealed).ok())
+        Ok(self.standby.state().await?.vault.open_token(purpose, token))
     }
 
     /// The state in figures.

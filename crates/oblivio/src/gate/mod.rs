@@ -138,7 +138,13 @@ impl Gate {
         Ok(Admission { refusal, subject: refusal.is_none().then(|| key.to_text()) })
     }
 
-    /// The same for the value of the claim that names the user: what the policy's `auth.column`
+    /// Decides about the account itself, for a caller that has judged its session in its own way.
+    /// The refusal is never [`Refusal::Revoked`].
+    pub async fn check_account(&self, id: &str) -> Result<Admission> {
+        self.check(id, Some(Timestamp::MAX)).await
+    }
+
+    /// As [`Gate::check`], for the value of the claim that names the user: what the policy's `auth.column`
     /// holds, or without one the key.
     pub async fn check_claim(
         &self,

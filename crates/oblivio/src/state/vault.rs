@@ -81,6 +81,16 @@ impl Vault {
         };
         open().ok_or_else(|| broken("part of it is damaged; restore it from a backup"))
     }
+
+    /// `content` as a token that nobody can read or forge.
+    pub fn token(&self, purpose: &str, content: &impl Serialize) -> Result<String> {
+        Ok(self.seal(&format!("token for {purpose}"), content)?.to_text())
+    }
+
+    /// What [`Vault::token`] was given for this purpose.
+    pub fn open_token<T: DeserializeOwned>(&self, purpose: &str, token: &str) -> Option<T> {
+        self.unseal(&format!("token for {purpose}"), &Value::Blob(hex::decode(token).ok()?)).ok()
+    }
 }
 
 #[cfg(test)]

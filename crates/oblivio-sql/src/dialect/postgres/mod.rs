@@ -48,6 +48,13 @@ fn array<'a>(values: impl Iterator<Item = &'a Value>, integers: bool) -> Sql {
     }
 }
 
+/// What follows a `BEGIN` to put the URL's schemas first.
+pub(crate) fn search_path(schemas: Option<&str>) -> String {
+    let Some(schemas) = schemas else { return String::new() };
+    let names = schemas.split(',').chain(["public"]).map(|name| Postgres.quote(name.trim()));
+    format!("; SET LOCAL search_path = {}", names.collect::<Vec<_>>().join(", "))
+}
+
 impl Dialect for Postgres {
     fn placeholder(&self, number: usize) -> String {
         format!("${number}")
@@ -65,12 +72,7 @@ impl Dialect for Postgres {
             // What is reported as done must outlive a crash of the server, and be on its way to replicas.
             script += "; SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'";
         }
-        if let Some(schema) = schema {
-            let names = schema.split(',').chain(["public"]).map(|name| self.quote(name.trim()));
-            script +=
-                &format!("; SET LOCAL search_path = {}", names.collect::<Vec<_>>().join(", "));
-        }
-        script
+        script + &search_path(schema)
     }
 
     fn is_read_only(&self) -> &'static str {

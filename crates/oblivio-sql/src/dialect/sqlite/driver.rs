@@ -10,18 +10,17 @@ use sqlx::{ConnectOptions, Executor, Row, Sqlite, SqliteConnection, TypeInfo, Va
 use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
 use crate::statement::Param;
 
+pub(crate) fn options(path: &Path, read_only: bool) -> SqliteConnectOptions {
+    let options = SqliteConnectOptions::new().filename(path).read_only(read_only);
+    options.pragma("secure_delete", "ON").disable_statement_logging()
+}
+
 pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnection> {
     if !path.is_file() {
         return Err(Error::input("there is no such file; check the database's URL"));
     }
     // Foreign keys are off so that no `ON DELETE` decides anything. The rules keep them whole.
-    let options = SqliteConnectOptions::new()
-        .filename(path)
-        .read_only(read_only)
-        .foreign_keys(false)
-        .pragma("secure_delete", "ON")
-        .row_buffer_size(256)
-        .disable_statement_logging();
+    let options = options(path, read_only).foreign_keys(false).row_buffer_size(256);
     options.connect().await.map_err(|error| explain(&error))
 }
 

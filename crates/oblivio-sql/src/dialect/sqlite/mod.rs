@@ -6,7 +6,7 @@ mod driver;
 use std::time::Duration;
 
 pub(crate) use catalogue::catalogue;
-pub(crate) use driver::{bind, connect, decode, truncate_log};
+pub(crate) use driver::{bind, connect, decode, options, truncate_log};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
