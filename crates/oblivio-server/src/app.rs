@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use oblivio::desk::{self, Desk};
 use oblivio::{CaseFilter, Error, ErrorKind, Oblivio, Origin, RequestOptions, Summary, Whom};
 use oblivio_core::policy::Policy;
+use oblivio_http::{Problem, Result};
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
@@ -17,7 +18,6 @@ use crate::intake::Served;
 use crate::limits::{self, Limits};
 use crate::mail::Mailer;
 use crate::metrics::Metrics;
-use crate::problem::{Problem, Result};
 use crate::settings::Settings;
 
 /// Each takes a connection to the application's database, and one to the state.
@@ -68,11 +68,11 @@ impl App {
     }
 
     pub fn now(&self) -> Timestamp {
-        desk::now(&self.oblivio)
+        self.oblivio.now()
     }
 
     pub fn warn(&self, detail: impl Into<String>) {
-        desk::warn(&self.oblivio, detail);
+        self.oblivio.warn(detail);
     }
 
     /// Whoever asks is not known yet, so only the log gets the cause.

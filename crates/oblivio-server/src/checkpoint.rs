@@ -3,14 +3,10 @@
 use std::num::NonZeroU32;
 
 use axum::http::{HeaderMap, StatusCode};
-use governor::Quota;
 use jiff::Timestamp;
 use oblivio::{Error, Gate, Oblivio, Refusal, desk};
-
-use crate::intake::bearer;
-use crate::limits::Limit;
-use crate::problem::{Problem, Result};
-use crate::tokens::Tokens;
+use oblivio_http::tokens::Tokens;
+use oblivio_http::{Limit, Problem, Quota, Result, bearer};
 
 /// Whom the gate has let in. [`GateLayer`](crate::GateLayer) adds it to the request's extensions.
 #[derive(Clone, Debug)]
@@ -47,7 +43,7 @@ pub(crate) fn refused(status: StatusCode, refusal: Refusal) -> Problem {
 impl Checkpoint {
     pub async fn open(oblivio: &Oblivio) -> std::result::Result<Self, Error> {
         Ok(Self {
-            tokens: desk::policy(oblivio).auth.as_ref().map(Tokens::new).transpose()?,
+            tokens: desk::policy(oblivio).auth.as_ref().map(crate::settings::tokens).transpose()?,
             gate: oblivio.gate().await?,
             oblivio: oblivio.clone(),
             complaints: Limit::new(Quota::per_second(NonZeroU32::MIN)),
@@ -57,7 +53,7 @@ impl Checkpoint {
     /// Logs a warning that could come with every request, at most once a second.
     pub fn complain(&self, detail: String) {
         if self.complaints.take(()).is_ok() {
-            desk::warn(&self.oblivio, detail);
+            self.oblivio.warn(detail);
         }
     }
 

@@ -1,29 +1,20 @@
-//! What happens to a request before and after its handler: its body's limits, its turn, the log.
+//! What happens to a request before and after its handler: its turn, and the log.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use http_body_util::BodyExt;
 use jiff::Timestamp;
 use oblivio::ApiKey;
+use oblivio_http::{Problem, Result};
 use serde::Serialize;
-use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 
 use crate::app::Shared;
-use crate::problem::{Problem, Result};
 
-const LARGEST_BODY: usize = 1 << 20;
-/// Most clients read no answer until they have sent everything, so this much is read and dropped.
-const MOST_DROPPED: usize = 32 << 20;
-/// No route needs more, so few bodies that are larger may be in memory at once.
-const USUAL_BODY: usize = 32 << 10;
-static LARGE_BODIES: Semaphore = Semaphore::const_new(64);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// A request that could change something, or that failed. It has no id, key or token in it.
@@ -42,58 +33,6 @@ pub struct Served {
     pub api_key: Option<String>,
     /// What failed, if the fault is the server's.
     pub error: Option<String>,
-}
-
-/// The credentials in `Authorization: Bearer`.
-pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
-}
-
-/// Reads the whole body, so that no handler meets a large or a slow one.
-pub(crate) async fn receive(request: Request, patience: Duration) -> Result<Request> {
-    if request.body().is_end_stream() {
-        return Ok(request);
-    }
-    let too_large = || Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "the body is larger than 1 MiB");
-    let (mut head, mut body) = request.into_parts();
-    let declared = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
-    if declared > MOST_DROPPED
-        || (declared > LARGEST_BODY && head.headers.contains_key(header::EXPECT))
-    {
-        return Err(too_large());
-    }
-    let (mut bytes, mut length) = (Vec::new(), 0);
-    let read = timeout(patience, async {
-        while let Some(frame) = body.frame().await.filter(|_| length <= MOST_DROPPED) {
-            let data = frame?.into_data().unwrap_or_default();
-            length += data.len();
-            if length > USUAL_BODY && head.extensions.get::<Arc<SemaphorePermit>>().is_none() {
-                head.extensions
-                    .insert(Arc::new(LARGE_BODIES.acquire().await.map_err(axum::Error::new)?));
-            }
-            if length <= LARGEST_BODY {
-                bytes.extend_from_slice(&data);
-            }
-        }
-        Ok::<_, axum::Error>(())
-    });
-    match read.await {
-        _ if length.max(declared) > LARGEST_BODY => Err(too_large()),
-        Err(_) => {
-            Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive"))
-        }
-        Ok(Err(_)) => Err(Problem::bad_request("the body is cut short or ill-formed")),
-        Ok(Ok(())) => Ok(Request::from_parts(head, Body::from(bytes))),
-    }
-}
-
-/// Adds the headers that every answer has.
-pub(crate) fn finish(mut response: Response) -> Response {
-    let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response
 }
 
 /// Runs a handler that connects to the databases: in its turn, and to its end even if the client goes.
@@ -122,10 +61,7 @@ pub(crate) async fn in_turn(State(app): State<Shared>, request: Request, next: N
         }
         response
     });
-    let broken = |_| {
-        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "Oblivio failed; its log has the cause")
-    };
-    answer.await.map_err(broken).into_response()
+    answer.await.map_err(|_| Problem::crashed()).into_response()
 }
 
 /// For routes that take no API key: limits each client, and keeps the causes of failures for the log.

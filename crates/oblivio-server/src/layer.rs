@@ -10,7 +10,6 @@ use oblivio::{Error, Oblivio, desk};
 use tower::{Layer, Service};
 
 use crate::checkpoint::Checkpoint;
-use crate::intake;
 
 /// Lets a request through only with a JWT that `GET /v1/gate` would let in, and adds its
 /// [`User`](crate::User) to the request's extensions.
@@ -73,7 +72,7 @@ where
         Box::pin(async move {
             match gate.0.admit(&head.headers).await {
                 Ok(user) => head.extensions.insert(user),
-                Err(problem) => return Ok(intake::finish(problem.into_response())),
+                Err(problem) => return Ok(oblivio_http::finish(problem.into_response())),
             };
             inner.call(Request::from_parts(head, body)).await.map(IntoResponse::into_response)
         })

@@ -27,14 +27,11 @@ mod checkpoint;
 mod intake;
 mod layer;
 mod limits;
-mod listen;
 mod mail;
 mod metrics;
 mod pages;
-mod problem;
 mod server;
 mod settings;
-mod tokens;
 
 pub use checkpoint::User;
 pub use intake::Served;

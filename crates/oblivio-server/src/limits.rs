@@ -1,28 +1,17 @@
 //! Rate limits, and who a client is. Each process counts for itself.
 
-use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 
 use axum::http::{Extensions, HeaderMap};
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota};
 use ipnet::IpNet;
 use oblivio_core::policy::Policy;
-
-use crate::problem::{Problem, Result};
+use oblivio_http::{Limit, Peer, Quota};
 
 /// How many seconds' worth of a key's requests may come at once.
 const BURST: NonZeroU32 = NonZeroU32::new(5).unwrap();
 const WITHOUT_KEY: Quota =
     Quota::per_second(NonZeroU32::new(5).unwrap()).allow_burst(NonZeroU32::new(300).unwrap());
-
-/// The other end of a connection.
-#[derive(Clone, Copy)]
-pub(crate) struct Peer(pub SocketAddr);
-
-/// A limit for each of many. It keeps only hashes of them.
-pub(crate) struct Limit(DefaultKeyedRateLimiter<u64>, RandomState);
 
 pub(crate) struct Limits {
     /// By API key.
@@ -33,17 +22,6 @@ pub(crate) struct Limits {
     pub form: Limit,
     /// By address, for mails.
     pub mail: Limit,
-}
-
-impl Limit {
-    pub fn new(quota: Quota) -> Self {
-        Self(DefaultKeyedRateLimiter::keyed(quota), RandomState::new())
-    }
-
-    pub fn take(&self, whose: impl Hash) -> Result<()> {
-        let taken = self.0.check_key(&self.1.hash_one(whose));
-        taken.map_err(|until| Problem::too_many(until.wait_time_from(self.0.clock().now())))
-    }
 }
 
 impl Limits {
@@ -60,8 +38,7 @@ impl Limits {
     /// Forgets those whose allowance is whole again.
     pub fn tidy(&self) {
         for limit in [&self.key, &self.stranger, &self.form, &self.mail] {
-            limit.0.retain_recent();
-            limit.0.shrink_to_fit();
+            limit.tidy();
         }
     }
 }

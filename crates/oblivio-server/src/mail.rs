@@ -8,11 +8,12 @@ use lettre::transport::smtp;
 use lettre::{Address, AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
 use oblivio::Error;
 use oblivio::desk::bad_setting;
+use oblivio_connect::http::is_loopback;
 use oblivio_core::policy::serving::Mail;
 use tokio::sync::Semaphore;
 use url::Url;
 
-use crate::settings::{is_loopback, value};
+use crate::settings::value;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// The waits between tries. Someone is waiting for the mail, and can ask for another.

@@ -2,13 +2,13 @@
 
 use axum::http::StatusCode;
 use oblivio::CaseState;
+use oblivio_http::{Problem, Result};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
 use crate::app::App;
-use crate::problem::{Problem, Result};
 
 pub(crate) const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 

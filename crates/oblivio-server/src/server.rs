@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::app::App;
 use crate::intake::Served;
 use crate::mail::Mailer;
-use crate::{api, listen, pages, settings};
+use crate::{api, pages, settings};
 
 const BETWEEN_TIDYING: Duration = Duration::from_secs(60);
 
@@ -85,7 +85,8 @@ impl Server {
             }
         };
         let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
-        listen::serve(&app, listener, router, stop).await;
+        let complain = |detail| app.checkpoint.complain(detail);
+        oblivio_http::serve((listener, router), app.settings.timeout, complain, stop).await;
         app.tasks.close();
         app.tasks.wait().await;
         match worker {

@@ -9,11 +9,14 @@ use jiff::Timestamp;
 use oblivio::desk::{self, bad_setting};
 use oblivio::{Error, Oblivio};
 use oblivio_core::policy::Policy;
+use oblivio_core::policy::serving::{self, Auth};
+use oblivio_http::tokens::{Keys, Tokens};
 use secrecy::ExposeSecret;
-use url::{Host, Url};
+use url::Url;
 
 use crate::mail::Mailer;
-use crate::tokens::Tokens;
+
+const UNTRUSTED_KEYS: &str = "`auth.jwks_url` must be an https URL, or http on this machine: whoever can change its answer can sign tokens";
 
 pub(crate) struct Settings {
     /// Where people reach the server, with no slash at the end.
@@ -26,18 +29,6 @@ pub(crate) struct Settings {
 /// The value of a setting that may be `env:NAME`.
 pub(crate) fn value(setting: &str, what: &str) -> Result<String, Error> {
     Ok(desk::setting(setting, what)?.expose_secret().trim().to_owned())
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        // Outside HTTP, an address of version 4 is parsed as a name.
-        Some(Host::Domain(name)) => {
-            name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-        }
-        Some(Host::Ipv4(ip)) => ip.is_loopback(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        None => false,
-    }
 }
 
 /// A scheme, a host and a port, as a browser spells them.
@@ -82,6 +73,24 @@ impl Settings {
     }
 }
 
+pub(crate) fn tokens(auth: &Auth) -> Result<Tokens, Error> {
+    let keys = match &auth.keys {
+        serving::Keys::Jwks(url) => {
+            let keys = Keys::at(&value(url, "the URL of the issuer's keys")?, auth.algorithm);
+            keys.map(|keys| keys.called("`auth.jwks_url`")).ok_or(UNTRUSTED_KEYS)
+        }
+        serving::Keys::Secret(secret) => {
+            let secret = desk::setting(secret, "the secret that signs the application's tokens")?;
+            Keys::secret(secret.expose_secret().as_bytes(), auth.algorithm)
+                .ok_or("`auth.secret` is empty; give the secret that signs the tokens")
+        }
+    };
+    let audiences = auth.audiences.iter().map(|audience| value(audience, "the tokens' audience"));
+    let (keys, issuer) = (keys.map_err(bad_setting)?, value(&auth.issuer, "the tokens' issuer")?);
+    Ok(Tokens::new(keys, issuer, audiences.collect::<Result<_, _>>()?)
+        .with_claims(&auth.claim, &auth.audience_claim))
+}
+
 /// Tries each section whose variables are set. A build server has none of the secrets.
 pub(crate) fn check(oblivio: &Oblivio) -> Result<(), Error> {
     let policy = desk::policy(oblivio);
@@ -94,7 +103,7 @@ pub(crate) fn check(oblivio: &Oblivio) -> Result<(), Error> {
     if let Some(auth) = &policy.auth
         && are_set([auth.keys.setting(), &auth.issuer].into_iter().chain(&auth.audiences).collect())
     {
-        Tokens::new(auth)?;
+        tokens(auth)?;
     }
     if let Some(mail) = policy.mail.as_ref().filter(|mail| are_set(vec![&mail.url, &mail.from])) {
         Mailer::smtp(mail)?;

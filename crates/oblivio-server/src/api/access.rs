@@ -9,14 +9,13 @@ use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use oblivio::{ApiKey, Origin, Scope};
+use oblivio_http::{Problem, Result, bearer};
 use serde_json::json;
 use utoipa::openapi::OpenApi;
 
 use super::description::{API_KEY, operations};
 use crate::app::{App, Shared};
-use crate::intake::bearer;
 use crate::limits::client;
-use crate::problem::{Problem, Result};
 
 /// For each route, the scope of each method.
 pub(super) struct Scopes(HashMap<String, Vec<(Method, Scope)>>);
@@ -66,7 +65,7 @@ pub(super) async fn authorize(
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    let scope = scopes.for_request(&request).ok_or_else(super::wrong_method)?;
+    let scope = scopes.for_request(&request).ok_or_else(Problem::wrong_method)?;
     let (mut head, body) = request.into_parts();
     let key = admit(&app, &head, scope).await?;
     head.extensions.insert(key);

@@ -6,6 +6,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom, desk};
 use oblivio_core::time::Period;
+use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -14,7 +15,6 @@ use super::extract::{Caller, Fields, Id, Options};
 use super::{by_key, require};
 use crate::app::Shared;
 use crate::metrics::STATES;
-use crate::problem::{Problem, Result};
 
 const USUAL_PAGE: usize = 100;
 const LONGEST_PAGE: usize = 1_000;

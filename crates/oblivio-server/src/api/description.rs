@@ -1,10 +1,9 @@
 //! Completes the routes' descriptions with what they all share.
 
+use oblivio_http::Problem;
 use serde_json::{Value, json};
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
-
-use crate::problem::{MEDIA_TYPE, Problem};
 
 pub(super) const API_KEY: &str = "api_key";
 
@@ -44,8 +43,7 @@ pub(super) fn complete(routes: OpenApi) -> Value {
             responses.entry(status).or_insert(json!({ "description": description }));
         }
         for (_, response) in responses.iter_mut().filter(|(status, _)| !status.starts_with('2')) {
-            response["content"] =
-                json!({ MEDIA_TYPE: { "schema": { "$ref": "#/components/schemas/Problem" } } });
+            response["content"] = json!({ Problem::MEDIA_TYPE: { "schema": { "$ref": "#/components/schemas/Problem" } } });
         }
         responses.sort_keys();
     }

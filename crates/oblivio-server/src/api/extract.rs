@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::request::Parts;
 use oblivio::{ApiKey, desk};
+pub(super) use oblivio_http::Fields;
+use oblivio_http::{Problem, Result};
 use serde::de::DeserializeOwned;
-
-use crate::problem::{Problem, Result};
 
 /// The key that a request was let in with.
 pub(super) type Caller = Extension<Arc<ApiKey>>;
@@ -19,9 +18,6 @@ pub(super) struct Id(pub String);
 
 /// The query.
 pub(super) struct Options<T>(pub T);
-
-/// A JSON object, whatever `Content-Type` says. No body is an empty object.
-pub(super) struct Fields<T>(pub T);
 
 impl<S: Send + Sync> FromRequestParts<S> for Id {
     type Rejection = Problem;
@@ -42,22 +38,5 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
         query
             .map(|Query(query)| Self(query))
             .map_err(|error| Problem::bad_request(error.body_text()))
-    }
-}
-
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let body = Bytes::from_request(request, state)
-            .await
-            .map_err(|error| Problem::bad_request(error.body_text()))?;
-        let body = match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii() {
-            [] | b"null" => b"{}",
-            body @ [b'{', ..] => body,
-            _ => return Err(Problem::bad_request("the body must be a JSON object")),
-        };
-        let fields = axum::Json::from_bytes(body);
-        fields.map(|fields| Self(fields.0)).map_err(|error| Problem::bad_request(error.body_text()))
     }
 }

@@ -5,6 +5,8 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse};
 use futures_util::future::try_join;
 use oblivio::Scope;
+use oblivio_http::tokens::unix_time;
+use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -12,8 +14,6 @@ use super::access::admit;
 use super::extract::{Id, Options};
 use crate::app::{App, Shared};
 use crate::checkpoint::refused;
-use crate::problem::{Problem, Result};
-use crate::tokens::unix_time;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]

@@ -5,7 +5,7 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use axum::{Extension, Json};
-use oblivio::Whom;
+use oblivio_http::{Problem, Result, bearer};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -13,10 +13,6 @@ use super::bodies::Case;
 use super::extract::Fields;
 use crate::app::{Shared, owner};
 use crate::checkpoint::User;
-use crate::intake::bearer;
-use crate::problem::{Problem, Result};
-
-const CANCEL: &str = "a cancel";
 
 /// What the person may add.
 #[derive(Deserialize, ToSchema)]
@@ -79,7 +75,8 @@ pub(super) async fn request(
     origin.reason = farewell.reason;
     let subject = user.subject.ok_or_else(|| Problem::not_found("this user has no account"))?;
     let summary = app.request_own(&subject, origin).await?;
-    let cancel_token = app.desk.seal(CANCEL, &summary.case).await?;
+    let cancel_token =
+        app.oblivio.cancel_token(summary.case.as_deref().unwrap_or_default()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { case: Case::from(&summary), cancel_token })))
 }
 
@@ -92,11 +89,9 @@ pub(super) async fn request(
     (status = 409, description = "It is too late: the erasure has begun"),
 ))]
 pub(super) async fn cancel(State(app): State<Shared>, headers: HeaderMap) -> Result<Json<Case>> {
-    let case = app.desk.unseal(CANCEL, bearer(&headers).unwrap_or_default()).await?;
-    let case = case.ok_or_else(|| {
+    let (token, origin) = (bearer(&headers).unwrap_or_default(), owner("with the cancel token"));
+    let summary = app.oblivio.cancel_by_token(token, &origin).await?.ok_or_else(|| {
         Problem::unauthorized("send the `cancel_token` as `Authorization: Bearer TOKEN`")
     })?;
-    Ok(Json(Case::from(
-        &app.oblivio.cancel(Whom::Case(case), &owner("with the cancel token")).await?,
-    )))
+    Ok(Json(Case::from(&summary)))
 }

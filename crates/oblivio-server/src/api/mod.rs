@@ -14,16 +14,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use access::{by_key, require};
-use axum::http::{Method, StatusCode, header};
+use axum::http::{Method, header};
 use axum::middleware::from_fn_with_state;
 use axum::{Extension, Router};
+use oblivio_http::Problem;
 use tower_http::cors::CorsLayer;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
 use crate::app::Shared;
 use crate::intake;
-use crate::problem::Problem;
 
 pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let in_turn = || from_fn_with_state(Arc::clone(app), intake::in_turn);
@@ -53,7 +53,8 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let own = OpenApiRouter::new()
         // A fallback that is set later would miss the layers, and with them a browser's OPTIONS.
         .routes(
-            routes!(me::request, me::cancel).map(|route| route.fallback(async || wrong_method())),
+            routes!(me::request, me::cancel)
+                .map(|route| route.fallback(async || Problem::wrong_method())),
         )
         .route_layer(in_turn())
         .route_layer(from_fn_with_state(Arc::clone(app), me::admit))
@@ -69,11 +70,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         OpenApiRouter::new().routes(routes!(service::describe)).layer(Extension(document.clone()));
     let (router, routes) = keyed.merge(own).merge(quick).merge(described).split_for_parts();
     document.get_or_init(|| description::complete(routes).to_string());
-    router.method_not_allowed_fallback(async || wrong_method()).fallback(async || {
+    router.method_not_allowed_fallback(async || Problem::wrong_method()).fallback(async || {
         Problem::not_found("there is no such route; /openapi.json describes them")
     })
-}
-
-fn wrong_method() -> Problem {
-    Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take this method")
 }

@@ -6,9 +6,9 @@ use axum::Extension;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
+use oblivio_http::Result;
 
 use crate::app::Shared;
-use crate::problem::Result;
 
 /// The description, which is known only once all routes are.
 pub(super) type Document = Arc<OnceLock<String>>;

@@ -3,13 +3,13 @@
 use axum::Json;
 use axum::extract::State;
 use oblivio::{CaseState, Summary};
+use oblivio_http::Result;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::bodies::{Justification, Stage, Time, Why};
 use super::extract::{Caller, Fields, Id};
 use crate::app::Shared;
-use crate::problem::Result;
 
 /// Where the account that has a key stands. If none has it now, the last that did.
 #[derive(Serialize, ToSchema)]

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use oblivio::desk::Account;
 use oblivio_core::policy::serving::LINK;
+use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
 use super::public::Brand;
 use super::words::When;
 use crate::app::{App, Shared};
-use crate::problem::{Problem, Result};
 
 pub(super) const PURPOSE: &str = "a mailed link";
 

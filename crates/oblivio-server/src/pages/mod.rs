@@ -13,11 +13,11 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::map_response;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
+use oblivio_http::{Problem, Result};
 use serde::de::DeserializeOwned;
 use tower_http::csrf::CsrfLayer;
 
 use crate::app::Shared;
-use crate::problem::{MEDIA_TYPE, Problem, Result};
 
 const STYLE: &str = include_str!("../../assets/style.css");
 const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -73,7 +73,7 @@ fn render(page: &impl Template) -> Result<Response> {
 /// Puts a page in the place of a problem document.
 fn explain<T: Template>(mut response: Response, page: impl FnOnce(&Problem) -> T) -> Response {
     let is_document =
-        response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == MEDIA_TYPE);
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == Problem::MEDIA_TYPE);
     let problem = match response.extensions_mut().remove::<Problem>() {
         Some(problem) if is_document => problem,
         // The framework's own answer, in plain text.

@@ -14,6 +14,7 @@ use axum::routing::{get, post};
 use oblivio::desk::Standing;
 use oblivio::{CaseState, Receipt, Whom};
 use oblivio_core::matching::fold;
+use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
 use super::letters::{self, Link, PURPOSE};
@@ -21,7 +22,6 @@ use super::words::{When, count, day, length};
 use super::{Posted, download, explain, refuse_other_sites, render};
 use crate::app::{App, Shared, owner};
 use crate::intake;
-use crate::problem::{Problem, Result};
 
 const CASE_PAGE: &str = "a case's page";
 const WAY: &str = "on the deletion page";

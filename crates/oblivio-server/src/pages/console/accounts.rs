@@ -8,13 +8,13 @@ use jiff::Timestamp;
 use oblivio::desk::{Account, Standing};
 use oblivio::{PlanOptions, Report, RequestOptions, Scope, Step, Whom};
 use oblivio_core::time::read_time;
+use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
 use super::{Action, ActionForm, Staff};
 use crate::app::{App, Shared};
 use crate::pages::words::{When, count, day, length, masked};
 use crate::pages::{Posted, render};
-use crate::problem::{Problem, Result};
 
 const ACCOUNT: &str = "an account in the console";
 const HOLD: &str = "a hold in the console";

@@ -5,6 +5,7 @@ use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use jiff::Timestamp;
 use oblivio::{AttentionKind, CaseFilter, CaseState, Scope, Summary, What, Whom};
+use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
 use super::{Action, ActionForm, Staff};
@@ -12,7 +13,6 @@ use crate::app::{App, Shared};
 use crate::metrics::STATES;
 use crate::pages::words::{When, advice, count, meaning, with_times};
 use crate::pages::{Posted, download, render};
-use crate::problem::{Problem, Result};
 
 const FIRST_PAGE: usize = 10;
 const PAGE: usize = 50;

@@ -17,13 +17,13 @@ use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use oblivio::{ApiKey, Origin, Scope, Summary};
+use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{explain, refuse_other_sites};
 use crate::api::{by_key, require};
 use crate::app::{App, Shared};
 use crate::intake;
-use crate::problem::{Problem, Result};
 
 pub(super) fn router(app: &Shared) -> Router<Shared> {
     let routes = Router::new()

@@ -5,11 +5,11 @@ use axum::extract::State;
 use axum::response::Response;
 use oblivio::Scope;
 use oblivio_core::map::Map;
+use oblivio_http::Result;
 
 use super::Staff;
 use crate::app::Shared;
 use crate::pages::render;
-use crate::problem::Result;
 
 #[derive(Template)]
 #[template(path = "console/policy.html")]

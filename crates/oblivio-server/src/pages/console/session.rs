@@ -7,12 +7,12 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
 use jiff::SignedDuration;
+use oblivio_http::{Problem, Result, bearer};
 use serde::Deserialize;
 
 use crate::app::Shared;
-use crate::intake::{Served, bearer};
+use crate::intake::Served;
 use crate::pages::{Posted, render};
-use crate::problem::{Problem, Result};
 
 const COOKIE: &str = "oblivio_session";
 const HOME: &str = "/console";

@@ -1,4 +1,4 @@
-//! Verifies the application's own JWTs. Nothing in a token chooses how it is checked.
+//! Verifies JWTs. Nothing in a token chooses how it is checked.
 
 mod jwks;
 
@@ -6,25 +6,26 @@ use jiff::{SignedDuration, Timestamp};
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use jwks::Jwks;
-use oblivio::Error;
-use oblivio::desk::{self, bad_setting};
-use oblivio_core::policy::serving::{Auth, Keys};
-use secrecy::ExposeSecret;
+use oblivio_connect::http;
 use serde_json::{Map, Value};
+use url::Url;
 
 use crate::problem::{Problem, Result};
-use crate::settings::value;
 
 /// How far the issuer's clock may be ahead.
 const SKEW: SignedDuration = SignedDuration::from_mins(5);
 
-pub(crate) struct Tokens {
+/// The tokens of one issuer.
+pub struct Tokens {
     source: Source,
     issuer: String,
     audiences: Vec<String>,
     audience_claim: String,
     claim: String,
 }
+
+/// What an issuer signs with.
+pub struct Keys(Source);
 
 enum Source {
     Secret(Key),
@@ -39,15 +40,20 @@ struct Key {
     key: DecodingKey,
 }
 
-pub(crate) struct Token {
+/// A token that was found good.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Token {
     /// The value of the claim that names the user.
     pub claim: String,
+    /// When it was issued, if it says.
     pub issued_at: Option<Timestamp>,
+    /// All of its claims.
     pub claims: Map<String, Value>,
 }
 
 /// A Unix time in seconds, which may have a fraction.
-pub(crate) fn unix_time(seconds: f64) -> Option<Timestamp> {
+pub fn unix_time(seconds: f64) -> Option<Timestamp> {
     Timestamp::from_microsecond((seconds * 1e6) as i64).ok().filter(|_| seconds >= 0.0)
 }
 
@@ -55,36 +61,48 @@ fn rejected(why: &str) -> Problem {
     Problem::unauthorized(format!("the token {why}"))
 }
 
+/// Reads an https URL, or an http one on this machine. Whoever can change the answer of any other
+/// could sign tokens.
+pub fn trusted_url(text: &str) -> Option<Url> {
+    http::url(text).ok().filter(|url| url.scheme() == "https" || http::is_loopback(url))
+}
+
+impl Keys {
+    /// The key set at `url`, fetched when it is needed. Each key says its own `algorithm`, unless one
+    /// is given. `None` unless the URL is [trusted](trusted_url) and the algorithm is known.
+    pub fn at(url: &str, algorithm: Option<&str>) -> Option<Self> {
+        let algorithm = algorithm.map(str::parse).transpose().ok()?;
+        Some(Self(Source::Jwks(Jwks::new(trusted_url(url)?, algorithm).into())))
+    }
+
+    /// A shared secret, by default for HS256. `None` if it is empty, or the algorithm is not known.
+    pub fn secret(secret: &[u8], algorithm: Option<&str>) -> Option<Self> {
+        let algorithm = algorithm.unwrap_or("HS256").parse().ok()?;
+        let key = DecodingKey::from_secret(secret).ok()?;
+        Some(Self(Source::Secret(Key { id: None, algorithm, key })))
+    }
+
+    /// Has errors call the key set `name`, such as the setting that gives its URL.
+    #[must_use]
+    pub fn called(mut self, name: &'static str) -> Self {
+        if let Source::Jwks(set) = &mut self.0 {
+            set.name = name;
+        }
+        self
+    }
+}
+
 impl Tokens {
-    pub fn new(auth: &Auth) -> std::result::Result<Self, Error> {
-        let algorithm = auth.algorithm.and_then(|name| name.parse().ok());
-        let source = match &auth.keys {
-            Keys::Jwks(url) => Source::Jwks(
-                Jwks::new(&value(url, "the URL of the issuer's keys")?, algorithm)?.into(),
-            ),
-            Keys::Secret(secret) => {
-                let secret =
-                    desk::setting(secret, "the secret that signs the application's tokens")?;
-                let key = DecodingKey::from_secret(secret.expose_secret().as_bytes());
-                let key = key.map_err(|_| {
-                    bad_setting("`auth.secret` is empty; give the secret that signs the tokens")
-                })?;
-                Source::Secret(Key {
-                    id: None,
-                    algorithm: algorithm.unwrap_or(Algorithm::HS256),
-                    key,
-                })
-            }
-        };
-        let audiences =
-            auth.audiences.iter().map(|audience| value(audience, "the tokens' audience"));
-        Ok(Self {
-            source,
-            issuer: value(&auth.issuer, "the tokens' issuer")?,
-            audiences: audiences.collect::<std::result::Result<_, _>>()?,
-            audience_claim: auth.audience_claim.clone(),
-            claim: auth.claim.clone(),
-        })
+    /// Takes those that have this `iss`, one of these in `aud`, and a `sub`.
+    pub fn new(keys: Keys, issuer: String, audiences: Vec<String>) -> Self {
+        let (claim, audience_claim) = ("sub".to_owned(), "aud".to_owned());
+        Self { source: keys.0, issuer, audiences, audience_claim, claim }
+    }
+
+    /// Reads other claims than `sub` and `aud`.
+    #[must_use]
+    pub fn with_claims(self, user: &str, audience: &str) -> Self {
+        Self { claim: user.to_owned(), audience_claim: audience.to_owned(), ..self }
     }
 
     /// 401 for a token that is not good, and 503 if the keys to tell that by cannot be had.

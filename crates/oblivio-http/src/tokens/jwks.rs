@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey};
-use oblivio::Error;
-use oblivio::desk::bad_setting;
-use oblivio_connect::http::{self, Http};
+use oblivio_connect::http::Http;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -16,7 +14,6 @@ use url::Url;
 
 use super::Key;
 use crate::problem::{Problem, Result};
-use crate::settings::is_loopback;
 
 /// After this, a key that the issuer has withdrawn stops working.
 const FRESH: Duration = Duration::from_mins(5);
@@ -28,7 +25,8 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Jwks {
     url: Url,
-    http: Http,
+    /// What errors call it. The URL may hold a secret.
+    pub name: &'static str,
     algorithm: Option<Algorithm>,
     known: RwLock<Option<(Arc<[Key]>, Instant)>>,
     /// When the last fetch began, and how it ended. It is locked during one.
@@ -63,13 +61,9 @@ fn key_of(jwk: &Value, pinned: Option<Algorithm>) -> Option<Key> {
 }
 
 impl Jwks {
-    pub fn new(url: &str, algorithm: Option<Algorithm>) -> std::result::Result<Self, Error> {
-        let url = http::url(url).ok().filter(|url| url.scheme() == "https" || is_loopback(url));
-        let url = url.ok_or_else(|| {
-            bad_setting("`auth.jwks_url` must be an https URL, or http on this machine: whoever can change its answer can sign tokens")
-        })?;
+    pub fn new(url: Url, algorithm: Option<Algorithm>) -> Self {
         let (known, last) = Default::default();
-        Ok(Self { url, http: Http::new(TIMEOUT)?, algorithm, known, last })
+        Self { url, name: "the issuer's keys", algorithm, known, last }
     }
 
     /// The keys with this id that were fetched no longer ago than `age`.
@@ -108,7 +102,7 @@ impl Jwks {
                     .await;
                 // Noted first, since the caller may go before the answer comes.
                 let unanswered =
-                    Err(Problem::unavailable("the fetch of `auth.jwks_url` was cut short"));
+                    Err(Problem::unavailable(format!("the fetch of {} was cut short", self.name)));
                 let (_, outcome) = last.insert((Instant::now(), unanswered));
                 *outcome = self.fetch().await;
                 outcome.clone()
@@ -121,11 +115,13 @@ impl Jwks {
     }
 
     async fn fetch(&self) -> Result<()> {
-        let reply = self.http.send_once(self.http.client.get(self.url.clone())).await;
-        let set = reply.and_then(|reply| reply.json::<KeySet>());
-        let set = set.map_err(|error| {
-            Problem::unavailable(format!("cannot read `auth.jwks_url`: {error}"))
-        })?;
+        let set = async {
+            let http = Http::new(TIMEOUT)?;
+            http.send_once(http.client.get(self.url.clone())).await?.json::<KeySet>()
+        };
+        let set = set
+            .await
+            .map_err(|error| Problem::unavailable(format!("cannot read {}: {error}", self.name)))?;
         let keys = set.keys.iter().filter_map(|jwk| key_of(jwk, self.algorithm)).collect();
         *self.known.write().unwrap_or_else(PoisonError::into_inner) = Some((keys, Instant::now()));
         Ok(())

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use oblivio::{ErrorKind, desk};
+use oblivio::ErrorKind;
 use serde::Serialize;
-use utoipa::ToSchema;
-
-pub(crate) const MEDIA_TYPE: &str = "application/problem+json";
+use serde_json::json;
 
 /// Why a request was not answered as asked.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct Problem {
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "utoipa", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Problem {
     /// Always `about:blank`: the status says what sort it is.
     r#type: &'static str,
     /// The name of the status.
@@ -31,9 +31,14 @@ pub(crate) struct Problem {
     retry_after: Option<u32>,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Problem>;
+/// A result with a [`Problem`].
+pub type Result<T> = std::result::Result<T, Problem>;
 
 impl Problem {
+    /// Its `Content-Type`.
+    pub const MEDIA_TYPE: &str = "application/problem+json";
+
+    /// `detail` names the cause and the way forward.
     pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
         let (title, detail) = (status.canonical_reason().unwrap_or_default(), detail.into());
         let (reason, case, retry_after) = Default::default();
@@ -48,30 +53,53 @@ impl Problem {
         }
     }
 
+    /// 400.
     pub fn bad_request(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, detail)
     }
 
+    /// 401.
     pub fn unauthorized(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::UNAUTHORIZED, detail)
     }
 
+    /// 404.
     pub fn not_found(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, detail)
     }
 
+    /// 503.
     pub fn unavailable(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
     }
 
+    /// 405.
+    pub fn wrong_method() -> Self {
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take this method")
+    }
+
+    /// 500, for a handler that panicked.
+    pub fn crashed() -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; its log has the cause")
+    }
+
+    /// 429, with `Retry-After`.
     pub fn too_many(wait: Duration) -> Self {
         let seconds = wait.as_secs() as u32 + 1;
         let detail = format!("there were too many requests; try again in {seconds} s");
         Self { retry_after: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, detail) }
     }
 
+    /// Its status.
     pub fn status(&self) -> StatusCode {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE)
+    }
+
+    /// Answers with one more member in the document.
+    pub fn answer_with_member(self, name: &str, value: impl Serialize) -> Response {
+        let mut document = json!(self);
+        document[name] = json!(value);
+        self.answer_with(labelled(&document))
     }
 
     /// Gives `body` this problem's status and headers. The problem goes along, for the log.
@@ -91,7 +119,7 @@ impl From<oblivio::Error> for Problem {
     fn from(error: oblivio::Error) -> Self {
         let status = match error.kind() {
             _ if error.is_not_found() => StatusCode::NOT_FOUND,
-            _ if desk::is_callers_fault(&error) => StatusCode::BAD_REQUEST,
+            _ if error.is_of_argument() => StatusCode::BAD_REQUEST,
             ErrorKind::Refused => StatusCode::CONFLICT,
             _ => StatusCode::SERVICE_UNAVAILABLE,
         };
@@ -101,7 +129,20 @@ impl From<oblivio::Error> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let body = serde_json::to_vec(&self).unwrap_or_default();
-        self.answer_with(([(header::CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))], body))
+        let body = labelled(&self);
+        self.answer_with(body)
     }
+}
+
+fn labelled(document: &impl Serialize) -> Response {
+    let body = serde_json::to_vec(document).unwrap_or_default();
+    ([(header::CONTENT_TYPE, HeaderValue::from_static(Problem::MEDIA_TYPE))], body).into_response()
+}
+
+/// Keeps an answer from being cached, unless it says otherwise, and from being sniffed.
+pub fn finish(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
 }

@@ -1,6 +1,7 @@
 //! Takes connections, and lets none of them stall for long.
 
 use std::convert::Infallible;
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,22 +18,28 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
 
-use crate::app::App;
-use crate::intake;
-use crate::limits::Peer;
+use crate::problem::finish;
+use crate::receive::receive;
 
 const MOST_CONNECTIONS: usize = 10_000;
 /// Room for a token with many claims, and for an application's cookies.
 const LARGEST_HEAD: usize = 64 << 10;
 
+/// The other end of a connection. [`serve`] adds it to each request's extensions.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer(pub SocketAddr);
+
 /// Serves until `stop` completes, and then until the requests that have begun are answered.
-pub(crate) async fn serve(
-    app: &App,
-    listener: TcpListener,
-    router: Router,
+///
+/// A client has `patience` for its head, for its body and for each write. A connection that cannot
+/// be taken is reported to `warn`.
+pub async fn serve(
+    (listener, router): (TcpListener, Router),
+    patience: Duration,
+    warn: impl Fn(String),
     stop: impl Future<Output = ()>,
 ) {
-    let (patience, mut stop) = (app.settings.timeout, pin!(stop));
+    let mut stop = pin!(stop);
     let (connections, room) = (GracefulShutdown::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(LARGEST_HEAD);
@@ -45,7 +52,7 @@ pub(crate) async fn serve(
             Ok(accepted) => accepted,
             Err(error) => {
                 // As when the process has run out of files.
-                app.checkpoint.complain(format!("cannot take a connection: {error}"));
+                warn(format!("cannot take a connection: {error}"));
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             }
@@ -57,11 +64,11 @@ pub(crate) async fn serve(
             request.extensions_mut().insert(Peer(peer));
             let router = router.clone();
             async move {
-                let response = match intake::receive(request.map(Body::new), patience).await {
+                let response = match receive(request.map(Body::new), patience).await {
                     Ok(request) => router.oneshot(request).await?,
                     Err(problem) => problem.into_response(),
                 };
-                Ok::<_, Infallible>(intake::finish(response))
+                Ok::<_, Infallible>(finish(response))
             }
         });
         let connection =
