@@ -9,7 +9,9 @@ use oblivio_testkit::{Backend, Scratch};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-use crate::{CaseState, Event, EventKind, Oblivio, RequestOptions, Summary, Worked};
+use crate::{
+    BoxError, CaseState, Event, EventKind, Oblivio, Pool, RequestOptions, Summary, Worked,
+};
 
 pub const SETUP: &str = "
 CREATE TABLE users (id integer PRIMARY KEY, email text, status text, created_at text);
@@ -26,7 +28,7 @@ INSERT INTO invoices VALUES (1, 1, '2030-01-01'), (2, 2, '2030-01-01');
 INSERT INTO lines VALUES (1, 1), (2, 2);";
 
 /// It ends in `[rules]`, so that a test can append its own.
-const POLICY: &str = r#"
+pub const POLICY: &str = r#"
 [subject]
 table = "users"
 created = "created_at"
@@ -58,6 +60,15 @@ pub fn at_once() -> RequestOptions {
     RequestOptions { window: Some("0s".to_owned()), ..RequestOptions::default() }
 }
 
+/// Runs `script` as the application would, from inside a hook.
+pub async fn execute(pool: Pool, script: &'static str) -> Result<(), BoxError> {
+    match pool {
+        Pool::Sqlite(pool) => sqlx::raw_sql(script).execute(&pool).await.map(drop)?,
+        Pool::Postgres { pool, .. } => sqlx::raw_sql(script).execute(&pool).await.map(drop)?,
+    }
+    Ok(())
+}
+
 pub struct App {
     pub oblivio: Oblivio,
     pub db: Scratch,
@@ -75,13 +86,13 @@ impl App {
         Self::extended((backend, backend), "", "")
     }
 
-    pub fn extended(
-        (backend, state): (Backend, Backend),
-        setup: &str,
-        policy: &str,
-    ) -> Result<Self> {
-        let (db, folder, setup) =
-            (Scratch::new(backend)?, TempDir::new()?, format!("{SETUP}{setup}"));
+    pub fn extended(backends: (Backend, Backend), setup: &str, policy: &str) -> Result<Self> {
+        Self::custom(backends, &format!("{SETUP}{setup}"), &format!("{POLICY}{policy}"))
+    }
+
+    /// `policy` lacks only its version and its URLs.
+    pub fn custom((backend, state): (Backend, Backend), setup: &str, policy: &str) -> Result<Self> {
+        let (db, folder, setup) = (Scratch::new(backend)?, TempDir::new()?, setup.to_owned());
         db.execute(&setup)?;
         let state = state.is_postgres().then(|| Scratch::new(state)).transpose()?;
         // Each call connects, and a debug build is slow at TLS.
@@ -93,7 +104,7 @@ impl App {
         let path = folder.path().join("oblivio.toml");
         std::fs::write(
             &path,
-            format!("version = 1\ndatabase.url = '{}'\n{state_url}{POLICY}{policy}", url(&db)),
+            format!("version = 1\ndatabase.url = '{}'\n{state_url}\n{policy}", url(&db)),
         )?;
 
         let (clock, events) =
@@ -114,6 +125,10 @@ impl App {
 
     pub fn run<T>(&self, future: impl Future<Output = T>) -> T {
         self.runtime.block_on(future)
+    }
+
+    pub fn pool(&self) -> Pool {
+        self.run(async { self.oblivio.pool() })
     }
 
     pub fn skip_hours(&self, hours: i64) {
