@@ -73,3 +73,16 @@ wrap() {
 provide_postgres() {
   provide postgresql initdb postgres psql && provide openssl openssl
 }
+
+# Exports OBLIVIO_TEST_FONTS: a folder with one font for CJK and one for emoji, and no other.
+provide_fonts() {
+  [[ -z ${OBLIVIO_TEST_FONTS:-} ]] || return 0
+  local folder=$tools_folder/fonts unpacked=$tools_folder/root/usr/share/fonts/truetype
+  if [[ ! -f $folder/NotoColorEmoji.ttf ]]; then
+    hash apt-get dpkg 2>/dev/null || return
+    echo "Unpacking Debian's fonts for CJK and emoji into $folder" >&2
+    (umask 022 && unpack fonts-wqy-microhei && unpack fonts-noto-color-emoji && mkdir -p "$folder" &&
+      cp "$unpacked"/{wqy/wqy-microhei.ttc,noto/NotoColorEmoji.ttf} "$folder") >&2 || return
+  fi
+  export OBLIVIO_TEST_FONTS=$folder
+}

@@ -1,0 +1,81 @@
+//! What is published, and by whom.
+
+use jiff::Timestamp;
+
+use crate::error::{Error, Result};
+
+pub(crate) const LONGEST_TITLE: usize = 2000;
+
+/// Whoever publishes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Author {
+    /// The key of their row in the policy's table of accounts.
+    pub id: String,
+    /// The name that the page and the preview show, up to its 200th character. It may be empty.
+    pub handle: String,
+}
+
+impl Author {
+    /// The account with this key and this name.
+    pub fn new(id: impl Into<String>, handle: impl Into<String>) -> Self {
+        Self { id: id.into(), handle: handle.into() }
+    }
+}
+
+/// When a share ends by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Expiry {
+    /// As before, which for a new share is never.
+    #[default]
+    Unchanged,
+    /// Never.
+    Never,
+    /// Then, which must be in the future.
+    At(Timestamp),
+}
+
+/// The contents of a share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Draft {
+    /// Not blank, and at most 2,000 characters.
+    pub title: String,
+    /// Plain text, of at most 1 MiB.
+    pub body: String,
+    /// When it ends.
+    pub expiry: Expiry,
+}
+
+impl Draft {
+    /// One that leaves the expiry [unchanged](Expiry::Unchanged).
+    pub fn new(title: impl Into<String>, body: impl Into<String>) -> Self {
+        Self { title: title.into(), body: body.into(), expiry: Expiry::default() }
+    }
+
+    /// The same with this expiry.
+    #[must_use]
+    pub fn expiring(self, expiry: Expiry) -> Self {
+        Self { expiry, ..self }
+    }
+
+    pub(crate) fn check(&self, now: Timestamp) -> Result<()> {
+        let is_unseen =
+            |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
+        let length = self.title.chars().count();
+        Err(Error::Invalid(match self.expiry {
+            _ if self.title.chars().all(is_unseen) => "the `title` is empty; give one".into(),
+            _ if length > LONGEST_TITLE => {
+                format!("the `title` has {length} characters; shorten it to {LONGEST_TITLE}")
+            }
+            _ if self.body.len() > oblivio_http::LARGEST_BODY => {
+                "the `body` is larger than 1 MiB; shorten it".into()
+            }
+            Expiry::At(time) if time <= now => {
+                format!("`expires_at` is in the past; give a time after {now:.0}, or leave it out")
+            }
+            _ => return Ok(()),
+        }))
+    }
+}

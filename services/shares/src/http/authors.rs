@@ -1,0 +1,118 @@
+//! The routes for whoever is signed in.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use axum::Json;
+use axum::extract::{FromRequestParts, State};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use oblivio::BoxError;
+use oblivio::connect::BoxFuture;
+use oblivio_http::{Fields, Limit, Problem, Quota, Result};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::LastSegment;
+use crate::draft::{Author, Draft, Expiry};
+use crate::error::Error;
+use crate::service::Shares;
+
+const PUBLISHES_A_MINUTE: NonZeroU32 = NonZeroU32::new(6000).unwrap();
+
+type Identified = std::result::Result<Option<Author>, BoxError>;
+type Auth = Box<dyn Fn(Parts) -> BoxFuture<'static, Identified> + Send + Sync>;
+
+pub(super) struct Desk {
+    shares: Shares,
+    auth: Auth,
+    limit: Limit,
+    publishes: AtomicUsize,
+}
+
+impl Desk {
+    pub fn new(shares: Shares, auth: Auth) -> Self {
+        let limit = Limit::new(Quota::per_minute(PUBLISHES_A_MINUTE));
+        Self { shares, auth, limit, publishes: AtomicUsize::new(0) }
+    }
+}
+
+pub(super) struct SignedIn(Author);
+
+impl FromRequestParts<Arc<Desk>> for SignedIn {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, desk: &Arc<Desk>) -> Result<Self> {
+        match (desk.auth)(parts.clone()).await {
+            Ok(author) => author.map(Self).ok_or_else(|| Problem::unauthorized("sign in first")),
+            // The error itself could name the person.
+            Err(_) => {
+                desk.shares.warn(
+                    "a request about a share failed",
+                    "the application's `auth` gave an error",
+                );
+                Err(Problem::unavailable("the sign-in cannot be checked just now; try again"))
+            }
+        }
+    }
+}
+
+/// A misspelt `expires_at` must not give a share that never ends, so unknown fields are refused.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Publication {
+    title: String,
+    body: String,
+    #[serde(default, deserialize_with = "expiry")]
+    expires_at: Expiry,
+    slug: Option<String>,
+}
+
+fn expiry<'de, D: Deserializer<'de>>(field: D) -> std::result::Result<Expiry, D::Error> {
+    let given = Value::deserialize(field)?;
+    let time = given.as_str().and_then(|text| text.trim().parse().ok());
+    time.map(Expiry::At).or(given.is_null().then_some(Expiry::Never)).ok_or_else(|| {
+        serde::de::Error::custom(
+            "give null, or an RFC 3339 time with its offset, such as 2040-01-31T18:00:00Z,",
+        )
+    })
+}
+
+pub(super) async fn publish(
+    State(desk): State<Arc<Desk>>,
+    SignedIn(author): SignedIn,
+    Fields(Publication { title, body, expires_at, slug }): Fields<Publication>,
+) -> Result<(StatusCode, Json<Value>)> {
+    if desk.publishes.fetch_add(1, Ordering::Relaxed).is_multiple_of(4096) {
+        desk.limit.tidy();
+    }
+    desk.limit.take(&author.id)?;
+    let (shares, draft) = (&desk.shares, Draft::new(title, body).expiring(expires_at));
+    let published = match slug {
+        None => shares.publish(&author, draft).await.map(|slug| (StatusCode::CREATED, slug)),
+        Some(slug) => shares.replace(&author, &slug, draft).await.map(|()| (StatusCode::OK, slug)),
+    };
+    match published {
+        Ok((status, slug)) => Ok((status, Json(json!({ "slug": slug })))),
+        Err(error @ Error::IllFormedSlug) => Err(Problem::bad_request(format!("`slug`: {error}"))),
+        Err(error) => Err(shares.problem(error)),
+    }
+}
+
+pub(super) async fn list(
+    State(desk): State<Arc<Desk>>,
+    SignedIn(author): SignedIn,
+) -> Result<Json<Value>> {
+    let shares = desk.shares.list(&author.id).await.map_err(|error| desk.shares.problem(error))?;
+    Ok(Json(json!({ "shares": shares })))
+}
+
+pub(super) async fn revoke(
+    State(desk): State<Arc<Desk>>,
+    SignedIn(author): SignedIn,
+    LastSegment(slug): LastSegment,
+) -> Result<StatusCode> {
+    let revoked = desk.shares.revoke(&author.id, &slug).await;
+    revoked.map(|()| StatusCode::NO_CONTENT).map_err(|error| desk.shares.problem(error))
+}

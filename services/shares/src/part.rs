@@ -1,0 +1,91 @@
+//! The library's part of the application's policy.
+//!
+//! The clean-up ends the account's shares. The rule and the store are there so that Oblivio plans,
+//! verifies and erases again what the clean-up should have left nothing of.
+
+use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
+use oblivio::Part;
+use oblivio::connect::{self, BoxFuture, Object, Pages, Removal, Store, Target};
+
+use crate::error::Error;
+use crate::objects::Piece;
+use crate::rows::Selection;
+use crate::service::Shares;
+
+const POLICY: &str = r#"
+[rules]
+oblivio_shares.owner = "delete @subject"
+
+[stores.shares]
+kind = "custom"
+erase = "shares/{oblivio_shares.slug}/*"
+"#;
+
+/// The part without its code.
+pub(crate) fn rules() -> Part {
+    Part::new("shares", POLICY)
+}
+
+impl Shares {
+    pub(crate) fn part(&self) -> Part {
+        let shares = self.clone();
+        rules().with_store("shares", Storage(self.clone())).before_erase(move |event| {
+            let shares = shares.clone();
+            async move {
+                let ended = shares.end(Selection::OwnedBy(&event.subject)).await;
+                // Oblivio logs no clean-up's error.
+                ended.inspect_err(|error| {
+                    shares.warn("an account's shares could not be ended", error)
+                })?;
+                Ok(())
+            }
+        })
+    }
+}
+
+/// The shares' storage, as Oblivio sees it.
+struct Storage(Shares);
+
+fn plainly(error: Error) -> connect::Error {
+    match error {
+        Error::Storage(error) => error,
+        error => connect::Error::outage(error.to_string()),
+    }
+}
+
+impl Store for Storage {
+    fn check<'a>(&'a self, shapes: &'a [String]) -> BoxFuture<'a, connect::Result<()>> {
+        let objects = &self.0.0.objects;
+        async move {
+            objects.files.check(shapes).await?;
+            objects.ensure_ours().await.map_err(plainly)
+        }
+        .boxed()
+    }
+
+    fn find<'a>(&'a self, targets: &'a [Target]) -> Pages<'a> {
+        let objects = &self.0.0.objects;
+        let checked = stream::once(objects.ensure_ours()).map_err(plainly);
+        checked.map_ok(|()| objects.files.find(targets)).try_flatten().boxed()
+    }
+
+    fn remove<'a>(
+        &'a self,
+        objects: &'a [Object],
+        operation: &'a str,
+    ) -> BoxFuture<'a, connect::Result<Vec<Removal>>> {
+        let inner = &self.0.0;
+        async move {
+            // As after `erase_within`, which runs no clean-up.
+            let pieces = objects.iter().cloned().filter_map(Piece::of);
+            let slugs: Vec<_> = pieces.map(|piece| piece.slug).collect();
+            inner.rows.entomb_rowless(&slugs, inner.oblivio.now()).await.map_err(plainly)?;
+            inner.objects.files.remove(objects, operation).await
+        }
+        .boxed()
+    }
+
+    fn has_paths(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,139 @@
+//! The design of a preview: the title, as large as fits, above the author and the site.
+
+use cosmic_text::{Align, Weight, fontdb};
+use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Rect, Transform};
+
+use super::lettering::{Block, Lettering, Style};
+use crate::objects::Contents;
+use crate::text;
+
+const WIDTH: f32 = 1200.0;
+const HEIGHT: f32 = 630.0;
+const MARGIN: f32 = 80.0;
+/// The middle of the room for the title, and of the line below it.
+const TITLE_AT: f32 = 258.0;
+const BYLINE_AT: f32 = 534.0;
+const BADGE: f32 = 34.0;
+
+const PAPER: [u8; 3] = [0x14, 0x18, 0x26];
+const INK: [u8; 3] = [0xf7, 0xf6, 0xf2];
+const FAINT_INK: [u8; 3] = [0xa4, 0xab, 0xc0];
+const ACCENTS: [[u8; 3]; 5] = [
+    [0xff, 0xb4, 0x54],
+    [0x5f, 0xd4, 0xb0],
+    [0x7f, 0xb2, 0xff],
+    [0xff, 0x8f, 0x9c],
+    [0xbf, 0xa2, 0xff],
+];
+
+/// The sizes that the title tries in turn, each with the lines that it may take.
+const FITS: [(f32, usize); 4] = [(104.0, 2), (84.0, 3), (68.0, 4), (56.0, 5)];
+/// More than five lines of the narrowest letters hold.
+const LONGEST_TITLE: usize = 400;
+
+pub(super) struct Card {
+    title: String,
+    handle: String,
+    site: String,
+}
+
+impl Card {
+    pub fn new(contents: &Contents, site: &str) -> Self {
+        let title = text::line(&contents.title, LONGEST_TITLE);
+        Self { title, handle: text::line(&contents.handle, 100), site: text::line(site, 100) }
+    }
+
+    /// As a PNG.
+    pub fn paint(&self, fonts: &fontdb::Database) -> Option<Vec<u8>> {
+        let mut picture = Pixmap::new(WIDTH as u32, HEIGHT as u32)?;
+        let mut lettering = Lettering::new(fonts);
+        let title = self.fitted_title(&mut lettering);
+        let is_mirrored = title.is_right_to_left();
+        // Where a box begins that is this wide and this far from the side at which reading starts.
+        let place = |from: f32, width: f32| if is_mirrored { WIDTH - from - width } else { from };
+        let (near, far) =
+            if is_mirrored { (Align::Right, Align::Left) } else { (Align::Left, Align::Right) };
+        // An author keeps their colour.
+        let accent = ACCENTS[self.handle.bytes().map(usize::from).sum::<usize>() % ACCENTS.len()];
+
+        picture.fill(Color::from_rgba8(PAPER[0], PAPER[1], PAPER[2], 255));
+        for radius in [420.0, 300.0, 180.0] {
+            disc(&mut picture, (place(WIDTH - 40.0, 0.0), 20.0), radius, &paint(accent, 11))?;
+        }
+        let edge = Rect::from_xywh(place(0.0, 16.0), 0.0, 16.0, HEIGHT)?;
+        picture.fill_rect(edge, &paint(accent, 255), Transform::identity(), None);
+        let top = TITLE_AT - title.height() / 2.0;
+        lettering.put(&mut picture, title, (MARGIN, top), INK);
+
+        let mut label = |picture: &mut Pixmap, text: &str, (from, width), (weight, align), ink| {
+            let block = lettering
+                .set(text, Style { size: 32.0, weight, width, lines: 1, align: Some(align) });
+            let top = BYLINE_AT - block.height() / 2.0;
+            lettering.put(picture, block, (place(from, width), top), ink);
+        };
+        if let Some(initial) =
+            self.handle.chars().find(|c| c.is_alphanumeric()).or(self.handle.chars().next())
+        {
+            disc(
+                &mut picture,
+                (place(MARGIN + BADGE, 0.0), BYLINE_AT),
+                BADGE,
+                &paint(accent, 255),
+            )?;
+            let initial = initial.to_uppercase().to_string();
+            label(
+                &mut picture,
+                &initial,
+                (MARGIN, 2.0 * BADGE),
+                (Weight::BOLD, Align::Center),
+                PAPER,
+            );
+            label(
+                &mut picture,
+                &self.handle,
+                (MARGIN + 2.0 * BADGE + 22.0, 540.0),
+                (Weight::BOLD, near),
+                INK,
+            );
+        }
+        label(
+            &mut picture,
+            &self.site,
+            (WIDTH - MARGIN - 380.0, 380.0),
+            (Weight::NORMAL, far),
+            FAINT_INK,
+        );
+        picture.encode_png().ok()
+    }
+
+    fn fitted_title(&self, lettering: &mut Lettering) -> Block {
+        let style = |size, lines| Style {
+            size,
+            weight: Weight::BOLD,
+            width: WIDTH - 2.0 * MARGIN,
+            lines,
+            align: None,
+        };
+        let [larger @ .., (smallest, most)] = FITS;
+        let fit = |(size, lines)| {
+            Some(lettering.set(&self.title, style(size, lines + 1)))
+                .filter(|block| block.lines() <= lines)
+        };
+        larger
+            .into_iter()
+            .find_map(fit)
+            .unwrap_or_else(|| lettering.set(&self.title, style(smallest, most)))
+    }
+}
+
+fn paint([red, green, blue]: [u8; 3], alpha: u8) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
+}
+
+fn disc(picture: &mut Pixmap, (x, y): (f32, f32), radius: f32, paint: &Paint) -> Option<()> {
+    let circle = PathBuilder::from_circle(x, y, radius)?;
+    picture.fill_path(&circle, paint, FillRule::Winding, Transform::identity(), None);
+    Some(())
+}

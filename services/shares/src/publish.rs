@@ -1,0 +1,101 @@
+//! Publishes and replaces: claim a version in the row, store the body, then commit the row.
+//!
+//! The row comes first, so no object is ever without a row that leads to its owner.
+
+use crate::draft::{Author, Draft, Expiry};
+use crate::error::{Error, Result};
+use crate::objects::Contents;
+use crate::rows::{Commit, NEVER, Selection, Standing};
+use crate::service::Shares;
+use crate::slug::Slug;
+use crate::text;
+
+/// Of the handle, and of the title in an author's list.
+const LONGEST_LABEL: usize = 200;
+
+impl Shares {
+    /// Publishes a new share, and returns its slug. The preview is drawn afterwards.
+    ///
+    /// After an `Err` nothing of it can be read.
+    pub async fn publish(&self, author: &Author, mut draft: Draft) -> Result<String> {
+        let now = self.0.oblivio.now();
+        draft.check(now)?;
+        if draft.expiry == Expiry::Unchanged {
+            draft.expiry = Expiry::Never;
+        }
+        let (owner, slug) = (self.admit(author).await?, Slug::random());
+        self.0.rows.reserve(&slug, &owner, [now, now + self.0.options.grace]).await?;
+        if let Err(error) = self.store(author, (&slug, 1), draft).await {
+            self.or_leave_to_the_sweep(self.end(Selection::One(&slug)).await.map(drop));
+            // If it was ended meanwhile, its row went before its body came.
+            self.or_leave_to_the_sweep(self.remove_the_dead(&slug).await);
+            return Err(match error {
+                Error::Ended => self.admit(author).await.err().unwrap_or(Error::Overtaken),
+                error => error,
+            });
+        }
+        self.draw_later(&slug, 1);
+        Ok(slug.to_string())
+    }
+
+    /// Replaces the author's own live share, removes its old body and preview, and draws it again.
+    ///
+    /// If the storage fails, the share is as it was.
+    pub async fn replace(&self, author: &Author, slug: &str, draft: Draft) -> Result<()> {
+        let (now, slug) = (self.0.oblivio.now(), Slug::parse(slug)?);
+        draft.check(now)?;
+        let owner = self.admit(author).await?;
+        let Some(version) = self.0.rows.claim(&slug, &owner, now).await? else {
+            return self.live(&slug).await.and(Err(Error::NotFound));
+        };
+        let stored = self.store(author, (&slug, version), draft).await;
+        match stored {
+            Ok(()) => self.draw_later(&slug, version),
+            Err(_) => self.or_leave_to_the_sweep(self.0.rows.fence(&slug, version).await),
+        }
+        self.or_leave_to_the_sweep(self.remove_the_dead(&slug).await);
+        stored
+    }
+
+    /// The author's key as it is stored, if they may publish.
+    async fn admit(&self, author: &Author) -> Result<String> {
+        self.0.gate.check_account(&author.id).await?.subject.ok_or(Error::Suspended)
+    }
+
+    async fn store(
+        &self,
+        author: &Author,
+        (slug, version): (&Slug, i64),
+        draft: Draft,
+    ) -> Result<()> {
+        // Asked again now that there is a row: an erasure that begins after this will find it.
+        self.admit(author).await?;
+        let Draft { title, body, expiry } = draft;
+        let handle = author.handle.chars().take(LONGEST_LABEL).collect();
+        let contents = Contents { title, body, handle };
+        self.0.objects.write_contents(slug, version, &contents).await?;
+        let commit = Commit {
+            version,
+            title: &text::line(&contents.title, LONGEST_LABEL),
+            now: self.0.oblivio.now(),
+            live_until: match expiry {
+                Expiry::Unchanged => None,
+                Expiry::Never => Some(NEVER),
+                Expiry::At(time) => Some(time.as_microsecond()),
+            },
+        };
+        if self.0.rows.commit(slug, commit).await? {
+            return Ok(());
+        }
+        match self.0.rows.standing(slug).await? {
+            Standing::Open(share) if share.fence >= version => Err(Error::Overtaken),
+            _ => Err(Error::Ended),
+        }
+    }
+
+    fn or_leave_to_the_sweep(&self, tidied: Result<()>) {
+        if let Err(error) = tidied {
+            self.warn("what a publish left behind waits for the sweep", error);
+        }
+    }
+}

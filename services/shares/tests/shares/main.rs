@@ -1,0 +1,12 @@
+//! The share library in a small application: on SQLite with a folder, and on Postgres with MinIO.
+
+mod crashes;
+mod erasure;
+mod input;
+mod previews;
+mod races;
+mod routes;
+mod setup;
+mod sweep;
+mod traps;
+mod world;
