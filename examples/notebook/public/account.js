@@ -1,0 +1,105 @@
+// The account's life: signing in and out, deleting it, and keeping it after all.
+
+import { call, deletion, hasStatus, session } from "./api.js";
+import { clearEditor, loadShares, showShares } from "./shares.js";
+import { byId, confirmed, find, show, spell, tell } from "./view.js";
+
+/** @typedef {{ sub: string } | { id_token: string, nonce: string }} Credentials */
+
+/** @type {Credentials | null} Those of someone who has yet to choose a handle. */
+let newcomer = null;
+/** @type {string | null} Whose text is in the editor. It outlasts a session that ends by itself. */
+let writer = null;
+
+/** Shows the view that fits what this browser remembers. */
+export async function resume() {
+  const pending = deletion.get();
+  if (session.get()) {
+    const me = await call("GET", "/api/me");
+    if (writer !== me.user) clearEditor();
+    writer = me.user;
+    byId("me").textContent = me.handle;
+    await loadShares();
+    return show("desk");
+  }
+  byId("me").textContent = "";
+  showShares([]);
+  if (!pending) return show("welcome");
+  const due = spell(pending.due_at);
+  byId("deadline").textContent =
+    Date.parse(pending.due_at) > Date.now()
+      ? `You can change your mind until ${due}. Until the account is erased, your shares stay readable.`
+      : `The time to change your mind ended on ${due}. The account has been erased, or is about to be.`;
+  show("leaving");
+}
+
+/** @param {import("./api.js").Deletion | null} pending */
+async function endSession(pending) {
+  session.clear();
+  if (pending) deletion.set({ cancel_token: pending.cancel_token, due_at: pending.due_at });
+  clearEditor();
+  clearSignIn();
+  await resume();
+}
+
+function clearSignIn() {
+  newcomer = null;
+  for (const id of ["dev-signin", "sign-up"]) find(`#${id}`, HTMLFormElement).reset();
+}
+
+/** @param {Credentials & { handle?: string }} credentials */
+export async function signIn(credentials) {
+  try {
+    session.set((await call("POST", "/api/signin", { body: credentials, token: null })).token);
+  } catch (error) {
+    if (hasStatus(error, 400) && error.body.reason === "handle_needed") {
+      newcomer = credentials;
+      return show("newcomer");
+    }
+    const { cancel_token, due_at } = hasStatus(error, 403) ? error.body : {};
+    if (cancel_token && due_at) return endSession({ cancel_token, due_at });
+    throw error;
+  }
+  deletion.clear();
+  clearSignIn();
+  await resume();
+}
+
+export async function signUp() {
+  if (newcomer) await signIn({ ...newcomer, handle: find("#handle", HTMLInputElement).value });
+}
+
+export async function signOut() {
+  await call("POST", "/api/signout");
+  await endSession(null);
+}
+
+/** @param {number} windowSeconds */
+export async function leave(windowSeconds) {
+  const due = spell(Date.now() + windowSeconds * 1000);
+  const grace = windowSeconds > 0 ? `You can change your mind until ${due}. ` : "";
+  const words = {
+    question: "Delete your account?",
+    consequence: `This signs you out everywhere. ${grace}Then your account and your shares are erased for good.`,
+    agree: "Delete my account",
+  };
+  if (await confirmed(words)) await endSession(await call("POST", "/api/me/delete"));
+}
+
+export async function stay() {
+  try {
+    await call("DELETE", "/api/me/delete", { token: deletion.get()?.cancel_token });
+  } catch (error) {
+    if (!hasStatus(error, 409)) throw error;
+    await dismiss();
+    throw new Error("It is too late to keep your account. Signing in makes a new, empty one.");
+  }
+  await dismiss();
+  tell("Your account stays. Sign in again to use it.");
+}
+
+/** Signing in brings a new cancel token, for as long as one is of use. */
+export async function dismiss() {
+  deletion.clear();
+  await resume();
+}

@@ -1,0 +1,73 @@
+//! Sessions. Only a token's digest is stored, so a copy of the database signs nobody in.
+
+use axum::http::HeaderMap;
+use jiff::{SignedDuration, Timestamp};
+use oblivio_http::{Problem, Result, bearer};
+use sha2::{Digest, Sha256};
+use sqlx::SqlitePool;
+
+use crate::app::App;
+use crate::database::failed;
+
+const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// Someone who is signed in, and whose account is in good standing.
+pub struct User {
+    pub id: String,
+    pub handle: String,
+}
+
+fn digest(token: &str) -> String {
+    hex::encode(Sha256::digest(token))
+}
+
+/// Returns the new session's token, or `None` if the account is suspended or erased.
+pub async fn start(app: &App, user: &str) -> Result<Option<String>> {
+    // The session is dated before the gate is asked. If a request for deletion slips in between, its
+    // revoke is the later of the two, and the gate refuses this session even after a cancel.
+    let issued_at = app.oblivio.now();
+    if app.gate.check_account(user).await?.refusal.is_some() {
+        return Ok(None);
+    }
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret)
+        .map_err(|error| Problem::unavailable(format!("cannot make a token: {error}")))?;
+    let token = hex::encode(secret);
+    let insert = sqlx::query(
+        "INSERT INTO sessions (digest, user_id, issued_at, expires_at)
+         SELECT ?, id, ?, ? FROM users WHERE id = ? AND NOT suspended AND deleted_at IS NULL",
+    )
+    .bind(digest(&token))
+    .bind(issued_at.as_microsecond())
+    .bind((issued_at + LIFETIME).as_microsecond())
+    .bind(user);
+    let inserted = insert.execute(&app.pool).await.map_err(failed)?.rows_affected();
+    Ok((inserted == 1).then_some(token))
+}
+
+/// Whose request this is. An `Err` means that there is no telling.
+pub async fn user_of(app: &App, headers: &HeaderMap) -> Result<Option<User>> {
+    let Some(token) = bearer(headers) else { return Ok(None) };
+    let select = sqlx::query_as(
+        "SELECT users.id, handle, issued_at FROM sessions JOIN users ON users.id = user_id
+         WHERE digest = ? AND expires_at > ? AND NOT suspended AND deleted_at IS NULL",
+    )
+    .bind(digest(token))
+    .bind(Timestamp::now().as_microsecond());
+    let session: Option<(String, String, i64)> =
+        select.fetch_optional(&app.pool).await.map_err(failed)?;
+    let Some((id, handle, issued_at)) = session else { return Ok(None) };
+    // A case is committed before the account's rows are touched, and only the gate knows of it then.
+    let admission = app.gate.check(&id, Timestamp::from_microsecond(issued_at).ok()).await?;
+    Ok(admission.refusal.is_none().then_some(User { id, handle }))
+}
+
+pub async fn end(pool: &SqlitePool, token: &str) -> sqlx::Result<()> {
+    let delete = sqlx::query("DELETE FROM sessions WHERE digest = ?").bind(digest(token));
+    delete.execute(pool).await.map(drop)
+}
+
+pub async fn forget_expired(pool: &SqlitePool) -> sqlx::Result<()> {
+    let delete = sqlx::query("DELETE FROM sessions WHERE expires_at <= ?");
+    delete.bind(Timestamp::now().as_microsecond()).execute(pool).await.map(drop)
+}
