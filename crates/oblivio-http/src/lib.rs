@@ -10,6 +10,7 @@ mod problem;
 #[cfg(feature = "serve")]
 mod receive;
 mod request;
+mod signals;
 #[cfg(feature = "tokens")]
 pub mod tokens;
 
@@ -19,3 +20,4 @@ pub use limit::Limit;
 pub use listen::{Peer, serve};
 pub use problem::{Problem, Result, finish};
 pub use request::{Fields, LARGEST_BODY, bearer, to_its_end};
+pub use signals::termination;

@@ -95,10 +95,22 @@ impl Problem {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE)
     }
 
-    /// Answers with one more member in the document.
-    pub fn answer_with_member(self, name: &str, value: impl Serialize) -> Response {
+    /// A failed request for one's own deletion. The cause of a refusal can be for operators only.
+    pub fn for_the_person(error: oblivio::Error) -> Self {
+        if error.kind() != ErrorKind::Refused || error.is_not_found() {
+            return error.into();
+        }
+        let words = error.for_the_person().unwrap_or("support has to look at this account first");
+        Self::new(StatusCode::CONFLICT, words)
+    }
+
+    /// Answers with more members in the document.
+    pub fn answer_with_members<const N: usize>(
+        self,
+        members: [(&str, serde_json::Value); N],
+    ) -> Response {
         let mut document = json!(self);
-        document[name] = json!(value);
+        members.into_iter().for_each(|(name, value)| document[name] = value);
         self.answer_with(labelled(&document))
     }
 

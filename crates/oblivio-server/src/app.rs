@@ -7,7 +7,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use oblivio::desk::{self, Desk};
-use oblivio::{CaseFilter, Error, ErrorKind, Oblivio, Origin, RequestOptions, Summary, Whom};
+use oblivio::{CaseFilter, Error, Oblivio, Origin, Summary, Whom};
 use oblivio_core::policy::Policy;
 use oblivio_http::{Problem, Result};
 use tokio::sync::Semaphore;
@@ -108,23 +108,8 @@ impl App {
         }
     }
 
-    /// Opens a case for the person themselves. Once it is committed they are told so, whatever step
-    /// is left to the worker: their token or their link would not work a second time.
     pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {
-        let mut options = RequestOptions::default();
-        options.origin = origin;
-        match self.oblivio.request(id, &options).await {
-            Err(ref error) if let Some(case) = error.case() => {
-                self.warn(error.to_string());
-                Ok(self.oblivio.status(Whom::Case(case.to_owned())).await?)
-            }
-            Err(error) if error.kind() == ErrorKind::Refused && !error.is_not_found() => {
-                let words =
-                    error.for_the_person().unwrap_or("support has to look at this account first");
-                Err(Problem::new(StatusCode::CONFLICT, words))
-            }
-            result => Ok(result?),
-        }
+        self.oblivio.request_own(id, origin).await.map_err(Problem::for_the_person)
     }
 }
 

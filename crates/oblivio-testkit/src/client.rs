@@ -19,6 +19,8 @@ pub struct Answer {
     /// Its status.
     pub status: u16,
     /// Its body.
+    pub bytes: Vec<u8>,
+    /// The same as text.
     pub text: String,
     headers: HeaderMap,
     asked: String,
@@ -70,9 +72,11 @@ impl Call {
         };
         let (head, mut body) =
             response.with_context(|| format!("no answer to {asked}"))?.into_parts();
+        let bytes = body.read_to_vec()?;
         Ok(Answer {
             status: head.status.as_u16(),
-            text: body.read_to_string()?,
+            text: String::from_utf8_lossy(&bytes).into_owned(),
+            bytes,
             headers: head.headers,
             asked,
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::BoxError;
 use crate::connect::Store;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::events::{Event, Handler};
 use crate::service::Oblivio;
 
@@ -52,7 +52,17 @@ impl Part {
 impl Oblivio {
     /// Adds a library's part to the policy, which must name it in `include`.
     pub fn with_part(mut self, part: Part) -> Result<Self> {
+        let known = self.config.policy.outlets.len();
         self.config = Arc::new(self.config.with_part(&part.name, &part.policy)?);
+        let own = &self.config.policy.outlets[known..];
+        let is_own =
+            |name: &str| own.iter().any(|outlet| outlet.name.value == format!("stores.{name}"));
+        if let Some((name, _)) = part.stores.iter().find(|(name, _)| !is_own(name)) {
+            return Err(Error::input(format!(
+                "the part `{}` has code for the store `{name}`; add `[stores.{name}]` to its policy",
+                part.name
+            )));
+        }
         self.cleaners_of_parts.extend(part.cleaners);
         for (name, store) in part.stores {
             self.connectors.add_store(&name, store);

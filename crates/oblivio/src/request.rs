@@ -50,6 +50,18 @@ impl Oblivio {
         Summary::only(self.request_all(&[id], options).await?)
     }
 
+    /// As [`Oblivio::request`], for the person themselves, whose session would not serve to ask again.
+    /// It succeeds once the case is open, and logs any step that it leaves to the worker.
+    pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {
+        match self.request(id, &RequestOptions { window: None, origin }).await {
+            Err(ref error) if let Some(case) = error.case() => {
+                self.warn(error.to_string());
+                self.status(Whom::Case(case.to_owned())).await
+            }
+            result => result,
+        }
+    }
+
     /// As [`Oblivio::request`], with each account decided alone. The worker takes single requests
     /// before these.
     pub async fn request_all(

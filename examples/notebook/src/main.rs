@@ -44,7 +44,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(flags: Flags) -> Result<()> {
-    let termination = termination().context("cannot listen for signals")?;
+    let termination = oblivio_http::termination().context("cannot listen for signals")?;
     let listener = TcpListener::bind(flags.listen).await.with_context(|| {
         format!("cannot listen on {}; choose another address with --listen", flags.listen)
     })?;
@@ -74,21 +74,4 @@ async fn run(flags: Flags) -> Result<()> {
     tasks.join_all().await;
     app.close().await;
     early.unwrap_or(Ok(())).context("a task failed; start the notebook again")
-}
-
-#[cfg(unix)]
-fn termination() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut signals = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = signals.0.recv() => {}
-            _ = signals.1.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn termination() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -3,11 +3,11 @@
 use std::net::Ipv4Addr;
 
 use oblivio::Oblivio;
+use oblivio_http::termination;
 use oblivio_server::Server;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::worker::termination;
 use crate::args::Serve;
 use crate::context::Context;
 use crate::exit::{BadInput, Exit};

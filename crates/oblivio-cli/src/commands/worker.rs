@@ -1,6 +1,7 @@
 //! `work` and `replay`.
 
 use oblivio::{CaseState, EraseOptions, Report, WorkOptions, Worked};
+use oblivio_http::termination;
 
 use crate::args::{Replay, Work};
 use crate::context::Context;
@@ -26,25 +27,6 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
         _ if args.once && worked.failed > 0 => Ok(Exit::Failed),
         _ => Ok(Exit::Done),
     }
-}
-
-/// Completes on SIGTERM or Ctrl-C. From now on, neither ends the process by itself.
-#[cfg(unix)]
-pub fn termination() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-pub fn termination() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
 fn describe(worked: &Worked) -> String {

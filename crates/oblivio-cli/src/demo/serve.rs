@@ -8,7 +8,6 @@ use serde_json::json;
 
 use super::{APP, POLICY, execute};
 use crate::commands::serve::{DEFAULT_ADDRESS, listen, open};
-use crate::commands::worker::termination;
 use crate::exit::Exit;
 use crate::output::Output;
 use crate::render::{STRONG, paint};
@@ -47,7 +46,7 @@ const PAST: &[(u64, Step)] = &[
 ];
 
 pub async fn run(folder: &Path, address: Option<String>, output: Output) -> anyhow::Result<Exit> {
-    let stop = termination()?;
+    let stop = oblivio_http::termination()?;
     let listener = match listen(address.as_deref().unwrap_or(DEFAULT_ADDRESS)).await {
         Err(_) if address.is_none() => listen("0").await?,
         listener => listener?,

@@ -181,6 +181,10 @@ fn its_store_cannot_have_the_name_of_the_applications() -> Result<()> {
     let own = "[stores.pictures]\nkind = 'custom'\nerase = 'users/{users.id}/*'";
     let error = including(Backend::Sqlite, own)?.oblivio.with_part(Part::new("pins", PART));
     assert!(error.unwrap_err().to_string().contains("has a `stores.pictures` too"));
+
+    let undeclared = Part::new("pins", "").with_store("pictures", Memory::default());
+    let error = including(Backend::Sqlite, own)?.oblivio.with_part(undeclared);
+    assert!(error.unwrap_err().to_string().contains("add `[stores.pictures]`"));
     Ok(())
 }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use oblivio::{CaseState, Refusal};
 use oblivio_http::{Fields, Problem, Result, bearer};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::accounts::{self, Identity};
@@ -32,15 +32,6 @@ pub struct Credentials {
 pub struct Attempt {
     state: String,
     nonce: String,
-}
-
-/// The refusal of someone who can still change their mind.
-#[derive(Serialize)]
-struct Leaving<'a> {
-    #[serde(flatten)]
-    problem: &'a Problem,
-    due_at: Option<jiff::Timestamp>,
-    cancel_token: String,
 }
 
 pub async fn sign_in(
@@ -79,9 +70,9 @@ async fn refuse(app: &App, user: &str) -> Result<Response> {
             let detail = "this account is to be deleted; cancel that, and then sign in";
             let mut problem = forbidden(Refusal::Suspended, detail);
             problem.case = Some(case);
-            let body = Json(Leaving { problem: &problem, due_at: summary.due_at, cancel_token });
-            let document = ([(header::CONTENT_TYPE, Problem::MEDIA_TYPE)], body).into_response();
-            Ok(problem.answer_with(document))
+            let members =
+                [("due_at", json!(summary.due_at)), ("cancel_token", json!(cancel_token))];
+            Ok(problem.answer_with_members(members))
         }
         None | Some((_, CaseState::Cancelled)) => {
             Err(forbidden(Refusal::Suspended, "this account is suspended; ask the site's operator"))
