@@ -21,7 +21,7 @@ fn main() -> Result<()> {
     println!("median of {} publishes     off        on  ratio", TURNS * PUBLISHES);
     let folder = tempfile::tempdir()?;
     compare(&runtime, "SQLite and a folder", Backend::Sqlite, || {
-        Ok(connect::folder(folder.path()))
+        Ok(connect::folder(folder.path().to_owned()))
     })?;
     if let Some(minio) = Minio::shared()?.filter(|_| Backend::Postgres.is_available()) {
         let settings = Bucket::plain(minio)?.settings();

@@ -116,7 +116,7 @@ impl Card {
         };
         let [larger @ .., (smallest, most)] = FITS;
         let fit = |(size, lines)| {
-            Some(lettering.set(&self.title, style(size, lines + 1)))
+            Some(lettering.wrap(&self.title, style(size, lines)))
                 .filter(|block| block.lines() <= lines)
         };
         larger

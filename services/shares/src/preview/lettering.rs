@@ -1,8 +1,9 @@
 //! Shapes text, and puts it on a picture.
 
+use std::collections::BTreeSet;
+
 use cosmic_text::{
-    Align, Attrs, Buffer, Color, Ellipsize, EllipsizeHeightLimit, FontSystem, Metrics, Shaping,
-    SwashCache, Weight, Wrap, fontdb,
+    Align, Attrs, Buffer, Color, FontSystem, Metrics, Shaping, SwashCache, Weight, Wrap, fontdb,
 };
 use tiny_skia::Pixmap;
 
@@ -48,11 +49,28 @@ impl Lettering {
     }
 
     /// A character that no font has becomes a box.
+    ///
+    /// The ellipsis is not cosmic-text's own, which indents the last line by the space before it.
     pub fn set(&mut self, text: &str, style: Style) -> Block {
+        let whole = self.wrap(text, style);
+        if whole.lines() <= style.lines {
+            return whole;
+        }
+        let glyphs = whole.0.layout_runs().take(style.lines).flat_map(|line| line.glyphs);
+        let ends: BTreeSet<_> = glyphs.map(|glyph| glyph.end).collect();
+        let mut cuts = ends.into_iter().rev().filter_map(|end| text.get(..end));
+        let fitted = cuts.find_map(|kept| {
+            let block = self.wrap(&format!("{}…", kept.trim_end_matches([' ', '.', ','])), style);
+            (block.lines() <= style.lines).then_some(block)
+        });
+        fitted.unwrap_or_else(|| self.wrap("…", style))
+    }
+
+    /// On as many lines as it needs.
+    pub fn wrap(&mut self, text: &str, style: Style) -> Block {
         let mut buffer = Buffer::new_empty(Metrics::new(style.size, (style.size * 1.24).round()));
         buffer.set_size(Some(style.width), None);
         buffer.set_wrap(Wrap::WordOrGlyph);
-        buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(style.lines)));
         buffer.set_text(text, &Attrs::new().weight(style.weight), Shaping::Advanced, style.align);
         buffer.shape_until_scroll(&mut self.fonts, false);
         Block(buffer)

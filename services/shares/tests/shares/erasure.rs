@@ -49,7 +49,7 @@ fn a_suspended_author_can_revoke_but_not_publish() -> Result<()> {
         app.post(ADA, json!({ "title": "New", "body": "" })).expect(403)?.saying("suspended")?;
         app.post(ADA, json!({ "title": "New", "body": "", "slug": kept })).expect(403)?;
         app.revoke(ADA, &revoked).expect(204)?;
-        assert_eq!(world.rows_of(ADA)?, [kept.clone()]);
+        assert_eq!(world.rows_of(ADA)?, [kept.as_str()]);
         app.ensure_whole(&kept, "Engines")?;
 
         app.run(app.oblivio.reinstate(ADA, &Origin::default()))?;
@@ -206,7 +206,7 @@ fn an_account_with_more_shares_than_a_batch_loses_them_all() -> Result<()> {
         ))?;
         app.request(ADA, "0s")?;
         assert_eq!(app.run(app.oblivio.work_once())?.erased, 1);
-        assert_eq!(world.column("SELECT slug FROM oblivio_shares")?, [kept.clone()]);
+        assert_eq!(world.column("SELECT slug FROM oblivio_shares")?, [kept.as_str()]);
         assert_eq!(
             world
                 .column("SELECT slug FROM oblivio_shares_slugs WHERE ended_at > 0 ORDER BY slug")?,

@@ -71,6 +71,12 @@ fn a_long_title_wraps_inside_the_margins_and_ends_in_an_ellipsis() -> Result<()>
             left >= 76 && right <= 1124 && top >= 60 && (400..450).contains(&bottom),
             "{name}: {left} {right} {top} {bottom}"
         );
+        if name == "long" {
+            assert!(
+                ink.iter().any(|(x, y)| *x < 88 && *y > bottom - 50),
+                "the last line is indented"
+            );
+        }
         if name == "one-word" {
             // The last ink of the last line is a dot, far lower than a W.
             let last_line: Vec<_> = ink.iter().filter(|(_, y)| *y > bottom - 50).collect();

@@ -11,9 +11,11 @@ use tokio_util::sync::CancellationToken;
 #[derive(Clone, Default)]
 pub struct Traps(Arc<Mutex<Vec<Set>>>);
 
+/// Is given a point's name, such as `before write`, and the key.
+type Springs = Box<dyn FnMut(&str, &str) -> bool + Send>;
+
 struct Set {
-    /// Is given a point's name, such as `before write`, and the key.
-    springs: Box<dyn FnMut(&str, &str) -> bool + Send>,
+    springs: Springs,
     /// A hold springs once. A failure lasts until it is lifted.
     holds: bool,
     sprung: CancellationToken,
