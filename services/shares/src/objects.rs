@@ -83,7 +83,7 @@ impl Objects {
         Ok(())
     }
 
-    /// Comes before whatever takes an object's absence, or a row's, for a fact.
+    /// Comes before storing a body, and before whatever takes an object's absence, or a row's, for a fact.
     pub async fn ensure_ours(&self) -> Result<()> {
         let id = &self.installation;
         Err(Error::Setup(match self.files.read(MARKER).await? {

@@ -73,6 +73,8 @@ impl Shares {
         let Draft { title, body, expiry } = draft;
         let handle = author.handle.chars().take(LONGEST_LABEL).collect();
         let contents = Contents { title, body, handle };
+        // A body under the mount point of a missing volume would be hidden from readers and from erasure.
+        self.0.objects.ensure_ours().await?;
         self.0.objects.write_contents(slug, version, &contents).await?;
         let commit = Commit {
             version,

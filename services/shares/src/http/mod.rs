@@ -57,7 +57,10 @@ impl Shares {
             Error::TooMany(_) | Error::Overtaken => StatusCode::CONFLICT,
             _ => {
                 self.warn("a request about a share failed", &error);
-                let what = if matches!(error, Error::Storage(_)) { "storage" } else { "database" };
+                let what = match error {
+                    Error::Storage(_) | Error::Setup(_) => "storage",
+                    _ => "database",
+                };
                 return Problem::unavailable(format!(
                     "the {what} cannot be used just now; try again"
                 ));

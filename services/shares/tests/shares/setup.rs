@@ -93,6 +93,27 @@ fn an_unmounted_volume_does_not_pass_for_an_empty_one() -> Result<()> {
 }
 
 #[test]
+fn nothing_is_published_onto_an_unmounted_volume() -> Result<()> {
+    let world = World::local()?;
+    let app = world.start()?;
+    let slug = app.publish(ADA, "Engines")?;
+    let (mount, away) = (world.folder.path().join("objects"), world.folder.path().join("away"));
+    std::fs::rename(&mount, &away)?;
+    std::fs::create_dir(&mount)?;
+
+    for replaced in [None, Some(&slug)] {
+        let draft = serde_json::json!({ "title": "Lost", "body": "", "slug": replaced });
+        app.post(ADA, draft).expect(503)?.saying("storage")?;
+    }
+    assert_eq!(std::fs::read_dir(&mount)?.count(), 0);
+
+    std::fs::rename(&away, &mount)?;
+    app.sweep()?;
+    assert_eq!(world.rows_of(ADA)?, [slug.as_str()]);
+    app.ensure_whole(&slug, "Engines")
+}
+
+#[test]
 fn processes_that_start_together_share_one_set_of_tables() -> Result<()> {
     everywhere(|world| {
         let slugs = std::thread::scope(|scope| {
