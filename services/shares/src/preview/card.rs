@@ -30,6 +30,8 @@ const ACCENTS: [[u8; 3]; 5] = [
 const FITS: [(f32, usize); 4] = [(104.0, 2), (84.0, 3), (68.0, 4), (56.0, 5)];
 /// More than five lines of the narrowest letters hold.
 const LONGEST_TITLE: usize = 400;
+/// Each embedding or isolate of a direction adds up to two levels, and cosmic-text panics at level 126.
+const MOST_EMBEDDINGS: usize = 60;
 
 pub(super) struct Card {
     title: String,
@@ -39,8 +41,8 @@ pub(super) struct Card {
 
 impl Card {
     pub fn new(contents: &Contents, site: &str) -> Self {
-        let title = text::line(&contents.title, LONGEST_TITLE);
-        Self { title, handle: text::line(&contents.handle, 100), site: text::line(site, 100) }
+        let title = line(&contents.title, LONGEST_TITLE);
+        Self { title, handle: line(&contents.handle, 100), site: line(site, 100) }
     }
 
     /// As a PNG.
@@ -124,6 +126,13 @@ impl Card {
             .find_map(fit)
             .unwrap_or_else(|| lettering.set(&self.title, style(smallest, most)))
     }
+}
+
+fn line(text: &str, longest: usize) -> String {
+    let (mut line, mut room) = (text::line(text, longest), 0..MOST_EMBEDDINGS);
+    let embeds = |c| matches!(c, '\u{202a}' | '\u{202b}' | '\u{2066}'..='\u{2068}');
+    line.retain(|c| !embeds(c) || room.next().is_some());
+    line
 }
 
 fn paint([red, green, blue]: [u8; 3], alpha: u8) -> Paint<'static> {

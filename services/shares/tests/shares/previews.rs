@@ -125,6 +125,17 @@ fn markup_control_characters_and_missing_glyphs_are_drawn_as_they_are() -> Resul
 }
 
 #[test]
+fn directions_that_are_nested_to_any_depth_are_drawn() -> Result<()> {
+    let world = World::local()?;
+    let app = world.start()?;
+    for [to_left, to_right] in [["\u{202b}", "\u{202a}"], ["\u{2067}", "\u{2066}"]] {
+        let title = [to_left, to_right].concat().repeat(62) + to_left + &"W".repeat(150);
+        assert!(!ink(&draw(&app, "nested", &title, &title)?).is_empty());
+    }
+    Ok(())
+}
+
+#[test]
 fn any_mixture_of_scripts_is_drawn() -> Result<()> {
     let world = World::local()?;
     let app = world.start()?;
