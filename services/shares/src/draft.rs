@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use crate::error::{Error, Result};
+use crate::text;
 
 pub(crate) const LONGEST_TITLE: usize = 2000;
 
@@ -61,11 +62,9 @@ impl Draft {
     }
 
     pub(crate) fn check(&self, now: Timestamp) -> Result<()> {
-        let is_unseen =
-            |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
         let length = self.title.chars().count();
         Err(Error::Invalid(match self.expiry {
-            _ if self.title.chars().all(is_unseen) => "the `title` is empty; give one".into(),
+            _ if self.title.chars().all(text::is_unseen) => "the `title` is empty; give one".into(),
             _ if length > LONGEST_TITLE => {
                 format!("the `title` has {length} characters; shorten it to {LONGEST_TITLE}")
             }

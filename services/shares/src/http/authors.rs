@@ -8,6 +8,7 @@ use axum::Json;
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use jiff::fmt::temporal::Pieces;
 use oblivio::BoxError;
 use oblivio::connect::BoxFuture;
 use oblivio_http::{Fields, Limit, Problem, Quota, Result};
@@ -71,11 +72,19 @@ pub(super) struct Publication {
 
 fn expiry<'de, D: Deserializer<'de>>(field: D) -> std::result::Result<Expiry, D::Error> {
     let given = Value::deserialize(field)?;
-    let time = given.as_str().and_then(|text| text.trim().parse().ok());
-    time.map(Expiry::At).or(given.is_null().then_some(Expiry::Never)).ok_or_else(|| {
+    let expiry = given.as_str().and_then(|text| expiry_at(text.trim()));
+    expiry.or(given.is_null().then_some(Expiry::Never)).ok_or_else(|| {
         serde::de::Error::custom(
             "give null, or an RFC 3339 time with its offset, such as 2040-01-31T18:00:00Z,",
         )
+    })
+}
+
+/// Many write "never" as the end of the year 9999, which is a day past the last `Timestamp`.
+fn expiry_at(text: &str) -> Option<Expiry> {
+    text.parse().ok().map(Expiry::At).or_else(|| {
+        let pieces = Pieces::parse(text).ok()?;
+        (pieces.offset().is_some() && pieces.date().year() == 9999).then_some(Expiry::Never)
     })
 }
 

@@ -15,6 +15,7 @@ fn a_bad_publish_names_its_cause_and_changes_nothing() -> Result<()> {
     for (field, value, cause) in [
         ("title", json!(""), "`title` is empty"),
         ("title", json!(" \n\u{200b}"), "`title` is empty"),
+        ("title", json!("\u{2060}\u{ad}\u{3164}\u{202a}\u{fe0f}"), "`title` is empty"),
         ("title", json!("字".repeat(2001)), "2001 characters"),
         ("title", json!(7), "title: invalid type"),
         ("body", json!({ "a": 1 }), "body: invalid type"),
@@ -22,6 +23,7 @@ fn a_bad_publish_names_its_cause_and_changes_nothing() -> Result<()> {
         ("expires_at", json!("tomorrow"), "expires_at: give null, or an RFC 3339"),
         ("expires_at", json!("2999-01-01"), "RFC 3339"),
         ("expires_at", json!("2999-01-01T00:00:00"), "with its offset"),
+        ("expires_at", json!("9999-12-31T23:59:59"), "with its offset"),
         ("expires_at", json!("2999-02-30T00:00:00Z"), "RFC 3339"),
         ("expires_at", json!(4_000_000_000_u64), "RFC 3339"),
         ("expiresAt", json!("2999-01-01T00:00:00Z"), "unknown field `expiresAt`"),
@@ -59,6 +61,16 @@ fn the_longest_title_and_each_spelling_of_a_time_are_taken() -> Result<()> {
             Some("2999-01-01T00:00:00Z".parse()?)
         );
     }
+    Ok(())
+}
+
+#[test]
+fn the_end_of_the_year_9999_is_never() -> Result<()> {
+    let world = World::local()?;
+    let app = world.start()?;
+    let draft = json!({ "title": "Engines", "body": "", "expires_at": "9999-12-31T23:59:59Z" });
+    let slug = app.publish_this(ADA, draft)?;
+    assert_eq!(app.run(app.shares.snapshot(&slug))?.expires_at, None);
     Ok(())
 }
 
