@@ -132,6 +132,13 @@ impl Sweep<'_> {
             standing => is_dead(piece, standing),
         });
         pieces.truncate(self.room);
+        // After `erase_within` the sweep can come before the worker, which then finds nothing.
+        let ended = pieces.iter().map(|piece| piece.slug.clone());
+        let ended: Vec<_> =
+            ended.filter(|slug| matches!(standing(slug), Standing::Ended)).collect();
+        if !ended.is_empty() {
+            self.shares.0.rows.entomb_rowless(&ended, self.shares.0.oblivio.now()).await?;
+        }
         self.remove(&pieces).await?;
         for (slug, version) in undrawn {
             match self.shares.draw_now(slug, version).await {

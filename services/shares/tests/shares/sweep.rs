@@ -59,6 +59,18 @@ fn objects_with_no_row_go_once_they_are_old_and_nothing_else_does() -> Result<()
 }
 
 #[test]
+fn a_share_whose_row_was_deleted_gets_its_tombstones_time_from_the_sweep() -> Result<()> {
+    everywhere(|world| {
+        let app = world.start()?;
+        let slug = app.publish(ADA, "Engines")?;
+        // As `erase_within` does.
+        world.db.execute("DELETE FROM oblivio_shares")?;
+        assert_eq!(app.sweep()?.removed, 2);
+        app.ensure_gone(&slug)
+    })
+}
+
+#[test]
 fn a_sweep_removes_five_hundred_and_the_next_goes_on_after_a_restart() -> Result<()> {
     everywhere(|world| {
         let app = world.start()?;
