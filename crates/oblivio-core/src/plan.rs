@@ -37,6 +37,8 @@ pub struct Plan {
     pub skips: Vec<Skip>,
     /// The tables whose deleted keys are kept for the application.
     pub recorded: Vec<TableId>,
+    /// Those of them that a part has asked for.
+    pub recorded_for_parts: Vec<TableId>,
     /// The cells that stores and providers need.
     pub feeds: Vec<Feed>,
     /// For each of the policy's outlets, the feed of each template. `None` if one does not fit the schema.
@@ -48,6 +50,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether the keys of rows deleted from the table with this label are kept.
+    pub fn records(&self, table: &str) -> bool {
+        self.recorded.iter().any(|id| self.table(*id).label == table)
+    }
+
     /// A table of the schema.
     pub fn table(&self, id: TableId) -> &Table {
         &self.schema.tables[id]

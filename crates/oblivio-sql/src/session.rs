@@ -98,18 +98,25 @@ pub struct Session<'c> {
 impl<'c> Session<'c> {
     /// Works inside the transaction that `driver` has open, from a savepoint.
     pub async fn join(driver: Driver<'c>, address: &'c Address) -> Result<Self> {
-        let (dialect, schema): (&dyn Dialect, _) = match (&driver, &address.0) {
-            (Driver::Sqlite(_), Location::Sqlite { .. }) => (&sqlite::Sqlite, None),
-            (Driver::Postgres(_), Location::Postgres { schema, .. }) => {
-                (&postgres::Postgres, schema.as_deref())
-            }
+        let schema = match (&driver, &address.0) {
+            (Driver::Sqlite(_), Location::Sqlite { .. }) => None,
+            (Driver::Postgres(_), Location::Postgres { schema, .. }) => schema.as_deref(),
             _ => {
                 return Err(Error::input(format!(
                     "the transaction is not one on {address}, the policy's database"
                 )));
             }
         };
-        let mut session = Self { driver, dialect, schema, open: Open::Joined };
+        Ok(Self { schema, ..Self::join_any(driver).await? })
+    }
+
+    /// As [`Self::join`], on whichever database the transaction is.
+    pub async fn join_any(driver: Driver<'c>) -> Result<Self> {
+        let dialect: &dyn Dialect = match driver {
+            Driver::Sqlite(_) => &sqlite::Sqlite,
+            Driver::Postgres(_) => &postgres::Postgres,
+        };
+        let mut session = Self { driver, dialect, schema: None, open: Open::Joined };
         session.script(dialect.join()).await.map(|()| session)
     }
 

@@ -172,16 +172,20 @@ impl Config {
         let mut decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&bytes[..]);
         decoder.read_to_string(&mut source).map_err(unreadable)?;
+        Ok(Self { digest: hex::encode(Sha256::digest(&bytes)), ..Self::parse(path, source) })
+    }
+
+    pub fn parse(path: &Path, source: String) -> Self {
         let mut findings = Findings::default();
         let policy = Policy::parse(&source, &mut findings);
         crate::outside::validate(&policy, &mut findings);
-        Ok(Self {
+        Self {
             policy,
-            digest: hex::encode(Sha256::digest(&bytes)),
+            digest: String::new(),
             path: path.to_owned(),
             texts: [Text { name: path.display().to_string(), start: 0, source }].into(),
             findings,
-        })
+        }
     }
 
     /// The same with a part, which the policy must include.

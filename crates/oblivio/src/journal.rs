@@ -73,10 +73,6 @@ impl<'a> Journal<'a> {
             .collect()
     }
 
-    fn is_recorded(&self, table: &str) -> bool {
-        self.plan.recorded.iter().any(|id| self.plan.table(*id).label == table)
-    }
-
     async fn keep(&self, mut entry: Entry) -> Result<()> {
         let state = self.state.ok_or_else(|| Error::failed("there is no state to save to"))?;
         let all_records = Vec::from_iter(
@@ -86,7 +82,7 @@ impl<'a> Journal<'a> {
                 .filter(|_| self.recorder.is_some())
                 .map(|(_, record)| record.clone()),
         );
-        entry.records.retain(|(_, record)| self.is_recorded(&record.table));
+        entry.records.retain(|(_, record)| self.plan.records(&record.table));
         let mut fence = None;
         match &self.purpose {
             Purpose::Within(kept) => {
@@ -195,7 +191,7 @@ impl Host for Journal<'_> {
     }
 
     fn wants_records(&self, table: &str) -> bool {
-        self.recorder.is_some() || self.is_recorded(table)
+        self.recorder.is_some() || self.plan.records(table)
     }
 
     fn progress(&self, progress: Progress) {

@@ -26,7 +26,7 @@ impl std::fmt::Debug for Part {
 
 impl Part {
     /// `policy` is TOML with any of `[rules]`, `[spaces]`, `[recount]`, `[ignore]`, `[stores]` and
-    /// `[providers]`. As a rule's target, `@subject` is the application's table of accounts.
+    /// `[providers]`, and `records`. As a rule's target, `@subject` is the application's table of accounts.
     pub fn new(name: impl Into<String>, policy: impl Into<String>) -> Self {
         Self { name: name.into(), policy: policy.into(), cleaners: Vec::new(), stores: Vec::new() }
     }

@@ -10,7 +10,7 @@ use crate::service::Oblivio;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Pool {
-    /// Its connections have `secure_delete` on.
+    /// From [`Oblivio::pool`], its connections have `secure_delete` on.
     Sqlite(sqlx::SqlitePool),
     /// It may lead through a transaction pooler.
     Postgres {
@@ -19,6 +19,50 @@ pub enum Pool {
         /// The statement that begins a transaction in the schema that the URL names, for `begin_with`.
         begin: String,
     },
+}
+
+impl From<sqlx::SqlitePool> for Pool {
+    fn from(pool: sqlx::SqlitePool) -> Self {
+        Self::Sqlite(pool)
+    }
+}
+
+impl From<sqlx::PgPool> for Pool {
+    fn from(pool: sqlx::PgPool) -> Self {
+        Self::Postgres { pool, begin: "BEGIN ISOLATION LEVEL READ COMMITTED".to_owned() }
+    }
+}
+
+/// A connection that has a transaction open. It is made from `&mut` a `sqlx` transaction.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Connection<'c> {
+    /// To SQLite.
+    Sqlite(&'c mut sqlx::SqliteConnection),
+    /// To Postgres.
+    Postgres(&'c mut sqlx::PgConnection),
+}
+
+impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Sqlite>> for Connection<'c> {
+    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::Sqlite>) -> Self {
+        Self::Sqlite(transaction)
+    }
+}
+
+impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Postgres>> for Connection<'c> {
+    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::Postgres>) -> Self {
+        Self::Postgres(transaction)
+    }
+}
+
+impl Connection<'_> {
+    /// Lends it out for a while.
+    pub fn reborrow(&mut self) -> Connection<'_> {
+        match self {
+            Self::Sqlite(connection) => Connection::Sqlite(connection),
+            Self::Postgres(connection) => Connection::Postgres(connection),
+        }
+    }
 }
 
 impl Oblivio {

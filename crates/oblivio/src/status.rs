@@ -55,6 +55,12 @@ pub struct Summary {
     pub undelivered: u64,
     /// The counts so far, by table.
     pub tables: BTreeMap<String, Counts>,
+    /// The spaces that the account has left, as `table:key`. They are not in the JSON.
+    #[serde(skip)]
+    pub spaces: Vec<String>,
+    /// Those of them that had no member left.
+    #[serde(skip)]
+    pub empty_spaces: Vec<String>,
     /// What has been done in each store and at each provider.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub outside: BTreeMap<String, Outside>,
@@ -128,6 +134,8 @@ impl Summary {
             closed_at: case.closed_at,
             attention: case.attention,
             tables: case.changes.tables,
+            spaces: case.changes.spaces.clone(),
+            empty_spaces: case.changes.empty_spaces.clone(),
             outside: case.outside,
             scan: case.scan,
             history: case.history,

@@ -74,8 +74,12 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     let skips =
         policy.skipped.iter().filter_map(|(place, why)| compiler.skip(place, why)).collect();
 
+    let recorded_for_parts = policy.recorded_for_parts.iter();
+    let recorded_for_parts: Vec<_> =
+        recorded_for_parts.filter_map(|name| compiler.table(name, &name.span)).collect();
     let recorded = policy.events.iter().flat_map(|events| &events.records);
-    let recorded = recorded.filter_map(|name| compiler.table(name, &name.span)).collect();
+    let recorded = recorded.filter_map(|name| compiler.table(name, &name.span));
+    let recorded = recorded.chain(recorded_for_parts.iter().copied()).collect();
 
     let mut feeds = Vec::new();
     let outlets = policy.outlets.iter().map(|outlet| compiler.outlet(outlet, &mut feeds)).collect();
@@ -92,6 +96,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         suspects: Vec::new(),
         skips,
         recorded,
+        recorded_for_parts,
         feeds,
         outlets,
         can_revoke,

@@ -78,6 +78,8 @@ pub struct Policy {
     pub serve: serving::Serve,
     /// `throttle.batch_rows`, if given.
     pub batch_rows: Option<usize>,
+    /// The tables that parts name in `records`.
+    pub(crate) recorded_for_parts: Vec<Name>,
     pub(crate) subject: Option<Subject>,
     pub(crate) review: Vec<(Name, String)>,
     pub(crate) rules: Vec<ColumnRules>,

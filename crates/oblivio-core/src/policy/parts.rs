@@ -3,7 +3,7 @@
 use super::{Outlet, Policy, sections};
 use crate::finding::{Findings, Text};
 
-const SECTIONS: [&str; 6] = ["rules", "spaces", "recount", "ignore", "stores", "providers"];
+const KEYS: [&str; 7] = ["records", "rules", "spaces", "recount", "ignore", "stores", "providers"];
 /// As a rule's target in a part: the accounts' table, whatever the application calls it.
 const SUBJECT: &str = "@subject";
 
@@ -14,8 +14,11 @@ impl Policy {
         // The parser counts positions from the start of what it is given.
         let padded = " ".repeat(text.start) + &text.source;
         let mut part = sections::read(&padded, findings, |reader, root| {
-            let top = reader.fields(root, &SECTIONS);
-            reader.about_data(&top)
+            let top = reader.fields(root, &KEYS);
+            Policy {
+                recorded_for_parts: reader.names(top.get("records")),
+                ..reader.about_data(&top)
+            }
         });
         let rules = part.rules.iter_mut().flat_map(|column| &mut column.rules);
         for to in rules.filter_map(|rule| rule.value.to.as_mut()) {
@@ -32,6 +35,7 @@ impl Policy {
                 findings.reject("bad-value", &name.span, message, "give this one another name");
             }
         }
+        self.recorded_for_parts.append(&mut part.recorded_for_parts);
         self.rules.append(&mut part.rules);
         self.spaces.append(&mut part.spaces);
         self.recounts.append(&mut part.recounts);

@@ -140,7 +140,7 @@ impl Case {
         event.into_iter().for_each(|kind| self.announce(now, kind));
     }
 
-    fn announce(&mut self, now: Timestamp, kind: EventKind) {
+    pub fn announce(&mut self, now: Timestamp, kind: EventKind) {
         if self.is_key_taken {
             return;
         }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
+use oblivio_core::plan::Plan;
 use oblivio_core::schema::TableKind;
-use oblivio_sql::erase::Stop;
+use oblivio_sql::erase::{Changes, Stop};
 use oblivio_sql::{Group, Session};
 
 use super::{HELD, Job, Stall};
@@ -35,7 +36,14 @@ pub(crate) enum Driver {
 
 impl Driver {
     pub fn is_worker(self) -> bool {
-        matches!(self, Self::Worker { .. })
+        self.started().is_some()
+    }
+
+    fn started(self) -> Option<Timestamp> {
+        match self {
+            Self::Command => None,
+            Self::Worker { started, .. } => Some(started),
+        }
     }
 }
 
@@ -273,13 +281,17 @@ impl Pass<'_> {
                 (ended[position], job.oblivio.config.policy.lifecycle.token_lifetime);
             let is_ours = case.unsealed.holder.as_ref() == Some(&job.lease.id)
                 && self.members[at].case.as_ref().is_some_and(|seen| seen.returns == case.returns);
-            match (case.state, self.driver) {
+            let changes = &self.reports[at].changes;
+            match case.state {
                 _ if !is_ours => lost.push(at),
-                (CaseState::Erasing, _) => case.settle(now, &self.reports[at].changes, lifetime),
-                (_, Driver::Worker { started, .. }) => {
-                    case.settle_again(now, &self.reports[at].changes, Some(started))
+                CaseState::Erasing => case.settle(now, changes, lifetime),
+                _ => {
+                    let is_news = is_news_to_a_part(job.plan, &case.changes, changes);
+                    case.settle_again(now, changes, self.driver.started());
+                    if is_news {
+                        case.announce(now, EventKind::ProfileDeleted);
+                    }
                 }
-                (_, Driver::Command) => case.settle_again(now, &self.reports[at].changes, None),
             }
         });
         for (&at, case) in ended.iter().zip(cases.await?) {
@@ -306,6 +318,15 @@ impl Pass<'_> {
         };
         job.stall(&Vec::from_iter(self.members.iter().zip(&self.stops).filter_map(stall))).await
     }
+}
+
+/// Whether a later pass has records or emptied spaces to hand to a part that asked for records.
+fn is_news_to_a_part(plan: &Plan, known: &Changes, later: &Changes) -> bool {
+    let has_emptied = later.empty_spaces.iter().any(|space| !known.empty_spaces.contains(space));
+    plan.recorded_for_parts.iter().any(|table| {
+        let counts = later.tables.get(&plan.table(*table).label);
+        has_emptied || counts.is_some_and(|counts| counts.deleted > 0)
+    })
 }
 
 fn clean_up_event(case: &Case, now: Timestamp) -> Event {
