@@ -1,0 +1,151 @@
+//! Reads one page for a pull: first which rows, and then what the user may see of each.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::link::{Link, values};
+use super::mentions::Marked;
+use super::rows;
+use crate::protocol::Update;
+use crate::server::error::Result;
+use crate::server::storage::{Page, Place, Scope};
+
+/// A page ends with the row that takes it past this many bytes.
+const FULL_PAGE: usize = 4 << 20;
+const ROWS_AT_ONCE: usize = 100;
+
+/// A row's table and id, and the place after it. An entry that only wakes the user has no table.
+struct Due {
+    key: (String, String),
+    after: Place,
+}
+
+pub(super) async fn read(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    user: &str,
+    place: Option<&Place>,
+    most: usize,
+) -> Result<Page> {
+    let select = format!(
+        "SELECT secret, {}, floor, coalesce((SELECT incarnation FROM oblivio_sync_users WHERE id = ?), 0)
+         FROM oblivio_sync_meta",
+        link.head()
+    );
+    let (secret, head, floor, incarnation) = link.one(&select, &values![user]).await?;
+    let select = "SELECT space FROM oblivio_sync_members WHERE user_id = ? ORDER BY space";
+    let spaces = link.all::<(String,)>(select, &values![user]).await?.into_iter();
+    let spaces = spaces.map(|(space,)| Scope::Space(space));
+    let scopes = Vec::from_iter([Scope::User(user.to_owned())].into_iter().chain(spaces));
+
+    let start = Place { position: head, resume: Some(Default::default()) };
+    let Place { position, resume } = place.unwrap_or(&start);
+    // One more than fits shows whether there is more.
+    let (due, last) = match resume {
+        Some(resume) => (live(link, &scopes, (*position, resume), most + 1).await?, *position),
+        None if *position == head => (Vec::new(), head),
+        None => (changed(link, user, *position, most + 1).await?, head),
+    };
+    let (updates, taken) = look_at(link, marked, &scopes, &due[..most.min(due.len())]).await?;
+    let next = match taken.checked_sub(1).filter(|_| taken < due.len()) {
+        Some(at) => due[at].after.clone(),
+        None => Place { position: last, resume: None },
+    };
+    let more = next.resume.is_some() || next.position < head;
+    Ok(Page { updates, next, more, scopes, floor, head, secret, incarnation })
+}
+
+/// The live rows, scope by scope. What changes meanwhile is in the log after `position`.
+async fn live(
+    link: &mut Link<'_>,
+    scopes: &[Scope],
+    (position, [first_space, table, id]): (i64, &[String; 3]),
+    most: usize,
+) -> Result<Vec<Due>> {
+    let mut due = Vec::new();
+    for (owner, space) in scopes.iter().map(rows::columns) {
+        if space < first_space.as_str() || due.len() == most {
+            continue;
+        }
+        let (table, id) = if space == first_space { (&**table, &**id) } else { ("", "") };
+        let select = "SELECT tbl, item FROM oblivio_sync_rows
+                      WHERE owner = ? AND space = ? AND deleted = 0 AND (tbl, item) > (?, ?)
+                      ORDER BY tbl, item LIMIT ?";
+        let room = (most - due.len()) as i64;
+        for key in
+            link.all::<(String, String)>(select, &values![owner, space, table, id, room]).await?
+        {
+            let resume = Some([space.to_owned(), key.0.clone(), key.1.clone()]);
+            due.push(Due { key, after: Place { position, resume } });
+        }
+    }
+    Ok(due)
+}
+
+/// The user's next entries. No scope gives more than a page, so a long backlog costs no more per page.
+async fn changed(link: &mut Link<'_>, user: &str, after: i64, most: usize) -> Result<Vec<Due>> {
+    let position = link.position();
+    let of_scope = |columns| {
+        format!(
+            "SELECT {columns} FROM oblivio_sync_log
+             WHERE owner = scopes.owner AND space = scopes.space AND {position} > ? AND id + 0 > scopes.since
+             ORDER BY {position} LIMIT ?"
+        )
+    };
+    let entries = match link.is_postgres() {
+        true => format!("CROSS JOIN LATERAL ({}) AS entries", of_scope("position, tbl, item")),
+        false => {
+            format!("CROSS JOIN oblivio_sync_log AS entries ON entries.id IN ({})", of_scope("id"))
+        }
+    };
+    let select = format!(
+        "SELECT entries.{position}, entries.tbl, entries.item FROM (
+             SELECT ? AS owner, '' AS space, 0 AS since
+             UNION ALL SELECT '', space, since FROM oblivio_sync_members WHERE user_id = ?
+         ) AS scopes {entries} ORDER BY 1 LIMIT ?"
+    );
+    let most = most as i64;
+    let entries: Vec<(i64, String, String)> =
+        link.all(&select, &values![user, user, after, most, most]).await?;
+    let due =
+        |(position, table, id)| Due { key: (table, id), after: Place { position, resume: None } };
+    Ok(entries.into_iter().map(due).collect())
+}
+
+/// Each row once, as the user may see it now. Also says how many of `due` fitted.
+async fn look_at(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    scopes: &[Scope],
+    due: &[Due],
+) -> Result<(Vec<Update>, usize)> {
+    let scopes: HashSet<_> = scopes.iter().collect();
+    let (mut updates, mut seen, mut bytes, mut taken) = (Vec::new(), HashSet::new(), 0, 0);
+    for due in due.chunks(ROWS_AT_ONCE) {
+        let mut by_table = BTreeMap::<&str, Vec<&str>>::new();
+        for Due { key: key @ (table, id), .. } in due {
+            if !table.is_empty() && !seen.contains(key) {
+                by_table.entry(table).or_default().push(id);
+            }
+        }
+        let mut readable = HashMap::new();
+        for (table, ids) in by_table {
+            for row in rows::load(link, marked, table, &ids, false).await? {
+                if !row.is_deleted && scopes.contains(&row.scope) {
+                    readable.insert((row.table, row.id), row.fields);
+                }
+            }
+        }
+        for Due { key: key @ (table, id), .. } in due {
+            taken += 1;
+            if !table.is_empty() && seen.insert(key) {
+                let row = readable.remove(key);
+                bytes += serde_json::to_vec(&row)?.len();
+                updates.push(Update::new(table, id, row));
+            }
+            if bytes > FULL_PAGE {
+                return Ok((updates, taken));
+            }
+        }
+    }
+    Ok((updates, taken))
+}

@@ -1,0 +1,94 @@
+//! Reads and stores rows, live and deleted.
+
+use std::collections::HashMap;
+
+use super::link::{Link, marks, values};
+use super::mentions::{self, CURRENT, Marked, Mentions};
+use crate::server::error::{Error, Result};
+use crate::server::storage::{Scope, Stored};
+
+/// A scope as its `owner` and `space`.
+pub(super) fn columns(scope: &Scope) -> (&str, &str) {
+    match scope {
+        Scope::User(user) => (user, ""),
+        Scope::Space(space) => ("", space),
+        Scope::Nobody => ("", ""),
+    }
+}
+
+pub(super) fn scope(owner: String, space: String) -> Scope {
+    match (owner.is_empty(), space.is_empty()) {
+        (false, _) => Scope::User(owner),
+        (true, false) => Scope::Space(space),
+        (true, true) => Scope::Nobody,
+    }
+}
+
+/// With `to_write` the mentions are locked too, so that a user who is being deleted is not written back.
+pub(super) async fn load(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    table: &str,
+    ids: &[&str],
+    to_write: bool,
+) -> Result<Vec<Stored>> {
+    let lock = link.locking(if to_write { "ORDER BY item FOR UPDATE" } else { "" });
+    let select = format!(
+        "SELECT item, owner, space, version, deleted, fields FROM oblivio_sync_rows
+         WHERE tbl = ? AND item IN ({}) {lock}",
+        marks(ids.len())
+    );
+    let values = Vec::from_iter([table].iter().chain(ids).map(|text| (*text).into()));
+    let found: Vec<(String, String, String, i64, i64, String)> = link.all(&select, &values).await?;
+    let mut rows = HashMap::new();
+    for (id, owner, space, version, deleted, json) in found {
+        let (table, scope, fields) =
+            (table.to_owned(), scope(owner, space), serde_json::from_str(&json)?);
+        rows.insert(
+            id.clone(),
+            Stored { table, id, scope, version, is_deleted: deleted != 0, fields },
+        );
+    }
+    if !rows.is_empty() && mentions::has_any(marked, table) {
+        for (id, _, field, user) in
+            mentions::load(link, table, ids, (CURRENT, CURRENT), lock).await?
+        {
+            rows.entry(id).and_modify(|row| drop(row.fields.insert(field, user.into())));
+        }
+    }
+    Ok(rows.into_values().collect())
+}
+
+/// Inserts `new`, and overwrites `known`, which this transaction has locked.
+pub(super) async fn store(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    new: &[&Stored],
+    known: &[&Stored],
+) -> Result<()> {
+    let overwrite = "DO UPDATE SET owner = excluded.owner, space = excluded.space,
+                     version = excluded.version, deleted = excluded.deleted, fields = excluded.fields";
+    let mut mentions = Mentions::default();
+    for (rows, on_conflict) in [(new, "DO NOTHING"), (known, overwrite)] {
+        let mut texts = Vec::new();
+        for row in rows {
+            let holder = (&*row.table, &*row.id, CURRENT, columns(&row.scope).0);
+            texts.push(mentions.split(marked, holder, &row.fields)?);
+        }
+        let tuples = Vec::from_iter(rows.iter().zip(&texts).map(|(row, json)| {
+            let (owner, space) = columns(&row.scope);
+            values![&row.table, &row.id, owner, space, row.version, i64::from(row.is_deleted), json]
+        }));
+        let on_conflict = format!("ON CONFLICT (tbl, item) {on_conflict}");
+        // Nothing can lock a row that is not there yet, so another transaction may have made it.
+        if link.run_for("INSERT INTO oblivio_sync_rows VALUES", &tuples, &on_conflict).await?
+            < rows.len() as u64
+        {
+            return Err(Error::Conflict);
+        }
+    }
+    let stale = known.iter().filter(|row| mentions::has_any(marked, &row.table));
+    mentions::delete(link, &Vec::from_iter(stale.map(|row| values![&row.table, &row.id, CURRENT])))
+        .await?;
+    mentions.insert(link).await
+}
