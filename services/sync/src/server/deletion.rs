@@ -23,7 +23,7 @@ pub struct Deletion {
     pub spaces: Vec<String>,
     /// Those of them that have no member now. Their rows stay until [`Server::purge_space`].
     pub empty_spaces: Vec<String>,
-    /// What is still to be done about the bytes, if anything.
+    /// Says so if SQLite's write-ahead log could not be emptied. See also [`Server::scrub`].
     pub warning: Option<String>,
 }
 
@@ -59,6 +59,14 @@ impl Server {
         let mut transaction = transaction.into();
         check_user(user)?;
         self.0.storage.delete_user(Some(transaction.reborrow()), user).await
+    }
+
+    /// On SQLite, rewrites the whole database with `VACUUM`, during which nothing else can write.
+    ///
+    /// A deletion overwrites each row where it is, but SQLite can leave copies behind when it moves
+    /// rows between pages. Only this is rid of those. On Postgres it does nothing.
+    pub async fn scrub(&self) -> Result<()> {
+        self.0.storage.scrub().await
     }
 
     /// Has this user's waiting pulls ask `auth` again now, as after their sessions were ended.

@@ -71,7 +71,12 @@ pub trait Storage: Send + Sync + 'static {
         Box::pin(err(Error::Unsupported("the deletion of a user")))
     }
 
-    /// The same deletion, as a part of an application's policy.
+    /// Removes what it still has of deleted rows in places that no query reads.
+    fn scrub(&self) -> Answer<'_, ()> {
+        Box::pin(err(Error::Unsupported("scrubbing")))
+    }
+
+    /// The deletion of a user, as a part of an application's policy.
     fn part(&self) -> Result<Part> {
         Err(Error::Unsupported("the deletion of a user"))
     }

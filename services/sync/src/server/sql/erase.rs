@@ -69,10 +69,7 @@ impl Sql {
             }
         };
         // The deletion has committed, so its result must reach the caller whatever happens here.
-        let warning = match self.empty_write_ahead_log().await {
-            Ok(true) => None,
-            _ => Some("SQLite's write-ahead log was in use, and may still hold erased bytes; call this again".into()),
-        };
+        let warning = self.empty_write_ahead_log().await.err().map(|error| error.to_string());
         Ok(Deletion { warning, ..deletion })
     }
 }

@@ -1,5 +1,6 @@
 //! The storage in SQLite or Postgres.
 
+mod bytes;
 mod erase;
 mod link;
 mod log;
@@ -22,7 +23,7 @@ use sqlx::AssertSqlSafe;
 use tokio::sync::Mutex;
 
 use self::link::{Link, values};
-use self::mentions::Marked;
+
 use self::transaction::Open;
 use super::deletion::Deletion;
 use super::error::{Error, Result};
@@ -40,14 +41,13 @@ pub struct Sql {
     writing: Mutex<()>,
     mirrors: Vec<Mirror>,
     rules: String,
-    marked: Marked,
 }
 
 impl Sql {
     /// Takes a `SqlitePool`, a `PgPool` or [`Oblivio::pool`](oblivio::Oblivio::pool).
     pub fn new(pool: impl Into<Pool>) -> Self {
-        let (writing, mirrors, rules, marked) = Default::default();
-        Self { pool: pool.into(), writing, mirrors, rules, marked }
+        let (writing, mirrors, rules) = Default::default();
+        Self { pool: pool.into(), writing, mirrors, rules }
     }
 
     /// Adds a mirror. A new or changed one is filled when the server opens.
@@ -96,15 +96,6 @@ impl Sql {
         }
     }
 
-    /// Returns false if a reader or another checkpoint was in the way.
-    async fn empty_write_ahead_log(&self) -> Result<bool> {
-        let Pool::Sqlite(pool) = &self.pool else { return Ok(true) };
-        let _turn = self.writing.lock().await;
-        let is_blocked: bool =
-            sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool).await?;
-        Ok(!is_blocked)
-    }
-
     fn joined<'c>(&self, transaction: Connection<'c>) -> Result<Link<'c>> {
         let link = Link::joined(transaction)?;
         match link.is_postgres() == matches!(self.pool, Pool::Postgres { .. }) {
@@ -147,16 +138,16 @@ impl Storage for Sql {
             for mirror in &mut mirrors {
                 mirror.prepare(&mut link, schema).await?;
             }
-            let marked = tables::adopt(&mut link, schema, &mirrors).await?;
+            tables::adopt(&mut link, schema, &mirrors).await?;
             link.commit().await?;
-            (self.mirrors, self.marked) = (mirrors, marked);
+            self.mirrors = mirrors;
             // So that a slip in the rules shows now, and not when someone leaves.
             self.eraser().map(drop)
         })
     }
 
     fn begin(&self) -> Answer<'_, Box<dyn Transaction + '_>> {
-        Box::pin(async { Ok(Box::new(Open { sql: self, link: Some(self.write().await?) }) as _) })
+        Box::pin(async { Ok(Box::new(Open::new(self, self.write().await?).await?) as _) })
     }
 
     fn join<'a>(&'a self, transaction: Connection<'a>) -> Answer<'a, Box<dyn Transaction + 'a>> {
@@ -167,7 +158,7 @@ impl Storage for Sql {
                 link.script(&format!("{SECURE_DELETE}; DELETE FROM oblivio_sync_meta WHERE false"))
                     .await?;
             }
-            Ok(Box::new(Open { sql: self, link: Some(link) }) as _)
+            Ok(Box::new(Open::new(self, link).await?) as _)
         })
     }
 
@@ -198,7 +189,7 @@ impl Storage for Sql {
         place: Option<&'a Place>,
         most: usize,
     ) -> Answer<'a, Page> {
-        reading!(self, |link| page::read(&mut link, &self.marked, user, place, most).await?)
+        reading!(self, |link| page::read(&mut link, user, place, most).await?)
     }
 
     fn news(&self, seen: Option<i64>) -> Answer<'_, (i64, Option<Vec<Scope>>)> {
@@ -206,7 +197,10 @@ impl Storage for Sql {
     }
 
     fn row<'a>(&'a self, table: &'a str, id: &'a str) -> Answer<'a, Option<Stored>> {
-        reading!(self, |link| rows::load(&mut link, &self.marked, table, &[id], false).await?.pop())
+        reading!(self, |link| {
+            let marked = tables::marked(&mut link).await?;
+            rows::load(&mut link, &marked, table, &[id], false).await?.pop()
+        })
     }
 
     fn history<'a>(
@@ -268,6 +262,10 @@ impl Storage for Sql {
                 None => self.erase(user).await,
             }
         })
+    }
+
+    fn scrub(&self) -> Answer<'_, ()> {
+        Box::pin(self.rewrite_file())
     }
 
     fn part(&self) -> Result<Part> {

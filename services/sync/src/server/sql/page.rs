@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::link::{Link, values};
-use super::mentions::Marked;
-use super::rows;
+use super::{rows, tables};
 use crate::protocol::Update;
 use crate::server::error::Result;
 use crate::server::storage::{Page, Place, Scope};
@@ -21,7 +20,6 @@ struct Due {
 
 pub(super) async fn read(
     link: &mut Link<'_>,
-    marked: &Marked,
     user: &str,
     place: Option<&Place>,
     most: usize,
@@ -45,7 +43,7 @@ pub(super) async fn read(
         None if *position == head => (Vec::new(), head),
         None => (changed(link, user, *position, most + 1).await?, head),
     };
-    let (updates, taken) = look_at(link, marked, &scopes, &due[..most.min(due.len())]).await?;
+    let (updates, taken) = look_at(link, &scopes, &due[..most.min(due.len())]).await?;
     let next = match taken.checked_sub(1).filter(|_| taken < due.len()) {
         Some(at) => due[at].after.clone(),
         None => Place { position: last, resume: None },
@@ -114,10 +112,13 @@ async fn changed(link: &mut Link<'_>, user: &str, after: i64, most: usize) -> Re
 /// Each row once, as the user may see it now. Also says how many of `due` fitted.
 async fn look_at(
     link: &mut Link<'_>,
-    marked: &Marked,
     scopes: &[Scope],
     due: &[Due],
 ) -> Result<(Vec<Update>, usize)> {
+    if due.is_empty() {
+        return Ok((Vec::new(), 0));
+    }
+    let marked = &tables::marked(link).await?;
     let scopes: HashSet<_> = scopes.iter().collect();
     let (mut updates, mut seen, mut bytes, mut taken) = (Vec::new(), HashSet::new(), 0, 0);
     for due in due.chunks(ROWS_AT_ONCE) {

@@ -64,12 +64,7 @@ pub(super) async fn migrate(link: &mut Link<'_>) -> Result<()> {
 }
 
 /// Moves the values of newly marked fields to where a deletion finds them, and fills new mirrors.
-pub(super) async fn adopt(
-    link: &mut Link<'_>,
-    schema: &Schema,
-    mirrors: &[Mirror],
-) -> Result<Marked> {
-    let mut marked = Marked::default();
+pub(super) async fn adopt(link: &mut Link<'_>, schema: &Schema, mirrors: &[Mirror]) -> Result<()> {
     // A mirror may point at one that was given before it.
     let mut tables = Vec::from_iter(schema.tables());
     tables.sort_by_key(|table| mirrors.iter().position(|mirror| mirror.mirrors(&table.name)));
@@ -85,28 +80,32 @@ pub(super) async fn adopt(
         new.marked.extend(users.map(|(field, _)| field.clone()));
         new.space.clone_from(&table.space);
         new.mirror = mirrors.iter().find(|mirror| mirror.mirrors(&table.name)).cloned();
-        marked.insert(table.name.clone(), new.marked.clone());
+
         if old.as_ref() == Some(&new) {
             continue;
         }
         if let Some(old) = old {
-            convert(link, &marked, table, &old, &new).await?;
+            convert(link, table, &old, &new).await?;
         }
         let upsert = "INSERT INTO oblivio_sync_tables VALUES (?, ?)
                       ON CONFLICT (name) DO UPDATE SET shape = excluded.shape";
         link.run(upsert, &values![&table.name, &serde_json::to_string(&new)?]).await?;
     }
-    Ok(marked)
+    Ok(())
 }
 
-async fn convert(
-    link: &mut Link<'_>,
-    marked: &Marked,
-    table: &Table,
-    old: &Shape,
-    new: &Shape,
-) -> Result<()> {
+/// Read in each transaction, since a process with a newer schema may have marked a field.
+pub(super) async fn marked(link: &mut Link<'_>) -> Result<Marked> {
+    let shapes: Vec<(String, String)> =
+        link.all("SELECT name, shape FROM oblivio_sync_tables", &[]).await?;
+    let marked =
+        |(name, json): (String, String)| Ok((name, serde_json::from_str::<Shape>(&json)?.marked));
+    shapes.into_iter().map(marked).collect()
+}
+
+async fn convert(link: &mut Link<'_>, table: &Table, old: &Shape, new: &Shape) -> Result<()> {
     let mirror = new.mirror.as_ref().filter(|_| old.mirror != new.mirror);
+    let marked = &Marked::from([(table.name.clone(), new.marked.clone())]);
     let mut after = String::new();
     while mirror.is_some() || old.marked != new.marked || old.space != new.space {
         let select =

@@ -1,28 +1,36 @@
 //! A write transaction, as the server sees it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use oblivio::Connection;
 
 use super::link::{Link, values};
-use super::{Sql, log, mirror, rows, spaces};
+use super::mentions::Marked;
+use super::{Mirror, Sql, log, mirror, rows, spaces, tables};
 use crate::server::error::{Error, Result};
 use crate::server::storage::{Answer, Device, Scope, Stored, Transaction, Write};
 
 pub(super) struct Open<'a> {
-    pub sql: &'a Sql,
+    mirrors: &'a [Mirror],
+    marked: Arc<Marked>,
     /// `None` once it has committed.
-    pub link: Option<Link<'a>>,
+    link: Option<Link<'a>>,
 }
 
 impl<'a> Open<'a> {
+    pub async fn new(sql: &'a Sql, mut link: Link<'a>) -> Result<Self> {
+        let marked = Arc::new(tables::marked(&mut link).await?);
+        Ok(Self { mirrors: &sql.mirrors, marked, link: Some(link) })
+    }
+
     fn link(&mut self) -> Result<&mut Link<'a>> {
         self.link.as_mut().ok_or_else(|| Error::Storage("the transaction has ended".into()))
     }
 
     async fn store(&mut self, writes: &[Write], at: Timestamp) -> Result<()> {
-        let (Sql { marked, mirrors, .. }, link) = (self.sql, self.link()?);
+        let (marked, mirrors, link) = (&Arc::clone(&self.marked), self.mirrors, self.link()?);
         // For a user's own writes, these are held since their device and memberships were read.
         let by_system = writes.iter().filter(|write| write.author.is_none());
         let touched = by_system.flat_map(|write| write.before.iter().chain([&write.after]));
@@ -77,8 +85,8 @@ impl Transaction for Open<'_> {
     }
 
     fn rows<'a>(&'a mut self, table: &'a str, ids: &'a [&'a str]) -> Answer<'a, Vec<Stored>> {
-        let marked = &self.sql.marked;
-        Box::pin(async move { rows::load(self.link()?, marked, table, ids, true).await })
+        let marked = Arc::clone(&self.marked);
+        Box::pin(async move { rows::load(self.link()?, &marked, table, ids, true).await })
     }
 
     fn save<'a>(&'a mut self, writes: &'a [Write], at: Timestamp) -> Answer<'a, ()> {
@@ -94,7 +102,7 @@ impl Transaction for Open<'_> {
     }
 
     fn claim<'a>(&'a mut self, space: &'a str, user: &'a str) -> Answer<'a, ()> {
-        let mirrors = &self.sql.mirrors;
+        let mirrors = self.mirrors;
         Box::pin(async move { spaces::claim(self.link()?, mirrors, space, user).await })
     }
 
@@ -122,7 +130,7 @@ impl Transaction for Open<'_> {
     }
 
     fn purge<'a>(&'a mut self, space: &'a str) -> Answer<'a, bool> {
-        let mirrors = &self.sql.mirrors;
+        let mirrors = self.mirrors;
         Box::pin(async move { spaces::purge(self.link()?, mirrors, space).await })
     }
 

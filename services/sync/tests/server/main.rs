@@ -1,0 +1,14 @@
+//! The server, on SQLite and on Postgres.
+
+mod case;
+mod deletion;
+mod hooks;
+mod http;
+mod mirrors;
+mod pull;
+mod push;
+mod races;
+mod setup;
+mod spaces;
+mod storage;
+mod world;
