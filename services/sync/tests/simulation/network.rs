@@ -54,7 +54,7 @@ impl World<'_> {
         let is_push = matches!(request, Request::Push(_));
         // A sync has many more pulls than pushes.
         let fault = if is_push { fault / 3 } else { fault };
-        if let (Request::Push(push), 2..8) = (request, fault) {
+        if let (Request::Push(push), 1..6) = (request, fault) {
             self.delayed.push((user.clone(), push.clone()));
         }
         if fault < 4 {
@@ -90,8 +90,10 @@ impl World<'_> {
 
     /// Nobody waits for its answer any more.
     pub async fn deliver_delayed(&mut self) -> Result<()> {
-        let Some(at) = self.random.choice(0..self.delayed.len()) else { return Ok(()) };
-        let (user, push) = self.delayed.swap_remove(at);
+        let Some(any) = self.random.choice(0..self.delayed.len()) else { return Ok(()) };
+        // Only a recent one is likely to arrive before its device has sent it again.
+        let at = if self.one_in(3) { any } else { self.delayed.len() - 1 };
+        let (user, push) = self.delayed.remove(at);
         if self.users.contains(&user) {
             let before = self.acked(&user, &push);
             let has_new = self.push(&user, &push, false).await?.acked > before;
