@@ -1,4 +1,8 @@
 //! Offline sync, server and client, with deletion designed in.
+//!
+//! A [`Schema`] names the tables. The module `server` keeps their rows in the application's SQLite or
+//! Postgres database, and `client` keeps a device's copy. The README has a first sync, the protocol,
+//! and how a user is deleted.
 
 #[cfg(feature = "client")]
 pub mod client;
@@ -12,3 +16,7 @@ pub use schema::{Kind, Schema, SchemaError, Table};
 
 /// Any error of the application's own.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+#[cfg(all(doctest, feature = "client", feature = "server"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

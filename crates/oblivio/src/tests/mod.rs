@@ -4,6 +4,7 @@ mod cancel_token;
 mod clean_up;
 mod clocks;
 mod custom;
+mod eraser;
 mod faults;
 mod fixture;
 mod gate;
