@@ -1,29 +1,28 @@
 // The account's life: signing in and out, deleting it, and keeping it after all.
 
 import { call, deletion, hasStatus, session } from "./api.js";
-import { clearEditor, loadShares, showShares } from "./shares.js";
-import { byId, confirmed, find, show, spell, tell } from "./view.js";
+import { clearDesk } from "./desk.js";
+import { entries } from "./outbox.js";
+import { loadShares } from "./shares.js";
+import { pauseSyncing, startSyncing, state } from "./sync.js";
+import { byId, confirmed, find, show, spell, tell, warn } from "./view.js";
 
 /** @typedef {{ sub: string } | { id_token: string, nonce: string }} Credentials */
 
 /** @type {Credentials | null} Those of someone who has yet to choose a handle. */
 let newcomer = null;
-/** @type {string | null} Whose text is in the editor. It outlasts a session that ends by itself. */
-let writer = null;
 
 /** Shows the view that fits what this browser remembers. */
 export async function resume() {
   const pending = deletion.get();
   if (session.get()) {
     const me = await call("GET", "/api/me");
-    if (writer !== me.user) clearEditor();
-    writer = me.user;
     byId("me").textContent = me.handle;
     await loadShares();
+    startSyncing(me.user);
     return show("desk");
   }
-  byId("me").textContent = "";
-  showShares([]);
+  clearDesk();
   if (!pending) return show("welcome");
   const due = spell(pending.due_at);
   byId("deadline").textContent =
@@ -34,12 +33,31 @@ export async function resume() {
 }
 
 /** @param {import("./api.js").Deletion | null} pending */
-async function endSession(pending) {
+export async function endSession(pending) {
   session.clear();
   if (pending) deletion.set({ cancel_token: pending.cancel_token, due_at: pending.due_at });
-  clearEditor();
   clearSignIn();
   await resume();
+}
+
+/** A session can end at any time: by its age, or by a deletion that was asked for elsewhere. */
+export async function onUnauthorized() {
+  await endSession(null);
+  warn("Your session has ended. Sign in again.");
+}
+
+/**
+ * Ends the session at the server. Syncing rests meanwhile, or its 401 would come first.
+ * @param {string} path
+ */
+async function callToEnd(path) {
+  pauseSyncing();
+  try {
+    return await call("POST", path);
+  } catch (error) {
+    if (state.user) startSyncing(state.user);
+    throw error;
+  }
 }
 
 function clearSignIn() {
@@ -70,7 +88,13 @@ export async function signUp() {
 }
 
 export async function signOut() {
-  await call("POST", "/api/signout");
+  const words = {
+    question: "Sign out with unsent changes?",
+    consequence: "The changes that have not reached the notebook yet are lost.",
+    agree: "Sign out anyway",
+  };
+  if (entries().length > 0 && !(await confirmed(words))) return;
+  await callToEnd("/api/signout");
   await endSession(null);
 }
 
@@ -80,10 +104,10 @@ export async function leave(windowSeconds) {
   const grace = windowSeconds > 0 ? `You can change your mind until ${due}. ` : "";
   const words = {
     question: "Delete your account?",
-    consequence: `This signs you out everywhere. ${grace}Then your account and your shares are erased for good.`,
+    consequence: `This signs you out everywhere. ${grace}Then your account, your notes, your shares and the projects that only you are in are erased for good.`,
     agree: "Delete my account",
   };
-  if (await confirmed(words)) await endSession(await call("POST", "/api/me/delete"));
+  if (await confirmed(words)) await endSession(await callToEnd("/api/me/delete"));
 }
 
 export async function stay() {

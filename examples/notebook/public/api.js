@@ -1,4 +1,4 @@
-// Calls to the notebook, and the two things that this browser remembers.
+// Calls to the notebook, and the two tokens that this browser remembers.
 
 /**
  * @typedef {{ cancel_token: string, due_at: string }} Deletion
@@ -51,19 +51,20 @@ export const deletion = new Stored("notebook.deletion");
 /**
  * @param {string} method
  * @param {string} path
- * @param {{ body?: object, token?: string | null }} [options] the token is the session's by default
+ * @param {{ body?: object, token?: string | null, signal?: AbortSignal }} [options] the token is the session's by default
  * @returns {Promise<any>} the answer's JSON, or null if it has none
  * @throws {Problem}
  */
-export async function call(method, path, { body, token = session.get() } = {}) {
+export async function call(method, path, { body, token = session.get(), signal } = {}) {
   const headers = new Headers();
   if (token) headers.set("authorization", `Bearer ${token}`);
   if (body) headers.set("content-type", "application/json");
   // A share may be cached for 30 seconds, and its author must not edit an old copy.
-  const request = fetch(path, { method, headers, body: JSON.stringify(body), cache: "no-cache" });
+  const request = fetch(path, { method, headers, body: JSON.stringify(body), cache: "no-cache", signal });
   const answer = await request.catch(() => Response.error());
   const json = await answer.json().catch(() => null);
-  if (answer.ok) return json;
+  signal?.throwIfAborted();
+  if (answer.ok && (json || answer.status === 204)) return json;
   const detail = "the notebook did not answer; try again in a moment";
   throw new Problem(answer.status, json?.detail ? json : { detail });
 }

@@ -1,23 +1,20 @@
 // Connects the page's controls to what they do, and shows the first view.
 
-import { dismiss, leave, resume, signIn, signOut, signUp, stay } from "./account.js";
+import { dismiss, endSession, leave, onUnauthorized, resume, signIn, signOut, signUp, stay } from "./account.js";
 import { call, hasStatus, session } from "./api.js";
+import { addMember, removeMember } from "./members.js";
 import { goToProvider, takeAnswer } from "./oidc.js";
 import { clearEditor, edit, publish, revoke } from "./shares.js";
+import { on } from "./sync.js";
 import { byId, find, onUse, perform } from "./view.js";
 
-/**
- * A session can end at any time: by its age, or by a deletion that was asked for elsewhere.
- * @param {() => unknown} task
- */
+/** @param {() => unknown} task */
 const signedIn = (task) => async () => {
   try {
     await task();
   } catch (error) {
     if (!hasStatus(error, 401)) throw error;
-    session.clear();
-    await resume();
-    throw new Error("Your session has ended. Sign in again.");
+    await onUnauthorized();
   }
 };
 
@@ -39,6 +36,10 @@ function connect(settings) {
   onUse(byId("leave"), signedIn(() => leave(settings.window_seconds)));
   onUse(byId("stay"), stay);
   onUse(byId("dismiss"), dismiss);
+  onUse(byId("new-member"), signedIn(addMember));
+  byId("members").addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement) perform(signedIn(() => removeMember(target.value)));
+  });
   byId("shares").addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLButtonElement)) return;
     const task = target.matches(".edit") ? edit : revoke;
@@ -46,9 +47,14 @@ function connect(settings) {
   });
 }
 
+on.unauthorized = onUnauthorized;
+
 // Another tab has signed in or out. This one must not act for an account that it does not show.
 addEventListener("storage", ({ key }) => {
-  if (key === session.key) location.reload();
+  if (key !== session.key && key !== null) return;
+  // A reload could lose the answer to this tab's own request for deletion, and its cancel token.
+  if (session.get()) location.reload();
+  else endSession(null);
 });
 
 perform(async () => {

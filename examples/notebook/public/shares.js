@@ -1,6 +1,6 @@
 // The editor, and the list of one's own shares.
 
-import { call, hasStatus } from "./api.js";
+import { call, hasStatus, session } from "./api.js";
 import { byId, confirmed, find, spell, tell } from "./view.js";
 
 /**
@@ -75,13 +75,17 @@ export function showShares(list) {
 }
 
 export async function loadShares() {
-  showShares((await call("GET", "/api/shares")).shares);
+  const { shares } = await call("GET", "/api/shares");
+  if (session.get()) showShares(shares);
 }
 
 export async function publish() {
   const replaced = editing;
   const endsAt = expiry.value ? new Date(expiry.value).toISOString() : null;
-  const draft = { title: title.value, body: body.value, expires_at: endsAt, slug: replaced?.slug };
+  // The field has no seconds, so sending it back untouched would end the share early.
+  const isKept = replaced && expiry.value === localTime(replaced.expires_at);
+  const ending = isKept ? {} : { expires_at: endsAt };
+  const draft = { title: title.value, body: body.value, slug: replaced?.slug, ...ending };
   try {
     await call("POST", "/api/publish", { body: draft });
   } catch (error) {
@@ -105,6 +109,7 @@ export async function edit(slug) {
   };
   if ((title.value || body.value) && !(await confirmed(words))) return;
   const snapshot = await call("GET", `/api/snapshots/${slug}`);
+  if (!session.get()) return;
   aimAt(share);
   title.value = snapshot.title;
   body.value = snapshot.body;

@@ -22,12 +22,35 @@ export function show(view) {
     part.toggleAttribute("hidden", part.getAttribute("data-view") !== view);
   }
   // The control that had the focus has just been hidden.
-  find(`[data-view=${view}] h1`, HTMLElement).focus();
+  [...document.querySelectorAll("h1")].find((heading) => !heading.closest("[hidden]"))?.focus();
 }
 
 /** @param {string} words */
 export function tell(words) {
   byId("status").textContent = words;
+}
+
+/** @param {string} words */
+export function warn(words) {
+  byId("alert").textContent = words;
+}
+
+/** Messages and the dialog can repeat what people wrote. */
+export function clearWords() {
+  find("#confirm", HTMLDialogElement).close();
+  for (const id of ["status", "alert", "question", "consequence"]) byId(id).textContent = "";
+}
+
+/**
+ * Runs a task, and shows why if it fails.
+ * @param {() => unknown} task
+ */
+export async function attempt(task) {
+  try {
+    await task();
+  } catch (error) {
+    warn(error instanceof Error ? error.message : String(error));
+  }
 }
 
 /**
@@ -38,13 +61,8 @@ export async function perform(task) {
   if (document.body.ariaBusy) return;
   document.body.ariaBusy = "true";
   byId("status").textContent = byId("alert").textContent = "";
-  try {
-    await task();
-  } catch (error) {
-    byId("alert").textContent = error instanceof Error ? error.message : String(error);
-  } finally {
-    document.body.ariaBusy = null;
-  }
+  await attempt(task);
+  document.body.ariaBusy = null;
 }
 
 /**

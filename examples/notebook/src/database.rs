@@ -7,8 +7,12 @@ use oblivio_http::Problem;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
 use sqlx::{AssertSqlSafe, SqlitePool};
 
+use crate::handle;
+
 /// SQLite's `user_version` says how many of these have run. Add to the list, and change none.
-const MIGRATIONS: [&str; 1] = [include_str!("schema/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema/1.sql"), include_str!("schema/2.sql")];
+/// The first version whose handles have the keys that `fold` gives.
+const KEYS_SINCE: i64 = 2;
 
 /// Begins a transaction that reads and then writes. A plain `BEGIN` would fail at the write, without
 /// waiting, if another had written meanwhile.
@@ -39,6 +43,9 @@ async fn migrate(pool: &SqlitePool) -> Result<()> {
     })?;
     for script in missing {
         sqlx::raw_sql(*script).execute(&mut *transaction).await?;
+    }
+    if version < KEYS_SINCE {
+        handle::renew_keys(&mut transaction).await?;
     }
     let mark = AssertSqlSafe(format!("PRAGMA user_version = {known}"));
     sqlx::raw_sql(mark).execute(&mut *transaction).await?;

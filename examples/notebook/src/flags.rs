@@ -10,7 +10,7 @@ use reqwest::Url;
 
 use crate::period::Period;
 
-/// A small application with sign-in, public shares and account deletion
+/// A small application with sign-in, sync, public shares and account deletion
 #[derive(Parser)]
 #[command(name = "notebook", version)]
 pub struct Flags {
@@ -46,6 +46,11 @@ pub struct Flags {
     #[arg(long, value_name = "ID", requires = "oidc_issuer")]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub oidc_client_id: Option<String>,
+
+    /// Give it once, after restoring a backup: erases again whoever that brought back, and has
+    /// every device start over
+    #[arg(long)]
+    pub after_restore: bool,
 
     /// A folder of more fonts for previews, such as those for CJK and emoji
     #[arg(long, value_name = "DIR")]

@@ -1,6 +1,9 @@
-//! The name under which a person publishes.
+//! The name under which a person publishes, and is added to projects.
 
 use oblivio_http::{Problem, Result};
+use sqlx::SqliteConnection;
+
+use crate::folding::fold;
 
 /// In characters.
 const LONGEST: usize = 64;
@@ -8,7 +11,7 @@ const LONGEST: usize = 64;
 /// Any text, markup included: whatever shows it must escape it.
 pub struct Handle {
     pub text: String,
-    /// The same for handles that differ only in letter case or in control characters.
+    /// The same for handles that read the same.
     pub key: String,
 }
 
@@ -20,11 +23,20 @@ impl Handle {
                 "the handle is longer than {LONGEST} characters; shorten it"
             )));
         }
-        // There and back, since lowering alone keeps ß from ss, and ς from σ.
-        let key = text.replace(char::is_control, "").to_lowercase().to_uppercase().to_lowercase();
-        match key.trim() {
-            "" => Err(Problem::bad_request("the handle is empty; choose one")),
-            key => Ok(Self { text: text.to_owned(), key: key.to_owned() }),
+        match fold(text) {
+            key if key.is_empty() => Err(Problem::bad_request("the handle is empty; choose one")),
+            key => Ok(Self { text: text.to_owned(), key }),
         }
     }
+}
+
+/// Gives each stored handle the key that it would get now. If that is someone else's, it keeps its own.
+pub async fn renew_keys(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    let select = "SELECT id, handle FROM users WHERE handle IS NOT NULL ORDER BY created_at";
+    let users: Vec<(String, String)> = sqlx::query_as(select).fetch_all(&mut *connection).await?;
+    for (id, handle) in users {
+        let update = sqlx::query("UPDATE OR IGNORE users SET handle_key = ? WHERE id = ?");
+        update.bind(fold(&handle)).bind(id).execute(&mut *connection).await?;
+    }
+    Ok(())
 }

@@ -1,10 +1,11 @@
-//! A small application with sign-in, public shares and account deletion.
+//! A small application with sign-in, sync, public shares and account deletion.
 
 mod accounts;
 mod app;
 mod data;
 mod database;
 mod flags;
+mod folding;
 mod handle;
 mod log;
 mod oidc;
@@ -12,6 +13,7 @@ mod period;
 mod routes;
 mod scrub;
 mod sessions;
+mod sync;
 mod worker;
 
 use std::io::Write;
@@ -50,6 +52,9 @@ async fn run(flags: Flags) -> Result<()> {
     })?;
     let address = format!("http://{}", listener.local_addr()?);
     let app = Arc::new(App::open(&flags, flags.url.as_ref().unwrap_or(&address)).await?);
+    if flags.after_restore {
+        app.after_restore().await?;
+    }
     if !app.trusts_any_sub && app.provider.is_none() {
         log::line("nobody can sign in; give --oidc-issuer and --oidc-client-id, or --dev-signin");
     }
@@ -71,6 +76,7 @@ async fn run(flags: Flags) -> Result<()> {
         ended = tasks.join_next() => ended,
     };
     stop.cancel();
+    app.sync.stop_waiting();
     tasks.join_all().await;
     app.close().await;
     early.unwrap_or(Ok(())).context("a task failed; start the notebook again")

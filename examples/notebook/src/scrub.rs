@@ -28,6 +28,11 @@ impl Scrubber {
         Self { pool, began: Mutex::default() }
     }
 
+    /// Rows have gone that the last rewrite kept, so the next event cannot share it.
+    pub async fn note_more_erased(&self) {
+        *self.began.lock().await = None;
+    }
+
     /// After an `Err` or a crash, Oblivio brings the event again.
     pub async fn hear(&self, event: Event) -> Result<(), BoxError> {
         if event.kind != EventKind::ProfileDeleted {

@@ -62,9 +62,11 @@ pub async fn user_of(app: &App, headers: &HeaderMap) -> Result<Option<User>> {
     Ok(admission.refusal.is_none().then_some(User { id, handle }))
 }
 
-pub async fn end(pool: &SqlitePool, token: &str) -> sqlx::Result<()> {
-    let delete = sqlx::query("DELETE FROM sessions WHERE digest = ?").bind(digest(token));
-    delete.execute(pool).await.map(drop)
+/// Returns whose session it was, if anyone's.
+pub async fn end(pool: &SqlitePool, token: &str) -> sqlx::Result<Option<String>> {
+    let delete = sqlx::query_scalar("DELETE FROM sessions WHERE digest = ? RETURNING user_id");
+    // The deletion commits only once its last row has been read.
+    Ok(delete.bind(digest(token)).fetch_all(pool).await?.pop())
 }
 
 pub async fn forget_expired(pool: &SqlitePool) -> sqlx::Result<()> {

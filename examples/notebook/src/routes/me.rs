@@ -23,6 +23,8 @@ pub async fn request_deletion(
     let origin = Origin::default().by("the account's owner, signed in");
     let summary =
         app.oblivio.request_own(&user.id, origin).await.map_err(Problem::for_the_person)?;
+    // Their other devices get 401 now, and not when their pulls have waited long enough.
+    app.sync.wake(&user.id);
     let case = summary.case.unwrap_or_default();
     let cancel_token = app.oblivio.cancel_token(&case).await?;
     let accepted = json!({ "case": case, "due_at": summary.due_at, "cancel_token": cancel_token });

@@ -16,15 +16,24 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src '
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 9] = [
+const FILES: [(&str, &str, &str); 18] = [
     ("/", "text/html; charset=utf-8", include_str!("../../public/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("../../public/style.css")),
     ("/icon.svg", "image/svg+xml", include_str!("../../public/icon.svg")),
     ("/account.js", SCRIPT, include_str!("../../public/account.js")),
     ("/api.js", SCRIPT, include_str!("../../public/api.js")),
+    ("/controls.js", SCRIPT, include_str!("../../public/controls.js")),
+    ("/desk.js", SCRIPT, include_str!("../../public/desk.js")),
     ("/main.js", SCRIPT, include_str!("../../public/main.js")),
+    ("/members.js", SCRIPT, include_str!("../../public/members.js")),
+    ("/notes.js", SCRIPT, include_str!("../../public/notes.js")),
     ("/oidc.js", SCRIPT, include_str!("../../public/oidc.js")),
+    ("/outbox.js", SCRIPT, include_str!("../../public/outbox.js")),
+    ("/projects.js", SCRIPT, include_str!("../../public/projects.js")),
+    ("/replica.js", SCRIPT, include_str!("../../public/replica.js")),
     ("/shares.js", SCRIPT, include_str!("../../public/shares.js")),
+    ("/sync.js", SCRIPT, include_str!("../../public/sync.js")),
+    ("/tasks.js", SCRIPT, include_str!("../../public/tasks.js")),
     ("/view.js", SCRIPT, include_str!("../../public/view.js")),
 ];
 

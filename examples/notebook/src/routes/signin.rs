@@ -89,7 +89,9 @@ pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Result
     let token = bearer(&headers).ok_or_else(|| {
         Problem::unauthorized("send the session's token as `Authorization: Bearer TOKEN`")
     })?;
-    sessions::end(&app.pool, token).await.map_err(database::failed)?;
+    if let Some(user) = sessions::end(&app.pool, token).await.map_err(database::failed)? {
+        app.sync.wake(&user);
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 

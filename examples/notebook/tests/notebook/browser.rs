@@ -9,18 +9,18 @@ use serde_json::json;
 use crate::fixture::{Notebook, PATIENT, PROMPT};
 use crate::issuer::Issuer;
 
-const HANDLE: &str = "<b>Zoë</b> \"Z\"";
+pub const HANDLE: &str = "<b>Zoë</b> \"Z\"";
 const TITLE: &str = "<img src=x> & a walk by the sea";
 
 /// What is wrong with the page, whichever view it shows.
 const FAULTS: &str = "[
     document.documentElement.scrollWidth > innerWidth && 'it is wider than the window',
     [...document.querySelectorAll('h1')].filter(it => it.checkVisibility()).length !== 1 && 'it has not one heading',
-    ...[...document.querySelectorAll('input, textarea')].filter(it => !it.labels.length).map(it => it.id),
+    ...[...document.querySelectorAll('input, textarea, select')].filter(it => !it.labels.length && !it.ariaLabel).map(it => it.id),
 ].filter(Boolean)";
 
 /// Waits for the view with these words, and looks it over on a phone and on a desk.
-fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
+pub fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
     browser.sees(words)?;
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
     std::fs::create_dir_all(&folder)?;
@@ -33,29 +33,34 @@ fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
     browser.ensure_nothing_was_blocked()
 }
 
-fn until(browser: &Browser, condition: &str) -> Result<()> {
-    eventually(condition, || Ok((browser.evaluate(condition)? == true).then_some(())))
+pub fn until(browser: &Browser, condition: &str) -> Result<()> {
+    // A script fails if the page is replaced under it.
+    eventually(condition, || {
+        Ok(browser.evaluate(condition).is_ok_and(|it| it == true).then_some(()))
+    })
 }
 
 /// Types into the field with this label, once it is there.
-fn fill(browser: &Browser, label: &str, text: &str) -> Result<()> {
+pub fn fill(browser: &Browser, label: &str, text: &str) -> Result<()> {
     browser.sees(label)?;
     browser.click(label)?;
     browser.press(text)
 }
 
-fn sign_in(browser: &Browser) -> Result<()> {
+pub fn sign_in(browser: &Browser) -> Result<()> {
     fill(browser, "Who you are", &format!("zoe{}", Browser::ENTER))
 }
 
-fn sign_up(browser: &Browser) -> Result<()> {
+pub fn sign_up(browser: &Browser) -> Result<()> {
     fill(browser, "Handle", &format!("{HANDLE}{}", Browser::ENTER))?;
-    browser.sees("Nothing yet")?;
+    browser.sees("No notes yet")?;
     browser.sees(HANDLE)
 }
 
 /// Returns the share's link.
 fn publish(browser: &Browser) -> Result<String> {
+    browser.click("Shares")?;
+    browser.sees("Nothing yet")?;
     fill(browser, "Title", TITLE)?;
     fill(browser, "Text", "The tide was out.")?;
     browser.click("Publish")?;
@@ -65,6 +70,7 @@ fn publish(browser: &Browser) -> Result<String> {
 }
 
 fn confirm(browser: &Browser, button: &str, agreement: &str) -> Result<()> {
+    browser.sees(button)?;
     browser.click(button)?;
     browser.sees(agreement)?;
     browser.click(agreement)
@@ -87,8 +93,9 @@ fn a_person_signs_in_publishes_deletes_the_account_and_sees_it_gone() -> Result<
     browser.click(TITLE)?;
     browser.sees("The tide was out.")?;
 
-    browser.open(&notebook.url)?;
+    browser.open(&format!("{}/#/shares", notebook.url))?;
     browser.sees(TITLE)?;
+    browser.click("Account")?;
     confirm(&browser, "Delete account", "Delete my account")?;
     browser.sees("You asked to delete your account")?;
     notebook.wait_for_reads(link.rsplit('/').next().unwrap_or_default(), 410)?;
@@ -125,6 +132,22 @@ fn a_person_edits_revokes_asks_for_deletion_and_keeps_the_account() -> Result<()
     until(&browser, "document.querySelector('#shares img').naturalWidth === 1200")?;
     look(&browser, "desk", "2099")?;
 
+    let (zoe, ending) = (notebook.sign_in("zoe", HANDLE)?, "2099-06-01T12:00:59Z");
+    let share = json!({ "slug": slug, "title": TITLE, "body": "a", "expires_at": ending });
+    notebook.publishing(&zoe, share).expect(200)?;
+    browser.evaluate("location.reload()")?;
+    until(
+        &browser,
+        "document.querySelector('#shares a')?.text.endsWith('sea') && !document.body.ariaBusy",
+    )?;
+    browser.click("Edit")?;
+    browser.sees("Edit your share")?;
+    browser.click("Replace")?;
+    browser.sees("Replaced.")?;
+    notebook.call("GET /api/shares").bearer(&zoe.token).expect(200)?.saying(ending)?;
+
+    browser.click("Account")?;
+    look(&browser, "account", "Delete account")?;
     browser.click("Delete account")?;
     look(&browser, "confirm", "Delete your account?")?;
     browser.click("Go back")?;
@@ -138,6 +161,8 @@ fn a_person_edits_revokes_asks_for_deletion_and_keeps_the_account() -> Result<()
     browser.sees("Your account stays")?;
 
     sign_in(&browser)?;
+    browser.sees("Saved")?;
+    browser.click("Shares")?;
     browser.sees(TITLE)?;
     confirm(&browser, "Revoke", "Revoke it")?;
     browser.sees("Revoked.")?;

@@ -13,7 +13,7 @@ use crate::disk::objects_of;
 use crate::fixture::{Deletion, Notebook, PATIENT, PROMPT, Person, block_on, problem};
 
 /// Runs the case's later passes and its scan, `hours` from now.
-fn settle(notebook: &Notebook, deletion: &Deletion, hours: i64) -> Result<Summary> {
+pub fn settle(notebook: &Notebook, deletion: &Deletion, hours: i64) -> Result<Summary> {
     let then = Timestamp::now() + SignedDuration::from_hours(hours);
     // The notebook's own worker may have the case at first.
     eventually("the case is scanned again", || {

@@ -6,9 +6,12 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use oblivio::{Oblivio, Summary, Whom};
 use oblivio_shares::{Options, Shares};
+use oblivio_sync::server::Server;
 use oblivio_testkit::{Answer, Call, Connection, Output, Running, eventually};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::tables;
 
 /// Nothing becomes due, and the worker runs only at the start.
 pub const PATIENT: &str = "--dev-signin";
@@ -151,16 +154,18 @@ impl Notebook {
         database_in(self.data.path())
     }
 
-    /// The library, as an operator's own process would open it. It lacks the shares' part.
+    /// The library, as an operator's own process would open it. It lacks the parts.
     pub fn oblivio(&self) -> Result<Oblivio> {
         Ok(Oblivio::open(self.data.path().join("oblivio.toml"))?)
     }
 
-    /// Adds the part, which erasing and checking need.
+    /// Adds the parts, which erasing and checking need.
     pub async fn complete(&self, mut oblivio: Oblivio) -> Result<Oblivio> {
         let objects = oblivio::connect::folder(self.data.path().join("objects"));
         Shares::open(&mut oblivio, objects, Options::new(&self.url)).await?;
-        Ok(oblivio)
+        let storage = tables::storage(oblivio.pool());
+        let sync = Server::open(tables::schema()?, storage, Default::default()).await?;
+        Ok(sync.attach(oblivio, async |_, _| Ok(()))?)
     }
 
     pub fn status(&self, deletion: &Deletion) -> Result<Summary> {

@@ -1,13 +1,20 @@
 //! The notebook's binary, used over HTTP and in a browser.
 
 mod browser;
+mod browser_sync;
 mod crash;
 mod deletion;
+mod device;
 mod disk;
 mod fixture;
 mod issuer;
+mod leaving;
+mod members;
 mod oidc;
 mod residue;
 mod serving;
 mod signin;
 mod starting;
+mod syncing;
+#[path = "../../src/sync/tables.rs"]
+mod tables;

@@ -43,6 +43,21 @@ fn a_handle_is_taken_in_any_letter_case() -> Result<()> {
 }
 
 #[test]
+fn a_handle_is_taken_in_any_spelling_that_reads_the_same() -> Result<()> {
+    let notebook = Notebook::start(PATIENT)?;
+    for (first, others) in [
+        ("bob", ["bob\u{200b}", "\u{3164} b\u{ad}ob\u{fe0f}", "ＢＯＢ"]),
+        ("René", ["Rene\u{301}", "RENE\u{34f}\u{301}", "ℛené"]),
+    ] {
+        notebook.sign_in(first, first)?;
+        for handle in others {
+            problem(notebook.signin(json!({ "sub": "late", "handle": handle })), 409)?;
+        }
+    }
+    notebook.sign_in("late", "Rene").map(drop)
+}
+
+#[test]
 fn a_handle_may_be_any_text_up_to_its_limit() -> Result<()> {
     let notebook = Notebook::start(PATIENT)?;
     for handle in ["<script>alert(1)</script>", "\"O'Brien\"; --", "ليلى", &"語".repeat(64)] {
@@ -65,6 +80,8 @@ fn a_bad_sign_in_names_its_cause_and_makes_no_account() -> Result<()> {
         (json!({ "sub": "a".repeat(256), "handle": "ann" }), "1 to 255"),
         (json!({ "sub": "ann" }), "handle_needed"),
         (json!({ "sub": "ann", "handle": " \u{7} " }), "empty"),
+        (json!({ "sub": "ann", "handle": "\u{200b}" }), "empty"),
+        (json!({ "sub": "ann", "handle": "\u{3164} \u{2800}" }), "empty"),
         (json!({ "sub": "ann", "handle": "a".repeat(65) }), "64 characters"),
     ] {
         problem(notebook.signin(body), 400)?.saying(cause)?;

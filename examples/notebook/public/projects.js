@@ -1,0 +1,57 @@
+// The list of projects, and which of them is open.
+
+import { onAdd, onEdit, showList, showText } from "./controls.js";
+import { showMembers } from "./members.js";
+import { newId } from "./outbox.js";
+import { rowsOf } from "./replica.js";
+import { state, write } from "./sync.js";
+import { showTasks } from "./tasks.js";
+import { byId, find } from "./view.js";
+
+/** @typedef {import("./replica.js").Row} Row */
+
+let open = "";
+
+const choice = {
+  template: "#choice",
+  /** @type {(item: HTMLElement, id: string) => void} */
+  connect(item, id) {
+    item.addEventListener("click", () => {
+      open = id;
+      showProjects();
+    });
+  },
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  show(item, row) {
+    item.textContent = row.name?.trim() || "Unnamed";
+    item.ariaPressed = String(row.id === open);
+  },
+};
+
+/** Each project gets a field of its own, so that no text typed for one is saved to another. */
+const name = {
+  template: "#name",
+  /** @type {(item: HTMLElement, id: string) => void} */
+  connect(item, id) {
+    onEdit(find("input", HTMLInputElement, item), (name) => write({ table: "projects", id, set: { name } }));
+  },
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  show: (item, row) => showText(find("input", HTMLInputElement, item), row.name),
+};
+
+export function showProjects() {
+  const rows = rowsOf("projects");
+  const project = rows.find((row) => row.id === open) ?? rows.at(0);
+  open = project?.id ?? "";
+  showList(byId("projects"), rows, choice);
+  showList(byId("project-name"), project ? [project] : [], name);
+  showMembers(open);
+  showTasks(open);
+  byId("project").hidden = !project;
+  byId("no-projects").hidden = rows.length > 0 || !state.hasRows;
+}
+
+onAdd(find("#new-project", HTMLFormElement), (name) => {
+  open = newId();
+  write({ table: "projects", id: open, set: { name } });
+});
