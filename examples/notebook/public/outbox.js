@@ -17,7 +17,7 @@ export function newId() {
   return [Date.now().toString(36), ...random].join("-");
 }
 
-let device = newId();
+export let device = newId();
 let seq = 0;
 
 /** @param {Entry} entry */

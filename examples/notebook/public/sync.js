@@ -1,7 +1,7 @@
 // Keeps the replica in step with the server: sends the outbox, and otherwise waits for news.
 
 import { call, hasStatus } from "./api.js";
-import { clearOutbox, dequeue, enqueue, entries, isOutboxKey } from "./outbox.js";
+import { clearOutbox, dequeue, device, enqueue, entries, isOutboxKey } from "./outbox.js";
 import { applyUpdates, clearRows } from "./replica.js";
 
 /**
@@ -152,7 +152,8 @@ async function pull(wait, signal) {
   let updates = [];
   let [next, isAfresh, hasMore] = [cursor, !cursor, true];
   for (; hasMore; wait = 0) {
-    const query = new URLSearchParams({ cursor: next, wait: String(wait) });
+    // Without the device two tabs ask for one URL, and a browser has the second wait for the first.
+    const query = new URLSearchParams({ device, cursor: next, wait: String(wait) });
     const page = await call("GET", `/sync/pull?${query}`, { signal: limited(signal) }).catch((error) => {
       if (hasStatus(error, 400)) cursor = "";
       throw error;
