@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
+use serde_json::Value;
 
 use super::error::{Error, Result};
 use super::options::{Claim, Objection, Options, Touched};
@@ -10,8 +11,12 @@ use super::storage::{Scope, Stored, Transaction, Write};
 use crate::protocol::{Change, Code, Rejection};
 use crate::schema::{Schema, Table, check_size};
 
-/// How many changes are read and stored together. Each may bring a row of the largest size.
+/// How many changes are read and stored together, unless their rows are large.
 const AT_ONCE: usize = 200;
+/// Each write holds its row twice. Past this [`weight`] of earlier rows, changes go one at a time.
+const HEAVIEST_WRITES: usize = 16 << 20;
+/// `serde_json` writes an object with such a key, but cannot read it back.
+const RESERVED: &str = "$serde_json::private::";
 const LONGEST_REASON: usize = 500;
 /// The same for what is someone else's and for what does not exist.
 const FORBIDDEN: &str = "this row or its space is not yours to write";
@@ -55,6 +60,27 @@ fn refused(reason: String) -> Error {
     Error::rejected(Code::Refused, String::from_iter(reason.chars().take(LONGEST_REASON)))
 }
 
+/// Roughly the bytes that a value takes in memory, which can be fifty times those of its JSON.
+fn weight(value: &Value) -> usize {
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(members) => members.iter().map(|(key, item)| key.len() + weight(item)).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + inside
+}
+
+fn has_reserved_key(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_reserved_key),
+        Value::Object(members) => {
+            members.iter().any(|(key, item)| key.starts_with(RESERVED) || has_reserved_key(item))
+        }
+        _ => false,
+    }
+}
+
 impl Applier<'_, '_> {
     /// A change that is rejected leaves no trace, and stops no other.
     pub async fn apply(&mut self, changes: &[Change]) -> Result<Applied> {
@@ -74,8 +100,10 @@ impl Applier<'_, '_> {
                 (Err(Error::Rejected(rejection)), [change]) => {
                     applied.rejected.push(Rejection { seq: change.seq, ..rejection })
                 }
-                // The storage does not say which it was.
-                (Err(Error::Rejected(_)), _) => parts.extend(part.chunks(1).rev()),
+                // The storage does not say which it was, or they are too large to hold together.
+                (Err(Error::Rejected(_) | Error::TooLarge(_)), [_, _, ..]) => {
+                    parts.extend(part.chunks(1).rev())
+                }
                 (Err(error), _) => return Err(error),
             }
             unmarked?;
@@ -90,7 +118,11 @@ impl Applier<'_, '_> {
         let keys =
             Vec::from_iter(sound.map(|(change, _)| (change.table.clone(), change.id.clone())));
         self.load(&mut known, &keys).await?;
+        let mut held = 0;
         for (change, table) in changes.iter().zip(checked) {
+            if held > HEAVIEST_WRITES {
+                return Err(Error::TooLarge("these rows are too large to write together".into()));
+            }
             let decided = match table {
                 Ok(table) => self.decide(&mut known, table, change).await,
                 Err(reason) => Err(invalid(reason)),
@@ -103,6 +135,8 @@ impl Applier<'_, '_> {
                     known
                         .rows
                         .insert((change.table.clone(), change.id.clone()), write.after.clone());
+                    let earlier = write.before.iter().flat_map(|row| row.fields.values());
+                    held += earlier.map(weight).sum::<usize>();
                     writes.push(write);
                 }
                 Ok(None) => {}
@@ -147,6 +181,9 @@ impl Applier<'_, '_> {
         table: &Table,
         change: &Change,
     ) -> Result<Option<(Write, Option<Claim>)>> {
+        if change.set.iter().flat_map(|set| set.values()).any(has_reserved_key) {
+            return Err(invalid(format!("no key may begin with `{RESERVED}`")));
+        }
         let before = known.rows.get(&(change.table.clone(), change.id.clone())).cloned();
         let (author, owner) = match self.writer {
             Writer::User(user) => (Some(user), Some(user)),

@@ -101,7 +101,8 @@ pub trait Transaction: Send {
         now: &'a Device,
     ) -> Answer<'a, ()>;
 
-    /// The rows of `table` that have these ids, deleted ones too.
+    /// The rows of `table` that have these ids, deleted ones too. After [`Error::TooLarge`], the
+    /// server asks for them one at a time.
     fn rows<'a>(&'a mut self, table: &'a str, ids: &'a [&'a str]) -> Answer<'a, Vec<Stored>>;
 
     /// Keeps the writes, in order, with an entry for each scope that the row is in or has left.
@@ -124,7 +125,8 @@ pub trait Transaction: Send {
     -> Answer<'a, bool>;
 
     /// Drops the rows and history of a space, unless it has a member. Returns whether it had none.
-    /// If anyone was ever removed from it, the rows' ids stay, as deleted and [`Scope::Nobody`]'s.
+    /// If anyone was ever removed from it, or a row was moved into it, the rows' ids stay, as
+    /// deleted and [`Scope::Nobody`]'s.
     fn purge<'a>(&'a mut self, space: &'a str) -> Answer<'a, bool>;
 
     /// Sets a savepoint. They nest.

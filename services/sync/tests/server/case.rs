@@ -115,3 +115,33 @@ fn a_process_without_the_part_erases_nobody() -> Result<()> {
         world.db.contents()?.ensure_same_as(&before)
     })
 }
+
+#[test]
+fn an_accounts_key_may_be_a_number_or_a_uuid() -> Result<()> {
+    let uuids = ["0a000000-0000-4000-8000-000000000001", "0a000000-0000-4000-8000-000000000002"];
+    for (kind, [gone, kept]) in [("BIGINT", ["0", "7"]), ("BIGINT", ["7", "07"]), ("UUID", uuids)] {
+        everywhere(|world| {
+            world.db.execute(&format!(
+                "CREATE TABLE accounts (id {kind} PRIMARY KEY); INSERT INTO accounts VALUES ('{gone}')"
+            ))?;
+            let (policy, url) = (world.folder.path().join("keys.toml"), world.db.url());
+            let text = "version = 1\ninclude = [\"sync\"]\nsubject.table = \"accounts\"";
+            std::fs::write(&policy, format!("{text}\ndatabase.url = {url:?}\n"))?;
+            let oblivio = world.server.attach(Oblivio::open(policy)?, async |_, _| Ok(()))?;
+            world.push(
+                kept,
+                [project("p1"), task("t1", "p1"), assign("t1", gone), note("kept", "a")],
+            )?;
+            world.run(world.server.add_member(P1, gone))?;
+            world.push(gone, [note("gone", "b"), task("t2", "p1"), assign("t2", kept)])?;
+            let mut device = world.device(kept)?;
+            let erased = world.run(oblivio.erase(&[gone], &EraseOptions::default()))?;
+            assert_eq!(erased[0].status(), Status::Done, "{kind} {erased:?}");
+            assert_eq!(device.catch_up()?, ["t1"], "{kind} {gone}");
+            assert_eq!(world.device(kept)?.ids(), ["kept", "p1", "t1", "t2"]);
+            assert!(!world.run(world.server.delete_user(gone))?.found);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}

@@ -4,6 +4,7 @@ mod case;
 mod deletion;
 mod hooks;
 mod http;
+mod memory;
 mod mirrors;
 mod pull;
 mod push;

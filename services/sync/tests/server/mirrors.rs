@@ -3,6 +3,7 @@
 use anyhow::Result;
 use oblivio_sync::protocol::{Change, Code};
 use oblivio_sync::server::{Mirror, Options, Server, Sql};
+use oblivio_sync::{Kind, Schema, Table};
 use serde_json::json;
 
 use crate::world::*;
@@ -107,6 +108,40 @@ fn a_mirror_that_does_not_fit_is_named_at_the_start() -> Result<()> {
             let error = world.run(Server::open(schema(), sql, Options::default())).unwrap_err();
             assert!(error.to_string().contains(words), "{error} lacks {words:?}");
         }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_field_that_was_once_marked_is_cleared_in_its_mirror_too() -> Result<()> {
+    everywhere(|world| {
+        world.push(BOB, [project("p1"), task("t1", "p1"), assign("t1", ADA)])?;
+        let [notes, projects, _] = tables();
+        let tasks = Table::shared("tasks", "project", "project_id").field("title", Kind::Text);
+        let schema = Schema::new([notes, projects, tasks.field("assignee_id", Kind::Text)])?;
+        let sql = mirrored(Sql::new(world.pool()));
+        let server = world.run(Server::open(schema, sql, Options::default()))?;
+        world.run(server.delete_user(ADA))?;
+        assert_eq!(world.tables_holding(ADA)?, ["users"]);
+        Ok(())
+    })
+}
+
+#[test]
+fn a_purge_leaves_the_mirror_row_that_has_taken_a_deleted_rows_place() -> Result<()> {
+    everywhere(|world| {
+        world.db.execute("CREATE TABLE numbered (id INTEGER PRIMARY KEY, title TEXT)")?;
+        let sql = Sql::new(world.pool()).mirror(Mirror::new("tasks", "numbered").field("title"));
+        let server = world.run(Server::open(schema(), sql, Options::default()))?;
+        world.push_to(
+            &server,
+            ADA,
+            [project("p1"), task("01", "p1"), Change::delete("tasks", "01")],
+        )?;
+        world.push_to(&server, BOB, [project("p2"), task("1", "p2")])?;
+        world.run(server.delete_user(ADA))?;
+        assert!(world.run(server.purge_space(P1))?);
+        assert_eq!(world.select("SELECT title FROM numbered")?, ["title of 1"]);
         Ok(())
     })
 }

@@ -254,3 +254,15 @@ fn a_write_within_commits_and_rolls_back_with_the_caller() -> Result<()> {
         Ok(())
     })
 }
+
+#[test]
+fn a_value_that_could_not_be_read_back_is_rejected() -> Result<()> {
+    everywhere(|world| {
+        let extra = json!([{ "$serde_json::private::RawValue": 5 }]);
+        let change = Change::set("notes", "n1", json!({ "extra": extra }));
+        let rejected = world.push_to(&world.server, ADA, [change])?.rejected;
+        assert_eq!(world.device(ADA)?.ids(), NOTHING);
+        assert_eq!(rejected[0].code, Code::Invalid);
+        Ok(())
+    })
+}

@@ -147,3 +147,19 @@ fn many_writers_on_two_servers_lose_nothing_and_a_reader_skips_nothing() -> Resu
         Ok(())
     })
 }
+
+#[test]
+fn a_deletion_that_waits_for_an_edit_clears_what_that_kept() -> Result<()> {
+    on_postgres(|world| {
+        world.push(BOB, [project("p1"), task("t1", "p1"), assign("t1", ADA)])?;
+        let (mut edit, server) = (world.begin()?, world.server.clone());
+        let change = Change::set("tasks", "t1", json!({ "title": "edited" }));
+        world.run(server.write_within(edit.connection(), None, &[change]))?;
+        let deletion = world.runtime.spawn(async move { server.delete_user(ADA).await });
+        until_one_waits(world)?;
+        edit.end(true)?;
+        world.run(deletion)??;
+        assert_eq!(world.tables_holding(ADA)?, ["users"]);
+        Ok(())
+    })
+}

@@ -141,3 +141,15 @@ fn a_space_or_a_user_that_is_ill_named_is_an_error() -> Result<()> {
         world.db.contents()?.ensure_same_as(&before)
     })
 }
+
+#[test]
+fn a_row_that_moved_away_and_was_deleted_stays_so_after_a_purge() -> Result<()> {
+    everywhere(|world| {
+        world.share_a_project()?;
+        world.push(ADA, [project("p2"), task("t1", "p2"), Change::delete("tasks", "t1")])?;
+        world.run(world.server.delete_user(ADA))?;
+        assert!(world.run(world.server.purge_space("project:p2"))?);
+        assert_eq!(world.rejection(BOB, task("t1", "p1"))?.0, Code::Forbidden);
+        Ok(())
+    })
+}

@@ -37,7 +37,8 @@ CREATE TABLE oblivio_sync_members (
 );
 CREATE INDEX oblivio_sync_members_by_user ON oblivio_sync_members (user_id);
 
--- Whoever was removed may have a device with changes to the space's rows.
+-- Whoever was removed may have a device with changes to the space's rows. `user_id` is '' for
+-- the members of the spaces from which rows were moved into this one.
 CREATE TABLE oblivio_sync_removed (
     space {text} NOT NULL,
     user_id {text} NOT NULL,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link::{Link, values};
 use super::rows::columns;
+use super::tables;
 use crate::protocol::{Code, Row};
 use crate::schema::{Kind, Schema, check_name};
 use crate::server::error::{Error, Result};
@@ -137,11 +138,13 @@ impl Mirror {
             }
             _ => {}
         }
+        let marked = tables::marked(link).await?.remove(&self.table).unwrap_or_default();
         for (field, column) in &self.fields {
             match table.kind_of(field) {
                 None => return Err(self.misfit(format!("the schema has no field `{field}`"))),
                 Some(Kind::Json) => self.kinds.json.push(column.clone()),
                 Some(Kind::User) => self.kinds.users.push(column.clone()),
+                Some(_) if marked.contains(field) => self.kinds.users.push(column.clone()),
                 Some(_) => {}
             }
         }
@@ -241,9 +244,12 @@ impl Mirror {
 
     /// Deletes the rows of a space, flagged ones too.
     pub(super) async fn purge(&self, link: &mut Link<'_>, space: &str) -> Result<()> {
-        let select =
-            "SELECT item FROM oblivio_sync_rows WHERE owner = '' AND space = ? AND tbl || '' = ?";
-        let ids: Vec<(String,)> = link.all(select, &values![space, &self.table]).await?;
+        // Without a flag a deleted row has left the mirror, and what is in its place is another's.
+        let select = "SELECT item FROM oblivio_sync_rows
+                      WHERE owner = '' AND space = ? AND deleted <= ? AND tbl || '' = ?";
+        let is_flagged = i64::from(self.flag.is_some());
+        let ids: Vec<(String,)> =
+            link.all(select, &values![space, is_flagged, &self.table]).await?;
         let rows = Vec::from_iter(ids.into_iter().map(|(id,)| Stored { id, ..Stored::default() }));
         Self { flag: None, ..self.clone() }.take(link, Step::Delete, &Vec::from_iter(&rows)).await
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::link::{Link, values};
 use super::{rows, tables};
 use crate::protocol::Update;
-use crate::server::error::Result;
+use crate::server::error::{Error, Result};
 use crate::server::storage::{Page, Place, Scope};
 
 /// A page ends with the row that takes it past this many bytes.
@@ -121,7 +121,8 @@ async fn look_at(
     let marked = &tables::marked(link).await?;
     let scopes: HashSet<_> = scopes.iter().collect();
     let (mut updates, mut seen, mut bytes, mut taken) = (Vec::new(), HashSet::new(), 0, 0);
-    for due in due.chunks(ROWS_AT_ONCE) {
+    let mut parts = Vec::from_iter(due.chunks(ROWS_AT_ONCE).rev());
+    'parts: while let Some(due) = parts.pop() {
         let mut by_table = BTreeMap::<&str, Vec<&str>>::new();
         for Due { key: key @ (table, id), .. } in due {
             if !table.is_empty() && !seen.contains(key) {
@@ -130,7 +131,12 @@ async fn look_at(
         }
         let mut readable = HashMap::new();
         for (table, ids) in by_table {
-            for row in rows::load(link, marked, table, &ids, false).await? {
+            let loaded = rows::load_if_light(link, marked, table, &ids, false).await;
+            if let Err(Error::TooLarge(_)) = loaded {
+                parts.extend(due.chunks(1).rev());
+                continue 'parts;
+            }
+            for row in loaded? {
                 if !row.is_deleted && scopes.contains(&row.scope) {
                     readable.insert((row.table, row.id), row.fields);
                 }

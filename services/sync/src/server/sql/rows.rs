@@ -7,6 +7,9 @@ use super::mentions::{self, CURRENT, Marked, Mentions};
 use crate::server::error::{Error, Result};
 use crate::server::storage::{Scope, Stored};
 
+/// The most bytes of JSON that [`load_if_light`] parses for several rows.
+const LIGHT: usize = 2 << 20;
+
 /// A scope as its `owner` and `space`.
 pub(super) fn columns(scope: &Scope) -> (&str, &str) {
     match scope {
@@ -32,6 +35,28 @@ pub(super) async fn load(
     ids: &[&str],
     to_write: bool,
 ) -> Result<Vec<Stored>> {
+    load_up_to(link, marked, table, ids, to_write, usize::MAX).await
+}
+
+/// As [`load`], but gives [`Error::TooLarge`] for rows that should be in memory one at a time.
+pub(super) async fn load_if_light(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    table: &str,
+    ids: &[&str],
+    to_write: bool,
+) -> Result<Vec<Stored>> {
+    load_up_to(link, marked, table, ids, to_write, LIGHT).await
+}
+
+async fn load_up_to(
+    link: &mut Link<'_>,
+    marked: &Marked,
+    table: &str,
+    ids: &[&str],
+    to_write: bool,
+    most_bytes: usize,
+) -> Result<Vec<Stored>> {
     let lock = link.locking(if to_write { "ORDER BY item FOR UPDATE" } else { "" });
     let select = format!(
         "SELECT item, owner, space, version, deleted, fields FROM oblivio_sync_rows
@@ -40,6 +65,9 @@ pub(super) async fn load(
     );
     let values = Vec::from_iter([table].iter().chain(ids).map(|text| (*text).into()));
     let found: Vec<(String, String, String, i64, i64, String)> = link.all(&select, &values).await?;
+    if found.len() > 1 && found.iter().map(|(.., json)| json.len()).sum::<usize>() > most_bytes {
+        return Err(Error::TooLarge("these rows are too large to read together".into()));
+    }
     let mut rows = HashMap::new();
     for (id, owner, space, version, deleted, json) in found {
         let (table, scope, fields) =

@@ -3,12 +3,16 @@
 //! Whoever writes in a space holds a shared lock on it, and whoever changes its members holds the
 //! only one. So each write is either among the rows that a new member is given, or after `since`.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::link::{Link, values};
 use super::log::POINT;
 use super::mirror::Mirror;
+use super::rows::columns;
 use crate::server::error::{Error, Result};
+use crate::server::storage::Write;
 
 /// Makes the user if they are new, and keeps a deletion of them waiting.
 pub(super) async fn hold_user(link: &mut Link<'_>, user: &str) -> Result<()> {
@@ -119,6 +123,16 @@ pub(super) async fn remove_member(link: &mut Link<'_>, space: &str, user: &str) 
     Ok(true)
 }
 
+/// Whoever had a row before it moved is as good as removed from the space that it went to.
+pub(super) async fn note_arrivals(link: &mut Link<'_>, writes: &[Write]) -> Result<()> {
+    let has_moved =
+        |write: &&Write| write.before.as_ref().is_some_and(|row| row.scope != write.after.scope);
+    let spaces = writes.iter().filter(has_moved).map(|write| columns(&write.after.scope).1);
+    let tuples = Vec::from_iter(BTreeSet::from_iter(spaces).into_iter().map(|to| values![to, ""]));
+    let insert = "INSERT INTO oblivio_sync_removed VALUES";
+    link.run_for(insert, &tuples, "ON CONFLICT DO NOTHING").await.map(drop)
+}
+
 pub(super) async fn purge(link: &mut Link<'_>, mirrors: &[Mirror], space: &str) -> Result<bool> {
     seize(link, space).await?;
     if link
@@ -166,6 +180,7 @@ async fn forget(link: &mut Link<'_>, mirrors: &[Mirror], space: &str) -> Result<
             ),
             false => format!("DELETE FROM oblivio_sync_rows WHERE {HERE}"),
         },
+        "DELETE FROM oblivio_sync_removed WHERE space = ? AND user_id = ''".to_owned(),
     ];
     for statement in statements {
         link.run(&statement, &values![space]).await?;

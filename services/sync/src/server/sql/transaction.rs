@@ -49,6 +49,7 @@ impl<'a> Open<'a> {
             Vec::from_iter(latest.values().filter(|(is, _)| *is == is_new).map(|(_, row)| *row))
         };
         rows::store(link, marked, &those(true), &those(false)).await?;
+        spaces::note_arrivals(link, writes).await?;
         log::append(link, marked, writes, at).await?;
         mirror::repeat(link, mirrors, writes).await
     }
@@ -86,7 +87,7 @@ impl Transaction for Open<'_> {
 
     fn rows<'a>(&'a mut self, table: &'a str, ids: &'a [&'a str]) -> Answer<'a, Vec<Stored>> {
         let marked = Arc::clone(&self.marked);
-        Box::pin(async move { rows::load(self.link()?, &marked, table, ids, true).await })
+        Box::pin(async move { rows::load_if_light(self.link()?, &marked, table, ids, true).await })
     }
 
     fn save<'a>(&'a mut self, writes: &'a [Write], at: Timestamp) -> Answer<'a, ()> {
