@@ -117,7 +117,7 @@ fn a_process_without_the_part_erases_nobody() -> Result<()> {
 }
 
 #[test]
-fn an_accounts_key_may_be_a_number_or_a_uuid() -> Result<()> {
+fn an_accounts_key_may_be_a_number_or_a_uuid_and_a_batch_one_row() -> Result<()> {
     let uuids = ["0a000000-0000-4000-8000-000000000001", "0a000000-0000-4000-8000-000000000002"];
     for (kind, [gone, kept]) in [("BIGINT", ["0", "7"]), ("BIGINT", ["7", "07"]), ("UUID", uuids)] {
         everywhere(|world| {
@@ -126,7 +126,10 @@ fn an_accounts_key_may_be_a_number_or_a_uuid() -> Result<()> {
             ))?;
             let (policy, url) = (world.folder.path().join("keys.toml"), world.db.url());
             let text = "version = 1\ninclude = [\"sync\"]\nsubject.table = \"accounts\"";
-            std::fs::write(&policy, format!("{text}\ndatabase.url = {url:?}\n"))?;
+            std::fs::write(
+                &policy,
+                format!("{text}\nthrottle.batch_rows = 1\ndatabase.url = {url:?}\n"),
+            )?;
             let oblivio = world.server.attach(Oblivio::open(policy)?, async |_, _| Ok(()))?;
             world.push(
                 kept,
