@@ -42,7 +42,7 @@ impl Database<'_> {
 
     pub async fn postgres(&self) -> Result<PgPool> {
         let options = PgConnectOptions::from_str(&self.0.url())?.statement_cache_capacity(0);
-        Ok(PgPool::connect_with(options).await?)
+        Ok(PgPool::connect_with(options.extra_float_digits(None)).await?)
     }
 
     /// A process, with a pool of its own.

@@ -18,6 +18,7 @@ impl World<'_> {
         let select = "SELECT tbl, item, owner, space, deleted FROM oblivio_sync_rows";
         let due = rows.iter().map(|((table, id), Entry { home, fields })| {
             let (owner, space) = match home {
+                Home::Nowhere => Default::default(),
                 Home::User(user) => (user.clone(), String::new()),
                 Home::Project(project) => (String::new(), format!("project:{project}")),
             };
@@ -28,7 +29,7 @@ impl World<'_> {
 
         let mirrored = |table: &'static str| {
             rows.iter().filter(move |((of, _), _)| of == table).filter_map(|((_, id), entry)| {
-                let (Home::User(home) | Home::Project(home)) = &entry.home;
+                let (Home::User(home) | Home::Project(home)) = &entry.home else { return None };
                 let fields = entry.fields.as_ref()?;
                 let text = |field| fields.get(field).and_then(Value::as_str).map(str::to_owned);
                 Some(vec![Some(id.clone()), Some(home.clone()), text("title"), text("person")])

@@ -73,6 +73,7 @@ impl World<'_> {
             let was_in = self.model.members.remove(&membership);
             ensure!(self.server().remove_member(&space, &user).await? == was_in);
             if was_in {
+                self.model.removed.insert(membership.clone());
                 self.note("member removed", membership);
             }
         } else {

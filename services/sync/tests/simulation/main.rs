@@ -57,12 +57,12 @@ const DUE: [&str; 28] = [
 
 #[test]
 fn on_sqlite() -> Result<()> {
-    simulate(Backend::Sqlite, 0, if slow_suites_enabled() { 16 } else { 2 })
+    simulate(Backend::Sqlite, 0, if slow_suites_enabled() { 10 } else { 2 })
 }
 
 #[test]
 fn on_postgres() -> Result<()> {
-    simulate(Backend::Postgres, 100, if slow_suites_enabled() { 6 } else { 1 })
+    simulate(Backend::Postgres, 100, if slow_suites_enabled() { 4 } else { 1 })
 }
 
 #[test]

@@ -18,6 +18,8 @@ pub fn key_of(change: &Change) -> Key {
 pub enum Home {
     User(String),
     Project(String),
+    /// Of a deleted row whose project was claimed again.
+    Nowhere,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,8 @@ pub struct Model {
     pub rows: BTreeMap<Key, Entry>,
     /// Project and user.
     pub members: BTreeSet<(String, String)>,
+    /// Those who were once taken out of a project.
+    pub removed: BTreeSet<(String, String)>,
     /// By user and device, each `seq` that was judged, with the cause if it was rejected.
     pub verdicts: BTreeMap<(String, String), BTreeMap<u64, Option<Code>>>,
 }
@@ -39,6 +43,7 @@ pub struct Model {
 impl Model {
     pub fn is_in(&self, user: &str, home: &Home) -> bool {
         match home {
+            Home::Nowhere => false,
             Home::User(owner) => owner == user,
             Home::Project(project) => self.members.contains(&(project.clone(), user.to_owned())),
         }
@@ -62,14 +67,15 @@ impl Model {
     /// Makes a user's change, or says why not.
     pub fn judge(&mut self, user: &str, change: &Change) -> Result<(), Code> {
         let before = self.rows.get(&key_of(change));
+        let claims = change.table == "projects" && self.can_claim(user, &change.id);
         match (before, &change.set) {
+            (_, Some(_)) if claims => {}
             (Some(entry), _) if !self.is_in(user, &entry.home) => return Err(Code::Forbidden),
             (Some(Entry { fields: None, .. }), Some(_)) => return Err(Code::Deleted),
             (None, None) => return Err(Code::Forbidden),
             _ => {}
         }
         let after = self.outcome(user, change).ok_or(Code::Forbidden)?;
-        let claims = before.is_none() && change.table == "projects";
         if !claims && !self.is_in(user, &after.home) {
             return Err(Code::Forbidden);
         }
@@ -78,10 +84,31 @@ impl Model {
             return Err(Code::Refused);
         }
         if claims {
-            self.members.insert((change.id.clone(), user.to_owned()));
+            self.claim(user, &change.id);
         }
         self.rows.insert(key_of(change), after);
         Ok(())
+    }
+
+    fn can_claim(&self, user: &str, project: &str) -> bool {
+        let home = Home::Project(project.to_owned());
+        !self.removed.contains(&(project.to_owned(), user.to_owned()))
+            && self.members.iter().all(|(of, _)| of != project)
+            && self.rows.values().all(|row| row.home != home || row.fields.is_none())
+    }
+
+    /// A project that is deleted and deserted is free again. Here that takes a restore, which makes
+    /// a stranger of a member who still has edits to send.
+    fn claim(&mut self, user: &str, project: &str) {
+        let home = Home::Project(project.to_owned());
+        if self.removed.iter().all(|(of, _)| of != project) {
+            self.rows.retain(|_, row| row.home != home);
+        }
+        self.rows
+            .values_mut()
+            .filter(|row| row.home == home)
+            .for_each(|row| row.home = Home::Nowhere);
+        self.members.insert((project.to_owned(), user.to_owned()));
     }
 
     /// Makes the system's change.
@@ -110,6 +137,7 @@ impl Model {
         let private = self.rows.extract_if(.., |_, entry| entry.home == home);
         let private = private.map(|(key, _)| key).collect();
         self.members.retain(|(_, member)| member != user);
+        self.removed.retain(|(_, member)| member != user);
         self.verdicts.retain(|(owner, _), _| owner != user);
         let fields =
             self.rows.values_mut().filter_map(|row| row.fields.as_mut()?.get_mut("person"));

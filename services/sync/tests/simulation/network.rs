@@ -121,7 +121,12 @@ impl World<'_> {
         for change in push.changes.iter().filter(|change| change.seq > acked) {
             let key = key_of(change);
             let home = self.model.rows.get(&key).map(|entry| entry.home.clone());
+            let was_deleted = self.model.rows.get(&key).is_some_and(|row| row.fields.is_none());
             let verdict = self.model.judge(user, change).err();
+            if was_deleted && self.model.rows[&key].fields.is_some() {
+                ensure!(self.has_seen("restore"), "{key:?} came back");
+                self.note("project claimed again", (user, &key));
+            }
             let event = match verdict {
                 None if home.is_some_and(|home| home != self.model.rows[&key].home) => "move",
                 None => "applied",

@@ -187,6 +187,10 @@ impl<'a> World<'a> {
         self.events.push(format!("{}: {event} {detail:?}", self.step));
     }
 
+    pub fn has_seen(&self, event: &str) -> bool {
+        self.tally.contains_key(event)
+    }
+
     pub fn last_events(&self) -> String {
         self.events[self.events.len().saturating_sub(25)..].join("\n")
     }
