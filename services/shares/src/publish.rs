@@ -5,6 +5,7 @@
 use crate::draft::{Author, Draft, Expiry};
 use crate::error::{Error, Result};
 use crate::objects::Contents;
+use crate::preview::Studio;
 use crate::rows::{Commit, NEVER, Selection, Standing};
 use crate::service::Shares;
 use crate::slug::Slug;
@@ -20,6 +21,7 @@ impl Shares {
     pub async fn publish(&self, author: &Author, mut draft: Draft) -> Result<String> {
         let now = self.0.oblivio.now();
         draft.check(now)?;
+        let _way = self.0.studio.as_ref().map(Studio::make_way);
         if draft.expiry == Expiry::Unchanged {
             draft.expiry = Expiry::Never;
         }
@@ -44,6 +46,7 @@ impl Shares {
     pub async fn replace(&self, author: &Author, slug: &str, draft: Draft) -> Result<()> {
         let (now, slug) = (self.0.oblivio.now(), Slug::parse(slug)?);
         draft.check(now)?;
+        let _way = self.0.studio.as_ref().map(Studio::make_way);
         let owner = self.admit(author).await?;
         let Some(version) = self.0.rows.claim(&slug, &owner, now).await? else {
             return self.live(&slug).await.and(Err(Error::NotFound));

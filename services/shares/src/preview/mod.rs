@@ -5,9 +5,10 @@ mod fonts;
 mod lettering;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use cosmic_text::fontdb;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{Semaphore, oneshot, watch};
 use tokio_util::task::TaskTracker;
 
 use self::card::Card;
@@ -20,11 +21,17 @@ use crate::slug::Slug;
 
 /// More than this many are left to the sweep.
 const MOST_WAITING: usize = 10_000;
+/// A drawing begins once no publish has been under way for this long,
+const LULL: Duration = Duration::from_millis(2);
+/// or else after this long, so that a busy server still draws.
+const LONGEST_DEFERENCE: Duration = Duration::from_millis(100);
 
 pub(crate) struct Studio {
     fonts: Arc<fontdb::Database>,
     easels: Semaphore,
     tasks: TaskTracker,
+    /// Each publish that is under way holds a receiver.
+    publishes: watch::Sender<()>,
 }
 
 impl Studio {
@@ -35,7 +42,27 @@ impl Studio {
         let (fonts, tasks) = (Arc::new(fonts::load(options.fonts.as_deref())?), TaskTracker::new());
         // That only lets `wait` return when it is empty. Tasks can still be added.
         tasks.close();
-        Ok(Some(Self { fonts, easels: Semaphore::new(options.drawers), tasks }))
+        Ok(Some(Self {
+            fonts,
+            easels: Semaphore::new(options.drawers),
+            tasks,
+            publishes: watch::Sender::new(()),
+        }))
+    }
+
+    /// Asks drawings to wait until the result is dropped. They use the same storage and database.
+    pub fn make_way(&self) -> impl Send + use<> {
+        self.publishes.subscribe()
+    }
+
+    async fn lull(&self) {
+        loop {
+            self.publishes.closed().await;
+            tokio::time::sleep(LULL).await;
+            if self.publishes.is_closed() {
+                return;
+            }
+        }
     }
 
     pub async fn settle(&self) {
@@ -88,6 +115,7 @@ impl Shares {
     async fn draw(&self, slug: &Slug, version: i64) -> Result<bool> {
         let Some(studio) = &self.0.studio else { return Ok(false) };
         let Ok(_easel) = studio.easels.acquire().await else { return Ok(false) };
+        let _ = tokio::time::timeout(LONGEST_DEFERENCE, studio.lull()).await;
         let Some(contents) = self.0.objects.read_contents(slug, version).await? else {
             return Ok(false);
         };
