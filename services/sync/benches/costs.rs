@@ -30,44 +30,62 @@ struct Site {
     db: Scratch,
 }
 
+/// An argument such as `push` or `postgres` picks the figures whose line would have it.
 fn main() -> Result<()> {
-    let runtime = Runtime::new()?;
+    let (runtime, filters) =
+        (Runtime::new()?, std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let filters = Vec::from_iter(filters);
     for backend in [Backend::Sqlite, Backend::Postgres].into_iter().filter(|b| b.is_available()) {
-        let report = |what: &str, [base, other]: [Vec<Duration>; 2]| {
-            let [base, other] = [base, other].map(median);
-            println!(
-                "{backend:<9} {what:<36} {base:>8.2} ms {other:>8.2} ms {:>6.2}",
-                other / base,
-                backend = backend.name()
-            );
-        };
-        let sites = [
-            Site::new(&runtime, backend, SMALL_LOG)?,
-            Site::new(&runtime, backend, 10 * SMALL_LOG)?,
-        ];
-        let [mut deletions, mut pulls, mut pushes] = <[[Vec<Duration>; 2]; 3]>::default();
-        for turn in 0..TURNS {
-            for at in [turn % 2, 1 - turn % 2] {
-                deletions[at].push(runtime.block_on(sites[at].time_deletion(turn))?);
-                pulls[at].extend(runtime.block_on(sites[at].time_idle_pulls())?);
-            }
+        let is_wanted =
+            |what: &str| filters.iter().all(|word| format!("{backend} {what}").contains(word));
+        if is_wanted("delete_user idle pull") {
+            compare_logs(&runtime, backend)?;
         }
-        report("delete_user, log x1 and x10", deletions);
-        report("idle pull, log x1 and x10", pulls);
-
-        let sites = [Site::new(&runtime, backend, 0)?, Site::new(&runtime, backend, 0)?];
-        for turn in 0..TURNS {
-            let ids = Vec::from_iter((0..PUSHED).map(|_| new_id()));
-            pushes[0].push(runtime.block_on(sites[0].time_inserts(&ids))?);
-            pushes[1].push(runtime.block_on(sites[1].time_push(turn, &ids))?);
+        if is_wanted("pushed") {
+            compare_writes(&runtime, backend)?;
         }
-        let stored = "SELECT (SELECT count(*) FROM oblivio_sync_rows), count(*), max(fields) FROM oblivio_sync_log";
-        ensure!(
-            sites[0].db.query(stored)? == sites[1].db.query(stored)?,
-            "the two stored different rows"
-        );
-        report("10,000 changes, inserted and pushed", pushes);
     }
+    Ok(())
+}
+
+fn report(backend: Backend, what: &str, times: [Vec<Duration>; 2]) {
+    let [base, other] = times.map(median);
+    println!(
+        "{:<9} {what:<36} {base:>8.2} ms {other:>8.2} ms {:>6.2}",
+        backend.name(),
+        other / base
+    );
+}
+
+fn compare_logs(runtime: &Runtime, backend: Backend) -> Result<()> {
+    let sites =
+        [Site::new(runtime, backend, SMALL_LOG)?, Site::new(runtime, backend, 10 * SMALL_LOG)?];
+    let [mut deletions, mut pulls] = <[[Vec<Duration>; 2]; 2]>::default();
+    for turn in 0..TURNS {
+        for at in [turn % 2, 1 - turn % 2] {
+            deletions[at].push(runtime.block_on(sites[at].time_deletion(turn))?);
+            pulls[at].extend(runtime.block_on(sites[at].time_idle_pulls())?);
+        }
+    }
+    report(backend, "delete_user, log x1 and x10", deletions);
+    report(backend, "idle pull, log x1 and x10", pulls);
+    Ok(())
+}
+
+fn compare_writes(runtime: &Runtime, backend: Backend) -> Result<()> {
+    let sites = [Site::new(runtime, backend, 0)?, Site::new(runtime, backend, 0)?];
+    let mut times = <[Vec<Duration>; 2]>::default();
+    for turn in 0..TURNS {
+        let ids = Vec::from_iter((0..PUSHED).map(|_| new_id()));
+        times[0].push(runtime.block_on(sites[0].time_inserts(&ids))?);
+        times[1].push(runtime.block_on(sites[1].time_push(turn, &ids))?);
+    }
+    let stored = "SELECT (SELECT count(*) FROM oblivio_sync_rows), count(*), max(fields) FROM oblivio_sync_log";
+    ensure!(
+        sites[0].db.query(stored)? == sites[1].db.query(stored)?,
+        "the two stored different rows"
+    );
+    report(backend, "10,000 changes, inserted and pushed", times);
     Ok(())
 }
 

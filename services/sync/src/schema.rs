@@ -10,6 +10,8 @@ use crate::protocol::{Change, DEEPEST_VALUE, LARGEST_ROW, LONGEST_ID, Row};
 /// As the field that names a table's space: the row's own id.
 const ID: &str = "id";
 const LONGEST_NAME: usize = 63;
+/// `serde_json` writes an object with such a key, but cannot read it back.
+const RESERVED: &str = "$serde_json::private::";
 
 /// What a field holds. Any field may also be null, except one that names the row's space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,6 +210,9 @@ fn check_value(value: &Value, depth: usize) -> Result<(), String> {
         Value::String(text) => check_text(text),
         Value::Array(_) | Value::Object(_) if depth == 0 => {
             Err(format!("nests deeper than {DEEPEST_VALUE} levels"))
+        }
+        Value::Object(members) if members.keys().any(|key| key.starts_with(RESERVED)) => {
+            Err(format!("has a key that begins with `{RESERVED}`"))
         }
         Value::Array(items) => items.iter().try_for_each(|item| check_value(item, depth - 1)),
         Value::Object(members) => members

@@ -15,8 +15,6 @@ use crate::schema::{Schema, Table, check_size};
 const AT_ONCE: usize = 200;
 /// Each write holds its row twice. Past this [`weight`] of earlier rows, changes go one at a time.
 const HEAVIEST_WRITES: usize = 16 << 20;
-/// `serde_json` writes an object with such a key, but cannot read it back.
-const RESERVED: &str = "$serde_json::private::";
 const LONGEST_REASON: usize = 500;
 /// The same for what is someone else's and for what does not exist.
 const FORBIDDEN: &str = "this row or its space is not yours to write";
@@ -69,16 +67,6 @@ fn weight(value: &Value) -> usize {
         _ => 0,
     };
     size_of::<Value>() + inside
-}
-
-fn has_reserved_key(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(has_reserved_key),
-        Value::Object(members) => {
-            members.iter().any(|(key, item)| key.starts_with(RESERVED) || has_reserved_key(item))
-        }
-        _ => false,
-    }
 }
 
 impl Applier<'_, '_> {
@@ -181,9 +169,6 @@ impl Applier<'_, '_> {
         table: &Table,
         change: &Change,
     ) -> Result<Option<(Write, Option<Claim>)>> {
-        if change.set.iter().flat_map(|set| set.values()).any(has_reserved_key) {
-            return Err(invalid(format!("no key may begin with `{RESERVED}`")));
-        }
         let before = known.rows.get(&(change.table.clone(), change.id.clone())).cloned();
         let (author, owner) = match self.writer {
             Writer::User(user) => (Some(user), Some(user)),

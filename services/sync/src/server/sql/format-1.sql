@@ -1,5 +1,6 @@
 -- A row or an entry is addressed by `owner` and `space`, of which at most one is not ''.
 -- Each column that holds a user's id leads an index, so that deleting a user reads only their data.
+-- No index begins with `tbl`: with no statistics, Postgres would read a whole table's rows by it.
 
 CREATE TABLE oblivio_sync_meta (
     format BIGINT NOT NULL PRIMARY KEY,
@@ -54,7 +55,7 @@ CREATE TABLE oblivio_sync_rows (
     version BIGINT NOT NULL,
     deleted BIGINT NOT NULL,
     fields TEXT NOT NULL,
-    PRIMARY KEY (tbl, item)
+    PRIMARY KEY (item, tbl)
 );
 CREATE INDEX oblivio_sync_rows_by_scope ON oblivio_sync_rows (owner, space, deleted, tbl, item);
 
@@ -73,7 +74,7 @@ CREATE TABLE oblivio_sync_log (
 );
 CREATE INDEX oblivio_sync_log_by_scope ON oblivio_sync_log (owner, space, {position});
 CREATE INDEX oblivio_sync_log_by_author ON oblivio_sync_log (author);
-CREATE INDEX oblivio_sync_log_by_row ON oblivio_sync_log (tbl, item, version);
+CREATE INDEX oblivio_sync_log_by_row ON oblivio_sync_log (owner, item, tbl, version);
 
 -- The values of the fields that name a user, which are null in `fields`: with version 0 the row's
 -- own, and otherwise that write's. `user_id` is '' once that user is deleted, until devices are told.
@@ -84,7 +85,7 @@ CREATE TABLE oblivio_sync_mentions (
     field {text} NOT NULL,
     owner {text} NOT NULL,
     user_id {text} NOT NULL,
-    PRIMARY KEY (tbl, item, version, field)
+    PRIMARY KEY (item, tbl, version, field)
 );
 CREATE INDEX oblivio_sync_mentions_by_owner ON oblivio_sync_mentions (owner);
 CREATE INDEX oblivio_sync_mentions_by_user ON oblivio_sync_mentions (user_id);

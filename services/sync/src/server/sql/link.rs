@@ -15,6 +15,16 @@ pub(super) enum Value<'a> {
     Integer(i64),
 }
 
+impl<'a> Value<'a> {
+    fn text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { text } else { None }
+    }
+
+    fn integer(self) -> Option<i64> {
+        if let Self::Integer(number) = self { Some(number) } else { None }
+    }
+}
+
 impl<'a> From<&'a str> for Value<'a> {
     fn from(text: &'a str) -> Self {
         Self::Text(Some(text))
@@ -167,6 +177,9 @@ impl<'c> Link<'c> {
         tuples: &[[Value<'_>; N]],
         after: &str,
     ) -> Result<u64> {
+        if self.is_postgres() && tuples.len() > 1 {
+            return self.run_for_arrays(before.trim_end_matches("VALUES"), tuples, after).await;
+        }
         let mut changed = 0;
         // SQLite takes 32,766 values.
         for tuples in tuples.chunks(30_000 / N) {
@@ -174,6 +187,29 @@ impl<'c> Link<'c> {
             changed += self.run(&format!("{before} {list} {after}"), tuples.as_flattened()).await?;
         }
         Ok(changed)
+    }
+
+    /// Postgres plans a list of values slowly, and an array for each column at once.
+    async fn run_for_arrays<const N: usize>(
+        &mut self,
+        before: &str,
+        tuples: &[[Value<'_>; N]],
+        after: &str,
+    ) -> Result<u64> {
+        let (sql, _) = self.spell(&format!("{before} SELECT * FROM unnest({}) {after}", marks(N)));
+        let query = (0..N).fold(sqlx::query(sql).persistent(false), |query, at| {
+            let cells = tuples.iter().map(|tuple| tuple[at]);
+            match tuples[0][at] {
+                Value::Text(_) => query.bind(Vec::from_iter(cells.map(Value::text))),
+                Value::Integer(_) => query.bind(Vec::from_iter(cells.map(Value::integer))),
+            }
+        });
+        match self.connection() {
+            Connection::Postgres(connection) => {
+                Ok(query.execute(connection).await?.rows_affected())
+            }
+            _ => Err(Error::Unsupported("arrays")),
+        }
     }
 
     /// Runs statements that take no values.

@@ -151,9 +151,10 @@ pub(super) async fn history(
     before: i64,
 ) -> Result<Vec<Revision>> {
     let select = "SELECT version, at, author, fields FROM oblivio_sync_log
-                  WHERE tbl = ? AND item = ? AND version > 0 AND version < ? ORDER BY version DESC LIMIT 100";
+                  WHERE owner = (SELECT owner FROM oblivio_sync_rows WHERE tbl = ? AND item = ?)
+                  AND tbl = ? AND item = ? AND version > 0 AND version < ? ORDER BY version DESC LIMIT 100";
     let writes: Vec<(i64, i64, Option<String>, Option<String>)> =
-        link.all(select, &values![table, id, before]).await?;
+        link.all(select, &values![table, id, table, id, before]).await?;
     let first = writes.last().map_or(before, |(version, ..)| *version);
     let mentions = mentions::load(link, table, &[id], (first, before), "").await?;
     let mut history = Vec::new();

@@ -88,10 +88,11 @@ pub(super) async fn extract_from_history(
         let mut after = 0;
         loop {
             let select = "SELECT id, version, owner, fields FROM oblivio_sync_log
-                          WHERE tbl = ? AND item = ? AND version > ? AND fields IS NOT NULL
+                          WHERE owner = (SELECT owner FROM oblivio_sync_rows WHERE tbl = ? AND item = ?)
+                          AND tbl = ? AND item = ? AND version > ? AND fields IS NOT NULL
                           ORDER BY version LIMIT 100";
             let writes: Vec<(i64, i64, String, String)> =
-                link.all(select, &values![table, *id, after]).await?;
+                link.all(select, &values![table, *id, table, *id, after]).await?;
             let Some((_, last, ..)) = writes.last() else { break };
             after = *last;
             for (entry, version, owner, json) in &writes {

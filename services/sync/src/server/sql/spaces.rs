@@ -172,7 +172,7 @@ async fn forget(link: &mut Link<'_>, mirrors: &[Mirror], space: &str) -> Result<
         // Written while the row was in another space, whose members may still have to hear that it left.
         format!(
             "UPDATE oblivio_sync_log SET version = 0, author = NULL, fields = NULL
-             WHERE version > 0 AND (tbl, item) IN ({rows})"
+             WHERE owner = '' AND version > 0 AND (tbl, item) IN ({rows})"
         ),
         match was_left {
             true => format!(
