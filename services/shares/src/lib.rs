@@ -6,7 +6,7 @@
 //! ```
 //! # #[tokio::main] async fn main() -> Result<(), oblivio::BoxError> {
 //! # let folder = oblivio_testkit::sample_application()?;
-//! # let (policy, objects) = (folder.path().join("oblivio.toml"), folder.path());
+//! # let (policy, objects) = (folder.path().join("oblivio.toml"), folder.path().to_owned());
 //! # std::fs::write(&policy, "include = ['shares']\n".to_owned() + &std::fs::read_to_string(&policy)?)?;
 //! use oblivio::{EraseOptions, Oblivio, connect};
 //! use oblivio_shares::{Author, Draft, Error, Options, Shares};
