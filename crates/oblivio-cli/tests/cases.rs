@@ -42,8 +42,10 @@ fn trial(name: &str, case: Case, (backend, state): (Backend, Backend), batches: 
         if !backend.is_available() || !state.is_available() {
             return Ok(Completion::ignored_with("not installed"));
         }
-        // The model's tests take the rows through the pooler in every run.
-        if backend == Backend::PgBouncer && !state.is_postgres() && !slow_suites_enabled() {
+        // In every run, the model's tests take rows through the pooler, and through Postgres in small batches.
+        let is_slow = backend == Backend::PgBouncer
+            || (backend.is_postgres() && matches!(batches, Batches::Small));
+        if is_slow && !state.is_postgres() && !slow_suites_enabled() {
             return Ok(Completion::ignored_with("only with --all"));
         }
         let outcome = case.run_with_state(

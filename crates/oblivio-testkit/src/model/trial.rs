@@ -21,7 +21,7 @@ pub const DEFAULT_SEEDS: u64 = 60;
 /// If it departs from the model. The error has the first failure in full, with the seed, the SQL,
 /// the policy and the difference, and a line for each other seed that failed.
 pub fn check(binary: impl AsRef<Path>, backend: Backend) -> Result<()> {
-    check_seeds(binary.as_ref(), backend, &seeds()?)
+    check_seeds(binary.as_ref(), backend, &seeds(backend)?)
 }
 
 /// As [`check`], on the given seeds.
@@ -55,11 +55,19 @@ pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()>
 /// A tombstone that points at itself, a `delete_target` across batches, and '01' beside 1 in a recount.
 const RARE_SEEDS: [u64; 3] = [149, 362, 447];
 
-fn seeds() -> Result<Vec<u64>> {
+fn seeds(backend: Backend) -> Result<Vec<u64>> {
     match std::env::var("OBLIVIO_SEED") {
         Ok(seed) => Ok(vec![seed.parse().context("OBLIVIO_SEED is not a number")?]),
         Err(_) if slow_suites_enabled() => Ok((0..10 * DEFAULT_SEEDS).collect()),
-        Err(_) => Ok((0..DEFAULT_SEEDS).chain(RARE_SEEDS).collect()),
+        Err(_) => {
+            // A seed takes longer on a server, so the two ways to it have a quarter each.
+            let seeds = match backend {
+                Backend::Sqlite => 0..DEFAULT_SEEDS,
+                Backend::Postgres => 0..DEFAULT_SEEDS / 4,
+                Backend::PgBouncer => DEFAULT_SEEDS / 4..DEFAULT_SEEDS / 2,
+            };
+            Ok(seeds.chain(RARE_SEEDS).collect())
+        }
     }
 }
 

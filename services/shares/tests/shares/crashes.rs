@@ -8,7 +8,7 @@ use oblivio_shares::{Author, Draft, Error, Shares};
 use oblivio_testkit::eventually;
 use serde_json::json;
 
-use crate::world::{BOB, Process, World, everywhere};
+use crate::world::{BOB, Process, World, slowly_everywhere};
 
 struct Victim {
     oblivio: Oblivio,
@@ -96,7 +96,7 @@ fn these<const N: usize>(outcomes: [&str; N]) -> BTreeSet<String> {
 
 #[test]
 fn a_killed_publish_is_whole_or_never_shown() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let publish = async |victim: Victim| {
             victim.shares.publish(&victim.author, Draft::new("New", "")).await?;
             Ok(())
@@ -110,7 +110,7 @@ fn a_killed_publish_is_whole_or_never_shown() -> Result<()> {
 
 #[test]
 fn a_killed_replace_leaves_the_old_share_or_the_new() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let replace = async |victim: Victim| {
             Ok(victim.shares.replace(&victim.author, &victim.slug, Draft::new("New", "")).await?)
         };
@@ -123,7 +123,7 @@ fn a_killed_replace_leaves_the_old_share_or_the_new() -> Result<()> {
 
 #[test]
 fn a_killed_revoke_is_finished() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let revoke = async |victim: Victim| {
             Ok(victim.shares.revoke(&victim.author.id, &victim.slug).await?)
         };
@@ -137,7 +137,7 @@ fn a_killed_revoke_is_finished() -> Result<()> {
 
 #[test]
 fn a_killed_expiry_is_finished() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let sweep = async |victim: Victim| Ok(victim.shares.sweep().await.map(drop)?);
         let expire = |_: &Process, _: &str| {
             world.wait_hours(25);
@@ -153,7 +153,7 @@ fn a_killed_expiry_is_finished() -> Result<()> {
 
 #[test]
 fn a_killed_erasure_is_finished() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let erase = async |victim: Victim| Ok(victim.oblivio.work_once().await.map(drop)?);
         // Earlier victims' cases are closed first, or their later passes would add points for ever.
         let request = |app: &Process, id: &str| {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use oblivio_testkit::eventually;
 
-use crate::world::{ADA, World, everywhere};
+use crate::world::{ADA, World, everywhere, slowly_everywhere};
 
 /// The objects of a slug that the database has never had.
 fn orphan(number: usize, name: &str) -> String {
@@ -72,7 +72,7 @@ fn a_share_whose_row_was_deleted_gets_its_tombstones_time_from_the_sweep() -> Re
 
 #[test]
 fn a_sweep_removes_five_hundred_and_the_next_goes_on_after_a_restart() -> Result<()> {
-    everywhere(|world| {
+    slowly_everywhere(|world| {
         let app = world.start()?;
         let outage = app.traps.fail("before write", ".png");
         let slug = app.publish(ADA, "Engines")?;

@@ -57,6 +57,11 @@ pub fn everywhere(test: impl Fn(&World) -> Result<()>) -> Result<()> {
     Ok(())
 }
 
+/// The same for a long test, which runs on the servers only with the slow suites.
+pub fn slowly_everywhere(test: impl Fn(&World) -> Result<()>) -> Result<()> {
+    if slow_suites_enabled() { everywhere(test) } else { test(&World::local()?) }
+}
+
 impl World {
     /// On SQLite, with a folder.
     pub fn local() -> Result<Self> {
