@@ -31,8 +31,10 @@ pub struct Cli {
 pub enum Command {
     /// Do the whole job on a sample application
     Demo(Demo),
-    /// Draft a policy from the database's schema
+    /// Draft a policy from the database's schema and a sample of its data
     Init(Init),
+    /// Draw what the policy does to each table
+    Graph(Graph),
     /// Hold the policy against the live schema, and try the stores and providers; made for CI
     Check(Check),
     /// Show what erasing would do, and by which rule; changes nothing
@@ -106,6 +108,23 @@ pub struct Init {
     /// The table of accounts, if it is not guessed right
     #[arg(long, value_name = "TABLE")]
     pub subject: Option<String>,
+    /// Add rules for what a migration has added to the policy that is there, and flag what it has removed
+    #[arg(long, conflicts_with = "subject")]
+    pub update: bool,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    /// What to write to standard output
+    #[arg(long, value_enum, ignore_case = true, default_value = "svg")]
+    pub format: GraphFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum GraphFormat {
+    Svg,
+    Mermaid,
+    Dot,
 }
 
 #[derive(Args)]

@@ -14,7 +14,9 @@ use std::process::ExitCode;
 
 use args::{Cli, Command, Demo};
 use clap::Parser;
-use commands::{cases, drill, keys, orphans, policy, receipts, serve, state, subjects, worker};
+use commands::{
+    cases, drill, init, keys, orphans, policy, receipts, serve, state, subjects, worker,
+};
 use context::Context;
 use exit::Exit;
 use output::Output;
@@ -35,7 +37,8 @@ fn main() -> ExitCode {
 async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
     let exit = match command {
         Command::Demo(args) => demo::run(args, context.output).await,
-        Command::Init(args) => policy::init(&context.policy, args, context.output).await,
+        Command::Init(args) => init::run(&context.policy, args, context.output).await,
+        Command::Graph(args) => policy::graph(context, args).await,
         Command::Check(args) => policy::check(&context.policy, args, context.output).await,
         Command::Plan(args) => subjects::plan(context, args).await,
         Command::Erase(args) => subjects::erase(context, args).await,

@@ -1,7 +1,7 @@
-//! The example policies take a person out of real applications, and leave everyone else whole.
+//! The example policies, and drafts with no edit, take a person out of real applications, and leave everyone else whole.
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{App, Backend, Batches, Project, repository_path};
+use oblivio_testkit::{App, Backend, Batches, Project, repository_path, without_review};
 
 #[test]
 fn wagtail_on_sqlite() -> Result<()> {
@@ -16,6 +16,44 @@ fn better_auth_on_postgres() -> Result<()> {
 #[test]
 fn better_auth_through_pgbouncer() -> Result<()> {
     erase_from("betterauth", Backend::PgBouncer)
+}
+
+#[test]
+fn gitea_on_sqlite() -> Result<()> {
+    erase_from("gitea", Backend::Sqlite)
+}
+
+#[test]
+fn a_draft_erases_nearly_everything_and_keeps_the_rest() -> Result<()> {
+    let gitea = ["erased: action.content is false", "kept: sharedco_has_an_owner is false"];
+    for (name, backend, misses) in [
+        ("betterauth", Backend::Postgres, &[][..]),
+        ("wagtail", Backend::Sqlite, &[]),
+        ("gitea", Backend::Sqlite, &gitea),
+    ] {
+        if !backend.is_available() {
+            continue;
+        }
+        let app = App::load(&repository_path(&format!("tests/apps/{name}")))?;
+        let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
+        app.restore(project.db())?;
+        let drafted = project.run_line("init --json")?.ensure_code(0)?;
+        let draft = project.read("oblivio.toml")?;
+        assert!(drafted.json()?["review"].as_u64() <= Some(15), "{draft}");
+        assert!(
+            !draft.to_lowercase().contains("quillfeather") && !draft.contains(app.subject()),
+            "{draft}"
+        );
+
+        project.write("oblivio.toml", without_review(&draft))?;
+        project.run(["check"])?.ensure_code(0).with_context(|| draft.clone())?;
+        project
+            .run(["erase", app.subject(), "--yes"])?
+            .ensure_code(0)
+            .with_context(|| draft.clone())?;
+        assert_eq!(app.misses(project.db())?, misses, "{draft}");
+    }
+    Ok(())
 }
 
 fn erase_from(name: &str, backend: Backend) -> Result<()> {

@@ -18,6 +18,7 @@ mod notes;
 mod progression;
 mod read;
 mod rewrite;
+pub mod sample;
 mod session;
 mod statement;
 pub mod switch;

@@ -62,7 +62,18 @@ impl App {
         self.judge(db, true)
     }
 
+    /// A line for each check that does not pass after an erasure, such as `kept: pages is false`.
+    pub fn misses(&self, db: &Scratch) -> Result<Vec<String>> {
+        self.faults(db, true)
+    }
+
     fn judge(&self, db: &Scratch, erased: bool) -> Result<()> {
+        let faults = self.faults(db, erased)?;
+        ensure!(faults.is_empty(), "checks failed:\n  {}", faults.join("\n  "));
+        Ok(())
+    }
+
+    fn faults(&self, db: &Scratch, erased: bool) -> Result<Vec<String>> {
         let mut connection = db.connect()?;
         let mut faults = Vec::new();
         for (kind, checks, wanted) in
@@ -81,7 +92,6 @@ impl App {
                 faults.push(format!("gone: {text} is in [{}]", tables.join(", ")));
             }
         }
-        ensure!(faults.is_empty(), "checks failed:\n  {}", faults.join("\n  "));
-        Ok(())
+        Ok(faults)
     }
 }

@@ -46,7 +46,7 @@ pub use client::{Answer, Call};
 pub use connection::Connection;
 pub use contents::Contents;
 pub use process::{Output, Running};
-pub use project::Project;
+pub use project::{Project, without_review};
 pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;

@@ -115,3 +115,14 @@ impl Project {
         command
     }
 }
+
+/// What a hasty reviewer makes of a draft: the same without `[review]`.
+pub fn without_review(draft: &str) -> String {
+    let mut is_in_review = false;
+    let is_kept = |line: &&str| {
+        is_in_review =
+            if line.starts_with('[') { line.starts_with("[review]") } else { is_in_review };
+        !is_in_review
+    };
+    draft.split_inclusive('\n').filter(is_kept).collect()
+}

@@ -13,12 +13,11 @@ use oblivio_sql::{Address, Connection, Session};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 
-use crate::Draft;
 use crate::error::{Error, OrDatabase, Result};
 use crate::service::Oblivio;
 use crate::state::FOLDER;
 
-const DEFAULT_URL: &str = "env:DATABASE_URL";
+pub(crate) const DEFAULT_URL: &str = "env:DATABASE_URL";
 pub(crate) const ABSENT_PART: &str = "absent-part";
 
 /// What [`check`] found.
@@ -58,7 +57,7 @@ pub struct CheckOptions {
 }
 
 /// Holds the policy at `path` against the live schema, and against the state if there is one, and
-/// tries each store and provider. Reads no row and changes nothing.
+/// tries each store and provider. Reads only a few values of each identifier, and changes nothing.
 pub async fn check(path: impl AsRef<Path>) -> Result<Checked> {
     check_with(path, &CheckOptions::default()).await
 }
@@ -81,9 +80,19 @@ impl Oblivio {
     /// As [`check_with`], which also tries the application's own stores and providers.
     pub async fn check(&self, options: &CheckOptions) -> Result<Checked> {
         let mut connection = Connection::open(&self.address).await.or_database()?;
-        let compiled = self.config.compile(&mut connection.session(), Need::Write).await;
+        let checked = async {
+            let session = &mut connection.session();
+            let (compiled, mut findings) = self.config.compile(session, Need::Write).await?;
+            if let Some(Compiled { plan, .. }) = &compiled {
+                oblivio_sql::sample::check_identifiers(session, plan, &mut findings)
+                    .await
+                    .or_database()?;
+            }
+            Ok::<_, Error>(findings)
+        };
+        let checked = checked.await;
         connection.close().await;
-        let (_, mut findings) = compiled?;
+        let mut findings = checked?;
         self.config.report_absent_parts(Severity::Warning, &mut findings);
         if !findings.has_errors() {
             self.check_settings().await?;
@@ -93,31 +102,6 @@ impl Oblivio {
         }
         Ok(self.config.checked(findings))
     }
-}
-
-/// Drafts a policy that is to be saved at `path`, from the foreign keys and names of the database
-/// at `url`, which may be `env:NAME`. The accounts are in the table `subject`, if that is given.
-pub async fn draft(
-    url: Option<&str>,
-    subject: Option<&str>,
-    path: impl AsRef<Path>,
-) -> Result<Draft> {
-    let given = secret(url.unwrap_or(DEFAULT_URL), "the database's URL")?;
-    let address = Address::parse(given.expose_secret(), Path::new("")).or_database()?;
-    // A variable's name and a file's path are no secret. A server's URL may be.
-    let setting = url.and_then(|url| match address.path() {
-        _ if url.starts_with("env:") => Some(url.to_owned()),
-        Some(file) => {
-            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-            Some(file.canonicalize().ok()?.strip_prefix(folder).ok()?.to_str()?.to_owned())
-        }
-        None => None,
-    });
-    let mut connection = Connection::open(&address).await.or_database()?;
-    let schema = connection.session().catalogue().await;
-    connection.close().await;
-    oblivio_core::draft::draft(&schema.or_database()?, subject, setting.as_deref())
-        .map_err(Error::input)
 }
 
 /// What a plan is wanted for.
@@ -218,6 +202,10 @@ impl Config {
         }
     }
 
+    pub fn source(&self) -> &str {
+        &self.texts[0].source
+    }
+
     /// The folder that the policy's relative paths start from.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
@@ -258,11 +246,11 @@ impl Config {
         Address::parse(secret(setting, what)?.expose_secret(), folder).or_database()
     }
 
-    fn checked(&self, findings: Findings) -> Checked {
+    pub fn checked(&self, findings: Findings) -> Checked {
         Checked { findings: findings.finish(&self.texts), texts: Arc::clone(&self.texts) }
     }
 
-    async fn compile(
+    pub async fn compile(
         &self,
         session: &mut Session<'_>,
         need: Need,

@@ -58,6 +58,7 @@ mod case;
 mod config;
 #[doc(hidden)]
 pub mod desk;
+mod drafting;
 mod drill;
 mod erase;
 mod eraser;
@@ -87,7 +88,8 @@ mod work;
 
 pub use api_keys::{ApiKey, Scope};
 pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
-pub use config::{CheckOptions, Checked, check, check_with, draft};
+pub use config::{CheckOptions, Checked, check, check_with};
+pub use drafting::{GraphFormat, draft, update_draft};
 pub use drill::{DrillAccount, DrillCheck, DrillOutcome};
 pub use erase::{EraseOptions, Replayed};
 pub use eraser::{Erased, Eraser};

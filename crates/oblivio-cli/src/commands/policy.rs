@@ -1,49 +1,25 @@
-//! `init` and `check`.
+//! `check` and `graph`.
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::Context;
 use oblivio::{CheckOptions, Severity};
 use serde_json::json;
 
-use crate::args::{Check, Init};
-use crate::exit::{BadInput, Exit};
+use crate::args::{Check, Graph, GraphFormat};
+use crate::context::Context;
+use crate::exit::Exit;
 use crate::output::Output;
 use crate::render::{BAD, GOOD, count, paint};
 
-pub async fn init(policy: &Path, args: Init, output: Output) -> anyhow::Result<Exit> {
-    let name = policy.display().to_string();
-    if policy.exists() {
-        return Err(BadInput(format!(
-            "{name} exists already; move it away, or name another file with --policy"
-        ))
-        .into());
-    }
-    let draft = oblivio::draft(args.url.as_deref(), args.subject.as_deref(), policy).await?;
-    let written = std::fs::File::create_new(policy)
-        .and_then(|mut file| file.write_all(draft.text.as_bytes()));
-    written.with_context(|| format!("cannot write {name}"))?;
-
-    let data = json!({ "policy": name, "subject": draft.subject, "rules": draft.rules, "review": draft.questions });
-    output.result(&data, || {
-        let rules = count(draft.rules as u64, "rule");
-        let mut text = format!(
-            "{} {name}, with {rules} for the accounts in `{}`.\n",
-            paint(GOOD, "Drafted"),
-            draft.subject
-        );
-        if !draft.text.contains("[database]") && args.url.is_some() {
-            text += "It does not hold the URL: set DATABASE_URL.\n";
-        }
-        text + &match draft.questions {
-            0 => "Read it, then run `oblivio check`.".to_owned(),
-            n => format!(
-                "Read it, answer the {} under [review], then run `oblivio check`.",
-                count(n as u64, "line")
-            ),
-        }
-    });
+pub async fn graph(context: &Context, args: Graph) -> anyhow::Result<Exit> {
+    let format = match args.format {
+        GraphFormat::Svg => oblivio::GraphFormat::Svg,
+        GraphFormat::Mermaid => oblivio::GraphFormat::Mermaid,
+        GraphFormat::Dot => oblivio::GraphFormat::Dot,
+    };
+    let output = context.output;
+    let graph = context.open()?.on_notice(move |notice| output.log(notice)).graph(format).await?;
+    output.result(&json!({ "graph": graph }), || graph.trim_end().to_owned());
     Ok(Exit::Done)
 }
 

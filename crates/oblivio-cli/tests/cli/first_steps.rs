@@ -76,12 +76,8 @@ fn plan_draws_a_tree_of_rules_and_changes_nothing() -> Result<()> {
 fn a_draft_without_its_questions_erases_an_account() -> Result<()> {
     let app = Fixture::new(Backend::Sqlite)?;
     app.run("init app.db --policy new.toml", 0)?;
-    let (draft, mut in_review) = (app.project.read("new.toml")?, false);
-    let reviewed = draft.split_inclusive('\n').filter(|line| {
-        in_review = if line.starts_with('[') { line.starts_with("[review]") } else { in_review };
-        !in_review
-    });
-    app.project.write("new.toml", String::from_iter(reviewed))?;
+    app.project
+        .write("new.toml", oblivio_testkit::without_review(&app.project.read("new.toml")?))?;
     app.run("erase 1 --yes --policy new.toml", 0)?;
     app.ensure_changed_as_by(&without("1"))
 }

@@ -4,10 +4,13 @@
 
 mod access;
 mod crashes;
+mod drafts;
+mod editor_schema;
 mod erase_options;
 mod findings;
 mod first_steps;
 mod fixture;
+mod graph;
 mod id_files;
 mod interference;
 mod large_tables;

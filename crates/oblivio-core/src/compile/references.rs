@@ -1,12 +1,22 @@
 //! Binds `[rules]`: one reference for each column, target, path and pattern.
 
 use super::Compiler;
-use crate::draft::CREATED;
 use crate::finding::{Span, suggest};
 use crate::matching::Inside;
 use crate::plan::{Link, Reference, ReferenceId, Retention, Rule, Subject, Write};
 use crate::policy::{self, Action, At, ColumnRules, Expr, Name};
 use crate::schema::{ColumnId, Kind, Table, TableId};
+
+/// What the time of a row's making is called. Stored clocks depend on this list.
+const CREATED: [&str; 7] = [
+    "created_at",
+    "date_joined",
+    "inserted_at",
+    "created",
+    "created_on",
+    "created_unix",
+    "registered_at",
+];
 
 impl Compiler<'_> {
     pub(super) fn column_rules(&mut self, written: &ColumnRules, subject: &Subject) {

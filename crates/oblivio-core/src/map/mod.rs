@@ -1,6 +1,7 @@
 //! A plan as a picture: what happens to each table, and which other table leads to it.
 
 mod svg;
+mod text;
 
 use std::collections::{HashMap, VecDeque};
 use std::iter::successors;

@@ -11,7 +11,7 @@ const BETWEEN_COLUMNS: f32 = 48.0;
 const LONGEST_TEXT: usize = 44;
 
 /// The colour of lines and words, and that of a box's ground.
-fn colours(tone: Tone) -> (&'static str, &'static str) {
+pub(super) fn colours(tone: Tone) -> (&'static str, &'static str) {
     match tone {
         Tone::Block => ("#6d28d9", "#f4f0ff"),
         Tone::Delete => ("#b42318", "#fef3f2"),

@@ -77,7 +77,7 @@ fn take(step: &Step, project: &Project) -> Result<()> {
         }
         Step::AcceptDraft => {
             let draft = project.read(POLICY).context("no policy was drafted")?;
-            project.write(POLICY, without_review(&draft))
+            project.write(POLICY, crate::without_review(&draft))
         }
     }
 }
@@ -111,16 +111,4 @@ fn contains(actual: &Value, wanted: &Value) -> bool {
         }
         _ => actual == wanted,
     }
-}
-
-/// Does what a hasty reviewer would: deletes the `[review]` table and changes nothing else.
-fn without_review(draft: &str) -> String {
-    let mut in_review = false;
-    let kept = draft.split_inclusive('\n').filter(|line| {
-        if line.starts_with('[') {
-            in_review = line.starts_with("[review]");
-        }
-        !in_review
-    });
-    kept.collect()
 }

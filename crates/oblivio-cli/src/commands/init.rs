@@ -1,0 +1,86 @@
+//! `init`: a new policy, or an update of the one that is there.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Context;
+use oblivio::Draft;
+use serde_json::json;
+
+use crate::args::Init;
+use crate::exit::{BadInput, Exit};
+use crate::output::Output;
+use crate::render::{GOOD, count, paint};
+
+pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Exit> {
+    let name = policy.display().to_string();
+    let (draft, mut lines) = match args.update {
+        true => update(policy, &args).await?,
+        false => create(policy, &args).await?,
+    };
+    if !draft.unreadable.is_empty() {
+        lines.push(format!(
+            "Could not read all of: {}. Only their names were judged.",
+            draft.unreadable.join(", ")
+        ));
+    }
+    lines.extend(match draft.questions {
+        0 if args.update => None,
+        0 => Some("Read it, then run `oblivio check`.".to_owned()),
+        n => Some(format!(
+            "Read it, answer the {} under [review], then run `oblivio check`.",
+            count(n as u64, "line")
+        )),
+    });
+    let Draft { subject, rules, questions, unreadable, .. } = draft;
+    let data = json!({ "policy": name, "subject": subject, "rules": rules, "review": questions, "unreadable": unreadable });
+    output.result(&data, || lines.join("\n"));
+    Ok(Exit::Done)
+}
+
+async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
+    let name = policy.display();
+    if policy.exists() {
+        let ways = "add to it with --update, move it away, or name another file with --policy";
+        return Err(BadInput(format!("{name} exists already; {ways}")).into());
+    }
+    let draft = oblivio::draft(args.url.as_deref(), args.subject.as_deref(), policy).await?;
+    let written = std::fs::File::create_new(policy)
+        .and_then(|mut file| file.write_all(draft.text.as_bytes()));
+    written.with_context(|| format!("cannot write {name}"))?;
+    let rules = count(draft.rules as u64, "rule");
+    let mut lines = vec![format!(
+        "{} {name}, with {rules} for the accounts in `{}`.",
+        paint(GOOD, "Drafted"),
+        draft.subject
+    )];
+    if !draft.text.contains("\n[database]") && args.url.is_some() {
+        lines.push("It does not hold the URL: set DATABASE_URL.".to_owned());
+    }
+    Ok((draft, lines))
+}
+
+async fn update(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
+    let (name, draft) =
+        (policy.display(), oblivio::update_draft(args.url.as_deref(), policy).await?);
+    if draft.rules + draft.questions == 0 {
+        return Ok((draft, vec![format!("There is nothing to add to {name}.")]));
+    }
+    replace(policy, &draft.text).with_context(|| format!("cannot write {name}"))?;
+    let line = format!(
+        "{} {name}, with {}.",
+        paint(GOOD, "Updated"),
+        count(draft.rules as u64, "new rule")
+    );
+    Ok((draft, vec![line]))
+}
+
+/// Whole or not at all, through any link, and with the permissions that the file had.
+fn replace(policy: &Path, text: &str) -> std::io::Result<()> {
+    let path = policy.canonicalize()?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().set_permissions(path.metadata()?.permissions())?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
+}

@@ -1,0 +1,293 @@
+//! Which columns point at which tables: by foreign key, by name, and by what they hold.
+
+use std::collections::HashMap;
+
+use super::facts::Facts;
+use super::sheet::Sheet;
+use super::spelling::{endings, is_agent, is_person, is_short_for, stem};
+use super::words::{AMOUNTS, FOREIGN, PROOFS};
+use crate::naming::{is_address, is_role};
+use crate::schema::{ColumnId, Kind, TableId};
+
+/// What says that a column points where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Evidence {
+    ForeignKey,
+    /// A name that plainly says so, or any name with values that agree.
+    Name,
+    /// A name that suggests it, and no data either way.
+    Guess,
+    /// Values that could be nothing else.
+    Data,
+    /// Another column names the table.
+    Type,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Link {
+    pub table: TableId,
+    pub columns: Vec<ColumnId>,
+    pub parent: TableId,
+    pub key: Vec<ColumnId>,
+    pub evidence: Evidence,
+    /// The column's name without `_id`.
+    pub stem: String,
+    /// Whether it is a JSON list of keys.
+    pub is_list: bool,
+    /// With [`Evidence::Type`]: which rows point at this parent.
+    pub when: Option<String>,
+}
+
+impl Link {
+    pub fn new(
+        facts: &Facts,
+        (table, column): (TableId, ColumnId),
+        parent: TableId,
+        evidence: Evidence,
+    ) -> Option<Self> {
+        let key = if parent == facts.accounts { facts.key } else { facts.names.key_of(parent)? };
+        let name = facts.name(table, column);
+        let stem = stem(name).unwrap_or(name).to_owned();
+        Some(Self {
+            table,
+            columns: vec![column],
+            parent,
+            key: vec![key],
+            evidence,
+            stem,
+            is_list: false,
+            when: None,
+        })
+    }
+
+    /// The column that `detach` changes.
+    pub fn column(&self) -> ColumnId {
+        self.columns[self.columns.len() - 1]
+    }
+}
+
+/// Whether a column of this kind can hold the parent's key.
+pub(super) fn fits(facts: &Facts, kind: Kind, parent: TableId) -> bool {
+    let key = if parent == facts.accounts { Some(facts.key) } else { facts.names.key_of(parent) };
+    key.is_some_and(|key| match (facts.column(parent, key).kind, kind) {
+        (_, Kind::Untyped)
+        | (Kind::Uuid | Kind::Integer, Kind::Text)
+        | (Kind::Text, Kind::Uuid) => true,
+        (Kind::Integer, Kind::Number) => true,
+        (key, kind) => key == kind,
+    })
+}
+
+/// The share of a column's values that are keys of the parent, if the data says.
+fn agreement(facts: &Facts, link: &Link) -> Option<f64> {
+    let values = facts.sample.keys(link.table, link.column());
+    let found = facts.having(link.parent, link.key[0], &values).filter(|_| !values.is_empty())?;
+    Some(found.len() as f64 / values.len() as f64)
+}
+
+pub(super) struct Finder<'a> {
+    facts: &'a Facts<'a>,
+    /// Tables by each run of words that their name ends in.
+    by_ending: HashMap<&'a str, Vec<TableId>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(facts: &'a Facts<'a>) -> Self {
+        let mut by_ending = HashMap::<_, Vec<_>>::new();
+        for table in facts.tables() {
+            endings(facts.noun(table))
+                .for_each(|ending| by_ending.entry(ending).or_default().push(table));
+        }
+        Self { facts, by_ending }
+    }
+
+    /// The table that `stem` is named after: `page` or `root_page` for `cms_page`, and `repo` for `repository`.
+    pub fn table_named(&self, own: TableId, stem: &str) -> Option<TableId> {
+        let facts = self.facts;
+        let family = |table: TableId| facts.noun(table).split('_').next();
+        let whole = |ending: &str| {
+            let tables = self
+                .by_ending
+                .get(ending)?
+                .iter()
+                .copied()
+                .filter(|table| facts.noun(*table) == ending);
+            tables.max_by_key(|table| {
+                (
+                    facts.table(*table).namespace == facts.table(own).namespace,
+                    *table == facts.accounts,
+                )
+            })
+        };
+        let shortened = |ending: &str| {
+            only(facts.tables().filter(|table| is_short_for(ending, facts.noun(*table))))
+        };
+        let prefixed = |ending: &str| {
+            // `team_user` is no user, but `shop_order` is an order: its first word names no table.
+            let tables = self.by_ending.get(ending)?.iter().copied();
+            let is_kin = |table: &TableId| family(*table) == family(own) && *table != own;
+            let has_bare_prefix = |table: &TableId| {
+                family(*table).is_none_or(|word| whole(word).or(shortened(word)).is_none())
+            };
+            only(tables.clone().filter(is_kin)).or_else(|| only(tables.filter(has_bare_prefix)))
+        };
+        let is_person = |ending: &str| is_person(facts, ending);
+        endings(stem).find_map(|ending| match whole(ending) {
+            None if is_person(ending) => Some(facts.accounts),
+            found => found.or_else(|| shortened(ending)).or_else(|| prefixed(ending)),
+        })
+    }
+
+    /// Every foreign key, and every other column that seems to point. What only looks so is ignored.
+    pub fn find(
+        &self,
+        sheet: &mut Sheet,
+        is_typed: impl Fn(TableId, ColumnId) -> bool,
+    ) -> Vec<Link> {
+        let (facts, mut links) = (self.facts, Vec::new());
+        for table in facts.tables() {
+            for key in &facts.table(table).foreign_keys {
+                let name = facts.name(table, key.columns[key.columns.len() - 1]);
+                let is_known = |link: &Link| {
+                    (link.table, &link.columns, link.parent) == (table, &key.columns, key.parent)
+                };
+                if !links.iter().rev().take_while(|link: &&Link| link.table == table).any(is_known)
+                {
+                    links.push(Link {
+                        table,
+                        columns: key.columns.clone(),
+                        parent: key.parent,
+                        key: key.parent_columns.clone(),
+                        evidence: Evidence::ForeignKey,
+                        stem: stem(name).unwrap_or(name).to_owned(),
+                        is_list: false,
+                        when: None,
+                    });
+                }
+            }
+            for (id, _, column) in facts.columns(table) {
+                let is_own_key = (table, id) == (facts.accounts, facts.key);
+                if facts.is_declared(table, id)
+                    || is_own_key
+                    || column.generated
+                    || is_address(column)
+                    || is_typed(table, id)
+                {
+                    continue;
+                }
+                match self.by_name(table, id) {
+                    Ok(link) => links.extend(link.or_else(|| self.by_data(table, id))),
+                    Err(why) => sheet.ignore(table, id, why),
+                }
+            }
+        }
+        links
+    }
+
+    /// The error says why a column that is named like a reference is none.
+    fn by_name(&self, table: TableId, id: ColumnId) -> Result<Option<Link>, &'static str> {
+        let (facts, name, kind) =
+            (self.facts, self.facts.name(table, id), self.facts.column(table, id).kind);
+        if stem(name).is_none() && AMOUNTS.occur_in(name) {
+            return Err("an amount, and no key");
+        } else if name == "uid"
+            && ["user_id", "userid"].iter().any(|name| facts.named(table, name).is_some())
+        {
+            return Err("an id of something else: another column names the person");
+        }
+        let (parent, is_plain) = match stem(name) {
+            Some("parent") => (table, true),
+            Some(stem) => match self.table_named(table, stem) {
+                // In `follows`, `follow_id` is who is followed.
+                Some(parent) if parent == table && self.pairs_people(table, id) => {
+                    (facts.accounts, false)
+                }
+                Some(parent) => (parent, true),
+                None if is_agent(stem) || self.pairs_people(table, id) => (facts.accounts, false),
+                None => return Ok(None),
+            },
+            None if name.ends_with("_by") && is_role(name)
+                || ["uid", "userid", "whodunnit"].contains(&name) =>
+            {
+                (facts.accounts, true)
+            }
+            None if is_person(facts, name) && !facts.is_flag(table, id) => (facts.accounts, false),
+            None if is_person(facts, name)
+                && facts.sample.rows(table).is_empty()
+                && is_role(name) =>
+            {
+                (facts.accounts, false)
+            }
+            None => return Ok(None),
+        };
+        let has_provider =
+            ["provider", "provider_id"].iter().any(|name| facts.named(table, name).is_some());
+        let is_providers = has_provider && (name == "uid" || parent == table);
+        if is_providers || (FOREIGN.occur_in(name) && parent == facts.accounts) {
+            return Err("an id at another service");
+        }
+        let Some(mut link) = Link::new(facts, (table, id), parent, Evidence::Name) else {
+            return Ok(None);
+        };
+        if name.ends_with("_ids") {
+            if !kind.holds_text() {
+                return Ok(None);
+            }
+            return match facts
+                .sample
+                .texts(table, id)
+                .all(|text| text.starts_with('[') || text == "null")
+            {
+                true => Ok(Some(Link { is_list: true, ..link })),
+                false => Err("a list that is not JSON, which no rule can edit"),
+            };
+        }
+        let key_kind = facts.column(parent, link.key[0]).kind;
+        if !fits(facts, kind, parent) || (parent == table && link.key == [id]) {
+            return Ok(None);
+        }
+        let is_alike = kind == key_kind || kind == Kind::Untyped || key_kind == Kind::Uuid;
+        // Rows outlive their parents where no foreign key guards them, so some may be missing.
+        match agreement(facts, &link) {
+            Some(share) if share >= 0.5 => {}
+            Some(_) if is_plain && is_alike && link.stem == facts.last_word(parent) => {}
+            Some(_) => return Err("its values are not keys of that table"),
+            None if is_plain && (is_alike || parent == facts.accounts) => {}
+            None if is_alike && (stem(name).is_some() || kind != Kind::Text) => {
+                link.evidence = Evidence::Guess
+            }
+            None => return Err("its type says that it is more likely a name than a key"),
+        }
+        Ok(Some(link))
+    }
+
+    /// Whether a table is no more than a person and this column, which is named after the table.
+    fn pairs_people(&self, table: TableId, id: ColumnId) -> bool {
+        let (facts, start) = (self.facts, |name: &str| String::from_iter(name.chars().take(5)));
+        let others = facts
+            .columns(table)
+            .filter(|(other, ..)| *other != id)
+            .filter_map(|(_, name, _)| stem(name));
+        matches!(Vec::from_iter(others)[..], [other] if is_person(facts, other))
+            && facts.table(table).key != [id]
+            && start(facts.name(table, id)) == start(facts.last_word(table))
+    }
+
+    /// A column of any name whose every value is an account's key, where that cannot be chance.
+    fn by_data(&self, table: TableId, id: ColumnId) -> Option<Link> {
+        let (facts, kind) = (self.facts, self.facts.column(table, id).kind);
+        let link = Link::new(facts, (table, id), facts.accounts, Evidence::Data)
+            .filter(|_| fits(facts, kind, facts.accounts))?;
+        let values = facts.sample.keys(table, id);
+        let length = facts.sample.cells(facts.accounts, facts.key).next()?.to_text().len();
+        // What a pending proof holds today says nothing of what it holds tomorrow.
+        let could_be = !facts.is(table, PROOFS)
+            && facts.has_distinctive_keys()
+            && values.iter().all(|value| value.to_text().len() == length);
+        (could_be && agreement(facts, &link)? >= 0.5).then_some(link)
+    }
+}
+
+fn only(mut tables: impl Iterator<Item = TableId>) -> Option<TableId> {
+    tables.next().filter(|_| tables.next().is_none())
+}

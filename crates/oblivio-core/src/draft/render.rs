@@ -1,0 +1,175 @@
+//! Writes the draft as TOML: grouped by table, and each rule with its reason.
+
+use std::collections::BTreeSet;
+
+use super::doubts;
+use super::sheet::{Assignment, Line, Place, Rule, Sheet, SpaceLines};
+use crate::schema::{ColumnId, Schema, Table};
+
+/// A longer line has its reason above it.
+const WIDTH: usize = 110;
+
+/// `text` as a TOML string.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.contains(['"', '\\']) && !text.contains(|c: char| c == '\'' || c.is_control()) {
+        true => format!("'{text}'"),
+        // Every escape that JSON writes means the same in TOML.
+        false => serde_json::Value::from(text).to_string(),
+    }
+}
+
+pub(super) fn bare_key(name: &str) -> String {
+    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_bare { name.to_owned() } else { quoted(name) }
+}
+
+/// The key of a rule for these columns, under `[rules]`.
+pub(crate) fn rule_key(table: &Table, columns: &[ColumnId]) -> String {
+    format!("{}.{}", bare_key(&table.label), bare_key(&table.names(columns)))
+}
+
+pub(super) fn inline(values: &[Assignment]) -> String {
+    let pairs =
+        Vec::from_iter(values.iter().map(|(key, value)| format!("{} = {value}", bare_key(key))));
+    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
+
+pub(super) fn list(names: &[String]) -> String {
+    format!("[{}]", Vec::from_iter(names.iter().map(|name| quoted(name))).join(", "))
+}
+
+/// A name can have a line break in it.
+fn comment(why: &str) -> String {
+    format!("# {}", why.replace(char::is_control, " "))
+}
+
+impl Line {
+    pub fn render(&self, indent: &str) -> String {
+        match &self.why {
+            why if why.is_empty() => format!("{indent}{}\n", self.text),
+            why if (self.text.len() + why.len() > WIDTH && why.contains(' '))
+                || self.text.contains('\n') =>
+            {
+                format!("{indent}{}\n{indent}{}\n", comment(why), self.text)
+            }
+            why => format!("{indent}{}  {}\n", self.text, comment(why)),
+        }
+    }
+}
+
+impl Rule {
+    fn toml(&self, is_in_list: bool) -> String {
+        let (action, mut options) = (self.action.name(), Vec::new());
+        let is_short =
+            self.options.is_empty() && self.set.is_empty() && self.clear.is_empty() && !is_in_list;
+        match &self.to {
+            None if is_short => return quoted(action),
+            Some(to) if is_short => return quoted(&format!("{action} {to}")),
+            to => options.extend(
+                [("action", quoted(action))]
+                    .into_iter()
+                    .chain(to.iter().map(|to| ("to", quoted(to)))),
+            ),
+        }
+        options.extend((!self.set.is_empty()).then(|| ("set", inline(&self.set))));
+        options.extend((!self.clear.is_empty()).then(|| ("clear", list(&self.clear))));
+        options.extend(self.options.iter().cloned());
+        inline(&Vec::from_iter(options.into_iter().map(|(key, value)| (key.to_owned(), value))))
+    }
+}
+
+impl Sheet {
+    /// The lines for one column, under the key `key`.
+    pub fn render_rules(&self, place: &Place, key: &str) -> String {
+        let is_asked = self.doubts.iter().any(|(_, asked)| asked == place);
+        let marked = |why: &str| match (is_asked, why) {
+            (false, _) => why.to_owned(),
+            (true, "") => "review".to_owned(),
+            (true, _) => format!("review: {why}"),
+        };
+        match &self.rules[place][..] {
+            [rule] => {
+                Line::new(format!("{key} = {}", rule.toml(false)), marked(&rule.why)).render("")
+            }
+            rules => {
+                let line = |rule: &Rule| {
+                    Line::new(format!("{},", rule.toml(true)), &rule.why).render("  ")
+                };
+                Line::new(
+                    format!("{key} = [\n{}]", String::from_iter(rules.iter().map(line))),
+                    marked(""),
+                )
+                .render("")
+            }
+        }
+    }
+
+    pub fn render_review(&self, schema: &Schema) -> Vec<String> {
+        let line = |(place, question): (String, String)| {
+            format!("{} = {}\n", quoted(&place), quoted(&question))
+        };
+        doubts::lines(schema, &self.doubts).into_iter().map(line).collect()
+    }
+
+    fn render_ignored(&self, schema: &Schema) -> Vec<String> {
+        let line = |((table, id), why): (&(usize, ColumnId), &String)| {
+            format!("{} = {}\n", quoted(&schema.tables[*table].place(&[*id])), quoted(why))
+        };
+        self.ignored.iter().map(line).collect()
+    }
+
+    fn render_spaces(&self, schema: &Schema) -> String {
+        let section = |SpaceLines { table, lines, .. }: &SpaceLines| {
+            let lines = String::from_iter(lines.iter().map(|line| line.render("")));
+            format!("\n[spaces.{}]\n{lines}", bare_key(&schema.tables[*table].label))
+        };
+        self.spaces.iter().map(section).collect()
+    }
+
+    /// `[rules]` comes last, so that a rule can be added at the end of the file.
+    pub fn render(&self, schema: &Schema, url: Option<&str>) -> String {
+        let section = |title: &str, lines: Vec<String>| match lines.is_empty() {
+            true => String::new(),
+            false => format!("\n{title}\n{}", lines.concat()),
+        };
+        let rendered = |lines: &mut dyn Iterator<Item = &Line>| {
+            Vec::from_iter(lines.map(|line| line.render("")))
+        };
+        let tombstone =
+            self.tombstone.iter().map(|(name, value)| format!("{} = {value}\n", bare_key(name)));
+        let store = [
+            "[stores.files]",
+            "kind = \"s3\"  # or \"folder\", with a `path`",
+            "bucket = \"...\"",
+            &format!("erase = {}", list(&self.files)),
+        ];
+        let store =
+            store.iter().filter(|_| !self.files.is_empty()).map(|line| comment(line) + "\n");
+
+        let parts = Vec::from_iter(super::facts::parts(schema).map(str::to_owned));
+        let mut places = Vec::from_iter(self.rules.keys());
+        places.sort_by_key(|(table, columns)| (&schema.tables[*table].label, columns));
+        let (mut rules, mut begun) = (Vec::new(), BTreeSet::new());
+        for place in places {
+            let gap = if begun.insert(place.0) && begun.len() > 1 { "\n" } else { "" };
+            rules.push(
+                gap.to_owned()
+                    + &self.render_rules(place, &rule_key(&schema.tables[place.0], &place.1)),
+            );
+        }
+        [
+            "# Drafted by `oblivio init` from the schema and a sample of the data. Read it before you erase anyone.\nversion = 1\n".to_owned(),
+            String::from_iter((!parts.is_empty()).then(|| format!("include = {}  # libraries that keep tables here\n", list(&parts)))),
+section("[database]", Vec::from_iter(url.map(|url| format!("url = {}\n", quoted(url))))),
+            section("[review]  # answer each question, mend the lines that it is about, then delete it", self.render_review(schema)),
+            section("[subject]", rendered(&mut self.subject.iter())),
+            section("[subject.set]  # the row stays, as a tombstone", tombstone.collect()),
+            self.render_spaces(schema),
+            section("[recount]", rendered(&mut self.recounts.iter().map(|(_, line)| line))),
+            section("[ignore]", self.render_ignored(schema)),
+            section("# A key is a template: put the folder before it.", store.collect()),
+            section("[rules]", rules),
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,160 @@
+//! A bounded look at the data. No value of it goes into a draft.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use crate::schema::{ColumnId, Schema, TableId};
+use crate::value::Value;
+
+/// A cell for each of a table's columns. One that was not read is NULL, and a long one is cut short.
+pub type Row = Vec<Value>;
+
+/// The rows of a table that have any of some values in a column, which has an index.
+#[derive(Debug)]
+pub struct Lookup {
+    /// The table.
+    pub table: TableId,
+    /// The column.
+    pub column: ColumnId,
+    /// The values.
+    pub values: Vec<Value>,
+}
+
+#[derive(Debug, Default)]
+struct Rows {
+    rows: Vec<Row>,
+    is_whole: bool,
+}
+
+/// The rows that have each value, by its text. `None` if there are too many.
+type Answers = HashMap<String, Option<Vec<Row>>>;
+
+/// Some rows of each table, and the answers to the lookups that drafting has asked for.
+#[derive(Debug, Default)]
+pub struct Sample {
+    /// What the database puts around a name.
+    pub(super) quote: char,
+    tables: HashMap<TableId, Rows>,
+    answers: HashMap<(TableId, ColumnId), Answers>,
+    wanted: Mutex<BTreeMap<(TableId, ColumnId), BTreeMap<String, Value>>>,
+}
+
+impl Sample {
+    /// An empty one, of a database that quotes names with `quote`.
+    pub fn new(quote: char) -> Self {
+        Self { quote, ..Self::default() }
+    }
+
+    /// Adds rows of a table. With `is_whole` it has no others.
+    pub fn add(&mut self, table: TableId, rows: Vec<Row>, is_whole: bool) {
+        self.tables.insert(table, Rows { rows, is_whole });
+    }
+
+    /// What the last drafting would have liked to know.
+    pub fn take_lookups(&mut self) -> Vec<Lookup> {
+        let wanted = std::mem::take(self.wanted.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let lookup = |((table, column), values): (_, BTreeMap<_, _>)| Lookup {
+            table,
+            column,
+            values: values.into_values().collect(),
+        };
+        wanted.into_iter().map(lookup).collect()
+    }
+
+    /// Gives the rows that have `values`, or `None` if there were too many to read.
+    pub fn answer(&mut self, at: (TableId, ColumnId), values: &[Value], rows: Option<Vec<Row>>) {
+        let answers = self.answers.entry(at).or_default();
+        answers.extend(
+            values.iter().map(|value| (value.to_text(), rows.as_ref().map(|_| Vec::new()))),
+        );
+        for row in rows.into_iter().flatten() {
+            if let Some(Some(known)) = answers.get_mut(&row[at.1].to_text()) {
+                known.push(row);
+            }
+        }
+    }
+
+    pub(super) fn has(&self, table: TableId) -> bool {
+        self.tables.contains_key(&table)
+    }
+
+    pub(super) fn rows(&self, table: TableId) -> &[Row] {
+        self.tables.get(&table).map_or(&[], |sampled| &sampled.rows)
+    }
+
+    pub(super) fn is_whole(&self, table: TableId) -> bool {
+        self.tables.get(&table).is_some_and(|sampled| sampled.is_whole)
+    }
+
+    /// A column's cells that are not NULL.
+    pub(super) fn cells(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &Value> {
+        self.rows(table).iter().map(move |row| &row[column]).filter(|cell| !cell.is_null())
+    }
+
+    /// Those of them that are text, and not empty.
+    pub(super) fn texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &str> {
+        self.cells(table, column).filter_map(Value::as_str).filter(|text| !text.is_empty())
+    }
+
+    /// A few different values of a column that could be keys.
+    pub(super) fn keys(&self, table: TableId, column: ColumnId) -> Vec<&Value> {
+        let mut seen = HashSet::new();
+        let cells = self.cells(table, column).filter(|cell| !is_nobody(cell));
+        cells.filter(|cell| seen.insert(cell.to_text())).take(MOST_ASKED).collect()
+    }
+
+    /// The rows that have one of these values. `None` if that is not known, and it is then asked for.
+    pub(super) fn having(
+        &self,
+        schema: &Schema,
+        (table, column): (TableId, ColumnId),
+        values: &[&Value],
+    ) -> Option<Vec<&Row>> {
+        let texts = BTreeSet::from_iter(values.iter().map(|value| value.to_text()));
+        if self.is_whole(table) || values.is_empty() {
+            let has_one =
+                |row: &&Row| !row[column].is_null() && texts.contains(&row[column].to_text());
+            return Some(self.rows(table).iter().filter(has_one).collect());
+        }
+        let answer = |text: &String| self.answers.get(&(table, column))?.get(text);
+        if self.has(table) && schema.tables[table].is_indexed(&[column]) {
+            let mut wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+            for value in values.iter().filter(|value| answer(&value.to_text()).is_none()) {
+                wanted
+                    .entry((table, column))
+                    .or_default()
+                    .insert(value.to_text(), (*value).clone());
+            }
+        }
+        let rows: Option<Vec<_>> = texts.iter().map(|text| answer(text)?.as_ref()).collect();
+        Some(rows?.into_iter().flatten().collect())
+    }
+}
+
+/// How many values one question to the data is about.
+pub(super) const MOST_ASKED: usize = 12;
+
+/// NULL, or what applications write in its place.
+pub(super) fn is_nobody(cell: &Value) -> bool {
+    cell.is_null() || matches!(cell.to_text().as_str(), "" | "0" | "-1" | "-2")
+}
+
+pub(super) fn is_yes(cell: &Value) -> bool {
+    matches!(cell.to_text().as_str(), "1" | "t" | "true")
+}
+
+/// Whether `text` is an e-mail address and no more.
+pub(super) fn is_an_address(text: &str) -> bool {
+    let is_plain = |part: &str| part.chars().all(|c| c.is_alphanumeric() || "._+-'".contains(c));
+    text.trim().split_once('@').is_some_and(|(name, host)| {
+        let ending = host.rsplit_once('.').map(|(_, ending)| ending).unwrap_or_default();
+        let has_ending = ending.len() > 1 && ending.chars().all(char::is_alphabetic);
+        !name.is_empty() && is_plain(name) && is_plain(host) && has_ending
+    })
+}
+
+/// The e-mail addresses in `text`, each with what is joined to it by punctuation.
+pub(super) fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"._+-@".contains(c));
+    words.map(|word| word.trim_end_matches('.')).filter(|word| is_an_address(word))
+}

@@ -1,0 +1,164 @@
+//! What an account is: when it was made, which rows are people, and what switches one off.
+
+use super::doubts::Doubt;
+use super::facts::Facts;
+use super::quoted;
+use super::render::{bare_key, inline};
+use super::sample::is_nobody;
+use super::sheet::{Assignment, Line, Sheet};
+use super::words::{ADMINS, CREATED, NOT_A_PERSON, PASSWORDS};
+use crate::naming::is_address;
+use crate::schema::{ColumnId, Kind};
+use heck::ToSnakeCase;
+
+/// What keeps a person out when it is true, or filled in. Such a column is surer than `active`,
+/// which may only say that an address was confirmed.
+const BARS: [&str; 8] = [
+    "suspended",
+    "banned",
+    "prohibit_login",
+    "disabled",
+    "blocked",
+    "deactivated",
+    "locked",
+    "inactive",
+];
+const SWITCHES: [&str; 3] = ["active", "enabled", "can_login"];
+
+pub(super) fn created(facts: &Facts) -> Option<ColumnId> {
+    let is_it = |word: &str, name: &str| name == word || name.strip_prefix("user_") == Some(word);
+    let mut columns = CREATED
+        .iter()
+        .filter_map(|word| facts.columns(facts.accounts).find(|(_, name, _)| is_it(word, name)));
+    columns.find(|(.., column)| column.kind != Kind::Boolean).map(|(id, ..)| id)
+}
+
+/// A condition that leaves out the groups and robots that share the accounts' table.
+pub(super) fn only_people(facts: &Facts) -> Option<String> {
+    let (table, sample) = (facts.accounts, facts.sample);
+    let column = ["type", "kind", "user_type", "account_type"]
+        .iter()
+        .find_map(|name| facts.named(table, name))?;
+    let ways_in =
+        facts.columns(table).filter(|(_, name, column)| is_address(column) || PASSWORDS.end(name));
+    let ways_in = Vec::from_iter(ways_in.map(|(id, ..)| id));
+    let can_sign_in = |row: &Vec<_>| ways_in.iter().any(|id| !is_nobody(&row[*id]));
+    let mut others = Vec::new();
+    for sort in sample.cells(table, column) {
+        let mut rows = sample.rows(table).iter().filter(|row| row[column] == *sort);
+        let literal = match (sort.as_int(), sort.as_str()) {
+            (Some(number), _)
+                if !rows.any(can_sign_in) && sample.rows(table).iter().any(can_sign_in) =>
+            {
+                number.to_string()
+            }
+            (_, Some(text))
+                if text.chars().all(char::is_alphabetic)
+                    && NOT_A_PERSON.occur_in(&text.to_snake_case()) =>
+            {
+                facts.sql_text(text)
+            }
+            _ => continue,
+        };
+        others.push(literal);
+    }
+    others.sort();
+    others.dedup();
+    let name = facts.sql_column(table, column);
+    let or_none = if facts.column(table, column).nullable {
+        format!("{name} IS NULL OR ")
+    } else {
+        String::new()
+    };
+    (!others.is_empty()).then(|| format!("{or_none}{name} NOT IN ({})", others.join(", ")))
+}
+
+/// The values that switch an account off, and a column whose value is only a guess.
+pub(super) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
+    let table = facts.accounts;
+    let free = |name: String| facts.named(table, &name).filter(|id| facts.is_free(table, *id));
+    let flag = |word: &str| {
+        free(word.to_owned()).or(free(format!("is_{word}"))).filter(|id| facts.is_flag(table, *id))
+    };
+    let time = |name: String| free(name).filter(|id| facts.column(table, *id).kind == Kind::Time);
+    let set = |id: ColumnId, value: &str| (facts.column(table, id).name.clone(), value.to_owned());
+
+    if let Some(id) = BARS.iter().find_map(|word| flag(word)) {
+        // An end that is left from an earlier ban would lift this one.
+        let ends = facts.columns(table).filter(|(_, name, column)| {
+            column.nullable
+                && ["ban_", "lock", "suspen"].iter().any(|start| name.starts_with(start))
+                && name.contains("expir")
+        });
+        let ends = ends.map(|(end, ..)| set(end, "{ sql = \"NULL\" }"));
+        return ([set(id, "true")].into_iter().chain(ends).collect(), None);
+    }
+    if let Some(id) = BARS.iter().find_map(|word| time(format!("{word}_until"))) {
+        return (vec![set(id, "\"2999-01-01 00:00:00\"")], None);
+    }
+    if let Some(id) = SWITCHES.iter().find_map(|word| flag(word)) {
+        return (vec![set(id, "false")], None);
+    }
+    if let Some(id) = BARS.iter().find_map(|word| time(format!("{word}_at"))) {
+        return (vec![set(id, "{ sql = \"CURRENT_TIMESTAMP\" }")], None);
+    }
+    let Some(id) =
+        ["status", "state", "account_status"].iter().find_map(|name| free((*name).to_owned()))
+    else {
+        return (Vec::new(), None);
+    };
+    let in_use =
+        |word: &&str| facts.sample.texts(table, id).find(|text| text.eq_ignore_ascii_case(word));
+    let column = facts.column(table, id);
+    match BARS.iter().find_map(in_use) {
+        Some(word) => (vec![set(id, &quoted(word))], None),
+        None if column.kind == Kind::Text
+            && column.max_length.is_none_or(|most| most >= BARS[0].len()) =>
+        {
+            (vec![set(id, &quoted(BARS[0]))], Some(id))
+        }
+        None => (Vec::new(), Some(id)),
+    }
+}
+
+pub(super) fn admin_flags<'f>(facts: &'f Facts) -> impl Iterator<Item = ColumnId> + 'f {
+    let named = ADMINS.iter().flat_map(|word| [format!("is_{word}"), word.to_owned()]);
+    named
+        .filter_map(|name| facts.named(facts.accounts, &name))
+        .filter(|id| facts.is_flag(facts.accounts, *id))
+}
+
+pub(super) fn draft(facts: &Facts, sheet: &mut Sheet) {
+    let table = facts.table(facts.accounts);
+    let mut say = |key: &str, value: String, why: &str| {
+        sheet.subject.push(Line::new(format!("{key} = {value}"), why))
+    };
+    say("table", quoted(&table.label), "");
+    if table.key != [facts.key] {
+        say("key", quoted(&table.columns[facts.key].name), "it has no primary key of one column");
+    }
+    if let Some(condition) = only_people(facts) {
+        say("when", quoted(&condition), "the other rows are not people");
+    }
+    if let Some(id) = created(facts) {
+        say("created", quoted(&table.columns[id].name), "");
+    }
+    match suspension(facts) {
+        (values, Some(id)) if values.is_empty() => {
+            let example = format!("{{ {} = ... }}", bare_key(&table.columns[id].name));
+            say("# suspend", example, "write the value that keeps a person out");
+        }
+        (values, _) if values.is_empty() => {}
+        (values, guessed) => {
+            say("suspend", inline(&values), "");
+            guessed.into_iter().for_each(|id| sheet.ask(Doubt::Suspend, facts.accounts, &[id]));
+        }
+    }
+    if let Some(id) = admin_flags(facts).next() {
+        let condition = quoted(&facts.sql_is_set(facts.accounts, id));
+        sheet.subject.push(Line::new(
+            format!("# keep_one = {condition}"),
+            "would refuse to erase the last administrator",
+        ));
+    }
+}

@@ -1,0 +1,150 @@
+//! Ids whose table another column names: `x_type` with `x_id`, and Django's content types.
+
+use std::collections::BTreeMap;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+use super::facts::Facts;
+use super::links::{Evidence, Finder, Link, fits};
+use crate::naming::singular;
+use crate::schema::{ColumnId, Kind, TableId};
+
+#[derive(Clone, Copy, Debug)]
+enum Naming {
+    /// The column holds the name of a class.
+    Class,
+    /// It points at a row of this table, which has `app_label` and `model`.
+    ContentType(TableId),
+}
+
+#[derive(Debug)]
+pub(super) struct Pair {
+    pub table: TableId,
+    pub id: ColumnId,
+    sort: ColumnId,
+    naming: Naming,
+    /// The tables that the sample names, each with the literals that do.
+    seen: BTreeMap<TableId, Vec<String>>,
+}
+
+pub(super) fn find(facts: &Facts, finder: &Finder) -> Vec<Pair> {
+    let columns =
+        facts.tables().flat_map(|table| facts.columns(table).map(move |(id, ..)| (table, id)));
+    let free = columns.filter(|(table, id)| {
+        !facts.is_declared(*table, *id) && !facts.column(*table, *id).generated
+    });
+    free.filter_map(|(table, id)| {
+        by_content_type(facts, table, id).or_else(|| by_class(facts, finder, table, id))
+    })
+    .collect()
+}
+
+fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Pair> {
+    let name = facts.name(table, id);
+    let prefix = name.strip_suffix("object_id").or(name.strip_suffix("object_pk"))?;
+    let sort = facts.named(table, &format!("{prefix}content_type_id"))?;
+    let types = facts.table(table).foreign_keys_on(&[sort]).next()?.parent;
+    let (app, model) = (facts.named(types, "app_label")?, facts.named(types, "model")?);
+    let rows = facts.having(types, facts.names.key_of(types)?, &facts.sample.keys(table, sort));
+    let named = |row: &Vec<crate::value::Value>| {
+        facts.schema.table_named(&format!("{}_{}", row[app].as_str()?, row[model].as_str()?))
+    };
+    let seen =
+        rows.into_iter().flatten().filter_map(named).map(|parent| (parent, Vec::new())).collect();
+    Some(Pair { table, id, sort, naming: Naming::ContentType(types), seen })
+}
+
+fn by_class(facts: &Facts, finder: &Finder, table: TableId, id: ColumnId) -> Option<Pair> {
+    let stem = facts.name(table, id).strip_suffix("_id")?;
+    let mut sorts = ["type", "class", "model"]
+        .iter()
+        .filter_map(|word| facts.named(table, &format!("{stem}_{word}")));
+    let sort = sorts.find(|sort| facts.column(table, *sort).kind == Kind::Text)?;
+    let mut seen = BTreeMap::<_, Vec<_>>::new();
+    for class in facts.sample.keys(table, sort).into_iter().filter_map(|class| class.as_str()) {
+        if let Some(parent) =
+            table_of_class(facts, finder, table, class).filter(|_| is_a_name(class))
+        {
+            seen.entry(parent).or_default().push(facts.sql_text(class));
+        }
+    }
+    // `user_type` beside `user_id` is more often a kind of user than a table's name.
+    let is_a_table = facts.tables().any(|other| facts.noun(other) == stem);
+    (!is_a_table || seen.len() > 1).then_some(Pair { table, id, sort, naming: Naming::Class, seen })
+}
+
+fn is_a_name(class: &str) -> bool {
+    class.chars().all(|c| c.is_ascii_alphanumeric() || "_:.\\".contains(c))
+}
+
+/// `Billing::Invoice` is `billing_invoices` or `invoices`. The name must be the table's, not a role's.
+fn table_of_class(facts: &Facts, finder: &Finder, own: TableId, class: &str) -> Option<TableId> {
+    let name = singular(class);
+    let last = singular(class.rsplit([':', '\\', '.']).next().unwrap_or_default());
+    let found = finder.table_named(own, &name)?;
+    let noun = facts.noun(found);
+    (noun == name || noun == last || noun.ends_with(&format!("_{last}")) || last == "principal")
+        .then_some(found)
+}
+
+impl Pair {
+    /// The links to the tables that the sample names.
+    pub fn seen(&self, facts: &Facts) -> Vec<Link> {
+        self.seen.keys().filter_map(|parent| self.link_to(facts, *parent)).collect()
+    }
+
+    /// Whether rows that were not sampled, or are not written yet, may name other tables.
+    pub fn is_open(&self, facts: &Facts) -> bool {
+        !facts.sample.is_whole(self.table) || facts.sample.rows(self.table).is_empty()
+    }
+
+    /// The link to a table that the sample does not name, by the framework's convention.
+    pub fn unseen(&self, facts: &Facts, parent: TableId) -> Option<Link> {
+        self.link_to(facts, parent)
+            .filter(|_| !self.seen.contains_key(&parent) && parent != self.table)
+    }
+
+    fn link_to(&self, facts: &Facts, parent: TableId) -> Option<Link> {
+        let sort = facts.sql_column(self.table, self.sort);
+        let when = match (self.naming, self.seen.get(&parent)) {
+            (Naming::ContentType(types), _) => {
+                let (app, model) = facts.table(parent).name.rsplit_once('_')?;
+                let ([app, model], types) =
+                    ([app, model].map(|name| facts.sql_text(name)), facts.sql_table(types));
+                format!(
+                    "{sort} IN (SELECT id FROM {types} WHERE app_label = {app} AND model = {model})"
+                )
+            }
+            (Naming::Class, Some(classes)) if classes.len() > 1 => {
+                format!("{sort} IN ({})", classes.join(", "))
+            }
+            (Naming::Class, Some(classes)) => format!("{sort} = {}", classes.first()?),
+            (Naming::Class, None) => {
+                format!("{sort} = {}", facts.sql_text(&self.class_of(facts, parent)))
+            }
+        };
+        let link = Link::new(facts, (self.table, self.id), parent, Evidence::Type)?;
+        fits(facts, facts.column(self.table, self.id).kind, parent)
+            .then_some(Link { when: Some(when), ..link })
+    }
+
+    /// Spelt as the sample spells other classes, or else as Rails or Laravel would.
+    fn class_of(&self, facts: &Facts, parent: TableId) -> String {
+        let mut classes =
+            facts.sample.texts(self.table, self.sort).filter(|class| is_a_name(class));
+        let (noun, example) = (facts.noun(parent), classes.next());
+        let is_laravel = || {
+            facts
+                .schema
+                .table_named("migrations")
+                .is_some_and(|table| facts.named(table, "batch").is_some())
+        };
+        match example {
+            Some(class) if class == class.to_snake_case() => noun.to_owned(),
+            _ if example.map_or_else(is_laravel, |class| class.starts_with("App\\")) => {
+                format!("App\\Models\\{}", noun.to_upper_camel_case())
+            }
+            _ => noun.to_upper_camel_case(),
+        }
+    }
+}
