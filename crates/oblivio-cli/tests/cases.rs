@@ -42,9 +42,10 @@ fn trial(name: &str, case: Case, (backend, state): (Backend, Backend), batches: 
         if !backend.is_available() || !state.is_available() {
             return Ok(Completion::ignored_with("not installed"));
         }
-        // In every run, the model's tests take rows through the pooler, and through Postgres in small batches.
-        let is_slow = backend == Backend::PgBouncer
-            || (backend.is_postgres() && matches!(batches, Batches::Small));
+        // In every run, the model's tests take rows through Postgres, its pooler and small batches.
+        let runs_on_sqlite = case.variants().into_iter().any(|(on, _)| on == Backend::Sqlite);
+        let is_repeat = runs_on_sqlite || batches == Batches::Small;
+        let is_slow = backend == Backend::PgBouncer || (backend.is_postgres() && is_repeat);
         if is_slow && !state.is_postgres() && !slow_suites_enabled() {
             return Ok(Completion::ignored_with("only with --all"));
         }

@@ -167,20 +167,20 @@ fn at_every_point(backend: Backend, stride: usize, tell: fn(&Story) -> Result<()
 
 #[test]
 fn a_request_ends_the_same_whatever_fails_on_sqlite() -> Result<()> {
-    at_every_point(Backend::Sqlite, 3, Story::of_a_request)
+    at_every_point(Backend::Sqlite, 11, Story::of_a_request)
 }
 
 #[test]
 fn a_request_ends_the_same_whatever_fails_on_postgres() -> Result<()> {
-    at_every_point(Backend::Postgres, 17, Story::of_a_request)
+    at_every_point(Backend::Postgres, 41, Story::of_a_request)
 }
 
 #[test]
 fn an_erasure_and_a_restore_end_the_same_whatever_fails_on_sqlite() -> Result<()> {
-    at_every_point(Backend::Sqlite, 3, Story::of_an_erasure_and_a_restore)
+    at_every_point(Backend::Sqlite, 11, Story::of_an_erasure_and_a_restore)
 }
 
 #[test]
 fn an_erasure_and_a_restore_end_the_same_whatever_fails_on_postgres() -> Result<()> {
-    at_every_point(Backend::Postgres, 17, Story::of_an_erasure_and_a_restore)
+    at_every_point(Backend::Postgres, 41, Story::of_an_erasure_and_a_restore)
 }

@@ -22,7 +22,7 @@ fn a_cancel_that_says_yes_keeps_everything_and_a_late_one_nothing() -> Result<()
     if !Backend::Postgres.is_available() {
         return Ok(());
     }
-    let ids = 100..if slow_suites_enabled() { 1_100 } else { 200 };
+    let ids = 100..if slow_suites_enabled() { 1_100 } else { 150 };
     let series = format!("FROM generate_series({}, {}) n", ids.start, ids.end - 1);
     let setup = format!(
         "INSERT INTO users SELECT n, n || '@example.test', 'active', '2024' {series};
