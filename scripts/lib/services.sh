@@ -16,6 +16,8 @@ provide_service() {
       valkey-server) from_conda "$1" valkey-server=9.1.0 ;;
       meilisearch) from_conda "$1" meilisearch=1.5.1 ;;
       mailpit) from_conda "$1" mailpit=1.30.1 ;;
+      # Not `mysqld`, which on Debian is MariaDB.
+      mysql-server) conda_create mysql-server=9.6.0 && launcher "$1" "$prefix/bin/mysqld" ;;
       # Named apart, since a copy on the PATH comes with its owner's settings and interpreter.
       test-opensearch) install_opensearch ;;
       test-moto) from_pypi "$1" moto_server 'moto[server]==5.2.7' ;;

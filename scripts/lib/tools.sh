@@ -74,6 +74,10 @@ provide_postgres() {
   provide postgresql initdb postgres psql && provide openssl openssl
 }
 
+provide_mariadb() {
+  provide mariadb-server mariadbd mariadb-install-db
+}
+
 # Exports OBLIVIO_TEST_FONTS: a folder with one font for CJK and one for emoji, and no other.
 provide_fonts() {
   [[ -z ${OBLIVIO_TEST_FONTS:-} ]] || return 0
