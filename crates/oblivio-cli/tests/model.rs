@@ -27,3 +27,13 @@ fn agrees_with_the_model_on_postgres() {
 fn agrees_with_the_model_through_pgbouncer() {
     agrees_with_the_model(Backend::PgBouncer);
 }
+
+#[test]
+fn agrees_with_the_model_on_mysql() {
+    agrees_with_the_model(Backend::MySql);
+}
+
+#[test]
+fn agrees_with_the_model_on_mariadb() {
+    agrees_with_the_model(Backend::MariaDb);
+}

@@ -16,15 +16,27 @@ pub enum Backend {
     /// The same server behind a pooler in transaction mode, which wipes the session's state after
     /// every transaction.
     PgBouncer,
+    /// A real MySQL server on loopback, with passwords and TLS.
+    MySql,
+    /// A real MariaDB server on loopback, with passwords.
+    MariaDb,
 }
 
 impl Backend {
-    /// Every backend, installed or not.
+    /// The backends on which all of the product runs, installed or not.
     pub const ALL: [Self; 3] = [Self::Sqlite, Self::Postgres, Self::PgBouncer];
 
-    /// The backends for which [`Backend::is_available`] holds.
+    /// The backends that speak MySQL's SQL, installed or not. A test has to ask for these.
+    pub const MYSQL: [Self; 2] = [Self::MySql, Self::MariaDb];
+
+    /// Those of [`Backend::ALL`] for which [`Backend::is_available`] holds.
     pub fn available() -> Vec<Self> {
         Self::ALL.into_iter().filter(|b| b.is_available()).collect()
+    }
+
+    /// Those of [`Backend::MYSQL`] for which [`Backend::is_available`] holds.
+    pub fn available_mysql() -> Vec<Self> {
+        Self::MYSQL.into_iter().filter(|b| b.is_available()).collect()
     }
 
     /// Whether the programs that this backend needs are installed. If not, prints once that its
@@ -60,6 +72,8 @@ impl Backend {
             Self::Sqlite => "sqlite",
             Self::Postgres => "postgres",
             Self::PgBouncer => "pgbouncer",
+            Self::MySql => "mysql",
+            Self::MariaDb => "mariadb",
         }
     }
 
@@ -68,11 +82,18 @@ impl Backend {
         matches!(self, Self::Postgres | Self::PgBouncer)
     }
 
+    /// Whether the database speaks MySQL's SQL, as MariaDB does too.
+    pub fn is_mysql(self) -> bool {
+        Self::MYSQL.contains(&self)
+    }
+
     fn programs(self) -> impl Iterator<Item = &'static str> {
         let (server, pooler): (&[&str], _) = match self {
             Self::Sqlite => (&[], None),
             Self::Postgres => (&servers::Postgres::PROGRAMS, None),
             Self::PgBouncer => (&servers::Postgres::PROGRAMS, Some("pgbouncer")),
+            Self::MySql => (&servers::MySql::PROGRAMS, None),
+            Self::MariaDb => (&servers::MySql::MARIADB_PROGRAMS, None),
         };
         server.iter().copied().chain(pooler)
     }

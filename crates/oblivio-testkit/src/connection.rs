@@ -1,13 +1,14 @@
-//! One blocking connection to SQLite or Postgres.
+//! One blocking connection to SQLite, Postgres or MySQL.
 
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use sqlx::mysql::{MySqlConnectOptions, MySqlRow};
 use sqlx::postgres::{PgConnectOptions, PgRow};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
-use sqlx::{AssertSqlSafe, Connection as _, PgConnection, SqliteConnection};
-use sqlx::{Column, Row, TypeInfo, ValueRef};
+use sqlx::{AssertSqlSafe, Connection as _, MySqlConnection, PgConnection, SqliteConnection};
+use sqlx::{Column, MySql, Row, Type, TypeInfo, ValueRef};
 use tokio::runtime::Runtime;
 
 /// An open connection, for playing the application: a transaction that `execute("BEGIN")` starts
@@ -24,6 +25,7 @@ pub struct Connection {
 enum Driver {
     Sqlite(SqliteConnection),
     Postgres(PgConnection),
+    MySql(MySqlConnection),
 }
 
 /// A value, with as much of its type as a comparison needs.
@@ -43,6 +45,7 @@ impl Connection {
     pub fn open(url: &str) -> Result<Self> {
         match url.strip_prefix("sqlite://") {
             Some(path) => Self::sqlite(Path::new(path)),
+            None if url.starts_with("mysql://") => Self::mysql(&url.parse()?),
             // PgBouncer refuses start-up parameters that it cannot track.
             None => Self::postgres(&url.parse::<PgConnectOptions>()?.extra_float_digits(None)),
         }
@@ -63,6 +66,12 @@ impl Connection {
         Self::new(async { Ok(Driver::Postgres(PgConnection::connect_with(options).await?)) })
     }
 
+    pub(crate) fn mysql(options: &MySqlConnectOptions) -> Result<Self> {
+        // The driver would otherwise add to the server's `sql_mode`.
+        let options = options.clone().pipes_as_concat(false).no_engine_substitution(false);
+        Self::new(async { Ok(Driver::MySql(MySqlConnection::connect_with(&options).await?)) })
+    }
+
     fn new(connect: impl Future<Output = sqlx::Result<Driver>>) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let driver = Some(runtime.block_on(connect).context("cannot connect")?);
@@ -74,8 +83,8 @@ impl Connection {
         self.records(script).map(drop)
     }
 
-    /// The rows of a query, each value as the database spells it: true is `1` on SQLite and `t` on
-    /// Postgres. Bytes are hexadecimal after `\x` on both.
+    /// The rows of a query, each value as the database spells it: true is `t` on Postgres and `1`
+    /// elsewhere. Bytes are hexadecimal after `\x` on all.
     pub fn query(&mut self, sql: &str) -> Result<Vec<Vec<Option<String>>>> {
         let spell = |row: Record| row.into_iter().map(|(_, cell)| cell.into_text()).collect();
         Ok(self.records(sql)?.into_iter().map(spell).collect())
@@ -89,7 +98,7 @@ impl Connection {
     }
 
     pub(crate) fn records(&mut self, sql: &str) -> Result<Vec<Record>> {
-        // Unprepared, so that Postgres sends values of every type as text.
+        // Unprepared, so that a server sends values of every type as text.
         let statements = sqlx::raw_sql(AssertSqlSafe(sql));
         let driver = self.driver.as_mut().context("the connection is closed")?;
         let records: sqlx::Result<_> = self.runtime.block_on(async {
@@ -101,6 +110,12 @@ impl Connection {
                 Driver::Postgres(connection) => {
                     let rows = statements.fetch_all(connection).await?;
                     rows.iter().map(|row| record(row, postgres_cell)).collect()
+                }
+                // MySQL alone takes an empty script for an error.
+                Driver::MySql(_) if sql.trim().is_empty() => Ok(Vec::new()),
+                Driver::MySql(connection) => {
+                    let rows = statements.fetch_all(connection).await?;
+                    rows.iter().map(|row| record(row, mysql_cell)).collect()
                 }
             }
         });
@@ -114,6 +129,7 @@ impl Drop for Connection {
         let _ = match self.driver.take() {
             Some(Driver::Sqlite(connection)) => self.runtime.block_on(connection.close()),
             Some(Driver::Postgres(connection)) => self.runtime.block_on(connection.close()),
+            Some(Driver::MySql(connection)) => self.runtime.block_on(connection.close()),
             None => Ok(()),
         };
     }
@@ -156,6 +172,22 @@ fn postgres_cell(row: &PgRow, index: usize) -> sqlx::Result<Cell> {
     Ok(if value.is_null() {
         Cell::Null
     } else if value.type_info().name() == "BYTEA" {
+        Cell::Bytes(row.try_get_unchecked(index)?)
+    } else {
+        Cell::Text(row.try_get_unchecked(index)?)
+    })
+}
+
+fn mysql_cell(row: &MySqlRow, index: usize) -> sqlx::Result<Cell> {
+    let value = row.try_get_raw(index)?;
+    if value.is_null() {
+        return Ok(Cell::Null);
+    }
+    let kind = value.type_info();
+    let is_binary =
+        ["BINARY", "BLOB", "BIT", "GEOMETRY"].iter().any(|end| kind.name().ends_with(end));
+    // The driver gives text in a `_bin` collation a binary type's name, but does take it as text.
+    Ok(if is_binary && !<str as Type<MySql>>::compatible(&kind) {
         Cell::Bytes(row.try_get_unchecked(index)?)
     } else {
         Cell::Text(row.try_get_unchecked(index)?)

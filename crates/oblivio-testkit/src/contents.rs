@@ -15,6 +15,9 @@ const SQLITE_TABLES: &str = r#"
 const POSTGRES_TABLES: &str = "
     SELECT tablename, format('%I.%I', schemaname, tablename) FROM pg_tables
     WHERE schemaname NOT IN ('pg_catalog', 'information_schema')";
+const MYSQL_TABLES: &str = "
+    SELECT table_name, concat('`', replace(table_name, '`', '``'), '`') FROM information_schema.tables
+    WHERE table_schema = database() AND table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')";
 
 /// Enough rows to recognise a fault, and few enough to read.
 const ROWS_SHOWN: usize = 5;
@@ -29,7 +32,11 @@ pub struct Contents {
 
 impl Contents {
     pub(crate) fn read(db: &mut Connection, backend: Backend, except: &[&str]) -> Result<Self> {
-        let listing = if backend.is_postgres() { POSTGRES_TABLES } else { SQLITE_TABLES };
+        let listing = match backend {
+            Backend::Sqlite => SQLITE_TABLES,
+            Backend::Postgres | Backend::PgBouncer => POSTGRES_TABLES,
+            Backend::MySql | Backend::MariaDb => MYSQL_TABLES,
+        };
         let mut tables = BTreeMap::new();
         for table in db.query(listing)? {
             let [Some(name), Some(quoted)] = table.as_slice() else {

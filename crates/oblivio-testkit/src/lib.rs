@@ -51,8 +51,8 @@ pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;
 pub use servers::{
-    Browser, FirebaseEmulator, Mailpit, Meilisearch, Minio, Moto, Nginx, OpenSearch, Postgres,
-    Replica, Valkey, ValkeyCluster, find_program, is_installed,
+    Browser, FirebaseEmulator, Mailpit, Meilisearch, Minio, Moto, MySql, Nginx, OpenSearch,
+    Postgres, Replica, Valkey, ValkeyCluster, find_program, is_installed,
 };
 pub use serving::{Serving, eventually, jwt, unix_now};
 

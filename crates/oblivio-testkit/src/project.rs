@@ -40,7 +40,7 @@ impl Project {
     }
 
     /// Makes a database for Oblivio's state, and returns the lines that have a policy use it.
-    /// On SQLite there are none, since that is the default.
+    /// Unless `backend` is Postgres there are none, and the state is in SQLite, by default.
     pub fn keep_state_on(&mut self, backend: Backend) -> Result<&'static str> {
         if !backend.is_postgres() {
             return Ok("");

@@ -7,13 +7,16 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::servers::{PgBouncer, Postgres};
+use crate::servers::{MySql, PgBouncer, Postgres};
 use crate::{Backend, Connection, Contents};
 
 /// An empty database that is removed when this is dropped.
 ///
 /// Each call that reads or writes opens a connection of its own, as the superuser and never through
 /// the pooler. Nothing stays open in between, so no setting or lock carries over.
+///
+/// On MySQL and MariaDB those connections read standard SQL: `"a"` is a name, `||` joins text, and
+/// a backslash is only a backslash. One that is made from [`Scratch::url`] has the server's defaults.
 pub struct Scratch {
     backend: Backend,
     place: Place,
@@ -24,7 +27,11 @@ enum Place {
         path: PathBuf,
         _folder: Option<TempDir>,
     },
-    Server {
+    MySql {
+        server: &'static MySql,
+        name: String,
+    },
+    Postgres {
         server: &'static Postgres,
         /// The pooler's, if there is one.
         port: u16,
@@ -42,8 +49,10 @@ impl Scratch {
     pub(crate) fn create(backend: Backend, folder: Option<&Path>) -> Result<Self> {
         let place = match backend {
             Backend::Sqlite => Place::file(folder)?,
-            Backend::Postgres => Place::server(Postgres::shared()?.port())?,
-            Backend::PgBouncer => Place::server(PgBouncer::shared()?.port())?,
+            Backend::Postgres => Place::postgres(Postgres::shared()?.port())?,
+            Backend::PgBouncer => Place::postgres(PgBouncer::shared()?.port())?,
+            Backend::MySql => Place::mysql(MySql::shared()?)?,
+            Backend::MariaDb => Place::mysql(MySql::shared_mariadb()?)?,
         };
         Ok(Self { backend, place })
     }
@@ -57,7 +66,7 @@ impl Scratch {
     pub fn file(&self) -> Option<&Path> {
         match &self.place {
             Place::File { path, .. } => Some(path),
-            Place::Server { .. } => None,
+            Place::Postgres { .. } | Place::MySql { .. } => None,
         }
     }
 
@@ -65,7 +74,8 @@ impl Scratch {
     pub fn url(&self) -> String {
         match &self.place {
             Place::File { .. } => self.url_with("", ""),
-            Place::Server { server, .. } => self.url_with(Postgres::USER, server.password()),
+            Place::Postgres { server, .. } => self.url_with(Postgres::USER, server.password()),
+            Place::MySql { server, .. } => self.url_with(MySql::USER, server.password()),
         }
     }
 
@@ -79,8 +89,11 @@ impl Scratch {
     pub fn url_with(&self, user: &str, password: &str) -> String {
         match &self.place {
             Place::File { path, .. } => format!("sqlite://{}", path.display()),
-            Place::Server { port, name, .. } => {
+            Place::Postgres { port, name, .. } => {
                 format!("postgres://{user}:{password}@127.0.0.1:{port}/{name}")
+            }
+            Place::MySql { server, name } => {
+                format!("mysql://{user}:{password}@127.0.0.1:{}/{name}", server.port())
             }
         }
     }
@@ -89,7 +102,8 @@ impl Scratch {
     pub fn connect(&self) -> Result<Connection> {
         match &self.place {
             Place::File { path, .. } => Connection::sqlite(path),
-            Place::Server { server, name, .. } => server.connect(name),
+            Place::Postgres { server, name, .. } => server.connect(name),
+            Place::MySql { server, name } => server.connect(name),
         }
     }
 
@@ -140,23 +154,41 @@ impl Place {
         Ok(Self::File { path, _folder: owned })
     }
 
-    fn server(port: u16) -> Result<Self> {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
+    fn postgres(port: u16) -> Result<Self> {
         let server = Postgres::shared()?;
-        let name = format!("scratch_{}", COUNT.fetch_add(1, Ordering::Relaxed));
+        let name = fresh_name();
         let create = format!("CREATE DATABASE {name}");
         server.connect("postgres")?.execute(&create)?;
-        Ok(Self::Server { server, port, name })
+        Ok(Self::Postgres { server, port, name })
     }
+
+    fn mysql(server: &'static MySql) -> Result<Self> {
+        let name = fresh_name();
+        server.connect("mysql")?.execute(&format!("CREATE DATABASE {name}"))?;
+        Ok(Self::MySql { server, name })
+    }
+}
+
+fn fresh_name() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    format!("scratch_{}", COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        if let Self::Server { server, name, .. } = self {
-            // Forced, since the pooler keeps connections. A failure costs only disk space, and
-            // only until the server goes.
-            let drop = format!("DROP DATABASE {name} WITH (FORCE)");
-            let _ = server.connect("postgres").and_then(|mut db| db.execute(&drop));
-        }
+        let (connection, drop) = match self {
+            Self::File { .. } => return,
+            // Forced, since the pooler keeps connections.
+            Self::Postgres { server, name, .. } => {
+                (server.connect("postgres"), format!("DROP DATABASE {name} WITH (FORCE)"))
+            }
+            // It would wait for a day or more for a transaction that a test has left open.
+            Self::MySql { server, name } => (
+                server.connect("mysql"),
+                format!("SET lock_wait_timeout = 1; DROP DATABASE {name}"),
+            ),
+        };
+        // A failure costs only disk space, and only until the server goes.
+        let _ = connection.and_then(|mut db| db.execute(&drop));
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use oblivio_testkit::cases::{self, Case};
-use oblivio_testkit::{Backend, Batches, repository_path};
+use oblivio_testkit::{Backend, Batches, repository_path, slow_suites_enabled};
 
 const NOTES: &str = r#"
 about = "A test of the runner."
@@ -145,13 +145,20 @@ fn a_key_that_would_have_no_effect_is_an_error() {
 #[test]
 fn a_case_with_a_policy_also_runs_in_small_batches() -> Result<()> {
     let variants = |keys| anyhow::Ok(case(keys, &[ERASE])?.variants());
-    assert_eq!(variants("policy = ''")?.len(), 6);
-    assert_eq!(variants("policy = ''\none_transaction = true")?.len(), 3);
+    assert_eq!(variants("policy = ''")?.len(), 10);
+    assert_eq!(variants("policy = ''\none_transaction = true")?.len(), 5);
     assert_eq!(
         variants("on = ['postgres', 'mysql']")?,
-        [Backend::Postgres, Backend::PgBouncer].map(|backend| (backend, Batches::Default))
+        [Backend::Postgres, Backend::PgBouncer, Backend::MySql, Backend::MariaDb]
+            .map(|backend| (backend, Batches::Default))
     );
     Ok(())
+}
+
+#[test]
+fn a_spelling_for_text_that_is_not_in_the_setup_is_an_error() {
+    assert!(case("spelling.mysql = { 'body text' = 'body json' }", &[ERASE]).is_ok());
+    assert!(case("spelling.mysql = { 'body uuid' = 'body json' }", &[ERASE]).is_err());
 }
 
 /// With its steps replaced by its own `same_as`, a case passes unless its SQL is at fault.
@@ -168,9 +175,11 @@ fn the_sql_of_every_case_runs_on_its_databases() -> Result<()> {
         for (backend, batches) in Case::load(&file)?.variants() {
             if batches == Batches::Default
                 && backend != Backend::PgBouncer
+                && (!backend.is_mysql() || slow_suites_enabled())
                 && backend.is_available()
             {
-                solved.run(Path::new("/bin/sh"), backend, batches)?;
+                let outcome = solved.run(Path::new("/bin/sh"), backend, batches);
+                outcome.with_context(|| format!("{} on {backend}", file.display()))?;
             }
         }
     }

@@ -19,7 +19,9 @@ pub struct Case {
     pub(super) role: Option<String>,
     #[serde(default)]
     one_transaction: bool,
-    pub(super) setup: String,
+    setup: String,
+    #[serde(default)]
+    spelling: Spellings,
     pub(super) policy: Option<String>,
     pub(super) same_as: String,
     #[serde(default)]
@@ -39,6 +41,15 @@ enum Dialect {
     Sqlite,
     Postgres,
     Mysql,
+}
+
+/// Parts of `setup` that a server does not read, each with what to write there instead.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Spellings {
+    /// For MariaDB too, unless it has its own.
+    mysql: Option<BTreeMap<String, String>>,
+    mariadb: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -84,16 +95,29 @@ impl Case {
         } else {
             &[Batches::Default]
         };
-        let backends = Backend::ALL.into_iter().filter(|b| self.is_for(*b));
+        let backends = Backend::ALL.into_iter().chain(Backend::MYSQL).filter(|b| self.is_for(*b));
         backends
             .flat_map(|backend| batches.iter().map(move |batches| (backend, *batches)))
             .collect()
+    }
+
+    /// The SQL that builds the database on `backend`.
+    pub(super) fn setup(&self, backend: Backend) -> String {
+        let Spellings { mysql, mariadb } = &self.spelling;
+        let spelling = match backend {
+            Backend::MySql => mysql.as_ref(),
+            Backend::MariaDb => mariadb.as_ref().or(mysql.as_ref()),
+            Backend::Sqlite | Backend::Postgres | Backend::PgBouncer => None,
+        };
+        let changes = spelling.into_iter().flatten();
+        changes.fold(self.setup.clone(), |setup, (from, to)| setup.replace(from, to))
     }
 
     fn is_for(&self, backend: Backend) -> bool {
         let dialect = match backend {
             Backend::Sqlite => Dialect::Sqlite,
             Backend::Postgres | Backend::PgBouncer => Dialect::Postgres,
+            Backend::MySql | Backend::MariaDb => Dialect::Mysql,
         };
         self.on.as_ref().is_none_or(|on| on.contains(&dialect))
     }
@@ -110,6 +134,10 @@ impl FromStr for Case {
             case.bytes_gone.iter().all(|text| !text.is_empty()),
             "`bytes_gone` holds an empty text"
         );
+        let Spellings { mysql, mariadb } = &case.spelling;
+        for text in mysql.iter().chain(mariadb).flat_map(BTreeMap::keys) {
+            ensure!(case.setup.contains(text), "`spelling` has {text:?}, which is not in `setup`");
+        }
         Ok(case)
     }
 }

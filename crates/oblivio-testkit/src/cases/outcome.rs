@@ -40,7 +40,7 @@ impl Case {
 
     fn check_rows(&self, actual: &Scratch) -> Result<()> {
         let wanted = Scratch::new(actual.backend())?;
-        wanted.execute(&self.setup)?;
+        wanted.execute(&self.setup(actual.backend()))?;
         wanted.execute(&self.same_as).context("same_as")?;
         let except: Vec<_> = self.except.iter().map(String::as_str).collect();
         let contents = actual.contents_except(&except)?;

@@ -41,7 +41,7 @@ impl Case {
         batches: Batches,
     ) -> Result<Project> {
         let mut project = Project::new(binary, backend)?;
-        project.db().execute(&self.setup)?;
+        project.db().execute(&self.setup(backend))?;
         if let Some(role) = &self.role {
             project.set_env("DATABASE_URL", project.db().url_as(role));
         }

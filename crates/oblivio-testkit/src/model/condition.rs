@@ -1,7 +1,7 @@
 //! Conditions on a row, each with a meaning in memory and a spelling in SQL.
 
 use super::database::{Database, RowId, Value};
-use super::sql::{literal, name};
+use super::sql::{Dialect, literal};
 
 /// A condition. None negates a comparison, so SQL's "unknown" can be read as false.
 #[derive(Clone, Debug)]
@@ -38,8 +38,9 @@ impl Condition {
         }
     }
 
-    /// The condition as a policy gives it, for rows of the table `on`. Both dialects read it.
-    pub fn sql(&self, db: &Database, on: usize) -> String {
+    /// The condition as a policy gives it, for rows of the table `on`.
+    pub fn sql(&self, db: &Database, on: usize, dialect: Dialect) -> String {
+        let name = |text: &str| dialect.name(text);
         let this = &db.tables[on];
         let own_name = |column: &usize| name(&this.columns[*column].name);
         match self {
@@ -55,7 +56,9 @@ impl Condition {
                 name(&this.name),
                 own_name(own),
             ),
-            Self::Both(left, right) => format!("{} AND {}", left.sql(db, on), right.sql(db, on)),
+            Self::Both(left, right) => {
+                format!("{} AND {}", left.sql(db, on, dialect), right.sql(db, on, dialect))
+            }
         }
     }
 }

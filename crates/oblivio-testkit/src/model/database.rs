@@ -48,7 +48,7 @@ pub enum Kind {
     Integer,
     Text,
     Date,
-    /// `jsonb` where the database has it.
+    /// `jsonb` or `json` where the database has one.
     Json,
     /// Text that mostly holds JSON.
     JsonText,

@@ -6,7 +6,7 @@
 //! | Variable | Effect |
 //! |---|---|
 //! | `OBLIVIO_SEED=n` | Runs that seed alone |
-//! | `OBLIVIO_TEST_ALL=1` | Runs 600 seeds instead of 63 |
+//! | `OBLIVIO_TEST_ALL=1` | Runs 600 seeds instead of 63; on MySQL 150 instead of 6, and on MariaDB 50 instead of none |
 
 mod condition;
 mod database;

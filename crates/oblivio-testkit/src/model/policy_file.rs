@@ -6,11 +6,11 @@ use super::embedded::json;
 use super::policy::{
     Action, Owner, Place, Policy, RETENTION, Recount, Reference, Retain, Rule, Space, Target, Write,
 };
-use super::sql;
+use super::sql::Dialect;
 
 /// The text of the policy file.
-pub fn render(db: &Database, policy: &Policy) -> String {
-    let file = File { db };
+pub fn render(db: &Database, policy: &Policy, dialect: Dialect) -> String {
+    let file = File { db, dialect };
     let mut lines = vec!["version = 1".to_owned()];
     let mut section = |title: String, entries: Vec<String>| {
         if !entries.is_empty() {
@@ -35,6 +35,7 @@ pub fn render(db: &Database, policy: &Policy) -> String {
 
 struct File<'a> {
     db: &'a Database,
+    dialect: Dialect,
 }
 
 impl File<'_> {
@@ -168,7 +169,7 @@ impl File<'_> {
         let of = self.dotted(recount.child, recount.via);
         let mut options = vec![entry("of", &of)];
         if let Some(column) = recount.sum {
-            let column = sql::name(self.column(recount.child, column));
+            let column = self.dialect.name(self.column(recount.child, column));
             options.push(entry("value", &format!("sum({column})")));
         }
         let when = recount.when.iter();
@@ -181,7 +182,7 @@ impl File<'_> {
     }
 
     fn condition(&self, key: &str, table: usize, condition: &Condition) -> String {
-        entry(key, &condition.sql(self.db, table))
+        entry(key, &condition.sql(self.db, table, self.dialect))
     }
 
     fn column(&self, table: usize, column: usize) -> &str {

@@ -13,7 +13,7 @@ use super::scenario::Scenario;
 use super::sql::{self, Dialect};
 use super::trial::{self, DEFAULT_SEEDS, dialect};
 use super::{features, policy_file, rows};
-use crate::{Backend, Scratch};
+use crate::{Backend, Scratch, slow_suites_enabled};
 
 static SCENARIOS: LazyLock<Vec<Scenario>> =
     LazyLock::new(|| (0..DEFAULT_SEEDS).map(Scenario::new).collect());
@@ -83,7 +83,7 @@ fn most_seeds_delete_many_rows_and_few_are_refused() {
 #[test]
 fn a_seed_always_gives_the_same_scenario() {
     let text = |s: &Scenario| {
-        let policy = policy_file::render(&s.before, &s.policy);
+        let policy = policy_file::render(&s.before, &s.policy, Dialect::Sqlite);
         (sql::setup(&s.before, Dialect::Sqlite), policy, s.keys())
     };
     assert_eq!(text(&Scenario::new(3)), text(&SCENARIOS[3]));
@@ -92,7 +92,7 @@ fn a_seed_always_gives_the_same_scenario() {
 #[test]
 fn policies_are_toml() {
     for scenario in SCENARIOS.iter() {
-        let policy = policy_file::render(&scenario.before, &scenario.policy);
+        let policy = policy_file::render(&scenario.before, &scenario.policy, Dialect::Sqlite);
         if let Err(error) = policy.parse::<toml::Table>() {
             panic!("{error}\n{policy}");
         }
@@ -107,6 +107,14 @@ fn sqlite_accepts_the_scenarios() -> Result<()> {
 #[test]
 fn postgres_accepts_the_scenarios() -> Result<()> {
     accepts_the_scenarios(Backend::Postgres)
+}
+
+#[test]
+fn mysql_and_mariadb_accept_the_scenarios() -> Result<()> {
+    if !slow_suites_enabled() {
+        return Ok(());
+    }
+    Backend::MYSQL.into_iter().try_for_each(accepts_the_scenarios)
 }
 
 fn accepts_the_scenarios(backend: Backend) -> Result<()> {
@@ -135,7 +143,8 @@ fn assert_conditions_agree(real: &Scratch, scenario: &Scenario) -> Result<()> {
     for reference in &scenario.policy.references {
         let table = reference.table;
         for when in reference.rules.iter().flat_map(|rule| &rule.when) {
-            let (name, text) = (sql::name(&db.tables[table].name), when.sql(db, table));
+            let name = sql::name(&db.tables[table].name);
+            let text = when.sql(db, table, dialect(real.backend()));
             let found = connection.query(&format!("SELECT 1 FROM {name} WHERE {text}"))?;
             let wanted = db.rows(table).filter(|&row| when.holds(db, row));
             assert_eq!(found.len(), wanted.count(), "{text}");

@@ -1,6 +1,7 @@
 //! Runs the binary on scenarios and holds it to the model.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -56,26 +57,30 @@ pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()>
 const RARE_SEEDS: [u64; 3] = [149, 362, 447];
 
 fn seeds(backend: Backend) -> Result<Vec<u64>> {
-    match std::env::var("OBLIVIO_SEED") {
-        Ok(seed) => Ok(vec![seed.parse().context("OBLIVIO_SEED is not a number")?]),
-        Err(_) if slow_suites_enabled() => Ok((0..10 * DEFAULT_SEEDS).collect()),
-        Err(_) => {
-            // A seed takes longer on a server, so the two ways to it have a quarter each.
-            let seeds = match backend {
-                Backend::Sqlite => 0..DEFAULT_SEEDS,
-                Backend::Postgres => 0..DEFAULT_SEEDS / 4,
-                Backend::PgBouncer => DEFAULT_SEEDS / 4..DEFAULT_SEEDS / 2,
-            };
-            Ok(seeds.chain(RARE_SEEDS).collect())
-        }
+    if let Ok(seed) = std::env::var("OBLIVIO_SEED") {
+        return Ok(vec![seed.parse().context("OBLIVIO_SEED is not a number")?]);
     }
+    let with_rare = |seeds: Range<u64>| seeds.chain(RARE_SEEDS).collect();
+    Ok(match (backend, slow_suites_enabled()) {
+        (Backend::MySql, true) => (0..150).collect(),
+        (Backend::MariaDb, true) => (150..200).collect(),
+        (_, true) => (0..10 * DEFAULT_SEEDS).collect(),
+        (Backend::Sqlite, false) => with_rare(0..DEFAULT_SEEDS),
+        // A seed takes longer on a server, so the two ways to Postgres have a quarter each.
+        (Backend::Postgres, false) => with_rare(0..DEFAULT_SEEDS / 4),
+        (Backend::PgBouncer, false) => with_rare(DEFAULT_SEEDS / 4..DEFAULT_SEEDS / 2),
+        // Neighbouring seeds show related features.
+        (Backend::MySql, false) => (0..DEFAULT_SEEDS).step_by(10).collect(),
+        (Backend::MariaDb, false) => Vec::new(),
+    })
 }
 
 /// The flavour of SQL that a backend reads.
 pub fn dialect(backend: Backend) -> Dialect {
-    match backend.is_postgres() {
-        true => Dialect::Postgres,
-        false => Dialect::Sqlite,
+    match backend {
+        Backend::Sqlite => Dialect::Sqlite,
+        Backend::Postgres | Backend::PgBouncer => Dialect::Postgres,
+        Backend::MySql | Backend::MariaDb => Dialect::MySql,
     }
 }
 
@@ -88,7 +93,7 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     fn new(scenario: &'a Scenario, backend: Backend, batches: Batches) -> Self {
-        let policy = policy_file::render(&scenario.before, &scenario.policy);
+        let policy = policy_file::render(&scenario.before, &scenario.policy, dialect(backend));
         Self {
             scenario,
             backend,

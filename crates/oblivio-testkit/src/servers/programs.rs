@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
@@ -20,8 +21,24 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
 
 /// The program's path, quoted for `sh`.
 pub(super) fn shell_word(name: &str) -> Result<String> {
-    let program = find_program(name).with_context(|| format!("`{name}` is not installed"))?;
-    Ok(shlex::try_quote(&program.to_string_lossy())?.into_owned())
+    Ok(shlex::try_quote(&require(name)?.to_string_lossy())?.into_owned())
+}
+
+/// A command that runs the program.
+pub(super) fn command(name: &str) -> Result<Command> {
+    require(name).map(Command::new)
+}
+
+/// What stands for `/usr` to the program, if `scripts/test` unpacked it from a Debian package.
+pub(super) fn unpacked_prefix(name: &str) -> Option<PathBuf> {
+    let launchers = unpacked_folder()?;
+    let prefix = launchers.with_file_name("root").join("usr");
+    let is_unpacked = find_program(name)?.starts_with(launchers);
+    (is_unpacked && prefix.join("bin").join(name).is_file()).then_some(prefix)
+}
+
+fn require(name: &str) -> Result<PathBuf> {
+    find_program(name).with_context(|| format!("`{name}` is not installed"))
 }
 
 /// Newest version first.

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-/// Postgres and PgBouncer refuse to run as root.
+/// The databases and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65534;
 
 /// Generous, since tests share their cores with compilers.
@@ -66,10 +66,19 @@ impl Supervised {
         recipe: impl Fn(u16) -> Result<Recipe>,
         probe: impl Fn(&Self) -> Result<()>,
     ) -> Result<Self> {
+        Self::start_from(None, recipe, probe)
+    }
+
+    /// As [`Supervised::start`], in a folder that begins as a copy of `template`.
+    pub fn start_from(
+        template: Option<&Path>,
+        recipe: impl Fn(u16) -> Result<Recipe>,
+        probe: impl Fn(&Self) -> Result<()>,
+    ) -> Result<Self> {
         let mut log = String::new();
         for _ in 0..ATTEMPTS {
             let port = free_port()?;
-            let mut server = Self::spawn(&recipe(port)?, port)?;
+            let mut server = Self::spawn(template, &recipe(port)?, port)?;
             if server.becomes_ready(&probe)? {
                 return Ok(server);
             }
@@ -87,13 +96,16 @@ impl Supervised {
         self.port
     }
 
-    fn spawn(recipe: &Recipe, port: u16) -> Result<Self> {
+    fn spawn(template: Option<&Path>, recipe: &Recipe, port: u16) -> Result<Self> {
         // Not `TMPDIR`, which `nobody` may be unable to enter, or be too long for a socket's path.
         let folder = tempfile::Builder::new()
             .prefix("oblivio-server-")
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in("/tmp")?;
         let owner = rustix::process::geteuid().is_root().then_some(NOBODY);
+        if let Some(template) = template {
+            super::template::copy(template, folder.path(), owner)?;
+        }
         for (name, text) in &recipe.files {
             let path = folder.path().join(name);
             fs::write(&path, text)?;
