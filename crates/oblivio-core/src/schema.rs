@@ -29,6 +29,8 @@ pub struct Table {
     pub name: String,
     /// What it is.
     pub kind: TableKind,
+    /// How its rows are kept.
+    pub storage: Storage,
     /// Whether its rows lie in partitions.
     pub partitioned: bool,
     /// Whether tables inherit from it that count as tables of their own, so that its statements
@@ -66,6 +68,18 @@ pub enum TableKind {
     View,
     /// A stored query result: scanned, never written.
     MaterializedView,
+}
+
+/// What becomes of a change to a [`Table`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Storage {
+    /// It counts once its transaction commits.
+    #[default]
+    Ordinary,
+    /// It counts at once, and no rollback undoes it.
+    NoTransactions,
+    /// The row as it was stays in the table's history.
+    Versioned,
 }
 
 /// A role's rights on a table.
@@ -122,6 +136,13 @@ pub struct Column {
     pub ignores_case: bool,
     /// Whether it does so only for A to Z.
     pub folds_only_ascii: bool,
+    /// Its collation, where a statement may have to name it.
+    pub collation: Option<String>,
+    /// The quoted table and key that it points at, if it may spell that key in ways that only the
+    /// database knows to be equal.
+    pub spelt_by: Option<(String, String)>,
+    /// Whether every update of the row sets it to the time.
+    pub updates_itself: bool,
     /// Whether the database computes it.
     pub generated: bool,
     /// Whether it is the database's own, such as `rowid`.
@@ -181,6 +202,8 @@ pub struct ForeignKey {
 /// An index.
 #[derive(Clone, Debug)]
 pub struct Index {
+    /// Its name, where a statement may ask for it.
+    pub name: Option<String>,
     /// Its columns, in order.
     pub columns: Vec<ColumnId>,
     /// Whether it refuses duplicates.

@@ -19,9 +19,11 @@ pub fn fill(template: &str, column: &Column, entropy: &[u8; 32]) -> Option<Value
         Kind::Uuid if template == UNIQUE => {
             Some(Value::Text(uuid::Builder::from_random_bytes(bytes).into_uuid().to_string()))
         }
-        // Negative, so that no sequence comes to the same number later.
+        // Negative, or else from the top of the range, so that no sequence comes to it later.
         Kind::Integer if template == UNIQUE => match column.sql_type.as_str() {
-            "smallint" => None,
+            "smallint" | "smallint unsigned" => None,
+            "bigint unsigned" => Some(Value::Int(i64::MAX - (number >> 1))),
+            "integer unsigned" => Some(Value::Int(i64::from(u32::MAX) - (number >> 32))),
             "bigint" => Some(Value::Int(-1 - number)),
             _ => Some(Value::Int(-1 - (number >> 32))),
         },

@@ -72,10 +72,17 @@ pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> std::result::Result<
         _ if text.chars().any(|c| c.is_control() || c == char::REPLACEMENT_CHARACTER) => {
             Err("has a control character, or bytes that are not text".to_owned())
         }
-        Kind::Integer => text.parse().map(Value::Int).map_err(|_| must_be("a whole number")),
+        Kind::Integer => match (text.parse(), text.parse::<u64>()) {
+            (Ok(number), _) => Ok(Value::Int(number)),
+            (_, Ok(large)) if column.sql_type == "bigint unsigned" => {
+                Ok(Value::Text(large.to_string()))
+            }
+            _ => Err(must_be("a whole number")),
+        },
         Kind::Number if !text.parse::<f64>().is_ok_and(f64::is_finite) => Err(must_be("a number")),
         Kind::Uuid => {
-            let uuid = uuid::Uuid::try_parse(text).map_err(|_| must_be("a UUID"))?;
+            let uuid = uuid::Uuid::try_parse(text.trim_start_matches("0x"))
+                .map_err(|_| must_be("a UUID"))?;
             Ok(Value::Text(uuid.to_string()))
         }
         Kind::Binary => {

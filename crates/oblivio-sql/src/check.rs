@@ -6,7 +6,7 @@ use oblivio_core::Compiled;
 use oblivio_core::finding::{Findings, Severity, Span};
 use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
-use oblivio_core::schema::{Hidden, Table, TableId, TableKind};
+use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
 
 use crate::dialect::Dialect;
 use crate::erase::recount_statement;
@@ -26,6 +26,7 @@ pub async fn check(
     let (plan, dialect) = (&compiled.plan, session.dialect);
     let lacking = rights(plan, dialect, to_write, findings);
     indexes(plan, dialect, findings);
+    storage(plan, dialect, findings);
 
     let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
     let mut trials: Vec<_> =
@@ -36,7 +37,7 @@ pub async fn check(
         .filter(|r| !lacking.contains(&r.table) && !lacking.contains(&r.children))
     {
         let strictly = |fragment: &Fragment| dialect.strictly(fragment);
-        let statement = recount_statement(plan, dialect, recount, &[], &strictly);
+        let statement = recount_statement(plan, session, recount, &[], &strictly);
         trials.push((sql!["EXPLAIN ", statement], &recount.span));
     }
     for (statement, span) in trials {
@@ -70,6 +71,10 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
                     let json = dialect.json_of(format!("({})", dialect.strictly(value)).into());
                     sql!["SELECT ", json, " FROM ", from, " LIMIT 0"]
                 }
+                (Expr::Sql(value), None) if dialect.joining().is_none() => {
+                    let value = dialect.strictly(value);
+                    format!("SELECT 1 FROM {from} WHERE ({value}) IS NULL LIMIT 0").into()
+                }
                 (Expr::Sql(value), None) => {
                     let (name, value) = (dialect.quote(&column.name), dialect.strictly(value));
                     format!("EXPLAIN UPDATE {from} SET {name} = ({value})").into()
@@ -83,13 +88,8 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
     })
 }
 
-/// Reports missing rights, and returns the tables that lack some.
-fn rights(
-    plan: &Plan,
-    dialect: &dyn Dialect,
-    to_write: bool,
-    findings: &mut Findings,
-) -> Vec<TableId> {
+/// The tables that an erasure may lock or change, each with a place in the policy that says so.
+pub(crate) fn used_tables(plan: &Plan) -> BTreeMap<TableId, &Span> {
     let mut used: BTreeMap<TableId, &Span> =
         BTreeMap::from([(plan.subject.table, &plan.subject.span)]);
     let ruled = plan.references.iter().flat_map(|reference| {
@@ -102,8 +102,17 @@ fn rights(
     for (table, span) in ruled.chain(shared).chain(counted) {
         used.entry(table).or_insert(span);
     }
+    used
+}
 
-    let mut lacking = Vec::new();
+/// Reports missing rights, and returns the tables that lack some.
+fn rights(
+    plan: &Plan,
+    dialect: &dyn Dialect,
+    to_write: bool,
+    findings: &mut Findings,
+) -> Vec<TableId> {
+    let (used, mut lacking) = (used_tables(plan), Vec::new());
     for (id, table) in plan.schema.tables.iter().enumerate() {
         if let Some(span) = used.get(&id) {
             // Locking a row takes `UPDATE`, even where it is only deleted.
@@ -185,6 +194,30 @@ fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
                 message,
                 dialect.create_index(table, &reference.columns),
             );
+        }
+    }
+}
+
+fn storage(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
+    for (id, span) in used_tables(plan) {
+        let (label, name) = (&plan.table(id).label, dialect.name(plan.table(id)));
+        match plan.table(id).storage {
+            Storage::Ordinary => {}
+            Storage::NoTransactions => findings.warn(
+                "no-transactions",
+                span,
+                format!(
+                    "`{label}` has no transactions: a change locks the whole table and cannot be rolled back, \
+                     so `--atomic` and `erase_within` are refused"
+                ),
+                format!("ALTER TABLE {name} ENGINE = InnoDB;"),
+            ),
+            Storage::Versioned => findings.reject(
+                "keeps-history",
+                span,
+                format!("`{label}` is system-versioned, so erased rows would stay in its history"),
+                format!("ALTER TABLE {name} DROP SYSTEM VERSIONING;"),
+            ),
         }
     }
 }

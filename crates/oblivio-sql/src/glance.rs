@@ -6,7 +6,7 @@ use oblivio_core::value::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor};
 
 use crate::dialect::{postgres, sqlite};
-use crate::error::Result;
+use crate::error::{Error, NO_STATE_IN_MYSQL, Result};
 use crate::session::{Driver, Session};
 
 impl Session<'_> {
@@ -47,6 +47,7 @@ impl Session<'_> {
                 let rows = connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(script))).await;
                 rows.and_then(|rows| rows.iter().map(postgres::decode).collect())
             }
+            Driver::MySql(_) => return Err(Error::input(NO_STATE_IN_MYSQL)),
         };
         rows.map_err(|error| self.dialect.explain(&error))
     }

@@ -5,6 +5,7 @@
 
 pub mod accounts;
 mod address;
+mod assign;
 mod check;
 mod dialect;
 pub mod erase;

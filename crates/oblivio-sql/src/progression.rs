@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
 
 use crate::Sql;
 use crate::error::{ErrorKind, Result};
+use crate::read::Read;
 use crate::session::Session;
 
 impl Session<'_> {
@@ -29,15 +31,22 @@ impl Session<'_> {
         self.text_of(self.dialect.transaction_id()).await
     }
 
-    /// Whether another connection's write transaction has committed or rolled back.
-    pub async fn has_ended(&mut self, transaction: &str) -> Result<bool> {
-        // Where there is one writer, being let in to write is the answer.
-        let is_open = match self.begin(Duration::from_millis(200)).await {
-            Ok(()) => {
-                self.scalar(self.dialect.is_open(transaction)).await.map(|open| open.is_true())
+    /// Whether another connection's write transaction, which locked the account that has `key`, has
+    /// committed or rolled back.
+    pub async fn has_ended(&mut self, transaction: &str, plan: &Plan, key: &Value) -> Result<bool> {
+        let is_open = async {
+            self.begin(Duration::from_millis(200)).await?;
+            if let Some(query) = self.dialect.is_open(transaction) {
+                return Ok(self.scalar(query).await?.is_true());
             }
+            // Being let in to lock that row is the answer.
+            let (table, column) = (plan.table(plan.subject.table), [plan.subject.key]);
+            let read = Read::columns(self, table, &column).locking(true);
+            read.having(self, &column, &[vec![key.clone()]], &mut |_| Ok(())).await.map(|()| false)
+        };
+        let is_open = match is_open.await {
             Err(error) if error.kind == ErrorKind::Busy => Ok(true),
-            Err(error) => Err(error),
+            answer => answer,
         };
         self.rollback().await;
         is_open.map(|is_open| !is_open)

@@ -26,6 +26,8 @@ pub(crate) type Visit<'a> = &'a mut (dyn FnMut(Vec<Value>) -> Result<()> + Send)
 #[derive(Clone)]
 pub(crate) struct Read<'a> {
     table: &'a Table,
+    /// The columns that `select` begins with.
+    columns: Vec<ColumnId>,
     select: Vec<Sql>,
     filter: Sql,
     tail: Sql,
@@ -38,6 +40,7 @@ impl<'a> Read<'a> {
         let select = session.dialect.select(table, columns);
         Self {
             table,
+            columns: columns.to_vec(),
             select,
             filter: Sql::default(),
             tail: Sql::default(),
@@ -79,11 +82,26 @@ impl<'a> Read<'a> {
         condition: Sql,
         visit: Visit<'_>,
     ) -> Result<()> {
+        self.run(session, None, condition, visit).await
+    }
+
+    /// With `by`, the condition is on those columns' values.
+    async fn run(
+        &self,
+        session: &mut Session<'_>,
+        by: Option<&[ColumnId]>,
+        condition: Sql,
+        visit: Visit<'_>,
+    ) -> Result<()> {
         let dialect = session.dialect;
         let select = Sql::list(self.select.iter().cloned());
-        let rows =
-            sql![" FROM ", dialect.table(self.table), " WHERE ", condition, self.filter.clone()];
-        let lock = if self.lock { dialect.lock() } else { "" };
+        let table = dialect.table(self.table) + &dialect.by(self.table, by.unwrap_or_default());
+        let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
+        let lock = match by {
+            _ if self.lock => dialect.lock(),
+            Some(columns) if self.table.is_indexed(columns) => session.latest(),
+            _ => "",
+        };
         let (verb, statement) = match self.deletes {
             true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
             false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
@@ -101,7 +119,7 @@ impl<'a> Read<'a> {
         let most = session.dialect.most_tuples(wanted.columns.len()).min(LOOKUP);
         for tuples in wanted.tuples.chunks(most) {
             let condition = session.dialect.among(&Among { tuples, ..wanted });
-            self.matching(session, condition, visit).await?;
+            self.run(session, Some(wanted.columns), condition, visit).await?;
         }
         Ok(())
     }
@@ -179,10 +197,15 @@ impl<'a> Read<'a> {
 
     /// Every row, a range at a time.
     pub async fn all(&self, session: &mut Session<'_>, visit: Visit<'_>) -> Result<()> {
-        let mut walk = Walk::new(self.table);
+        let (mut walk, mut read) = (Walk::new(self.table), self.clone());
+        // To number copies would sort the whole table. Whoever asks for the first gets them all.
+        let copy = session.dialect.copy_number(self.table);
+        if let Some(at) = self.columns.iter().position(|column| Some(*column) == copy) {
+            read.select[at] = sql!["1"];
+        }
         let next = |error: Error| error.during("read", &self.table.label);
         while let Some(range) = walk.next(session).await.map_err(next)? {
-            self.matching(session, range, visit).await?;
+            read.matching(session, range, visit).await?;
         }
         Ok(())
     }

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use futures_util::TryStreamExt;
 use oblivio_core::schema::Schema;
 use oblivio_core::value::Value;
-use sqlx::{AssertSqlSafe, Connection as _, Executor, PgConnection, SqliteConnection};
+use sqlx::{
+    AssertSqlSafe, Connection as _, Executor, MySqlConnection, PgConnection, SqliteConnection,
+};
 
 use crate::Sql;
 use crate::address::{Address, Location};
-use crate::dialect::{Dialect, postgres, sqlite};
+use crate::dialect::{Dialect, mysql, postgres, sqlite};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A read transaction older than this is ended before the next statement, so that it holds back
@@ -25,6 +27,7 @@ pub struct Connection {
 enum Owned {
     Sqlite(SqliteConnection),
     Postgres(PgConnection),
+    MySql(MySqlConnection),
 }
 
 impl Connection {
@@ -37,6 +40,9 @@ impl Connection {
             Location::Postgres { options, schema } => {
                 postgres::connect(options).await.map(|c| (Owned::Postgres(c), schema.clone()))
             }
+            Location::MySql(options) => {
+                mysql::connect(options).await.map(|c| (Owned::MySql(c), None))
+            }
         };
         let (driver, schema) = opened.map_err(|error| error.during("open", &address.identity()))?;
         Ok(Self { driver, schema })
@@ -47,6 +53,7 @@ impl Connection {
         let (driver, dialect): (_, &dyn Dialect) = match &mut self.driver {
             Owned::Sqlite(connection) => (Driver::Sqlite(connection), &sqlite::Sqlite),
             Owned::Postgres(connection) => (Driver::Postgres(connection), &postgres::Postgres),
+            Owned::MySql(connection) => (Driver::MySql(connection), &mysql::MySql),
         };
         Session { driver, dialect, schema: self.schema.as_deref(), open: Open::Nothing }
     }
@@ -62,6 +69,7 @@ impl Connection {
         let _ = match self.driver {
             Owned::Sqlite(connection) => connection.close().await,
             Owned::Postgres(connection) => connection.close().await,
+            Owned::MySql(connection) => connection.close().await,
         };
     }
 }
@@ -72,6 +80,8 @@ pub enum Driver<'c> {
     Sqlite(&'c mut SqliteConnection),
     /// To Postgres.
     Postgres(&'c mut PgConnection),
+    /// To MySQL or MariaDB.
+    MySql(&'c mut MySqlConnection),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +100,7 @@ enum Open {
 pub struct Session<'c> {
     pub(crate) driver: Driver<'c>,
     pub(crate) dialect: &'static dyn Dialect,
-    /// The schemas that the URL names.
+    /// The schemas that the URL names. In MySQL a database is one.
     pub(crate) schema: Option<&'c str>,
     open: Open,
 }
@@ -101,6 +111,7 @@ impl<'c> Session<'c> {
         let schema = match (&driver, &address.0) {
             (Driver::Sqlite(_), Location::Sqlite { .. }) => None,
             (Driver::Postgres(_), Location::Postgres { schema, .. }) => schema.as_deref(),
+            (Driver::MySql(_), Location::MySql(options)) => options.get_database(),
             _ => {
                 return Err(Error::input(format!(
                     "the transaction is not one on {address}, the policy's database"
@@ -115,6 +126,7 @@ impl<'c> Session<'c> {
         let dialect: &dyn Dialect = match driver {
             Driver::Sqlite(_) => &sqlite::Sqlite,
             Driver::Postgres(_) => &postgres::Postgres,
+            Driver::MySql(_) => &mysql::MySql,
         };
         let mut session = Self { driver, dialect, schema: None, open: Open::Joined };
         session.script(dialect.join()).await.map(|()| session)
@@ -125,7 +137,7 @@ impl<'c> Session<'c> {
         if !keep {
             self.rollback().await;
         }
-        self.script("RELEASE oblivio").await
+        self.script("RELEASE SAVEPOINT oblivio").await
     }
 
     /// Reads the catalogue.
@@ -134,6 +146,7 @@ impl<'c> Session<'c> {
         let schema = match self.driver {
             Driver::Sqlite(_) => sqlite::catalogue(self).await,
             Driver::Postgres(_) => postgres::catalogue(self).await,
+            Driver::MySql(_) => mysql::catalogue(self).await,
         };
         self.rest().await?;
         let schema = stamp.and_then(|stamp| Ok(Schema { stamp, ..schema? }));
@@ -162,7 +175,7 @@ impl<'c> Session<'c> {
         self.rest().await?;
         match &mut self.driver {
             Driver::Sqlite(connection) => sqlite::truncate_log(connection).await,
-            Driver::Postgres(_) => Ok(None),
+            Driver::Postgres(_) | Driver::MySql(_) => Ok(None),
         }
     }
 
@@ -240,13 +253,24 @@ impl<'c> Session<'c> {
         Ok(rows)
     }
 
-    /// Runs a statement that reads no row, and gives the database's own objection to it, if any.
-    pub(crate) async fn objection(&mut self, sql: Sql) -> Result<Option<String>> {
+    /// Runs a statement that reads no row, and gives the driver's error, if there is one.
+    pub(crate) async fn failure(&mut self, sql: Sql) -> Result<Option<sqlx::Error>> {
         self.prepare_to_read().await?;
         let Err(Failure::Driver(error)) = self.run(sql, &mut |_| Ok(())).await else {
             return Ok(None);
         };
         self.rollback().await;
+        Ok(Some(error))
+    }
+
+    /// Ends a `SELECT` of rows that may be written next, so that it sees them as they are now.
+    pub(crate) fn latest(&self) -> &'static str {
+        if self.open == Open::Joined { self.dialect.past_snapshot() } else { "" }
+    }
+
+    /// Runs a statement that reads no row, and gives the database's own objection to it, if any.
+    pub(crate) async fn objection(&mut self, sql: Sql) -> Result<Option<String>> {
+        let Some(error) = self.failure(sql).await? else { return Ok(None) };
         let explained = self.dialect.explain(&error);
         match (explained.kind, error.as_database_error()) {
             (ErrorKind::Statement | ErrorKind::BadValue, Some(error)) => {
@@ -273,6 +297,7 @@ impl<'c> Session<'c> {
         let result = match &mut self.driver {
             Driver::Sqlite(connection) => connection.execute(script).await.map(drop),
             Driver::Postgres(connection) => connection.execute(script).await.map(drop),
+            Driver::MySql(connection) => connection.execute(script).await.map(drop),
         };
         result.map_err(|error| self.dialect.explain(&error))
     }
@@ -282,7 +307,7 @@ impl<'c> Session<'c> {
         sql: Sql,
         visit: &mut (dyn FnMut(Vec<Value>) -> Result<()> + Send),
     ) -> std::result::Result<u64, Failure> {
-        let (text, params) = sql.render(|number| self.dialect.placeholder(number));
+        let (text, params) = self.dialect.render(sql);
         let text = AssertSqlSafe(format!("/* oblivio */ {text}"));
         let mut changed = 0;
         // The drivers share these methods but no trait that has them all.
@@ -290,8 +315,10 @@ impl<'c> Session<'c> {
             ($connection:expr, $module:ident) => {{
                 // Named statements would outlive the transaction, which a pooler does not allow.
                 let query = sqlx::query(text).persistent(false);
-                let query = params.into_iter().fold(query, $module::bind);
-                let mut results = $connection.fetch_many(query);
+                drive!($connection, $module, params.into_iter().fold(query, $module::bind))
+            }};
+            ($connection:expr, $module:ident, $query:expr) => {{
+                let mut results = $connection.fetch_many($query);
                 while let Some(result) = results.try_next().await? {
                     match result {
                         sqlx::Either::Left(done) => changed += done.rows_affected(),
@@ -303,6 +330,7 @@ impl<'c> Session<'c> {
         match &mut self.driver {
             Driver::Sqlite(connection) => drive!(connection, sqlite),
             Driver::Postgres(connection) => drive!(connection, postgres),
+            Driver::MySql(connection) => drive!(connection, mysql, sqlx::raw_sql(text)),
         }
         Ok(changed)
     }

@@ -1,4 +1,4 @@
-//! SQL text together with its parameters. Values only ever travel as parameters.
+//! SQL text together with its parameters. Values are never pasted into the text as they are.
 
 use oblivio_core::policy::Fragment;
 use oblivio_core::value::Value;
@@ -62,11 +62,14 @@ impl Sql {
         condition.map_or_else(|| "1".into(), Self::flag)
     }
 
-    /// The text with `placeholder(n)` for the nth parameter, and the parameters.
-    pub(crate) fn render(self, placeholder: impl Fn(usize) -> String) -> (String, Vec<Param>) {
+    /// The text with `placeholder(n, parameter)` for the nth parameter, and the parameters.
+    pub(crate) fn render(
+        self,
+        placeholder: impl Fn(usize, &Param) -> String,
+    ) -> (String, Vec<Param>) {
         let (mut text, mut done) = (String::with_capacity(self.text.len()), 0);
-        for (number, (at, _)) in self.params.iter().enumerate() {
-            text.extend([&self.text[done..*at], &placeholder(number + 1)]);
+        for (number, (at, param)) in self.params.iter().enumerate() {
+            text.extend([&self.text[done..*at], &placeholder(number + 1, param)]);
             done = *at;
         }
         text.push_str(&self.text[done..]);

@@ -34,11 +34,11 @@ impl<'a> Walk<'a> {
             let count = session.rows(query).await?.iter().flatten().find_map(Value::as_int);
             self.position = Position::Block { next: 0, count: count.unwrap_or_default() };
         }
-        let key = || dialect.columns(table, &table.identity);
         let beside = |operator: &str, bound: &[Value]| {
             let typed =
                 table.identity.iter().zip(bound).map(|(c, v)| dialect.typed(v, &table.columns[*c]));
-            sql!["(", key(), ") ", operator, " (", Sql::list(typed), ")"]
+            let columns = table.identity.iter().map(|column| dialect.column(table, *column));
+            dialect.beside(columns.collect(), operator, typed.collect())
         };
         let mut range = match std::mem::replace(&mut self.position, Position::End) {
             Position::End => return Ok(None),
@@ -59,7 +59,7 @@ impl<'a> Walk<'a> {
             " WHERE ",
             range.clone(),
             " ORDER BY ",
-            key(),
+            dialect.columns(table, &table.identity),
             format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1)
         ];
         if let Some(last) = session.rows(bound).await?.pop() {

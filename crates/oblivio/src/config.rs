@@ -227,7 +227,7 @@ impl Config {
 
     pub fn state_address(&self) -> Result<Address> {
         match &self.policy.state_url {
-            Some(setting) => self.locate(setting, "the state's URL"),
+            Some(setting) => self.locate(setting, "the state's URL")?.for_state().or_database(),
             None => Ok(Address::file(&self.folder().join(FOLDER).join("state.db"))),
         }
     }

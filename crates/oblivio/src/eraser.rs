@@ -9,7 +9,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::erase::Changes;
 use oblivio_sql::{
-    Clock, Driver, Entry, Group, Host, Moment, Progress, Record, Session, Subject, accounts, switch,
+    Clock, Entry, Group, Host, Moment, Progress, Record, Session, Subject, accounts, switch,
 };
 use sha2::{Digest, Sha256};
 
@@ -58,11 +58,7 @@ impl Eraser {
     /// Erases the account that has this key, and what points at the key even if no row has it.
     /// After an `Err` the transaction is as it was, and can go on.
     pub async fn erase_within(&self, transaction: Connection<'_>, id: &str) -> Result<Erased> {
-        let driver = match transaction {
-            Connection::Sqlite(connection) => Driver::Sqlite(connection),
-            Connection::Postgres(connection) => Driver::Postgres(connection),
-        };
-        let mut session = Session::join_any(driver).await.or_database()?;
+        let mut session = Session::join_any(transaction.into_driver()).await.or_database()?;
         let erased = self.erase(&mut session, id).await;
         let left = session.leave(erased.is_ok()).await.or_database();
         erased.and_then(|erased| left.map(|()| erased))

@@ -1,6 +1,7 @@
 //! Connections to the policy's database, for a library that keeps tables there.
 
-use oblivio_sql::Options;
+use oblivio_sql::{Driver, Options};
+use sqlx::mysql::MySqlPoolOptions;
 use sqlx::postgres::PgPoolOptions;
 use sqlx::sqlite::SqlitePoolOptions;
 
@@ -19,6 +20,8 @@ pub enum Pool {
         /// The statement that begins a transaction in the schema that the URL names, for `begin_with`.
         begin: String,
     },
+    /// MySQL or MariaDB.
+    MySql(sqlx::MySqlPool),
 }
 
 impl From<sqlx::SqlitePool> for Pool {
@@ -33,6 +36,12 @@ impl From<sqlx::PgPool> for Pool {
     }
 }
 
+impl From<sqlx::MySqlPool> for Pool {
+    fn from(pool: sqlx::MySqlPool) -> Self {
+        Self::MySql(pool)
+    }
+}
+
 /// A connection that has a transaction open. It is made from `&mut` a `sqlx` transaction.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -41,6 +50,8 @@ pub enum Connection<'c> {
     Sqlite(&'c mut sqlx::SqliteConnection),
     /// To Postgres.
     Postgres(&'c mut sqlx::PgConnection),
+    /// To MySQL or MariaDB.
+    MySql(&'c mut sqlx::MySqlConnection),
 }
 
 impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Sqlite>> for Connection<'c> {
@@ -55,12 +66,27 @@ impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Postgres>> for Connection<'c> 
     }
 }
 
-impl Connection<'_> {
+impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::MySql>> for Connection<'c> {
+    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::MySql>) -> Self {
+        Self::MySql(transaction)
+    }
+}
+
+impl<'c> Connection<'c> {
+    pub(crate) fn into_driver(self) -> Driver<'c> {
+        match self {
+            Self::Sqlite(connection) => Driver::Sqlite(connection),
+            Self::Postgres(connection) => Driver::Postgres(connection),
+            Self::MySql(connection) => Driver::MySql(connection),
+        }
+    }
+
     /// Lends it out for a while.
     pub fn reborrow(&mut self) -> Connection<'_> {
         match self {
             Self::Sqlite(connection) => Connection::Sqlite(connection),
             Self::Postgres(connection) => Connection::Postgres(connection),
+            Self::MySql(connection) => Connection::MySql(connection),
         }
     }
 }
@@ -78,6 +104,9 @@ impl Oblivio {
             }
             Options::Postgres { options, begin } => {
                 Pool::Postgres { pool: PgPoolOptions::new().connect_lazy_with(*options), begin }
+            }
+            Options::MySql(options) => {
+                Pool::MySql(MySqlPoolOptions::new().connect_lazy_with(*options))
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::service::Oblivio;
 use crate::state::State;
 use crate::steps::{HELD, Job, error_of};
 
-/// An open `sqlx` transaction on the policy's database: SQLite or Postgres.
+/// An open `sqlx` transaction on the policy's database: SQLite, Postgres or MySQL.
 pub trait Transaction: sealed::Lend + Send {}
 
 mod sealed {
@@ -40,6 +40,13 @@ impl sealed::Lend for sqlx::Transaction<'_, sqlx::Postgres> {
     }
 }
 
+impl Transaction for sqlx::Transaction<'_, sqlx::MySql> {}
+impl sealed::Lend for sqlx::Transaction<'_, sqlx::MySql> {
+    fn lend(&mut self) -> Driver<'_> {
+        Driver::MySql(self)
+    }
+}
+
 impl Oblivio {
     /// Erases the account that has this key in `transaction`, which the caller commits or rolls back.
     ///
@@ -47,7 +54,8 @@ impl Oblivio {
     /// send its events and get its later passes; after a rollback it is forgotten. `before_erase`
     /// does not run, since the caller can clean up in the same transaction.
     ///
-    /// After an `Err` the transaction is as it was, and can go on.
+    /// After an `Err` the transaction is as it was, and can go on. The exception is a deadlock on
+    /// MySQL, which rolls all of it back; the error says so.
     pub async fn erase_within(
         &self,
         transaction: &mut impl Transaction,

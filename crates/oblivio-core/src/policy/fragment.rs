@@ -104,7 +104,7 @@ impl Fragment {
 }
 
 /// The length of the quoted text at the start of `text`, in which a doubled quote is a quote.
-fn quoted_length(text: &str, quote: char) -> Option<usize> {
+pub fn quoted_length(text: &str, quote: char) -> Option<usize> {
     let mut end = 0;
     while text[end..].starts_with(quote) {
         end += text[end + 1..].find(quote)? + 2;

@@ -12,7 +12,7 @@ pub mod serving;
 
 use std::ops::Deref;
 
-pub use fragment::Fragment;
+pub use fragment::{Fragment, quoted_length};
 pub use lifecycle::{Events, Lifecycle};
 pub use outlets::{Orphans, Outlet, Role};
 use serde::{Deserialize, Serialize};

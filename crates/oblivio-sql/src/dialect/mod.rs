@@ -1,18 +1,20 @@
 //! The seam behind which databases differ. Nothing outside this module knows which one it has.
 
+pub(crate) mod mysql;
 pub(crate) mod postgres;
 pub(crate) mod sqlite;
 
 use std::time::Duration;
 
 use oblivio_core::policy::{Expr, Fragment};
-use oblivio_core::schema::{Column, ColumnId, Table};
+use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::statement::Param;
 use crate::{Sql, sql};
 
-/// The alias of the rows of values that [`Dialect::values`] makes. Its columns are `oblivio_0`, ...
+/// The alias of the rows of values that [`Joining::values`] makes. Its columns are `oblivio_0`, ...
 pub(crate) const VALUES: &str = "oblivio_values";
 
 /// How a column is compared with values.
@@ -34,8 +36,25 @@ pub(crate) struct Among<'a> {
     pub compare: Compare,
 }
 
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+async fn within_connect_timeout<T>(connecting: impl Future<Output = T>) -> Result<T> {
+    let connected = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
+    connected.map_err(|_| Error::failed("the server did not answer; check the host and the port"))
+}
+
+/// A database whose `UPDATE` takes a `FROM`, and whose writes take `RETURNING`.
+pub(crate) trait Joining: Sync {
+    /// Rows for a `FROM`, called [`VALUES`], whose values are for `columns`.
+    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql;
+
+    /// Whether `RETURNING` can name the rows of an `UPDATE`'s `FROM`.
+    fn returns_joined(&self) -> bool;
+}
+
 pub(crate) trait Dialect: Sync {
-    fn placeholder(&self, number: usize) -> String;
+    /// The text of a statement, and the parameters to bind to it.
+    fn render(&self, sql: Sql) -> (String, Vec<Param>);
 
     /// Opens a transaction, with settings that end when it does.
     fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String;
@@ -51,11 +70,11 @@ pub(crate) trait Dialect: Sync {
     /// A query for [`Schema::stamp`](oblivio_core::schema::Schema::stamp).
     fn stamp(&self) -> &'static str;
 
-    /// A query for what the open transaction is known by. `None` if it is the only one that writes.
+    /// A query for what the open transaction is known by. `None` if its locks must tell.
     fn transaction_id(&self) -> Option<&'static str>;
 
     /// A query for whether that transaction is still open.
-    fn is_open(&self, transaction: &str) -> Sql;
+    fn is_open(&self, transaction: &str) -> Option<Sql>;
 
     /// A query for how far the database has written, if replicas can be asked about that.
     fn position(&self) -> Option<&'static str>;
@@ -98,14 +117,10 @@ pub(crate) trait Dialect: Sync {
     /// Holds at least where `column`, trimmed and in lower case, is one of `folded`.
     fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql;
 
-    /// Rows for a `FROM`, called [`VALUES`], whose values are for `columns`.
-    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql;
-
-    /// A cell of [`Dialect::values`] as the column's type.
+    /// What [`Dialect::readable`] gave, in a cell of [`Joining::values`] or alone, as the column's type.
     fn value_as(&self, cell: Sql, column: &Column) -> Sql;
 
-    /// Whether `RETURNING` can name the rows of an `UPDATE`'s `FROM`.
-    fn returns_joined(&self) -> bool;
+    fn joining(&self) -> Option<&dyn Joining>;
 
     /// Whether an update of any column gives a row of `table` another identity.
     fn moves_rows(&self, table: &Table) -> bool;
@@ -125,6 +140,53 @@ pub(crate) trait Dialect: Sync {
 
     /// The statement that would index `columns` without stopping the application.
     fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String;
+
+    /// Ends a `SELECT` that must see the latest rows, where someone else's transaction would show
+    /// it a snapshot and then let it write over what came later.
+    fn past_snapshot(&self) -> &'static str {
+        ""
+    }
+
+    /// The part of a table's identity that only numbers rows which are alike in all else.
+    fn copy_number(&self, _: &Table) -> Option<ColumnId> {
+        None
+    }
+
+    /// What to select for the identity that a row will have after these writes.
+    fn identity_after(&self, table: &Table, writes: &[(ColumnId, Sql)]) -> Vec<Sql> {
+        let after = |id: &ColumnId| {
+            let written = writes.iter().find(|(written, _)| written == id);
+            let cell = written.map_or_else(|| self.column(table, *id), |(_, value)| value.clone());
+            self.readable(cell, &table.columns[*id])
+        };
+        table.identity.iter().map(after).collect()
+    }
+
+    /// How a `DELETE` by identity begins. If the rows are tangled, others that go now may point at them.
+    fn delete(&self, table: &Table, _is_tangled: bool) -> String {
+        format!("DELETE FROM {}", self.table(table))
+    }
+
+    /// Follows a table's name, to have its rows found by the index on `columns`.
+    fn by(&self, _: &Table, _columns: &[ColumnId]) -> String {
+        String::new()
+    }
+
+    /// Compares columns with a bound in the order of an index, by `>` or `<=`.
+    fn beside(&self, columns: Vec<Sql>, operator: &str, bound: Vec<Sql>) -> Sql {
+        sql!["(", Sql::list(columns), ") ", operator, " (", Sql::list(bound), ")"]
+    }
+
+    /// Holds where a child's column points at a parent's.
+    fn link(&self, child: (&Table, ColumnId), parent: (&Table, ColumnId)) -> Sql {
+        let side = |(table, column): (&Table, ColumnId), (other, its): (&Table, ColumnId)| {
+            let as_text =
+                table.columns[column].kind != Kind::Text && other.columns[its].kind == Kind::Text;
+            let name = self.column(table, column);
+            if as_text { sql!["CAST(", name, " AS text)"] } else { name }
+        };
+        sql![side(child, parent), " = ", side(parent, child)]
+    }
 
     fn quote(&self, name: &str) -> String {
         format!("\"{}\"", name.replace('"', "\"\""))

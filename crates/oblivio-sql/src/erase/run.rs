@@ -3,6 +3,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::Storage;
+
 use super::apply::Unit;
 use super::marked::{Ground, Marked};
 use super::marks::{Cause, Fate};
@@ -10,6 +13,7 @@ use super::schedule::{Pace, queues, roots};
 use super::survey::Seeds;
 use super::transact::{Ended, PATIENCE, Runner};
 use super::{Decision, Stop};
+use crate::check::used_tables;
 use crate::error::{Error, LOCKED, Result};
 use crate::group::{Group, Owner};
 use crate::host::Progress;
@@ -49,6 +53,17 @@ impl Group<'_> {
     }
 }
 
+fn ensure_transactions(plan: &Plan) -> Result<()> {
+    let mut tables = used_tables(plan).into_keys().map(|id| plan.table(id));
+    match tables.find(|table| table.storage == Storage::NoTransactions) {
+        Some(table) => Err(Error::input(format!(
+            "`{}` has no transactions, so this could not be rolled back; move it to InnoDB, or erase in batches",
+            table.label
+        ))),
+        None => Ok(()),
+    }
+}
+
 impl Runner<'_, '_> {
     fn active(&self) -> Vec<Owner> {
         let mut owners = self.group.owners();
@@ -59,6 +74,7 @@ impl Runner<'_, '_> {
     async fn run(&mut self, session: &mut Session<'_>, decision: Decision) -> Result<()> {
         let Decision { mut planned, mut chosen, mut sizes, .. } = decision;
         if self.atomic.is_some() {
+            ensure_transactions(self.group.plan)?;
             session.begin(PATIENCE).await?;
         }
         self.group.tally.spaces.append(&mut planned.spaces);

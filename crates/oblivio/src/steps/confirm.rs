@@ -22,7 +22,10 @@ impl Job<'_> {
     /// The rows are the evidence. A transaction can commit after undoing part of itself.
     pub async fn confirm(self, session: &mut Session<'_>, cases: &[Case]) -> Result<()> {
         for (case, within) in cases.iter().filter_map(|case| Some((case, case.within.as_ref()?))) {
-            let has_ended = session.has_ended(&within.transaction).await.or_database()?;
+            let has_ended = session
+                .has_ended(&within.transaction, self.plan, &case.key.value)
+                .await
+                .or_database()?;
             let member =
                 admit_cases(session, &self.journal(), std::slice::from_ref(case)).await?.remove(0);
             let is_key_taken = member.is_key_taken();

@@ -325,8 +325,7 @@ fn column(attribute: Attribute) -> Column {
         sql_type: attribute.sql_type,
         nullable: !attribute.required,
         generated: attribute.generated,
-        hidden: false,
-        folds_only_ascii: false,
+        ..Column::default()
     }
 }
 
@@ -341,7 +340,7 @@ fn add_index(schema: &mut Schema, id: TableId, row: IndexRow, inherited: bool) {
         table.key.clone_from(&columns);
     }
     if !columns.is_empty() {
-        table.indexes.push(Index { columns, unique, predicate: row.predicate });
+        table.indexes.push(Index { name: None, columns, unique, predicate: row.predicate });
     }
 }
 

@@ -1,24 +1,18 @@
 //! Connects to PostgreSQL, and turns its values and errors into ours.
 
-use std::time::Duration;
-
 use oblivio_core::value::Value;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgDatabaseError, PgRow};
 use sqlx::query::Query;
 use sqlx::{Column, ConnectOptions, PgConnection, Postgres, Row};
 
+use crate::dialect::within_connect_timeout;
 use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
 use crate::statement::Param;
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
     // The driver's log would hold the policy's SQL.
     let options = options.clone().disable_statement_logging();
-    match tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await {
-        Ok(connected) => connected.map_err(|error| explain(&error)),
-        Err(_) => Err(Error::failed("the server did not answer; check the host and the port")),
-    }
+    within_connect_timeout(options.connect()).await?.map_err(|error| explain(&error))
 }
 
 type PgQuery<'q> = Query<'q, Postgres, PgArguments>;

@@ -12,7 +12,7 @@ use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{Among, Compare, Dialect, VALUES};
+use super::{Among, Compare, Dialect, Joining, VALUES};
 use crate::error::Error;
 use crate::statement::Param;
 use crate::{Sql, sql};
@@ -56,8 +56,8 @@ pub(crate) fn search_path(schemas: Option<&str>) -> String {
 }
 
 impl Dialect for Postgres {
-    fn placeholder(&self, number: usize) -> String {
-        format!("${number}")
+    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
+        sql.render(|number, _| format!("${number}"))
     }
 
     fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String {
@@ -95,16 +95,16 @@ impl Dialect for Postgres {
         Some("SELECT CAST(txid_current() AS text)")
     }
 
-    fn is_open(&self, transaction: &str) -> Sql {
+    fn is_open(&self, transaction: &str) -> Option<Sql> {
         // After a restore the number may lie in the future, which is an error to ask about.
         let id = || sql!["CAST(", Value::from(transaction), " AS bigint)"];
-        sql![
+        Some(sql![
             "SELECT CASE WHEN ",
             id(),
             " < txid_current() THEN txid_status(",
             id(),
             ") = 'in progress' END"
-        ]
+        ])
     }
 
     fn position(&self) -> Option<&'static str> {
@@ -232,22 +232,6 @@ impl Dialect for Postgres {
         sql!["(lower(btrim(", text.clone(), ")) = ANY(", folded, ") OR ", text, " ~ '[^ -~]')"]
     }
 
-    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql {
-        let values = |(at, column): (usize, &&Column)| {
-            array(rows.iter().map(|row| &row[at]), column.kind == Kind::Integer)
-        };
-        let names = (0..columns.len()).map(|at| format!("oblivio_{at}"));
-        sql![
-            "unnest(",
-            Sql::list(columns.iter().enumerate().map(values)),
-            ") AS ",
-            VALUES,
-            "(",
-            Sql::list(names),
-            ")"
-        ]
-    }
-
     fn value_as(&self, cell: Sql, column: &Column) -> Sql {
         let sql_type = &column.sql_type;
         match column.kind {
@@ -261,8 +245,8 @@ impl Dialect for Postgres {
         }
     }
 
-    fn returns_joined(&self) -> bool {
-        true
+    fn joining(&self) -> Option<&dyn Joining> {
+        Some(self)
     }
 
     fn moves_rows(&self, table: &Table) -> bool {
@@ -307,5 +291,27 @@ impl Dialect for Postgres {
         let names: Vec<_> = columns.iter().map(|c| self.quote(&table.columns[*c].name)).collect();
         let how = if table.partitioned { "" } else { " CONCURRENTLY" };
         format!("CREATE INDEX{how} ON {} ({});", self.name(table), names.join(", "))
+    }
+}
+
+impl Joining for Postgres {
+    fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql {
+        let values = |(at, column): (usize, &&Column)| {
+            array(rows.iter().map(|row| &row[at]), column.kind == Kind::Integer)
+        };
+        let names = (0..columns.len()).map(|at| format!("oblivio_{at}"));
+        sql![
+            "unnest(",
+            Sql::list(columns.iter().enumerate().map(values)),
+            ") AS ",
+            VALUES,
+            "(",
+            Sql::list(names),
+            ")"
+        ]
+    }
+
+    fn returns_joined(&self) -> bool {
+        true
     }
 }

@@ -129,7 +129,7 @@ async fn indexes(session: &mut Session<'_>, table: &mut Table) -> Result<()> {
             table.key.clone_from(&columns);
         }
         if !columns.is_empty() {
-            table.indexes.push(Index { columns, unique, predicate });
+            table.indexes.push(Index { name: None, columns, unique, predicate });
         }
     }
     Ok(())

@@ -11,8 +11,9 @@ use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{Among, Compare, Dialect, VALUES};
+use super::{Among, Compare, Dialect, Joining, VALUES};
 use crate::error::Error;
+use crate::statement::Param;
 use crate::{Sql, sql};
 
 pub(crate) struct Sqlite;
@@ -35,9 +36,9 @@ fn as_text(cell: Sql) -> Sql {
 }
 
 impl Dialect for Sqlite {
-    fn placeholder(&self, _: usize) -> String {
-        // Numbered ones are looked up in a list, which is quadratic in a batch.
-        "?".to_owned()
+    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
+        // Numbered placeholders are looked up in a list, which is quadratic in a batch.
+        sql.render(|_, _| "?".to_owned())
     }
 
     fn begin(&self, write: bool, patience: Duration, _: Option<&str>) -> String {
@@ -66,8 +67,8 @@ impl Dialect for Sqlite {
         None
     }
 
-    fn is_open(&self, _: &str) -> Sql {
-        sql!["SELECT 0"]
+    fn is_open(&self, _: &str) -> Option<Sql> {
+        None
     }
 
     fn position(&self) -> Option<&'static str> {
@@ -148,11 +149,6 @@ impl Dialect for Sqlite {
         sql!["(lower(trim(", text.clone(), ")) IN (", folded, ") OR ", text, " GLOB '*[^ -~]*')"]
     }
 
-    fn values(&self, columns: &[&Column], tuples: Vec<Vec<Value>>) -> Sql {
-        let names = (0..columns.len()).map(|at| format!("column{} AS oblivio_{at}", at + 1));
-        sql!["(SELECT ", Sql::list(names), " FROM ", rows(&tuples), ") AS ", VALUES]
-    }
-
     fn value_as(&self, cell: Sql, column: &Column) -> Sql {
         match column.kind {
             Kind::Json => sql![
@@ -168,8 +164,8 @@ impl Dialect for Sqlite {
         }
     }
 
-    fn returns_joined(&self) -> bool {
-        false
+    fn joining(&self) -> Option<&dyn Joining> {
+        Some(self)
     }
 
     fn moves_rows(&self, _: &Table) -> bool {
@@ -201,5 +197,16 @@ impl Dialect for Sqlite {
         let index = self.quote(&format!("{}_by_{}", table.name, names.join("_")));
         let quoted: Vec<_> = names.iter().map(|name| self.quote(name)).collect();
         format!("CREATE INDEX {index} ON {} ({});", self.table(table), quoted.join(", "))
+    }
+}
+
+impl Joining for Sqlite {
+    fn values(&self, columns: &[&Column], tuples: Vec<Vec<Value>>) -> Sql {
+        let names = (0..columns.len()).map(|at| format!("column{} AS oblivio_{at}", at + 1));
+        sql!["(SELECT ", Sql::list(names), " FROM ", rows(&tuples), ") AS ", VALUES]
+    }
+
+    fn returns_joined(&self) -> bool {
+        false
     }
 }

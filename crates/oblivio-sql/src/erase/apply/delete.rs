@@ -28,6 +28,8 @@ impl Transaction<'_> {
         let tables: Vec<_> =
             tables.map(|rows| (found.marks[rows[0]].table(), found.marks.keys(rows))).collect();
         let (mut statements, mut labels) = (Vec::new(), Vec::new());
+        let pointers = tables.iter().flat_map(|(id, _)| &plan.table(*id).foreign_keys);
+        let parents: Vec<_> = pointers.map(|key| key.parent).collect();
         for (id, keys) in &tables {
             let table = plan.table(*id);
             self.record(session, found, *id, keys).await?;
@@ -41,8 +43,7 @@ impl Transaction<'_> {
                     compare: Compare::Native,
                 };
                 statements.push(sql![
-                    "DELETE FROM ",
-                    dialect.table(table),
+                    dialect.delete(table, parents.contains(id)),
                     " WHERE ",
                     dialect.among(&wanted)
                 ]);

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, Recount};
 use oblivio_core::policy::Fragment;
-use oblivio_core::schema::{Kind, Table, TableId};
+use oblivio_core::schema::{Table, TableId};
 use oblivio_core::value::{Key, Value};
 
 use super::Transaction;
 use crate::accounts::pick;
-use crate::dialect::{Among, Compare, Dialect};
+use crate::assign::Assignments;
+use crate::dialect::{Among, Compare};
 use crate::error::{Error, Result};
 use crate::group::Owner;
 use crate::notes::Topic;
@@ -92,9 +93,8 @@ impl Transaction<'_> {
         })
         .await?;
         for rows in rows.chunks(dialect.most_tuples(table.identity.len())) {
-            let statement =
-                recount_statement(plan, dialect, recount, rows, &|sql| sql.sql().to_owned());
-            session.rows(statement).await.map_err(|error| error.during("redo", &recount.label))?;
+            let redone = write_figure(session, plan, recount, rows).await;
+            redone.map_err(|error| error.during("redo", &recount.label))?;
         }
         if !above.is_empty() {
             read.pointing(session, (plan, target), &target.columns, &values, &mut |row| {
@@ -113,46 +113,53 @@ impl Transaction<'_> {
     }
 }
 
-/// The `UPDATE` that redoes a figure on the rows with these identities.
+async fn write_figure(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    recount: &Recount,
+    rows: &[Vec<Value>],
+) -> Result<()> {
+    let statement = recount_statement(plan, session, recount, rows, &|sql| sql.sql().to_owned());
+    let mut assignments = Assignments::new(plan.table(recount.table), Vec::new());
+    for mut row in session.rows(statement).await? {
+        let figure = row.pop().map(|figure| (recount.column, figure));
+        assignments.add(Key::of(&row), figure);
+    }
+    assignments.write(session, false).await.map(drop)
+}
+
+/// The `UPDATE` that redoes a figure on the rows with these identities. Where an `UPDATE` cannot
+/// query its own table, it is a `SELECT` of each identity with its figure.
 pub(crate) fn recount_statement(
     plan: &Plan,
-    dialect: &dyn Dialect,
+    session: &Session,
     recount: &Recount,
     rows: &[Vec<Value>],
     spell: &dyn Fn(&Fragment) -> String,
 ) -> Sql {
+    let dialect = session.dialect;
     let (table, children) = (plan.table(recount.table), plan.table(recount.children));
     // The policy's SQL means the child by the table's name, so a parent of the same name gives way.
     let name = if table.name == children.name { "oblivio_parent" } else { &table.name };
     let parent = Table { name: name.to_owned(), ..table.clone() };
     let pairs = recount.of.columns.iter().zip(&plan.targets[recount.of.target].columns);
-    let links = pairs.map(|(own, theirs)| {
-        let (child, parent) = ((children, *own), (&parent, *theirs));
-        let side = |(table, column): (&Table, usize), (other, its): (&Table, usize)| {
-            let as_text =
-                table.columns[column].kind != Kind::Text && other.columns[its].kind == Kind::Text;
-            let name = dialect.column(table, column);
-            if as_text { sql!["CAST(", name, " AS text)"] } else { name }
-        };
-        sql![side(child, parent), " = ", side(parent, child)]
-    });
+    let links = pairs.map(|(own, theirs)| dialect.link((children, *own), (&parent, *theirs)));
     let when = recount.when.iter().map(|when| sql![format!("({})", spell(when))]);
     let value = recount.value.as_ref().map_or_else(|| "count(*)".to_owned(), spell);
     let wanted =
         Among { table: &parent, columns: &table.identity, tuples: rows, compare: Compare::Native };
-    sql![
-        dialect.update(table),
-        " AS ",
-        dialect.quote(name),
-        " SET ",
-        dialect.quote(&table.columns[recount.column].name),
-        " = (SELECT (",
-        value,
-        ") FROM ",
-        dialect.table(children),
-        " WHERE ",
-        Sql::join(links.chain(when), " AND "),
-        ") WHERE ",
-        dialect.among(&wanted)
-    ]
+    let (from, links) = (dialect.table(children), Sql::join(links.chain(when), " AND "));
+    let figure = sql!["(SELECT (", value, ") FROM ", from, " WHERE ", links, session.latest(), ")"];
+    let (column, alias) = (&table.columns[recount.column], format!(" AS {}", dialect.quote(name)));
+    let head = match dialect.joining() {
+        Some(_) => {
+            sql![dialect.update(table), alias, " SET ", dialect.quote(&column.name), " = ", figure]
+        }
+        None => {
+            let identity = Sql::list(dialect.select(&parent, &table.identity));
+            let figure = dialect.readable(figure, column);
+            sql!["SELECT ", identity, ", ", figure, " FROM ", dialect.table(table), alias]
+        }
+    };
+    sql![head, " WHERE ", dialect.among(&wanted), session.latest()]
 }

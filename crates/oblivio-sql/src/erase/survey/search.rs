@@ -112,6 +112,7 @@ impl Survey<'_> {
         let read = read.and(session.dialect.select(table, &reference.columns));
         let sweeps = self.sweeps
             && reference.sweepable
+            && session.dialect.joining().is_some()
             && !self.group.host.wants_records(&table.label)
             && (keys.is_none() || values.len() <= MOST_PARENTS_IN_A_FILTER);
         let wanted =

@@ -74,6 +74,7 @@ impl World {
             Backend::Sqlite => return Self::local().map(Some),
             Backend::Postgres => Minio::shared()?.map(Bucket::versioned),
             Backend::PgBouncer => Minio::shared()?.map(Bucket::plain),
+            Backend::MySql | Backend::MariaDb => anyhow::bail!("shares do not run on {backend}"),
         };
         bucket.map(|bucket| Self::new(backend, Some(bucket?))).transpose()
     }

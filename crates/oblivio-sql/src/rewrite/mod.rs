@@ -1,6 +1,8 @@
 //! Changes to rows that stay. SQL writes what is the same for all of them, and the process works
 //! out the rest: tokens, members of JSON, and references inside a cell.
 
+mod update;
+
 use std::collections::HashSet;
 
 use oblivio_core::matching::Matcher;
@@ -10,10 +12,10 @@ use oblivio_core::schema::{Column, ColumnId, Table};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 
-use crate::dialect::{Among, Compare, Dialect, VALUES};
+use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::host::Host;
-use crate::read::{LOOKUP, Read, too_deep};
+use crate::read::{Read, too_deep};
 use crate::session::Session;
 use crate::{Sql, sql};
 
@@ -228,107 +230,6 @@ impl<'a> Rewrite<'a> {
     /// Whether the rows get another identity.
     pub fn moves(&self, dialect: &dyn Dialect) -> bool {
         dialect.moves_rows(self.table) || self.writes_any(&self.table.identity)
-    }
-
-    /// Writes to the rows, and reads `returning` of each afterwards. If it [moves](Self::moves)
-    /// them, each comes with its former identity.
-    pub async fn update(
-        &self,
-        session: &mut Session<'_>,
-        host: &dyn Host,
-        keys: &[Key],
-        returning: &[ColumnId],
-    ) -> Result<Vec<Updated>> {
-        let (dialect, width) = (session.dialect, self.table.identity.len());
-        let (columns, moves) = (self.computed_columns(), self.moves(dialect));
-        let paired = moves && dialect.returns_joined();
-        let most = if moves && !paired {
-            1
-        } else {
-            dialect.most_tuples(1 + width + columns.len()).min(LOOKUP)
-        };
-        let mut updated = Vec::new();
-        for keys in keys.chunks(most) {
-            let mut rows: Vec<_> = keys.iter().map(Key::values).collect();
-            if !columns.is_empty() {
-                rows.clear();
-                self.inputs(session)
-                    .rows(session, keys, &mut |row| {
-                        rows.push([&row[..width], &self.compute(host, &row, true)?].concat());
-                        Ok(())
-                    })
-                    .await?;
-            }
-            if rows.is_empty() {
-                continue;
-            }
-            let statement = self.statement(dialect, rows, paired, returning);
-            let returned =
-                session.rows(statement).await.map_err(|e| e.during("change", &self.table.label))?;
-            updated.extend(returned.into_iter().map(|mut row| {
-                let before = paired.then(|| Key::of(&row.split_off(returning.len())));
-                (before.or_else(|| moves.then(|| keys[0].clone())), row)
-            }));
-        }
-        Ok(updated)
-    }
-
-    fn statement(
-        &self,
-        dialect: &dyn Dialect,
-        rows: Vec<Vec<Value>>,
-        paired: bool,
-        returning: &[ColumnId],
-    ) -> Sql {
-        let (table, computed) = (self.table, self.computed_columns());
-        let given = |at: usize| sql![format!("{VALUES}.oblivio_{at}")];
-        let name = |column: ColumnId| dialect.quote(&table.columns[column].name);
-        let shared = self.shared.iter().map(|write| {
-            let value = dialect.expr(&write.value, &table.columns[write.column]);
-            sql![name(write.column), " = ", value.unwrap_or_default()]
-        });
-        let own = computed.iter().zip(table.identity.len()..).map(|(column, at)| {
-            let (old, new) = (
-                dialect.column(table, *column),
-                dialect.value_as(given(at), &table.columns[*column]),
-            );
-            sql![
-                name(*column),
-                " = CASE WHEN ",
-                given(at),
-                " IS NULL THEN ",
-                old,
-                " ELSE ",
-                new,
-                " END"
-            ]
-        });
-        let mut statement = sql![dialect.update(table), " SET ", Sql::list(shared.chain(own))];
-        if computed.is_empty() && !paired {
-            let wanted =
-                Among { table, columns: &table.identity, tuples: &rows, compare: Compare::Native };
-            statement.push(sql![" WHERE ", dialect.among(&wanted)]);
-        } else {
-            let types: Vec<_> =
-                table.identity.iter().chain(&computed).map(|c| &table.columns[*c]).collect();
-            let same = table.identity.iter().enumerate().map(|(at, column)| {
-                sql![dialect.column(table, *column), " = ", dialect.value_as(given(at), types[at])]
-            });
-            statement.push(sql![
-                " FROM ",
-                dialect.values(&types, rows),
-                " WHERE ",
-                Sql::join(same, " AND ")
-            ]);
-        }
-        if !returning.is_empty() {
-            let before = (0..table.identity.len()).filter(|_| paired).map(given);
-            statement.push(sql![
-                " RETURNING ",
-                Sql::list(dialect.select(table, returning).into_iter().chain(before))
-            ]);
-        }
-        statement
     }
 }
 

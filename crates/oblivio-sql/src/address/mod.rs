@@ -1,15 +1,17 @@
 //! Database URLs, as frameworks write them.
 
+mod servers;
+
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use sqlx::ConnectOptions;
+use sqlx::mysql::MySqlConnectOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::SqliteConnectOptions;
-use url::Url;
 
 use crate::dialect::{postgres, sqlite};
-use crate::error::{Error, Result};
+use crate::error::{Error, NO_STATE_IN_MYSQL, Result};
 
 /// Where a database is. Its `Debug` and `Display` leave out the credentials.
 #[derive(Clone)]
@@ -19,6 +21,7 @@ pub struct Address(pub(crate) Location);
 pub(crate) enum Location {
     Sqlite { path: PathBuf, read_only: bool },
     Postgres { options: Box<PgConnectOptions>, schema: Option<String> },
+    MySql(Box<MySqlConnectOptions>),
 }
 
 /// What it takes to connect to a database in another way than by a [`Connection`](crate::Connection).
@@ -32,6 +35,8 @@ pub enum Options {
         /// Begins a transaction in the URL's schemas.
         begin: String,
     },
+    /// To MySQL or MariaDB.
+    MySql(Box<MySqlConnectOptions>),
 }
 
 impl Address {
@@ -44,15 +49,16 @@ impl Address {
         let family = scheme.split('+').next().unwrap_or_default().to_ascii_lowercase();
         match family.as_str() {
             _ if text.is_empty() => Err(Error::input("the database URL is empty")),
-            "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => postgres(rest),
+            "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => servers::postgres(rest),
+            "mysql" | "mysql2" | "mariadb" | "trilogy" => servers::mysql(rest),
             "sqlite" | "sqlite3" | "file" => sqlite(rest, folder),
             // A path is repeated in messages, so a mistyped URL must not be taken for one.
             _ if rest.starts_with("//")
                 || (text.contains(['@', '=']) && !folder.join(text).exists()) =>
             {
                 Err(Error::input(
-                    "the database URL is not one for SQLite or Postgres: \
-                 write postgres://user:password@host/name, sqlite://PATH or a path",
+                    "the database URL is not one for SQLite, Postgres or MySQL: write \
+                     postgres://user:password@host/name, the same with mysql://, sqlite://PATH or a path",
                 ))
             }
             _ => Ok(Self::file(&folder.join(text))),
@@ -77,6 +83,17 @@ impl Address {
                     postgres::search_path(schema.as_deref())
                 ),
             },
+            Location::MySql(options) => {
+                Options::MySql(options.clone().disable_statement_logging().into())
+            }
+        }
+    }
+
+    /// Itself, if the state can be kept there.
+    pub fn for_state(self) -> Result<Self> {
+        match self.0 {
+            Location::MySql(_) => Err(Error::input(NO_STATE_IN_MYSQL)),
+            _ => Ok(self),
         }
     }
 
@@ -84,7 +101,7 @@ impl Address {
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
             Location::Sqlite { path, .. } => Some(path),
-            Location::Postgres { .. } => None,
+            Location::Postgres { .. } | Location::MySql(_) => None,
         }
     }
 
@@ -108,6 +125,12 @@ impl Address {
                 let schema = schema.as_deref().filter(|schema| *schema != "public");
                 let schema = schema.map(|schema| format!("?schema={schema}")).unwrap_or_default();
                 format!("postgres://{host}:{}/{name}{schema}", options.get_port())
+            }
+            Location::MySql(options) => {
+                let socket = options.get_socket().map(|socket| socket.display().to_string());
+                let host = socket.unwrap_or_else(|| options.get_host().to_lowercase());
+                let name = options.get_database().unwrap_or_default();
+                format!("mysql://{host}:{}/{name}", options.get_port())
             }
         }
     }
@@ -156,54 +179,6 @@ fn sqlite(rest: &str, folder: &Path) -> Result<Address> {
     }
 }
 
-fn postgres(rest: &str) -> Result<Address> {
-    let malformed = || {
-        Error::input(
-            "the Postgres URL is malformed: write postgres://user:password@host:port/name, \
-             with any of # / ? @ in the password escaped, as in %23",
-        )
-    };
-    // With a socket, libpq allows a user and no host, which is not a URL.
-    let rest = rest.replacen("@/", "@localhost/", 1);
-    let mut url = Url::parse(&format!("postgres:{rest}")).map_err(|_| malformed())?;
-    // An unescaped password would otherwise be taken for a host and a name, which are shown.
-    if url.cannot_be_a_base() || url.fragment().is_some() || url.path().contains('@') {
-        return Err(malformed());
-    }
-    let mut schema = None;
-    let mut kept = Vec::new();
-    for (key, value) in url.query_pairs() {
-        match (&*key, &*value) {
-            _ if key.contains('@') => return Err(malformed()),
-            ("schema" | "currentSchema" | "search_path", _) => schema = Some(value.into_owned()),
-            ("ssl", "true" | "1") | ("sslmode", "no-verify") => {
-                kept.push(("sslmode".into(), "require".into()))
-            }
-            ("ssl", "false" | "0") => kept.push(("sslmode".into(), "disable".into())),
-            ("ssl", _) => kept.push(("sslmode".into(), value.into_owned())),
-            ("sslaccept", "strict") => kept.push(("sslmode".into(), "verify-full".into())),
-            // The system's roots are always trusted.
-            ("sslrootcert", "system") => kept.push(("sslmode".into(), "verify-full".into())),
-            _ => kept.push((key.into_owned(), value.into_owned())),
-        }
-    }
-    // As in libpq, `require` verifies the server once there is a root to verify it by.
-    if kept.iter().any(|(key, _): &(String, String)| key == "sslrootcert") {
-        let required =
-            kept.iter_mut().filter(|(key, value)| key == "sslmode" && value == "require");
-        required.for_each(|(_, value)| *value = "verify-ca".to_owned());
-    }
-    // The last `sslmode` counts, and that must be the strictest.
-    kept.sort_by_key(|(key, value): &(String, String)| key == "sslmode" && value == "verify-full");
-    url.query_pairs_mut().clear().extend_pairs(kept);
-    let options = PgConnectOptions::from_url(&url).map_err(|_| {
-        Error::input("the Postgres URL has an option with a bad value: check `sslmode` and `port`")
-    })?;
-    // A pooler refuses start-up parameters that it does not know.
-    let options = options.extra_float_digits(None).application_name("oblivio");
-    Ok(Address(Location::Postgres { options: Box::new(options), schema }))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -221,8 +196,36 @@ mod tests {
                 "postgres://db.test:5432/app"
             );
         }
+        for url in [
+            "mysql://ann:secret@db.test/app",
+            "mysql2://ann@DB.test:3306/app?encoding=utf8mb4&pool=5",
+            "mariadb+pymysql://ann:p%40ss@db.test/app?charset=latin1",
+            "jdbc:mysql://db.test/app?user=ann&password=secret&useSSL=true",
+        ] {
+            assert_eq!(
+                Address::parse(url, Path::new("")).unwrap().identity(),
+                "mysql://db.test:3306/app"
+            );
+        }
         for url in ["sqlite://no/a.db", "sqlite:no/a.db?mode=rwc", "file:no/a.db", "no/a.db"] {
             assert_eq!(Address::parse(url, Path::new("")).unwrap().identity(), "sqlite:no/a.db");
+        }
+    }
+
+    #[test]
+    fn a_mysql_url_gets_the_strictest_tls_that_it_asks_for() {
+        for (options, mode) in [
+            ("", "Preferred"),
+            ("useSSL=false", "Disabled"),
+            ("sslMode=VERIFY_CA&useSSL=true", "VerifyCa"),
+            ("ssl-ca=root.pem", "VerifyCa"),
+            ("sslaccept=strict&sslcert=root.pem", "VerifyIdentity"),
+            (r#"ssl={"rejectUnauthorized":true}"#, "VerifyIdentity"),
+            (r#"ssl={"rejectUnauthorized": false}"#, "Required"),
+        ] {
+            let address = Address::parse(&format!("mysql://db.test/app?{options}"), Path::new(""));
+            let Options::MySql(read) = address.unwrap().options() else { panic!("{options}") };
+            assert_eq!(format!("{:?}", read.get_ssl_mode()), mode, "{options}");
         }
     }
 
@@ -232,6 +235,10 @@ mod tests {
             "postgres://ann:se#cret@db.test/app",
             "postgres://ann:12/secret@db.test/app",
             "postgres://ann:12?secret@db.test/app",
+            "mysql://ann:se#cret@db.test/app",
+            "mysql://ann:secret@db.test",
+            "mysql://ann:secret@db.test/app?ssl-mode=secret",
+            "ann:secret@tcp(db.test:3306)/app",
             "mongodb://ann:secret@db.test/app",
             "host=db.test password=secret",
         ] {

@@ -1,0 +1,329 @@
+//! MySQL and MariaDB. Where they differ, a statement has a comment that only one of them runs:
+//! `/*!80000 ... */` for MySQL and `/*M! ... */` for MariaDB.
+
+mod catalogue;
+mod driver;
+mod keyless;
+mod rights;
+mod spelling;
+mod types;
+
+use std::time::Duration;
+
+pub(crate) use catalogue::catalogue;
+pub(crate) use driver::{connect, decode};
+use oblivio_core::policy::Fragment;
+use oblivio_core::schema::{Column, ColumnId, Kind, Table};
+use oblivio_core::value::Value;
+use types::{bytes_of, in_collation};
+
+use super::{Among, Compare, Dialect};
+use crate::error::Error;
+use crate::statement::Param;
+use crate::{Sql, sql};
+
+pub(crate) struct MySql;
+
+/// From 1,000 values on, MariaDB turns a list into a join, which may read and lock the whole table.
+const MOST_VALUES: usize = 900;
+
+impl Dialect for MySql {
+    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
+        (spelling::render(sql), Vec::new())
+    }
+
+    fn begin(&self, write: bool, patience: Duration, _: Option<&str>) -> String {
+        let seconds = patience.as_secs().max(1);
+        format!(
+            "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}; START TRANSACTION{}",
+            if write { "" } else { " READ ONLY" }
+        )
+    }
+
+    fn is_read_only(&self) -> &'static str {
+        "SELECT CONCAT(@@global.read_only) NOT IN ('0', 'OFF')"
+    }
+
+    fn check_deferred(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn join(&self) -> &'static str {
+        "SAVEPOINT oblivio"
+    }
+
+    fn stamp(&self) -> &'static str {
+        "SELECT CONCAT_WS(' ', count(*), sum(CRC32(CONCAT_WS(' ', TABLE_NAME, CONSTRAINT_NAME)))) \
+         FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = DATABASE()"
+    }
+
+    fn transaction_id(&self) -> Option<&'static str> {
+        // To list transactions takes the `PROCESS` right, which shows everyone's statements.
+        None
+    }
+
+    fn is_open(&self, _: &str) -> Option<Sql> {
+        None
+    }
+
+    fn position(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn has_reached(&self, _: &str) -> Sql {
+        sql!["SELECT NULL"]
+    }
+
+    fn explain(&self, error: &sqlx::Error) -> Error {
+        driver::explain(error)
+    }
+
+    fn lock(&self) -> &'static str {
+        " FOR UPDATE"
+    }
+
+    fn past_snapshot(&self) -> &'static str {
+        " LOCK IN SHARE MODE"
+    }
+
+    fn has_one_writer(&self) -> bool {
+        false
+    }
+
+    fn most_tuples(&self, width: usize) -> usize {
+        (MOST_VALUES / width.max(1)).max(1)
+    }
+
+    fn readable(&self, expression: Sql, column: &Column) -> Sql {
+        types::readable(expression, column)
+    }
+
+    fn scannable(&self, table: &Table, id: ColumnId) -> Option<Sql> {
+        let column = &table.columns[id];
+        let has_text = column.kind.holds_text() || matches!(column.kind, Kind::Markup | Kind::Uuid);
+        has_text.then(|| self.readable(self.column(table, id), column))
+    }
+
+    fn typed(&self, value: &Value, column: &Column) -> Sql {
+        types::typed(value, column)
+    }
+
+    fn boolean(&self, truth: bool, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Text | Kind::Json | Kind::Other => Value::Text(truth.to_string()).into(),
+            _ => Value::Int(truth.into()).into(),
+        }
+    }
+
+    fn json_of(&self, expression: Sql) -> Sql {
+        sql!["JSON_EXTRACT(JSON_ARRAY(", expression, "), '$[0]')"]
+    }
+
+    fn same(&self, a: Sql, b: Sql, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Text | Kind::Json | Kind::Binary => {
+                let stored = bytes_of(types::as_stored(b, column), column);
+                sql![bytes_of(a, column), " <=> ", stored]
+            }
+            _ => sql![a, " <=> ", types::as_stored(b, column)],
+        }
+    }
+
+    fn among(&self, wanted: &Among) -> Sql {
+        let Among { table, columns, tuples, compare } = *wanted;
+        if columns == table.identity && self.moves_rows(table) {
+            return keyless::among(table, tuples);
+        }
+        let side = |id: ColumnId, value: Option<&Value>| {
+            let column = &table.columns[id];
+            let own = || self.readable(self.column(table, id), column);
+            let text = || value.map_or_else(own, |value| Value::Text(value.to_text()).into());
+            match (compare, column.kind) {
+                (Compare::Caseless, Kind::Text | Kind::Other) => {
+                    Some(sql!["CAST(LOWER(CONVERT(", text(), " USING utf8mb4)) AS BINARY)"])
+                }
+                (Compare::AsText | Compare::Caseless, Kind::Time | Kind::Json | Kind::Other) => {
+                    Some(bytes_of(text(), column))
+                }
+                _ => match value {
+                    Some(value) => types::comparable(value, column),
+                    None => Some(self.column(table, id)),
+                },
+            }
+        };
+        let own = |id: &ColumnId| side(*id, None).unwrap_or_default();
+        let spell = |tuple: &Vec<Value>| -> Option<Vec<Sql>> {
+            let parts = columns.iter().zip(tuple);
+            parts.map(|(id, value)| side(*id, Some(value)).filter(|_| !value.is_null())).collect()
+        };
+        let tuples: Vec<_> = tuples.iter().filter_map(spell).collect();
+        match columns {
+            _ if tuples.is_empty() => sql!["false"],
+            [column] => sql![own(column), " IN (", Sql::list(tuples.into_iter().flatten()), ")"],
+            // A list of rows is not always answered from an index.
+            _ => any_of(tuples.into_iter().map(|tuple| {
+                columns.iter().zip(tuple).map(|(id, value)| sql![own(id), " = ", value]).collect()
+            })),
+        }
+    }
+
+    fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql {
+        let text = sql!["CONVERT(", column, " USING utf8mb4) COLLATE utf8mb4_bin"];
+        let folded = Sql::list(folded.into_iter().map(Value::Text).chain([Value::Null]));
+        sql!["(LOWER(TRIM(", text.clone(), ")) IN (", folded, ") OR ", text, " REGEXP '[^ -~]')"]
+    }
+
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        types::from_readable(cell, column)
+    }
+
+    fn joining(&self) -> Option<&dyn super::Joining> {
+        None
+    }
+
+    fn moves_rows(&self, table: &Table) -> bool {
+        self.copy_number(table).is_some()
+    }
+
+    fn copy_number(&self, table: &Table) -> Option<ColumnId> {
+        table.identity.last().copied().filter(|id| table.columns[*id].hidden)
+    }
+
+    fn identity_after(&self, table: &Table, writes: &[(ColumnId, Sql)]) -> Vec<Sql> {
+        let after = |id: ColumnId| match writes.iter().find(|(written, _)| *written == id) {
+            Some((_, value)) => types::as_stored(value.clone(), &table.columns[id]),
+            None => self.column(table, id),
+        };
+        let part = |id: &ColumnId| match table.columns[*id].name.as_str() {
+            keyless::DIGEST => keyless::digest(table, &after),
+            _ => types::select(after(*id), &table.columns[*id]),
+        };
+        table.identity.iter().map(part).collect()
+    }
+
+    fn delete(&self, table: &Table, is_tangled: bool) -> String {
+        // Foreign keys are checked row by row, so rows in a circle have no order that satisfies
+        // them. Every row that points at these is locked, and goes too or was detached.
+        let verb = match is_tangled {
+            true => {
+                "/*M! SET STATEMENT foreign_key_checks = 0 FOR */ \
+                 DELETE /*+ SET_VAR(foreign_key_checks = OFF) */"
+            }
+            false => "DELETE",
+        };
+        format!(
+            "{verb} {} FROM {}{}",
+            self.name(table),
+            self.name(table),
+            self.by(table, &table.identity)
+        )
+    }
+
+    fn delete_together(&self, _: &[Sql]) -> Option<Sql> {
+        None
+    }
+
+    fn block_count(&self, table: &Table) -> Option<Sql> {
+        // With no key there is no order to resume in, so the table is one block.
+        self.moves_rows(table).then(|| sql!["SELECT 1"])
+    }
+
+    fn in_blocks(&self, _: &Table, _: i64, _: Option<i64>) -> Sql {
+        sql!["true"]
+    }
+
+    fn beside(&self, columns: Vec<Sql>, operator: &str, bound: Vec<Sql>) -> Sql {
+        // A comparison of rows would read the index from its start.
+        any_of((0..columns.len()).map(|last| {
+            let part = |at: usize| {
+                let operator = match at == last {
+                    true if last + 1 == columns.len() => operator,
+                    true => operator.trim_end_matches('='),
+                    false => "=",
+                };
+                sql![columns[at].clone(), " ", operator, " ", bound[at].clone()]
+            };
+            (0..=last).map(part).collect()
+        }))
+    }
+
+    fn link(&self, child: (&Table, ColumnId), parent: (&Table, ColumnId)) -> Sql {
+        let [child, parent] =
+            [child, parent].map(|(table, id)| (self.column(table, id), &table.columns[id]));
+        let by = |(text, column): &(Sql, &Column), (other, its): &(Sql, &Column)| {
+            sql![text.clone(), " = ", in_collation(self.readable(other.clone(), its), column)]
+        };
+        match (child.1.kind, parent.1.kind) {
+            (Kind::Text, Kind::Text) if child.1.collation == parent.1.collation => {
+                sql![child.0, " = ", parent.0]
+            }
+            // The parent's collation decides. The child's finds no fewer, and has the index.
+            (Kind::Text, Kind::Text) if child.1.ignores_case || !parent.1.ignores_case => {
+                sql![by(&child, &parent), " AND ", by(&parent, &child)]
+            }
+            (_, Kind::Text) => by(&parent, &child),
+            (Kind::Text, _) => by(&child, &parent),
+            _ => sql![child.0, " = ", parent.0],
+        }
+    }
+
+    fn strictly(&self, fragment: &Fragment) -> String {
+        fragment.sql().to_owned()
+    }
+
+    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
+        let part = |id: &ColumnId| {
+            let column = &table.columns[*id];
+            // A longer one does not fit in an index of an old row format.
+            let is_long = column.max_length.is_some_and(|most| most > 191);
+            self.quote(&column.name) + if is_long { "(191)" } else { "" }
+        };
+        let parts: Vec<_> = columns.iter().map(part).collect();
+        format!("ALTER TABLE {} ADD INDEX ({}), LOCK = NONE;", self.name(table), parts.join(", "))
+    }
+
+    fn quote(&self, name: &str) -> String {
+        format!("`{}`", name.replace('`', "``"))
+    }
+
+    fn update(&self, table: &Table) -> String {
+        format!("UPDATE {}{}", self.name(table), self.by(table, &table.identity))
+    }
+
+    fn by(&self, table: &Table, columns: &[ColumnId]) -> String {
+        // Where the server thinks it cheaper to read the whole table, it would wait for the lock of
+        // every row in it.
+        let served = table.indexes.iter().filter_map(|index| {
+            let leading = index.columns.iter().take_while(|id| columns.contains(id)).count();
+            Some((leading, index.name.as_ref().filter(|_| leading > 0)?))
+        });
+        let best = served.rev().max_by_key(|(leading, _)| *leading);
+        best.map(|(_, name)| format!(" FORCE INDEX ({})", self.quote(name))).unwrap_or_default()
+    }
+
+    fn name(&self, table: &Table) -> String {
+        let database = table.namespace.as_ref().map(|name| self.quote(name) + ".");
+        let name =
+            if table.name == rights::ALL { table.name.clone() } else { self.quote(&table.name) };
+        database.unwrap_or_default() + &name
+    }
+
+    fn column(&self, table: &Table, id: ColumnId) -> Sql {
+        match &table.columns[id] {
+            column if column.hidden => keyless::column(table, column),
+            column => format!("{}.{}", self.quote(&table.name), self.quote(&column.name)).into(),
+        }
+    }
+
+    fn select(&self, table: &Table, columns: &[ColumnId]) -> Vec<Sql> {
+        columns
+            .iter()
+            .map(|id| types::select(self.column(table, *id), &table.columns[*id]))
+            .collect()
+    }
+}
+
+/// Holds where all the conditions of one of the lists do.
+fn any_of(lists: impl Iterator<Item = Vec<Sql>>) -> Sql {
+    sql!["(", Sql::join(lists.map(|all| Sql::join(all, " AND ")), " OR "), ")"]
+}

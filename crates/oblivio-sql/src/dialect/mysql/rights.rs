@@ -1,0 +1,54 @@
+//! What the user may do. Rights come by roles and by patterns of names, so the server is asked by
+//! statements that touch no row.
+
+use oblivio_core::schema::{Access, Column, Table, TableKind};
+
+use super::MySql;
+use super::driver::server_error;
+use crate::dialect::Dialect;
+use crate::error::Result;
+use crate::session::Session;
+
+/// The name of the table that stands for those that the catalogue does not show to this user.
+pub(super) const ALL: &str = "*";
+
+const PROBES: [(&str, &str, &str); 2] =
+    [("SELECT", "SELECT * FROM", "LIMIT 0"), ("DELETE", "EXPLAIN DELETE FROM", "")];
+
+async fn is_denied(session: &mut Session<'_>, statement: String) -> Result<bool> {
+    let failure = session.failure(statement.into()).await?;
+    match failure.as_ref().map(|error| (error, server_error(error))) {
+        None => Ok(false),
+        Some((_, Some(server))) => Ok(matches!(server.number(), 1142 | 1143)),
+        Some((error, None)) => Err(MySql.explain(error)),
+    }
+}
+
+/// Fills in which of `SELECT` and `DELETE` each table lacks.
+pub(super) async fn find(
+    session: &mut Session<'_>,
+    database: &str,
+    tables: &mut Vec<Table>,
+) -> Result<()> {
+    let mut may_miss_some = false;
+    for (right, before, after) in PROBES {
+        // Only a right on the whole database gets as far as hearing that there is no such table.
+        let on_all = !is_denied(session, format!("{before} oblivio_no_such_table {after}")).await?;
+        may_miss_some |= right == "SELECT" && !on_all;
+        for table in tables.iter_mut().filter(|table| table.kind == TableKind::Table) {
+            let statement = format!("{before} {} {after}", MySql.name(table));
+            if !(on_all && table.namespace.is_none()) && is_denied(session, statement).await? {
+                table.access.lacks.push(right);
+            }
+        }
+    }
+    tables.extend(may_miss_some.then(|| Table {
+        label: format!("{database}.{ALL}"),
+        namespace: Some(database.to_owned()),
+        name: ALL.to_owned(),
+        columns: vec![Column::default()],
+        access: Access { lacks: vec!["SELECT"], ..Access::default() },
+        ..Table::default()
+    }));
+    Ok(())
+}
