@@ -24,19 +24,54 @@ fn gitea_on_sqlite() -> Result<()> {
 }
 
 #[test]
-fn a_draft_erases_nearly_everything_and_keeps_the_rest() -> Result<()> {
-    let gitea = ["erased: action.content is false", "kept: sharedco_has_an_owner is false"];
-    for (name, backend, misses) in [
-        ("betterauth", Backend::Postgres, &[][..]),
-        ("wagtail", Backend::Sqlite, &[]),
-        ("gitea", Backend::Sqlite, &gitea),
-    ] {
-        if !backend.is_available() {
-            continue;
-        }
-        let app = App::load(&repository_path(&format!("tests/apps/{name}")))?;
+fn a_draft_for_better_auth() -> Result<()> {
+    draft_misses("betterauth", &[Backend::Postgres], &[])
+}
+
+#[test]
+fn a_draft_for_wagtail() -> Result<()> {
+    draft_misses("wagtail", &[Backend::Sqlite, Backend::Postgres], &[])
+}
+
+#[test]
+fn a_draft_for_gitea() -> Result<()> {
+    draft_misses(
+        "gitea",
+        &[Backend::Sqlite],
+        &["erased: action.content", "kept: sharedco_has_an_owner"],
+    )
+}
+
+#[test]
+fn a_draft_for_redmine() -> Result<()> {
+    draft_misses("redmine", &Backend::MYSQL, &["erased: issues.private", "erased: queries.private"])
+}
+
+#[test]
+fn a_draft_for_mediawiki() -> Result<()> {
+    let misses = [
+        "erased: comment.comment_text",
+        "erased: logging.log_title",
+        "erased: oathauth_users",
+        "erased: page.page_title",
+        "erased: querycachetwo.qcc_title",
+        "erased: recentchanges.rc_ip",
+        "erased: recentchanges.rc_title",
+        "erased: searchindex",
+        "erased: text.old_text",
+        "erased: watchlist_expiry",
+        "gone: 192.0.2.42",
+    ];
+    draft_misses("mediawiki", &Backend::MYSQL, &misses)
+}
+
+/// Fails unless an unedited draft passes all checks but these.
+fn draft_misses(name: &str, backends: &[Backend], misses: &[&str]) -> Result<()> {
+    for backend in backends.iter().copied().filter(|backend| backend.is_available()) {
+        let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
         let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
         app.restore(project.db())?;
+        app.ensure_untouched(project.db())?;
         let drafted = project.run_line("init --json")?.ensure_code(0)?;
         let draft = project.read("oblivio.toml")?;
         assert!(drafted.json()?["review"].as_u64() <= Some(15), "{draft}");
@@ -51,7 +86,9 @@ fn a_draft_erases_nearly_everything_and_keeps_the_rest() -> Result<()> {
             .run(["erase", app.subject(), "--yes"])?
             .ensure_code(0)
             .with_context(|| draft.clone())?;
-        assert_eq!(app.misses(project.db())?, misses, "{draft}");
+        let missed = app.misses(project.db())?;
+        let checks = Vec::from_iter(missed.iter().filter_map(|miss| miss.split(" is ").next()));
+        assert_eq!(checks, misses, "on {backend}: {draft}");
     }
     Ok(())
 }
@@ -60,7 +97,7 @@ fn erase_from(name: &str, backend: Backend) -> Result<()> {
     if !backend.is_available() {
         return Ok(());
     }
-    let app = App::load(&repository_path(&format!("tests/apps/{name}")))?;
+    let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
     let policy = repository_path(&format!("examples/policies/{name}.toml"));
     let policy = std::fs::read_to_string(policy)?;
     for batches in Batches::ALL {

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::Scratch;
+use crate::{Backend, Scratch};
 
 /// A folder with a `dump.sql` and an `expect.toml`.
 pub struct App {
@@ -29,11 +29,13 @@ struct Expectations {
 }
 
 impl App {
-    /// Reads the folder.
-    pub fn load(folder: &Path) -> Result<Self> {
+    /// Reads the folder. A dump such as `dump.postgres.sql` is for that backend alone.
+    pub fn load(folder: &Path, backend: Backend) -> Result<Self> {
+        let own = Some(folder.join(format!("dump.{backend}.sql"))).filter(|dump| dump.exists());
+        let dump = own.unwrap_or_else(|| folder.join("dump.sql"));
         let read = || {
             anyhow::Ok(Self {
-                dump: std::fs::read_to_string(folder.join("dump.sql"))?,
+                dump: std::fs::read_to_string(&dump)?,
                 expect: toml::from_str(&std::fs::read_to_string(folder.join("expect.toml"))?)?,
             })
         };
@@ -47,7 +49,9 @@ impl App {
 
     /// Fills an empty database.
     pub fn restore(&self, db: &Scratch) -> Result<()> {
-        db.execute(&self.dump)
+        // A dump from MySQL escapes with backslashes.
+        let mode = if db.backend().is_mysql() { "SET sql_mode = DEFAULT;" } else { "" };
+        db.execute(&format!("{mode}{}", self.dump))
     }
 
     /// Fails unless every check finds the subject, and finds everyone else whole. A check that

@@ -90,12 +90,10 @@ impl Contents {
     pub fn tables_holding(&self, text: &str) -> Vec<&str> {
         // Rows are spelt as JSON, so the text needs the same escapes.
         let quoted = Value::from(text.to_lowercase()).to_string();
-        let text = &quoted[1..quoted.len() - 1];
+        let spellings = [&quoted[1..quoted.len() - 1], &hex::encode(text)];
+        let holds = |row: &String| spellings.iter().any(|text| row.to_lowercase().contains(text));
         let tables = self.tables.iter();
-        tables
-            .filter(|(_, rows)| rows.iter().any(|row| row.to_lowercase().contains(text)))
-            .map(|(table, _)| table.as_str())
-            .collect()
+        tables.filter(|(_, rows)| rows.iter().any(holds)).map(|(table, _)| table.as_str()).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use oblivio_testkit::{App, Backend, Scratch, repository_path};
 
 fn restored(name: &str, backend: Backend) -> Result<(App, Scratch)> {
-    let app = App::load(&repository_path(&format!("tests/apps/{name}")))?;
+    let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
     let db = Scratch::new(backend)?;
     app.restore(&db)?;
     Ok((app, db))

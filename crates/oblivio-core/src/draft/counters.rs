@@ -22,6 +22,8 @@ struct Candidate {
     rank: u8,
     /// Whether anything but the figure says that the column points at the figure's table.
     is_linked: bool,
+    /// Where another column names the table: that column, and the condition that it names the figure's.
+    sort: Option<(ColumnId, String)>,
 }
 
 /// What a column counts, if it is named like a count.
@@ -68,16 +70,16 @@ pub(super) fn draft(graph: &Graph, sheet: &mut Sheet) {
                         quoted(&facts.table(table).place(&[figure])),
                         quoted(&facts.table(child.table).place(&[child.column])),
                     );
-                    let line = match found {
-                        Found::Agrees(Some(when)) => Line::new(
-                            format!("{place} = {{ of = {of}, when = {} }}", quoted(when)),
-                            "the data agrees",
-                        ),
-                        Found::Agrees(None) => {
-                            Line::new(format!("{place} = {of}"), "the data agrees")
-                        }
-                        _ => Line::new(format!("{place} = {of}"), "by its name alone"),
+                    let (when, why) = match found {
+                        Found::Agrees(when) => (when.as_deref(), "the data agrees"),
+                        _ => (None, "by its name alone"),
                     };
+                    let tests = child.sort.iter().map(|(_, when)| when.as_str()).chain(when);
+                    let value = match Vec::from_iter(tests).join(" AND ") {
+                        when if when.is_empty() => of,
+                        when => format!("{{ of = {of}, when = {} }}", quoted(&when)),
+                    };
+                    let line = Line::new(format!("{place} = {value}"), why);
                     sheet.recounts.push((child.table, line));
                 }
                 None if candidates.iter().any(|child| child.is_linked && changes(child)) => {
@@ -106,9 +108,17 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
             continue;
         }
         for (column, name, found_column) in facts.columns(table) {
-            let link = graph
-                .from(table)
-                .find(|link| link.columns == [column] && link.when.is_none() && !link.is_list);
+            let link = graph.from(table).find(|link| {
+                link.columns == [column]
+                    && !link.is_list
+                    && (link.when.is_none() || link.parent == parent)
+            });
+            let sort = link.and_then(|link| {
+                facts.named(table, &format!("{}_type", link.stem)).zip(link.when.clone())
+            });
+            if sort.is_none() && link.is_some_and(|link| link.when.is_some()) {
+                continue;
+            }
             let is_linked = link.is_some_and(|link| {
                 link.parent == parent && (graph.lies_in(link) || graph.is_people(parent))
             });
@@ -130,7 +140,7 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
                 let rank = 2 * u8::from(
                     facts.noun(table) == thing || facts.noun(table).starts_with(facts.noun(parent)),
                 ) + u8::from(leads_name || is_holder);
-                found.push(Candidate { table, column, rank, is_linked });
+                found.push(Candidate { table, column, rank, is_linked, sort });
             }
         }
     }
@@ -158,13 +168,16 @@ fn judge(
         stored.sort_by_key(|(_, count)| *count == 0);
         stored.truncate(MOST_ASKED);
     }
-    let Some(rows) = facts.having(
+    let Some(mut rows) = facts.having(
         child.table,
         child.column,
         &Vec::from_iter(stored.iter().map(|(key, _)| *key)),
     ) else {
         return Found::Unknown;
     };
+    if let Some((sort, when)) = &child.sort {
+        rows.retain(|row| when.contains(&facts.sql_text(&row[*sort].to_text())));
+    }
     let filled = stored.iter().filter(|(key, count)| {
         *count > 0 || rows.iter().any(|row| row[child.column].to_text() == key.to_text())
     });

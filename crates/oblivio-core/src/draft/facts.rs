@@ -2,6 +2,7 @@
 
 use heck::ToSnakeCase;
 
+use super::prefixes;
 use super::sample::{Row, Sample};
 use super::words::Words;
 use crate::naming::{Names, singular};
@@ -9,24 +10,8 @@ use crate::schema::{Column, ColumnId, Kind, Schema, Table, TableId};
 use crate::value::Value;
 
 /// Names that some database takes for something else unless they are quoted.
-const RESERVED: [&str; 16] = [
-    "user",
-    "group",
-    "groups",
-    "order",
-    "primary",
-    "default",
-    "from",
-    "to",
-    "index",
-    "key",
-    "table",
-    "references",
-    "release",
-    "rank",
-    "read",
-    "like",
-];
+const RESERVED: &str = "user group groups order primary default from to index key table references release \
+    rank read like check column constraint desc end grant limit offset only values when window";
 
 /// The libraries that keep tables in the database, and bring their own part of the policy.
 pub(super) fn parts(schema: &Schema) -> impl Iterator<Item = &str> {
@@ -44,6 +29,7 @@ pub(super) struct Facts<'a> {
     pub key: ColumnId,
     ruled: Vec<TableId>,
     singulars: Vec<String>,
+    prefixes: Vec<Option<String>>,
     snakes: Vec<Vec<String>>,
 }
 
@@ -55,10 +41,22 @@ impl<'a> Facts<'a> {
     ) -> Self {
         // Some mappers spell `UserIDs` as `user_i_ds`.
         let snake = |column: &Column| column.name.to_snake_case().replace("_i_ds", "_ids");
-        let prefixes = Vec::from_iter(parts(schema).map(|part| format!("oblivio_{part}")));
+        let libraries = Vec::from_iter(parts(schema).map(|part| format!("oblivio_{part}")));
         let is_ruled = |table: &Table| {
-            table.is_writable() && !prefixes.iter().any(|prefix| table.name.starts_with(prefix))
+            table.is_writable() && !libraries.iter().any(|prefix| table.name.starts_with(prefix))
         };
+        let singulars = Vec::from_iter(schema.tables.iter().map(|table| singular(&table.name)));
+        let (mut prefixes, mut snakes) = (Vec::new(), Vec::new());
+        for (table, noun) in schema.tables.iter().zip(&singulars) {
+            let mut names = Vec::from_iter(table.columns.iter().map(snake));
+            let visible = Vec::from_iter(table.visible_columns().map(|(id, _)| names[id].as_str()));
+            let prefix = prefixes::find(noun, &visible, &singulars);
+            for (id, _) in table.visible_columns() {
+                names[id].drain(..prefix.as_ref().map_or(0, |prefix| prefix.len() + 1));
+            }
+            prefixes.push(prefix);
+            snakes.push(names);
+        }
         Self {
             schema,
             sample,
@@ -68,12 +66,9 @@ impl<'a> Facts<'a> {
             names: Names::new(schema, (accounts, key)),
             accounts,
             key,
-            singulars: schema.tables.iter().map(|table| singular(&table.name)).collect(),
-            snakes: schema
-                .tables
-                .iter()
-                .map(|table| table.columns.iter().map(snake).collect())
-                .collect(),
+            singulars,
+            prefixes,
+            snakes,
         }
     }
 
@@ -103,7 +98,12 @@ impl<'a> Facts<'a> {
         words.name_table(&self.table(table).name)
     }
 
-    /// A column's name in snake case.
+    /// What the name of every column of the table begins with, if anything.
+    pub fn prefix(&self, table: TableId) -> Option<&str> {
+        self.prefixes[table].as_deref()
+    }
+
+    /// A column's name in snake case, without the table's prefix.
     pub fn name(&self, table: TableId, column: ColumnId) -> &str {
         &self.snakes[table][column]
     }
@@ -185,7 +185,9 @@ impl<'a> Facts<'a> {
         let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
             && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
         let quote = self.sample.quote;
-        match is_plain && !RESERVED.contains(&name) {
+        // The database that quotes with backticks reserves hundreds of common words, and more with each release.
+        let may_be_reserved = quote == '`' && !name.contains('_') && name != "id";
+        match is_plain && !may_be_reserved && !RESERVED.split(' ').any(|word| word == name) {
             true => name.to_owned(),
             false => format!("{quote}{}{quote}", name.replace(quote, &format!("{quote}{quote}"))),
         }

@@ -95,7 +95,9 @@ impl<'a> Graph<'a> {
     /// The link to its account, if the table has one row for a person and stands for them elsewhere.
     pub fn tie_of_profile(&self, table: TableId) -> Option<&Link> {
         let facts = self.facts;
-        let is_named = facts.is(table, ACCOUNTS) || AUTHORS.end(facts.noun(table));
+        let is_named = facts.is(table, ACCOUNTS)
+            || AUTHORS.end(facts.noun(table))
+            || facts.noun(table) == "actor";
         let is_pointed_at =
             self.to(table).any(|link| link.table != table && link.table != facts.accounts);
         let mut ties =
@@ -114,6 +116,8 @@ impl<'a> Graph<'a> {
             || stem == facts.noun(link.parent)
             || stem == facts.last_word(link.parent);
         match stem {
+            // Also where actors have a table of their own.
+            "actor" if facts.table(link.table).key != link.columns => Role::Toucher,
             _ if is_plain || stem == "owner" || facts.table(link.table).key == link.columns => {
                 Role::Holder
             }

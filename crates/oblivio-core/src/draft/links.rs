@@ -6,7 +6,7 @@ use super::facts::Facts;
 use super::sheet::Sheet;
 use super::spelling::{endings, is_agent, is_person, is_short_for, stem};
 use super::words::{AMOUNTS, FOREIGN, PROOFS};
-use crate::naming::{is_address, is_role};
+use crate::naming::{ends_in, is_address, is_role};
 use crate::schema::{ColumnId, Kind, TableId};
 
 /// What says that a column points where it does.
@@ -131,10 +131,16 @@ impl<'a> Finder<'a> {
             };
             only(tables.clone().filter(is_kin)).or_else(|| only(tables.filter(has_bare_prefix)))
         };
+        let abbreviated = |ending: &str| {
+            only(facts.tables().filter(|table| facts.prefix(*table) == Some(ending)))
+        };
         let is_person = |ending: &str| is_person(facts, ending);
         endings(stem).find_map(|ending| match whole(ending) {
             None if is_person(ending) => Some(facts.accounts),
-            found => found.or_else(|| shortened(ending)).or_else(|| prefixed(ending)),
+            found => found
+                .or_else(|| abbreviated(ending))
+                .or_else(|| shortened(ending))
+                .or_else(|| prefixed(ending)),
         })
     }
 
@@ -195,7 +201,9 @@ impl<'a> Finder<'a> {
         {
             return Err("an id of something else: another column names the person");
         }
+        let bare = stem(name).is_none().then(|| self.named_bare(table, id)).flatten();
         let (parent, is_plain) = match stem(name) {
+            None if bare.is_some() => (bare.unwrap_or(table), true),
             Some("parent") => (table, true),
             Some(stem) => match self.table_named(table, stem) {
                 // In `follows`, `follow_id` is who is followed.
@@ -259,6 +267,27 @@ impl<'a> Finder<'a> {
             None => return Err("its type says that it is more likely a name than a key"),
         }
         Ok(Some(link))
+    }
+
+    /// The table that a column with no `_id` is named after, where that is the schema's way or the
+    /// table stands for people. Elsewhere `page` is as likely a page's number.
+    fn named_bare(&self, table: TableId, id: ColumnId) -> Option<TableId> {
+        let (facts, name) = (self.facts, self.facts.name(table, id));
+        let is_own_parent = name.strip_suffix("_parent") == Some(facts.last_word(table));
+        let last = name.rsplit('_').next().filter(|word| is_role(word));
+        let parent =
+            if is_own_parent { table } else { self.table_named(table, last.unwrap_or(name))? };
+        let is_whole = ends_in(name, facts.noun(parent));
+        let is_habit = facts.prefix(table).is_some() && (is_whole || !name.contains('_'));
+        let link = Link::new(facts, (table, id), parent, Evidence::Name)?;
+        let is_alike = facts.column(table, id).kind == Kind::Integer
+            && facts.column(parent, link.key[0]).kind == Kind::Integer;
+        let is_named = is_own_parent || is_habit || (is_whole && is_person(facts, name));
+        (is_named
+            && is_alike
+            && parent != facts.accounts
+            && agreement(facts, &link).is_none_or(|share| share >= 0.5))
+        .then_some(parent)
     }
 
     /// Whether a table is no more than a person and this column, which is named after the table.

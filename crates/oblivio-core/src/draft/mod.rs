@@ -6,6 +6,7 @@
 mod accounts;
 mod addresses;
 mod cascade;
+mod copies;
 mod counters;
 mod danger;
 mod doubts;
@@ -16,6 +17,7 @@ mod inside;
 mod links;
 mod ownership;
 mod people;
+mod prefixes;
 mod render;
 mod sample;
 mod sheet;

@@ -1,9 +1,11 @@
 //! Tells what a person owns from what they only touched.
 
+use super::copies::repeats_name;
 use super::doubts::Doubt;
 use super::graph::{Graph, Role, Sort};
 use super::links::{Evidence, Link};
 use super::words::{ERRANDS, LABELS, SNAPSHOTS, UTTERANCES};
+use crate::schema::Kind;
 
 /// What should become of a row that points at the person.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,6 +169,9 @@ impl Graph<'_> {
             _ if involves_others => {
                 unsure(Fate::Stay, "other people have a part in it", Doubt::Stays)
             }
+            _ if role == Role::Holder && self.is_only_signed(link) => {
+                unsure(Fate::Stay, "it seems to say who made it, not whose it is", Doubt::Stays)
+            }
             _ if self.is_in_shared_place(link) => {
                 unsure(Fate::Stay, "it lies in something that is shared", Doubt::Stays)
             }
@@ -192,6 +197,26 @@ impl Graph<'_> {
             }
             _ => unsure(Fate::Stay, "it may be of use without them", Doubt::Stays),
         }
+    }
+
+    /// Whether the row is known to all by a key that has nothing of its person, or keeps their name
+    /// beside a history of who changed it.
+    fn is_only_signed(&self, link: &Link) -> bool {
+        let (facts, table) = (self.facts, link.table);
+        let is_plain = |id: &usize| {
+            let is_pointer = self.from(table).any(|link| link.columns.contains(id));
+            !is_pointer
+                && !facts.name(table, *id).ends_with("id")
+                && facts.column(table, *id).kind != Kind::Time
+        };
+        let key = &facts.table(table).key;
+        let has_history = self.to(table).any(|entry| {
+            self.sort(entry.table) == Sort::Log
+                && self.is_part(entry)
+                && self.people_of(entry.table).next().is_some()
+        });
+        (key.len() > 1 && key.iter().all(is_plain))
+            || (has_history && facts.columns(table).any(|(id, ..)| repeats_name(self, link, id)))
     }
 
     /// Whether the sample has several rows, and each names a person although the column could be NULL.

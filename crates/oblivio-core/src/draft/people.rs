@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::copies;
 use super::doubts::Doubt;
-use super::graph::{Graph, Role, Sort};
+use super::graph::{Graph, Role};
 use super::links::{Evidence, Link};
 use super::ownership::{Fate, Verdict};
 use super::quoted;
 use super::sheet::{Rule, Sheet};
-use super::tombstone::{self, NO_NAME};
-use super::words::{LABELS, TRACES};
+use super::tombstone;
 use crate::policy::Action;
 use crate::schema::{Kind, TableId};
 
@@ -229,44 +229,9 @@ impl<'g> Judge<'g> {
             }
         };
         if !link.is_list && !graph.is_people(link.table) {
-            self.blank_copies(link, role, &mut rule);
+            copies::blank(graph, link, &mut rule);
         }
         Some(rule)
-    }
-
-    /// Overwrites what the row repeats of its person, as in `author_name` beside `author_id`.
-    fn blank_copies(&self, link: &Link, role: Role, rule: &mut Rule) {
-        let (graph, facts, table) = (self.graph, self.graph.facts, link.table);
-        let is_actor = matches!(role, Role::Holder | Role::Author)
-            || (graph.sort(table) == Sort::Log && graph.people_of(table).count() == 1);
-        for (id, name, column) in facts
-            .columns(table)
-            .filter(|(id, ..)| facts.is_free(table, *id) && !facts.is_in_unique_index(table, *id))
-        {
-            let copied = name
-                .strip_prefix(&link.stem)
-                .filter(|_| graph.sort(table) != Sort::RecordInLaw)
-                .unwrap_or_default();
-            let is_name = ["_name", "_username", "_login", "name"].contains(&copied)
-                || (role == Role::Topic && LABELS.end(name));
-            let is_trace = ["_ip", "_url", "_avatar", "_phone"].contains(&copied)
-                || (is_actor && role != Role::Topic && TRACES.has(name));
-            let fits = column.kind == Kind::Text
-                && column.max_length.is_none_or(|most| most >= NO_NAME.len());
-            match column.name.clone() {
-                name if is_name && fits => rule.set.push((name, quoted(NO_NAME))),
-                name if is_trace && column.nullable => rule.clear.push(name),
-                name if is_trace && fits => rule.set.push((name, quoted(""))),
-                // Clearing only its holder would leave the row locked against everyone.
-                own if link.stem == "locked_by" && name == "locked" && facts.is_flag(table, id) => {
-                    rule.set.push((own, "false".to_owned()))
-                }
-                own if link.stem == "locked_by" && name == "locked_at" && column.nullable => {
-                    rule.clear.push(own)
-                }
-                _ => {}
-            }
-        }
     }
 }
 

@@ -31,7 +31,10 @@ pub(super) fn find(facts: &Facts, finder: &Finder) -> Vec<Pair> {
     let columns =
         facts.tables().flat_map(|table| facts.columns(table).map(move |(id, ..)| (table, id)));
     let free = columns.filter(|(table, id)| {
-        !facts.is_declared(*table, *id) && !facts.column(*table, *id).generated
+        // `log_id` beside `log_type` is the entry's own number.
+        facts.table(*table).key != [*id]
+            && !facts.is_declared(*table, *id)
+            && !facts.column(*table, *id).generated
     });
     free.filter_map(|(table, id)| {
         by_content_type(facts, table, id).or_else(|| by_class(facts, finder, table, id))

@@ -45,7 +45,7 @@ pub(super) const PASSWORDS: Words = Words("password passwd pass pwd password_has
 pub(super) const LOGINS: Words =
     Words("username user_name login handle nickname nick slug screen_name");
 pub(super) const CREATED: Words = Words(
-    "created_at date_joined inserted_at created created_on created_unix registered_at registered \
+    "created_at date_joined inserted_at created created_on created_unix registered_at registered registration \
      create_time created_time creation_date created_date date_created joined_at",
 );
 /// Sorts of row in the accounts' table that are no person.

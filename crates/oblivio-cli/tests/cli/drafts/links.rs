@@ -126,3 +126,36 @@ fn tables_larger_than_the_sample_are_judged_by_lookups() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_prefix_on_every_column_is_read_past() -> Result<()> {
+    drafts(
+        "CREATE TABLE watchlist (wl_id integer PRIMARY KEY, wl_user integer NOT NULL, wl_title text);
+         CREATE TABLE reminders (r_id integer PRIMARY KEY, r_wl_id integer NOT NULL, r_watchlist integer NOT NULL);
+         INSERT INTO watchlist VALUES (7, 1, 'a'), (8, 2, 'b'); INSERT INTO reminders VALUES (1, 7, 8);",
+        &[
+            "watchlist.wl_user = \"delete users\"",
+            "reminders.r_wl_id = \"delete watchlist\"",
+            "reminders.r_watchlist = \"delete watchlist\"",
+        ],
+    )
+}
+
+#[test]
+fn a_bare_name_is_no_reference_where_other_columns_end_in_id() -> Result<()> {
+    drafts(
+        "CREATE TABLE pages (id integer PRIMARY KEY, user_id integer NOT NULL);
+         CREATE TABLE quotes (id integer PRIMARY KEY, page integer NOT NULL);
+         INSERT INTO pages VALUES (1, 1), (2, 2); INSERT INTO quotes VALUES (1, 1), (2, 2);",
+        &["pages.user_id = \"delete users\"", "!quotes.page"],
+    )
+}
+
+#[test]
+fn a_tables_own_key_is_no_typed_id() -> Result<()> {
+    drafts(
+        "CREATE TABLE entries (entry_id integer PRIMARY KEY, entry_type text, line text);
+         INSERT INTO entries VALUES (1, 'user', 'a'), (2, 'user', 'b');",
+        &["!entries.entry_id = "],
+    )
+}

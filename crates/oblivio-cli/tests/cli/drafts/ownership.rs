@@ -189,3 +189,41 @@ fn many_questions_of_one_sort_share_a_line() -> Result<()> {
     assert_eq!(draft.matches("Are they the person's alone").count(), 1);
     Ok(())
 }
+
+#[test]
+fn what_an_actor_did_stays_and_the_actor_loses_its_name() -> Result<()> {
+    drafts(
+        "CREATE TABLE actors (id integer PRIMARY KEY, user_id integer UNIQUE, name varchar(80) NOT NULL UNIQUE);
+         CREATE TABLE edits (id integer PRIMARY KEY, actor integer NOT NULL, summary text);
+         INSERT INTO actors VALUES (51, 1, 'a'), (52, 2, 'b'); INSERT INTO edits VALUES (1, 51, 'x'), (2, 52, 'y');",
+        &["name = \"deleted-{unique}\"", "FROM edits other", "!edits.actor = \"delete"],
+    )
+}
+
+#[test]
+fn a_row_with_a_key_that_everyone_shares_is_only_signed() -> Result<()> {
+    drafts(
+        "CREATE TABLE reserved (zone text, word text, user_id integer NOT NULL, PRIMARY KEY (zone, word));",
+        &["reserved.user_id = { action = \"keep\""],
+    )
+}
+
+#[test]
+fn a_column_that_repeats_the_persons_name_is_overwritten() -> Result<()> {
+    drafts(
+        "CREATE TABLE commit_log (id integer PRIMARY KEY, user_id integer, committer text, user_text text, merger text);
+         INSERT INTO commit_log VALUES (1, 1, 'Ann L', 'ann', 'Bob'), (2, 2, 'Bob S', 'bob', 'Bob');",
+        &["committer = \"Deleted user\"", "user_text = \"Deleted user\"", "!merger ="],
+    )
+}
+
+#[test]
+fn a_count_of_typed_children_counts_its_own_type() -> Result<()> {
+    drafts(
+        "CREATE TABLE articles (id integer PRIMARY KEY, comments_count integer);
+         CREATE TABLE comments (id integer PRIMARY KEY, user_id integer NOT NULL, target_type text, target_id integer, body text);
+         INSERT INTO articles VALUES (1, 1);
+         INSERT INTO comments VALUES (1, 1, 'Article', 1, 'a'), (2, 2, 'Other', 1, 'b');",
+        &["{ of = \"comments.target_id\", when = \"target_type = 'Article'\" }  # the data agrees"],
+    )
+}
