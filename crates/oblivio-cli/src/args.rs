@@ -13,7 +13,7 @@ Exit codes:
   3  refused; nothing of that subject changed
   4  residue was found, or the scan could not see everything";
 
-/// Deletes an account from an existing SQLite or Postgres application, and shows that it is gone.
+/// Deletes an account from an existing SQLite, Postgres or MySQL application, and shows that it is gone.
 #[derive(Parser)]
 #[command(name = "oblivio", version, after_help = EXIT_CODES)]
 pub struct Cli {

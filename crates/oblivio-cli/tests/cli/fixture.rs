@@ -95,7 +95,7 @@ impl Fixture {
     /// Fails unless every row of every table is as `change` would have left it.
     pub fn ensure_changed_as_by(&self, change: &str) -> Result<()> {
         let twin = Scratch::new(self.db().backend())?;
-        twin.execute(&format!("{};{change}", self.setup))?;
+        twin.execute(&format!("{};{change}", self.setup.trim_end().trim_end_matches(';')))?;
         let same = self.db().contents()?.ensure_same_as(&twin.contents()?);
         same.map_err(|error| error.context(twin.backend()))
     }

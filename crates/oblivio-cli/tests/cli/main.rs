@@ -14,6 +14,7 @@ mod graph;
 mod id_files;
 mod interference;
 mod large_tables;
+mod mysql;
 mod policy_files;
 mod races;
 mod results;

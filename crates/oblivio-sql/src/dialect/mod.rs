@@ -162,9 +162,9 @@ pub(crate) trait Dialect: Sync {
         table.identity.iter().map(after).collect()
     }
 
-    /// How a `DELETE` by identity begins. If the rows are tangled, others that go now may point at them.
-    fn delete(&self, table: &Table, _is_tangled: bool) -> String {
-        format!("DELETE FROM {}", self.table(table))
+    /// Deletes rows by their identities. If they are tangled, others that go now may point at them.
+    fn delete(&self, rows: &Among, _is_tangled: bool) -> Sql {
+        sql!["DELETE FROM ", self.table(rows.table), " WHERE ", self.among(rows)]
     }
 
     /// Follows a table's name, to have its rows found by the index on `columns`.

@@ -27,6 +27,7 @@ fn erase(app: &App, more: &str, id: &str) -> Result<Result<Erased, Error>> {
         match app.oblivio.pool() {
             Pool::Sqlite(pool) => on!(pool),
             Pool::Postgres { pool, .. } => on!(pool),
+            Pool::MySql(pool) => on!(pool),
         }
     })
 }

@@ -15,17 +15,17 @@ use crate::{
 
 pub const SETUP: &str = "
 CREATE TABLE users (id integer PRIMARY KEY, email text, status text, created_at text);
-CREATE TABLE sessions (id text PRIMARY KEY, user_id integer NOT NULL REFERENCES users);
+CREATE TABLE sessions (id varchar(40) PRIMARY KEY, user_id integer NOT NULL REFERENCES users (id));
 CREATE TABLE notes (id integer PRIMARY KEY, user_id integer NOT NULL);
-CREATE TABLE invoices (id integer PRIMARY KEY, user_id integer REFERENCES users, issued_at text);
-CREATE TABLE lines (id integer PRIMARY KEY, invoice_id integer NOT NULL REFERENCES invoices);
+CREATE TABLE invoices (id integer PRIMARY KEY, user_id integer REFERENCES users (id), issued_at text);
+CREATE TABLE \"lines\" (id integer PRIMARY KEY, invoice_id integer NOT NULL REFERENCES invoices (id));
 CREATE INDEX notes_by_user ON notes (user_id);
 CREATE INDEX sessions_by_user ON sessions (user_id);
 INSERT INTO users VALUES (1, 'ann@example.test', 'active', '2024-01'), (2, 'bob@example.test', 'active', '2024-02');
 INSERT INTO sessions VALUES ('a', 1), ('b', 2);
 INSERT INTO notes VALUES (1, 1), (2, 1), (3, 2);
 INSERT INTO invoices VALUES (1, 1, '2030-01-01'), (2, 2, '2030-01-01');
-INSERT INTO lines VALUES (1, 1), (2, 2);";
+INSERT INTO \"lines\" VALUES (1, 1), (2, 2);";
 
 /// It ends in `[rules]`, so that a test can append its own.
 pub const POLICY: &str = r#"
@@ -46,7 +46,7 @@ lines.invoice_id = "delete"
 pub const ERASURE: &str = "
 DELETE FROM sessions WHERE user_id = 1; DELETE FROM notes WHERE user_id = 1;
 UPDATE invoices SET user_id = NULL WHERE id = 1; DELETE FROM users WHERE id = 1;";
-pub const EXPIRY: &str = "DELETE FROM lines WHERE id = 1; DELETE FROM invoices WHERE id = 1;";
+pub const EXPIRY: &str = "DELETE FROM \"lines\" WHERE id = 1; DELETE FROM invoices WHERE id = 1;";
 
 /// The tests begin in June 2030.
 const START: i64 = 1_906_502_400;
@@ -54,6 +54,11 @@ const START: i64 = 1_906_502_400;
 /// SQLite, and Postgres where it is installed.
 pub fn databases() -> impl Iterator<Item = Backend> {
     [Backend::Sqlite, Backend::Postgres].into_iter().filter(|backend| backend.is_available())
+}
+
+/// Those, and MySQL and MariaDB.
+pub fn all_databases() -> impl Iterator<Item = Backend> {
+    databases().chain(Backend::available_mysql())
 }
 
 pub fn at_once() -> RequestOptions {
@@ -65,6 +70,7 @@ pub async fn execute(pool: Pool, script: &'static str) -> Result<(), BoxError> {
     match pool {
         Pool::Sqlite(pool) => sqlx::raw_sql(script).execute(&pool).await.map(drop)?,
         Pool::Postgres { pool, .. } => sqlx::raw_sql(script).execute(&pool).await.map(drop)?,
+        Pool::MySql(pool) => sqlx::raw_sql(script).execute(&pool).await.map(drop)?,
     }
     Ok(())
 }
@@ -81,7 +87,7 @@ pub struct App {
 }
 
 impl App {
-    /// The database and the state are on the same kind of backend.
+    /// The database and the state are on the same kind of backend, unless that is MySQL.
     pub fn new(backend: Backend) -> Result<Self> {
         Self::extended((backend, backend), "", "")
     }
@@ -160,7 +166,7 @@ impl App {
     /// Fails unless every row of every table is as `change` would have left it.
     pub fn ensure_changed_as_by(&self, change: &str) -> Result<()> {
         let twin = Scratch::new(self.db.backend())?;
-        twin.execute(&format!("{};{change}", self.setup))?;
+        twin.execute(&format!("{};{change}", self.setup.trim_end().trim_end_matches(';')))?;
         self.db.contents()?.ensure_same_as(&twin.contents()?)
     }
 }

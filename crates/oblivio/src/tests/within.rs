@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use oblivio_testkit::Backend;
-use sqlx::{Connection, PgConnection, SqliteConnection};
+use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
-use super::fixture::{App, ERASURE, EXPIRY, databases};
+use super::fixture::{App, ERASURE, EXPIRY, all_databases};
 use crate::EventKind::{ProfileDeleted, ProfileSuspended, SessionsRevoked};
-use crate::{CaseState, Error, ErrorKind, Origin, Report, RequestOptions};
+use crate::{CaseState, Error, ErrorKind, Origin, Pool, Report, RequestOptions};
 
 const OWN_WRITE: &str = "INSERT INTO notes VALUES (7, 2);";
 
@@ -30,7 +30,11 @@ fn transact(
             })
         };
     }
-    if app.db.backend().is_postgres() { on!(PgConnection) } else { on!(SqliteConnection) }
+    match app.db.backend() {
+        Backend::Sqlite => on!(SqliteConnection),
+        Backend::Postgres | Backend::PgBouncer => on!(PgConnection),
+        Backend::MySql | Backend::MariaDb => on!(MySqlConnection),
+    }
 }
 
 fn ledger_size(app: &App) -> Result<u64> {
@@ -39,7 +43,7 @@ fn ledger_size(app: &App) -> Result<u64> {
 
 #[test]
 fn a_rollback_leaves_the_database_the_ledger_and_the_events_as_they_were() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::new(backend)?;
         let report = transact(&app, false, async || {})??;
         assert_eq!((report.changes.tables["notes"].deleted, ledger_size(&app)?), (2, 0));
@@ -54,7 +58,7 @@ fn a_rollback_leaves_the_database_the_ledger_and_the_events_as_they_were() -> Re
 
 #[test]
 fn a_process_that_dies_just_after_the_commit_still_gets_its_later_passes() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::extended((backend, Backend::Sqlite), "", "")?;
         transact(&app, true, async || {})??;
         app.db.execute("INSERT INTO notes VALUES (9, 1)")?;
@@ -74,9 +78,11 @@ fn a_process_that_dies_just_after_the_commit_still_gets_its_later_passes() -> Re
 
 #[test]
 fn the_worker_waits_while_the_transaction_is_open() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::new(backend)?;
-        app.db.execute(if backend.is_postgres() { "" } else { "PRAGMA journal_mode = WAL" })?;
+        if backend == Backend::Sqlite {
+            app.db.execute("PRAGMA journal_mode = WAL")?;
+        }
         let look = async || {
             app.oblivio.work_once().await.unwrap();
             assert_eq!(app.oblivio.status("1").await.unwrap().state, Some(CaseState::Unconfirmed));
@@ -94,7 +100,7 @@ fn the_worker_waits_while_the_transaction_is_open() -> Result<()> {
 
 #[test]
 fn a_retry_after_a_rollback_counts_once() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::new(backend)?;
         transact(&app, false, async || {})??;
         transact(&app, true, async || {})??;
@@ -107,7 +113,7 @@ fn a_retry_after_a_rollback_counts_once() -> Result<()> {
 
 #[test]
 fn a_rollback_leaves_a_pending_request_pending() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::new(backend)?;
         app.run(app.oblivio.request("1", &RequestOptions::default()))?;
         transact(&app, false, async || {})??;
@@ -121,7 +127,7 @@ fn a_rollback_leaves_a_pending_request_pending() -> Result<()> {
 
 #[test]
 fn a_refusal_is_an_error_that_leaves_the_transaction_usable() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let app = App::new(backend)?;
         app.run(app.oblivio.add_hold("1", &Origin::default().because("a secret inquiry")))?;
         let error = transact(&app, true, async || {})?.unwrap_err();
@@ -137,16 +143,41 @@ fn a_refusal_is_an_error_that_leaves_the_transaction_usable() -> Result<()> {
 
 #[test]
 fn a_failure_half_way_takes_back_only_the_erasure() -> Result<()> {
-    for backend in databases() {
+    for backend in all_databases() {
         let guard = match backend.is_postgres() {
             true => "CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END';
                      CREATE TRIGGER guard BEFORE DELETE ON users FOR EACH ROW EXECUTE FUNCTION no();",
+            _ if backend.is_mysql() => "CREATE TRIGGER guard BEFORE DELETE ON users FOR EACH ROW SIGNAL SQLSTATE '45000'",
             false => "CREATE TRIGGER guard BEFORE DELETE ON users BEGIN SELECT RAISE(ABORT, 'no'); END;",
         };
         let app = App::extended((backend, backend), guard, "")?;
         assert_eq!(transact(&app, true, async || {})?.unwrap_err().kind(), ErrorKind::Failed);
         assert_eq!(app.state("1")?, None);
         app.ensure_changed_as_by(OWN_WRITE)?;
+    }
+    Ok(())
+}
+
+/// By default a transaction on MySQL reads a snapshot, and yet writes over the latest rows.
+#[test]
+fn what_others_committed_since_the_transaction_began_is_neither_missed_nor_lost() -> Result<()> {
+    let setup = "CREATE TABLE boards (id integer PRIMARY KEY, members text, notes integer);
+        INSERT INTO boards VALUES (2, '[1,2]', 0); ALTER TABLE notes ADD board_id integer DEFAULT 2";
+    let rules = "boards.members = { action = 'detach', to = 'users', path = '$[*]' }
+        [recount]\n'boards.notes' = { of = 'notes.board_id' }";
+    let meanwhile = "INSERT INTO sessions VALUES ('c', 1); INSERT INTO notes VALUES (8, 2, 2);
+        UPDATE boards SET members = '[1,2,3]';";
+    for backend in Backend::available_mysql() {
+        let app = App::extended((backend, backend), setup, rules)?;
+        let Pool::MySql(pool) = app.pool() else { anyhow::bail!("it is not on MySQL") };
+        let mut transaction = app.run(pool.begin())?;
+        app.run(sqlx::query("SELECT 1 FROM users").execute(&mut *transaction))?;
+        app.db.execute(meanwhile)?;
+        app.run(app.oblivio.erase_within(&mut transaction, "1"))?;
+        app.run(transaction.commit())?;
+        app.ensure_changed_as_by(&format!(
+            "{meanwhile}{ERASURE} UPDATE boards SET members = '[2,3]', notes = 2"
+        ))?;
     }
     Ok(())
 }

@@ -157,14 +157,24 @@ impl Dialect for MySql {
             parts.map(|(id, value)| side(*id, Some(value)).filter(|_| !value.is_null())).collect()
         };
         let tuples: Vec<_> = tuples.iter().filter_map(spell).collect();
-        match columns {
+        let mut condition = match columns {
             _ if tuples.is_empty() => sql!["false"],
             [column] => sql![own(column), " IN (", Sql::list(tuples.into_iter().flatten()), ")"],
             // A list of rows is not always answered from an index.
             _ => any_of(tuples.into_iter().map(|tuple| {
                 columns.iter().zip(tuple).map(|(id, value)| sql![own(id), " = ", value]).collect()
             })),
+        };
+        // A query of nothing but the key may read, and so lock, the whole of a small table.
+        let others = table.visible_columns().filter(|(id, column)| {
+            columns == table.key
+                && !columns.contains(id)
+                && matches!(column.kind, Kind::Integer | Kind::Time | Kind::Text)
+        });
+        if let Some((id, _)) = others.min_by_key(|(_, column)| column.max_length) {
+            condition.push(sql![" AND ", self.column(table, id), " <=> ", self.column(table, id)]);
         }
+        condition
     }
 
     fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql {
@@ -201,7 +211,7 @@ impl Dialect for MySql {
         table.identity.iter().map(part).collect()
     }
 
-    fn delete(&self, table: &Table, is_tangled: bool) -> String {
+    fn delete(&self, rows: &Among, is_tangled: bool) -> Sql {
         // Foreign keys are checked row by row, so rows in a circle have no order that satisfies
         // them. Every row that points at these is locked, and goes too or was detached.
         let verb = match is_tangled {
@@ -211,12 +221,16 @@ impl Dialect for MySql {
             }
             false => "DELETE",
         };
-        format!(
-            "{verb} {} FROM {}{}",
-            self.name(table),
-            self.name(table),
-            self.by(table, &table.identity)
-        )
+        // It takes no `FORCE INDEX`, but a limit has the same effect.
+        let limit = (!self.moves_rows(rows.table)).then(|| format!(" LIMIT {}", rows.tuples.len()));
+        sql![
+            verb,
+            " FROM ",
+            self.name(rows.table),
+            " WHERE ",
+            self.among(rows),
+            limit.unwrap_or_default()
+        ]
     }
 
     fn delete_together(&self, _: &[Sql]) -> Option<Sql> {

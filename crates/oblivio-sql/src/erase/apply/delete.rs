@@ -4,6 +4,7 @@ use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
 use super::Transaction;
+use crate::Sql;
 use crate::dialect::{Among, Compare};
 use crate::erase::marked::Marked;
 use crate::erase::marks::{Cause, MarkId};
@@ -12,7 +13,6 @@ use crate::host::Record;
 use crate::notes::Topic;
 use crate::read::Read;
 use crate::session::Session;
-use crate::{Sql, sql};
 
 impl Transaction<'_> {
     /// Deletes `rows`, which are sorted by table and belong to one group of the plan's order.
@@ -42,11 +42,7 @@ impl Transaction<'_> {
                     tuples: &tuples,
                     compare: Compare::Native,
                 };
-                statements.push(sql![
-                    dialect.delete(table, parents.contains(id)),
-                    " WHERE ",
-                    dialect.among(&wanted)
-                ]);
+                statements.push(dialect.delete(&wanted, parents.contains(id)));
                 labels.push(table.label.as_str());
             }
         }
