@@ -1,9 +1,12 @@
 //! The schema and the sample, as every signal sees them.
 
+use std::collections::HashSet;
+
 use heck::ToSnakeCase;
 
 use super::prefixes;
 use super::sample::{Row, Sample};
+use super::spelling::endings;
 use super::words::Words;
 use crate::naming::{Names, singular};
 use crate::schema::{Column, ColumnId, Kind, Schema, Table, TableId};
@@ -39,13 +42,22 @@ impl<'a> Facts<'a> {
         sample: &'a Sample,
         (accounts, key): (TableId, ColumnId),
     ) -> Self {
-        // Some mappers spell `UserIDs` as `user_i_ds`.
-        let snake = |column: &Column| column.name.to_snake_case().replace("_i_ds", "_ids");
+        let singulars = Vec::from_iter(schema.tables.iter().map(|table| singular(&table.name)));
+        let things = HashSet::<_>::from_iter(singulars.iter().flat_map(|noun| endings(noun)));
+        let snake = |column: &Column| {
+            // Some mappers spell `UserIDs` as `user_i_ds`, and some schemas run `courseid` together.
+            let name = column.name.to_snake_case().replace("_i_ds", "_ids");
+            let is_a_thing =
+                |stem: &&str| endings(stem).any(|it| it.len() > 2 && things.contains(it));
+            name.strip_suffix("id")
+                .filter(is_a_thing)
+                .map(|stem| format!("{stem}_id"))
+                .unwrap_or(name)
+        };
         let libraries = Vec::from_iter(parts(schema).map(|part| format!("oblivio_{part}")));
         let is_ruled = |table: &Table| {
             table.is_writable() && !libraries.iter().any(|prefix| table.name.starts_with(prefix))
         };
-        let singulars = Vec::from_iter(schema.tables.iter().map(|table| singular(&table.name)));
         let (mut prefixes, mut snakes) = (Vec::new(), Vec::new());
         for (table, noun) in schema.tables.iter().zip(&singulars) {
             let mut names = Vec::from_iter(table.columns.iter().map(snake));

@@ -6,7 +6,7 @@ use super::facts::Facts;
 use super::sheet::Sheet;
 use super::spelling::{endings, is_agent, is_person, is_short_for, stem};
 use super::words::{AMOUNTS, FOREIGN, PROOFS};
-use crate::naming::{ends_in, is_address, is_role};
+use crate::naming::{ends_in, is_address, is_role, singular};
 use crate::schema::{ColumnId, Kind, TableId};
 
 /// What says that a column points where it does.
@@ -127,7 +127,8 @@ impl<'a> Finder<'a> {
             let tables = self.by_ending.get(ending)?.iter().copied();
             let is_kin = |table: &TableId| family(*table) == family(own) && *table != own;
             let has_bare_prefix = |table: &TableId| {
-                family(*table).is_none_or(|word| whole(word).or(shortened(word)).is_none())
+                family(*table)
+                    .is_none_or(|word| whole(&singular(word)).or(shortened(word)).is_none())
             };
             only(tables.clone().filter(is_kin)).or_else(|| only(tables.filter(has_bare_prefix)))
         };
@@ -136,7 +137,8 @@ impl<'a> Finder<'a> {
         };
         let is_person = |ending: &str| is_person(facts, ending);
         endings(stem).find_map(|ending| match whole(ending) {
-            None if is_person(ending) => Some(facts.accounts),
+            // A `proxy_host` is a person only where there is no table of hosts.
+            None if is_person(ending) => endings(ending).find_map(whole).or(Some(facts.accounts)),
             found => found
                 .or_else(|| abbreviated(ending))
                 .or_else(|| shortened(ending))
@@ -297,7 +299,11 @@ impl<'a> Finder<'a> {
             .columns(table)
             .filter(|(other, ..)| *other != id)
             .filter_map(|(_, name, _)| stem(name));
-        matches!(Vec::from_iter(others)[..], [other] if is_person(facts, other))
+        let is_person = |stem: &str| {
+            let named = self.table_named(table, stem);
+            is_person(facts, stem) && named.is_none_or(|it| it == table || it == facts.accounts)
+        };
+        matches!(Vec::from_iter(others)[..], [other] if is_person(other))
             && facts.table(table).key != [id]
             && start(facts.name(table, id)) == start(facts.last_word(table))
     }

@@ -70,6 +70,7 @@ impl Graph<'_> {
         };
         match self.sort(table) {
             _ if link.is_list => sure(Fate::Stay, "a list of people"),
+            Sort::Credential if role == Role::Holder => sure(Fate::Revoke, "it lets them in"),
             _ if link.evidence == Evidence::Guess && !self.only_joins(link) => {
                 sure(Fate::Stay, "it seems to name a person")
             }
@@ -97,6 +98,8 @@ impl Graph<'_> {
             Sort::Pending if is_theirs || self.is_required(link) => {
                 sure(Fate::Delete, "it waits on them")
             }
+            // What has an owner is no log, whatever it is called.
+            Sort::Log if link.stem == "owner" => self.of_content(link, role),
             Sort::Log if role == Role::Topic => self.of_entry_about_them(link),
             Sort::Log
                 if is_theirs

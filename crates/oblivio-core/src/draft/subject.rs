@@ -30,7 +30,9 @@ pub(super) fn created(facts: &Facts) -> Option<ColumnId> {
     let mut columns = CREATED
         .iter()
         .filter_map(|word| facts.columns(facts.accounts).find(|(_, name, _)| is_it(word, name)));
-    columns.find(|(.., column)| column.kind != Kind::Boolean).map(|(id, ..)| id)
+    columns
+        .find(|(.., column)| column.kind != Kind::Boolean && !column.updates_itself)
+        .map(|(id, ..)| id)
 }
 
 /// A condition that leaves out the groups and robots that share the accounts' table.
@@ -102,9 +104,12 @@ pub(super) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
     if let Some(id) = BARS.iter().find_map(|word| time(format!("{word}_at"))) {
         return (vec![set(id, "{ sql = \"CURRENT_TIMESTAMP\" }")], None);
     }
-    let Some(id) =
-        ["status", "state", "account_status"].iter().find_map(|name| free((*name).to_owned()))
-    else {
+    // Beside a city, `state` is part of an address.
+    let has_address = facts.named(table, "city").is_some();
+    let mut names = ["status", "state", "account_status"]
+        .iter()
+        .filter(|name| !has_address || **name != "state");
+    let Some(id) = names.find_map(|name| free((*name).to_owned())) else {
         return (Vec::new(), None);
     };
     let in_use =

@@ -78,3 +78,11 @@ fn a_tombstone_keeps_no_text_that_is_not_known_to_be_harmless() -> Result<()> {
         ],
     )
 }
+
+#[test]
+fn the_state_in_an_address_suspends_nobody() -> Result<()> {
+    drafts_alone(
+        "CREATE TABLE users (id integer PRIMARY KEY, email text, city text, state text)",
+        &["!suspend"],
+    )
+}

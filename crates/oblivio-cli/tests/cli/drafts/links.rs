@@ -159,3 +159,22 @@ fn a_tables_own_key_is_no_typed_id() -> Result<()> {
         &["!entries.entry_id = "],
     )
 }
+
+#[test]
+fn an_id_may_be_run_together_with_a_tables_name() -> Result<()> {
+    drafts(
+        "CREATE TABLE lms_boards (id integer PRIMARY KEY, userid integer NOT NULL, paid integer);
+         CREATE TABLE lms_widgets (id integer PRIMARY KEY, boardid integer NOT NULL, grid integer);",
+        &["lms_widgets.boardid = \"delete lms_boards\"", "!paid", "!grid"],
+    )
+}
+
+#[test]
+fn a_word_for_a_person_gives_way_to_a_table_of_that_name() -> Result<()> {
+    drafts(
+        "CREATE TABLE hosts (id integer PRIMARY KEY, name text, proxy_host_id integer);
+         CREATE TABLE hosts_groups (id integer PRIMARY KEY, host_id integer NOT NULL, group_id integer NOT NULL);
+         CREATE TABLE outages (id integer PRIMARY KEY, failed_hostid integer NOT NULL);",
+        &["!host_id", "!group_id", "!failed_hostid"],
+    )
+}

@@ -227,3 +227,12 @@ fn a_count_of_typed_children_counts_its_own_type() -> Result<()> {
         &["{ of = \"comments.target_id\", when = \"target_type = 'Article'\" }  # the data agrees"],
     )
 }
+
+#[test]
+fn an_owner_makes_a_token_and_a_feed_their_own() -> Result<()> {
+    drafts(
+        "CREATE TABLE auth_tokens (id integer PRIMARY KEY, owner integer NOT NULL, token text);
+         CREATE TABLE feeds (id integer PRIMARY KEY, owner_id integer NOT NULL, folder_id integer);",
+        &["auth_tokens.owner = { action = \"delete\", to = \"users\", at = \"revoke\" }", "feeds.owner_id = \"delete users\""],
+    )
+}
