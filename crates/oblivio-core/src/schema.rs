@@ -98,6 +98,8 @@ pub struct Access {
 pub enum Hidden {
     /// Row security applies to the role.
     RowSecurity,
+    /// The table stands for those that the catalogue leaves out, with their foreign keys.
+    Unlisted,
     /// The rows are on another server.
     Remote,
     /// The table needs an SQLite module that this build lacks.
@@ -108,6 +110,9 @@ impl Access {
     /// Why the role cannot read every row, if it cannot.
     pub fn why_unreadable(&self) -> Option<&'static str> {
         match self.hidden {
+            Some(Hidden::Unlisted) => {
+                Some("the server may hide tables from the role, and their foreign keys with them")
+            }
             _ if self.lacks_usage || self.lacks.contains(&"SELECT") => {
                 Some("the role may not read it")
             }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
 
-use crate::dialect::{Among, Compare};
+use crate::dialect::{Among, Compare, Dialect};
 use crate::error::{Error, Result};
 use crate::read::Read;
 use crate::rewrite::Updated;
@@ -46,17 +46,9 @@ impl<'a> Assignments<'a> {
         for ((columns, values), keys) in self.rows {
             let own = columns.into_iter().zip(values.values());
             let own = own.map(|(id, value)| (id, dialect.typed(&value, &table.columns[id])));
-            let mut writes: Vec<_> = self.common.iter().cloned().chain(own).collect();
+            let writes: Vec<_> = self.common.iter().cloned().chain(own).collect();
             if writes.is_empty() {
                 continue;
-            }
-            if dialect.moves_rows(table) {
-                // A time that moved on by itself would change the identity unforeseeably.
-                let clocks = table.visible_columns().filter(|(id, column)| {
-                    column.updates_itself && writes.iter().all(|(written, _)| written != id)
-                });
-                writes
-                    .extend(Vec::from_iter(clocks.map(|(id, _)| (id, dialect.column(table, id)))));
             }
             if moves {
                 let read = Read::columns(session, table, &table.identity);
@@ -67,11 +59,7 @@ impl<'a> Assignments<'a> {
                 })
                 .await?;
             }
-            let set = Sql::list(
-                writes
-                    .into_iter()
-                    .map(|(id, value)| sql![dialect.quote(&table.columns[id].name), " = ", value]),
-            );
+            let set = set_only(dialect, table, writes);
             for keys in keys.chunks(dialect.most_tuples(width)) {
                 let tuples = &Vec::from_iter(keys.iter().map(Key::values));
                 let wanted =
@@ -84,6 +72,18 @@ impl<'a> Assignments<'a> {
         }
         Ok(moved)
     }
+}
+
+/// What follows `SET`, to change these columns and no other. A time that moved on by itself could
+/// be part of a row's identity, or the start of its retention.
+pub(crate) fn set_only(dialect: &dyn Dialect, table: &Table, writes: Vec<(ColumnId, Sql)>) -> Sql {
+    let clocks = table.visible_columns().filter(|(id, column)| {
+        column.updates_itself && writes.iter().all(|(written, _)| written != id)
+    });
+    let held = Vec::from_iter(clocks.map(|(id, _)| (id, dialect.column(table, id))));
+    let assign =
+        |(id, value): (ColumnId, Sql)| sql![dialect.quote(&table.columns[id].name), " = ", value];
+    Sql::list(writes.into_iter().chain(held).map(assign))
 }
 
 /// Reads `columns`, which begin with the identity, of the rows that [`Assignments::write`] moved.

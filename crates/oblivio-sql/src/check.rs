@@ -7,6 +7,7 @@ use oblivio_core::finding::{Findings, Severity, Span};
 use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
+use oblivio_core::value::Value;
 
 use crate::dialect::Dialect;
 use crate::erase::recount_statement;
@@ -27,6 +28,7 @@ pub async fn check(
     let lacking = rights(plan, dialect, to_write, findings);
     indexes(plan, dialect, findings);
     storage(plan, dialect, findings);
+    ambiguities(session, compiled, findings).await?;
 
     let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
     let mut trials: Vec<_> =
@@ -52,6 +54,46 @@ pub async fn check(
         }
     }
     session.rest().await
+}
+
+/// Conditions that the database accepts, but may not read as their author does.
+async fn ambiguities(
+    session: &mut Session<'_>,
+    compiled: &Compiled,
+    findings: &mut Findings,
+) -> Result<()> {
+    const CLOCKS: [&str; 9] = [
+        "now",
+        "sysdate",
+        "curdate",
+        "curtime",
+        "current_timestamp",
+        "current_date",
+        "current_time",
+        "localtime",
+        "localtimestamp",
+    ];
+    let probed = compiled.probes.iter().filter_map(|probe| match &probe.kind {
+        ProbeKind::Condition(when) => Some((when, &probe.span)),
+        _ => None,
+    });
+    let counted = compiled.plan.recounts.iter().filter_map(|r| Some((r.when.as_ref()?, &r.span)));
+    for (when, span) in Vec::from_iter(probed.chain(counted)) {
+        if when.has_pipes() && session.dialect.pipes_may_be_or() {
+            let message = "in this database `||` can mean two things";
+            findings.reject("bad-sql", span, message, "write `OR`, or `CONCAT(a, b)`");
+        }
+        if let Some(query) = session.dialect.has_local_time()
+            && CLOCKS.iter().any(|clock| when.mentions(clock))
+            && session.rows(query.into()).await?.iter().flatten().any(Value::is_true)
+        {
+            let message = "this reads the time in UTC, but the server's time zone is another";
+            let help =
+                "write `UTC_TIMESTAMP()`, inside `CONVERT_TZ` if the column holds local time";
+            findings.warn("time-zone", span, message, help);
+        }
+    }
+    Ok(())
 }
 
 fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
@@ -140,7 +182,10 @@ fn rights(
                 table.label
             );
             let message = format!("the scan cannot see `{}`: {why}", table.label);
-            findings.add(Severity::Gap, "unseen", &plan.subject.span, message, help);
+            // The `ON DELETE` of a foreign key that nobody has seen could take anyone's rows.
+            let may_cascade = to_write && table.access.hidden == Some(Hidden::Unlisted);
+            let severity = if may_cascade { Severity::Error } else { Severity::Gap };
+            findings.add(severity, "unseen", &plan.subject.span, message, help);
         }
     }
     lacking
@@ -157,10 +202,11 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
     if !lacks.is_empty() {
         lines.push(format!("GRANT {} ON {} TO {role};", lacks.join(", "), dialect.name(table)));
     }
-    lines.extend(access.hidden.map(|hidden| match hidden {
-        Hidden::RowSecurity => format!("ALTER ROLE {role} BYPASSRLS;"),
-        Hidden::Remote => "erase there with a policy of its own".to_owned(),
-        Hidden::MissingModule => "have the application clean it".to_owned(),
+    lines.extend(access.hidden.and_then(|hidden| match hidden {
+        Hidden::RowSecurity => Some(format!("ALTER ROLE {role} BYPASSRLS;")),
+        Hidden::Unlisted => None,
+        Hidden::Remote => Some("erase there with a policy of its own".to_owned()),
+        Hidden::MissingModule => Some("have the application clean it".to_owned()),
     }));
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -10,13 +10,14 @@ use oblivio_core::value::{Key, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::Account;
+use crate::assign::set_only;
 use crate::dialect::{Among, Compare};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::read::{Read, WHOLE};
 use crate::rewrite::Rewrite;
 use crate::session::Session;
-use crate::{Sql, sql};
+use crate::sql;
 
 /// A cell that suspending wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -148,18 +149,13 @@ pub async fn reinstate(
         return Ok(Vec::new());
     };
     let (mut writes, mut changed) = (Vec::new(), Vec::new());
-    for ((column, saved), cell) in
-        columns.iter().map(|id| &table.columns[*id]).zip(saved).zip(cells)
-    {
+    for ((id, saved), cell) in columns.into_iter().zip(saved).zip(cells) {
+        let column = &table.columns[id];
         if cell == saved.before {
             continue;
         }
         match cell == saved.ours {
-            true => writes.push(sql![
-                dialect.quote(&column.name),
-                " = ",
-                dialect.value_as(saved.before.clone().into(), column)
-            ]),
+            true => writes.push((id, dialect.value_as(saved.before.clone().into(), column))),
             false => changed.push(column.name.clone()),
         }
     }
@@ -173,7 +169,7 @@ pub async fn reinstate(
         let statement = sql![
             dialect.update(table),
             " SET ",
-            Sql::list(writes),
+            set_only(dialect, table, writes),
             " WHERE ",
             dialect.among(&wanted)
         ];

@@ -15,6 +15,13 @@ impl Compiler<'_> {
         let key = self.subject_key(table, written)?;
         self.subject = Some((table, key));
         let created = written.created.as_ref().and_then(|c| self.column(table, c, &c.span));
+        if let Some((name, column)) = written.created.as_ref().zip(created)
+            && self.schema.tables[table].columns[column].updates_itself
+        {
+            let message = format!("`{}` changes whenever its row does", **name);
+            let help = "take `ON UPDATE` off the column, or name one that never changes";
+            self.findings.reject("bad-value", &name.span, message, help);
+        }
 
         for assignment in written.tombstone.iter().chain(&written.suspend) {
             let column = self.schema.column_named(table, &assignment.place);

@@ -12,6 +12,7 @@ pub struct Fragment {
     /// The names in quotes, with the positions of those quotes in `sql`.
     quoted: Vec<(String, usize, usize)>,
     calls: bool,
+    has_pipes: bool,
 }
 
 /// Words before a parenthesis that read nothing but their operands.
@@ -23,7 +24,13 @@ const PURE: [&str; 22] = [
 impl Fragment {
     /// Checks `text` and takes its comments out. The error says what is wrong.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let mut this = Self { sql: String::new(), words: vec![], quoted: vec![], calls: false };
+        let mut this = Self {
+            sql: String::new(),
+            words: vec![],
+            quoted: vec![],
+            calls: false,
+            has_pipes: false,
+        };
         let mut depth = 0usize;
         let mut rest = text.trim();
         while let Some(first) = rest.chars().next() {
@@ -50,6 +57,7 @@ impl Fragment {
                         ));
                     }
                 }
+                '|' => this.has_pipes |= rest.starts_with("||"),
                 '(' => depth += 1,
                 ')' => depth = depth.checked_sub(1).ok_or("a `)` closes nothing")?,
                 ';' => return Err("it has a `;`, but must be one expression"),
@@ -95,6 +103,11 @@ impl Fragment {
         self.words.contains(&name)
             || self.quoted.iter().any(|(quoted, ..)| *quoted == name)
             || self.sql.to_lowercase().contains(&format!("[{name}]"))
+    }
+
+    /// Whether it has `||` outside quotes.
+    pub fn has_pipes(&self) -> bool {
+        self.has_pipes
     }
 
     /// Whether it may read anything but its own row.

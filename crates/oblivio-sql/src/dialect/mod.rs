@@ -147,6 +147,16 @@ pub(crate) trait Dialect: Sync {
         ""
     }
 
+    /// Whether `||` may be meant as `OR`.
+    fn pipes_may_be_or(&self) -> bool {
+        false
+    }
+
+    /// A query for whether the application's clock may be in another zone than Oblivio's.
+    fn has_local_time(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The part of a table's identity that only numbers rows which are alike in all else.
     fn copy_number(&self, _: &Table) -> Option<ColumnId> {
         None

@@ -43,14 +43,31 @@ fn tables_that_the_catalogue_may_hide_are_never_passed_over_in_silence() -> Resu
         )?;
         let all = format!("{}.*", name_of(app.db())?);
         app.run_saying("--policy draft.toml init", 0, &all)?;
-        app.run_saying("erase 1 --yes", 4, &all)?;
+        app.run_saying("erase 1 --yes", 2, &all)?;
+        app.ensure_unchanged()?;
         let policy = app.project.read("oblivio.toml")?;
         app.project.write(
             "oblivio.toml",
             format!("{policy}[scan]\nskip.'{all}' = 'no person is in them'"),
         )?;
-        app.run("check", 0)?;
+        app.run("erase 1 --yes", 0)?;
         app.ensure_changed_as_by(&without("1"))
+    })
+}
+
+#[test]
+fn a_foreign_key_that_the_user_cannot_see_still_guards_its_parent() -> Result<()> {
+    let setup = "ALTER TABLE users ADD inviter_id integer, ADD FOREIGN KEY (inviter_id) REFERENCES users (id)";
+    on_both(setup, "users.inviter_id = 'detach'", |mut app| {
+        let other = Scratch::new(app.db().backend())?;
+        other.execute(&format!(
+            "CREATE TABLE orders (user_id integer, FOREIGN KEY (user_id) REFERENCES {}.users (id));
+             INSERT INTO orders VALUES (1)",
+            name_of(app.db())?
+        ))?;
+        become_user(&mut app, &["SELECT, UPDATE, DELETE ON *"])?;
+        app.run_saying("erase 1 --yes", 1, "cannot see")?;
+        app.ensure_unchanged()
     })
 }
 

@@ -3,6 +3,7 @@
 mod access;
 mod locks;
 mod rows;
+mod time;
 mod values;
 
 use anyhow::{Context, Result};

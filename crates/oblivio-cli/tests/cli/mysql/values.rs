@@ -123,3 +123,92 @@ fn the_servers_errors_quote_no_value() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn keys_that_a_collation_tells_apart_are_different_people() -> Result<()> {
+    let policy = "version = 1\nsubject.table = 'users'\n[rules]\nposts.author = 'delete users'";
+    let pairs = [
+        ("turkish", "irmak", "Irmak"),
+        ("general", "kate", "\u{212a}ate"),
+        ("czech", "chad", "cHad"),
+    ];
+    for (language, leaving, staying) in pairs {
+        let text = format!("varchar(20) COLLATE utf8mb4_{language}_ci");
+        let setup = format!(
+            "CREATE TABLE users (handle {text} PRIMARY KEY);
+             CREATE TABLE posts (id integer PRIMARY KEY, author {text});
+             INSERT INTO users VALUES ('{leaving}'), ('{staying}');
+             INSERT INTO posts VALUES (1, '{leaving}'), (2, '{staying}')"
+        );
+        on_both_alone(&setup, policy, |app| {
+            app.run(&format!("erase {leaving} --yes"), 0)?;
+            app.ensure_changed_as_by(&format!(
+                "DELETE FROM posts WHERE id = 1; DELETE FROM users WHERE handle = '{leaving}'"
+            ))
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_foreign_key_holds_with_spaces_after_it() -> Result<()> {
+    let setup = "
+        CREATE TABLE users (handle varchar(20) PRIMARY KEY) COLLATE utf8mb4_bin;
+        CREATE TABLE posts (id integer PRIMARY KEY, author varchar(20), FOREIGN KEY (author) REFERENCES users (handle)) COLLATE utf8mb4_bin;
+        INSERT INTO users VALUES ('ann'), ('Ann');
+        INSERT INTO posts VALUES (1, 'ann '), (2, 'Ann ')";
+    on_both_alone(
+        setup,
+        "version = 1\nsubject.table = 'users'\nrules.posts.author = 'delete'",
+        |app| {
+            app.run("erase ann --yes", 0)?;
+            app.ensure_changed_as_by(
+                "DELETE FROM posts WHERE id = 1; DELETE FROM users WHERE handle = 'ann'",
+            )
+        },
+    )
+}
+
+#[test]
+fn an_address_kept_as_bytes_is_still_an_address() -> Result<()> {
+    let setup = "CREATE TABLE invites (id integer PRIMARY KEY, email varbinary(80));
+        INSERT INTO invites VALUES (1, 'Ann@example.test'), (2, 'bob@example.test'), (3, X'ff00')";
+    on_both(setup, "", |app| app.run_saying("check", 2, "invites.email").map(drop))?;
+    on_both(setup, "invites.email = 'delete @email'", |app| {
+        app.run("erase 1 --yes", 0)?;
+        app.ensure_changed_as_by(&format!("DELETE FROM invites WHERE id = 1; {}", without("1")))
+    })
+}
+
+#[test]
+fn a_float_is_read_with_all_its_digits() -> Result<()> {
+    let setup = "
+        CREATE TABLE marks (at float PRIMARY KEY, user_id integer);
+        CREATE TABLE loose (at float, user_id integer);
+        INSERT INTO marks VALUES (0.1, 1), (1234567, 1), (1234568, 2);
+        INSERT INTO loose VALUES (1234567, 1), (1234568, 1)";
+    let rules = "marks.user_id = 'delete users'
+        loose.user_id = [{ action = 'detach', to = 'users', when = 'at > 1234567' }, { action = 'delete', to = 'users' }]";
+    on_both(setup, rules, |app| {
+        app.run("erase 1 --yes", 0)?;
+        assert!(app.db().holds("SELECT count(*) = 1 FROM loose WHERE at > 1234567")?);
+        app.ensure_changed_as_by(&format!(
+            "DELETE FROM marks WHERE user_id = 1; DELETE FROM loose WHERE at < 1234568; UPDATE loose SET user_id = NULL; {}",
+            without("1")
+        ))
+    })
+}
+
+#[test]
+fn two_pipes_in_a_condition_are_refused() -> Result<()> {
+    let setup = "CREATE TABLE loans (id integer PRIMARY KEY, user_id integer, state varchar(9))";
+    for (when, code) in [("state = 'a' || state = 'b'", 2), ("state = 'a||b' OR id | 1", 0)] {
+        let rules =
+            format!("loans.user_id = {{ action = 'delete', to = 'users', when = \"{when}\" }}");
+        on_both(setup, &rules, |app| {
+            assert_eq!(app.run("check", code)?.says("CONCAT"), code == 2);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}

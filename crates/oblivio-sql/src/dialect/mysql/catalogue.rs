@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use oblivio_core::naming::is_address;
 use oblivio_core::schema::{
     Column, ForeignKey, Index, Kind, Schema, Storage, Table, TableId, TableKind,
 };
@@ -165,7 +166,9 @@ async fn tables_of(
         about(session, COLUMNS, database).await?
     {
         let Some(table) = tables.get_mut(&of) else { continue };
-        let (kind, sql_type) = types::classify(&base, &declared, binary.contains(&of));
+        let holds_text =
+            binary.contains(&of) || is_address(&Column { name: name.clone(), ..Column::default() });
+        let (kind, sql_type) = types::classify(&base, &declared, holds_text);
         let is_json = checks.contains(&[of.clone(), format!("json_valid({})", MySql.quote(&name))]);
         updatable.extend(privileges.contains("update").then_some(of));
         table.columns.push(Column {
@@ -174,7 +177,9 @@ async fn tables_of(
             sql_type,
             max_length: length.parse().ok().filter(|_| kind == Kind::Text && !is_json),
             nullable: nullable == "YES",
-            ignores_case: kind == Kind::Text && collation.ends_with("_ci"),
+            ignores_case: kind == Kind::Text && types::ignores_ascii_case(&collation),
+            // Collations disagree about every other letter, such as the Kelvin sign.
+            folds_only_ascii: true,
             collation: Some(collation).filter(|name| !name.is_empty() && name != "binary"),
             generated: !formula.is_empty(),
             updates_itself: extra.to_lowercase().contains("on update"),
@@ -252,7 +257,7 @@ fn follow_parents(tables: &mut [Table], id: TableId) {
             let can_look_up = key.columns.len() == 1
                 && parent.is_unique(&key.parent_columns)
                 && parent.access.why_unreadable().is_none();
-            let spelt_by = (target.ignores_case && can_look_up)
+            let spelt_by = (kind == Kind::Text && target.collation.is_some() && can_look_up)
                 .then(|| (MySql.name(parent), MySql.quote(&target.name)));
             let column = &mut tables[id].columns[*own];
             column.spelt_by = spelt_by.or(column.spelt_by.take());

@@ -95,12 +95,18 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
         ("22", _) | (_, 1265 | 1366 | 1525 | 3854) => {
             (ErrorKind::BadValue, format!("a value does not fit its type (error {number})"))
         }
+        (_, 1217 | 1451) => (
+            ErrorKind::Failed,
+            "a row still points at it, from a table that this user cannot see or in another spelling; \
+             grant SELECT on that table and give it a rule, or mend the row"
+                .to_owned(),
+        ),
         (_, 1064) => (ErrorKind::Statement, "the server cannot parse a statement".to_owned()),
         ("42" | "0A", _) | (_, 1052 | 1111 | 1241 | 1267 | 1270 | 1271 | 1356 | 3143 | 3593 | 4015) => {
             (ErrorKind::Statement, words.to_owned())
         }
         ("08", _) | (_, 1927 | 4031) => (ErrorKind::Disconnected, words.to_owned()),
-        (_, 1048 | 1114 | 1242 | 1317 | 1364 | 1442 | 1451 | 1452 | 1969 | 3024 | 3819 | 4025) => {
+        (_, 1048 | 1114 | 1242 | 1317 | 1364 | 1442 | 1452 | 1969 | 3024 | 3819 | 4025) => {
             (ErrorKind::Failed, words.to_owned())
         }
         _ => (ErrorKind::Failed, format!("the server gave error {number}; `perror {number}` explains it")),

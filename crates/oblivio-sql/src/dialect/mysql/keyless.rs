@@ -34,8 +34,8 @@ pub(super) fn give_identity(table: &mut Table) {
 /// The digest of a row whose cells `cell` gives.
 pub(super) fn digest(table: &Table, cell: &dyn Fn(ColumnId) -> Sql) -> Sql {
     let part = |(id, column): (ColumnId, &Column)| {
-        let is_bits = column.sql_type.starts_with("bit(");
-        let value = if is_bits { types::readable(cell(id), column) } else { cell(id) };
+        let needs_cast = ["bit(", "float"].iter().any(|name| column.sql_type.starts_with(name));
+        let value = if needs_cast { types::readable(cell(id), column) } else { cell(id) };
         sql!["IFNULL(SHA2(", types::bytes_of(value, column), ", 256), '')"]
     };
     let stored = table.visible_columns().filter(|(_, column)| !column.generated);

@@ -86,6 +86,17 @@ impl Dialect for MySql {
         " LOCK IN SHARE MODE"
     }
 
+    fn pipes_may_be_or(&self) -> bool {
+        true
+    }
+
+    fn has_local_time(&self) -> Option<&'static str> {
+        Some(
+            "SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone) \
+             NOT IN ('UTC', 'Etc/UTC', '+00:00')",
+        )
+    }
+
     fn has_one_writer(&self) -> bool {
         false
     }

@@ -1,7 +1,7 @@
 //! What the user may do. Rights come by roles and by patterns of names, so the server is asked by
 //! statements that touch no row.
 
-use oblivio_core::schema::{Access, Column, Table, TableKind};
+use oblivio_core::schema::{Access, Column, Hidden, Table, TableKind};
 
 use super::MySql;
 use super::driver::server_error;
@@ -47,7 +47,11 @@ pub(super) async fn find(
         namespace: Some(database.to_owned()),
         name: ALL.to_owned(),
         columns: vec![Column::default()],
-        access: Access { lacks: vec!["SELECT"], ..Access::default() },
+        access: Access {
+            lacks: vec!["SELECT"],
+            hidden: Some(Hidden::Unlisted),
+            ..Access::default()
+        },
         ..Table::default()
     }));
     Ok(())

@@ -8,9 +8,9 @@ use uuid::Uuid;
 use super::driver::BYTES;
 use crate::{Sql, sql};
 
-/// The family of a type, and its name in [`Column::sql_type`]. In a table whose character set is
-/// `binary`, strings of bytes are how the application keeps text.
-pub(super) fn classify(name: &str, declared: &str, is_table_binary: bool) -> (Kind, String) {
+/// The family of a type, and its name in [`Column::sql_type`]. If the column `holds_text`, a
+/// string of bytes is how the application keeps it.
+pub(super) fn classify(name: &str, declared: &str, holds_text: bool) -> (Kind, String) {
     let integer = |name: &str| {
         let sign = if declared.contains("unsigned") { " unsigned" } else { "" };
         (Kind::Integer, format!("{name}{sign}"))
@@ -27,9 +27,7 @@ pub(super) fn classify(name: &str, declared: &str, is_table_binary: bool) -> (Ki
         "json" => Kind::Json,
         "uuid" => Kind::Uuid,
         "binary" if declared == "binary(16)" => Kind::Uuid,
-        "binary" | "varbinary" | "tinyblob" | "blob" | "mediumblob" | "longblob"
-            if is_table_binary =>
-        {
+        "binary" | "varbinary" | "tinyblob" | "blob" | "mediumblob" | "longblob" if holds_text => {
             Kind::Text
         }
         "inet4" | "inet6" => Kind::Markup,
@@ -37,6 +35,16 @@ pub(super) fn classify(name: &str, declared: &str, is_table_binary: bool) -> (Ki
         _ => Kind::Binary,
     };
     (kind, declared.to_owned())
+}
+
+/// Whether `A` to `Z` are `a` to `z` wherever they stand. In Turkish `I` is not `i`, and in Czech
+/// `cH` is not `ch`, so no collation with a language's own rules counts.
+pub(super) fn ignores_ascii_case(collation: &str) -> bool {
+    const PLAIN: [&str; 11] = [
+        "general", "unicode", "swedish", "mysql500", "520", "0900", "uca1400", "nopad", "ai", "as",
+        "ci",
+    ];
+    collation.ends_with("_ci") && collation.split('_').skip(1).all(|word| PLAIN.contains(&word))
 }
 
 fn is_packed_uuid(column: &Column) -> bool {
@@ -76,6 +84,8 @@ pub(super) fn readable(cell: Sql, column: &Column) -> Sql {
             cell,
             ")"
         ],
+        // The server would print six digits of it.
+        Kind::Number if column.sql_type.starts_with("float") => sql!["CAST(", cell, " AS DOUBLE)"],
         _ if column.sql_type.starts_with("bit(") => sql!["CAST(", cell, " AS UNSIGNED)"],
         _ => cell,
     }

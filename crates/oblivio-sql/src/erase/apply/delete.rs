@@ -1,5 +1,7 @@
 //! Deletes locked rows by their keys.
 
+use std::collections::BTreeSet;
+
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
@@ -7,7 +9,7 @@ use super::Transaction;
 use crate::Sql;
 use crate::dialect::{Among, Compare};
 use crate::erase::marked::Marked;
-use crate::erase::marks::{Cause, MarkId};
+use crate::erase::marks::{Cause, Fate, MarkId};
 use crate::error::{Error, Result};
 use crate::host::Record;
 use crate::notes::Topic;
@@ -28,8 +30,9 @@ impl Transaction<'_> {
         let tables: Vec<_> =
             tables.map(|rows| (found.marks[rows[0]].table(), found.marks.keys(rows))).collect();
         let (mut statements, mut labels) = (Vec::new(), Vec::new());
-        let pointers = tables.iter().flat_map(|(id, _)| &plan.table(*id).foreign_keys);
-        let parents: Vec<_> = pointers.map(|key| key.parent).collect();
+        let goes = |id: MarkId| found.marks[id].fate == Fate::Deleted;
+        let tangles = found.edges.iter().filter(|(child, parent)| goes(*child) && goes(*parent));
+        let parents = BTreeSet::from_iter(tangles.map(|(_, parent)| found.marks[*parent].table()));
         for (id, keys) in &tables {
             let table = plan.table(*id);
             self.record(session, found, *id, keys).await?;

@@ -244,15 +244,12 @@ impl Survey<'_> {
         if !target.unique && self.found.marks[parent].is_erased() {
             self.doubtful.entry(reference.target).or_default().insert(parent);
         }
-        if self.locking() {
-            return;
-        }
         if plan.tables[above].cyclic
             && plan.tables[above].group == plan.tables[reference.table].group
         {
             self.found.edges.push((row, parent));
         }
-        if !reference.indexed && !reference.foreign_key {
+        if !self.locking() && !reference.indexed && !reference.foreign_key {
             let value = Key::of(&self.found.marks.value(plan, parent, reference.target));
             self.found.walked.entry((id, value)).or_default().push(row);
         }
@@ -267,7 +264,10 @@ impl Survey<'_> {
     ) -> Option<Timestamp> {
         let plan = self.plan;
         let from = retention.from.map(|from| (from, pick(plan, table, &[from], row).remove(0)));
-        let Some((column, cell)) = from.filter(|(_, cell)| !cell.is_null()) else {
+        // MySQL's older way to say that there is no date.
+        let is_zero = |cell: &Value| cell.as_str().is_some_and(|it| it.starts_with("0000-00-00"));
+        let Some((column, cell)) = from.filter(|(_, cell)| !cell.is_null() && !is_zero(cell))
+        else {
             return Some(retention.period.end(self.group.now));
         };
         let start = read_time(&cell);
