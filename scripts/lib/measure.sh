@@ -11,11 +11,13 @@ baseline_only=false
 
 usage() {
   cat <<USAGE
-usage: $0 [--rounds N] [--bin PATH] [--baseline-only]
+usage: $0 [--rounds N] [--bin PATH] [--baseline-only] ${operands:-}
 
   --rounds N        how often to run each method (default 3)
   --bin PATH        time this binary instead of building the release one
   --baseline-only   time only the method that does without Oblivio
+
+${notes:-}
 USAGE
 }
 
@@ -52,12 +54,13 @@ prepare() {
 
 # timed NAME COMMAND...: runs it, and appends "seconds KiB" to $work/NAME.
 timed() {
-  local name=$1
+  local name=$1 began=$EPOCHREALTIME
   shift
-  if ! command time --format '%e %M' --append --output "$work/$name" "$@" >"$work/output" 2>&1; then
+  if ! command time --format %M --output "$work/peak" "$@" >"$work/output" 2>&1; then
     cat "$work/output" >&2
     fail "$name failed"
   fi
+  awk -v began="$began" -v now="$EPOCHREALTIME" '{ printf "%.3f %s\n", now - began, $1 }' "$work/peak" >>"$work/$name"
   echo "$name took $(tail -n 1 "$work/$name" | cut -d ' ' -f 1) s" >&2
 }
 

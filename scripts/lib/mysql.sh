@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A MySQL server on loopback that lasts as long as the script.
 
-# start_mysql: starts it, and sets `mysql_url` to its URL, less a database.
+# start_mysql [OPTION]...: starts it, and sets `mysql_url` to its URL, less a database.
 start_mysql() {
   local port password
   local -a server
@@ -27,8 +27,7 @@ SQL
     port=$((20000 + RANDOM % 10000))
     : >"$mysql_folder/log"
     "${server[@]}" --bind-address=127.0.0.1 --port="$port" --socket="$mysql_folder/socket" \
-      --init-file="$mysql_folder/init.sql" --skip-name-resolve \
-      --innodb-flush-log-at-trx-commit=0 >>"$mysql_folder/log" 2>&1 &
+      --init-file="$mysql_folder/init.sql" --skip-name-resolve "$@" >>"$mysql_folder/log" 2>&1 &
     mysql_pid=$!
     # shellcheck disable=SC2034 # The caller reads it.
     mysql_url=mysql://oblivio:$password@127.0.0.1:$port

@@ -24,6 +24,7 @@ provide_service() {
       test-schemathesis) from_pypi "$1" schemathesis schemathesis==4.32.5 ;;
       test-firebase) install_firebase ;;
       test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
+      bench-django) from_pypi "$1" python Django==5.2.20 'psycopg[binary]==3.2.10' ;;
       *) false ;;
     esac
   ) >&2 && hash "$1"
