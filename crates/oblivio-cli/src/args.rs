@@ -86,6 +86,17 @@ pub enum Command {
     /// Copy the list of erased accounts, to keep apart from backups
     #[command(subcommand)]
     Ledger(LedgerCommand),
+    /// Print the script with which a shell completes these commands
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Write a manual page for each command
+    Man {
+        /// Where to, such as /usr/local/share/man/man1
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args)]

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use args::{Cli, Command, Demo};
 use clap::Parser;
 use commands::{
-    cases, drill, init, keys, orphans, policy, receipts, serve, state, subjects, worker,
+    cases, drill, help, init, keys, orphans, policy, receipts, serve, state, subjects, worker,
 };
 use context::Context;
 use exit::Exit;
@@ -62,6 +62,8 @@ async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Receipt(command) => receipts::run(context, command).await,
         Command::State(command) => state::state(context, command).await,
         Command::Ledger(command) => state::ledger(context, command).await,
+        Command::Completions { shell } => help::completions(shell, context.output),
+        Command::Man { folder } => help::man(&folder),
     };
     context.meter.clear();
     exit

@@ -31,8 +31,8 @@ impl Meter {
         }
         let (done, table) = (HumanCount(progress.done), progress.table);
         let line = match (progress.stage, progress.total.map(HumanCount)) {
-            ("waiting", _) => {
-                format!("waiting for a lock, a replica or another process, {done} s so far")
+            _ if let Some(awaited) = progress.awaited => {
+                format!("waiting for {awaited}, {done} s so far")
             }
             ("removing", _) => format!("removing: {done} objects  {table}"),
             ("scanning", Some(total)) => format!("scanning: {done} of {total} tables  {table}"),

@@ -3,7 +3,7 @@
 use crate::finding::Span;
 use crate::matching::{Equality, Inside, JsonPath};
 use crate::outlet::{Feed, FeedId};
-use crate::policy::{Action, Expr, Fragment, Stage};
+use crate::policy::{Action, Expr, Fragment, Stage, Throttle};
 use crate::schema::{ColumnId, Index, Schema, Table, TableId};
 use crate::time::Period;
 
@@ -45,8 +45,8 @@ pub struct Plan {
     pub outlets: Vec<Option<Vec<FeedId>>>,
     /// Whether the rules that revoke are all sound, even if others have errors.
     pub can_revoke: bool,
-    /// The most rows in one transaction.
-    pub batch_rows: usize,
+    /// How hard an erasure works.
+    pub throttle: Throttle,
 }
 
 impl Plan {

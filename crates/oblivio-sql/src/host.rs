@@ -101,18 +101,24 @@ pub struct Progress<'a> {
     pub done: u64,
     /// How many there are, if that is known.
     pub total: Option<u64>,
+    /// While `waiting`: what for, such as "a lock". `done` is then the seconds so far.
+    pub awaited: Option<&'static str>,
 }
 
 impl<'a> Progress<'a> {
+    pub(crate) fn new(stage: &'static str, table: &'a str, done: u64, total: Option<u64>) -> Self {
+        Self { stage, table, done, total, awaited: None }
+    }
+
     /// So many objects or users have been removed from this store or provider.
     #[doc(hidden)]
     pub fn outside(name: &'a str, done: u64) -> Self {
-        Self { stage: "removing", table: name, done, total: None }
+        Self::new("removing", name, done, None)
     }
 
     /// Nothing can be done for now, and it has been so for this long.
     #[doc(hidden)]
-    pub fn waiting(elapsed: std::time::Duration) -> Self {
-        Self { stage: "waiting", table: "", done: elapsed.as_secs(), total: None }
+    pub fn waiting(awaited: &'static str, elapsed: std::time::Duration) -> Self {
+        Self { awaited: Some(awaited), ..Self::new("waiting", "", elapsed.as_secs(), None) }
     }
 }

@@ -56,7 +56,7 @@ async fn catch_up(
             ));
         }
         journal.reached(Moment::BetweenBatches).or_database()?;
-        journal.progress(Progress::waiting(start.elapsed()));
+        journal.progress(Progress::waiting("the replica to catch up", start.elapsed()));
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod drill;
+pub mod help;
 pub mod init;
 pub mod keys;
 pub mod orphans;

@@ -1,7 +1,7 @@
 //! `demo`, `init` and `plan`: what someone runs before trusting Oblivio with an erasure.
 
 use anyhow::Result;
-use oblivio_testkit::Backend;
+use oblivio_testkit::{Backend, Project};
 
 use crate::fixture::{ANN, Fixture, POLICY, databases, postgres, without};
 
@@ -80,4 +80,16 @@ fn a_draft_without_its_questions_erases_an_account() -> Result<()> {
         .write("new.toml", oblivio_testkit::without_review(&app.project.read("new.toml")?))?;
     app.run("erase 1 --yes --policy new.toml", 0)?;
     app.ensure_changed_as_by(&without("1"))
+}
+
+#[test]
+fn shells_and_man_learn_of_every_command() -> Result<()> {
+    let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), Backend::Sqlite)?;
+    for shell in ["bash", "zsh", "Fish"] {
+        assert!(project.run(["completions", shell])?.ensure_code(0)?.says("rotate-key"), "{shell}");
+    }
+    project.run_line("man pages/man1")?.ensure_code(0)?;
+    assert!(project.read("pages/man1/oblivio-erase.1")?.contains("atomic"));
+    assert!(project.run_line("man pages/man1/oblivio.1")?.ensure_code(1)?.says("cannot write"));
+    Ok(())
 }

@@ -14,8 +14,6 @@ use crate::plan::{Plan, Probe, Reference, Target};
 use crate::policy::{Policy, Stage};
 use crate::schema::{ColumnId, Schema, TableId};
 
-const DEFAULT_BATCH_ROWS: usize = 5_000;
-
 /// A plan, and what is left for the database to judge.
 #[derive(Debug)]
 pub struct Compiled {
@@ -100,7 +98,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         feeds,
         outlets,
         can_revoke,
-        batch_rows: policy.batch_rows.unwrap_or(DEFAULT_BATCH_ROWS),
+        throttle: policy.throttle.clone(),
     };
     let erasable = graph::erasable(&plan, &compiler.references, &compiler.targets);
     plan.suspects = compiler.coverage(policy, &plan, &erasable);

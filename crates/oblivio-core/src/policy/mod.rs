@@ -9,6 +9,7 @@ mod reader;
 mod rules;
 mod sections;
 pub mod serving;
+mod throttle;
 
 use std::ops::Deref;
 
@@ -16,6 +17,7 @@ pub use fragment::{Fragment, quoted_length};
 pub use lifecycle::{Events, Lifecycle};
 pub use outlets::{Orphans, Outlet, Role};
 use serde::{Deserialize, Serialize};
+pub use throttle::Throttle;
 
 use crate::finding::{Findings, Span};
 use crate::matching::{JsonPath, Pattern};
@@ -76,8 +78,8 @@ pub struct Policy {
     pub page: serving::Page,
     /// `[serve]`.
     pub serve: serving::Serve,
-    /// `throttle.batch_rows`, if given.
-    pub batch_rows: Option<usize>,
+    /// `[throttle]`.
+    pub throttle: Throttle,
     /// The tables that parts name in `records`.
     pub(crate) recorded_for_parts: Vec<Name>,
     pub(crate) subject: Option<Subject>,

@@ -30,7 +30,6 @@ const SECTIONS: [&str; 21] = [
     "page",
     "serve",
 ];
-const MAX_BATCH_ROWS: i64 = 100_000;
 
 pub(super) fn read(
     source: &str,
@@ -66,7 +65,6 @@ impl<'a> Reader<'a> {
         let state = top.get("state").map(|node| self.fields(node, &["url", "key"]));
         let get =
             |fields: &Option<Fields<'a>>, key| fields.as_ref().and_then(|fields| fields.get(key));
-        let batch_rows = self.only(top.get("throttle"), "batch_rows");
         let serve = top.get("serve").map(|node| self.serve(node)).unwrap_or_default();
         Policy {
             absent_parts: self.names(top.get("include")),
@@ -82,7 +80,7 @@ impl<'a> Reader<'a> {
             mail: top.get("mail").and_then(|node| self.mail(node, &serve)),
             page: top.get("page").map(|node| self.page(node)).unwrap_or_default(),
             serve,
-            batch_rows: batch_rows.and_then(|node| self.batch_rows(node)),
+            throttle: top.get("throttle").map(|node| self.throttle(node)).unwrap_or_default(),
             subject: subject.and_then(|node| self.subject(node)),
             review: self.reasons(top.get("review")),
             rules_span: top.entry("rules").map(|(key, _)| key.span.clone()),
@@ -118,16 +116,6 @@ impl<'a> Reader<'a> {
         if let Some(version) = self.integer(node).filter(|version| *version != 1) {
             let message = format!("this release reads policies of version 1, not {version}");
             self.findings.reject("bad-value", &node.span(), message, "upgrade Oblivio");
-        }
-    }
-
-    fn batch_rows(&mut self, node: Node) -> Option<usize> {
-        match self.integer(node)? {
-            rows @ 1..=MAX_BATCH_ROWS => Some(rows as usize),
-            _ => {
-                let message = format!("a batch has from 1 to {MAX_BATCH_ROWS} rows");
-                self.findings.error("bad-value", &node.span(), message, "5000 suits most databases")
-            }
         }
     }
 

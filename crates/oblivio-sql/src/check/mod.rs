@@ -1,5 +1,7 @@
 //! The checks that need the database: rights, indexes, and whether the policy's SQL means anything.
 
+mod settings;
+
 use std::collections::BTreeMap;
 
 use oblivio_core::Compiled;
@@ -7,7 +9,6 @@ use oblivio_core::finding::{Findings, Severity, Span};
 use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
-use oblivio_core::value::Value;
 
 use crate::dialect::Dialect;
 use crate::erase::recount_statement;
@@ -28,7 +29,10 @@ pub async fn check(
     let lacking = rights(plan, dialect, to_write, findings);
     indexes(plan, dialect, findings);
     storage(plan, dialect, findings);
-    ambiguities(session, compiled, findings).await?;
+    settings::ambiguities(session, compiled, findings).await?;
+    if to_write {
+        settings::throttles(session, plan, findings).await?;
+    }
 
     let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
     let mut trials: Vec<_> =
@@ -54,46 +58,6 @@ pub async fn check(
         }
     }
     session.rest().await
-}
-
-/// Conditions that the database accepts, but may not read as their author does.
-async fn ambiguities(
-    session: &mut Session<'_>,
-    compiled: &Compiled,
-    findings: &mut Findings,
-) -> Result<()> {
-    const CLOCKS: [&str; 9] = [
-        "now",
-        "sysdate",
-        "curdate",
-        "curtime",
-        "current_timestamp",
-        "current_date",
-        "current_time",
-        "localtime",
-        "localtimestamp",
-    ];
-    let probed = compiled.probes.iter().filter_map(|probe| match &probe.kind {
-        ProbeKind::Condition(when) => Some((when, &probe.span)),
-        _ => None,
-    });
-    let counted = compiled.plan.recounts.iter().filter_map(|r| Some((r.when.as_ref()?, &r.span)));
-    for (when, span) in Vec::from_iter(probed.chain(counted)) {
-        if when.has_pipes() && session.dialect.pipes_may_be_or() {
-            let message = "in this database `||` can mean two things";
-            findings.reject("bad-sql", span, message, "write `OR`, or `CONCAT(a, b)`");
-        }
-        if let Some(query) = session.dialect.has_local_time()
-            && CLOCKS.iter().any(|clock| when.mentions(clock))
-            && session.rows(query.into()).await?.iter().flatten().any(Value::is_true)
-        {
-            let message = "this reads the time in UTC, but the server's time zone is another";
-            let help =
-                "write `UTC_TIMESTAMP()`, inside `CONVERT_TZ` if the column holds local time";
-            findings.warn("time-zone", span, message, help);
-        }
-    }
-    Ok(())
 }
 
 fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {

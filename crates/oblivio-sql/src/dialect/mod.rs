@@ -147,6 +147,21 @@ pub(crate) trait Dialect: Sync {
         ""
     }
 
+    /// A query for how many milliseconds the slowest replica is behind. No row if the role may not know.
+    fn replica_lag(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A query for how many sessions wait for locks.
+    fn lock_waiters(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The statement that lets `role` run those two.
+    fn grant_statistics(&self, _role: &str) -> String {
+        String::new()
+    }
+
     /// Whether `||` may be meant as `OR`.
     fn pipes_may_be_or(&self) -> bool {
         false

@@ -15,6 +15,7 @@ mod run;
 mod schedule;
 pub(crate) mod survey;
 mod tally;
+pub(crate) mod throttle;
 mod transact;
 
 use std::collections::BTreeMap;

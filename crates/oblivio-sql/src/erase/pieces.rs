@@ -3,8 +3,8 @@
 use super::Stop;
 use super::apply::Unit;
 use super::marked::Marked;
-use super::schedule::Pace;
 use super::survey::Seeds;
+use super::throttle::Pace;
 use super::transact::{Ended, Runner};
 use crate::group::Owner;
 use crate::session::Session;
@@ -19,7 +19,7 @@ impl Runner<'_, '_> {
         mut items: Vec<(Owner, T)>,
         (seeds, persist): (fn(Vec<T>) -> Seeds, bool),
     ) {
-        let mut pace = Pace::new(self.group.plan.batch_rows);
+        let mut pace = Pace::new(&self.group.plan.throttle);
         while !items.is_empty() {
             let piece = &items[items.len().saturating_sub(pace.rows)..];
             let unit = Unit::Whole(seeds(piece.iter().map(|(_, item)| *item).collect()));

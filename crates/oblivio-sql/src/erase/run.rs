@@ -9,8 +9,9 @@ use oblivio_core::schema::Storage;
 use super::apply::Unit;
 use super::marked::{Ground, Marked};
 use super::marks::{Cause, Fate};
-use super::schedule::{Pace, queues, roots};
+use super::schedule::{queues, roots};
 use super::survey::Seeds;
+use super::throttle::Pace;
 use super::transact::{Ended, PATIENCE, Runner};
 use super::{Decision, Stop};
 use crate::check::used_tables;
@@ -150,14 +151,14 @@ impl Runner<'_, '_> {
         planned: &mut Marked,
         sizes: &BTreeMap<Owner, usize>,
     ) -> Result<()> {
-        let (most, total) = (self.group.plan.batch_rows, sizes.values().sum::<usize>());
+        let (most, total) = (self.group.plan.throttle.batch_rows, sizes.values().sum::<usize>());
         if total > most {
             // Later transactions will find the data changed. A single one asks the conditions afresh.
             self.group.notes.absorb(self.unsaved.clone());
         }
         let mut roots = roots(planned);
         let mut waiting: VecDeque<_> = sizes.iter().map(|(owner, size)| (*owner, *size)).collect();
-        let (mut pace, mut done, mut alone) = (Pace::new(most), 0, 0usize);
+        let (mut pace, mut done, mut alone) = (Pace::new(&self.group.plan.throttle), 0, 0usize);
         while let Some((owner, mut size)) = waiting.pop_front() {
             if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
                 self.fail(owner, Error::failed(LOCKED))?;
@@ -228,7 +229,7 @@ impl Runner<'_, '_> {
         }
         let mut postponed = false;
         for mut queue in queues(plan, planned, owner) {
-            let mut pace = Pace::new(plan.batch_rows);
+            let mut pace = Pace::new(&plan.throttle);
             while let Some((seeds, size)) = queue.take(planned, pace.rows) {
                 let edited = seeds.edits.iter().map(|at| planned.edits[*at].row);
                 let rows: Vec<_> = seeds.rows.iter().copied().chain(edited).collect();
@@ -265,7 +266,7 @@ impl Runner<'_, '_> {
     async fn recount(&mut self, session: &mut Session<'_>, planned: &Marked) -> Result<()> {
         for id in 0..self.group.plan.recounts.len() {
             let (mut parents, mut pace) =
-                (self.group.notes.take(Topic::Recount(id)), Pace::new(self.group.plan.batch_rows));
+                (self.group.notes.take(Topic::Recount(id)), Pace::new(&self.group.plan.throttle));
             while !parents.is_empty() {
                 let batch = parents.split_off(parents.len().saturating_sub(pace.rows));
                 if let Ended::Committed(elapsed) =
@@ -280,6 +281,6 @@ impl Runner<'_, '_> {
 
     fn report(&self, table: &str, done: usize, total: usize) {
         let (done, total) = (done.min(total) as u64, Some(total as u64));
-        self.group.host.progress(Progress { stage: "erasing", table, done, total });
+        self.group.host.progress(Progress::new("erasing", table, done, total));
     }
 }

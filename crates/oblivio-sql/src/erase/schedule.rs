@@ -1,8 +1,7 @@
-//! The order in which a large account's rows go, and how many at a time.
+//! The order in which a large account's rows go.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::TableId;
@@ -14,33 +13,12 @@ use super::marks::{Cause, Fate, MarkId};
 use super::survey::Seeds;
 use crate::group::Owner;
 
-/// How long a write transaction should take.
-const BATCH_TIME: Duration = Duration::from_millis(100);
-/// What one row costs is not known when a table's turn begins.
-const FIRST_BATCH: usize = 500;
 /// Rows that point at each other in a circle go in one transaction, up to this many. A longer
 /// circle is cut wherever one of its rules is `detach`.
 const LONGEST_CIRCLE: usize = 5_000;
 
 /// Up to this many leaves go in their parent's batch, which saves looking for each a second time.
 const MOST_LEAVES: usize = 100;
-
-/// Sizes batches by the time that the last one took.
-pub(super) struct Pace {
-    pub rows: usize,
-    most: usize,
-}
-
-impl Pace {
-    pub fn new(most: usize) -> Self {
-        Self { rows: FIRST_BATCH.min(most), most }
-    }
-
-    pub fn took(&mut self, elapsed: Duration) {
-        let factor = BATCH_TIME.div_duration_f64(elapsed).clamp(0.25, 2.0);
-        self.rows = ((self.rows as f64 * factor) as usize).clamp(1, self.most);
-    }
-}
 
 /// Work that goes at one pace.
 pub(super) struct Queue {
@@ -119,7 +97,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
     ours.clone()
         .filter_map(leaf_of)
         .for_each(|parent| leaves[parent] = leaves[parent].saturating_add(1));
-    let most = MOST_LEAVES.min(plan.batch_rows - 1);
+    let most = MOST_LEAVES.min(plan.throttle.batch_rows - 1);
     let leaves: Arc<[u8]> =
         leaves.into_iter().map(|n| if usize::from(n) <= most { n } else { 0 }).collect();
     for id in ours.filter(|id| leaf_of(id).is_none_or(|parent| leaves[parent] == 0)) {

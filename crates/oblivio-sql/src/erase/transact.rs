@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::Stop;
 use super::apply::{Unit, Work, perform};
 use super::marked::{Ground, Marked};
+use super::throttle::{GLANCE, await_calm, keep_rate};
 use crate::error::{Error, ErrorKind, Result};
 use crate::group::{Group, Owner};
 use crate::host::{Entry, Moment, Progress};
@@ -29,6 +30,8 @@ pub(super) struct Runner<'g, 'a> {
     pub atomic: Option<Entry>,
     /// How many units in a row found the database locked.
     pub lockouts: usize,
+    /// When the throttle's gauges were last within their limits.
+    calm_at: Option<Instant>,
 }
 
 pub(super) enum Ended {
@@ -40,7 +43,14 @@ pub(super) enum Ended {
 impl<'g, 'a> Runner<'g, 'a> {
     pub fn new(group: &'g mut Group<'a>, atomic: bool) -> Self {
         let (stopped, unsaved) = Default::default();
-        Self { group, stopped, unsaved, atomic: atomic.then(Entry::default), lockouts: 0 }
+        Self {
+            group,
+            stopped,
+            unsaved,
+            atomic: atomic.then(Entry::default),
+            lockouts: 0,
+            calm_at: None,
+        }
     }
 
     /// For each subject of the group, why it stopped short, if it did.
@@ -54,16 +64,27 @@ impl<'g, 'a> Runner<'g, 'a> {
         planned: &Marked,
         unit: &Unit,
     ) -> Result<Ended> {
+        let (throttle, host) = (&self.group.plan.throttle, self.group.host);
+        // Access must end at once, and a pause inside one transaction would only hold its locks longer.
+        let is_revoke = matches!(unit, Unit::Whole(seeds) if !seeds.revoked.is_empty());
+        let is_throttled = !is_revoke && self.atomic.is_none();
+        if is_throttled && self.calm_at.is_none_or(|at| at.elapsed() > GLANCE) {
+            await_calm(session, throttle, host).await?;
+            self.calm_at = Some(Instant::now());
+        }
         let (first, mut pause) = (Instant::now(), Duration::from_millis(20));
         loop {
-            self.group.host.reached(Moment::BetweenBatches)?;
+            host.reached(Moment::BetweenBatches)?;
             let start = Instant::now();
             match self.attempt(session, planned, unit).await {
                 Ok(work) if work.refusals.is_empty() => {
-                    let elapsed = start.elapsed();
+                    let (elapsed, rows) = (start.elapsed(), work.events.len());
                     self.adopt(work);
                     if session.dialect.has_one_writer() && self.atomic.is_none() {
                         tokio::time::sleep(WRITERS_TURN.min(elapsed / 2)).await;
+                    }
+                    if is_throttled {
+                        keep_rate(throttle, host, rows, start).await;
                     }
                     return Ok(Ended::Committed(elapsed));
                 }
@@ -76,7 +97,7 @@ impl<'g, 'a> Runner<'g, 'a> {
                     return Err(error);
                 }
                 Err(_) => {
-                    self.group.host.progress(Progress::waiting(first.elapsed()));
+                    host.progress(Progress::waiting("a lock", first.elapsed()));
                     tokio::time::sleep(pause).await;
                     pause = (pause * 2).min(LOCK_WAIT);
                 }

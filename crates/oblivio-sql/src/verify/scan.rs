@@ -73,7 +73,7 @@ impl Verifier<'_> {
             self.covered.tables += 1;
             self.covered.columns += columns.len() as u64;
             let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
-            group.host.progress(Progress { stage: "scanning", table: &table.label, done, total });
+            group.host.progress(Progress::new("scanning", &table.label, done, total));
             let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
             Read::columns(session, table, &table.identity)
                 .and(select)

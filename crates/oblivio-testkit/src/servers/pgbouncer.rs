@@ -62,6 +62,7 @@ pool_mode = transaction
 default_pool_size = 4
 max_client_conn = 300
 autodb_idle_timeout = 60
+server_login_retry = 0.2
 log_connections = 0
 log_disconnections = 0
 ; A lone client would get the same server connection every time, and could rely on its state

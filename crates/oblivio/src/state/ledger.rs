@@ -16,6 +16,8 @@ use crate::status::CaseFilter;
 const FORMAT: u64 = 1;
 /// Far more than a case with a million clocks takes.
 const LONGEST_LINE: u64 = 1 << 30;
+/// So that a file which is no ledger is not read far.
+const LONGEST_HEADER: u64 = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -94,8 +96,8 @@ impl State {
     /// Adds the file's cases to the state, unless the file is damaged. A new state takes over the file's data key,
     /// and so signs receipts as the old one did.
     pub async fn import(oblivio: &Oblivio, mut file: impl BufRead) -> Result<Imported> {
-        let header =
-            next_line(&mut file)?.and_then(|line| serde_json::from_str::<Header>(&line).ok());
+        let header = next_line(&mut file, LONGEST_HEADER)?
+            .and_then(|line| serde_json::from_str::<Header>(&line).ok());
         let header = header.ok_or_else(|| {
             Error::input("the file is not a ledger; give one that `oblivio ledger export` wrote")
         })?;
@@ -112,8 +114,9 @@ impl State {
         let mut entries = Vec::new();
         let holds = loop {
             // Opened now, to refuse a damaged file before anything changes, but kept sealed and small.
-            let sealed =
-                next_line(&mut file)?.and_then(|line| hex::decode(line).ok()).map(Value::Blob);
+            let sealed = next_line(&mut file, LONGEST_LINE)?
+                .and_then(|line| hex::decode(line).ok())
+                .map(Value::Blob);
             let line = sealed
                 .as_ref()
                 .and_then(|sealed| vault.unseal(&context(entries.len() as u64), sealed).ok());
@@ -195,10 +198,10 @@ impl State {
 }
 
 /// The next line that is not empty.
-fn next_line(file: &mut impl BufRead) -> Result<Option<String>> {
+fn next_line(file: &mut impl BufRead, longest: u64) -> Result<Option<String>> {
     loop {
         let mut line = Vec::new();
-        let read = file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        let read = file.by_ref().take(longest).read_until(b'\n', &mut line);
         if read.map_err(|error| Error::input(format!("cannot read the ledger: {error}")))? == 0 {
             return Ok(None);
         }

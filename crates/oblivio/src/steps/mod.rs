@@ -155,7 +155,10 @@ impl<'a> Job<'a> {
         let start = Instant::now();
         while !self.state.take(self.lease, keys).await? {
             self.journal().reached(Moment::BetweenBatches).or_database()?;
-            (self.oblivio.watcher)(Progress::waiting(start.elapsed()));
+            (self.oblivio.watcher)(Progress::waiting(
+                "another process that has the case",
+                start.elapsed(),
+            ));
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         Ok(())

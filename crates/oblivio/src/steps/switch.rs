@@ -35,7 +35,7 @@ impl Job<'_> {
                     if error.kind == oblivio_sql::ErrorKind::Busy && start.elapsed() < PATIENCE =>
                 {
                     session.rollback().await;
-                    (self.oblivio.watcher)(Progress::waiting(start.elapsed()));
+                    (self.oblivio.watcher)(Progress::waiting("a lock", start.elapsed()));
                     tokio::time::sleep(LOCK_WAIT / 10).await;
                 }
                 locked => return locked.or_database(),

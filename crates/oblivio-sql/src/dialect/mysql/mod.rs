@@ -86,6 +86,14 @@ impl Dialect for MySql {
         " LOCK IN SHARE MODE"
     }
 
+    fn lock_waiters(&self) -> Option<&'static str> {
+        Some("SELECT count(*) FROM information_schema.INNODB_TRX WHERE trx_state = 'LOCK WAIT'")
+    }
+
+    fn grant_statistics(&self, role: &str) -> String {
+        format!("GRANT PROCESS ON *.* TO {role};")
+    }
+
     fn pipes_may_be_or(&self) -> bool {
         true
     }

@@ -121,6 +121,25 @@ impl Dialect for Postgres {
         ]
     }
 
+    fn replica_lag(&self) -> Option<&'static str> {
+        // The lag is NULL for a replica that has caught up, and to a role without this right.
+        Some(
+            "SELECT CAST(coalesce(1000 * extract(epoch FROM max(replay_lag)), 0) AS bigint) \
+             FROM pg_stat_replication HAVING pg_has_role('pg_read_all_stats', 'USAGE')",
+        )
+    }
+
+    fn lock_waiters(&self) -> Option<&'static str> {
+        Some(
+            "SELECT count(DISTINCT pid) FROM pg_locks JOIN pg_stat_activity USING (pid) \
+             WHERE NOT granted AND datname = current_database()",
+        )
+    }
+
+    fn grant_statistics(&self, role: &str) -> String {
+        format!("GRANT pg_read_all_stats TO {role};")
+    }
+
     fn explain(&self, error: &sqlx::Error) -> Error {
         driver::explain(error)
     }

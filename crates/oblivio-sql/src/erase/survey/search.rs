@@ -85,12 +85,7 @@ impl Survey<'_> {
         let done = self.found.marks.len() as u64;
         if !self.locking() {
             self.group.host.reached(Moment::BetweenBatches)?;
-            self.group.host.progress(Progress {
-                stage: "finding",
-                table: &table.label,
-                done,
-                total: None,
-            });
+            self.group.host.progress(Progress::new("finding", &table.label, done, None));
         }
         let values: Vec<_> =
             parents.iter().map(|p| self.found.marks.value(plan, *p, reference.target)).collect();

@@ -1,0 +1,72 @@
+//! What a policy says that depends on the kind of server, or on how it is set up.
+
+use oblivio_core::Compiled;
+use oblivio_core::finding::Findings;
+use oblivio_core::plan::{Plan, ProbeKind};
+use oblivio_core::value::Value;
+
+use crate::erase::throttle::gauges;
+use crate::error::Result;
+use crate::session::Session;
+
+/// Conditions that the database accepts, but may not read as their author does.
+pub(super) async fn ambiguities(
+    session: &mut Session<'_>,
+    compiled: &Compiled,
+    findings: &mut Findings,
+) -> Result<()> {
+    const CLOCKS: [&str; 9] = [
+        "now",
+        "sysdate",
+        "curdate",
+        "curtime",
+        "current_timestamp",
+        "current_date",
+        "current_time",
+        "localtime",
+        "localtimestamp",
+    ];
+    let probed = compiled.probes.iter().filter_map(|probe| match &probe.kind {
+        ProbeKind::Condition(when) => Some((when, &probe.span)),
+        _ => None,
+    });
+    let counted = compiled.plan.recounts.iter().filter_map(|r| Some((r.when.as_ref()?, &r.span)));
+    for (when, span) in Vec::from_iter(probed.chain(counted)) {
+        if when.has_pipes() && session.dialect.pipes_may_be_or() {
+            let message = "in this database `||` can mean two things";
+            findings.reject("bad-sql", span, message, "write `OR`, or `CONCAT(a, b)`");
+        }
+        if let Some(query) = session.dialect.has_local_time()
+            && CLOCKS.iter().any(|clock| when.mentions(clock))
+            && session.rows(query.into()).await?.iter().flatten().any(Value::is_true)
+        {
+            let message = "this reads the time in UTC, but the server's time zone is another";
+            let help =
+                "write `UTC_TIMESTAMP()`, inside `CONVERT_TZ` if the column holds local time";
+            findings.warn("time-zone", span, message, help);
+        }
+    }
+    Ok(())
+}
+
+/// A limit that cannot be measured would hold nothing back, or everything.
+pub(super) async fn throttles(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    findings: &mut Findings,
+) -> Result<()> {
+    for gauge in gauges(&plan.throttle, session.dialect) {
+        let Some(query) = gauge.query else {
+            let help = "remove it; `rows_per_second` works on every database";
+            findings.reject("bad-value", gauge.span, "this database cannot measure this", help);
+            continue;
+        };
+        if session.objection(query.into()).await?.is_some()
+            || session.rows(query.into()).await?.is_empty()
+        {
+            let help = session.dialect.grant_statistics(&plan.schema.role);
+            findings.reject("no-access", gauge.span, "the role may not measure this", help);
+        }
+    }
+    Ok(())
+}

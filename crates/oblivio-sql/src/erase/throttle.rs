@@ -1,0 +1,112 @@
+//! Keeps an erasure from crowding out the application: the size of batches, and the pauses between them.
+
+use std::time::{Duration, Instant};
+
+use oblivio_core::finding::Span;
+use oblivio_core::policy::Throttle;
+use oblivio_core::value::Value;
+
+use crate::dialect::Dialect;
+use crate::error::Result;
+use crate::host::{Host, Moment, Progress};
+use crate::session::Session;
+
+/// What one row costs is not known when a table's turn begins.
+const FIRST_BATCH: usize = 500;
+/// How often the gauges are read. InnoDB repeats its last answer if asked within 100 ms.
+pub(super) const GLANCE: Duration = Duration::from_millis(250);
+
+/// Sizes batches by the time that the last one took.
+pub(super) struct Pace {
+    pub rows: usize,
+    most: usize,
+    time: Duration,
+}
+
+impl Pace {
+    pub fn new(throttle: &Throttle) -> Self {
+        let most = throttle.batch_rows.min(throttle.rows_per_second.unwrap_or(usize::MAX));
+        Self { rows: FIRST_BATCH.min(most), most, time: throttle.batch_time }
+    }
+
+    pub fn took(&mut self, elapsed: Duration) {
+        let factor = self.time.div_duration_f64(elapsed).clamp(0.25, 2.0);
+        self.rows = ((self.rows as f64 * factor) as usize).clamp(1, self.most);
+    }
+}
+
+/// A sign of strain that the policy has the erasure wait for.
+pub(crate) struct Gauge<'a> {
+    /// A query for one number, which has no row if the role may not know it. `None` if the database has none.
+    pub query: Option<&'static str>,
+    most: i64,
+    awaited: &'static str,
+    pub span: &'a Span,
+}
+
+pub(crate) fn gauges<'a>(throttle: &'a Throttle, dialect: &dyn Dialect) -> Vec<Gauge<'a>> {
+    let lag = throttle.replica_lag.as_ref().map(|most| Gauge {
+        query: dialect.replica_lag(),
+        most: most.as_millis() as i64,
+        awaited: "a replica to catch up",
+        span: &most.span,
+    });
+    let waiters = throttle.lock_waiters.as_ref().map(|most| Gauge {
+        query: dialect.lock_waiters(),
+        most: most.value as i64,
+        awaited: "other sessions to get their locks",
+        span: &most.span,
+    });
+    lag.into_iter().chain(waiters).collect()
+}
+
+/// Returns once no gauge is over its limit.
+pub(super) async fn await_calm(
+    session: &mut Session<'_>,
+    throttle: &Throttle,
+    host: &dyn Host,
+) -> Result<()> {
+    let start = Instant::now();
+    for gauge in gauges(throttle, session.dialect) {
+        while let Some(query) = gauge.query {
+            let reading =
+                session.rows(query.into()).await?.iter().flatten().find_map(Value::as_int);
+            // Within one transaction the server's statistics stand still.
+            session.rest().await?;
+            if reading.is_some_and(|reading| reading <= gauge.most) {
+                break;
+            }
+            host.reached(Moment::BetweenBatches)?;
+            host.progress(Progress::waiting(gauge.awaited, start.elapsed()));
+            tokio::time::sleep(GLANCE).await;
+        }
+    }
+    Ok(())
+}
+
+/// Waits until `rows`, which were begun at `start`, are within `rows_per_second`, or the work is stopped.
+pub(super) async fn keep_rate(throttle: &Throttle, host: &dyn Host, rows: usize, start: Instant) {
+    let Some(rate) = throttle.rows_per_second else { return };
+    let earned = Duration::from_secs_f64(rows as f64 / rate as f64);
+    while let Some(left) = earned.checked_sub(start.elapsed())
+        && host.reached(Moment::BetweenBatches).is_ok()
+    {
+        host.progress(Progress::waiting("`rows_per_second` to allow more", start.elapsed()));
+        tokio::time::sleep(left.min(GLANCE)).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_settle_at_the_time_asked_for() {
+        let batch_time = Duration::from_millis(20);
+        let mut pace = Pace::new(&Throttle { batch_time, ..Throttle::default() });
+        for (micros_a_row, rows) in [(1_000, 20), (10, 2_000), (1, 5_000), (90_000, 1)] {
+            (0..12).for_each(|_| pace.took(Duration::from_micros(micros_a_row * pace.rows as u64)));
+            assert!(pace.rows.abs_diff(rows) <= 1, "{} rows", pace.rows);
+        }
+    }
+}
