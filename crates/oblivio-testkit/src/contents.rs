@@ -91,6 +91,8 @@ impl Contents {
         // Rows are spelt as JSON, so the text needs the same escapes.
         let quoted = Value::from(text.to_lowercase()).to_string();
         let spellings = [&quoted[1..quoted.len() - 1], &hex::encode(text)];
+        // The digits of a short text turn up by chance in times and secrets.
+        let spellings = &spellings[..if text.len() < 5 { 1 } else { 2 }];
         let holds = |row: &String| spellings.iter().any(|text| row.to_lowercase().contains(text));
         let tables = self.tables.iter();
         tables.filter(|(_, rows)| rows.iter().any(holds)).map(|(table, _)| table.as_str()).collect()
