@@ -126,6 +126,14 @@ fn named_column(
             format.column()
         ));
     };
+    let rows = Vec::from_iter(rows.filter(|(_, cells)| *cells != header));
+    let is_wider = |cells: &[String]| cells.iter().skip(header.len()).any(|cell| !cell.is_empty());
+    // R, for one, numbers its rows in a first column that has no header.
+    if rows.iter().filter(|(_, cells)| is_wider(cells)).count() > rows.len() / 2 {
+        return Err(format!(
+            "most lines have more cells than the header on line {line}; give every column a name"
+        ));
+    }
     let key = |(line, mut cells): Row| {
         // One cell too many or too few before it would put another value in the key's place.
         if column > 0 && cells.len() < header.len() {
@@ -133,7 +141,7 @@ fn named_column(
                 "line {line} has fewer cells than the header; add the separators of its empty cells"
             ));
         }
-        if column > 0 && cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+        if column > 0 && is_wider(&cells) {
             return Err(format!(
                 "line {line} has more cells than the header; put quotes around text with a separator in it"
             ));
@@ -141,7 +149,7 @@ fn named_column(
         cells.resize(column + 1, String::new());
         Ok((line, cells.swap_remove(column)))
     };
-    rows.filter(|(_, cells)| *cells != header).map(key).collect()
+    rows.into_iter().map(key).collect()
 }
 
 fn only_column(

@@ -56,6 +56,7 @@ fn a_file_that_could_be_misread_erases_nobody() -> Result<()> {
         ("account;team\n1;2\n", "no header says which is `id`"),
         ("id,user_id\n2,1\n", "line 1 has several columns"),
         ("name,id\nAnn,1\nCyd,2,3\n", "line 3 has more cells than the header"),
+        ("id,name\n2,1,Ann\n3,3,Cyd\n", "give every column a name"),
         ("2\nid\n1\n", "line 1 could be an id or a title"),
         ("id\n1\n\n3.0\n", "line 4 is not a whole number"),
         ("id\n1\n1.2E+11\n", "line 3 is not a whole number"),
@@ -120,4 +121,34 @@ fn a_value_beside_the_only_column_is_not_an_id() -> Result<()> {
 #[test]
 fn a_column_of_another_tables_keys_is_refused() -> Result<()> {
     is_refused("note_id\n1\n2\n")
+}
+
+/// Seeded. Each file means accounts 1 and 3, has a 2 in its other column, and has had a slip or two.
+#[test]
+fn a_mangled_file_is_refused_or_names_nobody_else() -> Result<()> {
+    // A plan does not say whose it is, but only account 2 has three notes.
+    let more = "INSERT INTO notes VALUES (5, 2, 'e'), (6, 2, 'f')";
+    let (app, mut read) = (Fixture::extended(Backend::Sqlite, more, "")?, 0);
+    let slips = ["\"", "\n", "\r", " ", "\u{feff}", "-", "é", "\0", "(", "sep=", "Title\n", "\"\""];
+    for seed in 0..150 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let separator = [",", ";", "\t", "|"][rng.usize(..4)];
+        let table = ["team,id,note\n2,1,2\n2,3,2\n", "id,team\n1,2\n3,2\n"][rng.usize(..2)];
+        let mut file = table.replace(',', separator);
+        for _ in 0..rng.u8(1..=2) {
+            let (slip, at) = (slips[rng.usize(..slips.len())], rng.usize(..=file.len()));
+            let at = file.floor_char_boundary(at);
+            // A line that is broken in two is two rows, and nothing could tell.
+            let line = file[..at].rfind('\n').map_or(0, |end| end + 1);
+            file.insert_str(if slip.contains(['\r', '\n']) { line } else { at }, slip);
+        }
+        app.project.write("ids.csv", &file)?;
+        let output = app.project.run_line("plan --file ids.csv --json")?;
+        assert!([0, 2].contains(&output.code), "{file:?}: {output}");
+        let is_of_bob = |plan: &serde_json::Value| plan["tables"]["notes"]["deleted"] == 3;
+        assert!(!output.json_lines()?.iter().any(is_of_bob), "{file:?}: {output}");
+        read += usize::from(output.json()?["found"] == true);
+    }
+    assert!((20..150).contains(&read), "{read} were read");
+    Ok(())
 }

@@ -16,7 +16,7 @@ fn refuses(app: &Fixture, line: &str, words: &str) -> Result<()> {
     capped.arg(plain.get_program()).args(line.split(' ')).current_dir(app.project.folder());
     capped.env_clear().envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let output = Running::start(&mut capped)?.wait()?.ensure_code(2)?;
-    ensure!(output.says(words), "did not say {words:?}: {:.2000}", output.to_string());
+    ensure!(output.says(words), "did not say {words:?}: {:.2000}", output.stderr);
     app.ensure_unchanged()
 }
 
@@ -34,7 +34,7 @@ fn a_file_with_no_end() -> Result<()> {
 fn an_argument_that_is_too_long() -> Result<()> {
     let (app, long) = (Fixture::new(Backend::Sqlite)?, "7".repeat(100_000));
     refuses(&app, &format!("erase {long} --yes"), "1000")?;
-    refuses(&app, &format!("request 1 --reason {long}"), "2000")
+    refuses(&app, &format!("request 1 --reason {long}"), "2,000")
 }
 
 #[test]
