@@ -8,6 +8,7 @@
 mod brakes;
 mod closing;
 mod fixture;
+mod formats;
 mod holds;
 mod ledger;
 mod receipts;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use oblivio_sync::Table;
 use oblivio_sync::client::{Error, Options, State};
+use serde_json::json;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, Executor};
 
@@ -127,5 +128,25 @@ async fn wrong_options_are_named() -> Result<()> {
         let error = refusal(&world, "a", options).await.to_string();
         assert!(error.contains(words), "{error}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_server_and_a_device_of_format_1_go_on_together() -> Result<()> {
+    let server = include_str!("../../../../tests/formats/1/sync-server.sql");
+    let world = World::from_dump(server, 1_000).await?;
+    tamper(&world, "phone", include_str!("../../../../tests/formats/1/sync-device.sql")).await?;
+    let (phone, wire) = world.device("phone", ADA).await?;
+    assert_eq!(json!(phone.get("drafts", "d1").await?), titled("local"));
+    phone.sync().await?;
+    assert_eq!(world.row("notes", "n1").await?, json!({"title": "first", "body": "unsent"}));
+    let kept = wire.line().pulls[0].clone();
+    assert!(kept.cursor.is_some() && !world.server.pull(ADA, kept).await?.reset);
+
+    let (laptop, _) = world.device("laptop", BOB).await?;
+    laptop.sync().await?;
+    assert_eq!(json!(laptop.get("tasks", "t1").await?)["title"], "task");
+    assert_eq!(laptop.list("notes").await?, []);
+    assert!(world.server.row("notes", "gone").await?.is_some_and(|row| row.is_deleted));
     Ok(())
 }

@@ -59,8 +59,12 @@ impl World {
         Self::with_pages_of(1_000).await
     }
 
-    /// The server rejects the title "bad".
     pub async fn with_pages_of(rows: usize) -> Result<Self> {
+        Self::from_dump("", rows).await
+    }
+
+    /// The server rejects the title "bad".
+    pub async fn from_dump(dump: &'static str, rows: usize) -> Result<Self> {
         let server_folder = TempDir::new()?;
         let file = SqliteConnectOptions::new()
             .filename(server_folder.path().join("server.db"))
@@ -73,8 +77,9 @@ impl World {
                 false => Ok(()),
             }
         });
-        let storage = Sql::new(SqlitePool::connect_with(file).await?);
-        let server = Server::open(schema(), storage, options).await?;
+        let pool = SqlitePool::connect_with(file).await?;
+        sqlx::raw_sql(dump).execute(&pool).await?;
+        let server = Server::open(schema(), Sql::new(pool), options).await?;
         Ok(Self { server, folder: TempDir::new()?, _server_folder: server_folder })
     }
 

@@ -1,0 +1,103 @@
+//! What format 1 stored, in `tests/formats/1`, opens and means what it meant.
+
+use anyhow::{Context, Result};
+use oblivio::{Oblivio, Timestamp};
+use oblivio_testkit::{Backend, Output, Project, Scratch, repository_path};
+
+use crate::fixture::HOUR;
+
+const PUBLIC_KEY: &str = "ec46a46796e46a41222c4b116067ac96551252b90ee2831f570cb3766cc07d77";
+
+/// What had been done to the rows when the state was dumped.
+const DONE: &str = "
+    DELETE FROM tags WHERE note_id IN (10, 40); DELETE FROM notes WHERE user_id IN (1, 4);
+    UPDATE invoices SET user_id = NULL WHERE id = 1; DELETE FROM users WHERE id IN (1, 4);
+    UPDATE users SET status = 'suspended' WHERE id = 2;";
+const RESTORE: &str =
+    "INSERT INTO users VALUES (1, 'closed@example.test', 'active', '2024-01-01');";
+
+fn stored(name: &str) -> Result<String> {
+    Ok(std::fs::read_to_string(repository_path("tests/formats/1").join(name))?)
+}
+
+/// The application with the key, and the policy with `more`.
+fn project(more: &str) -> Result<Project> {
+    let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), Backend::Sqlite)?;
+    project.db().execute(&(stored("app.sql")? + DONE))?;
+    let database = format!("[database]\nurl = '{}'\n", project.db().url());
+    project.write("oblivio.toml", stored("oblivio.toml")? + &database + more)?;
+    project.write(".oblivio/key", stored("key")?)?;
+    Ok(project)
+}
+
+fn run(project: &Project, line: &str, code: i32) -> Result<Output> {
+    project.run_line(line)?.ensure_code(code)
+}
+
+fn ensure_rows(project: &Project, change: &str) -> Result<()> {
+    let twin = Scratch::new(Backend::Sqlite)?;
+    twin.execute(&(stored("app.sql")? + DONE + change))?;
+    project.db().contents()?.ensure_same_as(&twin.contents()?)
+}
+
+#[test]
+fn a_state_goes_on_where_it_was() -> Result<()> {
+    for (backend, dump) in
+        [(Backend::Sqlite, "state-sqlite.sql"), (Backend::Postgres, "state-postgres.sql")]
+    {
+        if backend.is_available() {
+            let state = Scratch::new(backend)?;
+            state.execute(&stored(dump)?)?;
+            go_on(&project(&format!("[state]\nurl = '{}'", state.url()))?).context(backend)?;
+        }
+    }
+    Ok(())
+}
+
+fn go_on(project: &Project) -> Result<()> {
+    run(project, "state rebind", 0)?;
+    assert!(run(project, "status 1 --history", 0)?.says("asked by mail"));
+    assert_eq!(
+        run(project, "receipt show 1 --json", 0)?.json()?["receipt"]["tables"]["notes"]["deleted"],
+        1
+    );
+    assert!(run(project, "hold list", 0)?.says("a lawsuit"));
+    assert!(run(project, "key list", 0)?.says("support"));
+    run(project, "erase 3 --yes", 3)?;
+    run(project, "cancel 2", 0)?;
+
+    // Only a note of the settling case says whose the tag is, and only a clock when the invoice goes.
+    project.db().execute(&format!("{RESTORE} INSERT INTO tags VALUES (5, 40)"))?;
+    let oblivio = Oblivio::open(project.folder().join("oblivio.toml"))?;
+    let oblivio = oblivio.with_clock(|| Timestamp::now() + HOUR * 24 * 366 * 100);
+    tokio::runtime::Runtime::new()?.block_on(oblivio.work_once())?;
+    assert_eq!(run(project, "status 4 --json", 0)?.json()?["state"], "closed");
+    ensure_rows(
+        project,
+        "UPDATE users SET status = 'trial' WHERE id = 2; DELETE FROM invoices WHERE id = 1",
+    )
+}
+
+#[test]
+fn a_ledger_and_its_key_erase_whom_a_restore_brought_back() -> Result<()> {
+    let project = project("")?;
+    project.write("ledger.txt", stored("ledger.txt")?)?;
+    run(&project, "ledger import ledger.txt", 0)?;
+    assert_eq!(
+        run(&project, "receipt show 1 --json", 0)?.stdout.trim(),
+        stored("receipt.json")?.trim()
+    );
+    assert!(run(&project, "receipt key", 0)?.says(PUBLIC_KEY));
+    project.db().execute(RESTORE)?;
+    run(&project, "replay --no-scan", 0)?;
+    ensure_rows(&project, "")
+}
+
+#[test]
+fn a_receipt_verifies() -> Result<()> {
+    let (project, line) =
+        (project("")?, format!("receipt verify receipt.json --public-key {PUBLIC_KEY}"));
+    project.write("receipt.json", stored("receipt.json")?)?;
+    assert!(run(&project, &line, 0)?.says("Valid"));
+    Ok(())
+}

@@ -1,0 +1,188 @@
+CREATE TABLE public.oblivio_api_keys (
+    name text NOT NULL,
+    digest bytea,
+    scopes text NOT NULL,
+    created_at bigint NOT NULL,
+    revoked_at bigint
+);
+CREATE TABLE public.oblivio_blocks (
+    key_digest bytea NOT NULL,
+    user_digest bytea NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_bookmarks (
+    store text NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_cases (
+    id text NOT NULL,
+    key_digest bytea NOT NULL,
+    generation bigint NOT NULL,
+    state text NOT NULL,
+    is_bulk bigint NOT NULL,
+    opened_at bigint NOT NULL,
+    counted_at bigint,
+    wake_at bigint,
+    due_at bigint,
+    attention text,
+    failing text,
+    holder text,
+    sealed_key bytea NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_clocks (
+    row_digest bytea NOT NULL,
+    case_id text NOT NULL,
+    until bigint NOT NULL,
+    wake_at bigint NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_databases (
+    address text NOT NULL
+);
+CREATE TABLE public.oblivio_events (
+    number bigint NOT NULL,
+    channel text NOT NULL,
+    key_digest bytea NOT NULL,
+    failures bigint NOT NULL,
+    wake_at bigint NOT NULL,
+    holder text,
+    sealed bytea NOT NULL
+);
+ALTER TABLE public.oblivio_events ALTER COLUMN number ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.oblivio_events_number_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.oblivio_format (
+    version bigint NOT NULL,
+    wrapped_key bytea NOT NULL,
+    scanned_at bigint
+);
+CREATE TABLE public.oblivio_holders (
+    id text NOT NULL,
+    seen_at bigint NOT NULL
+);
+CREATE TABLE public.oblivio_holds (
+    key_digest bytea NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_logins (
+    login_digest bytea NOT NULL,
+    case_id text NOT NULL
+);
+CREATE TABLE public.oblivio_notes (
+    number bigint NOT NULL,
+    case_id text NOT NULL,
+    is_lasting bigint NOT NULL,
+    sealed bytea NOT NULL
+);
+ALTER TABLE public.oblivio_notes ALTER COLUMN number ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.oblivio_notes_number_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.oblivio_receipts (
+    case_id text NOT NULL,
+    receipt text NOT NULL
+);
+CREATE TABLE public.oblivio_records (
+    number bigint NOT NULL,
+    case_id text NOT NULL,
+    sealed bytea NOT NULL
+);
+ALTER TABLE public.oblivio_records ALTER COLUMN number ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.oblivio_records_number_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.oblivio_revocations (
+    key_digest bytea NOT NULL,
+    revoked_at bigint NOT NULL
+);
+CREATE TABLE public.oblivio_suspensions (
+    key_digest bytea NOT NULL,
+    sealed bytea NOT NULL
+);
+CREATE TABLE public.oblivio_tickets (
+    digest bytea NOT NULL,
+    expires_at bigint NOT NULL,
+    sealed bytea NOT NULL
+);
+INSERT INTO public.oblivio_api_keys VALUES ('support', '\xb189c0e188715567ca16d864ee5b6e2bfeb14cf81044fc79a563afa0981397cc', 'read,list', 1798557891923692, NULL);
+INSERT INTO public.oblivio_cases VALUES ('58a00c22-b7b4-48bd-88ee-de2197141372', '\xc40f6bfe094019e9c98f5c4e9de348c6f6466b5a277ba2937feecbd7870b41e3', 0, 'closed', 0, 1798557826335793, NULL, NULL, NULL, NULL, NULL, NULL, '\x35e0ca549a92265d92ddb359d5c91a2207636e9cf0d47ca1f27882209c28949687165aaa5c10dc315b242da3542880254e', '\x22040a58f03fb220059e92a08678d1777b78b189711734acda8ed6eb0f765d64b6b41f1fc107f1f543239e5c7b1e1b02bab7717d7b5e93b6815af201f4a033ef13727c091974468e2b79138fd0dba15b21301fef4687581032503164405d83110dcfaa515c7fd0e56851d8a05e9ec70b0daff43e83da2c9d73f899e33e5504962e2248289972a4d88e1ad9a55f8a361ced4e8e0a5692a83d7078692ed28a3b4c93aa8f1c5f2fc44064e348ae604e8c9a625e4f6c8f30d823eeaf7f0e3b56b195140fd347225ee18ffc3fa391b50770de025647d14c7c06cc97d83999c89cf312d4df369ada6581ecf2f17053ea45a0f59caf9824064a7863a37dc38f8d37e07ad3059ae54094df86ee04066107b5f19da6dfd7aef9f91eadf4d76c3e2eb4cd94f043ac807101f6777d6e1dd14328ad8e5fd28aef6c5c0dbc89322364f94b0acb6fbb67c5f82f0345c54a3051953ead77edd44e447f7c1532e98f20c4ee38e29f703914ba5dfeb2831f7ab953d73667e2ca60ab16a5383895abf99f94f459784d81eb348b73835afe8d78bf2497efb7a2292f6cc7f0686189f4aa260b7176b110ebf0c3818481377c6f42851af21c65d5d3fecaa10f75ac8b64ed9558f1fa13147ad8cc5a0b7cffc4f8357fab6a5212bd6a409be6c28d7e9e774c811ee9078e4e1e569e767ee86fa03dcd0d91efd9d84f1fdf0f11ce3db44f7153e7bd09f9b4de7e71ed6ba952e5e5dd26f06899f12bb09e20381a546726cd35084fefffa800e0024c6185ddd011f1a48e9d0092eb0bc992dd4a9a00f500b48cf7064d0cd26f662f34bd3fd361696744490f5d9d652a9a7f1b38fd8469bfa43e8f7136de8fd01549d288598489f84a514e92aec4bed5ff621ee7ec448a2d97ff79ddb01c0f45d1da65c8b82bf1481a3d2c875c9ae214d9b6d8084755a6d778e9a623e7945e25c608a19f8f612f0afcd3f637ec6adce9c72f53835d68e9fd552df71e96faa1b5482c64988cc877b32352367c00a46a786c24851716399f5e1546d4767fe0de05959b70838c460160fb0e7cfe83f46463ebf27ddc6fcaf7ad3166a4603dff63044a9eceab8c0dce2401c7f5a17db5294f97e7d7d83bc331a2124261c4139df088e30fd155095ba6d6719c294cc891dbe2378c31716fc2823f12c34e6a3eb3dd5b99720daa151c2c82ffb4ae588947db1ba8f1cab1d5c722c8f5163f9127867298263f6c473e6ff299c45b1079873c2573ba409791809687a4343f3d3648fdbfa7e29d1e0d228fdd26ceaf54e650121997913060d1bf869e0cf0f36916ed824bc28be0993006fc68c943f25c2f67efbe24b93154e239f7e68aad8e84b58fb7b1a3a1eb2131ee4de9e9b56cac964bf1ddf268af11814004758af5dc5179f5aa88d45f13a20dc40562114c321a92f670c60a0b70cda1da34ec133f358edb5796fe95d77f028e6abf5ff2772ddbe4e9192da9e22a38a0302a9c35f9cb5fe4056c725c4a06fad37c2c18c980019245e5f6d9babcc14f61243d018d40423c4f88b09d2a65e8ca1648dfa9210b426061bcd26f89c9123d4a6c13bd0c88bd49aa07bfa6595f80a0c2d15b6c0096d74d2dd2d3bdc55c2e4b3f9edb01a12738032b1052463de5af2adf2af4a46178615878ce0ff2cee5940598be77981258d031be83cc751b6eeb0a4f5a1d2bd08671b0103ae6618e06da90b1c71946d1b17f5ddbb66bc4cc50c247134b8473f24edb67efd8719a7b09826ac050f75b0ed4d871ed9d18c9f960a710afb48594593d4c465bc33d20bfa55e43eac070b10bc0eb181150333a53f4fb046d5ee75d6a9efe3fea9e9b838e3234c8e0b77349ba7704b116214086a2c2b10dc0abcd9d83bca91cd5a55154bb22345857513517a7baf4bd6e7c54f2fa94f9b6361448e4b677724edcbb14b2cf0c0d10c8e1186b3f069f8b705097b564536aec9d2e3856f58913ebdcdbb0b53ab92a522ce50b86bdb7dc59bf82a2dbc834bc49aa9570e86b791b3c0c6772fd6be3df4fa81ce0704696706134b313fcc4d2d0526e20ea6f6bf0e02a5b10b71ee4c316b4c5e6c3cbb670de79969de136f759bd31afb203c2a7dfa2a90ea7e66c83a381a38a355ed0e0636b1b717c263eaacdc6f71766c44f7f8802c87cc8adaee9ea229a6bc036a3d96342a7af8192034e9e654c75247b85fd88db20f83eab1fac34d8187c883e4ff7b484d97ef5b620dc90209716ab4b9a99dbd25be360addb60600cde34fac84ec708ff2f63c9dfbb44be08372847b44f3db24c065cf4cde91512dd2d0303f5dc70c3cc7ccaf35990ee61f078c3b33a014fadf156644e2943ae89f4a5da692b47071ac275d29fa267f6371608610f94076ef129d6625ba5d3bde82af5ab0579c617d45d657456d8bb5e224056913fe12e1497fff5652bfc35f7745d24930f5021eb97acc226949d335e8a9d70bf7d219ac2c5f8beb616cee293defb8de9fb1a8d33c41cfb963bbca2f99d76433305164c2abc25362439c486db0a9d5440231f907d60591006b3295c83a555ac99af8bae014f5d13c857be37e20dafa28f2d8eea083f36fbecb35a107856bf6962767195d29922a3fb6d55acd666b6340e5ef7d520b1c291e79841eede78980b9f4c1504941779e30a2cbfaf4708f9dd2b31751aaac872021b770ccd00f60719534c5341e7091a27fc303d99c4c9e5207adb1e7faeadc720fddbe93cedc66e6a5f1e3b25bc6a1a8f44c4ed43e9eeca60695810c718241b1a514880d1fe8feadf36b778e52f20d0f669759e84a5af4ab5de4f63f6268ba363b52e585fda6d47769c70c30da2c7aa803b358a4b61dd9586ba428cbce463dc0c290bf2d8e1c6918e77a077580b6b71dbd359bfc7209001871fe2887276154fe6f2bf91facfdf6ba3a52a9f7876c5cbcaac0bf189d6769bbe8e2c22812abf01279231f029b575cc0ccd1ba250921bc35f6eb4b555fba91879ce82eca10ac477afc54f5ab251350200e720bc7ea913e43c564460b742c106081ae3d05e6e1f887a64a23a60f5365bcb8f38755c5c17ef7385c5740d8ab6a1ad13cbceb1b941c47e8fa8d06635e29f02ae76ebc5a98a25821bed61a0e4105c13d53316f5707c4947845f1c184689417b0c18f5a35b18a7f2599e472aa015c80e65ee87e891a5693af800e599621c1b560ecdbd2d72f85ceae3307fc2ee7e03871fc5648322943c01eabfd4f7233cff6909e97297a1022fe5f2553c9c2cf5e88fd970b57fd4f53b5ed2c04b18218e135c30764e0e13ea8aaa6da6b92bbe24e91234a942a5c0ebc09e7cfe0f1d246ce2d98553cedec0a1a9e68163773d71323d0ad03cf5f33b523aeff532b7d73165faa0f35248ddb9b19ab4ac62b60652658926ca506f444031d3a0ecaa001703af5f9f2ac57e66e9fa5b77e26e2464a906da23ff186ed76db652d38296dbd88b6ce6f6c38c1f6d70acaaa664d6d097e4a6988f622be28dd84139f705170fcf2bf36d04977a6ba624833dea3b2e1e49a4dabc6ab1b48e3a11256e08');
+INSERT INTO public.oblivio_cases VALUES ('166ec0a6-cb4d-4a75-b005-8d839b48170b', '\xabbba6dfc3a7c18ddac1a367ab52f5735b53d7b7e2ae06635fbe86582b8fd7e7', 0, 'pending', 0, 1798557891127326, NULL, 4954231491127326, 4954231491127326, NULL, NULL, NULL, '\x8b83c7275c28c0aa4d3ffd5be799386106b403f3b20483ae3e7c8d0cd7d055d4357b5cc672400d55ffb7266e3c96e50556', '\xae57f91b1701605a510198847df09df80a56185c3cbc8535118f37593c185c75f8a31523ed058707243c34cac53033c9f83c57eef86a1e4e18649dc7d8bcee8255a479786aad93cb89ce27ebf3887de019cba3864b10a8b3bb573a9efa619bb8bfca3b295a25ca32b8637c28dba7db9f041d77ded16e854b0eb1a1359b03b603dae7b8aca55c72e3c2d2869b03762b8ea6efaeccf4f42835b03d357753ea3df68c8c2d746c33d7fd1de13c60c16e5746e0b6f9fc8553f0477ab3f0a73513b3bcbe847dbe88737cdb4a908562db4d9ab586768d2ff4440e67f149eb4bb224da44289c356b8fd8c275b58a8ccfbac58e8e792e56f5d612522ecdf118cc1a8ab1df8765082a9b3ee4eba613f5a88253e7fc15354ba3d81b7326ed3fbb1d9613609935d1c3445228b9f71748a993465293639fc5b05a1bf604b587ecf699f144526fbd8636007cd8cb7786b5736ac00d18de1fc84e8c50d5dceccaa2954837957015c8dd5bf12cb68c447bfddb26bce33c9a172f4448a32559c0fe441b7b853ae1926c41e76c7750aba596ea69e0af454fa62bf5e4089bb6a48f95ea7d075ea436c615b473e091bc31e42493e804c943db2f87f7119e576edf2f9565abb683ad489f65f659ec043ee2a78f7ac9f205fb5616c8d95521150f558f99bde1e04c0addc491770183b642138411cd6a6184267e328860560adb92f3fb11a94b26c98de4a25e2505bbb3547218d800243a6a19973e60ace62674316e99b2abfca0590bb1fa6f6a61a20ffda2456c569b31ae29d38a7d60a97d052f05b8897db93e05e3bac508df2aaf02b3f16d3418199114b678b52bed7d7710613b6684530dcd1485bf34ea7354f7faf360d47b32023593fcd2af266bb61d395bda799fd9ce74b98516366525f1f21854aa0045557e94aab51290ce34af5e2d45606c3aa2607a5a5b923d2f124cc06aea8544b5df0d21ee29bb378aa7548b132d3fe27f2e3b7595d1f2b02dda84a95fe55858a5ca01ee2dc14a3cdf52aa3950a5db89c0bce32d1a4282ad4b330fb7b07f87e47077a77ce5acf562361dc397854ed55ba91820f0967b07ba2cfced5c04e1afb7eb33096d3440f7c2a0e691a119ab64db6269c3a60a2cf565e1c9b7490c1765c9fb41af3bf434e4eabd0aef1fc679c471a79ae7b71ab04bc461ed7fca3377cb259ec5e74248079bbe3f166d08c753290eac8631df29e8bc637863a1ed87c86ca8e6d9abe5e6d45f6cd619e56e6954bee34625baf87e56b332634f9af5150dadaa8faca8138b3fab32338281cfec191737f9f8ce4900f8251d348ad19d34a6e20e9c41ee4bb9738eef8bcf2688ae34b95737a88ff25812f5ea37e502861faf364fb2ba3a26f94161284837f28ee283f2a6b7c50df96afbf30519bca24ed48e61b9e196ed355d2199a4df436cc3e6a2c2ca2c95bcb03afc14f6b54510dff0266993e6988af83a0843135f96baf303864dbab5bcaa6ad26d88940ca50818ef56201c574101de06edefcb186046e909921fe51227739f410ee5a2271b35dc2ec4d49853e2a9ff63b161627720e78e79d43f45ff933499decbc5eb0ed5240aaf6abb7f6ff20e1b26d7a4aec257f7b4c72bb750c8fea40a08f81ffae935deaf747ef7b640e4aee1572f05dc6389c25a628aaf55127ae08107fb85178ec3ca74b46647b19d66f5b7376171413e52dd050da3f5b558caf902f0aa13d15c42f081991342a55563308fe11c01398989310d87caa28beea68b6d318f547cc92b86a5016223e48d3bd027407ad438058ac35fa612944a4a841920625b789067f8fed19883941a4d50443b973d4fb0e876c128dab3dae222b3ab7f951e50a0640c2c07ad19e73ea8d720250cb1a93a0e66b7d3d8e355269b88fdafc0bbe288d8e7b2ad73f25353a431058805c3011ca69bf34f258f87f2c9');
+INSERT INTO public.oblivio_cases VALUES ('77f95f73-a8c5-41e4-a261-67260420e139', '\x64f1e72ccef69c4c46740c2bd3deadbac199d9d0fa048a9480745027fe0321b7', 0, 'settling', 0, 1798557891631524, NULL, 1798557892762521, NULL, NULL, NULL, NULL, '\x30c59ef2df8ebad0d72d5ef72529b83e271ffa92ab40fd2a102668c9dc08f541950e6e0ab8f503d4e1ffb6b9e258eeb8bc', '\x0cba34b947cda52c79a1c779c1f9c07869658e1955f2a6c6fef91507dc872acfe5aeb3b14384335b860f54138c688074a608e3263279e41e0506b8f86b2cb8348993965911a8e2811e789e80ad4c79614d4a38696119affcb500c6e5ad822f748491aa0e55c48e251197d37dfee5c5f6e397acae6799dcfb0f6ae061bf9704b4c90e55039d371cebe7b91a26942ae3691eacffeb725270039af4d1d1ca9b95a9d462a25db1794fab06e404f602d1c85fe043dcbe1537e4a4707b9f58010192eed5973d2c4cb9f014b08607b144db8e0baf40f3ae20bf7d6ec01e128ab145513d6186be4f2f844b5547884990f4153ece8570593719690b3d15742237874a9a245e204a83d1b553de33d6b6ad8a0c330ecf29d141ba1b234ef3e8087ccf3354b1640c7432089c9e28e2ba9807099ed5bff047dc265933620a751f7d9b62d80dc09f443547bfebbacf21ee684d7019da46d440dd6f1d8cb52b353ce8748d9fd49a29122865529c6c01e748296f42bf5d2f77ffae9e7881719d0b60d3beb700b71b5f9467f92fdd716500013a145f63bd7c178728608246077eae1563fc8d2eeb8571b2432cd0378a2546d33325b3b3aa98e7a2b7631218d4d270a03493bf99923ababe8388b186316e4fab90dd56521cfee777ea8ba50c402ec44b7cad347555c93984ef26cff87c5c3de5ce606d1b1c70edd3b2bc2222a99035cbe37d77f28aa56bd7cf05070b85060d23ecd7126252b391a4e147cad18c5ce299be97a204fd1bfa8a6b1176e8812dbc57049dd6de88e9d8de7a7228e7907f9878044c88d7bd4f42ae5973602d6cbfb1a6dfd1933264e34d1f34981be8ef1d76efca84118adf1d76a75553d4935f530f6ae2c8a54bb1153c56f1d0e9691f6b97f4753277fe7b4e434e8d578fdbd6d01e96e8c17c7f0cf8f476db78afbc3529e33016495532037662a8e6d66a8e1651d67b711f75c24d9a40b80d2e4b1c050a3a721fe4c94f0676cb291b8d8194d88aececac656777e749e6fb0886ea78aa8494d29009c3a9f7dc0ee1d5e5f220d5fd04df06d0755efd488147b730d74e2e60648277c9eea2fe986c1b1d976a1293e25f06401baafb0cbbfd049239886bf7de3ec11fe660dc0ae5aa6bcb64b383133b4db342c42a86a6acaaa5aed5a36b1fa3a166ab72324cf01642b9525be9b35a987699501679e1593a5852ed33744acbd6fb378303af3e7ebdcb056f7e06084f39382994761bb1f36f367dfcb1e298ad562f8eef9c9961794c6241ab84fb5301bda7f2514fc6506ef33e12eb8f0da37aace0a8476df5f1d53b79c6edb74b01a6c3f6efa4ee3dc18fca6507c8ae3d0a5b495a2c91791137f77660ef7897bb24e33bfe83f1e0809a124514c1638c315cccc4e97be076b78f76672508096e9a35df12f2dcc0fd035f9578ac27aa894010533f9512e011a2d2e20aad6cf03e4a400485d7ab5efa834b671fc3dd0bf61c0c32f7eff87f74f28cd62a4845054439ef9ad21c2de25df1df07c282c9fc322dadc1b48b25913e54b109d721b4d00fb0e78237b687789edd32bdc1c2aa7aa19ccd74fb4d580813747180039eebd24689cc7331377c536d9e6ca1ed03d9c3fba483843bb22a02ab6dabe7f99de26d242eb2301019da8022cca6e119473afbe60d8c8e49ab271a94c4624483ee773465882f95eaa18f21da69c1e295bad9cc32de2edb0f2fdb48b78f57cacdc3af31d9a4ed9f5468a8ae7ae9cc4bccb6cde566c392bd33c0d864136e98c5a176fbff4067574f7d8dc7322ac993a3137b4370dfa2e41b641054d5bba9e004cf310b51ce0ab5efc1aa0f762114899022d76966bbfac2152ec5be9581db65d15152b2ea5907f0a4b5a4687a65acb13f55aba9d19477905f55c110078dcc61f9d5e9caf181aba329ebc0434aec4dcb6c512140ed8bab0885bdf526fc4b4eaebdbd2554c11644dc1cbbc405ee6a0eefc8e58dcdf1a1d22ffbf33be027f3bfdb52eb567b0123a7ce71c1b361f0631c2e4ba5d70191560d0ce0b5b9f9ad2cda858f9774e197e6382eff2aab8259d7926c5a70b21f86600512669b667f8735cba814e4034dde581d658f7a11411c1220d3e8322cf954a1ddd9613e59f7748370909baa2a50f8b0d77c7b4094a22b0d67c62fb39fe685d44e137a23650819dc10c0486de71d92370c766e8b59f2a14e55064e9ed91bfbbf3368ab4f450cb88a290edc8097ee0b5f5f96bd24627286de58f35aa7983c63542d241c5899cf6cf7b290a54d4c84f0d09aefcd687b2b1f6fbdbc9a16ea3406a4157cd73d4a68cf322e0b21af51867177f7eb8b6ef4f2278da29b9ce776823f87aa14e55baf6caa5a0aadb630c544303bf4ba568ded35c5dad40a93d94fb8f0fe0a332633b58f26dc9d676b96e3eebb50e236e069f141e386b46c3f7bafd40c73db81a0ea93f844281f509d4ef1c0fca07bdb123fea2aa87b05de6652a9e29d6d7c4723e676d740fcdaf7282ab8feb015cb19e32e769014b93d45e0796fd264dd4c1812d9a2d9b3495c2201b0e48e0a683dfff6e1fcfaa8fc39034f5f701529c498084cb7942e6b3df75a95d14a7a7229d985fcdf62e29857262f8d478c2b29dc678f7d55536266b1c10002f62514bff4c0159a61c159237ad496a00beecda5d0ac7f4d48a42ceb51c30e9e0137d481c27f14478936e4420208e1ac07f090f67b276aba0a3e15e760dd6794ac09da131edfb7bf1dc36c34c344dfe1c5463eb55d5c7b8a03942242cd5e4d75180688844c02eef9cc98d0a7efe1cfecb59deba02bfdf2deff65e6deb76c01b476cb678cfe040593dc2dec5f0904118db5375fd8957f98a3c76e5e138aa6d22b2e75d52ec69364843d01c623bce578455a850eab257a9a79e7e654f0142a3371362452f68e91f6a0a2e8affa32b12ee577e6bb16afe3c1f11cf240f8de2fcf4b9a2aad5857b3fd91fc87439f62aac3464596fb27e6f894e45ec8871ad45158a7de48a8da76382adeb446751a2efee220cabbc53cc88bfc5c33c6dd731faff0a366a81bc97ddd14c5a95e59295f08f22e6c7e56a1d5d86229390a36fbc617ccf3f6102fe0d542846b09eafdcef27b85812a235c934549');
+INSERT INTO public.oblivio_clocks VALUES ('\x0a5b7cd6446a804c01318f2ec51275a9a65f3a960201f76efe0d3523e28f9fc9', '58a00c22-b7b4-48bd-88ee-de2197141372', 4954231426331433, 4954231426331433, '\x288767717825ff19ae776e576910a2b669a2031e6557be1c8a5888d33400d571e4200ef5794a7b66577aa2efb02af617a99645af13db516975d0eca438c525cffadbe385ed893707b3e066fc3a95b9372797ad92b1f316bc8c67cfbdabaa260a2917a00b900ba0196c3a1ae35fadca29c92906d72d808581abc0122e227bc4f0afbf6bfec0daa99483d052bfaa639c37b89244528e059e2fd52c0e2e916bb28820799594f773f7e4434bd3a9682627683b1b9f8139dadd51711f8bb0');
+INSERT INTO public.oblivio_databases VALUES ('sqlite:/srv/app.db');
+INSERT INTO public.oblivio_format VALUES (1, '\xe6073d3d65fc1ad4177cc3690ca90540ddd7ec16eec606960cf20d7c244427439b38a4369c67036ea3f9edc8b4ab372633fb6cc18a27a3975fe212375d18721cf20fb8ca9ad9101da278ba5d497d48e454446927da60f8182fb17df4f3aab3b532e0b65ea59af8a6f67ba07eb03e6c9df591029c67d86df59bc97f8c1b0897f82a24949722eda1cdea0ba8a0d34f8374e6448c0d7fbce2e44c949d34550d', NULL);
+INSERT INTO public.oblivio_holds VALUES ('\x60b909e236f766ad67dbfb7a4d57fee1cf09b039a624a3b6aec8976789d04849', '\x1f9651fe969734b51a054000b0b790fa7a1b0dca22c3bf3ab8512695e0856c77b0c8165417b84b671c553fc3e3b2b713067f479a75524dc2767a527a03546dbbf1c884781862e8927d31074cf88ba85f3ddf1f68b9fbb73b00ab9bfd4222c039ca74facb4467be874377006a1bf8ae7725601d8f0b539e46e2508ee56d2e02171d0908d5c171c54e66f334b8b68ea6955662a1adb9b73ded6b0086');
+INSERT INTO public.oblivio_notes OVERRIDING SYSTEM VALUE VALUES (3, '77f95f73-a8c5-41e4-a261-67260420e139', 1, '\x8a24091bbf4557ce75a114047307b2c0cd75bfd106c900fb72443a8950a1636c1686ea8e9d2befad1596a6f5c5aa92a117877838750dbceb6d14d0d6f29ec5e0e9b2d1d05ad4e477eee7e03ca09e03db845f4838057d5f7d40182854419dd7d5c252bec0edf5dbf3f212633f');
+INSERT INTO public.oblivio_notes OVERRIDING SYSTEM VALUE VALUES (4, '77f95f73-a8c5-41e4-a261-67260420e139', 1, '\xece0411375cc10722fc2d21bd1555e20d87830dd7d9af96cc8245354706d9b013853e0180406a891f95fecfedf2f7bc2395510b564eff21dc45de1c82b8b786f0f1f8b1880cdb5e32b6fb0bb2fc2419dbf5287eac7cde29649d026116f356862c41aafa9ef549df03df38ab0');
+INSERT INTO public.oblivio_receipts VALUES ('58a00c22-b7b4-48bd-88ee-de2197141372', '{"receipt":{"format":1,"case":"58a00c22-b7b4-48bd-88ee-de2197141372","public_key":"577f8d05e880f0ab9bf1835e80ffa8ee801996e6f22655682212a647eb427c70","requested_at":"2026-12-29T15:23:46.335793Z","erased_at":"2026-12-29T15:23:46.398232Z","closed_at":"2026-12-29T15:24:50.883416Z","steps":[{"at":"2026-12-29T15:23:46.335793Z","what":"requested","detail":"requested, to be erased at once"},{"at":"2026-12-29T15:23:46.335793Z","what":"began","detail":"began to erase, since `erase` was asked for, which has no window"},{"at":"2026-12-29T15:23:46.356525Z","what":"suspended","detail":"suspended the account"},{"at":"2026-12-29T15:23:46.356564Z","what":"revoked","detail":"revoked nothing, since no rule has `at = \"revoke\"`"},{"at":"2026-12-29T15:23:46.398232Z","what":"erased","detail":"erased: 3 rows deleted, 1 detached"},{"at":"2026-12-29T15:23:46.437919Z","what":"scanned","detail":"scanned, and found no residue"},{"at":"2026-12-29T15:24:50.841957Z","what":"erased_again","detail":"erased again: nothing was there"},{"at":"2026-12-29T15:24:50.883416Z","what":"scanned","detail":"scanned, and found no residue"},{"at":"2026-12-29T15:24:50.883416Z","what":"closed","detail":"closed, and signed the receipt"}],"tables":{"invoices":{"deleted":0,"detached":1,"kept":0,"others":0},"notes":{"deleted":1,"detached":0,"kept":0,"others":0},"tags":{"deleted":1,"detached":0,"kept":0,"others":0},"users":{"deleted":1,"detached":0,"kept":0,"others":0}},"outside":{},"counts_are_estimated":false,"retained":[{"table":"invoices","rows":1,"until":"2126-12-29T15:23:46Z","reason":"tax law"}],"kept":[],"scan":{"at":"2026-12-29T15:24:50.860313Z","on_replica":false,"residue":[],"possible":[],"retained":[],"unseen":[],"skipped":[],"covered":{"references":3,"values":1,"tables":2,"columns":4,"binary_columns":0}},"accepted":[],"out_of_reach":["backups, and the database''s own logs and free pages","personal data that holds neither the account''s key nor one of its identifiers","copies in places that the policy does not name"],"policy_sha256":"97e93714a4d9803ee8969ea260d5982d544ca9c645cbfc9484ecdde9a2373777","earlier_policy_sha256":[]},"signature":"42b05025c3e3688fdc71338b09540757e5045d077ae64d4ca84ca63c1317f5c74ff599a57ba1a5adce2cab1a48b5678561d6558efb7d6f3329a83776c725e609"}');
+INSERT INTO public.oblivio_revocations VALUES ('\xc40f6bfe094019e9c98f5c4e9de348c6f6466b5a277ba2937feecbd7870b41e3', 1798557826356564);
+INSERT INTO public.oblivio_revocations VALUES ('\xabbba6dfc3a7c18ddac1a367ab52f5735b53d7b7e2ae06635fbe86582b8fd7e7', 1798557891151816);
+INSERT INTO public.oblivio_revocations VALUES ('\x64f1e72ccef69c4c46740c2bd3deadbac199d9d0fa048a9480745027fe0321b7', 1798557891675835);
+INSERT INTO public.oblivio_suspensions VALUES ('\xabbba6dfc3a7c18ddac1a367ab52f5735b53d7b7e2ae06635fbe86582b8fd7e7', '\xb8df1dd7dbe856e371033ab77c983bf3c96a79bc78f0b12d8f03dfda4eb5714af6360818d9b3fc8ea93cf20feb27b9a0163bf0df0083058d2644b29cf55af120477a784906475c65ce65bcf7e9e6dc1debd03d6a62740eca3fb1937172f1139b14bcdee61615e8512783e3537b1688990502a3ab1b7a1d8edef2989070f0a07d2d6026e80195b0b1f0d012fb8dbf140d4e5444c30b0af51698b2a858816a2feb7aecfe40d0a1a90c6203232d9480d61973d491900f1eb62034027766948a6bbb0b941e494cf271a051ee890fbaa6331fdeeb91261d91200f47b9270b0a4153af26561c51c2993b3bc516663508ba2711ae59');
+SELECT pg_catalog.setval('public.oblivio_events_number_seq', 1, false);
+SELECT pg_catalog.setval('public.oblivio_notes_number_seq', 4, true);
+SELECT pg_catalog.setval('public.oblivio_records_number_seq', 1, false);
+ALTER TABLE ONLY public.oblivio_api_keys
+    ADD CONSTRAINT oblivio_api_keys_digest_key UNIQUE (digest);
+ALTER TABLE ONLY public.oblivio_api_keys
+    ADD CONSTRAINT oblivio_api_keys_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY public.oblivio_blocks
+    ADD CONSTRAINT oblivio_blocks_pkey PRIMARY KEY (key_digest, user_digest);
+ALTER TABLE ONLY public.oblivio_bookmarks
+    ADD CONSTRAINT oblivio_bookmarks_pkey PRIMARY KEY (store);
+ALTER TABLE ONLY public.oblivio_cases
+    ADD CONSTRAINT oblivio_cases_key_digest_generation_key UNIQUE (key_digest, generation);
+ALTER TABLE ONLY public.oblivio_cases
+    ADD CONSTRAINT oblivio_cases_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.oblivio_clocks
+    ADD CONSTRAINT oblivio_clocks_pkey PRIMARY KEY (row_digest, case_id);
+ALTER TABLE ONLY public.oblivio_databases
+    ADD CONSTRAINT oblivio_databases_pkey PRIMARY KEY (address);
+ALTER TABLE ONLY public.oblivio_events
+    ADD CONSTRAINT oblivio_events_pkey PRIMARY KEY (number);
+ALTER TABLE ONLY public.oblivio_holders
+    ADD CONSTRAINT oblivio_holders_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.oblivio_holds
+    ADD CONSTRAINT oblivio_holds_pkey PRIMARY KEY (key_digest);
+ALTER TABLE ONLY public.oblivio_logins
+    ADD CONSTRAINT oblivio_logins_pkey PRIMARY KEY (login_digest, case_id);
+ALTER TABLE ONLY public.oblivio_notes
+    ADD CONSTRAINT oblivio_notes_pkey PRIMARY KEY (number);
+ALTER TABLE ONLY public.oblivio_receipts
+    ADD CONSTRAINT oblivio_receipts_pkey PRIMARY KEY (case_id);
+ALTER TABLE ONLY public.oblivio_records
+    ADD CONSTRAINT oblivio_records_pkey PRIMARY KEY (number);
+ALTER TABLE ONLY public.oblivio_revocations
+    ADD CONSTRAINT oblivio_revocations_pkey PRIMARY KEY (key_digest);
+ALTER TABLE ONLY public.oblivio_suspensions
+    ADD CONSTRAINT oblivio_suspensions_pkey PRIMARY KEY (key_digest);
+ALTER TABLE ONLY public.oblivio_tickets
+    ADD CONSTRAINT oblivio_tickets_pkey PRIMARY KEY (digest);
+CREATE INDEX oblivio_cases_awake ON public.oblivio_cases USING btree (is_bulk, wake_at) WHERE (wake_at IS NOT NULL);
+CREATE INDEX oblivio_cases_by_key ON public.oblivio_cases USING btree (key_digest, state, opened_at);
+CREATE INDEX oblivio_cases_by_time ON public.oblivio_cases USING btree (opened_at, id, state);
+CREATE INDEX oblivio_cases_counted ON public.oblivio_cases USING btree (counted_at) WHERE (counted_at IS NOT NULL);
+CREATE INDEX oblivio_cases_due ON public.oblivio_cases USING btree (due_at) WHERE (due_at IS NOT NULL);
+CREATE INDEX oblivio_cases_held ON public.oblivio_cases USING btree (holder) WHERE (holder IS NOT NULL);
+CREATE INDEX oblivio_cases_waiting ON public.oblivio_cases USING btree (attention) WHERE (attention IS NOT NULL);
+CREATE INDEX oblivio_clocks_by_case ON public.oblivio_clocks USING btree (case_id);
+CREATE INDEX oblivio_clocks_by_time ON public.oblivio_clocks USING btree (wake_at);
+CREATE INDEX oblivio_events_by_key ON public.oblivio_events USING btree (key_digest, channel, number);
+CREATE INDEX oblivio_events_in_turn ON public.oblivio_events USING btree (channel, failures, number);
+CREATE INDEX oblivio_logins_by_case ON public.oblivio_logins USING btree (case_id);
+CREATE INDEX oblivio_notes_by_case ON public.oblivio_notes USING btree (case_id);
+CREATE INDEX oblivio_records_by_case ON public.oblivio_records USING btree (case_id, number);
