@@ -1,0 +1,108 @@
+//! What must hold once the faults are over. The application itself checks that it was not held up.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::world::{DOMAIN, FIRST_LEAVER, World};
+
+/// What a command's success has promised of an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Promised {
+    Erasure,
+    Return,
+    /// It may go or stay, but not by halves.
+    Nothing,
+}
+
+/// The account's row, files and sign-in are gone.
+pub fn ensure_gone(world: &World, id: u64) -> Result<()> {
+    let has_row =
+        world.project.db().holds(&format!("SELECT count(*) FROM users WHERE id = {id}"))?;
+    ensure!(!has_row, "the row of {id} is left");
+    ensure!(!world.uploads().join(format!("{id}/picture")).exists(), "the file of {id} is left");
+    ensure!(!world.sign_in.state().users.contains_key(&id.to_string()), "{id} can sign in");
+    Ok(())
+}
+
+/// The account has its file and its sign-in and, unless it is `pending`, is switched on.
+fn ensure_there(world: &World, id: u64, is_pending: bool) -> Result<()> {
+    let status = world.project.db().query(&format!("SELECT status FROM users WHERE id = {id}"))?;
+    let status = status.concat().pop().flatten().context("its row is gone")?;
+    let user =
+        world.sign_in.state().users.get(&id.to_string()).cloned().context("its sign-in is gone")?;
+    ensure!(world.uploads().join(format!("{id}/picture")).exists(), "its file is gone");
+    ensure!(
+        (status != "active", user.is_suspended) == (is_pending, is_pending),
+        "it is {status}, and {user:?}"
+    );
+    Ok(())
+}
+
+pub fn ensure_kept(
+    world: &World,
+    promised: &[(u64, Promised)],
+    comments: &[String],
+    printed: &str,
+) -> Result<()> {
+    let mut printed = printed.to_owned();
+    (1..FIRST_LEAVER).try_for_each(|id| ensure_there(world, id, false))?;
+    for (id, promised) in promised {
+        let status = world.project.run_line(&format!("status {id} --history --json"))?;
+        let kept = match (status.json()?["state"].as_str(), promised) {
+            (Some("closed"), Promised::Erasure | Promised::Nothing) => {
+                printed +=
+                    &world.project.run_line(&format!("receipt show {id}"))?.ensure_code(0)?.stdout;
+                ensure_gone(world, *id)
+            }
+            (Some("cancelled"), Promised::Return | Promised::Nothing)
+            | (None, Promised::Nothing) => ensure_there(world, *id, false),
+            (Some("pending"), Promised::Nothing) => ensure_there(world, *id, true),
+            _ => Err(anyhow::anyhow!("{promised:?} was promised")),
+        };
+        kept.with_context(|| format!("account {id}: {status}"))?;
+        printed += &status.stdout;
+    }
+    ensure_rows_follow_their_owners(world, comments)?;
+    ensure!(!printed.contains(DOMAIN), "an address was printed");
+    match &world.state {
+        Some(state) => {
+            ensure!(state.contents()?.tables_holding(DOMAIN).is_empty(), "the state has an address")
+        }
+        None => {
+            for file in std::fs::read_dir(world.project.folder().join(".oblivio"))? {
+                let bytes = std::fs::read(file?.path())?;
+                ensure!(
+                    !String::from_utf8_lossy(&bytes).contains(DOMAIN),
+                    "the state has an address"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn ensure_rows_follow_their_owners(world: &World, comments: &[String]) -> Result<()> {
+    let db = world.project.db();
+    for table in ["posts", "events", "comments"] {
+        let lost = db.query(&format!(
+            "SELECT id, -whose FROM first_{table} WHERE -whose IN (SELECT id FROM users)
+             EXCEPT SELECT id, user_id FROM {table}"
+        ))?;
+        ensure!(lost.is_empty(), "{table} lost {lost:?}");
+    }
+    let detached = "SELECT count(*) FROM comments JOIN first_comments USING (id)
+        WHERE post_id IS DISTINCT FROM (SELECT id FROM posts WHERE id = -under)";
+    ensure!(!db.holds(detached)?, "a comment left a post that stays");
+    let orphans = db.query("SELECT user_id FROM events EXCEPT SELECT id FROM users")?;
+    ensure!(orphans.is_empty(), "events are left of {orphans:?}");
+    let there =
+        BTreeSet::from_iter(db.query("SELECT id FROM comments")?.into_iter().flatten().flatten());
+    let lost = Vec::from_iter(comments.iter().filter(|id| !there.contains(*id)));
+    ensure!(
+        lost.is_empty() && !comments.is_empty(),
+        "of {} new comments, {lost:?} are lost",
+        comments.len()
+    );
+    Ok(())
+}
