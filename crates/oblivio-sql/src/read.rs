@@ -10,6 +10,7 @@ use oblivio_core::value::{Key, Value};
 
 use crate::dialect::{Among, Compare};
 use crate::error::{Error, Result};
+use crate::host::{Host, Moment};
 use crate::session::Session;
 use crate::walk::Walk;
 use crate::{Sql, sql};
@@ -195,8 +196,13 @@ impl<'a> Read<'a> {
         Ok(())
     }
 
-    /// Every row, a range at a time.
-    pub async fn all(&self, session: &mut Session<'_>, visit: Visit<'_>) -> Result<()> {
+    /// Every row, a range at a time. A `host` can stop it between two.
+    pub async fn all(
+        &self,
+        session: &mut Session<'_>,
+        host: Option<&dyn Host>,
+        visit: Visit<'_>,
+    ) -> Result<()> {
         let (mut walk, mut read) = (Walk::new(self.table), self.clone());
         // To number copies would sort the whole table. Whoever asks for the first gets them all.
         let copy = session.dialect.copy_number(self.table);
@@ -205,6 +211,7 @@ impl<'a> Read<'a> {
         }
         let next = |error: Error| error.during("read", &self.table.label);
         while let Some(range) = walk.next(session).await.map_err(next)? {
+            host.map_or(Ok(()), |host| host.reached(Moment::BetweenBatches))?;
             read.matching(session, range, visit).await?;
         }
         Ok(())
@@ -219,14 +226,17 @@ pub(crate) async fn walk_for<T: Copy + Sync>(
 ) -> Result<Vec<Key>> {
     let (dialect, width) = (session.dialect, table.identity.len());
     let cell = dialect.column(table, columns[0]);
-    let narrow = match matcher.identifiers() {
-        Some(folded) => dialect.may_equal(cell, folded),
-        None => sql![cell, " IS NOT NULL"],
+    let column = &table.columns[columns[0]];
+    let narrow = match (matcher.identifiers(), matcher.texts(column.kind, LOOKUP)) {
+        (Some(folded), _) => Some(dialect.may_equal(cell.clone(), folded)),
+        (_, Some(texts)) => dialect.may_read_as(dialect.readable(cell.clone(), column), texts),
+        _ => None,
     };
+    let narrow = narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"]);
     let read =
         Read::columns(session, table, &[&table.identity, columns].concat()).only(Some(narrow));
     let mut keys = Vec::new();
-    read.all(session, &mut |row| {
+    read.all(session, None, &mut |row| {
         if !matcher.find(&row[width..]).map_err(too_deep)?.is_empty() {
             keys.push(Key::of(&row[..width]));
         }

@@ -1,18 +1,22 @@
 //! Cuts a table into ranges, so that reading all of it never takes one long statement.
 
-use oblivio_core::schema::Table;
+use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
 use crate::error::Result;
 use crate::session::Session;
 use crate::{Sql, sql};
 
-const RANGE_ROWS: usize = 20_000;
+const RANGE_ROWS: i64 = 20_000;
 const RANGE_BLOCKS: i64 = 512;
+/// Where integer keys lie close together, this many ranges are cut by adding and not by asking.
+const ADDED_RANGES: u8 = 16;
 
 pub(crate) struct Walk<'a> {
     table: &'a Table,
     position: Position,
+    /// How many of those are left.
+    to_add: u8,
 }
 
 enum Position {
@@ -24,7 +28,7 @@ enum Position {
 
 impl<'a> Walk<'a> {
     pub fn new(table: &'a Table) -> Self {
-        Self { table, position: Position::Start }
+        Self { table, position: Position::Start, to_add: 0 }
     }
 
     /// The condition for the next range. The last one is open, and so takes in new rows.
@@ -36,9 +40,18 @@ impl<'a> Walk<'a> {
         }
         let beside = |operator: &str, bound: &[Value]| {
             let typed =
-                table.identity.iter().zip(bound).map(|(c, v)| dialect.typed(v, &table.columns[*c]));
+                |(column, value): (&ColumnId, &Value)| match (&table.columns[*column], value) {
+                    // An added bound may be too large for the column's own type.
+                    (column, Value::Int(_)) if column.kind == Kind::Integer => value.clone().into(),
+                    (column, _) => dialect.typed(value, column),
+                };
+            let typed = table.identity.iter().zip(bound).map(typed);
             let columns = table.identity.iter().map(|column| dialect.column(table, *column));
             dialect.beside(columns.collect(), operator, typed.collect())
+        };
+        let from = match &self.position {
+            Position::After(last) => self.number(last),
+            _ => None,
         };
         let mut range = match std::mem::replace(&mut self.position, Position::End) {
             Position::End => return Ok(None),
@@ -62,10 +75,32 @@ impl<'a> Walk<'a> {
             dialect.columns(table, &table.identity),
             format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1)
         ];
-        if let Some(last) = session.rows(bound).await?.pop() {
+        let last = match from.and_then(|from| from.checked_add(RANGE_ROWS)) {
+            Some(last) if self.to_add > 0 => {
+                self.to_add -= 1;
+                Some(vec![Value::Int(last)])
+            }
+            _ => {
+                let last = session.rows(bound).await?.pop();
+                let span = from.zip(last.as_ref().and_then(|last| self.number(last)));
+                if span.is_some_and(|(from, to)| to.saturating_sub(from) <= 2 * RANGE_ROWS) {
+                    self.to_add = ADDED_RANGES;
+                }
+                last
+            }
+        };
+        if let Some(last) = last {
             range.push(sql![" AND ", beside("<=", &last)]);
             self.position = Position::After(last);
         }
         Ok(Some(range))
+    }
+
+    /// A key that is one integer. A range of those has no more rows than it is wide.
+    fn number(&self, key: &[Value]) -> Option<i64> {
+        match (&self.table.identity[..], key) {
+            ([column], [key]) if self.table.columns[*column].kind == Kind::Integer => key.as_int(),
+            _ => None,
+        }
     }
 }

@@ -48,11 +48,11 @@ fn a_long_doubly_linked_list_goes_when_each_row_takes_the_next() -> Result<()> {
 
 /// 41,000 events are three ranges of keys, and two of Postgres's blocks. Account 1 has some at each
 /// end of each range, and its address is in the last row, which is someone else's.
-fn erase_by_walking(backend: Backend, key: &str) -> Result<()> {
+fn erase_by_walking(backend: Backend, key: &str, last: i64) -> Result<()> {
     let setup = format!(
-        "CREATE TABLE events (id integer {key}, user_id integer, line text);
-         {} INSERT INTO events SELECT i, CASE WHEN i % 100 < 2 THEN 1 ELSE 2 END, '{}' FROM n;
-         INSERT INTO events VALUES (41001, 2, 'wrote to ann@example.test');",
+        "CREATE TABLE events (id {key}, user_id integer, line text);
+         {} INSERT INTO events SELECT {last} - 41001 + i, CASE WHEN i % 100 < 2 THEN 1 ELSE 2 END, '{}' FROM n;
+         INSERT INTO events VALUES ({last}, 2, 'wrote to ann@example.test');",
         counting_to(41_000),
         "x".repeat(90)
     );
@@ -66,10 +66,60 @@ fn erase_by_walking(backend: Backend, key: &str) -> Result<()> {
 
 #[test]
 fn a_large_table_with_no_index_is_walked_to_its_end() -> Result<()> {
-    databases().try_for_each(|backend| erase_by_walking(backend, "PRIMARY KEY"))
+    databases().try_for_each(|backend| erase_by_walking(backend, "integer PRIMARY KEY", 41_001))
+}
+
+#[test]
+fn a_table_is_walked_up_to_the_largest_key_of_its_type() -> Result<()> {
+    databases().try_for_each(|backend| {
+        erase_by_walking(backend, "integer PRIMARY KEY", i32::MAX.into())?;
+        erase_by_walking(backend, "bigint PRIMARY KEY", i64::MAX)
+    })
 }
 
 #[test]
 fn a_large_table_with_no_key_is_walked_to_its_end() -> Result<()> {
-    postgres().map_or(Ok(()), |backend| erase_by_walking(backend, ""))
+    postgres().map_or(Ok(()), |backend| erase_by_walking(backend, "integer", 41_001))
+}
+
+#[test]
+fn the_server_keeps_back_no_row_that_points_by_text_or_by_uuid() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    let setup = "ALTER TABLE users ADD handle text UNIQUE, ADD token uuid UNIQUE;
+         UPDATE users SET handle = 'Ann''s \"é\\' || id, token = md5(id::text)::uuid;
+         CREATE TABLE visits (id integer PRIMARY KEY, a varchar(20), b uuid, c text, d text, e numeric);
+         INSERT INTO visits (id, a) SELECT id, handle FROM users;
+         INSERT INTO visits (id, b) SELECT 10 + id, token FROM users;
+         INSERT INTO visits (id, c) SELECT 20 + id, upper(token::text) FROM users;
+         INSERT INTO visits (id, d) VALUES (31, '1'), (32, '01'), (33, '11');
+         INSERT INTO visits (id, e) VALUES (41, 1.00), (42, 1.5);";
+    let rules = "visits.a = 'delete users.handle'\nvisits.b = 'delete users.token'\n\
+         visits.c = 'delete users.token'\nvisits.d = 'delete users'\nvisits.e = 'delete users'";
+    let app = Fixture::extended(backend, setup, rules)?;
+    app.run("erase 1 --yes", 0)?;
+    app.ensure_changed_as_by(&format!("DELETE FROM visits WHERE id % 10 = 1; {}", without("1")))
+}
+
+#[test]
+fn the_server_keeps_back_no_row_that_the_scan_would_report() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    for (identifier, in_json) in [
+        ("ann@example.test", r"ann\u0040example.test"),
+        ("+15550100", r"\u002b15550100"),
+        ("ann-marie", r"ann\u002dmarie"),
+        ("annmarie", r"\u0061nnmarie"),
+    ] {
+        let setup = format!(
+            "UPDATE users SET email = '{identifier}' WHERE id = 1;
+             CREATE TABLE logs (id integer PRIMARY KEY, head text, line text);
+             INSERT INTO logs VALUES
+                 (1, NULL, upper('to {identifier}')), (2, 'plain', '[\"{in_json}\"]'), (3, 'a@b', 'none');"
+        );
+        let app = Fixture::extended(backend, &setup, "")?;
+        let result = app.run("erase 1 --yes --json", 4)?.json()?;
+        let residue = json!([{ "table": "logs", "column": "line", "rows": 2 }]);
+        assert_eq!(result["residue"], residue, "{identifier}");
+        app.ensure_changed_as_by(&without("1"))?;
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use super::equality::Equality;
 use super::json::{self, JsonPath, Splice, TooDeep};
 use super::pattern::{ERASED, Pattern};
 use super::text::Needles;
+use crate::schema::Kind;
 use crate::value::{Key, Value};
 
 /// Where in a cell a reference lies. With neither part, it is the whole cell.
@@ -94,6 +95,17 @@ impl<'a, T: Copy> Matcher<'a, T> {
     /// If whole cells are matched against identifiers: those, in lower case.
     pub fn identifiers(&self) -> Option<Vec<String>> {
         let applies = self.inside.is_whole() && self.equality == [Equality::Identifier];
+        applies.then(|| self.tags.keys().map(Key::to_text).collect())
+    }
+
+    /// If a cell of this kind matches just when its text is one of at most `most`: those.
+    pub fn texts(&self, kind: Kind, most: usize) -> Option<Vec<String>> {
+        let has_one_spelling = match (self.equality, kind) {
+            (_, Kind::Binary) => false,
+            ([Equality::Exact], _) | ([Equality::Numeric], Kind::Integer) => true,
+            (equality, kind) => equality == [Equality::Uuid] && kind == Kind::Uuid,
+        };
+        let applies = has_one_spelling && self.inside.is_whole() && self.tags.len() <= most;
         applies.then(|| self.tags.keys().map(Key::to_text).collect())
     }
 

@@ -27,7 +27,7 @@ impl Default for Throttle {
     fn default() -> Self {
         Self {
             batch_rows: 5_000,
-            batch_time: Duration::from_millis(100),
+            batch_time: Duration::from_millis(50),
             rows_per_second: None,
             replica_lag: None,
             lock_waiters: None,

@@ -162,6 +162,17 @@ pub(crate) trait Dialect: Sync {
         String::new()
     }
 
+    /// Holds at least where the text of `cell`, which is [`Dialect::readable`], is one of `texts`.
+    /// `None` leaves it to the process.
+    fn may_read_as(&self, _cell: Sql, _texts: Vec<String>) -> Option<Sql> {
+        None
+    }
+
+    /// Holds at least where `text`, which is [`Dialect::scannable`], has this ASCII punctuation.
+    fn may_contain(&self, _text: Sql, _sign: char) -> Option<Sql> {
+        None
+    }
+
     /// Whether `||` may be meant as `OR`.
     fn pipes_may_be_or(&self) -> bool {
         false

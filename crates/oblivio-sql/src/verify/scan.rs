@@ -1,6 +1,6 @@
 //! Reads every column that can hold text once, for all the subjects together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use oblivio_core::matching::{Needles, Standing, strings};
 use oblivio_core::plan::Plan;
@@ -8,13 +8,13 @@ use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
 
 use super::{Class, Omission, Verifier};
-use crate::Sql;
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::group::Owner;
-use crate::host::{Moment, Progress};
+use crate::host::Progress;
 use crate::read::Read;
 use crate::session::Session;
+use crate::{Sql, sql};
 
 /// A key at least this long cannot be in a text by chance.
 const DISTINCTIVE: usize = 16;
@@ -59,6 +59,7 @@ impl Verifier<'_> {
             columns.filter(|(_, column)| column.kind == Kind::Binary).count() as u64;
         let has_uuid = wanted.iter().any(|(text, _)| uuid::Uuid::try_parse(text).is_ok());
         let needles = Needles::new(wanted.iter().map(|(text, _)| text.clone()), true);
+        let signs = signs(wanted.iter().map(|(text, _)| text.as_str()));
 
         for (id, table) in plan.schema.tables.iter().enumerate() {
             let Some(mut columns) = scanned_columns(plan, session.dialect, id) else { continue };
@@ -76,9 +77,9 @@ impl Verifier<'_> {
             group.host.progress(Progress::new("scanning", &table.label, done, total));
             let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
             Read::columns(session, table, &table.identity)
+                .only(signs.as_ref().and_then(|signs| has_any(session.dialect, &select, signs)))
                 .and(select)
-                .all(session, &mut |row| {
-                    group.host.reached(Moment::BetweenBatches)?;
+                .all(session, Some(group.host), &mut |row| {
                     let (identity, cells) = row.split_at(table.identity.len());
                     for (column, value) in columns.iter().zip(cells) {
                         if standings(&needles, value).is_empty() {
@@ -110,6 +111,20 @@ impl Verifier<'_> {
         }
         Ok(())
     }
+}
+
+/// Characters of which a text must have one, to hold any of `values`. `None` if a value has none.
+fn signs<'a>(values: impl Iterator<Item = &'a str>) -> Option<BTreeSet<char>> {
+    // These have no letter case. JSON can spell them otherwise, but only with a backslash.
+    let sign = |value: &str| ['@', '+', '-'].into_iter().find(|sign| value.contains(*sign));
+    values.map(sign).chain([Some('\\')]).collect()
+}
+
+/// Lets the server keep back the rows in which no text has any of the signs.
+fn has_any(dialect: &dyn Dialect, texts: &[Sql], signs: &BTreeSet<char>) -> Option<Sql> {
+    let pairs = texts.iter().flat_map(|text| signs.iter().map(move |sign| (text, sign)));
+    let tests = pairs.map(|(text, sign)| dialect.may_contain(text.clone(), *sign));
+    Some(sql!["(", Sql::join(tests.collect::<Option<Vec<_>>>()?, " OR "), ")"])
 }
 
 /// The needles that stand whole or possibly so in a cell.

@@ -48,6 +48,16 @@ fn array<'a>(values: impl Iterator<Item = &'a Value>, integers: bool) -> Sql {
     }
 }
 
+/// As text that compares byte for byte, whatever the column's collation.
+fn plain_text(cell: Sql) -> Sql {
+    sql!["(CAST(", cell, " AS text) COLLATE \"C\")"]
+}
+
+/// Those that Postgres's text can hold.
+fn texts(texts: Vec<String>) -> Param {
+    Param::Texts(texts.into_iter().filter(|text| !text.contains('\0')).map(Some).collect())
+}
+
 /// What follows a `BEGIN` to put the URL's schemas first.
 pub(crate) fn search_path(schemas: Option<&str>) -> String {
     let Some(schemas) = schemas else { return String::new() };
@@ -245,10 +255,17 @@ impl Dialect for Postgres {
     }
 
     fn may_equal(&self, column: Sql, folded: Vec<String>) -> Sql {
-        let text = sql!["(CAST(", column, " AS text) COLLATE \"C\")"];
-        let folded =
-            Param::Texts(folded.into_iter().filter(|f| !f.contains('\0')).map(Some).collect());
+        let (text, folded) = (plain_text(column), texts(folded));
         sql!["(lower(btrim(", text.clone(), ")) = ANY(", folded, ") OR ", text, " ~ '[^ -~]')"]
+    }
+
+    fn may_read_as(&self, cell: Sql, wanted: Vec<String>) -> Option<Sql> {
+        // `IS TRUE` makes it a filter with a hash table, and not a join that could take over the plan.
+        Some(sql!["(", plain_text(cell), " IN (SELECT unnest(", texts(wanted), "))) IS TRUE"])
+    }
+
+    fn may_contain(&self, text: Sql, sign: char) -> Option<Sql> {
+        Some(sql!["strpos(", plain_text(text), format!(", chr({})) > 0", u32::from(sign))])
     }
 
     fn value_as(&self, cell: Sql, column: &Column) -> Sql {
