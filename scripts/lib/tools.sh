@@ -71,7 +71,7 @@ wrap() {
 # The `postgresql` package holds no files: it depends on the release's version of the server.
 # Where that is installed already, its programs are on the PATH and nothing is unpacked.
 provide_postgres() {
-  provide postgresql initdb postgres psql && provide openssl openssl
+  provide postgresql initdb postgres psql pg_basebackup pg_receivewal && provide openssl openssl
 }
 
 provide_mariadb() {

@@ -39,10 +39,13 @@ fn a_limit_of_rows_makes_it_wait() -> Result<()> {
 fn it_waits_while_a_replica_is_behind() -> Result<()> {
     let Some(backend) = postgres() else { return Ok(()) };
     let (app, replica) = (throttled(backend, "replica_lag = '500ms'")?, Replica::start()?);
+    // Its lag never ends, and must not count.
+    let _archiver = Replica::archiver(app.project.folder())?;
     replica.pause()?;
-    eventually("the replica is behind", || {
+    eventually("both are behind", || {
         app.db().execute("UPDATE notes SET id = id WHERE id = 3")?;
-        let lags = "SELECT count(*) > 0 FROM pg_stat_replication WHERE replay_lag > interval '1s'";
+        let lags = "SELECT count(DISTINCT replay_lsn IS NULL) = 2 FROM pg_stat_replication
+            WHERE replay_lag > interval '1s'";
         Ok(app.db().holds(lags)?.then_some(()))
     })?;
     let erasing = waiting_for(&app, "a replica")?;

@@ -21,17 +21,29 @@ pub(super) struct Pace {
     pub rows: usize,
     most: usize,
     time: Duration,
+    quickest: Duration,
 }
 
 impl Pace {
     pub fn new(throttle: &Throttle) -> Self {
         let most = throttle.batch_rows.min(throttle.rows_per_second.unwrap_or(usize::MAX));
-        Self { rows: FIRST_BATCH.min(most), most, time: throttle.batch_time }
+        Self {
+            rows: FIRST_BATCH.min(most),
+            most,
+            time: throttle.batch_time,
+            quickest: Duration::MAX,
+        }
     }
 
     pub fn took(&mut self, elapsed: Duration) {
+        self.quickest = self.quickest.min(elapsed);
+        // On a distant server even one row can take too long, and many take little longer.
+        if self.rows == 1 {
+            self.time = self.time.max(2 * self.quickest);
+        }
         let factor = self.time.div_duration_f64(elapsed).clamp(0.25, 2.0);
-        self.rows = ((self.rows as f64 * factor) as usize).clamp(1, self.most);
+        let rows = self.rows as f64 * factor;
+        self.rows = (if factor > 1.0 { rows.ceil() } else { rows } as usize).clamp(1, self.most);
     }
 }
 
@@ -108,5 +120,12 @@ mod tests {
             (0..12).for_each(|_| pace.took(Duration::from_micros(micros_a_row * pace.rows as u64)));
             assert!(pace.rows.abs_diff(rows) <= 1, "{} rows", pace.rows);
         }
+    }
+
+    #[test]
+    fn batches_stay_large_where_an_empty_one_would_take_too_long() {
+        let mut pace = Pace::new(&Throttle::default());
+        (0..200).for_each(|_| pace.took(Duration::from_micros(60_000 + 20 * pace.rows as u64)));
+        assert!((2_900..3_100).contains(&pace.rows), "{} rows", pace.rows);
     }
 }

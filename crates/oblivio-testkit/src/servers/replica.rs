@@ -1,13 +1,14 @@
 //! A streaming replica of the shared Postgres server.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::Postgres;
-use super::programs::shell_word;
+use super::programs::{command, shell_word};
 use super::supervisor::{Recipe, Supervised};
-use crate::{Connection, Scratch};
+use crate::{Connection, Running, Scratch};
 
 /// A hot standby that follows [`Postgres::shared`], and stops when this is dropped.
 pub struct Replica {
@@ -24,6 +25,15 @@ impl Replica {
             |server| connect(primary, server).map(drop),
         )?;
         Ok(Self { primary, server })
+    }
+
+    /// Starts `pg_receivewal`, which follows the server as a replica does, but replays nothing.
+    pub fn archiver(folder: &Path) -> Result<Running> {
+        let primary = Postgres::shared()?;
+        let source = url(primary, primary.port());
+        Running::start(
+            command("pg_receivewal")?.args(["--synchronous", "-d", &source, "-D"]).arg(folder),
+        )
     }
 
     /// The URL of the replica's copy of `db`, which must be on [`Backend::Postgres`](crate::Backend).

@@ -133,9 +133,11 @@ impl Dialect for Postgres {
 
     fn replica_lag(&self) -> Option<&'static str> {
         // The lag is NULL for a replica that has caught up, and to a role without this right.
+        // An archiver of the log replays nothing, so its lag only grows.
         Some(
             "SELECT CAST(coalesce(1000 * extract(epoch FROM max(replay_lag)), 0) AS bigint) \
-             FROM pg_stat_replication HAVING pg_has_role('pg_read_all_stats', 'USAGE')",
+             FROM pg_stat_replication WHERE replay_lsn IS NOT NULL \
+             HAVING pg_has_role('pg_read_all_stats', 'USAGE')",
         )
     }
 
