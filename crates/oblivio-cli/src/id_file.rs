@@ -11,6 +11,7 @@ use oblivio::KeyFormat;
 use crate::exit::BadInput;
 
 const MOST_BYTES: u64 = 256 << 20;
+const MOST_LINES: usize = 5_000_000;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How far down a header is looked for, below titles and notes.
 const HEADER_WITHIN: usize = 30;
@@ -29,10 +30,18 @@ pub fn read(path: &Path, format: &KeyFormat) -> Result<Vec<(u64, String)>, BadIn
             Err("it is larger than 256 MiB; split it".to_owned())
         }
         Ok(_) if bytes.contains(&0) => Err("it is not text; save it as CSV".to_owned()),
+        Ok(_) if line_ends(&bytes) > MOST_LINES => {
+            Err("it has more than 5,000,000 lines; split it".to_owned())
+        }
         // Other columns may be in any encoding. A key that is not UTF-8 is refused further on.
         Ok(_) => keys(&String::from_utf8_lossy(&bytes), format),
     };
     keys.map_err(|why| BadInput(format!("{}: {why}", path.display())))
+}
+
+fn line_ends(text: &[u8]) -> usize {
+    let count = |end: u8| text.iter().filter(|byte| **byte == end).count();
+    count(b'\n').max(count(b'\r'))
 }
 
 fn keys(text: &str, format: &KeyFormat) -> Result<Vec<(u64, String)>, String> {
@@ -94,9 +103,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         // The reader's own position is that of the empty lines before a record.
         let from = record.position().map_or(counted, |position| position.byte() as usize);
         let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
-        let passed = &text[counted..start];
-        (line, counted) =
-            (line + passed.matches('\n').count().max(passed.matches('\r').count()) as u64, start);
+        (line, counted) = (line + line_ends(&text.as_bytes()[counted..start]) as u64, start);
         (line, record.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>())
     });
     rows.filter(|(_, cells)| !cells.iter().all(|cell| is_decoration(cell)))

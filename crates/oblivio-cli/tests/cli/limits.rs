@@ -31,6 +31,13 @@ fn a_file_with_no_end() -> Result<()> {
 }
 
 #[test]
+fn an_id_file_with_too_many_lines() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.txt", "1\n".repeat(20_000_000))?;
+    refuses(&app, "erase --yes --file ids.txt", "5,000,000 lines")
+}
+
+#[test]
 fn an_argument_that_is_too_long() -> Result<()> {
     let (app, long) = (Fixture::new(Backend::Sqlite)?, "7".repeat(100_000));
     refuses(&app, &format!("erase {long} --yes"), "1000")?;
