@@ -4,7 +4,7 @@ use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use oblivio_testkit::Connection;
 
@@ -19,7 +19,7 @@ pub fn start(world: &World, leavers: u64, seed: u64) -> Result<Application> {
     let (url, mut rng, (stop, stopped)) =
         (world.project.db().url(), Rng::with_seed(seed), channel());
     let thread = std::thread::spawn(move || {
-        let (mut comments, mut connection) = (Vec::new(), None);
+        let (mut written, mut connection) = (Vec::new(), None);
         while stopped.try_recv() == Err(TryRecvError::Empty) {
             std::thread::sleep(Duration::from_millis(5));
             let Some(open) = &mut connection else {
@@ -28,7 +28,7 @@ pub fn start(world: &World, leavers: u64, seed: u64) -> Result<Application> {
             };
             match open.query(&transaction(leavers, &mut rng)).map_err(|error| format!("{error:#}"))
             {
-                Ok(rows) => comments.extend(rows.into_iter().flatten().flatten()),
+                Ok(rows) => written.extend(rows.into_iter().flatten()),
                 // The post or the account went first.
                 Err(error) if error.contains("violates foreign key") => {}
                 Err(error) if error.contains("deadlock") || error.contains("lock timeout") => {
@@ -37,12 +37,13 @@ pub fn start(world: &World, leavers: u64, seed: u64) -> Result<Application> {
                 Err(_) => connection = None,
             }
         }
-        Ok(comments)
+        ensure!(written.contains(&None), "it wrote nothing for those who were leaving");
+        Ok(written.into_iter().flatten().collect())
     });
     Ok(Application { stop, thread })
 }
 
-/// Gives the id of a comment by someone who stays. It mostly aims at whoever is leaving just now.
+/// Gives the id of a comment by someone who stays, or else NULL. It mostly aims at whoever is leaving just now.
 fn transaction(leavers: u64, rng: &mut Rng) -> String {
     let (stayer, anyone) = (rng.u64(1..FIRST_LEAVER), rng.u64(1..=FIRST_LEAVER + leavers));
     let target =
@@ -53,7 +54,9 @@ fn transaction(leavers: u64, rng: &mut Rng) -> String {
             "INSERT INTO comments (user_id, post_id) SELECT {stayer}, id FROM posts WHERE user_id = {target} \
              ORDER BY random() LIMIT 1 RETURNING id"
         ),
-        table => format!("INSERT INTO {table} (user_id) SELECT id FROM users WHERE id = {target}"),
+        table => format!(
+            "INSERT INTO {table} (user_id) SELECT id FROM users WHERE id = {target} RETURNING NULL"
+        ),
     };
     format!("SET LOCAL synchronous_commit = on; SET LOCAL lock_timeout = '10s'; {write}")
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use oblivio_testkit::fakes::Fault as Mishap;
+use oblivio_testkit::fakes::{Fake, Fault as Mishap, Service};
 use oblivio_testkit::{Response, eventually};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
 
@@ -20,6 +20,8 @@ pub enum Fault {
     /// A state in Postgres refuses each write with the error of a full disk.
     FillTheStatesDisk,
     LoseTheStore,
+    StoreFails,
+    StoreHangs,
     ProviderFails,
     ProviderHangs,
 }
@@ -28,13 +30,15 @@ const CUT: &str = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND client_addr IS NOT NULL";
 
 impl Fault {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Kill,
         Self::CutTheDatabase,
         Self::CutTheState,
         Self::CrashPostgres,
         Self::FillTheStatesDisk,
         Self::LoseTheStore,
+        Self::StoreFails,
+        Self::StoreHangs,
         Self::ProviderFails,
         Self::ProviderHangs,
     ];
@@ -76,22 +80,32 @@ impl Fault {
                 std::thread::sleep(lasting);
                 std::fs::rename(away, here)?;
             }
-            (Self::ProviderFails | Self::ProviderHangs, _) => {
-                let failure = Mishap::Answer(Response::status(500).header("retry-after", "0"));
-                let (hang, mishap) = match self {
-                    Self::ProviderHangs => (Duration::from_millis(1_200), failure),
-                    _ => (Duration::ZERO, if rng.bool() { failure } else { Mishap::LostReply }),
-                };
-                world.sign_in.fail(move |_| {
-                    std::thread::sleep(hang);
-                    Some(mishap.clone())
-                });
-                std::thread::sleep(lasting + hang);
-                world.sign_in.mend();
-            }
+            (Self::StoreFails, _) => fail(&world.cdn, lasting, rng),
+            (Self::StoreHangs, _) => hang(&world.cdn, lasting),
+            (Self::ProviderFails, _) => fail(&world.sign_in, lasting, rng),
+            (Self::ProviderHangs, _) => hang(&world.sign_in, lasting),
         }
         Ok(())
     }
+}
+
+fn fail(service: &Fake<impl Service>, lasting: Duration, rng: &mut Rng) {
+    match rng.bool() {
+        true => service.fail_with(500),
+        false => service.fail(|_| Some(Mishap::LostReply)),
+    }
+    std::thread::sleep(lasting);
+    service.mend();
+}
+
+fn hang(service: &Fake<impl Service>, lasting: Duration) {
+    const PAST_THE_TIMEOUT: Duration = Duration::from_millis(1_200);
+    service.fail(|_| {
+        std::thread::sleep(PAST_THE_TIMEOUT);
+        Some(Mishap::Answer(Response::status(500)))
+    });
+    std::thread::sleep(lasting + PAST_THE_TIMEOUT);
+    service.mend();
 }
 
 /// When one of its processes is killed, the server ends all the others and recovers from its log.

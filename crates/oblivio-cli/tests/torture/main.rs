@@ -33,7 +33,7 @@ fn setting(name: &str, default: u64) -> Result<u64> {
 /// One test, since a crash of the server would be a fault in any other that ran beside it.
 #[test]
 fn no_fault_breaks_a_promise() -> Result<()> {
-    let (seed, faults) = (setting("OBLIVIO_SEED", 1)?, setting("OBLIVIO_FAULTS", 24)?);
+    let (seed, faults) = (setting("OBLIVIO_SEED", 1)?, setting("OBLIVIO_FAULTS", 30)?);
     for (layout, at) in LAYOUTS.into_iter().zip(0..).filter(|((db, _), _)| db.is_available()) {
         let (mut rng, faults) = (Rng::with_seed(3 * seed + at), faults.div_ceil(3));
         let mut run = Run::new(World::new(layout, faults, &mut rng)?, rng)?;
@@ -42,6 +42,7 @@ fn no_fault_breaks_a_promise() -> Result<()> {
             format!("seed {seed}, {layout:?}, after:\n{}", run.diary.join("\n"))
         })?;
         println!("{layout:?}: {faults} faults, of which {} stopped a command", run.felt);
+        ensure!(faults < 50 || run.felt > 0, "the faults all missed");
     }
     Ok(())
 }
@@ -78,8 +79,11 @@ impl Run {
         }
         self.hear("work", &worker.kill()?)?;
         let written = application.stop()?;
-        self.world.settle()?;
-        promises::ensure_kept(&self.world, &self.promised, &written, &self.printed)
+        // The second day is past the window of those who cancelled.
+        [0, 15].into_iter().try_for_each(|day| {
+            self.world.settle(day)?;
+            promises::ensure_kept(&self.world, &self.promised, &written, &self.printed)
+        })
     }
 
     /// Has one account leave, or think better of it, with a fault on the way.

@@ -15,11 +15,23 @@ pub enum Promised {
     Nothing,
 }
 
-/// The account's row, files and sign-in are gone.
+fn has_session(world: &World, id: u64) -> Result<bool> {
+    world.project.db().holds(&format!("SELECT count(*) > 0 FROM sessions WHERE user_id = {id}"))
+}
+
+fn is_purged(world: &World, id: u64) -> bool {
+    world.cdn.state().0.contains(&format!("{id}/"))
+}
+
+/// The account's rows, files and sign-in are gone.
 pub fn ensure_gone(world: &World, id: u64) -> Result<()> {
     let has_row =
         world.project.db().holds(&format!("SELECT count(*) FROM users WHERE id = {id}"))?;
     ensure!(!has_row, "the row of {id} is left");
+    let events =
+        format!("SELECT count(*) > 0 FROM events JOIN first_events USING (id) WHERE whose = -{id}");
+    ensure!(!world.project.db().holds(&events)?, "events of {id} are left");
+    ensure!(is_purged(world, id), "the CDN was not told of {id}");
     ensure!(!world.uploads().join(format!("{id}/picture")).exists(), "the file of {id} is left");
     ensure!(!world.sign_in.state().users.contains_key(&id.to_string()), "{id} can sign in");
     Ok(())
@@ -32,6 +44,8 @@ fn ensure_there(world: &World, id: u64, is_pending: bool) -> Result<()> {
     let user =
         world.sign_in.state().users.get(&id.to_string()).cloned().context("its sign-in is gone")?;
     ensure!(world.uploads().join(format!("{id}/picture")).exists(), "its file is gone");
+    ensure!(!is_purged(world, id), "its copies were purged");
+    ensure!(!is_pending || !has_session(world, id)?, "it has a session");
     ensure!(
         (status != "active", user.is_suspended) == (is_pending, is_pending),
         "it is {status}, and {user:?}"
@@ -46,7 +60,10 @@ pub fn ensure_kept(
     printed: &str,
 ) -> Result<()> {
     let mut printed = printed.to_owned();
-    (1..FIRST_LEAVER).try_for_each(|id| ensure_there(world, id, false))?;
+    for id in 1..FIRST_LEAVER {
+        ensure_there(world, id, false)?;
+        ensure!(has_session(world, id)?, "the session of {id} is gone");
+    }
     for (id, promised) in promised {
         let status = world.project.run_line(&format!("status {id} --history --json"))?;
         let kept = match (status.json()?["state"].as_str(), promised) {

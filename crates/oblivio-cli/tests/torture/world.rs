@@ -1,5 +1,6 @@
-//! The application's database, its uploads and its sign-in service.
+//! The application's database, its uploads, its CDN and its sign-in service.
 
+use std::collections::BTreeSet;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -8,8 +9,8 @@ use std::time::Duration;
 use anyhow::Result;
 use fastrand::Rng;
 use oblivio::{Oblivio, Timestamp};
-use oblivio_testkit::fakes::{Fake, Rest};
-use oblivio_testkit::{Backend, Project, Scratch};
+use oblivio_testkit::fakes::{Asked, Fake, Rest, Service};
+use oblivio_testkit::{Backend, Project, Response, Scratch};
 use tempfile::TempDir;
 
 /// The accounts below this one never ask to leave.
@@ -59,6 +60,13 @@ kind = "folder"
 path = "uploads"
 erase = ["{users.id}/*"]
 
+[stores.cdn]
+kind = "webhook"
+url = ":cdn"
+secret = "whsec_dGhpcnR5LXR3byBieXRlcyBvZiB0ZXN0IHNlY3JldC4="
+timeout = "1s"
+erase = ["{users.id}/*"]
+
 [providers.sign_in]
 kind = "rest"
 id = "{users.id}"
@@ -66,11 +74,24 @@ timeout = "1s"
 exists = { path = "/auth/user/{id}", blocked = { status = ["suspended"] } }
 "#;
 
+/// The prefixes that it has been told to purge.
+#[derive(Default)]
+pub struct Cdn(pub BTreeSet<String>);
+
+impl Service for Cdn {
+    fn answer(&mut self, asked: &Asked) -> Response {
+        let prefixes = asked.json["data"]["prefixes"].as_array().into_iter().flatten();
+        self.0.extend(prefixes.filter_map(|prefix| prefix.as_str()).map(str::to_owned));
+        Response::status(204)
+    }
+}
+
 pub struct World {
     pub project: Project,
     /// Unless it is in SQLite.
     pub state: Option<Scratch>,
     pub sign_in: Fake<Rest>,
+    pub cdn: Fake<Cdn>,
     _launcher: TempDir,
 }
 
@@ -96,20 +117,21 @@ impl World {
         let (url, state_url) = (project.db().url(), state_url.unwrap_or_default());
         let provider = format!("url = '{}'\nkey = '{}'", sign_in.url("/v1"), Rest::KEY);
         let policy = format!("version = 1\ndatabase.url = '{url}'\n{state_url}{POLICY}{provider}");
-        project.write("oblivio.toml", policy)?;
-        Ok(Self { project, state, sign_in, _launcher: launcher })
+        let cdn = Fake::start(Cdn::default())?;
+        project.write("oblivio.toml", policy.replace(":cdn", &cdn.url("/purge")))?;
+        Ok(Self { project, state, sign_in, cdn, _launcher: launcher })
     }
 
     pub fn uploads(&self) -> PathBuf {
         self.project.folder().join("uploads")
     }
 
-    /// Lets the worker finish in peace, with its clock moved past every later pass.
-    pub fn settle(&self) -> Result<()> {
+    /// Lets the worker finish in peace, with its clock moved on by `days`, and past every later pass.
+    pub fn settle(&self, days: u64) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         for hours in [2, 4, 6] {
             let oblivio = Oblivio::open(self.project.folder().join("oblivio.toml"))?;
-            let later = move || Timestamp::now() + Duration::from_hours(hours);
+            let later = move || Timestamp::now() + Duration::from_hours(24 * days + hours);
             runtime.block_on(oblivio.with_clock(later).work_once())?;
         }
         Ok(())
