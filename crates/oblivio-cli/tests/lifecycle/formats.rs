@@ -42,13 +42,14 @@ fn ensure_rows(project: &Project, change: &str) -> Result<()> {
 
 #[test]
 fn a_state_goes_on_where_it_was() -> Result<()> {
-    for (backend, dump) in
-        [(Backend::Sqlite, "state-sqlite.sql"), (Backend::Postgres, "state-postgres.sql")]
-    {
+    for (backend, name) in [(Backend::Sqlite, "sqlite"), (Backend::Postgres, "postgres")] {
         if backend.is_available() {
             let state = Scratch::new(backend)?;
-            state.execute(&stored(dump)?)?;
-            go_on(&project(&format!("[state]\nurl = '{}'", state.url()))?).context(backend)?;
+            state.execute(&stored(&format!("state-{name}.sql"))?)?;
+            let project = project(&format!("[state]\nurl = '{}'", state.url()))?;
+            go_on(&project).context(backend)?;
+            let (server, key) = (project.serve("serve")?, stored(&format!("api-key-{name}"))?);
+            server.call("GET /v1/deletions").bearer(key.trim()).expect(200)?;
         }
     }
     Ok(())
