@@ -26,6 +26,10 @@ bench_mysql() {
   start_mysql --innodb-buffer-pool-size=1G --innodb-redo-log-capacity=2G
   export DATABASE_URL=${mysql_url:?}/copy
   local -a client=(mariadb --no-defaults --socket="${mysql_folder:?}/socket" --user=root --batch)
+  # A client that was unpacked would look for its plugins where an installed one has them.
+  for plugins in "${tools_folder:?}"/root/usr/lib/*/libmariadb3/plugin; do
+    [[ ! -d $plugins ]] || client+=(--plugin-dir="$plugins")
+  done
   fresh_copy() {
     { echo 'SET GLOBAL innodb_flush_log_at_trx_commit = 0; DROP DATABASE IF EXISTS copy; CREATE DATABASE copy; USE copy;' &&
       echo 'SET foreign_key_checks = 0;' && cat bench/portable-schema.sql &&
