@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod context;
 mod demo;
+mod destination;
 mod exit;
 mod id_file;
 mod output;

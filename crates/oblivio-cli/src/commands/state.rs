@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::args::{LedgerCommand, StateCommand};
 use crate::context::Context;
+use crate::destination::{ensure_expendable, ensure_no_shorter};
 use crate::exit::{BadInput, Exit};
 use crate::render::count;
 
@@ -43,6 +44,7 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
             oblivio.export_ledger(BufWriter::new(std::io::stdout())).await?;
         }
         LedgerCommand::Export { file: Some(file) } => {
+            ensure_expendable(&file, &context.policy)?;
             let cases = export(&oblivio, &file).await?;
             output.result(&json!({ "exported": cases }), || {
                 format!(
@@ -76,6 +78,7 @@ async fn export(oblivio: &Oblivio, file: &Path) -> anyhow::Result<u64> {
     let draft =
         tempfile::NamedTempFile::new_in(whole.parent().unwrap_or(&whole)).map_err(unwritable)?;
     let cases = oblivio.export_ledger(BufWriter::new(draft.as_file())).await?;
+    ensure_no_shorter(file, cases)?;
     draft
         .as_file()
         .sync_all()

@@ -6,6 +6,7 @@ use oblivio::{EraseOptions, Oblivio, PlanOptions, Record, Report, Status};
 
 use crate::args::{Erase, Plan, Verify};
 use crate::context::{Context, Given};
+use crate::destination::ensure_expendable;
 use crate::exit::{BadInput, Exit};
 use crate::render::{self, Mode, count, tally};
 
@@ -55,7 +56,7 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let given = Given::read(&oblivio, args.subjects).await?;
     let keys = given.keys(&oblivio).await?;
-    if !args.yes && !confirm(context, &oblivio, &keys, args.new_account).await? {
+    if !args.yes && !confirm(context, &oblivio, (&keys, &given), args.new_account).await? {
         return Err(BadInput("the answer was not `yes`; nothing changed".into()).into());
     }
     let mut options = EraseOptions::default();
@@ -63,6 +64,7 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         (args.no_scan, args.atomic, args.new_account);
     options.origin = args.why.into();
     if let Some(path) = &args.records {
+        ensure_expendable(path, &context.policy)?;
         // Appended to, since a run that is repeated after a crash lists only what was left.
         let mut file = std::fs::OpenOptions::new();
         // A key can be the person's address.
@@ -93,7 +95,7 @@ fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()
 async fn confirm(
     context: &Context,
     oblivio: &Oblivio,
-    keys: &[String],
+    (keys, given): (&[String], &Given),
     new_account: bool,
 ) -> anyhow::Result<bool> {
     let mut options = PlanOptions::default();
@@ -105,6 +107,9 @@ async fn confirm(
         return Ok(true);
     }
     for report in affected.iter().filter(|_| affected.len() <= MOST_PLANS_SHOWN) {
+        if reports.len() > 1 {
+            writeln!(terminal, "{}", given.origin(report.position))?;
+        }
         writeln!(terminal, "{}", render::tree(&report.steps))?;
     }
     let rows = affected

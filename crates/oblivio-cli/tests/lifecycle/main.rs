@@ -7,6 +7,7 @@
 
 mod brakes;
 mod closing;
+mod destinations;
 mod fixture;
 mod formats;
 mod holds;
