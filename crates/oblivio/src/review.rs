@@ -38,20 +38,9 @@ impl Oblivio {
         }
         let earlier = state.standings(std::slice::from_ref(&key.canonical)).await?.remove(0).hold;
         // One key has one hold, so a second matter must not hide the first.
-        let reasons = earlier
-            .iter()
-            .map(|hold| &hold.origin)
-            .chain([origin])
-            .filter_map(|origin| origin.reason.as_deref());
-        let mut reasons: Vec<_> = reasons.flat_map(|reason| reason.split("; ")).collect();
-        let mut seen = std::collections::HashSet::new();
-        reasons.retain(|reason| seen.insert(*reason));
-        let since = earlier.as_ref().map_or(self.now(), |hold| hold.since);
-        let hold = Hold {
-            subject: key.value.to_text(),
-            since,
-            origin: origin.clone().because(reasons.join("; ")),
-        };
+        let (since, first) =
+            earlier.map_or((self.now(), Origin::default()), |hold| (hold.since, hold.origin));
+        let hold = Hold { subject: key.value.to_text(), since, origin: first.and(origin) };
         self.set_hold(&state, key, Some(&hold), origin).await
     }
 

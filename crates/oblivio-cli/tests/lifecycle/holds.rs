@@ -50,6 +50,9 @@ fn holds_are_listed_until_they_are_lifted() -> Result<()> {
         let holds = app.run("hold list --json", 0)?.json_lines()?;
         assert_eq!(Vec::from_iter(holds.iter().map(|hold| &hold["subject"])), ["2", "1"]);
         app.run_saying("hold list", 0, "audit; lawsuit")?;
+        assert_eq!(holds[0]["by"], "counsel");
+        app.run("hold add 2 --by sam --reason audit", 0)?;
+        app.run_saying("hold list", 0, "counsel; sam")?;
 
         app.run("hold lift 2", 0)?;
         app.run_saying("hold lift 2", 0, "no hold")?;

@@ -38,6 +38,22 @@ impl Origin {
         }
     }
 
+    /// The names and reasons of both, each once.
+    pub(crate) fn and(&self, later: &Self) -> Self {
+        let join = |first: &Option<String>, second: &Option<String>| {
+            let mut parts =
+                Vec::from_iter(first.iter().chain(second).flat_map(|it| it.split("; ")));
+            let mut seen = std::collections::HashSet::new();
+            parts.retain(|part| seen.insert(*part));
+            (!parts.is_empty()).then(|| parts.join("; "))
+        };
+        Self {
+            by: join(&self.by, &later.by),
+            reason: join(&self.reason, &later.reason),
+            api_key: join(&self.api_key, &later.api_key),
+        }
+    }
+
     /// With the name of whoever acts.
     #[must_use]
     pub fn by(self, who: impl Into<String>) -> Self {
