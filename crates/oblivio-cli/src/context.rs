@@ -63,11 +63,10 @@ impl Context {
 impl Given {
     pub async fn read(oblivio: &Oblivio, subjects: Subjects) -> anyhow::Result<Self> {
         let mut given = Self::default();
-        subjects
-            .ids
-            .into_iter()
-            .zip(1..)
-            .for_each(|(id, number)| given.add(Whom::Subject(id), format!("Id {number}")));
+        let total = subjects.ids.len();
+        for (id, number) in subjects.ids.into_iter().zip(1..) {
+            given.add(Whom::Subject(id), format!("Argument {number} of {total}"));
+        }
         if let Some(file) = &subjects.file {
             for (line, key) in id_file::read(file, &oblivio.key_format().await?)? {
                 given.add(Whom::Subject(key), format!("Line {line}"));

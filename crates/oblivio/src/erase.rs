@@ -189,9 +189,10 @@ impl Job<'_> {
             self.state.release(self.lease).await?;
         }
         let switched_on = self.watch_pending(session).await?;
-        replayed.reports.extend(
-            switched_on.iter().map(|case| Report::stopped(case, &Error::refused(SWITCHED_ON))),
-        );
+        let refusal = Error::refused(format!(
+            "{SWITCHED_ON}; `request` suspends it again, and `cancel` keeps it"
+        ));
+        replayed.reports.extend(switched_on.iter().map(|case| Report::stopped(case, &refusal)));
         replayed
             .reports
             .iter_mut()

@@ -85,7 +85,7 @@ impl Receipt {
         })?;
         let (body, signature) = split(signed).ok_or_else(|| {
             Error::failed(
-                "this is not a receipt as it was signed; it must not be edited or reformatted",
+                "this is not a receipt as it was signed; it must not be edited, reformatted or saved as anything but UTF-8",
             )
         })?;
         key.verify_strict(body.as_bytes(), &signature).map_err(|_| {

@@ -167,7 +167,12 @@ pub async fn records(context: &Context, whom: One) -> anyhow::Result<Exit> {
     let (oblivio, whom, mut after) = (context.open()?, whom.whom(), 0);
     loop {
         let page = oblivio.records(whom.clone(), after).await?;
-        let Some((last, _)) = page.last() else { return Ok(Exit::Done) };
+        let Some((last, _)) = page.last() else {
+            if after == 0 {
+                context.output.hint("There are none. They are kept only under `events.records`.");
+            }
+            return Ok(Exit::Done);
+        };
         after = *last;
         for (_, record) in &page {
             context

@@ -19,9 +19,14 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
         meter.clear();
         output.log(notice);
     });
-    let worked = oblivio.work(&options, termination()?).await?;
+    let (signal, mut was_stopped) = (termination()?, false);
+    let stop = async {
+        signal.await;
+        was_stopped = true;
+    };
+    let worked = oblivio.work(&options, stop).await?;
     context.meter.clear();
-    output.result(&worked, || describe(&worked));
+    output.result(&worked, || describe(&worked, was_stopped));
     match worked.misfit {
         Some(_) if args.once => Ok(Exit::BadInput),
         _ if args.once && worked.failed > 0 => Ok(Exit::Failed),
@@ -29,7 +34,7 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
     }
 }
 
-fn describe(worked: &Worked) -> String {
+fn describe(worked: &Worked, was_stopped: bool) -> String {
     let parts = [
         (worked.restored, "found back"),
         (worked.erased, "erased"),
@@ -49,6 +54,7 @@ fn describe(worked: &Worked) -> String {
         (worked.delivered > 0).then(|| format!("Delivered {}.", count(worked.delivered, "event"))),
         (worked.failed > 0)
             .then(|| format!("{} failed, and will be tried again.", count(worked.failed, "step"))),
+        was_stopped.then(|| "Stopped; the next worker goes on from here.".to_owned()),
     ];
     match Vec::from_iter(sentences.into_iter().flatten()).join(" ") {
         text if text.is_empty() => "Nothing was due.".to_owned(),
@@ -87,7 +93,11 @@ pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
             0 => String::new(),
             keys => format!(" Other accounts now have {}, and were left alone.", count(keys, "erased key")),
         };
-        format!("The ledger has {}; {back} had something back.{reused}", count(replayed.checked, "case"))
+        let waiting = match replayed.reports.len() - back {
+            0 => String::new(),
+            cases => format!(" `oblivio status` has {} to decide.", count(cases as u64, "pending case")),
+        };
+        format!("The ledger has {}; {back} had something back.{reused}{waiting}", count(replayed.checked, "case"))
     });
     Ok(Exit::of_all(replayed.reports.iter().map(Report::status)))
 }

@@ -69,6 +69,22 @@ fn each_error_has_a_place_and_a_fix_and_stops_the_erasure() -> Result<()> {
 }
 
 #[test]
+fn a_slip_that_is_hard_to_see_is_named() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    for (slip, words) in [
+        ("[throttle]\nbatch_rows\u{a0}= 5", "special space"),
+        ("[throttle]\nbatch_rows =\u{a0}5", "special space"),
+        ("[state]\nurl = \"C:\\Users\\state.db\"", "single quotes"),
+        ("[lifecycle]\ncancel_window = 14", "14d"),
+    ] {
+        app.project.write("oblivio.toml", format!("{POLICY}\n{slip}\n"))?;
+        let help = help(&app, 2)?;
+        assert!(help.contains(words), "{slip}: {help}");
+    }
+    Ok(())
+}
+
+#[test]
 fn accounts_need_a_table_with_a_key() -> Result<()> {
     let setup = "CREATE VIEW people AS SELECT * FROM users; CREATE TABLE guests (name text);";
     let app = Fixture::extended(Backend::Sqlite, setup, "")?;

@@ -43,7 +43,12 @@ fn kill(running: Running) -> Result<()> {
 
 #[test]
 fn sigterm_ends_the_worker_between_batches() -> Result<()> {
-    on_both(|layout| interrupt(layout, &["work"], |it| terminate(it).map(drop), "work --once"))
+    let stop = |running| {
+        let output = terminate(running)?;
+        assert!(output.says("Stopped") && !output.says("Nothing was due"), "{output}");
+        Ok(())
+    };
+    on_both(|layout| interrupt(layout, &["work"], stop, "work --once"))
 }
 
 #[test]

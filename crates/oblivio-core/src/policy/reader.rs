@@ -157,6 +157,10 @@ impl<'a> Reader<'a> {
         help: &str,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Option<At<T>> {
+        if !node.get_ref().is_str() {
+            let message = format!("expected {what} in quotes, found {}", node.get_ref().type_str());
+            return self.findings.error("wrong-type", &node.span(), message, help);
+        }
         let text = self.name(node)?;
         match parse(&text) {
             Ok(value) => Some(At { value, span: text.span }),

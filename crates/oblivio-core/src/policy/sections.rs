@@ -42,11 +42,22 @@ pub(super) fn read(
             sections(&mut Reader { source, findings }, &root)
         }
         Err(error) => {
+            let span = error.span().unwrap_or(0..0);
+            let start = source[..source.floor_char_boundary(span.start)]
+                .rfind('\n')
+                .map_or(0, |end| end + 1);
+            let line = source[start..].lines().next().unwrap_or_default();
             let help = match error.message() {
                 "duplicate key" => "keep one; a column with several rules takes them as a list",
+                _ if line.contains(|sign: char| sign.is_whitespace() && !sign.is_ascii()) => {
+                    "this line has a no-break or other special space; type a plain one in its place"
+                }
+                _ if line.contains('\\') => {
+                    "in double quotes a backslash begins an escape; put such text in single quotes"
+                }
                 _ => "the policy is TOML: text goes in straight quotes, and a key appears once",
             };
-            findings.reject("syntax", &error.span().unwrap_or(0..0), error.message(), help);
+            findings.reject("syntax", &span, error.message(), help);
             Policy::default()
         }
     }

@@ -94,7 +94,7 @@ impl State {
     fn missing(oblivio: &Oblivio) -> Error {
         let place = oblivio.config.state_address().map(|address| address.to_string());
         Error::input(format!(
-            "there is no state at {}; check [state] in the policy, restore the state, or run `oblivio ledger import`",
+            "there is no state at {}; the first `request`, `erase` or `work` makes one. If there was one, check [state] in the policy, restore the state, or run `oblivio ledger import`",
             place.unwrap_or_default()
         ))
     }

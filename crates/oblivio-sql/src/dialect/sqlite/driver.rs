@@ -16,6 +16,9 @@ pub(crate) fn options(path: &Path, read_only: bool) -> SqliteConnectOptions {
 }
 
 pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnection> {
+    if path.is_dir() {
+        return Err(Error::input("it is a folder; give the database's file"));
+    }
     if !path.is_file() {
         return Err(Error::input("there is no such file; check the database's URL"));
     }

@@ -106,9 +106,10 @@ impl Oblivio {
             }
         }
         if wanted.is_empty() {
-            return Err(Error::input(
-                "the policy has no such store, or none that can be listed; folders and buckets can",
-            ));
+            return Err(Error::input(match named {
+                Some(_) => "the policy has no such store; give a name from its [stores]",
+                None => "the policy has no store that can be listed; folders and buckets can",
+            }));
         }
         let (mut connection, planned) = self.connect(Need::Read).await?;
         let state = if options.remove {
