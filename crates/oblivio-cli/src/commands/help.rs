@@ -21,6 +21,6 @@ pub fn completions(shell: Shell, output: Output) -> Result<Exit> {
 pub fn man(folder: &Path) -> Result<Exit> {
     std::fs::create_dir_all(folder)
         .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-        .with_context(|| format!("cannot use {} as the folder for the pages", folder.display()))?;
+        .with_context(|| format!("cannot write the pages into {} as a folder", folder.display()))?;
     Ok(Exit::Done)
 }
