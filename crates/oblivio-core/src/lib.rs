@@ -9,6 +9,7 @@ pub mod finding;
 pub mod map;
 pub mod matching;
 pub mod naming;
+pub mod network;
 pub mod outlet;
 pub mod plan;
 pub mod policy;
