@@ -86,6 +86,16 @@ impl Running {
         Ok(self)
     }
 
+    /// Stops the process where it is, with `SIGSTOP`, until [`Running::thaw`].
+    pub fn freeze(&self) -> Result<()> {
+        Ok(kill_process(Pid::from_child(&self.child), Signal::STOP)?)
+    }
+
+    /// Lets a frozen process go on.
+    pub fn thaw(&self) -> Result<()> {
+        Ok(kill_process(Pid::from_child(&self.child), Signal::CONT)?)
+    }
+
     /// Ends the command as a crash would, with `SIGKILL`, unless it has ended already.
     pub fn kill(mut self) -> Result<Output> {
         self.child.kill()?;
