@@ -7,12 +7,14 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json_path::PathElement;
+
+use super::path::{Nodes, Segments, address, children};
 
 /// A path in the syntax of RFC 9535.
 #[derive(Clone, Debug, PartialEq)]
-pub struct JsonPath(serde_json_path::JsonPath);
+pub struct JsonPath(Segments);
 
 /// The text is JSON, but nests more than 128 deep or has a number beyond any float.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,7 @@ impl JsonPath {
         if text.len() > 1_000 || text.matches(['(', '?']).count() > 8 {
             return Err("it is longer than 1,000 bytes or has more than 8 filters".to_owned());
         }
-        serde_json_path::JsonPath::parse(text).map(Self).map_err(|error| error.to_string())
+        Segments::parse(text).map(Self)
     }
 
     /// What the path selects in `document`. Text that is not JSON has nothing.
@@ -43,11 +45,13 @@ impl JsonPath {
         let document = &*decodable(document);
         let Ok(root) = serde_json::from_str::<&RawValue>(document) else { return Ok(Vec::new()) };
         let parsed = serde_json::from_str(document).map_err(|_| TooDeep)?;
-        let nodes = self.0.query_located(&parsed);
-        let paths: Vec<Vec<_>> = nodes.locations().map(|path| path.iter().collect()).collect();
-        let mut found = Vec::new();
-        let root = Selected { range: range_in(document, root.get()), element: None };
-        descend(document, root, paths.iter().map(Vec::as_slice).collect(), &mut found);
+        let (selected, mut on_the_way, mut found) =
+            (self.0.select(&parsed), Nodes::new(), Vec::new());
+        if !selected.is_empty() {
+            mark_the_way(&parsed, &selected, &mut on_the_way);
+            let root = Selected { range: range_in(document, root.get()), element: None };
+            descend(document, (root, &parsed), (&selected, &on_the_way), &mut found);
+        }
         Ok(found)
     }
 
@@ -59,35 +63,43 @@ impl JsonPath {
     }
 }
 
-fn descend(document: &str, node: Selected, paths: Vec<&[&PathElement]>, found: &mut Vec<Selected>) {
+/// Whether `value` is selected or has something selected in it. All such values go into `marked`.
+fn mark_the_way(value: &Value, selected: &Nodes, marked: &mut Nodes) -> bool {
+    let mut is_on_the_way = selected.contains(&address(value));
+    children(value).for_each(|child| is_on_the_way |= mark_the_way(child, selected, marked));
+    is_on_the_way && marked.insert(address(value))
+}
+
+/// Goes through the text beside the parsed `value`, to learn where each selected value is.
+fn descend(
+    document: &str,
+    (node, value): (Selected, &Value),
+    (selected, on_the_way): (&Nodes, &Nodes),
+    found: &mut Vec<Selected>,
+) {
     let text = &document[node.range.clone()];
-    if paths.iter().any(|path| path.is_empty()) {
+    if selected.contains(&address(value)) {
         found.push(node);
     }
-    let mut members: HashMap<&str, Vec<_>> = HashMap::new();
-    let mut elements: HashMap<usize, Vec<_>> = HashMap::new();
-    for (step, rest) in paths.iter().filter_map(|path| path.split_first()) {
-        match step {
-            PathElement::Name(name) => members.entry(name).or_default().push(rest),
-            PathElement::Index(index) => elements.entry(*index).or_default().push(rest),
-        }
+    let is_wanted = |child: &Value| on_the_way.contains(&address(child));
+    if !children(value).any(is_wanted) {
+        return;
     }
-    if !members.is_empty() {
-        let object: HashMap<String, &RawValue> = serde_json::from_str(text).unwrap_or_default();
-        for (name, value) in object {
-            if let Some(paths) = members.remove(name.as_str()) {
-                let member = Selected { range: range_in(document, value.get()), element: None };
-                descend(document, member, paths, found);
-            }
+    if let Some(members) = value.as_object() {
+        let texts: HashMap<String, &RawValue> = serde_json::from_str(text).unwrap_or_default();
+        for (name, child) in members.iter().filter(|(_, child)| is_wanted(child)) {
+            let Some(text) = texts.get(name) else { continue };
+            let member = Selected { range: range_in(document, text.get()), element: None };
+            descend(document, (member, child), (selected, on_the_way), found);
         }
-    }
-    if !elements.is_empty() {
+    } else {
         let array: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
         let ranges: std::rc::Rc<[_]> = array.iter().map(|v| range_in(document, v.get())).collect();
-        for (index, range) in ranges.iter().enumerate() {
-            if let Some(paths) = elements.remove(&index) {
-                let element = Some((ranges.clone(), index));
-                descend(document, Selected { range: range.clone(), element }, paths, found);
+        for (index, (range, child)) in ranges.iter().zip(children(value)).enumerate() {
+            if is_wanted(child) {
+                let element =
+                    Selected { range: range.clone(), element: Some((ranges.clone(), index)) };
+                descend(document, (element, child), (selected, on_the_way), found);
             }
         }
     }

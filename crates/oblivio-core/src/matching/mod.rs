@@ -3,6 +3,7 @@
 mod equality;
 mod json;
 mod matcher;
+mod path;
 mod pattern;
 mod text;
 
