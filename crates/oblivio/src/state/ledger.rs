@@ -16,8 +16,8 @@ use crate::status::CaseFilter;
 const FORMAT: u64 = 1;
 /// Far more than a case with a million clocks takes.
 const LONGEST_LINE: u64 = 1 << 30;
-/// So that a file which is no ledger is not read far.
-const LONGEST_HEADER: u64 = 64 << 10;
+/// A line is read beyond this only while it is one that an export could have written.
+const USUAL_LINE: u64 = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -96,8 +96,8 @@ impl State {
     /// Adds the file's cases to the state, unless the file is damaged. A new state takes over the file's data key,
     /// and so signs receipts as the old one did.
     pub async fn import(oblivio: &Oblivio, mut file: impl BufRead) -> Result<Imported> {
-        let header = next_line(&mut file, LONGEST_HEADER)?
-            .and_then(|line| serde_json::from_str::<Header>(&line).ok());
+        let header = next_line(&mut file, |_| false)?
+            .and_then(|line| serde_json::from_slice::<Header>(&line).ok());
         let header = header.ok_or_else(|| {
             Error::input("the file is not a ledger; give one that `oblivio ledger export` wrote")
         })?;
@@ -114,7 +114,7 @@ impl State {
         let mut entries = Vec::new();
         let holds = loop {
             // Opened now, to refuse a damaged file before anything changes, but kept sealed and small.
-            let sealed = next_line(&mut file, LONGEST_LINE)?
+            let sealed = next_line(&mut file, |digits| may_go_on(&vault, digits))?
                 .and_then(|line| hex::decode(line).ok())
                 .map(Value::Blob);
             let line = sealed
@@ -197,17 +197,53 @@ impl State {
     }
 }
 
-/// The next line that is not empty.
-fn next_line(file: &mut impl BufRead, longest: u64) -> Result<Option<String>> {
+fn may_go_on(vault: &Vault, digits: &[u8]) -> bool {
+    hex::decode(&digits[..digits.len() / 2 * 2]).is_ok_and(|bytes| vault.may_begin(&bytes))
+}
+
+/// The next line that is not empty. `None` at the end, and for a long line whose beginning is such
+/// that it may not go on.
+fn next_line(
+    file: &mut impl BufRead,
+    may_go_on: impl Fn(&[u8]) -> bool,
+) -> Result<Option<Vec<u8>>> {
+    let (mut line, mut room) = (Vec::new(), USUAL_LINE);
     loop {
-        let mut line = Vec::new();
-        let read = file.by_ref().take(longest).read_until(b'\n', &mut line);
-        if read.map_err(|error| Error::input(format!("cannot read the ledger: {error}")))? == 0 {
+        let read = file.by_ref().take(room - line.len() as u64).read_until(b'\n', &mut line);
+        let read =
+            read.map_err(|error| Error::input(format!("cannot read the ledger: {error}")))?;
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let is_full = line.len() as u64 == room;
+        if !text.is_empty() && (line.ends_with(b"\n") || !is_full) {
+            return Ok(Some(text.to_vec()));
+        }
+        if read == 0 || (is_full && (room == LONGEST_LINE || !may_go_on(text))) {
             return Ok(None);
         }
-        match String::from_utf8_lossy(&line).trim().trim_start_matches('\u{feff}') {
-            "" => {}
-            line => return Ok(Some(line.to_owned())),
+        room *= 1 + u64::from(is_full);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufReader, repeat};
+
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_read_only_as_far_as_it_was_sealed_under_the_key() {
+        let vault = Vault::generate().unwrap();
+        let line = vault.seal("", &"é\n".repeat(200_000)).unwrap().to_text();
+        let whole = format!("\u{feff}\r\n \n{line} \r\n");
+        let read = next_line(&mut whole.as_bytes(), |digits| may_go_on(&vault, digits));
+        assert_eq!(read.unwrap().as_deref(), Some(line.as_bytes()));
+
+        for (beginning, filler) in [("", b'0'), ("", b'\n'), (&*line, b'a'), (&*line, b'x')] {
+            let mut endless =
+                BufReader::new(beginning.as_bytes().chain(repeat(filler).take(1 << 40)));
+            assert_eq!(next_line(&mut endless, |digits| may_go_on(&vault, digits)).unwrap(), None);
+            let taken = (1 << 40) - endless.into_inner().into_inner().1.limit();
+            assert!(taken <= 2 * line.len() as u64, "{taken}");
         }
     }
 }

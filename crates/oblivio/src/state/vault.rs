@@ -16,6 +16,7 @@ use super::broken;
 use crate::error::Result;
 
 const NONCE: usize = 24;
+const TAG: usize = 16;
 const DATA_KEY: &str = "data key";
 
 pub(crate) struct Vault(SecretSlice<u8>);
@@ -80,6 +81,16 @@ impl Vault {
             serde_json::from_slice(&plain.ok()?).ok()
         };
         open().ok_or_else(|| broken("part of it is damaged; restore it from a backup"))
+    }
+
+    /// Whether these could be the first bytes of something long that this vault has sealed. It
+    /// proves nothing, but spares reading the rest of what is not.
+    pub(super) fn may_begin(&self, bytes: &[u8]) -> bool {
+        let Some((nonce, rest)) = bytes.split_first_chunk::<NONCE>() else { return false };
+        // The last bytes may be the tag. A stream cipher undoes itself, and JSON has no control character.
+        let rest = &rest[..rest.len().saturating_sub(TAG)];
+        let plain = self.cipher().encrypt(&XNonce::from(*nonce), rest);
+        plain.is_ok_and(|plain| plain[..rest.len()].iter().all(|byte| *byte >= b' '))
     }
 
     /// `content` as a token that nobody can read or forge.
