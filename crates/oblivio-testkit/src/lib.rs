@@ -40,7 +40,7 @@ mod servers;
 mod serving;
 
 pub use app::App;
-pub use backend::{Backend, slow_suites_enabled};
+pub use backend::{Backend, runs_slow_test, slow_suites_enabled};
 pub use batches::{Batches, SMALL_BATCHES};
 pub use bucket::Bucket;
 pub use client::{Answer, Call};

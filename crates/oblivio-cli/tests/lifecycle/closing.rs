@@ -1,7 +1,7 @@
 //! Once a case has closed, nothing of Oblivio's names the person.
 
 use anyhow::{Result, ensure};
-use oblivio_testkit::{Output, slow_suites_enabled};
+use oblivio_testkit::{Output, runs_slow_test};
 
 use crate::fixture::{ANN, App, LOGS, Layout, on_both, run_until, terminate, without};
 
@@ -69,7 +69,7 @@ fn a_closed_case_does_not_name_the_person() -> Result<()> {
 /// Takes the minute that the first later pass waits for, once for all the layouts.
 #[test]
 fn a_running_worker_erases_a_late_write_and_closes_the_case() -> Result<()> {
-    if !slow_suites_enabled() {
+    if !runs_slow_test() {
         return Ok(());
     }
     let mut waiting = Vec::new();

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{Running, find_program, is_installed, slow_suites_enabled};
+use oblivio_testkit::{Running, find_program, is_installed, runs_slow_test};
 use serde_json::{Value, json};
 
 use crate::fixture::{LOGS, on_both};
@@ -81,7 +81,7 @@ fn real_values(site: &Site) -> Result<Vec<(&'static str, String)>> {
 
 #[test]
 fn no_request_gets_a_500_or_an_answer_outside_the_description() -> Result<()> {
-    if !slow_suites_enabled() || !is_installed("Schemathesis", "test-schemathesis") {
+    if !runs_slow_test() || !is_installed("Schemathesis", "test-schemathesis") {
         return Ok(());
     }
     on_both(|layout| {

@@ -13,7 +13,7 @@ use super::scenario::Scenario;
 use super::sql::{self, Dialect};
 use super::trial::{self, DEFAULT_SEEDS, dialect};
 use super::{features, policy_file, rows};
-use crate::{Backend, Scratch, slow_suites_enabled};
+use crate::{Backend, Scratch, runs_slow_test};
 
 static SCENARIOS: LazyLock<Vec<Scenario>> =
     LazyLock::new(|| (0..DEFAULT_SEEDS).map(Scenario::new).collect());
@@ -111,7 +111,7 @@ fn postgres_accepts_the_scenarios() -> Result<()> {
 
 #[test]
 fn mysql_and_mariadb_accept_the_scenarios() -> Result<()> {
-    if !slow_suites_enabled() {
+    if !runs_slow_test() {
         return Ok(());
     }
     Backend::MYSQL.into_iter().try_for_each(accepts_the_scenarios)

@@ -27,6 +27,7 @@ pub fn check(binary: impl AsRef<Path>, backend: Backend) -> Result<()> {
 
 /// As [`check`], on the given seeds.
 pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()> {
+    ensure!(!seeds.is_empty(), "there is no seed to run on {backend}");
     let (mut first, mut summary) = (None, Vec::new());
     for &seed in seeds {
         let scenario = Scenario::shared(seed);
@@ -71,7 +72,7 @@ fn seeds(backend: Backend) -> Result<Vec<u64>> {
         (Backend::PgBouncer, false) => with_rare(DEFAULT_SEEDS / 4..DEFAULT_SEEDS / 2),
         // Neighbouring seeds show related features.
         (Backend::MySql, false) => (0..DEFAULT_SEEDS).step_by(10).collect(),
-        (Backend::MariaDb, false) => Vec::new(),
+        (Backend::MariaDb, false) => (5..DEFAULT_SEEDS).step_by(10).collect(),
     })
 }
 

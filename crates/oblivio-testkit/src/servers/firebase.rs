@@ -17,7 +17,7 @@ impl FirebaseEmulator {
     /// are outside the slow suites.
     pub fn shared() -> Result<Option<&'static Self>> {
         static SHARED: Shared<FirebaseEmulator> = Shared::new();
-        if !crate::slow_suites_enabled() {
+        if !crate::runs_slow_test() {
             return Ok(None);
         }
         SHARED.get("the Firebase emulator", PROGRAM, || {

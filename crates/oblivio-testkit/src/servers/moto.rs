@@ -14,7 +14,7 @@ impl Moto {
     /// are outside the slow suites.
     pub fn shared() -> Result<Option<&'static Self>> {
         static SHARED: Shared<Moto> = Shared::new();
-        if !crate::slow_suites_enabled() {
+        if !crate::runs_slow_test() {
             return Ok(None);
         }
         SHARED.get("moto", PROGRAM, || {

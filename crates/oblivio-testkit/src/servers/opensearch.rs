@@ -14,7 +14,7 @@ impl OpenSearch {
     /// are outside the slow suites.
     pub fn shared() -> Result<Option<&'static Self>> {
         static SHARED: Shared<OpenSearch> = Shared::new();
-        if !crate::slow_suites_enabled() {
+        if !crate::runs_slow_test() {
             return Ok(None);
         }
         SHARED.get("OpenSearch", PROGRAM, || {

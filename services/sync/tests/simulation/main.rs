@@ -67,12 +67,12 @@ fn on_postgres() -> Result<()> {
 
 #[test]
 fn through_pgbouncer() -> Result<()> {
-    simulate(Backend::PgBouncer, 200, if slow_suites_enabled() { 2 } else { 0 })
+    simulate(Backend::PgBouncer, 200, if slow_suites_enabled() { 2 } else { 1 })
 }
 
 fn simulate(backend: Backend, first: u64, count: u64) -> Result<()> {
     let chosen = std::env::var(SEED).ok().map(|seed| seed.parse()).transpose().context(SEED)?;
-    if (count == 0 && chosen.is_none()) || !backend.is_available() {
+    if !backend.is_available() {
         return Ok(());
     }
     let mut tally = BTreeMap::<_, usize>::new();
