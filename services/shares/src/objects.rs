@@ -8,12 +8,15 @@ use crate::error::{Error, Result};
 use crate::slug::Slug;
 
 pub(crate) const ROOT: &str = "shares/";
-/// Holds the id of the database. An unmounted volume lacks it, and would pass for one with nothing left.
+/// Holds the ids of the database and of Oblivio's state. An unmounted volume lacks it, and would pass for one with nothing left.
 const MARKER: &str = "shares/installation";
 
 pub(crate) struct Objects {
     pub files: Box<dyn Files>,
     pub installation: String,
+    /// The state's public key. A copy of the database has the same `installation`, but the
+    /// original's state does not serve it.
+    pub state: String,
 }
 
 /// What is stored as `VERSION.json`.
@@ -75,24 +78,33 @@ impl Piece {
 }
 
 impl Objects {
-    /// Marks the storage as this database's, unless it has a mark.
-    pub async fn adopt(&self) -> Result<()> {
-        if self.files.read(MARKER).await?.is_none() {
-            self.files.write(MARKER, self.installation.clone().into_bytes()).await?;
+    fn mark(&self) -> String {
+        format!("{} {}", self.installation, self.state)
+    }
+
+    /// Marks the storage as this installation's, if its mark names only this database, or if it has
+    /// none and the database `is_new`.
+    pub async fn adopt(&self, is_new: bool) -> Result<()> {
+        let found = self.files.read(MARKER).await?;
+        if found.map_or(is_new, |found| found.trim_ascii() == self.installation.as_bytes()) {
+            self.files.write(MARKER, self.mark().into_bytes()).await?;
         }
         Ok(())
     }
 
     /// Comes before storing a body, and before whatever takes an object's absence, or a row's, for a fact.
     pub async fn ensure_ours(&self) -> Result<()> {
-        let id = &self.installation;
+        let mark = self.mark();
         Err(Error::Setup(match self.files.read(MARKER).await? {
-            Some(found) if found.trim_ascii() == id.as_bytes() => return Ok(()),
+            Some(found) if found.trim_ascii() == mark.as_bytes() => return Ok(()),
+            Some(found) if found.trim_ascii().starts_with(self.installation.as_bytes()) => format!(
+                "the storage is used with another state of Oblivio, so this database may be a copy; give a copy its own storage, or if only the state is new write `{mark}` into `{MARKER}`"
+            ),
             Some(_) => format!(
-                "the storage holds the shares of another database; give this one its own, or write `{id}` into `{MARKER}` to have them swept away"
+                "the storage holds the shares of another database; give this one its own, or write `{mark}` into `{MARKER}` to have them swept away"
             ),
             None => format!(
-                "the storage lacks `{MARKER}`, so it is not where the shares were kept; check its name and its mount, or if they are lost write `{id}` into that object"
+                "the storage lacks `{MARKER}`, so it is not where the shares were kept; check its name and its mount, or if they are lost write `{mark}` into that object"
             ),
         }))
     }

@@ -54,11 +54,9 @@ impl Shares {
         drop(oblivio.clone().with_part(crate::part::rules())?);
         let gate = oblivio.gate().await?;
         let rows = Rows(Database::new(oblivio.pool())?);
-        let objects =
-            Objects { files: Box::new(files), installation: schema::migrate(&rows.0).await? };
-        if !rows.were_ever_used().await? {
-            objects.adopt().await?;
-        }
+        let (installation, state) = (schema::migrate(&rows.0).await?, oblivio.public_key().await?);
+        let objects = Objects { files: Box::new(files), installation, state };
+        objects.adopt(!rows.were_ever_used().await?).await?;
         objects.ensure_ours().await?;
         let inner = Inner { oblivio: oblivio.clone(), gate, rows, objects, studio, options };
         let shares = Self(Arc::new(inner));

@@ -71,6 +71,36 @@ fn the_storage_of_another_database_is_refused() -> Result<()> {
 }
 
 #[test]
+fn a_copy_of_the_database_is_refused_the_storage_of_the_original() -> Result<()> {
+    let (original, copy) = (World::local()?, World::local()?);
+    let app = original.start()?;
+    let file = copy.folder.path().join("copy.db");
+    original.db.execute(&format!("VACUUM INTO '{}'", file.display()))?;
+    let policy = copy.folder.path().join("oblivio.toml");
+    let text = std::fs::read_to_string(&policy)?;
+    std::fs::write(&policy, text.replace(&copy.db.url(), &file.to_string_lossy()))?;
+    let slug = app.publish(ADA, "Engines")?;
+
+    let (files, options) = (original.files()?, Options::new("https://staging.example"));
+    let opened =
+        app.run(Shares::open(&mut copy.oblivio()?, Trapped(files, <_>::default()), options));
+    assert!(opened.unwrap_err().to_string().contains("may be a copy"));
+    app.ensure_whole(&slug, "Engines")
+}
+
+#[test]
+fn a_mark_that_names_only_the_database_is_completed() -> Result<()> {
+    let world = World::local()?;
+    let slug = world.start()?.publish(ADA, "Engines")?;
+    let marker = world.folder.path().join("objects/shares/installation");
+    let mark = std::fs::read_to_string(&marker)?;
+    std::fs::write(&marker, mark.split(' ').next().unwrap_or_default())?;
+    world.start()?.call(&format!("GET /api/snapshots/{slug}")).expect(200)?;
+    assert_eq!(std::fs::read_to_string(&marker)?, mark);
+    Ok(())
+}
+
+#[test]
 fn an_unmounted_volume_does_not_pass_for_an_empty_one() -> Result<()> {
     let world = World::local()?;
     let app = world.start()?;
