@@ -52,14 +52,14 @@ pub enum Command {
     /// Switch an account off, without deleting it
     Suspend(Step),
     /// Switch a suspended account on again
-    Reinstate(Step),
+    Reinstate(Release),
     /// End an account's sessions
     Revoke(Step),
     /// Keep an account from being erased, for legal reasons
     #[command(subcommand)]
     Hold(HoldCommand),
     /// Let a case close with the residue that was found
-    Accept(Justified),
+    Accept(Accept),
     /// Let cases go on that `approve_above` holds back
     Approve(Approve),
     /// Run the worker, which finishes cases when they are due
@@ -182,6 +182,21 @@ impl From<Why> for Origin {
 }
 
 #[derive(Args)]
+pub struct Seen {
+    /// Refuse if what this decides about has changed since `status` gave this revision
+    #[arg(long, value_name = "REVISION")]
+    pub if_revision: Option<String>,
+}
+
+impl Seen {
+    pub fn with(self, why: Why) -> Origin {
+        let mut origin = Origin::from(why);
+        origin.if_revision = self.if_revision;
+        origin
+    }
+}
+
+#[derive(Args)]
 pub struct Plan {
     #[command(flatten)]
     pub subjects: Subjects,
@@ -250,10 +265,12 @@ pub struct Approve {
     #[command(flatten)]
     pub subjects: Subjects,
     /// Every case that is waiting for approval now
-    #[arg(long)]
+    #[arg(long, conflicts_with = "if_revision")]
     pub all: bool,
     #[command(flatten)]
     pub why: Why,
+    #[command(flatten)]
+    pub seen: Seen,
 }
 
 #[derive(Args)]
@@ -261,7 +278,7 @@ pub struct Approve {
 pub struct Status {
     #[command(flatten)]
     pub whom: One,
-    /// Also show all that happened
+    /// Also show all that happened to that account or case
     #[arg(long)]
     pub history: bool,
     /// List every case, the closed and the cancelled too
@@ -286,12 +303,29 @@ pub struct Justified {
     pub why: Why,
 }
 
+#[derive(Args)]
+pub struct Release {
+    #[command(flatten)]
+    pub whom: One,
+    #[command(flatten)]
+    pub why: Why,
+    #[command(flatten)]
+    pub seen: Seen,
+}
+
+#[derive(Args)]
+#[command(mut_arg("reason", |reason| reason.required(true)))]
+pub struct Accept {
+    #[command(flatten)]
+    pub decision: Release,
+}
+
 #[derive(Subcommand)]
 pub enum HoldCommand {
     /// Put a hold on an account; a request still suspends it
     Add(Justified),
     /// End the hold, and let the account's case go on
-    Lift(Step),
+    Lift(Release),
     /// List the holds
     List,
 }

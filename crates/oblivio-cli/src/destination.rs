@@ -1,7 +1,7 @@
-//! Keeps a command's output off a file that could not be made again.
+//! Checks where a command is to write, and keeps it off a file that could not be made again.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use crate::exit::BadInput;
@@ -9,8 +9,28 @@ use crate::exit::BadInput;
 const SQLITE: &[u8] = b"SQLite format 3\0";
 const LEDGER: &[u8] = b"{\"oblivio_ledger\"";
 
-/// Refuses a database, the policy and the state's key, by whatever path or link.
+/// Refuses a path at which no file can be made. A missing folder is as likely a slip as a wish.
+pub fn ensure_place(file: &Path) -> Result<(), BadInput> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let why = match folder.filter(|folder| !folder.is_dir()) {
+        Some(folder) if folder.exists() => {
+            format!("{} is not a folder; name another file", folder.display())
+        }
+        Some(folder) => {
+            format!(
+                "the folder {} does not exist; make it first, or name another file",
+                folder.display()
+            )
+        }
+        None if file.is_dir() => "it is a folder; name a file in it".to_owned(),
+        None => return Ok(()),
+    };
+    Err(BadInput(format!("cannot write {}: {why}", file.display())))
+}
+
+/// Also refuses a database, the policy and the state's key, by whatever path or link.
 pub fn ensure_expendable(file: &Path, policy: &Path) -> Result<(), BadInput> {
+    ensure_place(file)?;
     let is = |other: &Path| {
         file.canonicalize().is_ok_and(|file| other.canonicalize().is_ok_and(|other| file == other))
     };
@@ -29,9 +49,15 @@ pub fn ensure_expendable(file: &Path, policy: &Path) -> Result<(), BadInput> {
 /// Refuses to put a ledger of fewer `cases` in the place of the one in `file`. A state never loses one.
 pub fn ensure_no_shorter(file: &Path, cases: u64) -> Result<(), BadInput> {
     let Some(rest) = past(file, LEDGER) else { return Ok(()) };
-    let lines = BufReader::new(rest).split(b'\n').map_while(Result::ok);
+    // No line is held, since a damaged file may have one as long as itself.
+    let (mut lines, mut is_in_line) = (1usize, true);
+    for byte in BufReader::new(rest).bytes().map_while(Result::ok) {
+        let begins = !is_in_line && !byte.is_ascii_whitespace();
+        lines += usize::from(begins);
+        is_in_line = byte != b'\n' && (is_in_line || begins);
+    }
     // The first and the last are not cases.
-    let earlier = lines.filter(|line| !line.trim_ascii().is_empty()).count().saturating_sub(2);
+    let earlier = lines.saturating_sub(2);
     match earlier as u64 > cases {
         true => Err(BadInput(format!(
             "{} has more cases than the state ({earlier} against {cases}), as after the state was lost or rewound; \

@@ -6,6 +6,7 @@ mod context;
 mod demo;
 mod destination;
 mod exit;
+mod given;
 mod id_file;
 mod output;
 mod progress;

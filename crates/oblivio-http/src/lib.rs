@@ -6,6 +6,7 @@
 mod limit;
 #[cfg(feature = "serve")]
 mod listen;
+mod mistake;
 mod problem;
 #[cfg(feature = "serve")]
 mod receive;
@@ -19,5 +20,5 @@ pub use limit::Limit;
 #[cfg(feature = "serve")]
 pub use listen::{Peer, serve};
 pub use problem::{Problem, Result, finish};
-pub use request::{Fields, LARGEST_BODY, bearer, to_its_end};
+pub use request::{Fields, LARGEST_BODY, Parameters, bearer, to_its_end};
 pub use signals::termination;

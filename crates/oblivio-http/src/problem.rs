@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use oblivio::ErrorKind;
+use oblivio::{ErrorKind, Stale};
 use serde::Serialize;
 use serde_json::json;
 
@@ -21,10 +21,10 @@ pub struct Problem {
     status: u16,
     /// The cause, and the way forward.
     pub detail: String,
-    /// From the gate: `suspended`, `revoked` or `erased`.
+    /// From the gate: `suspended`, `revoked` or `erased`. With 409: `newer_request` or `changed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
-    /// The case, if the request got as far as having one.
+    /// The case, if the request got as far as having one. With `newer_request`, the newer one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     #[serde(skip)]
@@ -135,7 +135,8 @@ impl From<oblivio::Error> for Problem {
             ErrorKind::Refused => StatusCode::CONFLICT,
             _ => StatusCode::SERVICE_UNAVAILABLE,
         };
-        Self { case: error.case().map(str::to_owned), ..Self::new(status, error.to_string()) }
+        let (case, reason) = (error.case().map(str::to_owned), error.stale().map(Stale::name));
+        Self { case, reason, ..Self::new(status, error.to_string()) }
     }
 }
 

@@ -1,12 +1,14 @@
 //! The parts of a request that most handlers want.
 
-use axum::extract::{FromRequest, Request};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
 
+use crate::mistake;
 use crate::problem::{Problem, Result};
 
 /// A larger body gets 413.
@@ -15,6 +17,10 @@ pub const LARGEST_BODY: usize = 1 << 20;
 /// A body that is a JSON object, whatever `Content-Type` says. No body is an empty object.
 #[derive(Debug)]
 pub struct Fields<T>(pub T);
+
+/// The parameters of the query.
+#[derive(Debug)]
+pub struct Parameters<T>(pub T);
 
 /// The credentials in `Authorization: Bearer`.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -49,7 +55,19 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
             body @ [b'{', ..] => body,
             _ => return Err(Problem::bad_request("the body must be a JSON object")),
         };
-        let fields = axum::Json::from_bytes(body);
-        fields.map(|fields| Self(fields.0)).map_err(|error| Problem::bad_request(error.body_text()))
+        let mut reader = serde_json::Deserializer::from_slice(body);
+        let fields = serde_path_to_error::deserialize(&mut reader).map_err(mistake::in_body)?;
+        reader.end().map(|()| Self(fields)).map_err(|error| mistake::in_syntax(&error))
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let parameters =
+            serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
+        parameters.map(Self).map_err(mistake::in_query)
     }
 }

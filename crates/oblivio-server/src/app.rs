@@ -4,7 +4,6 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::Request;
-use axum::http::StatusCode;
 use jiff::Timestamp;
 use oblivio::desk::{self, Desk};
 use oblivio::{CaseFilter, Error, Oblivio, Origin, Summary, Whom};
@@ -45,8 +44,9 @@ pub(crate) struct App {
 impl App {
     pub async fn open(oblivio: Oblivio) -> std::result::Result<Self, Error> {
         let policy = desk::policy(&oblivio);
-        let (settings, mailer) =
-            (Settings::read(policy)?, policy.mail.as_ref().map(Mailer::smtp).transpose()?);
+        let settings = Settings::read(policy)?;
+        let mailer = policy.mail.as_ref().map(|mail| Mailer::smtp(mail, settings.url.as_deref()));
+        let mailer = mailer.transpose()?;
         let checkpoint = Checkpoint::open(&oblivio).await?;
         Ok(Self {
             desk: Desk::new(&checkpoint.gate),
@@ -99,13 +99,8 @@ impl App {
     }
 
     pub async fn approve(&self, case: String, origin: &Origin) -> Result<Summary> {
-        let summary =
-            self.oblivio.approve(&[Whom::Case(case)], origin).await?.pop().unwrap_or_default();
-        match (&summary.error, &summary.refused) {
-            (Some(error), _) => Err(Problem::unavailable(error)),
-            (_, Some(why)) => Err(Problem::new(StatusCode::CONFLICT, why)),
-            _ => Ok(summary),
-        }
+        let mut summaries = self.oblivio.approve(&[Whom::Case(case)], origin).await?;
+        Ok(summaries.pop().unwrap_or_default().into_result()?)
     }
 
     pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {

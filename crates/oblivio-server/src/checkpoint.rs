@@ -18,6 +18,8 @@ pub struct User {
     pub claim: String,
     /// When the token was issued, if it says.
     pub issued_at: Option<Timestamp>,
+    /// When the user last proved who they are. A token that does not say counts from its issue.
+    pub signed_in_at: Option<Timestamp>,
     /// All of the token's claims.
     pub claims: serde_json::Map<String, serde_json::Value>,
 }
@@ -87,6 +89,7 @@ impl Checkpoint {
                 subject: admission.subject,
                 claim: token.claim,
                 issued_at: token.issued_at,
+                signed_in_at: token.signed_in_at,
                 claims: token.claims,
             }),
         }

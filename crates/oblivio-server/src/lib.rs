@@ -32,6 +32,7 @@ mod metrics;
 mod pages;
 mod server;
 mod settings;
+mod smtp;
 
 pub use checkpoint::User;
 pub use intake::Served;

@@ -1,19 +1,20 @@
 //! Sends the deletion page's mails.
 
+use std::error::Error as _;
 use std::time::Duration;
 
 use lettre::message::header::ContentType;
 use lettre::message::{Mailbox, Message};
 use lettre::transport::smtp;
-use lettre::{Address, AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
+use lettre::{Address, AsyncTransport};
 use oblivio::Error;
 use oblivio::desk::bad_setting;
-use oblivio_connect::http::is_loopback;
 use oblivio_core::policy::serving::Mail;
 use tokio::sync::Semaphore;
 use url::Url;
 
 use crate::settings::value;
+use crate::smtp::{Smtp, full_name};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// The waits between tries. Someone is waiting for the mail, and can ask for another.
@@ -30,27 +31,23 @@ pub(crate) struct Mailer {
 }
 
 enum Way {
-    Smtp(Box<AsyncSmtpTransport<Tokio1Executor>>, Mailbox),
+    Smtp(Box<Smtp>, Mailbox),
     Show(Show),
-}
-
-/// The URL as the client takes it. Only a server on this machine goes without TLS, unless it says so.
-fn secured(text: &str) -> Option<Url> {
-    let mut url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "smtp" | "smtps"))?;
-    let tls = url.query_pairs().find(|(key, _)| key == "tls").map(|(_, tls)| tls.into_owned());
-    match tls.as_deref() {
-        Some("none") => url.set_query(None),
-        None if url.scheme() == "smtp" && !is_loopback(&url) => url.set_query(Some("tls=required")),
-        _ => {}
-    }
-    Some(url)
 }
 
 /// The server's own words would quote the address.
 fn explain(error: &smtp::Error) -> String {
+    // A handshake that fails is reported as a connection that did.
+    let causes = std::iter::successors(error.source(), |cause| (*cause).source());
+    let mut causes = causes.filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    let is_handshake = causes.any(|cause| cause.kind() == std::io::ErrorKind::InvalidData);
     match error.status() {
         Some(code) => format!("the mail server answered {code}"),
-        None if error.is_tls() => "TLS with the mail server failed".to_owned(),
+        None if error.is_tls() || is_handshake => {
+            "TLS with the mail server failed: its certificate is not trusted or is for another name, \
+             or this port does not speak TLS"
+                .to_owned()
+        }
         None if error.is_client() => {
             "the mail server lacks STARTTLS, a way to sign in, or SMTPUTF8".to_owned()
         }
@@ -58,23 +55,30 @@ fn explain(error: &smtp::Error) -> String {
     }
 }
 
+/// One try. The error says why not, and whether another would fail too.
+async fn deliver(smtp: &Smtp, message: Message) -> Result<(), (String, bool)> {
+    let transport = smtp.transport().await.map_err(|why| (why, false))?;
+    let sent = transport.send(message).await.map(drop);
+    sent.map_err(|error| (explain(&error), error.is_permanent() || error.is_client()))
+}
+
 impl Mailer {
     fn new(way: Way) -> Self {
         Self { way, queue: Semaphore::new(100).into(), lookups: Semaphore::new(1) }
     }
 
-    pub fn smtp(mail: &Mail) -> Result<Self, Error> {
-        let url = secured(&value(&mail.url, "the mail server's URL")?);
-        let transport =
-            url.and_then(|url| AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str()).ok());
-        let transport = transport.ok_or_else(|| {
-            bad_setting("`mail.url` is malformed; write smtp://user:password@host:587 or smtps://user:password@host")
-        })?;
-        let from = value(&mail.from, "the sender's address")?.parse();
-        let from = from.map_err(|_| {
+    /// It greets the server with the host of `own_url`, or else with the sender's domain.
+    pub fn smtp(mail: &Mail, own_url: Option<&str>) -> Result<Self, Error> {
+        let url = value(&mail.url, "the mail server's URL")?;
+        let from: Mailbox = value(&mail.from, "the sender's address")?.parse().map_err(|_| {
             bad_setting("`mail.from` is not an address; write Name <privacy@example.com>")
         })?;
-        Ok(Self::new(Way::Smtp(transport.timeout(Some(TIMEOUT)).build().into(), from)))
+        let own_host = own_url.and_then(|url| full_name(Url::parse(url).ok()?.host_str()?));
+        let domain = from.email.domain();
+        let own_name = own_host.or_else(|| full_name(domain)).unwrap_or_else(|| domain.to_owned());
+        let smtp =
+            Smtp::parse(&url, own_name).map_err(|why| bad_setting(format!("`mail.url` {why}")))?;
+        Ok(Self::new(Way::Smtp(smtp.into(), from)))
     }
 
     pub fn showing(show: impl Fn(&str, &str, &str) + Send + Sync + 'static) -> Self {
@@ -88,8 +92,8 @@ impl Mailer {
             .parse()
             .map_err(|_| "the account's address is not one that mail can go to")?;
         let subject = subject.replace(char::is_control, " ");
-        let (transport, from) = match &self.way {
-            Way::Smtp(transport, from) => (transport, from),
+        let (smtp, from) = match &self.way {
+            Way::Smtp(smtp, from) => (smtp, from),
             Way::Show(show) => {
                 show(to.as_ref(), &subject, text);
                 return Ok(());
@@ -106,26 +110,12 @@ impl Mailer {
             (message.map_err(|_| "the mail cannot be put together")?, PAUSES.into_iter());
         loop {
             let (why, is_lasting) =
-                match tokio::time::timeout(TIMEOUT, transport.send(message.clone())).await {
-                    Ok(Ok(_)) => return Ok(()),
-                    Ok(Err(error)) => (explain(&error), error.is_permanent() || error.is_client()),
+                match tokio::time::timeout(TIMEOUT, deliver(smtp, message.clone())).await {
+                    Ok(Ok(())) => return Ok(()),
+                    Ok(Err(failure)) => failure,
                     Err(_) => ("the mail server did not answer in time".to_owned(), true),
                 };
             tokio::time::sleep(pauses.next().filter(|_| !is_lasting).ok_or(why)?).await;
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn mail_leaves_the_machine_in_the_clear_only_if_the_url_says_so() {
-        let query = |url| secured(url).unwrap().query().map(str::to_owned);
-        assert_eq!(query("smtp://mail.example.test:587").as_deref(), Some("tls=required"));
-        assert_eq!(query("smtp://mail.example.test?tls=none"), None);
-        assert_eq!(query("smtp://127.0.0.1:1025"), None);
-        assert_eq!(secured("https://mail.example.test"), None);
     }
 }

@@ -106,7 +106,7 @@ pub(crate) fn check(oblivio: &Oblivio) -> Result<(), Error> {
         tokens(auth)?;
     }
     if let Some(mail) = policy.mail.as_ref().filter(|mail| are_set(vec![&mail.url, &mail.from])) {
-        Mailer::smtp(mail)?;
+        Mailer::smtp(mail, None)?;
     }
     Ok(())
 }

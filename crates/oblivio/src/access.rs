@@ -12,6 +12,7 @@ use crate::events::{Event, EventKind};
 use crate::keys::{Named, parse_keys};
 use crate::outside::{self, Party, Reach, gives_access};
 use crate::request::{NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
+use crate::revision::Matter;
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
@@ -38,7 +39,8 @@ impl Oblivio {
         self.take_step(id, Step::Suspend, origin).await
     }
 
-    /// Puts back what suspending overwrote. It is refused while the account has an open case.
+    /// Puts back what suspending overwrote. It is refused while the account has an open case,
+    /// and if it was suspended anew after [`Origin::if_revision`].
     pub async fn reinstate(&self, id: &str, origin: &Origin) -> Result<Summary> {
         self.take_step(id, Step::Reinstate, origin).await
     }
@@ -58,6 +60,9 @@ impl Oblivio {
         let summaries = async {
             let member =
                 admit(&mut session, &job.journal(), &[key], Meant::Present).await?.remove(0);
+            if let (Step::Reinstate, Some(suspension)) = (step, &member.standing.suspension) {
+                Matter::Suspension(Some(suspension)).ensure_as_seen(origin)?;
+            }
             let done = job.take_step(&mut session, &member, step).await?;
             job.record_step(member, done, origin).await
         };

@@ -19,6 +19,7 @@ impl Oblivio {
     }
 
     /// As [`Oblivio::cancel`], for the case of a [token](Oblivio::cancel_token). `None` if it is not one.
+    /// Once a newer request is pending, it is refused with [`Stale::NewerRequest`](crate::Stale).
     pub async fn cancel_by_token(&self, token: &str, origin: &Origin) -> Result<Option<Summary>> {
         let state = State::existing(self).await?;
         let case = state.vault.open_token(PURPOSE, token);

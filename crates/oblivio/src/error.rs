@@ -16,6 +16,26 @@ pub enum ErrorKind {
     Failed,
 }
 
+/// Why a call that rests on an earlier look is [refused](ErrorKind::Refused).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stale {
+    /// The request to cancel was cancelled before, and a newer one is pending.
+    NewerRequest,
+    /// What was to be lifted, reinstated, approved or accepted is not what the caller saw.
+    Changed,
+}
+
+impl Stale {
+    /// Its name, as the HTTP service gives it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NewerRequest => "newer_request",
+            Self::Changed => "changed",
+        }
+    }
+}
+
 /// What a failure says about trying again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
@@ -40,6 +60,7 @@ pub struct Error {
     is_not_found: bool,
     /// Whether an input that is wrong is the caller's, and not a setting.
     is_of_argument: bool,
+    stale: Option<Stale>,
     case: Option<Box<str>>,
     plainly: Option<Box<str>>,
     /// The store or provider at which it happened.
@@ -69,7 +90,13 @@ impl Error {
         self.is_of_argument
     }
 
+    /// Whether the call was refused because things have changed since the caller looked.
+    pub fn stale(&self) -> Option<Stale> {
+        self.stale
+    }
+
     /// The case that a failed request or cancel was about, if it got as far as that.
+    /// With [`Stale::NewerRequest`], the newer one.
     pub fn case(&self) -> Option<&str> {
         self.case.as_deref()
     }
@@ -89,6 +116,7 @@ impl Error {
             checked,
             is_not_found,
             is_of_argument: false,
+            stale: None,
             case,
             plainly,
             outlet,
@@ -127,6 +155,10 @@ impl Error {
 
     pub(crate) fn refused(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Refused, Cause::Subject, message)
+    }
+
+    pub(crate) fn outdated(stale: Stale, message: impl Into<String>) -> Self {
+        Self { stale: Some(stale), ..Self::refused(message) }
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {

@@ -158,6 +158,12 @@ impl KeyFormat {
         !matches!(kind, Kind::Integer | Kind::Number | Kind::Uuid | Kind::Binary)
     }
 
+    /// Whether the keys are whole numbers.
+    pub fn is_whole_number(&self) -> bool {
+        self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].kind
+            == Kind::Integer
+    }
+
     /// What is wrong with `id`, if anything, as in "is empty". It does not repeat the id.
     pub fn fault(&self, id: &str) -> Option<String> {
         parse_key(&self.plan, id).err()

@@ -9,7 +9,7 @@ use oblivio_sql::{Group, Session};
 use crate::admit::{Admitted, Meant, admit};
 use crate::case::{Case, CaseState, Duty, Origin};
 use crate::config::Need;
-use crate::error::{Error, OrDatabase, Result};
+use crate::error::{Error, OrDatabase, Result, Stale};
 use crate::keys::{Named, Whom, parse_keys, resolve};
 use crate::outside::gives_access;
 use crate::service::Oblivio;
@@ -102,7 +102,8 @@ impl Oblivio {
     }
 
     /// Withdraws a request, and puts back what suspending overwrote. Sessions stay revoked.
-    /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun.
+    /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun, and for a cancelled
+    /// case that a [newer request](Stale::NewerRequest) has followed.
     pub async fn cancel(&self, whom: impl Into<Whom>, origin: &Origin) -> Result<Summary> {
         Summary::only(self.cancel_all(&[whom.into()], origin).await?)
     }
@@ -133,6 +134,12 @@ impl Oblivio {
 }
 
 const NO_CASE: &str = "there is no request to cancel";
+const NEWER_REQUEST: &str = "this request was cancelled before, but a newer request to delete the account is pending; \
+     cancel that one to keep the account";
+
+fn too_late(began: jiff::Timestamp) -> Error {
+    Error::refused(format!("it is too late to cancel: the erasure began at {began:.0}"))
+}
 
 impl Job<'_> {
     async fn request(
@@ -303,6 +310,7 @@ impl Job<'_> {
             }
             named[at].case = case;
         }
+        self.refuse_overtaken(session, &named, &mut results).await?;
         let warnings = Vec::from_iter(
             self.tell(&Vec::from_iter(named.iter().map(|named| named.key.canonical.clone()))).await,
         );
@@ -316,11 +324,33 @@ impl Job<'_> {
                 case.cancel(self.oblivio.now(), origin);
                 Ok(true)
             }
-            (_, Some(began)) => Err(Error::refused(format!(
-                "it is too late to cancel: the erasure began at {began:.0}"
-            ))),
+            (_, Some(began)) => Err(too_late(began)),
             _ => Ok(false),
         }
+    }
+
+    /// "Cancelled before" would be taken to mean that the account is kept, which a later case undoes.
+    async fn refuse_overtaken(
+        self,
+        session: &mut Session<'_>,
+        named: &[Named],
+        results: &mut [Result<bool>],
+    ) -> Result<()> {
+        let repeated =
+            Vec::from_iter((0..named.len()).filter(|at| matches!(results[*at], Ok(false))));
+        let keys = Vec::from_iter(repeated.iter().map(|at| named[*at].key.canonical.clone()));
+        self.confirm_keys(session, &keys).await?;
+        for (at, cases) in repeated.into_iter().zip(self.state.cases_of(&keys).await?) {
+            let newer = named[at].case.as_ref().and_then(|case| case.overtaken_by(&cases));
+            let Some(newer) = newer else { continue };
+            results[at] = Err(match newer.began_at {
+                _ if newer.within.is_some() => Error::failed(STILL_OPEN),
+                Some(began) => too_late(began),
+                None => Error::outdated(Stale::NewerRequest, NEWER_REQUEST)
+                    .in_case(Some(newer.id.clone())),
+            });
+        }
+        Ok(())
     }
 
     pub async fn summarise(

@@ -13,6 +13,7 @@ use crate::inspect::close;
 use crate::keys::{Named, Whom};
 use crate::outside::Outside;
 use crate::report::Status;
+use crate::revision::revision;
 use crate::service::Oblivio;
 use crate::state::{Hold, Standing, State};
 
@@ -51,6 +52,9 @@ pub struct Summary {
     pub revoked_at: Option<Timestamp>,
     /// The hold on it, whose reason is not for the person's eyes.
     pub hold: Option<Hold>,
+    /// Stands for its hold, its suspension and what its case waits for, as they are now: see
+    /// [`Origin::if_revision`](crate::Origin::if_revision).
+    pub revision: String,
     /// How many deliveries of events about it are outstanding.
     pub undelivered: u64,
     /// The counts so far, by table.
@@ -100,6 +104,11 @@ impl Summary {
         }
     }
 
+    /// The refusal or the failure that it reports, as a call about one account would return it.
+    pub fn into_result(self) -> Result<Self> {
+        Self::only(vec![self])
+    }
+
     /// Adds how the call ended: whether it changed anything, or why it stopped.
     pub(crate) fn end(&mut self, result: &Result<bool>) {
         match result {
@@ -112,12 +121,14 @@ impl Summary {
     }
 
     fn of(position: usize, case: Option<Case>, standing: Standing, undelivered: u64) -> Self {
+        let revision = revision(&standing, case.as_ref());
         let Standing { suspension, revoked_at, hold } = standing;
         let summary = Self {
             position: position + 1,
             suspended: suspension.is_some(),
             revoked_at,
             hold,
+            revision,
             undelivered,
             ..Self::default()
         };

@@ -1,7 +1,7 @@
 """Calls to Oblivio's API."""
 
 import logging
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 from urllib.parse import quote
 
 import httpx
@@ -55,11 +55,13 @@ def request_deletion(user_id: str) -> Deletion | None:
     raise _unavailable(f"{status} {body}")
 
 
-def cancel_deletion(case: str) -> bool:
-    """Cancels a case. False if it is too late."""
+def cancel_deletion(case: str) -> Literal["kept", "newer_request", "too_late"]:
+    """Cancels a case. One that was cancelled before may have been followed by another."""
     status, body = _call("DELETE", f"/v1/deletions/{quote(case, safe='')}")
-    if status in (httpx.codes.OK, httpx.codes.CONFLICT):
-        return status == httpx.codes.OK
+    if status == httpx.codes.OK:
+        return "kept"
+    if status == httpx.codes.CONFLICT:
+        return "newer_request" if body.get("reason") == "newer_request" else "too_late"
     raise _unavailable(f"{status} {body}")
 
 

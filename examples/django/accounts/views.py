@@ -15,7 +15,18 @@ from .gate import unavailable
 
 # The user cannot sign in while their case is pending, so a signed cookie says which is theirs.
 COOKIE = "deletion"
-COOKIE_AGE = timedelta(days=30)
+# The longest that browsers keep one, so that it outlasts the cancel window.
+COOKIE_AGE = timedelta(days=400)
+
+CANCEL_ANSWERS = {
+    "kept": ("Your account is kept. Sign in again.", 200),
+    "newer_request": (
+        "A newer request to delete your account is pending. "
+        "Cancel it where you made it, or contact us.",
+        409,
+    ),
+    "too_late": ("It is too late to keep your account.", 409),
+}
 
 
 @login_required
@@ -59,12 +70,10 @@ def leaving(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/leaving.html", {"due_at": due_at})
 
     try:
-        if oblivio.cancel_deletion(deletion["case"]):
-            response = _say(request, "Your account is kept. Sign in again.")
-        else:
-            response = _say(request, "It is too late to keep your account.", status=409)
+        text, status = CANCEL_ANSWERS[oblivio.cancel_deletion(deletion["case"])]
     except oblivio.UnavailableError:
         return unavailable()
+    response = _say(request, text, status)
     response.delete_cookie(COOKIE)
     return response
 

@@ -67,9 +67,16 @@ async function deleteAccount() {
 async function keepAccount() {
   show("One moment…");
   const answer = await call("DELETE", deletion, localStorage.getItem("cancelToken") ?? "");
-  if (answer.ok || answer.status === 409) {
+  if (answer.ok) {
     localStorage.removeItem("cancelToken");
-    show(answer.ok ? "Your account is kept. Sign in again." : "It is too late to keep it.");
+    show("Your account is kept. Sign in again.");
+  } else if (answer.status === 409) {
+    localStorage.removeItem("cancelToken");
+    show(
+      (await answer.json()).reason === "newer_request"
+        ? "A newer request to delete your account is pending. Cancel it where you made it, or contact us."
+        : "It is too late to keep it.",
+    );
   } else {
     show("That did not work. Try again in a moment.", "undo");
   }

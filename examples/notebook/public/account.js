@@ -116,6 +116,9 @@ export async function stay() {
   } catch (error) {
     if (!hasStatus(error, 409)) throw error;
     await dismiss();
+    if (error.body.reason === "newer_request") {
+      throw new Error("A newer request to delete your account is pending. Sign in to cancel it.");
+    }
     throw new Error("It is too late to keep your account. Signing in makes a new, empty one.");
   }
   await dismiss();

@@ -1,62 +1,70 @@
 //! The commands that open, steer and show cases.
 
-use oblivio::{AttentionKind, CaseFilter, CaseState, Oblivio, RequestOptions, Status, Summary};
+use std::ops::Range;
 
-use crate::args::{self, Approve, Decision, HoldCommand, Justified, One, Request, Step};
-use crate::context::{Context, Given};
-use crate::exit::Exit;
-use crate::render::{self, tally};
+use oblivio::{
+    AttentionKind, CaseFilter, CaseState, Oblivio, Origin, RequestOptions, Status, Summary, Whom,
+};
+
+use crate::args::{self, Accept, Approve, Decision, HoldCommand, One, Release, Request, Step};
+use crate::context::Context;
+use crate::exit::{BadInput, Exit};
+use crate::given::Given;
+use crate::render;
 
 /// A person reads no more than this many rows. `--all` and `--json` have them all.
 const MOST_ROWS: usize = 50;
 
 /// `words` are for a call that changed something, and for one that did not.
-fn print(
+fn headline(summary: &Summary, words: [&'static str; 2]) -> &'static str {
+    words[usize::from(!summary.changed)]
+}
+
+async fn print(
     context: &Context,
-    mut summaries: Vec<Summary>,
     given: &Given,
     words: [&'static str; 2],
-) -> Exit {
-    summaries.iter_mut().for_each(|summary| summary.history.clear());
-    let headline = |summary: &Summary| words[usize::from(!summary.changed)];
-    context.each(
-        &summaries,
-        |summary| given.origin(summary.position),
-        |summary| render::summary(summary, headline(summary)),
-    );
-    if summaries.len() > 1 && !context.output.json {
-        let class = |summary: &Summary| match summary.status() {
-            Status::Done => headline(summary).trim_end_matches('.').to_lowercase(),
-            Status::Refused => "refused".to_owned(),
-            _ => "failed".to_owned(),
-        };
-        let classes: Vec<_> = summaries.iter().map(class).collect();
-        context.output.say(&format!("\n{}", tally(classes.iter().map(String::as_str).collect())));
-    }
-    Exit::of_all(summaries.iter().map(Summary::status))
+    call: impl AsyncFn(Range<usize>) -> Result<Vec<Summary>, oblivio::Error>,
+) -> anyhow::Result<Exit> {
+    let call = async |part| {
+        let mut summaries = call(part).await?;
+        summaries.iter_mut().for_each(|summary| summary.history.clear());
+        Ok(summaries)
+    };
+    let text = |summary: &Summary| render::summary(summary, headline(summary, words));
+    let class = |summary: &Summary| match summary.status() {
+        Status::Done => headline(summary, words).trim_end_matches('.').to_lowercase(),
+        Status::Refused => "refused".to_owned(),
+        _ => "failed".to_owned(),
+    };
+    given.answer(context, call, text, class).await
 }
 
 fn print_one(
     context: &Context,
-    summary: Summary,
+    mut summary: Summary,
     words: [&'static str; 2],
 ) -> anyhow::Result<Exit> {
-    Ok(print(context, vec![summary], &Given::default(), words))
+    summary.history.clear();
+    context.under(None, true, &summary, || render::summary(&summary, headline(&summary, words)));
+    Ok(Exit::of_all([summary.status()].into_iter()))
 }
 
 pub async fn request(context: &Context, args: Request) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, RequestOptions::default());
     (options.window, options.origin) = (args.window, args.why.into());
     let given = Given::read(&oblivio, args.subjects).await?;
-    let summaries = oblivio.request_all(&given.keys(&oblivio).await?, &options).await?;
-    Ok(print(context, summaries, &given, ["Requested.", "Requested before."]))
+    let keys = given.keys(&oblivio).await?;
+    let request = async |part: Range<usize>| oblivio.request_all(&keys[part], &options).await;
+    print(context, &given, ["Requested.", "Requested before."], request).await
 }
 
 pub async fn cancel(context: &Context, args: Decision) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let given = Given::read(&oblivio, args.subjects).await?;
-    let summaries = oblivio.cancel_all(&given.whom, &args.why.into()).await?;
-    Ok(print(context, summaries, &given, ["Cancelled.", "Cancelled before."]))
+    let origin = Origin::from(args.why);
+    let cancel = async |part: Range<usize>| oblivio.cancel_all(&given.whom[part], &origin).await;
+    print(context, &given, ["Cancelled.", "Cancelled before."], cancel).await
 }
 
 pub async fn suspend(context: &Context, args: Step) -> anyhow::Result<Exit> {
@@ -65,9 +73,10 @@ pub async fn suspend(context: &Context, args: Step) -> anyhow::Result<Exit> {
     print_one(context, summary, ["Suspended. Its sessions last until `oblivio revoke`."; 2])
 }
 
-pub async fn reinstate(context: &Context, args: Step) -> anyhow::Result<Exit> {
+pub async fn reinstate(context: &Context, args: Release) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
-    let summary = oblivio.reinstate(&args.whom.key(&oblivio).await?, &args.why.into()).await?;
+    let summary =
+        oblivio.reinstate(&args.whom.key(&oblivio).await?, &args.seen.with(args.why)).await?;
     print_one(context, summary, ["Reinstated.", "Nothing changed."])
 }
 
@@ -84,7 +93,8 @@ pub async fn hold(context: &Context, command: HoldCommand) -> anyhow::Result<Exi
             (oblivio.add_hold(&args.whom.key(&oblivio).await?, &args.why.into()).await?, "Held.")
         }
         HoldCommand::Lift(args) => {
-            (oblivio.lift_hold(&args.whom.key(&oblivio).await?, &args.why.into()).await?, "Lifted.")
+            let (key, origin) = (args.whom.key(&oblivio).await?, args.seen.with(args.why));
+            (oblivio.lift_hold(&key, &origin).await?, "Lifted.")
         }
         HoldCommand::List => {
             let holds = oblivio.holds().await?;
@@ -98,8 +108,8 @@ pub async fn hold(context: &Context, command: HoldCommand) -> anyhow::Result<Exi
     print_one(context, summary.0, [summary.1, "Nothing changed."])
 }
 
-pub async fn accept(context: &Context, args: Justified) -> anyhow::Result<Exit> {
-    let summary = context.open()?.accept(args.whom.whom(), &args.why.into()).await?;
+pub async fn accept(context: &Context, Accept { decision: args }: Accept) -> anyhow::Result<Exit> {
+    let summary = context.open()?.accept(args.whom.whom(), &args.seen.with(args.why)).await?;
     print_one(context, summary, ["Accepted."; 2])
 }
 
@@ -112,14 +122,15 @@ pub async fn approve(context: &Context, args: Approve) -> anyhow::Result<Exit> {
         let held = waiting.filter(|case| {
             case.attention.as_ref().is_some_and(|it| it.kind == AttentionKind::Approval)
         });
-        held.filter_map(|summary| summary.case).for_each(|case| given.add_case(case));
+        given.whom.extend(held.filter_map(|summary| summary.case).map(Whom::Case));
     }
     if given.whom.is_empty() {
         context.output.say("No case is waiting for approval.");
         return Ok(Exit::Done);
     }
-    let summaries = oblivio.approve(&given.whom, &args.why.into()).await?;
-    Ok(print(context, summaries, &given, ["Approved.", "In no need of approval."]))
+    let origin = args.seen.with(args.why);
+    let approve = async |part: Range<usize>| oblivio.approve(&given.whom[part], &origin).await;
+    print(context, &given, ["Approved.", "In no need of approval."], approve).await
 }
 
 pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exit> {
@@ -129,6 +140,10 @@ pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exi
         summary.history.retain(|_| args.history);
         output.result(&summary, || render::summary(&summary, ""));
         return Ok(Exit::Done);
+    }
+    if args.history {
+        let why = "--history is for one account or case; give its id or --case, or leave it out to list the cases";
+        return Err(BadInput(why.to_owned()).into());
     }
     let open =
         [CaseState::Unconfirmed, CaseState::Pending, CaseState::Erasing, CaseState::Settling];

@@ -8,6 +8,7 @@ use oblivio::Draft;
 use serde_json::json;
 
 use crate::args::Init;
+use crate::destination::ensure_place;
 use crate::exit::{BadInput, Exit};
 use crate::output::Output;
 use crate::render::{GOOD, count, paint};
@@ -40,6 +41,7 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
 
 async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
     let name = policy.display();
+    ensure_place(policy)?;
     if policy.exists() {
         let ways = "add to it with --update, move it away, or name another file with --policy";
         return Err(BadInput(format!("{name} exists already; {ways}")).into());

@@ -1,6 +1,7 @@
 //! The commands, by what they act on.
 
 pub mod cases;
+mod confirm;
 pub mod drill;
 pub mod help;
 pub mod init;

@@ -1,48 +1,46 @@
 //! `plan`, `erase` and `verify`.
 
 use std::io::{BufWriter, IsTerminal, Write};
+use std::ops::Range;
 
-use oblivio::{EraseOptions, Oblivio, PlanOptions, Record, Report, Status};
+use oblivio::{EraseOptions, PlanOptions, Record, Report, Status};
 
+use super::confirm::confirm;
 use crate::args::{Erase, Plan, Verify};
-use crate::context::{Context, Given};
+use crate::context::Context;
 use crate::destination::ensure_expendable;
 use crate::exit::{BadInput, Exit};
-use crate::render::{self, Mode, count, tally};
+use crate::given::Given;
+use crate::render::{self, Mode};
 
-/// Before asking, the plans of at most this many subjects are shown in full.
-const MOST_PLANS_SHOWN: usize = 5;
-
-fn print(context: &Context, reports: &[Report], given: &Given, mode: Mode) -> Exit {
-    context.each(
-        reports,
-        |report| given.origin(report.position),
-        |report| render::report(report, mode),
-    );
-    if reports.len() > 1 && !context.output.json {
-        context.output.say(&format!("\n{}", summary(reports, mode)));
-    }
-    Exit::of_all(reports.iter().map(Report::status))
+async fn print(
+    context: &Context,
+    given: &Given,
+    mode: Mode,
+    call: impl AsyncFn(Range<usize>) -> Result<Vec<Report>, oblivio::Error>,
+) -> anyhow::Result<Exit> {
+    let text = |report: &Report| render::report(report, mode);
+    given.answer(context, call, text, |report| class(report, mode).to_owned()).await
 }
 
-pub fn summary(reports: &[Report], mode: Mode) -> String {
-    let class = |report: &Report| match report.status() {
+fn class(report: &Report, mode: Mode) -> &'static str {
+    match report.status() {
         Status::Done if !report.changes.found => "with nothing to erase",
         Status::Done if mode == Mode::Plan => "to erase",
         Status::Done => "erased",
         Status::Residue => "not clean",
         Status::Refused => "refused",
         _ => "failed",
-    };
-    tally(reports.iter().map(class).collect())
+    }
 }
 
 pub async fn plan(context: &Context, args: Plan) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, PlanOptions::default());
     let given = Given::read(&oblivio, args.subjects).await?;
     (options.scan, options.new_account) = (args.scan, args.new_account);
-    let reports = oblivio.plan(&given.keys(&oblivio).await?, &options).await?;
-    Ok(print(context, &reports, &given, Mode::Plan))
+    let keys = given.keys(&oblivio).await?;
+    let plan = async |part: Range<usize>| oblivio.plan(&keys[part], &options).await;
+    print(context, &given, Mode::Plan, plan).await
 }
 
 pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
@@ -76,8 +74,8 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         })?;
         options.record_with(move |records| write_records(&file, records));
     }
-    let reports = oblivio.erase(&keys, &options).await?;
-    Ok(print(context, &reports, &given, Mode::Erase))
+    let erase = async |part: Range<usize>| oblivio.erase(&keys[part], &options).await;
+    print(context, &given, Mode::Erase, erase).await
 }
 
 fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()> {
@@ -91,41 +89,9 @@ fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()
     if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
 }
 
-/// Shows the plan and asks. If there is nothing to lose, it does not ask.
-async fn confirm(
-    context: &Context,
-    oblivio: &Oblivio,
-    (keys, given): (&[String], &Given),
-    new_account: bool,
-) -> anyhow::Result<bool> {
-    let mut options = PlanOptions::default();
-    options.new_account = new_account;
-    let (reports, mut terminal) = (oblivio.plan(keys, &options).await?, anstream::stderr());
-    context.meter.clear();
-    let affected: Vec<_> = reports.iter().filter(|report| report.changes.found).collect();
-    if affected.is_empty() {
-        return Ok(true);
-    }
-    for report in affected.iter().filter(|_| affected.len() <= MOST_PLANS_SHOWN) {
-        if reports.len() > 1 {
-            writeln!(terminal, "{}", given.origin(report.position))?;
-        }
-        writeln!(terminal, "{}", render::tree(&report.steps))?;
-    }
-    let rows = affected
-        .iter()
-        .flat_map(|report| report.changes.tables.values())
-        .map(|counts| counts.deleted)
-        .sum();
-    let (accounts, rows) = (count(affected.len() as u64, "account"), count(rows, "row"));
-    write!(terminal, "This erases {accounts} and deletes {rows}, for good. Type `yes` to go on: ")?;
-    let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer)?;
-    Ok(answer.trim().eq_ignore_ascii_case("yes"))
-}
-
 pub async fn verify(context: &Context, args: Verify) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let report = oblivio.verify(&args.whom.key(&oblivio).await?, &args.identifier).await?;
-    Ok(print(context, &[report], &Given::default(), Mode::Verify))
+    context.under(None, true, &report, || render::report(&report, Mode::Verify));
+    Ok(Exit::of_all([report.status()].into_iter()))
 }

@@ -27,6 +27,7 @@ const LATE_WRITE: &str =
 
 pub async fn run(args: Demo, output: Output) -> anyhow::Result<Exit> {
     if let Some(path) = &args.create {
+        crate::destination::ensure_place(path)?;
         let taken =
             |error| BadInput(format!("cannot create {}: {error}; name a new file", path.display()));
         std::fs::File::create_new(path).map_err(taken)?;

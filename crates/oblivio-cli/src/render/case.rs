@@ -1,6 +1,8 @@
 //! Cases, their histories, and holds.
 
-use oblivio::{CaseState, Happening, Hold, Origin, Overview, Summary, Timestamp, What};
+use oblivio::{
+    AttentionKind, CaseState, Happening, Hold, Origin, Overview, Summary, Timestamp, What,
+};
 
 use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
@@ -49,6 +51,13 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
         line(STRONG, "Way out:", attention.kind.way_out());
     } else if let Some(next) = &summary.next {
         line(STRONG, "Next:", next);
+    }
+    let is_to_decide = summary.attention.as_ref().is_some_and(|it| {
+        [AttentionKind::Approval, AttentionKind::Residue, AttentionKind::Doubt].contains(&it.kind)
+    });
+    let is_banned = summary.suspended && matches!(summary.state, None | Some(CaseState::Cancelled));
+    if headline.is_empty() && (is_to_decide || is_banned || summary.hold.is_some()) {
+        line(STRONG, "Revision:", &summary.revision);
     }
     if summary.undelivered > 0 {
         line(NOTE, "Not delivered yet:", &count(summary.undelivered, "event"));

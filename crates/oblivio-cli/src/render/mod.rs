@@ -7,6 +7,8 @@ mod receipt;
 mod report;
 
 pub use case::{cases, holds, summary};
+use std::collections::BTreeMap;
+
 use clap::builder::styling::{AnsiColor, Style};
 pub use drill::drill;
 use indicatif::HumanCount;
@@ -28,11 +30,9 @@ pub fn count(number: u64, thing: &str) -> String {
 }
 
 /// As in "3 accounts: 2 erased, 1 refused."
-pub fn tally(mut classes: Vec<&str>) -> String {
-    classes.sort_unstable();
-    let parts =
-        classes.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0]));
-    format!("{}: {}.", count(classes.len() as u64, "account"), Vec::from_iter(parts).join(", "))
+pub fn tally(classes: &BTreeMap<String, u64>) -> String {
+    let parts = classes.iter().map(|(class, number)| format!("{number} {class}"));
+    format!("{}: {}.", count(classes.values().sum(), "account"), Vec::from_iter(parts).join(", "))
 }
 
 /// Someone's own words, which must not move the cursor or pass for a line of ours.

@@ -23,6 +23,7 @@ fn one_column_is_read_however_it_was_saved() -> Result<()> {
         "\u{feff}ID\r\n\r\n 1 \r\n\"3\"\r\n1\r\n",
         "Accounts to delete\n\nUser ID\n1\n3\n",
         "id;;\n1;;\n;;\n3;;\n",
+        "```csv\nid\n1\n3\n```\n",
         " id \n----\n  1\n  3\n(2 rows)\n",
     ]
     .into_iter()
@@ -49,6 +50,50 @@ fn a_spreadsheets_encodings_are_read() -> Result<()> {
 }
 
 #[test]
+fn whole_numbers_are_read_as_a_spreadsheet_writes_them() -> Result<()> {
+    [
+        "1.0\n3.0\n",
+        "name,id\nAnn,1.0\nCyd,3.00\n",
+        "id;name\n1,0;Ann\n3,00;Cyd\n",
+        "id\n=\"1\"\n=\"03\"\n",
+    ]
+    .into_iter()
+    .try_for_each(|file| erases_1_and_3(file.as_bytes()))
+}
+
+#[test]
+fn an_id_that_a_spreadsheet_has_rounded_names_nobody_whatever_the_keys_type() -> Result<()> {
+    for (backend, kind) in
+        databases().flat_map(|it| ["bigint", "numeric", "text"].map(|kind| (it, kind)))
+    {
+        let setup = format!(
+            "CREATE TABLE users (id {kind} PRIMARY KEY);
+             INSERT INTO users VALUES ('123000000000000000'), ('123000000000000042')"
+        );
+        let app = Fixture::custom(backend, &setup, "version = 1\nsubject.table = 'users'")?;
+        for file in ["id\n1.23E+17\n", "id;name\n1,23E+17;Ann\n", "1.23e+17\n"] {
+            app.project.write("ids.csv", file)?;
+            app.run_saying("erase --file ids.csv --yes", 2, "digits may be lost")?;
+        }
+        app.ensure_unchanged()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_list_that_takes_several_calls_is_answered_as_one() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.csv", format!("id\n{}3\n", "1\n".repeat(25_000)))?;
+    app.run("request --file ids.csv --case nonsense", 2)?;
+    app.run("cancel --file ids.csv --case nonsense", 2)?;
+    let plans = app.run("plan --file ids.csv --json", 0)?.json_lines()?;
+    assert_eq!(Vec::from_iter(plans.iter().map(|plan| &plan["position"])), [1, 25_001]);
+    let erased = app.run_saying("erase --file ids.csv --yes", 0, "2 accounts: 2 erased")?;
+    assert!(erased.says("Line 2\n") && erased.says("Line 25002\n"), "{erased}");
+    app.ensure_changed_as_by(&without("1, 3"))
+}
+
+#[test]
 fn a_file_that_could_be_misread_erases_nobody() -> Result<()> {
     let app = Fixture::new(Backend::Sqlite)?;
     for (file, cause) in [
@@ -58,7 +103,10 @@ fn a_file_that_could_be_misread_erases_nobody() -> Result<()> {
         ("name,id\nAnn,1\nCyd,2,3\n", "line 3 has more cells than the header"),
         ("id,name\n2,1,Ann\n3,3,Cyd\n", "give every column a name"),
         ("2\nid\n1\n", "line 1 could be an id or a title"),
-        ("id\n1\n\n3.0\n", "line 4 is not a whole number"),
+        ("id\n1\n\n3.5\n", "line 4 is not a whole number"),
+        ("id\n1\n3.000\n", "line 3 could have three decimals or be in thousands"),
+        ("id,name\n\"3,000\",Cyd\n", "line 2 could have three decimals or be in thousands"),
+        ("id\n1\n9007199254740992.0\n", "digits may be lost"),
         ("id\n1\n1.2E+11\n", "line 3 is not a whole number"),
         ("id\n1\ncyd@example.test\n", "line 3 is not a whole number"),
         ("name,id\nAnn,1\nTotal,\n", "line 3 is empty"),

@@ -1,23 +1,33 @@
-//! Input past a limit of `docs/limits.md` is refused, with little memory and little work.
+//! Input past a limit of `docs/limits.md` is refused, and input inside them is handled, with little
+//! memory and little work.
 #![cfg(target_os = "linux")]
 
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use oblivio_testkit::{Backend, Running};
+use oblivio_testkit::{Backend, Output, Running};
 
-use crate::fixture::{Fixture, POLICY};
+use crate::fixture::{Fixture, POLICY, without};
 
-/// Runs a command with 1 GiB of data and 30 s of the processor, past which it would be killed.
-fn refuses(app: &Fixture, line: &str, words: &str) -> Result<()> {
+/// Runs a command with this much data and 30 s of the processor, past which it would be killed.
+fn run_within(app: &Fixture, mebibytes: u64, line: &str) -> Result<Output> {
     let plain = app.project.command();
     let mut capped = Command::new("sh");
-    capped.args(["-c", "ulimit -d 1048576 && ulimit -t 30 && exec \"$@\"", "sh"]);
+    let script = format!("ulimit -d {} && ulimit -t 30 && exec \"$@\"", mebibytes << 10);
+    capped.args(["-c", &script, "sh"]);
     capped.arg(plain.get_program()).args(line.split(' ')).current_dir(app.project.folder());
     capped.env_clear().envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let output = Running::start(&mut capped)?.wait()?.ensure_code(2)?;
+    Running::start(&mut capped)?.wait()
+}
+
+fn refuses_within(app: &Fixture, mebibytes: u64, line: &str, words: &str) -> Result<()> {
+    let output = run_within(app, mebibytes, line)?.ensure_code(2)?;
     ensure!(output.says(words), "did not say {words:?}: {:.2000}", output.stderr);
     app.ensure_unchanged()
+}
+
+fn refuses(app: &Fixture, line: &str, words: &str) -> Result<()> {
+    refuses_within(app, 1024, line, words)
 }
 
 #[test]
@@ -56,10 +66,64 @@ fn a_policy_with_too_much_or_too_deep() -> Result<()> {
         (format!("notes.body = {}", "[".repeat(1_000_000)), "recurs"),
         (with_path(format!("${}", ".a".repeat(100_000))), "1,000 bytes"),
         (with_path(format!("${}", "[?(@".repeat(30))), "8 filters"),
+        (with_path("$[?@..*..*..*..*..id]".to_owned()), "`..` only once"),
         ("[throttle]\nbatch_rows = 100001".to_owned(), "1 to 100000"),
     ] {
         app.project.write("oblivio.toml", format!("{POLICY}{rules}"))?;
         refuses(&app, "erase 1 --yes", words)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn an_id_file_of_separators() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.csv", ",".repeat(20_000_000))?;
+    refuses_within(&app, 128, "erase --yes --file ids.csv", "line 1 is longer than 1 MiB")?;
+
+    let padded = format!("1{}\n", ",".repeat(50_000));
+    for header in ["", "id,name\n"] {
+        app.project.write("ids.csv", header.to_owned() + &padded.repeat(60))?;
+        run_within(&app, 64, "plan --file ids.csv")?.ensure_code(0)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_long_list_of_ids() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("ids.csv", "1\n".repeat(200_000))?;
+    let refused = run_within(&app, 128, "cancel --file ids.csv")?.ensure_code(3)?;
+    ensure!(refused.says("no request to cancel"), "{refused}");
+    Ok(())
+}
+
+#[test]
+fn a_ledger_with_a_line_that_does_not_end() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    app.run("hold add 1 --reason audit", 0)?;
+    app.run("ledger export ledger", 0)?;
+    let unended = app.project.read("ledger")?.trim_end().to_owned();
+    app.project.write("ledger", unended + &"0".repeat(80 << 20))?;
+    refuses_within(&app, 64, "ledger import ledger", "damaged or cut short at line 2")
+}
+
+#[test]
+fn a_path_with_many_ways_to_the_same_value() -> Result<()> {
+    let nested =
+        |id: &str| format!("{}{{\"user_id\": {id}}}{}", "{\"a\":".repeat(120), "}".repeat(120));
+    for path in ["$..*..*..*..*..user_id".to_owned(), format!("${}.user_id", "[*,*]".repeat(120))] {
+        let setup = format!(
+            "CREATE TABLE events (id integer PRIMARY KEY, data text);
+             INSERT INTO events VALUES (1, '{}'), (2, '{}');",
+            nested("1"),
+            nested("2")
+        );
+        let rule = format!("events.data = {{ action = 'detach', to = 'users', path = '{path}' }}");
+        let app = Fixture::extended(Backend::Sqlite, &setup, &rule)?;
+        run_within(&app, 128, "erase 1 --yes")?.ensure_code(0)?;
+        let detached = format!("UPDATE events SET data = '{}' WHERE id = 1;", nested("null"));
+        app.ensure_changed_as_by(&(detached + &without("1")))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! To accept a change to the text in `snapshots/`, run with `INSTA_UPDATE=always` and read the diff.
 
 mod access;
+mod arguments;
 mod crashes;
 mod drafts;
 mod editor_schema;
@@ -17,6 +18,7 @@ mod large_tables;
 mod limits;
 mod mysql;
 mod policy_files;
+mod question;
 mod races;
 mod results;
 mod state;

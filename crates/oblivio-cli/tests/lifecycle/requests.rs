@@ -66,7 +66,7 @@ fn cancelling_an_old_case_leaves_the_accounts_new_one_open() -> Result<()> {
     let old = app.json("request 1")?["case"].take();
     app.run("cancel 1", 0)?;
     assert_ne!(app.json("request 1")?["case"], old);
-    app.run_saying(&format!("cancel --case {old}"), 0, "Cancelled before")?;
+    app.run_saying(&format!("cancel --case {old}"), 3, "a newer request")?;
     app.ensure_standing(1, "pending")?;
     app.ensure_changed_as_by(&cut_off("1"))
 }

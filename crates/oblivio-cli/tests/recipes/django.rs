@@ -140,6 +140,15 @@ fn the_button_ends_every_session_and_can_be_undone_until_the_erasure() -> Result
     site.ensure_out(&anns_phone)?;
 
     delete()?;
+    for line in ["cancel 1", "request 1"] {
+        site.project.run_line(line)?.ensure_code(0)?;
+    }
+    browser.click("Keep my account")?;
+    browser.sees("A newer request to delete your account is pending")?;
+    site.project.run_line("cancel 1")?.ensure_code(0)?;
+    sign_in()?;
+
+    delete()?;
     site.project.run_line("erase 1 --yes")?.ensure_code(0)?;
     browser.click("Keep my account")?;
     browser.sees("It is too late")?;

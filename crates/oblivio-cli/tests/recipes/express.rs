@@ -89,6 +89,22 @@ fn the_button_deletes_across_origins_and_can_be_undone_until_the_erasure() -> Re
 }
 
 #[test]
+fn the_undo_of_an_earlier_request_tells_of_the_newer_one() -> Result<()> {
+    let Some((project, app, _oblivio)) = start()? else { return Ok(()) };
+    let Some(browser) = Browser::start()? else { return Ok(()) };
+    browser.open(&sign_in_link(&app, "1")?)?;
+    browser.sees("Your draft")?;
+    browser.click("Delete my account")?;
+    browser.click("Yes, delete it")?;
+    browser.sees("Your account will be erased on")?;
+    for line in ["cancel 1", "request 1"] {
+        project.run_line(line)?.ensure_code(0)?;
+    }
+    browser.click("Keep my account")?;
+    browser.sees("A newer request to delete your account is pending")
+}
+
+#[test]
 fn an_erasure_shuts_the_gate_and_its_event_drops_only_that_draft() -> Result<()> {
     let Some((project, app, _oblivio)) = start()? else { return Ok(()) };
     let (ann, bob) = (token("1"), token("2"));

@@ -71,6 +71,38 @@ fn an_ill_formed_request_gets_a_problem_that_names_the_cause() -> Result<()> {
     })
 }
 
+#[test]
+fn a_mistake_is_told_in_the_terms_of_the_api_and_quotes_no_value() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    let post = |body: &str| site.api("POST /v1/deletions").body(body);
+    for (call, detail) in [
+        (post("{}"), "missing field `subject`; add it to the body"),
+        (post(r#"{"subject": 1, "by": 5551234}"#), "`by` must be text in quotes"),
+        (
+            post(r#"{"subject": [1]}"#),
+            "`subject` must be the account's key, as text or as a whole number",
+        ),
+        (post(r#"{"by": "a", "by": "b"}"#), "duplicate field `by`; give it only once in the body"),
+        (
+            post(r#"{"id": 1}"#),
+            "unknown field `id`; remove it, or write one of `subject`, `by`, `reason`, `window`",
+        ),
+        (
+            post("{subject: 1}"),
+            "the body is not valid JSON: key must be a string at line 1 column 2",
+        ),
+        (site.api("/v1/gate/1?issued_at=soon"), "`issued_at` must be a number"),
+        (site.api("/v1/gate/1?iat=1"), "unknown field `iat`; remove it, or write `issued_at`"),
+        (site.api("/v1/deletions?attention=yes"), "`attention` must be true or false"),
+    ] {
+        assert_eq!(problem(call, 400)?.member("detail")?, detail);
+    }
+    for page in ["PUT /delete-account", "PUT /console"] {
+        site.api(page).body("").expect(405)?.saying("does not take this method")?;
+    }
+    Ok(())
+}
+
 /// Sends these bytes and nothing more, and reads until the server hangs up.
 fn raw(site: &Site, bytes: &[u8]) -> Result<String> {
     let (mut stream, mut answer) =

@@ -1,7 +1,7 @@
 //! The "Delete my account" button.
 
 use anyhow::Result;
-use oblivio_testkit::{Mailpit, jwt};
+use oblivio_testkit::{Mailpit, jwt, unix_now};
 use serde_json::json;
 
 use crate::fixture::{App, HOUR, Layout, cut_off, on_both, without};
@@ -44,7 +44,7 @@ fn it_opens_a_case_that_only_its_own_token_cancels() -> Result<()> {
         problem(delete().bearer(&ann), 401)?.saying("revoked")?;
         let second =
             delete().bearer(&token("annie_lee", LATER)).expect(202)?.member("cancel_token")?;
-        assert_eq!(undo().bearer(&cancel_token).expect(200)?.member("case")?, case);
+        problem(undo().bearer(&cancel_token), 409)?.saying("a newer request")?;
         site.app.work_after(15 * 24 * HOUR)?;
         problem(undo().bearer(&second), 409)?;
         site.app.ensure_changed_as_by(&without("1"))?;
@@ -84,6 +84,45 @@ fn it_refuses_an_old_token_a_window_and_a_block_but_keeps_a_hold_secret() -> Res
         "{accepted}"
     );
     site.app.ensure_changed_as_by(&cut_off("1"))
+}
+
+#[test]
+fn a_renewed_token_is_only_as_fresh_as_its_sign_in() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", AUTH)?;
+    let (long_ago, just_now) = (unix_now() - 90 * 86_400, unix_now() - 60);
+    let method = |name: &str, at: i64| json!({ "method": name, "timestamp": at });
+    let with = |more: &serde_json::Value| {
+        // Nobody has this key, so a token that is fresh enough gets 404.
+        let mut claims = claims("99", 5);
+        more.as_object().into_iter().flatten().for_each(|(name, it)| claims[name] = it.clone());
+        jwt(SECRET, &claims)
+    };
+    let delete = |token: &str| site.server.call("POST /api/me/delete").bearer(token);
+    for old in [
+        json!({ "auth_time": long_ago }),
+        json!({ "auth_time": long_ago.to_string(), "amr": ["pwd"] }),
+        json!({ "auth_time": just_now * 1_000 }),
+        json!({ "auth_time": just_now + 86_400 }),
+        json!({ "fva": [129_600, -1] }),
+        json!({ "fva": [10, 11] }),
+        json!({ "fva": [-1, -1] }),
+        json!({ "amr": [method("password", long_ago)], "is_anonymous": false }),
+        json!({ "amr": [method("token_refresh", just_now), method("oauth", long_ago)] }),
+    ] {
+        assert_eq!(site.forward(&with(&old))?, "in", "{old}");
+        problem(delete(&with(&old)), 401)?.saying("sign in again")?;
+    }
+    for fresh in [
+        json!({ "auth_time": just_now }),
+        json!({ "fva": [9, -1] }),
+        json!({ "fva": [129_600, 0] }),
+        json!({ "amr": [method("password", long_ago), method("totp", just_now)] }),
+        json!({ "amr": [method("anonymous", long_ago)], "is_anonymous": true }),
+        json!({ "amr": ["pwd", "mfa"], "auth_time": null }),
+    ] {
+        problem(delete(&with(&fresh)), 404)?;
+    }
+    site.app.ensure_changed_as_by("")
 }
 
 #[test]

@@ -91,6 +91,18 @@ fn other_claims_can_name_the_user_and_the_audience() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_token_with_no_azp_is_judged_by_its_aud_if_it_has_one() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", &format!("{AUTH}audience_claim = 'azp'"))?;
+    for good in [with("aud", Value::Null), token("1", 0), with("azp", json!("notes"))] {
+        assert_eq!(site.forward(&good)?, "in");
+    }
+    for bad in [with("aud", json!("billing")), with("azp", json!("https://other.test"))] {
+        assert!(site.forward(&bad)?.contains("another audience"));
+    }
+    Ok(())
+}
+
 struct Issuer {
     server: Receiver,
     rsa: EncodingKey,

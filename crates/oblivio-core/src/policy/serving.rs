@@ -31,7 +31,7 @@ pub struct Auth {
     pub audience_claim: String,
     /// The claim that names the user.
     pub claim: String,
-    /// How new a token must be to ask for deletion.
+    /// How recent a sign-in must be to ask for deletion.
     pub fresh: Period,
     /// The origins whose pages may call `/api/me/delete`.
     pub origins: Vec<String>,

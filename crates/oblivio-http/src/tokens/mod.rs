@@ -1,6 +1,7 @@
 //! Verifies JWTs. Nothing in a token chooses how it is checked.
 
 mod jwks;
+mod sign_in;
 
 use jiff::{SignedDuration, Timestamp};
 use jsonwebtoken::errors::ErrorKind;
@@ -48,6 +49,9 @@ pub struct Token {
     pub claim: String,
     /// When it was issued, if it says.
     pub issued_at: Option<Timestamp>,
+    /// When the user last proved who they are: by `auth_time`, Clerk's `fva` or Supabase's `amr`,
+    /// and with none of those, when it was issued. `None` if it cannot be told.
+    pub signed_in_at: Option<Timestamp>,
     /// All of its claims.
     pub claims: Map<String, Value>,
 }
@@ -99,7 +103,8 @@ impl Tokens {
         Self { source: keys.0, issuer, audiences, audience_claim, claim }
     }
 
-    /// Reads other claims than `sub` and `aud`.
+    /// Reads other claims than `sub` and `aud`. With `azp`, a token that has none is judged by its
+    /// `aud`, and taken if it has neither.
     #[must_use]
     pub fn with_claims(self, user: &str, audience: &str) -> Self {
         Self { claim: user.to_owned(), audience_claim: audience.to_owned(), ..self }
@@ -137,17 +142,29 @@ impl Tokens {
         if claims.get("iss").is_none_or(|issuer| *issuer != self.issuer) {
             return Err("is from another issuer");
         }
-        match claims.get(&self.audience_claim) {
+        let given = |name: &str| claims.get(name).filter(|value| !value.is_null() && *value != "");
+        // `azp` is optional. Clerk leaves it out where there is no origin, as on a phone, and
+        // OpenID Connect where `aud` says the same.
+        let is_optional = self.audience_claim == "azp";
+        match given(&self.audience_claim).or(given("aud").filter(|_| is_optional)) {
             Some(Value::Array(audiences)) if audiences.iter().any(is_ours) => {}
             Some(audience) if is_ours(audience) => {}
-            _ => return Err("is for another audience"),
+            Some(_) => return Err("is for another audience"),
+            None if is_optional => {}
+            None => {
+                return Err(
+                    "lacks the claim that names its audience, so it may be for another audience",
+                );
+            }
         }
         let claim = match claims.get(&self.claim) {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Number(number)) if !number.is_f64() => number.to_string(),
             _ => return Err("lacks the claim that names the user"),
         };
-        Ok(Token { claim, issued_at, claims })
+        let signed_in_at =
+            sign_in::time(&claims, issued_at).filter(|at| at.duration_since(now) <= SKEW);
+        Ok(Token { claim, issued_at, signed_in_at, claims })
     }
 }
 

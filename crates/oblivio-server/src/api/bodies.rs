@@ -40,6 +40,46 @@ pub(super) struct Justification {
     reason: String,
 }
 
+/// Who decides and why, and what they saw.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Decision {
+    #[schema(max_length = 2000)]
+    by: Option<String>,
+    #[schema(max_length = 2000)]
+    reason: Option<String>,
+    /// The `revision` that they saw. If what they decide about has changed since, the answer is 409.
+    #[schema(pattern = "^[0-9a-f]{24}$")]
+    if_revision: Option<String>,
+}
+
+/// The same where a reason is needed.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Acceptance {
+    #[schema(max_length = 2000)]
+    by: Option<String>,
+    #[schema(min_length = 1, max_length = 2000)]
+    reason: String,
+    /// The `revision` that they saw. If a scan has found something else since, the answer is 409.
+    #[schema(pattern = "^[0-9a-f]{24}$")]
+    if_revision: Option<String>,
+}
+
+impl Decision {
+    pub fn with(self, key: &ApiKey) -> Origin {
+        let mut origin = by_key(key, self.by, self.reason);
+        origin.if_revision = self.if_revision;
+        origin
+    }
+}
+
+impl Acceptance {
+    pub fn with(self, key: &ApiKey) -> Origin {
+        Decision { by: self.by, reason: Some(self.reason), if_revision: self.if_revision }.with(key)
+    }
+}
+
 impl Why {
     pub fn with(self, key: &ApiKey) -> Origin {
         by_key(key, self.by, self.reason)
@@ -110,6 +150,8 @@ pub(super) struct Details {
     attention: Option<Attention>,
     /// Whether the account is under a legal hold.
     held: bool,
+    /// What to send as `if_revision`, to decide only about what this answer shows.
+    revision: String,
     /// The counts so far, by table.
     tables: BTreeMap<String, Counts>,
     /// Oldest first.
@@ -169,6 +211,7 @@ impl From<Summary> for Details {
             next: summary.next,
             attention: summary.attention.map(attention),
             held: summary.hold.is_some(),
+            revision: summary.revision,
             tables: summary.tables.into_iter().map(counts).collect(),
             history: summary.history.into_iter().map(happening).collect(),
         }

@@ -10,8 +10,8 @@ use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::bodies::{Case, Details, Justification, Outcome, Why};
-use super::extract::{Caller, Fields, Id, Options};
+use super::bodies::{Acceptance, Case, Decision, Details, Outcome, Why};
+use super::extract::{Caller, Fields, Id, Parameters};
 use super::{by_key, require};
 use crate::app::Shared;
 use crate::metrics::STATES;
@@ -128,7 +128,7 @@ fn given(parameter: Option<String>) -> Option<String> {
     responses((status = 200, description = "A page", body = Cases)))]
 pub(super) async fn list(
     State(app): State<Shared>,
-    Options(asked): Options<Filter>,
+    Parameters(asked): Parameters<Filter>,
 ) -> Result<Json<Cases>> {
     let limit = given(asked.limit).map_or(Some(USUAL_PAGE), |limit| limit.parse().ok());
     let limit = limit.filter(|limit| (1..=LONGEST_PAGE).contains(limit));
@@ -162,7 +162,7 @@ pub(super) async fn show(State(app): State<Shared>, Id(case): Id) -> Result<Json
     security(("api_key" = ["request"])), params(("case" = String, Path, format = "uuid")),
     request_body = Option<Why>, responses(
     (status = 200, description = "It is cancelled", body = Outcome),
-    (status = 409, description = "It is too late: the erasure has begun"),
+    (status = 409, description = "The erasure has begun. With the `reason` `newer_request`, it was cancelled before, and `case` is pending"),
 ))]
 pub(super) async fn cancel(
     State(app): State<Shared>,
@@ -175,36 +175,38 @@ pub(super) async fn cancel(
 
 /// Approve a case
 ///
-/// Lets it past the limits of `approve_above`. Its window still counts.
+/// Lets it past the limits of `approve_above`. Its window still counts, and it waits again if it
+/// comes to take more rows of other people than were approved.
 #[utoipa::path(post, path = "/v1/deletions/{case}/approve", tag = "cases", operation_id = "approve_deletion",
     security(("api_key" = ["review"])), params(("case" = String, Path, format = "uuid")),
-    request_body = Option<Why>, responses(
+    request_body = Option<Decision>, responses(
     (status = 200, description = "It needs no further approval", body = Outcome),
-    (status = 409, description = "The case is cancelled"),
+    (status = 409, description = "The case is cancelled, or has `changed` since `if_revision`"),
 ))]
 pub(super) async fn approve(
     State(app): State<Shared>,
     key: Caller,
     Id(case): Id,
-    Fields(why): Fields<Why>,
+    Fields(why): Fields<Decision>,
 ) -> Result<Json<Outcome>> {
     Ok(Json(app.approve(case, &why.with(&key)).await?.into()))
 }
 
 /// Accept a case's residue
 ///
-/// Lets it close with what its last scan found. The receipt shows the reason.
+/// Lets it close with what its last scan found. The receipt shows the reason. If a scan has
+/// found more than the one before it, this needs `if_revision`.
 #[utoipa::path(post, path = "/v1/deletions/{case}/accept", tag = "cases", operation_id = "accept_residue",
     security(("api_key" = ["review"])), params(("case" = String, Path, format = "uuid")),
-    request_body = Justification, responses(
+    request_body = Acceptance, responses(
     (status = 200, description = "It is accepted", body = Outcome),
-    (status = 409, description = "There is nothing to accept"),
+    (status = 409, description = "There is nothing to accept, or it has `changed`"),
 ))]
 pub(super) async fn accept(
     State(app): State<Shared>,
     key: Caller,
     Id(case): Id,
-    Fields(why): Fields<Justification>,
+    Fields(why): Fields<Acceptance>,
 ) -> Result<Json<Outcome>> {
     Ok(Json(app.oblivio.accept(Whom::Case(case), &why.with(&key)).await?.into()))
 }
@@ -254,7 +256,7 @@ pub(super) struct Records {
 pub(super) async fn records(
     State(app): State<Shared>,
     Id(case): Id,
-    Options(asked): Options<Position>,
+    Parameters(asked): Parameters<Position>,
 ) -> Result<Json<Records>> {
     let after =
         given(asked.after).map_or(Some(0), |after| after.parse().ok()).filter(|after| *after >= 0);

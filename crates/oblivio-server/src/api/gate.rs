@@ -11,7 +11,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::access::admit;
-use super::extract::{Id, Options};
+use super::extract::{Id, Parameters};
 use crate::app::{App, Shared};
 use crate::checkpoint::refused;
 
@@ -35,7 +35,7 @@ pub(super) struct Token {
 pub(super) async fn by_id(
     State(app): State<Shared>,
     id: Result<Id>,
-    token: Result<Options<Token>>,
+    token: Result<Parameters<Token>>,
     request: Request,
 ) -> Result<StatusCode> {
     // Both wait for a read of the state, so they wait side by side. A bad key ends it at once.
@@ -49,8 +49,8 @@ pub(super) async fn by_id(
     app.metrics.count_decision(decision)
 }
 
-async fn decide(app: &App, id: Result<Id>, token: Result<Options<Token>>) -> Result<StatusCode> {
-    let (Id(id), Options(token)) = (id?, token?);
+async fn decide(app: &App, id: Result<Id>, token: Result<Parameters<Token>>) -> Result<StatusCode> {
+    let (Id(id), Parameters(token)) = (id?, token?);
     let not_a_time =
         || Problem::bad_request("`issued_at` is a time in seconds since 1970, not in milliseconds");
     let issued_at =

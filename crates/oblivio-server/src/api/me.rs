@@ -44,11 +44,11 @@ pub(super) async fn admit(
             .policy()
             .auth
             .as_ref()
-            .zip(user.issued_at)
-            .map(|(auth, issued_at)| auth.fresh.end(issued_at));
+            .zip(user.signed_in_at)
+            .map(|(auth, signed_in_at)| auth.fresh.end(signed_in_at));
         if fresh_until.is_none_or(|until| until < jiff::Timestamp::now()) {
             return Err(Problem::unauthorized(
-                "the token is too old to ask for deletion; sign in again first",
+                "the sign-in is too old to ask for deletion; sign in again first",
             ));
         }
         request.extensions_mut().insert(user);
@@ -58,11 +58,11 @@ pub(super) async fn admit(
 
 /// Delete my account
 ///
-/// The token must be no older than `auth.fresh`. It is revoked with the account's other sessions.
+/// The sign-in must be no older than `auth.fresh`. The token is revoked with the account's other sessions.
 #[utoipa::path(post, path = "/api/me/delete", tag = "me", operation_id = "delete_me",
     security(("user_token" = [])), request_body = Option<Farewell>, responses(
     (status = 202, description = "The account is suspended, and is erased at `due_at`", body = Accepted),
-    (status = 401, description = "The token is not valid, is revoked, or is too old for this"),
+    (status = 401, description = "The token is not valid, is revoked, or its sign-in is too old for this"),
     (status = 404, description = "The token's user has no account"),
     (status = 409, description = "The person must settle something first, such as handing over a team"),
 ))]
@@ -86,7 +86,7 @@ pub(super) async fn request(
 #[utoipa::path(delete, path = "/api/me/delete", tag = "me", operation_id = "keep_me",
     security(("cancel_token" = [])), responses(
     (status = 200, description = "It is cancelled", body = Case),
-    (status = 409, description = "It is too late: the erasure has begun"),
+    (status = 409, description = "The erasure has begun. With the `reason` `newer_request`, it was cancelled before, and another is pending"),
 ))]
 pub(super) async fn cancel(State(app): State<Shared>, headers: HeaderMap) -> Result<Json<Case>> {
     let (token, origin) = (bearer(&headers).unwrap_or_default(), owner("with the cancel token"));

@@ -7,7 +7,7 @@ use oblivio_http::Result;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::bodies::{Justification, Stage, Time, Why};
+use super::bodies::{Decision, Justification, Stage, Time, Why};
 use super::extract::{Caller, Fields, Id};
 use crate::app::Shared;
 
@@ -17,6 +17,10 @@ pub(super) struct Subject {
     suspended: bool,
     /// Whether it is under a legal hold.
     held: bool,
+    /// How many holds are on it.
+    holds: u32,
+    /// What to send as `if_revision`, to decide only about what this answer shows.
+    revision: String,
     /// Whether its erasure has begun.
     erased: bool,
     /// When its sessions were last revoked.
@@ -34,6 +38,10 @@ pub(super) struct Subject {
 pub(super) struct Step {
     suspended: bool,
     held: bool,
+    /// How many holds are on it.
+    holds: u32,
+    /// What to send as `if_revision`, to decide only about what this answer shows.
+    revision: String,
     /// When its sessions were last revoked.
     revoked_at: Option<Time>,
     /// False if there was nothing to undo.
@@ -43,10 +51,14 @@ pub(super) struct Step {
 }
 
 impl From<Summary> for Step {
-    fn from(Summary { suspended, hold, revoked_at, changed, warnings, .. }: Summary) -> Self {
+    fn from(
+        Summary { suspended, hold, revoked_at, revision, changed, warnings, .. }: Summary,
+    ) -> Self {
         Self {
             suspended,
             held: hold.is_some(),
+            holds: hold.map_or(0, |hold| hold.count),
+            revision,
             revoked_at: revoked_at.map(Time),
             changed,
             warnings,
@@ -60,11 +72,13 @@ impl From<Summary> for Step {
     responses((status = 200, description = "Where it stands", body = Subject)))]
 pub(super) async fn show(State(app): State<Shared>, Id(id): Id) -> Result<Json<Subject>> {
     let standing = app.desk.standing(&id).await?;
-    let Summary { case, state, hold, revoked_at, .. } = standing.summary;
+    let Summary { case, state, hold, revoked_at, revision, .. } = standing.summary;
     let is_closed = state == Some(CaseState::Closed);
     Ok(Json(Subject {
         suspended: standing.is_suspended,
         held: hold.is_some(),
+        holds: hold.map_or(0, |hold| hold.count),
+        revision,
         erased: standing.is_erased,
         revoked_at: revoked_at.map(Time),
         closed_case: case.clone().filter(|_| is_closed),
@@ -96,7 +110,7 @@ pub(super) async fn suspend(
 /// This is refused while it has an open case.
 #[utoipa::path(post, path = "/v1/subjects/{id}/reinstate", tag = "accounts", operation_id = "reinstate_subject",
     security(("api_key" = ["suspend"])), params(("id" = String, Path, example = "1")),
-    request_body = Option<Why>, responses(
+    request_body = Option<Decision>, responses(
     (status = 200, description = "It is done", body = Step),
     (status = 409, description = "It is refused, and nothing changed"),
 ))]
@@ -104,7 +118,7 @@ pub(super) async fn reinstate(
     State(app): State<Shared>,
     key: Caller,
     Id(id): Id,
-    Fields(why): Fields<Why>,
+    Fields(why): Fields<Decision>,
 ) -> Result<Json<Step>> {
     Ok(Json(app.oblivio.reinstate(&id, &why.with(&key)).await?.into()))
 }
@@ -147,10 +161,10 @@ pub(super) async fn hold(
 
 /// Lift a hold
 ///
-/// The account's case goes on.
+/// The account's case goes on. If there are several holds this lifts all, and needs `if_revision`.
 #[utoipa::path(delete, path = "/v1/subjects/{id}/hold", tag = "accounts", operation_id = "lift_hold",
     security(("api_key" = ["hold"])), params(("id" = String, Path, example = "1")),
-    request_body = Option<Why>, responses(
+    request_body = Option<Decision>, responses(
     (status = 200, description = "It is done", body = Step),
     (status = 409, description = "It is refused, and nothing changed"),
 ))]
@@ -158,7 +172,7 @@ pub(super) async fn lift(
     State(app): State<Shared>,
     key: Caller,
     Id(id): Id,
-    Fields(why): Fields<Why>,
+    Fields(why): Fields<Decision>,
 ) -> Result<Json<Step>> {
     Ok(Json(app.oblivio.lift_hold(&id, &why.with(&key)).await?.into()))
 }

@@ -28,6 +28,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let style = get(async move || (headers, STYLE));
     public::router(app)
         .merge(console::router(app))
+        .method_not_allowed_fallback(async || Problem::wrong_method())
         .route_layer(map_response(confine))
         // Each has its own, so that a proxy can publish one without the other.
         .route("/delete-account/style.css", style.clone())

@@ -134,6 +134,8 @@ struct CasePage {
     path: String,
     case: String,
     state: &'static str,
+    /// If it is cancelled, the state of a case that has followed it and is not.
+    newer: Option<&'static str>,
     opened: When,
     due: When,
     is_late: bool,
@@ -200,7 +202,8 @@ async fn follow(app: &App, link: Option<Link>) -> Result<(Link, Standing)> {
     let standing =
         standing.map_err(|error| if error.is_not_found() { gone() } else { error.into() })?;
     let address = fold(link.address.trim());
-    match standing.account == link.account
+    match standing.account.created.is_some()
+        && !link.account.is_replaced_by(&standing.account)
         && standing.identifiers.iter().any(|(_, value)| *value == address)
     {
         true => Ok((link, standing)),
@@ -261,11 +264,12 @@ async fn case(State(app): State<Shared>, Path(token): Path<String>) -> Result<Re
             .ok()
             .and_then(|mut signed| serde_json::from_value(signed["receipt"].take()).ok());
     }
-    let when = |at| When::new(at, now);
+    let (when, case) = (|at| When::new(at, now), summary.case.unwrap_or_default());
     render(&CasePage {
         brand: Brand::of(&app),
         path: format!("/delete-account/case/{token}"),
-        case: summary.case.unwrap_or_default(),
+        newer: app.desk.newer_case(&case).await?.map(|(_, state)| state.name()),
+        case,
         state: summary.state.map(CaseState::name).unwrap_or_default(),
         opened: when(summary.opened_at.unwrap_or(now)),
         due: when(summary.due_at.unwrap_or(now)),

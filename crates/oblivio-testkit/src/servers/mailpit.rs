@@ -1,10 +1,12 @@
 //! Mailpit: an SMTP server whose mail can be read over HTTP.
 
 use std::cell::Cell;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::Value;
 
+use super::postgres::CERTIFICATE_CONFIG;
 use super::programs::shell_word;
 use super::service::{answers, is_installed};
 use super::supervisor::{Recipe, Supervised, free_port};
@@ -17,8 +19,28 @@ pub struct Mailpit {
 }
 
 impl Mailpit {
-    /// Starts one that asks for a password. None if its tests are skipped.
+    /// Starts one that asks for a password, and has no TLS. None if its tests are skipped.
     pub fn start() -> Result<Option<Self>> {
+        Self::with("true", "--smtp-auth-allow-insecure")
+    }
+
+    /// The same, but it takes nothing before STARTTLS or, with `from_the_start`, speaks only TLS.
+    /// Its [certificate](Mailpit::certificate) is for `localhost`.
+    pub fn start_with_tls(from_the_start: bool) -> Result<Option<Self>> {
+        if !is_installed("Mailpit with TLS", "openssl") {
+            return Ok(None);
+        }
+        let prepare = format!(
+            "{} req -x509 -config certificate.cnf -days 2 -nodes -newkey rsa:2048 \
+             -keyout server.key -out server.crt",
+            shell_word("openssl")?
+        );
+        let required = if from_the_start { "tls" } else { "starttls" };
+        let options = "--smtp-tls-cert server.crt --smtp-tls-key server.key --smtp-require";
+        Self::with(&prepare, &format!("{options}-{required}"))
+    }
+
+    fn with(prepare: &str, options: &str) -> Result<Option<Self>> {
         if !is_installed("Mailpit", "mailpit") {
             return Ok(None);
         }
@@ -27,13 +49,16 @@ impl Mailpit {
             smtp_port.set(free_port()?);
             let serve = format!(
                 "{} --smtp 127.0.0.1:{} --listen 127.0.0.1:{port} --database mail.db --disable-version-check \
-                 --smtp-disable-rdns --smtp-auth-file users --smtp-auth-allow-insecure",
+                 --smtp-disable-rdns --smtp-auth-file users {options}",
                 shell_word("mailpit")?,
                 smtp_port.get()
             );
             Ok(Recipe {
-                files: vec![("users", "oblivio:mail-password".to_owned())],
-                prepare: "true".to_owned(),
+                files: vec![
+                    ("users", "oblivio:mail-password".to_owned()),
+                    ("certificate.cnf", CERTIFICATE_CONFIG.to_owned()),
+                ],
+                prepare: prepare.to_owned(),
                 serve,
             })
         };
@@ -44,6 +69,19 @@ impl Mailpit {
     /// Its URL for `[mail]`, with the password.
     pub fn url(&self) -> String {
         format!("smtp://oblivio:mail-password@127.0.0.1:{}", self.smtp_port)
+    }
+
+    /// The file of its certificate, which has signed itself.
+    pub fn certificate(&self) -> PathBuf {
+        self.server.folder().join("server.crt")
+    }
+
+    /// The `Received` header of the last mail, which begins with the name that its sender greeted with.
+    pub fn received(&self) -> Result<String> {
+        Ok(self.api("message/latest/headers")?["Received"][0]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned())
     }
 
     fn api(&self, path: &str) -> Result<Value> {

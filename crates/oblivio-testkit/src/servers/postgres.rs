@@ -11,7 +11,7 @@ use super::supervisor::{Recipe, Supervised};
 use crate::Connection;
 
 /// rustls refuses a server certificate that is marked as an authority, which is OpenSSL's default.
-const CERTIFICATE_CONFIG: &str = "\
+pub(super) const CERTIFICATE_CONFIG: &str = "\
 [req]
 prompt = no
 distinguished_name = name

@@ -108,9 +108,9 @@ impl Case {
         (self.identifiers, self.deleted_users) = Default::default();
     }
 
-    fn scrub_origin(&self, Origin { by, reason, api_key }: &Origin) -> Origin {
+    fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {
         let scrub = |text: &Option<String>| text.as_deref().map(|text| self.scrub(text));
-        Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key) }
+        Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key), if_revision: None }
     }
 
     /// `text` without the person's identifiers, nor their key unless that is a number.

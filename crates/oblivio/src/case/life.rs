@@ -40,6 +40,8 @@ impl Case {
             attention: None,
             failures: 0,
             is_approved: false,
+            others: None,
+            has_residue_grown: false,
             is_key_taken: false,
             lacks_identifiers: false,
             accepted: Default::default(),
@@ -254,6 +256,7 @@ impl Case {
             let why = "the case came from an exported ledger, which has no identifiers";
             scan.verdict.unseen.push(Omission::new("text".to_owned(), why.to_owned()));
         }
+        self.compare_scan(&scan.verdict);
         let open = Vec::from_iter(
             unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
         );
@@ -304,7 +307,7 @@ impl Case {
     }
 }
 
-fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
+pub(super) fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
     let residue = verdict.residue.iter().map(|place| match place.column.contains('{') {
         true => format!("{} {}", place.table, place.column),
         false => format!("{}.{}", place.table, place.column),

@@ -7,6 +7,7 @@ mod fingerprint;
 mod history;
 mod life;
 mod origin;
+mod review;
 
 use std::collections::BTreeSet;
 
@@ -23,6 +24,7 @@ use oblivio_sql::erase::Changes;
 use oblivio_sql::verify::Verdict;
 use oblivio_sql::{Clock, Note, Record};
 pub use origin::Origin;
+pub(crate) use review::others_in;
 use serde::{Deserialize, Serialize};
 
 use crate::events::Event;
@@ -156,6 +158,12 @@ pub(crate) struct Case {
     /// How many attempts in a row have failed.
     pub failures: u32,
     pub is_approved: bool,
+    /// How many rows of other people an approval is asked for, or was given for.
+    #[serde(default)]
+    pub others: Option<u64>,
+    /// Whether a scan has found more than the one before it, which was not clean either.
+    #[serde(default)]
+    pub has_residue_grown: bool,
     /// Whether another account had the key at the last pass. Events would then seem to be about that one.
     pub is_key_taken: bool,
     /// Whether it came from an exported ledger, which has no identifiers to search for.

@@ -17,12 +17,16 @@ pub struct Origin {
     /// The name of the API key with which they asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key: Option<String>,
+    /// The [`revision`](crate::Summary::revision) that they saw. It is not kept.
+    #[serde(skip)]
+    pub if_revision: Option<String>,
 }
 
 impl Origin {
     const LONGEST: usize = 2_000;
 
     pub(crate) fn ensure_fits(&self) -> Result<()> {
+        self.if_revision.as_deref().map_or(Ok(()), crate::revision::ensure_well_formed)?;
         match self.by.iter().chain(&self.reason).all(|text| text.chars().count() <= Self::LONGEST) {
             true => Ok(()),
             false => Err(Error::argument(
@@ -51,6 +55,7 @@ impl Origin {
             by: join(&self.by, &later.by),
             reason: join(&self.reason, &later.reason),
             api_key: join(&self.api_key, &later.api_key),
+            if_revision: None,
         }
     }
 
@@ -64,5 +69,12 @@ impl Origin {
     #[must_use]
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
+    }
+
+    /// With the [`revision`](crate::Summary::revision) that they saw. Lifting a hold, reinstating,
+    /// approving and accepting are then refused if what they decide about has changed.
+    #[must_use]
+    pub fn if_revision(self, revision: impl Into<String>) -> Self {
+        Self { if_revision: Some(revision.into()), ..self }
     }
 }

@@ -1,22 +1,30 @@
 //! Finds accounts for staff and for the deletion page, and says where one stands.
 
+use std::collections::BTreeSet;
+
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
-use oblivio_sql::lookup;
+use oblivio_sql::{MOST_SUBJECTS, lookup};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::Desk;
 use crate::admit::{Admitted, Meant, Obstacle, admit};
 use crate::case::CaseState;
 use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result};
+use crate::inspect::close;
 use crate::journal::Journal;
 use crate::keys::{Named, parse_keys, spell};
+use crate::service::Oblivio;
+use crate::state::State;
 use crate::status::Summary;
 
 const ADDRESSES: &str = "@email";
 /// More accounts than this with one address are a placeholder's, which finds nobody in particular.
 const MOST_FOUND: usize = 20;
+/// An account travels in the address of its page, which must stay short.
+const MOST_NAMES: usize = 8;
 
 /// An account, told from a later one with its key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +35,9 @@ pub struct Account {
     pub created: Option<Value>,
     /// Where there is no `created`: how many cases its key had before it.
     earlier_cases: Option<i64>,
+    /// Short digests of its identifiers, for when the application has given the key away by itself.
+    #[serde(default)]
+    names: BTreeSet<String>,
 }
 
 /// Where the account that has a key now stands. If none has it, the last that did.
@@ -51,14 +62,37 @@ impl Account {
             member.case.as_ref().map_or(member.generation, |case| case.unsealed.generation);
         let earlier_cases =
             created.as_ref().filter(|created| created.is_null()).map(|_| earlier_cases);
-        Ok(Self { id: spell(plan, &member.key.value)?, created, earlier_cases })
+        let names = member.subject.identifiers.iter().map(|name| Sha256::digest(&name.value));
+        let names = BTreeSet::from_iter(names.map(|digest| hex::encode(&digest[..4])));
+        let names = names.into_iter().take(MOST_NAMES).collect();
+        Ok(Self { id: spell(plan, &member.key.value)?, created, earlier_cases, names })
     }
 
-    /// Whether its key has gone to another account, which is `now`.
+    /// Whether its key has gone to another account, which is `now`, or may have.
     pub fn is_replaced_by(&self, now: &Self) -> bool {
+        let is_renamed =
+            !self.names.is_empty() && !now.names.is_empty() && self.names.is_disjoint(&now.names);
         now.created.is_some()
-            && (&now.created, now.earlier_cases) != (&self.created, self.earlier_cases)
+            && (is_renamed
+                || (&now.created, now.earlier_cases) != (&self.created, self.earlier_cases))
     }
+}
+
+/// The accounts that have these keys now, without repeats.
+pub async fn accounts(oblivio: &Oblivio, ids: &[String]) -> Result<Vec<Account>> {
+    let (mut connection, planned) = oblivio.connect(Need::Access).await?;
+    let (plan, state) = (&planned.plan, State::open(oblivio).await?);
+    let keys = Vec::from_iter(parse_keys(plan, ids)?.into_iter().map(|(_, key)| key));
+    let journal = Journal::new(oblivio, plan, state.as_deref());
+    let mut accounts = Vec::new();
+    for keys in keys.chunks(MOST_SUBJECTS) {
+        for member in admit(&mut connection.session(), &journal, keys, Meant::Present).await? {
+            accounts.push(Account::of(plan, &member)?);
+        }
+    }
+    connection.close().await;
+    close(state.as_deref()).await;
+    Ok(accounts)
 }
 
 impl Desk {
@@ -84,6 +118,14 @@ impl Desk {
         };
         let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
         live.map(|(member, spelling)| Ok((Account::of(plan, member)?, spelling))).collect()
+    }
+
+    /// If this case is cancelled, the id and the state of one that has followed it and is not.
+    pub async fn newer_case(&self, id: &str) -> Result<Option<(String, CaseState)>> {
+        let state = self.standby.state().await?;
+        let Some(case) = state.case(id).await? else { return Ok(None) };
+        let cases = state.cases_of(std::slice::from_ref(&case.key.canonical)).await?.concat();
+        Ok(case.overtaken_by(&cases).map(|newer| (newer.id.clone(), newer.state)))
     }
 
     /// Where the account with this key stands.

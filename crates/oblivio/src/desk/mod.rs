@@ -1,11 +1,11 @@
-//! What `oblivio-server` needs beyond the public library. It changes between releases.
+//! What `oblivio-server` and the command need beyond the public library. It changes between releases.
 
 mod accounts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use accounts::{Account, Standing};
+pub use accounts::{Account, Standing, accounts};
 use jiff::Timestamp;
 use oblivio_core::map::Map;
 use oblivio_core::policy::Policy;

@@ -22,9 +22,16 @@ pub struct Hold {
     pub subject: String,
     /// Since when.
     pub since: Timestamp,
+    /// How many holds were joined in it. One that repeats an earlier one's words is not counted.
+    #[serde(default = "one")]
+    pub count: u32,
     /// Who put it on, and why. This is for operators, never for the person.
     #[serde(flatten)]
     pub origin: Origin,
+}
+
+fn one() -> u32 {
+    1
 }
 
 /// What suspending overwrote.
@@ -145,6 +152,17 @@ impl Transaction<'_> {
         let tail = "ON CONFLICT (key_digest) DO UPDATE SET revoked_at = excluded.revoked_at \
                     WHERE excluded.revoked_at > oblivio_revocations.revoked_at";
         self.run(inserts("oblivio_revocations", rows.into_values().collect(), tail)).await.map(drop)
+    }
+
+    /// The hold on an account. Until the transaction ends, no other can read one in this way.
+    pub async fn lock_hold(&mut self, key: &AccountKey) -> Result<Option<Hold>> {
+        // A hold that is not there yet has no row to lock.
+        self.run(vec![sql!["SELECT version FROM oblivio_format", self.state.store.lock()]]).await?;
+        let digest = self.state.digest(&key.canonical);
+        let query = sql!["SELECT sealed FROM oblivio_holds WHERE key_digest = ", digest.clone()];
+        let Some(row) = self.run(vec![query]).await?.pop() else { return Ok(None) };
+        let (_, hold): (AccountKey, Hold) = self.state.vault.unseal(&digest.to_text(), &row[0])?;
+        Ok(Some(hold))
     }
 
     pub async fn set_hold(&mut self, key: &AccountKey, hold: Option<&Hold>) -> Result<()> {

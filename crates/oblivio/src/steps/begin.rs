@@ -5,7 +5,7 @@ use oblivio_sql::erase::{Changes, Decision};
 
 use super::Job;
 use super::pass::Pass;
-use crate::case::{AttentionKind, Case, CaseState, Origin, What, after};
+use crate::case::{AttentionKind, Case, CaseState, Origin, What, after, others_in};
 use crate::error::{Error, OrDatabase, Result};
 use crate::service::Oblivio;
 use crate::state::Transaction;
@@ -112,6 +112,7 @@ impl Pass<'_> {
             CaseState::Pending if !case.is_due(now) => return Err(Error::lost()),
             CaseState::Pending => {
                 if let Some(why) = brake(oblivio, case, planned, allowance) {
+                    case.ask_approval_for(planned);
                     case.wait(now, AttentionKind::Approval, &why);
                     return Err(Error::refused(why));
                 }
@@ -148,9 +149,9 @@ pub(crate) fn brake(
     allowance: &mut u64,
 ) -> Option<String> {
     let limits = &oblivio.config.policy.lifecycle;
-    let others = planned.tables.values().map(|counts| counts.others).sum::<u64>();
+    let others = others_in(planned);
     match (limits.most_others, limits.most_cases_per_hour) {
-        _ if case.is_approved => None,
+        _ if case.is_approved_for(others, limits.most_others) => None,
         (Some(most), _) if others > most => Some(format!(
             "{others} of its rows also point at other accounts, and `approve_above` allows {most}"
         )),

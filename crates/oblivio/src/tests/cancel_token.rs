@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use oblivio_testkit::Backend;
 
 use super::fixture::{App, ERASURE, at_once, databases};
-use crate::{CaseState, ErrorKind, Origin};
+use crate::{CaseState, ErrorKind, Origin, Stale};
 
 fn request(app: &App, id: &str) -> Result<String> {
     let case = app.run(app.oblivio.request(id, &at_once()))?.case.context("no case")?;
@@ -28,7 +28,9 @@ fn it_cancels_its_own_case_and_no_other() -> Result<()> {
         )?;
 
         request(&app, "1")?;
-        assert_eq!(cancel(&app, &token)?, Some(CaseState::Cancelled));
+        let refusal = cancel(&app, &token).unwrap_err();
+        assert_eq!(refusal.stale(), Some(Stale::NewerRequest));
+        assert_eq!(refusal.case(), app.status("1")?.case.as_deref());
         assert_eq!([app.state("1")?, app.state("2")?], [Some(CaseState::Pending); 2]);
     }
     Ok(())

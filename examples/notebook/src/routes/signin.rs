@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use oblivio::{CaseState, Refusal};
-use oblivio_http::{Fields, Problem, Result, bearer};
+use oblivio_http::{Fields, Parameters, Problem, Result, bearer};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -98,9 +97,8 @@ pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Result
 /// Sends the browser on to the provider.
 pub async fn authorize(
     State(app): State<Arc<App>>,
-    attempt: std::result::Result<Query<Attempt>, QueryRejection>,
+    Parameters(attempt): Parameters<Attempt>,
 ) -> Result<Redirect> {
-    let Query(attempt) = attempt.map_err(|error| Problem::bad_request(error.body_text()))?;
     let url = provider(&app)?.authorization_url(&attempt.state, &attempt.nonce).await?;
     Ok(Redirect::to(url.as_str()))
 }

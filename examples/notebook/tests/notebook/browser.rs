@@ -172,3 +172,27 @@ fn a_person_edits_revokes_asks_for_deletion_and_keeps_the_account() -> Result<()
     assert!(notebook.db()?.holds("SELECT count(*) = 0 FROM sessions")?);
     browser.ensure_nothing_was_blocked()
 }
+
+#[test]
+fn keeping_the_account_tells_of_a_newer_request_and_signing_in_cancels_that() -> Result<()> {
+    let Some(browser) = Browser::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    browser.open(&notebook.url)?;
+    sign_in(&browser)?;
+    sign_up(&browser)?;
+    browser.click("Account")?;
+    confirm(&browser, "Delete account", "Delete my account")?;
+    browser.sees("You asked to delete your account")?;
+
+    let elsewhere = notebook.signin(json!({ "sub": "zoe" })).expect(403)?;
+    notebook.cancel(&elsewhere.member("cancel_token")?).expect(200)?;
+    notebook.request_deletion(&notebook.sign_in("zoe", HANDLE)?)?;
+    browser.click("Keep my account")?;
+    browser.sees("A newer request to delete your account is pending")?;
+
+    sign_in(&browser)?;
+    browser.sees("You can change your mind until")?;
+    browser.click("Keep my account")?;
+    browser.sees("Your account stays")?;
+    notebook.sign_in("zoe", HANDLE).map(drop)
+}

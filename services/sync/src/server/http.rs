@@ -5,15 +5,14 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{FromRequestParts, Query, State};
+use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::middleware::{from_fn, map_response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use futures_util::future::BoxFuture;
-use oblivio_http::{Fields, Limit, Problem, Quota, Result, finish, to_its_end};
+use oblivio_http::{Fields, Limit, Parameters, Problem, Quota, Result, finish, to_its_end};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -135,11 +134,9 @@ struct Asked {
 async fn pull(
     State(desk): State<Arc<Desk>>,
     SignedIn(user): SignedIn,
-    asked: std::result::Result<Query<Asked>, QueryRejection>,
+    Parameters(Asked { cursor, wait }): Parameters<Asked>,
     parts: Parts,
 ) -> Result<Json<Pulled>> {
-    let Query(Asked { cursor, wait }) =
-        asked.map_err(|error| Problem::bad_request(error.body_text()))?;
     let wait = if wait.is_empty() { Some(0.0) } else { wait.parse::<f64>().ok() };
     let wait = wait.filter(|seconds| *seconds >= 0.0);
     let wait =

@@ -40,7 +40,7 @@ async fn standing(app: &App, sealed: &str) -> Result<Standing> {
     match account.is_replaced_by(&standing.account) {
         true => Err(Problem::new(
             StatusCode::CONFLICT,
-            "another account has this key by now; search again",
+            "another account may have this key by now; search again",
         )),
         false => Ok(standing),
     }

@@ -141,6 +141,8 @@ struct CasePage {
     row: Row,
     state: CaseState,
     summary: Summary,
+    /// If it is cancelled, a case that has followed it and is not.
+    newer: Option<(String, CaseState)>,
     now: Timestamp,
 }
 
@@ -175,7 +177,9 @@ async fn page(app: &App, staff: Staff, case: String) -> Result<Response> {
     staff.require(Scope::Read)?;
     let (summary, now) = (app.oblivio.status(Whom::Case(case)).await?, app.now());
     let state = summary.state.unwrap_or(CaseState::Pending);
-    render(&CasePage { staff, row: Row::of(&summary, now), state, summary, now })
+    let row = Row::of(&summary, now);
+    let newer = app.desk.newer_case(&row.id).await?;
+    render(&CasePage { staff, row, state, summary, newer, now })
 }
 
 pub(super) async fn show(

@@ -91,7 +91,9 @@ impl Staff {
     fn origin(&self, form: &ActionForm) -> Result<Origin> {
         self.require(Scope::Read)?;
         self.require(form.action.scope())?;
-        Ok(by_key(&self.key, None, form.reason.clone()))
+        let mut origin = by_key(&self.key, None, form.reason.clone());
+        origin.if_revision.clone_from(&form.if_revision);
+        Ok(origin)
     }
 
     /// After an action: leads on to `path`, or has `page` say why it was not done.
@@ -136,6 +138,8 @@ enum Action {
 struct ActionForm {
     action: Action,
     reason: Option<String>,
+    /// That of the page on which the button was.
+    if_revision: Option<String>,
 }
 
 impl Action {

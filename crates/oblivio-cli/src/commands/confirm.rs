@@ -1,0 +1,100 @@
+//! The question that `erase` asks at a terminal.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::io::Write;
+
+use oblivio::{Oblivio, PlanOptions, desk};
+
+use crate::context::Context;
+use crate::given::Given;
+use crate::render::{self, count};
+
+/// The plans of at most this many subjects are shown in full.
+const MOST_PLANS_SHOWN: u64 = 5;
+
+/// What the person at the keyboard agrees to.
+#[derive(Default)]
+struct Proposal {
+    /// A digest of the accounts that have the keys.
+    whose: u64,
+    accounts: u64,
+    rows: u64,
+    /// The rows that also point at other accounts.
+    others: u64,
+    /// Those of the first accounts.
+    plans: Vec<String>,
+}
+
+impl Proposal {
+    async fn make(
+        oblivio: &Oblivio,
+        (keys, given): (&[String], &Given),
+        options: &PlanOptions,
+    ) -> anyhow::Result<Self> {
+        let (mut proposal, mut whose) = (Self::default(), DefaultHasher::new());
+        for part in given.parts() {
+            whose.write(&serde_json::to_vec(&desk::accounts(oblivio, &keys[part.clone()]).await?)?);
+            let reports = oblivio.plan(&keys[part.clone()], options).await?;
+            for report in reports.iter().filter(|report| report.changes.found) {
+                proposal.accounts += 1;
+                for counts in report.changes.tables.values() {
+                    proposal.rows += counts.deleted;
+                    proposal.others += counts.others;
+                }
+                if proposal.accounts <= MOST_PLANS_SHOWN {
+                    let origin =
+                        (keys.len() > 1).then(|| given.origin(part.start + report.position) + "\n");
+                    proposal.plans.push(origin.unwrap_or_default() + &render::tree(&report.steps));
+                }
+            }
+        }
+        Ok(Self { whose: whose.finish(), ..proposal })
+    }
+
+    /// The accounts' own new rows go with them, as anyone who agreed would expect.
+    fn covers(&self, now: &Self) -> bool {
+        self.whose == now.whose && self.accounts >= now.accounts && self.others >= now.others
+    }
+
+    fn is_agreed_to(&self) -> std::io::Result<bool> {
+        let mut terminal = anstream::stderr();
+        for plan in self.plans.iter().filter(|_| self.accounts <= MOST_PLANS_SHOWN) {
+            writeln!(terminal, "{plan}")?;
+        }
+        let (accounts, rows) = (count(self.accounts, "account"), count(self.rows, "row"));
+        write!(
+            terminal,
+            "This erases {accounts} and deletes {rows}, for good. Type `yes` to go on: "
+        )?;
+        let mut answer = String::new();
+        std::io::stdin().read_line(&mut answer)?;
+        Ok(answer.trim().eq_ignore_ascii_case("yes"))
+    }
+}
+
+/// Shows the plan and asks. If there is nothing to lose, it does not ask. The question can stand
+/// for hours, so it is asked again if the answer no longer covers what would happen.
+pub async fn confirm(
+    context: &Context,
+    oblivio: &Oblivio,
+    whom: (&[String], &Given),
+    new_account: bool,
+) -> anyhow::Result<bool> {
+    let (mut options, mut agreed) = (PlanOptions::default(), None::<Proposal>);
+    options.new_account = new_account;
+    loop {
+        let proposal = Proposal::make(oblivio, whom, &options).await?;
+        context.meter.clear();
+        if proposal.accounts == 0 || agreed.as_ref().is_some_and(|it| it.covers(&proposal)) {
+            return Ok(true);
+        }
+        if agreed.is_some() {
+            let news = "Since you were asked, an account has changed or more rows of other people would go.";
+            writeln!(anstream::stderr(), "\n{news}")?;
+        }
+        if !proposal.is_agreed_to()? {
+            return Ok(false);
+        }
+        agreed = Some(proposal);
+    }
+}
