@@ -16,6 +16,7 @@ provide_service() {
       valkey-server) from_conda "$1" valkey-server=9.1.0 ;;
       meilisearch) from_conda "$1" meilisearch=1.5.1 ;;
       mailpit) from_conda "$1" mailpit=1.30.1 ;;
+      weed) from_conda "$1" seaweedfs=4.18 ;;
       # Not `mysqld`, which on Debian is MariaDB.
       mysql-server) conda_create mysql-server=9.6.0 && launcher "$1" "$prefix/bin/mysqld" ;;
       # Named apart, since a copy on the PATH comes with its owner's settings and interpreter.
@@ -23,6 +24,7 @@ provide_service() {
       test-moto) from_pypi "$1" moto_server 'moto[server]==5.2.7' ;;
       test-schemathesis) from_pypi "$1" schemathesis schemathesis==4.32.5 ;;
       test-firebase) install_firebase ;;
+      test-miniflare) install_miniflare ;;
       test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
       bench-django) from_pypi "$1" python Django==5.2.20 'psycopg[binary]==3.2.10' ;;
       *) false ;;
@@ -85,6 +87,14 @@ install_firebase() {
   npm install --prefix "$prefix" --loglevel=error --ignore-scripts --no-audit --no-fund \
     firebase-tools@15.38.1 &&
     launcher test-firebase "$node" "$prefix/node_modules/firebase-tools/lib/bin/firebase.js"
+}
+
+# Puts a Node on the PATH that finds Miniflare, which needs a later one than Debian has.
+install_miniflare() {
+  conda_create nodejs=22.22.3 || return
+  PATH=$prefix/bin:$PATH npm install --prefix "$prefix/app" --loglevel=error --ignore-scripts \
+    --no-audit --no-fund miniflare@5.20261217.1 &&
+    launcher test-miniflare env "NODE_PATH=$prefix/app/node_modules" "$prefix/bin/node"
 }
 
 # Puts `test-django` on the PATH: a Python with the Django recipe's packages and linters.

@@ -1,4 +1,4 @@
-//! A bucket of one test's own on MinIO. It is filled and read with curl, whose signatures and
+//! A bucket of one test's own on an S3 server. It is filled and read with curl, whose signatures and
 //! encoding owe nothing to the product's.
 
 use std::io::Write;
@@ -7,29 +7,40 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Minio;
+use crate::{Miniflare, Minio, SeaweedFs};
 
 /// A new, empty bucket. It goes when the server does.
 pub struct Bucket {
     endpoint: String,
     name: String,
+    lists_versions: bool,
 }
 
 impl Bucket {
     /// One that keeps no versions.
     pub fn plain(server: &Minio) -> Result<Self> {
-        Self::create(server, &[])
+        Self::create(server.endpoint(), &[])
     }
 
     /// One that keeps versions, and allows legal holds.
     pub fn versioned(server: &Minio) -> Result<Self> {
-        Self::create(server, &["x-amz-bucket-object-lock-enabled: true"])
+        Self::create(server.endpoint(), &["x-amz-bucket-object-lock-enabled: true"])
     }
 
-    fn create(server: &Minio, headers: &[&str]) -> Result<Self> {
+    /// One on SeaweedFS.
+    pub fn on_seaweedfs(server: &SeaweedFs) -> Result<Self> {
+        Self::create(server.endpoint(), &[])
+    }
+
+    /// One on Miniflare.
+    pub fn on_miniflare(server: &Miniflare) -> Result<Self> {
+        Ok(Self { endpoint: server.endpoint(), name: server.take_bucket()?, lists_versions: false })
+    }
+
+    fn create(endpoint: String, headers: &[&str]) -> Result<Self> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let name = format!("bucket-{}", COUNT.fetch_add(1, Ordering::Relaxed));
-        let bucket = Self { endpoint: server.endpoint(), name };
+        let bucket = Self { endpoint, name, lists_versions: true };
         bucket.send("PUT", [String::new()], headers, "")?;
         Ok(bucket)
     }
@@ -74,6 +85,9 @@ impl Bucket {
 
     /// The key of every version and delete marker, sorted.
     pub fn keys(&self) -> Result<Vec<String>> {
+        if !self.lists_versions {
+            return self.keys_on_one_page("?list-type=2");
+        }
         let (mut keys, mut markers) = (Vec::new(), String::new());
         loop {
             // curl signs the query as it stands, so it is written in order.
@@ -92,8 +106,12 @@ impl Bucket {
 
     /// The key of every unfinished upload, sorted.
     pub fn uploads(&self) -> Result<Vec<String>> {
-        let page = self.send("GET", ["?uploads=".to_owned()], &[], "")?;
-        ensure!(!page.contains("<IsTruncated>true"), "MinIO has begun to page uploads");
+        self.keys_on_one_page("?uploads=")
+    }
+
+    fn keys_on_one_page(&self, query: &str) -> Result<Vec<String>> {
+        let page = self.send("GET", [query.to_owned()], &[], "")?;
+        ensure!(!page.contains("<IsTruncated>true"), "the listing has a second page");
         let mut keys: Vec<_> = texts(&page, "Key").collect();
         keys.sort();
         Ok(keys)
@@ -133,7 +151,7 @@ fn paths(keys: &[impl AsRef<str>], query: &str) -> Vec<String> {
     keys.iter().map(|key| format!("/{}{query}", encode(key.as_ref()).replace("%2F", "/"))).collect()
 }
 
-fn encode(text: &str) -> String {
+pub(crate) fn encode(text: &str) -> String {
     let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
@@ -141,11 +159,13 @@ fn encode(text: &str) -> String {
     text.bytes().map(encode).collect()
 }
 
-/// The text of each element of this name, with the escapes that MinIO writes undone.
+/// The text of each element of this name, with the escapes that the servers write undone.
 fn texts<'a>(xml: &'a str, name: &'a str) -> impl Iterator<Item = String> + 'a {
-    const ESCAPES: [(&str, &str); 8] = [
+    const ESCAPES: [(&str, &str); 10] = [
         ("&lt;", "<"),
         ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&apos;", "'"),
         ("&#34;", "\""),
         ("&#39;", "'"),
         ("&#x9;", "\t"),

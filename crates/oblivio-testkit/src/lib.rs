@@ -53,8 +53,8 @@ pub use receiver::{Receiver, Request, Response};
 pub use sample::sample_application;
 pub use scratch::Scratch;
 pub use servers::{
-    Browser, FirebaseEmulator, Mailpit, Meilisearch, Minio, Moto, MySql, Nginx, OpenSearch,
-    Postgres, Replica, Valkey, ValkeyCluster, find_program, is_installed,
+    Browser, FirebaseEmulator, Mailpit, Meilisearch, Miniflare, Minio, Moto, MySql, Nginx,
+    OpenSearch, Postgres, Replica, SeaweedFs, Valkey, ValkeyCluster, find_program, is_installed,
 };
 pub use serving::{Serving, eventually, jwt, unix_now};
 

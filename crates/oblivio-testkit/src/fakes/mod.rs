@@ -1,5 +1,6 @@
 //! Stateful stand-ins for hosted services, which cannot be installed.
 
+mod bucket;
 mod rest;
 mod stripe;
 mod wire;
@@ -10,6 +11,7 @@ use anyhow::Result;
 
 use crate::{Receiver, Request, Response};
 
+pub use bucket::{FakeBucket, Vendor};
 pub use rest::{Rest, RestUser};
 pub use stripe::{Stripe, Subscription};
 pub use wire::{Asked, json_response};
