@@ -73,7 +73,7 @@ impl Supabase {
             }
             (500, _) if is_held_by_database(&reply) => Err(Error::new(
                 "its database would not delete the user; add a rule for each foreign key to \
-                 auth.users, and erase the user's objects in Storage",
+                 auth.users, and look in its log for a trigger that failed",
             )),
             (_, code) => accepted(reply, code).map(Some),
         }

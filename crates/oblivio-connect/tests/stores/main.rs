@@ -16,4 +16,6 @@ mod redis;
 mod s3;
 #[cfg(feature = "s3")]
 mod s3_fake;
+#[cfg(feature = "s3")]
+mod s3_others;
 mod webhook;

@@ -1,6 +1,7 @@
 //! The `s3` store on MinIO.
 
 use anyhow::Result;
+use futures_util::TryStreamExt;
 use oblivio_connect::stores::{Removal, Store, Target};
 use oblivio_testkit::{Bucket, Minio};
 
@@ -110,6 +111,23 @@ fn the_delete_marker_above_a_locked_version_stays() -> Result<()> {
 }
 
 #[test]
+fn a_page_does_not_end_between_a_delete_marker_and_its_locked_version() -> Result<()> {
+    let Some(place) = S3::<true>::start()? else { return Ok(()) };
+    let (bucket, store) = (&place.0, place.open()?);
+    bucket.put(&Vec::from_iter((0..999).map(|n| format!("u/1/a{n}"))))?;
+    bucket.put_held("u/1/b")?;
+    bucket.delete(&["u/1/b"])?;
+
+    let targets = [Target::prefix("u/1/")];
+    for page in block_on(store.find(&targets).try_collect::<Vec<_>>())? {
+        block_on(store.remove(&page, ""))?;
+    }
+
+    assert_eq!(bucket.keys()?, ["u/1/b", "u/1/b"]);
+    Ok(())
+}
+
+#[test]
 fn an_upload_to_another_bucket_is_not_found() -> Result<()> {
     let (Some(ours), Some(other)) = (S3::<false>::start()?, S3::<false>::start()?) else {
         return Ok(());
@@ -125,7 +143,7 @@ fn unfinished_uploads_go_under_a_prefix_and_at_a_key() -> Result<()> {
     let Some(place) = S3::<false>::start()? else { return Ok(()) };
     let (bucket, store) = (&place.0, place.open()?);
     let mut going: Vec<_> = (0..1005).map(|n| format!("u/1/{n}")).collect();
-    going.extend(["f/a", "f/a", "u/1/é +%41&?#"].map(String::from));
+    going.extend(["f/a", "f/a", "u/1/é +%41&?#", "u/1/\u{1} +"].map(String::from));
     bucket.begin_uploads(&going)?;
     bucket.begin_uploads(&["f/ab", "u/10/a"])?;
 

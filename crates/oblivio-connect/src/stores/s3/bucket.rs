@@ -1,5 +1,6 @@
 //! Where the bucket is, and signed requests to it.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use base64::Engine;
@@ -8,6 +9,7 @@ use md5::{Digest, Md5};
 use percent_encoding::utf8_percent_encode;
 use reqwest::{Method, RequestBuilder};
 
+use super::cursor::Listing;
 use super::xml::Element;
 use crate::aws::{self, Signer};
 use crate::http::{self, Http, RESERVED, Reply};
@@ -20,8 +22,10 @@ pub(super) struct Bucket {
     signer: Signer,
     /// With no `/` at its end.
     url: String,
-    /// Set once the service has said that it knows no versions, as R2 does.
-    pub lacks_versions: AtomicBool,
+    /// Set once the service has shown that it does not list versions as Amazon does.
+    pub instead_of_versions: OnceLock<Listing>,
+    /// Set once it has said that it deletes only one object at a time.
+    pub lacks_bulk_delete: AtomicBool,
 }
 
 impl Bucket {
@@ -43,11 +47,21 @@ impl Bucket {
         };
         let http = Http::of(settings)?;
         let signer = Signer::new(settings, &http, "s3", &region)?;
-        Ok(Self { http, signer, url, lacks_versions: AtomicBool::new(false) })
+        let (instead_of_versions, lacks_bulk_delete) = Default::default();
+        Ok(Self { http, signer, url, instead_of_versions, lacks_bulk_delete })
     }
 
     pub async fn get(&self, query: &[(&str, &str)]) -> Result<Reply> {
         self.send(self.request(Method::GET, "", query)).await
+    }
+
+    /// Whether it says that it keeps old versions. One that does not know the question keeps none.
+    pub async fn keeps_versions(&self) -> Result<bool> {
+        let reply = self.get(&[("versioning", "")]).await?;
+        if reply.is_transient() {
+            return Err(failure(&reply));
+        }
+        Ok(Element::parse(&reply.body).is_some_and(|it| it.text_of("Status") == Some("Enabled")))
     }
 
     pub async fn delete_many(&self, xml: String) -> Result<Reply> {
@@ -88,9 +102,13 @@ impl Bucket {
     }
 }
 
+/// The client resolves dots in a URL, which would then name another key or the bucket.
+pub(super) fn fits_url(key: &str) -> bool {
+    !key.is_empty() && !key.split('/').any(|part| matches!(part, "." | ".."))
+}
+
 fn path(key: &str, advice: &str) -> Result<String> {
-    // The client resolves dots in a URL, which would then name another key or the bucket.
-    if key.is_empty() || key.split('/').any(|part| matches!(part, "." | "..")) {
+    if !fits_url(key) {
         return Err(Error::new(format!(
             "a key with `.` or `..` as a part cannot go in a URL; {advice}"
         )));
@@ -126,6 +144,12 @@ pub(super) fn document(reply: &Reply, root: &str) -> Result<Element> {
 
 pub(super) fn malformed() -> Error {
     Error::outage("its answer is not what S3 sends; check `endpoint`")
+}
+
+/// Google says so with a 400.
+pub(super) fn is_not_implemented(reply: &Reply) -> bool {
+    reply.status == 501
+        || (reply.status == 400 && complaint(reply).text_of("Code") == Some("NotImplemented"))
 }
 
 /// The `<Error>` in a reply, or an empty element.

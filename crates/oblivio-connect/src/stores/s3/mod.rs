@@ -1,4 +1,4 @@
-//! A bucket at Amazon S3, or at a service that speaks its protocol, such as R2 or MinIO.
+//! A bucket at Amazon S3, or at a service that speaks its protocol, such as R2, MinIO or Google's.
 
 mod bucket;
 mod cursor;
@@ -39,6 +39,7 @@ const AT_ONCE: usize = 8;
 /// How a handle begins, before the id. It is empty where the service has no versions.
 const VERSION: &str = "version:";
 const MARKER: &str = "marker:";
+const GENERATION: &str = "generation:";
 const UPLOAD: &str = "upload:";
 
 impl Store for Bucket {
@@ -99,10 +100,18 @@ impl Bucket {
     async fn uploads<'a>(&'a self, targets: &'a [Target]) -> Result<Search<'a>> {
         let mut cursor = Cursor::new(Listing::Uploads, "", "", PAGE);
         let mut uploads = cursor.next(self).await?;
-        if !cursor.is_over() {
+        if cursor.is_marked_by_key() {
             return Ok(Search::new(self, Listing::Uploads, targets));
         }
-        uploads.retain(|upload| search::is_covered(targets, &upload.key));
+        let is_wanted = |upload: &Object| search::is_covered(targets, &upload.key);
+        uploads.retain(is_wanted);
+        // A listing that cannot begin at a key is read to its end.
+        if !cursor.is_over() {
+            while !cursor.is_over() {
+                uploads.extend(cursor.next(self).await?.into_iter().filter(is_wanted));
+            }
+            return Ok(Search::finished(self, Listing::Uploads, uploads));
+        }
         uploads.dedup_by(|a, b| a.key == b.key);
         // That page has the uploads of MinIO's other buckets too. One for a whole key has not.
         let mut own = Vec::new();

@@ -1,12 +1,13 @@
 //! Deletes versions in bulk and aborts uploads, and reads what came of each.
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::future::join_all;
 
 use super::bucket::{self, Bucket};
 use super::xml::{self, Element};
-use super::{AT_ONCE, MARKER, PAGE, UPLOAD, VERSION};
+use super::{AT_ONCE, GENERATION, MARKER, PAGE, UPLOAD, VERSION};
 use crate::stores::{Object, Removal};
 use crate::{Error, Result};
 
@@ -28,7 +29,7 @@ pub(super) async fn remove(bucket: &Bucket, objects: &[Object]) -> Result<Vec<Re
 }
 
 fn version_of(object: &Object) -> Option<&str> {
-    object.handle.strip_prefix(VERSION).or(object.handle.strip_prefix(MARKER))
+    [VERSION, MARKER, GENERATION].iter().find_map(|kind| object.handle.strip_prefix(kind))
 }
 
 async fn remove_some(
@@ -37,12 +38,18 @@ async fn remove_some(
     indexes: &[usize],
     removals: &mut [Removal],
 ) -> Result<()> {
-    let (together, alone): (Vec<_>, Vec<_>) = indexes.iter().copied().partition(|&index| {
-        !objects[index].handle.starts_with(UPLOAD) && xml::can_hold(&objects[index].key)
+    let (together, mut alone): (Vec<_>, Vec<_>) = indexes.iter().copied().partition(|&index| {
+        let Object { key, handle, .. } = &objects[index];
+        !handle.starts_with(UPLOAD)
+            && (xml::is_read_alike(key) || (xml::can_hold(key) && !bucket::fits_url(key)))
     });
     for indexes in together.chunks(PAGE) {
         let batch: Vec<_> = indexes.iter().map(|&index| &objects[index]).collect();
-        for (&index, removal) in indexes.iter().zip(remove_many(bucket, &batch).await?) {
+        let Some(results) = remove_many(bucket, &batch).await? else {
+            alone.extend(indexes);
+            continue;
+        };
+        for (&index, removal) in indexes.iter().zip(results) {
             removals[index] = removal;
         }
     }
@@ -59,8 +66,12 @@ async fn remove_some(
     Ok(())
 }
 
-/// Each is named with its version, since a key alone would only gain a delete marker.
-async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal>> {
+/// Each is named with its version, since a key alone would only gain a delete marker. `None` if the
+/// service has no such request.
+async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Option<Vec<Removal>>> {
+    if bucket.lacks_bulk_delete.load(Relaxed) {
+        return Ok(None);
+    }
     let mut body = r#"<Delete xmlns="http://s3.amazonaws.com/doc/2006-03-01/">"#.to_owned();
     for object in objects {
         body += "<Object>";
@@ -71,7 +82,12 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal
         body += "</Object>";
     }
     body += "<Quiet>true</Quiet></Delete>";
-    let result = bucket::document(&bucket.delete_many(body).await?, "DeleteResult")?;
+    let reply = bucket.delete_many(body).await?;
+    if bucket::is_not_implemented(&reply) {
+        bucket.lacks_bulk_delete.store(true, Relaxed);
+        return Ok(None);
+    }
+    let result = bucket::document(&reply, "DeleteResult")?;
 
     let mut by_key = HashMap::<&str, Vec<usize>>::new();
     for (index, object) in objects.iter().enumerate() {
@@ -94,12 +110,13 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Vec<Removal
             }
         }
     }
-    Ok(removals)
+    Ok(Some(removals))
 }
 
 async fn remove_one(bucket: &Bucket, object: &Object) -> Result<Removal> {
     let upload = object.handle.strip_prefix(UPLOAD).map(|id| ("uploadId", id));
-    let id = upload.or(version_of(object).map(|id| ("versionId", id)));
+    let generation = object.handle.strip_prefix(GENERATION).map(|id| ("generation", id));
+    let id = upload.or(generation).or(version_of(object).map(|id| ("versionId", id)));
     let reply = bucket.delete_one(&object.key, id.as_slice()).await?;
     if reply.status.is_success() {
         return Ok(Removal::Done);
@@ -119,7 +136,10 @@ fn excuse(complaint: &Element) -> Option<Removal> {
     ];
     match complaint.text_of("Code")? {
         "NoSuchKey" | "NoSuchVersion" | "NoSuchUpload" => Some(Removal::Done),
-        "ObjectLocked" | "ObjectLockedByBucketPolicy" => Some(Removal::Locked),
+        "ObjectLocked"
+        | "ObjectLockedByBucketPolicy"
+        | "ObjectUnderActiveHold"
+        | "RetentionPolicyNotMet" => Some(Removal::Locked),
         _ => locks.iter().any(|lock| words.starts_with(lock)).then_some(Removal::Locked),
     }
 }

@@ -81,7 +81,23 @@ impl<'a> Search<'a> {
                 self.sweep().await?;
             }
         }
-        Ok(self.found.drain(..self.found.len().min(PAGE)).collect())
+        Ok(self.take_page())
+    }
+
+    /// A key's entries stay together where they fit a page, since a delete marker must not go
+    /// while a locked version lies below it.
+    fn take_page(&mut self) -> Vec<Object> {
+        let scans = self.unfinished.iter().chain(&self.sweep);
+        let open: Vec<_> = scans.filter_map(|scan| scan.cursor.reached()).collect();
+        let is_open = |object: &Object| open.contains(&object.key.as_str());
+        self.found.sort_by(|a, b| (is_open(a), &a.key).cmp(&(is_open(b), &b.key)));
+        let most = self.found.len().min(PAGE);
+        let is_end = |length: &usize| {
+            let last = &self.found[length - 1];
+            !is_open(last) && self.found.get(*length).is_none_or(|next| next.key != last.key)
+        };
+        let length = (1..=most).rev().find(is_end).unwrap_or(most);
+        self.found.drain(..length).collect()
     }
 
     async fn ask_alone(&mut self) -> Result<()> {
@@ -137,12 +153,15 @@ impl<'a> Scan<'a> {
         if reply.status == 400 && self.is_refused_as_name(complaint(&reply).text_of("Code")) {
             return Ok(Vec::from_iter(self.cursor.stop()));
         }
-        let (mut objects, targets) = (self.cursor.read(&reply)?, self.targets);
+        let (mut objects, mut targets) = (self.cursor.read(&reply)?, self.targets);
         if self.cursor.is_over() {
             self.targets = &[];
         } else if let Some(reached) = self.cursor.reached() {
             let is_passed = |target: &Target| *target.text < *reached && !target.covers(reached);
-            self.targets = &targets[targets.partition_point(is_passed)..];
+            let passed = &targets[..targets.partition_point(is_passed)];
+            let doubtful = passed.iter().position(|it| self.is_sweep && may_follow(it, reached));
+            self.targets = &targets[doubtful.unwrap_or(passed.len())..];
+            targets = &targets[..doubtful.unwrap_or(targets.len())];
             if self.targets.first().is_none_or(|next| self.is_sweep && !next.covers(reached)) {
                 objects.extend(self.cursor.stop());
             }
@@ -159,6 +178,11 @@ impl<'a> Scan<'a> {
             && self.cursor.reached().is_none()
             && (self.is_sweep || self.targets.iter().all(is_whole))
     }
+}
+
+/// SeaweedFS walks folders, and so lists all of `a/` before `a-b` and `a.png`, which sort before it.
+fn may_follow(target: &Target, reached: &str) -> bool {
+    target.text.bytes().zip(reached.bytes()).find(|(a, b)| a != b).is_some_and(|(_, b)| b == b'/')
 }
 
 pub(super) fn is_covered(targets: &[Target], key: &str) -> bool {

@@ -44,6 +44,10 @@ impl Element {
         None
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.children.iter().any(|child| child.name == name)
+    }
+
     /// The text of the child with this name, unless it is missing or empty.
     pub fn text_of(&self, name: &str) -> Option<&str> {
         let child = self.children.iter().find(|child| child.name == name)?;
@@ -56,13 +60,27 @@ pub(super) fn can_hold(text: &str) -> bool {
     text.chars().all(|c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..))
 }
 
+/// Whether every service's parser reads it back unchanged. Miniflare's and Supabase's trim text and
+/// leave `&#13;` as it is, and Supabase's can take `007` for 7. They would delete another key.
+pub(super) fn is_read_alike(text: &str) -> bool {
+    let is_blank = |c: char| c.is_whitespace() || c == '\u{feff}';
+    let is_number = text.parse::<f64>().is_ok() || text.starts_with("0x");
+    can_hold(text)
+        && !text.contains(|c: char| c == '&' || c.is_control() || c == '\u{2028}')
+        && text.trim_matches(is_blank) == text
+        && (!is_number || text.parse::<u32>().is_ok_and(|number| number.to_string() == text))
+}
+
 /// Appends `<name>text</name>`.
 pub(super) fn write(xml: &mut String, name: &str, text: &str) {
     xml.extend(["<", name, ">"]);
     for c in text.chars() {
         match c {
+            '<' => xml.push_str("&lt;"),
+            '>' => xml.push_str("&gt;"),
+            '&' => xml.push_str("&amp;"),
             // A parser turns a bare line ending into a line feed, which makes another key.
-            '<' | '>' | '&' | '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' => {
+            '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' => {
                 xml.push_str(&format!("&#{};", u32::from(c)));
             }
             _ => xml.push(c),
