@@ -1,19 +1,21 @@
-//! The one way in which HTTP is spoken: with a time limit, a few retries, no redirects, and errors
-//! that quote neither the URL nor the answer.
+//! The one way in which HTTP is spoken: with a time limit, a few retries, no redirects, TLS on the
+//! internet, and errors that quote neither the URL nor the answer.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
-use reqwest::{Client, RequestBuilder, StatusCode, Url};
+use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
 use serde::de::DeserializeOwned;
 use url::Host;
 
+use crate::plaintext::{self, Unusable};
 use crate::{Error, Result, Settings};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -24,6 +26,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 /// A 500 can be about one user. So many calls in a row that end in one are about the service.
 const FAILURES_OF_AN_OUTAGE: usize = 8;
 const LARGEST_REPLY: usize = 32 << 20;
+const IN_THE_CLEAR: &str = "`http://` would cross the internet unencrypted, since the host's address \
+    is public; write `https://`, or give a private address";
+const PROXY_VARIABLES: [&str; 4] = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
 /// All but the characters that RFC 3986 leaves unreserved.
 pub(crate) const RESERVED: &AsciiSet =
@@ -34,6 +39,8 @@ pub(crate) const RESERVED: &AsciiSet =
 pub struct Http {
     /// For building requests.
     pub client: Client,
+    /// For `http://` to a name. It connects to no public address.
+    private_client: Arc<OnceLock<Result<Client>>>,
     timeout: Duration,
     failures_in_a_row: Arc<AtomicUsize>,
 }
@@ -51,11 +58,9 @@ pub struct Reply {
 impl Http {
     /// With this limit on each try.
     pub fn new(timeout: Duration) -> Result<Self> {
-        // A redirect would take the body and its credentials to wherever the answer says.
-        let builder = Client::builder().timeout(timeout).redirect(Policy::none());
-        let client = builder.user_agent(concat!("oblivio/", env!("CARGO_PKG_VERSION"))).build();
-        let client = client.map_err(|error| explain(error, timeout))?;
-        Ok(Self { client, timeout, failures_in_a_row: Arc::default() })
+        let client = builder(timeout).build().map_err(|error| explain(error, timeout))?;
+        let (private_client, failures_in_a_row) = Default::default();
+        Ok(Self { client, private_client, timeout, failures_in_a_row })
     }
 
     /// With the setting `timeout`, or ten seconds.
@@ -110,7 +115,9 @@ impl Http {
     /// One try.
     pub async fn send_once(&self, request: RequestBuilder) -> Result<Reply> {
         let explain = |error| explain(error, self.timeout);
-        let (mut response, mut body) = (request.send().await.map_err(explain)?, Vec::new());
+        let request = request.build().map_err(explain)?;
+        let response = self.client_for(request.url()).await?.execute(request).await;
+        let (mut response, mut body) = (response.map_err(explain)?, Vec::new());
         while let Some(chunk) = response.chunk().await.map_err(explain)? {
             body.extend_from_slice(&chunk);
             if body.len() > LARGEST_REPLY {
@@ -121,6 +128,42 @@ impl Http {
             status: response.status(),
             headers: std::mem::take(response.headers_mut()),
             body,
+        })
+    }
+
+    async fn client_for(&self, url: &Url) -> Result<Client> {
+        ensure_no_public_literal(url)?;
+        if url.scheme() == "https" || url.domain().is_none() {
+            return Ok(self.client.clone());
+        }
+        // With a proxy, the client resolves only the proxy's name.
+        if PROXY_VARIABLES.iter().any(|name| std::env::var_os(name).is_some()) {
+            ensure_protected(url).await?;
+        }
+        let make = || {
+            let client = builder(self.timeout).dns_resolver(PrivateNames).build();
+            client.map_err(|error| explain(error, self.timeout))
+        };
+        self.private_client.get_or_init(make).clone()
+    }
+}
+
+fn builder(timeout: Duration) -> ClientBuilder {
+    // A redirect would take the body and its credentials to wherever the answer says.
+    let builder = Client::builder().timeout(timeout).redirect(Policy::none());
+    builder.user_agent(concat!("oblivio/", env!("CARGO_PKG_VERSION")))
+}
+
+struct PrivateNames;
+
+impl Resolve for PrivateNames {
+    fn resolve(&self, name: Name) -> Resolving {
+        Box::pin(async move {
+            match plaintext::private_addresses(name.as_str(), 0).await {
+                Ok(addresses) => Ok(Box::new(addresses.into_iter()) as Addrs),
+                Err(Unusable::Public) => Err(IN_THE_CLEAR.into()),
+                Err(Unusable::Unresolved(error)) => Err(error.into()),
+            }
         })
     }
 }
@@ -207,6 +250,29 @@ pub fn url(text: &str) -> Result<Url> {
     url.ok_or_else(|| Error::new("the URL is malformed; write https://host/path"))
 }
 
+/// Reads a [`url`] that requests will go to, and refuses `http://` to a public address. A name is
+/// judged when it is resolved.
+pub fn endpoint(text: &str) -> Result<Url> {
+    let url = url(text)?;
+    ensure_no_public_literal(&url).map(|()| url)
+}
+
+fn ensure_no_public_literal(url: &Url) -> Result<()> {
+    match url.scheme() == "http" && url.host_str().is_some_and(plaintext::is_public_literal) {
+        true => Err(Error::outage(IN_THE_CLEAR)),
+        false => Ok(()),
+    }
+}
+
+/// Fails if it is `http://` to a name that has only public addresses. It connects to nothing.
+pub(crate) async fn ensure_protected(url: &Url) -> Result<()> {
+    let Some(name) = url.domain().filter(|_| url.scheme() == "http") else { return Ok(()) };
+    match plaintext::private_addresses(name, 0).await {
+        Err(Unusable::Public) => Err(Error::outage(IN_THE_CLEAR)),
+        _ => Ok(()),
+    }
+}
+
 /// Whether it leads to this machine.
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
@@ -222,10 +288,21 @@ pub fn is_loopback(url: &Url) -> bool {
 
 /// Passes on a URL that paths can be put [under], as one with a query cannot.
 pub fn base(url: Url) -> Result<Url> {
-    match url.query().or(url.fragment()) {
-        Some(_) => Err(Error::new("the URL has a `?` or a `#`; end it with its path")),
-        None => Ok(url),
-    }
+    let what = match url.query_pairs().next() {
+        Some((name, _)) => format!("{}, which would be ignored", option_in(&url, &name)),
+        None if url.query().or(url.fragment()).is_some() => "a `?` or a `#`".to_owned(),
+        None => return Ok(url),
+    };
+    Err(Error::new(format!("the URL has {what}; end it with its path")))
+}
+
+/// Names an option of `url` for an error, unless the name could be part of a secret.
+pub(crate) fn option_in(url: &Url, name: &str) -> String {
+    let is_word = (1..=40).contains(&name.len())
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-.[]".contains(&b));
+    // A bare `?` in a password makes the rest of it a query, and a bare token has no `=`.
+    let is_sound = url.query().is_some_and(|query| !query.contains('@') && query.contains('='));
+    if is_word && is_sound { format!("the option `{name}`") } else { "an option".to_owned() }
 }
 
 /// `id` as one segment of a path.

@@ -7,6 +7,7 @@
 mod aws;
 mod error;
 pub mod http;
+mod plaintext;
 pub mod providers;
 mod settings;
 pub mod stores;

@@ -59,24 +59,41 @@ impl Settings {
             Some(default) => default.into(),
             None => self.secret(key)?,
         };
-        crate::http::url(text.expose_secret())
+        crate::http::endpoint(text.expose_secret())
             .map_err(|error| Error::new(format!("in `{key}`, {error}")))
     }
 
-    /// A URL that routes are put after. A query would swallow them.
+    /// A URL that routes are put after, for a service that has its credentials from other keys.
     pub fn base_url(&self, key: &str, default: Option<&str>) -> Result<url::Url> {
+        let url = self.base_url_with_login(key, default)?;
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(Error::new(format!(
+                "`{key}` has a user or a password, which would be ignored; give the credentials \
+                 only in their own keys"
+            )));
+        }
+        Ok(url)
+    }
+
+    /// A URL that routes are put after. Its user and password are sent by basic authentication.
+    pub fn base_url_with_login(&self, key: &str, default: Option<&str>) -> Result<url::Url> {
         crate::http::base(self.url(key, default)?)
             .map_err(|error| Error::new(format!("`{key}`: {error}")))
     }
 
     /// A path. One in the environment is the shell's, and one in the policy is the policy's.
     pub fn path(&self, key: &str) -> Result<PathBuf> {
+        self.text(key).map(|path| self.path_in(key, &path))
+    }
+
+    /// As [`Settings::path`], for a path that is only part of the text at `key`.
+    pub fn path_in(&self, key: &str, path: &str) -> PathBuf {
         let is_from_env = self
             .values
             .get(key)
             .and_then(Value::as_str)
             .is_some_and(|text| text.starts_with("env:"));
-        self.text(key).map(|path| if is_from_env { path.into() } else { self.folder.join(path) })
+        if is_from_env { path.into() } else { self.folder.join(path) }
     }
 
     /// True or false, and false if it is not given.

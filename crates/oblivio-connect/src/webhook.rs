@@ -32,7 +32,12 @@ impl Webhook {
         let secret = decoded.ok().filter(|bytes| !bytes.is_empty()).ok_or_else(|| {
             Error::new("the secret is not `whsec_` and Base64; make one with `echo whsec_$(openssl rand -base64 32)`")
         })?;
-        Ok(Self { url: http::url(url.expose_secret())?, secret: secret.into(), http })
+        Ok(Self { url: http::endpoint(url.expose_secret())?, secret: secret.into(), http })
+    }
+
+    /// Fails if messages would cross the internet without TLS. It sends nothing.
+    pub async fn check(&self) -> Result<()> {
+        http::ensure_protected(&self.url).await
     }
 
     /// Posts the JSON `body`. A retry has the same `id` and a later `now`.

@@ -64,7 +64,8 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
                         "`emulator` is not a host and a port; write it as \"127.0.0.1:9099\"",
                     )
                 })?;
-            (base, None, None)
+            let base = http::base(base).and_then(|base| http::endpoint(base.as_str()));
+            (base.map_err(|error| Error::new(format!("in `emulator`, {error}")))?, None, None)
         }
         None => {
             let account = ServiceAccount::read(settings)?;
@@ -94,7 +95,7 @@ impl ServiceAccount {
             .map_err(|_| Error::new("the key's `private_key` is damaged; download a new key"))?;
         let mut header = Header::new(Algorithm::RS256);
         header.kid = self.private_key_id;
-        let url = http::url(&self.token_uri)
+        let url = http::endpoint(&self.token_uri)
             .map_err(|error| Error::new(format!("in the key's `token_uri`, {error}")))?;
         let claims = json!({"iss": self.client_email, "scope": SCOPE, "aud": self.token_uri});
         Ok(Tokens::new(http, url.into(), move || {

@@ -46,7 +46,7 @@ mod verdict;
 
 use futures_util::future::BoxFuture;
 
-use crate::{Kind, Result};
+use crate::{Kind, Result, Settings};
 
 /// The kinds that this build has.
 pub const KINDS: &[Kind<dyn Provider>] = &[
@@ -69,6 +69,16 @@ pub const KINDS: &[Kind<dyn Provider>] = &[
     #[cfg(feature = "stripe")]
     stripe::KIND,
 ];
+
+/// Whether undoing a suspension at such a provider could lift someone else's ban, although its
+/// settings do not allow that. It needs no secret.
+pub fn may_lift_bans(kind: &str, settings: &Settings) -> bool {
+    match (kind, settings) {
+        #[cfg(feature = "rest")]
+        ("rest", settings) => rest::may_lift_bans(settings),
+        _ => false,
+    }
+}
 
 /// One step for one user.
 #[derive(Clone, Copy, Debug)]

@@ -24,7 +24,7 @@ use jiff::Timestamp;
 pub use self::folder::folder;
 #[cfg(feature = "s3")]
 pub use self::s3::S3;
-use crate::{Error, Kind, Result};
+use crate::{Error, Kind, Result, Settings};
 
 /// The kinds that this build has.
 pub const KINDS: &[Kind<dyn Store>] = &[
@@ -54,6 +54,20 @@ pub fn objection(kind: &str, shape: &str) -> Option<&'static str> {
             Some("a folder takes a path inside it, with no `..` and no `/` in front")
         }
         _ => None,
+    }
+}
+
+/// What the setting `key` says of where a store of this kind is, in one spelling.
+pub fn location(kind: &str, settings: &Settings, key: &str) -> Option<String> {
+    match (kind, key) {
+        #[cfg(feature = "redis")]
+        ("redis", _) => redis::location(settings),
+        (_, "path") => Some(settings.path(key).ok()?.canonicalize().ok()?.display().to_string()),
+        _ => {
+            // A URL's scheme and credentials make no other place.
+            let text = settings.text(key).ok()?;
+            Some(text.rsplit("://").next()?.rsplit('@').next()?.trim_end_matches('/').to_owned())
+        }
     }
 }
 

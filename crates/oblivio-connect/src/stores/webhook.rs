@@ -1,6 +1,6 @@
 //! Tells an endpoint which copies to purge, for places that Oblivio cannot look into.
 
-use futures_util::future::{self, BoxFuture};
+use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -29,7 +29,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Store>> {
 impl Store for Notifier {
     /// Any message could make the receiver act, so none is sent.
     fn check<'a>(&'a self, _shapes: &'a [String]) -> BoxFuture<'a, Result<()>> {
-        Box::pin(future::ok(()))
+        Box::pin(self.0.check())
     }
 
     fn find<'a>(&'a self, targets: &'a [Target]) -> Pages<'a> {

@@ -74,6 +74,9 @@ fn a_setting_that_cannot_be_meant_is_refused() {
         (json!({"exists": {"path": "/{id}", "method": "DELETE"}}), "must change nothing"),
         (json!({"exists": {"path": "/{id}", "blocked": "status"}}), "`exists.blocked`"),
         (json!({"url": service.url("/v1?tenant=a")}), "end it with its path"),
+        (json!({"url": service.url("/v1?tenant=a")}), "the option `tenant`"),
+        (json!({"url": service.url("/v1").replace("//", "//a:b@")}), "a user or a password"),
+        (json!({"lift_any_ban": "yes"}), "`lift_any_ban`"),
         (json!({"not_found": ""}), "`not_found`"),
         (json!({"not_found": {"status": 403}}), "`not_found`"),
     ] {
@@ -137,13 +140,12 @@ fn an_id_of_dots_is_never_sent() {
 }
 
 #[test]
-fn without_a_look_up_it_still_tries_the_key_and_says_what_it_cannot_see() {
+fn without_a_look_up_it_still_tries_the_key() {
     let service = fake::<Rest>();
     let provider = service.provider_with(json!({"exists": null}));
     answer(&service, 401, "");
     assert!(wait(provider.check()).unwrap_err().to_string().contains("credentials"));
     assert!(service.take()[0].header("authorization").is_ok());
-    assert!(provider.caveat().is_some() && service.provider().caveat().is_none());
 }
 
 #[test]

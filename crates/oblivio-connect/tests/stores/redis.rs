@@ -318,6 +318,19 @@ fn tls_needs_a_certificate_that_is_trusted() -> Result<()> {
     erase(&*store, &[Target::prefix("u:1:")])?;
     assert_eq!(place.keys()?, ["u:2:a"]);
     fails(open("redis", json!({ "url": url, "ca_file": format!("{path}/key") })), "in PEM");
+
+    let by_options = format!("{}?ssl=true&ssl_ca_certs={path}/crt", url.replace("rediss", "redis"));
+    check(&*store_at(&by_options)?, &[])?;
+    let by_name = by_options.replace("127.0.0.1", "localhost") + "&family=4";
+    fails(check(&*store_at(&by_name)?, &[]), "certificate");
+    check(&*store_at(&format!("{by_name}&ssl_check_hostname=false"))?, &[])?;
+
+    run(&place.0[0], &format!("CONFIG SET tls-ca-cert-file {path}/crt tls-auth-clients yes"))?;
+    assert!(check(&*store_at(&by_options)?, &[]).is_err());
+    check(
+        &*store_at(&format!("{by_options}&ssl_certfile={path}/crt&ssl_keyfile={path}/key"))?,
+        &[],
+    )?;
     Ok(())
 }
 
@@ -343,7 +356,23 @@ fn another_kind_of_server_is_an_outage() -> Result<()> {
 #[test]
 fn a_wrong_setting_is_named_and_not_quoted() {
     fails(store_at("http://:zelda@127.0.0.1"), "`url` is malformed");
-    fails(store_at("rediss://:zelda@127.0.0.1/#insecure"), "`ca_file`");
+    for (url, words) in [
+        ("redis://:zelda@127.0.0.1/1?db=2", "`db`, which contradicts"),
+        ("redis://:zelda@127.0.0.1?db=1&database=2", "`database`, which contradicts"),
+        ("redis://:zelda@127.0.0.1?db=two", "`db`"),
+        ("redis://:other@127.0.0.1?password=zelda", "`password`, which contradicts"),
+        ("redis://:zelda@127.0.0.1?keyPrefix=app", "`keyPrefix`"),
+        ("redis://127.0.0.1:1?zelda=1@127.0.0.1", "an option"),
+        ("redis://127.0.0.1:1#zelda@127.0.0.1", "%23"),
+        ("redis://:zelda@127.0.0.1?ssl_cert_reqs=required", "`ssl_cert_reqs` needs"),
+        ("rediss://:zelda@127.0.0.1?ssl=false", "switched off"),
+        ("rediss://:zelda@127.0.0.1?ssl_cert_reqs=required#insecure", "choose one"),
+        ("redis://:zelda@203.0.113.9", "unencrypted"),
+    ] {
+        fails(store_at(url), words);
+    }
+    fails(open("redis", json!({ "url": "rediss://127.0.0.1", "tls": "no" })), "`tls`");
+    assert!(open("redis", json!({ "url": "redis://203.0.113.9", "tls": "off" })).is_ok());
     fails(open("redis", json!({ "url": "redis://127.0.0.1", "ca_file": "ca.pem" })), "rediss");
     fails(open("redis", json!({ "url": "redis://127.0.0.1", "timeout": "soon" })), "`timeout`");
 }

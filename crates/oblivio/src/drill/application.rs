@@ -41,7 +41,7 @@ impl<'a> Application<'a> {
     /// Fails for a setting that is missing or malformed.
     pub fn new(drill: &'a Drill) -> Result<Self> {
         let url = secret(&drill.url, "the staging application's URL")?;
-        let url = http::url(url.expose_secret())
+        let url = http::endpoint(url.expose_secret())
             .and_then(http::base)
             .map_err(|error| Error::input(format!("`url` in [drill]: {error}")))?;
         let http = Http::new(TIMEOUT)?;

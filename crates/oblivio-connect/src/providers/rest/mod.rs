@@ -18,7 +18,16 @@ use crate::{Error, Kind, Result, Settings};
 pub(super) const KIND: Kind<dyn Provider> = Kind {
     name: "rest",
     required: &["url", "key"],
-    optional: &["suspend", "reinstate", "revoke", "delete", "exists", "not_found", "timeout"],
+    optional: &[
+        "suspend",
+        "reinstate",
+        "revoke",
+        "delete",
+        "exists",
+        "not_found",
+        "lift_any_ban",
+        "timeout",
+    ],
     open,
 };
 
@@ -41,7 +50,15 @@ struct Exists {
     probe: String,
 }
 
+/// Whether it suspends without seeing who is blocked already, and the policy has not accepted that.
+pub(super) fn may_lift_bans(settings: &Settings) -> bool {
+    let is = |key, truth: bool| settings.values.get(key).is_some_and(|value| *value == truth);
+    let sees_blocks = settings.values.get("exists").is_some_and(|it| it.get("blocked").is_some());
+    !(is("suspend", false) || sees_blocks || is("lift_any_ban", true))
+}
+
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
+    settings.flag("lift_any_ban")?;
     let is_off = |key| settings.values.get(key).is_some_and(|value| *value == false);
     let route = |key, default| Route::read(key, table(settings, key, &[])?, default);
     let update = |status| ("PATCH", "/auth/user/update/{id}", Some(json!({"status": status})));
@@ -166,13 +183,5 @@ impl Provider for Rest {
 
     fn abilities(&self) -> Abilities {
         Abilities { suspends: self.switch.is_some(), revokes: self.revoke.is_some(), bills: false }
-    }
-
-    fn caveat(&self) -> Option<(&'static str, &'static str)> {
-        let sees_blocks = self.exists.as_ref().is_some_and(|exists| exists.blocked.is_some());
-        (self.switch.is_some() && !sees_blocks).then_some((
-            "cannot see who is blocked, so a cancel lifts an earlier ban too",
-            "add `exists`, with `blocked`",
-        ))
     }
 }

@@ -67,7 +67,11 @@ fn open(settings: &Settings) -> Result<Box<dyn Store>> {
     if !is_name(&index) {
         return Err(Error::new("`index` must name one index, in letters, digits, `-` and `_`"));
     }
-    let (url, key) = (settings.base_url("url", None)?, settings.optional("key")?.map(Into::into));
+    let key = settings.optional("key")?.map(Into::into);
+    let url = match key {
+        None => settings.base_url_with_login("url", None)?,
+        Some(_) => settings.base_url("url", None)?,
+    };
     Ok(Box::new(Meilisearch {
         http: Http::of(settings)?,
         timeout: http::timeout(settings)?,

@@ -54,12 +54,11 @@ impl Client {
         };
         let index = http::segment(&settings.text("index")?)
             .map_err(|_| Error::new("`index` must name an index, an alias or a wildcard"))?;
-        Ok(Self {
-            http: Http::of(settings)?,
-            url: settings.base_url("url", None)?,
-            index,
-            credentials,
-        })
+        let url = match credentials {
+            Credentials::None => settings.base_url_with_login("url", None)?,
+            _ => settings.base_url("url", None)?,
+        };
+        Ok(Self { http: Http::of(settings)?, url, index, credentials })
     }
 
     /// Always through the policy's own name, so that an alias's filter applies.

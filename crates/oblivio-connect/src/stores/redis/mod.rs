@@ -1,5 +1,6 @@
 //! Redis and Valkey, alone or as a cluster.
 
+mod address;
 mod layout;
 mod node;
 mod scan;
@@ -10,6 +11,7 @@ use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 use redis::{ErrorKind, RedisResult, ServerErrorKind};
 
+pub(super) use self::address::location;
 use self::layout::Layout;
 use self::node::{Address, Connection, Nodes};
 use self::scan::Scan;
@@ -19,7 +21,7 @@ use crate::{Error, Kind, Result};
 pub(super) const KIND: Kind<dyn Store> = Kind {
     name: "redis",
     required: &["url"],
-    optional: &["ca_file", "timeout"],
+    optional: &["ca_file", "tls", "timeout"],
     open: |settings| Ok(Box::new(Redis { nodes: Nodes::new(settings)? })),
 };
 

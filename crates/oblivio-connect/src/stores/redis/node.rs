@@ -7,10 +7,10 @@ use std::time::Duration;
 pub(super) use redis::aio::MultiplexedConnection as Connection;
 use redis::{
     AsyncConnectionConfig, Client, ConnectionAddr, ConnectionInfo, ErrorKind, FromRedisValue,
-    InfoDict, IntoConnectionInfo, ProtocolVersion, RedisError, RedisResult, TlsCertificates, Value,
+    InfoDict, RedisError, RedisResult, Value,
 };
-use secrecy::ExposeSecret;
 
+use super::address::{self, Resolver};
 use crate::{Error, Result, Settings};
 
 /// Where a server is.
@@ -35,26 +35,20 @@ pub(super) enum Role {
 /// The servers, with one connection to each that has been used.
 pub(super) struct Nodes {
     info: ConnectionInfo,
+    resolver: Resolver,
     timeout: Duration,
     open: Mutex<BTreeMap<Address, Connection>>,
 }
 
 impl Nodes {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let info = settings.secret("url")?.expose_secret().into_connection_info();
-        let info = info.map_err(|_| {
-            Error::new("`url` is malformed; write redis://:password@host:6379/0, or rediss://")
-        })?;
-        if matches!(info.addr(), ConnectionAddr::TcpTls { insecure: true, .. }) {
-            return Err(Error::new("`url` cannot be `#insecure`; give a certificate in `ca_file`"));
-        }
-        // The application's URL may ask for RESP3, in which answers have other shapes.
-        let redis = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2);
-        let mut info = info.set_redis_settings(redis);
-        if settings.values.contains_key("ca_file") {
-            info = trusting(info, &settings.path("ca_file")?)?;
-        }
-        Ok(Self { info, timeout: crate::http::timeout(settings)?, open: Mutex::default() })
+        let (info, resolver) = address::read(settings)?;
+        Ok(Self {
+            info,
+            resolver,
+            timeout: crate::http::timeout(settings)?,
+            open: Mutex::default(),
+        })
     }
 
     /// A connection that has just answered, and what is at its other end. One that was kept may
@@ -96,6 +90,7 @@ impl Nodes {
             }
         }
         let config = AsyncConnectionConfig::new()
+            .set_dns_resolver(self.resolver)
             .set_connection_timeout(Some(self.timeout))
             .set_response_timeout(Some(self.timeout));
         let connection = async {
@@ -142,6 +137,12 @@ impl Nodes {
         }
         let is_code = |code: &&str| code.len() < 20 && code.bytes().all(|b| b.is_ascii_uppercase());
         match (error.kind(), error.code().filter(is_code)) {
+            (ErrorKind::Io, _) if error.to_string().contains("invalid peer certificate") => {
+                Error::outage(format!(
+                    "its certificate is not trusted ({error}); give its authority in `ca_file`, or \
+                     accept any certificate, as Heroku needs, with `tls = \"unverified\"`"
+                ))
+            }
             (ErrorKind::Io, _) => Error::outage(format!("it cannot be reached: {error}")),
             (ErrorKind::AuthenticationFailed, _) | (_, Some("NOAUTH" | "WRONGPASS")) => {
                 Error::outage("it refused the credentials; check the user and password in `url`")
@@ -162,19 +163,6 @@ impl Nodes {
 /// The failure for an answer that cannot be read.
 pub(super) fn strange() -> Error {
     Error::outage("its answer is not what Redis sends; check the URL, and whether it needs TLS")
-}
-
-fn trusting(info: ConnectionInfo, file: &std::path::Path) -> Result<ConnectionInfo> {
-    if !matches!(info.addr(), ConnectionAddr::TcpTls { .. }) {
-        return Err(Error::new("`ca_file` needs a `url` that begins with rediss"));
-    }
-    let pem = std::fs::read_to_string(file)
-        .map_err(|error| Error::new(format!("`ca_file` cannot be read: {error}")))?;
-    let has_certificate = pem.contains("BEGIN CERTIFICATE");
-    let certificates = TlsCertificates { client_tls: None, root_cert: Some(pem.into_bytes()) };
-    let client = Client::build_with_tls(info, certificates).ok().filter(|_| has_certificate);
-    let client = client.ok_or_else(|| Error::new("`ca_file` must hold a certificate in PEM"))?;
-    Ok(client.get_connection_info().clone())
 }
 
 /// Every user may say `HELLO`, and many may not say `INFO`. But Redis 5 has only that.
