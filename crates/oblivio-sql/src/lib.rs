@@ -14,6 +14,7 @@ pub mod feeds;
 mod glance;
 mod group;
 mod host;
+pub mod live;
 pub mod lookup;
 mod notes;
 mod progression;

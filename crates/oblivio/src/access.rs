@@ -36,6 +36,7 @@ struct Done {
 impl Oblivio {
     /// Switches an account off, until [`Oblivio::reinstate`]. A cancel does not undo this.
     pub async fn suspend(&self, id: &str, origin: &Origin) -> Result<Summary> {
+        self.ensure_reversible()?;
         self.take_step(id, Step::Suspend, origin).await
     }
 

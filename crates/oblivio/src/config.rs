@@ -88,17 +88,17 @@ impl Oblivio {
                     .await
                     .or_database()?;
             }
-            Ok::<_, Error>(findings)
+            Ok::<_, Error>((compiled, findings))
         };
         let checked = checked.await;
         connection.close().await;
-        let mut findings = checked?;
+        let (compiled, mut findings) = checked?;
         self.config.report_absent_parts(Severity::Warning, &mut findings);
         if !findings.has_errors() {
             self.check_settings().await?;
         }
         if !options.offline {
-            self.try_connectors(&mut findings).await;
+            self.try_connectors(compiled.as_ref().map(|it| &it.plan), &mut findings).await?;
         }
         Ok(self.config.checked(findings))
     }

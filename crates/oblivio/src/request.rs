@@ -83,6 +83,7 @@ impl Oblivio {
         let (positions, keys): (Vec<_>, Vec<_>) =
             parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
         self.ensure_connectors(gives_access)?;
+        self.ensure_reversible()?;
         let terms = Terms { window, origin: &options.origin, is_bulk: keys.len() > 1 };
         let mut site = Site::new(self, connected, State::open_or_create(self).await?);
         let (job, mut session) = site.job();

@@ -11,6 +11,7 @@ use crate::places::{
 #[test]
 fn check_tries_each_connector_and_changes_nothing() -> Result<()> {
     let (service, stripe) = (sign_in_service()?, Fake::start(Stripe::default())?);
+    stripe.state().add_customer("idp_2_k7", &[]);
     let policy = provider("sign_in", &service) + &billing(&stripe, "'{users.idp}'");
     let app = with_uploads(Layout::SQLITE, LOGINS, &policy)?;
     app.run("check", 0)?;

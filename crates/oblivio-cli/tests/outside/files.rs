@@ -181,3 +181,17 @@ fn a_row_of_another_store_in_the_same_folder_keeps_its_file() -> Result<()> {
     app.run("erase 1 --yes", 0)?;
     app.ensure_uploads(&[&OTHERS_FILES, &["files/diary"]])
 }
+
+#[test]
+fn a_row_of_a_store_in_a_folder_inside_or_around_keeps_its_file() -> Result<()> {
+    for (path, template) in [("uploads/files", "{notes.body}"), (".", "uploads/files/{notes.body}")]
+    {
+        let store =
+            format!("[stores.drafts]\nkind = 'folder'\npath = '{path}'\nerase = '{template}'");
+        let setup = "UPDATE notes SET body = 'diary' WHERE id = 3;";
+        let app = with_uploads(Layout::SQLITE, setup, &store)?;
+        app.run("erase 1 --yes", 0)?;
+        app.ensure_uploads(&[&OTHERS_FILES, &["files/diary"]])?;
+    }
+    Ok(())
+}

@@ -1,7 +1,9 @@
 //! Stores and providers, through the binary: what goes outside the database, when, and what stays.
 
 mod billing;
+mod buckets;
 mod checks;
+mod counts;
 mod failures;
 mod files;
 #[expect(dead_code, reason = "the lifecycle tests use the rest")]
@@ -11,3 +13,5 @@ mod orphans;
 mod places;
 mod servers;
 mod sign_in;
+mod urls;
+mod wrong_place;

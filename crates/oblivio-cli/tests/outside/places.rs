@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use oblivio_testkit::fakes::{Fake, Rest, Stripe};
+use oblivio_testkit::fakes::{Fake, FakeBucket, Rest, Stripe};
 
 use crate::fixture::{App, Layout, without};
 
@@ -107,6 +107,21 @@ pub fn anns_login(service: &Fake<Rest>) -> Result<&'static str> {
     let others = ["idp_2_k7", "idp_3_k7"].map(standing);
     ensure!(others == ["signed in"; 2], "the others are {others:?}");
     Ok(standing(ANNS_LOGIN))
+}
+
+/// An application whose `[stores.uploads]` is a bucket with these settings.
+pub fn with_bucket(setup: &str, settings: &str) -> Result<App> {
+    let policy = format!("{ATTACHMENT_RULE}[stores.uploads]\nkind = 's3'\n{TEMPLATES}{settings}");
+    App::extended(Layout::SQLITE, &format!("{ATTACHMENTS}{setup}"), &policy)
+}
+
+/// The settings for a fake one.
+pub fn bucket_settings(bucket: &Fake<FakeBucket>) -> String {
+    let endpoint = bucket.url("");
+    format!(
+        "bucket = 'b'\nendpoint = '{endpoint}'\nregion = 'auto'
+         access_key_id = 'id'\nsecret_access_key = 'secret'\n"
+    )
 }
 
 /// The table `[providers.billing]`, with this TOML for its `id`.

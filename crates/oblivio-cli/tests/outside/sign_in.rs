@@ -183,3 +183,74 @@ fn the_login_of_an_earlier_account_with_the_key_is_not_deleted() -> Result<()> {
     assert_eq!(anns_login(&service)?, "suspended, signed in");
     Ok(())
 }
+
+#[test]
+fn a_provider_that_cannot_see_bans_suspends_only_once_the_policy_has_chosen() -> Result<()> {
+    let service = sign_in_service()?;
+    let blind = blind_provider("sign_in", &service);
+    let app = App::extended(Layout::SQLITE, LOGINS, &blind)?;
+    for line in ["check --offline", "request 1", "suspend 1"] {
+        app.run_saying(line, 2, "lift_any_ban")?;
+    }
+    assert_eq!(anns_login(&service)?, "signed in");
+    app.ensure_changed_as_by("")?;
+
+    for (choice, standing) in [
+        ("skip = 'suspend'", "suspended, signed out"),
+        ("suspend = false", "suspended, signed out"),
+        ("read_only = true", "suspended, signed out"),
+        ("lift_any_ban = true", "signed out"),
+    ] {
+        service.state().users.get_mut(ANNS_LOGIN).unwrap().is_suspended = true;
+        let app = App::extended(Layout::SQLITE, LOGINS, &format!("{blind}{choice}"))?;
+        app.run("check", 0)?;
+        app.run("request 1", 0)?;
+        app.run("cancel 1", 0)?;
+        assert_eq!(anns_login(&service)?, standing, "{choice}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_earlier_suspension_is_not_undone_until_the_policy_has_chosen() -> Result<()> {
+    let service = sign_in_service()?;
+    let policy = blind_provider("sign_in", &service) + "lift_any_ban = true";
+    let app = App::extended(Layout::SQLITE, LOGINS, &policy)?;
+    app.run("request 1", 0)?;
+    app.edit_policy("lift_any_ban = true", "lift_any_ban = false")?;
+    app.run_saying("cancel 1", 1, "lift_any_ban")?;
+    assert_eq!(anns_login(&service)?, "suspended, signed out");
+
+    app.edit_policy("lift_any_ban = false", "lift_any_ban = true")?;
+    app.run("work --once", 0)?;
+    assert_eq!(anns_login(&service)?, "signed out");
+    Ok(())
+}
+
+#[test]
+fn check_says_nothing_of_a_step_that_is_skipped() -> Result<()> {
+    let service = sign_in_service()?;
+    for choice in ["skip = 'suspend'", "read_only = true"] {
+        let app =
+            App::extended(Layout::SQLITE, LOGINS, &(blind_provider("sign_in", &service) + choice))?;
+        assert!(!app.run("check", 0)?.says("earlier ban"), "{choice}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_last_pass_waits_for_auth0s_tokens_unless_the_policy_says_otherwise() -> Result<()> {
+    // No account has an id there, so it is never called.
+    let setup = "ALTER TABLE users ADD COLUMN idp text;";
+    let auth0 = "[providers.sign_in]\nkind = 'auth0'\ndomain = 'acme.example.test'
+        url = 'http://127.0.0.1:1'\nclient_id = 'c'\nclient_secret = 's'\nid = '{users.idp}'\n";
+    for (lifecycle, hours) in [("", 24), ("[lifecycle]\ntoken_lifetime = '3h'", 3)] {
+        let app = App::extended(Layout::SQLITE, setup, &format!("{auth0}{lifecycle}"))?;
+        app.run("erase 1 --yes", 0)?;
+        app.work_after((hours - 1) * HOUR)?;
+        app.ensure_standing(1, "settling")?;
+        app.work_after((hours + 1) * HOUR)?;
+        app.ensure_standing(1, "closed")?;
+    }
+    Ok(())
+}

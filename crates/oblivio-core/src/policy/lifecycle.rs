@@ -1,9 +1,10 @@
 //! Reads `[lifecycle]` and `[events]`.
 
-use jiff::ToSpan;
+use jiff::{Timestamp, ToSpan};
 
-use super::Name;
 use super::reader::{Node, Reader};
+use super::{Name, Outlet};
+use crate::finding::Span;
 use crate::time::Period;
 
 /// The times and the brakes of a case.
@@ -13,6 +14,7 @@ pub struct Lifecycle {
     pub cancel_window: Period,
     /// The longest that a token issued earlier stays valid.
     pub token_lifetime: Period,
+    has_own_token_lifetime: bool,
     /// The worker begins no more erasures than this in an hour without approval.
     pub most_cases_per_hour: Option<u64>,
     /// The worker deletes no more rows of other people in one case than this without approval.
@@ -24,8 +26,20 @@ impl Default for Lifecycle {
         Self {
             cancel_window: Period(14.days()),
             token_lifetime: Period(1.hour()),
+            has_own_token_lifetime: false,
             most_cases_per_hour: None,
             most_others: None,
+        }
+    }
+}
+
+impl Lifecycle {
+    /// Unless the policy gives `token_lifetime`, makes it as long as these providers' tokens last.
+    pub(super) fn allow_for(&mut self, outlets: &[Outlet]) {
+        if !self.has_own_token_lifetime {
+            let lifetimes = outlets.iter().filter_map(Outlet::token_lifetime);
+            let longest = lifetimes.max_by_key(|lifetime| lifetime.end(Timestamp::UNIX_EPOCH));
+            self.token_lifetime = longest.unwrap_or(self.token_lifetime);
         }
     }
 }
@@ -39,6 +53,8 @@ pub struct Events {
     pub subscriber: bool,
     /// Whether the application's own clean-up must succeed before any row goes.
     pub before_erase: bool,
+    /// Where the webhook's URL is, or else the section.
+    pub span: Span,
     pub(crate) records: Vec<Name>,
 }
 
@@ -74,6 +90,7 @@ impl<'a> Reader<'a> {
             token_lifetime: self
                 .period(fields.get("token_lifetime"))
                 .unwrap_or(default.token_lifetime),
+            has_own_token_lifetime: fields.get("token_lifetime").is_some(),
             most_cases_per_hour: self.limit(brake("cases_per_hour")),
             most_others: self.limit(brake("others")),
         }
@@ -89,6 +106,7 @@ impl<'a> Reader<'a> {
             before_erase: self.flag(fields.get("before_erase")).unwrap_or(false),
             subscriber: self.flag(fields.get("subscriber")).unwrap_or(webhook.is_none()),
             webhook,
+            span: fields.get("url").unwrap_or(node).span(),
             records: self.names(fields.get("records")),
         }
     }

@@ -97,7 +97,9 @@ impl Policy {
     /// Reads a policy. After an error in `findings`, the result holds the parts that were sound,
     /// so that they can still be checked.
     pub fn parse(source: &str, findings: &mut Findings) -> Self {
-        sections::read(source, findings, |reader, root| reader.policy(root))
+        let mut policy = sections::read(source, findings, |reader, root| reader.policy(root));
+        policy.lifecycle.allow_for(&policy.outlets);
+        policy
     }
 
     /// Whether a request writes anything to the account's row to switch it off.

@@ -22,6 +22,8 @@ pub struct Outlet {
     pub templates: Vec<At<Template>>,
     /// Which rows the templates are filled from.
     pub when: Option<At<Fragment>>,
+    /// Whether it can be the right place although it knows none of the live rows' keys.
+    pub may_be_empty: bool,
     /// The other keys.
     pub settings: Vec<(Name, Json)>,
 }
@@ -66,13 +68,23 @@ impl Default for Orphans {
 
 impl Outlet {
     /// The keys that every store has.
-    pub const STORE_KEYS: &[&str] = &["kind", "erase", "when", "at", "orphans"];
+    pub const STORE_KEYS: &[&str] = &["kind", "erase", "when", "at", "orphans", "may_be_empty"];
     /// The keys that every provider has.
-    pub const PROVIDER_KEYS: &[&str] = &["kind", "id", "when", "read_only", "skip"];
+    pub const PROVIDER_KEYS: &[&str] = &["kind", "id", "when", "read_only", "skip", "may_be_empty"];
 
     /// Whether it is a store.
     pub fn is_store(&self) -> bool {
         matches!(self.role, Role::Store { .. })
+    }
+
+    /// Whether it is a provider at which the policy lets users be suspended.
+    pub fn may_suspend(&self) -> bool {
+        matches!(self.role, Role::Provider { read_only: false, skips_suspend: false, .. })
+    }
+
+    /// How long its tokens last as the service comes, where that is more than an hour.
+    pub(super) fn token_lifetime(&self) -> Option<Period> {
+        (!self.is_store() && *self.kind == "auth0").then(|| Period(24.hours()))
     }
 }
 
@@ -140,8 +152,13 @@ impl<'a> Reader<'a> {
                 }
             }
         };
+        let kind = self.name(get("kind")?)?;
+        // Sessions and caches expire, and nothing is known of what an application's own store holds.
+        let is_fleeting = matches!(role, Role::Store { at_revoke: true, .. })
+            || (is_store && matches!(kind.as_str(), "redis" | "custom"));
         Some(Outlet {
-            kind: self.name(get("kind")?)?,
+            may_be_empty: self.flag(get("may_be_empty")).unwrap_or(is_fleeting),
+            kind,
             name,
             role,
             templates,

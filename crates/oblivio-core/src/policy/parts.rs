@@ -41,6 +41,7 @@ impl Policy {
         self.recounts.append(&mut part.recounts);
         self.ignored.append(&mut part.ignored);
         self.outlets.append(&mut part.outlets);
+        self.lifecycle.allow_for(&self.outlets);
     }
 
     /// Whether a table's name says that it belongs to a part that is absent.

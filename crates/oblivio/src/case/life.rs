@@ -50,6 +50,7 @@ impl Case {
             logins: BTreeSet::new(),
             changes: Changes::default(),
             outside: Default::default(),
+            visits: Default::default(),
             has_news: false,
             deleted_users: BTreeSet::new(),
             planned: None,
@@ -90,6 +91,8 @@ impl Case {
             .count();
         Party {
             deleted: self.deleted_users.clone(),
+            case: Some(self.id.clone()),
+            visits: self.visits.clone(),
             ..Party::new(subject, format!("{}-{round}", self.id))
         }
     }
@@ -97,6 +100,7 @@ impl Case {
     /// Adds what was done outside the database.
     pub fn reached(&mut self, party: &Party) {
         outside::add(&mut self.outside, &party.outside);
+        self.visits.clone_from(&party.visits);
         self.deleted_users.extend(party.deleted.iter().cloned());
     }
 
@@ -185,6 +189,7 @@ impl Case {
         (self.returns, self.is_bulk) = (self.returns + 1, true);
         self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
         (self.passes, self.accepted, self.is_key_taken, self.deleted_users) = Default::default();
+        self.visits.clear();
         self.note(now, What::Restored, "found the account back, as after a restore");
         self.schedule();
     }

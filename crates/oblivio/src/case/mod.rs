@@ -28,7 +28,7 @@ pub(crate) use review::others_in;
 use serde::{Deserialize, Serialize};
 
 use crate::events::Event;
-use crate::outside::Outsides;
+use crate::outside::{Outsides, Visits};
 
 /// A time that has always passed, wherever the clock has jumped to.
 pub(crate) const AT_ONCE: Timestamp = Timestamp::UNIX_EPOCH;
@@ -176,6 +176,8 @@ pub(crate) struct Case {
     pub logins: BTreeSet<String>,
     pub changes: Changes,
     pub outside: Outsides,
+    #[serde(default, skip_serializing_if = "Visits::is_empty")]
+    pub visits: Visits,
     /// Digests of the users that were deleted at providers.
     pub deleted_users: BTreeSet<String>,
     /// Whether rows have gone, or are about to, of which a store may not have been told.

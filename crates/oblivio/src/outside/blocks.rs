@@ -6,6 +6,7 @@ use oblivio_core::value::Key;
 use oblivio_sql::Session;
 use serde::{Deserialize, Serialize};
 
+use super::connectors::UNDECIDED_BANS;
 use super::providers::{Breaker, User};
 use super::{Errand, Party, Reach, gives_access, survivors};
 use crate::error::{Error, Result};
@@ -57,6 +58,9 @@ impl Block {
         if only_billing && !provider.abilities().bills {
             return Ok(false);
         }
+        if journal.oblivio.may_lift_bans(outlet) {
+            return Err(Error::general(format!("it {}; {}", UNDECIDED_BANS.0, UNDECIDED_BANS.1)));
+        }
         Breaker::default()
             .call(journal, provider.reinstate(Call::new(&self.id, &key, &self.parts)))
             .await
@@ -87,7 +91,8 @@ impl<'a> Reach<'a, '_> {
             if staying.exactly(&block.id).is_none() {
                 let user = self.unlinked((id, outlet), party, &block)?;
                 self.attend_all(
-                    outlet,
+                    session,
+                    (id, outlet),
                     user.as_slice(),
                     std::slice::from_mut(party),
                     Errand::Erase,

@@ -1,6 +1,7 @@
 //! Turns the policy's `[stores]` and `[providers]` into things that can be called.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use oblivio_connect::providers::{self, Provider};
@@ -13,7 +14,14 @@ use crate::error::{Error, Result};
 use crate::service::Oblivio;
 
 /// The kind of a store or a provider that the application brings.
-const CUSTOM: &str = "custom";
+pub(super) const CUSTOM: &str = "custom";
+
+/// What is wrong with a provider that [may lift bans](Oblivio::may_lift_bans), and the choices.
+pub(super) const UNDECIDED_BANS: (&str, &str) = (
+    "cannot see who is blocked, so a cancel would lift an earlier ban too",
+    "add `exists` with `blocked`; or `skip = \"suspend\"`; or, if nobody else bans users there, \
+     `lift_any_ban = true`",
+);
 
 type Opened<T> = Arc<Mutex<HashMap<String, Arc<T>>>>;
 
@@ -30,6 +38,11 @@ pub(crate) fn validate(policy: &Policy, findings: &mut Findings) {
         match outlet.is_store() {
             true => validate_keys(outlet, stores::KINDS, Outlet::STORE_KEYS, findings),
             false => validate_keys(outlet, providers::KINDS, Outlet::PROVIDER_KEYS, findings),
+        }
+        if may_lift_bans(outlet, &settings_of(outlet, Path::new(""))) {
+            let (why, help) = UNDECIDED_BANS;
+            let message = format!("`{}` {why}", *outlet.name);
+            findings.add(Severity::Gap, "lifts-bans", &outlet.name.span, message, help);
         }
         for template in outlet.templates.iter().filter(|_| outlet.is_store()) {
             if let Some(help) = stores::objection(&outlet.kind, &template.shape()) {
@@ -92,15 +105,13 @@ fn validate_keys<T: ?Sized>(
     }
 }
 
-/// A setting that says where a store is, in one spelling.
-fn address(settings: &Settings, key: &str) -> Option<String> {
-    if key == "path" {
-        return Some(settings.path(key).ok()?.canonicalize().ok()?.display().to_string());
-    }
-    let text = settings.text(key).ok()?;
-    // A URL's scheme and credentials make no other place, and Redis's database 0 is the default.
-    let place = text.rsplit("://").next()?.rsplit('@').next()?.trim_end_matches('/');
-    Some(place.trim_end_matches("/0").to_owned())
+fn settings_of(outlet: &Outlet, folder: &Path) -> Settings {
+    let values = outlet.settings.iter().map(|(key, value)| (key.value.clone(), value.clone()));
+    Settings { values: values.collect(), folder: folder.to_owned() }
+}
+
+fn may_lift_bans(outlet: &Outlet, settings: &Settings) -> bool {
+    outlet.may_suspend() && providers::may_lift_bans(&outlet.kind, settings)
 }
 
 fn with<T: ?Sized>(opened: &Opened<T>, name: String, connector: Arc<T>) -> Opened<T> {
@@ -159,20 +170,34 @@ impl Oblivio {
     }
 
     fn settings(&self, outlet: &Outlet) -> Settings {
-        let values = outlet.settings.iter().map(|(key, value)| (key.value.clone(), value.clone()));
-        Settings { values: values.collect(), folder: self.config.folder().to_owned() }
+        settings_of(outlet, self.config.folder())
+    }
+
+    /// If the two can reach the same objects or users, what to put before the keys of each to
+    /// compare them. That is nothing, unless one is a folder inside the other.
+    pub(super) fn common_ground(&self, one: &Outlet, other: &Outlet) -> Option<[String; 2]> {
+        if self.are_one_place(one, other) {
+            return Some(Default::default());
+        }
+        let root = |outlet: &Outlet| {
+            let path = stores::location(&outlet.kind, &self.settings(outlet), "path");
+            Some(path?.trim_end_matches('/').to_owned() + "/")
+        };
+        let (ours, theirs) = (root(one)?, root(other)?);
+        (ours.starts_with(&theirs) || theirs.starts_with(&ours)).then_some([ours, theirs])
     }
 
     /// Whether both lead to the same objects or users, whatever credentials and limits two stores have.
-    pub(super) fn are_one_place(&self, one: &Outlet, other: &Outlet) -> bool {
+    fn are_one_place(&self, one: &Outlet, other: &Outlet) -> bool {
         if *one.kind != *other.kind || one.settings.is_empty() {
             return false;
         }
         let (ours, theirs) = (self.settings(one), self.settings(other));
         let kind = stores::KINDS.iter().find(|kind| kind.name == *one.kind);
         let is_same = |key: &&str| {
+            let location = |settings| stores::location(&one.kind, settings, key);
             ours.values.get(*key) == theirs.values.get(*key)
-                || address(&ours, key).is_some_and(|ours| Some(ours) == address(&theirs, key))
+                || location(&ours).is_some_and(|ours| Some(ours) == location(&theirs))
         };
         match kind {
             Some(kind) => kind.required.iter().all(is_same),
@@ -199,47 +224,17 @@ impl Oblivio {
         Ok(())
     }
 
-    /// Tries each store and provider, and changes nothing.
-    pub(crate) async fn try_connectors(&self, findings: &mut Findings) {
-        let mut trials = Vec::new();
-        for outlet in &self.config.policy.outlets {
-            trials.push(self.try_connector(outlet));
-        }
-        for (outlet, result) in
-            self.config.policy.outlets.iter().zip(futures_util::future::join_all(trials).await)
-        {
-            let provider = (!outlet.is_store()).then(|| self.provider(outlet).ok()).flatten();
-            if let Some((caveat, help)) = provider.and_then(|provider| provider.caveat()) {
-                let message = format!("`{}` {caveat}", *outlet.name);
-                findings.warn("provider-limit", &outlet.name.span, message, help);
-            }
-            let Err(error) = result else { continue };
-            let is_absent = *outlet.kind == CUSTOM
-                && self.store(outlet).is_err()
-                && self.provider(outlet).is_err();
-            let (severity, help) = match is_absent {
-                true => (Severity::Warning, "have the application call `Oblivio::check`"),
-                false => (
-                    Severity::Gap,
-                    "mend that; `oblivio check --offline` does not try stores and providers",
-                ),
-            };
-            findings.add(
-                severity,
-                "no-connection",
-                &outlet.name.span,
-                format!("`{}` cannot be used: {error}", *outlet.name),
-                help,
-            );
-        }
+    /// Whether undoing a suspension there could lift a ban that the policy has not given up.
+    pub(super) fn may_lift_bans(&self, outlet: &Outlet) -> bool {
+        may_lift_bans(outlet, &self.settings(outlet))
     }
 
-    async fn try_connector(&self, outlet: &Outlet) -> Result<()> {
-        let shapes: Vec<_> = outlet.templates.iter().map(|template| template.shape()).collect();
-        match outlet.is_store() {
-            true => self.store(outlet)?.check(&shapes).await?,
-            false => self.provider(outlet)?.check().await?,
-        }
-        Ok(())
+    /// Fails unless the policy says how each suspension is undone. An erasure needs no such choice.
+    pub(crate) fn ensure_reversible(&self) -> Result<()> {
+        let undecided = self.config.policy.outlets.iter().find(|outlet| self.may_lift_bans(outlet));
+        undecided.map_or(Ok(()), |outlet| {
+            let (why, help) = UNDECIDED_BANS;
+            Err(Error::input(format!("`{}` {why}; {help}", *outlet.name)))
+        })
     }
 }

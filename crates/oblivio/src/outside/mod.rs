@@ -2,8 +2,11 @@
 
 mod blocks;
 mod connectors;
+mod inspection;
 mod orphans;
+mod place;
 mod providers;
+mod removed;
 mod stores;
 mod survivors;
 mod switch;
@@ -21,8 +24,10 @@ use oblivio_sql::{Group, Session};
 pub use orphans::{OrphanOptions, Orphans};
 use serde::{Deserialize, Serialize};
 
+use self::place::{Proof, Trial};
+use self::removed::Unconfirmed;
 use crate::error::{Error, Result};
-use crate::journal::Journal;
+use crate::journal::{Journal, Purpose};
 
 const LOST: &str =
     "they were saved, but no template has these columns and this `when` now; put the template back";
@@ -39,7 +44,7 @@ pub struct Outside {
     pub accepted: u64,
     /// Keys that someone was told to remove.
     pub notified: u64,
-    /// Users that the provider had never heard of. With the wrong tenant or project, that is everyone.
+    /// Users that the provider did not know, although it knows those of other accounts.
     pub absent: u64,
     /// Objects or users that were left alone, because a row that stays has them too.
     pub shared: u64,
@@ -52,6 +57,16 @@ pub struct Outside {
 /// By the name in the policy, as in `stores.uploads`.
 pub(crate) type Outsides = BTreeMap<String, Outside>;
 
+/// What a case's next visit to a store or a provider needs to know of the earlier ones.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Visit {
+    proof: Option<Proof>,
+    unconfirmed: Unconfirmed,
+}
+
+/// By the name in the policy.
+pub(crate) type Visits = BTreeMap<String, Visit>;
+
 /// Adds what a later pass did and saw.
 pub(crate) fn add(all: &mut Outsides, later: &Outsides) {
     for (name, later) in later {
@@ -61,7 +76,8 @@ pub(crate) fn add(all: &mut Outsides, later: &Outsides) {
             Outside {
                 erased: earlier.erased + later.erased,
                 accepted: earlier.accepted + later.accepted,
-                notified: earlier.notified + later.notified,
+                // Each message repeats the keys of those before it.
+                notified: earlier.notified.max(later.notified),
                 absent: earlier.absent.max(later.absent),
                 shared: earlier.shared.max(later.shared),
                 ..later.clone()
@@ -81,6 +97,8 @@ pub(crate) struct Party {
     pub has_news: bool,
     /// Digests of the users that its case has deleted.
     pub deleted: BTreeSet<String>,
+    pub case: Option<String>,
+    pub visits: Visits,
     pub outside: Outsides,
     /// What is still there.
     pub residue: Vec<Place>,
@@ -101,8 +119,16 @@ impl Party {
         self.outside.entry(outlet.name.value.clone()).or_insert_with(new)
     }
 
+    fn visit(&mut self, outlet: &Outlet) -> &mut Visit {
+        self.visits.entry(outlet.name.value.clone()).or_default()
+    }
+
+    fn has_failed(&self, outlet: &Outlet) -> bool {
+        self.failures.iter().any(|(name, _)| *name == outlet.name.value)
+    }
+
     fn fail(&mut self, outlet: &Outlet, error: Error) {
-        if self.failures.iter().all(|(name, _)| *name != outlet.name.value) {
+        if !self.has_failed(outlet) {
             self.failures.push((outlet.name.value.clone(), error));
         }
     }
@@ -212,6 +238,17 @@ pub(crate) fn gives_access(outlet: &Outlet) -> bool {
 impl<'a> Reach<'a, '_> {
     fn outlets(self) -> Vec<(usize, &'a Outlet)> {
         self.journal.oblivio.config.policy.outlets.iter().enumerate().collect()
+    }
+
+    fn trial(self, id: usize) -> Trial<'a> {
+        Trial { journal: self.journal, id, foreseen: self.foreseen }
+    }
+
+    /// What showed the party's case that this is the right place. Years later, when a retention
+    /// period ends, that says nothing.
+    fn proof(self, party: &Party, outlet: &Outlet) -> Option<Proof> {
+        let visit = party.visits.get(&*outlet.name)?;
+        visit.proof.filter(|_| !matches!(self.journal.purpose, Purpose::Expire(..)))
     }
 
     fn yields(self, id: usize, parties: &[Party]) -> Result<Vec<Yield<'a>>> {

@@ -9,7 +9,8 @@ use oblivio_core::policy::{Outlet, Role};
 use oblivio_core::template::Template;
 use oblivio_sql::{Host, Moment, Session};
 
-use super::{Errand, Party, Reach, survivors};
+use super::place::Proof;
+use super::{Errand, Party, Reach, removed, survivors};
 use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::Journal;
 
@@ -34,6 +35,8 @@ enum Found {
     Accepted,
     Absent,
     Left,
+    /// It was asked to delete the user, and what came of that is not known.
+    Unconfirmed(Error),
     /// Nothing that has not been counted before.
     Nothing,
 }
@@ -117,12 +120,13 @@ impl<'a> Reach<'a, '_> {
     ) -> Result<()> {
         parties.iter_mut().for_each(|party| _ = party.at(outlet));
         let users = self.users(session, (id, outlet), parties).await?;
-        self.attend_all(outlet, &users, parties, errand).await
+        self.attend_all(session, (id, outlet), &users, parties, errand).await
     }
 
     pub(super) async fn attend_all(
         self,
-        outlet: &Outlet,
+        session: &mut Session<'_>,
+        (id, outlet): (usize, &Outlet),
         users: &[User<'_>],
         parties: &mut [Party],
         errand: Errand,
@@ -143,21 +147,41 @@ impl<'a> Reach<'a, '_> {
                 was_deleted,
             ));
         }
-        for (user, found) in users.iter().zip(in_turns(calls).await) {
-            let party = &mut parties[user.party];
-            if errand == Errand::Erase && found.is_ok() {
-                party.deleted.insert(user.digest.clone());
-            }
-            match found {
-                Ok(Found::Erased) => party.at(outlet).erased += 1,
-                Ok(Found::Accepted) => party.at(outlet).accepted += 1,
-                Ok(Found::Absent) => party.at(outlet).absent += 1,
-                Ok(Found::Left) => party.leave(outlet, user.template, 1),
-                Ok(Found::Nothing) => {}
-                Err(error) => party.fail(outlet, error),
+        let mut results = in_turns(calls).await;
+        let is_doubtful = |user: &User, found: &Result<Found>| {
+            matches!(found, Ok(Found::Absent)) && self.proof(&parties[user.party], outlet).is_none()
+        };
+        let knows_one = results
+            .iter()
+            .any(|found| matches!(found, Ok(Found::Erased | Found::Left | Found::Unconfirmed(_))));
+        let mut proof = knows_one.then_some(Proof::OwnKey);
+        if !knows_one && users.iter().zip(&results).any(|(user, found)| is_doubtful(user, found)) {
+            match self.try_provider(session, id, &[]).await {
+                Ok(shown) => proof = shown,
+                Err(error) => {
+                    for (user, found) in users.iter().zip(&mut results) {
+                        if is_doubtful(user, found) {
+                            *found = Err(error.clone());
+                        }
+                    }
+                }
             }
         }
+        for (user, found) in users.iter().zip(results) {
+            count(&mut parties[user.party], (outlet, user), (found, proof), errand);
+        }
         Ok(())
+    }
+
+    /// Fails if the provider seems to be another tenant's, where it means nothing that a user is
+    /// missing. `unasked` are the parties' ids that have not been looked up.
+    pub(super) async fn try_provider(
+        self,
+        session: &mut Session<'_>,
+        id: usize,
+        unasked: &[&str],
+    ) -> Result<Option<Proof>> {
+        self.trial(id).provider(session, unasked).await?.into_proof()
     }
 
     async fn attend(
@@ -170,13 +194,7 @@ impl<'a> Reach<'a, '_> {
         let presence = breaker.call(self.journal, provider.look_up(&user.id)).await?;
         let is_known = presence != Presence::Unknown;
         match errand {
-            _ if presence == Presence::Absent => {
-                return Ok(if was_deleted || errand == Errand::Verify {
-                    Found::Nothing
-                } else {
-                    Found::Absent
-                });
-            }
+            _ if presence == Presence::Absent => return Ok(Found::Absent),
             _ if is_read_only => return Ok(Found::Left),
             Errand::Verify => return Ok(if is_known { Found::Left } else { Found::Nothing }),
             _ if was_deleted && !is_known => return Ok(Found::Nothing),
@@ -190,12 +208,54 @@ impl<'a> Reach<'a, '_> {
             String::new()
         };
         let key = format!("{}-delete{again}", user.operation);
-        breaker.call(self.journal, provider.delete(Call::new(&user.id, &key, &[]))).await?;
-        match is_known
-            && breaker.call(self.journal, provider.look_up(&user.id)).await? != Presence::Absent
-        {
-            true => Err(Error::failed("it accepted the deletion, but still has the user")),
-            false => Ok(if is_known { Found::Erased } else { Found::Accepted }),
+        let deletion = breaker.call(self.journal, provider.delete(Call::new(&user.id, &key, &[])));
+        if !is_known {
+            return deletion.await.map(|()| Found::Accepted);
         }
+        let after = async {
+            deletion.await?;
+            breaker.call(self.journal, provider.look_up(&user.id)).await
+        };
+        Ok(match after.await {
+            Ok(Presence::Absent) => Found::Erased,
+            Ok(_) => Found::Unconfirmed(Error::failed(
+                "it accepted the deletion, but still has the user",
+            )),
+            Err(error) => Found::Unconfirmed(error),
+        })
+    }
+}
+
+/// Counts each user once, however many tries and passes meet them.
+fn count(
+    party: &mut Party,
+    (outlet, user): (&Outlet, &User),
+    (found, proof): (Result<Found>, Option<Proof>),
+    errand: Errand,
+) {
+    let found = match found {
+        Ok(found) => found,
+        Err(error) => return party.fail(outlet, error),
+    };
+    let is_new = errand != Errand::Verify && !party.deleted.contains(&user.digest);
+    let mut was_asked = false;
+    if errand == Errand::Erase {
+        let (visit, digest) = (party.visit(outlet), removed::digest(&user.id, ""));
+        was_asked = visit.unconfirmed.digests.extract_if(.., |it| *it == digest).count() > 0;
+        if matches!(found, Found::Unconfirmed(_)) {
+            visit.unconfirmed.digests.push(digest);
+        } else {
+            visit.proof = visit.proof.or(proof);
+            party.deleted.insert(user.digest.clone());
+        }
+    }
+    match found {
+        Found::Erased => party.at(outlet).erased += 1,
+        Found::Absent if was_asked => party.at(outlet).erased += 1,
+        Found::Absent => party.at(outlet).absent += u64::from(is_new),
+        Found::Accepted => party.at(outlet).accepted += 1,
+        Found::Left => party.leave(outlet, user.template, 1),
+        Found::Unconfirmed(error) => party.fail(outlet, error),
+        Found::Nothing => {}
     }
 }

@@ -90,9 +90,13 @@ pub(super) async fn of(
 ) -> Result<Covers<()>> {
     let (outlets, mut found) = (&journal.oblivio.config.policy.outlets, Vec::new());
     for (at, outlet) in outlets.iter().enumerate() {
-        if at != id && !journal.oblivio.are_one_place(outlet, &outlets[id]) {
-            continue;
-        }
+        let ground = match at == id {
+            true => Some(Default::default()),
+            false => journal.oblivio.common_ground(&outlets[id], outlet),
+        };
+        let Some([ours, theirs]) = ground else { continue };
+        let keys = Vec::from_iter(keys.iter().filter_map(|key| respell(key, &ours, &theirs)));
+        let keys = &Vec::from_iter(keys.iter().map(String::as_str));
         for (template, feed) in templates(journal, at)? {
             let mut feed = journal.plan.feeds[feed].clone();
             // A row that `when` leaves out still has its objects. At a provider, `when` says whose
@@ -102,8 +106,18 @@ pub(super) async fn of(
                 survivors(session, (journal.plan, journal), (template, &feed), keys, foreseen)
                     .await
                     .or_database()?;
-            found.extend(texts.into_iter().map(|text| (text, template.is_prefix, ())));
+            for text in texts {
+                // A prefix in an outer folder can cover the whole of this one.
+                let is_above = template.is_prefix && ours.starts_with(&format!("{theirs}{text}"));
+                let text = respell(&text, &theirs, &ours).or(is_above.then(String::new));
+                found.extend(text.map(|text| (text, template.is_prefix, ())));
+            }
         }
     }
     Ok(Covers::new(found))
+}
+
+/// A key in the folder `from` as a key in the folder `to`, if it lies in that too.
+fn respell(key: &str, from: &str, to: &str) -> Option<String> {
+    format!("{from}{key}").strip_prefix(to).map(str::to_owned)
 }

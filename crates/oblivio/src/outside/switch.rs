@@ -21,12 +21,7 @@ impl Reach<'_, '_> {
         is_for_case: bool,
     ) {
         for (id, outlet) in self.outlets() {
-            if parties.is_empty()
-                || !matches!(
-                    outlet.role,
-                    Role::Provider { read_only: false, skips_suspend: false, .. }
-                )
-            {
+            if parties.is_empty() || !outlet.may_suspend() {
                 continue;
             }
             let result: Result<()> = async {
@@ -40,8 +35,15 @@ impl Reach<'_, '_> {
                 for user in &users {
                     calls.push(self.block((&outlet.name, &*provider, &breaker), state, keys, user));
                 }
-                for (user, result) in users.iter().zip(in_turns(calls).await) {
-                    match result {
+                let results = in_turns(calls).await;
+                let is_absent = |result: &Result<bool>| matches!(result, Ok(false));
+                let mut doubt = None;
+                if results.iter().any(is_absent) && !results.iter().any(|it| matches!(it, Ok(true)))
+                {
+                    doubt = self.try_provider(session, id, &[]).await.err();
+                }
+                for (user, result) in users.iter().zip(results) {
+                    match doubt.clone().filter(|_| is_absent(&result)).map_or(result, Err) {
                         Ok(true) => _ = parties[user.party].at(outlet),
                         Ok(false) => {}
                         Err(error) => parties[user.party].fail(outlet, error),
@@ -130,8 +132,14 @@ impl Reach<'_, '_> {
                         provider.revoke_sessions(Call::new(&user.id, key, &[])),
                     ));
                 }
-                for (user, result) in users.iter().zip(in_turns(calls).await) {
-                    match result {
+                let (results, mut doubt) = (in_turns(calls).await, None);
+                // Revoking succeeds for a user who is missing, as all are at another tenant.
+                if results.iter().any(Result::is_ok) {
+                    let ids = Vec::from_iter(users.iter().map(|user| user.id.as_str()));
+                    doubt = self.try_provider(session, id, &ids).await.err();
+                }
+                for (user, result) in users.iter().zip(results) {
+                    match result.and(doubt.clone().map_or(Ok(()), Err)) {
                         Ok(()) => _ = parties[user.party].at(outlet),
                         Err(error) => parties[user.party].fail(outlet, error),
                     }
