@@ -152,7 +152,11 @@ impl Findings {
 /// More than anyone reads, and few enough that a file of garbage is refused quickly.
 const MAX_FINDINGS: usize = 2_000;
 
-/// Draws findings as a compiler would. A line that may hold a secret is named but not shown.
+/// Each finding reads and measures its whole line, and thousands may share one.
+const LONGEST_LINE_SHOWN: usize = 1_000;
+
+/// Draws findings as a compiler would. A line that may hold a secret, or is very long, is named but
+/// not shown.
 pub fn render(findings: &[Finding], texts: &[Text], colour: bool) -> String {
     let drawn = texts.iter().flat_map(|text| {
         let own = findings.iter().filter(|finding| finding.part.as_ref() == text.part());
@@ -170,6 +174,8 @@ fn render_in<'a>(
     let (source, path) = (&text.source, path.as_str());
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let lines: Vec<&str> = source.split_inclusive('\n').collect();
+    let headers =
+        Vec::from_iter((0..lines.len()).filter(|at| lines[*at].trim_start().starts_with('[')));
     let draw = |finding: &Finding| {
         let level = match finding.severity {
             Severity::Warning => Level::WARNING,
@@ -177,12 +183,10 @@ fn render_in<'a>(
         };
         let title = Group::with_title(level.primary_title(&finding.message).id(finding.code));
         let line = lines.get(finding.line - 1).copied().unwrap_or_default();
-        let above = lines
-            .iter()
-            .take(finding.line - 1)
-            .rev()
-            .find(|line| line.trim_start().starts_with('['));
-        let group = if line.is_empty() || may_hold_secret(above.unwrap_or(&""), line) {
+        let above = headers[..headers.partition_point(|at| *at < finding.line - 1)].last();
+        let above = above.map_or("", |at| lines[*at]);
+        let is_long = line.len().max(above.len()) > LONGEST_LINE_SHOWN;
+        let group = if line.is_empty() || is_long || may_hold_secret(above, line) {
             title.element(annotate_snippets::Origin::path(path).line(finding.line))
         } else {
             let offset = line.as_ptr().addr() - source.as_ptr().addr();

@@ -127,3 +127,21 @@ fn a_path_with_many_ways_to_the_same_value() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_policy_that_has_many_entries_share_one_long_name_or_line() -> Result<()> {
+    let app = Fixture::new(Backend::Sqlite)?;
+    let entries = Vec::from_iter((0..3_000).map(|n| format!("c{n} = 'delete'")));
+    let long = "t".repeat(1 << 20);
+    for (rules, words) in [
+        (format!("[rules.{long}]\n{}", entries.join("\n")), "longer than 500 bytes"),
+        (
+            format!("notes.body = {{ action = 'delete', {} }} # {long}", entries.join(", ")),
+            "unknown key `c7`",
+        ),
+    ] {
+        app.project.write("oblivio.toml", format!("{POLICY}{rules}"))?;
+        refuses_within(&app, 256, "check", words)?;
+    }
+    Ok(())
+}

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use oblivio_testkit::{Call, Mailpit};
 use serde_json::json;
 
-use crate::fixture::{ANN, App, HOUR, LOGS, Layout, cut_off, on_both, without};
+use crate::fixture::{ANN, App, LOGS, Layout, cut_off, on_both, without};
 use crate::site::{AUTH, LATER, Site, follow, mail_through, problem, token};
 
 const MESSAGES: (&str, &str) = (
@@ -187,7 +187,6 @@ fn an_acceptance_does_not_cover_later_rows_in_the_same_column() -> Result<()> {
     app.run("erase 1 --yes", 4)?;
     app.run("accept 1 --reason 'one line, which rotates'", 0)?;
     app.db().execute("INSERT INTO logs VALUES (3, 'exported ann@example.test')")?;
-    app.work_after(2 * HOUR)?;
     app.run_saying("erase 1 --yes", 4, "logs.line")?;
     app.ensure_standing(1, "settling/residue")?;
     app.run("accept 1 --reason 'the second rotates too'", 0)?;

@@ -7,6 +7,9 @@ use super::{Assignment, At, Expr, Fragment, Name, UNIQUE};
 use crate::finding::{Findings, suggest};
 use crate::value::Value;
 
+/// A table's name is repeated in each of the entries under it.
+const LONGEST_NAME: usize = 500;
+
 pub(super) type Node<'a> = &'a Spanned<DeValue<'a>>;
 
 pub(super) struct Reader<'a> {
@@ -58,6 +61,12 @@ impl<'a> Reader<'a> {
         while let Some((name, node)) = pending.pop() {
             if !node.get_ref().is_table() || is_value(self, &name, node) {
                 found.push((name, node));
+                continue;
+            }
+            if name.len() > LONGEST_NAME {
+                let (message, help) =
+                    ("this name is longer than 500 bytes", "name a table of the database");
+                self.findings.reject("bad-value", &name.span, message, help);
                 continue;
             }
             for (mut part, node) in self.entries(node).into_iter().rev() {
