@@ -7,7 +7,7 @@ use oblivio::{Oblivio, Status, Whom};
 
 use crate::args::{One, Subjects};
 use crate::context::Context;
-use crate::exit::Exit;
+use crate::exit::{BadInput, Exit};
 use crate::id_file;
 use crate::render::tally;
 
@@ -42,11 +42,24 @@ impl Given {
         }
         whom.extend(subjects.cases.into_iter().map(Whom::Case));
         let given = Self { whom, arguments, lines };
-        // A wrong one must be found before the first call has changed anything.
-        for at in (MOST_AT_ONCE..given.whom.len()).filter(|at| given.line(*at).is_none()) {
-            oblivio.status(given.whom[at].clone()).await?;
+        if given.whom.len() > MOST_AT_ONCE {
+            given.check_later_parts(oblivio).await?;
         }
         Ok(given)
+    }
+
+    /// A wrong id or case must be found before the first call has changed anything.
+    async fn check_later_parts(&self, oblivio: &Oblivio) -> anyhow::Result<()> {
+        let format = oblivio.key_format().await?;
+        for (whom, position) in self.whom.iter().zip(1..).skip(MOST_AT_ONCE) {
+            if let Whom::Subject(id) = whom {
+                let wrong = |fault| Err(BadInput(format!("id number {position} {fault}")));
+                format.fault(id).map_or(Ok(()), wrong)?;
+            } else {
+                oblivio.status(whom.clone()).await?;
+            }
+        }
+        Ok(())
     }
 
     fn line(&self, at: usize) -> Option<u64> {

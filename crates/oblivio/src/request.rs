@@ -106,7 +106,12 @@ impl Oblivio {
     /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun, and for a cancelled
     /// case that a [newer request](Stale::NewerRequest) has followed.
     pub async fn cancel(&self, whom: impl Into<Whom>, origin: &Origin) -> Result<Summary> {
-        Summary::only(self.cancel_all(&[whom.into()], origin).await?)
+        let summaries = self.cancel_all(&[whom.into()], origin).await?;
+        // A failure that names its case says that the cancel is accepted, and this one is not.
+        if summaries.iter().any(|summary| summary.error.as_deref() == Some(STILL_OPEN)) {
+            return Err(Error::failed(STILL_OPEN));
+        }
+        Summary::only(summaries)
     }
 
     /// As [`Oblivio::cancel`], with each case decided alone.

@@ -86,10 +86,8 @@ fn the_worker_waits_while_the_transaction_is_open() -> Result<()> {
         let look = async || {
             app.oblivio.work_once().await.unwrap();
             assert_eq!(app.oblivio.status("1").await.unwrap().state, Some(CaseState::Unconfirmed));
-            assert_eq!(
-                app.oblivio.cancel("1", &Origin::default()).await.unwrap_err().kind(),
-                ErrorKind::Failed
-            );
+            let failure = app.oblivio.cancel("1", &Origin::default()).await.unwrap_err();
+            assert_eq!((failure.kind(), failure.case()), (ErrorKind::Failed, None));
         };
         transact(&app, true, look)??;
         app.work()?;
