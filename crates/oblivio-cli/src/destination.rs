@@ -7,6 +7,7 @@ use std::path::Path;
 use crate::exit::BadInput;
 
 const SQLITE: &[u8] = b"SQLite format 3\0";
+const KEY: &[u8] = b"oblivio-key-1-";
 const LEDGER: &[u8] = b"{\"oblivio_ledger\"";
 
 /// Refuses a path at which no file can be made. A missing folder is as likely a slip as a wish.
@@ -36,7 +37,7 @@ pub fn ensure_expendable(file: &Path, policy: &Path) -> Result<(), BadInput> {
     };
     let what = if is(policy) {
         "the policy"
-    } else if is(&policy.with_file_name(".oblivio").join("key")) {
+    } else if is(&policy.with_file_name(".oblivio").join("key")) || past(file, KEY).is_some() {
         "the state's key"
     } else if past(file, SQLITE).is_some() {
         "a database"

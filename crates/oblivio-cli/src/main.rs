@@ -32,7 +32,12 @@ fn main() -> ExitCode {
         _ => Builder::new_current_thread(),
     };
     let runtime = runtime.enable_all().build().map_err(anyhow::Error::from);
-    let exit = runtime.and_then(|runtime| runtime.block_on(run(&context, command)));
+    let exit = runtime.and_then(|runtime| {
+        let exit = runtime.block_on(run(&context, command));
+        // A name that is being looked up cannot be given up, and would hold the exit back.
+        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+        exit
+    });
     ExitCode::from(exit.unwrap_or_else(|error| context.output.failure(&error)) as u8)
 }
 

@@ -12,6 +12,8 @@ use crate::intake::Served;
 use crate::mail::Mailer;
 use crate::{api, pages, settings};
 
+/// Within the ten seconds that Docker leaves between SIGTERM and SIGKILL.
+const LONGEST_ENDING: Duration = Duration::from_secs(8);
 const BETWEEN_TIDYING: Duration = Duration::from_secs(60);
 
 /// The API, the gate, the deletion page and the console, with the worker inside.
@@ -64,7 +66,7 @@ impl Server {
         self
     }
 
-    /// Serves until `stop` completes, and then finishes the requests and the mails that are under way.
+    /// Serves until `stop` completes, and then gives the requests and the mails under way eight seconds.
     /// If the worker meets what waiting cannot mend, such as a wrong key, it ends with that error.
     pub async fn run(
         self,
@@ -86,9 +88,19 @@ impl Server {
         };
         let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
         let complain = |detail| app.checkpoint.complain(detail);
-        oblivio_http::serve((listener, router), app.settings.timeout, complain, stop).await;
-        app.tasks.close();
-        app.tasks.wait().await;
+        let serving = async {
+            oblivio_http::serve((listener, router), app.settings.timeout, complain, stop).await;
+            app.tasks.close();
+            app.tasks.wait().await;
+        };
+        let overdue = async {
+            ending.cancelled().await;
+            tokio::time::sleep(LONGEST_ENDING).await;
+        };
+        tokio::select! {
+            () = serving => {}
+            () = overdue => app.warn("stopping with requests or mails that have not finished".to_owned()),
+        }
         match worker {
             Some(worker) => {
                 worker.await.unwrap_or_else(|_| Err(desk::failure("the worker has crashed")))

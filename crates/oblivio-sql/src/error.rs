@@ -68,9 +68,6 @@ impl Error {
             kind,
             match error {
                 sqlx::Error::Io(cause) => format!("the connection failed: {cause}"),
-                sqlx::Error::Tls(cause) => {
-                    format!("TLS failed: {cause}; check `sslmode` and `sslrootcert` in the URL")
-                }
                 sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
                     "the database sent a value that cannot be read".to_owned()
                 }

@@ -5,9 +5,11 @@ use std::time::Duration;
 use oblivio_core::value::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor};
 
-use crate::dialect::{postgres, sqlite};
+use crate::address::Protocol;
+use crate::dialect::sqlite;
 use crate::error::{Error, NO_STATE_IN_MYSQL, Result};
-use crate::session::{Driver, Session};
+use crate::exchange::{Driver, Failure, Request};
+use crate::session::{Session, Wire};
 
 impl Session<'_> {
     /// The rows of `query`, which sees the digests as the table `asked (at, digest)`, numbered from 0.
@@ -18,9 +20,9 @@ impl Session<'_> {
         digests: &[[u8; 32]],
     ) -> Result<Vec<Vec<Value>>> {
         let digests = Vec::from_iter(digests.iter().map(hex::encode));
-        let rows = match &mut self.driver {
+        let rows = match &mut self.wire {
             // The text is the same for any number of digests, so it is prepared once.
-            Driver::Sqlite(connection) => {
+            Wire::Plain(Driver::Sqlite(connection)) => {
                 if connection.cached_statements_size() == 0 {
                     // Up to 128 MiB, which holds the gate's indexes of a million accounts.
                     let widened = connection.execute("PRAGMA cache_size = -131072").await;
@@ -35,20 +37,25 @@ impl Session<'_> {
                     .fetch_all(query)
                     .await
                     .and_then(|rows| rows.iter().map(sqlite::decode).collect())
+                    .map_err(Failure::Driver)
             }
             // A script takes no parameters, and hexadecimal digits need no quoting.
-            Driver::Postgres(connection) => {
+            wire if wire.protocol() == Some(Protocol::Postgres) => {
                 let script = format!(
                     "{}; /* oblivio */ WITH asked (at, digest) AS (SELECT at - 1, decode(digits, 'hex') \
                      FROM unnest('{{{}}}'::text[]) WITH ORDINALITY AS list (digits, at)) {query}; COMMIT",
                     self.dialect.begin(false, Duration::from_secs(10), self.schema),
                     digests.join(","),
                 );
-                let rows = connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(script))).await;
-                rows.and_then(|rows| rows.iter().map(postgres::decode).collect())
+                let mut rows = Vec::new();
+                let mut keep = |row| {
+                    rows.push(row);
+                    Ok(())
+                };
+                wire.exchange(Request::Script(script), &mut keep).await.map(|_| rows)
             }
-            Driver::MySql(_) => return Err(Error::input(NO_STATE_IN_MYSQL)),
+            _ => return Err(Error::input(NO_STATE_IN_MYSQL)),
         };
-        rows.map_err(|error| self.dialect.explain(&error))
+        rows.map_err(|failure| failure.explain(self.dialect))
     }
 }

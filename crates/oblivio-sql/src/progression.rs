@@ -5,10 +5,10 @@ use std::time::Duration;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
 
-use crate::Sql;
 use crate::error::{ErrorKind, Result};
 use crate::read::Read;
 use crate::session::Session;
+use crate::{Sql, sql};
 
 impl Session<'_> {
     async fn scalar(&mut self, query: Sql) -> Result<Value> {
@@ -52,15 +52,28 @@ impl Session<'_> {
         is_open.map(|is_open| !is_open)
     }
 
-    /// How far the database has written, for [`Session::has_reached`].
-    pub async fn position(&mut self) -> Result<String> {
-        let position = self.text_of(self.dialect.position()).await?;
+    /// How far the database has written, for [`Session::has_reached`]. `None` if it does not tell,
+    /// as Aurora does not.
+    pub async fn position(&mut self) -> Result<Option<String>> {
+        let position = self.text_if_told(self.dialect.position().map(Into::into)).await?;
         self.rest().await.map(|()| position)
     }
 
     /// Whether this replica has caught up with `position`. `None` if it cannot tell.
-    pub async fn has_reached(&mut self, position: &str) -> Result<Option<bool>> {
-        let reached = self.scalar(self.dialect.has_reached(position)).await?;
-        self.rest().await.map(|()| reached.as_int().map(|flag| flag == 1))
+    pub async fn has_reached(&mut self, position: Option<&str>) -> Result<Option<bool>> {
+        let query = position.map(|position| self.dialect.has_reached(position));
+        let reached = self.text_if_told(query).await?;
+        self.rest().await.map(|()| reached.map(|flag| flag == "1"))
+    }
+
+    /// The rows of the accounts with the lowest keys, of which any replica has some.
+    pub async fn first_accounts(&mut self, plan: &Plan) -> Result<Vec<Vec<Value>>> {
+        let (table, dialect) = (plan.table(plan.subject.table), self.dialect);
+        let cells = Sql::list(dialect.select(table, &Vec::from_iter(0..table.columns.len())));
+        let key = dialect.column(table, plan.subject.key);
+        let query =
+            sql!["SELECT ", cells, " FROM ", dialect.table(table), " ORDER BY ", key, " LIMIT 20"];
+        let rows = self.rows(query).await?;
+        self.rest().await.map(|()| rows)
     }
 }

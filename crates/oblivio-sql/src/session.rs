@@ -1,87 +1,49 @@
-//! One connection and its transactions. Every statement for the application passes through here.
+//! A connection's transactions. Every statement for the application passes through here.
 
 use std::time::{Duration, Instant};
 
-use futures_util::TryStreamExt;
 use oblivio_core::schema::Schema;
 use oblivio_core::value::Value;
-use sqlx::{
-    AssertSqlSafe, Connection as _, Executor, MySqlConnection, PgConnection, SqliteConnection,
-};
 
 use crate::Sql;
-use crate::address::{Address, Location};
+use crate::address::{Address, Protocol};
 use crate::dialect::{Dialect, mysql, postgres, sqlite};
 use crate::error::{Error, ErrorKind, Result};
+use crate::exchange::{Driver, Failure, Request};
+use crate::read::Visit;
+use crate::watched::Watched;
 
 /// A read transaction older than this is ended before the next statement, so that it holds back
 /// neither a vacuum nor, on SQLite, a writer.
 const LONGEST_READ: Duration = Duration::from_millis(100);
 
-/// An open connection to the application's database.
-pub struct Connection {
-    driver: Owned,
-    schema: Option<String>,
+pub(crate) enum Wire<'c> {
+    /// A file's, or the caller's own.
+    Plain(Driver<'c>),
+    Watched(&'c mut Watched),
 }
 
-enum Owned {
-    Sqlite(SqliteConnection),
-    Postgres(PgConnection),
-    MySql(MySqlConnection),
-}
-
-impl Connection {
-    /// Connects. A missing SQLite file is an error and is not created.
-    pub async fn open(address: &Address) -> Result<Self> {
-        let opened = match &address.0 {
-            Location::Sqlite { path, read_only } => {
-                sqlite::connect(path, *read_only).await.map(|c| (Owned::Sqlite(c), None))
-            }
-            Location::Postgres { options, schema } => {
-                postgres::connect(options).await.map(|c| (Owned::Postgres(c), schema.clone()))
-            }
-            Location::MySql(options) => {
-                mysql::connect(options).await.map(|c| (Owned::MySql(c), None))
-            }
-        };
-        let (driver, schema) = opened.map_err(|error| error.during("open", &address.identity()))?;
-        Ok(Self { driver, schema })
+impl Wire<'_> {
+    /// `None` for SQLite.
+    pub fn protocol(&self) -> Option<Protocol> {
+        match self {
+            Self::Plain(Driver::Sqlite(_)) => None,
+            Self::Plain(Driver::Postgres(_)) => Some(Protocol::Postgres),
+            Self::Plain(Driver::MySql(_)) => Some(Protocol::MySql),
+            Self::Watched(watched) => Some(watched.protocol()),
+        }
     }
 
-    /// Lends the connection out for some work.
-    pub fn session(&mut self) -> Session<'_> {
-        let (driver, dialect): (_, &dyn Dialect) = match &mut self.driver {
-            Owned::Sqlite(connection) => (Driver::Sqlite(connection), &sqlite::Sqlite),
-            Owned::Postgres(connection) => (Driver::Postgres(connection), &postgres::Postgres),
-            Owned::MySql(connection) => (Driver::MySql(connection), &mysql::MySql),
-        };
-        Session { driver, dialect, schema: self.schema.as_deref(), open: Open::Nothing }
+    pub async fn exchange(
+        &mut self,
+        request: Request,
+        visit: Visit<'_>,
+    ) -> std::result::Result<u64, Failure> {
+        match self {
+            Self::Plain(driver) => driver.exchange(request, "", visit).await,
+            Self::Watched(watched) => Box::pin(watched.exchange(request, visit)).await,
+        }
     }
-
-    /// Lends it out again, inside the write transaction that an earlier session began.
-    pub fn resume(&mut self) -> Session<'_> {
-        Session { open: Open::Writing, ..self.session() }
-    }
-
-    /// Says goodbye. Whatever was not committed is rolled back.
-    pub async fn close(self) {
-        // The work is done or has failed by now, so a failure here changes nothing.
-        let _ = match self.driver {
-            Owned::Sqlite(connection) => connection.close().await,
-            Owned::Postgres(connection) => connection.close().await,
-            Owned::MySql(connection) => connection.close().await,
-        };
-    }
-}
-
-/// A connection that is lent.
-pub enum Driver<'c> {
-    /// To SQLite.
-    Sqlite(&'c mut SqliteConnection),
-    /// To Postgres.
-    Postgres(&'c mut PgConnection),
-    /// To MySQL or MariaDB.
-    MySql(&'c mut MySqlConnection),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +60,7 @@ enum Open {
 /// A statement outside a write transaction gets a read-only one, since behind a transaction pooler
 /// nothing else keeps a statement and its settings on one server connection.
 pub struct Session<'c> {
-    pub(crate) driver: Driver<'c>,
+    pub(crate) wire: Wire<'c>,
     pub(crate) dialect: &'static dyn Dialect,
     /// The schemas that the URL names. In MySQL a database is one.
     pub(crate) schema: Option<&'c str>,
@@ -106,30 +68,53 @@ pub struct Session<'c> {
 }
 
 impl<'c> Session<'c> {
-    /// Works inside the transaction that `driver` has open, from a savepoint.
+    pub(crate) fn new(wire: Wire<'c>, schema: Option<&'c str>) -> Self {
+        let dialect = wire.protocol().map_or(&sqlite::Sqlite as &dyn Dialect, Protocol::dialect);
+        Self { wire, dialect, schema, open: Open::Nothing }
+    }
+
+    pub(crate) fn still_writing(self) -> Self {
+        Self { open: Open::Writing, ..self }
+    }
+
+    /// Works inside the transaction that `driver` has open, from a savepoint. Whether that is on
+    /// the very database at `address` is for the caller to ask, by [`Self::instance`].
     pub async fn join(driver: Driver<'c>, address: &'c Address) -> Result<Self> {
-        let schema = match (&driver, &address.0) {
-            (Driver::Sqlite(_), Location::Sqlite { .. }) => None,
-            (Driver::Postgres(_), Location::Postgres { schema, .. }) => schema.as_deref(),
-            (Driver::MySql(_), Location::MySql(options)) => options.get_database(),
-            _ => {
-                return Err(Error::input(format!(
-                    "the transaction is not one on {address}, the policy's database"
-                )));
-            }
-        };
-        Ok(Self { schema, ..Self::join_any(driver).await? })
+        let (mut session, server) = (Self::new(Wire::Plain(driver), None), address.on_server());
+        if session.wire.protocol() != server.map(|server| server.protocol) {
+            return Err(Error::input(format!(
+                "the transaction is not one on {address}, the policy's database"
+            )));
+        }
+        session.schema = server.and_then(|server| match server.protocol {
+            Protocol::Postgres => server.schemas.as_deref(),
+            Protocol::MySql => Some(&server.database),
+        });
+        session.into_joined().await
     }
 
     /// As [`Self::join`], on whichever database the transaction is.
     pub async fn join_any(driver: Driver<'c>) -> Result<Self> {
-        let dialect: &dyn Dialect = match driver {
-            Driver::Sqlite(_) => &sqlite::Sqlite,
-            Driver::Postgres(_) => &postgres::Postgres,
-            Driver::MySql(_) => &mysql::MySql,
-        };
-        let mut session = Self { driver, dialect, schema: None, open: Open::Joined };
-        session.script(dialect.join()).await.map(|()| session)
+        Self::new(Wire::Plain(driver), None).into_joined().await
+    }
+
+    async fn into_joined(mut self) -> Result<Self> {
+        self.open = Open::Joined;
+        self.script(self.dialect.join()).await.map(|()| self)
+    }
+
+    fn set_open(&mut self, open: Open) {
+        self.open = open;
+        if let Wire::Watched(watched) = &self.wire {
+            watched.set_in_transaction(open != Open::Nothing);
+        }
+    }
+
+    /// Has a connection that takes this one's place be refused unless it reaches `instance` too.
+    pub(crate) fn expect_instance(&mut self, instance: &str) {
+        if let Wire::Watched(watched) = &mut self.wire {
+            watched.instance = Some(instance.to_owned());
+        }
     }
 
     /// Gives a joined transaction back: with the work, or else as it was.
@@ -143,10 +128,10 @@ impl<'c> Session<'c> {
     /// Reads the catalogue.
     pub async fn catalogue(&mut self) -> Result<Schema> {
         let stamp = self.stamp().await;
-        let schema = match self.driver {
-            Driver::Sqlite(_) => sqlite::catalogue(self).await,
-            Driver::Postgres(_) => postgres::catalogue(self).await,
-            Driver::MySql(_) => mysql::catalogue(self).await,
+        let schema = match self.wire.protocol() {
+            None => sqlite::catalogue(self).await,
+            Some(Protocol::Postgres) => postgres::catalogue(self).await,
+            Some(Protocol::MySql) => mysql::catalogue(self).await,
         };
         self.rest().await?;
         let schema = stamp.and_then(|stamp| Ok(Schema { stamp, ..schema? }));
@@ -173,19 +158,22 @@ impl<'c> Session<'c> {
     /// Returns a warning if something is left.
     pub async fn scrub(&mut self) -> Result<Option<&'static str>> {
         self.rest().await?;
-        match &mut self.driver {
-            Driver::Sqlite(connection) => sqlite::truncate_log(connection).await,
-            Driver::Postgres(_) | Driver::MySql(_) => Ok(None),
+        match &mut self.wire {
+            Wire::Plain(Driver::Sqlite(connection)) => sqlite::truncate_log(connection).await,
+            _ => Ok(None),
         }
     }
 
     /// Ends a read transaction, before a wait or when the work is done.
     pub async fn rest(&mut self) -> Result<()> {
-        if let Open::Reading(_) = self.open {
-            self.open = Open::Nothing;
-            self.script("COMMIT").await?;
+        let Open::Reading(_) = self.open else { return Ok(()) };
+        self.set_open(Open::Nothing);
+        let Err(error) = self.script(self.dialect.end(true)).await else { return Ok(()) };
+        // Nothing is lost with a transaction that only read.
+        match &mut self.wire {
+            Wire::Watched(watched) => watched.reopen_if_late().await.then_some(()).ok_or(error),
+            Wire::Plain(_) => Err(error),
         }
-        Ok(())
     }
 
     /// Begins a write transaction that waits at most `patience` for any one lock.
@@ -194,7 +182,7 @@ impl<'c> Session<'c> {
             return Ok(());
         }
         self.rest().await?;
-        self.open = Open::Writing;
+        self.set_open(Open::Writing);
         self.script(&self.dialect.begin(true, patience, self.schema)).await
     }
 
@@ -209,17 +197,18 @@ impl<'c> Session<'c> {
     /// Commits the write transaction.
     pub async fn commit(&mut self) -> Result<()> {
         if self.open != Open::Joined {
-            self.script("COMMIT").await?;
-            self.open = Open::Nothing;
+            self.script(self.dialect.end(true)).await?;
+            self.set_open(Open::Nothing);
         }
         Ok(())
     }
 
     /// Rolls back whatever is open.
     pub async fn rollback(&mut self) {
-        let statement = if self.open == Open::Joined { "ROLLBACK TO oblivio" } else { "ROLLBACK" };
+        let mut statement = "ROLLBACK TO oblivio";
         if self.open != Open::Joined {
-            self.open = Open::Nothing;
+            statement = self.dialect.end(false);
+            self.set_open(Open::Nothing);
         }
         // It fails if the database has rolled back by itself, or is gone and so will.
         let _ = self.script(statement).await;
@@ -236,10 +225,7 @@ impl<'c> Session<'c> {
         if result.is_err() && !matches!(self.open, Open::Writing | Open::Joined) {
             self.rollback().await;
         }
-        result.map_err(|failure| match failure {
-            Failure::Driver(error) => self.dialect.explain(&error),
-            Failure::Visitor(error) => error,
-        })
+        result.map_err(|failure| failure.explain(self.dialect))
     }
 
     /// All the rows of a statement.
@@ -256,11 +242,12 @@ impl<'c> Session<'c> {
     /// Runs a statement that reads no row, and gives the driver's error, if there is one.
     pub(crate) async fn failure(&mut self, sql: Sql) -> Result<Option<sqlx::Error>> {
         self.prepare_to_read().await?;
-        let Err(Failure::Driver(error)) = self.run(sql, &mut |_| Ok(())).await else {
-            return Ok(None);
-        };
+        let Err(failure) = self.run(sql, &mut |_| Ok(())).await else { return Ok(None) };
         self.rollback().await;
-        Ok(Some(error))
+        match failure {
+            Failure::Driver(error) => Ok(Some(error)),
+            Failure::Own(error) => Err(error),
+        }
     }
 
     /// Ends a `SELECT` of rows that may be written next, so that it sees them as they are now.
@@ -286,60 +273,26 @@ impl<'c> Session<'c> {
         }
         if self.open == Open::Nothing {
             self.script(&self.dialect.begin(false, Duration::from_secs(10), self.schema)).await?;
-            self.open = Open::Reading(Instant::now());
+            self.set_open(Open::Reading(Instant::now()));
         }
         Ok(())
     }
 
     /// Runs statements that take no parameters, in whatever transaction is open.
     pub async fn script(&mut self, text: &str) -> Result<()> {
-        let script = sqlx::raw_sql(AssertSqlSafe(text));
-        let result = match &mut self.driver {
-            Driver::Sqlite(connection) => connection.execute(script).await.map(drop),
-            Driver::Postgres(connection) => connection.execute(script).await.map(drop),
-            Driver::MySql(connection) => connection.execute(script).await.map(drop),
-        };
-        result.map_err(|error| self.dialect.explain(&error))
+        let result = self.wire.exchange(Request::Script(text.to_owned()), &mut |_| Ok(())).await;
+        result.map(drop).map_err(|failure| failure.explain(self.dialect))
     }
 
-    async fn run(
-        &mut self,
-        sql: Sql,
-        visit: &mut (dyn FnMut(Vec<Value>) -> Result<()> + Send),
-    ) -> std::result::Result<u64, Failure> {
+    async fn run(&mut self, sql: Sql, visit: Visit<'_>) -> std::result::Result<u64, Failure> {
         let (text, params) = self.dialect.render(sql);
-        let text = AssertSqlSafe(format!("/* oblivio */ {text}"));
-        let mut changed = 0;
-        // The drivers share these methods but no trait that has them all.
-        macro_rules! drive {
-            ($connection:expr, $module:ident) => {{
-                // Named statements would outlive the transaction, which a pooler does not allow.
-                let query = sqlx::query(text).persistent(false);
-                drive!($connection, $module, params.into_iter().fold(query, $module::bind))
-            }};
-            ($connection:expr, $module:ident, $query:expr) => {{
-                let mut results = $connection.fetch_many($query);
-                while let Some(result) = results.try_next().await? {
-                    match result {
-                        sqlx::Either::Left(done) => changed += done.rows_affected(),
-                        sqlx::Either::Right(row) => visit($module::decode(&row)?)?,
-                    }
-                }
-            }};
+        if let Some((query, otherwise)) = self.dialect.precondition(&text) {
+            let mut ensure = |row: Vec<Value>| match row.iter().any(Value::is_true) {
+                true => Ok(()),
+                false => Err(Error::input(otherwise)),
+            };
+            self.wire.exchange(Request::Script(query.to_owned()), &mut ensure).await?;
         }
-        match &mut self.driver {
-            Driver::Sqlite(connection) => drive!(connection, sqlite),
-            Driver::Postgres(connection) => drive!(connection, postgres),
-            Driver::MySql(connection) => drive!(connection, mysql, sqlx::raw_sql(text)),
-        }
-        Ok(changed)
+        self.wire.exchange(Request::Statement(text, params), visit).await
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Driver(#[from] sqlx::Error),
-    #[error(transparent)]
-    Visitor(#[from] Error),
 }

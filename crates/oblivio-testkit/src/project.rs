@@ -47,8 +47,9 @@ impl Project {
         }
         let state = Scratch::new(backend)?;
         self.set_env("OBLIVIO_STATE_URL", state.url());
+        self.set_env("OBLIVIO_KEY", "k".repeat(32));
         self.state = Some(state);
-        Ok("\n[state]\nurl = 'env:OBLIVIO_STATE_URL'\n")
+        Ok("\n[state]\nurl = 'env:OBLIVIO_STATE_URL'\nkey = 'env:OBLIVIO_KEY'\n")
     }
 
     /// A connection to Oblivio's state, which must have been made.

@@ -9,6 +9,7 @@ type Edit = Arc<dyn Fn(&mut Vec<u8>) + Send + Sync>;
 
 /// Passes connections on to a port of 127.0.0.1. Dropping it cuts them all.
 pub struct Proxy {
+    address: Ipv4Addr,
     port: u16,
     shared: Arc<Mutex<Shared>>,
 }
@@ -36,9 +37,15 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 impl Proxy {
     /// Listens on a free port, and leads to `target`.
     pub fn start(target: u16) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        Self::start_at(Ipv4Addr::LOCALHOST, target)
+    }
+
+    /// The same at another of this machine's addresses, for a test in a network namespace.
+    pub fn start_at(address: Ipv4Addr, target: u16) -> Result<Self> {
+        let listener = TcpListener::bind((address, 0))?;
         let shared = Arc::new(Mutex::new(Shared { target, ..Shared::default() }));
-        let proxy = Self { port: listener.local_addr()?.port(), shared: Arc::clone(&shared) };
+        let proxy =
+            Self { address, port: listener.local_addr()?.port(), shared: Arc::clone(&shared) };
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 if lock(&shared).has_ended {
@@ -62,7 +69,7 @@ impl Proxy {
         Ok((proxy, url))
     }
 
-    /// Its port on 127.0.0.1.
+    /// The port that it listens on.
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -106,7 +113,7 @@ impl Drop for Proxy {
         lock(&self.shared).has_ended = true;
         self.cut();
         // Wakes the thread that waits for connections.
-        let _ = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port));
+        let _ = TcpStream::connect((self.address, self.port));
     }
 }
 

@@ -49,12 +49,32 @@ impl Scratch {
     pub(crate) fn create(backend: Backend, folder: Option<&Path>) -> Result<Self> {
         let place = match backend {
             Backend::Sqlite => Place::file(folder)?,
-            Backend::Postgres => Place::postgres(Postgres::shared()?.port())?,
-            Backend::PgBouncer => Place::postgres(PgBouncer::shared()?.port())?,
+            Backend::Postgres => Place::postgres(Postgres::shared()?, None)?,
+            Backend::PgBouncer => {
+                Place::postgres(Postgres::shared()?, Some(PgBouncer::shared()?.port()))?
+            }
             Backend::MySql => Place::mysql(MySql::shared()?)?,
             Backend::MariaDb => Place::mysql(MySql::shared_mariadb()?)?,
         };
         Ok(Self { backend, place })
+    }
+
+    /// Makes the database on a server that is not the shared one.
+    pub fn on_postgres(server: &'static Postgres) -> Result<Self> {
+        Ok(Self { backend: Backend::Postgres, place: Place::postgres(server, None)? })
+    }
+
+    /// The same for MySQL.
+    pub fn on_mysql(server: &'static MySql) -> Result<Self> {
+        Ok(Self { backend: Backend::MySql, place: Place::mysql(server)? })
+    }
+
+    /// Its name on the server. Empty for SQLite.
+    pub fn name(&self) -> &str {
+        match &self.place {
+            Place::File { .. } => "",
+            Place::Postgres { name, .. } | Place::MySql { name, .. } => name,
+        }
     }
 
     /// The backend that this database is on.
@@ -154,9 +174,8 @@ impl Place {
         Ok(Self::File { path, _folder: owned })
     }
 
-    fn postgres(port: u16) -> Result<Self> {
-        let server = Postgres::shared()?;
-        let name = fresh_name();
+    fn postgres(server: &'static Postgres, pooler: Option<u16>) -> Result<Self> {
+        let (port, name) = (pooler.unwrap_or(server.port()), fresh_name());
         let create = format!("CREATE DATABASE {name}");
         server.connect("postgres")?.execute(&create)?;
         Ok(Self::Postgres { server, port, name })

@@ -83,7 +83,10 @@ impl Oblivio {
         let checked = async {
             let session = &mut connection.session();
             let (compiled, mut findings) = self.config.compile(session, Need::Write).await?;
-            if let Some(Compiled { plan, .. }) = &compiled {
+            if let Some(Compiled { plan, knows_accounts, .. }) = &compiled {
+                if *knows_accounts {
+                    self.identify(session, plan).await?;
+                }
                 oblivio_sql::sample::check_identifiers(session, plan, &mut findings)
                     .await
                     .or_database()?;
@@ -243,7 +246,8 @@ impl Config {
     fn locate(&self, setting: &str, what: &str) -> Result<Address> {
         // A path in the environment is the shell's, and one in the policy is the policy's.
         let folder = if setting.starts_with("env:") { Path::new("") } else { self.folder() };
-        Address::parse(secret(setting, what)?.expose_secret(), folder).or_database()
+        let address = Address::parse(secret(setting, what)?.expose_secret(), folder);
+        address.map_err(|error| Error::input(format!("cannot use {what}: {error}")))
     }
 
     pub fn checked(&self, findings: Findings) -> Checked {

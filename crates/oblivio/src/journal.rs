@@ -127,8 +127,14 @@ impl<'a> Journal<'a> {
             state.ensure_leased(lease, case).await?;
         }
         match self.recorder.filter(|_| !all_records.is_empty()) {
-            Some(recorder) => recorder(&all_records)
-                .map_err(|error| Error::general(format!("cannot write the records: {error}"))),
+            Some(recorder) => {
+                // On another thread, so that the open transaction is kept alive while it blocks.
+                let recorder = std::sync::Arc::clone(recorder);
+                let recorded = tokio::task::spawn_blocking(move || recorder(&all_records)).await;
+                let recorded = recorded.unwrap_or_else(|crash| Err(crash.into()));
+                recorded
+                    .map_err(|error| Error::general(format!("cannot write the records: {error}")))
+            }
             None => Ok(()),
         }
     }

@@ -1,9 +1,8 @@
 //! Connections to the policy's database, for a library that keeps tables there.
 
-use oblivio_sql::{Driver, Options};
-use sqlx::mysql::MySqlPoolOptions;
-use sqlx::postgres::PgPoolOptions;
-use sqlx::sqlite::SqlitePoolOptions;
+use oblivio_sql::{Driver, JOIN_TEXT_BY_PIPES, Options, Tunnel};
+use sqlx::Executor;
+use sqlx::pool::PoolOptions;
 
 use crate::service::Oblivio;
 
@@ -99,15 +98,31 @@ impl Oblivio {
     /// Outside a Tokio runtime, as `sqlx` does.
     pub fn pool(&self) -> Pool {
         match self.address.options() {
-            Options::Sqlite(options) => {
-                Pool::Sqlite(SqlitePoolOptions::new().connect_lazy_with(*options))
+            (Options::Sqlite(options), _) => {
+                Pool::Sqlite(PoolOptions::new().connect_lazy_with(*options))
             }
-            Options::Postgres { options, begin } => {
-                Pool::Postgres { pool: PgPoolOptions::new().connect_lazy_with(*options), begin }
+            (Options::Postgres { options, begin }, tunnel) => {
+                Pool::Postgres { pool: keeping(tunnel).connect_lazy_with(*options), begin }
             }
-            Options::MySql(options) => {
-                Pool::MySql(MySqlPoolOptions::new().connect_lazy_with(*options))
+            (Options::MySql(options), tunnel) => {
+                let pool = keeping::<sqlx::MySql>(tunnel).after_connect(|connection, _| {
+                    Box::pin(async move {
+                        match connection.execute(JOIN_TEXT_BY_PIPES).await {
+                            Ok(_) | Err(sqlx::Error::Database(_)) => Ok(()),
+                            Err(error) => Err(error),
+                        }
+                    })
+                });
+                Pool::MySql(pool.connect_lazy_with(*options))
             }
         }
     }
+}
+
+/// The options of a pool that keeps `tunnel` open for as long as it lives.
+fn keeping<D: sqlx::Database>(tunnel: Option<Tunnel>) -> PoolOptions<D> {
+    PoolOptions::new().after_release(move |_, _| {
+        let _kept = &tunnel;
+        Box::pin(async { Ok(true) })
+    })
 }

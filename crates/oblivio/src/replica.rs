@@ -28,10 +28,25 @@ pub(crate) async fn verify(
     let mut connection =
         opened.map_err(|error| Error::general(format!("cannot use the replica: {error}")))?;
     let mut replica = connection.session();
-    catch_up((primary, &mut replica), journal, keys).await?;
+    let (own, _) = primary.reach(&journal.oblivio.address, journal.plan).await.or_database()?;
+    let (reached, _) = replica.reach(&address, journal.plan).await.or_database()?;
+    let may_be_copy = reached.is_copy_of(&own) != Some(false);
+    catch_up((primary, &mut replica), journal, keys, may_be_copy).await?;
+    // Any other database would be found clean, as it never had the person.
+    let accounts = primary.first_accounts(journal.plan).await.or_database()?;
+    let copies = replica.first_accounts(journal.plan).await.or_database()?;
+    if !accounts.is_empty() && accounts.iter().all(|account| !copies.contains(account)) {
+        return Err(no_replica());
+    }
     let verdicts = group.verify(&mut replica, clocks, decision).await.or_database();
     connection.close().await;
     verdicts
+}
+
+fn no_replica() -> Error {
+    Error::general(
+        "`[scan] url` does not lead to a replica of the database, so it was not scanned; check that URL",
+    )
 }
 
 /// Waits until the replica has all that the primary has now.
@@ -39,10 +54,13 @@ async fn catch_up(
     (primary, replica): (&mut Session<'_>, &mut Session<'_>),
     journal: &Journal<'_>,
     keys: &[Value],
+    may_be_copy: bool,
 ) -> Result<()> {
     let (position, start) = (primary.position().await.or_database()?, Instant::now());
     loop {
-        let has_reached = match replica.has_reached(&position).await.or_database()? {
+        let has_reached = match replica.has_reached(position.as_deref()).await.or_database()? {
+            // It replays the log of some other server.
+            Some(_) if !may_be_copy => return Err(no_replica()),
             Some(has_reached) => has_reached,
             // It is fed in some other way. The accounts' rows went last, so they are the sign.
             None => looks(replica, journal, keys).await? == looks(primary, journal, keys).await?,

@@ -13,7 +13,7 @@ use crate::config::{Config, Need, Planned};
 use crate::error::{Error, OrDatabase, Result};
 use crate::events::Handler;
 use crate::outside::Connectors;
-use crate::state::State;
+use crate::state::{Ends, State};
 
 /// A policy and the database that it is for. Clones are cheap.
 ///
@@ -23,6 +23,7 @@ use crate::state::State;
 pub struct Oblivio {
     pub(crate) config: Arc<Config>,
     pub(crate) address: Address,
+    pub(crate) ends: Arc<Ends>,
     pub(crate) watcher: Arc<dyn Fn(Progress) + Send + Sync>,
     pub(crate) logger: Arc<dyn Fn(&Notice) + Send + Sync>,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
@@ -72,6 +73,7 @@ impl Oblivio {
         config.ensure_readable()?;
         Ok(Self {
             address: config.address()?,
+            ends: Arc::default(),
             config: Arc::new(config),
             watcher: Arc::new(|_| {}),
             logger: Arc::new(|_| {}),
@@ -129,6 +131,7 @@ impl Oblivio {
     pub(crate) async fn connect(&self, need: Need) -> Result<(Connection, Planned)> {
         let mut connection = Connection::open(&self.address).await.or_database()?;
         let planned = self.config.plan(&mut connection.session(), need).await?;
+        self.identify(&mut connection.session(), &planned.plan).await?;
         Ok((connection, planned))
     }
 
@@ -143,10 +146,8 @@ impl Oblivio {
         if policy.scan_url.as_ref().is_some_and(is_set) {
             self.config.replica_address()?;
         }
-        if policy.state_url.as_ref().is_none_or(is_set)
-            && let Some(state) = State::open(self).await?
-        {
-            state.close().await;
+        if policy.state_url.as_ref().is_none_or(is_set) {
+            State::check(self).await?;
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ impl Oblivio {
     /// Makes the state serve the database that the policy now leads to: instead of the earlier
     /// ones, or with `also` beside them, as for a pooler's address.
     pub async fn rebind(&self, also: bool) -> Result<()> {
+        self.ends.forget_state();
         let (connection, _) = self.connect(Need::Access).await?;
         connection.close().await;
         State::rebind(self, also).await

@@ -1,9 +1,12 @@
 //! `erase_within`: an erasure that commits, or rolls back, with the caller's own transaction.
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use oblivio_sql::{Driver, Entry, Group, Session, accounts, switch};
+use oblivio_core::plan::Plan;
+use oblivio_sql::{Address, Driver, Entry, Group, Session, accounts, switch};
 
 use crate::admit::{Admitted, Meant, admit};
 use crate::case::{Case, CaseState, What, Within};
@@ -16,6 +19,8 @@ use crate::report::{Clocks, Report};
 use crate::service::Oblivio;
 use crate::state::State;
 use crate::steps::{HELD, Job, error_of};
+
+const LONGEST_LOOK: Duration = Duration::from_secs(30);
 
 /// An open `sqlx` transaction on the policy's database: SQLite, Postgres or MySQL.
 pub trait Transaction: sealed::Lend + Send {}
@@ -67,8 +72,31 @@ impl Oblivio {
         report.and_then(|report| left.map(|()| report))
     }
 
+    /// Fails unless the caller's transaction is on the policy's database, and finds the same tables there.
+    async fn ensure_own(&self, session: &mut Session<'_>, plan: &Plan) -> Result<()> {
+        let (instance, address) = (session.instance().await.or_database()?, &self.address);
+        let is_own = match address.path() {
+            Some(_) => Address::file(Path::new(&instance)).identity() == address.identity(),
+            None if self.ends.has_reached(&instance, plan) => true,
+            None => {
+                // Behind a pooler, callers such as this one may hold every connection that there is.
+                let connecting = tokio::time::timeout(LONGEST_LOOK, self.connect(Need::Access));
+                let no_room =
+                    |_| Error::general("no second connection to the database could be had");
+                connecting.await.map_err(no_room)??.0.close().await;
+                self.ends.has_reached(&instance, plan)
+            }
+        };
+        is_own.then_some(()).ok_or_else(|| {
+            Error::input(format!(
+                "the transaction is not one on {address}, the policy's database, or its search path leads to other tables"
+            ))
+        })
+    }
+
     async fn erase_joined(&self, session: &mut Session<'_>, id: &str) -> Result<Report> {
         let plan = &self.config.plan(session, Need::Write).await?.plan;
+        self.ensure_own(session, plan).await?;
         let keys = [parse_keys(plan, &[id])?.remove(0).1];
         let state = State::open_or_create(self).await?;
         let (lease, stop) = (state.lease(), AtomicBool::new(false));

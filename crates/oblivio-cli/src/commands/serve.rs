@@ -17,10 +17,14 @@ pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 
 pub async fn run(context: &Context, args: Serve) -> anyhow::Result<Exit> {
     let (output, stop) = (context.output, termination()?);
+    let mut stop = std::pin::pin!(stop);
     let oblivio = Oblivio::open(&context.policy)?;
     let listener = listen(&args.listen).await?;
-    let (server, url) =
-        (open(oblivio, output).await?, format!("http://{}", listener.local_addr()?));
+    let url = format!("http://{}", listener.local_addr()?);
+    let server = tokio::select! {
+        server = open(oblivio, output) => server?,
+        () = &mut stop => return Ok(Exit::Done),
+    };
     let server = if args.no_worker { server.without_worker() } else { server };
     output.result(&json!({ "url": url }), || {
         format!("Serving on {url}. The console is at {url}/console.")

@@ -94,10 +94,21 @@ impl Fixture {
 
     /// Fails unless every row of every table is as `change` would have left it.
     pub fn ensure_changed_as_by(&self, change: &str) -> Result<()> {
+        self.ensure_copy_changed_as_by(self.db(), change)
+    }
+
+    /// The same for a database that began as this one did.
+    pub fn ensure_copy_changed_as_by(&self, copy: &Scratch, change: &str) -> Result<()> {
         let twin = Scratch::new(self.db().backend())?;
         twin.execute(&format!("{};{change}", self.setup.trim_end().trim_end_matches(';')))?;
-        let same = self.db().contents()?.ensure_same_as(&twin.contents()?);
+        let same = copy.contents()?.ensure_same_as(&twin.contents()?);
         same.map_err(|error| error.context(twin.backend()))
+    }
+
+    /// Goes on with `other` as the database, after giving it what this one began with.
+    pub fn move_to(&mut self, other: &Scratch) -> Result<()> {
+        self.set_url(other.url());
+        other.execute(&self.setup)
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {

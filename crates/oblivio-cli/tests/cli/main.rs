@@ -4,6 +4,7 @@
 
 mod access;
 mod arguments;
+mod binding;
 mod crashes;
 mod drafts;
 mod editor_schema;
@@ -23,4 +24,5 @@ mod races;
 mod results;
 mod state;
 mod throttles;
+mod tls;
 mod urls;

@@ -1,7 +1,7 @@
 //! Database URLs as frameworks write them, and TLS.
 
 use anyhow::Result;
-use oblivio_testkit::{Backend, Postgres};
+use oblivio_testkit::{Backend, Postgres, Proxy, Replica};
 
 use crate::fixture::{Fixture, POLICY, SCHEMA, postgres, without};
 
@@ -141,4 +141,81 @@ fn a_read_only_sqlite_url_is_not_written_to() -> Result<()> {
     app.set_url("file:app.db?mode=ro");
     app.run_saying("erase 1 --yes", 1, "read-only")?;
     app.ensure_unchanged()
+}
+
+#[test]
+fn each_drivers_search_path_is_followed() -> Result<()> {
+    let setup = format!("{SCHEMA} CREATE SCHEMA acme; SET search_path = acme; {SCHEMA}");
+    for backend in Backend::available().into_iter().filter(|backend| backend.is_postgres()) {
+        for option in [
+            "schema_search_path=acme,public",
+            "schema_search_path=%22$user%22,%20%22acme%22",
+            "currentSchema=ACME",
+        ] {
+            let mut app = Fixture::custom(backend, &setup, POLICY)?;
+            app.set_url(format!("{}?pool=5&{option}", app.db().url()));
+            app.run("erase 1 --yes --no-scan", 0)?;
+            app.ensure_changed_as_by(&without("1"))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_unknown_option_is_refused_by_name_in_every_url() -> Result<()> {
+    for url in ["sqlite:app.db", "postgres://ann@127.0.0.1:1/app", "mysql://ann@127.0.0.1:1/app"] {
+        let url = format!("{url}?tenant_id=hunter2");
+        let mut app = Fixture::new(Backend::Sqlite)?;
+        for section in ["state", "scan"] {
+            app.project.write("oblivio.toml", format!("{POLICY}[{section}]\nurl = '{url}'"))?;
+            assert!(!app.run_saying("check", 2, "`tenant_id`")?.says("hunter2"));
+        }
+        app.project.write("oblivio.toml", POLICY)?;
+        app.set_url(url);
+        app.run_saying("erase 1 --yes", 2, "`tenant_id`")?;
+        app.ensure_unchanged()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_url_that_asks_only_to_read_is_not_written_to() -> Result<()> {
+    for backend in crate::fixture::databases() {
+        let mut app = Fixture::new(backend)?;
+        let option = if backend.is_postgres() { "readOnly=true" } else { "_pragma=query_only(1)" };
+        app.set_url(format!("{}?{option}", app.db().url()));
+        app.run_saying("erase 1 --yes", 1, "read-only")?;
+        app.ensure_unchanged()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn prismas_path_starts_at_its_schema() -> Result<()> {
+    let mut app = Fixture::new(Backend::Sqlite)?;
+    app.project.write("prisma/schema.prisma", "")?;
+    std::os::unix::fs::symlink("../app.db", app.project.folder().join("prisma/dev.db"))?;
+    app.set_url("file:./dev.db");
+    app.run("erase 1 --yes", 0)?;
+    app.project.write("dev.db", "")?;
+    app.run_saying("erase 2 --yes", 2, "could mean")?;
+    app.ensure_changed_as_by(&without("1"))
+}
+
+#[test]
+fn of_several_hosts_the_first_that_will_do_is_taken() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    let mut app = Fixture::new(backend)?;
+    let (replica, primary) = (Replica::start()?, Postgres::shared()?.port());
+    let (standby, _) = Proxy::before(&replica.url_of(app.db()))?;
+    let hosts = format!(":1,127.0.0.1:{},127.0.0.1:{primary}/", standby.port());
+    let url = app.db().url().replace(&format!(":{primary}/"), &hosts);
+
+    app.set_url(url.clone());
+    app.run_saying("erase 1 --yes", 1, "read-only")?;
+    app.set_url(url + "?target_session_attrs=read-write");
+    app.run("erase 1 --yes", 0)?;
+    app.set_url(app.db().url() + "?target_session_attrs=standby");
+    app.run_saying("check", 1, "target_session_attrs")?;
+    app.ensure_changed_as_by(&without("1"))
 }

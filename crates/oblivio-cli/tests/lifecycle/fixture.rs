@@ -53,6 +53,9 @@ notes.user_id = "delete"
 sessions.user_id = { action = "delete", at = "revoke" }
 "#;
 
+/// The key of a state in Postgres. One in SQLite has a file.
+pub const KEY: &str = "a-key-that-is-long-enough-to-pass";
+
 pub const HOUR: Duration = Duration::from_secs(3600);
 
 /// Where the application's rows are, and where Oblivio's state is.
@@ -124,7 +127,8 @@ impl App {
         }
         project.db().execute(&setup)?;
         let state = layout.state.is_postgres().then(|| Scratch::new(layout.state)).transpose()?;
-        let state_url = state.as_ref().map(|state| format!("url = '{}'", state.url()));
+        let state_url =
+            state.as_ref().map(|state| format!("url = '{}'\nkey = '{KEY}'", state.url()));
         let (url, state_url) = (project.db().url(), state_url.unwrap_or_default());
         let head = format!("version = 1\n[database]\nurl = '{url}'\n[state]\n{state_url}\n");
         project.write("oblivio.toml", format!("{head}{POLICY}{policy}"))?;
@@ -139,6 +143,13 @@ impl App {
         let policy = self.project.read("oblivio.toml")?;
         ensure!(policy.contains(from), "the policy has no {from:?}");
         self.project.write("oblivio.toml", policy.replacen(from, to, 1))
+    }
+
+    /// Has the policy give `setting` as the state's key.
+    pub fn set_key(&self, setting: &str) -> Result<()> {
+        let policy = self.project.read("oblivio.toml")?.replace(&format!("key = '{KEY}'"), "");
+        let with_key = format!("[state]\nkey = '{setting}'");
+        self.project.write("oblivio.toml", policy.replacen("[state]", &with_key, 1))
     }
 
     /// Runs a command that must exit with `code`.

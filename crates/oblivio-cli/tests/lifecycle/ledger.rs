@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::fixture::{ANNS_ROWS, App, Layout, on_both, without};
+use crate::fixture::{ANNS_ROWS, App, Layout, on, on_both, without};
 
 const OLD_KEY: &str = "the-old-key-which-is-long-enough-to-pass";
 const NEW_KEY: &str = "the-new-key-which-is-long-enough-to-pass";
@@ -52,7 +52,7 @@ fn a_ledger_made_on_sqlite_goes_into_a_state_on_postgres() -> Result<()> {
     let (old, new) = (App::new(Layout::SQLITE)?, App::new(Layout::POSTGRES)?);
     old.run("erase 1 --yes", 0)?;
     new.project.write("ledger", old.run("ledger export", 0)?.stdout)?;
-    new.project.write(".oblivio/key", old.project.read(".oblivio/key")?)?;
+    new.set_key(old.project.read(".oblivio/key")?.trim())?;
     new.run("ledger import ledger", 0)?;
     new.run("replay", 0)?;
     new.ensure_changed_as_by(&without("1"))
@@ -60,7 +60,7 @@ fn a_ledger_made_on_sqlite_goes_into_a_state_on_postgres() -> Result<()> {
 
 #[test]
 fn ledgers_from_before_and_after_a_new_key_file_both_work() -> Result<()> {
-    on_both(|layout| {
+    on(&[Layout::SQLITE], |layout| {
         let app = App::new(layout)?;
         app.run("erase 1 --yes", 0)?;
         app.run("ledger export before", 0)?;
@@ -86,7 +86,7 @@ fn ledgers_from_before_and_after_a_new_key_file_both_work() -> Result<()> {
 fn a_key_in_the_environment_is_rotated_by_naming_the_new_one_first() -> Result<()> {
     on_both(|layout| {
         let mut app = App::new(layout)?;
-        app.edit_policy("[state]", "[state]\nkey = 'env:OBLIVIO_KEY'")?;
+        app.set_key("env:OBLIVIO_KEY")?;
         app.project.set_env("OBLIVIO_KEY", OLD_KEY);
         app.run("erase 1 --yes", 0)?;
         app.run("ledger export before", 0)?;

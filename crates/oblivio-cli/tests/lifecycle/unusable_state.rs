@@ -73,7 +73,7 @@ fn a_key_whose_variable_is_not_set_stops_every_command() -> Result<()> {
 fn a_wrong_key_stops_every_command() -> Result<()> {
     on_both(|layout| {
         let app = in_use(layout)?;
-        app.project.write(".oblivio/key", "another-key-which-is-long-enough-to-pass")?;
+        app.set_key("another-key-which-is-long-enough-to-pass")?;
         ensure_all_stop(&app, &["state rebind"], "key")
     })
 }

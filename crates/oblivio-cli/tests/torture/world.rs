@@ -113,7 +113,9 @@ impl World {
             project.write(format!("uploads/{id}/picture"), "bytes")?;
             sign_in.state().add_user(&id.to_string());
         }
-        let state_url = state.as_ref().map(|state| format!("state.url = '{}'", state.url()));
+        let state_url = state.as_ref().map(|state| {
+            format!("state.url = '{}'\nstate.key = '{}'", state.url(), "k".repeat(32))
+        });
         let (url, state_url) = (project.db().url(), state_url.unwrap_or_default());
         let provider = format!("url = '{}'\nkey = '{}'", sign_in.url("/v1"), Rest::KEY);
         let policy = format!("version = 1\ndatabase.url = '{url}'\n{state_url}{POLICY}{provider}");

@@ -1,17 +1,27 @@
 //! Database URLs, as frameworks write them.
+//!
+//! An option that decides where or how safely to connect is honoured, one that is known to decide
+//! neither is ignored, and any other is refused by its name.
 
-mod servers;
+mod mysql;
+mod parts;
+mod postgres;
+mod security;
+mod sqlite;
+#[cfg(test)]
+mod tests;
 
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
-use sqlx::ConnectOptions;
-use sqlx::mysql::MySqlConnectOptions;
-use sqlx::postgres::PgConnectOptions;
-use sqlx::sqlite::SqliteConnectOptions;
+pub(crate) use security::{Mode, Pem, Security};
 
-use crate::dialect::{postgres, sqlite};
 use crate::error::{Error, NO_STATE_IN_MYSQL, Result};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Where a database is. Its `Debug` and `Display` leave out the credentials.
 #[derive(Clone)]
@@ -20,38 +30,118 @@ pub struct Address(pub(crate) Location);
 #[derive(Clone)]
 pub(crate) enum Location {
     Sqlite { path: PathBuf, read_only: bool },
-    Postgres { options: Box<PgConnectOptions>, schema: Option<String> },
-    MySql(Box<MySqlConnectOptions>),
+    Server(Arc<Server>),
 }
 
-/// What it takes to connect to a database in another way than by a [`Connection`](crate::Connection).
-pub enum Options {
-    /// To SQLite.
-    Sqlite(Box<SqliteConnectOptions>),
-    /// To Postgres.
-    Postgres {
-        /// The driver's settings.
-        options: Box<PgConnectOptions>,
-        /// Begins a transaction in the URL's schemas.
-        begin: String,
-    },
-    /// To MySQL or MariaDB.
-    MySql(Box<MySqlConnectOptions>),
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Protocol {
+    #[default]
+    Postgres,
+    MySql,
+}
+
+/// A database on a server, and how to connect to it.
+#[derive(Default)]
+pub(crate) struct Server {
+    pub protocol: Protocol,
+    /// Tried in turn. Never empty.
+    pub hosts: Vec<Host>,
+    pub wanted: Wanted,
+    pub user: String,
+    pub password: Option<String>,
+    pub database: String,
+    /// The schemas to search, separated by commas.
+    pub schemas: Option<String>,
+    /// What [`Address::identity`] says of them.
+    schema_label: Option<String>,
+    /// Postgres's `options`.
+    pub startup: Vec<String>,
+    pub is_read_only: bool,
+    /// Whether MySQL may ask for the password as it is.
+    pub sends_plain_password: bool,
+    pub security: Security,
+    connect_timeout: Option<Duration>,
+    /// How many connections to it have fallen silent.
+    pub silences: AtomicU64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Host {
+    /// A name, an IP address, or the path of a socket.
+    pub name: String,
+    pub port: u16,
+    /// Where to connect, if the name is not to be looked up.
+    pub address: Option<IpAddr>,
+}
+
+/// Which of the hosts will do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Wanted {
+    #[default]
+    Any,
+    Only(Standing),
+    /// Or else any.
+    Preferably(Standing),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Standing {
+    Primary,
+    Standby,
+    Writable,
+    ReadOnly,
+}
+
+impl Host {
+    pub fn is_socket(&self) -> bool {
+        self.name.starts_with(['/', '.'])
+    }
+
+    fn label(&self) -> String {
+        match &self.name {
+            name if self.is_socket() => format!("{name}:{}", self.port),
+            name if name.contains(':') => format!("[{}]:{}", name.to_lowercase(), self.port),
+            name => format!("{}:{}", name.to_lowercase(), self.port),
+        }
+    }
+}
+
+impl Server {
+    /// How long one host has to let a connection in.
+    pub fn connect_timeout(&self) -> Duration {
+        self.connect_timeout.unwrap_or(CONNECT_TIMEOUT)
+    }
+
+    fn label(&self) -> String {
+        let mut hosts = Vec::from_iter(self.hosts.iter().map(Host::label));
+        hosts.sort();
+        let scheme = if self.protocol == Protocol::MySql { "mysql" } else { "postgres" };
+        format!("{scheme}://{}", hosts.join(","))
+    }
 }
 
 impl Address {
     /// Reads a URL, or a path from `folder`. The error never repeats it: it may hold a password.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let text = text.trim().trim_matches(['"', '\'']);
-        let text = text.strip_prefix("jdbc:").unwrap_or(text);
+        let (is_jdbc, text) = text.strip_prefix("jdbc:").map_or((false, text), |rest| (true, rest));
         let (scheme, rest) = text.split_once(':').unwrap_or(("", text));
+        let scheme = scheme.to_ascii_lowercase();
+        let source = parts::Source { scheme: &scheme, is_jdbc, folder };
+        let on_server = |server| Self(Location::Server(Arc::new(server)));
         // SQLAlchemy names its driver after a plus.
-        let family = scheme.split('+').next().unwrap_or_default().to_ascii_lowercase();
-        match family.as_str() {
+        match scheme.split('+').next().unwrap_or_default() {
             _ if text.is_empty() => Err(Error::input("the database URL is empty")),
-            "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => servers::postgres(rest),
-            "mysql" | "mysql2" | "mariadb" | "trilogy" => servers::mysql(rest),
-            "sqlite" | "sqlite3" | "file" => sqlite(rest, folder),
+            "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => {
+                postgres::read(rest, &source, |name| std::env::var(name).ok()).map(on_server)
+            }
+            "mysql" | "mysql2" | "mariadb" | "trilogy" => mysql::read(rest, &source).map(on_server),
+            "sqlite" | "sqlite3" | "file" => sqlite::read(rest, &source),
+            "prisma" => Err(Error::input(
+                "the URL is one of Prisma Accelerate, which only Prisma's client can use: \
+                 write the database's direct URL",
+            )),
+            _ if text.starts_with(":memory:") => Err(sqlite::in_memory()),
             // A path is repeated in messages, so a mistyped URL must not be taken for one.
             _ if rest.starts_with("//")
                 || (text.contains(['@', '=']) && !folder.join(text).exists()) =>
@@ -70,29 +160,10 @@ impl Address {
         Self(Location::Sqlite { path: path.to_owned(), read_only: false })
     }
 
-    /// The driver's settings for it.
-    pub fn options(&self) -> Options {
-        match &self.0 {
-            Location::Sqlite { path, read_only } => {
-                Options::Sqlite(sqlite::options(path, *read_only).into())
-            }
-            Location::Postgres { options, schema } => Options::Postgres {
-                options: options.clone().disable_statement_logging().into(),
-                begin: format!(
-                    "BEGIN ISOLATION LEVEL READ COMMITTED{}",
-                    postgres::search_path(schema.as_deref())
-                ),
-            },
-            Location::MySql(options) => {
-                Options::MySql(options.clone().disable_statement_logging().into())
-            }
-        }
-    }
-
     /// Itself, if the state can be kept there.
     pub fn for_state(self) -> Result<Self> {
-        match self.0 {
-            Location::MySql(_) => Err(Error::input(NO_STATE_IN_MYSQL)),
+        match self.on_server().map(|server| server.protocol) {
+            Some(Protocol::MySql) => Err(Error::input(NO_STATE_IN_MYSQL)),
             _ => Ok(self),
         }
     }
@@ -101,38 +172,41 @@ impl Address {
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
             Location::Sqlite { path, .. } => Some(path),
-            Location::Postgres { .. } | Location::MySql(_) => None,
+            Location::Server(_) => None,
+        }
+    }
+
+    pub(crate) fn on_server(&self) -> Option<&Server> {
+        match &self.0 {
+            Location::Sqlite { .. } => None,
+            Location::Server(server) => Some(server),
         }
     }
 
     /// The server, if it is on one.
     pub fn server(&self) -> Option<String> {
-        self.path()
-            .is_none()
-            .then(|| self.identity().rsplit_once('/').unwrap_or_default().0.to_owned())
+        self.on_server().map(|server| server.label() + &self.tenant())
     }
 
-    /// Which database this is, whoever connects to it and however the path is spelt.
+    /// Where the URL leads, whoever connects and however the path is spelt. What is found there is
+    /// a [`Reach`](crate::Reach).
     pub fn identity(&self) -> String {
         match &self.0 {
             Location::Sqlite { path, .. } => {
                 format!("sqlite:{}", path.canonicalize().as_ref().unwrap_or(path).display())
             }
-            Location::Postgres { options, schema } => {
-                let socket = options.get_socket().map(|socket| socket.display().to_string());
-                let host = socket.unwrap_or_else(|| options.get_host().to_lowercase());
-                let name = options.get_database().unwrap_or(options.get_username());
-                let schema = schema.as_deref().filter(|schema| *schema != "public");
+            Location::Server(server) => {
+                let schema = server.schema_label.as_deref().filter(|schema| *schema != "public");
                 let schema = schema.map(|schema| format!("?schema={schema}")).unwrap_or_default();
-                format!("postgres://{host}:{}/{name}{schema}", options.get_port())
-            }
-            Location::MySql(options) => {
-                let socket = options.get_socket().map(|socket| socket.display().to_string());
-                let host = socket.unwrap_or_else(|| options.get_host().to_lowercase());
-                let name = options.get_database().unwrap_or_default();
-                format!("mysql://{host}:{}/{name}", options.get_port())
+                format!("{}/{}{schema}", server.label(), server.database)
             }
         }
+    }
+
+    /// What else in the URL chooses among databases that share an [identity](Self::identity), such
+    /// as the project in the user's name at Supabase's pooler. Usually empty.
+    pub fn tenant(&self) -> String {
+        self.on_server().map(postgres::tenant).unwrap_or_default()
     }
 }
 
@@ -145,105 +219,5 @@ impl std::fmt::Display for Address {
 impl std::fmt::Debug for Address {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         std::fmt::Display::fmt(self, formatter)
-    }
-}
-
-fn sqlite(rest: &str, folder: &Path) -> Result<Address> {
-    let path = rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default();
-    if path.is_empty() || path.ends_with(":memory:") {
-        return Err(Error::input("the SQLite URL names no file: write sqlite://PATH"));
-    }
-    let read_only =
-        rest.split(['?', '&']).any(|option| option == "mode=ro" || option == "immutable=1");
-    // Tools disagree on whether the path is escaped, and on whether `sqlite:///a.db` is `/a.db` or
-    // `a.db`. The reading that names a file is taken, and two files are never chosen between.
-    let decoded = percent_decode_str(path).decode_utf8_lossy();
-    let mut readings = vec![path, &decoded];
-    if rest.starts_with("///") {
-        readings.extend([&path[1..], &decoded[1..]]);
-    }
-    let files = readings.iter().filter_map(|path| folder.join(path).canonicalize().ok());
-    let mut files: Vec<_> = files.collect();
-    files.sort();
-    files.dedup();
-    match &files[..] {
-        [one, other, ..] => Err(Error::input(format!(
-            "the SQLite URL could mean {} or {}: give the path alone",
-            one.display(),
-            other.display()
-        ))),
-        _ => Ok(Address(Location::Sqlite {
-            path: files.pop().unwrap_or_else(|| folder.join(path)),
-            read_only,
-        })),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn frameworks_urls_name_the_same_database() {
-        for url in [
-            "postgres://ann:secret@db.test:5432/app",
-            " \"postgresql://bob@DB.test:5432/app?schema=public&pgbouncer=true\"\n",
-            "postgresql+psycopg://ann:p%40ss@db.test:5432/app?sslmode=require",
-            "jdbc:postgresql://db.test:5432/app?user=ann&password=secret&ssl=true",
-        ] {
-            assert_eq!(
-                Address::parse(url, Path::new("")).unwrap().identity(),
-                "postgres://db.test:5432/app"
-            );
-        }
-        for url in [
-            "mysql://ann:secret@db.test/app",
-            "mysql2://ann@DB.test:3306/app?encoding=utf8mb4&pool=5",
-            "mariadb+pymysql://ann:p%40ss@db.test/app?charset=latin1",
-            "jdbc:mysql://db.test/app?user=ann&password=secret&useSSL=true",
-        ] {
-            assert_eq!(
-                Address::parse(url, Path::new("")).unwrap().identity(),
-                "mysql://db.test:3306/app"
-            );
-        }
-        for url in ["sqlite://no/a.db", "sqlite:no/a.db?mode=rwc", "file:no/a.db", "no/a.db"] {
-            assert_eq!(Address::parse(url, Path::new("")).unwrap().identity(), "sqlite:no/a.db");
-        }
-    }
-
-    #[test]
-    fn a_mysql_url_gets_the_strictest_tls_that_it_asks_for() {
-        for (options, mode) in [
-            ("", "Preferred"),
-            ("useSSL=false", "Disabled"),
-            ("sslMode=VERIFY_CA&useSSL=true", "VerifyCa"),
-            ("ssl-ca=root.pem", "VerifyCa"),
-            ("sslaccept=strict&sslcert=root.pem", "VerifyIdentity"),
-            (r#"ssl={"rejectUnauthorized":true}"#, "VerifyIdentity"),
-            (r#"ssl={"rejectUnauthorized": false}"#, "Required"),
-        ] {
-            let address = Address::parse(&format!("mysql://db.test/app?{options}"), Path::new(""));
-            let Options::MySql(read) = address.unwrap().options() else { panic!("{options}") };
-            assert_eq!(format!("{:?}", read.get_ssl_mode()), mode, "{options}");
-        }
-    }
-
-    #[test]
-    fn a_bad_url_is_not_repeated() {
-        for url in [
-            "postgres://ann:se#cret@db.test/app",
-            "postgres://ann:12/secret@db.test/app",
-            "postgres://ann:12?secret@db.test/app",
-            "mysql://ann:se#cret@db.test/app",
-            "mysql://ann:secret@db.test",
-            "mysql://ann:secret@db.test/app?ssl-mode=secret",
-            "ann:secret@tcp(db.test:3306)/app",
-            "mongodb://ann:secret@db.test/app",
-            "host=db.test password=secret",
-        ] {
-            let error = Address::parse(url, Path::new("")).unwrap_err().to_string();
-            assert!(!error.contains("cret") && error.contains("write"), "{error}");
-        }
     }
 }

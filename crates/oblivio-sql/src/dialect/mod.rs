@@ -10,7 +10,7 @@ use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::statement::Param;
 use crate::{Sql, sql};
 
@@ -36,12 +36,8 @@ pub(crate) struct Among<'a> {
     pub compare: Compare,
 }
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-
-async fn within_connect_timeout<T>(connecting: impl Future<Output = T>) -> Result<T> {
-    let connected = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
-    connected.map_err(|_| Error::failed("the server did not answer; check the host and the port"))
-}
+/// A server ends a transaction whose client has neither spoken nor listened for so long.
+pub(crate) const LONGEST_IDLE: Duration = Duration::from_secs(20);
 
 /// A database whose `UPDATE` takes a `FROM`, and whose writes take `RETURNING`.
 pub(crate) trait Joining: Sync {
@@ -58,6 +54,36 @@ pub(crate) trait Dialect: Sync {
 
     /// Opens a transaction, with settings that end when it does.
     fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String;
+
+    /// Ends the transaction that [`Dialect::begin`] opened.
+    fn end(&self, commit: bool) -> &'static str {
+        if commit { "COMMIT" } else { "ROLLBACK" }
+    }
+
+    /// A query for the role that signed in, the database's name, and a text that names this database
+    /// of this very server.
+    fn whereabouts(&self) -> &'static str;
+
+    /// A query for the ids, separated by commas, that the server shares with its replicas.
+    fn lineage(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A query for the server's number for this connection, if [`Dialect::is_working_on`] needs it.
+    fn connection_number(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A query for whether the server is working on a statement that has these letters and digits
+    /// in it, and is not waiting for its client. NULL if it cannot tell.
+    fn is_working_on(&self, _name: &str, _connection: Option<i64>) -> Option<String> {
+        None
+    }
+
+    /// A query that must hold for `statement` to mean what it should, and what to say if it does not.
+    fn precondition(&self, _statement: &str) -> Option<(&'static str, &'static str)> {
+        None
+    }
 
     /// For a transaction that is rolled back: fails, or gives 1, if the database takes no writes.
     fn is_read_only(&self) -> &'static str;

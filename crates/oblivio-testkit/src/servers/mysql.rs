@@ -107,6 +107,16 @@ impl MySql {
         &self.password
     }
 
+    /// The authority that MySQL made for itself, in PEM. The certificate that it signed names no host.
+    pub fn authority(&self) -> PathBuf {
+        self.server.folder().join("data/ca.pem")
+    }
+
+    /// Starts a MySQL server beside the shared one, which lasts as long as the process.
+    pub fn another() -> Result<&'static Self> {
+        Ok(Box::leak(Box::new(Self::start(&MYSQL)?)))
+    }
+
     /// Connects as the superuser, in a session that reads standard SQL.
     pub(crate) fn connect(&self, database: &str) -> Result<Connection> {
         connect_locally(&self.server, database)
@@ -154,7 +164,8 @@ impl Flavour {
         let options = [self.options, &OPTIONS].concat().join(" ");
         Ok(Recipe {
             files: vec![("accounts.sql", accounts)],
-            prepare: "true".to_owned(),
+            // So that each server gets an id of its own.
+            prepare: "rm -f data/auto.cnf".to_owned(),
             serve: format!(
                 "{server} --no-defaults --datadir=\"$PWD/data\" --tmpdir=\"$PWD\" \
                    --socket=\"$PWD/{SOCKET}\" --init-file=\"$PWD/accounts.sql\" \

@@ -55,8 +55,14 @@ impl Postgres {
 
     /// The process's server, started on the first call.
     pub fn shared() -> Result<&'static Self> {
-        static SHARED: LazyLock<Result<Postgres>> = LazyLock::new(Postgres::start);
+        static SHARED: LazyLock<Result<Postgres>> = LazyLock::new(|| Postgres::start("true"));
         SHARED.as_ref().map_err(|error| anyhow!("cannot start Postgres: {error:#}"))
+    }
+
+    /// Starts a server beside the shared one, which lasts as long as the process. The shell runs
+    /// `script` before that, among `server.crt`, `server.key` and the folder `data`.
+    pub fn another(script: &str) -> Result<&'static Self> {
+        Ok(Box::leak(Box::new(Self::start(script)?)))
     }
 
     /// The server's port on 127.0.0.1.
@@ -80,17 +86,17 @@ impl Postgres {
         connect_locally(&self.server, database)
     }
 
-    fn start() -> Result<Self> {
+    fn start(script: &str) -> Result<Self> {
         let password: String = std::iter::repeat_with(fastrand::alphanumeric).take(24).collect();
         let server = Supervised::start(
-            |port| recipe(port, &password),
+            |port| recipe(port, &password, script),
             |server| connect_locally(server, "postgres").map(drop),
         )?;
         Ok(Self { certificate: server.folder().join("server.crt"), server, password })
     }
 }
 
-fn recipe(port: u16, password: &str) -> Result<Recipe> {
+fn recipe(port: u16, password: &str, script: &str) -> Result<Recipe> {
     let [initdb, postgres, openssl] = Postgres::PROGRAMS.map(shell_word);
     let (initdb, postgres, openssl, user) = (initdb?, postgres?, openssl?, Postgres::USER);
     Ok(Recipe {
@@ -105,7 +111,7 @@ fn recipe(port: u16, password: &str) -> Result<Recipe> {
              && chmod 600 server.key \
              && {initdb} -D data --username={user} --pwfile=password --no-sync \
                --auth-local=trust --auth-host=scram-sha-256 --encoding=UTF8 --no-locale \
-             && cat settings.conf >>data/postgresql.conf"
+             && cat settings.conf >>data/postgresql.conf && {script}"
         ),
         serve: format!("{postgres} -D data -p {port} -k \"$PWD\""),
     })

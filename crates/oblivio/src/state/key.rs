@@ -18,8 +18,33 @@ const SHORTEST: usize = 32;
 /// The present key, then earlier ones, which still open what was sealed with them. Never empty.
 pub(super) type Keys = Vec<SecretString>;
 
+/// `.oblivio/key` beside the policy. A state outside the policy's folder is on other storage, which
+/// may well outlive a deploy that the folder does not, so its key is beside it if that file is absent.
 fn file(config: &Config) -> PathBuf {
-    config.folder().join(FOLDER).join("key")
+    let usual = config.folder().join(FOLDER).join("key");
+    let state =
+        config.state_address().ok().and_then(|state| std::path::absolute(state.path()?).ok());
+    let real = |folder: &Path| folder.canonicalize().ok();
+    let is_outside = |state: &PathBuf| {
+        let folders = state.parent().and_then(real).zip(real(&config.folder().join(".")));
+        folders.is_some_and(|(states, policys)| !states.starts_with(policys))
+    };
+    match state.filter(is_outside).map(|state| state.with_added_extension("key")) {
+        Some(beside) if beside.exists() || !usual.exists() => beside,
+        _ => usual,
+    }
+}
+
+/// Fails if a state that is made now could outlive its key.
+pub(super) fn ensure_lasting(config: &Config) -> Result<()> {
+    if config.policy.state_key.is_some() || config.state_address()?.path().is_some() {
+        return Ok(());
+    }
+    Err(Error::input(
+        "a state in Postgres needs `[state] key`, since a key in a file here would be lost with \
+         the next deploy; write `key = \"env:OBLIVIO_KEY\"` there, and set that variable to the output \
+         of `openssl rand -hex 32`, or to the key of the ledger that is to be imported",
+    ))
 }
 
 pub(super) fn load(config: &Config) -> Result<Keys> {
@@ -55,7 +80,7 @@ pub(super) fn create_folder(config: &Config) -> Result<()> {
 
 /// A temporary file, which only its owner can read, with a new key above the `earlier` ones.
 fn draft(config: &Config, earlier: &[SecretString]) -> Result<NamedTempFile> {
-    let mut draft = NamedTempFile::new_in(config.folder().join(FOLDER)).map_err(broken)?;
+    let mut draft = NamedTempFile::new_in(file(config).with_file_name("")).map_err(broken)?;
     writeln!(draft, "{PREFIX}{}", hex::encode(random::<32>()?)).map_err(broken)?;
     earlier
         .iter()
@@ -65,8 +90,11 @@ fn draft(config: &Config, earlier: &[SecretString]) -> Result<NamedTempFile> {
 }
 
 pub(super) fn load_or_create(config: &Config) -> Result<Keys> {
+    ensure_lasting(config)?;
     if config.policy.state_key.is_none() {
-        create_folder(config)?;
+        if file(config).ends_with(Path::new(FOLDER).join("key")) {
+            create_folder(config)?;
+        }
         publish(draft(config, &[])?, &file(config)).map_err(broken)?;
     }
     load(config)

@@ -3,6 +3,7 @@
 //! Whatever could name a person is encrypted, or is a keyed digest. `docs/state.md` has the format.
 
 mod api_keys;
+mod binding;
 mod cases;
 mod clocks;
 mod events;
@@ -22,13 +23,14 @@ mod vault;
 
 use std::sync::{Arc, Mutex};
 
+pub(crate) use binding::Ends;
 pub use figures::Figures;
 use jiff::Timestamp;
 pub(crate) use lease::Lease;
 pub use ledger::Imported;
 pub(crate) use marks::Marks;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Address, Connection, Sql, sql};
+use oblivio_sql::{Connection, Sql, sql};
 pub(crate) use queue::Queue;
 pub use standing::Hold;
 pub(crate) use standing::{Standing, Suspension};
@@ -69,14 +71,6 @@ fn time_of(cell: &Value) -> Option<Timestamp> {
 
 fn state_in(states: &[CaseState]) -> Sql {
     sql!["state IN (", Sql::list(states.iter().map(|state| text(state.name()))), ")"]
-}
-
-fn bind(database: &Address) -> Sql {
-    sql![
-        "INSERT INTO oblivio_databases VALUES (",
-        text(&database.identity()),
-        ") ON CONFLICT DO NOTHING"
-    ]
 }
 
 impl State {
@@ -120,7 +114,7 @@ impl State {
             ", NULL)"
         ];
         let store = store::at(config.state_address()?);
-        store.create(vec![format, bind(&oblivio.address)]).await.map_err(broken)?;
+        store.create([vec![format], binding::bind(oblivio)].concat()).await.map_err(broken)?;
         Self::existing(oblivio).await
     }
 
@@ -148,31 +142,6 @@ impl State {
         }))
     }
 
-    /// Fails if the state serves another database, or a newer release has taken it over.
-    pub async fn ensure_bound(&self) -> Result<()> {
-        ensure_format(&self.read(sql!["SELECT version FROM oblivio_format"]).await?)?;
-        let known =
-            self.read(sql!["SELECT address FROM oblivio_databases ORDER BY address"]).await?;
-        let (known, database) =
-            (Vec::from_iter(known.iter().flatten().map(Value::to_text)), &self.oblivio.address);
-        if known.contains(&database.identity()) {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "the state serves {}, not {database}; check the database's URL, or if the \
-             database has moved, run `oblivio state rebind`",
-            known.join(" and ")
-        )))
-    }
-
-    pub async fn rebind(oblivio: &Oblivio, also: bool) -> Result<()> {
-        let state = Self::open_unbound(oblivio).await?.ok_or_else(|| Self::missing(oblivio))?;
-        let forget = (!also).then(|| sql!["DELETE FROM oblivio_databases"]);
-        state.write(forget.into_iter().chain([bind(&oblivio.address)]).collect()).await?;
-        state.close().await;
-        Ok(())
-    }
-
     /// Wraps the data key in a new key. The key is in place first, so a crash between loses nothing.
     pub async fn rotate_key(&self) -> Result<()> {
         let keys = key::renew(&self.oblivio.config)?;
@@ -194,10 +163,24 @@ impl State {
         Ok(())
     }
 
+    /// Fails if there is no state, and none could be made as the policy describes it.
+    pub async fn check(oblivio: &Oblivio) -> Result<()> {
+        let Some(state) = Self::open(oblivio).await? else {
+            return key::ensure_lasting(&oblivio.config);
+        };
+        state.close().await;
+        Ok(())
+    }
+
+    /// Whether the key would be lost with this machine's disk, and the state would not.
+    pub fn may_outlive_key(&self) -> bool {
+        key::ensure_lasting(&self.oblivio.config).is_err()
+    }
+
     /// Whether a restore of the application's server would rewind the state too.
     pub fn shares_server(&self) -> bool {
         let (own, database) = (self.store.address(), &self.oblivio.address);
-        own.identity() == database.identity()
+        own.path().is_some() && own.identity() == database.identity()
             || own.server().is_some_and(|server| Some(server) == database.server())
     }
 

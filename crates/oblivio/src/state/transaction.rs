@@ -25,7 +25,11 @@ pub(crate) struct Transaction<'a> {
 
 impl State {
     pub(super) async fn connection(&self) -> Result<Connection> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = {
+            let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+            idle.retain(|connection| !connection.is_suspect());
+            idle.pop()
+        };
         match idle {
             Some(connection) => Ok(connection),
             None => Connection::open(self.store.address()).await.map_err(broken),

@@ -105,8 +105,10 @@ impl App {
         let url = |scratch: &Scratch| {
             scratch.url() + if scratch.backend().is_postgres() { "?sslmode=disable" } else { "" }
         };
-        let state_url =
-            state.iter().map(|state| format!("state.url = '{}'", url(state))).collect::<String>();
+        let state_url = state
+            .iter()
+            .map(|state| format!("state.url = '{}'\nstate.key = '{}'", url(state), "k".repeat(32)))
+            .collect::<String>();
         let path = folder.path().join("oblivio.toml");
         std::fs::write(
             &path,

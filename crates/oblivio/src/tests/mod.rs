@@ -4,6 +4,7 @@ mod cancel_token;
 mod clean_up;
 mod clocks;
 mod custom;
+mod elsewhere;
 mod eraser;
 mod faults;
 mod fixture;

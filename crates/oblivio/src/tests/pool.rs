@@ -1,7 +1,7 @@
 //! The pool that a library keeps its tables through.
 
 use anyhow::{Result, bail};
-use oblivio_testkit::{Backend, Scratch};
+use oblivio_testkit::{Backend, Postgres, Scratch};
 use sqlx::AssertSqlSafe;
 use tempfile::TempDir;
 
@@ -49,5 +49,30 @@ fn on_postgres_its_transactions_are_in_the_urls_schema_through_a_pooler_too() ->
         assert!(db.holds(r#"SELECT count(*) = 3 FROM "My app".users"#)?);
         assert!(db.holds("SELECT count(*) = 0 FROM public.users")?);
     }
+    Ok(())
+}
+
+#[test]
+fn on_postgres_it_goes_to_the_host_and_with_the_tls_that_the_url_asks_for() -> Result<()> {
+    if !Backend::Postgres.is_available() {
+        return Ok(());
+    }
+    let (db, folder) = (Scratch::new(Backend::Postgres)?, TempDir::new()?);
+    let (path, root) = (folder.path().join("oblivio.toml"), Postgres::shared()?.certificate());
+    let options =
+        format!("sslmode=verify-full&channel_binding=require&sslrootcert={}", root.display());
+    let is_encrypted = |hosts: &str| {
+        let url = format!("{}?{options}", db.url().replace("127.0.0.1", hosts));
+        std::fs::write(&path, format!("version = 1\ndatabase.url = '{url}'\nsubject.table = 'a'"))?;
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let Pool::Postgres { pool, .. } = Oblivio::open(&path)?.pool() else {
+                bail!("it is not on Postgres")
+            };
+            let query = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
+            Ok(sqlx::query_scalar::<_, bool>(query).fetch_one(&pool).await?)
+        })
+    };
+    assert!(is_encrypted("127.0.0.1:1,localhost")?);
+    assert!(is_encrypted("127.0.0.1").is_err_and(|error| error.to_string().contains("TLS failed")));
     Ok(())
 }

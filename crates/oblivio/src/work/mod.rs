@@ -3,12 +3,14 @@
 mod rehearsal;
 mod turn;
 
+use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use rehearsal::Rehearsal;
 use serde::Serialize;
+use tokio::time::timeout;
 use turn::Worker;
 
 use crate::case::What;
@@ -21,6 +23,9 @@ const POLL: Duration = Duration::from_secs(1);
 /// The ledger is gone through at most this often, and in no more than a fiftieth of the time.
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// Once it is told to stop, how long the step in hand may take, and then giving up the lease.
+const GRACE: Duration = Duration::from_secs(5);
+const FAREWELL: Duration = Duration::from_secs(2);
 
 /// How [`Oblivio::work`] works.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +71,8 @@ impl Oblivio {
     /// Erases accounts whose window has ended, runs the later passes, closes cases, ends retention
     /// periods, delivers events, and erases again whoever a restore brought back.
     ///
-    /// When `stop` completes it returns between two batches, and the next worker goes on from there.
+    /// When `stop` completes it returns between two batches, or after five seconds if a batch
+    /// takes longer, and the next worker goes on from there.
     /// Any number can run at once. An `Err` is for what waiting cannot mend, such as a wrong key.
     pub async fn work(
         &self,
@@ -82,8 +88,17 @@ impl Oblivio {
         self.webhook()?;
         self.ensure_connectors(|_| true)?;
         self.config.replica_address()?;
-        let state = oblivio.state_for_worker().await?;
-        let (lease, is_stopping) = (state.lease(), AtomicBool::new(false));
+        let mut stop = pin!(stop);
+        let mut opening = Box::pin(oblivio.state_for_worker());
+        let (state, is_stopping) = tokio::select! {
+            biased;
+            state = &mut opening => (state?, false),
+            () = &mut stop => match timeout(GRACE, opening).await {
+                Ok(state) => (state?, true),
+                Err(_) => return Ok(Worked::default()),
+            },
+        };
+        let (lease, is_stopping) = (state.lease(), AtomicBool::new(is_stopping));
         let worker = Worker {
             oblivio: &oblivio,
             state: &state,
@@ -94,19 +109,30 @@ impl Oblivio {
         let run =
             async { if options.once { worker.once().await } else { worker.for_ever().await } };
         let watch = async {
-            stop.await;
-            is_stopping.store(true, Ordering::Relaxed);
-            std::future::pending().await
+            if !is_stopping.load(Ordering::Relaxed) {
+                stop.await;
+                is_stopping.store(true, Ordering::Relaxed);
+                tokio::time::sleep(GRACE).await;
+                // As after a crash, the open transactions roll back and the next worker does them.
+                oblivio.warn("stopping in the middle of a step that has not answered");
+            }
+            Ok(())
         };
         let result = tokio::select! {
             biased;
-            never = watch => never,
+            stopped = watch => stopped,
             result = run => result,
         };
-        // If this fails the lease runs out by itself.
-        let _ = state.release(&lease).await;
-        drop(lease);
-        state.close().await;
+        let leave = async {
+            // If this fails the lease runs out by itself.
+            let _ = state.release(&lease).await;
+            drop(lease);
+            state.close().await;
+        };
+        match is_stopping.load(Ordering::Relaxed) {
+            true => drop(timeout(FAREWELL, leave).await),
+            false => leave.await,
+        }
         match result {
             Err(error) if error.cause != Cause::Interrupted => Err(error),
             _ => Ok(worked.lock().unwrap_or_else(PoisonError::into_inner).clone()),
@@ -128,7 +154,12 @@ impl Oblivio {
     }
 
     async fn state_for_worker(&self) -> Result<Arc<State>> {
+        // So that the wrong database ends the worker. One that is down is waited for later.
+        let _ = self.key_format().await;
         let state = self.state_or_new(true).await?;
+        if state.may_outlive_key() {
+            self.warn("the state is in Postgres and its key only in `.oblivio/key`, which a deploy may lose; give that file's contents as `[state] key`");
+        }
         if state.shares_server() {
             self.warn("the state is on the application's server, so a restore of that would rewind the ledger too; export it regularly");
         }

@@ -48,6 +48,7 @@ impl<'a> Worker<'a> {
     pub async fn connect(self, need: Need) -> Result<(Connection, Planned)> {
         let mut connection = Connection::open(&self.oblivio.address).await.or_database()?;
         let planned = self.oblivio.config.partial_plan(&mut connection.session(), need).await?;
+        self.oblivio.identify(&mut connection.session(), &planned.plan).await?;
         Ok((connection, planned))
     }
 

@@ -1,6 +1,7 @@
 //! What MySQL and MariaDB do otherwise than the other databases.
 
 mod access;
+mod connecting;
 mod locks;
 mod rows;
 mod time;

@@ -2,28 +2,38 @@
 
 use oblivio_core::value::Value;
 use sqlx::mysql::{MySqlConnectOptions, MySqlDatabaseError, MySqlRow};
-use sqlx::{Column, ConnectOptions, Executor, MySqlConnection, Row, TypeInfo};
+use sqlx::{AssertSqlSafe, Column, ConnectOptions, Executor, MySqlConnection, Row, TypeInfo};
 
-use crate::dialect::within_connect_timeout;
-use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
+use crate::dialect::LONGEST_IDLE;
+use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
 
 /// Put before a value that is bytes even where they spell text. UTF-8 never has it.
 pub(super) const BYTES: u8 = 0xff;
 
+/// Has `||` join text. Vitess refuses it, which matters only to a statement that has `||`.
+pub const JOIN_TEXT_BY_PIPES: &str =
+    "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'PIPES_AS_CONCAT')";
+
 /// `READ COMMITTED` takes no gap locks, which would hold up other people's inserts. Strict mode
 /// refuses a value that would be cut, and the modes left out refuse values that old rows hold.
-const SETTINGS: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
-    SET sql_mode = 'STRICT_ALL_TABLES,PIPES_AS_CONCAT,NO_AUTO_VALUE_ON_ZERO', sql_safe_updates = 0, \
-    sql_select_limit = 18446744073709551615, foreign_key_checks = 1, completion_type = 'NO_CHAIN'";
+fn settings(more_modes: &str, most_rows: u64) -> AssertSqlSafe<String> {
+    let idle = LONGEST_IDLE.as_secs();
+    AssertSqlSafe(format!(
+        "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+         SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO{more_modes}', sql_safe_updates = 0, \
+         sql_select_limit = {most_rows}, foreign_key_checks = 1, completion_type = 'NO_CHAIN', \
+         net_read_timeout = {idle}, net_write_timeout = {idle}"
+    ))
+}
 
-pub(crate) async fn connect(options: &MySqlConnectOptions) -> Result<MySqlConnection> {
-    // The driver's log would hold whole statements.
-    let options = options.clone().disable_statement_logging();
-    let connected = within_connect_timeout(async {
-        let mut connection = options.connect().await?;
-        connection.execute(SETTINGS).await.map(|_| connection)
-    });
-    connected.await?.map_err(|error| explain(&error))
+pub(crate) async fn connect(options: &MySqlConnectOptions) -> sqlx::Result<MySqlConnection> {
+    let mut connection = options.connect().await?;
+    match connection.execute(settings(",PIPES_AS_CONCAT", u64::MAX)).await {
+        // Vitess refuses that mode, and has no room for that number.
+        Err(sqlx::Error::Database(_)) => connection.execute(settings("", u64::MAX / 2)).await,
+        set => set,
+    }?;
+    Ok(connection)
 }
 
 /// Every value arrives as its text.
@@ -60,9 +70,6 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
                  add `ssl-mode=required` or `socket=PATH` to the URL",
                 )
             }
-            sqlx::Error::Tls(cause) => Error::failed(format!(
-                "TLS failed: {cause}; check `ssl-mode` and `ssl-ca` in the URL"
-            )),
             _ => Error::of_driver(error),
         };
     };

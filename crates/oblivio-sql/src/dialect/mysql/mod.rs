@@ -11,13 +11,14 @@ mod types;
 use std::time::Duration;
 
 pub(crate) use catalogue::catalogue;
+pub use driver::JOIN_TEXT_BY_PIPES;
 pub(crate) use driver::{connect, decode};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 use types::{bytes_of, in_collation};
 
-use super::{Among, Compare, Dialect};
+use super::{Among, Compare, Dialect, LONGEST_IDLE};
 use crate::error::Error;
 use crate::statement::Param;
 use crate::{Sql, sql};
@@ -34,10 +35,50 @@ impl Dialect for MySql {
 
     fn begin(&self, write: bool, patience: Duration, _: Option<&str>) -> String {
         let seconds = patience.as_secs().max(1);
+        let idle = LONGEST_IDLE.as_secs();
         format!(
-            "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}; START TRANSACTION{}",
+            "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}, wait_timeout = {idle}; START TRANSACTION{}",
             if write { "" } else { " READ ONLY" }
         )
+    }
+
+    fn end(&self, commit: bool) -> &'static str {
+        // MySQL has no limit that is only for transactions. Vitess does not take `DEFAULT`.
+        match commit {
+            true => "COMMIT; SET wait_timeout = 28800",
+            false => "ROLLBACK; SET wait_timeout = 28800",
+        }
+    }
+
+    fn whereabouts(&self) -> &'static str {
+        "SELECT SUBSTRING_INDEX(USER(), '@', 1), DATABASE(), \
+         CONCAT_WS(' ', @@hostname, @@port, @@datadir, DATABASE() /*!80000 , @@server_uuid */)"
+    }
+
+    fn lineage(&self) -> Option<&'static str> {
+        // MariaDB has no id that is both its own and known to its replicas.
+        Some("SELECT CONCAT_WS(',', '' /*!80000 , @@server_uuid, @@global.gtid_executed */)")
+    }
+
+    fn connection_number(&self) -> Option<&'static str> {
+        Some("SELECT CONNECTION_ID()")
+    }
+
+    fn is_working_on(&self, name: &str, connection: Option<i64>) -> Option<String> {
+        // While a trigger runs, its statement is shown instead. Behind a proxy, the number may be wrong.
+        let number = connection.unwrap_or(-1);
+        Some(format!(
+            "SELECT count(*) > 0 FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID() \
+             AND (INSTR(INFO, '{name}') > 0 OR ID = {number} AND COMMAND = 'Query') \
+             AND COALESCE(STATE, '') NOT IN ('Sending to client', 'Writing to net')"
+        ))
+    }
+
+    fn precondition(&self, statement: &str) -> Option<(&'static str, &'static str)> {
+        spelling::has_pipes(statement).then_some((
+            "SELECT ('1' || '1') = '11'",
+            "this connection takes `||` for `OR`; write `CONCAT(a, b)` in the policy",
+        ))
     }
 
     fn is_read_only(&self) -> &'static str {

@@ -47,6 +47,18 @@ fn requote(mut rest: &str) -> String {
     text + rest
 }
 
+/// Whether a statement that [`render`] made has `||` outside its quotes.
+pub(super) fn has_pipes(statement: &str) -> bool {
+    let mut rest = if statement.contains("||") { statement } else { "" };
+    while let Some((at, quote)) = rest.char_indices().find(|(_, c)| matches!(c, '\'' | '`')) {
+        match quoted_length(&rest[at..], quote) {
+            Some(length) if !rest[..at].contains("||") => rest = &rest[at + length..],
+            _ => break,
+        }
+    }
+    rest.contains("||")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

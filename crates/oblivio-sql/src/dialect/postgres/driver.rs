@@ -1,19 +1,12 @@
-//! Connects to PostgreSQL, and turns its values and errors into ours.
+//! Turns PostgreSQL's values and errors into ours.
 
 use oblivio_core::value::Value;
-use sqlx::postgres::{PgArguments, PgConnectOptions, PgDatabaseError, PgRow};
+use sqlx::postgres::{PgArguments, PgDatabaseError, PgRow};
 use sqlx::query::Query;
-use sqlx::{Column, ConnectOptions, PgConnection, Postgres, Row};
+use sqlx::{Column, Postgres, Row};
 
-use crate::dialect::within_connect_timeout;
-use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
+use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
 use crate::statement::Param;
-
-pub(crate) async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
-    // The driver's log would hold the policy's SQL.
-    let options = options.clone().disable_statement_logging();
-    within_connect_timeout(options.connect()).await?.map_err(|error| explain(&error))
-}
 
 type PgQuery<'q> = Query<'q, Postgres, PgArguments>;
 
@@ -72,7 +65,10 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
             (ErrorKind::BadValue, format!("a value does not fit its type (SQLSTATE {code})"))
         }
         ("42" | "0A" | "3F", _) => (ErrorKind::Statement, words.to_owned()),
-        ("08" | "21" | "23" | "25" | "27" | "3D" | "53" | "54" | "55" | "57" | "58", _) => {
+        ("08", _) | (_, "25P03" | "57P01" | "57P02" | "57P03") => {
+            (ErrorKind::Disconnected, words.to_owned())
+        }
+        ("21" | "23" | "25" | "27" | "3D" | "53" | "54" | "55" | "57" | "58", _) => {
             (ErrorKind::Failed, words.to_owned())
         }
         _ => {

@@ -7,12 +7,12 @@ mod driver;
 use std::time::Duration;
 
 pub(crate) use catalogue::catalogue;
-pub(crate) use driver::{bind, connect, decode};
+pub(crate) use driver::{bind, decode};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{Among, Compare, Dialect, Joining, VALUES};
+use super::{Among, Compare, Dialect, Joining, LONGEST_IDLE, VALUES};
 use crate::error::Error;
 use crate::statement::Param;
 use crate::{Sql, sql};
@@ -78,11 +78,39 @@ impl Dialect for Postgres {
             if write { "" } else { " READ ONLY" },
             patience.as_millis(),
         );
+        // The first ends a client that has stopped reading, and the second one that says nothing.
+        let (setting, idle) = ("idle_in_transaction_session_timeout", LONGEST_IDLE.as_millis());
+        script += &format!("; SET LOCAL tcp_user_timeout = {idle}");
         if write {
+            script += &format!(
+                "; SELECT set_config('{setting}', '{idle}', true) \
+                 WHERE CAST(current_setting('{setting}') AS interval) NOT BETWEEN '1ms' AND '{idle}ms'"
+            );
             // What is reported as done must outlive a crash of the server, and be on its way to replicas.
             script += "; SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'";
+        } else {
+            script += &format!("; SET LOCAL {setting} = {idle}");
         }
         script + &search_path(schema)
+    }
+
+    fn whereabouts(&self) -> &'static str {
+        "SELECT CAST(session_user AS text), CAST(current_database() AS text), \
+         concat(extract(epoch FROM pg_postmaster_start_time()), ' ', current_database())"
+    }
+
+    fn lineage(&self) -> Option<&'static str> {
+        Some("SELECT CAST(system_identifier AS text) FROM pg_control_system()")
+    }
+
+    fn is_working_on(&self, name: &str, _: Option<i64>) -> Option<String> {
+        // The state is hidden from a session that has taken another role.
+        Some(format!(
+            "SELECT CASE WHEN bool_or(state = 'active' AND strpos(query, '{name}') > 0 \
+                 AND wait_event_type IS DISTINCT FROM 'Client') THEN 1 \
+             WHEN bool_or(state = 'disabled' OR query = '<insufficient privilege>') THEN NULL ELSE 0 END \
+             FROM pg_stat_activity WHERE usename = session_user AND pid <> pg_backend_pid()"
+        ))
     }
 
     fn is_read_only(&self) -> &'static str {

@@ -46,6 +46,10 @@ impl Dialect for Sqlite {
         format!("PRAGMA busy_timeout = {}; BEGIN{how}", patience.as_millis())
     }
 
+    fn whereabouts(&self) -> &'static str {
+        "SELECT '', '', file FROM pragma_database_list WHERE name = 'main'"
+    }
+
     fn is_read_only(&self) -> &'static str {
         "PRAGMA user_version = 0"
     }
