@@ -89,10 +89,14 @@ impl Case {
             .iter()
             .filter(|happening| matches!(happening.what, What::Requested | What::Restored))
             .count();
+        let mut visits = self.visits.clone();
+        if self.state.is_erased() {
+            outside::trust_erased(&mut visits, &self.outside);
+        }
         Party {
             deleted: self.deleted_users.clone(),
             case: Some(self.id.clone()),
-            visits: self.visits.clone(),
+            visits,
             ..Party::new(subject, format!("{}-{round}", self.id))
         }
     }

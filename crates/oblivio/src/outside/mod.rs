@@ -67,6 +67,14 @@ pub(crate) struct Visit {
 /// By the name in the policy.
 pub(crate) type Visits = BTreeMap<String, Visit>;
 
+/// Has each place count as right from which a finished erasure removed something, if the case
+/// records nothing else of it.
+pub(crate) fn trust_erased(visits: &mut Visits, done: &Outsides) {
+    for (name, _) in done.iter().filter(|(_, outside)| outside.erased > 0) {
+        visits.entry(name.clone()).or_default().proof.get_or_insert(Proof::OwnKey);
+    }
+}
+
 /// Adds what a later pass did and saw.
 pub(crate) fn add(all: &mut Outsides, later: &Outsides) {
     for (name, later) in later {
