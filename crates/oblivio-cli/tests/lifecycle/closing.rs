@@ -32,7 +32,8 @@ fn ensure_nameless(what: &str, bytes: &[u8]) -> Result<()> {
 }
 
 fn ensure_forgotten(app: &App, logs: &[Output]) -> Result<()> {
-    for entry in std::fs::read_dir(app.project.folder().join(".oblivio"))? {
+    // A state in Postgres has no folder.
+    for entry in std::fs::read_dir(app.project.folder().join(".oblivio")).into_iter().flatten() {
         let path = entry?.path();
         ensure_nameless(&path.to_string_lossy(), &std::fs::read(&path)?)?;
     }
