@@ -14,7 +14,8 @@ fn a_single_request_goes_before_an_earlier_bulk_one() -> Result<()> {
         let single = app.json("request 1 --window 0s")?["case"].take();
         let log = app.run("work --once --json", 0)?.stderr;
 
-        let notices = log.lines().map(serde_json::from_str);
+        // On a slow machine there are lines of progress too.
+        let notices = log.lines().filter(|line| line.starts_with('{')).map(serde_json::from_str);
         let notices: Vec<serde_json::Value> = notices.collect::<Result<_, _>>()?;
         let erased = notices.iter().filter(|notice| notice["what"] == "erased");
         let order = Vec::from_iter(erased.map(|notice| notice["case"] == single));
