@@ -19,7 +19,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(policy: PathBuf, output: Output) -> Self {
-        Self { policy, output, meter: Meter::new(), skipped: Duration::ZERO }
+        Self { policy, output, meter: Meter::new(output.json), skipped: Duration::ZERO }
     }
 
     pub fn open(&self) -> anyhow::Result<Oblivio> {

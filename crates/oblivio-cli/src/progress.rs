@@ -16,12 +16,14 @@ pub struct Meter {
     spinner: Option<ProgressBar>,
     /// When something may next be shown.
     due: Arc<Mutex<Instant>>,
+    /// Whether its lines are JSON, like those of the worker's log.
+    is_json: bool,
 }
 
 impl Meter {
-    pub fn new() -> Self {
+    pub fn new(is_json: bool) -> Self {
         let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
-        Self { spinner, due: Arc::new(Mutex::new(Instant::now() + QUIET_START)) }
+        Self { spinner, due: Arc::new(Mutex::new(Instant::now() + QUIET_START)), is_json }
     }
 
     pub fn show(&self, progress: Progress) {
@@ -42,6 +44,10 @@ impl Meter {
         match &self.spinner {
             Some(spinner) => spinner.set_message(line),
             None => {
+                let line = match self.is_json {
+true => serde_json::json!({ "at": oblivio::Timestamp::now(), "case": null, "what": "progress", "detail": line.trim_end() }).to_string(),
+false => line,
+};
                 let _ = writeln!(std::io::stderr(), "{}", line.trim_end());
                 *due = Instant::now() + BETWEEN_LINES;
             }

@@ -92,7 +92,9 @@ impl<'a> Names<'a> {
         let is_own_key = parent == id && table.key == [column_id];
         let fits = match (self.schema.tables[parent].columns[key].kind, column.kind) {
             (_, Kind::Untyped) | (Kind::Uuid, Kind::Text) => true,
-            (Kind::Integer, Kind::Text | Kind::Number) | (Kind::Text, Kind::Uuid) => stem.is_some(),
+            (Kind::Integer, Kind::Text | Kind::Number)
+            | (Kind::Text, Kind::Uuid)
+            | (Kind::Binary, Kind::Text | Kind::Uuid) => stem.is_some(),
             (key, column) => key == column,
         };
         (fits && !is_own_key).then_some(Looks::Key(parent))

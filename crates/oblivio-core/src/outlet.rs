@@ -1,7 +1,11 @@
 //! Stores and providers in a plan: which rows their keys and ids come from.
 
+use heck::ToSnakeCase;
+
 use crate::finding::Span;
-use crate::policy::Fragment;
+use crate::naming::singular;
+use crate::plan::{Plan, Reference};
+use crate::policy::{Action, Fragment};
 use crate::schema::{ColumnId, TableId};
 
 /// A position in [`Plan::feeds`](crate::plan::Plan::feeds).
@@ -18,6 +22,39 @@ pub struct Feed {
     pub columns: Vec<ColumnId>,
     /// Which rows count.
     pub when: Option<Fragment>,
+    /// Whether a provider uses it. A user there ends with the person, even if the row stays.
+    pub is_for_provider: bool,
     /// Where the first template with these cells is in the policy.
     pub span: Span,
+}
+
+impl Plan {
+    /// Whether a row that points at an account in this way is that person's own, even if it stays.
+    /// A column such as `approved_by`, which is only ever detached, does not make it so.
+    pub fn shows_owner(&self, reference: &Reference) -> bool {
+        let (table, accounts) = (self.table(reference.table), self.table(self.subject.table));
+        let is_to_person =
+            self.targets[reference.target].table.is_none_or(|parent| parent == self.subject.table);
+        let name = table.names(&reference.columns).to_snake_case();
+        let is_named =
+            name == "user_id" || name == singular(&accounts.name).to_snake_case() + "_id";
+        is_to_person
+            && reference.inside.is_whole()
+            && reference.table != self.subject.table
+            && (is_named
+                || table.is_unique(&reference.columns)
+                || reference.rules.iter().any(|rule| rule.can_erase()))
+    }
+
+    /// Whether a person's row of this table can be there after their erasure: retained, below a
+    /// retained row, detached or kept.
+    pub fn can_outlive(&self, table: TableId) -> bool {
+        let on_the_way =
+            self.references.iter().zip(self.references_to(&[table])).filter(|(_, is)| *is);
+        on_the_way.into_iter().any(|(reference, _)| {
+            let stays = reference.has(Action::Detach) || reference.has(Action::Keep);
+            reference.rules.iter().any(|rule| rule.retention.is_some())
+                || (stays && reference.table == table && self.shows_owner(reference))
+        })
+    }
 }

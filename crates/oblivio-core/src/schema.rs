@@ -52,6 +52,8 @@ pub struct Table {
     pub indexes: Vec<Index>,
     /// The text of the triggers that run when a row changes, if any do.
     pub triggers: Option<String>,
+    /// The conditions that each of its rows must meet.
+    pub checks: Vec<Check>,
     /// What the role may do.
     pub access: Access,
 }
@@ -80,6 +82,21 @@ pub enum Storage {
     NoTransactions,
     /// The row as it was stays in the table's history.
     Versioned,
+    /// A full-text index that keeps no content, and so can neither delete nor change a row.
+    Contentless,
+    /// The table is published for replication with nothing to identify its rows by, so the database refuses it.
+    Unidentified,
+}
+
+/// A `CHECK` constraint.
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// What a message calls it.
+    pub name: String,
+    /// The condition, which a row passes unless it is false.
+    pub sql: String,
+    /// Whether every row is known to pass. If not, a change to any column can fail on it.
+    pub is_validated: bool,
 }
 
 /// A role's rights on a table.
@@ -150,6 +167,8 @@ pub struct Column {
     pub updates_itself: bool,
     /// Whether the database computes it.
     pub generated: bool,
+    /// Whether it can point at a large object, which outlives its row.
+    pub holds_large_objects: bool,
     /// Whether it is the database's own, such as `rowid`.
     pub hidden: bool,
 }
@@ -244,6 +263,14 @@ impl Table {
     /// The columns that the application declared.
     pub fn visible_columns(&self) -> impl Iterator<Item = (ColumnId, &Column)> + Clone {
         self.columns.iter().enumerate().filter(|(_, c)| !c.hidden)
+    }
+
+    /// The columns that can point at large objects.
+    pub fn large_object_columns(&self) -> Vec<ColumnId> {
+        self.visible_columns()
+            .filter(|(_, column)| column.holds_large_objects)
+            .map(|(id, _)| id)
+            .collect()
     }
 
     /// Whether rules can change its rows.

@@ -103,6 +103,11 @@ pub(crate) async fn text(app: &App) -> Result<String> {
         gauge(figures.undelivered),
     );
     registry.register(
+        "wrong_clock",
+        "1 while a worker has stopped because clocks disagree",
+        gauge(figures.wrong_clock.is_some().into()),
+    );
+    registry.register(
         "gate_decisions",
         "What the gate of this process has said",
         app.metrics.decisions.clone(),

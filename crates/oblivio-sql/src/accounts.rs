@@ -95,13 +95,13 @@ pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> std::result::Result<
 
 /// The one spelling of an account's key, by which the ledger knows it.
 pub fn canonical_key(plan: &Plan, key: &Value) -> Key {
-    Key::of([&plan.targets[plan.subject.target].equality[0].canonical(key)])
+    Key::of([&plan.targets[plan.subject.target].equality[0].stored(key)])
 }
 
 /// The one spelling of a value of `auth.column`.
 pub fn canonical_login(plan: &Plan, login: &Value) -> Value {
     let column = plan.subject.login.map(|id| &plan.table(plan.subject.table).columns[id]);
-    column.map_or(Value::Null, |column| Equality::of(column).canonical(login))
+    column.map_or(Value::Null, |column| Equality::of(column).stored(login))
 }
 
 /// The values of `target` among a row's carried cells.
@@ -199,6 +199,24 @@ pub(crate) async fn leaving(host: &dyn Host, accounts: &[Option<Account>]) -> Re
     let (positions, keys): (Vec<_>, Vec<_>) = present.unzip();
     let leaving = host.are_leaving(&keys).await?;
     Ok(positions.into_iter().zip(leaving).filter(|(_, is)| *is).map(|(at, _)| at).collect())
+}
+
+/// Whether each of these accounts is still there, and has not asked to leave.
+pub async fn all_stay(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    host: &dyn Host,
+    keys: &[Value],
+) -> Result<bool> {
+    // In this order: an account has a case before its row goes.
+    if host.are_leaving(keys).await?.contains(&true) {
+        return Ok(false);
+    }
+    let values: Vec<_> = keys.iter().map(|key| vec![key.clone()]).collect();
+    let mut found = by_target(session, plan, plan.subject.target, &values).await?;
+    let dead = tombstones(session, plan, host, &mut found).await?;
+    session.rest().await?;
+    Ok(dead.is_empty() && found.iter().all(Option::is_some))
 }
 
 /// Which of `accounts` are tombstones. A live account can look like one, so the ledger must agree.

@@ -81,6 +81,8 @@ impl Error {
 pub(crate) const TRIGGER_REFUSED: &str =
     "a trigger refused; change it to let Oblivio through, or keep those rows in the policy";
 
+pub(crate) const TRIGGER_UNDID: &str =
+    "a trigger or a rule undid it; change that to let Oblivio through";
 pub(crate) const READ_ONLY: &str =
     "the database is read-only; use the primary, or a file and a folder that may be written";
 

@@ -27,6 +27,8 @@ use crate::session::Session;
 pub struct Foreseen {
     cells: Vec<(FeedId, Owner, Key)>,
     rows: HashSet<(TableId, Key)>,
+    /// What providers need of the rows that would stay.
+    outliving: Notes,
 }
 
 /// The feed's cells in the rows with these identities.
@@ -100,12 +102,30 @@ impl Group<'_> {
                     .map(|(owner, cells)| (id, owner, cells)),
             );
         }
+        if feeds.iter().any(|feed| plan.feeds[*feed].is_for_provider) {
+            foreseen.outliving = self.new_outliving(session, &self.owners()).await?;
+        }
         session.rest().await.map(|()| foreseen)
+    }
+
+    /// The rows that spare no user at a provider: the `foreseen` ones, and those that outlast a subject whose own they are.
+    pub async fn gone_for_providers(
+        &self,
+        session: &mut Session<'_>,
+        foreseen: &Foreseen,
+    ) -> Result<Foreseen> {
+        let mut rows = self.outliving_rows(session, &foreseen.outliving).await?;
+        let is_wanted = |(table, _): &&(TableId, Key)| {
+            self.plan.feeds.iter().any(|feed| feed.is_for_provider && feed.table == *table)
+        };
+        rows.extend(foreseen.rows.iter().filter(is_wanted).cloned());
+        Ok(Foreseen { rows, ..Foreseen::default() })
     }
 
     /// Commits these subjects' `foreseen` cells to the state, before someone else may delete the rows.
     pub async fn save_cells(&mut self, foreseen: Foreseen, subjects: &[usize]) -> Result<()> {
-        let mut new = Notes::default();
+        let mut new = foreseen.outliving;
+        new.retain(|_, _, owner| subjects.contains(&owner.into()));
         for (id, owner, cells) in foreseen.cells {
             if subjects.contains(&owner.into()) && self.notes.get(Topic::Fed(id), &cells).is_none()
             {
@@ -124,7 +144,13 @@ impl Group<'_> {
     }
 
     /// The feed's cells, as text, in the rows that were erased or are `foreseen` to be, each with its subject.
-    pub fn cells(&self, id: FeedId, foreseen: &Foreseen) -> Vec<(usize, Vec<String>)> {
+    /// `for_provider` adds those in the subjects' rows that stay.
+    pub fn cells(
+        &self,
+        id: FeedId,
+        foreseen: &Foreseen,
+        for_provider: bool,
+    ) -> Vec<(usize, Vec<String>)> {
         let (feed, subject) = (&self.plan.feeds[id], &self.plan.subject);
         let mut cells: BTreeSet<_> = self
             .notes
@@ -139,6 +165,10 @@ impl Group<'_> {
                 .filter(|(feed, ..)| *feed == id)
                 .map(|(_, owner, cells)| (*owner, cells.clone())),
         );
+        let named = [&self.notes, &foreseen.outliving]
+            .into_iter()
+            .flat_map(|notes| notes.list(Topic::Named(id)));
+        cells.extend(named.filter(|_| for_provider).map(|(cells, owner)| (owner, cells.clone())));
         if !self.is_expiring
             && feed.table == subject.table
             && feed.when.is_none()

@@ -1,19 +1,22 @@
 //! Subjects that are handled together, and what is known of them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use oblivio_core::matching::{Equality, Matcher};
 use oblivio_core::plan::{Plan, TargetId};
-use oblivio_core::value::{Key, Value};
+use oblivio_core::value::Value;
 
 use crate::accounts::{self, Account, Identifier, pick, read_source};
+use crate::check::has_transactions;
 use crate::erase::{Changes, Tally};
 use crate::error::Result;
+use crate::holds::Holds;
 use crate::host::Host;
 use crate::notes::{Note, Notes, Topic};
 use crate::read::{WHOLE, walk_for};
 use crate::session::Session;
+use crate::verify::Place;
 
 /// A subject's position in its group.
 pub(crate) type Owner = u16;
@@ -39,7 +42,20 @@ pub struct Subject {
     pub notes: Vec<Note>,
     /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was written.
     pub is_closed: bool,
+    /// Where earlier scans found it. These places are searched even for values that are someone else's by now.
+    pub residue: Vec<Place>,
 }
+
+impl Subject {
+    /// An account of which nothing is known but its key and its row.
+    pub fn new(key: Value, row: Option<Account>) -> Self {
+        let (identifiers, notes, residue) = Default::default();
+        Self { key, row, is_tombstone: false, identifiers, notes, is_closed: false, residue }
+    }
+}
+
+/// Who has each identifier: a subject, or `None` for any other account.
+pub(crate) type Holders = HashMap<Identifier, Vec<Option<Owner>>>;
 
 /// At most [`MOST_SUBJECTS`] subjects, whose rows one statement can handle together.
 pub struct Group<'a> {
@@ -56,19 +72,34 @@ pub struct Group<'a> {
     pub(crate) has_begun: bool,
     /// Whether it ends clocks, and so has nothing to do with the accounts themselves.
     pub(crate) is_expiring: bool,
-    /// The canonical keys of the accounts that are under a hold.
-    pub(crate) held: HashSet<Key>,
+    /// The legal holds that it heeds, if it does.
+    pub(crate) holds: Option<Holds>,
+    /// The keys of the accounts that the last decision needs to stay: heirs, owners, and one for `keep_one`.
+    pub(crate) counted_on: Vec<Value>,
+    /// The subjects for which the erasure has tried to commit a change.
+    pub(crate) committed_for: BTreeSet<Owner>,
     /// What has been committed so far.
     pub(crate) tally: Tally,
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
     values: HashMap<TargetId, (Owned, Matcher<'a, Owner>)>,
-    /// Who has each identifier: a subject, or `None` for any other account.
-    holders: HashMap<Identifier, Vec<Option<Owner>>>,
+    pub(crate) holders: Holders,
 }
 
 impl<'a> Group<'a> {
     /// Gathers the subjects, and finds out who else has their identifiers.
     pub async fn new(
+        session: &mut Session<'_>,
+        plan: &'a Plan,
+        host: &'a dyn Host,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let mut group = Self::gather(session, plan, host, subjects, now).await?;
+        group.find_holders(session).await.map(|()| group)
+    }
+
+    /// Gathers the subjects, each with all of its identifiers.
+    pub(crate) async fn gather(
         session: &mut Session<'_>,
         plan: &'a Plan,
         host: &'a dyn Host,
@@ -99,7 +130,7 @@ impl<'a> Group<'a> {
         subjects.iter_mut().for_each(|subject| subject.notes = Vec::new());
         let (leaving, values, holders) =
             (vec![true; subjects.len()], HashMap::new(), HashMap::new());
-        let (held, tally) = Default::default();
+        let (holds, tally, counted_on, committed_for) = Default::default();
         let mut group = Self {
             plan,
             host,
@@ -110,19 +141,25 @@ impl<'a> Group<'a> {
             lost_feeds,
             values,
             holders,
-            held,
+            holds,
             tally,
+            counted_on,
+            committed_for,
             has_begun: false,
             is_expiring: false,
         };
-        group.refresh(session).await?;
-        group.find_holders(session).await?;
-        Ok(group)
+        group.refresh(session).await.map(|()| group)
     }
 
-    /// Refuses whoever would take a row that points at one of these accounts.
-    pub fn protect(&mut self, held: &[Value]) {
-        self.held = held.iter().map(|key| accounts::canonical_key(self.plan, key)).collect();
+    /// The accounts that must stay for the last decision to hold.
+    pub fn counted_on(&self) -> &[Value] {
+        &self.counted_on
+    }
+
+    /// Whether the erasure may have deleted or overwritten anything for a subject. Revoking does not count.
+    pub fn may_have_destroyed(&self, subject: usize) -> bool {
+        self.committed_for.contains(&(subject as Owner))
+            || (self.has_begun && !has_transactions(self.plan))
     }
 
     /// Takes a subject out of the group. A decision made before this must be made again.
@@ -172,38 +209,74 @@ impl<'a> Group<'a> {
         Ok(values)
     }
 
-    async fn find_holders(&mut self, session: &mut Session<'_>) -> Result<()> {
-        let plan = self.plan;
-        for identifier in &plan.subject.identifiers {
-            let kind = &plan.targets[identifier.target].label;
+    pub(crate) async fn find_holders(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let mut holders = Holders::new();
+        for identifier in &self.plan.subject.identifiers {
+            let kind = &self.plan.targets[identifier.target].label;
             let own = self.subjects.iter().flat_map(|s| &s.identifiers).filter(|i| i.kind == *kind);
-            let values: Vec<_> = own.map(|own| (vec![own.value.as_str().into()], ())).collect();
-            if values.is_empty() {
-                continue;
-            }
-            let matcher = Matcher::new(WHOLE, &[Equality::Identifier], values);
-            for source in &identifier.sources {
-                let keys =
-                    walk_for(session, (plan.table(source.table), &[source.column]), &matcher)
-                        .await?;
-                let (read, target, _) = read_source(session, plan, source);
-                let (mut held, mut ties) = (Vec::new(), Vec::new());
-                read.rows(session, &keys, &mut |mut row| {
-                    ties.push(row.split_off(1));
-                    held.push(Identifier::new(kind, &row[0]));
-                    Ok(())
-                })
-                .await?;
-                let rows = accounts::by_target(session, plan, target, &ties).await?;
-                for ((held, tie), row) in held.into_iter().zip(&ties).zip(rows) {
-                    if let (Some(held), true) = (held, row.is_some_and(|row| row.is_account)) {
-                        let holder = self.owner_of(target, tie);
-                        self.holders.entry(held).or_default().push(holder);
-                    }
+            let values = own.map(|own| vec![own.value.as_str().into()]).collect();
+            holders.extend(self.read_holders(session, identifier.target, values).await?);
+        }
+        self.holders = holders;
+        Ok(())
+    }
+
+    /// Who has these values of an identifier's target now.
+    pub(crate) async fn read_holders(
+        &self,
+        session: &mut Session<'_>,
+        id: TargetId,
+        values: Vec<Vec<Value>>,
+    ) -> Result<Holders> {
+        let (plan, mut holders) = (self.plan, Holders::new());
+        let kinds =
+            plan.subject.identifiers.iter().filter(|it| it.target == id && !values.is_empty());
+        let sources = Vec::from_iter(kinds.flat_map(|identifier| &identifier.sources));
+        let matcher = Matcher::new(
+            WHOLE,
+            &[Equality::Identifier],
+            values.into_iter().map(|value| (value, ())),
+        );
+        for source in sources {
+            let keys =
+                walk_for(session, (plan.table(source.table), &[source.column]), &matcher).await?;
+            let (read, target, _) = read_source(session, plan, source);
+            let (mut held, mut ties) = (Vec::new(), Vec::new());
+            read.rows(session, &keys, &mut |mut row| {
+                ties.push(row.split_off(1));
+                held.push(Identifier::new(&plan.targets[id].label, &row[0]));
+                Ok(())
+            })
+            .await?;
+            let rows = accounts::by_target(session, plan, target, &ties).await?;
+            for ((held, tie), row) in held.into_iter().zip(&ties).zip(rows) {
+                if let (Some(held), Some(row)) = (held, row.filter(|row| row.is_account)) {
+                    // A new account may have been given the key of a subject that has just gone.
+                    let is_same = |owner: &Owner| {
+                        self.subject(*owner)
+                            .row
+                            .as_ref()
+                            .is_some_and(|own| own.created == row.created)
+                    };
+                    holders
+                        .entry(held)
+                        .or_default()
+                        .push(self.owner_of(target, tie).filter(is_same));
                 }
             }
         }
-        Ok(())
+        Ok(holders)
+    }
+
+    /// Whether an account that stays, other than `owner`, is among those that have `identifier`.
+    pub(crate) fn is_shared(
+        &self,
+        holders: &Holders,
+        identifier: &Identifier,
+        owner: Owner,
+    ) -> bool {
+        let stays = |holder: Owner| holder != owner && !self.is_leaving(holder);
+        holders.get(identifier).into_iter().flatten().any(|holder| holder.is_none_or(stays))
     }
 
     /// The subjects that were not refused.
@@ -231,11 +304,10 @@ impl<'a> Group<'a> {
 
     /// A subject's identifiers, each with whether an account that stays has it too.
     pub(crate) fn identifiers(&self, owner: Owner) -> impl Iterator<Item = (&Identifier, bool)> {
-        self.subject(owner).identifiers.iter().map(move |identifier| {
-            let mut holders = self.holders.get(identifier).into_iter().flatten();
-            let stays = |holder: Owner| holder != owner && !self.is_leaving(holder);
-            (identifier, holders.any(|holder| holder.is_none_or(stays)))
-        })
+        self.subject(owner)
+            .identifiers
+            .iter()
+            .map(move |it| (it, self.is_shared(&self.holders, it, owner)))
     }
 
     /// The values of an identifier's target that are these subjects' alone.

@@ -6,6 +6,7 @@ use oblivio_core::value::{Key, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::holds::Held;
 use crate::notes::Note;
 
 /// The state store and the caller, as the executor sees them. A `usize` is a subject's position in
@@ -26,6 +27,12 @@ pub trait Host: Sync {
 
     /// For each account's key: whether it is to be erased, or is being.
     fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
+
+    /// The accounts that are under a legal hold.
+    fn holds(&self) -> BoxFuture<'_, Result<Vec<Held>>>;
+
+    /// Whether anyone but these accounts is under a hold by now.
+    fn has_hold_beyond<'a>(&'a self, known: &'a [Held]) -> BoxFuture<'a, Result<bool>>;
 
     /// Says where the work is. An error stops it there.
     fn reached(&self, moment: Moment) -> Result<()>;
@@ -77,6 +84,9 @@ pub struct Clock {
     pub rule: String,
     /// Why it is kept.
     pub reason: String,
+    /// Whether it has run out. It is then kept only to know its row again after a restore.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_ended: bool,
 }
 
 /// A deleted row.

@@ -21,9 +21,14 @@ pub struct Note {
     keys: Vec<Key>,
     /// Whether later passes need it. The others are dropped when the pass ends.
     pub lasting: bool,
+    /// Whether it is needed even after the case has closed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub permanent: bool,
 }
 
 const FED: &str = "fed ";
+const NAMED: &str = "named ";
+const GONE: &str = "gone ";
 
 impl Note {
     /// Whether a store or a provider needs it.
@@ -31,9 +36,14 @@ impl Note {
         self.topic.starts_with(FED)
     }
 
+    /// Whether it lists values of erased rows, which other rows may still point at.
+    pub fn is_of_erased_rows(&self) -> bool {
+        self.topic.starts_with(GONE)
+    }
+
     /// The label of its feed, if the plan no longer has that feed.
     pub(crate) fn lost_feed(&self, plan: &Plan) -> Option<&str> {
-        let label = self.topic.strip_prefix(FED)?;
+        let label = self.topic.strip_prefix(FED).or(self.topic.strip_prefix(NAMED))?;
         plan.feeds.iter().all(|feed| feed.label != label).then_some(label)
     }
 
@@ -57,6 +67,10 @@ pub(crate) enum Topic {
     Wanted(TargetId),
     /// The cells of erased rows from which templates are filled.
     Fed(FeedId),
+    /// The same cells of rows that stay, from which only providers' templates are filled.
+    Named(FeedId),
+    /// Those of these rows that are the subject's alone, and so spare no user at a provider.
+    Outliving(TableId),
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose figure must be redone.
@@ -81,7 +95,7 @@ impl Topic {
             format!("{} {}", reference.label, hex::encode(&digest.finalize()[..8]))
         };
         Some(match self {
-            Self::Gone(target) => format!("gone {}", plan.targets[target].label),
+            Self::Gone(target) => format!("{GONE}{}", plan.targets[target].label),
             Self::Chosen(id, Direction::Incoming) => format!("chosen {}", reference(id)),
             Self::Chosen(id, Direction::Outgoing) => format!("pointing {}", reference(id)),
             Self::Collided(id) => format!("collided {}", reference(id)),
@@ -89,6 +103,8 @@ impl Topic {
             Self::Written(None) => "tombstone".to_owned(),
             Self::Wanted(target) => format!("wanted {}", plan.targets[target].label),
             Self::Fed(feed) => format!("{FED}{}", plan.feeds[feed].label),
+            Self::Named(feed) => format!("{NAMED}{}", plan.feeds[feed].label),
+            Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
                 format!("left {}", plan.targets[space.space.target].label)
@@ -110,12 +126,18 @@ impl Topic {
                 [Direction::Incoming, Direction::Outgoing].map(|way| Self::Chosen(id, way));
             chosen.into_iter().chain([Self::Collided(id), Self::Written(Some(id)), Self::Kept(id)])
         });
-        topics.chain((table == plan.subject.table).then_some(Self::Written(None)))
+        topics
+            .chain((table == plan.subject.table).then_some(Self::Written(None)))
+            .chain([Self::Outliving(table)])
     }
 
     fn is_lasting(self, plan: &Plan, rule: Option<u8>) -> bool {
         match self {
-            Self::Gone(_) | Self::Written(_) | Self::Fed(_) => true,
+            Self::Gone(_)
+            | Self::Written(_)
+            | Self::Fed(_)
+            | Self::Named(_)
+            | Self::Outliving(_) => true,
             // A row that was spared still points, and a later pass would find it.
             Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
                 plan.references[id].rules[usize::from(rule)].action == Action::Keep
@@ -129,7 +151,8 @@ impl Topic {
         let topics =
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
-        let topics = topics.chain((0..plan.feeds.len()).map(Self::Fed));
+        let topics =
+            topics.chain((0..plan.feeds.len()).flat_map(|id| [Self::Fed(id), Self::Named(id)]));
         let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));
         topics.filter_map(|topic| Some((topic.label(plan)?, topic))).collect()
     }
@@ -168,11 +191,15 @@ impl Notes {
             }
             for ((owner, rule), keys) in sorted {
                 let lasting = topic.is_lasting(plan, rule);
+                // A spared row goes on pointing, and its conditions would now give another answer.
+                let permanent = lasting
+                    && matches!(topic, Topic::Chosen(id, _) if plan.targets[plan.references[*id].target].table == Some(plan.subject.table));
                 let note = |keys: &[Key]| Note {
                     topic: label.clone(),
                     rule,
                     keys: keys.to_vec(),
                     lasting,
+                    permanent,
                 };
                 stored.extend(
                     keys.chunks(KEYS_IN_A_NOTE).map(|keys| (usize::from(owner), note(keys))),
@@ -215,6 +242,14 @@ impl Notes {
         let mut keys: Vec<_> = keys.map(|(key, (owner, _))| (key, owner)).collect();
         keys.sort_unstable();
         keys
+    }
+
+    /// Drops the notes that are not `wanted`.
+    pub fn retain(&mut self, mut wanted: impl FnMut(Topic, &Key, Owner) -> bool) {
+        for (topic, keys) in &mut self.0 {
+            keys.retain(|key, (owner, _)| wanted(*topic, key, *owner));
+        }
+        self.0.retain(|_, keys| !keys.is_empty());
     }
 
     pub fn copy(&mut self, from: &Self, topic: Topic) {

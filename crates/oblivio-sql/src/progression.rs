@@ -10,6 +10,17 @@ use crate::read::Read;
 use crate::session::Session;
 use crate::{Sql, sql};
 
+/// What has become of a transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It is still open.
+    Open,
+    /// Nothing of it counts.
+    RolledBack,
+    /// It has ended, and only the rows can tell what of it counts.
+    Over,
+}
+
 impl Session<'_> {
     async fn scalar(&mut self, query: Sql) -> Result<Value> {
         Ok(self.rows(query).await?.into_iter().flatten().next().unwrap_or(Value::Null))
@@ -26,30 +37,35 @@ impl Session<'_> {
         self.text_of(Some(self.dialect.stamp())).await
     }
 
-    /// What the open transaction is known by, for [`Session::has_ended`].
+    /// What the open transaction is known by, for [`Session::ending`].
     pub async fn transaction_id(&mut self) -> Result<String> {
         self.text_of(self.dialect.transaction_id()).await
     }
 
-    /// Whether another connection's write transaction, which locked the account that has `key`, has
-    /// committed or rolled back.
-    pub async fn has_ended(&mut self, transaction: &str, plan: &Plan, key: &Value) -> Result<bool> {
-        let is_open = async {
+    /// What has become of another connection's write transaction, which locked the account that has `key`.
+    pub async fn ending(&mut self, transaction: &str, plan: &Plan, key: &Value) -> Result<Ending> {
+        let ending = async {
             self.begin(Duration::from_millis(200)).await?;
-            if let Some(query) = self.dialect.is_open(transaction) {
-                return Ok(self.scalar(query).await?.is_true());
+            if let Some(query) = self.dialect.transaction_status(transaction) {
+                return Ok(match self.scalar(query).await?.as_str() {
+                    Some("in progress") => Ending::Open,
+                    Some("aborted") => Ending::RolledBack,
+                    _ => Ending::Over,
+                });
             }
             // Being let in to lock that row is the answer.
             let (table, column) = (plan.table(plan.subject.table), [plan.subject.key]);
             let read = Read::columns(self, table, &column).locking(true);
-            read.having(self, &column, &[vec![key.clone()]], &mut |_| Ok(())).await.map(|()| false)
+            read.having(self, &column, &[vec![key.clone()]], &mut |_| Ok(()))
+                .await
+                .map(|()| Ending::Over)
         };
-        let is_open = match is_open.await {
-            Err(error) if error.kind == ErrorKind::Busy => Ok(true),
+        let ending = match ending.await {
+            Err(error) if error.kind == ErrorKind::Busy => Ok(Ending::Open),
             answer => answer,
         };
         self.rollback().await;
-        is_open.map(|is_open| !is_open)
+        ending
     }
 
     /// How far the database has written, for [`Session::has_reached`]. `None` if it does not tell,

@@ -107,6 +107,9 @@ impl<'a> Read<'a> {
             true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
             false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
         };
+        if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
+            session.lift_time_limit().await?;
+        }
         let result = session.each(statement, visit).await;
         result.map(drop).map_err(|error| error.during(verb, &self.table.label))
     }

@@ -158,8 +158,12 @@ impl<'c> Session<'c> {
     /// Returns a warning if something is left.
     pub async fn scrub(&mut self) -> Result<Option<&'static str>> {
         self.rest().await?;
+        let Wire::Plain(Driver::Sqlite(_)) = self.wire else { return Ok(None) };
+        let unmerged = sqlite::full_text::merge_indexes(self).await?;
         match &mut self.wire {
-            Wire::Plain(Driver::Sqlite(connection)) => sqlite::truncate_log(connection).await,
+            Wire::Plain(Driver::Sqlite(connection)) => {
+                Ok(sqlite::truncate_log(connection).await?.or(unmerged))
+            }
             _ => Ok(None),
         }
     }
@@ -187,7 +191,7 @@ impl<'c> Session<'c> {
     }
 
     /// Fails now if a deferred constraint would fail the commit.
-    pub(crate) async fn check_deferred(&mut self) -> Result<()> {
+    pub async fn check_deferred(&mut self) -> Result<()> {
         match self.dialect.check_deferred().filter(|_| self.open != Open::Joined) {
             Some(statement) => self.script(statement).await,
             None => Ok(()),
@@ -248,6 +252,25 @@ impl<'c> Session<'c> {
             Failure::Driver(error) => Ok(Some(error)),
             Failure::Own(error) => Err(error),
         }
+    }
+
+    /// Whether the transaction is the caller's.
+    pub(crate) fn is_joined(&self) -> bool {
+        self.open == Open::Joined
+    }
+
+    /// Lets the next statement, and in a write transaction all that follow, take as long as reading
+    /// a whole table does. A foreign key with no index makes a `DELETE` do that, however it is written.
+    pub(crate) async fn lift_time_limit(&mut self) -> Result<()> {
+        let Some(statement) = self.dialect.lift_time_limit().filter(|_| !self.is_joined()) else {
+            return Ok(());
+        };
+        self.prepare_to_read().await?;
+        self.script(statement).await?;
+        if let Open::Reading(since) = &mut self.open {
+            *since = Instant::now();
+        }
+        Ok(())
     }
 
     /// Ends a `SELECT` of rows that may be written next, so that it sees them as they are now.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::accounts::Account;
 use crate::assign::set_only;
 use crate::dialect::{Among, Compare};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, TRIGGER_UNDID};
 use crate::host::Host;
 use crate::read::{Read, WHOLE};
 use crate::rewrite::Rewrite;
@@ -107,9 +107,7 @@ pub async fn suspend(
     rewrite.update(session, host, &identities(&before), &[]).await?;
     let after = read(session, plan, &accounts, &columns, false).await?;
     if !rewrite.unwritten(session, host, &identities(&after), &|_| true).await?.is_empty() {
-        let undone =
-            Error::failed("a trigger or a rule undid it; change that to let Oblivio through");
-        return Err(undone.during("suspend in", &table.label));
+        return Err(Error::failed(TRIGGER_UNDID).during("suspend in", &table.label));
     }
     let overwritten = |(at, (before, after)): (usize, (Option<Row>, Option<Row>))| {
         let cells = before
@@ -148,18 +146,22 @@ pub async fn reinstate(
     else {
         return Ok(Vec::new());
     };
-    let (mut writes, mut changed) = (Vec::new(), Vec::new());
+    let (mut writes, mut changed, mut ours) = (Vec::new(), Vec::new(), Vec::new());
     for ((id, saved), cell) in columns.into_iter().zip(saved).zip(cells) {
         let column = &table.columns[id];
         if cell == saved.before {
             continue;
         }
         match cell == saved.ours {
-            true => writes.push((id, dialect.value_as(saved.before.clone().into(), column))),
+            true => {
+                writes.push((id, dialect.value_as(saved.before.clone().into(), column)));
+                ours.push(cell);
+            }
             false => changed.push(column.name.clone()),
         }
     }
     if !writes.is_empty() {
+        let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
         let wanted = Among {
             table,
             columns: &table.identity,
@@ -177,6 +179,13 @@ pub async fn reinstate(
             .rows(statement)
             .await
             .map_err(|error| error.during("reinstate in", &table.label))?;
+        if read(session, plan, &[account], &written, false)
+            .await?
+            .remove(0)
+            .is_some_and(|(_, cells)| cells == ours)
+        {
+            return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
+        }
     }
     Ok(changed)
 }

@@ -38,6 +38,7 @@ mod sample;
 mod scratch;
 mod servers;
 mod serving;
+mod wrong_clock;
 
 pub use app::App;
 pub use backend::{Backend, runs_slow_test, slow_suites_enabled};
@@ -57,6 +58,7 @@ pub use servers::{
     OpenSearch, Postgres, Replica, SeaweedFs, Valkey, ValkeyCluster, find_program, is_installed,
 };
 pub use serving::{Serving, eventually, jwt, unix_now};
+pub use wrong_clock::WrongClock;
 
 /// A path in the repository, such as `tests/cases`.
 pub fn repository_path(path: &str) -> std::path::PathBuf {

@@ -168,7 +168,10 @@ fn the_sql_of_every_case_runs_on_its_databases() -> Result<()> {
     assert!(!files.is_empty());
     for file in files {
         let mut keys: toml::Table = std::fs::read_to_string(&file)?.parse()?;
-        let step = toml::Table::from_iter([("sql".to_owned(), keys["same_as"].clone())]);
+        let step = toml::Table::from_iter([(
+            "sql".to_owned(),
+            keys.get("same_as").cloned().unwrap_or("".into()),
+        )]);
         keys.insert("step".to_owned(), vec![step].into());
         keys.retain(|key, _| !["policy", "bytes_gone", "files_left"].contains(&key));
         let solved: Case = keys.to_string().parse()?;

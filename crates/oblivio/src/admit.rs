@@ -88,9 +88,8 @@ pub(crate) async fn admit(
     if let Some(state) = journal.state {
         (cases, standings) =
             (state.cases_of(&canonical).await?, state.standings(&canonical).await?);
-        let is_open = |case: &&Case| {
-            matches!(case.state, CaseState::Pending | CaseState::Erasing | CaseState::Settling)
-        };
+        let is_open =
+            |case: &&Case| !matches!(case.state, CaseState::Unconfirmed | CaseState::Cancelled);
         let open: Vec<_> =
             cases.iter().flatten().filter(is_open).map(|case| case.id.clone()).collect();
         notes = state.notes_of(&open).await?;
@@ -165,6 +164,7 @@ pub(crate) async fn admit(
             is_tombstone,
             identifiers: Vec::from_iter(identifiers),
             notes: case.as_ref().and_then(|case| notes.remove(&case.id)).unwrap_or_default(),
+            residue: case.as_ref().map(Case::known_residue).unwrap_or_default(),
         };
         admitted.push(Admitted { key, subject, case, generation, obstacle, standing });
     }
@@ -195,15 +195,15 @@ fn is_same(plan: &Plan, case: &Case, notes: &[Note], (row, identifiers): Present
         && fingerprint.had_row
         && !notes.iter().any(|note| note.is_of_departure(plan));
     // Where Oblivio has not taken the row, it is either the same or the application's doing.
-    let is_untaken = state == CaseState::Pending || never_left;
+    let is_untaken = matches!(state, CaseState::Pending | CaseState::Unconfirmed) || never_left;
     match (fingerprint.has_created(&row.created), fingerprint.has_any(identifiers)) {
         (Some(true), Some(false)) if !is_untaken && may_follow(case, row) => doubt,
-        (Some(false), Some(true)) if is_untaken => doubt,
+        (Some(false), Some(true)) if is_untaken && state != CaseState::Unconfirmed => doubt,
         (Some(is_same), _) => Some(is_same),
         (None, Some(true)) => Some(true),
         (None, Some(false)) if is_untaken || plan.leaves_tombstone() => doubt,
         (None, Some(false)) => Some(false),
-        (None, None) if is_untaken || state == CaseState::Unconfirmed => Some(true),
+        (None, None) if is_untaken => Some(true),
         (None, None) if plan.leaves_tombstone() && row.looks_erased => Some(true),
         (None, None) => doubt,
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use oblivio_core::value::Value;
 use oblivio_sql::accounts::canonical_key;
+use oblivio_sql::erase::Proof;
 use oblivio_sql::{Record, Session};
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ use crate::keys::parse_keys;
 use crate::report::Report;
 use crate::service::Oblivio;
 use crate::state::State;
-use crate::steps::{DOUBT, Driver, Job, Parts, SWITCHED_ON, Site};
+use crate::steps::{DOUBT, Depth, Driver, Job, Parts, Site};
 
 pub(crate) type Recorder = Arc<dyn Fn(&[Record]) -> std::io::Result<()> + Send + Sync>;
 
@@ -53,6 +54,8 @@ pub struct Replayed {
     pub checked: u64,
     /// How many of their keys now belong to other accounts, which were left alone.
     pub reused: u64,
+    /// How many accounts were switched on, and have been suspended again.
+    pub suspended: u64,
     /// One for each case of which something was back, or may be.
     #[serde(skip)]
     pub reports: Vec<Report>,
@@ -71,11 +74,13 @@ impl Oblivio {
         options: &EraseOptions,
     ) -> Result<Vec<Report>> {
         options.origin.ensure_fits()?;
-        let connected = self.connect(Need::Write).await?;
+        let mut connected = self.connect(Need::Write).await?;
         let (positions, keys): (Vec<_>, Vec<_>) =
             parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
         self.ensure_settings(options)?;
-        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
+        let state = State::open_or_create(self).await?;
+        let oblivio = self.timed(&mut connected.0.session(), &state).await?;
+        let mut site = Site::new(&oblivio, connected, state);
         let (job, mut session) = site.job();
         let (mut parts, mut reports, mut bad_input) = (Parts::new(keys.len()), Vec::new(), None);
         while let Some(part) = parts.next() {
@@ -104,11 +109,14 @@ impl Oblivio {
     }
 
     /// Erases again everyone whom a restored backup brought back, and whatever still points at
-    /// anyone in the ledger. An account that merely has an erased one's key is left alone.
+    /// anyone in the ledger. It deletes retained rows that are back after their period, and suspends
+    /// again the accounts that the restore switched on. An account that merely has an erased one's key is left alone.
     pub async fn replay(&self, options: &EraseOptions) -> Result<Replayed> {
         let state = State::existing(self).await?;
         self.ensure_settings(options)?;
-        let mut site = Site::new(self, self.connect(Need::Write).await?, state);
+        let mut connected = self.connect(Need::Write).await?;
+        let oblivio = self.timed(&mut connected.0.session(), &state).await?;
+        let mut site = Site::new(&oblivio, connected, state);
         let (job, mut session) = site.job();
         let replayed = job.replay(&mut session, options).await;
         site.close().await;
@@ -159,9 +167,11 @@ impl Job<'_> {
 
     async fn replay(self, session: &mut Session<'_>, options: &EraseOptions) -> Result<Replayed> {
         let (mut replayed, mut after, mut back) = (Replayed::default(), String::new(), Vec::new());
+        let mut retained = Vec::new();
         // All are reopened before any is erased, so the worker finishes them if this is cut short.
-        while let Some(mut sighting) = self.sight(session, &after, true).await? {
+        while let Some(mut sighting) = self.sight(session, &after, Depth::Everything).await? {
             self.heed(&mut sighting).await?;
+            retained.extend(self.revive_clocks(session, &sighting.ids, Proof::Any).await?);
             replayed.reports.extend(
                 sighting
                     .unseen
@@ -174,7 +184,7 @@ impl Job<'_> {
                 .extend(doubtful.map(|case| Report::stopped(case, &Error::refused(DOUBT))));
             back.push(Vec::from_iter(sighting.back.into_iter().filter_map(|member| member.case)));
             (replayed.checked, replayed.reused, after) = (
-                replayed.checked + sighting.cases,
+                replayed.checked + sighting.ids.len() as u64,
                 replayed.reused + sighting.reused,
                 sighting.last,
             );
@@ -188,11 +198,10 @@ impl Job<'_> {
             replayed.reports.extend(reports);
             self.state.release(self.lease).await?;
         }
-        let switched_on = self.watch_pending(session).await?;
-        let refusal = Error::refused(format!(
-            "{SWITCHED_ON}; `request` suspends it again, and `cancel` keeps it"
-        ));
-        replayed.reports.extend(switched_on.iter().map(|case| Report::stopped(case, &refusal)));
+        replayed.reports.extend(self.expire_again(session, &retained).await?);
+        let (suspended, failures) = self.end_access_again(session).await?;
+        replayed.suspended = suspended;
+        replayed.reports.extend(failures);
         replayed
             .reports
             .iter_mut()

@@ -9,7 +9,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::erase::Changes;
 use oblivio_sql::{
-    Clock, Entry, Group, Host, Moment, Progress, Record, Session, Subject, accounts, switch,
+    Clock, Entry, Group, Held, Host, Moment, Progress, Record, Session, Subject, accounts, switch,
 };
 use sha2::{Digest, Sha256};
 
@@ -74,9 +74,8 @@ impl Eraser {
         let host = Forgetful { plan, salt: uuid::Uuid::new_v4(), records: Mutex::default() };
         let row = accounts::find(session, plan, &host, &keys).await.or_database()?.remove(0);
         switch::lock(session, plan, &Vec::from_iter(&row)).await.or_database()?;
-        let ([key], identifiers, notes) = (keys, Vec::new(), Vec::new());
-        let subject =
-            Subject { key, row, identifiers, notes, is_tombstone: false, is_closed: false };
+        let [key] = keys;
+        let subject = Subject::new(key, row);
         let mut group = Group::new(session, plan, &host, vec![subject], Timestamp::now())
             .await
             .or_database()?;
@@ -122,6 +121,14 @@ impl Host for Forgetful<'_> {
 
     fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
         self.were_erased(keys)
+    }
+
+    fn holds(&self) -> Answer<'_, Vec<Held>> {
+        Box::pin(ok(Vec::new()))
+    }
+
+    fn has_hold_beyond<'a>(&'a self, _: &'a [Held]) -> Answer<'a, bool> {
+        Box::pin(ok(false))
     }
 
     fn reached(&self, _: Moment) -> oblivio_sql::Result<()> {

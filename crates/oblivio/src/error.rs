@@ -173,7 +173,7 @@ impl Error {
         Self::new(
             ErrorKind::Failed,
             Cause::Race,
-            "another process opened the same case; run this again",
+            "another process has just opened a case that bears on this one; run this again",
         )
     }
 
@@ -186,7 +186,11 @@ impl Error {
     }
 
     pub(crate) fn stopped() -> Self {
-        Self::new(ErrorKind::Failed, Cause::Interrupted, "it was told to stop")
+        Self::interrupted("it was told to stop")
+    }
+
+    pub(crate) fn interrupted(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, Cause::Interrupted, message)
     }
 
     pub(crate) fn policy(checked: Checked) -> Self {

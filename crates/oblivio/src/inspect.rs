@@ -137,9 +137,7 @@ pub(crate) async fn preview(
     }
     let mut group =
         Group::new(session, plan, journal, subjects, journal.oblivio.now()).await.or_database()?;
-    if let Some(state) = journal.state {
-        group.protect(&Vec::from_iter(state.holds().await?.into_iter().map(|(key, _)| key.value)));
-    }
+    group.protect().await.or_database()?;
     let decision = group.decide(session).await.or_database()?;
     let cases = own.iter().filter_map(|at| reports[*at].case.clone());
     let mut clocks = running_clocks(journal.state, cases.collect()).await?;

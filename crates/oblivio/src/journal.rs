@@ -7,9 +7,9 @@ use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::accounts::canonical_key;
-use oblivio_sql::{Clock, Entry, Host, Moment, Progress};
+use oblivio_sql::{Clock, Entry, Held, Host, Moment, Progress};
 
-use crate::case::{AccountKey, CaseState};
+use crate::case::CaseState;
 use crate::erase::Recorder;
 use crate::error::{Error, Result};
 use crate::service::Oblivio;
@@ -19,13 +19,13 @@ type Answer<'a, T> = BoxFuture<'a, oblivio_sql::Result<T>>;
 
 /// What a transaction is for, which decides what is checked and kept before it commits.
 pub(crate) enum Purpose<'a> {
-    /// Nothing is written, or only sessions go. Only notes for the outside are kept, since the
-    /// others would be stale by the time of the erasure.
+    /// Nothing is written, or only sessions go. Notes for the outside are kept, and until revoking
+    /// is done the keys of revoked rows. The others would be stale by the time of the erasure.
     Access,
-    /// The cases must still be under the lease, and nobody but these accounts under a hold.
-    Erase(&'a Lease, Vec<AccountKey>),
+    /// The cases must still be under the lease.
+    Erase(&'a Lease),
     /// The same, for rows whose clock has ended. The case may be closed, so notes go under [`expiry_of`].
-    Expire(&'a Lease, Vec<AccountKey>),
+    Expire(&'a Lease),
     /// The caller commits, so the entry waits here.
     Within(&'a Mutex<Entry>),
 }
@@ -89,12 +89,7 @@ impl<'a> Journal<'a> {
                 *kept.lock().unwrap_or_else(PoisonError::into_inner) = entry;
                 return Ok(());
             }
-            Purpose::Erase(lease, held) | Purpose::Expire(lease, held) => {
-                if state.has_hold_beyond(held).await? {
-                    return Err(Error::general(
-                        "a hold was put on an account meanwhile; run this again",
-                    ));
-                }
+            Purpose::Erase(lease) | Purpose::Expire(lease) => {
                 let case = self
                     .cases
                     .lock()
@@ -108,8 +103,13 @@ impl<'a> Journal<'a> {
             Purpose::Access => {}
         }
         let is_expiry = matches!(self.purpose, Purpose::Expire(..));
-        entry.notes.retain(|(_, note)| {
-            matches!(self.purpose, Purpose::Erase(..)) || note.is_for_outside()
+        entry.notes.retain_mut(|(_, note)| match self.purpose {
+            Purpose::Erase(_) => true,
+            Purpose::Access if note.is_of_erased_rows() => {
+                note.lasting = false;
+                true
+            }
+            _ => note.is_for_outside(),
         });
         entry.records.retain(|_| !is_expiry);
         if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
@@ -174,7 +174,25 @@ impl Host for Journal<'_> {
     }
 
     fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
-        self.have_case(keys, &[CaseState::Pending, CaseState::Erasing])
+        self.have_case(keys, &[CaseState::Unconfirmed, CaseState::Pending, CaseState::Erasing])
+    }
+
+    fn holds(&self) -> Answer<'_, Vec<Held>> {
+        Box::pin(async move {
+            let Some(state) = self.state else { return Ok(Vec::new()) };
+            state.held_accounts().await.map_err(Error::into_database)
+        })
+    }
+
+    fn has_hold_beyond<'a>(&'a self, known: &'a [Held]) -> Answer<'a, bool> {
+        Box::pin(async move {
+            // When the caller commits is not known here, and its transaction cannot be begun again.
+            let Some(state) = self.state.filter(|_| !matches!(self.purpose, Purpose::Within(_)))
+            else {
+                return Ok(false);
+            };
+            state.has_hold_beyond(known).await.map_err(Error::into_database)
+        })
     }
 
     fn reached(&self, moment: Moment) -> oblivio_sql::Result<()> {

@@ -83,6 +83,7 @@ mod status;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod time_check;
 mod upkeep;
 mod within;
 mod work;

@@ -9,7 +9,7 @@ use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use jiff::Timestamp;
 use oblivio_core::policy::Action;
 use oblivio_sql::erase::Counts;
-use oblivio_sql::verify::Omission;
+use oblivio_sql::verify::{Coverage, Omission};
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, CaseState, Happening, Origin, Scan, What};
@@ -132,6 +132,13 @@ pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
         });
         rules.filter_map(move |rule| Some(Omission::new(plan.place(id), rule.reason.clone()?)))
     });
+    let unsearched = case.scan.as_ref().and_then(|scan| match scan.verdict.covered {
+        Coverage { shared_values: 1.., .. } => {
+            Some("text with an identifier that another account has too")
+        }
+        Coverage { values: 0, .. } => Some("all text, since there was no identifier to search for"),
+        _ => None,
+    });
     let (last, earlier) = case.policies.split_last().unzip();
     let receipt = Receipt {
         format: FORMAT,
@@ -150,7 +157,7 @@ pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
         kept: kept.collect(),
         scan: case.scan.clone(),
         accepted: case.accepted.reasons.clone(),
-        out_of_reach: OUT_OF_REACH.map(str::to_owned).into(),
+        out_of_reach: OUT_OF_REACH.into_iter().chain(unsearched).map(str::to_owned).collect(),
         policy_sha256: last.cloned().unwrap_or_default(),
         earlier_policy_sha256: earlier.unwrap_or_default().to_vec(),
     };

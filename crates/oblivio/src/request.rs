@@ -7,7 +7,7 @@ use oblivio_sql::accounts::canonical_key;
 use oblivio_sql::{Group, Session};
 
 use crate::admit::{Admitted, Meant, admit};
-use crate::case::{Case, CaseState, Duty, Origin};
+use crate::case::{AttentionKind, Case, CaseState, Duty, Origin};
 use crate::config::Need;
 use crate::error::{Error, OrDatabase, Result, Stale};
 use crate::keys::{Named, Whom, parse_keys, resolve};
@@ -16,6 +16,7 @@ use crate::service::Oblivio;
 use crate::state::State;
 use crate::status::Summary;
 use crate::steps::{Job, Parts, STILL_OPEN, Site};
+use crate::time_check::Skew;
 
 pub(crate) const NOTHING_TO_SUSPEND: &str =
     "the policy has no `suspend`, so nothing in the database keeps the account from being used";
@@ -38,6 +39,8 @@ struct Terms<'a> {
     window: (Period, &'static str),
     origin: &'a Origin,
     is_bulk: bool,
+    /// Why the window cannot start yet, if it cannot.
+    skew: Option<Skew>,
 }
 
 impl Oblivio {
@@ -79,13 +82,15 @@ impl Oblivio {
             }
             None => (self.config.policy.lifecycle.cancel_window, "the policy's"),
         };
-        let connected = self.connect(Need::Access).await?;
+        let mut connected = self.connect(Need::Access).await?;
         let (positions, keys): (Vec<_>, Vec<_>) =
             parse_keys(&connected.1.plan, ids)?.into_iter().unzip();
         self.ensure_connectors(gives_access)?;
         self.ensure_reversible()?;
-        let terms = Terms { window, origin: &options.origin, is_bulk: keys.len() > 1 };
-        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
+        let state = State::open_or_create(self).await?;
+        let (oblivio, skew) = self.timed_for_request(&mut connected.0.session(), &state).await?;
+        let terms = Terms { window, origin: &options.origin, is_bulk: keys.len() > 1, skew };
+        let mut site = Site::new(&oblivio, connected, state);
         let (job, mut session) = site.job();
         let (mut parts, mut summaries) = (Parts::new(keys.len()), Vec::new());
         while let Some(part) = parts.next() {
@@ -103,8 +108,8 @@ impl Oblivio {
     }
 
     /// Withdraws a request, and puts back what suspending overwrote. Sessions stay revoked.
-    /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun, and for a cancelled
-    /// case that a [newer request](Stale::NewerRequest) has followed.
+    /// It is [refused](crate::ErrorKind::Refused) once the erasure has begun, unless that has failed with
+    /// nothing lost, and for a cancelled case that a [newer request](Stale::NewerRequest) has followed.
     pub async fn cancel(&self, whom: impl Into<Whom>, origin: &Origin) -> Result<Summary> {
         let summaries = self.cancel_all(&[whom.into()], origin).await?;
         // A failure that names its case says that the cancel is accepted, and this one is not.
@@ -157,11 +162,11 @@ impl Job<'_> {
         let canonical: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
         self.confirm_keys(session, &canonical).await?;
         let mut members = admit(session, &self.journal(), keys, Meant::Asker).await?;
-        let mut results = self.judge(session, &members).await?;
+        let (mut results, counted_on) = self.judge(session, &members).await?;
         let wanted: Vec<_> =
             (0..members.len()).filter(|at| matches!(results[*at], Ok(true))).collect();
         self.reopen(&mut members).await?;
-        self.open(&mut members, &wanted, terms).await?;
+        self.open(session, &mut members, (&wanted, &counted_on), terms).await?;
 
         let mut named = Vec::from_iter(members.iter().map(|member| Named {
             position: 0,
@@ -217,11 +222,12 @@ impl Job<'_> {
     }
 
     /// For each member: whether a window is to start, or why the request is refused.
+    /// Also gives the accounts that must stay for that to hold.
     async fn judge(
         self,
         session: &mut Session<'_>,
         members: &[Admitted],
-    ) -> Result<Vec<Result<bool>>> {
+    ) -> Result<(Vec<Result<bool>>, Vec<Value>)> {
         let judge = |(member, is_on): (&Admitted, bool)| match (&member.case, member.obstacle) {
             (_, Some(obstacle)) => Err(Error::refused(obstacle.explain(self.plan))),
             (Some(case), _) if case.within.is_some() => Err(Error::failed(STILL_OPEN)),
@@ -246,14 +252,15 @@ impl Job<'_> {
             results[at] = refusal
                 .map_or(Ok(true), |it| Err(Error::refused(it.why).in_plain_words(it.plainly)));
         }
-        Ok(results)
+        Ok((results, group.counted_on().to_vec()))
     }
 
     /// Commits the cases, before anything is done to their accounts.
     async fn open(
         self,
+        session: &mut Session<'_>,
         members: &mut [Admitted],
-        wanted: &[usize],
+        (wanted, counted_on): (&[usize], &[Value]),
         terms: Terms<'_>,
     ) -> Result<()> {
         if wanted.is_empty() {
@@ -263,6 +270,7 @@ impl Job<'_> {
         let (old, new): (Vec<usize>, Vec<usize>) =
             wanted.iter().partition(|at| members[**at].case.is_some());
         let mut transaction = self.state.begin().await?;
+        self.ensure_others_stay(session, &mut transaction, counted_on).await?;
         transaction.enlist(self.lease).await?;
         let mut renewed = transaction
             .lock(&Vec::from_iter(old.iter().filter_map(|at| members[*at].case_id())))
@@ -280,6 +288,7 @@ impl Job<'_> {
                 .ok_or_else(Error::race)?;
             case.learn(&members[*at].subject);
             case.request(now, terms.window, terms.origin);
+            terms.skew.into_iter().for_each(|skew| case.defer_window(now, &skew.to_string()));
         }
         transaction.update(Vec::from_iter(renewed.iter_mut().flatten())).await?;
         transaction.insert(Vec::from_iter(opened.iter_mut().flatten())).await?;
@@ -324,13 +333,16 @@ impl Job<'_> {
     }
 
     fn withdraw(self, case: &mut Case, origin: &Origin) -> Result<bool> {
-        match (case.state, case.began_at) {
-            _ if case.within.is_some() => Err(Error::failed(STILL_OPEN)),
-            (CaseState::Pending, _) => {
+        match case.began_at {
+            // Where nothing tells whether the application's transaction committed, a cancel says that it did not.
+            _ if case.within.is_some() && !case.waits_for(AttentionKind::Doubt) => {
+                Err(Error::failed(STILL_OPEN))
+            }
+            _ if case.can_be_cancelled() || case.within.is_some() => {
                 case.cancel(self.oblivio.now(), origin);
                 Ok(true)
             }
-            (_, Some(began)) => Err(too_late(began)),
+            Some(began) => Err(too_late(began)),
             _ => Ok(false),
         }
     }
@@ -351,8 +363,8 @@ impl Job<'_> {
             let Some(newer) = newer else { continue };
             results[at] = Err(match newer.began_at {
                 _ if newer.within.is_some() => Error::failed(STILL_OPEN),
-                Some(began) => too_late(began),
-                None => Error::outdated(Stale::NewerRequest, NEWER_REQUEST)
+                Some(began) if !newer.can_be_cancelled() => too_late(began),
+                _ => Error::outdated(Stale::NewerRequest, NEWER_REQUEST)
                     .in_case(Some(newer.id.clone())),
             });
         }

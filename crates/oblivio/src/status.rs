@@ -16,6 +16,7 @@ use crate::report::Status;
 use crate::revision::revision;
 use crate::service::Oblivio;
 use crate::state::{Hold, Standing, State};
+use crate::time_check;
 
 /// The most cases or records that one call returns.
 const LONGEST_PAGE: usize = 1_000;
@@ -36,7 +37,9 @@ pub struct Summary {
     pub opened_at: Option<Timestamp>,
     /// When its cancel window ends.
     pub due_at: Option<Timestamp>,
-    /// When the erasure began, after which no cancel is taken.
+    /// Whether a cancel is still taken: while it is pending, and after an erasure that failed with nothing lost.
+    pub can_be_cancelled: bool,
+    /// When the erasure began.
     pub began_at: Option<Timestamp>,
     /// When the rows were gone.
     pub erased_at: Option<Timestamp>,
@@ -135,7 +138,11 @@ impl Summary {
         let Some(case) = case else { return summary };
         Self {
             next: next(&case, summary.hold.is_some()),
-            suspended: summary.suspended && !case.waits_for(AttentionKind::SwitchedOn),
+            suspended: summary.suspended
+                && !case.waits_for(AttentionKind::SwitchedOn)
+                && !case.owes.contains(&Duty::Suspend),
+            revoked_at: summary.revoked_at.filter(|_| !case.owes.contains(&Duty::Revoke)),
+            can_be_cancelled: case.can_be_cancelled(),
             case: Some(case.id),
             state: Some(case.state),
             opened_at: Some(case.opened_at),
@@ -183,6 +190,12 @@ fn next(case: &Case, is_held: bool) -> Option<String> {
         (CaseState::Pending | CaseState::Erasing | CaseState::Settling, _) if is_held => {
             "nothing is erased until the hold is lifted".to_owned()
         }
+        (CaseState::Pending, _) if case.unstarted_window.is_some() => {
+            "the worker starts the cancel window once the clocks agree".to_owned()
+        }
+        (CaseState::Erasing, _) if case.is_intact => {
+            "the worker tries again; nothing is lost yet, so it can still be cancelled".to_owned()
+        }
         (CaseState::Pending, _) => format!(
             "the worker erases it from {:.0} on; until then it can be cancelled",
             case.due_at
@@ -222,6 +235,9 @@ pub struct Overview {
     pub cases: BTreeMap<CaseState, u64>,
     /// How many deliveries of events are outstanding.
     pub undelivered: u64,
+    /// Why a worker has stopped, if it has found that a clock is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrong_clock: Option<String>,
 }
 
 impl Oblivio {
@@ -229,7 +245,10 @@ impl Oblivio {
     pub async fn status(&self, whom: impl Into<Whom>) -> Result<Summary> {
         let (whom, state) = ([whom.into()], State::open(self).await?);
         let named = self.resolve(state.as_deref(), &whom, |case| case.state.is_leaving()).await?;
-        let summaries = Summary::of_all(state.as_deref(), named).await?;
+        let mut summaries = Summary::of_all(state.as_deref(), named).await?;
+        if let (Some(state), [summary]) = (&state, &mut summaries[..]) {
+            summary.warnings.extend(time_check::recorded(state).await?);
+        }
         close(state.as_deref()).await;
         Summary::only(summaries)
     }
@@ -258,6 +277,7 @@ impl Oblivio {
         let overview = Overview {
             cases: state.counts().await?,
             undelivered: state.undelivered_in_all().await?,
+            wrong_clock: time_check::recorded(&state).await?,
         };
         state.close().await;
         Ok(overview)

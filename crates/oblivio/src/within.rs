@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use oblivio_core::plan::Plan;
+use oblivio_core::value::Value;
 use oblivio_sql::{Address, Driver, Entry, Group, Session, accounts, switch};
 
 use crate::admit::{Admitted, Meant, admit};
@@ -99,9 +100,9 @@ impl Oblivio {
         self.ensure_own(session, plan).await?;
         let keys = [parse_keys(plan, &[id])?.remove(0).1];
         let state = State::open_or_create(self).await?;
+        let oblivio = &self.timed(session, &state).await?;
         let (lease, stop) = (state.lease(), AtomicBool::new(false));
-        let job =
-            Job { oblivio: self, state: &state, plan, misfit: None, lease: &lease, stop: &stop };
+        let job = Job { oblivio, state: &state, plan, misfit: None, lease: &lease, stop: &stop };
         // With the row locked, no earlier attempt is still open, and the worker can see that this one is.
         let row =
             accounts::find(session, plan, &job.journal(), &keys).await.or_database()?.remove(0);
@@ -153,11 +154,10 @@ impl Job<'_> {
         )
         .await
         .or_database()?;
-        let held = self.state.holds().await?;
-        if held.iter().any(|(key, _)| key.canonical == member.key.canonical) {
+        group.protect().await.or_database()?;
+        if group.is_held(0) {
             return Err(Error::refused(HELD));
         }
-        group.protect(&Vec::from_iter(held.into_iter().map(|(key, _)| key.value)));
         let decision = group.decide(session).await.or_database()?;
         if let Some(why) = decision.refusal(0) {
             return Err(Error::refused(why));
@@ -180,7 +180,8 @@ impl Job<'_> {
             (uuid::Uuid::new_v4().to_string(), session.transaction_id().await.or_database()?);
         let case = self
             .record_attempt(
-                &member,
+                session,
+                (&member, group.counted_on()),
                 Within { attempt: attempt.clone(), transaction, ..Within::default() },
             )
             .await?;
@@ -216,8 +217,14 @@ impl Job<'_> {
         }
     }
 
-    async fn record_attempt(self, member: &Admitted, within: Within) -> Result<Case> {
+    async fn record_attempt(
+        self,
+        session: &mut Session<'_>,
+        (member, counted_on): (&Admitted, &[Value]),
+        within: Within,
+    ) -> Result<Case> {
         let (mut transaction, now) = (self.state.begin().await?, self.oblivio.now());
+        self.ensure_others_stay(session, &mut transaction, counted_on).await?;
         let known = transaction.lock(member.case_id().as_slice()).await?.pop().flatten();
         let is_new = known.is_none();
         let mut case = known.unwrap_or_else(|| {

@@ -155,6 +155,7 @@ pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exi
     );
     if output.json {
         cases.iter().for_each(|case| output.result(case, String::new));
+        oblivio.overview().await?.wrong_clock.inspect(|why| output.hint(why));
     } else {
         let has_more = cases.len() == most && cases.pop().is_some();
         output.say(&render::cases(&cases, has_more, &oblivio.overview().await?));

@@ -88,16 +88,16 @@ pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
     let is_erased =
         |report: &&Report| report.state.is_some_and(|state| state != CaseState::Pending);
     let back = replayed.reports.iter().filter(is_erased).count();
-    context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused }), || {
+    context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused, "suspended": replayed.suspended }), || {
         let reused = match replayed.reused {
             0 => String::new(),
             keys => format!(" Other accounts now have {}, and were left alone.", count(keys, "erased key")),
         };
-        let waiting = match replayed.reports.len() - back {
+        let suspended = match replayed.suspended {
             0 => String::new(),
-            cases => format!(" `oblivio status` has {} to decide.", count(cases as u64, "pending case")),
+            accounts => format!(" Suspended again: {}.", count(accounts, "account")),
         };
-        format!("The ledger has {}; {back} had something back.{reused}{waiting}", count(replayed.checked, "case"))
+        format!("The ledger has {}; {back} had something back.{reused}{suspended}", count(replayed.checked, "case"))
     });
     Ok(Exit::of_all(replayed.reports.iter().map(Report::status)))
 }

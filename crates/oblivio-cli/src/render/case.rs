@@ -49,6 +49,13 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
             ),
         );
         line(STRONG, "Way out:", attention.kind.way_out());
+        if summary.can_be_cancelled && summary.state == Some(CaseState::Erasing) {
+            line(
+                STRONG,
+                "Or:",
+                "`oblivio cancel` keeps the account, since nothing of it is lost yet",
+            );
+        }
     } else if let Some(next) = &summary.next {
         line(STRONG, "Next:", next);
     }
@@ -123,6 +130,9 @@ pub fn cases(cases: &[Summary], has_more: bool, overview: &Overview) -> String {
     };
     if overview.undelivered > 0 {
         text += &format!(" Not delivered yet: {}.", count(overview.undelivered, "event"));
+    }
+    if let Some(why) = &overview.wrong_clock {
+        text += &format!("\n{} {why}", paint(BAD, "Attention:"));
     }
     text
 }

@@ -41,7 +41,7 @@ pub fn receipt(receipt: &Receipt) -> String {
         let Coverage { references, values, tables, columns, binary_columns, .. } =
             last.verdict.covered;
         let text = match values {
-            0 => "no text, since no identifier was known".to_owned(),
+            0 => "no text, since there was no identifier to search for".to_owned(),
             _ => format!(
                 "{} in {} for {}",
                 count(columns, "text column"),
@@ -53,7 +53,14 @@ pub fn receipt(receipt: &Receipt) -> String {
         line(STRONG, "Scanned:", &format!("{}, and {text}{place}", count(references, "reference")));
         scan(&last.verdict, Mode::Erase, &mut line);
         if last.verdict.is_clean() {
-            line(STRONG, "Residue:", "none");
+            match values {
+                0 => line(
+                    NOTE,
+                    "Residue:",
+                    "unknown; nothing points at the account, but text was not searched",
+                ),
+                _ => line(STRONG, "Residue:", "none"),
+            }
         }
         if binary_columns > 0 {
             line(STRONG, "Out of reach:", &count(binary_columns, "binary column"));

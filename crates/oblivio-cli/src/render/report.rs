@@ -79,6 +79,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
         .zip(report.state)
         .map(|(case, state)| format!(" Case {case} is {}.", state.name()));
     let case = case.unwrap_or_default();
+    let is_unsearched = report.verdict.as_ref().is_some_and(|it| it.covered.values == 0);
     match (report.status(), mode) {
         (Status::Failed, _) => {
             line(BAD, "Failed:", &format!("{}.{case}", report.error.as_deref().unwrap_or_default()))
@@ -105,17 +106,27 @@ pub fn report(report: &Report, mode: Mode) -> String {
             "Not clean:",
             &format!("erase again, with a rule for each place above that has none.{case}"),
         ),
-        (_, Mode::Verify) if report.verdict.as_ref().is_some_and(|it| it.covered.values == 0) => {
+        (_, Mode::Verify) if is_unsearched => {
             line(NOTE, "Nothing points at it,", &format!("but text was not searched.{case}"))
         }
         (_, Mode::Verify) => line(GOOD, "Clean:", &format!("no residue was found.{case}")),
         _ if !report.changes.found => line(GOOD, "Nothing to erase.", case.trim_start()),
+        (_, Mode::Plan) if is_unsearched => line(
+            NOTE,
+            "Nothing would point at it,",
+            "but text was not searched. Nothing was changed.",
+        ),
         (_, Mode::Plan) if report.verdict.is_some() => {
             line(GOOD, "No residue would be left.", "Nothing was changed.")
         }
         (_, Mode::Plan) => {
             line(STRONG, "Nothing was changed.", "Add --scan to see what would be left.")
         }
+        _ if is_unsearched => line(
+            GOOD,
+            "Erased,",
+            &format!("and nothing points at it, but text was not searched.{case}"),
+        ),
         _ if report.verdict.is_some() => {
             line(GOOD, "Erased,", &format!("and the scan found no residue.{case}"))
         }

@@ -123,3 +123,24 @@ fn the_server_keeps_back_no_row_that_the_scan_would_report() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_foreign_key_with_no_index_outlasts_the_roles_statement_timeout() -> Result<()> {
+    let Some(backend) = postgres().filter(|_| oblivio_testkit::slow_suites_enabled()) else {
+        return Ok(());
+    };
+    let setup = "CREATE TABLE visits (id integer PRIMARY KEY, user_id integer);
+        INSERT INTO visits SELECT i, CASE WHEN i % 100000 = 0 THEN 1 ELSE 2 END FROM generate_series(1, 4000000) i;
+        ALTER TABLE visits ADD FOREIGN KEY (user_id) REFERENCES users; ANALYZE visits;";
+    let app = Fixture::extended(backend, setup, "visits.user_id = 'delete'")?;
+    let limit = |time| {
+        format!(
+            "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET statement_timeout = {time}', current_database()); END $$"
+        )
+    };
+    app.db().execute(&limit(80))?;
+    app.run("erase 1 --yes", 0)?;
+    app.db().execute(&limit(0))?;
+    assert!(app.db().holds("SELECT count(*) = 3999960 AND min(user_id) = 2 AND (SELECT count(*) FROM users) = 2 FROM visits")?);
+    Ok(())
+}

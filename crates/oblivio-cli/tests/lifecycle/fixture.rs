@@ -9,11 +9,11 @@ use serde_json::Value;
 
 const SCHEMA: &str = "
 CREATE TABLE users (
-    id integer PRIMARY KEY, email text NOT NULL UNIQUE, handle text, status text NOT NULL,
+    id integer PRIMARY KEY, email varchar(80) NOT NULL UNIQUE, handle text, status text NOT NULL,
     created_at text NOT NULL
 );
-CREATE TABLE notes (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users, body text);
-CREATE TABLE sessions (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users);
+CREATE TABLE notes (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users (id), body text);
+CREATE TABLE sessions (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users (id));
 CREATE INDEX notes_by_user ON notes (user_id);
 CREATE INDEX sessions_by_user ON sessions (user_id);
 INSERT INTO users VALUES
@@ -70,6 +70,7 @@ impl Layout {
     pub const POSTGRES: Self = Self { db: Backend::Postgres, state: Backend::Postgres };
     pub const STATE_ON_SQLITE: Self = Self { db: Backend::Postgres, state: Backend::Sqlite };
     pub const STATE_ON_POSTGRES: Self = Self { db: Backend::Sqlite, state: Backend::Postgres };
+    pub const MYSQL: Self = Self { db: Backend::MySql, state: Backend::Sqlite };
     pub const ALL: [Self; 4] =
         [Self::SQLITE, Self::POSTGRES, Self::STATE_ON_SQLITE, Self::STATE_ON_POSTGRES];
 
@@ -87,6 +88,11 @@ pub fn on(layouts: &[Layout], test: impl Fn(Layout) -> Result<()>) -> Result<()>
 /// Runs `test` with everything on SQLite, and with everything on Postgres.
 pub fn on_both(test: impl Fn(Layout) -> Result<()>) -> Result<()> {
     on(&[Layout::SQLITE, Layout::POSTGRES], test)
+}
+
+/// Runs `test` with the application on each of the three databases.
+pub fn on_each(test: impl Fn(Layout) -> Result<()>) -> Result<()> {
+    on(&[Layout::SQLITE, Layout::POSTGRES, Layout::MYSQL], test)
 }
 
 /// The statements that erase these accounts by hand.
@@ -121,7 +127,7 @@ impl App {
     pub fn extended(layout: Layout, setup: &str, policy: &str) -> Result<Self> {
         let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), layout.db)?;
         let setup = format!("{SCHEMA}{ANNS_ROWS}{setup}");
-        if !layout.db.is_postgres() {
+        if layout.db == Backend::Sqlite {
             // So that a test can read while the binary writes.
             project.db().execute("PRAGMA journal_mode = WAL")?;
         }
@@ -236,7 +242,7 @@ impl App {
     /// Fails unless every row of every table is as `change` would have left it.
     pub fn ensure_changed_as_by(&self, change: &str) -> Result<()> {
         let twin = Scratch::new(self.db().backend())?;
-        twin.execute(&format!("{};{change}", self.setup))?;
+        twin.execute(&format!("{};{change}", self.setup.trim_end().trim_end_matches(';')))?;
         self.db().contents()?.ensure_same_as(&twin.contents()?)
     }
 

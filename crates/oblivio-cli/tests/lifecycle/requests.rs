@@ -103,13 +103,3 @@ fn several_results_are_headed_by_their_place_and_not_by_what_looks_like_a_key() 
     app.run_saying("request 99 3", 3, "Argument 1 of 2\nRefused")?;
     app.ensure_standing(3, "pending")
 }
-
-#[test]
-fn replay_says_what_to_do_about_a_pending_account_that_is_back_in_use() -> Result<()> {
-    let app = App::new(Layout::SQLITE)?;
-    app.run("request 2", 0)?;
-    app.db().execute("UPDATE users SET status = 'active' WHERE id = 2")?;
-    let output = app.run_saying("replay", 3, "`cancel` keeps it")?;
-    assert!(output.says("1 pending case to decide"), "{output}");
-    Ok(())
-}

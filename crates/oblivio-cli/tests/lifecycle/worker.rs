@@ -50,7 +50,7 @@ fn a_failing_case_does_not_stop_the_others() -> Result<()> {
         assert!(!log.says(ANN[0]), "{log}");
         app.ensure_standing(1, "erasing/failed")?;
         app.ensure_standing(2, "settling")?;
-        app.run("cancel 1", 3)?;
+
         app.ensure_changed_as_by(&(cut_off("1") + &without("2")))?;
 
         app.db().execute(removal)?;

@@ -124,3 +124,47 @@ fn an_account_that_an_operator_suspended_pays_as_before() -> Result<()> {
     assert_eq!(renewing(&stripe), EVERYONE);
     app.ensure_changed_as_by(&cut_off("1"))
 }
+
+/// Account 1's customer has a subscription, and is detached or retained by `rule`.
+fn ensure_billing_ends(rule: &str, more: &str, ends: bool) -> Result<()> {
+    let setup = "
+        CREATE TABLE customers (id varchar(20) PRIMARY KEY, user_id integer REFERENCES users (id));
+        CREATE TABLE seats (id integer PRIMARY KEY, customer_id varchar(20) REFERENCES customers (id), user_id integer REFERENCES users (id));
+        INSERT INTO customers VALUES ('cus_ann', 1), ('cus_bob', 2), ('cus_solo', NULL);";
+    on_both(|layout| {
+        let stripe = Fake::start(Stripe::default())?;
+        EVERYONE.iter().for_each(|name| {
+            stripe.state().add_customer(&format!("cus_{name}"), &[&format!("sub_{name}")])
+        });
+        let policy = format!(
+            "customers.user_id = {rule}\nseats.user_id = 'delete'\nseats.customer_id = 'delete'\n{}",
+            billing(&stripe, "'{customers.id}'")
+        );
+        let app = App::extended(layout, &format!("{setup}{more}"), &policy)?;
+        let left = &EVERYONE[usize::from(ends)..];
+        app.run("check", 0)?;
+        app.run("request 1", 0)?;
+        assert_eq!((&renewing(&stripe)[..], &customers(&stripe)[..]), (left, &EVERYONE[..]));
+
+        app.run("erase 1 --yes", 0)?;
+        app.close()?;
+        assert_eq!((&renewing(&stripe)[..], &customers(&stripe)[..]), (left, left));
+        let outside = &app.json("status 1")?["outside"]["providers.billing"];
+        assert_eq!(outside[if ends { "erased" } else { "shared" }], 1, "{outside}");
+        app.ensure_changed_as_by(&format!(
+            "UPDATE customers SET user_id = NULL WHERE user_id = 1; {}",
+            without("1")
+        ))
+    })
+}
+
+#[test]
+fn billing_ends_with_the_person_although_the_customers_row_stays() -> Result<()> {
+    ensure_billing_ends("{ action = 'detach', retain_for = '7y', reason = 'tax law' }", "", true)?;
+    ensure_billing_ends("'detach'", "", true)
+}
+
+#[test]
+fn a_customer_whose_row_stays_goes_on_paying_for_other_accounts() -> Result<()> {
+    ensure_billing_ends("'detach'", "INSERT INTO seats VALUES (1, 'cus_ann', 3);", false)
+}

@@ -124,6 +124,7 @@ fn is_sweepable(plan: &Plan, reference: &Reference) -> bool {
         && plan.feeds.iter().all(|feed| feed.table != id)
         && table.kind == TableKind::Table
         && table.triggers.is_none()
+        && table.large_object_columns().is_empty()
         && reference.indexed
         && reference.columns.iter().zip(&target.columns).all(is_exact)
         && matches!(&reference.rules[..], [rule] if rule.action == Action::Delete && rule.when.is_none())

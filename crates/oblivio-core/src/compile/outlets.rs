@@ -12,10 +12,13 @@ impl Compiler<'_> {
     pub(super) fn outlet(&mut self, outlet: &Outlet, feeds: &mut Vec<Feed>) -> Option<Vec<FeedId>> {
         let mut bind = |template| {
             let feed = self.feed(outlet, template)?;
-            Some(feeds.iter().position(|known| known.label == feed.label).unwrap_or_else(|| {
-                feeds.push(feed);
-                feeds.len() - 1
-            }))
+            let id =
+                feeds.iter().position(|known| known.label == feed.label).unwrap_or_else(|| {
+                    feeds.push(feed);
+                    feeds.len() - 1
+                });
+            feeds[id].is_for_provider |= !outlet.is_store();
+            Some(id)
         };
         Vec::from_iter(outlet.templates.iter().map(&mut bind)).into_iter().collect()
     }
@@ -46,6 +49,7 @@ impl Compiler<'_> {
             table,
             columns,
             when,
+            is_for_provider: false,
             span: template.span.clone(),
         })
     }
@@ -55,16 +59,23 @@ impl Compiler<'_> {
 pub(super) fn check_erasable(plan: &Plan, outlets: &[Outlet], findings: &mut Findings) {
     for (outlet, feeds) in outlets.iter().zip(&plan.outlets) {
         for (template, feed) in outlet.templates.iter().zip(feeds.iter().flatten()) {
-            if let Some((message, help)) = objection(plan, template, &plan.feeds[*feed]) {
+            if let Some((message, help)) = objection(plan, outlet, template, &plan.feeds[*feed]) {
                 findings.reject("bad-template", &template.span, message, help);
             }
         }
     }
 }
 
-fn objection(plan: &Plan, template: &Template, feed: &Feed) -> Option<(String, &'static str)> {
+fn objection(
+    plan: &Plan,
+    outlet: &Outlet,
+    template: &Template,
+    feed: &Feed,
+) -> Option<(String, &'static str)> {
     let (table, text) = (plan.table(feed.table), &template.text);
-    if plan.tables[feed.table].group.is_none() {
+    if plan.tables[feed.table].group.is_none()
+        && (outlet.is_store() || !plan.can_outlive(feed.table))
+    {
         let message =
             format!("no rule erases rows of `{}`, so `{text}` is never filled", table.label);
         return Some((message, "add a rule that deletes them, or remove the template"));

@@ -67,8 +67,10 @@ impl<'a, T: Copy> Matcher<'a, T> {
         for (tuple, tag) in values {
             let Some(key) = this.key(&tuple) else { continue };
             if inside.pattern.is_some() && !this.tags.contains_key(&key) {
-                texts.push(key.to_text());
-                tags.push(tag);
+                for text in equality[0].texts(&tuple[0]) {
+                    texts.push(text);
+                    tags.push(tag);
+                }
             }
             this.tags.entry(key).or_insert(tag);
         }

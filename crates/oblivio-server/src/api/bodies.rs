@@ -101,7 +101,9 @@ pub(super) struct Case {
     opened_at: Time,
     /// When its cancel window ends.
     due_at: Time,
-    /// When the erasure began, after which no cancel is taken.
+    /// Whether a cancel is still taken: while it is pending, and after an erasure that failed with nothing lost.
+    can_be_cancelled: bool,
+    /// When the erasure began.
     began_at: Option<Time>,
     /// When the rows were gone.
     erased_at: Option<Time>,
@@ -116,6 +118,7 @@ impl From<&Summary> for Case {
             state: Stage(summary.state.unwrap_or(CaseState::Pending)),
             opened_at: Time(summary.opened_at.unwrap_or_default()),
             due_at: Time(summary.due_at.unwrap_or_default()),
+            can_be_cancelled: summary.can_be_cancelled,
             began_at: summary.began_at.map(Time),
             erased_at: summary.erased_at.map(Time),
             closed_at: summary.closed_at.map(Time),

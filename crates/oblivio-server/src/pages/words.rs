@@ -118,6 +118,10 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
             "The application is not listening",
             "An engineer needs to mend the receiver of the webhooks. Oblivio keeps trying.",
         ),
+        AttentionKind::Clock => (
+            "A clock is wrong",
+            "An engineer needs to set the server's clock right. The cancel window starts then.",
+        ),
         AttentionKind::Retention => (
             "Retained rows could not go",
             "An engineer needs to mend the cause. Oblivio keeps trying.",

@@ -46,6 +46,21 @@ pub async fn check(
         let statement = recount_statement(plan, session, recount, &[], &strictly);
         trials.push((sql!["EXPLAIN ", statement], &recount.span));
     }
+    for (id, span) in used_tables(plan).into_iter().filter(|_| dialect.explains_triggers()) {
+        let table = plan.table(id);
+        if table.triggers.is_some()
+            && plan.tables[id].group.is_some()
+            && !(id == plan.subject.table && plan.leaves_tombstone())
+            && let Some(objection) = session
+                .objection(format!("EXPLAIN DELETE FROM {}", dialect.table(table)).into())
+                .await?
+        {
+            let message =
+                format!("a trigger on `{}` cannot run in Oblivio: {objection}", table.label);
+            let help = "change the trigger, so that it needs no function or module that only the application has";
+            findings.reject("unchangeable", span, message, help);
+        }
+    }
     for (statement, span) in trials {
         if let Some(objection) = session.objection(statement).await? {
             let help = "mend it; SQL names its own row by the table's name, and text goes in single quotes";
@@ -109,6 +124,11 @@ pub(crate) fn used_tables(plan: &Plan) -> BTreeMap<TableId, &Span> {
         used.entry(table).or_insert(span);
     }
     used
+}
+
+/// Whether a rollback undoes every change that an erasure can make.
+pub fn has_transactions(plan: &Plan) -> bool {
+    used_tables(plan).into_keys().all(|id| plan.table(id).storage != Storage::NoTransactions)
 }
 
 /// Reports missing rights, and returns the tables that lack some.
@@ -222,7 +242,17 @@ fn storage(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
                 ),
                 format!("ALTER TABLE {name} ENGINE = InnoDB;"),
             ),
-            Storage::Versioned => findings.reject(
+            Storage::Contentless => findings.reject(
+"unchangeable", span,
+format!("`{label}` is a full-text index with no content, from which SQLite cannot delete a row"),
+"create it again with `contentless_delete=1`; or remove the rule, and delete its rows in `before_erase`",
+),
+Storage::Unidentified => findings.reject(
+"unchangeable", span,
+format!("`{label}` is published with no replica identity, so Postgres refuses to change its rows"),
+format!("ALTER TABLE {name} REPLICA IDENTITY FULL;"),
+),
+Storage::Versioned => findings.reject(
                 "keeps-history",
                 span,
                 format!("`{label}` is system-versioned, so erased rows would stay in its history"),

@@ -99,8 +99,8 @@ pub(crate) trait Dialect: Sync {
     /// A query for what the open transaction is known by. `None` if its locks must tell.
     fn transaction_id(&self) -> Option<&'static str>;
 
-    /// A query for whether that transaction is still open.
-    fn is_open(&self, transaction: &str) -> Option<Sql>;
+    /// A query for whether that transaction is `in progress`, `aborted` or anything else.
+    fn transaction_status(&self, transaction: &str) -> Option<Sql>;
 
     /// A query for how far the database has written, if replicas can be asked about that.
     fn position(&self) -> Option<&'static str>;
@@ -197,6 +197,26 @@ pub(crate) trait Dialect: Sync {
     /// Holds at least where `text`, which is [`Dialect::scannable`], has this ASCII punctuation.
     fn may_contain(&self, _text: Sql, _sign: char) -> Option<Sql> {
         None
+    }
+
+    /// A query for the server's time, in microseconds since 1970. `None` if there is no server.
+    fn now(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Lifts the role's limit on the time of a statement, until the transaction ends.
+    fn lift_time_limit(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a table may have triggers that the catalogue does not show.
+    fn may_hide_triggers(&self) -> bool {
+        false
+    }
+
+    /// Whether explaining a statement also shows that its triggers can run.
+    fn explains_triggers(&self) -> bool {
+        false
     }
 
     /// Whether `||` may be meant as `OR`.

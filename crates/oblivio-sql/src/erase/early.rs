@@ -1,8 +1,12 @@
 //! The rules that run before the erasure: those that refuse a request, and those that revoke.
 
-use oblivio_core::policy::Stage;
+use std::collections::HashSet;
 
-use super::marked::{Ground, Marked};
+use oblivio_core::policy::{Action, Stage};
+
+use super::marked::{Ground, Link, Marked};
+use super::marks::Cause;
+use super::run::MOST_ROUNDS;
 use super::survey::{Seeds, Survey};
 use super::transact::Runner;
 use super::{Decision, Stop};
@@ -49,7 +53,9 @@ impl Group<'_> {
     ) -> Result<Vec<Option<Objection>>> {
         let mut refused = vec![None; self.subjects.len()];
         loop {
-            let mut refusals = self.survey_at(session, Stage::Request).await?.refusals;
+            let Marked { mut refusals, counted_on, .. } =
+                self.survey_at(session, Stage::Request).await?;
+            self.counted_on = counted_on;
             refusals.retain(|(ground, _), _| !matches!(ground, Ground::Rule | Ground::Survivor));
             let Some(&(first, _)) = refusals.keys().next() else { return Ok(refused) };
             for ((_, owner), why) in
@@ -82,16 +88,50 @@ impl Group<'_> {
         if !self.plan.has_stage(Stage::Revoke) {
             return Ok(vec![None; self.subjects.len()]);
         }
-        let planned = self.survey_at(session, Stage::Revoke).await?;
-        let links = planned.revoked.iter().map(|link| (planned.marks[link.2].owner, *link));
-        let seeds = |revoked| Seeds { revoked, ..Seeds::default() };
         // A hold keeps data. It must not keep anyone signed in.
-        let held = std::mem::take(&mut self.held);
-        let mut runner = Runner::new(self, false);
-        runner.in_pieces(session, &planned, links.collect(), (seeds, false)).await;
-        let stops = runner.stops();
-        self.held = held;
-        Ok(stops)
+        let holds = self.holds.take();
+        let stops = self.revoke_in_rounds(session).await;
+        self.holds = holds;
+        stops
+    }
+
+    /// Each round after the first takes what triggers wrote about the rows of the one before.
+    async fn revoke_in_rounds(&mut self, session: &mut Session<'_>) -> Result<Vec<Option<Stop>>> {
+        let (plan, mut runner) = (self.plan, Runner::new(self, false));
+        let mut revoked = plan.schema.tables.iter().zip(plan.revoked_tables());
+        let has_triggers =
+            revoked.any(|(table, is_revoked)| is_revoked && table.triggers.is_some());
+        let rounds =
+            if has_triggers || session.dialect.may_hide_triggers() { MOST_ROUNDS } else { 1 };
+        for round in 0..rounds {
+            let planned = runner.group.survey_at(session, Stage::Revoke).await?;
+            let is_new = |(_, _, parent): &&Link| {
+                let parent = &planned.marks[*parent];
+                round == 0
+                    || (matches!(parent.cause, Cause::Gone(_))
+                        && parent.table() != plan.subject.table
+                        && !runner.stopped.contains_key(&parent.owner))
+            };
+            // A kept row goes on pointing, and is dealt with by the erasure.
+            let kept = HashSet::<_>::from_iter(
+                planned
+                    .live_edits()
+                    .filter(|edit| edit.rule.of(plan).action == Action::Keep)
+                    .map(|edit| (edit.rule.reference(), edit.row)),
+            );
+            let links = planned
+                .revoked
+                .iter()
+                .filter(is_new)
+                .filter(|(id, row, _)| !kept.contains(&(*id, *row)));
+            let links = Vec::from_iter(links.map(|link| (planned.marks[link.2].owner, *link)));
+            if links.is_empty() {
+                break;
+            }
+            let seeds = |revoked| Seeds { revoked, ..Seeds::default() };
+            runner.in_pieces(session, &planned, links, (seeds, false)).await;
+        }
+        Ok(runner.stops())
     }
 
     async fn survey_at(&self, session: &mut Session<'_>, stage: Stage) -> Result<Marked> {

@@ -8,8 +8,8 @@ use oblivio_core::policy::{Action, Expr};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
-use super::marks::{Fate, MarkId, Marks, RuleId};
-use crate::group::Owner;
+use super::marks::{Cause, Fate, MarkId, Marks, RuleId};
+use crate::group::{Holders, Owner};
 use crate::host::Clock;
 use crate::rewrite::{Removal, Rewrite};
 
@@ -91,6 +91,15 @@ pub(crate) struct Marked {
     /// The rows found by walking a table, by the value that they point at, so that no write
     /// transaction has to walk it again.
     pub walked: HashMap<(ReferenceId, Key), Vec<MarkId>>,
+    /// The keys of the accounts that must stay for this to be allowed.
+    pub counted_on: Vec<Value>,
+    /// Who had the identifiers that a write transaction acted on.
+    pub holders: Holders,
+    /// The reading of the holds by which it was judged.
+    pub holds_reading: Option<u32>,
+    /// Whether a transaction may take these rows as free of holds. That is so only where none of them
+    /// is protected, and the held accounts are too large to survey in each transaction.
+    pub clears_its_rows: bool,
 }
 
 type Rules = Vec<(RuleId, Change)>;
@@ -109,17 +118,38 @@ impl Marked {
         self.edits.iter().filter(|edit| self.marks[edit.row].fate != Fate::Deleted)
     }
 
+    /// The rows that would be deleted or written, each with the subject for whom. A row can come twice.
+    pub fn changed_rows(&self) -> impl Iterator<Item = (MarkId, Owner)> {
+        let deleted = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Deleted);
+        let rows = deleted.chain(&self.tombstones).map(|id| (*id, self.marks[*id].owner));
+        rows.chain(self.live_edits().filter(|edit| edit.pending).map(|edit| (edit.row, edit.owner)))
+    }
+
     /// For each subject, how many rows would change.
     pub fn sizes(&self) -> BTreeMap<Owner, usize> {
-        let deleted = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Deleted);
-        let rows = deleted.chain(&self.tombstones).map(|id| self.marks[*id].owner);
-        let edited = self.live_edits().filter(|edit| edit.pending).map(|edit| edit.owner);
-        let mut sizes = BTreeMap::new();
-        for owner in rows.chain(edited).chain(self.handovers.iter().map(|handover| handover.owner))
-        {
+        let (owners, mut sizes) = (self.changed_rows().map(|(_, owner)| owner), BTreeMap::new());
+        for owner in owners.chain(self.handovers.iter().map(|handover| handover.owner)) {
             *sizes.entry(owner).or_default() += 1;
         }
         sizes
+    }
+
+    /// Whether all that would change hangs from `delete_target` rows that an earlier round left.
+    pub fn is_only_leftover_targets(&self) -> bool {
+        let mut is_below = vec![false; self.marks.len()];
+        for id in &self.erased {
+            let mark = &self.marks[*id];
+            is_below[*id as usize] = is_below[mark.parent as usize]
+                || (matches!(mark.cause, Cause::Unneeded(_)) && !mark.deferred);
+        }
+        let mut edits = self.live_edits().filter(|edit| edit.pending);
+        self.tombstones.is_empty()
+            && self.handovers.is_empty()
+            && edits.all(|edit| is_below[edit.parent as usize])
+            && self
+                .erased
+                .iter()
+                .all(|id| is_below[*id as usize] || self.marks[*id].fate != Fate::Deleted)
     }
 
     /// The pending edits, with all of a row's in one batch.

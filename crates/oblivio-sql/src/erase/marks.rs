@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use oblivio_core::plan::{Plan, ReferenceId, Rule, TargetId};
+use oblivio_core::plan::{Plan, ReferenceId, Rule, TargetId, Write};
+use oblivio_core::policy::Expr;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
@@ -31,6 +32,25 @@ impl RuleId {
 
     pub fn of(self, plan: &Plan) -> &Rule {
         &plan.references[self.reference()].rules[usize::from(self.number)]
+    }
+
+    /// The rule's writes that a row must still show long afterwards. A trigger may have given it
+    /// another value than the rule's, and so may another rule.
+    pub fn lasting_writes(self, plan: &Plan) -> Vec<Write> {
+        let table = plan.references[self.reference()].table;
+        let rules = plan.references.iter().filter(|it| it.table == table).flat_map(|it| &it.rules);
+        let all = Vec::from_iter(rules.flat_map(|rule| &rule.writes));
+        let lasts = |write: &&Write| {
+            (write.value == Expr::NULL || plan.table(table).triggers.is_none())
+                && all.iter().all(|other| {
+                    other.column != write.column
+                        || other == write
+                        || (other.member.is_some()
+                            && write.member.is_some()
+                            && other.member != write.member)
+                })
+        };
+        self.of(plan).writes.iter().filter(lasts).cloned().collect()
     }
 }
 

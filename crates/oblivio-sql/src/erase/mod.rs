@@ -5,6 +5,7 @@
 //! is the whole; for a large one it is a batch, and the account's own row comes last.
 
 mod apply;
+mod constraints;
 mod early;
 mod expiry;
 pub(crate) mod marked;
@@ -18,10 +19,12 @@ mod tally;
 pub(crate) mod throttle;
 mod transact;
 
+pub(crate) use transact::{PATIENCE, WRITERS_TURN};
+
 use std::collections::BTreeMap;
 
 pub(crate) use apply::recount_statement;
-pub use expiry::Expired;
+pub use expiry::{Expired, Proof, rows_are_back};
 use marked::{Ground, Marked};
 pub use preview::{Preview, Step};
 use survey::Survey;
@@ -69,7 +72,12 @@ impl Group<'_> {
         let mut refusals = BTreeMap::new();
         loop {
             let (mut planned, chosen) = self.survey(session, &self.owners()).await?;
+            // In the caller's transaction a failure undoes everything, and so does no harm.
+            if planned.refusals.is_empty() && !session.is_joined() {
+                constraints::refuse_foreseen_failures(session, self.plan, &mut planned).await?;
+            }
             let Some(((first, _), _)) = planned.refusals.first_key_value() else {
+                self.counted_on = std::mem::take(&mut planned.counted_on);
                 return Ok(Decision { sizes: planned.sizes(), planned, chosen, refusals });
             };
             // Those refused now stay, and may inherit or be the last account for the others.

@@ -1,28 +1,28 @@
 //! Carries out a decision: small accounts whole, large ones in batches, and then again until
 //! nothing is left.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Storage;
 
 use super::apply::Unit;
 use super::marked::{Ground, Marked};
-use super::marks::{Cause, Fate};
+use super::marks::Cause;
 use super::schedule::{queues, roots};
 use super::survey::Seeds;
 use super::throttle::Pace;
 use super::transact::{Ended, PATIENCE, Runner};
 use super::{Decision, Stop};
 use crate::check::used_tables;
-use crate::error::{Error, LOCKED, Result};
+use crate::error::{Error, ErrorKind, LOCKED, Result};
 use crate::group::{Group, Owner};
 use crate::host::Progress;
-use crate::notes::Topic;
+use crate::notes::{Notes, Topic};
 use crate::session::Session;
 
 /// How often the rules run again on an account that keeps getting new rows.
-const MOST_ROUNDS: usize = 25;
+pub(super) const MOST_ROUNDS: usize = 25;
 /// After this many accounts in a row were locked, it is the database that is.
 const MOST_LOCKOUTS: usize = 3;
 
@@ -32,26 +32,63 @@ impl Group<'_> {
     pub async fn erase(
         &mut self,
         session: &mut Session<'_>,
-        decision: Decision,
+        mut decision: Decision,
         atomic: bool,
     ) -> Vec<Option<Stop>> {
         self.has_begun = true;
-        let committed = atomic.then(|| self.tally.clone());
-        let mut runner = Runner::new(self, atomic);
-        runner.stopped.extend(
-            decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
-        );
-        if let Err(error) = runner.run(session, decision).await {
+        let mut refused = BTreeMap::new();
+        loop {
+            refused.extend(
+                decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
+            );
+            let committed =
+                atomic.then(|| (self.tally.clone(), self.notes.clone(), self.subjects.clone()));
+            let mut runner = Runner::new(self, atomic);
+            runner.stopped.clone_from(&refused);
+            let Err(mut error) = runner.run(session, decision).await else { return runner.stops() };
             session.rollback().await;
             if let Some(committed) = committed {
-                runner.group.tally = committed;
+                (runner.group.tally, runner.group.notes, runner.group.subjects) = committed;
+                match runner.group.decide_for_new_holds(session, &error).await {
+                    Ok(Some(again)) => {
+                        decision = again;
+                        continue;
+                    }
+                    Ok(None) => {}
+                    Err(other) => error = other,
+                }
             }
             for owner in runner.active() {
                 runner.stopped.insert(owner, Stop::Failed(error.clone()));
             }
+            return runner.stops();
         }
-        runner.stops()
     }
+
+    /// A new decision, if the one transaction failed because a hold was placed while it ran.
+    async fn decide_for_new_holds(
+        &mut self,
+        session: &mut Session<'_>,
+        error: &Error,
+    ) -> Result<Option<Decision>> {
+        if error.kind != ErrorKind::Busy || !self.heed_new_holds().await? {
+            return Ok(None);
+        }
+        self.refresh(session).await?;
+        self.decide(session).await.map(Some)
+    }
+}
+
+/// Takes out of `chosen` what the conditions said for every subject but the first, and returns those
+/// subjects. An earlier subject's erasure may change their answers, so each is asked in its turn.
+fn ask_in_turn(chosen: &mut Notes, first: Option<&Owner>) -> BTreeSet<Owner> {
+    let mut in_turn = BTreeSet::new();
+    chosen.retain(|topic, _, owner| {
+        let is_early = matches!(topic, Topic::Chosen(..)) && Some(&owner) != first;
+        in_turn.extend(is_early.then_some(owner));
+        !is_early
+    });
+    in_turn
 }
 
 fn ensure_transactions(plan: &Plan) -> Result<()> {
@@ -79,23 +116,36 @@ impl Runner<'_, '_> {
             session.begin(PATIENCE).await?;
         }
         self.group.tally.spaces.append(&mut planned.spaces);
-        let mut rounds = 0;
+        let mut outliving = self.group.new_outliving(session, &self.active()).await?;
+        self.group.notes.absorb(outliving.clone());
         loop {
             planned.stayers(self.group.plan, false).for_each(|event| self.group.tally.add(event));
             self.heed(std::mem::take(&mut planned.refusals))?;
+            for owner in sizes.keys() {
+                if self.rounds.get(owner).is_some_and(|rounds| *rounds >= MOST_ROUNDS)
+                    && !self.stopped.contains_key(owner)
+                {
+                    self.fail(*owner, self.restless(&planned, *owner))?;
+                }
+            }
             sizes.retain(|owner, _| !self.stopped.contains_key(owner));
             if sizes.is_empty() {
                 break;
             }
-            // Rows that wait for `delete_target` take a round of their own, and are no sign of trouble.
-            rounds += usize::from(!planned.marks.iter().any(|(_, mark)| mark.deferred));
-            if rounds > MOST_ROUNDS {
-                let error = self.restless(&planned);
-                sizes.keys().try_for_each(|owner| self.fail(*owner, error.clone()))?;
-                break;
+            let in_turn = ask_in_turn(&mut chosen, sizes.keys().next());
+            // What is left of `unsaved` found no commit in the last round.
+            self.unsaved
+                .retain(|topic, _, _| matches!(topic, Topic::Named(_) | Topic::Outliving(_)));
+            self.unsaved.absorb(std::mem::take(&mut outliving));
+            self.unsaved.absorb(chosen);
+            // Rows that waited for `delete_target` take a round of their own, and are no sign of trouble.
+            let is_leftover = planned.is_only_leftover_targets();
+            let postponed = self.round(session, &mut planned, &sizes, &in_turn).await?;
+            if !is_leftover && !self.has_new_holds(&planned) {
+                for owner in sizes.keys().take_while(|owner| Some(**owner) != postponed) {
+                    *self.rounds.entry(*owner).or_default() += 1;
+                }
             }
-            self.unsaved = chosen;
-            self.round(session, &mut planned, &sizes).await?;
             drop(planned);
             self.group.refresh(session).await?;
             (planned, chosen) = self.group.survey(session, &self.active()).await?;
@@ -103,16 +153,19 @@ impl Runner<'_, '_> {
         }
         self.recount(session, &planned).await?;
         match self.atomic.take() {
-            Some(entry) => self.commit(session, entry).await,
+            Some(entry) => self.commit(session, entry, &self.group.tally.changed.clone()).await,
             None => Ok(()),
         }
     }
 
-    fn restless(&self, planned: &Marked) -> Error {
-        let deleted = planned.erased.iter().filter(|id| planned.marks[**id].fate == Fate::Deleted);
-        let edited = planned.live_edits().filter(|edit| edit.pending).map(|edit| &edit.row);
-        let row = deleted.chain(edited).chain(&planned.tombstones).next();
-        let table = row.map_or(self.group.plan.subject.table, |id| planned.marks[*id].table());
+    /// Whether a hold has been placed since the plan, which must then be made again.
+    fn has_new_holds(&self, planned: &Marked) -> bool {
+        self.group.holds.as_ref().map(|holds| holds.reading) != planned.holds_reading
+    }
+
+    fn restless(&self, planned: &Marked, owner: Owner) -> Error {
+        let row = planned.changed_rows().find(|(_, whose)| *whose == owner);
+        let table = row.map_or(self.group.plan.subject.table, |(id, _)| planned.marks[id].table());
         Error::failed(format!(
             "`{}` keeps getting rows of the subject, from a trigger or from the application; \
              stop that and run this again",
@@ -145,12 +198,14 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
+    /// Returns the first subject that it left for the next round, if it left any.
     async fn round(
         &mut self,
         session: &mut Session<'_>,
         planned: &mut Marked,
         sizes: &BTreeMap<Owner, usize>,
-    ) -> Result<()> {
+        in_turn: &BTreeSet<Owner>,
+    ) -> Result<Option<Owner>> {
         let (most, total) = (self.group.plan.throttle.batch_rows, sizes.values().sum::<usize>());
         if total > most {
             // Later transactions will find the data changed. A single one asks the conditions afresh.
@@ -164,6 +219,10 @@ impl Runner<'_, '_> {
                 self.fail(owner, Error::failed(LOCKED))?;
                 continue;
             }
+            // Batches rely on the plan's answers, so a large account that must ask again needs a new plan.
+            if self.has_new_holds(planned) || (size > most && in_turn.contains(&owner)) {
+                return Ok(Some(owner));
+            }
             if size > most {
                 let roots =
                     Seeds { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
@@ -174,9 +233,9 @@ impl Runner<'_, '_> {
                 continue;
             }
             let mut seeds = Seeds { owners: vec![owner], ..Seeds::default() };
-            while let Some((owner, more)) =
-                waiting.pop_front_if(|(_, more)| alone == 0 && size + *more <= pace.rows)
-            {
+            while let Some((owner, more)) = waiting.pop_front_if(|(next, more)| {
+                alone == 0 && size + *more <= pace.rows && !in_turn.contains(next)
+            }) {
                 seeds.owners.push(owner);
                 size += more;
             }
@@ -209,7 +268,7 @@ impl Runner<'_, '_> {
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     async fn erase_large(
@@ -231,6 +290,9 @@ impl Runner<'_, '_> {
         for mut queue in queues(plan, planned, owner) {
             let mut pace = Pace::new(&plan.throttle);
             while let Some((seeds, size)) = queue.take(planned, pace.rows) {
+                if self.has_new_holds(planned) {
+                    return Ok(());
+                }
                 let edited = seeds.edits.iter().map(|at| planned.edits[*at].row);
                 let rows: Vec<_> = seeds.rows.iter().copied().chain(edited).collect();
                 self.report(&plan.table(queue.table).label, done, total);

@@ -1,6 +1,6 @@
 //! Runs one unit of work as a transaction: retries, the state's entry, the commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::Stop;
@@ -17,9 +17,9 @@ use crate::session::Session;
 /// gives way. Meanwhile the application may be waiting for the locks that we hold.
 const LOCK_WAIT: Duration = Duration::from_millis(500);
 /// How long one unit is tried for.
-pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 /// SQLite's busy handler sleeps this long between tries, once it has waited for a batch.
-const WRITERS_TURN: Duration = Duration::from_millis(30);
+pub(crate) const WRITERS_TURN: Duration = Duration::from_millis(30);
 
 pub(super) struct Runner<'g, 'a> {
     pub group: &'g mut Group<'a>,
@@ -28,6 +28,8 @@ pub(super) struct Runner<'g, 'a> {
     pub unsaved: Notes,
     /// With `--atomic`: what is saved before the one commit.
     pub atomic: Option<Entry>,
+    /// How many rounds each subject has had.
+    pub rounds: BTreeMap<Owner, usize>,
     /// How many units in a row found the database locked.
     pub lockouts: usize,
     /// When the throttle's gauges were last within their limits.
@@ -42,11 +44,12 @@ pub(super) enum Ended {
 
 impl<'g, 'a> Runner<'g, 'a> {
     pub fn new(group: &'g mut Group<'a>, atomic: bool) -> Self {
-        let (stopped, unsaved) = Default::default();
+        let (stopped, unsaved, rounds) = Default::default();
         Self {
             group,
             stopped,
             unsaved,
+            rounds,
             atomic: atomic.then(Entry::default),
             lockouts: 0,
             calm_at: None,
@@ -92,6 +95,7 @@ impl<'g, 'a> Runner<'g, 'a> {
                 Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
                     return Err(error);
                 }
+                Err(_) if self.group.heed_new_holds().await? => {}
                 Err(error) if first.elapsed() > PATIENCE => {
                     self.lockouts += 1;
                     return Err(error);
@@ -126,7 +130,7 @@ impl<'g, 'a> Runner<'g, 'a> {
             let mut work = perform(self.group, session, planned, unit, true).await?;
             if work.refusals.is_empty() {
                 let entry = self.entry(&mut work);
-                self.commit(session, entry).await?;
+                self.commit(session, entry, &work.changed).await?;
             }
             Ok(work)
         }
@@ -147,15 +151,27 @@ impl<'g, 'a> Runner<'g, 'a> {
 
     /// The state comes first. What it holds of a transaction that then fails is checked against the
     /// database before it is used, whereas what it missed could never be found again.
-    pub async fn commit(&self, session: &mut Session<'_>, entry: Entry) -> Result<()> {
+    pub async fn commit(
+        &mut self,
+        session: &mut Session<'_>,
+        entry: Entry,
+        changed: &BTreeSet<Owner>,
+    ) -> Result<()> {
         session.check_deferred().await?;
         // A foreign key that the plan does not know would have let its `ON DELETE` decide.
         if session.stamp().await? != self.group.plan.schema.stamp {
             return Err(Error::failed("the schema changed during the erasure; run it again"));
         }
+        // As after a lock, the work is tried again, and is then judged by the new hold too.
+        if self.group.has_new_hold().await? {
+            return Err(Error::new(ErrorKind::Busy, "a hold was placed meanwhile; run this again"));
+        }
         let host = self.group.host;
         host.save(entry).await?;
         host.reached(Moment::BeforeCommit)?;
+        if self.group.has_begun {
+            self.group.committed_for.extend(changed);
+        }
         session.commit().await?;
         host.reached(Moment::AfterCommit)
     }
@@ -166,6 +182,7 @@ impl<'g, 'a> Runner<'g, 'a> {
         work.obsolete.iter().for_each(|(topic, key)| notes.remove(*topic, key));
         notes.absorb(work.notes);
         work.events.into_iter().for_each(|event| self.group.tally.add(event));
+        self.group.holders.extend(work.holders);
         self.group.tally.spaces.extend(work.spaces);
         self.group.tally.changed.extend(work.changed);
         for owner in work.departed {

@@ -1,6 +1,7 @@
 //! Changes to rows that stay. SQL writes what is the same for all of them, and the process works
 //! out the rest: tokens, members of JSON, and references inside a cell.
 
+mod outstanding;
 mod update;
 
 use std::collections::HashSet;
@@ -12,6 +13,7 @@ use oblivio_core::schema::{Column, ColumnId, Table};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 
+pub(crate) use self::outstanding::Outstanding;
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::host::Host;

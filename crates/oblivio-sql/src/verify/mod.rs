@@ -14,14 +14,14 @@ pub(crate) use scan::scanned_columns;
 use serde::{Deserialize, Serialize};
 
 use crate::erase::marked::{Batch, Marked};
-use crate::erase::marks::{Cause, Fate, MarkId};
+use crate::erase::marks::{Fate, MarkId};
 use crate::erase::survey::Survey;
 use crate::erase::{Decision, fingerprint};
 use crate::error::Result;
 use crate::group::{Group, Owner};
 use crate::host::Clock;
 use crate::notes::Notes;
-use crate::read::Read;
+
 use crate::rewrite::Rewrite;
 use crate::session::Session;
 
@@ -87,6 +87,9 @@ pub struct Coverage {
     pub references: u64,
     /// The subject's identifiers, and its key if that is distinctive.
     pub values: u64,
+    /// Its identifiers that were not searched for, since another account has them too.
+    #[serde(default)]
+    pub shared_values: u64,
     /// Tables whose text was searched for those values.
     pub tables: u64,
     /// Their columns that were.
@@ -144,6 +147,9 @@ impl Group<'_> {
         decision: Option<&Decision>,
     ) -> Result<Vec<Verdict>> {
         self.refresh(session).await?;
+        if decision.is_none() {
+            self.find_holders(session).await?;
+        }
         let plan = self.plan;
         let foresight = decision.map(|decision| {
             let batches = decision.planned.batches(plan);
@@ -167,23 +173,9 @@ impl Group<'_> {
 
     async fn retained(&self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<Marked> {
         let mut chosen = Notes::default();
-        let mut survey = Survey::new(self, &mut chosen, None, true);
-        for (id, table) in
-            self.plan.schema.tables.iter().enumerate().filter(|(_, table)| !table.key.is_empty())
-        {
-            let running =
-                clocks.iter().filter(|clock| clock.table == table.label && clock.until > self.now);
-            let keys =
-                running.map(|clock| clock.key.values()).filter(|key| key.len() == table.key.len());
-            let (keys, mut rows): (Vec<_>, _) = (keys.collect(), Vec::new());
-            Read::columns(session, table, &table.identity)
-                .having(session, &table.key, &keys, &mut |row| {
-                    rows.push((Key::of(&row), Cause::None, 0));
-                    Ok(())
-                })
-                .await?;
-            survey.seed_rows(session, id, rows).await?;
-        }
+        let mut survey = Survey::new(self, &mut chosen, None, true).only_marking(self.now);
+        let running = Vec::from_iter(clocks.iter().filter(|clock| clock.until > self.now).cloned());
+        survey.seed_clocks(session, &running).await?;
         survey.finish(session).await
     }
 }
@@ -202,6 +194,13 @@ impl Verifier<'_> {
             Fate::Tombstone => foresight.tombstone.foresee(*column, value),
             _ => Ok(value),
         }
+    }
+
+    /// Whether an earlier scan found the subject in this column.
+    fn was_found(&self, owner: Owner, table: TableId, column: ColumnId) -> bool {
+        let table = self.group.plan.table(table);
+        let mut places = self.group.subject(owner).residue.iter();
+        places.any(|place| place.table == table.label && place.column == table.columns[column].name)
     }
 
     fn keep(&mut self, owner: Owner, (table, column, key): &Cell) {
@@ -238,6 +237,9 @@ impl Verifier<'_> {
             .skips
             .iter()
             .map(|skip| Omission { place: skip.label.clone(), reason: skip.reason.clone() });
+        let shared_values =
+            self.group.identifiers(owner).filter(|(_, is_shared)| *is_shared).count() as u64;
+        let covered = Coverage { shared_values, ..self.covered };
         Verdict {
             residue: places(Class::Residue),
             possible: places(Class::Possible),
@@ -245,8 +247,8 @@ impl Verifier<'_> {
             unseen: self.unseen.clone(),
             skipped: skipped.collect(),
             covered: match self.sought.get(&owner) {
-                Some(&values) => Coverage { values, ..self.covered },
-                None => Coverage { tables: 0, columns: 0, ..self.covered },
+                Some(&values) => Coverage { values, ..covered },
+                None => Coverage { tables: 0, columns: 0, ..covered },
             },
         }
     }

@@ -7,6 +7,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
 
+use super::references::Values;
 use super::{Class, Omission, Verifier};
 use crate::dialect::Dialect;
 use crate::error::Result;
@@ -39,27 +40,57 @@ pub(crate) fn scanned_columns(
     (may_hold && !is_skipped && table.kind != TableKind::View).then_some(columns)
 }
 
+/// A text to search for.
+struct Wanted {
+    text: String,
+    owner: Owner,
+    /// Whether another account has it by now. It then counts only where an earlier scan found it.
+    is_taken: bool,
+}
+
 impl Verifier<'_> {
+    /// The subjects' identifiers, and their keys if those are distinctive.
+    async fn wanted(&mut self, session: &mut Session<'_>) -> Result<Vec<Wanted>> {
+        let (plan, group, mut wanted) = (self.group.plan, self.group, Vec::new());
+        let equality = plan.targets[plan.subject.target].equality[0];
+        let mut values = Vec::new();
+        for owner in group.owners() {
+            values.extend(
+                group
+                    .identifiers(owner)
+                    .map(|(it, is_taken)| (vec![it.value.clone()], owner, is_taken)),
+            );
+        }
+        let Values { own, taken } = self.values(session, plan.subject.target).await?;
+        for (keys, is_taken) in [(own, false), (taken, true)] {
+            let keys = BTreeSet::from_iter(
+                keys.into_iter().map(|(key, owner)| (equality.texts(&key[0]), owner)),
+            );
+            let distinctive =
+                keys.into_iter().filter(|(texts, _)| texts[0].chars().count() >= DISTINCTIVE);
+            values.extend(distinctive.map(|(texts, owner)| (texts, owner, is_taken)));
+        }
+        for (texts, owner, is_taken) in values {
+            if !is_taken {
+                *self.sought.entry(owner).or_default() += 1;
+            }
+            if !is_taken || !group.subject(owner).residue.is_empty() {
+                wanted.extend(texts.into_iter().map(|text| Wanted { text, owner, is_taken }));
+            }
+        }
+        Ok(wanted)
+    }
+
     pub(super) async fn scan(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
-        let mut wanted: Vec<(String, Owner)> = Vec::new();
-        for owner in group.owners() {
-            let own = group.identifiers(owner).filter(|(_, shared)| !shared);
-            wanted.extend(own.map(|(identifier, _)| (identifier.value.clone(), owner)));
-        }
-        let equality = plan.targets[plan.subject.target].equality[0];
-        let keys =
-            group.values(plan.subject.target).iter().filter(|(_, owner)| group.is_leaving(*owner));
-        let keys = keys.map(|(key, owner)| (equality.canonical(&key[0]).to_text(), *owner));
-        wanted.extend(keys.filter(|(key, _)| key.chars().count() >= DISTINCTIVE));
-        wanted.iter().for_each(|(_, owner)| *self.sought.entry(*owner).or_default() += 1);
+        let wanted = self.wanted(session).await?;
         let stored = plan.schema.tables.iter().filter(|table| table.kind != TableKind::View);
         let columns = stored.flat_map(|table| table.visible_columns());
         self.covered.binary_columns =
             columns.filter(|(_, column)| column.kind == Kind::Binary).count() as u64;
-        let has_uuid = wanted.iter().any(|(text, _)| uuid::Uuid::try_parse(text).is_ok());
-        let needles = Needles::new(wanted.iter().map(|(text, _)| text.clone()), true);
-        let signs = signs(wanted.iter().map(|(text, _)| text.as_str()));
+        let has_uuid = wanted.iter().any(|it| uuid::Uuid::try_parse(&it.text).is_ok());
+        let needles = Needles::new(wanted.iter().map(|it| it.text.clone()), true);
+        let signs = signs(wanted.iter().map(|it| it.text.as_str()));
 
         for (id, table) in plan.schema.tables.iter().enumerate() {
             let Some(mut columns) = scanned_columns(plan, session.dialect, id) else { continue };
@@ -90,8 +121,11 @@ impl Verifier<'_> {
                         for (needle, standing) in
                             standings(&needles, &self.after(&cell, value.clone())?)
                         {
-                            let known = best.entry(wanted[needle].1).or_insert(standing);
-                            *known = standing.max(*known);
+                            let Wanted { owner, is_taken, .. } = wanted[needle];
+                            if !is_taken || self.was_found(owner, id, *column) {
+                                let known = best.entry(owner).or_insert(standing);
+                                *known = standing.max(*known);
+                            }
                         }
                         for (owner, standing) in best {
                             self.report(

@@ -23,7 +23,7 @@ pub struct Case {
     #[serde(default)]
     spelling: Spellings,
     pub(super) policy: Option<String>,
-    pub(super) same_as: String,
+    pub(super) same_as: Option<String>,
     #[serde(default)]
     pub(super) except: Vec<String>,
     #[serde(default)]

@@ -39,9 +39,10 @@ impl Case {
     }
 
     fn check_rows(&self, actual: &Scratch) -> Result<()> {
+        let Some(same_as) = &self.same_as else { return Ok(()) };
         let wanted = Scratch::new(actual.backend())?;
         wanted.execute(&self.setup(actual.backend()))?;
-        wanted.execute(&self.same_as).context("same_as")?;
+        wanted.execute(same_as).context("same_as")?;
         let except: Vec<_> = self.except.iter().map(String::as_str).collect();
         let contents = actual.contents_except(&except)?;
         contents.ensure_same_as(&wanted.contents_except(&except)?)

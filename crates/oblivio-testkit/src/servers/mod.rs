@@ -12,7 +12,7 @@ mod nginx;
 mod opensearch;
 mod pgbouncer;
 mod postgres;
-mod programs;
+pub(crate) mod programs;
 mod replica;
 mod seaweedfs;
 mod service;

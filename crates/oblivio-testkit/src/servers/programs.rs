@@ -30,7 +30,7 @@ pub(super) fn command(name: &str) -> Result<Command> {
 }
 
 /// What stands for `/usr` to the program, if `scripts/test` unpacked it from a Debian package.
-pub(super) fn unpacked_prefix(name: &str) -> Option<PathBuf> {
+pub(crate) fn unpacked_prefix(name: &str) -> Option<PathBuf> {
     let launchers = unpacked_folder()?;
     let prefix = launchers.with_file_name("root").join("usr");
     let is_unpacked = find_program(name)?.starts_with(launchers);

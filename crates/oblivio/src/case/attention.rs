@@ -28,6 +28,8 @@ pub enum AttentionKind {
     Undelivered,
     /// Rows whose period has ended could not be erased.
     Retention,
+    /// This machine's clock disagreed with another when it was requested, so its window has not started.
+    Clock,
     /// A step failed.
     Failed,
 }
@@ -45,6 +47,7 @@ impl AttentionKind {
             Self::Doubt => "doubt",
             Self::Undelivered => "undelivered",
             Self::Retention => "retention",
+            Self::Clock => "clock",
             Self::Failed => "failed",
         }
     }
@@ -65,6 +68,7 @@ impl AttentionKind {
             Self::Doubt => {
                 "`oblivio erase --new-account` if that row should go too; then `oblivio accept --reason WHY`"
             }
+            Self::Clock => "set the clock right; the worker then starts the window",
             Self::Undelivered => "mend the receiver of [events]; the worker keeps trying",
             Self::Retention | Self::Failed => {
                 "mend the cause; the worker keeps trying, and `oblivio work --once` tries now"

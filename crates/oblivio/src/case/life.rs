@@ -6,11 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 use oblivio_core::time::Period;
 use oblivio_sql::Subject;
 use oblivio_sql::erase::{Changes, Counts};
-use oblivio_sql::verify::{Omission, Verdict};
 
 use super::{
-    AT_ONCE, AccountKey, AttentionKind, Case, CaseState, Duty, Fingerprint, Origin, Scan, Unsealed,
-    What, after,
+    AT_ONCE, AccountKey, AttentionKind, Case, CaseState, Duty, Fingerprint, Origin, Unsealed, What,
+    after,
 };
 use crate::events::{Event, EventKind};
 use crate::outside::{self, Party};
@@ -58,6 +57,10 @@ impl Case {
             scan: None,
             policies: Vec::new(),
             within: None,
+            unstarted_window: None,
+            is_intact: false,
+            untold: None,
+            earlier_residue: Vec::new(),
             history: Vec::new(),
             unsealed: Unsealed { generation, ..Unsealed::default() },
         }
@@ -74,12 +77,39 @@ impl Case {
 
     /// Starts the window. `whose` says where its length comes from.
     pub fn request(&mut self, now: Timestamp, (window, whose): (Period, &str), origin: &Origin) {
-        (self.due_at, self.attention) = (window.end(now), None);
+        (self.due_at, self.attention, self.unstarted_window) = (window.end(now), None, None);
         self.allowed_by = format!("{whose} cancel window of {window} ended");
         self.owes.extend([Duty::Suspend, Duty::Revoke]);
         let detail = format!("requested, with {whose} cancel window of {window}");
         self.note_from(now, What::Requested, &detail, origin);
         self.schedule();
+    }
+
+    /// Keeps the window that was just asked for from running, since `now` may be wrong.
+    pub fn defer_window(&mut self, now: Timestamp, why: &str) {
+        if self.due_at > now {
+            self.unstarted_window = Some(self.due_at.duration_since(now));
+            self.flag(now, AttentionKind::Clock, why);
+            self.schedule();
+        }
+    }
+
+    /// Starts a window that was deferred, if there is one.
+    pub fn start_window(&mut self, now: Timestamp) {
+        if let Some(window) = self.unstarted_window.take() {
+            self.due_at = after(now, window);
+            self.note(
+                now,
+                What::Waiting,
+                "the clocks agree again, and the cancel window starts now",
+            );
+            self.release_from(AttentionKind::Clock);
+        }
+    }
+
+    /// Whether a cancel is still taken.
+    pub fn can_be_cancelled(&self) -> bool {
+        self.state == CaseState::Pending || (self.state == CaseState::Erasing && self.is_intact)
     }
 
     /// Its subject, at this position in a group, as the outside steps see it.
@@ -109,7 +139,9 @@ impl Case {
     }
 
     pub fn is_due(&self, now: Timestamp) -> bool {
-        self.state != CaseState::Pending || self.due_at <= now || self.due_at == self.opened_at
+        self.state != CaseState::Pending
+            || (self.unstarted_window.is_none()
+                && (self.due_at <= now || self.due_at == self.opened_at))
     }
 
     /// A token from no later than this is the erased account's. `None` until its erasure begins.
@@ -127,7 +159,11 @@ impl Case {
         self.failures = 0;
         self.wake_at = match self.state {
             _ if self.within.is_some() || !self.owes.is_empty() => Some(AT_ONCE),
-            CaseState::Pending if self.due_at > self.opened_at => Some(self.due_at),
+            CaseState::Pending
+                if self.unstarted_window.is_none() && self.due_at > self.opened_at =>
+            {
+                Some(self.due_at)
+            }
             CaseState::Settling => Some(self.passes.first().copied().unwrap_or(AT_ONCE)),
             CaseState::Closed | CaseState::Cancelled => None,
             _ => Some(AT_ONCE),
@@ -165,6 +201,7 @@ impl Case {
         self.note_from(now, What::Cancelled, "cancelled", origin);
         (self.state, self.closed_at, self.attention) = (CaseState::Cancelled, Some(now), None);
         self.owes = BTreeSet::from([Duty::Reinstate]);
+        (self.began_at, self.unstarted_window, self.is_intact) = (None, None, false);
         self.announce(now, EventKind::DeletionCancelled);
         self.logins.clear();
         self.forget_person();
@@ -177,6 +214,7 @@ impl Case {
             rule.clone_into(&mut self.allowed_by);
         }
         (self.state, self.began_at, self.attention) = (CaseState::Erasing, Some(now), None);
+        self.unstarted_window = None;
         self.owes.insert(Duty::BeforeErase);
         self.note_from(
             now,
@@ -187,14 +225,25 @@ impl Case {
         self.schedule();
     }
 
-    /// Something of the erased account is back, so every step is owed again.
-    pub fn reopen(&mut self, now: Timestamp) {
+    /// Something of the erased account is there again, so every step is owed again: its own row if
+    /// `is_back`, or else rows that point at it.
+    pub fn reopen(&mut self, now: Timestamp, is_back: bool) {
         (self.state, self.closed_at, self.attention) = (CaseState::Erasing, None, None);
         (self.returns, self.is_bulk) = (self.returns + 1, true);
         self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
-        (self.passes, self.accepted, self.is_key_taken, self.deleted_users) = Default::default();
         self.visits.clear();
-        self.note(now, What::Restored, "found the account back, as after a restore");
+        (self.passes, self.is_key_taken, self.deleted_users) = Default::default();
+        if is_back {
+            self.accepted = Default::default();
+        }
+        self.note(
+            now,
+            What::Restored,
+            match is_back {
+                true => "found the account back, as after a restore",
+                false => "found more of the account's data, which was written late or restored",
+            },
+        );
         self.schedule();
     }
 
@@ -203,7 +252,7 @@ impl Case {
     pub fn set_out(&mut self, planned: Changes, policy: &str) {
         if let Some(done) = self.planned.take().map(|earlier| earlier.done_before(&planned)) {
             self.is_estimated |= done.found;
-            self.changes.add(&done);
+            self.count(&done);
         }
         self.has_news |= planned.found;
         self.planned = Some(planned);
@@ -218,10 +267,10 @@ impl Case {
         let latest = self.history.iter().map(|happening| happening.at).fold(now, Timestamp::max);
         self.passes =
             Vec::from_iter(BTreeSet::from([after(latest, FIRST_PASS), token_lifetime.end(latest)]));
-        (self.state, self.attention, self.scan) = (CaseState::Settling, None, None);
-        // After a store or a provider has failed, the rows went in an earlier try.
-        let is_retry = changes.tables.is_empty() && self.erased_at.is_none();
-        let done = describe(if is_retry { &self.changes } else { changes });
+        self.earlier_residue = self.known_residue();
+        (self.state, self.attention, self.scan, self.is_intact) =
+            (CaseState::Settling, None, None, false);
+        let done = describe(&self.untold.take().unwrap_or_default());
         self.erased_at.get_or_insert(now);
         self.owes = BTreeSet::from([Duty::Scan]);
         let untold = if self.is_key_taken {
@@ -239,6 +288,7 @@ impl Case {
         self.end_pass(changes);
         let passes = self.passes.len();
         self.passes.retain(|pass| started.is_none_or(|started| *pass > started));
+        let changes = &self.untold.take().unwrap_or_default();
         if changes.found || self.passes.len() < passes {
             self.note(now, What::ErasedAgain, &format!("erased again: {}", describe(changes)));
         }
@@ -254,57 +304,17 @@ impl Case {
         self.schedule();
     }
 
-    pub fn end_pass(&mut self, changes: &Changes) {
+    fn count(&mut self, changes: &Changes) {
         self.changes.add(changes);
+        // Spaces are left out, since their keys can name the person.
+        let untold = self.untold.get_or_insert_default();
+        untold.add(changes);
+        (untold.spaces, untold.empty_spaces) = Default::default();
+    }
+
+    pub fn end_pass(&mut self, changes: &Changes) {
+        self.count(changes);
         (self.planned, self.unsealed.has_ended_pass) = (None, true);
-    }
-
-    /// Records a scan. Returns whether its result lets the case close.
-    pub fn scanned(&mut self, now: Timestamp, mut scan: Scan) -> bool {
-        if self.lacks_identifiers {
-            let why = "the case came from an exported ledger, which has no identifiers";
-            scan.verdict.unseen.push(Omission::new("text".to_owned(), why.to_owned()));
-        }
-        self.compare_scan(&scan.verdict);
-        let open = Vec::from_iter(
-            unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
-        );
-        let detail = match (scan.verdict.is_clean(), open.is_empty()) {
-            (true, _) => "scanned, and found no residue",
-            (false, true) => "scanned, and found only what was accepted",
-            (false, false) => "scanned, and found residue or could not see everything",
-        };
-        if self.scan.as_ref().is_none_or(|last| last.verdict.is_clean() != scan.verdict.is_clean())
-        {
-            self.owes.insert(Duty::Scan);
-        } else if !open.is_empty() {
-            // A case that waits is scanned every day, which is no news.
-            self.owes.remove(&Duty::Scan);
-        }
-        self.fulfil(now, Duty::Scan, detail);
-        self.scan = Some(scan);
-        match open.is_empty() {
-            true => {
-                self.release_from(AttentionKind::Residue);
-                self.schedule();
-            }
-            false => {
-                self.wait(now, AttentionKind::Residue, &format!("not clean: {}", open.join(", ")))
-            }
-        }
-        open.is_empty()
-    }
-
-    /// Lets it close with the residue that the last scan found.
-    pub fn accept_residue(&mut self, now: Timestamp, origin: &Origin) {
-        let places =
-            self.scan.as_ref().map(|scan| unclean_places(&scan.verdict)).unwrap_or_default();
-        let detail =
-            format!("accepted: {}", Vec::from_iter(places.iter().map(String::as_str)).join(", "));
-        self.note_from(now, What::Accepted, &detail, origin);
-        self.accepted.places.extend(places);
-        self.accepted.reasons.extend(origin.reason.clone());
-        self.release_from(AttentionKind::Residue);
     }
 
     pub fn close(&mut self, now: Timestamp) {
@@ -314,16 +324,6 @@ impl Case {
         self.forget_person();
         self.schedule();
     }
-}
-
-pub(super) fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
-    let residue = verdict.residue.iter().map(|place| match place.column.contains('{') {
-        true => format!("{} {}", place.table, place.column),
-        false => format!("{}.{}", place.table, place.column),
-    });
-    residue
-        .chain(verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place)))
-        .collect()
 }
 
 /// As in "12 rows deleted, 1 detached".

@@ -7,6 +7,7 @@ mod fingerprint;
 mod history;
 mod life;
 mod origin;
+mod residue;
 mod review;
 
 use std::collections::BTreeSet;
@@ -15,13 +16,13 @@ pub use attention::{Attention, AttentionKind};
 pub(crate) use attention::{after, backoff};
 pub(crate) use fingerprint::Fingerprint;
 pub use history::{Happening, What};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 pub(crate) use life::describe;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::accounts::{Identifier, canonical_key};
 use oblivio_sql::erase::Changes;
-use oblivio_sql::verify::Verdict;
+use oblivio_sql::verify::{Place, Verdict};
 use oblivio_sql::{Clock, Note, Record};
 pub use origin::Origin;
 pub(crate) use review::others_in;
@@ -191,6 +192,18 @@ pub(crate) struct Case {
     /// The digest of each policy that a pass used.
     pub policies: Vec<String>,
     pub within: Option<Within>,
+    /// The length of a window that was asked for while the clocks disagreed, and has yet to start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unstarted_window: Option<SignedDuration>,
+    /// Whether the erasure has failed with nothing deleted or overwritten, so that it can still be cancelled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_intact: bool,
+    /// What passes that were cut short have done, and no line of the history tells yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub untold: Option<Changes>,
+    /// Where scans before the last found residue, and no search has found the place clean since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_residue: Vec<Place>,
     pub history: Vec<Happening>,
     #[serde(skip)]
     pub unsealed: Unsealed,

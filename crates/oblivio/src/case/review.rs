@@ -3,7 +3,7 @@
 use oblivio_sql::erase::Changes;
 use oblivio_sql::verify::Verdict;
 
-use super::life::unclean_places;
+use super::residue::unclean_places;
 use super::{Case, CaseState};
 
 /// How many of the rows that would go also point at other accounts.

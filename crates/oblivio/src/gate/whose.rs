@@ -36,6 +36,10 @@ pub(super) enum Owner {
 impl Owner {
     fn of(row: &Account, member: &Admitted, now: Timestamp) -> Self {
         let owner = match (member.obstacle, &member.case) {
+            // It is either the account after a rollback, or a new one.
+            (Some(Obstacle::Doubt), Some(case)) if case.state == CaseState::Unconfirmed => {
+                Self::Live
+            }
             (Some(Obstacle::Ambiguous | Obstacle::Doubt), _) => return Self::Unclear,
             (Some(Obstacle::LaterAccount), Some(case)) => {
                 // One that lies ahead is in a zone of its own, and would keep every token out.

@@ -86,8 +86,7 @@ impl<'a> Reach<'a, '_> {
         for block in state.blocks(key).await? {
             let provider = providers.iter().find(|(_, outlet)| *outlet.name == block.provider);
             let Some(&(id, outlet)) = provider else { continue };
-            let staying =
-                survivors::of(session, self.journal, id, &[&block.id], self.foreseen).await?;
+            let staying = self.named_by_others(session, id, &[&block.id]).await?;
             if staying.exactly(&block.id).is_none() {
                 let user = self.unlinked((id, outlet), party, &block)?;
                 self.attend_all(

@@ -264,7 +264,8 @@ impl<'a> Reach<'a, '_> {
             parties.iter().zip(0..).map(|(party, at)| (party.subject, at)).collect();
         let mut yields = Vec::new();
         for (template, feed) in survivors::templates(self.journal, id)? {
-            for (subject, cells) in self.group.cells(feed, self.foreseen) {
+            let is_provider = !self.journal.oblivio.config.policy.outlets[id].is_store();
+            for (subject, cells) in self.group.cells(feed, self.foreseen, is_provider) {
                 yields.extend(
                     positions
                         .get(&subject)

@@ -10,7 +10,8 @@ use oblivio_core::template::Template;
 use oblivio_sql::{Host, Moment, Session};
 
 use super::place::Proof;
-use super::{Errand, Party, Reach, removed, survivors};
+use super::survivors::{self, Covers};
+use super::{Errand, Party, Reach, removed};
 use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::Journal;
 
@@ -69,6 +70,17 @@ pub(super) async fn in_turns<T>(calls: Vec<impl Future<Output = T>>) -> Vec<T> {
 }
 
 impl<'a> Reach<'a, '_> {
+    /// Those of `ids` at the provider `id` that a row names which stays, and is not a party's alone.
+    pub(super) async fn named_by_others(
+        self,
+        session: &mut Session<'_>,
+        id: usize,
+        ids: &[&str],
+    ) -> Result<Covers<()>> {
+        let gone = self.group.gone_for_providers(session, self.foreseen).await.or_database()?;
+        survivors::of(session, self.journal, id, ids, &gone).await
+    }
+
     /// The parties' users at the outlet, but for those that a row that stays has too.
     pub(super) async fn users(
         self,
@@ -78,7 +90,7 @@ impl<'a> Reach<'a, '_> {
     ) -> Result<Vec<User<'a>>> {
         let yields = self.yields(id, parties)?;
         let ids: Vec<_> = yields.iter().map(|one| one.filled.text.as_str()).collect();
-        let survivors = survivors::of(session, self.journal, id, &ids, self.foreseen).await?;
+        let survivors = self.named_by_others(session, id, &ids).await?;
         let mut users = BTreeMap::new();
         for one in yields {
             let (party, id) = (&mut parties[one.party], one.filled.text);

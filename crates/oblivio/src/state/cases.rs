@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::{Sql, sql};
 
+use super::notes::PERMANENT;
 use super::transaction::{Rows, among, inserts};
 use super::{State, Transaction, state_in, text, time};
 use crate::case::{Case, CaseState};
@@ -243,7 +244,13 @@ impl Transaction<'_> {
             among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),
             among("DELETE FROM oblivio_suspensions WHERE key_digest", &erased, ""),
             among("DELETE FROM oblivio_blocks WHERE key_digest", &erased, ""),
-            among("DELETE FROM oblivio_notes WHERE case_id", &ended, ""),
+            among(
+                "DELETE FROM oblivio_notes WHERE case_id",
+                &ended,
+                &format!("AND is_lasting <> {PERMANENT}"),
+            ),
+            among("DELETE FROM oblivio_notes WHERE case_id", &cancelled, ""),
+            among("DELETE FROM oblivio_clocks WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_records WHERE case_id", &ended, ""),
         ];
         self.run(statements.concat()).await.map(drop)

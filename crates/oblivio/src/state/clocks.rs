@@ -15,6 +15,9 @@ const SELECT: &str = "SELECT case_id, sealed FROM oblivio_clocks WHERE ";
 /// The most clocks that are ended at a time for one slice of cases.
 const MOST_DUE: &str = "ORDER BY wake_at LIMIT 10000";
 
+/// The `wake_at` of a clock that has ended, and is kept in case a restore brings its row back.
+pub(super) const NEVER: i64 = i64::MAX;
+
 impl State {
     fn row_digest(&self, table: &str, key: &Key) -> Value {
         let row = [table.as_bytes(), &[0], key.as_bytes()].concat();
@@ -34,8 +37,11 @@ impl State {
         let found = self.clocks_in(
             self.read_among(sql![SELECT, "row_digest"], &digests, "ORDER BY until").await?,
         )?;
-        let last: HashMap<_, _> =
-            found.into_iter().map(|(_, clock)| (clock.key.clone(), clock)).collect();
+        let last: HashMap<_, _> = found
+            .into_iter()
+            .filter(|(_, clock)| !clock.has_ended)
+            .map(|(_, clock)| (clock.key.clone(), clock))
+            .collect();
         Ok(keys.iter().map(|key| last.get(key).cloned()).collect())
     }
 
@@ -60,8 +66,23 @@ impl State {
         self.write(among(head, &texts(cases), "")).await.map(drop)
     }
 
-    /// The clocks of these cases, by case.
+    /// The clocks of these cases that have not ended, by case.
     pub async fn clocks_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Clock>>> {
+        let mut by_case = self.all_clocks_of(cases).await?;
+        by_case.values_mut().for_each(|clocks| clocks.retain(|clock| !clock.has_ended));
+        Ok(by_case)
+    }
+
+    /// The clocks of these cases that have ended, each with its case.
+    pub async fn ended_clocks(&self, cases: &[String]) -> Result<Vec<(String, Clock)>> {
+        let head = sql![SELECT, "wake_at = ", Value::Int(NEVER), " AND case_id"];
+        self.clocks_in(self.read_among(head, &texts(cases), "").await?)
+    }
+
+    pub(super) async fn all_clocks_of(
+        &self,
+        cases: &[String],
+    ) -> Result<HashMap<String, Vec<Clock>>> {
         let mut by_case: HashMap<_, Vec<_>> = HashMap::new();
         for (case, clock) in
             self.clocks_in(self.read_among(sql![SELECT, "case_id"], &texts(cases), "").await?)?
@@ -92,7 +113,8 @@ impl Transaction<'_> {
         }
         let row = |((case, ..), clock): ((&String, _, _), &Clock)| {
             let (row, until) = (self.state.row_digest(&clock.table, &clock.key), time(clock.until));
-            Ok(vec![row, text(case), until.clone(), until, self.state.vault.seal(case, clock)?])
+            let wake_at = if clock.has_ended { Value::Int(NEVER) } else { until.clone() };
+            Ok(vec![row, text(case), until, wake_at, self.state.vault.seal(case, clock)?])
         };
         let rows = longest.into_iter().map(row).collect::<Result<_>>()?;
         let tail = "ON CONFLICT (row_digest, case_id) DO UPDATE \
@@ -101,19 +123,16 @@ impl Transaction<'_> {
         self.run(inserts("oblivio_clocks", rows, tail)).await.map(drop)
     }
 
-    /// Drops a case's clocks, or with `retry_at` has them tried again then.
-    pub async fn end_clocks(
+    /// Has these clocks of a case looked at again at that time.
+    pub async fn wake_clocks(
         &mut self,
         case: &str,
         clocks: &[&Clock],
-        retry_at: Option<Timestamp>,
+        at: Timestamp,
     ) -> Result<()> {
         let rows: Vec<_> =
             clocks.iter().map(|clock| self.state.row_digest(&clock.table, &clock.key)).collect();
-        let verb = match retry_at {
-            Some(at) => sql!["UPDATE oblivio_clocks SET wake_at = ", time(at)],
-            None => sql!["DELETE FROM oblivio_clocks"],
-        };
+        let verb = sql!["UPDATE oblivio_clocks SET wake_at = ", time(at)];
         self.run(among(sql![verb, " WHERE case_id = ", text(case), " AND row_digest"], &rows, ""))
             .await
             .map(drop)

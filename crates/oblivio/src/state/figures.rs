@@ -22,6 +22,8 @@ pub struct Figures {
     pub overdue_since: Option<Timestamp>,
     /// How many deliveries of events are outstanding.
     pub undelivered: u64,
+    /// Why a worker has stopped, if it doubts its clock.
+    pub wrong_clock: Option<String>,
 }
 
 impl State {
@@ -29,6 +31,7 @@ impl State {
         let mut figures = Figures {
             cases: self.counts().await?,
             undelivered: self.undelivered_in_all().await?,
+            wrong_clock: crate::time_check::recorded(self).await?,
             ..Figures::default()
         };
         let waiting = "SELECT attention, failing, count(*) FROM oblivio_cases \

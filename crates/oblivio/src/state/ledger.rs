@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read, Write};
 
 use oblivio_core::value::Value;
-use oblivio_sql::Clock;
+use oblivio_sql::{Clock, Note};
 use serde::{Deserialize, Serialize};
 
 use super::transaction::ROWS_AT_ONCE;
@@ -33,11 +33,12 @@ enum Line {
         case: Box<Case>,
         receipt: Option<String>,
         clocks: Vec<Clock>,
+        /// Those that outlast the case.
+        #[serde(default)]
+        notes: Vec<Note>,
     },
     /// The last line. Replaying must not erase whom a hold protects.
-    End {
-        holds: Vec<(AccountKey, Hold)>,
-    },
+    End { holds: Vec<(AccountKey, Hold)> },
 }
 
 /// What importing a ledger did.
@@ -68,7 +69,8 @@ impl State {
             let cases = self.list(&filter, ROWS_AT_ONCE).await?;
             let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
             let (mut receipts, mut clocks) =
-                (self.receipts(&ids).await?, self.clocks_of(&ids).await?);
+                (self.receipts(&ids).await?, self.all_clocks_of(&ids).await?);
+            let mut notes = self.notes_of(&ids).await?;
             for mut case in cases {
                 // The file is kept for years, long after the case would have dropped them.
                 case.lacks_identifiers |= !case.identifiers.is_empty();
@@ -77,9 +79,16 @@ impl State {
                 case.forget_person();
                 let (receipt, clocks) =
                     (receipts.remove(&case.id), clocks.remove(&case.id).unwrap_or_default());
-                let sealed = self
-                    .vault
-                    .seal(&context(count), &Line::Entry { case: case.into(), receipt, clocks })?;
+                let notes = notes
+                    .remove(&case.id)
+                    .into_iter()
+                    .flatten()
+                    .filter(|note| note.permanent)
+                    .collect();
+                let sealed = self.vault.seal(
+                    &context(count),
+                    &Line::Entry { case: case.into(), receipt, clocks, notes },
+                )?;
                 writeln!(file, "{}", sealed.to_text()).map_err(failed)?;
                 count += 1;
             }
@@ -158,9 +167,9 @@ impl State {
     async fn add_entries(&self, lines: Vec<Line>, imported: &mut Imported) -> Result<()> {
         let (mut cases, mut all_clocks) = (Vec::new(), Vec::new());
         for line in lines {
-            if let Line::Entry { mut case, receipt, clocks } = line {
+            if let Line::Entry { mut case, receipt, clocks, notes } = line {
                 case.unsealed.receipt = receipt;
-                all_clocks.push(clocks);
+                all_clocks.push((clocks, notes));
                 cases.push(*case);
             }
         }
@@ -173,8 +182,9 @@ impl State {
                 case.state,
             ));
         }
-        let (mut new, mut overtaken, mut clocks) = (Vec::new(), Vec::new(), Vec::new());
-        for (case, own) in cases.iter_mut().zip(all_clocks) {
+        let (mut new, mut overtaken, mut clocks, mut notes) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (case, (own, own_notes)) in cases.iter_mut().zip(all_clocks) {
             let known = known.entry(case.key.canonical.clone()).or_default();
             let same = known.iter().find(|(id, ..)| *id == case.id).cloned();
             // A state from an older backup may still have it waiting, and take a cancel.
@@ -186,6 +196,7 @@ impl State {
             case.unsealed.generation = same.as_ref().map_or(next, |(_, generation, _)| *generation);
             known.push((case.id.clone(), case.unsealed.generation, case.state));
             clocks.extend(own.into_iter().map(|clock| (case.id.clone(), clock)));
+            notes.extend(own_notes.into_iter().map(|note| (case.id.clone(), note)));
             if same.is_some() { &mut overtaken } else { &mut new }.push(case);
         }
         imported.added += (new.len() + overtaken.len()) as u64;
@@ -193,6 +204,7 @@ impl State {
         transaction.update(overtaken).await?;
         transaction.insert(new).await?;
         transaction.start_clocks(&clocks).await?;
+        transaction.add_notes(&notes).await?;
         transaction.commit().await
     }
 }

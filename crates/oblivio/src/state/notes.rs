@@ -10,6 +10,9 @@ use super::transaction::{among, inserts};
 use super::{State, Transaction, text};
 use crate::error::Result;
 
+/// In `is_lasting`, for a note that outlasts its case.
+pub(super) const PERMANENT: i64 = 2;
+
 impl State {
     /// The notes of these cases, by case.
     pub async fn notes_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Note>>> {
@@ -62,7 +65,7 @@ impl Transaction<'_> {
         let row = |(case, note): &(String, Note)| {
             Ok(vec![
                 text(case),
-                Value::Int(note.lasting.into()),
+                Value::Int(if note.permanent { PERMANENT } else { note.lasting.into() }),
                 self.state.vault.seal(case, note)?,
             ])
         };

@@ -61,6 +61,12 @@ impl State {
         rows.first().map(|row| self.vault.unseal(store, &row[0])).transpose()
     }
 
+    pub async fn drop_bookmark(&self, store: &str) -> Result<()> {
+        self.write(vec![sql!["DELETE FROM oblivio_bookmarks WHERE store = ", text(store)]])
+            .await
+            .map(drop)
+    }
+
     pub async fn set_bookmark(
         &self,
         store: &str,

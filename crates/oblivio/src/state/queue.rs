@@ -5,6 +5,7 @@ use oblivio_core::value::Value;
 use oblivio_sql::{Sql, sql};
 
 use super::cases::SELECT;
+use super::clocks::NEVER;
 use super::events::is_next;
 use super::{Lease, State, Transaction, state_in, text, time, time_of};
 use crate::case::CaseState::{Cancelled, Closed, Erasing, Pending, Settling, Unconfirmed};
@@ -125,7 +126,11 @@ impl State {
         self.write(vec![
             at_once("oblivio_cases", "id", sql!["attention IS NOT NULL"]),
             at_once("oblivio_events", "number", sql!["true"]),
-            at_once("oblivio_clocks", "row_digest, case_id", sql!["until <= ", time(now)]),
+            at_once(
+                "oblivio_clocks",
+                "row_digest, case_id",
+                sql!["until <= ", time(now), " AND wake_at <> ", Value::Int(NEVER)],
+            ),
         ])
         .await
         .map(drop)
@@ -162,10 +167,17 @@ impl State {
 }
 
 impl Transaction<'_> {
+    /// Makes every other transaction that calls this wait until this one ends.
+    pub async fn exclude_others(&mut self) -> Result<()> {
+        self.run(vec![sql!["SELECT version FROM oblivio_format", self.state.store.lock()]])
+            .await
+            .map(drop)
+    }
+
     /// How many erasures workers have begun without approval since then. Until the transaction
     /// ends, no other worker can count.
     pub async fn begun_since(&mut self, since: Timestamp) -> Result<u64> {
-        self.run(vec![sql!["SELECT version FROM oblivio_format", self.state.store.lock()]]).await?;
+        self.exclude_others().await?;
         let rows = self
             .run(vec![sql!["SELECT count(*) FROM oblivio_cases WHERE counted_at > ", time(since)]])
             .await?;

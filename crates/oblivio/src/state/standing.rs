@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
 use oblivio_sql::accounts::{Account, Identifier};
-use oblivio_sql::sql;
+
 use oblivio_sql::switch::Overwritten;
+use oblivio_sql::{Held, sql};
 use serde::{Deserialize, Serialize};
 
 use super::transaction::{Rows, inserts};
 use super::{State, Transaction, time, time_of};
-use crate::case::{AccountKey, Origin};
+use crate::case::{AccountKey, Case, Origin};
 use crate::error::Result;
 
 /// A legal hold: nothing of the account is erased while it lasts.
@@ -37,6 +38,9 @@ fn one() -> u32 {
 /// What suspending overwrote.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Suspension {
+    /// The account's key, by which `replay` finds it.
+    #[serde(default)]
+    pub key: Option<Value>,
     /// The account's `created`. A later account with its key is not suspended.
     pub created: Value,
     /// Whether it was asked for by itself, and so outlasts a cancel.
@@ -110,8 +114,35 @@ impl State {
         rows.iter().map(|row| self.vault.unseal(&row[0].to_text(), &row[1])).collect()
     }
 
+    /// The accounts under a hold, with all that their cases know of their rows.
+    pub async fn held_accounts(&self) -> Result<Vec<Held>> {
+        let keys = Vec::from_iter(self.holds().await?.into_iter().map(|(key, _)| key));
+        let cases =
+            self.cases_of(&Vec::from_iter(keys.iter().map(|key| key.canonical.clone()))).await?;
+        let ids = Vec::from_iter(cases.iter().flatten().map(|case| case.id.clone()));
+        let (mut notes, mut clocks) = (self.notes_of(&ids).await?, self.clocks_of(&ids).await?);
+        let held = |(key, cases): (AccountKey, Vec<Case>)| Held {
+            key: key.value,
+            canonical: key.canonical,
+            notes: cases.iter().filter_map(|case| notes.remove(&case.id)).flatten().collect(),
+            clocks: cases.iter().filter_map(|case| clocks.remove(&case.id)).flatten().collect(),
+            identifiers: cases.into_iter().flat_map(|case| case.identifiers).collect(),
+        };
+        Ok(keys.into_iter().zip(cases).map(held).collect())
+    }
+
+    /// The keys of the accounts that an operator has suspended.
+    pub async fn suspended_by_operators(&self) -> Result<Vec<Value>> {
+        let rows = self.read(sql!["SELECT key_digest, sealed FROM oblivio_suspensions"]).await?;
+        let all = rows
+            .iter()
+            .map(|row| self.vault.unseal(&row[0].to_text(), &row[1]))
+            .collect::<Result<Vec<Suspension>>>()?;
+        Ok(all.into_iter().filter(|it| it.by_operator).filter_map(|it| it.key).collect())
+    }
+
     /// Whether anyone but these accounts is under a hold.
-    pub async fn has_hold_beyond(&self, known: &[AccountKey]) -> Result<bool> {
+    pub async fn has_hold_beyond(&self, known: &[Held]) -> Result<bool> {
         let held = self.read(sql!["SELECT key_digest FROM oblivio_holds"]).await?;
         let known =
             BTreeSet::from_iter(known.iter().map(|key| Key::of([&self.digest(&key.canonical)])));

@@ -56,6 +56,14 @@ impl State {
         Ok(rows)
     }
 
+    /// As [`Session::clock_offset`](oblivio_sql::Session::clock_offset).
+    pub async fn clock_offset(&self) -> Result<Option<jiff::SignedDuration>> {
+        let mut connection = self.connection().await?;
+        let offset = connection.session().clock_offset().await.map_err(broken)?;
+        self.give_back(connection);
+        Ok(offset)
+    }
+
     /// As [`Session::glance`](oblivio_sql::Session::glance).
     pub(super) async fn glance(&self, query: &'static str, digests: &[[u8; 32]]) -> Result<Rows> {
         let mut connection = self.connection().await?;

@@ -178,6 +178,8 @@ impl Job<'_> {
             if at_once && !case.owes_access() {
                 case.release_from(AttentionKind::Failed);
                 case.schedule();
+                // The keys of revoked rows may be other rows' by the time of the erasure.
+                case.unsealed.has_ended_pass |= case.state == CaseState::Pending;
             }
         }
         transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
@@ -186,7 +188,9 @@ impl Job<'_> {
                 &Vec::from_iter(
                     leaving
                         .iter()
-                        .filter(|at| members[**at].subject.row.is_some())
+                        .filter(|at| {
+                            members[**at].subject.row.is_some() && unrevoked[**at].is_none()
+                        })
                         .map(|at| &members[*at].key.canonical),
                 ),
                 now,

@@ -2,14 +2,13 @@
 
 use oblivio_sql::Session;
 
-use super::{Driver, Job, Parts, Stall};
+use super::{Driver, HELD, Job, Parts, Stall};
 use crate::admit::{Admitted, Obstacle, admit_cases};
 use crate::case::{AttentionKind, Case, CaseState};
 use crate::erase::EraseOptions;
 use crate::error::{Cause, Error, Result};
 use crate::report::Report;
 
-pub(crate) const HELD: &str = "it is under a legal hold";
 pub(crate) const SWITCHED_ON: &str = "what suspending wrote was changed, by someone or by a restore, so the account may be in use again";
 pub(crate) const DOUBT: &str = "a row has the account's key, and `created` and the identifiers do not settle whether it is the same account";
 
@@ -101,7 +100,12 @@ impl Job<'_> {
                 ready.push(member);
             }
         }
-        self.state.change(&early, |_, case| case.schedule()).await?;
+        self.state
+            .change(&early, |_, case| {
+                case.start_window(self.oblivio.now());
+                case.schedule();
+            })
+            .await?;
         self.stall(&stalls).await?;
         reports.extend(self.pass(session, ready, driver, options).await?);
         Ok(reports)
@@ -134,7 +138,7 @@ impl Job<'_> {
             if case.state.is_erased()
                 && back[at].case.as_ref().is_some_and(|seen| seen.returns == case.returns)
             {
-                case.reopen(self.oblivio.now());
+                case.reopen(self.oblivio.now(), true);
                 case.learn(&back[at].subject);
             }
         });

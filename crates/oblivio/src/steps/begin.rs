@@ -1,7 +1,9 @@
 //! The point of no return: one transaction in the state, which a cancel either precedes or follows.
 
 use jiff::SignedDuration;
+use oblivio_core::value::Value;
 use oblivio_sql::erase::{Changes, Decision};
+use oblivio_sql::{Session, accounts};
 
 use super::Job;
 use super::pass::Pass;
@@ -17,8 +19,8 @@ impl Pass<'_> {
     /// Returns those that may not go on after all, with why.
     pub(super) async fn begin(
         &mut self,
-        session: &mut oblivio_sql::Session<'_>,
-        decision: &Decision,
+        session: &mut Session<'_>,
+        (decision, counted_on): (&Decision, &[Value]),
         traced: &[usize],
     ) -> Result<Vec<(usize, Error)>> {
         let (job, now) = (self.job, self.job.oblivio.now());
@@ -39,6 +41,9 @@ impl Pass<'_> {
             wanted.into_iter().partition(|at| self.members[*at].case.is_some());
 
         let mut transaction = job.state.begin().await?;
+        if !new.is_empty() {
+            job.ensure_others_stay(session, &mut transaction, counted_on).await?;
+        }
         transaction.enlist(job.lease).await?;
         let is_braked = self.driver.is_worker()
             && old.iter().any(|at| self.members[*at].state() == Some(CaseState::Pending));
@@ -47,6 +52,7 @@ impl Pass<'_> {
         let ids: Vec<_> = old.iter().filter_map(|at| self.members[*at].case_id()).collect();
         let (mut cases, mut stopped) = (transaction.lock(&ids).await?, Vec::new());
         for (&at, case) in old.iter().zip(&mut cases) {
+            self.intact[at] = case.as_ref().is_some_and(Case::can_be_cancelled);
             let moved = case.as_mut().map_or(Err(Error::lost()), |case| {
                 self.move_on(at, case, &planned[at], &mut allowance)
             });
@@ -87,6 +93,7 @@ impl Pass<'_> {
         {
             self.members[at].case = case;
         }
+        new.iter().for_each(|at| self.intact[*at] = true);
         self.opened = new;
         Ok(stopped)
     }
@@ -119,11 +126,11 @@ impl Pass<'_> {
                 case.counted_at = Some(now).filter(|_| !case.is_approved);
                 case.begin(now, None, &Origin::default());
             }
-            CaseState::Closed => case.reopen(now),
-            CaseState::Settling if member.is_back() => case.reopen(now),
+            CaseState::Closed => case.reopen(now, member.is_back()),
+            CaseState::Settling if member.is_back() => case.reopen(now, true),
             _ => {}
         }
-        case.is_key_taken = member.is_key_taken();
+        (case.is_key_taken, case.is_intact) = (member.is_key_taken(), false);
         case.learn(&member.subject);
         case.set_out(planned.clone(), &oblivio.config.digest);
         Ok(())
@@ -131,6 +138,23 @@ impl Pass<'_> {
 }
 
 impl Job<'_> {
+    /// Fails as a race unless these accounts still stay, as a decision has assumed. Until `transaction`
+    /// ends no other process gets past this, so two accounts cannot each leave by counting on the other.
+    pub async fn ensure_others_stay(
+        self,
+        session: &mut Session<'_>,
+        transaction: &mut Transaction<'_>,
+        keys: &[Value],
+    ) -> Result<()> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        transaction.exclude_others().await?;
+        let all_stay =
+            accounts::all_stay(session, self.plan, &self.journal(), keys).await.or_database()?;
+        all_stay.then_some(()).ok_or_else(Error::race)
+    }
+
     /// How many more erasures the worker may begin in this hour without approval.
     pub async fn allowance(self, transaction: &mut Transaction<'_>) -> Result<u64> {
         let Some(most) = self.oblivio.config.policy.lifecycle.most_cases_per_hour else {

@@ -1,15 +1,17 @@
 //! Finds out what became of an erasure in the caller's transaction.
 
 use oblivio_core::value::Key;
-use oblivio_sql::Session;
+use oblivio_sql::{Ending, Session};
 
-use super::Job;
-use crate::admit::admit_cases;
-use crate::case::{Case, CaseState, Duty, Origin, Within};
+use super::{Job, Stall};
+use crate::admit::{Obstacle, admit_cases};
+use crate::case::{AttentionKind, Case, CaseState, Duty, Origin, Within};
 use crate::error::{OrDatabase, Result};
 
 pub(crate) const STILL_OPEN: &str =
     "it is being erased in a transaction that is still open; run this again when that has ended";
+
+const UNCLEAR: &str = "a row with other identifiers has the account's key, so it is not known whether the application's transaction committed; `accept` says that it did, and `cancel` that it did not";
 
 impl Job<'_> {
     /// Confirms whatever is unconfirmed about these keys.
@@ -22,17 +24,27 @@ impl Job<'_> {
     /// The rows are the evidence. A transaction can commit after undoing part of itself.
     pub async fn confirm(self, session: &mut Session<'_>, cases: &[Case]) -> Result<()> {
         for (case, within) in cases.iter().filter_map(|case| Some((case, case.within.as_ref()?))) {
-            let has_ended = session
-                .has_ended(&within.transaction, self.plan, &case.key.value)
+            let ending = session
+                .ending(&within.transaction, self.plan, &case.key.value)
                 .await
                 .or_database()?;
+            let has_ended = ending != Ending::Open;
             let member =
                 admit_cases(session, &self.journal(), std::slice::from_ref(case)).await?.remove(0);
             let is_key_taken = member.is_key_taken();
-            let is_erased = member
-                .subject
-                .row
-                .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased);
+            let is_erased = match member.obstacle {
+                _ if ending == Ending::RolledBack => false,
+                // The row is no tombstone, and a commit would have left one.
+                Some(Obstacle::Doubt) if self.plan.leaves_tombstone() => false,
+                Some(Obstacle::Doubt) if has_ended => {
+                    self.stall(&[Stall::new(case, AttentionKind::Doubt, UNCLEAR)]).await?;
+                    continue;
+                }
+                _ => member
+                    .subject
+                    .row
+                    .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased),
+            };
             self.conclude(&case.id, &within.attempt, has_ended.then_some(is_erased), is_key_taken)
                 .await?;
             if has_ended && is_erased {
@@ -89,7 +101,10 @@ impl Job<'_> {
                 transaction.withdraw(&ids).await?;
                 return transaction.commit().await;
             }
-            (Some(_), _) => case.schedule(),
+            (Some(_), _) => {
+                case.release_from(AttentionKind::Doubt);
+                case.schedule();
+            }
             (None, _) => case.wake_at = Some(now),
         }
         transaction.update(vec![&mut case]).await?;

@@ -30,7 +30,7 @@ struct Ending<'a> {
 }
 
 impl Job<'_> {
-    /// The cases must be under the lease. Reports on those whose rows could not all go.
+    /// The cases must be under the lease. Reports on each.
     pub async fn expire(
         self,
         session: &mut Session<'_>,
@@ -41,7 +41,6 @@ impl Job<'_> {
         let positions: HashMap<_, _> = ids.iter().zip(0..).collect();
         let due = self.state.due_clocks(&ids, now).await?.into_iter();
         let due: Vec<(usize, Clock)> = due.map(|(case, clock)| (positions[&case], clock)).collect();
-        let held: Vec<_> = self.state.holds().await?.into_iter().map(|(key, _)| key).collect();
 
         let mut endings: Vec<Ending> = cases.iter().map(|_| Ending::default()).collect();
         let mut by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -64,25 +63,21 @@ impl Job<'_> {
             }
         }
 
-        let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
-        let journal = Journal { purpose: Purpose::Expire(self.lease, held), ..self.journal() };
+        let journal = Journal { purpose: Purpose::Expire(self.lease), ..self.journal() };
         journal.set_cases(ids.iter().cloned().map(Some));
         let names: Vec<_> = ids.iter().map(|id| expiry_of(id)).collect();
         let mut notes = self.state.notes_of(&names).await?;
         let subject = |case: &Case| Subject {
-            key: case.key.value.clone(),
-            row: None,
-            is_tombstone: false,
-            identifiers: Vec::new(),
             notes: notes.remove(&expiry_of(&case.id)).unwrap_or_default(),
             is_closed: true,
+            ..Subject::new(case.key.value.clone(), None)
         };
         let mut group =
             Group::new(session, self.plan, &journal, cases.iter().map(subject).collect(), now)
                 .await
                 .or_database()?;
-        group.protect(&protected);
-        let outcomes = group.expire(session, &wanted).await;
+        group.protect().await.or_database()?;
+        let outcomes = group.expire(session, &mut wanted).await;
         let mut parties = Vec::from_iter(
             BTreeSet::from_iter(wanted.iter().map(|(at, _)| *at))
                 .into_iter()
@@ -121,11 +116,17 @@ impl Job<'_> {
             .into_iter()
             .for_each(|warning| self.oblivio.warn(warning));
         self.record_endings(&ids, &endings).await?;
-        Ok(cases
-            .iter()
-            .zip(&endings)
-            .filter_map(|(case, ending)| Some(Report::stopped(case, ending.why.as_ref()?)))
-            .collect())
+        let report = |(at, (case, ending)): (usize, (&Case, &Ending))| {
+            let mut report = Report {
+                case: Some(case.id.clone()),
+                state: Some(case.state),
+                changes: group.changes(at),
+                ..Report::default()
+            };
+            ending.why.iter().for_each(|why| report.stop(why));
+            report
+        };
+        Ok(cases.iter().zip(&endings).enumerate().map(report).collect())
     }
 
     async fn record_endings(self, ids: &[String], endings: &[Ending<'_>]) -> Result<()> {
@@ -136,9 +137,14 @@ impl Job<'_> {
             .zip(endings)
             .filter_map(|(case, ending)| Some((case.as_mut()?, ending)))
         {
-            transaction.end_clocks(&case.id, &ending.ended, None).await?;
+            // The row may only be away for now, and a restore can bring it back.
+            let ended = ending
+                .ended
+                .iter()
+                .map(|clock| (case.id.clone(), Clock { has_ended: true, ..(*clock).clone() }));
+            transaction.start_clocks(&Vec::from_iter(ended)).await?;
             for (clock, until) in &ending.outlasted {
-                transaction.end_clocks(&case.id, &[clock], Some(*until)).await?;
+                transaction.wake_clocks(&case.id, &[clock], *until).await?;
             }
             if let Some(detail) = &ending.detail {
                 let changed = match ending.changed {
@@ -154,7 +160,7 @@ impl Job<'_> {
             match &ending.why {
                 Some(error) if error.cause == Cause::Interrupted => {}
                 Some(error) => {
-                    transaction.end_clocks(&case.id, &ending.left, Some(after(now, PAUSE))).await?;
+                    transaction.wake_clocks(&case.id, &ending.left, after(now, PAUSE)).await?;
                     if case.attention.is_none() || case.waits_for(AttentionKind::Retention) {
                         case.flag(
                             now,

@@ -11,6 +11,8 @@ mod expire;
 mod outside;
 mod parts;
 mod pass;
+mod recheck;
+mod replay;
 mod restore;
 mod scan;
 mod switch;
@@ -20,14 +22,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub(crate) use access::{describe_revocation, error_of};
-pub(crate) use advance::{DOUBT, HELD, SWITCHED_ON};
+pub(crate) use advance::DOUBT;
 pub(crate) use begin::brake;
 pub(crate) use confirm::STILL_OPEN;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Key;
+pub(crate) use oblivio_sql::HELD;
 use oblivio_sql::{Connection, Host, Moment, Progress, Session};
 pub(crate) use parts::Parts;
 pub(crate) use pass::Driver;
+pub(crate) use restore::Depth;
 pub(crate) use switch::Reinstated;
 
 use crate::case::{AttentionKind, Case, CaseState};

@@ -5,6 +5,7 @@ use oblivio_sql::erase::Decision;
 use oblivio_sql::feeds::Foreseen;
 use oblivio_sql::{Group, Session};
 
+use super::HELD;
 use super::pass::Pass;
 use crate::case::CaseState;
 use crate::error::{Error, OrDatabase, Result};
@@ -90,6 +91,17 @@ impl Pass<'_> {
                     Some(CaseState::Erasing | CaseState::Settling)
                 )
         });
+        let keys = Vec::from_iter(open.iter().map(|at| self.members[*at].key.canonical.clone()));
+        for (at, standing) in open.iter().zip(job.state.standings(&keys).await?) {
+            self.intact[*at] = false;
+            self.stops[*at] = standing.hold.map(|_| match self.driver.is_worker() {
+                true => Error::refused(HELD),
+                false => Error::failed(format!(
+                    "its rows are erased, and stores and providers must wait: {HELD}"
+                )),
+            });
+        }
+        open.retain(|at| self.stops[*at].is_none());
         let (journal, mut parties) = (job.journal(), self.parties(open));
         for party in &mut parties {
             let case = self.members[party.subject].case.as_ref();

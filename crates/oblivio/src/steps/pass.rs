@@ -1,13 +1,10 @@
 //! One pass over a group: decide, begin, end access, let the application clean up, erase, scan.
 
-use std::collections::HashSet;
-
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use oblivio_core::plan::Plan;
-use oblivio_core::schema::TableKind;
 use oblivio_sql::erase::{Changes, Stop};
-use oblivio_sql::{Group, Session};
+use oblivio_sql::{Group, Session, has_transactions};
 
 use super::{HELD, Job, Stall};
 use crate::admit::Admitted;
@@ -18,7 +15,6 @@ use crate::events::{Event, EventKind};
 use crate::journal::{Journal, Purpose};
 use crate::report::Report;
 
-const INDEXED_WORDS: &str = "a full-text index keeps the words of deleted rows until it is optimized or has `secure-delete` on";
 const CLEAN_UPS_AT_ONCE: usize = 8;
 
 /// Who asks for a pass.
@@ -57,6 +53,8 @@ pub(super) struct Pass<'a> {
     pub stops: Vec<Option<Error>>,
     /// The members whose case this pass opened.
     pub opened: Vec<usize>,
+    /// For each member, whether nothing but the executor can have destroyed any of its data.
+    pub intact: Vec<bool>,
 }
 
 impl Job<'_> {
@@ -72,17 +70,10 @@ impl Job<'_> {
             return Ok(Vec::new());
         }
         let (reports, stops) = (vec![Report::default(); members.len()], vec![None; members.len()]);
-        let mut pass =
-            Pass { job: self, driver, options, members, reports, stops, opened: Vec::new() };
-        let held: Vec<_> = self.state.holds().await?.into_iter().map(|(key, _)| key).collect();
-        let protected: Vec<_> = held.iter().map(|key| key.value.clone()).collect();
-        // A hold may have come since the members were admitted.
-        let held_keys: HashSet<_> = held.iter().map(|key| &key.canonical).collect();
-        let late: Vec<_> = (0..pass.members.len())
-            .filter(|at| held_keys.contains(&pass.members[*at].key.canonical))
-            .collect();
+        let (opened, intact) = (Vec::new(), vec![false; members.len()]);
+        let mut pass = Pass { job: self, driver, options, members, reports, stops, opened, intact };
         let journal = Journal {
-            purpose: Purpose::Erase(self.lease, held),
+            purpose: Purpose::Erase(self.lease),
             recorder: options.recorder.as_ref(),
             ..self.journal()
         };
@@ -90,10 +81,13 @@ impl Job<'_> {
         let mut group = Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
             .await
             .or_database()?;
-        group.protect(&protected);
-        pass.drop_out(&mut group, late.into_iter().map(|at| (at, Error::refused(HELD))));
-
-        pass.erase(session, &mut group, &journal).await?;
+        group.protect().await.or_database()?;
+        // A hold may have come since the members were admitted.
+        let held = Vec::from_iter(pass.live().into_iter().filter(|at| group.is_held(*at)));
+        pass.drop_out(&mut group, held.into_iter().map(|at| (at, Error::refused(HELD))));
+        let erased = pass.erase(session, &mut group, &journal).await;
+        let noted = pass.note_intact(&group).await;
+        erased.and(noted)?;
         if let Err(error) = pass.scan(session, &mut group).await {
             let stalls = pass
                 .live()
@@ -156,7 +150,7 @@ impl Pass<'_> {
         }
         group.remember(&decision);
         let traced = self.traced_members(session, group, &decision).await;
-        let late = self.begin(session, &decision, &traced).await?;
+        let late = self.begin(session, (&decision, group.counted_on()), &traced).await?;
         // Whoever drops out stays, and so may inherit a space or keep it from being empty.
         let mut is_stale = self.drop_out(group, late);
         journal.set_cases(self.members.iter().zip(&self.stops).map(|(member, stop)| {
@@ -170,7 +164,10 @@ impl Pass<'_> {
             failures.into_iter().enumerate().filter_map(|(at, error)| Some((at, error?))),
         );
         let owing = self.owing_a_clean_up();
-        self.save_keys(session, (group, (!is_stale).then_some(&decision)), &owing).await?;
+        // A clean-up may delete the rows that hold the keys, and so may a crash where nothing rolls back.
+        let at_risk = if has_transactions(job.plan) { owing.clone() } else { self.live() };
+        self.save_keys(session, (group, (!is_stale).then_some(&decision)), &at_risk).await?;
+        owing.iter().for_each(|at| self.intact[*at] = false);
         let failures = self.clean_up(owing).await?;
         is_stale |= self.drop_out(group, failures);
         if is_stale {
@@ -189,6 +186,7 @@ impl Pass<'_> {
                     self.reports[at].changes = Default::default();
                     Error::refused(why)
                 }
+                _ if self.driver.is_worker() && group.is_held(at) => Error::refused(HELD),
                 // It has been suspended, so it cannot be said that nothing changed.
                 Stop::Refused(why) if !self.driver.is_worker() => {
                     Error::failed(format!("the data changed, and the erasure cannot go on: {why}"))
@@ -198,6 +196,21 @@ impl Pass<'_> {
         }
         self.erase_outside(session, group).await?;
         self.record(session, &withdrawn).await
+    }
+
+    /// Lets the cases be cancelled whose erasure has stopped with nothing deleted or overwritten.
+    async fn note_intact(&self, group: &Group<'_>) -> Result<()> {
+        let intact = self.members.iter().enumerate().filter(|(at, member)| {
+            self.intact[*at]
+                && !group.may_have_destroyed(*at)
+                && member.state() == Some(CaseState::Erasing)
+        });
+        let ids = Vec::from_iter(intact.filter_map(|(_, member)| member.case_id()));
+        let note = |_, case: &mut Case| {
+            case.is_intact = case.state == CaseState::Erasing
+                && case.unsealed.holder.as_ref() == Some(&self.job.lease.id);
+        };
+        self.job.state.change(&ids, note).await.map(drop)
     }
 
     fn has_left_no_trace(&self, at: usize) -> bool {
@@ -267,10 +280,11 @@ impl Pass<'_> {
             matches!(self.members[*at].state(), Some(CaseState::Erasing | CaseState::Settling))
         };
         let ended: Vec<_> = self.live().into_iter().filter(is_open).collect();
-        let warning = match ended
-            .iter()
-            .any(|at| self.reports[*at].changes.found || !self.driver.is_worker())
-        {
+        let warning = match ended.iter().any(|at| {
+            self.reports[*at].changes.found
+                || !self.driver.is_worker()
+                || self.members[*at].state() == Some(CaseState::Erasing)
+        }) {
             true => session.scrub().await.or_database()?,
             false => None,
         };
@@ -295,14 +309,7 @@ impl Pass<'_> {
             }
         });
         for (&at, case) in ended.iter().zip(cases.await?) {
-            let (report, is_indexed) = (
-                &mut self.reports[at],
-                job.plan.schema.tables.iter().any(|table| table.kind == TableKind::Virtual),
-            );
-            report.warnings.extend(warning.map(str::to_owned));
-            report
-                .warnings
-                .extend((report.changes.found && is_indexed).then(|| INDEXED_WORDS.to_owned()));
+            self.reports[at].warnings.extend(warning.map(str::to_owned));
             self.members[at].case = case;
         }
         lost.into_iter().for_each(|at| self.stops[at] = Some(Error::lost()));

@@ -14,11 +14,22 @@ use crate::outside::{Errand, Party, Reach};
 use crate::status::CaseFilter;
 use oblivio_sql::feeds::Foreseen;
 
+/// How much of an erased account is looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// Its own row.
+    Accounts,
+    /// Also the rows that point at it, if its case is closed.
+    References,
+    /// Those whatever its state, and its objects in stores.
+    Everything,
+}
+
 /// What a slice of the ledger showed.
 #[derive(Default)]
 pub(crate) struct Sighting {
-    /// How many cases it has.
-    pub cases: u64,
+    /// Its cases.
+    pub ids: Vec<String>,
     /// Those of which something is there.
     pub back: Vec<Admitted>,
     /// Those whose key a row has that cannot be told from theirs.
@@ -32,20 +43,24 @@ pub(crate) struct Sighting {
 }
 
 impl Job<'_> {
-    /// Looks at the next slice of the ledger, if there is one. Unless it is to be `thorough`, it
-    /// looks only for the accounts' own rows. Changes nothing.
+    /// Looks at the next slice of the ledger, if there is one. Changes nothing.
     pub async fn sight(
         self,
         session: &mut Session<'_>,
         after: &str,
-        thorough: bool,
+        depth: Depth,
     ) -> Result<Option<Sighting>> {
         let journal = self.journal();
         journal.reached(Moment::BetweenBatches).or_database()?;
         let mut entries = self.state.erased_keys(after).await?;
         let Some((last, _)) = entries.last().cloned() else { return Ok(None) };
-        let mut sighting = Sighting { cases: entries.len() as u64, last, ..Sighting::default() };
-        if !thorough {
+        let mut sighting = Sighting {
+            ids: entries.iter().map(|(id, _)| id.clone()).collect(),
+            last,
+            ..Sighting::default()
+        };
+        let is_thorough = depth == Depth::Everything;
+        if depth == Depth::Accounts {
             let keys: Vec<_> = entries.iter().map(|(_, key)| key.clone()).collect();
             let mut rows = accounts::find(session, self.plan, &journal, &keys)
                 .await
@@ -74,12 +89,17 @@ impl Job<'_> {
                 }
                 Some(_) => sighting.reused += 1,
                 None if member.is_back()
-                    || (thorough && member.state() == Some(CaseState::Erasing)) =>
+                    || (is_thorough && member.state() == Some(CaseState::Erasing)) =>
                 {
                     sighting.back.push(member)
                 }
                 // What points at the key is the next case's to decide, after its window.
-                None if thorough && !is_leaving && seen.insert(member.key.canonical.clone()) => {
+                None if (is_thorough
+                    || (depth == Depth::References
+                        && member.state() == Some(CaseState::Closed)))
+                    && !is_leaving
+                    && seen.insert(member.key.canonical.clone()) =>
+                {
                     absent.push(member)
                 }
                 None => {}
@@ -98,9 +118,11 @@ impl Job<'_> {
             // A provider is not in the application's backups, and a store can be.
             let mut parties: Vec<_> =
                 absent.iter().enumerate().map(|(at, member)| member.party(at)).collect();
-            Reach { journal: &journal, group: &group, foreseen: &Foreseen::default() }
-                .visit(session, &mut parties, Errand::Plan, |outlet| outlet.is_store())
-                .await;
+            if is_thorough {
+                Reach { journal: &journal, group: &group, foreseen: &Foreseen::default() }
+                    .visit(session, &mut parties, Errand::Plan, |outlet| outlet.is_store())
+                    .await;
+            }
             sighting.unseen = parties.iter().find_map(Party::failure);
             let found = absent.into_iter().enumerate().filter(|(at, _)| {
                 decision.has_work(*at)
@@ -112,24 +134,25 @@ impl Job<'_> {
         Ok(Some(sighting))
     }
 
+    /// The next page of pending cases after the case `after`, which it moves on.
+    pub async fn next_pending(self, after: &mut Option<String>) -> Result<Option<Vec<Case>>> {
+        self.journal().reached(Moment::BetweenBatches).or_database()?;
+        let filter = CaseFilter {
+            states: vec![CaseState::Pending],
+            after: after.take(),
+            ..CaseFilter::default()
+        };
+        let cases = self.state.list(&filter, oblivio_sql::MOST_SUBJECTS).await?;
+        *after = cases.last().map(|case| case.id.clone());
+        Ok(after.is_some().then_some(cases))
+    }
+
     /// Flags the pending cases whose account is switched on, and returns them.
     pub async fn watch_pending(self, session: &mut Session<'_>) -> Result<Vec<Case>> {
         let (mut found, mut after) = (Vec::new(), None);
-        while !self.plan.subject.suspend.is_empty() {
-            self.journal().reached(Moment::BetweenBatches).or_database()?;
-            let cases = self
-                .state
-                .list(
-                    &CaseFilter {
-                        states: vec![CaseState::Pending],
-                        after,
-                        ..CaseFilter::default()
-                    },
-                    oblivio_sql::MOST_SUBJECTS,
-                )
-                .await?;
-            let Some(last) = cases.last() else { break };
-            after = Some(last.id.clone());
+        while !self.plan.subject.suspend.is_empty()
+            && let Some(cases) = self.next_pending(&mut after).await?
+        {
             let members = admit_cases(session, &self.journal(), &cases).await?;
             let mut news = Vec::new();
             for (case, is_on) in cases.into_iter().zip(self.switched_on(session, &members).await?) {

@@ -104,6 +104,7 @@ impl Job<'_> {
             switch::suspend(session, self.plan, &self.journal(), &accounts).await.or_database()?;
         let suspension = |(&at, cells): (&usize, _)| {
             let suspension = Suspension {
+                key: Some(present[at].0.key.value.clone()),
                 created: rows[at].created.clone(),
                 by_operator: by_operator || earlier(at).is_some_and(|earlier| earlier.by_operator),
                 cells,
@@ -112,6 +113,8 @@ impl Job<'_> {
             };
             (&keys[at], suspension)
         };
+        // What the state records is shown as done, so whatever would fail the commit must fail first.
+        session.check_deferred().await.or_database()?;
         self.state
             .save_suspensions(&Vec::from_iter(wanted.iter().zip(cells).map(suspension)))
             .await?;

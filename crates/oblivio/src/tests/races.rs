@@ -137,7 +137,12 @@ fn an_account_is_suspended_exactly_if_its_last_request_stands() -> Result<()> {
                 }
             };
             for result in app.run(join_all((0..3).map(call))) {
-                result?;
+                // A cancel that a request has overtaken must not say that the account is kept.
+                if let Err(error) = result
+                    && error.stale() != Some(crate::Stale::NewerRequest)
+                {
+                    return Err(error.into());
+                }
             }
             let status =
                 if app.state("1")? == Some(CaseState::Pending) { "suspended" } else { "active" };

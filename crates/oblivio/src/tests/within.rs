@@ -4,7 +4,7 @@ use anyhow::Result;
 use oblivio_testkit::Backend;
 use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
-use super::fixture::{App, ERASURE, EXPIRY, all_databases};
+use super::fixture::{App, ERASURE, EXPIRY, POLICY, SETUP, all_databases};
 use crate::EventKind::{ProfileDeleted, ProfileSuspended, SessionsRevoked};
 use crate::{CaseState, Error, ErrorKind, Origin, Pool, Report, RequestOptions};
 
@@ -210,4 +210,33 @@ fn the_calls_can_be_spawned() -> Result<()> {
     };
     assert_eq!(app.run(async { tokio::spawn(calls).await })??, Some(CaseState::Settling));
     app.ensure_changed_as_by(ERASURE)
+}
+
+#[test]
+fn a_rollback_is_not_taken_for_a_commit_when_the_address_changes_before_the_worker_looks()
+-> Result<()> {
+    const MOVE: &str = "UPDATE users SET email = 'moved@example.test' WHERE id = 1";
+    all_databases().try_for_each(|backend| {
+        let app = App::custom(
+            (backend, backend),
+            SETUP,
+            &POLICY.replace("created = \"created_at\"", ""),
+        )?;
+        transact(&app, false, async || {})??;
+        app.db.execute(MOVE)?;
+        app.work()?;
+        assert_eq!((ledger_size(&app)?, app.heard()), (0, vec![]));
+        // Postgres knows what became of the transaction. Elsewhere an operator must say.
+        if !backend.is_postgres() {
+            assert_eq!(
+                app.status("1")?.attention.map(|it| it.kind),
+                Some(crate::AttentionKind::Doubt)
+            );
+            app.run(app.oblivio.cancel("1", &Origin::default()))?;
+        }
+        app.skip_hours(2);
+        app.work()?;
+        assert_eq!(ledger_size(&app)?, 0);
+        app.ensure_changed_as_by(MOVE)
+    })
 }

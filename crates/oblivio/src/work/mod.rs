@@ -17,6 +17,7 @@ use crate::case::What;
 use crate::error::{Cause, ErrorKind, Result};
 use crate::service::Oblivio;
 use crate::state::State;
+use crate::time_check::TimeWatch;
 
 /// How often the state is asked whether anything is due.
 const POLL: Duration = Duration::from_secs(1);
@@ -80,8 +81,8 @@ impl Oblivio {
         stop: impl Future<Output = ()>,
     ) -> Result<Worked> {
         let (worked, logger) = (Arc::new(Mutex::new(Worked::default())), self.logger.clone());
-        let tally = Arc::clone(&worked);
-        let oblivio = self.clone().on_notice(move |notice| {
+        let (tally, time) = (Arc::clone(&worked), Arc::new(TimeWatch::new()));
+        let oblivio = self.watched_by(Arc::clone(&time)).on_notice(move |notice| {
             tally.lock().unwrap_or_else(PoisonError::into_inner).count(notice.what);
             logger(notice);
         });
@@ -105,6 +106,7 @@ impl Oblivio {
             lease: &lease,
             stop: &is_stopping,
             worked: &worked,
+            time: &time,
         };
         let run =
             async { if options.once { worker.once().await } else { worker.for_ever().await } };
@@ -183,6 +185,10 @@ impl Worked {
 impl Worker<'_> {
     async fn once(self) -> Result<()> {
         self.state.reap(&[]).await?;
+        if !self.is_time_right().await? {
+            self.worked().failed += 1;
+            return Ok(());
+        }
         self.state.skip_pauses(self.oblivio.now()).await?;
         self.sweep().await?;
         self.turn().await?;
@@ -221,14 +227,22 @@ impl Worker<'_> {
             // Whoever started it may just have mended the policy.
             self.state.skip_pauses(self.oblivio.now()).await?;
         }
-        if Instant::now() >= *sweep_at {
+        let channels = self.oblivio.own_channels();
+        let has_work = || self.state.has_work(&channels, self.oblivio.now());
+        let is_sweep_due = Instant::now() >= *sweep_at;
+        if !(is_sweep_due || self.time.is_in_doubt() || has_work().await?)
+            || !self.is_time_right().await?
+        {
+            return Ok(());
+        }
+        if is_sweep_due {
             let start = Instant::now();
             self.state.ensure_bound().await?;
             self.sweep().await?;
             self.sweep_stores().await?;
             *sweep_at = Instant::now() + BETWEEN_SWEEPS.max(start.elapsed() * 50);
         }
-        match self.state.has_work(&self.oblivio.own_channels(), self.oblivio.now()).await? {
+        match has_work().await? {
             true => self.turn().await,
             false => Ok(()),
         }

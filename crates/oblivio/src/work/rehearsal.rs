@@ -13,7 +13,7 @@ use crate::inspect::preview;
 use crate::report::Report;
 use crate::service::Oblivio;
 use crate::state::{Queue, State};
-use crate::steps::{Job, brake};
+use crate::steps::{Depth, Job, brake};
 
 /// What the worker would do now.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -47,7 +47,7 @@ impl Oblivio {
         for queue in [Queue::Single, Queue::Bulk, Queue::Settling] {
             cases.extend(state.due_cases(queue, now).await?);
         }
-        while let Some(sighting) = job.sight(session, &after, false).await? {
+        while let Some(sighting) = job.sight(session, &after, Depth::Accounts).await? {
             cases.extend(sighting.back.into_iter().filter_map(|member| member.case));
             after = sighting.last;
         }

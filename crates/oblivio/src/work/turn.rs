@@ -17,7 +17,8 @@ use crate::outside::Orphans;
 use crate::report::Report;
 use crate::service::Oblivio;
 use crate::state::{Lease, Queue, State};
-use crate::steps::{Driver, Job, Stall};
+use crate::steps::{Depth, Driver, Job, Stall};
+use crate::time_check::{Skew, TimeWatch};
 use oblivio_core::policy::Role;
 
 #[derive(Clone, Copy)]
@@ -27,10 +28,11 @@ pub(super) struct Worker<'a> {
     pub lease: &'a Lease,
     pub stop: &'a AtomicBool,
     pub worked: &'a Mutex<Worked>,
+    pub time: &'a TimeWatch,
 }
 
 impl<'a> Worker<'a> {
-    fn worked(self) -> MutexGuard<'a, Worked> {
+    pub fn worked(self) -> MutexGuard<'a, Worked> {
         self.worked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -47,9 +49,24 @@ impl<'a> Worker<'a> {
     /// Reads the catalogue again.
     pub async fn connect(self, need: Need) -> Result<(Connection, Planned)> {
         let mut connection = Connection::open(&self.oblivio.address).await.or_database()?;
+        // The database may have been out of reach when the time was checked. No case is at fault.
+        if let Some(skew) = Skew::find(&mut connection.session(), self.state).await? {
+            return Err(Error::interrupted(skew.explain()));
+        }
         let planned = self.oblivio.config.partial_plan(&mut connection.session(), need).await?;
         self.oblivio.identify(&mut connection.session(), &planned.plan).await?;
         Ok((connection, planned))
+    }
+
+    /// Whether all the clocks that answer agree.
+    pub async fn is_time_right(self) -> Result<bool> {
+        let mut offset = None;
+        // Whatever keeps the database from answering is reported by the work that needs it.
+        if let Ok(mut connection) = Connection::open(&self.oblivio.address).await {
+            offset = connection.session().clock_offset().await.ok().flatten();
+            connection.close().await;
+        }
+        self.time.check(self.oblivio, self.state, offset).await
     }
 
     /// Counts a failure that stops no other work. A stop is passed on.
@@ -71,7 +88,7 @@ impl<'a> Worker<'a> {
             let (mut connection, planned) = self.connect(Need::Access).await?;
             let (job, mut session, mut after) =
                 (self.job(&planned), connection.session(), String::new());
-            while let Some(mut sighting) = job.sight(&mut session, &after, false).await? {
+            while let Some(mut sighting) = job.sight(&mut session, &after, Depth::Accounts).await? {
                 job.heed(&mut sighting).await?;
                 self.worked().waiting += sighting
                     .doubtful
@@ -79,6 +96,9 @@ impl<'a> Worker<'a> {
                     .filter(|member| member.state() == Some(CaseState::Closed))
                     .count() as u64;
                 after = sighting.last;
+            }
+            if planned.misfit.is_none() {
+                job.recheck_closed(&mut session).await?;
             }
             let now = self.oblivio.now();
             let switched_on = job.watch_pending(&mut session).await?;

@@ -75,11 +75,13 @@ struct OverviewPage {
     attention: Rows,
     open: Rows,
     undelivered: u64,
+    wrong_clock: Option<String>,
 }
 
 pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<Response> {
     let (tiles, attention, open) = Default::default();
-    let mut page = OverviewPage { staff, tiles, attention, open, undelivered: 0 };
+    let mut page =
+        OverviewPage { staff, tiles, attention, open, undelivered: 0, wrong_clock: None };
     if page.staff.require(Scope::List).is_ok() {
         let figures = app.desk.figures().await?;
         let number = |state| figures.cases.get(&state).copied().unwrap_or(0);
@@ -91,7 +93,7 @@ pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<
             ("Closed", "closed", number(CaseState::Closed)),
             ("Cancelled", "cancelled", number(CaseState::Cancelled)),
         ];
-        page.undelivered = figures.undelivered;
+        (page.undelivered, page.wrong_clock) = (figures.undelivered, figures.wrong_clock);
         page.attention =
             Rows::read(&app, FIRST_PAGE, |filter| filter.needs_attention = Some(true)).await?;
         let going_on = |filter: &mut CaseFilter| {

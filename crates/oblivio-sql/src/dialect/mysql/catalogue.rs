@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use oblivio_core::naming::is_address;
 use oblivio_core::schema::{
-    Column, ForeignKey, Index, Kind, Schema, Storage, Table, TableId, TableKind,
+    Check, Column, ForeignKey, Index, Kind, Schema, Storage, Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 
 use super::{MySql, keyless, rights, types};
 use crate::dialect::Dialect;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::session::Session;
 use crate::{Sql, sql};
 
@@ -35,8 +35,15 @@ const COLUMNS: &str = "
            COLLATION_NAME, EXTRA, GENERATION_EXPRESSION, PRIVILEGES
     FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? ORDER BY ORDINAL_POSITION";
 
-/// MariaDB's `JSON` is text with a check.
-const CHECKS: &str = "SELECT TABLE_NAME, CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ?";
+const MARIADB_CHECKS: &str = "
+    SELECT TABLE_NAME, CONSTRAINT_NAME, CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS
+    WHERE CONSTRAINT_SCHEMA = ?";
+
+const MYSQL_CHECKS: &str = "
+    SELECT t.TABLE_NAME, CONSTRAINT_NAME, c.CHECK_CLAUSE
+    FROM information_schema.CHECK_CONSTRAINTS c
+    JOIN information_schema.TABLE_CONSTRAINTS t USING (CONSTRAINT_SCHEMA, CONSTRAINT_NAME)
+    WHERE CONSTRAINT_SCHEMA = ? AND t.CONSTRAINT_TYPE = 'CHECK' AND t.ENFORCED = 'YES'";
 
 /// A part that is an expression has no name.
 const INDEXES: &str = "
@@ -158,10 +165,24 @@ async fn tables_of(
             Table { label: name.clone(), name: name.clone(), kind, storage, ..Table::default() };
         tables.insert(name, table);
     }
-    let checks: HashSet<[String; 2]> = match is_mariadb {
-        true => about(session, CHECKS, database).await?.into_iter().collect(),
-        false => HashSet::new(),
+    let checks = match about(
+        session,
+        if is_mariadb { MARIADB_CHECKS } else { MYSQL_CHECKS },
+        database,
+    )
+    .await
+    {
+        // MySQL has had them only since 8.0.16.
+        Err(error) if !is_mariadb && error.kind == ErrorKind::Statement => Vec::new(),
+        checks => checks?,
     };
+    for [of, name, clause] in checks {
+        // MySQL shows each quote with a backslash before it.
+        let sql = if is_mariadb { clause } else { clause.replace("\\'", "'") };
+        tables.get_mut(&of).into_iter().for_each(|table| {
+            table.checks.push(Check { name: name.clone(), sql: sql.clone(), is_validated: true })
+        });
+    }
     for [of, name, base, declared, length, nullable, collation, extra, formula, privileges] in
         about(session, COLUMNS, database).await?
     {
@@ -169,7 +190,9 @@ async fn tables_of(
         let holds_text =
             binary.contains(&of) || is_address(&Column { name: name.clone(), ..Column::default() });
         let (kind, sql_type) = types::classify(&base, &declared, holds_text);
-        let is_json = checks.contains(&[of.clone(), format!("json_valid({})", MySql.quote(&name))]);
+        // MariaDB's `JSON` is text with a check.
+        let json_check = format!("json_valid({})", MySql.quote(&name));
+        let is_json = is_mariadb && table.checks.iter().any(|check| check.sql == json_check);
         updatable.extend(privileges.contains("update").then_some(of));
         table.columns.push(Column {
             name,

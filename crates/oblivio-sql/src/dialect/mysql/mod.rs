@@ -103,7 +103,7 @@ impl Dialect for MySql {
         None
     }
 
-    fn is_open(&self, _: &str) -> Option<Sql> {
+    fn transaction_status(&self, _: &str) -> Option<Sql> {
         None
     }
 
@@ -133,6 +133,14 @@ impl Dialect for MySql {
 
     fn grant_statistics(&self, role: &str) -> String {
         format!("GRANT PROCESS ON *.* TO {role};")
+    }
+
+    fn now(&self) -> Option<&'static str> {
+        Some("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))")
+    }
+
+    fn may_hide_triggers(&self) -> bool {
+        true
     }
 
     fn pipes_may_be_or(&self) -> bool {

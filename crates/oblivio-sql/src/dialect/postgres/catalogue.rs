@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 
 use oblivio_core::schema::{
-    Access, Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Table, TableId, TableKind,
+    Access, Check, Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Storage, Table,
+    TableId, TableKind,
 };
 use oblivio_core::value::Value;
 use serde::Deserialize;
@@ -25,6 +26,10 @@ const RELATIONS: &str = "
            has_any_column_privilege(c.oid, 'UPDATE') AS update,
            has_table_privilege(c.oid, 'DELETE') AS delete,
            row_security_active(c.oid) AS row_security,
+        c.relkind = 'r' AND c.relreplident IN ('d', 'n')
+            AND (c.relreplident = 'n' OR NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary))
+            AND (n.nspname, c.relname) IN (SELECT schemaname, tablename FROM pg_publication_tables
+                JOIN pg_publication USING (pubname) WHERE pubdelete AND pubupdate) AS unidentified,
            (SELECT string_agg(code, ' ') FROM (
                 SELECT p.prosrc FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid
                 WHERE t.tgrelid = c.oid AND NOT t.tgisinternal AND t.tgenabled <> 'D'
@@ -74,6 +79,24 @@ const FOREIGN_KEYS: &str = "
            coalesce((SELECT bool_and(tgenabled <> 'D') FROM pg_trigger WHERE tgconstraint = c.oid), false) AS enforced
     FROM pg_constraint c WHERE contype = 'f' AND conparentid = 0 ORDER BY conname";
 
+/// Those of tables, and those that columns have from their domains, in which `VALUE` is the column.
+const CHECKS: &str = "
+    SELECT conrelid::int8 AS relation, conname AS name, pg_get_expr(conbin, conrelid) AS sql,
+        convalidated AS validated
+    FROM pg_constraint WHERE contype = 'c' AND conrelid <> 0
+    UNION ALL
+    SELECT attrelid::int8, conname,
+        format('(SELECT %s FROM (SELECT %I AS value) AS oblivio_domain)', pg_get_expr(conbin, 0), attname), true
+    FROM pg_constraint JOIN pg_attribute ON atttypid = contypid WHERE contype = 'c' AND NOT attisdropped";
+
+#[derive(Deserialize)]
+struct CheckRow {
+    relation: i64,
+    name: String,
+    sql: String,
+    validated: bool,
+}
+
 #[derive(Deserialize)]
 struct Relation {
     oid: i64,
@@ -95,6 +118,7 @@ struct Relation {
     update: bool,
     delete: bool,
     row_security: bool,
+    unidentified: bool,
     triggers: Option<String>,
 }
 
@@ -170,6 +194,11 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     for attribute in list::<Attribute>(session, COLUMNS).await? {
         if let Some(id) = ids.get(&attribute.relation) {
             schema.tables[*id].columns.push(column(attribute));
+        }
+    }
+    for CheckRow { relation, name, sql, validated } in list(session, CHECKS).await? {
+        if let Some(id) = ids.get(&relation) {
+            schema.tables[*id].checks.push(Check { name, sql, is_validated: validated });
         }
     }
     for row in list::<IndexRow>(session, INDEXES).await? {
@@ -286,6 +315,7 @@ fn table(relation: &Relation) -> Table {
             'v' | 'm' => TableKind::View,
             _ => TableKind::Table,
         },
+        storage: if relation.unidentified { Storage::Unidentified } else { Storage::Ordinary },
         partitioned: relation.kind == 'p',
         has_heirs: relation.has_heirs,
         triggers: relation.triggers.clone(),
@@ -321,6 +351,7 @@ fn column(attribute: Attribute) -> Column {
         kind,
         max_length,
         ignores_case: attribute.loose || attribute.type_name == "citext",
+        holds_large_objects: attribute.type_name == "oid",
         name: attribute.name,
         sql_type: attribute.sql_type,
         nullable: !attribute.required,

@@ -133,16 +133,10 @@ impl Dialect for Postgres {
         Some("SELECT CAST(txid_current() AS text)")
     }
 
-    fn is_open(&self, transaction: &str) -> Option<Sql> {
+    fn transaction_status(&self, transaction: &str) -> Option<Sql> {
         // After a restore the number may lie in the future, which is an error to ask about.
         let id = || sql!["CAST(", Value::from(transaction), " AS bigint)"];
-        Some(sql![
-            "SELECT CASE WHEN ",
-            id(),
-            " < txid_current() THEN txid_status(",
-            id(),
-            ") = 'in progress' END"
-        ])
+        Some(sql!["SELECT CASE WHEN ", id(), " < txid_current() THEN txid_status(", id(), ") END"])
     }
 
     fn position(&self) -> Option<&'static str> {
@@ -157,6 +151,14 @@ impl Dialect for Postgres {
             Value::from(position),
             " AS pg_lsn) END"
         ]
+    }
+
+    fn now(&self) -> Option<&'static str> {
+        Some("SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)")
+    }
+
+    fn lift_time_limit(&self) -> Option<&'static str> {
+        Some("SET LOCAL statement_timeout = 0")
     }
 
     fn replica_lag(&self) -> Option<&'static str> {

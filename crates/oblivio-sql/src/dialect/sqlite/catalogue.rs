@@ -1,10 +1,11 @@
 //! Reads SQLite's catalogue.
 
 use oblivio_core::schema::{
-    Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Table, TableId, TableKind,
+    Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Storage, Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 
+use super::definition;
 use crate::error::Result;
 use crate::session::Session;
 use crate::sql;
@@ -13,7 +14,8 @@ use crate::sql;
 const TABLES: &str = "
     SELECT name, type, wr, (SELECT group_concat(sql, ' ') FROM sqlite_schema
                             WHERE type = 'trigger' AND tbl_name = t.name COLLATE NOCASE),
-           (SELECT sql LIKE '%on%conflict%' FROM sqlite_schema WHERE type = 'table' AND name = t.name)
+           (SELECT sql LIKE '%on%conflict%' FROM sqlite_schema WHERE type = 'table' AND name = t.name),
+        (SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = t.name)
     FROM pragma_table_list t
     WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
     ORDER BY name";
@@ -27,8 +29,12 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
             _ => TableKind::Table,
         };
         let (name, triggers) = (row[0].to_text(), row[3].as_str().map(str::to_owned));
+        let statement = row[5].to_text();
+        let is_contentless = kind == TableKind::Virtual && definition::is_contentless(&statement);
         let mut table = Table {
             label: name.clone(),
+            storage: if is_contentless { Storage::Contentless } else { Storage::Ordinary },
+            checks: definition::checks(&statement),
             name,
             kind,
             triggers,

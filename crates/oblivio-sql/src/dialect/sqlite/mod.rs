@@ -1,7 +1,9 @@
 //! SQLite. Values travel as they are stored, and a write transaction has the file to itself.
 
 mod catalogue;
+mod definition;
 mod driver;
+pub(crate) mod full_text;
 
 use std::time::Duration;
 
@@ -71,7 +73,7 @@ impl Dialect for Sqlite {
         None
     }
 
-    fn is_open(&self, _: &str) -> Option<Sql> {
+    fn transaction_status(&self, _: &str) -> Option<Sql> {
         None
     }
 
@@ -89,6 +91,10 @@ impl Dialect for Sqlite {
 
     fn lock(&self) -> &'static str {
         ""
+    }
+
+    fn explains_triggers(&self) -> bool {
+        true
     }
 
     fn has_one_writer(&self) -> bool {

@@ -12,6 +12,7 @@ use crate::erase::marked::Marked;
 use crate::erase::marks::{Cause, Fate, MarkId};
 use crate::error::{Error, Result};
 use crate::host::Record;
+use crate::large_objects;
 use crate::notes::Topic;
 use crate::read::Read;
 use crate::session::Session;
@@ -36,6 +37,7 @@ impl Transaction<'_> {
         for (id, keys) in &tables {
             let table = plan.table(*id);
             self.record(session, found, *id, keys).await?;
+            self.large_objects.extend(large_objects::in_rows(session, table, keys).await?);
             self.note_triggers(*id);
             for keys in keys.chunks(dialect.most_tuples(table.identity.len())) {
                 let tuples: Vec<_> = keys.iter().map(Key::values).collect();

@@ -17,8 +17,9 @@ use super::survey::{Seeds, Survey};
 use super::tally::Event;
 use crate::error::{Error, Result};
 use crate::feeds::read_cells;
-use crate::group::{Group, Owner};
+use crate::group::{Group, Holders, Owner};
 use crate::host::Entry;
+use crate::large_objects;
 use crate::notes::{Notes, Topic};
 use crate::session::Session;
 
@@ -49,6 +50,8 @@ pub(super) struct Work {
     pub departed: Vec<Owner>,
     /// Notes about rows that are gone, whose identity another row may get.
     pub obsolete: Vec<(Topic, Key)>,
+    /// Who had the identifiers that it acted on.
+    pub holders: Holders,
     /// If there are any, the transaction must be rolled back.
     pub refusals: BTreeMap<(Ground, Owner), String>,
 }
@@ -61,6 +64,8 @@ struct Transaction<'a> {
     moved: HashMap<(TableId, Key), Key>,
     /// The last table whose triggers or computed values may have made a row point since the last survey.
     triggered: Option<TableId>,
+    /// The large objects that deleted or changed rows pointed at.
+    large_objects: Vec<Value>,
     is_alone: bool,
 }
 
@@ -74,8 +79,15 @@ pub(super) async fn perform(
     is_alone: bool,
 ) -> Result<Work> {
     let (work, moved) = (Work::default(), HashMap::new());
-    let mut transaction =
-        Transaction { group, plan: group.plan, work, moved, triggered: None, is_alone };
+    let mut transaction = Transaction {
+        group,
+        plan: group.plan,
+        work,
+        moved,
+        triggered: None,
+        large_objects: Vec::new(),
+        is_alone,
+    };
     match unit {
         Unit::Prepare(seeds) => transaction.prepare(session, planned, seeds).await?,
         Unit::Batch(seeds) => transaction.erase(session, planned, seeds, false).await?,
@@ -89,6 +101,9 @@ pub(super) async fn perform(
     if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && transaction.work.refusals.is_empty() {
         transaction.recount(session).await?;
     }
+    if transaction.work.refusals.is_empty() {
+        large_objects::unlink_unused(session, group.plan, &transaction.large_objects).await?;
+    }
     Ok(transaction.work)
 }
 
@@ -99,6 +114,7 @@ impl Transaction<'_> {
             self.work.notes.add(Topic::Left(space), value.clone(), owner);
             self.work.spaces.insert((owner, space, value), is_empty);
         }
+        self.work.holders.extend(std::mem::take(&mut found.holders));
         self.work.refusals = std::mem::take(&mut found.refusals);
         self.work.refusals.is_empty()
     }

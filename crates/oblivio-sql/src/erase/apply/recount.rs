@@ -119,6 +119,9 @@ async fn write_figure(
     recount: &Recount,
     rows: &[Vec<Value>],
 ) -> Result<()> {
+    if !plan.table(recount.children).is_indexed(&recount.of.columns) {
+        session.lift_time_limit().await?;
+    }
     let statement = recount_statement(plan, session, recount, rows, &|sql| sql.sql().to_owned());
     let mut assignments = Assignments::new(plan.table(recount.table), Vec::new());
     for mut row in session.rows(statement).await? {

@@ -1,5 +1,7 @@
 //! Changes the rows that stay: edits, heirs and tombstones.
 
+use std::collections::{BTreeMap, HashMap};
+
 use oblivio_core::plan::{Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
 use oblivio_core::schema::TableId;
@@ -9,11 +11,12 @@ use super::Transaction;
 use crate::erase::marked::{Handover, Marked};
 use crate::erase::marks::{Fate, MarkId};
 use crate::erase::tally::{Event, fingerprint};
-use crate::error::Result;
+use crate::error::{Error, Result, TRIGGER_UNDID};
 use crate::group::Owner;
+use crate::large_objects;
 use crate::notes::Topic;
 use crate::read::Read;
-use crate::rewrite::Rewrite;
+use crate::rewrite::{Outstanding, Rewrite};
 use crate::session::Session;
 
 impl Transaction<'_> {
@@ -21,9 +24,20 @@ impl Transaction<'_> {
     async fn change(
         &mut self,
         session: &mut Session<'_>,
+        whose: (TableId, Owner),
+        rewrite: &Rewrite<'_>,
+        keys: &[Key],
+    ) -> Result<()> {
+        self.change_or_detach(session, whose, rewrite, keys, false).await
+    }
+
+    async fn change_or_detach(
+        &mut self,
+        session: &mut Session<'_>,
         (id, owner): (TableId, Owner),
         rewrite: &Rewrite<'_>,
         keys: &[Key],
+        only_detaches: bool,
     ) -> Result<()> {
         if rewrite.is_empty() || keys.is_empty() {
             return Ok(());
@@ -43,6 +57,14 @@ impl Transaction<'_> {
         let returning =
             if is_counted || rewrite.moves(session.dialect) { &carried[..] } else { &[] };
         let topics: Vec<_> = Topic::about_rows_of(plan, id).collect();
+        self.large_objects.extend(large_objects::in_rows(session, table, &keys).await?);
+        // A row that still points is found again by the next survey, whatever kept it so.
+        let may_be_undone =
+            (table.triggers.is_some() || session.dialect.may_hide_triggers()) && !only_detaches;
+        let outstanding = match may_be_undone {
+            true => rewrite.outstanding(session, self.group.host, &keys, true).await?,
+            false => Vec::new(),
+        };
         for (before, row) in rewrite.update(session, self.group.host, &keys, returning).await? {
             self.note_parents(id, &row, owner);
             let Some(before) = before else { continue };
@@ -58,11 +80,41 @@ impl Transaction<'_> {
             self.work.events.push(Event::Moved { from, to });
             self.moved.insert((id, before), after);
         }
+        self.ensure_changed(session, id, outstanding).await?;
         self.note_triggers(id);
         let mut pointing = plan.references.iter().filter(|reference| reference.table == id);
         if pointing.any(|reference| rewrite.computes_any(&reference.columns)) {
             // The new value may point at a row that is about to go.
             self.triggered = Some(id);
+        }
+        Ok(())
+    }
+
+    /// Reads back the cells that were to change. A trigger may give one a value of its own, but not the old one.
+    async fn ensure_changed(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        cells: Vec<Outstanding>,
+    ) -> Result<()> {
+        let (table, mut by_column) = (self.plan.table(id), BTreeMap::<_, HashMap<_, _>>::new());
+        for Outstanding { row, column, value } in cells {
+            by_column.entry(column).or_default().insert(self.current(id, row), value);
+        }
+        for (column, before) in by_column {
+            let (keys, mut is_undone) = (Vec::from_iter(before.keys().cloned()), false);
+            Read::columns(session, table, &[&table.identity[..], &[column]].concat())
+                .rows(session, &keys, &mut |mut row| {
+                    let value = row.pop();
+                    is_undone |= before.get(&Key::of(&row)) == value.as_ref();
+                    Ok(())
+                })
+                .await?;
+            if is_undone {
+                return Err(
+                    Error::failed(TRIGGER_UNDID).during("overwrite", &table.place(&[column]))
+                );
+            }
         }
         Ok(())
     }
@@ -97,7 +149,15 @@ impl Transaction<'_> {
                 }
             }
             let whose = (batch.table, found.marks[batch.rows[0]].owner);
-            self.change(session, whose, &batch.rewrite, &found.marks.keys(&batch.rows)).await?;
+            let only_detaches = batch.rules.iter().all(|(rule, _)| rule.of(plan).writes.is_empty());
+            self.change_or_detach(
+                session,
+                whose,
+                &batch.rewrite,
+                &found.marks.keys(&batch.rows),
+                only_detaches,
+            )
+            .await?;
         }
         Ok(())
     }

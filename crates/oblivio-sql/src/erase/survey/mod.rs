@@ -4,6 +4,7 @@
 //! and for the rows that will go when a clock ends.
 
 mod collisions;
+mod held;
 mod recheck;
 mod refusals;
 mod search;
@@ -14,6 +15,7 @@ mod targets;
 
 use std::collections::{HashMap, HashSet};
 
+use jiff::Timestamp;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
 use oblivio_core::policy::{Action, Stage};
 use oblivio_core::schema::TableId;
@@ -43,9 +45,14 @@ pub(crate) struct Survey<'a> {
     sweeps: bool,
     /// The stage before the erasure that it serves, if any.
     stage: Option<Stage>,
+    /// While revoking: for each table, whether that can take its rows.
+    revoked_tables: Vec<bool>,
     /// For each reference, whether it is searched.
     relevant: Vec<bool>,
+    /// Whether only the marks are wanted, so that nobody is refused and nothing is counted.
     is_partial: bool,
+    /// The time by which retention periods are judged.
+    now: Timestamp,
     found: Marked,
     /// For each target, the rows whose children are wanted: erased ones, then those on a clock.
     parents: Vec<[Vec<MarkId>; 2]>,
@@ -79,7 +86,9 @@ impl<'a> Survey<'a> {
             follow,
             sweeps: false,
             stage: None,
+            revoked_tables: Vec::new(),
             is_partial: false,
+            now: group.now,
             relevant: vec![true; plan.references.len()],
             found: Marked::default(),
             parents: vec![Default::default(); plan.targets.len()],
@@ -94,17 +103,23 @@ impl<'a> Survey<'a> {
 
     /// Saves a statement for each leaf. The caller must be able to roll the survey back.
     pub fn sweeping(self, sweeps: bool) -> Self {
-        Self { sweeps, ..self }
+        // A row that has gone could no longer be found from the account whose hold protects it.
+        Self { sweeps: sweeps && self.group.held().is_empty(), ..self }
+    }
+
+    /// Only marks the rows that would be erased or changed by the time `then`.
+    pub fn only_marking(self, then: Timestamp) -> Self {
+        Self { is_partial: true, now: then, ..self }
     }
 
     /// Follows only the rules that lead to those of `stage`, or from them.
-    pub fn at(self, stage: Stage) -> Self {
-        Self {
-            stage: Some(stage),
-            is_partial: true,
-            relevant: self.plan.references_at(stage),
-            ..self
-        }
+    pub fn at(mut self, stage: Stage) -> Self {
+        self.enter(stage);
+        Self { is_partial: true, relevant: self.plan.references_at(stage), ..self }
+    }
+
+    fn enter(&mut self, stage: Stage) {
+        (self.stage, self.revoked_tables) = (Some(stage), self.plan.revoked_tables());
     }
 
     /// Follows only the rules that lead to rows of these tables.
@@ -131,6 +146,7 @@ impl<'a> Survey<'a> {
         if !self.is_partial {
             self.find_refusals(session).await?;
             self.drop_what_is_done(session).await?;
+            self.refuse_held_rows(session).await?;
             self.count_others(session).await?;
         }
         Ok(self.found)
@@ -282,7 +298,7 @@ impl<'a> Survey<'a> {
                     }
                     if reference.is_enforced
                         && plan.subject.when.is_none()
-                        && self.group.held.is_empty()
+                        && self.group.held().is_empty()
                     {
                         self.found.marks[id].shared = true;
                     } else {

@@ -4,10 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use oblivio_core::matching::Matcher;
+use oblivio_core::plan::TargetId;
 use oblivio_core::value::{Key, Value};
 
 use super::Survey;
-use crate::accounts::pick;
+use crate::accounts::{Identifier, pick};
 use crate::erase::marked::Marked;
 use crate::erase::marks::{Cause, MarkId, RuleId};
 use crate::error::Result;
@@ -47,6 +48,9 @@ impl Survey<'_> {
                         }),
                     );
                 }
+                Cause::Gone(target) if self.plan.targets[target as usize].table.is_none() => {
+                    sound.extend(self.still_unshared(session, planned, target as usize, ids).await?)
+                }
                 Cause::Gone(target) => {
                     let values: Vec<_> = ids.iter().map(|id| marks.cells(*id)).collect();
                     let taken = taken(session, self.plan, target as usize, &values).await?;
@@ -80,6 +84,25 @@ impl Survey<'_> {
             verdicts[row]
         };
         Ok(rows.into_iter().filter(holds).collect())
+    }
+
+    /// Those of the identifiers `ids` that no account which stays has taken since the plan.
+    async fn still_unshared(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &Marked,
+        target: TargetId,
+        mut ids: Vec<MarkId>,
+    ) -> Result<Vec<MarkId>> {
+        let (marks, kind) = (&planned.marks, &self.plan.targets[target].label);
+        let values = ids.iter().map(|id| marks.cells(*id)).collect();
+        let holders = self.group.read_holders(session, target, values).await?;
+        ids.retain(|id| {
+            let identifier = Identifier::new(kind, &marks.cells(*id)[0]);
+            identifier.is_some_and(|it| !self.group.is_shared(&holders, &it, marks[*id].owner))
+        });
+        self.found.holders.extend(holders);
+        Ok(ids)
     }
 
     /// Those of `ids` that point at the same parent under the same rule, and have the same values.

@@ -261,7 +261,7 @@ impl Survey<'_> {
     }
 
     /// Whether `keep_one` holds of an account that stays.
-    pub(super) async fn another_holds(&self, session: &mut Session<'_>) -> Result<bool> {
+    pub(super) async fn another_holds(&mut self, session: &mut Session<'_>) -> Result<bool> {
         let (plan, group, subject) = (self.plan, self.group, &self.plan.subject);
         let Some(keep_one) = &subject.keep_one else { return Ok(true) };
         let table = plan.table(subject.table);
@@ -294,6 +294,7 @@ impl Survey<'_> {
                     )
                     .await?;
                 }
+                self.found.counted_on.push(account.key.clone());
                 return Ok(true);
             }
             if saw_all {

@@ -164,7 +164,13 @@ impl Survey<'_> {
         if above.fate == Fate::Stays && rule.at != Some(Stage::Retain) {
             return Ok(None);
         }
-        let revokes = self.stage == Some(Stage::Revoke) && rule.at == self.stage;
+        // What a trigger has written about a revoked row follows it.
+        let revokes = self.stage == Some(Stage::Revoke)
+            && (rule.at == self.stage
+                || (matches!(above.cause, Cause::Gone(_))
+                    && self.revoked_tables[above.table()]
+                    && above.table() != plan.subject.table
+                    && rule.action != Action::Block));
         if self.stage == Some(Stage::Revoke)
             && self.locking()
             && above.fate == Fate::Anchor
@@ -178,10 +184,11 @@ impl Survey<'_> {
         };
         let has_collided = rule.delete_on_conflict
             && self.noted(Topic::Collided(id), &Key::of(identity)).is_some();
-        let is_due = has_collided || until.is_some_and(|until| until <= self.group.now);
+        let is_due = has_collided || until.is_some_and(|until| until <= self.now);
         let parent_stays = above.fate == Fate::Tombstone || self.is_tombstone(parent);
         let marked = match rule.action {
             Action::Block => {
+                self.intern(table, row, owner)?;
                 let reason = rule.reason.as_deref().unwrap_or_default();
                 let ground =
                     if rule.at == Some(Stage::Request) { Ground::Request } else { Ground::Rule };
@@ -288,6 +295,7 @@ impl Survey<'_> {
             until,
             rule: plan.place(rule.reference()),
             reason: rule.of(plan).reason.clone().unwrap_or_default(),
+            has_ended: false,
         };
         self.found.clocks.insert(self.found.edits.len() - 1, clock);
         if table == plan.subject.table && row[self.width(table) - 1].is_true() {

@@ -13,8 +13,9 @@ use crate::erase::marked::{Ground, Link, Marked};
 use crate::erase::marks::{Cause, MarkId};
 use crate::error::Result;
 use crate::group::Owner;
+use crate::host::Clock;
 use crate::notes::Topic;
-use crate::read::taken;
+use crate::read::{Read, taken};
 use crate::session::Session;
 use crate::{Sql, sql};
 
@@ -146,8 +147,10 @@ impl Survey<'_> {
         for edit in seeds.edits.iter().map(|at| &planned.edits[*at]) {
             links.entry(edit.rule.reference()).or_default().push((edit.row, edit.parent));
         }
+        if !seeds.revoked.is_empty() {
+            self.enter(Stage::Revoke);
+        }
         for (reference, row, parent) in &seeds.revoked {
-            self.stage = Some(Stage::Revoke);
             links.entry(*reference).or_default().push((*row, *parent));
         }
         self.seed_accounts(session, &subjects).await?;
@@ -179,6 +182,29 @@ impl Survey<'_> {
             let keys: BTreeSet<_> = links.iter().map(|(row, _)| marks.key(*row)).collect();
             self.search(session, reference, &Vec::from_iter(parents), Some(Vec::from_iter(keys)))
                 .await?;
+        }
+        Ok(())
+    }
+
+    /// Starts from the rows that these clocks are on.
+    pub async fn seed_clocks(&mut self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<()> {
+        for (id, table) in self.plan.schema.tables.iter().enumerate() {
+            let keys = clocks
+                .iter()
+                .filter(|clock| clock.table == table.label)
+                .map(|clock| clock.key.values());
+            let keys = Vec::from_iter(keys.filter(|key| key.len() == table.key.len()));
+            if keys.is_empty() {
+                continue;
+            }
+            let mut rows = Vec::new();
+            Read::columns(session, table, &table.identity)
+                .having(session, &table.key, &keys, &mut |row| {
+                    rows.push((Key::of(&row), Cause::None, 0));
+                    Ok(())
+                })
+                .await?;
+            self.seed_rows(session, id, rows).await?;
         }
         Ok(())
     }

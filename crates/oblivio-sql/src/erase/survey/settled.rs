@@ -1,6 +1,6 @@
 //! The last steps of a survey: leaving out what is done already, and counting other people's part.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
@@ -8,7 +8,7 @@ use oblivio_core::value::Key;
 
 use super::Survey;
 use crate::accounts;
-use crate::erase::marked::{Change, Ground};
+use crate::erase::marked::Change;
 use crate::erase::marks::{Fate, MarkId, RuleId};
 use crate::error::Result;
 use crate::notes::Topic;
@@ -20,30 +20,27 @@ impl Survey<'_> {
     /// Kept rows and tombstones go on pointing, so every pass finds them. They are written once.
     pub(super) async fn drop_what_is_done(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, host) = (self.plan, self.group.host);
-        let mut kept: BTreeMap<RuleId, Vec<usize>> = BTreeMap::new();
+        let mut kept: BTreeMap<(RuleId, bool), Vec<usize>> = BTreeMap::new();
         for (at, edit) in self.found.edits.iter().enumerate() {
             if edit.pending
                 && edit.change == Change::AsRuled
                 && edit.rule.of(plan).action == Action::Keep
             {
-                kept.entry(edit.rule).or_default().push(at);
+                kept.entry((edit.rule, self.group.subject(edit.owner).is_closed))
+                    .or_default()
+                    .push(at);
             }
         }
-        for (id, edits) in kept {
+        for ((id, is_closed), edits) in kept {
             let (rule, table) = (id.of(plan), plan.table(plan.references[id.reference()].table));
             let keys: Vec<_> =
                 edits.iter().map(|at| self.found.marks.key(self.found.edits[*at].row)).collect();
-            let closed = edits
-                .iter()
-                .zip(&keys)
-                .filter(|(at, _)| self.group.subject(self.found.edits[**at].owner).is_closed);
-            let closed: HashSet<_> = closed.map(|(_, key)| key).collect();
             let noted = |key: &Key| {
-                closed.contains(key)
-                    || self.noted(Topic::Written(Some(id.reference())), key).is_some()
+                is_closed || self.noted(Topic::Written(Some(id.reference())), key).is_some()
             };
+            let writes = if is_closed { id.lasting_writes(plan) } else { rule.writes.clone() };
             let unwritten =
-                Rewrite::new(table, &rule.writes).unwritten(session, host, &keys, &noted).await?;
+                Rewrite::new(table, &writes).unwritten(session, host, &keys, &noted).await?;
             let clocks = edits.iter().filter_map(|at| self.found.clocks.get(at));
             let clocks: Vec<_> = clocks.map(|clock| clock.key.clone()).collect();
             let running = host.clocks(&table.label, &clocks).await?;
@@ -64,8 +61,8 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// Marks the deleted rows that also point at an account which exists, and refuses
-    /// those that point at one under a hold.
+    /// Marks the deleted rows that also point at an account which exists. It refuses those that point
+    /// at one under a hold, as a row may have come to do since the plan cleared it.
     pub(super) async fn count_others(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
         for ((target, value), rows) in std::mem::take(&mut self.strangers) {
@@ -79,10 +76,11 @@ impl Survey<'_> {
                     let by_key =
                         (*target == self.plan.subject.target).then(|| value.values().remove(0));
                     let key = account.as_ref().map(|account| account.key.clone()).or(by_key);
-                    if key.is_some_and(|key| {
-                        self.group.held.contains(&accounts::canonical_key(self.plan, &key))
-                    }) {
-                        rows.iter().for_each(|row| self.refuse_held(*row));
+                    let key = key.map(|key| accounts::canonical_key(self.plan, &key));
+                    if self.group.held().iter().any(|held| Some(&held.canonical) == key.as_ref()) {
+                        for mark in Vec::from_iter(rows.iter().map(|row| self.found.marks[*row])) {
+                            self.refuse_held(mark.table(), mark.owner);
+                        }
                     }
                     if account.is_some_and(|account| account.is_account) {
                         rows.iter().for_each(|row| self.found.marks[*row].shared = true);
@@ -91,13 +89,5 @@ impl Survey<'_> {
             }
         }
         Ok(())
-    }
-
-    fn refuse_held(&mut self, row: MarkId) {
-        let mark = self.found.marks[row];
-        let table = &self.plan.table(mark.table()).label;
-        self.refuse(Ground::Rule, mark.owner, || {
-            format!("it would delete a row of `{table}` that points at another account, which is under a hold")
-        });
     }
 }

@@ -291,7 +291,17 @@ impl Survey<'_> {
             return Ok(());
         };
         let vacates_column = leaving().any(|member| member.row.is_none());
-        let has_owner = self.has_others(session, members, |member| member.is_owner).await?;
+        let mut has_owner = self.has_others(session, members, |member| member.is_owner).await?;
+        if has_owner && space.promote.is_none() {
+            // Nobody could follow an owner who has asked to leave too, so that one is no help to members who stay.
+            let mut others: Vec<_> =
+                members.iter().filter(|member| member.leaving.is_none()).collect();
+            others.sort_by_key(|member| !member.is_owner);
+            if let Some((first, account)) = self.first_alive(session, &others, false, true).await? {
+                has_owner = first.is_owner;
+                self.found.counted_on.extend(account.map(|account| account.key));
+            }
+        }
         let fits = |member: &&Member| {
             member.leaving.is_none() && if has_owner { member.is_owner } else { member.is_eligible }
         };
@@ -301,6 +311,9 @@ impl Survey<'_> {
         for must_stay in [true, false] {
             if heir.is_none() && (has_owner || space.promote.is_some()) {
                 heir = self.first_alive(session, &candidates, true, must_stay).await?;
+                let account =
+                    heir.as_ref().and_then(|(_, account)| account.as_ref()).filter(|_| must_stay);
+                self.found.counted_on.extend(account.map(|account| account.key.clone()));
             }
         }
         if let (Some((Member { row: Some(key), .. }, _)), true) = (&heir, self.locking()) {

@@ -77,11 +77,40 @@ impl<'a> World<'a> {
             return Err(Unspecified);
         }
         let (admitted, refusals) = admission::admit(self, subjects)?;
+        if (1..admitted.len()).any(|next| self.changes_a_later_choice(&admitted, next)) {
+            return Err(Unspecified);
+        }
         let departures = spaces::departures(self, &admitted);
         let closure = Closure::new(self, &admitted, &departures)?;
         let after = writes::apply(self, &admitted, &departures, &closure)?;
         let counts = counts::count(self, &admitted, &closure);
         Ok(Erasure { world: self, admitted, refusals, departures, closure, after, counts })
+    }
+
+    /// Whether erasing the subjects before `next` changes which rule applies to a row that stays. The
+    /// others are then judged by the data that those leave, which this model does not follow.
+    fn changes_a_later_choice(&self, subjects: &[RowId], next: usize) -> bool {
+        let (earlier, later) = subjects.split_at(next);
+        let closure = |subjects| Closure::new(self, subjects, &spaces::departures(self, subjects));
+        let (Ok(first), Ok(rest)) = (closure(earlier), closure(later)) else { return true };
+        let Ok(after) = writes::apply(self, earlier, &spaces::departures(self, earlier), &first)
+        else {
+            return true;
+        };
+        let now = links::find(self.policy, self.db, &after);
+        let is_at_stake =
+            |link: &&Link| rest.erased.contains(&link.to) && after.contains(link.from);
+        let has_conditions =
+            |link: &&Link| link.reference.rules.iter().any(|rule| rule.when.is_some());
+        let lacks = |links: &[Link], link: &Link| {
+            !links.iter().any(|it| it.shares_rule_with(link) && it.to == link.to)
+        };
+        self.links.iter().filter(is_at_stake).filter(has_conditions).any(|link| lacks(&now, link))
+            || now
+                .iter()
+                .filter(is_at_stake)
+                .filter(has_conditions)
+                .any(|link| lacks(&self.links, link))
     }
 
     /// Whether an erased subject's row stays.

@@ -119,6 +119,10 @@ impl Oblivio {
         };
         let (journal, mut all) = (Journal::new(self, &planned.plan, state.as_deref()), Vec::new());
         let mut session = connection.session();
+        // An object's age is judged by this machine's clock.
+        if let Some(state) = state.as_ref().filter(|_| options.remove) {
+            self.timed(&mut session, state).await?;
+        }
         for (id, terms, removes) in wanted {
             all.push(run(&mut session, &journal, id, terms, (removes, options.force)).await?);
         }

@@ -1,0 +1,87 @@
+//! A full-text index only notes that a row is deleted. Its words stay in the index's segments
+//! until those are merged.
+
+use std::time::Instant;
+
+use super::definition;
+use crate::erase::{PATIENCE, WRITERS_TURN};
+use crate::error::{ErrorKind, Result};
+use crate::session::Session;
+use crate::sql;
+
+/// The pages that one transaction merges.
+const PAGES: i64 = 200;
+/// FTS3 and FTS4 merge everything in one transaction. Past this many blocks, that would keep the application waiting.
+const MOST_BLOCKS: i64 = 2000;
+
+const UNMERGED: &str = "a full-text index could not be merged, so it may keep the words of deleted \
+    rows; have the application run `INSERT INTO t(t) VALUES ('optimize')` on it, and then `VACUUM`";
+
+/// Merges each index into one segment. Returns a warning if one could not be.
+pub(crate) async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'static str>> {
+    let tables = sql![
+        "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND coalesce(rootpage, 0) = 0"
+    ];
+    let mut are_merged = true;
+    for row in session.rows(tables).await? {
+        let name = row[0].to_text();
+        let merged = match definition::module(&row[1].to_text()).as_deref() {
+            Some("fts5") => merge_in_steps(session, &name).await.map(|()| true),
+            Some("fts3" | "fts4") => merge_at_once(session, &name).await,
+            _ => continue,
+        };
+        match merged {
+            Ok(is_merged) => are_merged &= is_merged,
+            Err(error) => {
+                session.rollback().await;
+                if error.kind == ErrorKind::Busy {
+                    return Err(error);
+                }
+                // As when only the application has the index's tokenizer.
+                are_merged = false;
+            }
+        }
+    }
+    session.rest().await?;
+    Ok((!are_merged).then_some(UNMERGED))
+}
+
+async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {
+    let index = session.dialect.quote(name);
+    // A negative number starts a merge of all segments, and a positive one carries it on.
+    let mut pages = -PAGES;
+    loop {
+        let start = Instant::now();
+        session.begin(PATIENCE).await?;
+        let before = changes(session).await?;
+        let step = format!("INSERT INTO {index} ({index}, rank) VALUES ('merge', {pages})");
+        session.script(&step).await?;
+        // The statement itself counts as one.
+        let has_worked = changes(session).await? - before > 1;
+        session.commit().await?;
+        if !has_worked {
+            return Ok(());
+        }
+        pages = PAGES;
+        tokio::time::sleep(WRITERS_TURN.min(start.elapsed())).await;
+    }
+}
+
+async fn merge_at_once(session: &mut Session<'_>, name: &str) -> Result<bool> {
+    let (index, blocks) =
+        (session.dialect.quote(name), session.dialect.quote(&format!("{name}_segments")));
+    if number(session, format!("SELECT count(*) FROM {blocks}")).await? > MOST_BLOCKS {
+        return Ok(false);
+    }
+    session.begin(PATIENCE).await?;
+    session.script(&format!("INSERT INTO {index} ({index}) VALUES ('optimize')")).await?;
+    session.commit().await.map(|()| true)
+}
+
+async fn changes(session: &mut Session<'_>) -> Result<i64> {
+    number(session, "SELECT total_changes()".to_owned()).await
+}
+
+async fn number(session: &mut Session<'_>, query: String) -> Result<i64> {
+    Ok(session.rows(query.into()).await?.iter().flatten().find_map(|it| it.as_int()).unwrap_or(0))
+}

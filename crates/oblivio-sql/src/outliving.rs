@@ -1,0 +1,270 @@
+//! The person's rows that outlast their erasure and name a user at a provider, such as a customer
+//! whose invoices must be kept. The row stays, and the user still ends with the person.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use jiff::Timestamp;
+use oblivio_core::matching::Equality;
+use oblivio_core::plan::{Plan, Reference};
+use oblivio_core::policy::Action;
+use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::value::{Key, Value};
+
+use crate::accounts;
+use crate::erase::marked::{Change, Marked, literal};
+use crate::erase::marks::{Cause, Fate, MarkId};
+use crate::erase::survey::Survey;
+use crate::error::Result;
+use crate::feeds::read_cells;
+use crate::group::{Group, Owner};
+use crate::notes::{Notes, Topic};
+use crate::read::Read;
+use crate::session::Session;
+
+/// A row that stays, and the references through which the erasure reached it. It has none if the
+/// row goes when a retention period ends.
+struct Candidate {
+    owner: Owner,
+    reached_by: Vec<usize>,
+}
+
+impl Group<'_> {
+    /// Notes on such rows of these subjects that are not noted yet. Changes nothing.
+    pub(crate) async fn new_outliving(
+        &self,
+        session: &mut Session<'_>,
+        owners: &[Owner],
+    ) -> Result<Notes> {
+        let (plan, mut notes) = (self.plan, Notes::default());
+        let feeds = plan
+            .feeds
+            .iter()
+            .enumerate()
+            .filter(|(_, feed)| feed.is_for_provider && plan.can_outlive(feed.table));
+        let feeds = Vec::from_iter(feeds.filter(|_| !self.is_expiring));
+        let tables = Vec::from_iter(BTreeSet::from_iter(feeds.iter().map(|(_, feed)| feed.table)));
+        if tables.is_empty() {
+            return Ok(notes);
+        }
+        let mut chosen = Notes::default();
+        let mut survey = Survey::new(self, &mut chosen, None, true)
+            .towards(&tables)
+            .only_marking(Timestamp::MAX);
+        survey.seed_subjects(session, owners).await?;
+        let found = survey.finish(session).await?;
+        for table in tables {
+            let rows = candidates(plan, &found, table);
+            let owned = Vec::from_iter(rows.iter().map(|(key, row)| (key.clone(), row.owner)));
+            for (id, feed) in feeds.iter().filter(|(_, feed)| feed.table == table) {
+                for (owner, cells) in read_cells(session, plan, feed, owned.clone()).await? {
+                    notes.add(Topic::Named(*id), cells, owner);
+                }
+            }
+            // A row that is someone else's too goes on naming its user, who is then reported as shared.
+            let mut shared = self.with_other_members(session, table, &rows).await?;
+            shared.extend(self.with_other_parents(session, table, &rows).await?);
+            for (key, owner) in owned.into_iter().filter(|(key, _)| !shared.contains(key)) {
+                notes.add(Topic::Outliving(table), key, owner);
+            }
+        }
+        notes.retain(|topic, key, _| self.notes.get(topic, key).is_none());
+        session.rest().await.map(|()| notes)
+    }
+
+    /// Those of the rows that also hang from a space, or from another row that they would go with.
+    async fn with_other_parents(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        rows: &HashMap<Key, Candidate>,
+    ) -> Result<Vec<Key>> {
+        let (plan, table) = (self.plan, self.plan.table(id));
+        let owning = plan.references.iter().enumerate().filter(|(_, it)| {
+            it.table == id
+                && it.inside.is_whole()
+                && plan.targets[it.target].table.is_some()
+                && (plan.shows_owner(it) || it.has(Action::Delete))
+        });
+        let to_spaces = table
+            .foreign_keys
+            .iter()
+            .filter(|key| plan.spaces.iter().any(|space| space.table == key.parent));
+        let parents = owning
+            .map(|(at, it)| (Some(at), &it.columns))
+            .chain(to_spaces.map(|key| (None, &key.columns)));
+        let (keys, mut shared) = (Vec::from_iter(rows.keys().cloned()), Vec::new());
+        for (reference, columns) in Vec::from_iter(parents) {
+            Read::columns(session, table, &[&table.identity[..], columns].concat())
+                .rows(session, &keys, &mut |row| {
+                    let (identity, value) = row.split_at(table.identity.len());
+                    let is_other = |row: &Candidate| {
+                        !row.reached_by.is_empty()
+                            && reference.is_none_or(|id| !row.reached_by.contains(&id))
+                    };
+                    if !value.iter().any(Value::is_null)
+                        && rows.get(&Key::of(identity)).is_some_and(is_other)
+                    {
+                        shared.push(Key::of(identity));
+                    }
+                    Ok(())
+                })
+                .await?;
+        }
+        Ok(shared)
+    }
+
+    /// Those of the rows that another account points at: itself, or by a row of its own such as a membership.
+    async fn with_other_members(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        rows: &HashMap<Key, Candidate>,
+    ) -> Result<HashSet<Key>> {
+        let (plan, table, mut shared) = (self.plan, self.plan.table(id), HashSet::new());
+        let (keys, subject) = (Vec::from_iter(rows.keys().cloned()), &plan.subject);
+        let spelling = |value: &[Value]| {
+            Key::of(&Vec::from_iter(value.iter().map(|part| Equality::Exact.canonical(part))))
+        };
+        for (child, columns, targets) in pointers_to(plan, id) {
+            let owning = plan.references.iter().filter(|it| {
+                it.table == child && it.has(Action::Delete) && is_to_accounts(plan, it)
+            });
+            let mut users = Vec::from_iter(owning.map(|it| (it.target, it.columns.clone())));
+            users.extend((child == subject.table).then(|| (subject.target, vec![subject.key])));
+            let spaces = plan.spaces.iter().filter(|space| space.members == child);
+            users.extend(spaces.map(|space| (space.user.target, space.user.columns.clone())));
+            if users.is_empty() {
+                continue;
+            }
+            let (mut values, mut by_value) = (Vec::new(), HashMap::new());
+            Read::columns(session, table, &[&table.identity[..], &targets].concat())
+                .rows(session, &keys, &mut |mut row| {
+                    let value = row.split_off(table.identity.len());
+                    by_value.insert(spelling(&value), Key::of(&row));
+                    values.push(value);
+                    Ok(())
+                })
+                .await?;
+            for (target, user) in users {
+                Read::columns(session, plan.table(child), &[&columns[..], &user].concat())
+                    .having(session, &columns, &values, &mut |row| {
+                        let (value, user) = row.split_at(columns.len());
+                        if !user.iter().any(Value::is_null)
+                            && !self
+                                .owner_of(target, user)
+                                .is_some_and(|owner| self.is_leaving(owner))
+                        {
+                            shared.extend(by_value.get(&spelling(value)).cloned());
+                        }
+                        Ok(())
+                    })
+                    .await?;
+            }
+        }
+        Ok(shared)
+    }
+
+    /// The rows that these notes or the group's own say are a subject's alone, but for any that the
+    /// application has given to another account since.
+    pub(crate) async fn outliving_rows(
+        &self,
+        session: &mut Session<'_>,
+        foreseen: &Notes,
+    ) -> Result<HashSet<(TableId, Key)>> {
+        let (plan, mut all) = (self.plan, HashSet::new());
+        for (id, table) in plan.schema.tables.iter().enumerate() {
+            let noted = [&self.notes, foreseen]
+                .into_iter()
+                .flat_map(|notes| notes.list(Topic::Outliving(id)));
+            let mut keys = Vec::from_iter(
+                noted.filter(|(_, owner)| self.is_leaving(*owner)).map(|(key, _)| key.clone()),
+            );
+            let owning = plan
+                .references
+                .iter()
+                .filter(|it| it.table == id && is_to_accounts(plan, it) && plan.shows_owner(it));
+            for reference in Vec::from_iter(owning.filter(|_| !keys.is_empty())) {
+                let placeholders = Vec::from_iter(
+                    reference
+                        .rules
+                        .iter()
+                        .filter_map(|rule| literal(rule.replace_with.as_ref()))
+                        .map(Value::to_text),
+                );
+                let (mut rows, mut users) = (Vec::new(), Vec::new());
+                Read::columns(session, table, &[&table.identity[..], &reference.columns].concat())
+                    .rows(session, &keys, &mut |mut row| {
+                        let user = row.split_off(table.identity.len());
+                        if self.owner_of(reference.target, &user).is_none()
+                            && !placeholders.contains(&Key::of(&user).to_text())
+                        {
+                            rows.push(Key::of(&row));
+                            users.push(user);
+                        }
+                        Ok(())
+                    })
+                    .await?;
+                let found = accounts::by_target(session, plan, reference.target, &users).await?;
+                let given = HashSet::<_>::from_iter(
+                    rows.into_iter().zip(found).filter(|(_, it)| it.is_some()).map(|(row, _)| row),
+                );
+                keys.retain(|key| !given.contains(key));
+            }
+            all.extend(keys.into_iter().map(|key| (id, key)));
+        }
+        Ok(all)
+    }
+}
+
+fn is_to_accounts(plan: &Plan, reference: &Reference) -> bool {
+    reference.inside.is_whole() && plan.targets[reference.target].table == Some(plan.subject.table)
+}
+
+/// The tables and columns that point at `table`, each with the columns that they point at.
+fn pointers_to(plan: &Plan, table: TableId) -> BTreeSet<(TableId, Vec<ColumnId>, Vec<ColumnId>)> {
+    let declared = plan.schema.tables.iter().enumerate().flat_map(|(id, child)| {
+        let keys = child.foreign_keys.iter().filter(|key| key.parent == table);
+        keys.map(move |key| (id, key.columns.clone(), key.parent_columns.clone()))
+    });
+    let ruled = plan
+        .references
+        .iter()
+        .filter(|it| it.inside.is_whole())
+        .map(|it| (it.table, &it.columns, it.target));
+    let members =
+        plan.spaces.iter().map(|space| (space.members, &space.space.columns, space.space.target));
+    let named =
+        ruled.chain(members).filter(|(.., target)| plan.targets[*target].table == Some(table));
+    declared
+        .chain(named.map(|(id, columns, target)| {
+            (id, columns.clone(), plan.targets[target].columns.clone())
+        }))
+        .collect()
+}
+
+/// The rows of `table` that stay for now and are a subject's, in a survey for which every period has ended.
+fn candidates(plan: &Plan, found: &Marked, table: TableId) -> HashMap<Key, Candidate> {
+    let (marks, mut rows) = (&found.marks, BTreeMap::<MarkId, Candidate>::new());
+    let mut is_retained = vec![false; marks.len()];
+    for (id, mark) in found.erased.iter().map(|id| (*id, &marks[*id])) {
+        is_retained[id as usize] = is_retained[mark.parent as usize]
+            || matches!(mark.cause, Cause::Rule(rule) if rule.of(plan).retention.is_some());
+        if is_retained[id as usize] && mark.table() == table {
+            rows.insert(id, Candidate { owner: mark.owner, reached_by: Vec::new() });
+        }
+    }
+    for edit in found
+        .edits
+        .iter()
+        .filter(|edit| edit.change == Change::AsRuled && marks[edit.row].fate == Fate::Stays)
+    {
+        let reference = &plan.references[edit.rule.reference()];
+        if reference.table == table && plan.shows_owner(reference) {
+            let row = rows
+                .entry(edit.row)
+                .or_insert(Candidate { owner: edit.owner, reached_by: Vec::new() });
+            row.reached_by.push(edit.rule.reference());
+        }
+    }
+    rows.into_iter().map(|(id, row)| (marks.key(id), row)).collect()
+}

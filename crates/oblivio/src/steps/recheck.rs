@@ -1,0 +1,93 @@
+//! Goes back to closed cases, for rows that were written late and retained rows that are there again.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use oblivio_sql::Session;
+use oblivio_sql::erase::{Proof, rows_are_back};
+use serde::{Deserialize, Serialize};
+
+use super::{Depth, Job};
+use crate::admit::Admitted;
+use crate::case::{AT_ONCE, Case, CaseState};
+use crate::error::{OrDatabase, Result};
+
+/// Where in the state the place is kept. No store has such a name.
+const BOOKMARK: &str = "closed cases";
+/// How long one look may take without a pause after it.
+const ALLOWANCE: Duration = Duration::from_secs(1);
+/// Time beyond that is followed by a pause this many times as long.
+const PAUSE_FACTOR: u32 = 50;
+
+/// Where the next look begins, and when.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Position {
+    after: String,
+    not_before: Option<Timestamp>,
+}
+
+impl Job<'_> {
+    /// Looks at the next slice of the ledger, unless the last look has used up its share of the time.
+    /// It reopens the cases of which it finds something, and leaves the rest to the worker's queues.
+    pub async fn recheck_closed(self, session: &mut Session<'_>) -> Result<()> {
+        let position: Position = self.state.bookmark(BOOKMARK).await?.unwrap_or_default();
+        if position.not_before.is_some_and(|then| then > self.oblivio.now()) {
+            return Ok(());
+        }
+        let (start, mut after) = (Instant::now(), String::new());
+        if let Some(mut sighting) = self.sight(session, &position.after, Depth::References).await? {
+            self.heed(&mut sighting).await?;
+            let late = Vec::from_iter(
+                sighting
+                    .back
+                    .iter()
+                    .filter(|it| it.state() == Some(CaseState::Closed))
+                    .filter_map(Admitted::case_id),
+            );
+            let reopen = |_, case: &mut Case| {
+                if case.state == CaseState::Closed {
+                    case.reopen(self.oblivio.now(), false)
+                }
+            };
+            self.state.change(&late, reopen).await?;
+            self.revive_clocks(session, &sighting.ids, Proof::Distinctive).await?;
+            if sighting.ids.len() == oblivio_sql::MOST_SUBJECTS {
+                after = sighting.last;
+            }
+        }
+        let pause = start.elapsed().checked_sub(ALLOWANCE).map(|excess| excess * PAUSE_FACTOR);
+        let next = Position {
+            after,
+            not_before: pause.and_then(|pause| self.oblivio.now().checked_add(pause).ok()),
+        };
+        if next == position { Ok(()) } else { self.state.set_bookmark(BOOKMARK, &next).await }
+    }
+
+    /// Makes due again the ended clocks of these cases whose rows are there. Returns the cases that have any.
+    pub async fn revive_clocks(
+        self,
+        session: &mut Session<'_>,
+        cases: &[String],
+        proof: Proof,
+    ) -> Result<Vec<String>> {
+        let ended = self.state.ended_clocks(cases).await?;
+        let clocks = Vec::from_iter(ended.iter().map(|(_, clock)| clock));
+        let mut back: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for ((case, clock), is_back) in
+            ended.iter().zip(rows_are_back(session, self.plan, &clocks, proof).await.or_database()?)
+        {
+            if is_back {
+                back.entry(case.clone()).or_default().push(clock);
+            }
+        }
+        if !back.is_empty() {
+            let mut transaction = self.state.begin().await?;
+            for (case, clocks) in &back {
+                transaction.wake_clocks(case, clocks, AT_ONCE).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(back.into_keys().collect())
+    }
+}
