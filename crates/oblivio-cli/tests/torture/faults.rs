@@ -1,64 +1,98 @@
 //! What goes wrong.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use oblivio_testkit::fakes::{Fake, Fault as Mishap, Service};
-use oblivio_testkit::{Response, eventually};
+use oblivio_testkit::{Backend, Proxy, Response, eventually};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
 
-use crate::world::World;
+use crate::world::{BYSTANDER, NEWCOMERS, World};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     Kill,
+    /// SQLite has no connection, and is locked instead.
     CutTheDatabase,
-    /// A state in SQLite has no connection, and gets a full disk instead.
+    /// A state in SQLite gets a full disk instead.
     CutTheState,
-    CrashPostgres,
+    /// Only Postgres is crashed. Other databases are cut.
+    CrashTheServer,
     /// A state in Postgres refuses each write with the error of a full disk.
     FillTheStatesDisk,
+    /// The connections to the servers carry nothing, and neither end is told.
+    Silence,
+    Freeze,
     LoseTheStore,
     StoreFails,
     StoreHangs,
     ProviderFails,
     ProviderHangs,
+    WrongClock,
+    /// Someone signs up with the account's handle as soon as that is free, and writes a page under it.
+    TakeTheHandle,
+    HoldTheAccount,
+    HoldABystander,
+}
+
+/// Whom a fault hits, and for how long.
+pub struct Aim {
+    pub account: u64,
+    /// The command and the worker, which are children that have not been waited for.
+    pub processes: [u32; 2],
+    pub lasting: Duration,
+    /// Whether silent connections stay so, which leaves it to both ends to give up.
+    pub is_for_good: bool,
 }
 
 const CUT: &str = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND client_addr IS NOT NULL";
 
 impl Fault {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 16] = [
         Self::Kill,
         Self::CutTheDatabase,
         Self::CutTheState,
-        Self::CrashPostgres,
+        Self::CrashTheServer,
         Self::FillTheStatesDisk,
+        Self::Silence,
+        Self::Freeze,
         Self::LoseTheStore,
         Self::StoreFails,
         Self::StoreHangs,
         Self::ProviderFails,
         Self::ProviderHangs,
+        Self::WrongClock,
+        Self::TakeTheHandle,
+        Self::HoldTheAccount,
+        Self::HoldABystander,
     ];
 
-    /// Returns once it is over. `processes` are children that have not been waited for.
-    pub fn inflict(
-        self,
-        world: &World,
-        processes: [u32; 2],
-        lasting: Duration,
-        rng: &mut Rng,
-    ) -> Result<()> {
-        let pids = processes.map(|id| Pid::from_raw(id as i32)).into_iter().flatten();
+    /// Returns once it is over.
+    pub fn inflict(self, world: &World, aim: &Aim, rng: &mut Rng) -> Result<()> {
+        let (db, lasting) = (world.project.db(), aim.lasting);
+        let pids = aim.processes.map(|id| Pid::from_raw(id as i32)).into_iter().flatten();
+        let proxies = || world.to_database.iter().chain(&world.to_state);
         match (self, &world.state) {
             (Self::Kill, _) => {
                 pids.take(rng.usize(1..=2)).try_for_each(|pid| kill_process(pid, Signal::KILL))?
             }
-            (Self::CutTheDatabase, _) => world.project.db().execute(CUT)?,
+            (Self::CrashTheServer, _) if db.backend().is_postgres() => crash(world)?,
+            (Self::CutTheDatabase, _) if db.backend().is_postgres() && rng.bool() => {
+                db.execute(CUT)?
+            }
+            (Self::CutTheDatabase | Self::CrashTheServer | Self::Silence, _)
+                if db.backend() == Backend::Sqlite =>
+            {
+                let mut writer = db.connect()?;
+                writer.execute("BEGIN IMMEDIATE")?;
+                std::thread::sleep(lasting);
+            }
+            (Self::CutTheDatabase | Self::CrashTheServer, _) => {
+                world.to_database.iter().for_each(Proxy::cut)
+            }
             (Self::CutTheState, Some(state)) => state.execute(CUT)?,
-            (Self::CrashPostgres, _) => crash(world)?,
             (Self::FillTheStatesDisk, Some(state)) => {
                 state.execute(include_str!("full.sql"))?;
                 std::thread::sleep(lasting);
@@ -74,6 +108,16 @@ impl Fault {
                     std::thread::sleep(lasting);
                 }
             }
+            (Self::Silence, _) => {
+                proxies().for_each(Proxy::silence);
+                std::thread::sleep(lasting);
+                proxies().filter(|_| !aim.is_for_good).for_each(Proxy::cut);
+            }
+            (Self::Freeze, _) => {
+                pids.clone().try_for_each(|pid| kill_process(pid, Signal::STOP))?;
+                std::thread::sleep(lasting);
+                pids.clone().try_for_each(|pid| kill_process(pid, Signal::CONT))?;
+            }
             (Self::LoseTheStore, _) => {
                 let (here, away) = (world.uploads(), world.uploads().with_extension("away"));
                 std::fs::rename(&here, &away)?;
@@ -84,9 +128,47 @@ impl Fault {
             (Self::StoreHangs, _) => hang(&world.cdn, lasting),
             (Self::ProviderFails, _) => fail(&world.sign_in, lasting, rng),
             (Self::ProviderHangs, _) => hang(&world.sign_in, lasting),
+            (Self::WrongClock, _) => {
+                world.clock.set(["+10y", "-20d"][rng.usize(..2)])?;
+                // The worker looks once a second.
+                std::thread::sleep(lasting + Duration::from_secs(1));
+                world.clock.set("+0")?;
+            }
+            (Self::TakeTheHandle, _) => take_the_handle(world, aim)?,
+            (Self::HoldTheAccount, _) => hold(world, aim.account, lasting)?,
+            (Self::HoldABystander, _) => hold(world, BYSTANDER, lasting)?,
         }
         Ok(())
     }
+}
+
+fn take_the_handle(world: &World, aim: &Aim) -> Result<()> {
+    let (id, key, start) = (aim.account, NEWCOMERS + aim.account, Instant::now());
+    let mut db = world.project.db().connect()?;
+    while db.holds(&format!("SELECT count(*) FROM users WHERE id = {id}"))? {
+        if start.elapsed() > 3 * aim.lasting {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    db.execute(&format!(
+"INSERT INTO users VALUES ({key}, 'new{id}@elsewhere.test', 'handle_{id}_', 'active', '2026-01-01');
+         INSERT INTO pages VALUES ({key}, 'handle_{id}_')"
+))
+}
+
+/// Once a hold is placed, the account may lose only what a transaction that was committing then takes.
+fn hold(world: &World, id: u64, lasting: Duration) -> Result<()> {
+    const ONE_TRANSACTION: u64 = 25;
+    let rows = || {
+        world.number(&format!("SELECT (SELECT count(*) FROM first_events JOIN events USING (id) WHERE whose = -{id}) + (SELECT count(*) FROM posts WHERE user_id = {id})"))
+    };
+    world.project.run_line(&format!("hold add {id} --reason court"))?.ensure_code(0)?;
+    let before = rows()?;
+    std::thread::sleep(lasting);
+    let lost = before.saturating_sub(rows()?);
+    ensure!(lost <= ONE_TRANSACTION, "account {id} lost {lost} rows under a hold");
+    world.project.run_line(&format!("hold lift {id}"))?.ensure_code(0).map(drop)
 }
 
 fn fail(service: &Fake<impl Service>, lasting: Duration, rng: &mut Rng) {

@@ -12,18 +12,26 @@ mod world;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use application::Application;
 use fastrand::Rng;
-use faults::Fault;
-use oblivio_testkit::{Backend, Output};
+use faults::{Aim, Fault};
+use oblivio_testkit::{Backend, Output, WrongClock, slow_suites_enabled};
 use promises::Promised;
-use world::{FIRST_LEAVER, World};
+use world::{FIRST_LEAVER, NEWCOMERS, PATIENT, World};
 
-/// Where the application's rows are, and where the state is.
-const LAYOUTS: [(Backend, Backend); 3] = [
-    (Backend::Postgres, Backend::Sqlite),
+/// Where the application's rows are, and where the state is. The first three run without `--all`.
+const LAYOUTS: [(Backend, Backend); 6] = [
+    (Backend::Sqlite, Backend::Sqlite),
     (Backend::Postgres, Backend::Postgres),
+    (Backend::MySql, Backend::Sqlite),
+    (Backend::Postgres, Backend::Sqlite),
     (Backend::PgBouncer, Backend::PgBouncer),
+    (Backend::MariaDb, Backend::Postgres),
 ];
+
+/// Of the silences and freezes, every so many last until a server gives up.
+const ONE_LONG_IN: usize = 10;
+const LONG_FREEZE: Duration = Duration::from_secs(35);
 
 fn setting(name: &str, default: u64) -> Result<u64> {
     std::env::var(name)
@@ -33,16 +41,32 @@ fn setting(name: &str, default: u64) -> Result<u64> {
 /// One test, since a crash of the server would be a fault in any other that ran beside it.
 #[test]
 fn no_fault_breaks_a_promise() -> Result<()> {
-    let (seed, faults) = (setting("OBLIVIO_SEED", 1)?, setting("OBLIVIO_FAULTS", 30)?);
-    for (layout, at) in LAYOUTS.into_iter().zip(0..).filter(|((db, _), _)| db.is_available()) {
-        let (mut rng, faults) = (Rng::with_seed(3 * seed + at), faults.div_ceil(3));
+    let (seed, faults) =
+        (setting("OBLIVIO_SEED", 1)?, setting("OBLIVIO_FAULTS", Fault::ALL.len() as u64)?);
+    let wanted = match std::env::var_os("OBLIVIO_LAYOUT") {
+        Some(_) => setting("OBLIVIO_LAYOUT", 0).map(|at| at..at + 1)?,
+        None => 0..if slow_suites_enabled() { 6 } else { 3 },
+    };
+    for (layout @ (db, state), at) in
+        LAYOUTS.into_iter().zip(0..).filter(|(_, at)| wanted.contains(at))
+    {
+        if !(db.is_available() && state.is_available() && WrongClock::is_available()) {
+            println!("{layout:?}: skipped, since a server or faketime is not installed");
+            continue;
+        }
+        let mut rng = Rng::with_seed(LAYOUTS.len() as u64 * seed + at);
         let mut run = Run::new(World::new(layout, faults, &mut rng)?, rng)?;
         let ended = run.endure(faults);
         ended.with_context(|| {
             format!("seed {seed}, {layout:?}, after:\n{}", run.diary.join("\n"))
         })?;
-        println!("{layout:?}: {faults} faults, of which {} stopped a command", run.felt);
-        ensure!(faults < 50 || run.felt > 0, "the faults all missed");
+        let taken =
+            run.world.number(&format!("SELECT count(*) FROM users WHERE id > {NEWCOMERS}"))?;
+        println!(
+            "{layout:?}: {faults} faults, of which {} stopped a command; {taken} freed handles were taken",
+            run.felt
+        );
+        ensure!(faults < 200 || (run.felt > 0 && taken > 0), "the faults all missed");
     }
     Ok(())
 }
@@ -61,6 +85,7 @@ struct Run {
 
 impl Run {
     fn new(world: World, rng: Rng) -> Result<Self> {
+        world.project.run_line(&format!("request {PATIENT} --window 1y"))?.ensure_code(0)?;
         let start = Instant::now();
         world.project.run_line(&format!("erase {FIRST_LEAVER} --yes"))?.ensure_code(0)?;
         let (promised, span) = (vec![(FIRST_LEAVER, Promised::Erasure)], start.elapsed());
@@ -68,12 +93,17 @@ impl Run {
     }
 
     fn endure(&mut self, faults: u64) -> Result<()> {
-        let application = application::start(&self.world, faults, self.rng.u64(..))?;
-        let mut worker = self.world.project.spawn(["work"])?;
+        let application = application::start(&self.world, self.rng.u64(..));
+        let mut worker = self.world.spawn("work")?;
         for (id, turn) in (FIRST_LEAVER + 1..).zip(0..faults as usize) {
-            self.trouble(id, Fault::ALL[turn % Fault::ALL.len()], worker.id())?;
+            let (cycle, fault) = (turn / Fault::ALL.len(), Fault::ALL[turn % Fault::ALL.len()]);
+            // No server could take a frozen process's lock on an SQLite file.
+            let is_long = cycle % ONE_LONG_IN == 1
+                && matches!(fault, Fault::Silence | Fault::Freeze)
+                && self.world.to_database.is_some();
+            self.trouble(id, (fault, is_long), worker.id(), &application)?;
             if worker.has_ended()? {
-                let ended = std::mem::replace(&mut worker, self.world.project.spawn(["work"])?);
+                let ended = std::mem::replace(&mut worker, self.world.spawn("work")?);
                 self.hear("work", &ended.wait()?)?;
             }
         }
@@ -82,12 +112,18 @@ impl Run {
         // The second day is past the window of those who cancelled.
         [0, 15].into_iter().try_for_each(|day| {
             self.world.settle(day)?;
-            promises::ensure_kept(&self.world, &self.promised, &written, &self.printed)
+            promises::ensure_kept(&self.world, &mut self.promised, &written, &self.printed)
         })
     }
 
     /// Has one account leave, or think better of it, with a fault on the way.
-    fn trouble(&mut self, id: u64, fault: Fault, worker: u32) -> Result<()> {
+    fn trouble(
+        &mut self,
+        id: u64,
+        (fault, is_long): (Fault, bool),
+        worker: u32,
+        application: &Application,
+    ) -> Result<()> {
         let (line, mut promised) = match self.rng.u8(..5) {
             0 | 1 => (format!("erase {id} --yes"), Promised::Erasure),
             2 => (format!("request {id} --window 0s"), Promised::Erasure),
@@ -105,14 +141,31 @@ impl Run {
                 (format!("cancel {id}"), Promised::Return)
             }
         };
-        let command = self.world.project.spawn(line.split(' '))?;
+        if is_long {
+            application.be_patient(true);
+        }
+        let command = self.world.spawn(&line)?;
         let is_brief = line.starts_with("request") || line.starts_with("cancel");
         std::thread::sleep(self.span.mul_f64(self.rng.f64() * if is_brief { 0.3 } else { 1.0 }));
         self.diary.push(format!("{fault:?}"));
-        let lasting = self.span.mul_f64(self.rng.f64());
-        fault.inflict(&self.world, [command.id(), worker], lasting, &mut self.rng)?;
+        let lasting = if is_long && fault == Fault::Freeze {
+            LONG_FREEZE
+        } else {
+            self.span.mul_f64(self.rng.f64())
+        };
+        let aim =
+            Aim { account: id, processes: [command.id(), worker], lasting, is_for_good: is_long };
+        fault.inflict(&self.world, &aim, &mut self.rng)?;
 
-        if !self.hear(&line, &command.wait()?)? {
+        let output = command.wait()?;
+        if fault == Fault::Freeze {
+            application.be_patient(false);
+        }
+        ensure!(
+            fault != Fault::HoldABystander || !output.says("hold"),
+            "a hold on a bystander disturbed it: {output}"
+        );
+        if !self.hear(&line, &output)? {
             (self.felt, promised) = (self.felt + 1, Promised::Nothing);
         } else if line.starts_with("erase") {
             promises::ensure_gone(&self.world, id).context("`erase` reported success")?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::world::{DOMAIN, FIRST_LEAVER, World};
+use crate::world::{DOMAIN, FIRST_LEAVER, NEWCOMERS, PATIENT, World};
 
 /// What a command's success has promised of an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,10 @@ fn is_purged(world: &World, id: u64) -> bool {
 
 /// The account's rows, files and sign-in are gone.
 pub fn ensure_gone(world: &World, id: u64) -> Result<()> {
-    let has_row =
-        world.project.db().holds(&format!("SELECT count(*) FROM users WHERE id = {id}"))?;
-    ensure!(!has_row, "the row of {id} is left");
+    let has_row = format!(
+        "SELECT count(*) FROM users WHERE id = {id} UNION SELECT count(*) FROM pages WHERE id = {id} ORDER BY 1 DESC"
+    );
+    ensure!(!world.project.db().holds(&has_row)?, "the row or the page of {id} is left");
     let events =
         format!("SELECT count(*) > 0 FROM events JOIN first_events USING (id) WHERE whose = -{id}");
     ensure!(!world.project.db().holds(&events)?, "events of {id} are left");
@@ -53,29 +54,32 @@ fn ensure_there(world: &World, id: u64, is_pending: bool) -> Result<()> {
     Ok(())
 }
 
+/// Takes out of `promised` the accounts whose case has closed, which nothing changes any more.
 pub fn ensure_kept(
     world: &World,
-    promised: &[(u64, Promised)],
-    comments: &[String],
+    promised: &mut Vec<(u64, Promised)>,
+    comments: &[u64],
     printed: &str,
 ) -> Result<()> {
     let mut printed = printed.to_owned();
     for id in 1..FIRST_LEAVER {
-        ensure_there(world, id, false)?;
-        ensure!(has_session(world, id)?, "the session of {id} is gone");
+        ensure_there(world, id, id == PATIENT).with_context(|| format!("account {id}"))?;
+        ensure!(id == PATIENT || has_session(world, id)?, "the session of {id} is gone");
     }
-    for (id, promised) in promised {
+    for (id, promise) in std::mem::take(promised) {
         let status = world.project.run_line(&format!("status {id} --history --json"))?;
-        let kept = match (status.json()?["state"].as_str(), promised) {
+        let state = status.json()?["state"].take();
+        promised.extend((state != "closed").then_some((id, promise)));
+        let kept = match (state.as_str(), promise) {
             (Some("closed"), Promised::Erasure | Promised::Nothing) => {
                 printed +=
                     &world.project.run_line(&format!("receipt show {id}"))?.ensure_code(0)?.stdout;
-                ensure_gone(world, *id)
+                ensure_gone(world, id)
             }
             (Some("cancelled"), Promised::Return | Promised::Nothing)
-            | (None, Promised::Nothing) => ensure_there(world, *id, false),
-            (Some("pending"), Promised::Nothing) => ensure_there(world, *id, true),
-            _ => Err(anyhow::anyhow!("{promised:?} was promised")),
+            | (None, Promised::Nothing) => ensure_there(world, id, false),
+            (Some("pending"), Promised::Nothing) => ensure_there(world, id, true),
+            _ => Err(anyhow::anyhow!("{promise:?} was promised")),
         };
         kept.with_context(|| format!("account {id}: {status}"))?;
         printed += &status.stdout;
@@ -99,7 +103,7 @@ pub fn ensure_kept(
     Ok(())
 }
 
-fn ensure_rows_follow_their_owners(world: &World, comments: &[String]) -> Result<()> {
+fn ensure_rows_follow_their_owners(world: &World, comments: &[u64]) -> Result<()> {
     let db = world.project.db();
     for table in ["posts", "events", "comments"] {
         let lost = db.query(&format!(
@@ -109,17 +113,22 @@ fn ensure_rows_follow_their_owners(world: &World, comments: &[String]) -> Result
         ensure!(lost.is_empty(), "{table} lost {lost:?}");
     }
     let detached = "SELECT count(*) FROM comments JOIN first_comments USING (id)
-        WHERE post_id IS DISTINCT FROM (SELECT id FROM posts WHERE id = -under)";
+        WHERE coalesce(post_id, -1) <> coalesce((SELECT id FROM posts WHERE id = -under), -1)";
     ensure!(!db.holds(detached)?, "a comment left a post that stays");
     let orphans = db.query("SELECT user_id FROM events EXCEPT SELECT id FROM users")?;
     ensure!(orphans.is_empty(), "events are left of {orphans:?}");
+    ensure!(
+        world.number("SELECT count(*) FROM invoices")? == world.last,
+        "a retained invoice is gone"
+    );
+    let authors = db.query("SELECT id FROM users EXCEPT SELECT id FROM pages")?;
+    ensure!(
+        authors.is_empty(),
+        "the pages of {authors:?} are gone; those above {NEWCOMERS} have taken a freed handle"
+    );
     let there =
         BTreeSet::from_iter(db.query("SELECT id FROM comments")?.into_iter().flatten().flatten());
-    let lost = Vec::from_iter(comments.iter().filter(|id| !there.contains(*id)));
-    ensure!(
-        lost.is_empty() && !comments.is_empty(),
-        "of {} new comments, {lost:?} are lost",
-        comments.len()
-    );
+    let lost = Vec::from_iter(comments.iter().filter(|id| !there.contains(&id.to_string())));
+    ensure!(lost.is_empty(), "of {} new comments, {lost:?} are lost", comments.len());
     Ok(())
 }

@@ -10,32 +10,46 @@ use anyhow::Result;
 use fastrand::Rng;
 use oblivio::{Oblivio, Timestamp};
 use oblivio_testkit::fakes::{Asked, Fake, Rest, Service};
-use oblivio_testkit::{Backend, Project, Response, Scratch};
+use oblivio_testkit::{Backend, Project, Proxy, Response, Running, Scratch, WrongClock};
 use tempfile::TempDir;
 
-/// The accounts below this one never ask to leave.
+/// It has no rows that anyone else's erasure reaches, so a hold on it must disturb nobody.
+pub const BYSTANDER: u64 = 1;
+/// It has asked to leave in a year, which only a wrong clock could bring.
+pub const PATIENT: u64 = 2;
+/// The accounts from this one up to the first leaver write all the while, and never ask to leave.
+pub const FIRST_WRITER: u64 = 3;
 pub const FIRST_LEAVER: u64 = 11;
+/// Whoever takes the handle of account `n` gets this key plus `n`.
+pub const NEWCOMERS: u64 = 1_000_000;
 /// Every address has it.
 pub const DOMAIN: &str = "@people.test";
 
-/// `events` has no foreign key. Each `first_` table is a copy of how that one began.
+/// `events` and `pages` have no foreign key.
 const SCHEMA: &str = "
-CREATE TABLE users (id bigint PRIMARY KEY, email text NOT NULL UNIQUE, status text NOT NULL, created_at timestamptz NOT NULL);
-CREATE TABLE sessions (id bigserial PRIMARY KEY, user_id bigint NOT NULL REFERENCES users);
-CREATE TABLE posts (id bigserial PRIMARY KEY, user_id bigint NOT NULL REFERENCES users);
-CREATE TABLE comments (id bigserial PRIMARY KEY, user_id bigint NOT NULL REFERENCES users, post_id bigint REFERENCES posts ON DELETE CASCADE);
-CREATE TABLE events (id bigserial PRIMARY KEY, user_id bigint NOT NULL);
-CREATE INDEX ON sessions (user_id); CREATE INDEX ON posts (user_id); CREATE INDEX ON events (user_id);
-CREATE INDEX ON comments (user_id); CREATE INDEX ON comments (post_id);
+CREATE TABLE users (id bigint PRIMARY KEY, email varchar(40) NOT NULL UNIQUE, handle varchar(40) NOT NULL UNIQUE, status varchar(20) NOT NULL, created_at varchar(20) NOT NULL);
+CREATE TABLE sessions (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id));
+CREATE TABLE invoices (id bigint PRIMARY KEY, user_id bigint REFERENCES users (id));
+CREATE TABLE pages (id bigint PRIMARY KEY, author varchar(40) NOT NULL);
+CREATE TABLE posts (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id));
+CREATE TABLE comments (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id), post_id bigint REFERENCES posts (id) ON DELETE CASCADE);
+CREATE TABLE events (id bigint PRIMARY KEY, user_id bigint NOT NULL);
+CREATE INDEX sessions_by_user ON sessions (user_id); CREATE INDEX invoices_by_user ON invoices (user_id);
+CREATE INDEX posts_by_user ON posts (user_id); CREATE INDEX events_by_user ON events (user_id);
+CREATE INDEX comments_by_user ON comments (user_id); CREATE INDEX comments_by_post ON comments (post_id);
+CREATE INDEX users_by_status ON users (status, id);
+";
 
-INSERT INTO users SELECT n, 'person' || n || '@people.test', 'active', '2024-01-01' FROM generate_series(1, :last) n;
-INSERT INTO sessions (user_id) SELECT id FROM users;
-INSERT INTO posts (user_id) SELECT id FROM users, generate_series(1, 60) WHERE id % 3 = 0 OR random() < 0.1;
-INSERT INTO comments (user_id, post_id) SELECT 1 + floor(random() * :last), id FROM posts;
-INSERT INTO events (user_id) SELECT user_id FROM posts;
+/// Each `first_` table is a copy of how that one began.
+const COPIES: &str = "
+INSERT INTO sessions SELECT id, id FROM users;
+INSERT INTO invoices SELECT id, id FROM users;
+INSERT INTO pages SELECT id, handle FROM users;
+INSERT INTO events SELECT id, user_id FROM posts;
 CREATE TABLE first_posts AS SELECT id, -user_id AS whose FROM posts;
 CREATE TABLE first_events AS SELECT id, -user_id AS whose FROM events;
 CREATE TABLE first_comments AS SELECT id, -user_id AS whose, -post_id AS under FROM comments;
+CREATE INDEX first_events_by_owner ON first_events (whose);
 ";
 
 const POLICY: &str = r#"
@@ -44,9 +58,12 @@ table = "users"
 created = "created_at"
 suspend = { status = "suspended" }
 identifiers.email = ["users.email"]
+identifiers.handle = ["users.handle"]
 
 [rules]
 sessions.user_id = { action = "delete", at = "revoke" }
+invoices.user_id = { action = "detach", retain_for = "7y", reason = "tax law" }
+pages.author = "delete @handle"
 posts.user_id = "delete"
 comments.user_id = "delete"
 comments.post_id = "detach"
@@ -90,9 +107,40 @@ pub struct World {
     pub project: Project,
     /// Unless it is in SQLite.
     pub state: Option<Scratch>,
+    /// Between Oblivio and the database, unless that is SQLite.
+    pub to_database: Option<Proxy>,
+    pub to_state: Option<Proxy>,
+    /// The clock of Oblivio's processes.
+    pub clock: WrongClock,
     pub sign_in: Fake<Rest>,
     pub cdn: Fake<Cdn>,
+    /// The last of the accounts that it began with.
+    pub last: u64,
     _launcher: TempDir,
+}
+
+/// A third of the accounts have 60 posts, and the others about 6. Each post has someone's comment.
+fn rows(last: u64, rng: &mut Rng) -> String {
+    let user = |id| format!("({id}, 'person{id}{DOMAIN}', 'handle_{id}_', 'active', '2024-01-01')");
+    let mut authors = Vec::from_iter((FIRST_WRITER..=last).flat_map(|id| [id; 60]));
+    authors.retain(|id| id % 3 == 0 || rng.u8(..10) == 0);
+    let posts = authors.iter().enumerate().map(|(post, author)| format!("({post}, {author})"));
+    let comments = (0..authors.len())
+        .map(|post| format!("({post}, {}, {post})", rng.u64(FIRST_WRITER..=last)));
+    let tables = [
+        ("users", Vec::from_iter((1..=last).map(user))),
+        ("posts", posts.collect()),
+        ("comments", comments.collect()),
+    ];
+    tables.map(|(table, rows)| format!("INSERT INTO {table} VALUES {};", rows.join(", "))).concat()
+}
+
+/// The URL that Oblivio is given, and the proxy that it leads through.
+fn route(db: &Scratch) -> Result<(Option<Proxy>, String)> {
+    match db.backend() {
+        Backend::Sqlite => Ok((None, db.url())),
+        _ => Ok(Proxy::before(&db.url()).map(|(proxy, url)| (Some(proxy), url))?),
+    }
 }
 
 impl World {
@@ -106,26 +154,55 @@ impl World {
         let (project, sign_in) = (Project::new(path, db)?, Fake::start(Rest::default())?);
         let state = state.is_postgres().then(|| Scratch::new(state)).transpose()?;
         let last = FIRST_LEAVER + leavers;
-        let schema = SCHEMA.replace(":last", &last.to_string());
-        project.db().execute(&format!("SELECT setseed({}); {schema}", rng.f32()))?;
-        project.db().execute("CHECKPOINT")?;
+        project.db().execute(&format!("{SCHEMA}{}{}", rows(last, rng), COPIES.trim_end()))?;
+        match db {
+            Backend::Sqlite => project.db().execute("PRAGMA journal_mode = WAL")?,
+            Backend::Postgres | Backend::PgBouncer => project.db().execute("CHECKPOINT")?,
+            Backend::MySql | Backend::MariaDb => {}
+        }
         for id in 1..=last {
             project.write(format!("uploads/{id}/picture"), "bytes")?;
             sign_in.state().add_user(&id.to_string());
         }
-        let state_url = state.as_ref().map(|state| {
-            format!("state.url = '{}'\nstate.key = '{}'", state.url(), "k".repeat(32))
-        });
-        let (url, state_url) = (project.db().url(), state_url.unwrap_or_default());
+        let ((to_database, url), (to_state, state_url)) =
+            (route(project.db())?, state.as_ref().map(route).transpose()?.unzip());
+        let state_url = state_url
+            .map(|url| format!("state.url = '{url}'\nstate.key = '{}'", "7".repeat(64)))
+            .unwrap_or_default();
         let provider = format!("url = '{}'\nkey = '{}'", sign_in.url("/v1"), Rest::KEY);
         let policy = format!("version = 1\ndatabase.url = '{url}'\n{state_url}{POLICY}{provider}");
-        let cdn = Fake::start(Cdn::default())?;
+        let (cdn, clock) = (Fake::start(Cdn::default())?, WrongClock::new()?);
         project.write("oblivio.toml", policy.replace(":cdn", &cdn.url("/purge")))?;
-        Ok(Self { project, state, sign_in, cdn, _launcher: launcher })
+        Ok(Self {
+            project,
+            state,
+            to_database,
+            to_state: to_state.flatten(),
+            clock,
+            sign_in,
+            cdn,
+            last,
+            _launcher: launcher,
+        })
+    }
+
+    /// Starts a command on the clock that can go wrong. With no server, only a worker that is already
+    /// running can tell that it has, so other commands keep the right one.
+    pub fn spawn(&self, line: &str) -> Result<Running> {
+        let mut command = self.project.command();
+        if line == "work" || self.to_database.is_some() {
+            self.clock.apply(&mut command);
+        }
+        Running::start(command.args(line.split(' ')))
     }
 
     pub fn uploads(&self) -> PathBuf {
         self.project.folder().join("uploads")
+    }
+
+    /// The number that a query gives.
+    pub fn number(&self, query: &str) -> Result<u64> {
+        Ok(self.project.db().query(query)?.concat().pop().flatten().unwrap_or_default().parse()?)
     }
 
     /// Lets the worker finish in peace, with its clock moved on by `days`, and past every later pass.
