@@ -237,6 +237,11 @@ pub struct Index {
 }
 
 impl Schema {
+    /// Whether any table is known to have a trigger.
+    pub fn has_triggers(&self) -> bool {
+        self.tables.iter().any(|table| table.triggers.is_some())
+    }
+
     /// The table that a policy means by `name`, with or without its schema.
     pub fn table_named(&self, name: &str) -> Option<TableId> {
         let by_label = |table: &Table| self.same_name(&table.label, name);

@@ -48,7 +48,8 @@ impl Error {
         Self::new(ErrorKind::Failed, message)
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
+    /// An argument or a setting is wrong.
+    pub fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message)
     }
 

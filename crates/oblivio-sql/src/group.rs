@@ -4,18 +4,20 @@ use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use oblivio_core::matching::{Equality, Matcher};
-use oblivio_core::plan::{Plan, TargetId};
-use oblivio_core::value::Value;
+use oblivio_core::plan::{Plan, ReferenceId, TargetId};
+use oblivio_core::policy::Action;
+use oblivio_core::value::{Key, Value};
 
 use crate::accounts::{self, Account, Identifier, pick, read_source};
 use crate::check::has_transactions;
 use crate::erase::{Changes, Tally};
 use crate::error::Result;
 use crate::holds::Holds;
-use crate::host::Host;
+use crate::host::{Entry, Host};
 use crate::notes::{Note, Notes, Topic};
 use crate::read::{WHOLE, walk_for};
 use crate::session::Session;
+use crate::switch::Overwritten;
 use crate::verify::Place;
 
 /// A subject's position in its group.
@@ -44,13 +46,31 @@ pub struct Subject {
     pub is_closed: bool,
     /// Where earlier scans found it. These places are searched even for values that are someone else's by now.
     pub residue: Vec<Place>,
+    /// What its suspension has overwritten.
+    pub suspended: Vec<Overwritten>,
+    /// When its rows first went, if they have. Retention periods that have no column count from then.
+    pub erased_at: Option<Timestamp>,
+    /// Whether its erasure ended with no note of the rows that conditions spared.
+    pub lacks_choices: bool,
 }
 
 impl Subject {
     /// An account of which nothing is known but its key and its row.
     pub fn new(key: Value, row: Option<Account>) -> Self {
-        let (identifiers, notes, residue) = Default::default();
-        Self { key, row, is_tombstone: false, identifiers, notes, is_closed: false, residue }
+        let (identifiers, notes, residue, suspended, erased_at) = Default::default();
+        let (is_tombstone, is_closed, lacks_choices) = (false, false, false);
+        Self {
+            key,
+            row,
+            is_tombstone,
+            identifiers,
+            notes,
+            is_closed,
+            residue,
+            suspended,
+            erased_at,
+            lacks_choices,
+        }
     }
 }
 
@@ -268,7 +288,8 @@ impl<'a> Group<'a> {
         Ok(holders)
     }
 
-    /// Whether an account that stays, other than `owner`, is among those that have `identifier`.
+    /// Whether an account that stays, other than `owner`, is among those that have `identifier`. One
+    /// that has given it up again may have left rows under it, so that counts too.
     pub(crate) fn is_shared(
         &self,
         holders: &Holders,
@@ -276,7 +297,62 @@ impl<'a> Group<'a> {
         owner: Owner,
     ) -> bool {
         let stays = |holder: Owner| holder != owner && !self.is_leaving(holder);
-        holders.get(identifier).into_iter().flatten().any(|holder| holder.is_none_or(stays))
+        match holders.get(identifier) {
+            Some(holders) => holders.iter().any(|holder| holder.is_none_or(stays)),
+            None => {
+                self.notes.has(Topic::Ceded)
+                    && self.notes.get(Topic::Ceded, &self.ceded(identifier, owner)).is_some()
+            }
+        }
+    }
+
+    fn ceded(&self, identifier: &Identifier, owner: Owner) -> Key {
+        Key::of([
+            &identifier.kind.as_str().into(),
+            &identifier.value.as_str().into(),
+            &self.subject(owner).key,
+        ])
+    }
+
+    /// Commits to the state which identifiers other accounts have been seen to have.
+    pub async fn save_shared_identifiers(&mut self) -> Result<()> {
+        let mut new = Notes::default();
+        for owner in self.owners() {
+            let is_another = |it: &&Identifier| {
+                self.holders.get(*it).is_some_and(|holders| holders.contains(&None))
+            };
+            let keys = self
+                .subject(owner)
+                .identifiers
+                .iter()
+                .filter(is_another)
+                .map(|it| self.ceded(it, owner));
+            keys.filter(|key| self.notes.get(Topic::Ceded, key).is_none())
+                .for_each(|key| new.add(Topic::Ceded, key, owner));
+        }
+        if new.has(Topic::Ceded) {
+            self.host.save(Entry { notes: new.to_stored(self.plan), ..Entry::default() }).await?;
+            self.notes.absorb(new);
+        }
+        Ok(())
+    }
+
+    /// The rule for a row that points and has no note, given the one that its conditions choose now.
+    /// If the erasure may have spared it and left no note of that, it stays.
+    pub(crate) fn unnoted_choice(
+        &self,
+        id: ReferenceId,
+        owner: Owner,
+        now: Option<u8>,
+    ) -> Option<u8> {
+        let reference = &self.plan.references[id];
+        let may_spare = || {
+            reference.has(Action::Keep) || reference.rules.iter().all(|rule| rule.when.is_some())
+        };
+        let is_doubtful = self.subject(owner).lacks_choices && reference.volatile && may_spare();
+        now.filter(|rule| {
+            !is_doubtful || reference.rules[usize::from(*rule)].action == Action::Keep
+        })
     }
 
     /// The subjects that were not refused.

@@ -2,6 +2,7 @@
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
+use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
 use crate::accounts::{self, Identifier};
@@ -33,6 +34,8 @@ pub struct Held {
 
 pub(crate) struct Holds {
     accounts: Vec<Held>,
+    /// How many of them, from the first, protect their rows.
+    heeded: usize,
     /// How often they have been read again. What was judged by an earlier reading is judged anew.
     pub reading: u32,
 }
@@ -41,23 +44,38 @@ impl Group<'_> {
     /// From now on, refuses whoever would delete or overwrite a row that a hold protects.
     pub async fn protect(&mut self) -> Result<()> {
         let reading = self.holds.as_ref().map_or(0, |holds| holds.reading + 1);
-        self.holds = Some(Holds { accounts: self.host.holds().await?, reading });
+        let accounts = self.host.holds().await?;
+        self.holds = Some(Holds { heeded: accounts.len(), accounts, reading });
         Ok(())
+    }
+
+    /// Until the holds are read again, those on the subjects themselves protect nothing.
+    pub(crate) fn exempt_subjects(&mut self) {
+        let own = std::collections::HashSet::<_>::from_iter(
+            self.subjects.iter().map(|it| accounts::canonical_key(self.plan, &it.key)),
+        );
+        if let Some(holds) = &mut self.holds {
+            holds.accounts.sort_by_key(|held| own.contains(&held.canonical));
+            holds.heeded = holds.accounts.partition_point(|held| !own.contains(&held.canonical));
+        }
     }
 
     /// Whether a subject was under a hold when the holds were last read.
     pub fn is_held(&self, subject: usize) -> bool {
         let key = accounts::canonical_key(self.plan, &self.subjects[subject].key);
-        self.held().iter().any(|held| held.canonical == key)
+        self.holds.iter().flat_map(|holds| &holds.accounts).any(|held| held.canonical == key)
     }
 
     pub(crate) fn held(&self) -> &[Held] {
-        self.holds.as_ref().map_or(&[], |holds| &holds.accounts)
+        self.holds.as_ref().map_or(&[], |holds| &holds.accounts[..holds.heeded])
     }
 
     /// Whether a hold has been placed since they were last read.
     pub(crate) async fn has_new_hold(&self) -> Result<bool> {
-        Ok(self.holds.is_some() && self.host.has_hold_beyond(self.held()).await?)
+        match &self.holds {
+            Some(holds) => self.host.has_hold_beyond(&holds.accounts).await,
+            None => Ok(false),
+        }
     }
 
     /// Reads the holds again if there is a new one, and says whether there is.
@@ -68,11 +86,12 @@ impl Group<'_> {
         }
     }
 
-    /// Marks each row that erasing the held accounts would reach, now or when a retention period ends.
+    /// Marks each row of `tables` that erasing the held accounts would reach, now or when a retention period ends.
     // Boxed, since it runs a survey from within a survey.
     pub(crate) fn protected<'s>(
         &'s self,
         session: &'s mut Session<'_>,
+        tables: &'s [TableId],
     ) -> BoxFuture<'s, Result<Vec<Marked>>> {
         Box::pin(async move {
             let mut all = Vec::new();
@@ -84,6 +103,9 @@ impl Group<'_> {
                 let mut chosen = Notes::default();
                 let mut survey =
                     Survey::new(&group, &mut chosen, None, true).only_marking(Timestamp::MAX);
+                if !tables.contains(&self.plan.subject.table) {
+                    survey = survey.towards(tables);
+                }
                 survey.seed_subjects(session, &group.owners()).await?;
                 survey.seed_clocks(session, &clocks).await?;
                 all.push(survey.finish(session).await?);

@@ -71,6 +71,10 @@ pub(crate) enum Topic {
     Named(FeedId),
     /// Those of these rows that are the subject's alone, and so spare no user at a provider.
     Outliving(TableId),
+    /// Identifiers that another account was seen to have, each with its kind and the subject's key.
+    Ceded,
+    /// Cells that a trigger could fill again: the row, the column's name, and a digest of what was overwritten.
+    Overwritten(TableId),
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose figure must be redone.
@@ -105,6 +109,8 @@ impl Topic {
             Self::Fed(feed) => format!("{FED}{}", plan.feeds[feed].label),
             Self::Named(feed) => format!("{NAMED}{}", plan.feeds[feed].label),
             Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
+            Self::Ceded => "ceded".to_owned(),
+            Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
                 format!("left {}", plan.targets[space.space.target].label)
@@ -137,6 +143,8 @@ impl Topic {
             | Self::Written(_)
             | Self::Fed(_)
             | Self::Named(_)
+            | Self::Ceded
+            | Self::Overwritten(_)
             | Self::Outliving(_) => true,
             // A row that was spared still points, and a later pass would find it.
             Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
@@ -151,6 +159,8 @@ impl Topic {
         let topics =
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
+        let topics =
+            topics.chain((0..plan.tables.len()).map(Self::Overwritten)).chain([Self::Ceded]);
         let topics =
             topics.chain((0..plan.feeds.len()).flat_map(|id| [Self::Fed(id), Self::Named(id)]));
         let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));

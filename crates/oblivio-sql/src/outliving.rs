@@ -61,8 +61,7 @@ impl Group<'_> {
                 }
             }
             // A row that is someone else's too goes on naming its user, who is then reported as shared.
-            let mut shared = self.with_other_members(session, table, &rows).await?;
-            shared.extend(self.with_other_parents(session, table, &rows).await?);
+            let shared = self.shared_rows(session, table, &rows).await?;
             for (key, owner) in owned.into_iter().filter(|(key, _)| !shared.contains(key)) {
                 notes.add(Topic::Outliving(table), key, owner);
             }
@@ -172,47 +171,124 @@ impl Group<'_> {
         foreseen: &Notes,
     ) -> Result<HashSet<(TableId, Key)>> {
         let (plan, mut all) = (self.plan, HashSet::new());
-        for (id, table) in plan.schema.tables.iter().enumerate() {
+        for id in 0..plan.tables.len() {
             let noted = [&self.notes, foreseen]
                 .into_iter()
                 .flat_map(|notes| notes.list(Topic::Outliving(id)));
-            let mut keys = Vec::from_iter(
+            let keys = Vec::from_iter(
                 noted.filter(|(_, owner)| self.is_leaving(*owner)).map(|(key, _)| key.clone()),
             );
-            let owning = plan
-                .references
-                .iter()
-                .filter(|it| it.table == id && is_to_accounts(plan, it) && plan.shows_owner(it));
-            for reference in Vec::from_iter(owning.filter(|_| !keys.is_empty())) {
-                let placeholders = Vec::from_iter(
-                    reference
-                        .rules
-                        .iter()
-                        .filter_map(|rule| literal(rule.replace_with.as_ref()))
-                        .map(Value::to_text),
-                );
-                let (mut rows, mut users) = (Vec::new(), Vec::new());
-                Read::columns(session, table, &[&table.identity[..], &reference.columns].concat())
-                    .rows(session, &keys, &mut |mut row| {
-                        let user = row.split_off(table.identity.len());
-                        if self.owner_of(reference.target, &user).is_none()
-                            && !placeholders.contains(&Key::of(&user).to_text())
-                        {
-                            rows.push(Key::of(&row));
-                            users.push(user);
-                        }
-                        Ok(())
-                    })
-                    .await?;
-                let found = accounts::by_target(session, plan, reference.target, &users).await?;
-                let given = HashSet::<_>::from_iter(
-                    rows.into_iter().zip(found).filter(|(_, it)| it.is_some()).map(|(row, _)| row),
-                );
-                keys.retain(|key| !given.contains(key));
-            }
+            let mut keys = self.still_ownerless(session, id, keys).await?;
+            keys.extend(self.retained_for_others(session, id, foreseen).await?);
             all.extend(keys.into_iter().map(|key| (id, key)));
         }
         Ok(all)
+    }
+
+    /// The rows that name the same users as the subjects' do, and are only retained for an account that is erased.
+    async fn retained_for_others(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        foreseen: &Notes,
+    ) -> Result<Vec<Key>> {
+        let (plan, table, mut naming) = (self.plan, self.plan.table(id), Vec::new());
+        if !plan.tables[id].clocked {
+            return Ok(Vec::new());
+        }
+        for (at, feed) in
+            plan.feeds.iter().enumerate().filter(|(_, it)| it.table == id && it.is_for_provider)
+        {
+            let noted = [&self.notes, foreseen].into_iter().flat_map(|notes| {
+                [Topic::Named(at), Topic::Fed(at)].map(|topic| notes.list(topic))
+            });
+            let cells = Vec::from_iter(noted.flatten().map(|(cells, _)| cells.values()));
+            Read::columns(session, table, &[&table.identity[..], &table.key].concat())
+                .having(session, &feed.columns, &cells, &mut |row| {
+                    let (identity, key) = row.split_at(table.identity.len());
+                    naming.push((Key::of(identity), Key::of(key)));
+                    Ok(())
+                })
+                .await?;
+        }
+        session.rest().await?;
+        let (identities, keys): (Vec<_>, Vec<_>) = naming.into_iter().unzip();
+        let mut rows = HashMap::new();
+        for (identity, clock) in
+            identities.into_iter().zip(self.host.clocks(&table.label, &keys).await?)
+        {
+            let is_its_rule = |at: &usize| {
+                clock.as_ref().is_some_and(|clock| clock.rule == plan.place(*at))
+                    && plan.shows_owner(&plan.references[*at])
+            };
+            let reached_by = Vec::from_iter((0..plan.references.len()).filter(is_its_rule));
+            if !reached_by.is_empty() {
+                rows.insert(identity, Candidate { owner: 0, reached_by });
+            }
+        }
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let shared = self.shared_rows(session, id, &rows).await?;
+        self.still_ownerless(
+            session,
+            id,
+            Vec::from_iter(rows.into_keys().filter(|key| !shared.contains(key))),
+        )
+        .await
+    }
+
+    async fn shared_rows(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        rows: &HashMap<Key, Candidate>,
+    ) -> Result<HashSet<Key>> {
+        let mut shared = self.with_other_members(session, id, rows).await?;
+        shared.extend(self.with_other_parents(session, id, rows).await?);
+        Ok(shared)
+    }
+
+    /// Those of these rows that the application has not given to another account.
+    async fn still_ownerless(
+        &self,
+        session: &mut Session<'_>,
+        id: TableId,
+        mut keys: Vec<Key>,
+    ) -> Result<Vec<Key>> {
+        let (plan, table) = (self.plan, self.plan.table(id));
+        let owning = plan
+            .references
+            .iter()
+            .filter(|it| it.table == id && is_to_accounts(plan, it) && plan.shows_owner(it));
+        for reference in Vec::from_iter(owning.filter(|_| !keys.is_empty())) {
+            let placeholders = Vec::from_iter(
+                reference
+                    .rules
+                    .iter()
+                    .filter_map(|rule| literal(rule.replace_with.as_ref()))
+                    .map(Value::to_text),
+            );
+            let (mut rows, mut users) = (Vec::new(), Vec::new());
+            Read::columns(session, table, &[&table.identity[..], &reference.columns].concat())
+                .rows(session, &keys, &mut |mut row| {
+                    let user = row.split_off(table.identity.len());
+                    if self.owner_of(reference.target, &user).is_none()
+                        && !placeholders.contains(&Key::of(&user).to_text())
+                    {
+                        rows.push(Key::of(&row));
+                        users.push(user);
+                    }
+                    Ok(())
+                })
+                .await?;
+            let found = accounts::by_target(session, plan, reference.target, &users).await?;
+            let given = HashSet::<_>::from_iter(
+                rows.into_iter().zip(found).filter(|(_, it)| it.is_some()).map(|(row, _)| row),
+            );
+            keys.retain(|key| !given.contains(key));
+        }
+        Ok(keys)
     }
 }
 

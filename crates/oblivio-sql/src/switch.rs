@@ -4,7 +4,7 @@
 
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::Plan;
-use oblivio_core::policy::Expr;
+use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use crate::host::Host;
 use crate::read::{Read, WHOLE};
 use crate::rewrite::Rewrite;
 use crate::session::Session;
-use crate::sql;
+use crate::{Sql, sql};
 
 /// A cell that suspending wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +63,49 @@ async fn read(
 
 fn suspended_columns(plan: &Plan) -> Vec<ColumnId> {
     plan.subject.suspend.iter().map(|write| write.column).collect()
+}
+
+/// Whether `condition` would hold of an account's row if its suspension were undone.
+pub(crate) async fn held_before(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    condition: &Fragment,
+    (row, cells): (&Key, &[Overwritten]),
+) -> Result<bool> {
+    if !cells.iter().any(|cell| condition.mentions(&cell.column)) {
+        return Ok(false);
+    }
+    let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+    let before = table
+        .visible_columns()
+        .filter(|(_, column)| condition.mentions(&column.name))
+        .map(|(id, column)| {
+            let cell = cells.iter().find(|cell| cell.column == column.name);
+            let value = cell.map_or_else(
+                || dialect.column(table, id),
+                |cell| dialect.typed(&cell.before, column),
+            );
+            sql![value, " AS ", dialect.quote(&column.name)]
+        });
+    let own = dialect.among(&Among {
+        table,
+        columns: &table.identity,
+        tuples: &[row.values()],
+        compare: Compare::Native,
+    });
+    let query = sql![
+        "SELECT 1 FROM (SELECT ",
+        Sql::list(before),
+        " FROM ",
+        dialect.table(table),
+        " WHERE ",
+        own,
+        ") AS ",
+        dialect.quote(&table.name),
+        " WHERE ",
+        condition
+    ];
+    Ok(!session.rows(query).await?.is_empty())
 }
 
 /// Locks the accounts' rows, so that whoever else would switch them waits. Says which are still there.

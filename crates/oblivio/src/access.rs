@@ -1,7 +1,7 @@
 //! `suspend`, `reinstate` and `revoke`: the steps alone, as for a stolen account.
 
 use oblivio_core::policy::Stage;
-use oblivio_sql::erase::Changes;
+use oblivio_sql::erase::{Changes, Stop};
 use oblivio_sql::{Group, Session};
 
 use crate::admit::{Admitted, Meant, admit};
@@ -169,7 +169,16 @@ impl Job<'_> {
             Reach { journal: &journal, group: &group, foreseen: &foreseen }
                 .revoke(session, &mut parties)
                 .await;
-            stop?.map(error_of).or(parties[0].failure()).map_or(Ok(()), Err)?;
+            // The other rows have gone, so it cannot be said that nothing changed.
+            let partly =
+                |stop| Error::failed(format!("not all could be revoked: {}", error_of(stop)));
+            stop?
+                .map(|stop| match stop {
+                    Stop::Refused(_) => partly(stop),
+                    _ => error_of(stop),
+                })
+                .or(parties[0].failure())
+                .map_or(Ok(()), Err)?;
             self.state.drop_notes(&name).await?;
         }
         let [party] = parties;

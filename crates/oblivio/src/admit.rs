@@ -156,8 +156,15 @@ pub(crate) async fn admit(
         identifiers.extend(case.iter().flat_map(|case| case.identifiers.clone()));
         let suspension = row.as_ref().and_then(|row| standing.suspension_of(row));
         identifiers.extend(suspension.iter().flat_map(|suspension| suspension.identifiers.clone()));
+        let lacks_choices = |case: &Case| {
+            !case.keeps_choices && (case.state == CaseState::Closed || case.returns > 0)
+        };
         let subject = Subject {
             key: key.value.clone(),
+            suspended: suspension.map(|suspension| suspension.cells.clone()).unwrap_or_default(),
+            erased_at: case.as_ref().and_then(|case| case.erased_at),
+            lacks_choices: case.as_ref().is_some_and(lacks_choices)
+                && (row.is_none() || is_tombstone),
             is_closed: case.as_ref().is_some_and(|case| case.state == CaseState::Closed)
                 && (row.is_none() || is_tombstone),
             row,

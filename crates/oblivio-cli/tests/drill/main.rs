@@ -230,7 +230,7 @@ fn a_missing_or_bad_section_stops_it_before_it_begins() -> Result<()> {
         ("url =", "credential = 'jwt'\nurl =", "unknown credential"),
         ("url =", "credential.bearer = 'token'\nurl =", "JSON pointer"),
         ("read = {", "read = { headers.'a b' = 'c',", "the header `a b`"),
-        ("env:STAGING_URL", "http://127.0.0.1:9/?a=b", "has a `?` or a `#`"),
+        ("env:STAGING_URL", "http://127.0.0.1:9/?a=b", "has the option `a`"),
         ("env:STAGING_URL", "staging", "the URL is malformed"),
         ("env:STAGING_URL", "env:DRILL_UNSET", "DRILL_UNSET is not set"),
     ];

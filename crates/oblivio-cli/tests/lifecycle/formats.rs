@@ -102,3 +102,23 @@ fn a_receipt_verifies() -> Result<()> {
     assert!(run(&project, &line, 0)?.says("Valid"));
     Ok(())
 }
+
+#[test]
+fn a_row_that_a_condition_spared_is_not_taken_for_a_late_write() -> Result<()> {
+    let has_reply = "EXISTS (SELECT 1 FROM comments c WHERE c.reply_to = comments.id)";
+    let project = project(&format!(
+        "[rules.comments]
+         user_id = [{{ action = 'keep', to = 'users', when = '{has_reply}', reason = 'a thread' }}, {{ action = 'delete', to = 'users' }}]"
+    ))?;
+    // Its reply went with the account, or has been deleted since.
+    let kept = "CREATE TABLE comments (id integer PRIMARY KEY, user_id integer, reply_to integer);
+        INSERT INTO comments VALUES (1, 1, NULL)";
+    project.db().execute(kept)?;
+    project.write("ledger.txt", stored("ledger.txt")?)?;
+    run(&project, "ledger import ledger.txt", 0)?;
+    run(&project, "work --once", 0)?;
+    run(&project, "verify 1", 0)?;
+    run(&project, "replay --no-scan", 0)?;
+    assert_eq!(run(&project, "status 1 --json", 0)?.json()?["state"], "closed");
+    ensure_rows(&project, kept)
+}

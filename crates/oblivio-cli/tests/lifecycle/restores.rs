@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::fixture::{App, HOUR, Layout, cut_off, on_each, without};
+use crate::fixture::{ANNS_ROWS, App, HOUR, Layout, cut_off, on_each, without};
 
 const YEAR: std::time::Duration = HOUR.saturating_mul(24 * 366);
 const INVOICES: &str = "
@@ -98,4 +98,14 @@ fn the_worker_erases_a_row_that_is_written_after_the_case_has_closed() -> Result
         app.work_after(5 * HOUR)?;
         app.run_saying("receipt show 1", 0, "written late").map(drop)
     })
+}
+
+#[test]
+fn a_restore_does_not_start_a_retention_period_again() -> Result<()> {
+    let app = with_retained_invoice(Layout::SQLITE, INVOICES)?;
+    app.db().execute(&format!("{ANNS_ROWS} UPDATE invoices SET user_id = 1 WHERE id = 1"))?;
+    app.work_after(YEAR / 2)?;
+    assert!(app.db().holds("SELECT user_id IS NULL FROM invoices WHERE id = 1")?);
+    app.work_after(YEAR + 5 * HOUR)?;
+    ensure_expired(&app)
 }

@@ -54,3 +54,20 @@ fn a_state_in_memory_is_refused() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn no_second_state_is_made_beside_one_that_the_url_leads_to() -> Result<()> {
+    on(&[Layout::STATE_ON_POSTGRES], |layout| {
+        let (app, state) = (App::new(Layout::SQLITE)?, Scratch::new(layout.state)?);
+        let section = |query| format!("[state]\nkey = '{KEY}'\nurl = '{}{query}'", state.url());
+        app.edit_policy("[state]", &section(""))?;
+        app.run("hold add 1 --reason court", 0)?;
+        state.execute("CREATE SCHEMA own")?;
+        for query in ["?schema_search_path=own", "?search_path=own,public"] {
+            app.edit_policy(&section(""), &section(query))?;
+            app.run_saying("erase 1 --yes", 1, "`?schema=public`")?;
+            app.edit_policy(&section(query), &section(""))?;
+        }
+        app.ensure_changed_as_by("")
+    })
+}

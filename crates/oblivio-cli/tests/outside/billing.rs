@@ -168,3 +168,33 @@ fn billing_ends_with_the_person_although_the_customers_row_stays() -> Result<()>
 fn a_customer_whose_row_stays_goes_on_paying_for_other_accounts() -> Result<()> {
     ensure_billing_ends("'detach'", "INSERT INTO seats VALUES (1, 'cus_ann', 3);", false)
 }
+
+#[test]
+fn a_customer_of_two_accounts_goes_with_the_second_although_both_rows_are_retained() -> Result<()> {
+    let setup = "
+        CREATE TABLE payers (id integer PRIMARY KEY, user_id integer REFERENCES users (id), customer varchar(20));
+        INSERT INTO payers VALUES (1, 1, 'cus_ann'), (2, 2, 'cus_ann'), (3, 3, 'cus_bob');";
+    on_both(|layout| {
+        let stripe = Fake::start(Stripe::default())?;
+        EVERYONE.iter().for_each(|name| {
+            stripe.state().add_customer(&format!("cus_{name}"), &[&format!("sub_{name}")])
+        });
+        let rule = "payers.user_id = { action = 'detach', retain_for = '7y', reason = 'tax law' }";
+        let app = App::extended(
+            layout,
+            setup,
+            &format!("{rule}\n{}", billing(&stripe, "'{payers.customer}'")),
+        )?;
+        app.run("erase 1 --yes", 0)?;
+        app.close()?;
+        assert_eq!(customers(&stripe), EVERYONE);
+        assert!(!app.run("status 1 --history", 0)?.says("also at providers.billing"));
+
+        app.run("erase 2 --yes", 0)?;
+        assert_eq!(customers(&stripe), EVERYONE[1..]);
+        app.ensure_changed_as_by(&format!(
+            "UPDATE payers SET user_id = NULL WHERE id < 3; {}",
+            without("1, 2")
+        ))
+    })
+}

@@ -272,3 +272,11 @@ fn a_page_cannot_act_on_an_account_to_which_the_application_gave_its_key() -> Re
     }
     Ok(())
 }
+
+#[test]
+fn a_revision_in_the_query_is_not_dropped() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    site.app.run("hold add 1 --reason court", 0)?;
+    problem(site.api("DELETE /v1/subjects/1/hold?if_revision=old"), 400)?.saying("JSON body")?;
+    site.app.run_saying("hold list", 0, "court").map(drop)
+}

@@ -14,8 +14,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use access::{by_key, require};
+use axum::extract::Request;
 use axum::http::{Method, header};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
 use oblivio_http::Problem;
 use tower_http::cors::CorsLayer;
@@ -24,6 +26,17 @@ use utoipa_axum::routes;
 
 use crate::app::Shared;
 use crate::intake;
+
+/// A condition such as `if_revision` that is put in the query must not be dropped.
+async fn refuse_query(request: Request, next: Next) -> Response {
+    match request.uri().query().is_some_and(|query| !query.is_empty())
+        && !request.method().is_safe()
+    {
+        true => Problem::bad_request("this route takes no query; give its fields in a JSON body")
+            .into_response(),
+        false => next.run(request).await,
+    }
+}
 
 pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let in_turn = || from_fn_with_state(Arc::clone(app), intake::in_turn);
@@ -40,6 +53,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .routes(routes!(subjects::revoke))
         .routes(routes!(subjects::hold, subjects::lift))
         .routes(routes!(service::metrics))
+        .route_layer(from_fn(refuse_query))
         .route_layer(in_turn());
     let scopes = Arc::new(access::Scopes::of(keyed.get_openapi()));
     let keyed = keyed.route_layer(from_fn_with_state((Arc::clone(app), scopes), access::authorize));

@@ -54,6 +54,7 @@ pub(crate) struct Server {
     pub schemas: Option<String>,
     /// What [`Address::identity`] says of them.
     schema_label: Option<String>,
+    has_rails_path: bool,
     /// Postgres's `options`.
     pub startup: Vec<String>,
     pub is_read_only: bool,
@@ -201,6 +202,11 @@ impl Address {
                 format!("{}/{}{schema}", server.label(), server.database)
             }
         }
+    }
+
+    /// Whether Rails' `schema_search_path` gives its schemas.
+    pub fn has_rails_path(&self) -> bool {
+        self.on_server().is_some_and(|server| server.has_rails_path)
     }
 
     /// What else in the URL chooses among databases that share an [identity](Self::identity), such

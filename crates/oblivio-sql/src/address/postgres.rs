@@ -28,11 +28,13 @@ const HARMLESS: &str = "
     preparedStatementCacheSizeMiB preferQueryMode defaultRowFetchSize reWriteBatchedInserts stringtype
     binaryTransfer autosave assumeMinServerVersion loggerLevel logServerErrorDetail hostRecheckSeconds
     load_balance_hosts serverVersion uselibpqcompat async_fallback x-migrations-table
-    sslnegotiation sslsni sslcompression sslinline krbsrvname gsslib gssdelegation";
+    sslsni sslcompression sslinline krbsrvname gsslib gssdelegation";
 
 /// What libpq takes from the environment if the URL lacks it. The driver reads the user, the
 /// password, the database and `PGOPTIONS` by itself.
-const VARIABLES: [(&str, &str); 11] = [
+const VARIABLES: [(&str, &str); 13] = [
+    ("PGREQUIRESSL", "requiressl"),
+    ("PGSSLNEGOTIATION", "sslnegotiation"),
     ("PGHOSTADDR", "hostaddr"),
     ("PGSSLROOTCERT", "sslrootcert"),
     ("PGSSLCERT", "sslcert"),
@@ -47,6 +49,7 @@ const VARIABLES: [(&str, &str); 11] = [
 ];
 
 const NOT_VALIDATING: &str = "org.postgresql.ssl.nonvalidatingfactory";
+const VALIDATING: &str = "org.postgresql.ssl.defaultjavasslfactory";
 const METHODS: [&str; 7] = ["none", "password", "md5", "scram-sha-256", "gss", "sspi", "oauth"];
 
 pub(super) fn read(
@@ -93,9 +96,9 @@ pub(super) fn read(
             _ => return Err(option.unknown()),
         }
     }
-    if variable("PGSERVICE").is_some() && (database.is_none() || hosts[0].0.is_empty()) {
+    if variable("PGSERVICE").is_some() {
         return Err(Error::input(
-            "Oblivio does not read the file of PGSERVICE: write the host and the database in the URL",
+            "Oblivio does not read the file of PGSERVICE: unset that variable, and write the service's settings in the URL",
         ));
     }
     // A user with no host is at `localhost`, and no user is at the usual socket.
@@ -200,6 +203,7 @@ fn search(server: &mut Server, option: &Setting) {
         "schemasearchpath" => names.iter().find(|name| *name != "$user").cloned(),
         _ => Some(option.value.clone()),
     };
+    server.has_rails_path = option.key == "schemasearchpath";
     let names = names.iter().map(|name| if name == "$user" { &role } else { name.as_str() });
     server.schemas = Some(Vec::from_iter(names).join(","));
 }
@@ -211,15 +215,13 @@ fn heed_security(security: &mut Security, option: &Setting, source: &Source) -> 
         ("sslfactory", NOT_VALIDATING) => {}
         ("ssl", _) => security.ask(mode(option)?),
         ("requiressl", _) => security.must_encrypt |= option.is_on()?,
+        ("sslnegotiation", word) => security.must_encrypt |= word == "direct",
         ("channelbinding", "require") => security.binds_channel = true,
         ("channelbinding" | "gssencmode", "prefer" | "disable") => {}
         ("channelbinding", _) => return Err(option.bad("require, prefer or disable")),
         ("gssencmode", _) => return Err(option.unsupported("use TLS, with `sslmode=verify-full`")),
         ("requireauth", _) => security.methods = Some(methods(option)?),
-        (
-            "sslfactory",
-            "org.postgresql.ssl.defaultjavasslfactory" | "org.postgresql.ssl.libpqfactory",
-        ) => {}
+        ("sslfactory", VALIDATING | "org.postgresql.ssl.libpqfactory") => {}
         _ => return security.heed(option, source),
     }
     Ok(true)
@@ -252,7 +254,8 @@ fn settle(
         || has("sslfactory", &[NOT_VALIDATING]);
     if has("ssl", &["true", "1", ""]) && security.mode.is_none() {
         security.must_encrypt = true;
-        security.mode = (source.is_jdbc && !is_trusting).then_some(Mode::VerifyFull);
+        let is_jdbc = source.is_jdbc || options.iter().any(|option| option.key == "sslfactory");
+        security.mode = (is_jdbc && !is_trusting).then_some(Mode::VerifyFull);
     }
     if let Some(word) = variable("PGSSLMODE").filter(|_| security.mode.is_none()) {
         security.ask(mode(&Setting::new("PGSSLMODE", word))?);
@@ -270,7 +273,7 @@ fn settle(
         Some(mode) => mode == Mode::Require,
         None => options.iter().all(|option| option.name != "PGSSLROOTCERT"),
     };
-    if security.roots.is_some() && is_asked && !is_trusting {
+    if (security.roots.is_some() || has("sslfactory", &[VALIDATING])) && is_asked && !is_trusting {
         security.ask(Mode::VerifyCa);
     }
     if security.binds_channel && security.mode == Some(Mode::Disable) {

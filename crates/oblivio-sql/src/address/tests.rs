@@ -102,6 +102,17 @@ fn a_url_gets_the_tls_that_its_driver_would_give_it() {
         ("mysql://h/a?tls=true", VerifyFull, VerifyFull),
         ("mysql://h/a?tls=skip-verify", Require, Require),
         ("mysql://h/a?sslaccept=strict&sslcert=a.pem", VerifyFull, VerifyFull),
+        ("postgres://h/a?sslnegotiation=direct", Require, VerifyFull),
+        (
+            "postgres://h/a?ssl=true&sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory",
+            VerifyFull,
+            VerifyFull,
+        ),
+        (
+            "postgres://h/a?sslmode=require&sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory",
+            VerifyCa,
+            VerifyCa,
+        ),
         (r#"mysql://h/a?ssl={"rejectUnauthorized":true}"#, VerifyFull, VerifyFull),
         (r#"mysql://h/a?ssl={"rejectUnauthorized": false}"#, Require, Require),
     ] {
@@ -121,6 +132,11 @@ fn libpqs_variables_fill_in_what_the_url_omits() {
     let (filled, own) = (read("//h/a"), read("//h/a?sslmode=disable&channel_binding=disable"));
     assert_eq!((filled.mode, filled.binds_channel), (Some(Mode::Require), true));
     assert_eq!((own.mode, own.binds_channel), (Some(Mode::Disable), false));
+
+    let with =
+        |set: &str| postgres::read("//h/a", &source, |name| (name == set).then(|| "1".to_owned()));
+    assert!(with("PGREQUIRESSL").unwrap().security.must_encrypt);
+    assert!(with("PGSERVICE").is_err_and(|error| error.to_string().contains("PGSERVICE")));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! Foresees what the database would refuse, before a case is past cancelling: a broken `CHECK`,
-//! `NOT NULL` or unique key, and a large object that the role may not remove.
+//! `NOT NULL`, unique or foreign key, and a large object that the role may not remove.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -10,7 +10,7 @@ use oblivio_core::schema::{ColumnId, Index, Kind, Table, TableId};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 
-use super::marked::{Change, Ground, Marked, writes};
+use super::marked::{Change, Ground, Marked, literal, writes};
 use super::marks::{Fate, MarkId};
 use crate::dialect::{Among, Compare, Dialect};
 use crate::error::{ErrorKind, Result};
@@ -51,6 +51,18 @@ pub(super) async fn refuse_foreseen_failures(
                     .await?
                     .into_iter()
                     .map(|owner| (owner, why.clone())),
+            );
+        }
+        for column in overwrite.dangling(session, plan).await? {
+            let why = format!(
+                "{} would write a value to `{}` that its foreign key does not allow; add a row with that value, or write another",
+                overwrite.writer,
+                overwrite.table.place(&[column])
+            );
+            refusals.extend(
+                BTreeSet::from_iter(overwrite.rows.values())
+                    .into_iter()
+                    .map(|owner| (*owner, why.clone())),
             );
         }
         for index in overwrite.unique_indexes() {
@@ -270,6 +282,28 @@ impl Overwrite<'_> {
             }
         }
         Ok(owners)
+    }
+
+    /// The columns that would get a value which their foreign key's parent does not have.
+    async fn dangling(&self, session: &mut Session<'_>, plan: &Plan) -> Result<Vec<ColumnId>> {
+        let mut columns = Vec::new();
+        for key in &self.table.foreign_keys {
+            let (&[column], parent) = (&key.columns[..], plan.table(key.parent)) else { continue };
+            let value = self.write_to(column).and_then(|write| literal(Some(&write.value)));
+            let Some(value) = value.filter(|value| !value.is_null()) else { continue };
+            if !self.is_foreseeable(column) || parent.access.why_unreadable().is_some() {
+                continue;
+            }
+            let mut is_there = false;
+            Read::columns(session, parent, &key.parent_columns)
+                .having(session, &key.parent_columns, &[vec![value.clone()]], &mut |_| {
+                    is_there = true;
+                    Ok(())
+                })
+                .await?;
+            columns.extend((!is_there).then_some(column));
+        }
+        Ok(columns)
     }
 
     /// The unique indexes in which these writes could make two rows alike.

@@ -88,8 +88,8 @@ impl Group<'_> {
         if !self.plan.has_stage(Stage::Revoke) {
             return Ok(vec![None; self.subjects.len()]);
         }
-        // A hold keeps data. It must not keep anyone signed in.
         let holds = self.holds.take();
+        self.protect().await?;
         let stops = self.revoke_in_rounds(session).await;
         self.holds = holds;
         stops
@@ -129,7 +129,17 @@ impl Group<'_> {
                 break;
             }
             let seeds = |revoked| Seeds { revoked, ..Seeds::default() };
-            runner.in_pieces(session, &planned, links, (seeds, false)).await;
+            let are_held =
+                Vec::from_iter((0..runner.group.subjects.len()).map(|at| runner.group.is_held(at)));
+            let (held, free): (Vec<_>, Vec<_>) =
+                links.into_iter().partition(|(owner, _)| are_held[usize::from(*owner)]);
+            runner.in_pieces(session, &planned, free, seeds).await;
+            if !held.is_empty() {
+                // An account's own hold keeps its data, and must not keep it signed in.
+                runner.group.exempt_subjects();
+                runner.in_pieces(session, &planned, held, seeds).await;
+                runner.group.protect().await?;
+            }
         }
         Ok(runner.stops())
     }

@@ -126,9 +126,7 @@ impl Group<'_> {
         let rows = planned.marks.iter().filter(|(_, mark)| mark.cause == Cause::Due);
         let rows = rows.map(|(id, mark)| (mark.owner, id)).collect();
         let mut runner = Runner::new(self, false);
-        runner
-            .in_pieces(session, &planned, rows, (|rows| Seeds { rows, ..Seeds::default() }, true))
-            .await;
+        runner.in_pieces(session, &planned, rows, |rows| Seeds { rows, ..Seeds::default() }).await;
         let stops = runner.stops();
 
         let changed = || Stop::Failed(Error::failed("a row changed just as its period ended"));

@@ -11,13 +11,13 @@ use crate::session::Session;
 
 impl Runner<'_, '_> {
     /// Carries out `items`, and notes the first that is refused or fails for each subject. That
-    /// subject's other items are still tried if `persist`.
+    /// subject's other items are still tried.
     pub(super) async fn in_pieces<T: Copy>(
         &mut self,
         session: &mut Session<'_>,
         planned: &Marked,
         mut items: Vec<(Owner, T)>,
-        (seeds, persist): (fn(Vec<T>) -> Seeds, bool),
+        seeds: fn(Vec<T>) -> Seeds,
     ) {
         let mut pace = Pace::new(&self.group.plan.throttle);
         while !items.is_empty() {
@@ -44,9 +44,6 @@ impl Runner<'_, '_> {
             }
             for (owner, _) in items.split_off(if is_general { 0 } else { items.len() - 1 }) {
                 self.stopped.entry(owner).or_insert_with(|| stop.clone());
-            }
-            if !persist {
-                items.retain(|(owner, _)| !self.stopped.contains_key(owner));
             }
         }
     }

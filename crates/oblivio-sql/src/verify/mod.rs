@@ -3,6 +3,7 @@
 //! It does not ask the executor what it did. It goes through the catalogue: every column that
 //! refers to an account or looks as if it did, then every column that can hold text.
 
+pub(crate) mod overwritten;
 mod references;
 mod scan;
 
@@ -166,6 +167,9 @@ impl Group<'_> {
             Verifier { group: self, foresight, retained, kept, found, unseen, covered, sought };
         verifier.accounts(session).await?;
         verifier.references(session).await?;
+        if decision.is_none() {
+            verifier.refilled_cells(session).await?;
+        }
         verifier.scan(session).await?;
         session.rest().await?;
         Ok((0..self.subjects.len() as Owner).map(|owner| verifier.verdict(owner)).collect())
@@ -196,11 +200,22 @@ impl Verifier<'_> {
         }
     }
 
-    /// Whether an earlier scan found the subject in this column.
+    /// Whether an earlier scan found the subject in this column, or in one that may have been renamed to it.
     fn was_found(&self, owner: Owner, table: TableId, column: ColumnId) -> bool {
-        let table = self.group.plan.table(table);
-        let mut places = self.group.subject(owner).residue.iter();
-        places.any(|place| place.table == table.label && place.column == table.columns[column].name)
+        let (schema, table) = (&self.group.plan.schema, self.group.plan.table(table));
+        let is_gone = |place: &Place| {
+            schema
+                .table_named(&place.table)
+                .and_then(|id| schema.column_named(id, &place.column))
+                .is_none()
+        };
+        self.group.subject(owner).residue.iter().any(|place| {
+            match (place.table == table.label, place.column == table.columns[column].name) {
+                (true, true) => true,
+                (false, false) => false,
+                _ => is_gone(place),
+            }
+        })
     }
 
     fn keep(&mut self, owner: Owner, (table, column, key): &Cell) {

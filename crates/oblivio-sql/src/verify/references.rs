@@ -101,7 +101,8 @@ impl Verifier<'_> {
             {
                 let earlier =
                     self.group.notes.get(Topic::Chosen(*id, Direction::Incoming), &cell.2);
-                let Some(rule) = earlier.map_or(chosen(&rule), |(_, rule)| rule) else { continue };
+                let now = self.group.unnoted_choice(*id, owner, chosen(&rule));
+                let Some(rule) = earlier.map_or(now, |(_, rule)| rule) else { continue };
                 let rule = RuleId::new(*id, rule);
                 if rule.of(plan).action == Action::Keep {
                     self.keep(owner, &cell);

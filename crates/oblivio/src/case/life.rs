@@ -59,6 +59,7 @@ impl Case {
             within: None,
             unstarted_window: None,
             is_intact: false,
+            keeps_choices: true,
             untold: None,
             earlier_residue: Vec::new(),
             history: Vec::new(),
@@ -214,7 +215,7 @@ impl Case {
             rule.clone_into(&mut self.allowed_by);
         }
         (self.state, self.began_at, self.attention) = (CaseState::Erasing, Some(now), None);
-        self.unstarted_window = None;
+        (self.unstarted_window, self.keeps_choices) = (None, true);
         self.owes.insert(Duty::BeforeErase);
         self.note_from(
             now,
@@ -234,7 +235,7 @@ impl Case {
         self.visits.clear();
         (self.passes, self.is_key_taken, self.deleted_users) = Default::default();
         if is_back {
-            self.accepted = Default::default();
+            (self.accepted, self.keeps_choices) = (Default::default(), true);
         }
         self.note(
             now,

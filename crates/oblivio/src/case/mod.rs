@@ -198,6 +198,9 @@ pub(crate) struct Case {
     /// Whether the erasure has failed with nothing deleted or overwritten, so that it can still be cancelled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_intact: bool,
+    /// Whether the notes on rows that conditions spared outlast it. Release 0.1.0 dropped them.
+    #[serde(default)]
+    pub keeps_choices: bool,
     /// What passes that were cut short have done, and no line of the history tells yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub untold: Option<Changes>,

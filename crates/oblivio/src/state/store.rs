@@ -118,6 +118,29 @@ async fn has_tables(session: &mut Session<'_>) -> oblivio_sql::Result<bool> {
     Ok(!session.rows(query).await?.is_empty())
 }
 
+impl Postgres {
+    /// A second state beside one that the URL also leads to would know nothing of its holds and requests.
+    async fn ensure_not_overlooked(&self, session: &mut Session<'_>) -> oblivio_sql::Result<()> {
+        // Release 0.1.0 ignored Rails' option, and so made its state on the default path.
+        let usual = if self.address.has_rails_path() {
+            " OR schemaname IN ('public', current_user)"
+        } else {
+            ""
+        };
+        let query = sql![
+            "SELECT schemaname::text FROM pg_tables WHERE tablename = 'oblivio_format' AND (schemaname = ANY (current_schemas(false))",
+            usual,
+            ")"
+        ];
+        match session.rows(query).await?.concat().first().map(|name| name.to_text()) {
+            Some(name) => Err(oblivio_sql::Error::input(format!(
+                "the URL's first schema has no state, but `{name}` has one; write `?schema={name}` in [state] url, or another `?schema=` for a new state"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
 impl Store for Postgres {
     fn address(&self) -> &Address {
         &self.address
@@ -128,6 +151,9 @@ impl Store for Postgres {
             let mut connection = Connection::open(&self.address).await?;
             let mut session = connection.session();
             let exists = has_tables(&mut session).await?;
+            if !exists {
+                self.ensure_not_overlooked(&mut session).await?;
+            }
             session.rest().await?;
             Ok(exists.then_some(connection))
         })

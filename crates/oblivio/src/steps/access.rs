@@ -22,12 +22,16 @@ pub(crate) fn error_of(stop: Stop) -> Error {
 }
 
 fn places(party: Option<&Party>) -> Option<String> {
-    let names = Vec::from_iter(party?.outside.keys().map(String::as_str));
+    // A user who is someone else's too was left alone.
+    let reached =
+        party?.outside.iter().filter(|(_, outside)| outside.shared == 0 || outside.erased > 0);
+    let names = Vec::from_iter(reached.map(|(name, _)| name.as_str()));
     (!names.is_empty()).then(|| format!("at {}", names.join(", ")))
 }
 
-fn describe_suspension(plan: &Plan, party: Option<&Party>) -> String {
-    match (plan.subject.suspend.is_empty(), places(party)) {
+fn describe_suspension(plan: &Plan, has_row: bool, party: Option<&Party>) -> String {
+    match (plan.subject.suspend.is_empty() || !has_row, places(party)) {
+        (true, None) if !has_row => "suspended nothing, since the account's row is gone".to_owned(),
         (true, None) => "suspended nothing, since the policy has no `suspend`".to_owned(),
         (true, Some(places)) => format!("suspended the account {places}"),
         (false, None) => "suspended the account".to_owned(),
@@ -160,7 +164,7 @@ impl Job<'_> {
                 case.fulfil(
                     suspended_at,
                     Duty::Suspend,
-                    &describe_suspension(plan, blocked.get(&at)),
+                    &describe_suspension(plan, members[at].subject.row.is_some(), blocked.get(&at)),
                 );
             }
             signed_out.get(&at).into_iter().for_each(|party| case.reached(party));

@@ -194,6 +194,7 @@ impl Pass<'_> {
                 stop => super::access::error_of(stop),
             });
         }
+        group.save_shared_identifiers().await.or_database()?;
         self.erase_outside(session, group).await?;
         self.record(session, &withdrawn).await
     }

@@ -60,13 +60,27 @@ pub(super) fn module(statement: &str) -> Option<String> {
 
 /// Whether a virtual table is a full-text index with no content that takes no deletes.
 pub(super) fn is_contentless(statement: &str) -> bool {
+    let content = option(statement, "content");
+    matches!(content, Some("" | "," | ")")) && option(statement, "contentless_delete") != Some("1")
+}
+
+/// What a virtual table's module is given for `name`.
+pub(super) fn option<'a>(statement: &'a str, name: &str) -> Option<&'a str> {
     let tokens = tokens(statement);
-    let option = |name: &str| {
-        let setting =
-            tokens.windows(3).find(|it| it[0].1.eq_ignore_ascii_case(name) && it[1].1 == "=")?;
-        Some(setting[2].1.trim_matches(['\'', '"']))
-    };
-    matches!(option("content"), Some("" | "," | ")")) && option("contentless_delete") != Some("1")
+    let setting =
+        tokens.windows(3).find(|it| it[0].1.eq_ignore_ascii_case(name) && it[1].1 == "=")?;
+    Some(setting[2].1.trim_matches(['\'', '"']))
+}
+
+/// Whether a trigger runs when rows are deleted, and names `table`.
+pub(super) fn tells_of_deletes(trigger: &str, table: &str) -> bool {
+    let words = Vec::from_iter(
+        tokens(trigger).into_iter().map(|(_, word)| word.trim_matches(['\'', '"', '`', '[', ']'])),
+    );
+    words
+        .windows(2)
+        .any(|pair| pair[0].eq_ignore_ascii_case("delete") && pair[1].eq_ignore_ascii_case("on"))
+        && words.iter().any(|word| word.eq_ignore_ascii_case(table))
 }
 
 #[cfg(test)]

@@ -17,19 +17,27 @@ const MOST_BLOCKS: i64 = 2000;
 const UNMERGED: &str = "a full-text index could not be merged, so it may keep the words of deleted \
     rows; have the application run `INSERT INTO t(t) VALUES ('optimize')` on it, and then `VACUUM`";
 
-/// Merges each index into one segment. Returns a warning if one could not be.
+const UNTOLD: &str = "a full-text index takes its words from the application, and no trigger tells it of deleted rows, so it may keep their words; have the application rebuild it";
+
+/// Merges each index into one segment. Returns a warning if words may be left.
 pub(crate) async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'static str>> {
     let tables = sql![
         "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND coalesce(rootpage, 0) = 0"
     ];
-    let mut are_merged = true;
+    let triggers =
+        session.rows(sql!["SELECT sql FROM sqlite_schema WHERE type = 'trigger'"]).await?.concat();
+    let (mut are_merged, mut are_told) = (true, true);
     for row in session.rows(tables).await? {
-        let name = row[0].to_text();
-        let merged = match definition::module(&row[1].to_text()).as_deref() {
+        let (name, statement) = (row[0].to_text(), row[1].to_text());
+        let merged = match definition::module(&statement).as_deref() {
             Some("fts5") => merge_in_steps(session, &name).await.map(|()| true),
             Some("fts3" | "fts4") => merge_at_once(session, &name).await,
             _ => continue,
         };
+        are_told &= definition::option(&statement, "content").is_none()
+            || triggers
+                .iter()
+                .any(|trigger| definition::tells_of_deletes(&trigger.to_text(), &name));
         match merged {
             Ok(is_merged) => are_merged &= is_merged,
             Err(error) => {
@@ -43,7 +51,7 @@ pub(crate) async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'
         }
     }
     session.rest().await?;
-    Ok((!are_merged).then_some(UNMERGED))
+    Ok((!are_told).then_some(UNTOLD).or((!are_merged).then_some(UNMERGED)))
 }
 
 async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {

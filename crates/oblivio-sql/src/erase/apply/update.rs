@@ -18,6 +18,7 @@ use crate::notes::Topic;
 use crate::read::Read;
 use crate::rewrite::{Outstanding, Rewrite};
 use crate::session::Session;
+use crate::verify::overwritten;
 
 impl Transaction<'_> {
     /// Rewrites rows, and keeps track of the figures that this affects and of the rows that it moves.
@@ -28,9 +29,10 @@ impl Transaction<'_> {
         rewrite: &Rewrite<'_>,
         keys: &[Key],
     ) -> Result<()> {
-        self.change_or_detach(session, whose, rewrite, keys, false).await
+        self.change_or_detach(session, whose, rewrite, keys, false).await.map(drop)
     }
 
+    /// Returns what the changed cells held, if a trigger could put that back.
     async fn change_or_detach(
         &mut self,
         session: &mut Session<'_>,
@@ -38,9 +40,9 @@ impl Transaction<'_> {
         rewrite: &Rewrite<'_>,
         keys: &[Key],
         only_detaches: bool,
-    ) -> Result<()> {
+    ) -> Result<Vec<Outstanding>> {
         if rewrite.is_empty() || keys.is_empty() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let (plan, table, carried) =
             (self.plan, self.plan.table(id), &self.plan.tables[id].carried);
@@ -60,7 +62,7 @@ impl Transaction<'_> {
         self.large_objects.extend(large_objects::in_rows(session, table, &keys).await?);
         // A row that still points is found again by the next survey, whatever kept it so.
         let may_be_undone =
-            (table.triggers.is_some() || session.dialect.may_hide_triggers()) && !only_detaches;
+            (plan.schema.has_triggers() || session.dialect.may_hide_triggers()) && !only_detaches;
         let outstanding = match may_be_undone {
             true => rewrite.outstanding(session, self.group.host, &keys, true).await?,
             false => Vec::new(),
@@ -80,14 +82,14 @@ impl Transaction<'_> {
             self.work.events.push(Event::Moved { from, to });
             self.moved.insert((id, before), after);
         }
-        self.ensure_changed(session, id, outstanding).await?;
+        self.ensure_changed(session, id, &outstanding).await?;
         self.note_triggers(id);
         let mut pointing = plan.references.iter().filter(|reference| reference.table == id);
         if pointing.any(|reference| rewrite.computes_any(&reference.columns)) {
             // The new value may point at a row that is about to go.
             self.triggered = Some(id);
         }
-        Ok(())
+        Ok(outstanding)
     }
 
     /// Reads back the cells that were to change. A trigger may give one a value of its own, but not the old one.
@@ -95,18 +97,18 @@ impl Transaction<'_> {
         &self,
         session: &mut Session<'_>,
         id: TableId,
-        cells: Vec<Outstanding>,
+        cells: &[Outstanding],
     ) -> Result<()> {
         let (table, mut by_column) = (self.plan.table(id), BTreeMap::<_, HashMap<_, _>>::new());
         for Outstanding { row, column, value } in cells {
-            by_column.entry(column).or_default().insert(self.current(id, row), value);
+            by_column.entry(*column).or_default().insert(self.current(id, row.clone()), value);
         }
         for (column, before) in by_column {
             let (keys, mut is_undone) = (Vec::from_iter(before.keys().cloned()), false);
             Read::columns(session, table, &[&table.identity[..], &[column]].concat())
                 .rows(session, &keys, &mut |mut row| {
                     let value = row.pop();
-                    is_undone |= before.get(&Key::of(&row)) == value.as_ref();
+                    is_undone |= before.get(&Key::of(&row)).copied() == value.as_ref();
                     Ok(())
                 })
                 .await?;
@@ -150,14 +152,35 @@ impl Transaction<'_> {
             }
             let whose = (batch.table, found.marks[batch.rows[0]].owner);
             let only_detaches = batch.rules.iter().all(|(rule, _)| rule.of(plan).writes.is_empty());
-            self.change_or_detach(
-                session,
-                whose,
-                &batch.rewrite,
-                &found.marks.keys(&batch.rows),
-                only_detaches,
-            )
-            .await?;
+            let owners = HashMap::<_, _>::from_iter(
+                batch
+                    .rows
+                    .iter()
+                    .filter(|_| !only_detaches && plan.schema.has_triggers())
+                    .map(|row| (self.key_now(found, *row), found.marks[*row].owner)),
+            );
+            let cells = self
+                .change_or_detach(
+                    session,
+                    whose,
+                    &batch.rewrite,
+                    &found.marks.keys(&batch.rows),
+                    only_detaches,
+                )
+                .await?;
+            // Nothing will point from these rows, and a trigger may yet act in a later statement.
+            for Outstanding { row, column, value } in cells {
+                let Some(owner) = owners.get(&row) else { continue };
+                let row = self.current(batch.table, row);
+                let note = overwritten::note(
+                    self.group.host,
+                    (&row, &plan.table(batch.table).columns[column]),
+                    &value,
+                );
+                note.into_iter().for_each(|key| {
+                    self.work.notes.add(Topic::Overwritten(batch.table), key, *owner)
+                });
+            }
         }
         Ok(())
     }

@@ -37,7 +37,9 @@ impl Survey<'_> {
             return Ok(());
         }
         let start = Instant::now();
-        let protected = self.group.protected(session).await?;
+        let tables =
+            Vec::from_iter(BTreeSet::from_iter(self.rows_to_change().map(|(table, ..)| table)));
+        let protected = self.group.protected(session, &tables).await?;
         self.found.clears_its_rows = start.elapsed() > LONGEST_SURVEY;
         let hits = self
             .rows_to_change()

@@ -182,7 +182,12 @@ impl<'a> Survey<'a> {
                 // What an earlier run saw does not outweigh a dispute that was opened since.
                 Some(_) if blocks && !self.group.has_begun => {}
                 Some((_, earlier)) => number = earlier,
-                None => self.staged.set(topic, key, (owner, number)),
+                None => {
+                    if way == Direction::Incoming {
+                        number = self.group.unnoted_choice(id, owner, number);
+                    }
+                    self.staged.set(topic, key, (owner, number));
+                }
             }
         }
         number.map(|number| RuleId::new(id, number))

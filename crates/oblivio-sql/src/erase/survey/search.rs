@@ -270,7 +270,8 @@ impl Survey<'_> {
         let is_zero = |cell: &Value| cell.as_str().is_some_and(|it| it.starts_with("0000-00-00"));
         let Some((column, cell)) = from.filter(|(_, cell)| !cell.is_null() && !is_zero(cell))
         else {
-            return Some(retention.period.end(self.group.now));
+            let erased_at = self.group.subject(self.found.marks[parent].owner).erased_at;
+            return Some(retention.period.end(erased_at.unwrap_or(self.group.now)));
         };
         let start = read_time(&cell);
         if start.is_none() {

@@ -17,7 +17,7 @@ use crate::host::Clock;
 use crate::notes::Topic;
 use crate::read::{Read, taken};
 use crate::session::Session;
-use crate::{Sql, sql};
+use crate::{Sql, sql, switch};
 
 /// Parts of a plan for one transaction to carry out. They are candidates: each is judged again.
 #[derive(Clone, Debug, Default)]
@@ -110,7 +110,13 @@ impl Survey<'_> {
             self.erase(table, &row, Cause::Subject, (None, owner))?;
             let key = Key::of(self.identity(table, &row));
             let was_erased = self.noted(Topic::Written(None), &key).is_some();
-            if row[self.width(table)].is_true() && !was_erased {
+            let Some(keep_one) = self.plan.subject.keep_one.as_ref().filter(|_| !was_erased) else {
+                continue;
+            };
+            let suspended = (&key, &self.group.subject(owner).suspended[..]);
+            if row[self.width(table)].is_true()
+                || switch::held_before(session, self.plan, keep_one, suspended).await?
+            {
                 holders.push(owner);
             }
         }
