@@ -20,6 +20,7 @@ fn erase_until(app: &App, line: &str, query: &str) -> Result<Running> {
     run_until(app.project.spawn(line.split(' '))?, || observer.holds(query))
 }
 
+const WAITS_FOR_A_LOCK: &str = "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
 const HAS_BEGUN: &str = "SELECT count(*) < 60 FROM notes WHERE user_id = 1";
 
 #[test]
@@ -45,6 +46,22 @@ fn whoever_takes_a_freed_identifier_keeps_what_they_write_under_it() -> Result<(
 }
 
 #[test]
+fn what_they_write_during_a_scan_is_no_residue() -> Result<()> {
+    on(&[Layout::POSTGRES], |layout| {
+        let app = App::extended(layout, "CREATE TABLE journal (line text)", "")?;
+        app.run("erase 1 --yes --no-scan", 0)?;
+        let mut application = app.db().connect()?;
+        application.execute("BEGIN; LOCK TABLE journal")?;
+        let verifying = erase_until(&app, "verify 1", WAITS_FOR_A_LOCK)?;
+        application.execute(
+            "INSERT INTO users VALUES (9, 'new@example.test', 'annie_lee', 'active', '2026-01-01');
+             INSERT INTO journal VALUES ('annie_lee signed up'); COMMIT",
+        )?;
+        verifying.wait()?.ensure_code(0).map(drop)
+    })
+}
+
+#[test]
 fn a_hold_on_an_unrelated_account_does_not_disturb_a_running_erasure() -> Result<()> {
     on_each(|layout| {
         let app = App::extended(layout, &many_notes(1), SLOWLY)?;
@@ -62,8 +79,7 @@ fn nor_does_it_disturb_an_erasure_in_one_transaction() -> Result<()> {
         let app = App::new(layout)?;
         let mut application = app.db().connect()?;
         application.execute("BEGIN; SELECT FROM notes FOR UPDATE")?;
-        let waits = "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        let erasing = erase_until(&app, "erase 1 --yes --atomic", waits)?;
+        let erasing = erase_until(&app, "erase 1 --yes --atomic", WAITS_FOR_A_LOCK)?;
         app.run("hold add 3 --reason audit", 0)?;
         application.execute("COMMIT")?;
         erasing.wait()?.ensure_code(0)?;

@@ -148,9 +148,38 @@ impl Group<'_> {
         decision: Option<&Decision>,
     ) -> Result<Vec<Verdict>> {
         self.refresh(session).await?;
-        if decision.is_none() {
-            self.find_holders(session).await?;
+        if decision.is_some() {
+            return self.search(session, clocks, decision).await;
         }
+        self.find_holders(session).await?;
+        loop {
+            let (sought, verdicts) = (self.own_values(), self.search(session, clocks, None).await?);
+            if verdicts.iter().all(|verdict| verdict.residue.is_empty()) {
+                return Ok(verdicts);
+            }
+            // What was found may be that of someone who took a freed key or identifier during the search.
+            self.refresh(session).await?;
+            self.find_holders(session).await?;
+            session.rest().await?;
+            if self.own_values() >= sought {
+                return Ok(verdicts);
+            }
+        }
+    }
+
+    /// How many keys and identifiers are the subjects' alone.
+    fn own_values(&self) -> usize {
+        let identifiers = self.owners().into_iter().flat_map(|owner| self.identifiers(owner));
+        identifiers.filter(|(_, is_shared)| !is_shared).count()
+            + self.values(self.plan.subject.target).len()
+    }
+
+    async fn search(
+        &self,
+        session: &mut Session<'_>,
+        clocks: &[Clock],
+        decision: Option<&Decision>,
+    ) -> Result<Vec<Verdict>> {
         let plan = self.plan;
         let foresight = decision.map(|decision| {
             let batches = decision.planned.batches(plan);

@@ -75,7 +75,7 @@ fn a_bad_sign_in_names_its_cause_and_makes_no_account() -> Result<()> {
         (json!([]), "JSON object"),
         (json!({ "sub": "ann", "id_token": "x" }), "either"),
         (json!({ "id_token": "x" }), "--oidc-issuer"),
-        (json!({ "sub": 1, "handle": "ann" }), "expected a string"),
+        (json!({ "sub": 1, "handle": "ann" }), "`sub` must be text in quotes"),
         (json!({ "sub": " ", "handle": "ann" }), "1 to 255"),
         (json!({ "sub": "a".repeat(256), "handle": "ann" }), "1 to 255"),
         (json!({ "sub": "ann" }), "handle_needed"),
