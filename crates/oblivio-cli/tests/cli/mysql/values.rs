@@ -109,9 +109,13 @@ fn a_cancelled_request_puts_back_every_type() -> Result<()> {
 
 #[test]
 fn the_servers_errors_quote_no_value() -> Result<()> {
+    // A plan foresees no collision in a generated column, so it is the server that objects.
     let setup = "
-        CREATE TABLE cards (id integer PRIMARY KEY, user_id integer, word varchar(9), copy varchar(9) UNIQUE, n integer);
-        INSERT INTO cards VALUES (1, 1, 'secret', NULL, 0), (2, 2, NULL, 'secret', 0)";
+        CREATE TABLE cards (
+            id integer PRIMARY KEY, user_id integer, word varchar(9), copy varchar(9), n integer,
+            twin varchar(9) AS (copy) STORED UNIQUE
+        );
+        INSERT INTO cards (id, user_id, word, copy, n) VALUES (1, 1, 'secret', NULL, 0), (2, 2, NULL, 'secret', 0)";
     for (column, words) in [("copy", "duplicate"), ("n", "does not fit")] {
         let rules = format!(
             "cards.user_id = {{ action = 'detach', to = 'users', set.{column}.sql = 'word' }}"
