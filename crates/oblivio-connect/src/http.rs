@@ -250,7 +250,7 @@ pub fn url(text: &str) -> Result<Url> {
     url.ok_or_else(|| Error::new("the URL is malformed; write https://host/path"))
 }
 
-/// Reads a [`url`] that requests will go to, and refuses `http://` to a public address. A name is
+/// Reads a [`url()`] that requests will go to, and refuses `http://` to a public address. A name is
 /// judged when it is resolved.
 pub fn endpoint(text: &str) -> Result<Url> {
     let url = url(text)?;
