@@ -103,6 +103,46 @@ fn another_installations_bucket_with_the_same_numbers_loses_nothing() -> Result<
     Ok(())
 }
 
+/// Each setup comes with the files of a folder that is not the application's.
+#[test]
+fn a_folder_without_the_files_that_rows_name_is_wrong_whatever_else_it_has() -> Result<()> {
+    let more = "INSERT INTO attachments VALUES (5, 2, 'old'), (6, 3, 'older'), (7, 2, 'new');";
+    let folders: [(&str, &[&str]); 4] = [
+        (more, &["files/new"]),
+        ("", &["avatars/2/a.png"]),
+        ("", &["avatars/1/stranger.png"]),
+        ("DELETE FROM attachments WHERE user_id <> 1;", &["avatars/1/stranger.png"]),
+    ];
+    for (setup, files) in folders {
+        let app = with_uploads(Layout::SQLITE, setup, "")?;
+        let mount = unmount(&app)?;
+        app.upload(files)?;
+        app.run_saying("erase 1 --yes", 1, "files/{attachments.file}")?;
+        app.work_after(2 * HOUR)?;
+        app.ensure_standing(1, "erasing/failed")?;
+        app.ensure_uploads(&[files])?;
+
+        fs::remove_dir_all(app.project.folder().join("uploads"))?;
+        mount()?;
+        app.run("erase 1 --yes", 0)?;
+        app.work_after(4 * HOUR)?;
+        app.ensure_standing(1, "closed")?;
+        let uploads = app.project.folder().join("uploads");
+        assert!(ANNS_FILES.iter().all(|file| !uploads.join(file).exists()), "{files:?}");
+        assert!(uploads.join("files/diary2").exists());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_file_that_is_gone_already_does_not_speak_against_the_folder() -> Result<()> {
+    let setup = "INSERT INTO attachments VALUES (5, 3, 'lost');";
+    let app = with_uploads(Layout::SQLITE, setup, "")?;
+    app.run("check", 0)?;
+    app.run("erase 3 --yes", 0)?;
+    app.ensure_uploads(&[&ANNS_FILES, &OTHERS_FILES])
+}
+
 #[test]
 fn one_avatar_among_thousands_of_accounts_shows_the_folder_to_be_right() -> Result<()> {
     let app = App::extended(Layout::SQLITE, MANY, AVATARS)?;

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod connectors;
+mod file_names;
 mod inspection;
 mod orphans;
 mod place;

@@ -19,8 +19,8 @@ use crate::error::{Cause, Error, OrDatabase, Result};
 use crate::journal::Journal;
 
 /// So many keys are tried first, which is enough where most rows have an object.
-const FIRST_KEYS: usize = 8;
-const MOST_KEYS: usize = 500;
+pub(super) const FIRST_KEYS: usize = 8;
+pub(super) const MOST_KEYS: usize = 500;
 /// Each takes a call, and a free plan allows few.
 const MOST_USERS: usize = 50;
 /// Where few rows have an object, it is quicker to ask whether listed objects have a row.
@@ -93,6 +93,12 @@ impl<'a> Trial<'a> {
         let store = self.journal.oblivio.store(self.outlet())?;
         if self.outlet().may_be_empty || store.only_notifies() {
             return Ok(Judgement::Open);
+        }
+        if !only_named && store.has_paths() {
+            match self.by_file_names(session, &*store, own).await? {
+                Judgement::Open => {}
+                judgement => return Ok(judgement),
+            }
         }
         let (named, others): (Vec<_>, Vec<_>) = survivors::templates(self.journal, self.id)?
             .into_iter()
@@ -195,7 +201,7 @@ impl<'a> Trial<'a> {
         !template.is_prefix && feed.columns.iter().any(is_name)
     }
 
-    async fn sample(
+    pub(super) async fn sample(
         self,
         session: &mut Session<'_>,
         (template, feed): (&Template, FeedId),
@@ -256,13 +262,13 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn without<'k>(sample: Vec<Filled>, own: impl Iterator<Item = &'k str>) -> Vec<String> {
+pub(super) fn without<'k>(sample: Vec<Filled>, own: impl Iterator<Item = &'k str>) -> Vec<String> {
     let own: std::collections::HashSet<_> = own.collect();
     sample.into_iter().map(|key| key.text).filter(|key| !own.contains(key.as_str())).collect()
 }
 
 /// Each key comes with whether it is a prefix.
-async fn knows_any(store: &dyn Store, keys: Vec<(&str, bool)>) -> Result<bool> {
+pub(super) async fn knows_any(store: &dyn Store, keys: Vec<(&str, bool)>) -> Result<bool> {
     let wanted = Covers::new(keys.into_iter().map(|(key, is_prefix)| (key.into(), is_prefix, ())));
     let targets = wanted.targets();
     if targets.is_empty() {
@@ -278,7 +284,7 @@ async fn knows_any(store: &dyn Store, keys: Vec<(&str, bool)>) -> Result<bool> {
 }
 
 /// A failure that concerns one key of someone else's ends a look, and must not fail a case.
-fn tolerating<T>(page: Option<oblivio_connect::Result<T>>) -> Result<Option<T>> {
+pub(super) fn tolerating<T>(page: Option<oblivio_connect::Result<T>>) -> Result<Option<T>> {
     match page {
         Some(Err(error)) if error.is_outage() => Err(error.into()),
         page => Ok(page.and_then(|page| page.ok())),
