@@ -22,11 +22,14 @@ pub(super) const KIND: Kind<dyn Provider> = Kind {
 struct Keycloak {
     http: Http,
     users: String,
+    lockouts: String,
     tokens: Tokens,
 }
 
 #[derive(Deserialize)]
 struct User {
+    #[serde(default)]
+    username: String,
     enabled: bool,
 }
 
@@ -42,8 +45,10 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     let client_realm = segment(settings.optional("client_realm")?.as_ref().unwrap_or(&realm))?;
     let token_url = under(&root, &format!("realms/{client_realm}/protocol/openid-connect/token"));
     let tokens = Tokens::of_client(settings, &http, token_url, None)?;
-    let users = under(&root, &format!("admin/realms/{}/users", segment(&realm)?));
-    Ok(Box::new(SignIn(Keycloak { http, users, tokens })))
+    let root = under(&root, &format!("admin/realms/{}", segment(&realm)?));
+    let users = format!("{root}/users");
+    let lockouts = format!("{root}/attack-detection/brute-force/users");
+    Ok(Box::new(SignIn(Keycloak { http, users, lockouts, tokens })))
 }
 
 impl Keycloak {
@@ -62,6 +67,19 @@ impl Keycloak {
         }
     }
 
+    /// A user is also shown as disabled during a brute-force lockout, which ends by itself. A search
+    /// filters by the stored flag, and so tells the two apart.
+    async fn is_only_locked_out(&self, id: &str, username: &str) -> Result<bool> {
+        let lockout = self.http.client.get(format!("{}/{}", self.lockouts, segment(id)?));
+        if self.call(lockout).await?.is_none_or(|reply| reply.value()["disabled"] != true) {
+            return Ok(false);
+        }
+        let query = [("username", username), ("exact", "true"), ("enabled", "true")];
+        let found = self.call(self.http.client.get(&self.users).query(&query)).await?;
+        let found: Vec<serde_json::Value> = found.map_or(Ok(Vec::new()), |reply| reply.json())?;
+        Ok(found.iter().any(|user| user["id"] == id))
+    }
+
     async fn consents(&self, id: &str) -> Result<Vec<Consent>> {
         let reply = self.call(self.user(Method::GET, id, "/consents")?).await?;
         reply.map_or(Ok(Vec::new()), |reply| reply.json())
@@ -71,7 +89,10 @@ impl Keycloak {
 impl Users for Keycloak {
     async fn is_blocked(&self, id: &str) -> Result<Option<bool>> {
         let reply = self.call(self.user(Method::GET, id, "")?).await?;
-        reply.map(|reply| Ok(!reply.json::<User>()?.enabled)).transpose()
+        let Some(user) = reply.map(|reply| reply.json::<User>()).transpose()? else {
+            return Ok(None);
+        };
+        Ok(Some(!user.enabled && !self.is_only_locked_out(id, &user.username).await?))
     }
 
     async fn set_blocked(&self, id: &str, is_blocked: bool) -> Result<()> {

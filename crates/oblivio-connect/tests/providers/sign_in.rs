@@ -60,6 +60,16 @@ fn auth0_ends_sessions_only_on_an_enterprise_plan() {
     assert!(service.take().iter().any(|it| it.target.ends_with("/sessions")));
 }
 
+#[test]
+fn keycloaks_lockout_is_not_taken_for_a_ban() {
+    let service = fake::<Keycloak>();
+    let (provider, ann, bob) = (service.provider(), service.user("ann"), service.user("bob"));
+    service.state().locks_out = true;
+    service.state().block(&bob);
+    assert!(!parts(&*provider, &ann).is_empty());
+    assert!(parts(&*provider, &bob).is_empty());
+}
+
 fn revokes_many(service: &Fake<impl Imitation>) {
     let (provider, other) = (service.provider(), service.user("bob"));
     let is_revoke = |method: &str, target: &str| method != "GET" && target.contains("%3Aann");

@@ -12,6 +12,8 @@ use crate::harness::Imitation;
 pub struct Keycloak {
     users: Users,
     pub issuer: Issuer,
+    /// Whether every user is in a brute-force lockout.
+    pub locks_out: bool,
 }
 
 fn missing(what: &str) -> Response {
@@ -24,7 +26,8 @@ impl Keycloak {
         let is_offline = |session: &String| !session.starts_with("0:");
         match (asked.request.method.as_str(), rest) {
             ("GET", []) => {
-                return json_response(200, json!({"id": id, "enabled": !user.is_blocked}));
+                let enabled = !user.is_blocked && !self.locks_out;
+                return json_response(200, json!({"id": id, "username": id, "enabled": enabled}));
             }
             ("PUT", []) => user.is_blocked = asked.json == json!({"enabled": false}),
             ("DELETE", []) => drop(self.users.remove(id)),
@@ -52,6 +55,16 @@ impl Service for Keycloak {
             }
             [_, "realms", ..] => missing("Realm does not exist"),
             [_, "admin", ..] if !self.issuer.accepts(asked) => Response::status(401),
+            ["GET", "admin", "realms", "app", "attack-detection", "brute-force", "users", _] => {
+                json_response(200, json!({"disabled": self.locks_out}))
+            }
+            ["GET", "admin", "realms", "app", "users"] => {
+                let found = self.users.iter().filter(|(id, user)| {
+                    asked.field("username") == Some(id)
+                        && (asked.field("enabled") != Some("true") || !user.is_blocked)
+                });
+                json_response(200, found.map(|(id, _)| json!({"id": id})).collect())
+            }
             [_, "admin", "realms", "app", "users", id, ref rest @ ..] => self.act(asked, id, rest),
             [_, "admin", "realms", ..] => missing("Realm not found."),
             _ => missing("HTTP 404 Not Found"),
