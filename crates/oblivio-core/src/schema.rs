@@ -52,6 +52,8 @@ pub struct Table {
     pub indexes: Vec<Index>,
     /// The text of the triggers that run when a row changes, if any do.
     pub triggers: Option<String>,
+    /// The table whose words it holds, if it is a full-text index that no trigger keeps in step.
+    pub stale_index_of: Option<TableId>,
     /// The conditions that each of its rows must meet.
     pub checks: Vec<Check>,
     /// What the role may do.

@@ -9,6 +9,8 @@ pub enum ErrorKind {
     BadValue,
     /// The database could not make sense of a statement.
     Statement,
+    /// A trigger raised an error.
+    Trigger,
     /// Someone else holds a lock. Trying again may do.
     Busy,
     /// The caller asked the work to stop.
@@ -34,7 +36,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl ErrorKind {
     /// Whether the same would have happened with any other rows.
     pub fn is_general(self) -> bool {
-        !matches!(self, Self::BadValue | Self::Failed)
+        !matches!(self, Self::BadValue | Self::Trigger | Self::Failed)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::dialect::Dialect;
 use crate::erase::recount_statement;
 use crate::error::Result;
 use crate::session::Session;
-use crate::verify::scanned_columns;
+use crate::verify::{scanned_columns, why_stale};
 use crate::{Sql, sql};
 
 /// Adds what the database has to say about a plan to `findings`. Reads no row and changes nothing.
@@ -156,11 +156,14 @@ fn rights(
                 );
                 lacking.push(id);
             }
-        } else if let Some(why) = table.access.why_unreadable()
+        } else if let Some(why) = table.access.why_unreadable().or(why_stale(plan, id))
             && table.kind != TableKind::View
             && scanned_columns(plan, dialect, id).is_some()
         {
-            let remedy = remedy(plan, dialect, table, &["SELECT"]).unwrap_or_default();
+            let remedy = remedy(plan, dialect, table, &["SELECT"]).unwrap_or_else(|| {
+                let add = "add the triggers that keep it in step with its content, and rebuild it";
+                table.stale_index_of.map_or("", |_| add).to_owned()
+            });
             let help = format!(
                 "{remedy}\nor leave it out: [scan] skip = {{ {:?} = \"why\" }}",
                 table.label
@@ -192,6 +195,7 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
         Hidden::Remote => Some("erase there with a policy of its own".to_owned()),
         Hidden::MissingModule => Some("have the application clean it".to_owned()),
     }));
+
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
@@ -243,16 +247,18 @@ fn storage(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
                 format!("ALTER TABLE {name} ENGINE = InnoDB;"),
             ),
             Storage::Contentless => findings.reject(
-"unchangeable", span,
-format!("`{label}` is a full-text index with no content, from which SQLite cannot delete a row"),
-"create it again with `contentless_delete=1`; or remove the rule, and delete its rows in `before_erase`",
-),
-Storage::Unidentified => findings.reject(
-"unchangeable", span,
-format!("`{label}` is published with no replica identity, so Postgres refuses to change its rows"),
-format!("ALTER TABLE {name} REPLICA IDENTITY FULL;"),
-),
-Storage::Versioned => findings.reject(
+                "unchangeable",
+                span,
+                format!("`{label}` is a full-text index with no content, from which SQLite cannot delete a row"),
+                "create it again with `contentless_delete=1`; or remove the rule, and delete its rows in `before_erase`",
+            ),
+            Storage::Unidentified => findings.reject(
+                "unchangeable",
+                span,
+                format!("`{label}` is published with no replica identity, so Postgres refuses to change its rows"),
+                format!("ALTER TABLE {name} REPLICA IDENTITY FULL;"),
+            ),
+            Storage::Versioned => findings.reject(
                 "keeps-history",
                 span,
                 format!("`{label}` is system-versioned, so erased rows would stay in its history"),

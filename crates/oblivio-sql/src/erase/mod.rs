@@ -18,6 +18,7 @@ pub(crate) mod survey;
 mod tally;
 pub(crate) mod throttle;
 mod transact;
+mod trial;
 
 pub(crate) use transact::{PATIENCE, WRITERS_TURN};
 

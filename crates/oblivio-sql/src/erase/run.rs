@@ -286,6 +286,9 @@ impl Runner<'_, '_> {
         if let Ended::Refused(refusals) = self.transact(session, planned, &prepare).await? {
             return self.heed(refusals);
         }
+        if self.atomic.is_none() && self.rounds.get(&owner).is_none_or(|rounds| *rounds == 0) {
+            self.try_writes(session, planned, owner).await?;
+        }
         let mut postponed = false;
         for mut queue in queues(plan, planned, owner) {
             let mut pace = Pace::new(&plan.throttle);

@@ -25,7 +25,7 @@ pub(super) struct Queue {
     pub table: TableId,
     /// Rows to delete, or positions among the edits.
     items: Vec<u32>,
-    are_edits: bool,
+    pub are_edits: bool,
     /// Items that must be in the same batch as the one before.
     tied: HashSet<u32>,
     next: usize,

@@ -128,6 +128,11 @@ impl<'g, 'a> Runner<'g, 'a> {
         let result: Result<Work> = async {
             session.begin(LOCK_WAIT).await?;
             let mut work = perform(self.group, session, planned, unit, true).await?;
+            if matches!(unit, Unit::TryEdits(_) | Unit::TryTombstone(_)) {
+                session.check_deferred().await?;
+                session.rollback().await;
+                return Ok(Work::default());
+            }
             if work.refusals.is_empty() {
                 let entry = self.entry(&mut work);
                 self.commit(session, entry, &work.changed).await?;

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
-pub(crate) use scan::scanned_columns;
+pub(crate) use scan::{scanned_columns, why_stale};
 use serde::{Deserialize, Serialize};
 
 use crate::erase::marked::{Batch, Marked};

@@ -40,6 +40,18 @@ pub(crate) fn scanned_columns(
     (may_hold && !is_skipped && table.kind != TableKind::View).then_some(columns)
 }
 
+/// Why a table's words are out of sight, if it is a full-text index that an erasure leaves behind.
+/// Reading such an index gives the rows of its content table, and not the words that it holds.
+pub(crate) fn why_stale(plan: &Plan, id: TableId) -> Option<&'static str> {
+    let content = plan.table(id).stale_index_of?;
+    let is_changed = plan.table(content).kind == TableKind::View
+        || plan.tables[content].group.is_some()
+        || content == plan.subject.table
+        || plan.references.iter().any(|reference| reference.table == content);
+    (is_changed && plan.tables[id].group.is_none())
+        .then_some("it is a full-text index, and no trigger tells it of erased rows")
+}
+
 /// A text to search for.
 struct Wanted {
     text: String,
@@ -94,7 +106,7 @@ impl Verifier<'_> {
 
         for (id, table) in plan.schema.tables.iter().enumerate() {
             let Some(mut columns) = scanned_columns(plan, session.dialect, id) else { continue };
-            if let Some(why) = table.access.why_unreadable() {
+            if let Some(why) = table.access.why_unreadable().or(why_stale(plan, id)) {
                 self.unseen.push(Omission { place: table.label.clone(), reason: why.to_owned() });
                 continue;
             }

@@ -76,7 +76,7 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
     let (number, words) = (server.number(), server.message());
     let class = server.code().and_then(|code| code.get(..2)).unwrap_or_default();
     let (kind, message) = match (class, number) {
-        ("45", _) | (_, 1643 | 1644) => (ErrorKind::Failed, TRIGGER_REFUSED.to_owned()),
+        ("45", _) | (_, 1643 | 1644) => (ErrorKind::Trigger, TRIGGER_REFUSED.to_owned()),
         (_, 1205 | 3572) => (ErrorKind::Busy, LOCKED.to_owned()),
         (_, 1020 | 1213) => (
             ErrorKind::Busy,

@@ -52,7 +52,7 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
     let (code, words) = (server.code(), server.message());
     let raised = matches!(server.routine(), Some("exec_stmt_raise" | "exec_stmt_assert"));
     let (kind, message) = match (code.get(..2).unwrap_or_default(), code) {
-        _ if raised => (ErrorKind::Failed, TRIGGER_REFUSED.to_owned()),
+        _ if raised => (ErrorKind::Trigger, TRIGGER_REFUSED.to_owned()),
         (_, "55P03" | "40P01" | "40001") => (ErrorKind::Busy, LOCKED.to_owned()),
         (_, "25006") => (ErrorKind::Failed, READ_ONLY.to_owned()),
         (_, "42501") => {

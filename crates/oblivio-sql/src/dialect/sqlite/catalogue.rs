@@ -22,7 +22,8 @@ const TABLES: &str = "
 
 pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     let mut schema = Schema { names_ignore_case: true, ..Schema::default() };
-    for row in session.rows(TABLES.into()).await? {
+    let rows = session.rows(TABLES.into()).await?;
+    for row in &rows {
         let kind = match row[1].as_str() {
             Some("view") => TableKind::View,
             Some("virtual") => TableKind::Virtual,
@@ -51,12 +52,23 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
         }
         schema.tables.push(table);
     }
-    for id in 0..schema.tables.len() {
+    for (id, row) in rows.iter().enumerate() {
+        if schema.tables[id].kind == TableKind::Virtual {
+            schema.tables[id].stale_index_of = stale_index_of(&schema, id, &row[5].to_text());
+        }
         if schema.tables[id].kind == TableKind::Table {
             schema.tables[id].foreign_keys = foreign_keys(session, &schema, id).await?;
         }
     }
     Ok(schema)
+}
+
+/// The table named by a full-text index's `content=`, unless a trigger passes its deletes on.
+fn stale_index_of(schema: &Schema, id: TableId, statement: &str) -> Option<TableId> {
+    let content = schema.table_named(definition::option(statement, "content")?)?;
+    let mut triggers = schema.tables.iter().filter_map(|table| table.triggers.as_ref());
+    let is_told = triggers.any(|code| definition::tells_of_deletes(code, &schema.tables[id].name));
+    (!is_told).then_some(content)
 }
 
 async fn columns(session: &mut Session<'_>, table: &mut Table) -> Result<()> {

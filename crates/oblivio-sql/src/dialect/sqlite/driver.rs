@@ -78,7 +78,7 @@ pub(super) fn explain(error: &sqlx::Error) -> Error {
     // Apart from a trigger's and a JSON function's, SQLite's messages hold only names.
     let words = database.message();
     match code & 0xff {
-        _ if code == CONSTRAINT_TRIGGER => Error::failed(TRIGGER_REFUSED),
+        _ if code == CONSTRAINT_TRIGGER => Error::new(ErrorKind::Trigger, TRIGGER_REFUSED),
         1 if words.contains("JSON") => {
             Error::new(ErrorKind::BadValue, "a condition met malformed JSON")
         }

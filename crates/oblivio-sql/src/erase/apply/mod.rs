@@ -36,6 +36,10 @@ pub(super) enum Unit {
     Whole(Seeds),
     /// Redoes a figure on these parents.
     Recount(usize, Vec<(Key, Owner)>),
+    /// Makes these edits, and is rolled back.
+    TryEdits(Seeds),
+    /// Writes this tombstone, and is rolled back.
+    TryTombstone(MarkId),
 }
 
 /// What a transaction did. It counts only once that has committed.
@@ -90,7 +94,10 @@ pub(super) async fn perform(
     };
     match unit {
         Unit::Prepare(seeds) => transaction.prepare(session, planned, seeds).await?,
-        Unit::Batch(seeds) => transaction.erase(session, planned, seeds, false).await?,
+        Unit::TryTombstone(row) => transaction.write_tombstones(session, planned, &[*row]).await?,
+        Unit::Batch(seeds) | Unit::TryEdits(seeds) => {
+            transaction.erase(session, planned, seeds, false).await?
+        }
         Unit::Whole(seeds) => transaction.erase(session, planned, seeds, true).await?,
         Unit::Recount(recount, parents) => {
             for (parent, owner) in parents {
@@ -212,7 +219,7 @@ impl Transaction<'_> {
             self.note_cells(session, found, group).await?;
             match found.marks[group[0]].fate {
                 Fate::Deleted => self.delete(session, found, group).await?,
-                _ => self.write_tombstones(session, found).await?,
+                _ => self.write_tombstones(session, found, &found.tombstones).await?,
             }
             done += group.len();
         }

@@ -195,21 +195,22 @@ impl Transaction<'_> {
         &mut self,
         session: &mut Session<'_>,
         found: &Marked,
+        rows: &[MarkId],
     ) -> Result<()> {
-        let (subject, Some(first)) = (&self.plan.subject, found.tombstones.first()) else {
+        let (subject, Some(first)) = (&self.plan.subject, rows.first()) else {
             return Ok(());
         };
-        for id in &found.tombstones {
+        for id in rows {
             self.note_gone(found, *id);
             self.work.changed.insert(found.marks[*id].owner);
         }
-        self.note_written(found, Topic::Written(None), &found.tombstones);
+        self.note_written(found, Topic::Written(None), rows);
         let rewrite = Rewrite::new(
             self.plan.table(subject.table),
             &[&subject.tombstone[..], &subject.suspend].concat(),
         );
         let whose = (subject.table, found.marks[*first].owner);
-        self.change(session, whose, &rewrite, &found.marks.keys(&found.tombstones)).await
+        self.change(session, whose, &rewrite, &found.marks.keys(rows)).await
     }
 
     pub(super) async fn hand_over(
