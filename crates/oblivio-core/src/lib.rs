@@ -13,6 +13,7 @@ pub mod network;
 pub mod outlet;
 pub mod plan;
 pub mod policy;
+pub mod refusal;
 pub mod schema;
 mod stages;
 pub mod template;

@@ -31,7 +31,7 @@ pub struct Error {
 }
 
 /// A result with this crate's [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl ErrorKind {
     /// Whether the same would have happened with any other rows.
@@ -46,7 +46,8 @@ impl Error {
         Self { kind, message: message.into() }
     }
 
-    pub(crate) fn failed(message: impl Into<String>) -> Self {
+    /// A failure of no more specific kind.
+    pub fn failed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failed, message)
     }
 
@@ -56,27 +57,9 @@ impl Error {
     }
 
     /// Says what was being done, as in "cannot read `notes`: ...".
-    pub(crate) fn during(self, verb: &str, place: &str) -> Self {
+    #[must_use]
+    pub fn during(self, verb: &str, place: &str) -> Self {
         Self::new(self.kind, format!("cannot {verb} `{place}`: {}", self.message))
-    }
-
-    /// For whatever the database itself did not answer.
-    pub(crate) fn of_driver(error: &sqlx::Error) -> Self {
-        let kind = if matches!(error, sqlx::Error::Io(_)) {
-            ErrorKind::Disconnected
-        } else {
-            ErrorKind::Failed
-        };
-        Self::new(
-            kind,
-            match error {
-                sqlx::Error::Io(cause) => format!("the connection failed: {cause}"),
-                sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
-                    "the database sent a value that cannot be read".to_owned()
-                }
-                other => other.to_string(),
-            },
-        )
     }
 }
 
@@ -84,12 +67,12 @@ impl Error {
 pub(crate) const TRIGGER_REFUSED: &str =
     "a trigger refused; change it to let Oblivio through, or keep those rows in the policy";
 
-pub(crate) const TRIGGER_UNDID: &str =
-    "a trigger or a rule undid it; change that to let Oblivio through";
 pub(crate) const READ_ONLY: &str =
     "the database is read-only; use the primary, or a file and a folder that may be written";
 
-pub(crate) const LOCKED: &str =
+/// The message for a lock that was not granted in time.
+pub const LOCKED: &str =
     "the database is locked by another transaction; run this again when that has ended";
 
-pub(crate) const NO_STATE_IN_MYSQL: &str = "the state cannot be kept in MySQL; give `[state] url` a Postgres URL or the path of an SQLite file";
+pub(crate) const NO_STATE_IN_MYSQL: &str = "the state cannot be kept in MySQL; give `[state] url` a \
+    Postgres URL or the path of an SQLite file";

@@ -1,12 +1,14 @@
-//! A full-text index only notes that a row is deleted. Its words stay in the index's segments
-//! until those are merged.
+//! Removes what SQLite keeps of deleted rows: their words in full-text indexes, which stay until
+//! the index's segments are merged, and earlier versions of pages in the write-ahead log.
 
 use std::time::Instant;
 
-use super::definition;
-use crate::erase::{PATIENCE, WRITERS_TURN};
+use futures_util::future::BoxFuture;
+
+use crate::catalogue::sqlite::definition;
 use crate::error::{ErrorKind, Result};
-use crate::session::Session;
+use crate::link::{DatabaseKind, Request};
+use crate::session::{LOCK_TIMEOUT, Session, WRITER_PAUSE};
 use crate::sql;
 
 /// The pages that one transaction merges.
@@ -17,10 +19,34 @@ const MOST_BLOCKS: i64 = 2000;
 const UNMERGED: &str = "a full-text index could not be merged, so it may keep the words of deleted \
     rows; have the application run `INSERT INTO t(t) VALUES ('optimize')` on it, and then `VACUUM`";
 
-const UNTOLD: &str = "a full-text index takes its words from the application, and no trigger tells it of deleted rows, so it may keep their words; have the application rebuild it";
+const UNTOLD: &str = "a full-text index takes its words from the application, and no trigger \
+    tells it of deleted rows, so it may keep their words; have the application rebuild it";
+
+const LOG_IN_USE: &str = "a reader kept SQLite's write-ahead log from being emptied, so erased \
+    bytes may still be in it; run the command again when that reader has finished";
+
+impl Session<'_> {
+    /// Removes what the database keeps of deleted rows, as far as a client can.
+    /// Returns a warning if something is left.
+    pub fn purge_deleted_data(&mut self) -> BoxFuture<'_, Result<Option<&'static str>>> {
+        Box::pin(async move {
+            self.end_read().await?;
+            if self.kind() != DatabaseKind::Sqlite {
+                return Ok(None);
+            }
+            let unmerged = merge_indexes(self).await?;
+            // While it waits for a reader, a checkpoint keeps writers out.
+            let checkpoint = "PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)";
+            let rows = self.send(Request::script(checkpoint)).await?;
+            let is_blocked =
+                rows.last().and_then(|row| row.first()?.as_int()).is_some_and(|busy| busy != 0);
+            Ok(is_blocked.then_some(LOG_IN_USE).or(unmerged))
+        })
+    }
+}
 
 /// Merges each index into one segment. Returns a warning if words may be left.
-pub(crate) async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'static str>> {
+async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'static str>> {
     let tables = sql![
         "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND coalesce(rootpage, 0) = 0"
     ];
@@ -50,7 +76,7 @@ pub(crate) async fn merge_indexes(session: &mut Session<'_>) -> Result<Option<&'
             }
         }
     }
-    session.rest().await?;
+    session.end_read().await?;
     Ok((!are_told).then_some(UNTOLD).or((!are_merged).then_some(UNMERGED)))
 }
 
@@ -60,7 +86,7 @@ async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {
     let mut pages = -PAGES;
     loop {
         let start = Instant::now();
-        session.begin(PATIENCE).await?;
+        session.begin(LOCK_TIMEOUT).await?;
         let before = changes(session).await?;
         let step = format!("INSERT INTO {index} ({index}, rank) VALUES ('merge', {pages})");
         session.script(&step).await?;
@@ -71,7 +97,7 @@ async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {
             return Ok(());
         }
         pages = PAGES;
-        tokio::time::sleep(WRITERS_TURN.min(start.elapsed())).await;
+        tokio::time::sleep(WRITER_PAUSE.min(start.elapsed())).await;
     }
 }
 
@@ -81,7 +107,7 @@ async fn merge_at_once(session: &mut Session<'_>, name: &str) -> Result<bool> {
     if number(session, format!("SELECT count(*) FROM {blocks}")).await? > MOST_BLOCKS {
         return Ok(false);
     }
-    session.begin(PATIENCE).await?;
+    session.begin(LOCK_TIMEOUT).await?;
     session.script(&format!("INSERT INTO {index} ({index}) VALUES ('optimize')")).await?;
     session.commit().await.map(|()| true)
 }

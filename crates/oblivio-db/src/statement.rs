@@ -11,10 +11,14 @@ pub struct Sql {
     params: Vec<(usize, Param)>,
 }
 
+/// A value that is bound to a statement. Only Postgres gets arrays.
 #[derive(Clone, Debug)]
-pub(crate) enum Param {
+pub enum Param {
+    /// A single value.
     One(Value),
+    /// A `bigint[]`.
     Integers(Vec<Option<i64>>),
+    /// A `text[]`.
     Texts(Vec<Option<String>>),
 }
 
@@ -53,12 +57,12 @@ impl Sql {
     }
 
     /// 1 where `condition` holds, and 0 where it is false or NULL.
-    pub(crate) fn flag(condition: impl Into<Sql>) -> Self {
+    pub fn flag(condition: impl Into<Sql>) -> Self {
         sql!["CASE WHEN ", condition, " THEN 1 ELSE 0 END"]
     }
 
     /// The flag of a condition that holds if it is left out.
-    pub(crate) fn flag_or_true(condition: Option<&Fragment>) -> Self {
+    pub fn flag_or_true(condition: Option<&Fragment>) -> Self {
         condition.map_or_else(|| "1".into(), Self::flag)
     }
 

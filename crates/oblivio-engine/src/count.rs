@@ -4,14 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use oblivio_core::plan::Plan;
-use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::Key;
 use serde::{Deserialize, Serialize};
 
-use super::marked::{Change, Marked};
-use super::marks::{Fate, MarkId};
-use crate::group::Owner;
+use crate::stored::SubjectIndex;
 
 /// What happened to the rows of one table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,17 +83,17 @@ pub(crate) fn fingerprint(table: TableId, key: &[u8]) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Event {
+pub(crate) enum Event {
     Deleted {
         table: TableId,
         row: u64,
-        owner: Owner,
+        owner: SubjectIndex,
         shared: bool,
     },
     Stays {
         table: TableId,
         row: u64,
-        owner: Owner,
+        owner: SubjectIndex,
         detached: bool,
     },
     /// An update gave a row another identity.
@@ -106,48 +103,25 @@ pub(super) enum Event {
     },
 }
 
-impl Marked {
-    pub(super) fn deletion(&self, id: MarkId) -> Event {
-        let (mark, table) = (&self.marks[id], self.marks[id].table());
-        Event::Deleted {
-            table,
-            row: fingerprint(table, self.marks.key_bytes(id)),
-            owner: mark.owner,
-            shared: mark.shared,
-        }
-    }
-
-    /// The rows that stay. Those that are detached are left out unless `with_detached`.
-    pub(super) fn stayers(&self, plan: &Plan, with_detached: bool) -> impl Iterator<Item = Event> {
-        let ruled = self.live_edits().filter(|edit| edit.change == Change::AsRuled);
-        let ruled =
-            ruled.map(|edit| (edit.row, edit.owner, edit.rule.of(plan).action == Action::Detach));
-        let tombstones = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Tombstone);
-        let all = tombstones.map(|id| (*id, self.marks[*id].owner, false)).chain(ruled);
-        all.filter(move |(.., detached)| with_detached || !detached).map(|(id, owner, detached)| {
-            let table = self.marks[id].table();
-            Event::Stays {
-                table,
-                row: fingerprint(table, self.marks.key_bytes(id)),
-                owner,
-                detached,
-            }
-        })
-    }
+/// How a row that stays has been counted.
+#[derive(Clone, Copy)]
+struct Survivor {
+    owner: SubjectIndex,
+    detached: bool,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     /// The subjects of which anything changed.
-    pub changed: BTreeSet<Owner>,
-    counts: BTreeMap<(Owner, TableId), Counts>,
-    stayers: HashMap<u64, (Owner, bool)>,
+    pub changed: BTreeSet<SubjectIndex>,
+    counts: BTreeMap<(SubjectIndex, TableId), Counts>,
+    surviving_rows: HashMap<u64, Survivor>,
     /// The spaces that each subject was in, and whether they are empty.
-    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
+    pub spaces: BTreeMap<(SubjectIndex, usize, Key), bool>,
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, event: Event) {
+    pub fn add(&mut self, event: Event) {
         match event {
             Event::Deleted { table, row, owner, shared } => {
                 self.forget(table, row);
@@ -156,39 +130,38 @@ impl Tally {
                 counts.others += u64::from(shared);
             }
             Event::Stays { table, row, owner, detached } => {
-                if self.stayers.get(&row).is_none_or(|(_, was_detached)| detached && !was_detached)
-                {
+                if self.surviving_rows.get(&row).is_none_or(|was| detached && !was.detached) {
                     self.forget(table, row);
-                    self.stayers.insert(row, (owner, detached));
-                    *self.staying(table, (owner, detached)) += 1;
+                    self.surviving_rows.insert(row, Survivor { owner, detached });
+                    *self.staying(table, Survivor { owner, detached }) += 1;
                 }
             }
             Event::Moved { from, to } => {
-                let stayer = self.stayers.remove(&from);
-                self.stayers.extend(stayer.map(|stayer| (to, stayer)));
+                let survivor = self.surviving_rows.remove(&from);
+                self.surviving_rows.extend(survivor.map(|survivor| (to, survivor)));
             }
         }
     }
 
     fn forget(&mut self, table: TableId, row: u64) {
-        if let Some(stayer) = self.stayers.remove(&row) {
-            *self.staying(table, stayer) -= 1;
+        if let Some(survivor) = self.surviving_rows.remove(&row) {
+            *self.staying(table, survivor) -= 1;
         }
     }
 
-    fn staying(&mut self, table: TableId, (owner, detached): (Owner, bool)) -> &mut u64 {
-        let counts = self.counts.entry((owner, table)).or_default();
-        if detached { &mut counts.detached } else { &mut counts.kept }
+    fn staying(&mut self, table: TableId, survivor: Survivor) -> &mut u64 {
+        let counts = self.counts.entry((survivor.owner, table)).or_default();
+        if survivor.detached { &mut counts.detached } else { &mut counts.kept }
     }
 
-    pub fn changes(&self, plan: &Plan, owner: Owner, found: bool) -> Changes {
+    pub fn changes(&self, plan: &Plan, owner: SubjectIndex, found: bool) -> Changes {
         let counts = self.counts.range((owner, 0)..=(owner, TableId::MAX));
         let counts = counts.filter(|(_, counts)| **counts != Counts::default());
         let spaces = self
             .spaces
             .range((owner, 0, Key::default())..)
             .take_while(|((of, ..), _)| *of == owner);
-        let name = |((_, space, key), _): (&(Owner, usize, Key), &bool)| {
+        let name = |((_, space, key), _): (&(SubjectIndex, usize, Key), &bool)| {
             format!("{}:{}", plan.table(plan.spaces[*space].table).label, key.to_text())
         };
         Changes {

@@ -1,22 +1,22 @@
-//! What a connection has reached, in the database's own words.
+//! Which database a connection has reached, and how far that has come.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
+use oblivio_db::{Address, ErrorKind, Result, ServerIdentity, Session, Sql, TransactionState, sql};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::address::{Address, Protocol, Server};
-use crate::check::used_tables;
-use crate::error::{ErrorKind, Result};
-use crate::session::Session;
+use crate::select::Read;
+use crate::tables::used_tables;
 
 /// What tells apart the databases that one [`Address`] can lead to. A failover, another password
 /// or role, and a restore into the same server all leave it as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Reach {
+pub struct DatabaseIdentity {
     /// A digest of the part of the user's name that a pooler kept for itself.
     route: String,
     /// Its name on the server, which a pooler may know by another.
@@ -29,7 +29,22 @@ pub struct Reach {
     other_schemas: BTreeSet<String>,
 }
 
-impl Reach {
+impl DatabaseIdentity {
+    /// What `session`, which was connected to `address`, has reached, and its
+    /// [instance](Session::instance).
+    pub fn read<'f>(
+        session: &'f mut Session<'_>,
+        address: &'f Address,
+        plan: &'f Plan,
+    ) -> BoxFuture<'f, Result<(Self, String)>> {
+        Box::pin(async move {
+            let ServerIdentity { route, database, lineage, instance } =
+                session.server_identity(address).await?;
+            let (schema, other_schemas) = schemas(plan);
+            Ok((Self { route, database, lineage, schema, other_schemas }, instance))
+        })
+    }
+
     /// How `now` is another database than this, if it is.
     pub fn difference(&self, now: &Self) -> Option<String> {
         let (ours, theirs) = (&self.other_schemas, &now.other_schemas);
@@ -88,72 +103,61 @@ fn schemas(plan: &Plan) -> (String, BTreeSet<String>) {
     (schema, others)
 }
 
-/// What is in the URL's user and not in the role that the server sees, as `.REF` in `postgres.REF`.
-fn route(server: &Server, role: &str, has_lineage: bool) -> String {
-    let user = server.user.as_str();
-    match user.strip_prefix(role).or(user.strip_suffix(role)).unwrap_or(user) {
-        "" => String::new(),
-        // No two MySQL servers share an id, whereas Postgres servers made from one image do.
-        _ if has_lineage && server.protocol == Protocol::MySql => String::new(),
-        rest => hex::encode(&Sha256::digest(rest)[..8]),
-    }
+/// What has become of another connection's write transaction, which locked the account that has `key`.
+pub fn transaction_state<'f>(
+    session: &'f mut Session<'_>,
+    transaction: &'f str,
+    plan: &'f Plan,
+    key: &'f Value,
+) -> BoxFuture<'f, Result<TransactionState>> {
+    Box::pin(async move {
+        let asked = async {
+            session.begin(Duration::from_millis(200)).await?;
+            if let Some(state) = session.transaction_state(transaction).await? {
+                return Ok(state);
+            }
+            // Being let in to lock that row is the answer.
+            let (table, column) = (plan.table(plan.subject.table), [plan.subject.key]);
+            let read = Read::columns(session, table, &column).locking(true);
+            let locked = read.having(session, &column, &[vec![key.clone()]], &mut |_| Ok(())).await;
+            locked.map(|()| TransactionState::Over)
+        };
+        let state = match asked.await {
+            Err(error) if error.kind == ErrorKind::Busy => Ok(TransactionState::Open),
+            answer => answer,
+        };
+        session.rollback().await;
+        state
+    })
 }
 
-impl Session<'_> {
-    /// The role, the database and the instance.
-    async fn whereabouts(&mut self) -> Result<[String; 3]> {
-        let row = self.rows(self.dialect.whereabouts().into()).await?.concat();
-        Ok(std::array::from_fn(|at| row.get(at).map(Value::to_text).unwrap_or_default()))
-    }
-
-    /// Names this database of this very server, which no copy of it shares.
-    pub async fn instance(&mut self) -> Result<String> {
-        self.whereabouts().await.map(|[_, _, instance]| instance)
-    }
-
-    /// What this connection, which was made to `address`, has reached, and its
-    /// [instance](Self::instance).
-    pub async fn reach(&mut self, address: &Address, plan: &Plan) -> Result<(Reach, String)> {
-        let [role, database, instance] = self.whereabouts().await?;
-        let listed = self.text_if_told(self.dialect.lineage().map(Into::into)).await?;
-        self.rest().await?;
-        self.expect_instance(&instance);
-        // MySQL has each id with the numbers of its transactions.
-        let ids =
-            listed.iter().flat_map(|list| list.split(',')).filter_map(|id| id.split(':').next());
-        let lineage: BTreeSet<_> =
-            ids.map(|id| id.trim().to_owned()).filter(|id| !id.is_empty()).collect();
-        let route = address.on_server().map(|server| route(server, &role, !lineage.is_empty()));
-        let (schema, other_schemas) = schemas(plan);
-        let route = route.unwrap_or_default();
-        Ok((Reach { route, database, lineage, schema, other_schemas }, instance))
-    }
-
-    /// The one value of a query that a hosted server may refuse. `None` then, and for NULL.
-    pub(crate) async fn text_if_told(
-        &mut self,
-        query: Option<crate::Sql>,
-    ) -> Result<Option<String>> {
-        let Some(query) = query else { return Ok(None) };
-        match self.rows(query).await {
-            Ok(rows) => {
-                Ok(rows.concat().first().filter(|cell| !cell.is_null()).map(Value::to_text))
-            }
-            Err(error) if matches!(error.kind, ErrorKind::Statement | ErrorKind::Failed) => {
-                Ok(None)
-            }
-            Err(error) => Err(error),
-        }
-    }
+/// The rows of the accounts with the lowest keys, of which any replica has some.
+pub fn first_accounts<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+) -> BoxFuture<'f, Result<Vec<Vec<Value>>>> {
+    Box::pin(async move {
+        let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+        let cells = Sql::list(dialect.select(table, &Vec::from_iter(0..table.columns.len())));
+        let key = dialect.column(table, plan.subject.key);
+        let query =
+            sql!["SELECT ", cells, " FROM ", dialect.table(table), " ORDER BY ", key, " LIMIT 20"];
+        let rows = session.rows(query).await?;
+        session.end_read().await.map(|()| rows)
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn on(lineage: &[&str], other_schemas: &[&str]) -> Reach {
+    fn on(lineage: &[&str], other_schemas: &[&str]) -> DatabaseIdentity {
         let set = |names: &[&str]| names.iter().map(ToString::to_string).collect();
-        Reach { lineage: set(lineage), other_schemas: set(other_schemas), ..Reach::default() }
+        DatabaseIdentity {
+            lineage: set(lineage),
+            other_schemas: set(other_schemas),
+            ..DatabaseIdentity::default()
+        }
     }
 
     #[test]

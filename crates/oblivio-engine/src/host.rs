@@ -1,22 +1,19 @@
-//! What the executor needs from outside the application's database.
+//! What the engine needs from outside the application's database.
 
 use futures_util::future::BoxFuture;
-use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use serde::{Deserialize, Serialize};
+use oblivio_db::Result;
 
-use crate::error::Result;
-use crate::holds::Held;
-use crate::notes::Note;
+use crate::stored::{Clock, Identifier, Note, Record};
 
-/// The state store and the caller, as the executor sees them. A `usize` is a subject's position in
+/// The state store and the caller, as the engine sees them. A `usize` is a subject's position in
 /// its group.
 pub trait Host: Sync {
     /// Makes `entry` durable. It is called before every commit, which an error prevents.
-    fn save(&self, entry: Entry) -> BoxFuture<'_, Result<()>>;
+    fn save(&self, entry: JournalEntry) -> BoxFuture<'_, Result<()>>;
 
-    /// For each row of `table`, by its primary key: the clock on it that ends last.
-    fn clocks<'a>(
+    /// For each row of `table`, by its primary key: the retention period on it that ends last.
+    fn retention_periods<'a>(
         &'a self,
         table: &'a str,
         keys: &'a [Key],
@@ -26,77 +23,62 @@ pub trait Host: Sync {
     fn were_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
 
     /// For each account's key: whether it is to be erased, or is being.
-    fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
+    fn are_being_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
 
     /// The accounts that are under a legal hold.
-    fn holds(&self) -> BoxFuture<'_, Result<Vec<Held>>>;
+    fn legal_holds(&self) -> BoxFuture<'_, Result<Vec<HeldAccount>>>;
 
     /// Whether anyone but these accounts is under a hold by now.
-    fn has_hold_beyond<'a>(&'a self, known: &'a [Held]) -> BoxFuture<'a, Result<bool>>;
+    fn has_other_holds<'a>(&'a self, known: &'a [HeldAccount]) -> BoxFuture<'a, Result<bool>>;
 
     /// Says where the work is. An error stops it there.
-    fn reached(&self, moment: Moment) -> Result<()>;
+    fn checkpoint(&self, checkpoint: Checkpoint) -> Result<()>;
 
     /// Bytes that follow from `seed`, and tell nothing about it without the state's key.
-    fn digest(&self, seed: &[u8]) -> [u8; 32];
+    fn keyed_digest(&self, seed: &[u8]) -> [u8; 32];
 
     /// Whether entries should list the rows deleted from `table`.
     fn wants_records(&self, table: &str) -> bool;
 
     /// Reports how far the work is.
-    fn progress(&self, progress: Progress);
+    fn report_progress(&self, progress: Progress);
+}
+
+/// An account under a hold, with what the state knows of it.
+#[derive(Clone, Debug)]
+pub struct HeldAccount {
+    /// Its key.
+    pub key: Value,
+    /// The spelling by which the state knows that key.
+    pub canonical: Key,
+    /// The identifiers that its cases have saved.
+    pub identifiers: Vec<Identifier>,
+    /// What its own erasure has noted, if that has begun.
+    pub notes: Vec<Note>,
+    /// The retention periods on its retained rows.
+    pub clocks: Vec<Clock>,
 }
 
 /// The points at which work can be stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum Checkpoint {
     /// No write is under way.
     BetweenBatches,
     /// A transaction is about to commit.
     BeforeCommit,
-    /// It has.
+    /// A transaction has committed.
     AfterCommit,
 }
 
 /// What must outlive a transaction, since it cannot be found out again afterwards.
 #[derive(Debug, Default)]
-pub struct Entry {
+pub struct JournalEntry {
     /// What later steps and passes need.
     pub notes: Vec<(usize, Note)>,
-    /// The clocks that start.
+    /// The retention periods that start.
     pub clocks: Vec<(usize, Clock)>,
     /// The rows that go.
     pub records: Vec<(usize, Record)>,
-}
-
-/// A row that is kept until a given time.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Clock {
-    /// Its table.
-    pub table: String,
-    /// Its primary key.
-    pub key: Key,
-    /// Digests of cells that tell it from a later row with its key, by column.
-    pub witness: Vec<(String, u32)>,
-    /// When it goes.
-    pub until: Timestamp,
-    /// The column whose rule keeps it.
-    pub rule: String,
-    /// Why it is kept.
-    pub reason: String,
-    /// Whether it has run out. It is then kept only to know its row again after a restore.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_ended: bool,
-}
-
-/// A deleted row.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Record {
-    /// Its table.
-    pub table: String,
-    /// Its primary key, by column. Empty if the table has none.
-    pub key: serde_json::Map<String, serde_json::Value>,
 }
 
 /// How far long work is.
@@ -122,7 +104,7 @@ impl<'a> Progress<'a> {
 
     /// So many objects or users have been removed from this store or provider.
     #[doc(hidden)]
-    pub fn outside(name: &'a str, done: u64) -> Self {
+    pub fn removing(name: &'a str, done: u64) -> Self {
         Self::new("removing", name, done, None)
     }
 

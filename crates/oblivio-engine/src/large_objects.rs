@@ -6,12 +6,9 @@ use std::collections::BTreeSet;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{Table, TableKind};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Param, Result, Session, Sql, sql};
 
-use crate::error::Result;
-use crate::read::Read;
-use crate::session::Session;
-use crate::statement::Param;
-use crate::{Sql, sql};
+use crate::select::Read;
 
 /// The numbers in these rows that may be those of large objects.
 pub(crate) async fn in_rows(
@@ -19,16 +16,12 @@ pub(crate) async fn in_rows(
     table: &Table,
     keys: &[Key],
 ) -> Result<Vec<Value>> {
-    let (columns, mut numbers) = (table.large_object_columns(), Vec::new());
-    if !columns.is_empty() {
-        Read::columns(session, table, &columns)
-            .rows(session, keys, &mut |row| {
-                numbers.extend(row.into_iter().filter(|number| !number.is_null()));
-                Ok(())
-            })
-            .await?;
+    let columns = table.large_object_columns();
+    if columns.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(numbers)
+    let rows = Read::columns(session, table, &columns).collect(session, keys).await?;
+    Ok(rows.into_iter().flatten().filter(|number| !number.is_null()).collect())
 }
 
 /// `select` of each large object that has one of these numbers.
@@ -53,7 +46,8 @@ pub(crate) async fn foreign_owner(
     }
     let query = sql![
         of_objects("CAST(CAST(lomowner AS regrole) AS text)", numbers.iter().map(Value::to_text)),
-        " AND NOT pg_has_role(lomowner, 'USAGE') AND current_setting('lo_compat_privileges') = 'off' LIMIT 1"
+        " AND NOT pg_has_role(lomowner, 'USAGE') \
+         AND current_setting('lo_compat_privileges') = 'off' LIMIT 1"
     ];
     Ok(session.rows(query).await?.iter().flatten().next().map(Value::to_text))
 }

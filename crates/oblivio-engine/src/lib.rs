@@ -1,53 +1,48 @@
-//! The part of Oblivio that talks to the application's database: catalogues, dialects, the executor
-//! and the verifier.
+//! Plans, carries out and verifies an erasure in one database. It knows no driver: every statement
+//! goes through a [`Session`](oblivio_db::Session).
+//!
+//! Each module uses only those before it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `stored`, `host`, `tables` | What the state keeps, the [`Host`] that keeps it, and the tables that a plan changes |
+//! | `select`, `rewrite`, `large_objects`, `lock_retry` | Reading rows, changing those that stay, and waiting for locks |
+//! | [`accounts`] | Finding, suspending and reinstating accounts |
+//! | `count`, `group` | A [`Group`] of subjects, with what is known of them and what was done |
+//! | `traverse` | Follows the rules from the subjects to every row that they reach |
+//! | `decide` | The [`Decision`]: what an erasure would do, and who is refused |
+//! | [`templates`] | The cells from which stores' and providers' templates are filled |
+//! | `erase` | Carries out a decision, revokes, and ends retention periods |
+//! | [`verify`] | Scans for residue |
+//! | `check`, `database`, [`sample`] | Checks a policy, identifies the database, and samples rows for a draft |
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
 pub mod accounts;
-mod address;
-mod assign;
 mod check;
-mod connect;
-mod connection;
-mod dialect;
-pub mod erase;
-mod error;
-mod exchange;
-pub mod feeds;
-mod glance;
+mod count;
+mod database;
+mod decide;
+mod erase;
 mod group;
-mod holds;
 mod host;
 mod large_objects;
-pub mod live;
-pub mod lookup;
-mod notes;
-mod outliving;
-mod progression;
-mod reach;
-mod read;
+mod lock_retry;
 mod rewrite;
 pub mod sample;
-mod server_time;
-mod session;
-mod statement;
-pub mod switch;
+mod select;
+mod stored;
+mod tables;
+pub mod templates;
+mod traverse;
 pub mod verify;
-mod walk;
-mod watched;
 
-pub use address::Address;
-pub use check::{check, has_transactions};
-pub use connect::{Options, Tunnel};
-pub use connection::Connection;
-pub use dialect::mysql::JOIN_TEXT_BY_PIPES;
-pub use error::{Error, ErrorKind, Result};
-pub use exchange::Driver;
+pub use check::check;
+pub use count::{Changes, Counts};
+pub use database::{DatabaseIdentity, first_accounts, transaction_state};
+pub use decide::{Decision, Preview, Step};
+pub use erase::{Expired, Proof, Stop, rows_are_back};
 pub use group::{Group, MOST_SUBJECTS, Subject};
-pub use holds::{HELD, Held};
-pub use host::{Clock, Entry, Host, Moment, Progress, Record};
-pub use notes::Note;
-pub use progression::Ending;
-pub use reach::Reach;
-pub use session::Session;
-pub use statement::Sql;
+pub use host::{Checkpoint, HeldAccount, Host, JournalEntry, Progress};
+pub use stored::{Clock, Coverage, Identifier, Note, Omission, Place, Record, Verdict};
+pub use tables::has_transactions;

@@ -1,16 +1,14 @@
 //! Reads the sample that drafting looks at. Its size does not depend on how many rows there are.
 
+use futures_util::future::BoxFuture;
 use oblivio_core::draft::{Lookup, Row, Sample};
 use oblivio_core::finding::Findings;
 use oblivio_core::naming::{is_address, is_ciphertext, is_encrypted_address, looks_encrypted};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind, Schema, Table, TableKind};
 use oblivio_core::value::Value;
-
-use crate::dialect::{Among, Compare};
-use crate::error::{ErrorKind, Result};
-use crate::session::Session;
-use crate::{Sql, sql};
+use oblivio_db::dialect::Among;
+use oblivio_db::{ErrorKind, Result, Session, Sql, sql};
 
 const ROWS_OF_A_TABLE: usize = 200;
 const VALUES_AT_ONCE: usize = 100;
@@ -21,49 +19,52 @@ const BYTES_OF_A_TABLE: usize = 100_000;
 const SHORT_CELL: usize = 100;
 
 /// The latest rows of each table. One that cannot be read in full is left out.
-pub async fn take(session: &mut Session<'_>, schema: &Schema) -> Result<Sample> {
-    let mut sample = Sample::new(session.dialect.quote("").chars().next().unwrap_or('"'));
-    for (id, table) in schema.tables.iter().enumerate() {
-        if !table.is_writable() || table.access.why_unreadable().is_some() {
-            continue;
+pub fn take<'f>(session: &'f mut Session<'_>, schema: &'f Schema) -> BoxFuture<'f, Result<Sample>> {
+    Box::pin(async move {
+        let mut sample = Sample::new(session.dialect.quote("").chars().next().unwrap_or('"'));
+        for (id, table) in schema.tables.iter().enumerate() {
+            if !table.is_writable() || table.access.why_unreadable().is_some() {
+                continue;
+            }
+            let latest_first =
+                table.key.iter().map(|id| sql![session.dialect.column(table, *id), " DESC"]);
+            let order = match table.kind == TableKind::Table && !table.key.is_empty() {
+                true => sql![" ORDER BY ", Sql::list(latest_first)],
+                false => Sql::default(),
+            };
+            if let Some(rows) = read(session, table, order, ROWS_OF_A_TABLE).await? {
+                let is_whole = rows.len() < ROWS_OF_A_TABLE;
+                sample.add(id, rows, is_whole);
+            }
         }
-        let latest_first =
-            table.key.iter().map(|id| sql![session.dialect.column(table, *id), " DESC"]);
-        let order = match table.kind == TableKind::Table && !table.key.is_empty() {
-            true => sql![" ORDER BY ", Sql::list(latest_first)],
-            false => Sql::default(),
-        };
-        if let Some(rows) = read(session, table, order, ROWS_OF_A_TABLE).await? {
-            let is_whole = rows.len() < ROWS_OF_A_TABLE;
-            sample.add(id, rows, is_whole);
-        }
-    }
-    session.rest().await.map(|()| sample)
+        session.end_read().await.map(|()| sample)
+    })
 }
 
 /// Looks up, by index, what the last drafting asked for. Returns whether it asked for anything.
-pub async fn answer(
-    session: &mut Session<'_>,
-    schema: &Schema,
-    sample: &mut Sample,
-) -> Result<bool> {
-    let lookups = sample.take_lookups();
-    for Lookup { table: id, column, values } in &lookups {
-        let table = &schema.tables[*id];
-        for values in values.chunks(VALUES_AT_ONCE) {
-            let tuples = Vec::from_iter(values.iter().map(|value| vec![value.clone()]));
-            let among =
-                Among { table, columns: &[*column], tuples: &tuples, compare: Compare::Native };
-            let filter = sql![" WHERE ", session.dialect.among(&among)];
-            let rows = read(session, table, filter, ROWS_OF_A_LOOKUP).await?;
-            sample.answer(
-                (*id, *column),
-                values,
-                rows.filter(|rows| rows.len() < ROWS_OF_A_LOOKUP),
-            );
+pub fn answer<'f>(
+    session: &'f mut Session<'_>,
+    schema: &'f Schema,
+    sample: &'f mut Sample,
+) -> BoxFuture<'f, Result<bool>> {
+    Box::pin(async move {
+        let lookups = sample.take_lookups();
+        for Lookup { table: id, column, values } in &lookups {
+            let table = &schema.tables[*id];
+            for values in values.chunks(VALUES_AT_ONCE) {
+                let tuples = Vec::from_iter(values.iter().map(|value| vec![value.clone()]));
+                let among = Among::values(table, std::slice::from_ref(column), &tuples);
+                let filter = sql![" WHERE ", session.dialect.among(&among)];
+                let rows = read(session, table, filter, ROWS_OF_A_LOOKUP).await?;
+                sample.answer(
+                    (*id, *column),
+                    values,
+                    rows.filter(|rows| rows.len() < ROWS_OF_A_LOOKUP),
+                );
+            }
         }
-    }
-    session.rest().await.map(|()| !lookups.is_empty())
+        session.end_read().await.map(|()| !lookups.is_empty())
+    })
 }
 
 /// `None` if the database will not give this table's rows.
@@ -107,43 +108,47 @@ async fn read(
 }
 
 /// Warns of identifiers that the scan would search for in vain. It reads a few values of each.
-pub async fn check_identifiers(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    findings: &mut Findings,
-) -> Result<()> {
-    let (subject, mut places) = (&plan.subject, Vec::new());
-    for source in subject.identifiers.iter().flat_map(|identifier| &identifier.sources) {
-        let (table, column) =
-            (plan.table(source.table), &plan.table(source.table).columns[source.column]);
-        if table.access.why_unreadable().is_some() {
-            continue;
+pub fn check_identifiers<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    findings: &'f mut Findings,
+) -> BoxFuture<'f, Result<()>> {
+    Box::pin(async move {
+        let (subject, mut places) = (&plan.subject, Vec::new());
+        for source in subject.identifiers.iter().flat_map(|identifier| &identifier.sources) {
+            let (table, column) =
+                (plan.table(source.table), &plan.table(source.table).columns[source.column]);
+            if table.access.why_unreadable().is_some() {
+                continue;
+            }
+            let cell = Sql::list(session.dialect.select(table, &[source.column]));
+            let rows = session
+                .rows(sql!["SELECT ", cell, " FROM ", session.dialect.table(table), " LIMIT 20"])
+                .await?;
+            // An identifier of another sort, such as an id at a provider, can look like Base64 by rights.
+            let is_encrypted = |cell: &Value| match cell.as_str() {
+                Some(text) => is_ciphertext(text) || (is_address(column) && looks_encrypted(text)),
+                None => is_address(column) && matches!(cell, Value::Blob(_)),
+            };
+            places.extend(
+                rows.iter().flatten().any(is_encrypted).then_some((source.table, source.column)),
+            );
         }
-        let cell = Sql::list(session.dialect.select(table, &[source.column]));
-        let rows = session
-            .rows(sql!["SELECT ", cell, " FROM ", session.dialect.table(table), " LIMIT 20"])
-            .await?;
-        // An identifier of another sort, such as an id at a provider, can look like Base64 by rights.
-        let is_encrypted = |cell: &Value| match cell.as_str() {
-            Some(text) => is_ciphertext(text) || (is_address(column) && looks_encrypted(text)),
-            None => is_address(column) && matches!(cell, Value::Blob(_)),
-        };
-        places.extend(
-            rows.iter().flatten().any(is_encrypted).then_some((source.table, source.column)),
-        );
-    }
-    let named = plan
-        .table(subject.table)
-        .visible_columns()
-        .filter(|(_, column)| is_encrypted_address(column));
-    places.extend(named.map(|(id, _)| (subject.table, id)));
-    for (table, column) in std::collections::BTreeSet::from_iter(places) {
-        let message = format!(
-            "`{}` looks encrypted, so no rule and no scan can find the person's address where it stands in the clear",
-            plan.table(table).place(&[column])
-        );
-        let help = "erase such copies in the application's `before_erase`, and give the address to `verify --identifier`";
-        findings.warn("encrypted-identifier", &subject.span, message, help);
-    }
-    session.rest().await
+        let named = plan
+            .table(subject.table)
+            .visible_columns()
+            .filter(|(_, column)| is_encrypted_address(column));
+        places.extend(named.map(|(id, _)| (subject.table, id)));
+        for (table, column) in std::collections::BTreeSet::from_iter(places) {
+            let message = format!(
+                "`{}` looks encrypted, so no rule and no scan can find the person's \
+             address where it stands in the clear",
+                plan.table(table).place(&[column])
+            );
+            let help = "erase such copies in the application's `before_erase`, and give the \
+                    address to `verify --identifier`";
+            findings.warn("encrypted-identifier", &subject.span, message, help);
+        }
+        session.end_read().await
+    })
 }

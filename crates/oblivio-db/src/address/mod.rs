@@ -20,6 +20,7 @@ use std::time::Duration;
 pub(crate) use security::{Mode, Pem, Security};
 
 use crate::error::{Error, NO_STATE_IN_MYSQL, Result};
+use crate::link::DatabaseKind;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -46,7 +47,7 @@ pub(crate) struct Server {
     pub protocol: Protocol,
     /// Tried in turn. Never empty.
     pub hosts: Vec<Host>,
-    pub wanted: Wanted,
+    pub wanted: WantedRole,
     pub user: String,
     pub password: Option<String>,
     pub database: String,
@@ -77,20 +78,29 @@ pub(crate) struct Host {
 
 /// Which of the hosts will do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Wanted {
+pub(crate) enum WantedRole {
     #[default]
     Any,
-    Only(Standing),
+    Only(ServerRole),
     /// Or else any.
-    Preferably(Standing),
+    Preferably(ServerRole),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Standing {
+pub(crate) enum ServerRole {
     Primary,
     Standby,
     Writable,
     ReadOnly,
+}
+
+impl Protocol {
+    pub fn kind(self) -> DatabaseKind {
+        match self {
+            Self::Postgres => DatabaseKind::Postgres,
+            Self::MySql => DatabaseKind::MySql,
+        }
+    }
 }
 
 impl Host {
@@ -128,16 +138,18 @@ impl Address {
         let (is_jdbc, text) = text.strip_prefix("jdbc:").map_or((false, text), |rest| (true, rest));
         let (scheme, rest) = text.split_once(':').unwrap_or(("", text));
         let scheme = scheme.to_ascii_lowercase();
-        let source = parts::Source { scheme: &scheme, is_jdbc, folder };
+        let context = parts::UrlContext { scheme: &scheme, is_jdbc, folder };
         let on_server = |server| Self(Location::Server(Arc::new(server)));
         // SQLAlchemy names its driver after a plus.
         match scheme.split('+').next().unwrap_or_default() {
             _ if text.is_empty() => Err(Error::input("the database URL is empty")),
             "postgres" | "postgresql" | "postgis" | "pgsql" | "ecto" => {
-                postgres::read(rest, &source, |name| std::env::var(name).ok()).map(on_server)
+                postgres::read(rest, &context, |name| std::env::var(name).ok()).map(on_server)
             }
-            "mysql" | "mysql2" | "mariadb" | "trilogy" => mysql::read(rest, &source).map(on_server),
-            "sqlite" | "sqlite3" | "file" => sqlite::read(rest, &source),
+            "mysql" | "mysql2" | "mariadb" | "trilogy" => {
+                mysql::read(rest, &context).map(on_server)
+            }
+            "sqlite" | "sqlite3" | "file" => sqlite::read(rest, &context),
             "prisma" => Err(Error::input(
                 "the URL is one of Prisma Accelerate, which only Prisma's client can use: \
                  write the database's direct URL",
@@ -163,10 +175,15 @@ impl Address {
 
     /// Itself, if the state can be kept there.
     pub fn for_state(self) -> Result<Self> {
-        match self.on_server().map(|server| server.protocol) {
-            Some(Protocol::MySql) => Err(Error::input(NO_STATE_IN_MYSQL)),
+        match self.kind() {
+            DatabaseKind::MySql => Err(Error::input(NO_STATE_IN_MYSQL)),
             _ => Ok(self),
         }
+    }
+
+    /// The kind of database that it leads to.
+    pub fn kind(&self) -> DatabaseKind {
+        self.on_server().map_or(DatabaseKind::Sqlite, |server| server.protocol.kind())
     }
 
     /// The file, if this is one.
@@ -190,7 +207,7 @@ impl Address {
     }
 
     /// Where the URL leads, whoever connects and however the path is spelt. What is found there is
-    /// a [`Reach`](crate::Reach).
+    /// a [`ServerIdentity`](crate::ServerIdentity).
     pub fn identity(&self) -> String {
         match &self.0 {
             Location::Sqlite { path, .. } => {

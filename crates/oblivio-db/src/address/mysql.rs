@@ -1,6 +1,6 @@
 //! A MySQL URL, with its options as JDBC, Rails, Prisma, PyMySQL, Node's and Go's drivers spell them.
 
-use super::parts::{Parts, Setting, Source, hosts_in};
+use super::parts::{UrlContext, UrlOption, UrlParts, hosts_in};
 use super::security::mode;
 use super::{Host, Mode, Protocol, Security, Server};
 use crate::error::{Error, Result};
@@ -29,11 +29,12 @@ const HARMLESS: &str = "
     allowPublicKeyRetrieval allowNativePasswords allowOldPasswords createDatabaseIfNotExist local_infile
     allowLoadLocalInfile allowAllFiles";
 
-pub(super) fn read(rest: &str, source: &Source) -> Result<Server> {
-    let Parts { user, password, mut hosts, mut database, options } = Parts::of(rest, "MySQL")?;
+pub(super) fn read(rest: &str, context: &UrlContext) -> Result<Server> {
+    let UrlParts { user, password, mut hosts, mut database, options } =
+        UrlParts::of(rest, "MySQL")?;
     let user = user.unwrap_or_else(|| "root".to_owned());
     let mut server = Server { protocol: Protocol::MySql, user, password, ..Server::default() };
-    let (mut port, mut socket, mut flags) = (None, None, Flags::default());
+    let (mut port, mut socket, mut flags) = (None, None, TlsFlags::default());
     for option in &options {
         let value = option.value.clone();
         match option.key.as_str() {
@@ -57,12 +58,12 @@ pub(super) fn read(rest: &str, source: &Source) -> Result<Server> {
             }
             // Django's usual one sets nothing but the mode.
             "initcommand" | "sessionvariables" if sets_only_the_mode(&value) => {}
-            _ if flags.heed(&mut server.security, option, source)? => {}
+            _ if flags.apply(&mut server.security, option, context)? => {}
             _ if option.is_among(HARMLESS) => {}
             _ => return Err(option.unknown()),
         }
     }
-    flags.settle(&mut server.security, source);
+    flags.resolve_tls(&mut server.security, context);
     if let Some(socket) = socket {
         let path = if socket.starts_with(['/', '.']) { socket } else { format!("./{socket}") };
         hosts = vec![(path, hosts[0].1)];
@@ -87,7 +88,7 @@ fn sets_only_the_mode(statement: &str) -> bool {
 
 /// Options for TLS whose meaning depends on the others.
 #[derive(Default)]
-struct Flags {
+struct TlsFlags {
     encrypts: Option<bool>,
     verifies_chain: Option<bool>,
     verifies_name: Option<bool>,
@@ -96,15 +97,22 @@ struct Flags {
     jdbc_verifies: Option<bool>,
 }
 
-impl Flags {
+impl TlsFlags {
     /// Returns whether it is an option for TLS.
-    fn heed(&mut self, security: &mut Security, option: &Setting, source: &Source) -> Result<bool> {
+    fn apply(
+        &mut self,
+        security: &mut Security,
+        option: &UrlOption,
+        context: &UrlContext,
+    ) -> Result<bool> {
         match (option.key.as_str(), option.word().as_str()) {
-            ("ssl", word) if word.starts_with('{') => self.heed_object(security, option, source)?,
-            ("ssl", "amazon rds") | ("tls", "true" | "1") => security.ask(Mode::VerifyFull),
+            ("ssl", word) if word.starts_with('{') => {
+                self.apply_object(security, option, context)?
+            }
+            ("ssl", "amazon rds") | ("tls", "true" | "1") => security.require(Mode::VerifyFull),
             ("ssl", "true" | "1" | "") => self.encrypts = Some(true),
-            ("ssl" | "tls", _) => security.ask(mode(option)?),
-            ("ssldisabled", _) if option.is_on()? => security.ask(Mode::Disable),
+            ("ssl" | "tls", _) => security.require(mode(option)?),
+            ("ssldisabled", _) if option.is_on()? => security.require(Mode::Disable),
             ("ssldisabled", _) => {}
             ("sslverifycert" | "rejectunauthorized", _) => {
                 self.verifies_chain = Some(option.is_on()?)
@@ -116,29 +124,29 @@ impl Flags {
             ("requiressl", _) => security.must_encrypt |= option.is_on()?,
             ("verifyservercertificate", _) => self.jdbc_verifies = Some(option.is_on()?),
             ("trustservercertificate", _) => self.jdbc_verifies = Some(!option.is_on()?),
-            _ => return security.heed(option, source),
+            _ => return security.apply(option, context),
         }
         Ok(true)
     }
 
     /// Node's drivers take an object, and verify the server unless it says otherwise.
-    fn heed_object(
+    fn apply_object(
         &mut self,
         security: &mut Security,
-        ssl: &Setting,
-        source: &Source,
+        ssl: &UrlOption,
+        context: &UrlContext,
     ) -> Result<()> {
         let object: serde_json::Map<_, _> =
             serde_json::from_str(&ssl.value).map_err(|_| ssl.bad("an object in JSON"))?;
         for (name, value) in object {
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             let is_file = matches!(name.as_str(), "ca" | "cert" | "key");
-            let member = Setting::new(&if is_file { format!("ssl{name}") } else { name }, value);
-            if !self.heed(security, &member, source)? {
+            let member = UrlOption::new(&if is_file { format!("ssl{name}") } else { name }, value);
+            if !self.apply(security, &member, context)? {
                 return Err(member.unknown());
             }
         }
-        security.ask(match (self.verifies_chain, self.verifies_name) {
+        security.require(match (self.verifies_chain, self.verifies_name) {
             (Some(false), _) => Mode::Require,
             (_, Some(false)) => Mode::VerifyCa,
             _ => Mode::VerifyFull,
@@ -146,14 +154,14 @@ impl Flags {
         Ok(())
     }
 
-    fn settle(self, security: &mut Security, source: &Source) {
-        security.settle_certificate();
+    fn resolve_tls(self, security: &mut Security, context: &UrlContext) {
+        security.resolve_certificate();
         let (is_named, has_roots) = (security.mode.is_some(), security.roots.is_some());
         let verified = |checks_name: bool| match self.verifies_name.unwrap_or(checks_name) {
             true => Mode::VerifyFull,
             false => Mode::VerifyCa,
         };
-        let is_mariadbs = source.is_jdbc && source.scheme == "mariadb";
+        let is_mariadbs = context.is_jdbc && context.scheme == "mariadb";
         let implied = match (self.jdbc_encrypts, self.jdbc_verifies) {
             _ if self.verifies_name == Some(true) => Some(Mode::VerifyFull),
             _ if self.verifies_chain == Some(true) => Some(Mode::VerifyCa),
@@ -165,7 +173,7 @@ impl Flags {
             _ if self.verifies_chain == Some(false) && has_roots => Some(Mode::Require),
             _ if self.verifies_chain == Some(false) => Some(Mode::Prefer),
             // An authority is there to verify the server by. PyMySQL then checks the name too.
-            _ if has_roots => Some(verified(source.scheme.ends_with("+pymysql"))),
+            _ if has_roots => Some(verified(context.scheme.ends_with("+pymysql"))),
             _ => None,
         };
         security.mode = security.mode.max(implied);

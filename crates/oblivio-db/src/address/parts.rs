@@ -8,7 +8,7 @@ use super::Pem;
 use crate::error::{Error, Result};
 
 /// What is known of a URL apart from what follows its scheme.
-pub(super) struct Source<'a> {
+pub(super) struct UrlContext<'a> {
     /// In lower case.
     pub scheme: &'a str,
     pub is_jdbc: bool,
@@ -16,17 +16,17 @@ pub(super) struct Source<'a> {
     pub folder: &'a Path,
 }
 
-pub(super) struct Parts {
+pub(super) struct UrlParts {
     pub user: Option<String>,
     pub password: Option<String>,
     /// Names, which may be empty, with their ports.
     pub hosts: Vec<(String, Option<u16>)>,
     pub database: Option<String>,
-    pub options: Vec<Setting>,
+    pub options: Vec<UrlOption>,
 }
 
 /// One option of a URL.
-pub(super) struct Setting {
+pub(super) struct UrlOption {
     /// As it was written.
     pub name: String,
     /// In lower case and without `-` or `_`, since drivers differ in little else.
@@ -34,7 +34,7 @@ pub(super) struct Setting {
     pub value: String,
 }
 
-impl Source<'_> {
+impl UrlContext<'_> {
     /// The folders that may hold Prisma's schema, from which the relative paths of its URLs start.
     pub fn prisma_folders(&self) -> Vec<PathBuf> {
         let named = std::fs::read(self.folder.join("package.json")).ok().and_then(|bytes| {
@@ -62,7 +62,7 @@ impl Source<'_> {
     }
 }
 
-impl Parts {
+impl UrlParts {
     pub fn of(rest: &str, database: &str) -> Result<Self> {
         Self::split(rest).ok_or_else(|| {
             Error::input(format!(
@@ -79,7 +79,7 @@ impl Parts {
         let (authority, path) = place.split_once('/').unwrap_or((place, ""));
         let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
         let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
-        let options = Setting::all(query);
+        let options = UrlOption::all(query);
         // An unescaped password would otherwise be taken for a host, a name or an option, which are shown.
         let is_misread = path.contains('@')
             || options.iter().any(|option| option.name.contains('@'))
@@ -125,7 +125,7 @@ pub(super) fn hosts_in(list: &str) -> Option<Vec<(String, Option<u16>)>> {
     list.split(',').map(host).collect()
 }
 
-impl Setting {
+impl UrlOption {
     pub fn new(name: &str, value: impl Into<String>) -> Self {
         let key = name.to_lowercase().replace(['-', '_'], "");
         Self { name: name.to_owned(), key, value: value.into() }

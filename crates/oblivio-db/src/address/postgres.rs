@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use sqlx::postgres::PgConnectOptions;
 
-use super::parts::{Parts, Setting, Source, hosts_in};
+use super::parts::{UrlContext, UrlOption, UrlParts, hosts_in};
 use super::security::mode;
-use super::{Host, Mode, Pem, Security, Server, Standing, Wanted};
+use super::{Host, Mode, Pem, Security, Server, ServerRole, WantedRole};
 use crate::error::{Error, Result};
 
 /// These decide neither where nor how safely to connect: pools, time-outs, caches, names, and
@@ -54,14 +54,15 @@ const METHODS: [&str; 7] = ["none", "password", "md5", "scram-sha-256", "gss", "
 
 pub(super) fn read(
     rest: &str,
-    source: &Source,
+    context: &UrlContext,
     variable: impl Fn(&str) -> Option<String>,
 ) -> Result<Server> {
     let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
-    let Parts { user, password, hosts, mut database, mut options } = Parts::of(rest, "Postgres")?;
+    let UrlParts { user, password, hosts, mut database, mut options } =
+        UrlParts::of(rest, "Postgres")?;
     for (name, key) in VARIABLES {
         if let Some(value) = variable(name).filter(|_| options.iter().all(|o| o.key != key)) {
-            options.push(Setting { name: name.to_owned(), key: key.to_owned(), value });
+            options.push(UrlOption { name: name.to_owned(), key: key.to_owned(), value });
         }
     }
     let defaults = PgConnectOptions::new_without_pgpass();
@@ -91,34 +92,36 @@ pub(super) fn read(
                 let escaped = setting.replace('\\', r"\\").replace(' ', r"\ ");
                 server.startup.push(format!("-c {escaped}"));
             }
-            _ if heed_security(&mut server.security, option, source)? => {}
+            _ if apply_security(&mut server.security, option, context)? => {}
             _ if option.is_among(HARMLESS) => {}
             _ => return Err(option.unknown()),
         }
     }
     if variable("PGSERVICE").is_some() {
         return Err(Error::input(
-            "Oblivio does not read the file of PGSERVICE: unset that variable, and write the service's settings in the URL",
+            "Oblivio does not read the file of PGSERVICE: unset that variable, and write the \
+             service's settings in the URL",
         ));
     }
     // A user with no host is at `localhost`, and no user is at the usual socket.
     let usual = if rest.contains("@/") { "localhost" } else { defaults.get_host() };
-    let usual = (variable("PGHOST").unwrap_or_else(|| usual.to_owned()), variable("PGPORT"));
-    server.hosts = place(hosts, &places, usual)?;
+    let usual = variable("PGHOST").unwrap_or_else(|| usual.to_owned());
+    server.hosts = place(hosts, &places, &usual, variable("PGPORT"))?;
     let database = database.or_else(|| defaults.get_database().map(str::to_owned));
     server.database = database.unwrap_or_else(|| server.user.clone());
     if let Some(path) = path.filter(|path| !path.value.trim().is_empty()) {
         search(&mut server, path);
     }
-    settle(&mut server.security, &options, source, &variable)?;
+    resolve_tls(&mut server.security, &options, context, &variable)?;
     Ok(server)
 }
 
 /// The hosts, which `host`, `port` and `hostaddr` may give as lists.
 fn place(
     mut hosts: Vec<(String, Option<u16>)>,
-    options: &[&Setting],
-    (usual_hosts, usual_ports): (String, Option<String>),
+    options: &[&UrlOption],
+    usual_hosts: &str,
+    usual_ports: Option<String>,
 ) -> Result<Vec<Host>> {
     let (mut named, mut ports, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
     let numbers = |list: &str| list.split(',').map(|port| port.parse().ok()).collect();
@@ -141,7 +144,7 @@ fn place(
     }
     if named.is_empty() && hosts.len() == 1 && hosts[0].0.is_empty() {
         named = match addresses.is_empty() {
-            true => hosts_in(&usual_hosts).ok_or_else(|| Error::input("PGHOST names no host"))?,
+            true => hosts_in(usual_hosts).ok_or_else(|| Error::input("PGHOST names no host"))?,
             false => addresses.iter().map(|ip: &std::net::IpAddr| (ip.to_string(), None)).collect(),
         };
     }
@@ -166,16 +169,16 @@ fn place(
     Ok(hosts.into_iter().enumerate().map(host).collect())
 }
 
-fn wanted(option: &Setting) -> Result<Wanted> {
+fn wanted(option: &UrlOption) -> Result<WantedRole> {
     Ok(match option.word().as_str() {
-        "any" => Wanted::Any,
-        "readwrite" => Wanted::Only(Standing::Writable),
-        "readonly" => Wanted::Only(Standing::ReadOnly),
-        "primary" | "master" => Wanted::Only(Standing::Primary),
-        "standby" | "secondary" | "slave" => Wanted::Only(Standing::Standby),
-        "preferprimary" => Wanted::Preferably(Standing::Primary),
+        "any" => WantedRole::Any,
+        "readwrite" => WantedRole::Only(ServerRole::Writable),
+        "readonly" => WantedRole::Only(ServerRole::ReadOnly),
+        "primary" | "master" => WantedRole::Only(ServerRole::Primary),
+        "standby" | "secondary" | "slave" => WantedRole::Only(ServerRole::Standby),
+        "preferprimary" => WantedRole::Preferably(ServerRole::Primary),
         "preferstandby" | "prefersecondary" | "preferslave" => {
-            Wanted::Preferably(Standing::Standby)
+            WantedRole::Preferably(ServerRole::Standby)
         }
         _ => {
             return Err(
@@ -187,7 +190,7 @@ fn wanted(option: &Setting) -> Result<Wanted> {
 
 /// Prisma's `schema` is a name. The other options are SQL, which has a name without quotes in lower
 /// case; the name as it was written comes after that.
-fn search(server: &mut Server, option: &Setting) {
+fn search(server: &mut Server, option: &UrlOption) {
     let role = project_of(server).map_or(&server.user[..], |(role, _)| role).to_owned();
     let mut names = Vec::new();
     for written in option.value.split(',').map(str::trim) {
@@ -208,12 +211,16 @@ fn search(server: &mut Server, option: &Setting) {
     server.schemas = Some(Vec::from_iter(names).join(","));
 }
 
-fn heed_security(security: &mut Security, option: &Setting, source: &Source) -> Result<bool> {
+fn apply_security(
+    security: &mut Security,
+    option: &UrlOption,
+    context: &UrlContext,
+) -> Result<bool> {
     match (option.key.as_str(), option.word().as_str()) {
-        // These depend on the other options, and so are left to `settle`.
+        // These depend on the other options, and so are left to `resolve_tls`.
         ("ssl", "true" | "1" | "") | ("sslaccept", "acceptinvalidcerts") => {}
         ("sslfactory", NOT_VALIDATING) => {}
-        ("ssl", _) => security.ask(mode(option)?),
+        ("ssl", _) => security.require(mode(option)?),
         ("requiressl", _) => security.must_encrypt |= option.is_on()?,
         ("sslnegotiation", word) => security.must_encrypt |= word == "direct",
         ("channelbinding", "require") => security.binds_channel = true,
@@ -222,12 +229,12 @@ fn heed_security(security: &mut Security, option: &Setting, source: &Source) -> 
         ("gssencmode", _) => return Err(option.unsupported("use TLS, with `sslmode=verify-full`")),
         ("requireauth", _) => security.methods = Some(methods(option)?),
         ("sslfactory", VALIDATING | "org.postgresql.ssl.libpqfactory") => {}
-        _ => return security.heed(option, source),
+        _ => return security.apply(option, context),
     }
     Ok(true)
 }
 
-fn methods(option: &Setting) -> Result<Vec<&'static str>> {
+fn methods(option: &UrlOption) -> Result<Vec<&'static str>> {
     let listed = Vec::from_iter(option.value.split(',').map(str::trim));
     let is_negated = listed[0].starts_with('!');
     let name = |word: &&'_ str| match is_negated {
@@ -240,10 +247,10 @@ fn methods(option: &Setting) -> Result<Vec<&'static str>> {
 }
 
 /// What the options for TLS mean together.
-fn settle(
+fn resolve_tls(
     security: &mut Security,
-    options: &[Setting],
-    source: &Source,
+    options: &[UrlOption],
+    context: &UrlContext,
     variable: &impl Fn(&str) -> Option<String>,
 ) -> Result<()> {
     let has = |key: &str, words: &[&str]| {
@@ -254,14 +261,14 @@ fn settle(
         || has("sslfactory", &[NOT_VALIDATING]);
     if has("ssl", &["true", "1", ""]) && security.mode.is_none() {
         security.must_encrypt = true;
-        let is_jdbc = source.is_jdbc || options.iter().any(|option| option.key == "sslfactory");
+        let is_jdbc = context.is_jdbc || options.iter().any(|option| option.key == "sslfactory");
         security.mode = (is_jdbc && !is_trusting).then_some(Mode::VerifyFull);
     }
     if let Some(word) = variable("PGSSLMODE").filter(|_| security.mode.is_none()) {
-        security.ask(mode(&Setting::new("PGSSLMODE", word))?);
+        security.require(mode(&UrlOption::new("PGSSLMODE", word))?);
     }
     security.mode = security.mode.or(is_trusting.then_some(Mode::Prefer));
-    security.settle_certificate();
+    security.resolve_certificate();
     let has_own_roots = security.roots.is_some() || has("sslrootcert", &["system"]);
     if security.mode >= Some(Mode::Require) && !has_own_roots {
         let usual = variable("HOME").map(|home| format!("{home}/.postgresql/root.crt").into());
@@ -274,7 +281,7 @@ fn settle(
         None => options.iter().all(|option| option.name != "PGSSLROOTCERT"),
     };
     if (security.roots.is_some() || has("sslfactory", &[VALIDATING])) && is_asked && !is_trusting {
-        security.ask(Mode::VerifyCa);
+        security.require(Mode::VerifyCa);
     }
     if security.binds_channel && security.mode == Some(Mode::Disable) {
         return Err(Error::input(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use oblivio_core::network::is_public;
 
-use super::parts::{Setting, Source};
+use super::parts::{UrlContext, UrlOption};
 use crate::error::Result;
 
 /// From the weakest to the strictest.
@@ -53,21 +53,21 @@ impl Security {
     }
 
     /// Of several options that name a mode, the strictest counts.
-    pub(super) fn ask(&mut self, mode: Mode) {
+    pub(super) fn require(&mut self, mode: Mode) {
         self.mode = self.mode.max(Some(mode));
     }
 
     /// Takes in an option that means the same for both databases. Returns whether it is one.
-    pub(super) fn heed(&mut self, option: &Setting, source: &Source) -> Result<bool> {
-        let pem = || source.pem(&option.value);
+    pub(super) fn apply(&mut self, option: &UrlOption, context: &UrlContext) -> Result<bool> {
+        let pem = || context.pem(&option.value);
         match option.key.as_str() {
-            "sslmode" => self.ask(mode(option)?),
+            "sslmode" => self.require(mode(option)?),
             "sslaccept" => match option.word().as_str() {
-                "strict" => self.ask(Mode::VerifyFull),
-                "acceptinvalidcerts" => self.ask(Mode::Require),
+                "strict" => self.require(Mode::VerifyFull),
+                "acceptinvalidcerts" => self.require(Mode::Require),
                 _ => return Err(option.bad("strict or accept_invalid_certs")),
             },
-            "sslrootcert" if option.value == "system" => self.ask(Mode::VerifyFull),
+            "sslrootcert" if option.value == "system" => self.require(Mode::VerifyFull),
             "sslrootcert" | "sslca" | "serversslcert" => self.roots = pem(),
             "sslcert" => self.certificate = pem(),
             "sslkey" => self.key = pem(),
@@ -96,7 +96,7 @@ impl Security {
     }
 
     /// With no key beside it, `sslcert` is the authority, as Prisma has it.
-    pub(super) fn settle_certificate(&mut self) {
+    pub(super) fn resolve_certificate(&mut self) {
         if self.key.is_none() && self.roots.is_none() {
             self.roots = self.certificate.take();
         }
@@ -104,7 +104,7 @@ impl Security {
 }
 
 /// A mode by the name that any driver has for it.
-pub(super) fn mode(option: &Setting) -> Result<Mode> {
+pub(super) fn mode(option: &UrlOption) -> Result<Mode> {
     match option.word().as_str() {
         "disable" | "disabled" | "false" | "0" => Ok(Mode::Disable),
         "allow" | "prefer" | "preferred" => Ok(Mode::Prefer),

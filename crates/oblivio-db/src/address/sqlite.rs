@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::parts::{Setting, Source};
+use super::parts::{UrlContext, UrlOption};
 use super::{Address, Location};
 use crate::error::{Error, Result};
 
@@ -19,12 +19,12 @@ pub(super) fn in_memory() -> Error {
     Error::input("an SQLite database in memory would be gone with the process: write a file's path")
 }
 
-pub(super) fn read(rest: &str, source: &Source) -> Result<Address> {
+pub(super) fn read(rest: &str, context: &UrlContext) -> Result<Address> {
     let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-    let read_only = is_read_only(&Setting::all(query))?;
+    let read_only = is_read_only(&UrlOption::all(query))?;
     // SQLAlchemy and JDBC can have SQLite's own URI inside theirs.
     let inner = place.trim_start_matches('/').strip_prefix("file:");
-    let is_uri = inner.is_some() || source.scheme == "file";
+    let is_uri = inner.is_some() || context.scheme == "file";
     let place = inner.unwrap_or(place);
     let local = place.strip_prefix("//localhost").filter(|path| is_uri && path.starts_with('/'));
     let path = local.or(place.strip_prefix("//")).unwrap_or(place);
@@ -42,9 +42,9 @@ pub(super) fn read(rest: &str, source: &Source) -> Result<Address> {
     if place.starts_with("///") {
         readings.extend([&path[1..], &decoded[1..]]);
     }
-    let mut folders = vec![source.folder.to_owned()];
-    if source.scheme == "file" {
-        folders.extend(source.prisma_folders());
+    let mut folders = vec![context.folder.to_owned()];
+    if context.scheme == "file" {
+        folders.extend(context.prisma_folders());
     }
     let files = folders.iter().flat_map(|folder| readings.iter().map(|path| folder.join(path)));
     let mut files: Vec<_> = files.filter_map(|file| file.canonicalize().ok()).collect();
@@ -57,18 +57,18 @@ pub(super) fn read(rest: &str, source: &Source) -> Result<Address> {
             other.display()
         ))),
         _ => Ok(Address(Location::Sqlite {
-            path: files.pop().unwrap_or_else(|| source.folder.join(path)),
+            path: files.pop().unwrap_or_else(|| context.folder.join(path)),
             read_only,
         })),
     }
 }
 
-fn is_read_only(options: &[Setting]) -> Result<bool> {
+fn is_read_only(options: &[UrlOption]) -> Result<bool> {
     let mut read_only = false;
     for option in options {
         // Go's drivers take any pragma, as in `_pragma=busy_timeout(5000)`.
         let (name, value) = option.value.split_once(['(', '=']).unwrap_or((&option.value, ""));
-        let pragma = Setting::new(name.trim(), value.trim_end_matches(')'));
+        let pragma = UrlOption::new(name.trim(), value.trim_end_matches(')'));
         let option = if option.key == "pragma" { &pragma } else { option };
         match (option.key.as_str(), option.word().as_str()) {
             ("mode", "memory") | ("vfs", "memdb") => return Err(in_memory()),

@@ -122,19 +122,19 @@ fn a_url_gets_the_tls_that_its_driver_would_give_it() {
 
 #[test]
 fn libpqs_variables_fill_in_what_the_url_omits() {
-    let source = parts::Source { scheme: "postgres", is_jdbc: false, folder: Path::new("") };
+    let context = parts::UrlContext { scheme: "postgres", is_jdbc: false, folder: Path::new("") };
     let variable = |name: &str| match name {
         "PGSSLMODE" => Some("require".to_owned()),
         "PGCHANNELBINDING" => Some("require".to_owned()),
         _ => None,
     };
-    let read = |rest| postgres::read(rest, &source, variable).unwrap().security;
+    let read = |rest| postgres::read(rest, &context, variable).unwrap().security;
     let (filled, own) = (read("//h/a"), read("//h/a?sslmode=disable&channel_binding=disable"));
     assert_eq!((filled.mode, filled.binds_channel), (Some(Mode::Require), true));
     assert_eq!((own.mode, own.binds_channel), (Some(Mode::Disable), false));
 
     let with =
-        |set: &str| postgres::read("//h/a", &source, |name| (name == set).then(|| "1".to_owned()));
+        |set: &str| postgres::read("//h/a", &context, |name| (name == set).then(|| "1".to_owned()));
     assert!(with("PGREQUIRESSL").unwrap().security.must_encrypt);
     assert!(with("PGSERVICE").is_err_and(|error| error.to_string().contains("PGSERVICE")));
 }

@@ -1,27 +1,26 @@
-//! Switches accounts off and on again.
+//! Suspends and reinstates accounts.
 //!
-//! Every function here but [`is_undone`] runs in a write transaction that the caller began and ends.
+//! Whatever writes here runs in a write transaction that the caller ends.
 
+use futures_util::future::BoxFuture;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Among;
+use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
 use serde::{Deserialize, Serialize};
 
-use crate::accounts::Account;
-use crate::assign::set_only;
-use crate::dialect::{Among, Compare};
-use crate::error::{Error, Result, TRIGGER_UNDID};
+use super::Account;
 use crate::host::Host;
-use crate::read::{Read, WHOLE};
-use crate::rewrite::Rewrite;
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::lock_retry::{LOCK_WAIT, LockRetry};
+use crate::rewrite::{Rewrite, TRIGGER_UNDID, set_only};
+use crate::select::{Read, WHOLE};
 
 /// A cell that suspending wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Overwritten {
+pub struct SuspendedCell {
     column: String,
     before: Value,
     ours: Value,
@@ -66,11 +65,12 @@ fn suspended_columns(plan: &Plan) -> Vec<ColumnId> {
 }
 
 /// Whether `condition` would hold of an account's row if its suspension were undone.
-pub(crate) async fn held_before(
+pub(crate) async fn matched_before_suspension(
     session: &mut Session<'_>,
     plan: &Plan,
     condition: &Fragment,
-    (row, cells): (&Key, &[Overwritten]),
+    row: &Key,
+    cells: &[SuspendedCell],
 ) -> Result<bool> {
     if !cells.iter().any(|cell| condition.mentions(&cell.column)) {
         return Ok(false);
@@ -87,12 +87,7 @@ pub(crate) async fn held_before(
             );
             sql![value, " AS ", dialect.quote(&column.name)]
         });
-    let own = dialect.among(&Among {
-        table,
-        columns: &table.identity,
-        tuples: &[row.values()],
-        compare: Compare::Native,
-    });
+    let own = dialect.among(&Among::rows(table, &[row.values()]));
     let query = sql![
         "SELECT 1 FROM (SELECT ",
         Sql::list(before),
@@ -108,149 +103,183 @@ pub(crate) async fn held_before(
     Ok(!session.rows(query).await?.is_empty())
 }
 
-/// Locks the accounts' rows, so that whoever else would switch them waits. Says which are still there.
-pub async fn lock(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    accounts: &[&Account],
-) -> Result<Vec<bool>> {
-    if session.dialect.has_one_writer() {
-        // Someone else's transaction may not have written yet, and so not have the lock.
-        let table = session.dialect.table(plan.table(plan.subject.table));
-        session.rows(sql!["DELETE FROM ", table, " WHERE false"]).await?;
-    }
-    Ok(read(session, plan, accounts, &[], true).await?.iter().map(Option::is_some).collect())
+/// Locks the accounts' rows, so that whoever else would suspend or reinstate them waits. Says which are still there.
+pub fn lock<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    accounts: &'f [&'f Account],
+) -> BoxFuture<'f, Result<Vec<bool>>> {
+    Box::pin(async move {
+        if session.dialect.has_one_writer() {
+            // Someone else's transaction may not have written yet, and so not have the lock.
+            let table = session.dialect.table(plan.table(plan.subject.table));
+            session.rows(sql!["DELETE FROM ", table, " WHERE false"]).await?;
+        }
+        Ok(read(session, plan, accounts, &[], true).await?.iter().map(Option::is_some).collect())
+    })
+}
+
+/// Begins a write transaction and [locks](lock) the rows, trying again while someone else has them.
+pub fn begin_locked<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    host: &'f dyn Host,
+    accounts: &'f [&'f Account],
+) -> BoxFuture<'f, Result<Vec<bool>>> {
+    Box::pin(async move {
+        let mut retry = LockRetry::new(LOCK_WAIT / 10..=LOCK_WAIT / 10);
+        loop {
+            let locked = match session.begin(LOCK_WAIT).await {
+                Ok(()) => lock(session, plan, accounts).await,
+                Err(error) => Err(error),
+            };
+            match locked {
+                Err(error) if error.kind == ErrorKind::Busy && !retry.is_exhausted() => {
+                    session.rollback().await;
+                    retry.pause(host).await;
+                }
+                locked => return locked,
+            }
+        }
+    })
 }
 
 /// Writes `subject.suspend` to locked rows. Each comes with what an earlier suspension overwrote,
 /// and the result is what to put back now.
-pub async fn suspend(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    host: &dyn Host,
-    accounts: &[(&Account, &[Overwritten])],
-) -> Result<Vec<Vec<Overwritten>>> {
-    let (table, columns) = (plan.table(plan.subject.table), suspended_columns(plan));
-    let (accounts, earlier): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
-    let standing = |at: usize, column: ColumnId, cell: &Value| {
-        earlier[at].iter().find(|old| old.column == table.columns[column].name && old.ours == *cell)
-    };
-    let before = read(session, plan, &accounts, &columns, false).await?;
-    let is_off = |at: usize, cells: &[Value]| {
-        columns.iter().zip(cells).all(|(column, cell)| standing(at, *column, cell).is_some())
-    };
-    let on: Vec<_> = (0..accounts.len())
-        .filter(|at| before[*at].as_ref().is_some_and(|(_, cells)| !is_off(*at, cells)))
-        .collect();
-    let identities = |rows: &[Option<Row>]| {
-        Vec::from_iter(on.iter().filter_map(|at| Some(rows[*at].as_ref()?.0.clone())))
-    };
-
-    let rewrite = Rewrite::new(table, &plan.subject.suspend);
-    rewrite.update(session, host, &identities(&before), &[]).await?;
-    let after = read(session, plan, &accounts, &columns, false).await?;
-    if !rewrite.unwritten(session, host, &identities(&after), &|_| true).await?.is_empty() {
-        return Err(Error::failed(TRIGGER_UNDID).during("suspend in", &table.label));
-    }
-    let overwritten = |(at, (before, after)): (usize, (Option<Row>, Option<Row>))| {
-        let cells = before
-            .into_iter()
-            .zip(after)
-            .flat_map(|(before, after)| before.1.into_iter().zip(after.1));
-        let cell = |(column, (before, ours)): (&ColumnId, (Value, Value))| Overwritten {
-            column: table.columns[*column].name.clone(),
-            before: standing(at, *column, &before).map_or(before.clone(), |old| old.before.clone()),
-            ours,
+pub fn suspend<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    host: &'f dyn Host,
+    accounts: &'f [(&'f Account, &'f [SuspendedCell])],
+) -> BoxFuture<'f, Result<Vec<Vec<SuspendedCell>>>> {
+    Box::pin(async move {
+        let (table, columns) = (plan.table(plan.subject.table), suspended_columns(plan));
+        let (accounts, earlier): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
+        let standing = |at: usize, column: ColumnId, cell: &Value| {
+            earlier[at]
+                .iter()
+                .find(|old| old.column == table.columns[column].name && old.ours == *cell)
         };
-        let mut cells: Vec<_> = columns.iter().zip(cells).map(cell).collect();
-        // The policy may have been changed to suspend by other columns.
-        let former =
-            earlier[at].iter().filter(|old| cells.iter().all(|new| new.column != old.column));
-        cells.extend(Vec::from_iter(former.cloned()));
-        cells
-    };
-    Ok(before.into_iter().zip(after).enumerate().map(overwritten).collect())
+        let before = read(session, plan, &accounts, &columns, false).await?;
+        let is_off = |at: usize, cells: &[Value]| {
+            columns.iter().zip(cells).all(|(column, cell)| standing(at, *column, cell).is_some())
+        };
+        let on: Vec<_> = (0..accounts.len())
+            .filter(|at| before[*at].as_ref().is_some_and(|(_, cells)| !is_off(*at, cells)))
+            .collect();
+        let identities = |rows: &[Option<Row>]| {
+            Vec::from_iter(on.iter().filter_map(|at| Some(rows[*at].as_ref()?.0.clone())))
+        };
+
+        let rewrite = Rewrite::new(table, &plan.subject.suspend);
+        rewrite.update(session, host, &identities(&before), &[]).await?;
+        let after = read(session, plan, &accounts, &columns, false).await?;
+        if !rewrite.unwritten(session, host, &identities(&after), &|_| true).await?.is_empty() {
+            return Err(Error::failed(TRIGGER_UNDID).during("suspend in", &table.label));
+        }
+        let overwritten = |(at, (before, after)): (usize, (Option<Row>, Option<Row>))| {
+            let cells = before
+                .into_iter()
+                .zip(after)
+                .flat_map(|(before, after)| before.1.into_iter().zip(after.1));
+            let cell = |(column, (before, ours)): (&ColumnId, (Value, Value))| SuspendedCell {
+                column: table.columns[*column].name.clone(),
+                before: standing(at, *column, &before)
+                    .map_or(before.clone(), |old| old.before.clone()),
+                ours,
+            };
+            let mut cells: Vec<_> = columns.iter().zip(cells).map(cell).collect();
+            // The policy may have been changed to suspend by other columns.
+            let former =
+                earlier[at].iter().filter(|old| cells.iter().all(|new| new.column != old.column));
+            cells.extend(Vec::from_iter(former.cloned()));
+            cells
+        };
+        Ok(before.into_iter().zip(after).enumerate().map(overwritten).collect())
+    })
 }
 
 /// Puts back what suspending overwrote in a locked row, wherever its value still stands.
 /// Returns the columns that someone has changed since, which are left as they are.
-pub async fn reinstate(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    account: &Account,
-    saved: &[Overwritten],
-) -> Result<Vec<String>> {
-    let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
-    let named = saved.iter().filter_map(|cell| {
-        Some((plan.schema.column_named(plan.subject.table, &cell.column)?, cell))
-    });
-    let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
-    let Some((identity, cells)) = read(session, plan, &[account], &columns, false).await?.remove(0)
-    else {
-        return Ok(Vec::new());
-    };
-    let (mut writes, mut changed, mut ours) = (Vec::new(), Vec::new(), Vec::new());
-    for ((id, saved), cell) in columns.into_iter().zip(saved).zip(cells) {
-        let column = &table.columns[id];
-        if cell == saved.before {
-            continue;
-        }
-        match cell == saved.ours {
-            true => {
-                writes.push((id, dialect.value_as(saved.before.clone().into(), column)));
-                ours.push(cell);
-            }
-            false => changed.push(column.name.clone()),
-        }
-    }
-    if !writes.is_empty() {
-        let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
-        let wanted = Among {
-            table,
-            columns: &table.identity,
-            tuples: &[identity.values()],
-            compare: Compare::Native,
+pub fn reinstate<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    account: &'f Account,
+    saved: &'f [SuspendedCell],
+) -> BoxFuture<'f, Result<Vec<String>>> {
+    Box::pin(async move {
+        let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+        let named = saved.iter().filter_map(|cell| {
+            Some((plan.schema.column_named(plan.subject.table, &cell.column)?, cell))
+        });
+        let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
+        let Some((identity, cells)) =
+            read(session, plan, &[account], &columns, false).await?.remove(0)
+        else {
+            return Ok(Vec::new());
         };
-        let statement = sql![
-            dialect.update(table),
-            " SET ",
-            set_only(dialect, table, writes),
-            " WHERE ",
-            dialect.among(&wanted)
-        ];
-        session
-            .rows(statement)
-            .await
-            .map_err(|error| error.during("reinstate in", &table.label))?;
-        if read(session, plan, &[account], &written, false)
-            .await?
-            .remove(0)
-            .is_some_and(|(_, cells)| cells == ours)
-        {
-            return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
+        let (mut writes, mut changed, mut ours) = (Vec::new(), Vec::new(), Vec::new());
+        for ((id, saved), cell) in columns.into_iter().zip(saved).zip(cells) {
+            let column = &table.columns[id];
+            if cell == saved.before {
+                continue;
+            }
+            match cell == saved.ours {
+                true => {
+                    writes.push((id, dialect.value_as(saved.before.clone().into(), column)));
+                    ours.push(cell);
+                }
+                false => changed.push(column.name.clone()),
+            }
         }
-    }
-    Ok(changed)
+        if !writes.is_empty() {
+            let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
+            let identities = [identity.values()];
+            let wanted = Among::rows(table, &identities);
+            let statement = sql![
+                dialect.update(table),
+                " SET ",
+                set_only(dialect, table, writes),
+                " WHERE ",
+                dialect.among(&wanted)
+            ];
+            session
+                .rows(statement)
+                .await
+                .map_err(|error| error.during("reinstate in", &table.label))?;
+            if read(session, plan, &[account], &written, false)
+                .await?
+                .remove(0)
+                .is_some_and(|(_, cells)| cells == ours)
+            {
+                return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
+            }
+        }
+        Ok(changed)
+    })
 }
 
-/// For each suspended account, whether someone may have switched it back on.
-pub async fn is_undone(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    accounts: &[(&Account, &[Overwritten])],
-) -> Result<Vec<bool>> {
-    let (table, writes) = (plan.table(plan.subject.table), &plan.subject.suspend);
-    let (accounts, saved): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
-    let rows = read(session, plan, &accounts, &suspended_columns(plan), false).await?;
-    let judge = |(row, saved): (Option<Row>, &[Overwritten])| {
-        writes.iter().zip(row.into_iter().flat_map(|row| row.1)).any(|(write, cell)| {
-            let saved = saved.iter().find(|saved| saved.column == table.columns[write.column].name);
-            saved.filter(|saved| cell != saved.ours).is_some_and(|saved| match write.value {
-                // Such as `updated_at`, which the application moves on by itself.
-                Expr::Sql(_) => cell.is_null() || cell == saved.before,
-                _ => true,
+/// For each suspended account, whether someone may have reactivated it.
+pub fn are_reactivated<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    accounts: &'f [(&'f Account, &'f [SuspendedCell])],
+) -> BoxFuture<'f, Result<Vec<bool>>> {
+    Box::pin(async move {
+        let (table, writes) = (plan.table(plan.subject.table), &plan.subject.suspend);
+        let (accounts, saved): (Vec<_>, Vec<_>) = accounts.iter().copied().unzip();
+        let rows = read(session, plan, &accounts, &suspended_columns(plan), false).await?;
+        let judge = |(row, saved): (Option<Row>, &[SuspendedCell])| {
+            writes.iter().zip(row.into_iter().flat_map(|row| row.1)).any(|(write, cell)| {
+                let saved =
+                    saved.iter().find(|saved| saved.column == table.columns[write.column].name);
+                saved.filter(|saved| cell != saved.ours).is_some_and(|saved| match write.value {
+                    // Such as `updated_at`, which the application moves on by itself.
+                    Expr::Sql(_) => cell.is_null() || cell == saved.before,
+                    _ => true,
+                })
             })
-        })
-    };
-    session.rest().await.map(|()| rows.into_iter().zip(saved).map(judge).collect())
+        };
+        session.end_read().await.map(|()| rows.into_iter().zip(saved).map(judge).collect())
+    })
 }

@@ -2,77 +2,79 @@
 
 mod settings;
 
-use std::collections::BTreeMap;
-
+use futures_util::future::BoxFuture;
 use oblivio_core::Compiled;
-use oblivio_core::finding::{Findings, Severity, Span};
+use oblivio_core::finding::{Findings, Severity};
 use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session, Sql, sql};
 
-use crate::dialect::Dialect;
 use crate::erase::recount_statement;
-use crate::error::Result;
-use crate::session::Session;
+use crate::tables::used_tables;
 use crate::verify::{scanned_columns, why_stale};
-use crate::{Sql, sql};
 
 /// Adds what the database has to say about a plan to `findings`. Reads no row and changes nothing.
 /// Unless the plan is `to_write`, reading rights are enough.
-pub async fn check(
-    session: &mut Session<'_>,
-    compiled: &Compiled,
+pub fn check<'f>(
+    session: &'f mut Session<'_>,
+    compiled: &'f Compiled,
     to_write: bool,
-    findings: &mut Findings,
-) -> Result<()> {
-    let (plan, dialect) = (&compiled.plan, session.dialect);
-    let lacking = rights(plan, dialect, to_write, findings);
-    indexes(plan, dialect, findings);
-    storage(plan, dialect, findings);
-    settings::ambiguities(session, compiled, findings).await?;
-    if to_write {
-        settings::throttles(session, plan, findings).await?;
-    }
+    findings: &'f mut Findings,
+) -> BoxFuture<'f, Result<()>> {
+    Box::pin(async move {
+        let (plan, dialect) = (&compiled.plan, session.dialect);
+        let lacking = rights(plan, dialect, to_write, findings);
+        indexes(plan, dialect, findings);
+        storage(plan, dialect, findings);
+        settings::ambiguities(session, compiled, findings).await?;
+        if to_write {
+            settings::throttles(session, plan, findings).await?;
+        }
 
-    let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
-    let mut trials: Vec<_> =
-        probes.filter_map(|p| Some((trial(plan, dialect, p)?, &p.span))).collect();
-    for recount in plan
-        .recounts
-        .iter()
-        .filter(|r| !lacking.contains(&r.table) && !lacking.contains(&r.children))
-    {
-        let strictly = |fragment: &Fragment| dialect.strictly(fragment);
-        let statement = recount_statement(plan, session, recount, &[], &strictly);
-        trials.push((sql!["EXPLAIN ", statement], &recount.span));
-    }
-    for (id, span) in used_tables(plan).into_iter().filter(|_| dialect.explains_triggers()) {
-        let table = plan.table(id);
-        if table.triggers.is_some()
-            && plan.tables[id].group.is_some()
-            && !(id == plan.subject.table && plan.leaves_tombstone())
-            && let Some(objection) = session
-                .objection(format!("EXPLAIN DELETE FROM {}", dialect.table(table)).into())
-                .await?
+        let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
+        let mut trials: Vec<_> =
+            probes.filter_map(|p| Some((trial(plan, dialect, p)?, &p.span))).collect();
+        for recount in plan
+            .recounts
+            .iter()
+            .filter(|r| !lacking.contains(&r.table) && !lacking.contains(&r.children))
         {
-            let message =
-                format!("a trigger on `{}` cannot run in Oblivio: {objection}", table.label);
-            let help = "change the trigger, so that it needs no function or module that only the application has";
-            findings.reject("unchangeable", span, message, help);
+            let strictly = |fragment: &Fragment| dialect.strictly(fragment);
+            let statement = recount_statement(plan, session, recount, &[], &strictly);
+            trials.push((sql!["EXPLAIN ", statement], &recount.span));
         }
-    }
-    for (statement, span) in trials {
-        if let Some(objection) = session.objection(statement).await? {
-            let help = "mend it; SQL names its own row by the table's name, and text goes in single quotes";
-            findings.reject(
-                "bad-sql",
-                span,
-                format!("the database rejects this: {objection}"),
-                help,
-            );
+        for (id, span) in used_tables(plan).into_iter().filter(|_| dialect.explains_triggers()) {
+            let table = plan.table(id);
+            if table.triggers.is_some()
+                && plan.tables[id].group.is_some()
+                && !(id == plan.subject.table && plan.leaves_tombstone())
+                && let Some(rejection) = session
+                    .rejection(format!("EXPLAIN DELETE FROM {}", dialect.table(table)).into())
+                    .await?
+            {
+                let message =
+                    format!("a trigger on `{}` cannot run in Oblivio: {rejection}", table.label);
+                let help = "change the trigger, so that it needs no function or module that \
+                        only the application has";
+                findings.reject("unchangeable", span, message, help);
+            }
         }
-    }
-    session.rest().await
+        for (statement, span) in trials {
+            if let Some(rejection) = session.rejection(statement).await? {
+                let help = "fix it; SQL names its own row by the table's name, and text \
+                        goes in single quotes";
+                findings.reject(
+                    "bad-sql",
+                    span,
+                    format!("the database rejects this: {rejection}"),
+                    help,
+                );
+            }
+        }
+        session.end_read().await
+    })
 }
 
 fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
@@ -92,7 +94,7 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
                     let json = dialect.json_of(format!("({})", dialect.strictly(value)).into());
                     sql!["SELECT ", json, " FROM ", from, " LIMIT 0"]
                 }
-                (Expr::Sql(value), None) if dialect.joining().is_none() => {
+                (Expr::Sql(value), None) if !dialect.update_can_read_own_table() => {
                     let value = dialect.strictly(value);
                     format!("SELECT 1 FROM {from} WHERE ({value}) IS NULL LIMIT 0").into()
                 }
@@ -107,28 +109,6 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
             }
         }
     })
-}
-
-/// The tables that an erasure may lock or change, each with a place in the policy that says so.
-pub(crate) fn used_tables(plan: &Plan) -> BTreeMap<TableId, &Span> {
-    let mut used: BTreeMap<TableId, &Span> =
-        BTreeMap::from([(plan.subject.table, &plan.subject.span)]);
-    let ruled = plan.references.iter().flat_map(|reference| {
-        let parent =
-            plan.targets[reference.target].table.filter(|t| plan.tables[*t].group.is_some());
-        [Some(reference.table), parent].into_iter().flatten().map(|table| (table, &reference.span))
-    });
-    let shared = plan.spaces.iter().flat_map(|s| [(s.table, &s.span), (s.members, &s.span)]);
-    let counted = plan.recounts.iter().flat_map(|r| [(r.table, &r.span), (r.children, &r.span)]);
-    for (table, span) in ruled.chain(shared).chain(counted) {
-        used.entry(table).or_insert(span);
-    }
-    used
-}
-
-/// Whether a rollback undoes every change that an erasure can make.
-pub fn has_transactions(plan: &Plan) -> bool {
-    used_tables(plan).into_keys().all(|id| plan.table(id).storage != Storage::NoTransactions)
 }
 
 /// Reports missing rights, and returns the tables that lack some.
@@ -241,21 +221,28 @@ fn storage(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
                 "no-transactions",
                 span,
                 format!(
-                    "`{label}` has no transactions: a change locks the whole table and cannot be rolled back, \
-                     so `--atomic` and `erase_within` are refused"
+                    "`{label}` has no transactions: a change locks the whole table and cannot \
+                     be rolled back, so `--atomic` and `erase_within` are refused"
                 ),
                 format!("ALTER TABLE {name} ENGINE = InnoDB;"),
             ),
             Storage::Contentless => findings.reject(
                 "unchangeable",
                 span,
-                format!("`{label}` is a full-text index with no content, from which SQLite cannot delete a row"),
-                "create it again with `contentless_delete=1`; or remove the rule, and delete its rows in `before_erase`",
+                format!(
+                    "`{label}` is a full-text index with no content, from which SQLite \
+                     cannot delete a row"
+                ),
+                "create it again with `contentless_delete=1`; or remove the rule, and \
+                 delete its rows in `before_erase`",
             ),
             Storage::Unidentified => findings.reject(
                 "unchangeable",
                 span,
-                format!("`{label}` is published with no replica identity, so Postgres refuses to change its rows"),
+                format!(
+                    "`{label}` is published with no replica identity, so Postgres refuses \
+                     to change its rows"
+                ),
                 format!("ALTER TABLE {name} REPLICA IDENTITY FULL;"),
             ),
             Storage::Versioned => findings.reject(

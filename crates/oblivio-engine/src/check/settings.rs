@@ -4,10 +4,9 @@ use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
 use oblivio_core::plan::{Plan, ProbeKind};
 use oblivio_core::value::Value;
+use oblivio_db::{Result, Session};
 
-use crate::erase::throttle::gauges;
-use crate::error::Result;
-use crate::session::Session;
+use crate::erase::load_limits;
 
 /// Conditions that the database accepts, but may not read as their author does.
 pub(super) async fn ambiguities(
@@ -55,17 +54,17 @@ pub(super) async fn throttles(
     plan: &Plan,
     findings: &mut Findings,
 ) -> Result<()> {
-    for gauge in gauges(&plan.throttle, session.dialect) {
-        let Some(query) = gauge.query else {
+    for limit in load_limits(&plan.throttle, session.dialect) {
+        let Some(query) = limit.query else {
             let help = "remove it; `rows_per_second` works on every database";
-            findings.reject("bad-value", gauge.span, "this database cannot measure this", help);
+            findings.reject("bad-value", limit.span, "this database cannot measure this", help);
             continue;
         };
-        if session.objection(query.into()).await?.is_some()
+        if session.rejection(query.into()).await?.is_some()
             || session.rows(query.into()).await?.is_empty()
         {
             let help = session.dialect.grant_statistics(&plan.schema.role);
-            findings.reject("no-access", gauge.span, "the role may not measure this", help);
+            findings.reject("no-access", limit.span, "the role may not measure this", help);
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Foresees what the database would refuse, before a case is past cancelling: a broken `CHECK`,
+//! Predicts what the database would reject, before a case is past cancelling: a broken `CHECK`,
 //! `NOT NULL`, unique or foreign key, and a large object that the role may not remove.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -6,19 +6,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use oblivio_core::matching::Equality;
 use oblivio_core::plan::{Plan, Write};
 use oblivio_core::policy::{Expr, Fragment};
+use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::{ColumnId, Index, Kind, Table, TableId};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Dialect};
+use oblivio_db::{ErrorKind, Result, Session, Sql, sql};
 
-use super::marked::{Change, Ground, Marked, literal, writes};
-use super::marks::{Fate, MarkId};
-use crate::dialect::{Among, Compare, Dialect};
-use crate::error::{ErrorKind, Result};
-use crate::group::Owner;
 use crate::large_objects;
-use crate::read::{LOOKUP, Read};
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::select::{LOOKUP, Read};
+use crate::stored::SubjectIndex;
+use crate::traverse::{Change, MarkId, Outcome, RefusalKind, RowPlan, literal, writes};
 
 /// Rows of one table that stay and get the same values.
 struct Overwrite<'a> {
@@ -28,69 +26,51 @@ struct Overwrite<'a> {
     /// What in the policy writes them, for a message.
     writer: String,
     /// Whether `on_conflict` has dealt with collisions.
-    yields: bool,
-    rows: HashMap<Key, Owner>,
+    deletes_on_conflict: bool,
+    rows: HashMap<Key, SubjectIndex>,
 }
 
 /// Adds a refusal for each subject whose changes the database would not take.
-pub(super) async fn refuse_foreseen_failures(
+pub(super) async fn refuse_predicted_failures(
     session: &mut Session<'_>,
     plan: &Plan,
-    planned: &mut Marked,
+    planned: &mut RowPlan,
 ) -> Result<()> {
     let mut refusals = foreign_large_objects(session, plan, planned).await?;
     for overwrite in overwrites(plan, planned) {
-        for (name, condition) in overwrite.conditions() {
-            let why = format!(
-                "{} would break {name} of `{}`; make it write values that are allowed, with `set` or `replace_with`",
-                overwrite.writer, overwrite.table.label
-            );
-            refusals.extend(
-                overwrite
-                    .failing(session, &condition)
-                    .await?
-                    .into_iter()
-                    .map(|owner| (owner, why.clone())),
-            );
+        let (table, writer) = (overwrite.table, || overwrite.writer.clone());
+        let mut refuse = |owners: BTreeSet<SubjectIndex>, why: Refusal| {
+            refusals.extend(owners.into_iter().map(|owner| (owner, why.clone())));
+        };
+        for (constraint, condition) in overwrite.conditions() {
+            let why = Refusal::BreaksConstraint {
+                writer: writer(),
+                constraint,
+                table: table.label.clone(),
+            };
+            refuse(overwrite.failing(session, &condition).await?, why);
         }
         for column in overwrite.dangling(session, plan).await? {
-            let why = format!(
-                "{} would write a value to `{}` that its foreign key does not allow; add a row with that value, or write another",
-                overwrite.writer,
-                overwrite.table.place(&[column])
-            );
-            refusals.extend(
-                BTreeSet::from_iter(overwrite.rows.values())
-                    .into_iter()
-                    .map(|owner| (*owner, why.clone())),
-            );
+            let why = Refusal::BreaksForeignKey { writer: writer(), place: table.place(&[column]) };
+            refuse(overwrite.rows.values().copied().collect(), why);
         }
         for index in overwrite.unique_indexes() {
-            let why = format!(
-                "{} would make a duplicate in the unique `{}`; write a value with {{unique}}, or add `on_conflict = \"delete\"` to a `replace_with`",
-                overwrite.writer,
-                overwrite.table.place(&index.columns)
-            );
-            refusals.extend(
-                overwrite
-                    .colliding(session, index, planned)
-                    .await?
-                    .into_iter()
-                    .map(|owner| (owner, why.clone())),
-            );
+            let why =
+                Refusal::BreaksUniqueIndex { writer: writer(), place: table.place(&index.columns) };
+            refuse(overwrite.colliding(session, index, planned).await?, why);
         }
     }
     for (owner, why) in refusals {
-        planned.refusals.entry((Ground::Rule, owner)).or_insert(why);
+        planned.refusals.entry((RefusalKind::Rule, owner)).or_insert(why);
     }
-    session.rest().await
+    session.end_read().await
 }
 
 async fn foreign_large_objects(
     session: &mut Session<'_>,
     plan: &Plan,
-    planned: &Marked,
-) -> Result<Vec<(Owner, String)>> {
+    planned: &RowPlan,
+) -> Result<Vec<(SubjectIndex, Refusal)>> {
     let has_objects = Vec::from_iter(
         plan.schema.tables.iter().map(|table| !table.large_object_columns().is_empty()),
     );
@@ -98,21 +78,21 @@ async fn foreign_large_objects(
     for (id, mark) in planned
         .marks
         .iter()
-        .filter(|(_, mark)| mark.fate == Fate::Deleted && has_objects[mark.table()])
+        .filter(|(_, mark)| mark.outcome == Outcome::Deleted && has_objects[mark.table()])
     {
         rows.entry((mark.owner, mark.table())).or_default().push(planned.marks.key(id));
     }
     for ((owner, table), keys) in rows {
         let numbers = large_objects::in_rows(session, plan.table(table), &keys).await?;
         if let Some(other) = large_objects::foreign_owner(session, &numbers).await? {
-            let (table, role) = (&plan.table(table).label, &plan.schema.role);
-            refusals.push((owner, format!("its rows of `{table}` have large objects that only their owner may remove; run `GRANT {other} TO {role}`")));
+            let (table, role) = (plan.table(table).label.clone(), plan.schema.role.clone());
+            refusals.push((owner, Refusal::ForeignLargeObject { table, owner: other, role }));
         }
     }
     Ok(refusals)
 }
 
-fn overwrites<'a>(plan: &'a Plan, planned: &Marked) -> Vec<Overwrite<'a>> {
+fn overwrites<'a>(plan: &'a Plan, planned: &RowPlan) -> Vec<Overwrite<'a>> {
     let marks = &planned.marks;
     let is_constrained = Vec::from_iter(plan.references.iter().map(|reference| {
         let mut rules = reference.rules.iter();
@@ -122,7 +102,7 @@ fn overwrites<'a>(plan: &'a Plan, planned: &Marked) -> Vec<Overwrite<'a>> {
     let tables = BTreeSet::from_iter(
         plan.references.iter().zip(is_constrained).filter(|(_, is)| *is).map(|(it, _)| it.table),
     );
-    let mut by_row: BTreeMap<MarkId, (BTreeSet<_>, BTreeSet<Owner>)> = BTreeMap::new();
+    let mut by_row: BTreeMap<MarkId, (BTreeSet<_>, BTreeSet<SubjectIndex>)> = BTreeMap::new();
     for edit in planned.live_edits().filter(|edit| {
         edit.pending && edit.change != Change::Stuck && tables.contains(&marks[edit.row].table())
     }) {
@@ -130,7 +110,7 @@ fn overwrites<'a>(plan: &'a Plan, planned: &Marked) -> Vec<Overwrite<'a>> {
         rules.insert((edit.rule, edit.change));
         owners.insert(edit.owner);
     }
-    let mut alike: BTreeMap<_, HashMap<Key, Owner>> = BTreeMap::new();
+    let mut alike: BTreeMap<_, HashMap<Key, SubjectIndex>> = BTreeMap::new();
     for (row, (rules, owners)) in by_row {
         // A later subject's conditions will see what an earlier one has written, and may choose other rules.
         let is_open = owners.len() > 1
@@ -144,11 +124,18 @@ fn overwrites<'a>(plan: &'a Plan, planned: &Marked) -> Vec<Overwrite<'a>> {
     let mut all = Vec::from_iter(alike.into_iter().map(|(rules, rows)| {
         let (reference, id) =
             (rules[0].0.reference(), plan.references[rules[0].0.reference()].table);
-        let (writer, yields) = (
+        let (writer, deletes_on_conflict) = (
             format!("the rule for `{}`", plan.place(reference)),
             rules.iter().any(|(rule, _)| rule.of(plan).delete_on_conflict),
         );
-        Overwrite { id, table: plan.table(id), writes: writes(plan, &rules), writer, yields, rows }
+        Overwrite {
+            id,
+            table: plan.table(id),
+            writes: writes(plan, &rules),
+            writer,
+            deletes_on_conflict,
+            rows,
+        }
     }));
     let subject = &plan.subject;
     all.push(Overwrite {
@@ -156,7 +143,7 @@ fn overwrites<'a>(plan: &'a Plan, planned: &Marked) -> Vec<Overwrite<'a>> {
         table: plan.table(subject.table),
         writes: [&subject.tombstone[..], &subject.suspend].concat(),
         writer: "the tombstone in [subject]".to_owned(),
-        yields: false,
+        deletes_on_conflict: false,
         rows: planned.tombstones.iter().map(|id| (marks.key(*id), marks[*id].owner)).collect(),
     });
     all.retain(|overwrite| !overwrite.rows.is_empty());
@@ -168,8 +155,8 @@ impl Overwrite<'_> {
         self.writes.iter().find(|write| write.column == column && write.member.is_none())
     }
 
-    /// Whether it is known what a column will hold. A trigger may mend a row before it is checked.
-    fn is_foreseeable(&self, id: ColumnId) -> bool {
+    /// Whether it is known what a column will hold. A trigger may fix a row before it is checked.
+    fn is_predictable(&self, id: ColumnId) -> bool {
         let column = &self.table.columns[id];
         let is_edited =
             self.write_to(id).is_none() && self.writes.iter().any(|write| write.column == id);
@@ -226,7 +213,7 @@ impl Overwrite<'_> {
             let condition = Fragment::parse(&sql).ok()?;
             let columns = self.mentioned(&condition);
             let is_touched = !is_validated || columns.iter().any(|id| self.write_to(*id).is_some());
-            (is_touched && columns.iter().all(|id| self.is_foreseeable(*id)))
+            (is_touched && columns.iter().all(|id| self.is_predictable(*id)))
                 .then_some((name, condition))
         };
         checks.chain(required).filter_map(at_stake).collect()
@@ -237,7 +224,7 @@ impl Overwrite<'_> {
         &self,
         session: &mut Session<'_>,
         condition: &Fragment,
-    ) -> Result<BTreeSet<Owner>> {
+    ) -> Result<BTreeSet<SubjectIndex>> {
         let (table, dialect) = (self.table, session.dialect);
         let names = Vec::from_iter((0..table.identity.len()).map(|at| format!("oblivio_{at}")));
         let identity = dialect.select(table, &table.identity).into_iter().zip(names.clone());
@@ -250,12 +237,7 @@ impl Overwrite<'_> {
         let (keys, mut owners) =
             (Vec::from_iter(self.rows.keys().map(Key::values)), BTreeSet::new());
         for tuples in keys.chunks(dialect.most_tuples(table.identity.len()).min(LOOKUP)) {
-            let rows = dialect.among(&Among {
-                table,
-                columns: &table.identity,
-                tuples,
-                compare: Compare::Native,
-            });
+            let rows = dialect.among(&Among::rows(table, tuples));
             let query = sql![
                 "SELECT ",
                 Sql::list(names.clone()),
@@ -291,7 +273,7 @@ impl Overwrite<'_> {
             let (&[column], parent) = (&key.columns[..], plan.table(key.parent)) else { continue };
             let value = self.write_to(column).and_then(|write| literal(Some(&write.value)));
             let Some(value) = value.filter(|value| !value.is_null()) else { continue };
-            if !self.is_foreseeable(column) || parent.access.why_unreadable().is_some() {
+            if !self.is_predictable(column) || parent.access.why_unreadable().is_some() {
                 continue;
             }
             let mut is_there = false;
@@ -317,14 +299,14 @@ impl Overwrite<'_> {
                 Fragment::parse(predicate).is_ok_and(|it| {
                     self.mentioned(&it)
                         .into_iter()
-                        .all(|id| self.write_to(id).is_none() && self.is_foreseeable(id))
+                        .all(|id| self.write_to(id).is_none() && self.is_predictable(id))
                 })
             };
             index.unique
-                && !self.yields
+                && !self.deletes_on_conflict
                 && !written.is_empty()
                 && !written.iter().any(never_collides)
-                && index.columns.iter().all(|id| self.is_foreseeable(*id))
+                && index.columns.iter().all(|id| self.is_predictable(*id))
                 && index.predicate.as_ref().is_none_or(is_steady)
         };
         self.table.indexes.iter().filter(at_stake).collect()
@@ -335,8 +317,8 @@ impl Overwrite<'_> {
         &self,
         session: &mut Session<'_>,
         index: &Index,
-        planned: &Marked,
-    ) -> Result<BTreeSet<Owner>> {
+        planned: &RowPlan,
+    ) -> Result<BTreeSet<SubjectIndex>> {
         let (table, dialect, width) = (self.table, session.dialect, self.table.identity.len());
         let predicate =
             || index.predicate.as_ref().map(|predicate| sql![format!("({predicate}\n)")]);
@@ -345,7 +327,7 @@ impl Overwrite<'_> {
             .iter()
             .map(|id| dialect.readable(self.after(dialect, *id), &table.columns[*id]));
         let read = Read::columns(session, table, &table.identity).and(after).only(predicate());
-        let mut by_value: HashMap<Key, Vec<Owner>> = HashMap::new();
+        let mut by_value: HashMap<Key, Vec<SubjectIndex>> = HashMap::new();
         read.rows(session, &Vec::from_iter(self.rows.keys().cloned()), &mut |row| {
             let owner = self
                 .rows

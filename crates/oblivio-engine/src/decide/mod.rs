@@ -1,103 +1,119 @@
-//! The executor: survey, then apply.
-//!
-//! A survey without locks makes the plan. Each write transaction then takes a part of that plan as
-//! its seeds, surveys again with locks, and applies what it finds. For a small account that part
-//! is the whole; for a large one it is a batch, and the account's own row comes last.
+//! Decides what an erasure would do, and who is refused. It changes nothing.
 
-mod apply;
 mod constraints;
-mod early;
-mod expiry;
-pub(crate) mod marked;
-pub(crate) mod marks;
-mod pieces;
 mod preview;
-mod run;
-mod schedule;
-pub(crate) mod survey;
-mod tally;
-pub(crate) mod throttle;
-mod transact;
-mod trial;
-
-pub(crate) use transact::{PATIENCE, WRITERS_TURN};
 
 use std::collections::BTreeMap;
 
-pub(crate) use apply::recount_statement;
-pub use expiry::{Expired, Proof, rows_are_back};
-use marked::{Ground, Marked};
-pub use preview::{Preview, Step};
-use survey::Survey;
-pub use tally::{Changes, Counts};
-pub(crate) use tally::{Tally, fingerprint};
+use futures_util::future::BoxFuture;
+use oblivio_core::policy::Stage;
+use oblivio_core::refusal::Refusal;
+use oblivio_db::{Result, Session};
 
-use crate::error::{Error, Result};
-use crate::group::{Group, Owner};
-use crate::notes::Notes;
-use crate::session::Session;
+pub use self::preview::{Preview, Step};
+use crate::group::Group;
+use crate::stored::{Direction, Notes, SubjectIndex, Topic};
+use crate::traverse::{Mode, RefusalKind, RowPlan, Traversal};
 
 /// What erasing a group would do, and who is refused.
 pub struct Decision {
-    pub(crate) planned: Marked,
+    pub(crate) planned: RowPlan,
     /// What the conditions said.
-    chosen: Notes,
-    sizes: BTreeMap<Owner, usize>,
-    refusals: BTreeMap<Owner, String>,
+    pub(crate) chosen: Notes,
+    pub(crate) sizes: BTreeMap<SubjectIndex, usize>,
+    pub(crate) refusals: BTreeMap<SubjectIndex, Refusal>,
 }
 
 impl Decision {
     /// Why the subject at this position is refused, if it is.
-    pub fn refusal(&self, subject: usize) -> Option<&str> {
-        self.refusals.get(&(subject as Owner)).map(String::as_str)
+    pub fn refusal(&self, subject: usize) -> Option<&Refusal> {
+        self.refusals.get(&(subject as SubjectIndex))
     }
 
     /// Whether there is anything of this subject to change.
     pub fn has_work(&self, subject: usize) -> bool {
-        self.sizes.contains_key(&(subject as Owner))
+        self.sizes.contains_key(&(subject as SubjectIndex))
     }
-}
-
-/// Why an erasure stopped short.
-#[derive(Clone, Debug)]
-pub enum Stop {
-    /// It was refused, and nothing of the subject changed.
-    Refused(String),
-    /// It failed. Running it again is safe.
-    Failed(Error),
 }
 
 impl Group<'_> {
     /// Plans the erasure. Subjects that are refused leave the group. Changes nothing.
-    pub async fn decide(&mut self, session: &mut Session<'_>) -> Result<Decision> {
-        let mut refusals = BTreeMap::new();
-        loop {
-            let (mut planned, chosen) = self.survey(session, &self.owners()).await?;
-            // In the caller's transaction a failure undoes everything, and so does no harm.
-            if planned.refusals.is_empty() && !session.is_joined() {
-                constraints::refuse_foreseen_failures(session, self.plan, &mut planned).await?;
+    pub fn decide<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+    ) -> BoxFuture<'f, Result<Decision>> {
+        Box::pin(async move {
+            let mut refusals = BTreeMap::new();
+            loop {
+                let (mut planned, chosen) =
+                    self.plan_rows(session, Mode::Plan, &self.leaving()).await?;
+                // In the caller's transaction a failure undoes everything, and so does no harm.
+                if planned.refusals.is_empty() && !session.is_joined() {
+                    constraints::refuse_predicted_failures(session, self.plan, &mut planned)
+                        .await?;
+                }
+                let Some(((first, _), _)) = planned.refusals.first_key_value() else {
+                    self.required_accounts = std::mem::take(&mut planned.required_accounts);
+                    return Ok(Decision { sizes: planned.sizes(), planned, chosen, refusals });
+                };
+                // Those refused now stay, and may inherit or be the last account for the others.
+                let applied = (*first).max(RefusalKind::Survivor);
+                for ((_, owner), why) in
+                    planned.refusals.extract_if(.., |(kind, _), _| *kind <= applied)
+                {
+                    self.withdraw(owner.into());
+                    refusals.entry(owner).or_insert(why);
+                }
             }
-            let Some(((first, _), _)) = planned.refusals.first_key_value() else {
-                self.counted_on = std::mem::take(&mut planned.counted_on);
-                return Ok(Decision { sizes: planned.sizes(), planned, chosen, refusals });
-            };
-            // Those refused now stay, and may inherit or be the last account for the others.
-            let heeded = (*first).max(Ground::Survivor);
-            for ((_, owner), why) in
-                planned.refusals.extract_if(.., |(ground, _), _| *ground <= heeded)
-            {
-                self.leaving[usize::from(owner)] = false;
-                refusals.entry(owner).or_insert(why);
+        })
+    }
+
+    /// For each subject, why its request is refused, if it is. Those leave the group.
+    ///
+    /// A request is refused only for what the person must fix while they can still sign in.
+    pub fn decide_request<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+    ) -> BoxFuture<'f, Result<Vec<Option<Refusal>>>> {
+        Box::pin(async move {
+            let mut refused = vec![None; self.members.len()];
+            loop {
+                let RowPlan { mut refusals, required_accounts, .. } =
+                    self.plan_rows(session, Mode::Stage(Stage::Request), &self.leaving()).await?.0;
+                self.required_accounts = required_accounts;
+                refusals.retain(|(kind, _), _| {
+                    !matches!(kind, RefusalKind::Rule | RefusalKind::Survivor)
+                });
+                let Some(&(first, _)) = refusals.keys().next() else { return Ok(refused) };
+                for ((_, owner), why) in
+                    refusals.into_iter().filter(|((kind, _), _)| *kind == first)
+                {
+                    self.withdraw(owner.into());
+                    refused[usize::from(owner)] = Some(why);
+                }
+            }
+        })
+    }
+
+    /// Keeps the answers of the conditions that suspending and revoking could change.
+    pub fn keep_condition_results(&mut self, decision: &Decision) {
+        for (id, reference) in self.plan.references.iter().enumerate() {
+            if reference.volatile && self.plan.is_disturbed_early(reference) {
+                for way in [Direction::Incoming, Direction::Outgoing] {
+                    self.notes.copy(&decision.chosen, Topic::Chosen(id, way));
+                }
             }
         }
     }
 
-    async fn survey(&self, session: &mut Session<'_>, owners: &[Owner]) -> Result<(Marked, Notes)> {
-        let mut chosen = Notes::default();
-        let mut survey = Survey::new(self, &mut chosen, None, true);
-        survey.seed_subjects(session, owners).await?;
-        let planned = survey.finish(session).await?;
-        session.rest().await?;
-        Ok((planned, chosen))
+    /// The rows that `mode` reaches from these subjects, and what their conditions said.
+    pub(crate) async fn plan_rows(
+        &self,
+        session: &mut Session<'_>,
+        mode: Mode<'_>,
+        owners: &[SubjectIndex],
+    ) -> Result<(RowPlan, Notes)> {
+        let found = Traversal::of_subjects(session, self, mode, owners).await?;
+        session.end_read().await.map(|()| found)
     }
 }

@@ -7,11 +7,9 @@ use oblivio_core::policy::Action;
 use serde::Serialize;
 
 use super::Decision;
-use super::marked::Change;
-use super::marks::{Cause, Fate, RuleId};
-use super::tally::{Changes, Tally};
-use crate::group::Owner;
-use crate::host::Clock;
+use crate::count::{Changes, Tally};
+use crate::stored::{Clock, SubjectIndex};
+use crate::traverse::{Cause, Change, Outcome, RuleId};
 
 /// Rows of one table to which one rule does one thing.
 #[derive(Clone, Debug, Serialize)]
@@ -38,9 +36,9 @@ pub struct Preview {
     pub changes: Changes,
     /// The steps, each after its parent.
     pub steps: Vec<Step>,
-    /// The clocks that would start.
+    /// The retention periods that would start.
     pub clocks: Vec<Clock>,
-    /// The figures that would be redone.
+    /// The counters that would be redone.
     pub recounts: Vec<String>,
 }
 
@@ -49,12 +47,13 @@ impl Decision {
     pub fn changes(&self, plan: &Plan, subjects: usize) -> Vec<Changes> {
         let (planned, mut tally) = (&self.planned, Tally::default());
         tally.spaces.clone_from(&planned.spaces);
-        let deleted = planned.erased.iter().filter(|id| planned.marks[**id].fate == Fate::Deleted);
+        let deleted =
+            planned.erased.iter().filter(|id| planned.marks[**id].outcome == Outcome::Deleted);
         deleted
             .map(|id| planned.deletion(*id))
-            .chain(planned.stayers(plan, true))
+            .chain(planned.surviving_rows(plan, true))
             .for_each(|event| tally.add(event));
-        (0..subjects).map(|at| tally.changes(plan, at as Owner, self.has_work(at))).collect()
+        (0..subjects).map(|at| tally.changes(plan, at as SubjectIndex, self.has_work(at))).collect()
     }
 
     /// What would happen to each of the group's `subjects`.
@@ -86,19 +85,20 @@ impl Decision {
         let (planned, marks) = (&self.planned, &self.planned.marks);
         let mut all: Vec<Vec<Step>> = vec![Vec::new(); subjects];
         // A step is known by its subject, its cause, and whether its rows are erased.
-        let mut positions = HashMap::<(Owner, Cause, bool), usize>::new();
-        let mut count = |kind: (Owner, Cause, bool), above: Cause, describe: &dyn Fn() -> Step| {
-            let steps = &mut all[usize::from(kind.0)];
-            let parent = [above, Cause::Subject]
-                .iter()
-                .find_map(|cause| positions.get(&(kind.0, *cause, true)))
-                .copied();
-            let at = *positions.entry(kind).or_insert_with(|| {
-                steps.push(Step { parent, ..describe() });
-                steps.len() - 1
-            });
-            steps[at].rows += 1;
-        };
+        let mut positions = HashMap::<(SubjectIndex, Cause, bool), usize>::new();
+        let mut count =
+            |kind: (SubjectIndex, Cause, bool), above: Cause, describe: &dyn Fn() -> Step| {
+                let steps = &mut all[usize::from(kind.0)];
+                let parent = [above, Cause::Subject]
+                    .iter()
+                    .find_map(|cause| positions.get(&(kind.0, *cause, true)))
+                    .copied();
+                let at = *positions.entry(kind).or_insert_with(|| {
+                    steps.push(Step { parent, ..describe() });
+                    steps.len() - 1
+                });
+                steps[at].rows += 1;
+            };
         for mark in planned.erased.iter().map(|id| &marks[*id]) {
             let table = &plan.table(mark.table()).label;
             count((mark.owner, mark.cause, true), marks[mark.parent].cause, &|| match mark.cause {
@@ -109,7 +109,7 @@ impl Decision {
                 Cause::Emptied(_) => {
                     step(table, "delete", &format!("spaces.{table}"), "no member is left")
                 }
-                _ if mark.fate == Fate::Tombstone => step(table, "tombstone", "subject", ""),
+                _ if mark.outcome == Outcome::Tombstone => step(table, "tombstone", "subject", ""),
                 _ => step(table, "delete", "subject", ""),
             });
         }

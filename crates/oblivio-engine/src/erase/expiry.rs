@@ -1,28 +1,22 @@
-//! Erases the rows whose clock has ended, with all that hangs from them.
+//! Erases the rows whose retention period has ended, with all that hangs from them.
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::matching::Equality;
+use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
-use oblivio_core::policy::{Action, Expr};
-use oblivio_core::schema::{Column, Kind, TableId};
-use oblivio_core::time::read_time;
+use oblivio_core::refusal::Refusal;
+use oblivio_core::schema::{Kind, TableId};
 use oblivio_core::value::{Key, Value};
-use sha2::{Digest, Sha256};
+use oblivio_db::{Error, Result, Session};
 
 use super::Stop;
-use super::marks::{Cause, RuleId};
-use super::survey::{Seeds, Survey};
 use super::transact::Runner;
-use crate::accounts::pick;
-use crate::error::{Error, Result};
-use crate::group::{Group, Owner};
-use crate::host::Clock;
-use crate::notes::Notes;
-use crate::read::Read;
-use crate::session::Session;
+use crate::group::Group;
+use crate::select::Read;
+use crate::stored::{Clock, Notes, SubjectIndex};
+use crate::traverse::{BatchInput, Cause, KnownRow, Mode, Traversal, cell_digest};
 
-/// What became of the row of a clock that has ended.
+/// What became of the row of a retention period that has ended.
 #[derive(Clone, Debug)]
 pub enum Expired {
     /// It is gone.
@@ -33,138 +27,109 @@ pub enum Expired {
     Left(Stop),
 }
 
-/// What a row that `rule` keeps will hold until its clock ends. A later row with its key would not.
-/// `row` has the carried cells, and ends in the pointing ones.
-pub(super) fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, u32)> {
-    let (reference, rule) = (&plan.references[id.reference()], id.of(plan));
-    let mut cells = Vec::new();
-    match (rule.action, &rule.replace_with) {
-        _ if !reference.inside.is_whole() => {}
-        (Action::Keep, _) => {
-            let pointing = &row[row.len() - reference.columns.len()..];
-            cells.extend(reference.columns.iter().copied().zip(pointing.iter().cloned()));
-        }
-        (_, None) => cells.extend(rule.detached.iter().map(|column| (*column, Value::Null))),
-        (_, Some(Expr::Literal(value))) => {
-            cells.extend(rule.detached.iter().map(|column| (*column, value.clone())))
-        }
-        _ => {}
-    }
-    let steady = rule.retention.iter().flat_map(|retention| &retention.steady);
-    let steady =
-        steady.map(|column| (*column, pick(plan, reference.table, &[*column], row).remove(0)));
-    // A number may be given later, and a pointing column is about to change.
-    let pointing: Vec<_> = plan
-        .references
-        .iter()
-        .filter(|other| other.table == reference.table)
-        .flat_map(|other| &other.columns)
-        .collect();
-    cells.extend(steady.filter(|(column, value)| !value.is_null() && !pointing.contains(&column)));
-    let others = plan.references.iter().filter(|other| other.table == reference.table);
-    let written: Vec<_> = others
-        .flat_map(|other| &other.rules)
-        .flat_map(|rule| &rule.writes)
-        .map(|write| write.column)
-        .collect();
-    cells.retain(|(column, _)| !written.contains(column));
-    let columns = &plan.table(reference.table).columns;
-    cells
-        .into_iter()
-        .map(|(column, value)| (columns[column].name.clone(), digest(&columns[column], &value)))
-        .collect()
-}
-
-/// Short, since the value can name the person and the clock outlasts the case.
-fn digest(column: &Column, value: &Value) -> u32 {
-    let is_spelt = value.as_str().is_some_and(|text| text.parse::<f64>().is_err());
-    let instant = read_time(value).filter(|_| is_spelt).map(|time| Value::Text(time.to_string()));
-    let canonical = instant.unwrap_or_else(|| Equality::of(column).stored(value));
-    let digest = Sha256::digest(Key::of([&canonical]).as_bytes());
-    u32::from_be_bytes([0, digest[0], digest[1], digest[2]])
-}
-
-enum Sought {
+enum Located {
     Found(TableId, Key),
     Ended(Expired),
 }
 
 impl Group<'_> {
-    /// Ends these clocks, each of which is the subject's at the position beside it.
-    pub async fn expire(
-        &mut self,
-        session: &mut Session<'_>,
-        clocks: &mut [(usize, Clock)],
-    ) -> Result<Vec<Expired>> {
-        self.is_expiring = true;
-        let plan = self.plan;
-        let sought =
-            seek(session, plan, &Vec::from_iter(clocks.iter().map(|(_, clock)| clock))).await?;
-        let vague = sought.iter().zip(clocks.iter()).enumerate().filter_map(
-            |(at, (sought, (_, clock)))| match sought {
-                Sought::Found(table, key) if !is_distinctive(plan, *table, clock) => {
-                    Some((*table, key.clone(), at))
+    /// Ends these retention periods, each of which is the subject's at the position beside it.
+    pub fn expire<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        clocks: &'f mut [(usize, Clock)],
+    ) -> BoxFuture<'f, Result<Vec<Expired>>> {
+        Box::pin(async move {
+            self.is_expiring = true;
+            let plan = self.plan;
+            let located =
+                locate(session, plan, &Vec::from_iter(clocks.iter().map(|(_, clock)| clock)))
+                    .await?;
+            let vague = located.iter().zip(clocks.iter()).enumerate().filter_map(
+                |(at, (located, (_, clock)))| match located {
+                    Located::Found(table, key) if !is_distinctive(plan, *table, clock) => {
+                        Some((*table, key.clone(), at))
+                    }
+                    _ => None,
+                },
+            );
+            let mut contents = read_contents(session, plan, Vec::from_iter(vague)).await?;
+            let mut due: BTreeMap<TableId, Vec<_>> = BTreeMap::new();
+            for (located, (subject, _)) in located.into_iter().zip(clocks.iter()) {
+                if let Located::Found(table, key) = located {
+                    due.entry(table).or_default().push(KnownRow {
+                        key,
+                        cause: Cause::Due,
+                        owner: *subject as SubjectIndex,
+                    });
                 }
-                _ => None,
-            },
-        );
-        let mut contents = read_contents(session, plan, Vec::from_iter(vague)).await?;
-        let mut due: BTreeMap<TableId, Vec<_>> = BTreeMap::new();
-        for (sought, (subject, _)) in sought.into_iter().zip(clocks.iter()) {
-            if let Sought::Found(table, key) = sought {
-                due.entry(table).or_default().push((key, Cause::Due, *subject as Owner));
             }
-        }
-        let mut chosen = Notes::default();
-        let mut survey = Survey::new(self, &mut chosen, None, true);
-        for (table, rows) in due {
-            survey.seed_rows(session, table, rows).await?;
-        }
-        let planned = survey.finish(session).await?;
-        session.rest().await?;
+            let mut chosen = Notes::default();
+            let mut traversal = Traversal::new(self, &mut chosen, Mode::Plan);
+            for (table, rows) in due {
+                traversal.start_from_rows(session, table, rows).await?;
+            }
+            let planned = traversal.finish(session).await?;
+            session.end_read().await?;
 
-        let rows = planned.marks.iter().filter(|(_, mark)| mark.cause == Cause::Due);
-        let rows = rows.map(|(id, mark)| (mark.owner, id)).collect();
-        let mut runner = Runner::new(self, false);
-        runner.in_pieces(session, &planned, rows, |rows| Seeds { rows, ..Seeds::default() }).await;
-        let stops = runner.stops();
+            let rows = planned.marks.iter().filter(|(_, mark)| mark.cause == Cause::Due);
+            let rows = rows.map(|(id, mark)| (mark.owner, id)).collect();
+            let mut runner = Runner::new(self, false);
+            runner
+                .in_batches(session, &planned, rows, |rows| BatchInput {
+                    rows,
+                    ..BatchInput::default()
+                })
+                .await;
+            let stops = runner.stops();
 
-        let changed = || Stop::Failed(Error::failed("a row changed just as its period ended"));
-        let outcome = |(sought, (subject, _)): (Sought, &(usize, Clock))| match sought {
-            Sought::Found(..) => Expired::Left(stops[*subject].clone().unwrap_or_else(changed)),
-            Sought::Ended(expired) => expired,
-        };
-        let sought =
-            seek(session, plan, &Vec::from_iter(clocks.iter().map(|(_, clock)| clock))).await?;
-        let outcomes = Vec::from_iter(sought.into_iter().zip(clocks.iter()).map(outcome));
-        for (at, (_, clock)) in
-            clocks.iter_mut().enumerate().filter(|(at, _)| matches!(outcomes[*at], Expired::Gone))
-        {
-            // Its key is free now, so a row that comes back is known by all that it held.
-            clock.witness = contents.remove(&at).unwrap_or(std::mem::take(&mut clock.witness));
-        }
-        Ok(outcomes)
+            let changed = || Stop::Failed(Error::failed("a row changed just as its period ended"));
+            let outcome = |(located, (subject, _)): (Located, &(usize, Clock))| match located {
+                Located::Found(..) => {
+                    Expired::Left(stops[*subject].clone().unwrap_or_else(changed))
+                }
+                Located::Ended(expired) => expired,
+            };
+            let located =
+                locate(session, plan, &Vec::from_iter(clocks.iter().map(|(_, clock)| clock)))
+                    .await?;
+            let outcomes = Vec::from_iter(located.into_iter().zip(clocks.iter()).map(outcome));
+            for (at, (_, clock)) in clocks
+                .iter_mut()
+                .enumerate()
+                .filter(|(at, _)| matches!(outcomes[*at], Expired::Gone))
+            {
+                // Its key is free now, so a row that comes back is known by all that it held.
+                clock.witness = contents.remove(&at).unwrap_or(std::mem::take(&mut clock.witness));
+            }
+            Ok(outcomes)
+        })
     }
 }
 
-/// What must show that a row is the one whose clock has ended, and not a later one with its key.
+/// What must show that a row is the one whose retention period has ended, and not a later one with its key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Proof {
     /// Its time of creation, the start of its period or a unique value.
     Distinctive,
-    /// Whatever the clock knows of it, since an operator says that there was a restore.
+    /// Whatever the retention period knows of it, since an operator says that there was a restore.
     Any,
 }
 
-/// For each of these clocks, which have ended, whether its row is there again.
-pub async fn rows_are_back(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    clocks: &[&Clock],
+/// For each of these retention periods, which have ended, whether its row is there again.
+pub fn rows_are_back<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    clocks: &'f [&'f Clock],
     proof: Proof,
-) -> Result<Vec<bool>> {
-    let is_back = |(sought, clock): (Sought, &&Clock)| matches!(sought, Sought::Found(table, _) if proof == Proof::Any || is_distinctive(plan, table, clock));
-    Ok(seek(session, plan, clocks).await?.into_iter().zip(clocks).map(is_back).collect())
+) -> BoxFuture<'f, Result<Vec<bool>>> {
+    Box::pin(async move {
+        let is_back = |(located, clock): (Located, &&Clock)| match located {
+            Located::Found(table, _) => proof == Proof::Any || is_distinctive(plan, table, clock),
+            Located::Ended(_) => false,
+        };
+        Ok(locate(session, plan, clocks).await?.into_iter().zip(clocks).map(is_back).collect())
+    })
 }
 
 fn is_distinctive(plan: &Plan, table: TableId, clock: &Clock) -> bool {
@@ -179,7 +144,7 @@ fn is_distinctive(plan: &Plan, table: TableId, clock: &Clock) -> bool {
         clock
             .witness
             .iter()
-            .any(|(name, cell)| *name == column.name && *cell != digest(column, &Value::Null))
+            .any(|(name, cell)| *name == column.name && *cell != cell_digest(column, &Value::Null))
     })
 }
 
@@ -204,12 +169,10 @@ async fn read_contents(
         Read::columns(session, table, &wanted)
             .rows(session, &Vec::from_iter(rows.keys().cloned()), &mut |row| {
                 let (identity, cells) = row.split_at(table.identity.len());
-                let digests = Vec::from_iter(
-                    columns
-                        .iter()
-                        .zip(cells)
-                        .map(|((_, column), cell)| (column.name.clone(), digest(column, cell))),
-                );
+                let digests =
+                    Vec::from_iter(columns.iter().zip(cells).map(|((_, column), cell)| {
+                        (column.name.clone(), cell_digest(column, cell))
+                    }));
                 contents.extend(
                     rows.get(&Key::of(identity))
                         .into_iter()
@@ -223,14 +186,14 @@ async fn read_contents(
     Ok(contents)
 }
 
-/// Looks for the row of each clock.
-async fn seek(session: &mut Session<'_>, plan: &Plan, clocks: &[&Clock]) -> Result<Vec<Sought>> {
+/// Looks for the row of each retention period.
+async fn locate(session: &mut Session<'_>, plan: &Plan, clocks: &[&Clock]) -> Result<Vec<Located>> {
     let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (at, clock) in clocks.iter().enumerate() {
         let names: Vec<_> = clock.witness.iter().map(|(name, _)| name).collect();
         alike.entry((&clock.table, clock.key.values().len(), names)).or_default().push(at);
     }
-    let mut sought: Vec<_> = clocks.iter().map(|_| Sought::Ended(Expired::Gone)).collect();
+    let mut located: Vec<_> = clocks.iter().map(|_| Located::Ended(Expired::Gone)).collect();
     for ((label, width, names), positions) in alike {
         // Without its rule, nothing has checked that all that points at the table has one.
         let id = plan
@@ -241,11 +204,9 @@ async fn seek(session: &mut Session<'_>, plan: &Plan, clocks: &[&Clock]) -> Resu
             names.iter().map(|name| plan.schema.column_named(id, name)).collect::<Option<Vec<_>>>()
         });
         let (Some(id), Some(columns)) = (id, columns) else {
-            let why = format!(
-                "`{label}` has lost its `retain_for` rule, its key or a column since the clock started; put that back"
-            );
+            let why = Refusal::RetentionRuleLost { table: label.clone() };
             positions.into_iter().for_each(|at| {
-                sought[at] = Sought::Ended(Expired::Left(Stop::Refused(why.clone())))
+                located[at] = Located::Ended(Expired::Left(Stop::Refused(why.clone())))
             });
             continue;
         };
@@ -265,14 +226,14 @@ async fn seek(session: &mut Session<'_>, plan: &Plan, clocks: &[&Clock]) -> Resu
             let (identity, cells) = row.split_at(table.identity.len());
             let is_same =
                 columns.iter().zip(cells).zip(&clock.witness).all(|((column, now), (_, then))| {
-                    digest(&table.columns[*column], now) == *then
+                    cell_digest(&table.columns[*column], now) == *then
                 });
-            sought[at] = if is_same {
-                Sought::Found(id, Key::of(identity))
+            located[at] = if is_same {
+                Located::Found(id, Key::of(identity))
             } else {
-                Sought::Ended(Expired::Changed)
+                Located::Ended(Expired::Changed)
             };
         }
     }
-    session.rest().await.map(|()| sought)
+    session.end_read().await.map(|()| located)
 }

@@ -1,36 +1,37 @@
 //! Work whose parts do not depend on each other, in short transactions.
 
+use oblivio_db::Session;
+
 use super::Stop;
 use super::apply::Unit;
-use super::marked::Marked;
-use super::survey::Seeds;
-use super::throttle::Pace;
-use super::transact::{Ended, Runner};
-use crate::group::Owner;
-use crate::session::Session;
+use super::throttle::BatchSizer;
+use super::transact::{Attempt, Runner};
+use crate::stored::SubjectIndex;
+use crate::traverse::{BatchInput, RowPlan};
 
 impl Runner<'_, '_> {
     /// Carries out `items`, and notes the first that is refused or fails for each subject. That
     /// subject's other items are still tried.
-    pub(super) async fn in_pieces<T: Copy>(
+    pub(super) async fn in_batches<T: Copy>(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
-        mut items: Vec<(Owner, T)>,
-        seeds: fn(Vec<T>) -> Seeds,
+        planned: &RowPlan,
+        mut items: Vec<(SubjectIndex, T)>,
+        input: fn(Vec<T>) -> BatchInput,
     ) {
-        let mut pace = Pace::new(&self.group.plan.throttle);
+        let mut sizer = BatchSizer::new(&self.group.plan.throttle);
         while !items.is_empty() {
-            let piece = &items[items.len().saturating_sub(pace.rows)..];
-            let unit = Unit::Whole(seeds(piece.iter().map(|(_, item)| *item).collect()));
+            let piece = &items[items.len().saturating_sub(sizer.rows)..];
+            let unit = Unit::Whole(input(piece.iter().map(|(_, item)| *item).collect()));
             let (stop, is_general) = match self.transact(session, planned, &unit).await {
-                Ok(Ended::Committed(elapsed)) => {
+                Ok(Attempt::Committed(elapsed)) => {
                     items.truncate(items.len() - piece.len());
-                    pace.took(elapsed);
+                    sizer.took(elapsed);
                     continue;
                 }
-                Ok(Ended::Refused(refusals)) => {
-                    (Stop::Refused(refusals.into_values().next().unwrap_or_default()), false)
+                Ok(Attempt::Refused(refusals)) => {
+                    let first = refusals.into_values().next();
+                    (Stop::Refused(first.expect("a refused unit has a refusal")), false)
                 }
                 Err(error) => {
                     let is_general = error.kind.is_general();
@@ -39,7 +40,7 @@ impl Runner<'_, '_> {
             };
             // It is not known which item is at fault until it is alone.
             if piece.len() > 1 && !is_general {
-                pace.rows = piece.len() / 2;
+                sizer.rows = piece.len() / 2;
                 continue;
             }
             for (owner, _) in items.split_off(if is_general { 0 } else { items.len() - 1 }) {

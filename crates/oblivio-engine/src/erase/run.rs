@@ -3,66 +3,92 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use oblivio_core::plan::Plan;
-use oblivio_core::schema::Storage;
+use futures_util::future::BoxFuture;
+use oblivio_db::{Error, ErrorKind, LOCK_TIMEOUT, LOCKED, Result, Session};
 
+use super::Stop;
 use super::apply::Unit;
-use super::marked::{Ground, Marked};
-use super::marks::Cause;
 use super::schedule::{queues, roots};
-use super::survey::Seeds;
-use super::throttle::Pace;
-use super::transact::{Ended, PATIENCE, Runner};
-use super::{Decision, Stop};
-use crate::check::used_tables;
-use crate::error::{Error, ErrorKind, LOCKED, Result};
-use crate::group::{Group, Owner};
+use super::throttle::BatchSizer;
+use super::transact::{Attempt, Runner};
+use crate::accounts::Account;
+use crate::count::Tally;
+use crate::decide::Decision;
+use crate::group::Group;
 use crate::host::Progress;
-use crate::notes::{Notes, Topic};
-use crate::session::Session;
+use crate::stored::{Notes, SubjectIndex, Topic};
+use crate::tables::ensure_transactions;
+use crate::traverse::{BatchInput, Cause, Mode, RefusalKind, Refusals, RowPlan};
 
 /// How often the rules run again on an account that keeps getting new rows.
 pub(super) const MOST_ROUNDS: usize = 25;
 /// After this many accounts in a row were locked, it is the database that is.
 const MOST_LOCKOUTS: usize = 3;
 
+/// What a group knew before a transaction that may be rolled back as a whole.
+struct Snapshot {
+    tally: Tally,
+    notes: Notes,
+    rows: Vec<Option<Account>>,
+}
+
+impl Snapshot {
+    fn of(group: &Group) -> Self {
+        let rows = group.subjects().map(|(subject, _)| subject.row.clone()).collect();
+        Self { tally: group.tally.clone(), notes: group.notes.clone(), rows }
+    }
+
+    fn restore(self, group: &mut Group) {
+        (group.tally, group.notes) = (self.tally, self.notes);
+        for (member, row) in group.members.iter_mut().zip(self.rows) {
+            member.subject.row = row;
+        }
+    }
+}
+
 impl Group<'_> {
     /// Erases the subjects that `decision` did not refuse; with `atomic`, in one transaction.
     /// Says for each why it stopped short, if it did.
-    pub async fn erase(
-        &mut self,
-        session: &mut Session<'_>,
+    pub fn erase<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
         mut decision: Decision,
         atomic: bool,
-    ) -> Vec<Option<Stop>> {
-        self.has_begun = true;
-        let mut refused = BTreeMap::new();
-        loop {
-            refused.extend(
-                decision.refusals.iter().map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
-            );
-            let committed =
-                atomic.then(|| (self.tally.clone(), self.notes.clone(), self.subjects.clone()));
-            let mut runner = Runner::new(self, atomic);
-            runner.stopped.clone_from(&refused);
-            let Err(mut error) = runner.run(session, decision).await else { return runner.stops() };
-            session.rollback().await;
-            if let Some(committed) = committed {
-                (runner.group.tally, runner.group.notes, runner.group.subjects) = committed;
-                match runner.group.decide_for_new_holds(session, &error).await {
-                    Ok(Some(again)) => {
-                        decision = again;
-                        continue;
+    ) -> BoxFuture<'f, Vec<Option<Stop>>> {
+        Box::pin(async move {
+            self.has_begun = true;
+            let mut refused = BTreeMap::new();
+            loop {
+                refused.extend(
+                    decision
+                        .refusals
+                        .iter()
+                        .map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
+                );
+                let committed = atomic.then(|| Snapshot::of(self));
+                let mut runner = Runner::new(self, atomic);
+                runner.stopped.clone_from(&refused);
+                let Err(mut error) = runner.run(session, decision).await else {
+                    return runner.stops();
+                };
+                session.rollback().await;
+                if let Some(committed) = committed {
+                    committed.restore(runner.group);
+                    match runner.group.decide_for_new_holds(session, &error).await {
+                        Ok(Some(again)) => {
+                            decision = again;
+                            continue;
+                        }
+                        Ok(None) => {}
+                        Err(other) => error = other,
                     }
-                    Ok(None) => {}
-                    Err(other) => error = other,
                 }
+                for owner in runner.active() {
+                    runner.stopped.insert(owner, Stop::Failed(error.clone()));
+                }
+                return runner.stops();
             }
-            for owner in runner.active() {
-                runner.stopped.insert(owner, Stop::Failed(error.clone()));
-            }
-            return runner.stops();
-        }
+        })
     }
 
     /// A new decision, if the one transaction failed because a hold was placed while it ran.
@@ -71,7 +97,7 @@ impl Group<'_> {
         session: &mut Session<'_>,
         error: &Error,
     ) -> Result<Option<Decision>> {
-        if error.kind != ErrorKind::Busy || !self.heed_new_holds().await? {
+        if error.kind != ErrorKind::Busy || !self.reload_if_new_hold().await? {
             return Ok(None);
         }
         self.refresh(session).await?;
@@ -81,7 +107,7 @@ impl Group<'_> {
 
 /// Takes out of `chosen` what the conditions said for every subject but the first, and returns those
 /// subjects. An earlier subject's erasure may change their answers, so each is asked in its turn.
-fn ask_in_turn(chosen: &mut Notes, first: Option<&Owner>) -> BTreeSet<Owner> {
+fn ask_in_turn(chosen: &mut Notes, first: Option<&SubjectIndex>) -> BTreeSet<SubjectIndex> {
     let mut in_turn = BTreeSet::new();
     chosen.retain(|topic, _, owner| {
         let is_early = matches!(topic, Topic::Chosen(..)) && Some(&owner) != first;
@@ -91,20 +117,9 @@ fn ask_in_turn(chosen: &mut Notes, first: Option<&Owner>) -> BTreeSet<Owner> {
     in_turn
 }
 
-fn ensure_transactions(plan: &Plan) -> Result<()> {
-    let mut tables = used_tables(plan).into_keys().map(|id| plan.table(id));
-    match tables.find(|table| table.storage == Storage::NoTransactions) {
-        Some(table) => Err(Error::input(format!(
-            "`{}` has no transactions, so this could not be rolled back; move it to InnoDB, or erase in batches",
-            table.label
-        ))),
-        None => Ok(()),
-    }
-}
-
 impl Runner<'_, '_> {
-    fn active(&self) -> Vec<Owner> {
-        let mut owners = self.group.owners();
+    fn active(&self) -> Vec<SubjectIndex> {
+        let mut owners = self.group.leaving();
         owners.retain(|owner| !self.stopped.contains_key(owner));
         owners
     }
@@ -113,19 +128,21 @@ impl Runner<'_, '_> {
         let Decision { mut planned, mut chosen, mut sizes, .. } = decision;
         if self.atomic.is_some() {
             ensure_transactions(self.group.plan)?;
-            session.begin(PATIENCE).await?;
+            session.begin(LOCK_TIMEOUT).await?;
         }
         self.group.tally.spaces.append(&mut planned.spaces);
         let mut outliving = self.group.new_outliving(session, &self.active()).await?;
         self.group.notes.absorb(outliving.clone());
         loop {
-            planned.stayers(self.group.plan, false).for_each(|event| self.group.tally.add(event));
-            self.heed(std::mem::take(&mut planned.refusals))?;
+            planned
+                .surviving_rows(self.group.plan, false)
+                .for_each(|event| self.group.tally.add(event));
+            self.apply_refusals(std::mem::take(&mut planned.refusals))?;
             for owner in sizes.keys() {
                 if self.rounds.get(owner).is_some_and(|rounds| *rounds >= MOST_ROUNDS)
                     && !self.stopped.contains_key(owner)
                 {
-                    self.fail(*owner, self.restless(&planned, *owner))?;
+                    self.fail(*owner, self.too_many_rounds(&planned, *owner))?;
                 }
             }
             sizes.retain(|owner, _| !self.stopped.contains_key(owner));
@@ -134,8 +151,9 @@ impl Runner<'_, '_> {
             }
             let in_turn = ask_in_turn(&mut chosen, sizes.keys().next());
             // What is left of `unsaved` found no commit in the last round.
-            self.unsaved
-                .retain(|topic, _, _| matches!(topic, Topic::Named(_) | Topic::Outliving(_)));
+            self.unsaved.retain(|topic, _, _| {
+                matches!(topic, Topic::SurvivingCells(_) | Topic::Outliving(_))
+            });
             self.unsaved.absorb(std::mem::take(&mut outliving));
             self.unsaved.absorb(chosen);
             // Rows that waited for `delete_target` take a round of their own, and are no sign of trouble.
@@ -148,7 +166,7 @@ impl Runner<'_, '_> {
             }
             drop(planned);
             self.group.refresh(session).await?;
-            (planned, chosen) = self.group.survey(session, &self.active()).await?;
+            (planned, chosen) = self.group.plan_rows(session, Mode::Plan, &self.active()).await?;
             sizes = planned.sizes();
         }
         self.recount(session, &planned).await?;
@@ -159,11 +177,11 @@ impl Runner<'_, '_> {
     }
 
     /// Whether a hold has been placed since the plan, which must then be made again.
-    fn has_new_holds(&self, planned: &Marked) -> bool {
+    fn has_new_holds(&self, planned: &RowPlan) -> bool {
         self.group.holds.as_ref().map(|holds| holds.reading) != planned.holds_reading
     }
 
-    fn restless(&self, planned: &Marked, owner: Owner) -> Error {
+    fn too_many_rounds(&self, planned: &RowPlan, owner: SubjectIndex) -> Error {
         let row = planned.changed_rows().find(|(_, whose)| *whose == owner);
         let table = row.map_or(self.group.plan.subject.table, |(id, _)| planned.marks[id].table());
         Error::failed(format!(
@@ -174,7 +192,7 @@ impl Runner<'_, '_> {
     }
 
     /// One subject's failure stops no other, unless they share the one transaction.
-    fn fail(&mut self, owner: Owner, error: Error) -> Result<()> {
+    fn fail(&mut self, owner: SubjectIndex, error: Error) -> Result<()> {
         if self.atomic.is_some() {
             return Err(error);
         }
@@ -183,7 +201,7 @@ impl Runner<'_, '_> {
     }
 
     /// Stops the subjects that are refused now, although the plan let them through.
-    fn heed(&mut self, refusals: BTreeMap<(Ground, Owner), String>) -> Result<()> {
+    fn apply_refusals(&mut self, refusals: Refusals) -> Result<()> {
         for ((_, owner), why) in refusals {
             if self.group.tally.changed.contains(&owner) || self.atomic.is_some() {
                 self.fail(
@@ -193,7 +211,7 @@ impl Runner<'_, '_> {
             } else {
                 self.stopped.entry(owner).or_insert(Stop::Refused(why));
             }
-            self.group.leaving[usize::from(owner)] = false;
+            self.group.withdraw(owner.into());
         }
         Ok(())
     }
@@ -202,10 +220,10 @@ impl Runner<'_, '_> {
     async fn round(
         &mut self,
         session: &mut Session<'_>,
-        planned: &mut Marked,
-        sizes: &BTreeMap<Owner, usize>,
-        in_turn: &BTreeSet<Owner>,
-    ) -> Result<Option<Owner>> {
+        planned: &mut RowPlan,
+        sizes: &BTreeMap<SubjectIndex, usize>,
+        in_turn: &BTreeSet<SubjectIndex>,
+    ) -> Result<Option<SubjectIndex>> {
         let (most, total) = (self.group.plan.throttle.batch_rows, sizes.values().sum::<usize>());
         if total > most {
             // Later transactions will find the data changed. A single one asks the conditions afresh.
@@ -213,7 +231,8 @@ impl Runner<'_, '_> {
         }
         let mut roots = roots(planned);
         let mut waiting: VecDeque<_> = sizes.iter().map(|(owner, size)| (*owner, *size)).collect();
-        let (mut pace, mut done, mut alone) = (Pace::new(&self.group.plan.throttle), 0, 0usize);
+        let (mut sizer, mut done, mut alone) =
+            (BatchSizer::new(&self.group.plan.throttle), 0, 0usize);
         while let Some((owner, mut size)) = waiting.pop_front() {
             if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
                 self.fail(owner, Error::failed(LOCKED))?;
@@ -225,34 +244,36 @@ impl Runner<'_, '_> {
             }
             if size > most {
                 let roots =
-                    Seeds { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
-                if let Err(error) = self.erase_large(session, planned, roots, (done, total)).await {
+                    BatchInput { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
+                if let Err(error) = self.erase_large(session, planned, roots, done, total).await {
                     self.fail(owner, error)?;
                 }
                 done += size;
                 continue;
             }
-            let mut seeds = Seeds { owners: vec![owner], ..Seeds::default() };
+            let mut input = BatchInput { owners: vec![owner], ..BatchInput::default() };
             while let Some((owner, more)) = waiting.pop_front_if(|(next, more)| {
-                alone == 0 && size + *more <= pace.rows && !in_turn.contains(next)
+                alone == 0 && size + *more <= sizer.rows && !in_turn.contains(next)
             }) {
-                seeds.owners.push(owner);
+                input.owners.push(owner);
                 size += more;
             }
             alone = alone.saturating_sub(1);
-            for own in seeds.owners.iter().filter_map(|owner| roots.get(owner)) {
-                seeds.rows.extend(&own.rows);
-                seeds.edits.extend(&own.edits);
+            for own in input.owners.iter().filter_map(|owner| roots.get(owner)) {
+                input.rows.extend(&own.rows);
+                input.edits.extend(&own.edits);
             }
-            let owners = seeds.owners.clone();
+            let owners = input.owners.clone();
             self.report("", done, total);
-            match (self.transact(session, planned, &Unit::Whole(seeds)).await, &owners[..]) {
-                (Ok(Ended::Committed(elapsed)), _) => {
-                    pace.took(elapsed);
+            match (self.transact(session, planned, &Unit::Whole(input)).await, &owners[..]) {
+                (Ok(Attempt::Committed(elapsed)), _) => {
+                    sizer.took(elapsed);
                     done += size;
                 }
-                (Ok(Ended::Refused(refusals)), _) if owners.len() == 1 || self.atomic.is_some() => {
-                    self.heed(refusals)?
+                (Ok(Attempt::Refused(refusals)), _)
+                    if owners.len() == 1 || self.atomic.is_some() =>
+                {
+                    self.apply_refusals(refusals)?
                 }
                 (Err(error), _) if owners.len() == 1 || self.atomic.is_some() => {
                     self.fail(owner, error)?
@@ -274,44 +295,48 @@ impl Runner<'_, '_> {
     async fn erase_large(
         &mut self,
         session: &mut Session<'_>,
-        planned: &mut Marked,
-        mut roots: Seeds,
-        (mut done, total): (usize, usize),
+        planned: &mut RowPlan,
+        mut roots: BatchInput,
+        mut done: usize,
+        total: usize,
     ) -> Result<()> {
         let (plan, owner) = (self.group.plan, roots.owners[0]);
         let own =
             roots.rows.iter().copied().filter(|id| planned.marks[*id].cause == Cause::Subject);
-        let prepare =
-            Unit::Prepare(Seeds { owners: vec![owner], rows: own.collect(), ..Seeds::default() });
-        if let Ended::Refused(refusals) = self.transact(session, planned, &prepare).await? {
-            return self.heed(refusals);
+        let prepare = Unit::Prepare(BatchInput {
+            owners: vec![owner],
+            rows: own.collect(),
+            ..BatchInput::default()
+        });
+        if let Attempt::Refused(refusals) = self.transact(session, planned, &prepare).await? {
+            return self.apply_refusals(refusals);
         }
         if self.atomic.is_none() && self.rounds.get(&owner).is_none_or(|rounds| *rounds == 0) {
             self.try_writes(session, planned, owner).await?;
         }
         let mut postponed = false;
         for mut queue in queues(plan, planned, owner) {
-            let mut pace = Pace::new(&plan.throttle);
-            while let Some((seeds, size)) = queue.take(planned, pace.rows) {
+            let mut sizer = BatchSizer::new(&plan.throttle);
+            while let Some((input, size)) = queue.take(planned, sizer.rows) {
                 if self.has_new_holds(planned) {
                     return Ok(());
                 }
-                let edited = seeds.edits.iter().map(|at| planned.edits[*at].row);
-                let rows: Vec<_> = seeds.rows.iter().copied().chain(edited).collect();
+                let edited = input.edits.iter().map(|at| planned.edits[*at].row);
+                let rows: Vec<_> = input.rows.iter().copied().chain(edited).collect();
                 self.report(&plan.table(queue.table).label, done, total);
-                match self.transact(session, planned, &Unit::Batch(seeds)).await? {
-                    Ended::Committed(elapsed) => {
-                        pace.took(elapsed);
+                match self.transact(session, planned, &Unit::Batch(input)).await? {
+                    Attempt::Committed(elapsed) => {
+                        sizer.took(elapsed);
                         done += size;
                         rows.into_iter().for_each(|id| planned.marks[id].done = true);
                     }
                     // The last transaction sees all that is left together, and decides.
-                    Ended::Refused(refusals)
-                        if refusals.keys().all(|(ground, _)| *ground == Ground::Survivor) =>
+                    Attempt::Refused(refusals)
+                        if refusals.keys().all(|(kind, _)| *kind == RefusalKind::Survivor) =>
                     {
                         postponed = true;
                     }
-                    Ended::Refused(refusals) => return self.heed(refusals),
+                    Attempt::Refused(refusals) => return self.apply_refusals(refusals),
                 }
             }
         }
@@ -320,24 +345,26 @@ impl Runner<'_, '_> {
         let mut last = if postponed { Unit::Whole(roots) } else { Unit::Batch(roots) };
         loop {
             last = match (self.transact(session, planned, &last).await?, last) {
-                (Ended::Committed(_), _) => return Ok(()),
-                (Ended::Refused(_), Unit::Batch(roots)) => Unit::Whole(roots),
-                (Ended::Refused(refusals), _) => return self.heed(refusals),
+                (Attempt::Committed(_), _) => return Ok(()),
+                (Attempt::Refused(_), Unit::Batch(roots)) => Unit::Whole(roots),
+                (Attempt::Refused(refusals), _) => return self.apply_refusals(refusals),
             };
         }
     }
 
-    /// Redoes the figures that batches left for the end, so that each is redone once.
-    async fn recount(&mut self, session: &mut Session<'_>, planned: &Marked) -> Result<()> {
+    /// Redoes the counters that batches left for the end, so that each is redone once.
+    async fn recount(&mut self, session: &mut Session<'_>, planned: &RowPlan) -> Result<()> {
         for id in 0..self.group.plan.recounts.len() {
-            let (mut parents, mut pace) =
-                (self.group.notes.take(Topic::Recount(id)), Pace::new(&self.group.plan.throttle));
+            let (mut parents, mut sizer) = (
+                self.group.notes.take(Topic::Recount(id)),
+                BatchSizer::new(&self.group.plan.throttle),
+            );
             while !parents.is_empty() {
-                let batch = parents.split_off(parents.len().saturating_sub(pace.rows));
-                if let Ended::Committed(elapsed) =
+                let batch = parents.split_off(parents.len().saturating_sub(sizer.rows));
+                if let Attempt::Committed(elapsed) =
                     self.transact(session, planned, &Unit::Recount(id, batch)).await?
                 {
-                    pace.took(elapsed);
+                    sizer.took(elapsed);
                 }
             }
         }
@@ -346,6 +373,6 @@ impl Runner<'_, '_> {
 
     fn report(&self, table: &str, done: usize, total: usize) {
         let (done, total) = (done.min(total) as u64, Some(total as u64));
-        self.group.host.progress(Progress::new("erasing", table, done, total));
+        self.group.host.report_progress(Progress::new("erasing", table, done, total));
     }
 }

@@ -8,10 +8,8 @@ use oblivio_core::schema::TableId;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
-use super::marked::{Change, Marked};
-use super::marks::{Cause, Fate, MarkId};
-use super::survey::Seeds;
-use crate::group::Owner;
+use crate::stored::SubjectIndex;
+use crate::traverse::{BatchInput, Cause, Change, MarkId, Outcome, RowPlan};
 
 /// Rows that point at each other in a circle go in one transaction, up to this many. A longer
 /// circle is cut wherever one of its rules is `detach`.
@@ -20,7 +18,7 @@ const LONGEST_CIRCLE: usize = 5_000;
 /// Up to this many leaves go in their parent's batch, which saves looking for each a second time.
 const MOST_LEAVES: usize = 100;
 
-/// Work that goes at one pace.
+/// Work that goes in batches of one size.
 pub(super) struct Queue {
     pub table: TableId,
     /// Rows to delete, or positions among the edits.
@@ -35,7 +33,7 @@ pub(super) struct Queue {
 
 impl Queue {
     /// The next batch of about `size` rows, and how many it has.
-    pub fn take(&mut self, planned: &Marked, size: usize) -> Option<(Seeds, usize)> {
+    pub fn take(&mut self, planned: &RowPlan, size: usize) -> Option<(BatchInput, usize)> {
         let start = Some(self.next).filter(|start| *start < self.items.len())?;
         let mut rows = 0;
         while let Some(item) = self.items.get(self.next) {
@@ -47,22 +45,24 @@ impl Queue {
             (rows, self.next) = (rows + more, self.next + 1);
         }
         let items = self.items[start..self.next].iter().copied();
-        let seeds = match self.are_edits {
-            true => Seeds { edits: items.map(|at| at as usize).collect(), ..Seeds::default() },
-            false => Seeds {
+        let input = match self.are_edits {
+            true => {
+                BatchInput { edits: items.map(|at| at as usize).collect(), ..BatchInput::default() }
+            }
+            false => BatchInput {
                 rows: items.filter(|id| !planned.marks[*id].done).collect(),
-                ..Seeds::default()
+                ..BatchInput::default()
             },
         };
-        Some((seeds, rows))
+        Some((input, rows))
     }
 }
 
-/// For each subject, the parts of the plan from which a survey finds all the others.
-pub(super) fn roots(planned: &Marked) -> BTreeMap<Owner, Seeds> {
+/// For each subject, the parts of the plan from which a traversal finds all the others.
+pub(super) fn roots(planned: &RowPlan) -> BTreeMap<SubjectIndex, BatchInput> {
     let marks = &planned.marks;
     let is_gone = |id: MarkId| matches!(marks[id].cause, Cause::Gone(_));
-    let mut roots: BTreeMap<Owner, Seeds> = BTreeMap::new();
+    let mut roots: BTreeMap<SubjectIndex, BatchInput> = BTreeMap::new();
     for id in &planned.erased {
         let mark = &marks[*id];
         if !mark.deferred && (!matches!(mark.cause, Cause::Rule(_)) || is_gone(mark.parent)) {
@@ -78,7 +78,7 @@ pub(super) fn roots(planned: &Marked) -> BTreeMap<Owner, Seeds> {
 }
 
 /// All that can go before a subject's own row: edits, then children before parents.
-pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> {
+pub(super) fn queues(plan: &Plan, planned: &RowPlan, owner: SubjectIndex) -> Vec<Queue> {
     let marks = &planned.marks;
     let by_key = |a: &MarkId, b: &MarkId| {
         (marks[*a].table(), marks.key_bytes(*a)).cmp(&(marks[*b].table(), marks.key_bytes(*b)))
@@ -90,7 +90,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
         let parent = &marks[marks[*id].parent];
         let is_leaf = matches!(marks[*id].cause, Cause::Rule(rule)
             if plan.references[rule.reference()].sweepable && rule.of(plan).at.is_none());
-        (is_leaf && parent.fate == Fate::Deleted && parent.cause != Cause::Subject)
+        (is_leaf && parent.outcome == Outcome::Deleted && parent.cause != Cause::Subject)
             .then_some(marks[*id].parent as usize)
     };
     let mut leaves = vec![0u8; marks.len()];
@@ -120,8 +120,8 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
     edits.retain(|at| {
         let edit = &planned.edits[*at as usize];
         let (row, parent) = (&marks[edit.row], &marks[edit.parent]);
-        let is_certain = !parent.deferred && parent.fate != Fate::Stays;
-        let stays_for_now = row.fate == Fate::Stays || row.deferred;
+        let is_certain = !parent.deferred && parent.outcome != Outcome::Stays;
+        let stays_for_now = row.outcome == Outcome::Stays || row.deferred;
         edit.owner == owner
             && edit.pending
             && edit.change == Change::AsRuled
@@ -159,7 +159,7 @@ pub(super) fn queues(plan: &Plan, planned: &Marked, owner: Owner) -> Vec<Queue> 
 
 /// Sorts rows that can point at each other. `rows` are in the order of their finding.
 fn children_first(
-    planned: &Marked,
+    planned: &RowPlan,
     rows: &[MarkId],
     by_key: &dyn Fn(&MarkId, &MarkId) -> std::cmp::Ordering,
     tied: &mut HashSet<MarkId>,

@@ -5,26 +5,25 @@ use std::time::{Duration, Instant};
 use oblivio_core::finding::Span;
 use oblivio_core::policy::Throttle;
 use oblivio_core::value::Value;
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session};
 
-use crate::dialect::Dialect;
-use crate::error::Result;
-use crate::host::{Host, Moment, Progress};
-use crate::session::Session;
+use crate::host::{Checkpoint, Host, Progress};
 
 /// What one row costs is not known when a table's turn begins.
 const FIRST_BATCH: usize = 500;
-/// How often the gauges are read. InnoDB repeats its last answer if asked within 100 ms.
-pub(super) const GLANCE: Duration = Duration::from_millis(250);
+/// How often the load limits are read. InnoDB repeats its last answer if asked within 100 ms.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Sizes batches by the time that the last one took.
-pub(super) struct Pace {
+pub(super) struct BatchSizer {
     pub rows: usize,
     most: usize,
     time: Duration,
     quickest: Duration,
 }
 
-impl Pace {
+impl BatchSizer {
     pub fn new(throttle: &Throttle) -> Self {
         let most = throttle.batch_rows.min(throttle.rows_per_second.unwrap_or(usize::MAX));
         Self {
@@ -47,8 +46,8 @@ impl Pace {
     }
 }
 
-/// A sign of strain that the policy has the erasure wait for.
-pub(crate) struct Gauge<'a> {
+/// A measure of load that the policy has the erasure wait for.
+pub(crate) struct LoadLimit<'a> {
     /// A query for one number, which has no row if the role may not know it. `None` if the database has none.
     pub query: Option<&'static str>,
     most: i64,
@@ -56,14 +55,14 @@ pub(crate) struct Gauge<'a> {
     pub span: &'a Span,
 }
 
-pub(crate) fn gauges<'a>(throttle: &'a Throttle, dialect: &dyn Dialect) -> Vec<Gauge<'a>> {
-    let lag = throttle.replica_lag.as_ref().map(|most| Gauge {
+pub(crate) fn load_limits<'a>(throttle: &'a Throttle, dialect: &dyn Dialect) -> Vec<LoadLimit<'a>> {
+    let lag = throttle.replica_lag.as_ref().map(|most| LoadLimit {
         query: dialect.replica_lag(),
         most: most.as_millis() as i64,
         awaited: "a replica to catch up",
         span: &most.span,
     });
-    let waiters = throttle.lock_waiters.as_ref().map(|most| Gauge {
+    let waiters = throttle.lock_waiters.as_ref().map(|most| LoadLimit {
         query: dialect.lock_waiters(),
         most: most.value as i64,
         awaited: "other sessions to get their locks",
@@ -72,25 +71,25 @@ pub(crate) fn gauges<'a>(throttle: &'a Throttle, dialect: &dyn Dialect) -> Vec<G
     lag.into_iter().chain(waiters).collect()
 }
 
-/// Returns once no gauge is over its limit.
-pub(super) async fn await_calm(
+/// Returns once no load limit is over its limit.
+pub(super) async fn wait_for_low_load(
     session: &mut Session<'_>,
     throttle: &Throttle,
     host: &dyn Host,
 ) -> Result<()> {
     let start = Instant::now();
-    for gauge in gauges(throttle, session.dialect) {
-        while let Some(query) = gauge.query {
+    for limit in load_limits(throttle, session.dialect) {
+        while let Some(query) = limit.query {
             let reading =
                 session.rows(query.into()).await?.iter().flatten().find_map(Value::as_int);
             // Within one transaction the server's statistics stand still.
-            session.rest().await?;
-            if reading.is_some_and(|reading| reading <= gauge.most) {
+            session.end_read().await?;
+            if reading.is_some_and(|reading| reading <= limit.most) {
                 break;
             }
-            host.reached(Moment::BetweenBatches)?;
-            host.progress(Progress::waiting(gauge.awaited, start.elapsed()));
-            tokio::time::sleep(GLANCE).await;
+            host.checkpoint(Checkpoint::BetweenBatches)?;
+            host.report_progress(Progress::waiting(limit.awaited, start.elapsed()));
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
     Ok(())
@@ -101,10 +100,10 @@ pub(super) async fn keep_rate(throttle: &Throttle, host: &dyn Host, rows: usize,
     let Some(rate) = throttle.rows_per_second else { return };
     let earned = Duration::from_secs_f64(rows as f64 / rate as f64);
     while let Some(left) = earned.checked_sub(start.elapsed())
-        && host.reached(Moment::BetweenBatches).is_ok()
+        && host.checkpoint(Checkpoint::BetweenBatches).is_ok()
     {
-        host.progress(Progress::waiting("`rows_per_second` to allow more", start.elapsed()));
-        tokio::time::sleep(left.min(GLANCE)).await;
+        host.report_progress(Progress::waiting("`rows_per_second` to allow more", start.elapsed()));
+        tokio::time::sleep(left.min(POLL_INTERVAL)).await;
     }
 }
 
@@ -115,17 +114,18 @@ mod tests {
     #[test]
     fn batches_settle_at_the_time_asked_for() {
         let batch_time = Duration::from_millis(20);
-        let mut pace = Pace::new(&Throttle { batch_time, ..Throttle::default() });
+        let mut sizer = BatchSizer::new(&Throttle { batch_time, ..Throttle::default() });
         for (micros_a_row, rows) in [(1_000, 20), (10, 2_000), (1, 5_000), (90_000, 1)] {
-            (0..12).for_each(|_| pace.took(Duration::from_micros(micros_a_row * pace.rows as u64)));
-            assert!(pace.rows.abs_diff(rows) <= 1, "{} rows", pace.rows);
+            (0..12)
+                .for_each(|_| sizer.took(Duration::from_micros(micros_a_row * sizer.rows as u64)));
+            assert!(sizer.rows.abs_diff(rows) <= 1, "{} rows", sizer.rows);
         }
     }
 
     #[test]
     fn batches_stay_large_where_an_empty_one_would_take_too_long() {
-        let mut pace = Pace::new(&Throttle::default());
-        (0..200).for_each(|_| pace.took(Duration::from_micros(60_000 + 20 * pace.rows as u64)));
-        assert!((2_900..3_100).contains(&pace.rows), "{} rows", pace.rows);
+        let mut sizer = BatchSizer::new(&Throttle::default());
+        (0..200).for_each(|_| sizer.took(Duration::from_micros(60_000 + 20 * sizer.rows as u64)));
+        assert!((2_900..3_100).contains(&sizer.rows), "{} rows", sizer.rows);
     }
 }

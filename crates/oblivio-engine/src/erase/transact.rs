@@ -3,43 +3,37 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
+use oblivio_db::{Error, ErrorKind, Result, Session, WRITER_PAUSE};
+
 use super::Stop;
 use super::apply::{Unit, Work, perform};
-use super::marked::{Ground, Marked};
-use super::throttle::{GLANCE, await_calm, keep_rate};
-use crate::error::{Error, ErrorKind, Result};
-use crate::group::{Group, Owner};
-use crate::host::{Entry, Moment, Progress};
-use crate::notes::Notes;
-use crate::session::Session;
-
-/// Shorter than Postgres's default `deadlock_timeout`, so that in a deadlock it is Oblivio that
-/// gives way. Meanwhile the application may be waiting for the locks that we hold.
-const LOCK_WAIT: Duration = Duration::from_millis(500);
-/// How long one unit is tried for.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
-/// SQLite's busy handler sleeps this long between tries, once it has waited for a batch.
-pub(crate) const WRITERS_TURN: Duration = Duration::from_millis(30);
+use super::throttle::{POLL_INTERVAL, keep_rate, wait_for_low_load};
+use crate::group::Group;
+use crate::host::{Checkpoint, JournalEntry};
+use crate::lock_retry::{LOCK_WAIT, LockRetry};
+use crate::stored::{Notes, SubjectIndex};
+use crate::traverse::{Refusals, RowPlan};
 
 pub(super) struct Runner<'g, 'a> {
     pub group: &'g mut Group<'a>,
-    pub stopped: BTreeMap<Owner, Stop>,
+    pub stopped: BTreeMap<SubjectIndex, Stop>,
     /// What the plan's conditions said, until the first commit saves it.
     pub unsaved: Notes,
     /// With `--atomic`: what is saved before the one commit.
-    pub atomic: Option<Entry>,
+    pub atomic: Option<JournalEntry>,
     /// How many rounds each subject has had.
-    pub rounds: BTreeMap<Owner, usize>,
+    pub rounds: BTreeMap<SubjectIndex, usize>,
     /// How many units in a row found the database locked.
     pub lockouts: usize,
-    /// When the throttle's gauges were last within their limits.
-    calm_at: Option<Instant>,
+    /// When the throttle's load limits were last within their limits.
+    low_load_at: Option<Instant>,
 }
 
-pub(super) enum Ended {
+pub(super) enum Attempt {
     /// It took this long.
     Committed(Duration),
-    Refused(BTreeMap<(Ground, Owner), String>),
+    Refused(Refusals),
 }
 
 impl<'g, 'a> Runner<'g, 'a> {
@@ -50,74 +44,74 @@ impl<'g, 'a> Runner<'g, 'a> {
             stopped,
             unsaved,
             rounds,
-            atomic: atomic.then(Entry::default),
+            atomic: atomic.then(JournalEntry::default),
             lockouts: 0,
-            calm_at: None,
+            low_load_at: None,
         }
     }
 
     /// For each subject of the group, why it stopped short, if it did.
     pub fn stops(mut self) -> Vec<Option<Stop>> {
-        (0..self.group.subjects.len() as Owner).map(|owner| self.stopped.remove(&owner)).collect()
+        (0..self.group.members.len() as SubjectIndex)
+            .map(|owner| self.stopped.remove(&owner))
+            .collect()
     }
 
-    pub async fn transact(
-        &mut self,
-        session: &mut Session<'_>,
-        planned: &Marked,
-        unit: &Unit,
-    ) -> Result<Ended> {
-        let (throttle, host) = (&self.group.plan.throttle, self.group.host);
-        // Access must end at once, and a pause inside one transaction would only hold its locks longer.
-        let is_revoke = matches!(unit, Unit::Whole(seeds) if !seeds.revoked.is_empty());
-        let is_throttled = !is_revoke && self.atomic.is_none();
-        if is_throttled && self.calm_at.is_none_or(|at| at.elapsed() > GLANCE) {
-            await_calm(session, throttle, host).await?;
-            self.calm_at = Some(Instant::now());
-        }
-        let (first, mut pause) = (Instant::now(), Duration::from_millis(20));
-        loop {
-            host.reached(Moment::BetweenBatches)?;
-            let start = Instant::now();
-            match self.attempt(session, planned, unit).await {
-                Ok(work) if work.refusals.is_empty() => {
-                    let (elapsed, rows) = (start.elapsed(), work.events.len());
-                    self.adopt(work);
-                    if session.dialect.has_one_writer() && self.atomic.is_none() {
-                        tokio::time::sleep(WRITERS_TURN.min(elapsed / 2)).await;
+    pub fn transact<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        planned: &'f RowPlan,
+        unit: &'f Unit,
+    ) -> BoxFuture<'f, Result<Attempt>> {
+        Box::pin(async move {
+            let (throttle, host) = (&self.group.plan.throttle, self.group.host);
+            // Access must end at once, and a pause inside one transaction would only hold its locks longer.
+            let is_revoke = matches!(unit, Unit::Whole(input) if !input.revoked.is_empty());
+            let is_throttled = !is_revoke && self.atomic.is_none();
+            if is_throttled && self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {
+                wait_for_low_load(session, throttle, host).await?;
+                self.low_load_at = Some(Instant::now());
+            }
+            let mut retry = LockRetry::new(Duration::from_millis(20)..=LOCK_WAIT);
+            loop {
+                host.checkpoint(Checkpoint::BetweenBatches)?;
+                let start = Instant::now();
+                match self.attempt(session, planned, unit).await {
+                    Ok(work) if work.refusals.is_empty() => {
+                        let (elapsed, rows) = (start.elapsed(), work.events.len());
+                        self.adopt(work);
+                        if session.dialect.has_one_writer() && self.atomic.is_none() {
+                            tokio::time::sleep(WRITER_PAUSE.min(elapsed / 2)).await;
+                        }
+                        if is_throttled {
+                            keep_rate(throttle, host, rows, start).await;
+                        }
+                        return Ok(Attempt::Committed(elapsed));
                     }
-                    if is_throttled {
-                        keep_rate(throttle, host, rows, start).await;
+                    Ok(work) => return Ok(Attempt::Refused(work.refusals)),
+                    Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
+                        return Err(error);
                     }
-                    return Ok(Ended::Committed(elapsed));
-                }
-                Ok(work) => return Ok(Ended::Refused(work.refusals)),
-                Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
-                    return Err(error);
-                }
-                Err(_) if self.group.heed_new_holds().await? => {}
-                Err(error) if first.elapsed() > PATIENCE => {
-                    self.lockouts += 1;
-                    return Err(error);
-                }
-                Err(_) => {
-                    host.progress(Progress::waiting("a lock", first.elapsed()));
-                    tokio::time::sleep(pause).await;
-                    pause = (pause * 2).min(LOCK_WAIT);
+                    Err(_) if self.group.reload_if_new_hold().await? => {}
+                    Err(error) if retry.is_exhausted() => {
+                        self.lockouts += 1;
+                        return Err(error);
+                    }
+                    Err(_) => retry.pause(host).await,
                 }
             }
-        }
+        })
     }
 
     async fn attempt(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         unit: &Unit,
     ) -> Result<Work> {
         if self.atomic.is_some() {
             let mut work = perform(self.group, session, planned, unit, false).await?;
-            let Entry { notes, clocks, records } = self.entry(&mut work);
+            let JournalEntry { notes, clocks, records } = self.entry(&mut work);
             if let Some(all) = self.atomic.as_mut().filter(|_| work.refusals.is_empty()) {
                 all.notes.extend(notes);
                 all.clocks.extend(clocks);
@@ -146,12 +140,12 @@ impl<'g, 'a> Runner<'g, 'a> {
         result
     }
 
-    fn entry(&self, work: &mut Work) -> Entry {
+    fn entry(&self, work: &mut Work) -> JournalEntry {
         let notes = [&self.unsaved, &work.notes]
             .into_iter()
             .flat_map(|notes| notes.to_stored(self.group.plan));
 
-        Entry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
+        JournalEntry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
     }
 
     /// The state comes first. What it holds of a transaction that then fails is checked against the
@@ -159,12 +153,12 @@ impl<'g, 'a> Runner<'g, 'a> {
     pub async fn commit(
         &mut self,
         session: &mut Session<'_>,
-        entry: Entry,
-        changed: &BTreeSet<Owner>,
+        entry: JournalEntry,
+        changed: &BTreeSet<SubjectIndex>,
     ) -> Result<()> {
         session.check_deferred().await?;
         // A foreign key that the plan does not know would have let its `ON DELETE` decide.
-        if session.stamp().await? != self.group.plan.schema.stamp {
+        if session.schema_stamp().await? != self.group.plan.schema.stamp {
             return Err(Error::failed("the schema changed during the erasure; run it again"));
         }
         // As after a lock, the work is tried again, and is then judged by the new hold too.
@@ -173,12 +167,14 @@ impl<'g, 'a> Runner<'g, 'a> {
         }
         let host = self.group.host;
         host.save(entry).await?;
-        host.reached(Moment::BeforeCommit)?;
+        host.checkpoint(Checkpoint::BeforeCommit)?;
         if self.group.has_begun {
-            self.group.committed_for.extend(changed);
+            for owner in changed {
+                self.group.members[usize::from(*owner)].has_tried_commit = true;
+            }
         }
         session.commit().await?;
-        host.reached(Moment::AfterCommit)
+        host.checkpoint(Checkpoint::AfterCommit)
     }
 
     fn adopt(&mut self, work: Work) {
@@ -190,8 +186,8 @@ impl<'g, 'a> Runner<'g, 'a> {
         self.group.holders.extend(work.holders);
         self.group.tally.spaces.extend(work.spaces);
         self.group.tally.changed.extend(work.changed);
-        for owner in work.departed {
-            self.group.subjects[usize::from(owner)].row = None;
+        for owner in work.deleted_accounts {
+            self.group.members[usize::from(owner)].subject.row = None;
         }
         self.lockouts = 0;
     }

@@ -1,25 +1,24 @@
 //! Tries a large account's overwrites in transactions that are rolled back, so that a constraint
-//! which the plan could not foresee stops the erasure before its first batch.
+//! which the plan could not predict stops the erasure before its first batch.
 
 use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::schema::{Index, TableId};
+use oblivio_db::{ErrorKind, Result, Session};
 
 use super::apply::Unit;
-use super::marked::Marked;
 use super::schedule::queues;
-use super::throttle::Pace;
-use super::transact::{Ended, Runner};
-use crate::check::has_transactions;
-use crate::error::{ErrorKind, Result};
-use crate::group::Owner;
-use crate::session::Session;
+use super::throttle::BatchSizer;
+use super::transact::{Attempt, Runner};
+use crate::stored::SubjectIndex;
+use crate::tables::has_transactions;
+use crate::traverse::RowPlan;
 
 impl Runner<'_, '_> {
     pub(super) async fn try_writes(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
-        owner: Owner,
+        planned: &RowPlan,
+        owner: SubjectIndex,
     ) -> Result<()> {
         let plan = self.group.plan;
         if !has_transactions(plan) {
@@ -30,11 +29,11 @@ impl Runner<'_, '_> {
             let mut queues = queues(plan, planned, owner);
             queues.retain(|queue| queue.are_edits && may_reject_edits(plan, queue.table));
             for mut queue in queues {
-                let mut pace = Pace::new(&plan.throttle);
-                while let Some((seeds, _)) = queue.take(planned, pace.rows) {
-                    let ended = self.transact(session, planned, &Unit::TryEdits(seeds)).await?;
-                    if let Ended::Committed(elapsed) = ended {
-                        pace.took(elapsed);
+                let mut sizer = BatchSizer::new(&plan.throttle);
+                while let Some((input, _)) = queue.take(planned, sizer.rows) {
+                    let ended = self.transact(session, planned, &Unit::TryEdits(input)).await?;
+                    if let Attempt::Committed(elapsed) = ended {
+                        sizer.took(elapsed);
                     }
                 }
             }

@@ -1,21 +1,17 @@
-//! Writes values that were worked out beforehand, for a database without [`Joining`].
+//! Writes values that were worked out beforehand, for a database without `UPDATE ... FROM`.
 //!
 //! There an `UPDATE` cannot return rows or query its own table, and each assignment sees the one
 //! before it. So whatever SQL computes is read first, from rows that are locked.
-//!
-//! [`Joining`]: crate::dialect::Joining
 
 use std::collections::{BTreeMap, HashMap};
 
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Dialect};
+use oblivio_db::{Error, Result, Session, Sql, sql};
 
-use crate::dialect::{Among, Compare, Dialect};
-use crate::error::{Error, Result};
-use crate::read::Read;
-use crate::rewrite::Updated;
-use crate::session::Session;
-use crate::{Sql, sql};
+use super::Updated;
+use crate::select::Read;
 
 /// Rows, gathered by the values that they get.
 pub(crate) struct Assignments<'a> {
@@ -62,8 +58,7 @@ impl<'a> Assignments<'a> {
             let set = set_only(dialect, table, writes);
             for keys in keys.chunks(dialect.most_tuples(width)) {
                 let tuples = &Vec::from_iter(keys.iter().map(Key::values));
-                let wanted =
-                    Among { table, columns: &table.identity, tuples, compare: Compare::Native };
+                let wanted = Among::rows(table, tuples);
                 let rows = dialect.among(&wanted);
                 session
                     .rows(sql![dialect.update(table), " SET ", set.clone(), " WHERE ", rows])
@@ -77,10 +72,10 @@ impl<'a> Assignments<'a> {
 /// What follows `SET`, to change these columns and no other. A time that moved on by itself could
 /// be part of a row's identity, or the start of its retention.
 pub(crate) fn set_only(dialect: &dyn Dialect, table: &Table, writes: Vec<(ColumnId, Sql)>) -> Sql {
-    let clocks = table.visible_columns().filter(|(id, column)| {
+    let automatic = table.visible_columns().filter(|(id, column)| {
         column.updates_itself && writes.iter().all(|(written, _)| written != id)
     });
-    let held = Vec::from_iter(clocks.map(|(id, _)| (id, dialect.column(table, id))));
+    let held = Vec::from_iter(automatic.map(|(id, _)| (id, dialect.column(table, id))));
     let assign =
         |(id, value): (ColumnId, Sql)| sql![dialect.quote(&table.columns[id].name), " = ", value];
     Sql::list(writes.into_iter().chain(held).map(assign))

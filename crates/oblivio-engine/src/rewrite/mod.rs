@@ -1,7 +1,9 @@
 //! Changes to rows that stay. SQL writes what is the same for all of them, and the process works
 //! out the rest: tokens, members of JSON, and references inside a cell.
 
+mod assign;
 mod outstanding;
+mod overwritten;
 mod update;
 
 use std::collections::HashSet;
@@ -12,14 +14,17 @@ use oblivio_core::policy::Expr;
 use oblivio_core::schema::{Column, ColumnId, Table};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session, Sql, sql};
 
+pub(crate) use self::assign::{Assignments, set_only};
 pub(crate) use self::outstanding::Outstanding;
-use crate::dialect::Dialect;
-use crate::error::Result;
+pub(crate) use self::overwritten::{overwritten_digest, overwritten_note};
 use crate::host::Host;
-use crate::read::{Read, too_deep};
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::select::{Read, json_too_deep};
+
+pub(crate) const TRIGGER_UNDID: &str =
+    "a trigger or a rule undid it; change that to let Oblivio through";
 
 /// Takes values out of the JSON or text in a column.
 pub(crate) struct Removal<'a> {
@@ -133,7 +138,7 @@ impl<'a> Rewrite<'a> {
             } else {
                 identity.iter().chain(Some(&once))
             };
-            host.digest(Key::of(row.chain([&place])).as_bytes())
+            host.keyed_digest(Key::of(row.chain([&place])).as_bytes())
         };
         let compute = |(column, old): (&ColumnId, &Value)| {
             let mut cell = old.clone();
@@ -169,8 +174,11 @@ impl<'a> Rewrite<'a> {
             Expr::Unique(template) => token(template, &Column::default()).to_json().to_string(),
             Expr::Sql(_) => computed.as_str().unwrap_or("null").to_owned(),
         };
-        let new =
-            cell.as_str().map(|text| path.assign(text, &json)).transpose().map_err(too_deep)?;
+        let new = cell
+            .as_str()
+            .map(|text| path.assign(text, &json))
+            .transpose()
+            .map_err(json_too_deep)?;
         Ok(replace(cell, new.flatten()))
     }
 
@@ -179,13 +187,13 @@ impl<'a> Rewrite<'a> {
             self.removals.iter().filter(|r| r.column == column)
         {
             let new = cell.as_str().map(|text| matcher.detach(text, replacement.as_ref()));
-            cell = replace(cell, new.transpose().map_err(too_deep)?.flatten());
+            cell = replace(cell, new.transpose().map_err(json_too_deep)?.flatten());
         }
         Ok(cell)
     }
 
     /// What would be left of a cell's own text.
-    pub fn foresee(&self, column: ColumnId, mut cell: Value) -> Result<Value> {
+    pub fn predict(&self, column: ColumnId, mut cell: Value) -> Result<Value> {
         if self.overwrites(column) {
             return Ok(Value::Null);
         }

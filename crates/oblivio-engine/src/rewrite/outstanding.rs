@@ -4,13 +4,11 @@ use oblivio_core::plan::Write;
 use oblivio_core::policy::Expr;
 use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session, Sql, sql};
 
 use super::Rewrite;
-use crate::dialect::Dialect;
-use crate::error::Result;
 use crate::host::Host;
-use crate::session::Session;
-use crate::{Sql, sql};
 
 /// A cell that a rewrite would change, as it is now.
 pub(crate) struct Outstanding {

@@ -3,15 +3,13 @@
 use oblivio_core::policy::Expr;
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Dialect, UpdateFrom, VALUES};
+use oblivio_db::{Result, Session, Sql, sql};
 
+use super::assign::{Assignments, follow};
 use super::{Rewrite, Updated};
-use crate::assign::{Assignments, follow};
-use crate::dialect::{Among, Compare, Dialect, Joining, VALUES};
-use crate::error::Result;
 use crate::host::Host;
-use crate::read::{LOOKUP, Read};
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::select::{LOOKUP, Read};
 
 impl Rewrite<'_> {
     /// Writes to the rows, and reads `returning` of each afterwards. If it [moves](Self::moves)
@@ -24,12 +22,12 @@ impl Rewrite<'_> {
         returning: &[ColumnId],
     ) -> Result<Vec<Updated>> {
         let (dialect, width) = (session.dialect, self.table.identity.len());
-        let Some(joining) = dialect.joining() else {
+        let Some(update_from) = dialect.update_from() else {
             let updated = self.assign_all(session, host, keys, returning).await;
             return updated.map_err(|error| error.during("change", &self.table.label));
         };
         let (columns, moves) = (self.computed_columns(), self.moves(dialect));
-        let paired = moves && joining.returns_joined();
+        let paired = moves && update_from.returns_joined();
         let most = if moves && !paired {
             1
         } else {
@@ -50,7 +48,7 @@ impl Rewrite<'_> {
             if rows.is_empty() {
                 continue;
             }
-            let statement = self.statement((dialect, joining), rows, paired, returning);
+            let statement = self.statement(dialect, update_from, rows, paired, returning);
             let returned =
                 session.rows(statement).await.map_err(|e| e.during("change", &self.table.label))?;
             updated.extend(returned.into_iter().map(|mut row| {
@@ -100,19 +98,15 @@ impl Rewrite<'_> {
         if moves {
             return follow(session, table, moved, returning).await;
         }
-        let (keys, mut updated) = (if returning.is_empty() { &[] } else { keys }, Vec::new());
-        Read::columns(session, table, returning)
-            .rows(session, keys, &mut |row| {
-                updated.push((None, row));
-                Ok(())
-            })
-            .await?;
-        Ok(updated)
+        let keys = if returning.is_empty() { &[] } else { keys };
+        let rows = Read::columns(session, table, returning).collect(session, keys).await?;
+        Ok(rows.into_iter().map(|row| (None, row)).collect())
     }
 
     fn statement(
         &self,
-        (dialect, joining): (&dyn Dialect, &dyn Joining),
+        dialect: &dyn Dialect,
+        update_from: &dyn UpdateFrom,
         rows: Vec<Vec<Value>>,
         paired: bool,
         returning: &[ColumnId],
@@ -142,8 +136,7 @@ impl Rewrite<'_> {
         });
         let mut statement = sql![dialect.update(table), " SET ", Sql::list(shared.chain(own))];
         if computed.is_empty() && !paired {
-            let wanted =
-                Among { table, columns: &table.identity, tuples: &rows, compare: Compare::Native };
+            let wanted = Among::rows(table, &rows);
             statement.push(sql![" WHERE ", dialect.among(&wanted)]);
         } else {
             let types: Vec<_> =
@@ -153,7 +146,7 @@ impl Rewrite<'_> {
             });
             statement.push(sql![
                 " FROM ",
-                joining.values(&types, rows),
+                update_from.values(&types, rows),
                 " WHERE ",
                 Sql::join(same, " AND ")
             ]);

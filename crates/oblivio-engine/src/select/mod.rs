@@ -1,27 +1,25 @@
 //! The few shapes in which rows are read: by key, by what they point at, or all of them.
 
-use std::collections::HashSet;
+mod pointers;
+mod ranges;
 
-use oblivio_core::matching::{Equality, Inside, Matcher, TooDeep};
-use oblivio_core::plan::{Plan, Reference, Target, TargetId};
-use oblivio_core::policy::Action;
+use futures_util::future::BoxFuture;
+use oblivio_core::matching::{Equality, Inside};
+use oblivio_core::plan::{Plan, Target};
 use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Compare};
+use oblivio_db::{Error, Result, Session, Sql, Visit, sql};
 
-use crate::dialect::{Among, Compare};
-use crate::error::{Error, Result};
-use crate::host::{Host, Moment};
-use crate::session::Session;
-use crate::walk::Walk;
-use crate::{Sql, sql};
+pub(crate) use self::pointers::{chosen, json_too_deep, pick, rule_choice, taken, walk_for};
+pub(crate) use self::ranges::TableRanges;
+use crate::host::{Checkpoint, Host};
 
 /// The most values that one query looks for.
 pub(crate) const LOOKUP: usize = 5_000;
 
 /// A reference that is the whole cell.
 pub(crate) const WHOLE: &Inside = &Inside { path: None, pattern: None };
-
-pub(crate) type Visit<'a> = &'a mut (dyn FnMut(Vec<Value>) -> Result<()> + Send);
 
 /// A `SELECT` from one table.
 #[derive(Clone)]
@@ -87,31 +85,34 @@ impl<'a> Read<'a> {
     }
 
     /// With `by`, the condition is on those columns' values.
-    async fn run(
-        &self,
-        session: &mut Session<'_>,
-        by: Option<&[ColumnId]>,
+    fn run<'f>(
+        &'f self,
+        session: &'f mut Session<'_>,
+        by: Option<&'f [ColumnId]>,
         condition: Sql,
-        visit: Visit<'_>,
-    ) -> Result<()> {
-        let dialect = session.dialect;
-        let select = Sql::list(self.select.iter().cloned());
-        let table = dialect.table(self.table) + &dialect.by(self.table, by.unwrap_or_default());
-        let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
-        let lock = match by {
-            _ if self.lock => dialect.lock(),
-            Some(columns) if self.table.is_indexed(columns) => session.latest(),
-            _ => "",
-        };
-        let (verb, statement) = match self.deletes {
-            true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
-            false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
-        };
-        if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
-            session.lift_time_limit().await?;
-        }
-        let result = session.each(statement, visit).await;
-        result.map(drop).map_err(|error| error.during(verb, &self.table.label))
+        visit: Visit<'f>,
+    ) -> BoxFuture<'f, Result<()>> {
+        Box::pin(async move {
+            let dialect = session.dialect;
+            let select = Sql::list(self.select.iter().cloned());
+            let table =
+                dialect.table(self.table) + &dialect.index_hint(self.table, by.unwrap_or_default());
+            let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
+            let lock = match by {
+                _ if self.lock => dialect.lock(),
+                Some(columns) if self.table.is_indexed(columns) => session.latest_rows_clause(),
+                _ => "",
+            };
+            let (verb, statement) = match self.deletes {
+                true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
+                false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
+            };
+            if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
+                session.lift_time_limit().await?;
+            }
+            let result = session.each(statement, visit).await;
+            result.map(drop).map_err(|error| error.during(verb, &self.table.label))
+        })
     }
 
     pub async fn among(
@@ -136,12 +137,7 @@ impl<'a> Read<'a> {
         tuples: &[Vec<Value>],
         visit: Visit<'_>,
     ) -> Result<()> {
-        self.among(
-            session,
-            Among { table: self.table, columns, tuples, compare: Compare::Native },
-            visit,
-        )
-        .await
+        self.among(session, Among::values(self.table, columns, tuples), visit).await
     }
 
     /// The rows with these identities.
@@ -158,11 +154,27 @@ impl<'a> Read<'a> {
         Ok(())
     }
 
+    /// Every row with one of these identities, collected.
+    pub async fn collect(
+        &self,
+        session: &mut Session<'_>,
+        keys: &[Key],
+    ) -> Result<Vec<Vec<Value>>> {
+        let mut rows = Vec::new();
+        self.rows(session, keys, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        Ok(rows)
+    }
+
     /// At least the rows whose `columns` equal one of `values` of `target`. A [`Matcher`] decides.
     pub async fn pointing(
         &self,
         session: &mut Session<'_>,
-        (plan, target): (&Plan, &Target),
+        plan: &Plan,
+        target: &Target,
         columns: &[ColumnId],
         values: &[Vec<Value>],
         visit: Visit<'_>,
@@ -206,7 +218,7 @@ impl<'a> Read<'a> {
         host: Option<&dyn Host>,
         visit: Visit<'_>,
     ) -> Result<()> {
-        let (mut walk, mut read) = (Walk::new(self.table), self.clone());
+        let (mut walk, mut read) = (TableRanges::new(self.table), self.clone());
         // To number copies would sort the whole table. Whoever asks for the first gets them all.
         let copy = session.dialect.copy_number(self.table);
         if let Some(at) = self.columns.iter().position(|column| Some(*column) == copy) {
@@ -214,96 +226,9 @@ impl<'a> Read<'a> {
         }
         let next = |error: Error| error.during("read", &self.table.label);
         while let Some(range) = walk.next(session).await.map_err(next)? {
-            host.map_or(Ok(()), |host| host.reached(Moment::BetweenBatches))?;
+            host.map_or(Ok(()), |host| host.checkpoint(Checkpoint::BetweenBatches))?;
             read.matching(session, range, visit).await?;
         }
         Ok(())
     }
-}
-
-/// Walks `table` for the identities of the rows whose `columns` point at a value of `matcher`.
-pub(crate) async fn walk_for<T: Copy + Sync>(
-    session: &mut Session<'_>,
-    (table, columns): (&Table, &[ColumnId]),
-    matcher: &Matcher<'_, T>,
-) -> Result<Vec<Key>> {
-    let (dialect, width) = (session.dialect, table.identity.len());
-    let cell = dialect.column(table, columns[0]);
-    let column = &table.columns[columns[0]];
-    let narrow = match (matcher.identifiers(), matcher.texts(column.kind, LOOKUP)) {
-        (Some(folded), _) => Some(dialect.may_equal(cell.clone(), folded)),
-        (_, Some(texts)) => dialect.may_read_as(dialect.readable(cell.clone(), column), texts),
-        _ => None,
-    };
-    let narrow = narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"]);
-    let read =
-        Read::columns(session, table, &[&table.identity, columns].concat()).only(Some(narrow));
-    let mut keys = Vec::new();
-    read.all(session, None, &mut |row| {
-        if !matcher.find(&row[width..]).map_err(too_deep)?.is_empty() {
-            keys.push(Key::of(&row[..width]));
-        }
-        Ok(())
-    })
-    .await?;
-    Ok(keys)
-}
-
-/// Which of these former values of a target a live row has again.
-pub(crate) async fn taken(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    id: TargetId,
-    values: &[Vec<Value>],
-) -> Result<HashSet<usize>> {
-    let target = &plan.targets[id];
-    let Some(table) = target.table else { return Ok(HashSet::new()) };
-    let mut live = Vec::new();
-    let read = Read::columns(session, plan.table(table), &target.columns);
-    read.pointing(session, (plan, target), &target.columns, values, &mut |row| {
-        live.push((row, ()));
-        Ok(())
-    })
-    .await?;
-    let live = Matcher::new(WHOLE, &target.equality, live);
-    Ok((0..values.len()).filter(|at| live.get(&values[*at]).is_some()).collect())
-}
-
-pub(crate) fn too_deep(_: TooDeep) -> Error {
-    Error::failed(
-        "JSON that may name the subject nests more than 128 deep or has a number out of range; \
-         mend that row by hand",
-    )
-}
-
-/// The two ways in which a reference's rules are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Direction {
-    /// What happens to this row, now that its target is erased?
-    Incoming,
-    /// What happens to its target, now that this row is erased?
-    Outgoing,
-}
-
-/// The number of the rule that decides for a row, or NULL if none does.
-pub(crate) fn choice(reference: &Reference, direction: Direction) -> Sql {
-    let mut rules: Vec<_> = reference.rules.iter().enumerate().collect();
-    if direction == Direction::Incoming {
-        // `delete_target` says nothing about this direction, so any other rule comes before it.
-        rules.sort_by_key(|(_, rule)| rule.action == Action::DeleteTarget);
-    }
-    let mut cases = sql!["CASE"];
-    for (position, (number, rule)) in rules.into_iter().enumerate() {
-        match &rule.when {
-            Some(when) => cases.push(sql![" WHEN ", when, format!(" THEN {number}")]),
-            None if position == 0 => return number.to_string().into(),
-            None => return sql![cases, format!(" ELSE {number} END")],
-        }
-    }
-    sql![cases, " END"]
-}
-
-/// Reads what [`choice`] gave.
-pub(crate) fn chosen(cell: &Value) -> Option<u8> {
-    cell.as_int().map(|number| number as u8)
 }

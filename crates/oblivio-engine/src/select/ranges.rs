@@ -2,17 +2,14 @@
 
 use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::Value;
-
-use crate::error::Result;
-use crate::session::Session;
-use crate::{Sql, sql};
+use oblivio_db::{Result, Session, Sql, sql};
 
 const RANGE_ROWS: i64 = 20_000;
 const RANGE_BLOCKS: i64 = 512;
 /// Where integer keys lie close together, this many ranges are cut by adding and not by asking.
 const ADDED_RANGES: u8 = 16;
 
-pub(crate) struct Walk<'a> {
+pub(crate) struct TableRanges<'a> {
     table: &'a Table,
     position: Position,
     /// How many of those are left.
@@ -26,7 +23,7 @@ enum Position {
     End,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TableRanges<'a> {
     pub fn new(table: &'a Table) -> Self {
         Self { table, position: Position::Start, to_add: 0 }
     }
@@ -47,7 +44,7 @@ impl<'a> Walk<'a> {
                 };
             let typed = table.identity.iter().zip(bound).map(typed);
             let columns = table.identity.iter().map(|column| dialect.column(table, *column));
-            dialect.beside(columns.collect(), operator, typed.collect())
+            dialect.compare_to_bound(columns.collect(), operator, typed.collect())
         };
         let from = match &self.position {
             Position::After(last) => self.number(last),

@@ -10,8 +10,7 @@ use oblivio_core::value::Key;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::group::Owner;
-use crate::read::Direction;
+use super::SubjectIndex;
 
 /// Keys that were noted on one topic, as the state stores them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,14 +25,14 @@ pub struct Note {
     pub permanent: bool,
 }
 
-const FED: &str = "fed ";
-const NAMED: &str = "named ";
+const ERASED_CELLS: &str = "fed ";
+const SURVIVING_CELLS: &str = "named ";
 const GONE: &str = "gone ";
 
 impl Note {
     /// Whether a store or a provider needs it.
-    pub fn is_for_outside(&self) -> bool {
-        self.topic.starts_with(FED)
+    pub fn is_for_external(&self) -> bool {
+        self.topic.starts_with(ERASED_CELLS)
     }
 
     /// Whether it lists values of erased rows, which other rows may still point at.
@@ -43,12 +42,13 @@ impl Note {
 
     /// The label of its feed, if the plan no longer has that feed.
     pub(crate) fn lost_feed(&self, plan: &Plan) -> Option<&str> {
-        let label = self.topic.strip_prefix(FED).or(self.topic.strip_prefix(NAMED))?;
+        let label =
+            self.topic.strip_prefix(ERASED_CELLS).or(self.topic.strip_prefix(SURVIVING_CELLS))?;
         plan.feeds.iter().all(|feed| feed.label != label).then_some(label)
     }
 
     /// Whether it was made as the subject's own row went.
-    pub fn is_of_departure(&self, plan: &Plan) -> bool {
+    pub fn is_of_account_row(&self, plan: &Plan) -> bool {
         Topic::Gone(plan.subject.target).label(plan).is_some_and(|label| label == self.topic)
     }
 }
@@ -66,18 +66,18 @@ pub(crate) enum Topic {
     /// Values that `delete_target` may erase.
     Wanted(TargetId),
     /// The cells of erased rows from which templates are filled.
-    Fed(FeedId),
+    ErasedCells(FeedId),
     /// The same cells of rows that stay, from which only providers' templates are filled.
-    Named(FeedId),
+    SurvivingCells(FeedId),
     /// Those of these rows that are the subject's alone, and so spare no user at a provider.
     Outliving(TableId),
     /// Identifiers that another account was seen to have, each with its kind and the subject's key.
-    Ceded,
+    SharedIdentifier,
     /// Cells that a trigger could fill again: the row, the column's name, and a digest of what was overwritten.
     Overwritten(TableId),
     /// Spaces that a subject was in.
     Left(usize),
-    /// Parents whose figure must be redone.
+    /// Parents whose counter must be redone.
     Recount(usize),
     /// Spaces that got their heir in this run. Never stored: the transaction might not commit.
     HandedOver(usize),
@@ -106,10 +106,10 @@ impl Topic {
             Self::Written(Some(id)) => format!("written {}", reference(id)),
             Self::Written(None) => "tombstone".to_owned(),
             Self::Wanted(target) => format!("wanted {}", plan.targets[target].label),
-            Self::Fed(feed) => format!("{FED}{}", plan.feeds[feed].label),
-            Self::Named(feed) => format!("{NAMED}{}", plan.feeds[feed].label),
+            Self::ErasedCells(feed) => format!("{ERASED_CELLS}{}", plan.feeds[feed].label),
+            Self::SurvivingCells(feed) => format!("{SURVIVING_CELLS}{}", plan.feeds[feed].label),
             Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
-            Self::Ceded => "ceded".to_owned(),
+            Self::SharedIdentifier => "ceded".to_owned(),
             Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
@@ -141,9 +141,9 @@ impl Topic {
         match self {
             Self::Gone(_)
             | Self::Written(_)
-            | Self::Fed(_)
-            | Self::Named(_)
-            | Self::Ceded
+            | Self::ErasedCells(_)
+            | Self::SurvivingCells(_)
+            | Self::SharedIdentifier
             | Self::Overwritten(_)
             | Self::Outliving(_) => true,
             // A row that was spared still points, and a later pass would find it.
@@ -159,17 +159,28 @@ impl Topic {
         let topics =
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
-        let topics =
-            topics.chain((0..plan.tables.len()).map(Self::Overwritten)).chain([Self::Ceded]);
-        let topics =
-            topics.chain((0..plan.feeds.len()).flat_map(|id| [Self::Fed(id), Self::Named(id)]));
+        let topics = topics
+            .chain((0..plan.tables.len()).map(Self::Overwritten))
+            .chain([Self::SharedIdentifier]);
+        let topics = topics.chain(
+            (0..plan.feeds.len()).flat_map(|id| [Self::ErasedCells(id), Self::SurvivingCells(id)]),
+        );
         let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));
         topics.filter_map(|topic| Some((topic.label(plan)?, topic))).collect()
     }
 }
 
+/// The two ways in which a reference's rules are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Direction {
+    /// What happens to this row, now that its target is erased?
+    Incoming,
+    /// What happens to its target, now that this row is erased?
+    Outgoing,
+}
+
 /// Whose note it is, and the rule if it is about a choice.
-pub(crate) type Noted = (Owner, Option<u8>);
+pub(crate) type Noted = (SubjectIndex, Option<u8>);
 
 /// Keeps one stored note small enough to encrypt and read in one piece.
 const KEYS_IN_A_NOTE: usize = 10_000;
@@ -178,7 +189,7 @@ const KEYS_IN_A_NOTE: usize = 10_000;
 pub(crate) struct Notes(BTreeMap<Topic, HashMap<Key, Noted>>);
 
 impl Notes {
-    pub fn load<'a>(plan: &Plan, stored: impl Iterator<Item = (Owner, &'a Note)>) -> Self {
+    pub fn load<'a>(plan: &Plan, stored: impl Iterator<Item = (SubjectIndex, &'a Note)>) -> Self {
         let (mut notes, mut topics) = (Self::default(), None);
         for (owner, note) in stored {
             if let Some(topic) =
@@ -227,7 +238,7 @@ impl Notes {
         self.0.get(&topic)?.get(key).copied()
     }
 
-    pub fn add(&mut self, topic: Topic, key: Key, owner: Owner) {
+    pub fn add(&mut self, topic: Topic, key: Key, owner: SubjectIndex) {
         self.set(topic, key, (owner, None));
     }
 
@@ -240,14 +251,14 @@ impl Notes {
     }
 
     /// The keys on a topic, in order.
-    pub fn list(&self, topic: Topic) -> Vec<(&Key, Owner)> {
+    pub fn list(&self, topic: Topic) -> Vec<(&Key, SubjectIndex)> {
         let keys = self.0.get(&topic).into_iter().flatten();
         let mut keys: Vec<_> = keys.map(|(key, (owner, _))| (key, *owner)).collect();
         keys.sort_unstable();
         keys
     }
 
-    pub fn take(&mut self, topic: Topic) -> Vec<(Key, Owner)> {
+    pub fn take(&mut self, topic: Topic) -> Vec<(Key, SubjectIndex)> {
         let keys = self.0.remove(&topic).into_iter().flatten();
         let mut keys: Vec<_> = keys.map(|(key, (owner, _))| (key, owner)).collect();
         keys.sort_unstable();
@@ -255,7 +266,7 @@ impl Notes {
     }
 
     /// Drops the notes that are not `wanted`.
-    pub fn retain(&mut self, mut wanted: impl FnMut(Topic, &Key, Owner) -> bool) {
+    pub fn retain(&mut self, mut wanted: impl FnMut(Topic, &Key, SubjectIndex) -> bool) {
         for (topic, keys) in &mut self.0 {
             keys.retain(|key, (owner, _)| wanted(*topic, key, *owner));
         }

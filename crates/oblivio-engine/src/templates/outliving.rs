@@ -9,22 +9,19 @@ use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
 
+use super::read_cells;
 use crate::accounts;
-use crate::erase::marked::{Change, Marked, literal};
-use crate::erase::marks::{Cause, Fate, MarkId};
-use crate::erase::survey::Survey;
-use crate::error::Result;
-use crate::feeds::read_cells;
-use crate::group::{Group, Owner};
-use crate::notes::{Notes, Topic};
-use crate::read::Read;
-use crate::session::Session;
+use crate::group::Group;
+use crate::select::Read;
+use crate::stored::{Notes, SubjectIndex, Topic};
+use crate::traverse::{Cause, Change, MarkId, Mode, Outcome, RowPlan, Traversal, literal};
 
 /// A row that stays, and the references through which the erasure reached it. It has none if the
 /// row goes when a retention period ends.
 struct Candidate {
-    owner: Owner,
+    owner: SubjectIndex,
     reached_by: Vec<usize>,
 }
 
@@ -33,7 +30,7 @@ impl Group<'_> {
     pub(crate) async fn new_outliving(
         &self,
         session: &mut Session<'_>,
-        owners: &[Owner],
+        owners: &[SubjectIndex],
     ) -> Result<Notes> {
         let (plan, mut notes) = (self.plan, Notes::default());
         let feeds = plan
@@ -46,18 +43,14 @@ impl Group<'_> {
         if tables.is_empty() {
             return Ok(notes);
         }
-        let mut chosen = Notes::default();
-        let mut survey = Survey::new(self, &mut chosen, None, true)
-            .towards(&tables)
-            .only_marking(Timestamp::MAX);
-        survey.seed_subjects(session, owners).await?;
-        let found = survey.finish(session).await?;
+        let mode = Mode::MarkOnly { at: Timestamp::MAX, towards: Some(&tables) };
+        let (found, _) = Traversal::of_subjects(session, self, mode, owners).await?;
         for table in tables {
             let rows = candidates(plan, &found, table);
             let owned = Vec::from_iter(rows.iter().map(|(key, row)| (key.clone(), row.owner)));
             for (id, feed) in feeds.iter().filter(|(_, feed)| feed.table == table) {
                 for (owner, cells) in read_cells(session, plan, feed, owned.clone()).await? {
-                    notes.add(Topic::Named(*id), cells, owner);
+                    notes.add(Topic::SurvivingCells(*id), cells, owner);
                 }
             }
             // A row that is someone else's too goes on naming its user, who is then reported as shared.
@@ -67,7 +60,7 @@ impl Group<'_> {
             }
         }
         notes.retain(|topic, key, _| self.notes.get(topic, key).is_none());
-        session.rest().await.map(|()| notes)
+        session.end_read().await.map(|()| notes)
     }
 
     /// Those of the rows that also hang from a space, or from another row that they would go with.
@@ -200,7 +193,7 @@ impl Group<'_> {
             plan.feeds.iter().enumerate().filter(|(_, it)| it.table == id && it.is_for_provider)
         {
             let noted = [&self.notes, foreseen].into_iter().flat_map(|notes| {
-                [Topic::Named(at), Topic::Fed(at)].map(|topic| notes.list(topic))
+                [Topic::SurvivingCells(at), Topic::ErasedCells(at)].map(|topic| notes.list(topic))
             });
             let cells = Vec::from_iter(noted.flatten().map(|(cells, _)| cells.values()));
             Read::columns(session, table, &[&table.identity[..], &table.key].concat())
@@ -211,11 +204,11 @@ impl Group<'_> {
                 })
                 .await?;
         }
-        session.rest().await?;
+        session.end_read().await?;
         let (identities, keys): (Vec<_>, Vec<_>) = naming.into_iter().unzip();
         let mut rows = HashMap::new();
         for (identity, clock) in
-            identities.into_iter().zip(self.host.clocks(&table.label, &keys).await?)
+            identities.into_iter().zip(self.host.retention_periods(&table.label, &keys).await?)
         {
             let is_its_rule = |at: &usize| {
                 clock.as_ref().is_some_and(|clock| clock.rule == plan.place(*at))
@@ -318,8 +311,8 @@ fn pointers_to(plan: &Plan, table: TableId) -> BTreeSet<(TableId, Vec<ColumnId>,
         .collect()
 }
 
-/// The rows of `table` that stay for now and are a subject's, in a survey for which every period has ended.
-fn candidates(plan: &Plan, found: &Marked, table: TableId) -> HashMap<Key, Candidate> {
+/// The rows of `table` that stay for now and are a subject's, in a traversal for which every period has ended.
+fn candidates(plan: &Plan, found: &RowPlan, table: TableId) -> HashMap<Key, Candidate> {
     let (marks, mut rows) = (&found.marks, BTreeMap::<MarkId, Candidate>::new());
     let mut is_retained = vec![false; marks.len()];
     for (id, mark) in found.erased.iter().map(|id| (*id, &marks[*id])) {
@@ -332,7 +325,7 @@ fn candidates(plan: &Plan, found: &Marked, table: TableId) -> HashMap<Key, Candi
     for edit in found
         .edits
         .iter()
-        .filter(|edit| edit.change == Change::AsRuled && marks[edit.row].fate == Fate::Stays)
+        .filter(|edit| edit.change == Change::AsRuled && marks[edit.row].outcome == Outcome::Stays)
     {
         let reference = &plan.references[edit.rule.reference()];
         if reference.table == table && plan.shows_owner(reference) {

@@ -5,27 +5,25 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use oblivio_core::matching::Equality;
 use oblivio_core::schema::{Index, TableId};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, Sql, sql};
 
-use super::Survey;
-use crate::erase::marked::{Change, Edit, writes};
-use crate::erase::marks::{Cause, MarkId, RuleId};
-use crate::error::Result;
-use crate::notes::Topic;
-use crate::read::Read;
-use crate::session::Session;
-use crate::{Sql, sql};
+use super::marks::{Cause, MarkId, RuleId};
+use super::row_plan::{Change, Edit, writes};
+use super::{Origin, Traversal};
+use crate::select::Read;
+use crate::stored::Topic;
 
 /// Rows that move: the rules that apply to each, and the edit that may erase it.
 type Moving = BTreeMap<MarkId, (BTreeSet<(RuleId, Change)>, Option<Edit>)>;
 
-impl Survey<'_> {
+impl Traversal<'_> {
     /// Marks such rows as erased. Of rows that collide with each other, the first stays.
     pub(super) async fn find_collisions(&mut self, session: &mut Session<'_>) -> Result<()> {
         let plan = self.plan;
-        let yields =
+        let deletes_on_conflict =
             |edit: &&Edit| edit.change == Change::AsRuled && edit.rule.of(plan).delete_on_conflict;
         let rules: BTreeSet<_> =
-            self.found.live_edits().filter(yields).map(|edit| edit.rule).collect();
+            self.found.live_edits().filter(deletes_on_conflict).map(|edit| edit.rule).collect();
         let mut tables: BTreeMap<TableId, Vec<&Index>> = BTreeMap::new();
         for rule in rules {
             let table = plan.references[rule.reference()].table;
@@ -45,30 +43,35 @@ impl Survey<'_> {
             for edit in
                 self.found.live_edits().filter(|edit| self.found.marks[edit.row].table() == table)
             {
-                let (rules, yielding) = moving.entry(edit.row).or_default();
+                let (rules, deleting_edit) = moving.entry(edit.row).or_default();
                 rules.extend((edit.change != Change::Stuck).then_some((edit.rule, edit.change)));
                 let moves_in_index =
                     edit.rule.of(plan).detached.iter().any(|c| index.columns.contains(c));
-                *yielding =
-                    yielding.or(Some(edit).filter(yields).filter(|_| moves_in_index).copied());
+                *deleting_edit = deleting_edit
+                    .or(Some(edit).filter(deletes_on_conflict).filter(|_| moves_in_index).copied());
             }
-            let losers = self.losers(session, table, index, &moving).await?;
-            let keys: Vec<_> = losers.keys().cloned().collect();
+            let colliding_rows = self.colliding_rows(session, table, index, &moving).await?;
+            let keys: Vec<_> = colliding_rows.keys().cloned().collect();
             self.reader(session, table)
                 .rows(session, &keys, &mut |row| {
                     let key = Key::of(self.identity(table, &row));
-                    let Some(edit) = losers.get(&key) else { return Ok(()) };
+                    let Some(edit) = colliding_rows.get(&key) else { return Ok(()) };
                     // The row that it collides with may be gone by the time its own batch comes.
                     self.staged.add(Topic::Collided(edit.rule.reference()), key, edit.owner);
-                    self.erase(table, &row, Cause::Rule(edit.rule), (Some(edit.parent), edit.owner))
-                        .map(drop)
+                    self.erase(
+                        table,
+                        &row,
+                        Cause::Rule(edit.rule),
+                        Origin::below(edit.parent, edit.owner),
+                    )
+                    .map(drop)
                 })
                 .await?;
         }
         Ok(())
     }
 
-    async fn losers(
+    async fn colliding_rows(
         &self,
         session: &mut Session<'_>,
         id: TableId,
@@ -87,7 +90,9 @@ impl Survey<'_> {
             Key::of(&parts.collect::<Vec<_>>())
         };
         let mut alike: BTreeMap<_, Vec<MarkId>> = BTreeMap::new();
-        for (row, (rules, _)) in moving.iter().filter(|(_, (_, yielding))| yielding.is_some()) {
+        for (row, (rules, _)) in
+            moving.iter().filter(|(_, (_, deleting_edit))| deleting_edit.is_some())
+        {
             alike.entry(Vec::from_iter(rules.iter().copied())).or_default().push(*row);
         }
         let mut moved = Vec::new();

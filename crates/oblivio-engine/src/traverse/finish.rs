@@ -1,22 +1,21 @@
-//! The last steps of a survey: leaving out what is done already, and counting other people's part.
+//! The last steps of a traversal: leaving out what is done already, and counting other people's part.
 
 use std::collections::BTreeMap;
 
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::value::Key;
+use oblivio_db::{Result, Session};
 
-use super::Survey;
+use super::Traversal;
+use super::marks::{MarkId, Outcome, RuleId};
+use super::row_plan::Change;
 use crate::accounts;
-use crate::erase::marked::Change;
-use crate::erase::marks::{Fate, MarkId, RuleId};
-use crate::error::Result;
-use crate::notes::Topic;
-use crate::read::LOOKUP;
 use crate::rewrite::Rewrite;
-use crate::session::Session;
+use crate::select::LOOKUP;
+use crate::stored::Topic;
 
-impl Survey<'_> {
+impl Traversal<'_> {
     /// Kept rows and tombstones go on pointing, so every pass finds them. They are written once.
     pub(super) async fn drop_what_is_done(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, host) = (self.plan, self.group.host);
@@ -43,7 +42,7 @@ impl Survey<'_> {
                 Rewrite::new(table, &writes).unwritten(session, host, &keys, &noted).await?;
             let clocks = edits.iter().filter_map(|at| self.found.clocks.get(at));
             let clocks: Vec<_> = clocks.map(|clock| clock.key.clone()).collect();
-            let running = host.clocks(&table.label, &clocks).await?;
+            let running = host.retention_periods(&table.label, &clocks).await?;
             for (position, at) in edits.into_iter().enumerate() {
                 let is_new = self.noted(Topic::Kept(id.reference()), &keys[position]).is_none();
                 let needs_clock = running.get(position).is_some_and(Option::is_none);
@@ -54,7 +53,7 @@ impl Survey<'_> {
 
         let marks = &self.found.marks;
         let is_unwritten = |id: &MarkId| {
-            marks[*id].fate == Fate::Tombstone
+            marks[*id].outcome == Outcome::Tombstone
                 && self.noted(Topic::Written(None), &marks.key(*id)).is_none()
         };
         self.found.tombstones = self.found.erased.iter().copied().filter(is_unwritten).collect();
@@ -65,14 +64,15 @@ impl Survey<'_> {
     /// at one under a hold, as a row may have come to do since the plan cleared it.
     pub(super) async fn count_others(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
-        for ((target, value), rows) in std::mem::take(&mut self.strangers) {
+        for ((target, value), rows) in std::mem::take(&mut self.other_account_refs) {
             by_target.entry(target).or_default().push((value, rows));
         }
-        for (target, strangers) in &by_target {
-            for strangers in strangers.chunks(LOOKUP) {
-                let values: Vec<_> = strangers.iter().map(|(value, _)| value.values()).collect();
+        for (target, other_account_refs) in &by_target {
+            for other_account_refs in other_account_refs.chunks(LOOKUP) {
+                let values: Vec<_> =
+                    other_account_refs.iter().map(|(value, _)| value.values()).collect();
                 let found = accounts::by_target(session, self.plan, *target, &values).await?;
-                for ((value, rows), account) in strangers.iter().zip(found) {
+                for ((value, rows), account) in other_account_refs.iter().zip(found) {
                     let by_key =
                         (*target == self.plan.subject.target).then(|| value.values().remove(0));
                     let key = account.as_ref().map(|account| account.key.clone()).or(by_key);

@@ -1,4 +1,4 @@
-//! The rows that a survey found, packed so that a million take a few tens of megabytes.
+//! The rows that a traversal found, packed so that a million take a few tens of megabytes.
 
 use std::hash::BuildHasher;
 
@@ -7,10 +7,10 @@ use oblivio_core::plan::{Plan, ReferenceId, Rule, TargetId, Write};
 use oblivio_core::policy::Expr;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Error, Result};
 
-use crate::accounts::pick;
-use crate::error::{Error, Result};
-use crate::group::Owner;
+use crate::select::pick;
+use crate::stored::SubjectIndex;
 
 pub(crate) type MarkId = u32;
 
@@ -55,13 +55,13 @@ impl RuleId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum Outcome {
     /// The row stays, perhaps with edits.
     Stays,
     Deleted,
     Tombstone,
     /// Not a row to change, only a value for other rows to point at.
-    Anchor,
+    ValueOnly,
 }
 
 /// Why a row is erased.
@@ -78,7 +78,7 @@ pub(crate) enum Cause {
     Unneeded(u32),
     /// It is a space with no member left.
     Emptied(u32),
-    /// Its clock has ended.
+    /// Its retention period has ended.
     Due,
 }
 
@@ -92,13 +92,13 @@ pub(crate) struct Mark {
     /// The mark that led to it, or itself.
     pub parent: MarkId,
     pub cause: Cause,
-    pub owner: Owner,
-    pub fate: Fate,
+    pub owner: SubjectIndex,
+    pub outcome: Outcome,
     /// It hangs on a `delete_target` row, whose fate is certain only once others are gone.
     pub deferred: bool,
     /// It also points at another account.
     pub shared: bool,
-    /// A committed batch has dealt with it or, within a transaction, a sweep has deleted it.
+    /// A committed batch has dealt with it or, within a transaction, the traversal has deleted it as a leaf.
     pub done: bool,
 }
 
@@ -108,7 +108,7 @@ impl Mark {
     }
 
     pub fn is_erased(&self) -> bool {
-        matches!(self.fate, Fate::Deleted | Fate::Tombstone)
+        matches!(self.outcome, Outcome::Deleted | Outcome::Tombstone)
     }
 }
 
@@ -151,7 +151,7 @@ impl Marks {
         table: TableId,
         cells: &[Value],
         width: usize,
-        owner: Owner,
+        owner: SubjectIndex,
     ) -> Result<MarkId> {
         let key = Key::of(&cells[..width]);
         if let Some(id) = self.find(table, &key) {
@@ -165,19 +165,25 @@ impl Marks {
     }
 
     /// Adds a value for other rows to point at.
-    pub fn anchor(
+    pub fn add_value(
         &mut self,
         table: TableId,
         cells: &[Value],
         cause: Cause,
-        owner: Owner,
+        owner: SubjectIndex,
     ) -> Result<MarkId> {
         let id = self.push(table, &Key::default(), cells, owner)?;
-        (self[id].fate, self[id].cause) = (Fate::Anchor, cause);
+        (self[id].outcome, self[id].cause) = (Outcome::ValueOnly, cause);
         Ok(id)
     }
 
-    fn push(&mut self, table: TableId, key: &Key, rest: &[Value], owner: Owner) -> Result<MarkId> {
+    fn push(
+        &mut self,
+        table: TableId,
+        key: &Key,
+        rest: &[Value],
+        owner: SubjectIndex,
+    ) -> Result<MarkId> {
         self.arena.extend(key.as_bytes());
         self.arena.extend(Key::of(rest).as_bytes());
         let (Ok(end), Ok(id)) = (self.arena.len().try_into(), self.marks.len().try_into()) else {
@@ -192,7 +198,7 @@ impl Marks {
             parent: id,
             cause: Cause::None,
             owner,
-            fate: Fate::Stays,
+            outcome: Outcome::Stays,
             deferred: false,
             shared: false,
             done: false,

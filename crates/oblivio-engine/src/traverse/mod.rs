@@ -1,164 +1,186 @@
-//! Finds what an erasure does. Unless it is told to sweep, it changes nothing.
+//! Follows the rules from some rows to all that they reach. It changes nothing, except that a write
+//! transaction may have it delete leaves.
 //!
-//! The same survey serves without locks for a plan, with locks at the start of each transaction,
-//! and for the rows that will go when a clock ends.
+//! The same traversal serves without locks for a plan, with locks at the start of each transaction,
+//! and for the rows that will go when a retention period ends. Its [`Mode`] says which.
 
 mod collisions;
-mod held;
+mod finish;
+mod holds;
+mod marks;
+mod mode;
 mod recheck;
 mod refusals;
+mod retention;
+mod row_plan;
 mod search;
-mod seeds;
-mod settled;
 mod spaces;
+mod start;
 mod targets;
 
 use std::collections::{HashMap, HashSet};
 
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
-use oblivio_core::policy::{Action, Stage};
+use oblivio_core::policy::Action;
+use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-pub(crate) use seeds::Seeds;
+use oblivio_db::{Result, Session, Sql};
 
-use super::marked::{Change, Edit, Ground, Marked, literal};
-use super::marks::{Cause, Fate, MarkId, RuleId};
-use crate::Sql;
-use crate::accounts::pick;
-use crate::error::Result;
-use crate::group::{Group, Owner};
-use crate::notes::{Noted, Notes, Topic};
-use crate::read::{Direction, Read, choice, chosen};
-use crate::session::Session;
+pub(crate) use self::marks::{Cause, MarkId, Outcome, RuleId};
+pub(crate) use self::mode::{Mode, Targets, WriteMode};
+pub(crate) use self::retention::cell_digest;
+use self::row_plan::Edit;
+pub(crate) use self::row_plan::{
+    Batch, Change, Handover, RefusalKind, Refusals, RowLink, RowPlan, literal, writes,
+};
+pub(crate) use self::start::{BatchInput, KnownRow};
+use crate::group::Group;
+use crate::select::{Read, chosen, pick, rule_choice};
+use crate::stored::{Direction, Noted, Notes, SubjectIndex, Topic};
 
-pub(crate) struct Survey<'a> {
+/// Why a row is reached: the row that led to it, if any, and the subject for whom.
+#[derive(Clone, Copy)]
+struct Origin {
+    parent: Option<MarkId>,
+    owner: SubjectIndex,
+}
+
+impl Origin {
+    fn root(owner: SubjectIndex) -> Self {
+        Self { parent: None, owner }
+    }
+
+    fn below(parent: MarkId, owner: SubjectIndex) -> Self {
+        Self { parent: Some(parent), owner }
+    }
+}
+
+/// A value that `delete_target` may erase the row of.
+struct Candidate {
+    target: TargetId,
+    value: Vec<Value>,
+    origin: Origin,
+}
+
+/// Something for the erased rows, and the same for the retained ones.
+#[derive(Clone, Default)]
+struct Parents<T> {
+    erased: T,
+    retained: T,
+}
+
+pub(crate) struct Traversal<'a> {
     group: &'a Group<'a>,
     plan: &'a Plan,
-    /// What the present transaction has noted. The survey adds the choices that it makes.
+    /// What the present transaction has noted. The traversal adds the choices that it makes.
     staged: &'a mut Notes,
-    /// In a write transaction: the survey that planned it. Every row that is read is then locked.
-    planned: Option<&'a Marked>,
-    /// Whether `delete_target` rows are erased here, or only noted.
-    follow: bool,
-    /// Whether [sweepable](oblivio_core::plan::Reference::sweepable) rows are deleted as they are found.
-    sweeps: bool,
-    /// The stage before the erasure that it serves, if any.
-    stage: Option<Stage>,
+    mode: Mode<'a>,
     /// While revoking: for each table, whether that can take its rows.
     revoked_tables: Vec<bool>,
     /// For each reference, whether it is searched.
     relevant: Vec<bool>,
-    /// Whether only the marks are wanted, so that nobody is refused and nothing is counted.
-    is_partial: bool,
-    /// The time by which retention periods are judged.
-    now: Timestamp,
-    found: Marked,
-    /// For each target, the rows whose children are wanted: erased ones, then those on a clock.
-    parents: Vec<[Vec<MarkId>; 2]>,
+
+    found: RowPlan,
+    /// For each target, the rows whose children are wanted.
+    parents: Vec<Parents<Vec<MarkId>>>,
     /// For each reference, how many of those have been searched.
-    searched: Vec<[usize; 2]>,
-    /// `delete_target` rows still to be judged, each with the row that pointed at it.
-    candidates: Vec<(TargetId, Vec<Value>, Option<MarkId>, Owner)>,
+    searched: Vec<Parents<usize>>,
+    /// `delete_target` rows still to be judged.
+    candidates: Vec<Candidate>,
     /// The `delete_target` columns that stop pointing.
     released: HashSet<(MarkId, ReferenceId)>,
     /// The spaces whose `owner_column` goes to the heir, and so is not for the rules.
     repointed: HashSet<(ReferenceId, Key)>,
     /// Values that deleted rows hold of what may be another account, and those rows.
-    strangers: HashMap<(TargetId, Key), Vec<MarkId>>,
+    other_account_refs: HashMap<(TargetId, Key), Vec<MarkId>>,
     /// For each target that is not unique, the erased rows that had children through it.
-    doubtful: HashMap<TargetId, HashSet<MarkId>>,
+    shared_value_parents: HashMap<TargetId, HashSet<MarkId>>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(
-        group: &'a Group<'a>,
-        staged: &'a mut Notes,
-        planned: Option<&'a Marked>,
-        follow: bool,
-    ) -> Self {
+impl<'a> Traversal<'a> {
+    pub fn new(group: &'a Group<'a>, staged: &'a mut Notes, mode: Mode<'a>) -> Self {
         let plan = group.plan;
         Self {
             group,
             plan,
             staged,
-            planned,
-            follow,
-            sweeps: false,
-            stage: None,
-            revoked_tables: Vec::new(),
-            is_partial: false,
-            now: group.now,
-            relevant: vec![true; plan.references.len()],
-            found: Marked::default(),
-            parents: vec![Default::default(); plan.targets.len()],
-            searched: vec![[0; 2]; plan.references.len()],
+            mode,
+            revoked_tables: mode.stage().map(|_| plan.revoked_tables()).unwrap_or_default(),
+            relevant: mode.references(plan),
+            found: RowPlan::default(),
+            parents: vec![Parents::default(); plan.targets.len()],
+            searched: vec![Parents::default(); plan.references.len()],
             candidates: Vec::new(),
             released: HashSet::new(),
             repointed: HashSet::new(),
-            strangers: HashMap::new(),
-            doubtful: HashMap::new(),
+            other_account_refs: HashMap::new(),
+            shared_value_parents: HashMap::new(),
         }
     }
 
-    /// Saves a statement for each leaf. The caller must be able to roll the survey back.
-    pub fn sweeping(self, sweeps: bool) -> Self {
-        // A row that has gone could no longer be found from the account whose hold protects it.
-        Self { sweeps: sweeps && self.group.held().is_empty(), ..self }
+    /// What the rules reach from all that is known of these subjects, and what their conditions said.
+    pub fn of_subjects<'f>(
+        session: &'f mut Session<'_>,
+        group: &'f Group<'_>,
+        mode: Mode<'f>,
+        owners: &'f [SubjectIndex],
+    ) -> BoxFuture<'f, Result<(RowPlan, Notes)>> {
+        Box::pin(async move {
+            let mut chosen = Notes::default();
+            let mut traversal = Traversal::new(group, &mut chosen, mode);
+            traversal.start_from_subjects(session, owners).await?;
+            let found = traversal.finish(session).await?;
+            Ok((found, chosen))
+        })
     }
 
-    /// Only marks the rows that would be erased or changed by the time `then`.
-    pub fn only_marking(self, then: Timestamp) -> Self {
-        Self { is_partial: true, now: then, ..self }
-    }
-
-    /// Follows only the rules that lead to those of `stage`, or from them.
-    pub fn at(mut self, stage: Stage) -> Self {
-        self.enter(stage);
-        Self { is_partial: true, relevant: self.plan.references_at(stage), ..self }
-    }
-
-    fn enter(&mut self, stage: Stage) {
-        (self.stage, self.revoked_tables) = (Some(stage), self.plan.revoked_tables());
-    }
-
-    /// Follows only the rules that lead to rows of these tables.
-    pub fn towards(self, tables: &[TableId]) -> Self {
-        Self { is_partial: true, relevant: self.plan.references_to(tables), ..self }
-    }
-
-    /// Follows the rules from the seeds until they reach nothing new.
-    pub async fn finish(mut self, session: &mut Session<'_>) -> Result<Marked> {
-        loop {
-            self.search_all(session).await?;
-            let before = self.found.erased.len();
-            if self.follow {
-                self.judge_targets(session).await?;
+    /// Follows the rules from the starting rows until they reach nothing new.
+    pub fn finish<'f>(mut self, session: &'f mut Session<'_>) -> BoxFuture<'f, Result<RowPlan>>
+    where
+        'a: 'f,
+    {
+        Box::pin(async move {
+            loop {
+                self.search_all(session).await?;
+                let before = self.found.erased.len();
+                if self.mode.erases_targets(self.plan) {
+                    self.resolve_targets(session).await?;
+                }
+                if self.found.erased.len() == before {
+                    self.find_collisions(session).await?;
+                }
+                if self.found.erased.len() == before {
+                    break;
+                }
             }
-            if self.found.erased.len() == before {
-                self.find_collisions(session).await?;
+            if self.mode.is_complete() {
+                self.find_refusals(session).await?;
+                self.drop_what_is_done(session).await?;
+                self.refuse_held_rows(session).await?;
+                self.count_others(session).await?;
             }
-            if self.found.erased.len() == before {
-                break;
-            }
-        }
-        // Of a part of the rules, it cannot be said who would lose by them.
-        if !self.is_partial {
-            self.find_refusals(session).await?;
-            self.drop_what_is_done(session).await?;
-            self.refuse_held_rows(session).await?;
-            self.count_others(session).await?;
-        }
-        Ok(self.found)
+            Ok(self.found)
+        })
     }
 
-    /// What the seeds alone gave.
-    pub fn stop(self) -> Marked {
+    /// What the starting rows alone gave.
+    pub fn stop(self) -> RowPlan {
         self.found
     }
 
     fn locking(&self) -> bool {
-        self.planned.is_some()
+        self.mode.planned().is_some()
+    }
+
+    /// The time by which retention periods are judged.
+    fn now(&self) -> Timestamp {
+        match self.mode {
+            Mode::MarkOnly { at, .. } => at,
+            _ => self.group.now,
+        }
     }
 
     fn noted(&self, topic: Topic, key: &Key) -> Option<Noted> {
@@ -166,28 +188,28 @@ impl<'a> Survey<'a> {
     }
 
     /// The rule for a row: what its conditions said before the erasure changed anything.
-    fn decide(
+    fn choose_rule(
         &mut self,
-        (id, way): (ReferenceId, Direction),
+        id: ReferenceId,
+        way: Direction,
         key: &[Value],
         cell: &Value,
-        owner: Owner,
+        owner: SubjectIndex,
     ) -> Option<RuleId> {
         let mut number = chosen(cell);
         if self.plan.references[id].volatile {
             let (topic, key) = (Topic::Chosen(id, way), Key::of(key));
             let blocks =
                 number.is_some_and(|n| RuleId::new(id, n).of(self.plan).action == Action::Block);
-            match self.noted(topic, &key) {
+            let noted = self.noted(topic, &key);
+            number = match way {
                 // What an earlier run saw does not outweigh a dispute that was opened since.
-                Some(_) if blocks && !self.group.has_begun => {}
-                Some((_, earlier)) => number = earlier,
-                None => {
-                    if way == Direction::Incoming {
-                        number = self.group.unnoted_choice(id, owner, number);
-                    }
-                    self.staged.set(topic, key, (owner, number));
-                }
+                _ if noted.is_some() && blocks && !self.group.has_begun => number,
+                Direction::Incoming => self.group.incoming_rule(id, owner, noted, number),
+                Direction::Outgoing => noted.map_or(number, |(_, earlier)| earlier),
+            };
+            if noted.is_none() {
+                self.staged.set(topic, key, (owner, number));
             }
         }
         number.map(|number| RuleId::new(id, number))
@@ -198,7 +220,7 @@ impl<'a> Survey<'a> {
     fn reader(&self, session: &Session, table: TableId) -> Read<'a> {
         let (plan, needs) = (self.plan, &self.plan.tables[table]);
         let choices =
-            needs.outgoing.iter().map(|id| choice(&plan.references[*id], Direction::Outgoing));
+            needs.outgoing.iter().map(|id| rule_choice(&plan.references[*id], Direction::Outgoing));
         let is_account =
             (table == plan.subject.table).then(|| Sql::flag_or_true(plan.subject.when.as_ref()));
         Read::columns(session, plan.table(table), &needs.carried)
@@ -217,7 +239,7 @@ impl<'a> Survey<'a> {
         &row[..self.plan.table(table).identity.len()]
     }
 
-    fn intern(&mut self, table: TableId, row: &[Value], owner: Owner) -> Result<MarkId> {
+    fn intern(&mut self, table: TableId, row: &[Value], owner: SubjectIndex) -> Result<MarkId> {
         let (plan, needs) = (self.plan, &self.plan.tables[table]);
         let identity = &plan.table(table).identity;
         let mut wanted = needs.targets.iter().flat_map(|target| &plan.targets[*target].columns);
@@ -235,12 +257,13 @@ impl<'a> Survey<'a> {
         table: TableId,
         row: &[Value],
         cause: Cause,
-        (parent, owner): (Option<MarkId>, Owner),
+        origin: Origin,
     ) -> Result<MarkId> {
+        let Origin { parent, owner } = origin;
         let id = self.intern(table, row, owner)?;
         if table == self.plan.subject.table
             && cause != Cause::Subject
-            && self.guard_account(id, row, cause, (parent, owner))
+            && self.guard_account(id, row, cause, origin)
         {
             return Ok(id);
         }
@@ -251,7 +274,7 @@ impl<'a> Survey<'a> {
             .is_some_and(|p| self.found.marks[p].deferred || matches!(cause, Cause::Unneeded(_)));
         let is_tombstone = cause == Cause::Subject && self.plan.leaves_tombstone();
         let mark = &mut self.found.marks[id];
-        mark.fate = if is_tombstone { Fate::Tombstone } else { Fate::Deleted };
+        mark.outcome = if is_tombstone { Outcome::Tombstone } else { Outcome::Deleted };
         (mark.cause, mark.parent, mark.owner, mark.deferred) =
             (cause, parent.unwrap_or(id), owner, deferred);
         self.found.erased.push(id);
@@ -259,14 +282,14 @@ impl<'a> Survey<'a> {
             // What a tombstone wrote over a value is not what other rows knew the account by.
             let value = || pick(self.plan, table, &self.plan.targets[*target].columns, row);
             if !is_tombstone || self.group.owner_of(*target, &value()).is_some() {
-                self.parents[*target][0].push(id);
+                self.parents[*target].erased.push(id);
             }
         }
         self.follow_outgoing(id, row, false);
         Ok(id)
     }
 
-    /// Acts on what a row points at, now that it is erased or, with `clocked`, put on a clock.
+    /// Acts on what a row points at, now that it is erased or, with `clocked`, retained.
     fn follow_outgoing(&mut self, id: MarkId, row: &[Value], clocked: bool) {
         let (plan, mark) = (self.plan, self.found.marks[id]);
         let (table, needs) = (mark.table(), &plan.tables[mark.table()]);
@@ -283,12 +306,19 @@ impl<'a> Survey<'a> {
                     .collect(),
             };
             values.retain(|value| !value.iter().any(Value::is_null));
-            let way = (*reference_id, Direction::Outgoing);
-            let decided = (!values.is_empty())
-                .then(|| self.decide(way, self.identity(table, row), cell, mark.owner));
+
+            let decided = (!values.is_empty()).then(|| {
+                self.choose_rule(
+                    *reference_id,
+                    Direction::Outgoing,
+                    self.identity(table, row),
+                    cell,
+                    mark.owner,
+                )
+            });
             let Some(rule) = decided.flatten() else { continue };
             let (ruled, target) = (rule.of(plan), &plan.targets[reference.target]);
-            if target.table == Some(plan.subject.table) && mark.fate == Fate::Deleted {
+            if target.table == Some(plan.subject.table) && mark.outcome == Outcome::Deleted {
                 let placeholders = || {
                     reference.rules.iter().filter_map(|rule| literal(rule.replace_with.as_ref()))
                 };
@@ -307,7 +337,7 @@ impl<'a> Survey<'a> {
                     {
                         self.found.marks[id].shared = true;
                     } else {
-                        self.strangers
+                        self.other_account_refs
                             .entry((reference.target, Key::of(value)))
                             .or_default()
                             .push(id);
@@ -320,12 +350,13 @@ impl<'a> Survey<'a> {
             if !self.released.insert((id, *reference_id)) {
                 continue;
             }
-            if mark.fate != Fate::Deleted {
+            if mark.outcome != Outcome::Deleted {
                 self.edit(id, id, rule, Change::Unlink);
             }
             for value in values {
                 self.found.wanted.push((reference.target, Key::of(&value), mark.owner));
-                self.candidates.push((reference.target, value, Some(id), mark.owner));
+                let origin = Origin::below(id, mark.owner);
+                self.candidates.push(Candidate { target: reference.target, value, origin });
             }
         }
     }
@@ -337,7 +368,7 @@ impl<'a> Survey<'a> {
         self.found.edits.push(Edit { row, parent, owner, rule, change, pending });
     }
 
-    fn refuse(&mut self, ground: Ground, owner: Owner, why: impl FnOnce() -> String) {
-        self.found.refusals.entry((ground, owner)).or_insert_with(why);
+    fn refuse(&mut self, kind: RefusalKind, owner: SubjectIndex, why: impl FnOnce() -> Refusal) {
+        self.found.refusals.entry((kind, owner)).or_insert_with(why);
     }
 }

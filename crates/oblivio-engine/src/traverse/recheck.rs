@@ -6,21 +6,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::TargetId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
 
-use super::Survey;
-use crate::accounts::{Identifier, pick};
-use crate::erase::marked::Marked;
-use crate::erase::marks::{Cause, MarkId, RuleId};
-use crate::error::Result;
-use crate::read::{Direction, Read, choice, taken, too_deep};
-use crate::session::Session;
+use super::Traversal;
+use super::marks::{Cause, MarkId, RuleId};
+use super::row_plan::RowPlan;
+use crate::select::{Read, json_too_deep, pick, rule_choice, taken};
+use crate::stored::{Direction, Identifier};
 
-impl Survey<'_> {
+impl Traversal<'_> {
     /// Those of the plan's `rows` that are still to be erased for the reason that it gave.
     pub(super) async fn still_erased(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         rows: BTreeSet<MarkId>,
     ) -> Result<Vec<MarkId>> {
         let marks = &planned.marks;
@@ -37,7 +36,7 @@ impl Survey<'_> {
         let mut sound = HashSet::new();
         for (cause, ids) in by_cause {
             match cause {
-                // A row on a clock: what hangs from it goes in the transaction that starts the clock.
+                // A retained row: what hangs from it goes in the transaction that starts the retention period.
                 Cause::None => {}
                 Cause::Subject => {
                     let owners: Vec<_> = ids.iter().map(|id| marks[*id].owner).collect();
@@ -60,7 +59,7 @@ impl Survey<'_> {
                     sound.extend(self.still_pointing(session, planned, rule, &ids).await?)
                 }
                 // The row that needs it is the subject's, and is still there.
-                Cause::Unneeded(_) if self.stage.is_some() => sound.extend(ids),
+                Cause::Unneeded(_) if self.mode.stage().is_some() => sound.extend(ids),
                 Cause::Unneeded(_) | Cause::Emptied(_) | Cause::Due => {
                     sound.extend(
                         self.still_roots(session, planned, cause, &ids)
@@ -90,7 +89,7 @@ impl Survey<'_> {
     async fn still_unshared(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         target: TargetId,
         mut ids: Vec<MarkId>,
     ) -> Result<Vec<MarkId>> {
@@ -109,7 +108,7 @@ impl Survey<'_> {
     async fn still_pointing(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         rule: RuleId,
         ids: &[MarkId],
     ) -> Result<Vec<MarkId>> {
@@ -122,7 +121,7 @@ impl Survey<'_> {
         let matcher =
             Matcher::new(&reference.inside, &plan.targets[reference.target].equality, tagged);
         let read = Read::columns(session, table, &needs.carried)
-            .and([choice(reference, Direction::Incoming)]);
+            .and([rule_choice(reference, Direction::Incoming)]);
         let read = read.and(session.dialect.select(table, &reference.columns));
         // Locked, since the application may be giving one of them away this very moment.
         let read = read.locking(true);
@@ -134,9 +133,14 @@ impl Survey<'_> {
                 marks.value(plan, mark, *target)
                     == pick(plan, reference.table, &plan.targets[*target].columns, &row)
             };
-            if matcher.find(&row[width + 1..]).map_err(too_deep)?.contains(&marks[mark].parent)
-                && self.decide((id, Direction::Incoming), identity, &row[width], marks[mark].owner)
-                    == Some(rule)
+            if matcher.find(&row[width + 1..]).map_err(json_too_deep)?.contains(&marks[mark].parent)
+                && self.choose_rule(
+                    id,
+                    Direction::Incoming,
+                    identity,
+                    &row[width],
+                    marks[mark].owner,
+                ) == Some(rule)
                 && needs.targets.iter().all(same_value)
             {
                 sound.push(mark);
@@ -151,7 +155,7 @@ impl Survey<'_> {
     async fn unchanged(
         &self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         ids: &[MarkId],
     ) -> Result<Vec<(MarkId, Vec<Value>)>> {
         let (marks, mut rows) = (&planned.marks, Vec::new());
@@ -174,7 +178,7 @@ impl Survey<'_> {
     pub(super) async fn still_roots(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
+        planned: &RowPlan,
         cause: Cause,
         ids: &[MarkId],
     ) -> Result<Vec<(MarkId, Vec<Value>)>> {
@@ -188,7 +192,7 @@ impl Survey<'_> {
             ids.iter().map(|id| planned.marks.value(self.plan, *id, target)).collect();
         let mut rows = self.shared_rows(session, target, &values).await?;
         let needed = match cause {
-            Cause::Emptied(space) => self.inhabited(session, space as usize, &rows).await?,
+            Cause::Emptied(space) => self.with_members_left(session, space as usize, &rows).await?,
             _ => self.needed(session, target, &rows, planned.marks[ids[0]].owner).await?,
         };
         rows.retain(|(at, _)| !needed.contains(at));

@@ -1,25 +1,24 @@
-//! The grounds on which an erasure is refused because somebody else would lose by it.
+//! Refuses an erasure by which somebody else would lose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use oblivio_core::matching::Matcher;
 use oblivio_core::policy::Action;
+use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Error, ErrorKind, LOCKED, Result, Session, Sql, sql};
 
-use super::Survey;
-use crate::accounts::{self, pick};
-use crate::erase::marked::{Change, Ground, literal};
-use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
-use crate::error::{Error, ErrorKind, LOCKED, Result};
-use crate::group::Owner;
-use crate::read::{Read, WHOLE};
-use crate::session::Session;
-use crate::{Sql, sql};
+use super::marks::{Cause, MarkId, Outcome, RuleId};
+use super::row_plan::{Change, RefusalKind, literal};
+use super::{Origin, Traversal};
+use crate::accounts;
+use crate::select::{Read, WHOLE, pick};
+use crate::stored::SubjectIndex;
 
-impl Survey<'_> {
+impl Traversal<'_> {
     /// Names what erases a row, for a message.
-    fn culprit(&self, cause: Cause) -> String {
+    fn describe_cause(&self, cause: Cause) -> String {
         let plan = self.plan;
         match cause {
             Cause::Rule(rule) => format!("the rule for `{}`", plan.place(rule.reference())),
@@ -45,18 +44,19 @@ impl Survey<'_> {
         id: MarkId,
         row: &[Value],
         cause: Cause,
-        (parent, owner): (Option<MarkId>, Owner),
+        origin: Origin,
     ) -> bool {
+        let Origin { parent, owner } = origin;
         let (plan, subject) = (self.plan, &self.plan.subject);
         let whose =
             self.group.owner_of(subject.target, &pick(plan, subject.table, &[subject.key], row));
         if whose.is_none() && !row[self.width(subject.table) - 1].is_true() {
             return false;
         }
-        let culprit = self.culprit(cause);
+        let described = self.describe_cause(cause);
         match (cause, parent) {
-            _ if whose != Some(owner) => self.refuse(Ground::Rule, owner, || {
-                format!("{culprit} would erase another account; use `detach` there")
+            _ if whose != Some(owner) => self.refuse(RefusalKind::Rule, owner, || {
+                Refusal::ErasesOtherAccount { cause: described }
             }),
             (Cause::Rule(rule), Some(parent)) if plan.leaves_tombstone() => {
                 let columns = &plan.table(subject.table).columns;
@@ -70,8 +70,8 @@ impl Survey<'_> {
                 );
             }
             _ if plan.leaves_tombstone() || self.found.marks[id].is_erased() => {}
-            _ => self.refuse(Ground::Survivor, owner, || {
-                format!("{culprit} reaches a later account with the same key")
+            _ => self.refuse(RefusalKind::Survivor, owner, || Refusal::ErasesLaterAccount {
+                cause: described,
             }),
         }
         true
@@ -81,14 +81,14 @@ impl Survey<'_> {
         self.refuse_stuck_rows();
         self.refuse_lost_placeholders(session).await?;
         self.refuse_shared_values(session).await?;
-        self.refuse_inhabited_spaces(session).await?;
-        self.refuse_running_clocks(session).await
+        self.refuse_spaces_with_members(session).await?;
+        self.refuse_retained_rows(session).await
     }
 
     fn deleted_from(&self, table: TableId) -> Vec<MarkId> {
         let is_from = |id: &MarkId| {
             let mark = &self.found.marks[*id];
-            mark.fate == Fate::Deleted && mark.table() == table
+            mark.outcome == Outcome::Deleted && mark.table() == table
         };
         self.found.erased.iter().copied().filter(is_from).collect()
     }
@@ -99,27 +99,28 @@ impl Survey<'_> {
         let stuck =
             stuck.filter(|edit| !self.released.contains(&(edit.row, edit.rule.reference())));
         // A tombstone is still there to point at.
-        let stuck = stuck.filter(|edit| self.found.marks[edit.parent].fate != Fate::Tombstone);
+        let stuck =
+            stuck.filter(|edit| self.found.marks[edit.parent].outcome != Outcome::Tombstone);
         // Without a foreign key, a row that a later batch takes can wait for it.
         let stuck = stuck.filter(|edit| {
             plan.references[edit.rule.reference()].foreign_key || !self.is_planned_to_go(edit.row)
         });
         for edit in stuck.copied().collect::<Vec<_>>() {
-            let culprit = self.culprit(self.found.marks[edit.parent].cause);
-            self.refuse(Ground::Survivor, edit.owner, || {
-                let place = plan.place(edit.rule.reference());
-                format!("{culprit} would take a row that `{place}` still points at; give that column a rule that detaches it")
+            let described = self.describe_cause(self.found.marks[edit.parent].cause);
+            self.refuse(RefusalKind::Survivor, edit.owner, || Refusal::StillReferenced {
+                cause: described,
+                place: plan.place(edit.rule.reference()),
             });
         }
     }
 
     fn is_planned_to_go(&self, row: MarkId) -> bool {
         let (table, key) = (self.found.marks[row].table(), self.found.marks.key(row));
-        self.planned.is_some_and(|planned| {
+        self.mode.planned().is_some_and(|planned| {
             planned
                 .marks
                 .find(table, &key)
-                .is_some_and(|id| planned.marks[id].fate == Fate::Deleted)
+                .is_some_and(|id| planned.marks[id].outcome == Outcome::Deleted)
         })
     }
 
@@ -127,7 +128,7 @@ impl Survey<'_> {
         let plan = self.plan;
         let replacing =
             self.found.live_edits().filter(|edit| edit.rule.of(plan).replace_with.is_some());
-        let mut used: BTreeMap<RuleId, BTreeSet<Owner>> = BTreeMap::new();
+        let mut used: BTreeMap<RuleId, BTreeSet<SubjectIndex>> = BTreeMap::new();
         for edit in replacing {
             used.entry(edit.rule).or_default().insert(edit.owner);
         }
@@ -145,7 +146,8 @@ impl Survey<'_> {
             let read = Read::columns(session, found, &found.identity);
             read.pointing(
                 session,
-                (plan, target),
+                plan,
+                target,
                 &target.columns,
                 &[vec![placeholder.clone()]],
                 &mut |row| {
@@ -157,13 +159,12 @@ impl Survey<'_> {
             )
             .await?;
             if let Some(mark) = erased.filter(|mark| mark.is_erased()) {
-                self.refuse(Ground::Rule, mark.owner, || {
-                    format!("it would erase the placeholder that `{place}` needs")
-                });
+                self.refuse(RefusalKind::Rule, mark.owner, || Refusal::ErasesPlaceholder { place });
             } else if !exists && reference.foreign_key {
                 for owner in owners {
-                    self.refuse(Ground::Rule, owner, || {
-                        format!("`{}` has no row for the `replace_with` of `{place}`; add that placeholder", found.label)
+                    self.refuse(RefusalKind::Rule, owner, || Refusal::MissingPlaceholder {
+                        table: found.label.clone(),
+                        place: place.clone(),
                     });
                 }
             }
@@ -174,7 +175,7 @@ impl Survey<'_> {
     /// A row that points at a value which a survivor has too is as much the survivor's.
     async fn refuse_shared_values(&mut self, session: &mut Session<'_>) -> Result<()> {
         let plan = self.plan;
-        for (id, parents) in std::mem::take(&mut self.doubtful) {
+        for (id, parents) in std::mem::take(&mut self.shared_value_parents) {
             let target = &plan.targets[id];
             let Some(table) = target.table else { continue };
             let values: Vec<_> =
@@ -187,12 +188,12 @@ impl Survey<'_> {
                 plan.table(table),
                 &[&identity[..], &target.columns].concat(),
             );
-            read.pointing(session, (plan, target), &target.columns, &values, &mut |row| {
+            read.pointing(session, plan, target, &target.columns, &values, &mut |row| {
                 let mark = self.found.marks.find(table, &Key::of(&row[..identity.len()]));
                 let survives = !mark.is_some_and(|mark| self.found.marks[mark].is_erased());
                 if let Some(owner) = matcher.get(&row[identity.len()..]).filter(|_| survives) {
-                    self.refuse(Ground::Survivor, owner, || {
-                        format!("a row that stays has the same `{}` as an erased one, so it is not clear whose rows point at it", target.label)
+                    self.refuse(RefusalKind::Survivor, owner, || Refusal::SharedValue {
+                        place: target.label.clone(),
                     });
                 }
                 Ok(())
@@ -202,7 +203,7 @@ impl Survey<'_> {
         Ok(())
     }
 
-    async fn refuse_inhabited_spaces(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_spaces_with_members(&mut self, session: &mut Session<'_>) -> Result<()> {
         let plan = self.plan;
         for (index, space) in plan.spaces.iter().enumerate() {
             let mut ids = self.deleted_from(space.table);
@@ -212,26 +213,26 @@ impl Survey<'_> {
                 .map(|id| self.found.marks.value(plan, *id, space.space.target))
                 .collect();
             let rows = self.shared_rows(session, space.space.target, &values).await?;
-            for at in BTreeSet::from_iter(self.inhabited(session, index, &rows).await?) {
+            for at in BTreeSet::from_iter(self.with_members_left(session, index, &rows).await?) {
                 let mark = self.found.marks[ids[at]];
-                let (culprit, label) = (self.culprit(mark.cause), &plan.table(space.table).label);
-                self.refuse(Ground::Rule, mark.owner, || {
-                    format!(
-                        "{culprit} would erase `{label}:{}`, which has other members",
-                        Key::of(&values[at]).to_text()
-                    )
+                let (described, label) =
+                    (self.describe_cause(mark.cause), &plan.table(space.table).label);
+                self.refuse(RefusalKind::Rule, mark.owner, || Refusal::SpaceHasMembers {
+                    cause: described,
+                    space: format!("{label}:{}", Key::of(&values[at]).to_text()),
                 });
             }
         }
         Ok(())
     }
 
-    async fn refuse_running_clocks(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_retained_rows(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, now) = (self.plan, self.group.now);
         let starting =
             self.found.clocks.iter().map(|(at, clock)| (self.found.edits[*at].row, clock.clone()));
-        let mut clocks: Vec<_> =
-            starting.filter(|(row, _)| self.found.marks[*row].fate == Fate::Deleted).collect();
+        let mut clocks: Vec<_> = starting
+            .filter(|(row, _)| self.found.marks[*row].outcome == Outcome::Deleted)
+            .collect();
         for (id, table) in
             plan.schema.tables.iter().enumerate().filter(|(id, _)| plan.tables[*id].clocked)
         {
@@ -240,28 +241,30 @@ impl Survey<'_> {
                 .iter()
                 .map(|row| Key::of(&pick(plan, id, &table.key, &self.found.marks.cells(*row))))
                 .collect();
-            session.rest().await?;
-            let running = self.group.host.clocks(&table.label, &keys).await?;
+            session.end_read().await?;
+            let running = self.group.host.retention_periods(&table.label, &keys).await?;
             clocks.extend(
                 ids.into_iter().zip(running).filter_map(|(row, clock)| Some((row, clock?))),
             );
         }
         for (row, clock) in clocks.into_iter().filter(|(_, clock)| clock.until > now) {
             let mark = self.found.marks[row];
-            let culprit = self.culprit(mark.cause);
-            self.refuse(Ground::Rule, mark.owner, || {
-                let until = clock.until.strftime("%F");
-                format!(
-                    "{culprit} would take a row that `{}` keeps until {until}: {}",
-                    clock.rule, clock.reason
-                )
+            let described = self.describe_cause(mark.cause);
+            self.refuse(RefusalKind::Rule, mark.owner, || Refusal::RetainedRow {
+                cause: described,
+                place: clock.rule,
+                until: clock.until.strftime("%F").to_string(),
+                reason: clock.reason,
             });
         }
         Ok(())
     }
 
     /// Whether `keep_one` holds of an account that stays.
-    pub(super) async fn another_holds(&mut self, session: &mut Session<'_>) -> Result<bool> {
+    pub(super) async fn another_matches_keep_one(
+        &mut self,
+        session: &mut Session<'_>,
+    ) -> Result<bool> {
         let (plan, group, subject) = (self.plan, self.group, &self.plan.subject);
         let Some(keep_one) = &subject.keep_one else { return Ok(true) };
         let table = plan.table(subject.table);
@@ -286,7 +289,7 @@ impl Survey<'_> {
             if let Some(account) = alive.find_map(|(_, account)| account.as_ref()) {
                 if self.locking() {
                     // Two erasures must not each count on the other's subject.
-                    self.hold_still(
+                    self.lock_unchanged(
                         session,
                         subject.table,
                         &account.identity(plan),
@@ -294,7 +297,7 @@ impl Survey<'_> {
                     )
                     .await?;
                 }
-                self.found.counted_on.push(account.key.clone());
+                self.found.required_accounts.push(account.key.clone());
                 return Ok(true);
             }
             if saw_all {
@@ -305,20 +308,16 @@ impl Survey<'_> {
     }
 
     /// Locks a row that a decision rests on. If it has changed meanwhile, the transaction starts over.
-    pub(super) async fn hold_still(
+    pub(super) async fn lock_unchanged(
         &self,
         session: &mut Session<'_>,
         table: TableId,
         key: &Key,
         condition: Option<Sql>,
     ) -> Result<()> {
-        let (table, mut is_there) = (self.plan.table(table), false);
+        let table = self.plan.table(table);
         let read = Read::columns(session, table, &table.identity).only(condition).locking(true);
-        read.rows(session, std::slice::from_ref(key), &mut |_| {
-            is_there = true;
-            Ok(())
-        })
-        .await?;
+        let is_there = !read.collect(session, std::slice::from_ref(key)).await?.is_empty();
         if is_there { Ok(()) } else { Err(Error::new(ErrorKind::Busy, LOCKED)) }
     }
 }

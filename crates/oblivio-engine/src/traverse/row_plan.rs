@@ -1,17 +1,20 @@
-//! The result of a survey: what is to be done, before any of it is.
+//! The result of a traversal: what is to be done, before any of it is.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId, Write};
 use oblivio_core::policy::{Action, Expr};
+use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
-use super::marks::{Cause, Fate, MarkId, Marks, RuleId};
-use crate::group::{Holders, Owner};
-use crate::host::Clock;
+use super::marks::{Cause, MarkId, Marks, Outcome, RuleId};
+use crate::count::{Event, fingerprint};
+use crate::group::Holders;
 use crate::rewrite::{Removal, Rewrite};
+use crate::select::pick;
+use crate::stored::{Clock, SubjectIndex};
 
 /// A rule that applies to a row without erasing it.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +22,7 @@ pub(crate) struct Edit {
     pub row: MarkId,
     /// What it points at. For [`Change::Unlink`] by `delete_target`, the row itself.
     pub parent: MarkId,
-    pub owner: Owner,
+    pub owner: SubjectIndex,
     pub rule: RuleId,
     pub change: Change,
     /// False if the row already is as the rule wants it.
@@ -36,14 +39,19 @@ pub(crate) enum Change {
     Stuck,
 }
 
-/// A reference, a row, and what the row points at under it.
-pub(crate) type Link = (ReferenceId, MarkId, MarkId);
+/// A row that points at another under a reference.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RowLink {
+    pub reference: ReferenceId,
+    pub row: MarkId,
+    pub parent: MarkId,
+}
 
 /// A space that passes to its heir.
 #[derive(Debug)]
 pub(crate) struct Handover {
     pub space: usize,
-    pub owner: Owner,
+    pub owner: SubjectIndex,
     /// The space's value, as memberships hold it.
     pub value: Key,
     /// The heir's membership, unless it is an owner's already.
@@ -54,10 +62,10 @@ pub(crate) struct Handover {
     pub repointed: Option<(Key, Vec<Value>)>,
 }
 
-/// In what order refusals are heeded: a subject refused on an earlier ground stays, which may
-/// lift a later one.
+/// The order in which refusals take effect. A subject with a refusal of an earlier kind stays, which
+/// may lift a refusal of a later kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Ground {
+pub(crate) enum RefusalKind {
     /// A `block` that refuses the request as well.
     Request,
     Rule,
@@ -67,8 +75,11 @@ pub(crate) enum Ground {
     LastAccount,
 }
 
+/// Each subject's first refusal of each kind.
+pub(crate) type Refusals = BTreeMap<(RefusalKind, SubjectIndex), Refusal>;
+
 #[derive(Default)]
-pub(crate) struct Marked {
+pub(crate) struct RowPlan {
     pub marks: Marks,
     /// The erased rows in the order of their finding, so each comes after its parent.
     pub erased: Vec<MarkId>,
@@ -76,29 +87,29 @@ pub(crate) struct Marked {
     /// Tombstones that are still to be written.
     pub tombstones: Vec<MarkId>,
     pub handovers: Vec<Handover>,
-    /// The clocks on rows that stay, by position in `edits`.
+    /// The retention periods on rows that stay, by position in `edits`.
     pub clocks: BTreeMap<usize, Clock>,
-    /// Each subject's first refusal on each ground.
-    pub refusals: BTreeMap<(Ground, Owner), String>,
+
+    pub refusals: Refusals,
     /// The spaces that subjects were in, and whether each is left empty.
-    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
+    pub spaces: BTreeMap<(SubjectIndex, usize, Key), bool>,
     /// What erased rows point at under `delete_target`.
-    pub wanted: Vec<(TargetId, Key, Owner)>,
+    pub wanted: Vec<(TargetId, Key, SubjectIndex)>,
     /// The rows that a rule revokes.
-    pub revoked: Vec<Link>,
+    pub revoked: Vec<RowLink>,
     /// Child and parent, among rows of tables that point at each other.
     pub edges: Vec<(MarkId, MarkId)>,
     /// The rows found by walking a table, by the value that they point at, so that no write
     /// transaction has to walk it again.
     pub walked: HashMap<(ReferenceId, Key), Vec<MarkId>>,
     /// The keys of the accounts that must stay for this to be allowed.
-    pub counted_on: Vec<Value>,
+    pub required_accounts: Vec<Value>,
     /// Who had the identifiers that a write transaction acted on.
     pub holders: Holders,
     /// The reading of the holds by which it was judged.
     pub holds_reading: Option<u32>,
     /// Whether a transaction may take these rows as free of holds. That is so only where none of them
-    /// is protected, and the held accounts are too large to survey in each transaction.
+    /// is protected, and the held accounts are too large to traverse in each transaction.
     pub clears_its_rows: bool,
 }
 
@@ -112,21 +123,21 @@ pub(crate) struct Batch<'a> {
     pub rows: Vec<MarkId>,
 }
 
-impl Marked {
+impl RowPlan {
     /// The edits to rows that are not deleted.
     pub fn live_edits(&self) -> impl Iterator<Item = &Edit> {
-        self.edits.iter().filter(|edit| self.marks[edit.row].fate != Fate::Deleted)
+        self.edits.iter().filter(|edit| self.marks[edit.row].outcome != Outcome::Deleted)
     }
 
     /// The rows that would be deleted or written, each with the subject for whom. A row can come twice.
-    pub fn changed_rows(&self) -> impl Iterator<Item = (MarkId, Owner)> {
-        let deleted = self.erased.iter().filter(|id| self.marks[**id].fate == Fate::Deleted);
+    pub fn changed_rows(&self) -> impl Iterator<Item = (MarkId, SubjectIndex)> {
+        let deleted = self.erased.iter().filter(|id| self.marks[**id].outcome == Outcome::Deleted);
         let rows = deleted.chain(&self.tombstones).map(|id| (*id, self.marks[*id].owner));
         rows.chain(self.live_edits().filter(|edit| edit.pending).map(|edit| (edit.row, edit.owner)))
     }
 
     /// For each subject, how many rows would change.
-    pub fn sizes(&self) -> BTreeMap<Owner, usize> {
+    pub fn sizes(&self) -> BTreeMap<SubjectIndex, usize> {
         let (owners, mut sizes) = (self.changed_rows().map(|(_, owner)| owner), BTreeMap::new());
         for owner in owners.chain(self.handovers.iter().map(|handover| handover.owner)) {
             *sizes.entry(owner).or_default() += 1;
@@ -149,7 +160,7 @@ impl Marked {
             && self
                 .erased
                 .iter()
-                .all(|id| is_below[*id as usize] || self.marks[*id].fate != Fate::Deleted)
+                .all(|id| is_below[*id as usize] || self.marks[*id].outcome != Outcome::Deleted)
     }
 
     /// The pending edits, with all of a row's in one batch.
@@ -182,12 +193,7 @@ impl Marked {
                     continue;
                 }
                 let values: Vec<_> = if rule.action == Action::DeleteTarget {
-                    let cell = crate::accounts::pick(
-                        plan,
-                        table,
-                        &reference.columns,
-                        &self.marks.cells(rows[0]),
-                    );
+                    let cell = pick(plan, table, &reference.columns, &self.marks.cells(rows[0]));
                     reference
                         .inside
                         .values_in(&cell[0])
@@ -239,5 +245,36 @@ pub(crate) fn literal(value: Option<&Expr>) -> Option<&Value> {
     match value {
         Some(Expr::Literal(value)) => Some(value),
         _ => None,
+    }
+}
+
+impl RowPlan {
+    pub fn deletion(&self, id: MarkId) -> Event {
+        let (mark, table) = (&self.marks[id], self.marks[id].table());
+        Event::Deleted {
+            table,
+            row: fingerprint(table, self.marks.key_bytes(id)),
+            owner: mark.owner,
+            shared: mark.shared,
+        }
+    }
+
+    /// The rows that stay. Those that are detached are left out unless `with_detached`.
+    pub fn surviving_rows(&self, plan: &Plan, with_detached: bool) -> impl Iterator<Item = Event> {
+        let ruled = self.live_edits().filter(|edit| edit.change == Change::AsRuled);
+        let ruled =
+            ruled.map(|edit| (edit.row, edit.owner, edit.rule.of(plan).action == Action::Detach));
+        let tombstones =
+            self.erased.iter().filter(|id| self.marks[**id].outcome == Outcome::Tombstone);
+        let all = tombstones.map(|id| (*id, self.marks[*id].owner, false)).chain(ruled);
+        all.filter(move |(.., detached)| with_detached || !detached).map(|(id, owner, detached)| {
+            let table = self.marks[id].table();
+            Event::Stays {
+                table,
+                row: fingerprint(table, self.marks.key_bytes(id)),
+                owner,
+                detached,
+            }
+        })
     }
 }

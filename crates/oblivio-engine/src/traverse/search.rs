@@ -1,31 +1,24 @@
 //! Finds the rows that point at erased ones, and applies each one's rule to the marks.
 
-use jiff::Timestamp;
 use oblivio_core::matching::Matcher;
-use oblivio_core::plan::{ReferenceId, Retention};
+use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::{Action, Stage};
-use oblivio_core::schema::TableId;
-use oblivio_core::time::read_time;
+use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Among;
+use oblivio_db::{Error, Result, Session, sql};
 
-use super::Survey;
-use crate::accounts::pick;
-use crate::dialect::{Among, Compare};
-use crate::erase::early::BLOCKS;
-use crate::erase::expiry::witness;
-use crate::erase::marked::{Change, Ground};
-use crate::erase::marks::{Cause, Fate, MarkId, RuleId};
-use crate::error::{Error, Result};
-use crate::host::{Clock, Moment, Progress};
-use crate::notes::Topic;
-use crate::read::{Direction, LOOKUP, choice, too_deep, walk_for};
-use crate::session::Session;
-use crate::sql;
+use super::marks::{Cause, MarkId, Outcome};
+use super::row_plan::{Change, RefusalKind, RowLink};
+use super::{Origin, Traversal};
+use crate::host::{Checkpoint, Progress};
+use crate::select::{LOOKUP, json_too_deep, rule_choice, walk_for};
+use crate::stored::{Direction, Topic};
 
 /// A filter compares each row with each of its values in turn.
 const MOST_PARENTS_IN_A_FILTER: usize = 64;
 
-impl Survey<'_> {
+impl Traversal<'_> {
     /// Searches until no reference has a parent that it has not been searched for.
     pub(super) async fn search_all(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut walks_too = false;
@@ -52,17 +45,18 @@ impl Survey<'_> {
 
     async fn search_new(&mut self, session: &mut Session<'_>, id: ReferenceId) -> Result<bool> {
         let reference = &self.plan.references[id];
-        let mut parents = Vec::new();
-        for (list, on_clocks) in [(0, false), (1, true)] {
-            let all = &self.parents[reference.target][list];
-            if !on_clocks || reference.runs_at(Stage::Retain) {
-                parents.extend(&all[std::mem::replace(&mut self.searched[id][list], all.len())..]);
-            }
+
+        let (all, searched) = (&self.parents[reference.target], &mut self.searched[id]);
+        let mut parents =
+            all.erased[std::mem::replace(&mut searched.erased, all.erased.len())..].to_vec();
+        if reference.runs_at(Stage::Retain) {
+            let from = std::mem::replace(&mut searched.retained, all.retained.len());
+            parents.extend(&all.retained[from..]);
         }
         if self.locking() && reference.rules.iter().all(|rule| rule.is_inert()) {
             // There is nothing to do to such rows, so they are not locked. The plan counted them.
             parents.retain(|parent| {
-                reference.foreign_key && self.found.marks[*parent].fate == Fate::Deleted
+                reference.foreign_key && self.found.marks[*parent].outcome == Outcome::Deleted
             });
         }
         let most = if self.is_walked(id) { usize::MAX } else { LOOKUP };
@@ -84,17 +78,17 @@ impl Survey<'_> {
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
         let done = self.found.marks.len() as u64;
         if !self.locking() {
-            self.group.host.reached(Moment::BetweenBatches)?;
-            self.group.host.progress(Progress::new("finding", &table.label, done, None));
+            self.group.host.checkpoint(Checkpoint::BetweenBatches)?;
+            self.group.host.report_progress(Progress::new("finding", &table.label, done, None));
         }
         let values: Vec<_> =
             parents.iter().map(|p| self.found.marks.value(plan, *p, reference.target)).collect();
         let tagged = values.iter().cloned().zip(parents.iter().copied());
         let matcher = Matcher::new(&reference.inside, &target.equality, tagged);
-        let keys = match (among, self.planned) {
+        let keys = match (among, self.mode.planned()) {
             (Some(keys), _) => Some(keys),
             _ if !self.is_walked(id) => None,
-            (None, None) => Some(walk_for(session, (table, &reference.columns), &matcher).await?),
+            (None, None) => Some(walk_for(session, table, &reference.columns, &matcher).await?),
             (None, Some(planned)) => {
                 let rows =
                     values.iter().filter_map(|value| planned.walked.get(&(id, Key::of(value))));
@@ -102,24 +96,27 @@ impl Survey<'_> {
                 Some(rows.map(|row| planned.marks.key(*row)).collect())
             }
         };
-        let read =
-            self.reader(session, reference.table).and([choice(reference, Direction::Incoming)]);
+        let read = self
+            .reader(session, reference.table)
+            .and([rule_choice(reference, Direction::Incoming)]);
         let read = read.and(session.dialect.select(table, &reference.columns));
-        let sweeps = self.sweeps
+        let deletes_leaves = self.mode.deletes_leaves()
             && reference.sweepable
-            && session.dialect.joining().is_some()
+            && session.dialect.delete_can_return_rows()
             && !self.group.host.wants_records(&table.label)
             && (keys.is_none() || values.len() <= MOST_PARENTS_IN_A_FILTER);
-        let wanted =
-            Among { table, columns: &reference.columns, tuples: &values, compare: Compare::Native };
+        let wanted = Among::values(table, &reference.columns, &values);
         // `IS TRUE` keeps the planner to the keys, instead of reading all the parents' children.
         let still_points = || sql!["(", session.dialect.among(&wanted), ") IS TRUE"];
-        let read =
-            if sweeps { read.deleting().only(keys.is_some().then(still_points)) } else { read };
+        let read = if deletes_leaves {
+            read.deleting().only(keys.is_some().then(still_points))
+        } else {
+            read
+        };
         let width = self.width(reference.table);
-        let must_match = sweeps || (keys.is_none() && reference.is_enforced);
+        let must_match = deletes_leaves || (keys.is_none() && reference.is_enforced);
         let visit = &mut |row: Vec<Value>| {
-            let parents = matcher.find(&row[width + 1..]).map_err(too_deep)?;
+            let parents = matcher.find(&row[width + 1..]).map_err(json_too_deep)?;
             if parents.is_empty() && must_match && self.locking() {
                 // Left alone, this row would be decided by the foreign key's `ON DELETE`.
                 return Err(Error::failed(
@@ -129,16 +126,14 @@ impl Survey<'_> {
             for parent in parents {
                 if let Some(marked) = self.apply_rule(id, &row, &row[width], parent)? {
                     self.note_link(id, marked, parent);
-                    self.found.marks[marked].done |= sweeps;
+                    self.found.marks[marked].done |= deletes_leaves;
                 }
             }
             Ok(())
         };
         match keys {
             Some(keys) => read.rows(session, &keys, visit).await,
-            None => {
-                read.pointing(session, (plan, target), &reference.columns, &values, visit).await
-            }
+            None => read.pointing(session, plan, target, &reference.columns, &values, visit).await,
         }
     }
 
@@ -147,7 +142,7 @@ impl Survey<'_> {
         &mut self,
         id: ReferenceId,
         row: &[Value],
-        choice: &Value,
+        rule_choice: &Value,
         parent: MarkId,
     ) -> Result<Option<MarkId>> {
         let (plan, reference, above) =
@@ -157,50 +152,58 @@ impl Survey<'_> {
         if !self.repointed.is_empty() && self.repointed.contains(&(id, Key::of(identity))) {
             return Ok(None);
         }
-        let Some(rule_id) = self.decide((id, Direction::Incoming), identity, choice, owner) else {
+        let Some(rule_id) = self.choose_rule(id, Direction::Incoming, identity, rule_choice, owner)
+        else {
             return Ok(None);
         };
         let rule = rule_id.of(plan);
-        if above.fate == Fate::Stays && rule.at != Some(Stage::Retain) {
+        if above.outcome == Outcome::Stays && rule.at != Some(Stage::Retain) {
             return Ok(None);
         }
         // What a trigger has written about a revoked row follows it.
-        let revokes = self.stage == Some(Stage::Revoke)
-            && (rule.at == self.stage
+        let revokes = self.mode.stage() == Some(Stage::Revoke)
+            && (rule.at == self.mode.stage()
                 || (matches!(above.cause, Cause::Gone(_))
                     && self.revoked_tables[above.table()]
                     && above.table() != plan.subject.table
                     && rule.action != Action::Block));
-        if self.stage == Some(Stage::Revoke)
+        if self.mode.stage() == Some(Stage::Revoke)
             && self.locking()
-            && above.fate == Fate::Anchor
+            && above.outcome == Outcome::ValueOnly
             && !revokes
         {
             return Ok(None);
         }
         let until = match &rule.retention {
-            Some(retention) => self.end_of(table, row, retention, (rule_id, parent)),
+            Some(retention) => self.retention_end(table, row, retention, rule_id, parent),
             None => None,
         };
         let has_collided = rule.delete_on_conflict
             && self.noted(Topic::Collided(id), &Key::of(identity)).is_some();
-        let is_due = has_collided || until.is_some_and(|until| until <= self.now);
-        let parent_stays = above.fate == Fate::Tombstone || self.is_tombstone(parent);
+        let is_due = has_collided || until.is_some_and(|until| until <= self.now());
+        let parent_stays = above.outcome == Outcome::Tombstone || self.is_tombstone(parent);
         let marked = match rule.action {
             Action::Block => {
                 self.intern(table, row, owner)?;
-                let reason = rule.reason.as_deref().unwrap_or_default();
-                let ground =
-                    if rule.at == Some(Stage::Request) { Ground::Request } else { Ground::Rule };
-                self.refuse(ground, owner, || format!("`{}`{BLOCKS}{reason}", plan.place(id)));
+                let kind = if rule.at == Some(Stage::Request) {
+                    RefusalKind::Request
+                } else {
+                    RefusalKind::Rule
+                };
+                self.refuse(kind, owner, || Refusal::Blocked {
+                    place: plan.place(id),
+                    reason: rule.reason.clone().unwrap_or_default(),
+                });
                 return Ok(None);
             }
             // It already points at nothing, and nothing says what to do about that.
             Action::DeleteTarget if matches!(above.cause, Cause::Gone(_)) => return Ok(None),
             Action::Delete => {
-                self.erase(table, row, Cause::Rule(rule_id), (Some(parent), owner))?
+                self.erase(table, row, Cause::Rule(rule_id), Origin::below(parent, owner))?
             }
-            _ if is_due => self.erase(table, row, Cause::Rule(rule_id), (Some(parent), owner))?,
+            _ if is_due => {
+                self.erase(table, row, Cause::Rule(rule_id), Origin::below(parent, owner))?
+            }
             action => {
                 let marked = self.intern(table, row, owner)?;
                 // Only the rule that an `owner_column` gets by default keeps without a reason.
@@ -216,21 +219,26 @@ impl Survey<'_> {
                     if is_stuck { Change::Stuck } else { Change::AsRuled },
                 );
                 if let Some(until) = until {
-                    self.start_clock(marked, row, rule_id, until);
+                    self.start_retention(marked, row, rule_id, until);
                 }
                 marked
             }
         };
-        self.found.revoked.extend(revokes.then_some((id, marked, parent)));
+        self.found.revoked.extend(revokes.then_some(RowLink {
+            reference: id,
+            row: marked,
+            parent,
+        }));
         Ok(Some(marked))
     }
 
-    /// Whether an anchor stands for an account whose row stays.
-    fn is_tombstone(&self, anchor: MarkId) -> bool {
-        let (subject, mark) = (&self.plan.subject, self.found.marks[anchor]);
-        let key = || self.found.marks.value(self.plan, anchor, subject.target);
+    /// Whether a value-only mark stands for an account whose row stays.
+    fn is_tombstone(&self, value_mark: MarkId) -> bool {
+        let (subject, mark) = (&self.plan.subject, self.found.marks[value_mark]);
+        let key = || self.found.marks.value(self.plan, value_mark, subject.target);
         self.plan.leaves_tombstone()
-            && (mark.fate, mark.cause, mark.table()) == (Fate::Anchor, Cause::None, subject.table)
+            && (mark.outcome, mark.cause, mark.table())
+                == (Outcome::ValueOnly, Cause::None, subject.table)
             && self.group.owner_of(subject.target, &key()).is_some()
     }
 
@@ -244,7 +252,7 @@ impl Survey<'_> {
             return;
         };
         if !target.unique && self.found.marks[parent].is_erased() {
-            self.doubtful.entry(reference.target).or_default().insert(parent);
+            self.shared_value_parents.entry(reference.target).or_default().insert(parent);
         }
         if plan.tables[above].cyclic
             && plan.tables[above].group == plan.tables[reference.table].group
@@ -254,62 +262,6 @@ impl Survey<'_> {
         if !self.locking() && !reference.indexed && !reference.foreign_key {
             let value = Key::of(&self.found.marks.value(plan, parent, reference.target));
             self.found.walked.entry((id, value)).or_default().push(row);
-        }
-    }
-
-    fn end_of(
-        &mut self,
-        table: TableId,
-        row: &[Value],
-        retention: &Retention,
-        (rule, parent): (RuleId, MarkId),
-    ) -> Option<Timestamp> {
-        let plan = self.plan;
-        let from = retention.from.map(|from| (from, pick(plan, table, &[from], row).remove(0)));
-        // MySQL's older way to say that there is no date.
-        let is_zero = |cell: &Value| cell.as_str().is_some_and(|it| it.starts_with("0000-00-00"));
-        let Some((column, cell)) = from.filter(|(_, cell)| !cell.is_null() && !is_zero(cell))
-        else {
-            let erased_at = self.group.subject(self.found.marks[parent].owner).erased_at;
-            return Some(retention.period.end(erased_at.unwrap_or(self.group.now)));
-        };
-        let start = read_time(&cell);
-        if start.is_none() {
-            self.refuse(Ground::Rule, self.found.marks[parent].owner, || {
-                let (place, rule) =
-                    (plan.table(table).place(&[column]), plan.place(rule.reference()));
-                format!(
-                    "a value of `{place}` is not a timestamp, ISO text or a Unix time, \
-                     so it is not known how long `{rule}` must keep its row; mend the value"
-                )
-            });
-        }
-        start.map(|start| retention.period.end(start))
-    }
-
-    fn start_clock(&mut self, id: MarkId, row: &[Value], rule: RuleId, until: Timestamp) {
-        let (plan, table) = (self.plan, self.found.marks[id].table());
-        let clock = Clock {
-            table: plan.table(table).label.clone(),
-            key: Key::of(&pick(plan, table, &plan.table(table).key, row)),
-            witness: witness(plan, rule, row),
-            until,
-            rule: plan.place(rule.reference()),
-            reason: rule.of(plan).reason.clone().unwrap_or_default(),
-            has_ended: false,
-        };
-        self.found.clocks.insert(self.found.edits.len() - 1, clock);
-        if table == plan.subject.table && row[self.width(table) - 1].is_true() {
-            let place = plan.place(rule.reference());
-            self.refuse(Ground::Rule, self.found.edits[self.found.edits.len() - 1].owner, || {
-                format!("the rule for `{place}` would put an account on a clock; give it a `when` that leaves accounts out")
-            });
-        }
-        if self.found.marks[id].fate == Fate::Stays {
-            for target in &plan.tables[table].targets {
-                self.parents[*target][1].push(id);
-            }
-            self.follow_outgoing(id, row, true);
         }
     }
 }

@@ -5,19 +5,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Space, TargetId};
 use oblivio_core::policy::Stage;
+use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, Sql, sql};
 
-use super::Survey;
+use super::marks::Cause;
+use super::row_plan::{Handover, RefusalKind, literal};
 use super::targets::Rows;
-use crate::accounts::{self, Account, pick};
-use crate::erase::marked::{Ground, Handover, literal};
-use crate::erase::marks::Cause;
-use crate::error::Result;
-use crate::group::Owner;
-use crate::notes::Topic;
-use crate::read::{Read, WHOLE, taken};
-use crate::session::Session;
-use crate::{Sql, sql};
+use super::{Origin, Traversal};
+use crate::accounts;
+use crate::accounts::Account;
+use crate::select::{Read, WHOLE, pick, taken};
+use crate::stored::{SubjectIndex, Topic};
 
 /// How many accounts are looked up at a time, in the search for one that is not a tombstone.
 const PROBE: usize = 64;
@@ -29,15 +28,24 @@ struct Member {
     user: Vec<Value>,
     is_owner: bool,
     is_eligible: bool,
-    leaving: Option<Owner>,
+    leaving: Option<SubjectIndex>,
 }
 
-impl Survey<'_> {
+/// What a member must be besides not a tombstone.
+#[derive(Clone, Copy)]
+struct Required {
+    /// Its account has a row.
+    must_exist: bool,
+    /// It has not asked to leave.
+    must_stay: bool,
+}
+
+impl Traversal<'_> {
     /// Finds the spaces that `owners` are in, and for each whether it is emptied or passed on.
-    pub(super) async fn settle_spaces(
+    pub(super) async fn resolve_spaces(
         &mut self,
         session: &mut Session<'_>,
-        owners: &[Owner],
+        owners: &[SubjectIndex],
     ) -> Result<()> {
         for (index, space) in self.plan.spaces.iter().enumerate().filter(|_| !owners.is_empty()) {
             let joined = self.joined(session, index, owners).await?;
@@ -58,9 +66,14 @@ impl Survey<'_> {
                     joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)),
                 );
                 if !is_empty {
-                    self.pass_on(session, (index, value), row, &members, owners).await?;
+                    self.find_heir(session, index, value, row, &members, owners).await?;
                 } else if let Some(owner) = joined[*at].first().filter(|_| space.delete_empty) {
-                    self.erase(space.table, row, Cause::Emptied(index as u32), (None, *owner))?;
+                    self.erase(
+                        space.table,
+                        row,
+                        Cause::Emptied(index as u32),
+                        Origin::root(*owner),
+                    )?;
                 }
             }
         }
@@ -72,12 +85,12 @@ impl Survey<'_> {
         &self,
         session: &mut Session<'_>,
         index: usize,
-        owners: &[Owner],
-    ) -> Result<BTreeMap<Key, BTreeSet<Owner>>> {
+        owners: &[SubjectIndex],
+    ) -> Result<BTreeMap<Key, BTreeSet<SubjectIndex>>> {
         let (plan, group, space) = (self.plan, self.group, &self.plan.spaces[index]);
         let own = &plan.targets[space.space.target];
-        let mut joined: BTreeMap<Key, BTreeSet<Owner>> = BTreeMap::new();
-        let mut add = |value: &[Value], owner: Option<Owner>| {
+        let mut joined: BTreeMap<Key, BTreeSet<SubjectIndex>> = BTreeMap::new();
+        let mut add = |value: &[Value], owner: Option<SubjectIndex>| {
             let canonical: Vec<_> =
                 own.equality.iter().zip(value).map(|(by, part)| by.canonical(part)).collect();
             if let Some(owner) = owner.filter(|owner| owners.binary_search(owner).is_ok()) {
@@ -117,7 +130,7 @@ impl Survey<'_> {
             );
             let read =
                 Read::columns(session, plan.table(table), &[&naming[..], user].concat()).only(when);
-            read.pointing(session, (plan, &plan.targets[target]), user, &values, &mut |row| {
+            read.pointing(session, plan, &plan.targets[target], user, &values, &mut |row| {
                 add(&row[..naming.len()], group.owner_of(target, &row[naming.len()..]));
                 Ok(())
             })
@@ -189,7 +202,7 @@ impl Survey<'_> {
         .and([is_owner, Sql::flag_or_true(space.eligible.as_ref())])
         .only(space.when.as_ref())
         .then(sql!["ORDER BY ", Sql::list(order)]);
-        read.pointing(session, (plan, own), &space.space.columns, &values, &mut |row| {
+        read.pointing(session, plan, own, &space.space.columns, &values, &mut |row| {
             let (identity, rest) = row.split_at(table.identity.len());
             let (value, rest) = rest.split_at(space.space.columns.len());
             let (user, flags) = rest.split_at(space.user.columns.len());
@@ -210,19 +223,19 @@ impl Survey<'_> {
     }
 
     /// Which of `rows` have a member who stays.
-    pub(super) async fn inhabited(
+    pub(super) async fn with_members_left(
         &self,
         session: &mut Session<'_>,
         index: usize,
         rows: &Rows,
     ) -> Result<HashSet<usize>> {
-        let mut inhabited = HashSet::new();
+        let mut with_members_left = HashSet::new();
         for (at, members) in self.members(session, &self.plan.spaces[index], rows).await? {
             if self.has_others(session, &members, |_| true).await? {
-                inhabited.insert(at);
+                with_members_left.insert(at);
             }
         }
-        Ok(inhabited)
+        Ok(with_members_left)
     }
 
     /// Whether a member of this sort stays. One whose account is missing counts, to be safe.
@@ -235,20 +248,26 @@ impl Survey<'_> {
         let others: Vec<_> =
             members.iter().filter(|member| member.leaving.is_none() && sort(member)).collect();
         // Two owners must not each ask to leave, counting on the other.
-        let is_request = self.stage == Some(Stage::Request);
+        let is_request = self.mode.stage() == Some(Stage::Request);
         match self.plan.leaves_tombstone() || is_request {
-            true => Ok(self.first_alive(session, &others, false, is_request).await?.is_some()),
+            true => Ok(self
+                .first_alive(
+                    session,
+                    &others,
+                    Required { must_exist: false, must_stay: is_request },
+                )
+                .await?
+                .is_some()),
             false => Ok(!others.is_empty()),
         }
     }
 
-    /// The first of `members` who is not a tombstone and, with `must_stay`, has not asked to leave.
+    /// The first of `members` who is not a tombstone and is as `required`.
     async fn first_alive<'m>(
         &self,
         session: &mut Session<'_>,
         members: &[&'m Member],
-        must_exist: bool,
-        must_stay: bool,
+        required: Required,
     ) -> Result<Option<(&'m Member, Option<Account>)>> {
         let parts: Vec<_> = members
             .chunk_by(|a, b| a.target == b.target)
@@ -259,10 +278,11 @@ impl Survey<'_> {
             let mut found = accounts::by_target(session, self.plan, part[0].target, &users).await?;
             let mut dead =
                 accounts::tombstones(session, self.plan, self.group.host, &mut found).await?;
-            if must_stay {
+            if required.must_stay {
                 dead.extend(accounts::leaving(self.group.host, &found).await?);
             }
-            let alive = |at: &usize| !dead.contains(at) && (found[*at].is_some() || !must_exist);
+            let alive =
+                |at: &usize| !dead.contains(at) && (found[*at].is_some() || !required.must_exist);
             if let Some(at) = (0..part.len()).find(alive) {
                 return Ok(Some((part[at], found.swap_remove(at))));
             }
@@ -271,13 +291,14 @@ impl Survey<'_> {
     }
 
     /// Finds an heir for a space that others stay in, if its last owner is leaving.
-    async fn pass_on(
+    async fn find_heir(
         &mut self,
         session: &mut Session<'_>,
-        (index, value): (usize, Key),
+        index: usize,
+        value: Key,
         row: &[Value],
         members: &[Member],
-        owners: &[Owner],
+        owners: &[SubjectIndex],
     ) -> Result<()> {
         let (plan, space) = (self.plan, &self.plan.spaces[index]);
         let leaving =
@@ -297,9 +318,12 @@ impl Survey<'_> {
             let mut others: Vec<_> =
                 members.iter().filter(|member| member.leaving.is_none()).collect();
             others.sort_by_key(|member| !member.is_owner);
-            if let Some((first, account)) = self.first_alive(session, &others, false, true).await? {
+            if let Some((first, account)) = self
+                .first_alive(session, &others, Required { must_exist: false, must_stay: true })
+                .await?
+            {
                 has_owner = first.is_owner;
-                self.found.counted_on.extend(account.map(|account| account.key));
+                self.found.required_accounts.extend(account.map(|account| account.key));
             }
         }
         let fits = |member: &&Member| {
@@ -310,24 +334,25 @@ impl Survey<'_> {
         let mut heir = None;
         for must_stay in [true, false] {
             if heir.is_none() && (has_owner || space.promote.is_some()) {
-                heir = self.first_alive(session, &candidates, true, must_stay).await?;
+                heir = self
+                    .first_alive(session, &candidates, Required { must_exist: true, must_stay })
+                    .await?;
                 let account =
                     heir.as_ref().and_then(|(_, account)| account.as_ref()).filter(|_| must_stay);
-                self.found.counted_on.extend(account.map(|account| account.key.clone()));
+                self.found.required_accounts.extend(account.map(|account| account.key.clone()));
             }
         }
         if let (Some((Member { row: Some(key), .. }, _)), true) = (&heir, self.locking()) {
             // The application does not lock a space to take someone out of it.
-            self.hold_still(session, space.members, key, None).await?;
+            self.lock_unchanged(session, space.members, key, None).await?;
         }
         if has_owner && !vacates_column {
             return Ok(());
         }
         let Some((heir, Some(account))) = heir else {
-            let name = format!("{}:{}", plan.table(space.table).label, value.to_text());
-            self.refuse(Ground::LastOwner, owner, || match space.promote {
-                Some(_) => format!("it is the last owner of `{name}`, where no other member can inherit; appoint an owner first"),
-                None => format!("it is the last owner of `{name}`, which has other members; appoint an owner first, or give the space a `promote`"),
+            self.refuse(RefusalKind::LastOwner, owner, || Refusal::LastOwner {
+                space: format!("{}:{}", plan.table(space.table).label, value.to_text()),
+                can_promote: space.promote.is_some(),
             });
             return Ok(());
         };

@@ -1,72 +1,87 @@
-//! Where a survey starts.
+//! Where a traversal starts.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use futures_util::future::BoxFuture;
 use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::Stage;
+use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, Sql, sql};
 
-use super::Survey;
-use crate::accounts::pick;
-use crate::erase::marked::{Ground, Link, Marked};
-use crate::erase::marks::{Cause, MarkId};
-use crate::error::Result;
-use crate::group::Owner;
-use crate::host::Clock;
-use crate::notes::Topic;
-use crate::read::{Read, taken};
-use crate::session::Session;
-use crate::{Sql, sql, switch};
+use super::marks::{Cause, MarkId};
+use super::row_plan::{RefusalKind, RowLink, RowPlan};
+use super::{Candidate, Origin, Traversal};
+use crate::accounts::matched_before_suspension;
+use crate::select::{Read, pick, taken};
+use crate::stored::{Clock, SubjectIndex, Topic};
 
 /// Parts of a plan for one transaction to carry out. They are candidates: each is judged again.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Seeds {
+pub(crate) struct BatchInput {
     /// Subjects whose spaces are settled.
-    pub owners: Vec<Owner>,
+    pub owners: Vec<SubjectIndex>,
     /// Erased rows.
     pub rows: Vec<MarkId>,
     /// Positions among the plan's edits.
     pub edits: Vec<usize>,
     /// Rows to revoke, whose parents stay for now.
-    pub revoked: Vec<Link>,
+    pub revoked: Vec<RowLink>,
 }
 
-impl Survey<'_> {
+/// A row that is known to be erased, by its identity.
+pub(crate) struct KnownRow {
+    pub key: Key,
+    pub cause: Cause,
+    pub owner: SubjectIndex,
+}
+
+impl Traversal<'_> {
     /// Starts from all that is known of these subjects.
-    pub async fn seed_subjects(
-        &mut self,
-        session: &mut Session<'_>,
-        owners: &[Owner],
-    ) -> Result<()> {
-        let (plan, group) = (self.plan, self.group);
-        let is_ours = |owner: &Owner| owners.binary_search(owner).is_ok();
-        self.seed_accounts(session, owners).await?;
-        for (id, target) in plan.targets.iter().enumerate() {
-            let noted = |topic| {
-                group.notes.list(topic).into_iter().map(|(key, owner)| (key.values(), owner))
-            };
-            let values: Vec<_> = match target.table {
-                Some(_) => noted(Topic::Gone(id)).chain(group.values(id).to_vec()).collect(),
-                None => group.usable_identifiers(id, owners),
-            };
-            let (values, owners): (Vec<_>, Vec<_>) =
-                values.into_iter().filter(|(_, owner)| is_ours(owner)).unzip();
-            let taken = taken(session, plan, id, &values).await?;
-            for (at, value) in values.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
-                let table = target.table.unwrap_or(plan.subject.table);
-                let anchor =
-                    self.found.marks.anchor(table, value, Cause::Gone(id as u32), owners[at])?;
-                self.parents[id][0].push(anchor);
+    pub fn start_from_subjects<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        owners: &'f [SubjectIndex],
+    ) -> BoxFuture<'f, Result<()>> {
+        Box::pin(async move {
+            let (plan, group) = (self.plan, self.group);
+            let is_ours = |owner: &SubjectIndex| owners.binary_search(owner).is_ok();
+            self.start_from_accounts(session, owners).await?;
+            for (id, target) in plan.targets.iter().enumerate() {
+                let noted = |topic| {
+                    group.notes.list(topic).into_iter().map(|(key, owner)| (key.values(), owner))
+                };
+                let values: Vec<_> = match target.table {
+                    Some(_) => noted(Topic::Gone(id)).chain(group.values(id).to_vec()).collect(),
+                    None => group.usable_identifiers(id, owners),
+                };
+                let (values, owners): (Vec<_>, Vec<_>) =
+                    values.into_iter().filter(|(_, owner)| is_ours(owner)).unzip();
+                let taken = taken(session, plan, id, &values).await?;
+                for (at, value) in values.iter().enumerate().filter(|(at, _)| !taken.contains(at)) {
+                    let table = target.table.unwrap_or(plan.subject.table);
+                    let value_mark = self.found.marks.add_value(
+                        table,
+                        value,
+                        Cause::Gone(id as u32),
+                        owners[at],
+                    )?;
+                    self.parents[id].erased.push(value_mark);
+                }
+                let wanted = noted(Topic::Wanted(id)).filter(|(_, owner)| is_ours(owner));
+                self.candidates.extend(wanted.map(|(value, owner)| Candidate {
+                    target: id,
+                    value,
+                    origin: Origin::root(owner),
+                }));
             }
-            let wanted = noted(Topic::Wanted(id)).filter(|(_, owner)| is_ours(owner));
-            self.candidates.extend(wanted.map(|(value, owner)| (id, value, None, owner)));
-        }
-        if self.stage != Some(Stage::Revoke) {
-            self.settle_spaces(session, owners).await?;
-        }
-        // What an interrupted run left is certain already, so it is judged before all else.
-        self.judge_targets_where(session, |pointer| pointer.is_none()).await
+            if self.mode.stage() != Some(Stage::Revoke) {
+                self.resolve_spaces(session, owners).await?;
+            }
+            // What an interrupted run left is certain already, so it is judged before all else.
+            self.resolve_targets_where(session, |pointer| pointer.is_none()).await
+        })
     }
 
     /// The subjects' own rows, as [`Self::reader`] selects them and then whether `keep_one` holds.
@@ -74,9 +89,9 @@ impl Survey<'_> {
     pub(super) async fn account_rows(
         &self,
         session: &mut Session<'_>,
-        owners: &[Owner],
+        owners: &[SubjectIndex],
         lock: bool,
-    ) -> Result<Vec<(Owner, Vec<Value>)>> {
+    ) -> Result<Vec<(SubjectIndex, Vec<Value>)>> {
         let (plan, subject) = (self.plan, &self.plan.subject);
         let (table, width) = (plan.table(subject.table), self.width(subject.table));
         // Once its row is deleted, whatever has the key is someone else.
@@ -104,44 +119,46 @@ impl Survey<'_> {
         Ok(rows)
     }
 
-    async fn seed_accounts(&mut self, session: &mut Session<'_>, owners: &[Owner]) -> Result<()> {
+    async fn start_from_accounts(
+        &mut self,
+        session: &mut Session<'_>,
+        owners: &[SubjectIndex],
+    ) -> Result<()> {
         let (table, mut holders) = (self.plan.subject.table, Vec::new());
         for (owner, row) in self.account_rows(session, owners, self.locking()).await? {
-            self.erase(table, &row, Cause::Subject, (None, owner))?;
+            self.erase(table, &row, Cause::Subject, Origin::root(owner))?;
             let key = Key::of(self.identity(table, &row));
             let was_erased = self.noted(Topic::Written(None), &key).is_some();
             let Some(keep_one) = self.plan.subject.keep_one.as_ref().filter(|_| !was_erased) else {
                 continue;
             };
-            let suspended = (&key, &self.group.subject(owner).suspended[..]);
+            let suspended = &self.group.subject(owner).suspended;
             if row[self.width(table)].is_true()
-                || switch::held_before(session, self.plan, keep_one, suspended).await?
+                || matched_before_suspension(session, self.plan, keep_one, &key, suspended).await?
             {
                 holders.push(owner);
             }
         }
-        if let Some(last) = holders.pop().filter(|_| self.stage != Some(Stage::Revoke))
-            && !self.another_holds(session).await?
+        if let Some(last) = holders.pop().filter(|_| self.mode.stage() != Some(Stage::Revoke))
+            && !self.another_matches_keep_one(session).await?
         {
-            let why =
-                "it is the last account of which `keep_one` holds; make another such account first";
-            self.refuse(Ground::LastAccount, last, || why.to_owned());
+            self.refuse(RefusalKind::LastAccount, last, || Refusal::LastAccount);
         }
         Ok(())
     }
 
     /// Starts from parts of the plan, as far as they still hold.
-    pub async fn seed_planned(
+    pub async fn start_from_plan(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
-        seeds: &Seeds,
+        planned: &RowPlan,
+        input: &BatchInput,
     ) -> Result<()> {
         let marks = &planned.marks;
         let mut subjects = Vec::new();
         let mut links: BTreeMap<ReferenceId, Vec<(MarkId, MarkId)>> = BTreeMap::new();
         let mut roots: BTreeMap<Cause, Vec<MarkId>> = BTreeMap::new();
-        for id in &seeds.rows {
+        for id in &input.rows {
             match marks[*id].cause {
                 Cause::Subject => subjects.push(marks[*id].owner),
                 Cause::Rule(rule) => {
@@ -150,31 +167,29 @@ impl Survey<'_> {
                 cause => roots.entry(cause).or_default().push(*id),
             }
         }
-        for edit in seeds.edits.iter().map(|at| &planned.edits[*at]) {
+        for edit in input.edits.iter().map(|at| &planned.edits[*at]) {
             links.entry(edit.rule.reference()).or_default().push((edit.row, edit.parent));
         }
-        if !seeds.revoked.is_empty() {
-            self.enter(Stage::Revoke);
-        }
-        for (reference, row, parent) in &seeds.revoked {
+
+        for RowLink { reference, row, parent } in &input.revoked {
             links.entry(*reference).or_default().push((*row, *parent));
         }
-        self.seed_accounts(session, &subjects).await?;
-        self.settle_spaces(session, &seeds.owners).await?;
+        self.start_from_accounts(session, &subjects).await?;
+        self.resolve_spaces(session, &input.owners).await?;
         for (cause, ids) in roots {
             for (id, row) in self.still_roots(session, planned, cause, &ids).await? {
-                self.erase(marks[id].table(), &row, cause, (None, marks[id].owner))?;
+                self.erase(marks[id].table(), &row, cause, Origin::root(marks[id].owner))?;
             }
         }
 
         let parents: BTreeSet<_> = links.values().flatten().map(|(_, parent)| *parent).collect();
-        let mut anchors = HashMap::new();
+        let mut value_marks = HashMap::new();
         for id in self.still_erased(session, planned, parents).await? {
             let cause =
                 if let Cause::Gone(_) = marks[id].cause { marks[id].cause } else { Cause::None };
-            anchors.insert(
+            value_marks.insert(
                 id,
-                self.found.marks.anchor(
+                self.found.marks.add_value(
                     marks[id].table(),
                     &marks.cells(id),
                     cause,
@@ -183,8 +198,9 @@ impl Survey<'_> {
             );
         }
         for (reference, mut links) in links {
-            links.retain(|(_, parent)| anchors.contains_key(parent));
-            let parents: BTreeSet<_> = links.iter().map(|(_, parent)| anchors[parent]).collect();
+            links.retain(|(_, parent)| value_marks.contains_key(parent));
+            let parents: BTreeSet<_> =
+                links.iter().map(|(_, parent)| value_marks[parent]).collect();
             let keys: BTreeSet<_> = links.iter().map(|(row, _)| marks.key(*row)).collect();
             self.search(session, reference, &Vec::from_iter(parents), Some(Vec::from_iter(keys)))
                 .await?;
@@ -192,8 +208,12 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// Starts from the rows that these clocks are on.
-    pub async fn seed_clocks(&mut self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<()> {
+    /// Starts from the rows that these retention periods are on.
+    pub async fn start_from_retained(
+        &mut self,
+        session: &mut Session<'_>,
+        clocks: &[Clock],
+    ) -> Result<()> {
         for (id, table) in self.plan.schema.tables.iter().enumerate() {
             let keys = clocks
                 .iter()
@@ -206,29 +226,31 @@ impl Survey<'_> {
             let mut rows = Vec::new();
             Read::columns(session, table, &table.identity)
                 .having(session, &table.key, &keys, &mut |row| {
-                    rows.push((Key::of(&row), Cause::None, 0));
+                    rows.push(KnownRow { key: Key::of(&row), cause: Cause::None, owner: 0 });
                     Ok(())
                 })
                 .await?;
-            self.seed_rows(session, id, rows).await?;
+            self.start_from_rows(session, id, rows).await?;
         }
         Ok(())
     }
 
     /// Starts from rows that are known to be erased: those that this transaction has locked and
-    /// not yet deleted, or those on a clock.
-    pub async fn seed_rows(
+    /// not yet deleted, or retained ones.
+    pub async fn start_from_rows(
         &mut self,
         session: &mut Session<'_>,
         table: TableId,
-        rows: Vec<(Key, Cause, Owner)>,
+        rows: Vec<KnownRow>,
     ) -> Result<()> {
-        let keys: Vec<_> = rows.iter().map(|(key, ..)| key.clone()).collect();
+        let keys: Vec<_> = rows.iter().map(|row| row.key.clone()).collect();
         let rows: HashMap<_, _> =
-            rows.into_iter().map(|(key, cause, owner)| (key, (cause, owner))).collect();
+            rows.into_iter().map(|row| (row.key, (row.cause, row.owner))).collect();
         self.reader(session, table)
             .rows(session, &keys, &mut |row| match rows.get(&Key::of(self.identity(table, &row))) {
-                Some((cause, owner)) => self.erase(table, &row, *cause, (None, *owner)).map(drop),
+                Some((cause, owner)) => {
+                    self.erase(table, &row, *cause, Origin::root(*owner)).map(drop)
+                }
                 None => Ok(()),
             })
             .await

@@ -6,41 +6,38 @@ use oblivio_core::matching::Matcher;
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, sql};
 
-use super::Survey;
-use crate::accounts::pick;
-use crate::erase::marks::{Cause, MarkId};
-use crate::error::Result;
-use crate::group::Owner;
-use crate::read::{Direction, Read, WHOLE, choice, too_deep, walk_for};
-use crate::session::Session;
-use crate::sql;
+use super::marks::{Cause, MarkId};
+use super::{Candidate, Traversal};
+use crate::select::{Read, WHOLE, json_too_deep, pick, rule_choice, walk_for};
+use crate::stored::{Direction, SubjectIndex};
 
-/// Rows as [`Survey::reader`] selects them, each with the position of the value that found it.
+/// Rows as [`Traversal::reader`] selects them, each with the position of the value that found it.
 pub(super) type Rows = [(usize, Vec<Value>)];
 
-impl Survey<'_> {
-    pub(super) async fn judge_targets(&mut self, session: &mut Session<'_>) -> Result<()> {
-        self.judge_targets_where(session, |_| true).await
+impl Traversal<'_> {
+    pub(super) async fn resolve_targets(&mut self, session: &mut Session<'_>) -> Result<()> {
+        self.resolve_targets_where(session, |_| true).await
     }
 
     /// Judges the candidates whose pointing row is `wanted`. One that is still needed is dropped:
     /// it becomes a candidate again if the row that needs it is erased.
-    pub(super) async fn judge_targets_where(
+    pub(super) async fn resolve_targets_where(
         &mut self,
         session: &mut Session<'_>,
         wanted: fn(Option<MarkId>) -> bool,
     ) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
-        for (target, value, pointer, owner) in
-            self.candidates.extract_if(.., |candidate| wanted(candidate.2))
+        for Candidate { target, value, origin } in
+            self.candidates.extract_if(.., |candidate| wanted(candidate.origin.parent))
         {
-            by_target.entry(target).or_default().push((value, (pointer, owner)));
+            by_target.entry(target).or_default().push((value, origin));
         }
         for (target, candidates) in by_target {
             let (values, origins): (Vec<_>, Vec<_>) = candidates.into_iter().unzip();
             let rows = self.shared_rows(session, target, &values).await?;
-            let needed = self.needed(session, target, &rows, origins[0].1).await?;
+            let needed = self.needed(session, target, &rows, origins[0].owner).await?;
             for (at, row) in rows.iter().filter(|(at, _)| !needed.contains(at)) {
                 let table = self.plan.targets[target].table.unwrap_or(self.plan.subject.table);
                 self.erase(table, row, Cause::Unneeded(target as u32), origins[*at])?;
@@ -66,7 +63,7 @@ impl Survey<'_> {
         let order = session.dialect.columns(plan.table(table), &plan.table(table).identity);
         let mut rows = Vec::new();
         let read = self.reader(session, table).then(sql!["ORDER BY ", order]);
-        read.pointing(session, (plan, target), &target.columns, &distinct, &mut |row| {
+        read.pointing(session, plan, target, &target.columns, &distinct, &mut |row| {
             rows.extend(matcher.get(&pick(plan, table, &target.columns, &row)).map(|at| (at, row)));
             Ok(())
         })
@@ -80,7 +77,7 @@ impl Survey<'_> {
         session: &mut Session<'_>,
         target: TargetId,
         rows: &Rows,
-        owner: Owner,
+        owner: SubjectIndex,
     ) -> Result<HashSet<usize>> {
         let (plan, mut needed) = (self.plan, HashSet::new());
         let Some(parent) = plan.targets[target].table.filter(|_| !rows.is_empty()) else {
@@ -97,28 +94,27 @@ impl Survey<'_> {
             let matcher = Matcher::new(&reference.inside, &target.equality, tagged);
             let walked = match reference.inside.is_whole() {
                 true => None,
-                false => Some(walk_for(session, (table, &reference.columns), &matcher).await?),
+                false => Some(walk_for(session, table, &reference.columns, &matcher).await?),
             };
             let read = Read::columns(session, table, &table.identity)
-                .and([choice(reference, Direction::Outgoing)]);
+                .and([rule_choice(reference, Direction::Outgoing)]);
             let (read, width) =
                 (read.and(session.dialect.select(table, &reference.columns)), table.identity.len());
             let visit = &mut |row: Vec<Value>| {
                 let mark = self.found.marks.find(reference.table, &Key::of(&row[..width]));
                 let rule =
-                    self.decide((id, Direction::Outgoing), &row[..width], &row[width], owner);
+                    self.choose_rule(id, Direction::Outgoing, &row[..width], &row[width], owner);
                 if rule.is_some_and(|rule| rule.of(plan).action == Action::DeleteTarget)
                     && !mark.is_some_and(|mark| self.released.contains(&(mark, id)))
                 {
-                    needed.extend(matcher.find(&row[width + 1..]).map_err(too_deep)?);
+                    needed.extend(matcher.find(&row[width + 1..]).map_err(json_too_deep)?);
                 }
                 Ok(())
             };
             match walked {
                 Some(keys) => read.rows(session, &keys, visit).await?,
                 None => {
-                    read.pointing(session, (plan, target), &reference.columns, &values, visit)
-                        .await?
+                    read.pointing(session, plan, target, &reference.columns, &values, visit).await?
                 }
             }
         }

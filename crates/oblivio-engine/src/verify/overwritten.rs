@@ -1,30 +1,46 @@
-//! Cells that an erasure overwrote, and that have their old value again.
+//! Cells that an erasure should have overwritten, or did and that have their old value again.
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::schema::{Column, Kind};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
 
-use super::{Class, Verifier};
-use crate::error::Result;
-use crate::host::Host;
-use crate::notes::Topic;
-use crate::read::Read;
-use crate::session::Session;
-
-/// The note on a cell that had `value`. A flag or a number may come back by chance, and gets none.
-pub(crate) fn note(host: &dyn Host, (row, column): (&Key, &Column), value: &Value) -> Option<Key> {
-    let is_telling = !matches!(column.kind, Kind::Boolean | Kind::Integer)
-        && value.as_str().is_some_and(|text| !text.is_empty());
-    let rest = || [column.name.as_str().into(), digest(host, value)];
-    is_telling.then(|| Key::of(&[&row.values()[..], &rest()].concat()))
-}
-
-fn digest(host: &dyn Host, value: &Value) -> Value {
-    Value::Blob(host.digest(Key::of([value]).as_bytes())[..8].to_vec())
-}
+use super::{Cell, Class, Verifier};
+use crate::rewrite::{Rewrite, overwritten_digest};
+use crate::select::Read;
+use crate::stored::{SubjectIndex, Topic};
+use crate::traverse::RuleId;
 
 impl Verifier<'_> {
+    /// A cell that a `keep` rule overwrites is residue for as long as it has anything else.
+    pub(super) async fn overwritten_columns(
+        &mut self,
+        session: &mut Session<'_>,
+        kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>>,
+    ) -> Result<()> {
+        let plan = self.group.plan;
+        for (rule, rows) in kept {
+            let table = plan.references[rule.reference()].table;
+            let rewrite = Rewrite::new(plan.table(table), &rule.lasting_writes(plan));
+            if rewrite.is_empty() {
+                continue;
+            }
+            for cell in rewrite
+                .outstanding(session, self.group.host, &Vec::from_iter(rows.keys().cloned()), false)
+                .await?
+            {
+                if let Some(owner) = rows.get(&cell.row).filter(|_| !cell.value.is_null()) {
+                    self.report(
+                        *owner,
+                        Class::Residue,
+                        &Cell { table, column: cell.column, row: cell.row },
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub(super) async fn refilled_cells(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
         for (id, table) in plan.schema.tables.iter().enumerate() {
@@ -41,10 +57,10 @@ impl Verifier<'_> {
             for (column, cells) in by_column {
                 Read::columns(session, table, &[&table.identity[..], &[column]].concat())
                     .rows(session, &Vec::from_iter(cells.keys().cloned()), &mut |mut row| {
-                        let now = digest(group.host, &row.pop().unwrap_or(Value::Null));
+                        let now = overwritten_digest(group.host, &row.pop().unwrap_or(Value::Null));
                         let row = Key::of(&row);
                         if let Some((_, owner)) = cells.get(&row).filter(|(old, _)| *old == now) {
-                            self.report(*owner, Class::Residue, &(id, column, row));
+                            self.report(*owner, Class::Residue, &Cell { table: id, column, row });
                         }
                         Ok(())
                     })

@@ -8,17 +8,14 @@ use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, Sql, sql};
 
 use super::{Cell, Class, Verifier};
 use crate::accounts;
-use crate::erase::marks::{Fate, RuleId};
-use crate::error::Result;
-use crate::group::{Owned, Owner};
-use crate::notes::Topic;
-use crate::read::{Direction, Read, choice, chosen, taken, too_deep, walk_for};
-use crate::rewrite::Rewrite;
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::group::SubjectValues;
+use crate::select::{Read, chosen, json_too_deep, rule_choice, taken, walk_for};
+use crate::stored::{Direction, SubjectIndex, Topic};
+use crate::traverse::{Outcome, RuleId};
 
 /// A column to check, and what else to read of the rows that point.
 struct Pointer<'a> {
@@ -30,31 +27,40 @@ struct Pointer<'a> {
 
 /// Values of a target, each with the subject whose it is or was.
 pub(super) struct Values {
-    pub own: Owned,
+    pub own: SubjectValues,
     /// Those that another row has by now, of subjects that an earlier scan found.
-    pub taken: Owned,
+    pub taken: SubjectValues,
+}
+
+/// The values of a target that columns are searched for.
+struct Search {
+    target: TargetId,
+    values: SubjectValues,
+    /// Whether other rows have them by now. They then count only where an earlier scan found them.
+    are_taken: bool,
 }
 
 /// Whose a found cell is, the cell, and what else was read.
-type Hit = (Owner, Cell, Value);
+type Hit = (SubjectIndex, Cell, Value);
 
 impl Verifier<'_> {
     /// An account's row is residue, unless it has become a tombstone.
     pub(super) async fn accounts(&mut self, session: &mut Session<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
-        let present = group
-            .subjects
-            .iter()
-            .zip(0..)
-            .filter_map(|(subject, owner)| Some((subject.row.as_ref()?, owner)));
-        let (before, owners): (Vec<_>, Vec<Owner>) = present.unzip();
+        let present =
+            group.subjects().filter_map(|(subject, owner)| Some((subject.row.as_ref()?, owner)));
+        let (before, owners): (Vec<_>, Vec<SubjectIndex>) = present.unzip();
         let keys: Vec<_> = before.iter().map(|account| account.key.clone()).collect();
         let now = accounts::find(session, plan, group.host, &keys).await?;
         for ((before, now), owner) in before.into_iter().zip(now).zip(owners) {
             let Some(now) = now.filter(|now| now.created == before.created) else { continue };
-            let cell = (plan.subject.table, plan.subject.key, now.identity(plan));
-            let is_erased = group.notes.get(Topic::Written(None), &cell.2).is_some();
-            match is_erased || self.foresight.is_some() {
+            let cell = Cell {
+                table: plan.subject.table,
+                column: plan.subject.key,
+                row: now.identity(plan),
+            };
+            let is_erased = group.notes.get(Topic::Written(None), &cell.row).is_some();
+            match is_erased || self.prediction.is_some() {
                 true => self.keep(owner, &cell),
                 false => self.report(owner, Class::Residue, &cell),
             }
@@ -70,88 +76,54 @@ impl Verifier<'_> {
             for (values, are_taken) in
                 [(own, false), (taken, true)].into_iter().filter(|(values, _)| !values.is_empty())
             {
-                self.ruled_columns(session, id, &values, are_taken).await?;
-                self.suspect_columns(session, id, &values, are_taken).await?;
+                let search = Search { target: id, values, are_taken };
+                self.ruled_columns(session, &search).await?;
+                self.suspect_columns(session, &search).await?;
             }
         }
         Ok(())
     }
 
-    async fn ruled_columns(
-        &mut self,
-        session: &mut Session<'_>,
-        target: TargetId,
-        values: &Owned,
-        are_taken: bool,
-    ) -> Result<()> {
+    async fn ruled_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
-        let mut kept: BTreeMap<RuleId, HashMap<Key, Owner>> = BTreeMap::new();
-        for id in &plan.targets[target].references {
+        let mut kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>> = BTreeMap::new();
+        for id in &plan.targets[search.target].references {
             let reference = &plan.references[*id];
             // A plan applies every rule by its making, so only what it keeps is of interest.
-            if self.foresight.is_some() && !reference.has(Action::Keep) {
+            if self.prediction.is_some() && !reference.has(Action::Keep) {
                 continue;
             }
             let (table, columns, inside) =
                 (reference.table, &reference.columns[..], &reference.inside);
-            let pointer =
-                Pointer { table, columns, inside, extra: choice(reference, Direction::Incoming) };
-            for (owner, cell, rule) in
-                self.find(session, &pointer, (target, values, are_taken)).await?
-            {
+            let pointer = Pointer {
+                table,
+                columns,
+                inside,
+                extra: rule_choice(reference, Direction::Incoming),
+            };
+            for (owner, cell, rule) in self.find(session, &pointer, search).await? {
                 let earlier =
-                    self.group.notes.get(Topic::Chosen(*id, Direction::Incoming), &cell.2);
-                let now = self.group.unnoted_choice(*id, owner, chosen(&rule));
-                let Some(rule) = earlier.map_or(now, |(_, rule)| rule) else { continue };
+                    self.group.notes.get(Topic::Chosen(*id, Direction::Incoming), &cell.row);
+                let rule = self.group.incoming_rule(*id, owner, earlier, chosen(&rule));
+                let Some(rule) = rule else { continue };
                 let rule = RuleId::new(*id, rule);
                 if rule.of(plan).action == Action::Keep {
                     self.keep(owner, &cell);
-                    kept.entry(rule).or_default().insert(cell.2, owner);
-                } else if self.foresight.is_none() {
+                    kept.entry(rule).or_default().insert(cell.row, owner);
+                } else if self.prediction.is_none() {
                     self.report(owner, Class::Residue, &cell);
                 }
             }
         }
-        match self.foresight {
+        match self.prediction {
             None => self.overwritten_columns(session, kept).await,
             Some(_) => Ok(()),
         }
     }
 
-    /// A cell that a `keep` rule overwrites is residue for as long as it has anything else.
-    async fn overwritten_columns(
-        &mut self,
-        session: &mut Session<'_>,
-        kept: BTreeMap<RuleId, HashMap<Key, Owner>>,
-    ) -> Result<()> {
+    async fn suspect_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
-        for (rule, rows) in kept {
-            let table = plan.references[rule.reference()].table;
-            let rewrite = Rewrite::new(plan.table(table), &rule.lasting_writes(plan));
-            if rewrite.is_empty() {
-                continue;
-            }
-            for cell in rewrite
-                .outstanding(session, self.group.host, &Vec::from_iter(rows.keys().cloned()), false)
-                .await?
-            {
-                if let Some(owner) = rows.get(&cell.row).filter(|_| !cell.value.is_null()) {
-                    self.report(*owner, Class::Residue, &(table, cell.column, cell.row));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    async fn suspect_columns(
-        &mut self,
-        session: &mut Session<'_>,
-        target: TargetId,
-        values: &Owned,
-        are_taken: bool,
-    ) -> Result<()> {
-        let plan = self.group.plan;
-        for suspect in plan.suspects.iter().filter(|suspect| suspect.target == target) {
+        for suspect in plan.suspects.iter().filter(|suspect| suspect.target == search.target) {
             let table = plan.table(suspect.table);
             if plan.is_skipped(suspect.table, suspect.column)
                 || table.access.why_unreadable().is_some()
@@ -167,9 +139,7 @@ impl Verifier<'_> {
                 inside: &suspect.inside,
                 extra,
             };
-            for (owner, cell, kind) in
-                self.find(session, &pointer, (target, values, are_taken)).await?
-            {
+            for (owner, cell, kind) in self.find(session, &pointer, search).await? {
                 let is_named = || {
                     kind.as_str()
                         .is_some_and(|kind| names_table(kind, plan.table(plan.subject.table)))
@@ -194,14 +164,11 @@ impl Verifier<'_> {
                 .into_iter()
                 .map(|(value, owner)| (value.values(), owner)),
         );
-        let (mut own, mut taken): (Owned, Owned) = match plan.targets[id].table {
-            None => (group.usable_identifiers(id, &group.owners()), Vec::new()),
+        let (mut own, mut taken): (SubjectValues, SubjectValues) = match plan.targets[id].table {
+            None => (group.usable_identifiers(id, &group.leaving()), Vec::new()),
             Some(table) if table == plan.subject.table => {
-                let keys = group
-                    .subjects
-                    .iter()
-                    .zip(0..)
-                    .map(|(subject, owner)| (vec![subject.key.clone()], owner));
+                let keys =
+                    group.subjects().map(|(subject, owner)| (vec![subject.key.clone()], owner));
                 gone.extend(keys.filter(|_| id == plan.subject.target));
                 gone.retain(|(value, owner)| group.owner_of(id, value) != Some(*owner));
                 (group.values(id).to_vec(), gone)
@@ -216,9 +183,9 @@ impl Verifier<'_> {
                 parts.into()
             }
         };
-        if let Some(marks) = self.foresight.as_ref().map(|foresight| &foresight.planned.marks) {
+        if let Some(marks) = self.prediction.as_ref().map(|prediction| &prediction.planned.marks) {
             let going = marks.iter().filter(|(_, m)| {
-                m.fate == Fate::Deleted && Some(m.table()) == plan.targets[id].table
+                m.outcome == Outcome::Deleted && Some(m.table()) == plan.targets[id].table
             });
             own.extend(going.map(|(row, mark)| (marks.value(plan, row, id), mark.owner)));
         }
@@ -233,34 +200,31 @@ impl Verifier<'_> {
         &self,
         session: &mut Session<'_>,
         pointer: &Pointer<'_>,
-        (target, values, are_taken): (TargetId, &Owned, bool),
+        search: &Search,
     ) -> Result<Vec<Hit>> {
         let column = pointer.columns[pointer.columns.len() - 1];
-        let is_wanted = |(_, owner): &&(Vec<Value>, Owner)| {
-            !are_taken || self.was_found(*owner, pointer.table, column)
+        let is_wanted = |(_, owner): &&(Vec<Value>, SubjectIndex)| {
+            !search.are_taken || self.was_found(*owner, pointer.table, column)
         };
-        let values = Vec::from_iter(values.iter().filter(is_wanted).cloned());
+        let values = Vec::from_iter(search.values.iter().filter(is_wanted).cloned());
         if values.is_empty() {
             return Ok(Vec::new());
         }
-        let (plan, target) = (self.group.plan, &self.group.plan.targets[target]);
+        let (plan, target) = (self.group.plan, &self.group.plan.targets[search.target]);
         let (table, columns) = (plan.table(pointer.table), pointer.columns);
         let matcher = Matcher::new(pointer.inside, &target.equality, values.clone());
         let by_index =
             pointer.inside.is_whole() && target.table.is_some() && table.is_indexed(columns);
-        let walked = if by_index {
-            None
-        } else {
-            Some(walk_for(session, (table, columns), &matcher).await?)
-        };
+        let walked =
+            if by_index { None } else { Some(walk_for(session, table, columns, &matcher).await?) };
         let read = Read::columns(session, table, &[&table.identity[..], columns].concat())
             .and([pointer.extra.clone()]);
         let mut hits = Vec::new();
         let visit = &mut |mut row: Vec<Value>| {
             let extra = row.pop().unwrap_or(Value::Null);
             let (identity, cells) = row.split_at(table.identity.len());
-            let cell = (pointer.table, column, Key::of(identity));
-            let owners = matcher.find(cells).map_err(too_deep)?;
+            let cell = Cell { table: pointer.table, column, row: Key::of(identity) };
+            let owners = matcher.find(cells).map_err(json_too_deep)?;
             hits.extend(owners.into_iter().map(|owner| (owner, cell.clone(), extra.clone())));
             Ok(())
         };
@@ -268,7 +232,7 @@ impl Verifier<'_> {
             Some(keys) => read.rows(session, &keys, visit).await?,
             None => {
                 let values: Vec<_> = values.iter().map(|(value, _)| value.clone()).collect();
-                read.pointing(session, (plan, target), columns, &values, visit).await?;
+                read.pointing(session, plan, target, columns, &values, visit).await?;
             }
         }
         Ok(hits)

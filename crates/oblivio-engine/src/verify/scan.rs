@@ -6,16 +6,14 @@ use oblivio_core::matching::{Needles, Standing, strings};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session, Sql, sql};
 
 use super::references::Values;
-use super::{Class, Omission, Verifier};
-use crate::dialect::Dialect;
-use crate::error::Result;
-use crate::group::Owner;
+use super::{Cell, Class, Verifier};
 use crate::host::Progress;
-use crate::read::Read;
-use crate::session::Session;
-use crate::{Sql, sql};
+use crate::select::Read;
+use crate::stored::{Omission, SubjectIndex};
 
 /// A key at least this long cannot be in a text by chance.
 const DISTINCTIVE: usize = 16;
@@ -55,7 +53,7 @@ pub(crate) fn why_stale(plan: &Plan, id: TableId) -> Option<&'static str> {
 /// A text to search for.
 struct Wanted {
     text: String,
-    owner: Owner,
+    owner: SubjectIndex,
     /// Whether another account has it by now. It then counts only where an earlier scan found it.
     is_taken: bool,
 }
@@ -66,7 +64,7 @@ impl Verifier<'_> {
         let (plan, group, mut wanted) = (self.group.plan, self.group, Vec::new());
         let equality = plan.targets[plan.subject.target].equality[0];
         let mut values = Vec::new();
-        for owner in group.owners() {
+        for owner in group.leaving() {
             values.extend(
                 group
                     .identifiers(owner)
@@ -84,7 +82,7 @@ impl Verifier<'_> {
         }
         for (texts, owner, is_taken) in values {
             if !is_taken {
-                *self.sought.entry(owner).or_default() += 1;
+                *self.searched.entry(owner).or_default() += 1;
             }
             if !is_taken || !group.subject(owner).residue.is_empty() {
                 wanted.extend(texts.into_iter().map(|text| Wanted { text, owner, is_taken }));
@@ -117,7 +115,7 @@ impl Verifier<'_> {
             self.covered.tables += 1;
             self.covered.columns += columns.len() as u64;
             let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
-            group.host.progress(Progress::new("scanning", &table.label, done, total));
+            group.host.report_progress(Progress::new("scanning", &table.label, done, total));
             let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
             Read::columns(session, table, &table.identity)
                 .only(signs.as_ref().and_then(|signs| has_any(session.dialect, &select, signs)))
@@ -128,8 +126,8 @@ impl Verifier<'_> {
                         if standings(&needles, value).is_empty() {
                             continue;
                         }
-                        let cell = (id, *column, Key::of(identity));
-                        let mut best: BTreeMap<Owner, Standing> = BTreeMap::new();
+                        let cell = Cell { table: id, column: *column, row: Key::of(identity) };
+                        let mut best: BTreeMap<SubjectIndex, Standing> = BTreeMap::new();
                         for (needle, standing) in
                             standings(&needles, &self.after(&cell, value.clone())?)
                         {

@@ -1,5 +1,7 @@
 //! Reads the catalogue of the URL's database, and of the tables elsewhere that point into it.
 
+mod rights;
+
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use oblivio_core::naming::is_address;
@@ -8,11 +10,12 @@ use oblivio_core::schema::{
 };
 use oblivio_core::value::Value;
 
-use super::{MySql, keyless, rights, types};
-use crate::dialect::Dialect;
+use crate::dialect::Names;
+use crate::dialect::mysql::{MySql, keyless, types};
 use crate::error::{Error, ErrorKind, Result};
 use crate::session::Session;
-use crate::{Sql, sql};
+use crate::sql;
+use crate::statement::Sql;
 
 const SERVER: &str =
     "SELECT DATABASE(), CURRENT_USER(), '' /*!80000 'mysql' */ /*M!100600 'mariadb' */";
@@ -108,7 +111,7 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     }
     for ((child, _, parent), pairs) in &keys {
         if let (Some(child), Some(parent)) = (names.get(child), names.get(parent)) {
-            add_foreign_key(&mut tables, (*child, *parent), pairs);
+            add_foreign_key(&mut tables, *child, *parent, pairs);
         }
     }
     for table in tables.iter_mut().filter(|table| table.kind == TableKind::Table) {
@@ -249,11 +252,7 @@ fn add_index(table: &mut Table, name: Option<String>, unique: bool, parts: &[Str
     }
 }
 
-fn add_foreign_key(
-    tables: &mut [Table],
-    (id, parent): (TableId, TableId),
-    pairs: &[(String, String)],
-) {
+fn add_foreign_key(tables: &mut [Table], id: TableId, parent: TableId, pairs: &[(String, String)]) {
     let found = pairs.iter().map(|(own, theirs)| {
         Some((column_named(&tables[id], own)?, column_named(&tables[parent], theirs)?))
     });

@@ -3,25 +3,17 @@
 
 use oblivio_core::schema::{Access, Column, Hidden, Table, TableKind};
 
-use super::MySql;
-use super::driver::server_error;
-use crate::dialect::Dialect;
+use crate::dialect::Names;
+use crate::dialect::mysql::{MySql, UNLISTED_TABLES};
 use crate::error::Result;
 use crate::session::Session;
-
-/// The name of the table that stands for those that the catalogue does not show to this user.
-pub(super) const ALL: &str = "*";
 
 const PROBES: [(&str, &str, &str); 2] =
     [("SELECT", "SELECT * FROM", "LIMIT 0"), ("DELETE", "EXPLAIN DELETE FROM", "")];
 
 async fn is_denied(session: &mut Session<'_>, statement: String) -> Result<bool> {
     let failure = session.failure(statement.into()).await?;
-    match failure.as_ref().map(|error| (error, server_error(error))) {
-        None => Ok(false),
-        Some((_, Some(server))) => Ok(matches!(server.number(), 1142 | 1143)),
-        Some((error, None)) => Err(MySql.explain(error)),
-    }
+    Ok(failure.is_some_and(|error| matches!(error.number, 1142 | 1143)))
 }
 
 /// Fills in which of `SELECT` and `DELETE` each table lacks.
@@ -43,9 +35,9 @@ pub(super) async fn find(
         }
     }
     tables.extend(may_miss_some.then(|| Table {
-        label: format!("{database}.{ALL}"),
+        label: format!("{database}.{UNLISTED_TABLES}"),
         namespace: Some(database.to_owned()),
-        name: ALL.to_owned(),
+        name: UNLISTED_TABLES.to_owned(),
         columns: vec![Column::default()],
         access: Access {
             lacks: vec!["SELECT"],

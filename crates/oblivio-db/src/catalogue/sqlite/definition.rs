@@ -52,7 +52,7 @@ pub(super) fn checks(statement: &str) -> Vec<Check> {
 }
 
 /// The module that keeps a virtual table, in lower case.
-pub(super) fn module(statement: &str) -> Option<String> {
+pub(crate) fn module(statement: &str) -> Option<String> {
     let tokens = tokens(statement);
     let using = tokens.windows(2).find(|pair| pair[0].1.eq_ignore_ascii_case("using"))?;
     Some(using[1].1.trim_matches(['\'', '"', '`']).to_ascii_lowercase())
@@ -65,7 +65,7 @@ pub(super) fn is_contentless(statement: &str) -> bool {
 }
 
 /// What a virtual table's module is given for `name`.
-pub(super) fn option<'a>(statement: &'a str, name: &str) -> Option<&'a str> {
+pub(crate) fn option<'a>(statement: &'a str, name: &str) -> Option<&'a str> {
     let tokens = tokens(statement);
     let setting =
         tokens.windows(3).find(|it| it[0].1.eq_ignore_ascii_case(name) && it[1].1 == "=")?;
@@ -73,7 +73,7 @@ pub(super) fn option<'a>(statement: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// Whether a trigger runs when rows are deleted, and names `table`.
-pub(super) fn tells_of_deletes(trigger: &str, table: &str) -> bool {
+pub(crate) fn tells_of_deletes(trigger: &str, table: &str) -> bool {
     let words = Vec::from_iter(
         tokens(trigger).into_iter().map(|(_, word)| word.trim_matches(['\'', '"', '`', '[', ']'])),
     );

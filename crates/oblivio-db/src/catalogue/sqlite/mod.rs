@@ -1,11 +1,12 @@
 //! Reads SQLite's catalogue.
 
+pub(crate) mod definition;
+
 use oblivio_core::schema::{
     Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Storage, Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 
-use super::definition;
 use crate::error::Result;
 use crate::session::Session;
 use crate::sql;
@@ -43,7 +44,7 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
             ..Table::default()
         };
         let trial = format!("SELECT * FROM {} LIMIT 0", session.dialect.table(&table));
-        if kind == TableKind::Table || session.objection(trial.into()).await?.is_none() {
+        if kind == TableKind::Table || session.rejection(trial.into()).await?.is_none() {
             columns(session, &mut table).await?;
             indexes(session, &mut table).await?;
             choose_identity(&mut table, !row[2].is_true());

@@ -4,15 +4,17 @@
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{MySql, any_of, types};
-use crate::dialect::Dialect;
-use crate::{Sql, sql};
+use super::statements::any_of;
+use super::{MySql, types};
+use crate::dialect::statements::Names;
+use crate::sql;
+use crate::statement::Sql;
 
 pub(super) const DIGEST: &str = "oblivio_digest";
 const COPY: &str = "oblivio_copy";
 
 /// The identity begins with the ids that lead an index, so that a row is found without a scan.
-pub(super) fn give_identity(table: &mut Table) {
+pub(crate) fn give_identity(table: &mut Table) {
     let is_id = |id: &&ColumnId| {
         let column = &table.columns[**id];
         let points = table.foreign_keys.iter().any(|key| key.columns.contains(id));

@@ -7,9 +7,8 @@ use oblivio_core::policy::quoted_length;
 use oblivio_core::value::Value;
 
 use super::MySql;
-use crate::Sql;
-use crate::dialect::Dialect;
-use crate::statement::Param;
+use crate::dialect::statements::Names;
+use crate::statement::{Param, Sql};
 
 pub(super) fn render(sql: Sql) -> String {
     let (text, _) = sql.render(|_, param| match param {

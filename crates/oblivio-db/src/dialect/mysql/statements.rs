@@ -1,175 +1,56 @@
-//! MySQL and MariaDB. Where they differ, a statement has a comment that only one of them runs:
-//! `/*!80000 ... */` for MySQL and `/*M! ... */` for MariaDB.
+//! Statements about rows, for MySQL.
 
-mod catalogue;
-mod driver;
-mod keyless;
-mod rights;
-mod spelling;
-mod types;
-
-use std::time::Duration;
-
-pub(crate) use catalogue::catalogue;
-pub use driver::JOIN_TEXT_BY_PIPES;
-pub(crate) use driver::{connect, decode};
-use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
-use types::{bytes_of, in_collation};
 
-use super::{Among, Compare, Dialect, LONGEST_IDLE};
-use crate::error::Error;
-use crate::statement::Param;
-use crate::{Sql, sql};
-
-pub(crate) struct MySql;
+use super::types::{bytes_of, in_collation};
+use super::{MySql, UNLISTED_TABLES, keyless, types};
+use crate::dialect::statements::{
+    Among, Compare, Expressions, Filters, Names, TableColumn, Writes,
+};
+use crate::sql;
+use crate::statement::Sql;
 
 /// From 1,000 values on, MariaDB turns a list into a join, which may read and lock the whole table.
 const MOST_VALUES: usize = 900;
 
-impl Dialect for MySql {
-    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
-        (spelling::render(sql), Vec::new())
+impl Names for MySql {
+    fn quote(&self, name: &str) -> String {
+        format!("`{}`", name.replace('`', "``"))
     }
 
-    fn begin(&self, write: bool, patience: Duration, _: Option<&str>) -> String {
-        let seconds = patience.as_secs().max(1);
-        let idle = LONGEST_IDLE.as_secs();
-        format!(
-            "SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}, wait_timeout = {idle}; START TRANSACTION{}",
-            if write { "" } else { " READ ONLY" }
-        )
+    fn name(&self, table: &Table) -> String {
+        let database = table.namespace.as_ref().map(|name| self.quote(name) + ".");
+        let name = if table.name == UNLISTED_TABLES {
+            table.name.clone()
+        } else {
+            self.quote(&table.name)
+        };
+        database.unwrap_or_default() + &name
     }
 
-    fn end(&self, commit: bool) -> &'static str {
-        // MySQL has no limit that is only for transactions. Vitess does not take `DEFAULT`.
-        match commit {
-            true => "COMMIT; SET wait_timeout = 28800",
-            false => "ROLLBACK; SET wait_timeout = 28800",
+    fn column(&self, table: &Table, id: ColumnId) -> Sql {
+        match &table.columns[id] {
+            column if column.hidden => keyless::column(table, column),
+            column => format!("{}.{}", self.quote(&table.name), self.quote(&column.name)).into(),
         }
     }
 
-    fn whereabouts(&self) -> &'static str {
-        "SELECT SUBSTRING_INDEX(USER(), '@', 1), DATABASE(), \
-         CONCAT_WS(' ', @@hostname, @@port, @@datadir, DATABASE() /*!80000 , @@server_uuid */)"
+    fn index_hint(&self, table: &Table, columns: &[ColumnId]) -> String {
+        // Where the server thinks it cheaper to read the whole table, it would wait for the lock of
+        // every row in it.
+        let served = table.indexes.iter().filter_map(|index| {
+            let leading = index.columns.iter().take_while(|id| columns.contains(id)).count();
+            Some((leading, index.name.as_ref().filter(|_| leading > 0)?))
+        });
+        let best = served.rev().max_by_key(|(leading, _)| *leading);
+        best.map(|(_, name)| format!(" FORCE INDEX ({})", self.quote(name))).unwrap_or_default()
     }
+}
 
-    fn lineage(&self) -> Option<&'static str> {
-        // MariaDB has no id that is both its own and known to its replicas.
-        Some("SELECT CONCAT_WS(',', '' /*!80000 , @@server_uuid, @@global.gtid_executed */)")
-    }
-
-    fn connection_number(&self) -> Option<&'static str> {
-        Some("SELECT CONNECTION_ID()")
-    }
-
-    fn is_working_on(&self, name: &str, connection: Option<i64>) -> Option<String> {
-        // While a trigger runs, its statement is shown instead. Behind a proxy, the number may be wrong.
-        let number = connection.unwrap_or(-1);
-        Some(format!(
-            "SELECT count(*) > 0 FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID() \
-             AND (INSTR(INFO, '{name}') > 0 OR ID = {number} AND COMMAND = 'Query') \
-             AND COALESCE(STATE, '') NOT IN ('Sending to client', 'Writing to net')"
-        ))
-    }
-
-    fn precondition(&self, statement: &str) -> Option<(&'static str, &'static str)> {
-        spelling::has_pipes(statement).then_some((
-            "SELECT ('1' || '1') = '11'",
-            "this connection takes `||` for `OR`; write `CONCAT(a, b)` in the policy",
-        ))
-    }
-
-    fn is_read_only(&self) -> &'static str {
-        "SELECT CONCAT(@@global.read_only) NOT IN ('0', 'OFF')"
-    }
-
-    fn check_deferred(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn join(&self) -> &'static str {
-        "SAVEPOINT oblivio"
-    }
-
-    fn stamp(&self) -> &'static str {
-        "SELECT CONCAT_WS(' ', count(*), sum(CRC32(CONCAT_WS(' ', TABLE_NAME, CONSTRAINT_NAME)))) \
-         FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = DATABASE()"
-    }
-
-    fn transaction_id(&self) -> Option<&'static str> {
-        // To list transactions takes the `PROCESS` right, which shows everyone's statements.
-        None
-    }
-
-    fn transaction_status(&self, _: &str) -> Option<Sql> {
-        None
-    }
-
-    fn position(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn has_reached(&self, _: &str) -> Sql {
-        sql!["SELECT NULL"]
-    }
-
-    fn explain(&self, error: &sqlx::Error) -> Error {
-        driver::explain(error)
-    }
-
-    fn lock(&self) -> &'static str {
-        " FOR UPDATE"
-    }
-
-    fn past_snapshot(&self) -> &'static str {
-        " LOCK IN SHARE MODE"
-    }
-
-    fn lock_waiters(&self) -> Option<&'static str> {
-        Some("SELECT count(*) FROM information_schema.INNODB_TRX WHERE trx_state = 'LOCK WAIT'")
-    }
-
-    fn grant_statistics(&self, role: &str) -> String {
-        format!("GRANT PROCESS ON *.* TO {role};")
-    }
-
-    fn now(&self) -> Option<&'static str> {
-        Some("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))")
-    }
-
-    fn may_hide_triggers(&self) -> bool {
-        true
-    }
-
-    fn pipes_may_be_or(&self) -> bool {
-        true
-    }
-
-    fn has_local_time(&self) -> Option<&'static str> {
-        Some(
-            "SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone) \
-             NOT IN ('UTC', 'Etc/UTC', '+00:00')",
-        )
-    }
-
-    fn has_one_writer(&self) -> bool {
-        false
-    }
-
-    fn most_tuples(&self, width: usize) -> usize {
-        (MOST_VALUES / width.max(1)).max(1)
-    }
-
+impl Expressions for MySql {
     fn readable(&self, expression: Sql, column: &Column) -> Sql {
         types::readable(expression, column)
-    }
-
-    fn scannable(&self, table: &Table, id: ColumnId) -> Option<Sql> {
-        let column = &table.columns[id];
-        let has_text = column.kind.holds_text() || matches!(column.kind, Kind::Markup | Kind::Uuid);
-        has_text.then(|| self.readable(self.column(table, id), column))
     }
 
     fn typed(&self, value: &Value, column: &Column) -> Sql {
@@ -195,6 +76,23 @@ impl Dialect for MySql {
             }
             _ => sql![a, " <=> ", types::as_stored(b, column)],
         }
+    }
+
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        types::from_readable(cell, column)
+    }
+
+    fn select(&self, table: &Table, columns: &[ColumnId]) -> Vec<Sql> {
+        columns
+            .iter()
+            .map(|id| types::select(self.column(table, *id), &table.columns[*id]))
+            .collect()
+    }
+}
+
+impl Filters for MySql {
+    fn most_tuples(&self, width: usize) -> usize {
+        (MOST_VALUES / width.max(1)).max(1)
     }
 
     fn among(&self, wanted: &Among) -> Sql {
@@ -251,12 +149,50 @@ impl Dialect for MySql {
         sql!["(LOWER(TRIM(", text.clone(), ")) IN (", folded, ") OR ", text, " REGEXP '[^ -~]')"]
     }
 
-    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
-        types::from_readable(cell, column)
+    fn compare_to_bound(&self, columns: Vec<Sql>, operator: &str, bound: Vec<Sql>) -> Sql {
+        // A comparison of rows would read the index from its start.
+        any_of((0..columns.len()).map(|last| {
+            let part = |at: usize| {
+                let operator = match at == last {
+                    true if last + 1 == columns.len() => operator,
+                    true => operator.trim_end_matches('='),
+                    false => "=",
+                };
+                sql![columns[at].clone(), " ", operator, " ", bound[at].clone()]
+            };
+            (0..=last).map(part).collect()
+        }))
     }
 
-    fn joining(&self) -> Option<&dyn super::Joining> {
-        None
+    fn join_condition(&self, child: TableColumn, parent: TableColumn) -> Sql {
+        let [child, parent] = [child, parent]
+            .map(|TableColumn { table, id }| (self.column(table, id), &table.columns[id]));
+        let by = |(text, column): &(Sql, &Column), (other, its): &(Sql, &Column)| {
+            sql![text.clone(), " = ", in_collation(self.readable(other.clone(), its), column)]
+        };
+        match (child.1.kind, parent.1.kind) {
+            (Kind::Text, Kind::Text) if child.1.collation == parent.1.collation => {
+                sql![child.0, " = ", parent.0]
+            }
+            // The parent's collation decides. The child's finds no fewer, and has the index.
+            (Kind::Text, Kind::Text) if child.1.ignores_case || !parent.1.ignores_case => {
+                sql![by(&child, &parent), " AND ", by(&parent, &child)]
+            }
+            (_, Kind::Text) => by(&parent, &child),
+            (Kind::Text, _) => by(&child, &parent),
+            _ => sql![child.0, " = ", parent.0],
+        }
+    }
+
+    fn block_count(&self, table: &Table) -> Option<Sql> {
+        // With no key there is no order to resume in, so the table is one block.
+        self.moves_rows(table).then(|| sql!["SELECT 1"])
+    }
+}
+
+impl Writes for MySql {
+    fn update(&self, table: &Table) -> String {
+        format!("UPDATE {}{}", self.name(table), self.index_hint(table, &table.identity))
     }
 
     fn moves_rows(&self, table: &Table) -> bool {
@@ -279,10 +215,10 @@ impl Dialect for MySql {
         table.identity.iter().map(part).collect()
     }
 
-    fn delete(&self, rows: &Among, is_tangled: bool) -> Sql {
+    fn delete(&self, rows: &Among, is_pointed_at: bool) -> Sql {
         // Foreign keys are checked row by row, so rows in a circle have no order that satisfies
         // them. Every row that points at these is locked, and goes too or was detached.
-        let verb = match is_tangled {
+        let verb = match is_pointed_at {
             true => {
                 "/*M! SET STATEMENT foreign_key_checks = 0 FOR */ \
                  DELETE /*+ SET_VAR(foreign_key_checks = OFF) */"
@@ -301,111 +237,16 @@ impl Dialect for MySql {
         ]
     }
 
-    fn delete_together(&self, _: &[Sql]) -> Option<Sql> {
-        None
+    fn update_can_read_own_table(&self) -> bool {
+        false
     }
 
-    fn block_count(&self, table: &Table) -> Option<Sql> {
-        // With no key there is no order to resume in, so the table is one block.
-        self.moves_rows(table).then(|| sql!["SELECT 1"])
-    }
-
-    fn in_blocks(&self, _: &Table, _: i64, _: Option<i64>) -> Sql {
-        sql!["true"]
-    }
-
-    fn beside(&self, columns: Vec<Sql>, operator: &str, bound: Vec<Sql>) -> Sql {
-        // A comparison of rows would read the index from its start.
-        any_of((0..columns.len()).map(|last| {
-            let part = |at: usize| {
-                let operator = match at == last {
-                    true if last + 1 == columns.len() => operator,
-                    true => operator.trim_end_matches('='),
-                    false => "=",
-                };
-                sql![columns[at].clone(), " ", operator, " ", bound[at].clone()]
-            };
-            (0..=last).map(part).collect()
-        }))
-    }
-
-    fn link(&self, child: (&Table, ColumnId), parent: (&Table, ColumnId)) -> Sql {
-        let [child, parent] =
-            [child, parent].map(|(table, id)| (self.column(table, id), &table.columns[id]));
-        let by = |(text, column): &(Sql, &Column), (other, its): &(Sql, &Column)| {
-            sql![text.clone(), " = ", in_collation(self.readable(other.clone(), its), column)]
-        };
-        match (child.1.kind, parent.1.kind) {
-            (Kind::Text, Kind::Text) if child.1.collation == parent.1.collation => {
-                sql![child.0, " = ", parent.0]
-            }
-            // The parent's collation decides. The child's finds no fewer, and has the index.
-            (Kind::Text, Kind::Text) if child.1.ignores_case || !parent.1.ignores_case => {
-                sql![by(&child, &parent), " AND ", by(&parent, &child)]
-            }
-            (_, Kind::Text) => by(&parent, &child),
-            (Kind::Text, _) => by(&child, &parent),
-            _ => sql![child.0, " = ", parent.0],
-        }
-    }
-
-    fn strictly(&self, fragment: &Fragment) -> String {
-        fragment.sql().to_owned()
-    }
-
-    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
-        let part = |id: &ColumnId| {
-            let column = &table.columns[*id];
-            // A longer one does not fit in an index of an old row format.
-            let is_long = column.max_length.is_some_and(|most| most > 191);
-            self.quote(&column.name) + if is_long { "(191)" } else { "" }
-        };
-        let parts: Vec<_> = columns.iter().map(part).collect();
-        format!("ALTER TABLE {} ADD INDEX ({}), LOCK = NONE;", self.name(table), parts.join(", "))
-    }
-
-    fn quote(&self, name: &str) -> String {
-        format!("`{}`", name.replace('`', "``"))
-    }
-
-    fn update(&self, table: &Table) -> String {
-        format!("UPDATE {}{}", self.name(table), self.by(table, &table.identity))
-    }
-
-    fn by(&self, table: &Table, columns: &[ColumnId]) -> String {
-        // Where the server thinks it cheaper to read the whole table, it would wait for the lock of
-        // every row in it.
-        let served = table.indexes.iter().filter_map(|index| {
-            let leading = index.columns.iter().take_while(|id| columns.contains(id)).count();
-            Some((leading, index.name.as_ref().filter(|_| leading > 0)?))
-        });
-        let best = served.rev().max_by_key(|(leading, _)| *leading);
-        best.map(|(_, name)| format!(" FORCE INDEX ({})", self.quote(name))).unwrap_or_default()
-    }
-
-    fn name(&self, table: &Table) -> String {
-        let database = table.namespace.as_ref().map(|name| self.quote(name) + ".");
-        let name =
-            if table.name == rights::ALL { table.name.clone() } else { self.quote(&table.name) };
-        database.unwrap_or_default() + &name
-    }
-
-    fn column(&self, table: &Table, id: ColumnId) -> Sql {
-        match &table.columns[id] {
-            column if column.hidden => keyless::column(table, column),
-            column => format!("{}.{}", self.quote(&table.name), self.quote(&column.name)).into(),
-        }
-    }
-
-    fn select(&self, table: &Table, columns: &[ColumnId]) -> Vec<Sql> {
-        columns
-            .iter()
-            .map(|id| types::select(self.column(table, *id), &table.columns[*id]))
-            .collect()
+    fn delete_can_return_rows(&self) -> bool {
+        false
     }
 }
 
 /// Holds where all the conditions of one of the lists do.
-fn any_of(lists: impl Iterator<Item = Vec<Sql>>) -> Sql {
+pub(super) fn any_of(lists: impl Iterator<Item = Vec<Sql>>) -> Sql {
     sql!["(", Sql::join(lists.map(|all| Sql::join(all, " AND ")), " OR "), ")"]
 }

@@ -5,12 +5,13 @@ use oblivio_core::schema::{Column, Kind};
 use oblivio_core::value::Value;
 use uuid::Uuid;
 
-use super::driver::BYTES;
-use crate::{Sql, sql};
+use super::BYTES;
+use crate::sql;
+use crate::statement::Sql;
 
 /// The family of a type, and its name in [`Column::sql_type`]. If the column `holds_text`, a
 /// string of bytes is how the application keeps it.
-pub(super) fn classify(name: &str, declared: &str, holds_text: bool) -> (Kind, String) {
+pub(crate) fn classify(name: &str, declared: &str, holds_text: bool) -> (Kind, String) {
     let integer = |name: &str| {
         let sign = if declared.contains("unsigned") { " unsigned" } else { "" };
         (Kind::Integer, format!("{name}{sign}"))
@@ -39,7 +40,7 @@ pub(super) fn classify(name: &str, declared: &str, holds_text: bool) -> (Kind, S
 
 /// Whether `A` to `Z` are `a` to `z` wherever they stand. In Turkish `I` is not `i`, and in Czech
 /// `cH` is not `ch`, so no collation with a language's own rules counts.
-pub(super) fn ignores_ascii_case(collation: &str) -> bool {
+pub(crate) fn ignores_ascii_case(collation: &str) -> bool {
     const PLAIN: [&str; 11] = [
         "general", "unicode", "swedish", "mysql500", "520", "0900", "uca1400", "nopad", "ai", "as",
         "ci",

@@ -1,23 +1,14 @@
-//! PostgreSQL. Integers travel as `bigint` and nearly all else as text; the parameter is cast, never the
-//! column, so that indexes serve.
+//! Statements about rows, for Postgres.
 
-mod catalogue;
-mod driver;
-
-use std::time::Duration;
-
-pub(crate) use catalogue::catalogue;
-pub(crate) use driver::{bind, decode};
-use oblivio_core::policy::Fragment;
-use oblivio_core::schema::{Column, ColumnId, Kind, Table};
+use oblivio_core::schema::{Column, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{Among, Compare, Dialect, Joining, LONGEST_IDLE, VALUES};
-use crate::error::Error;
-use crate::statement::Param;
-use crate::{Sql, sql};
-
-pub(crate) struct Postgres;
+use super::Postgres;
+use crate::dialect::statements::{
+    Among, Compare, Expressions, Filters, Names, UpdateFrom, VALUES, Writes,
+};
+use crate::sql;
+use crate::statement::{Param, Sql};
 
 /// Whether casting `value` to the column's type is sure not to fail, as far as is known here.
 fn fits(value: &Value, column: &Column) -> bool {
@@ -58,146 +49,9 @@ fn texts(texts: Vec<String>) -> Param {
     Param::Texts(texts.into_iter().filter(|text| !text.contains('\0')).map(Some).collect())
 }
 
-/// What follows a `BEGIN` to put the URL's schemas first.
-pub(crate) fn search_path(schemas: Option<&str>) -> String {
-    let Some(schemas) = schemas else { return String::new() };
-    let names = schemas.split(',').chain(["public"]).map(|name| Postgres.quote(name.trim()));
-    format!("; SET LOCAL search_path = {}", names.collect::<Vec<_>>().join(", "))
-}
+impl Names for Postgres {}
 
-impl Dialect for Postgres {
-    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
-        sql.render(|number, _| format!("${number}"))
-    }
-
-    fn begin(&self, write: bool, patience: Duration, schema: Option<&str>) -> String {
-        // With `row_security` off, a query that a policy would filter fails instead.
-        let mut script = format!(
-            "BEGIN ISOLATION LEVEL READ COMMITTED{}; SET LOCAL lock_timeout = {}; \
-             SET LOCAL row_security = off; SET LOCAL jit = off; SET LOCAL extra_float_digits = 3",
-            if write { "" } else { " READ ONLY" },
-            patience.as_millis(),
-        );
-        // The first ends a client that has stopped reading, and the second one that says nothing.
-        let (setting, idle) = ("idle_in_transaction_session_timeout", LONGEST_IDLE.as_millis());
-        script += &format!("; SET LOCAL tcp_user_timeout = {idle}");
-        if write {
-            script += &format!(
-                "; SELECT set_config('{setting}', '{idle}', true) \
-                 WHERE CAST(current_setting('{setting}') AS interval) NOT BETWEEN '1ms' AND '{idle}ms'"
-            );
-            // What is reported as done must outlive a crash of the server, and be on its way to replicas.
-            script += "; SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'";
-        } else {
-            script += &format!("; SET LOCAL {setting} = {idle}");
-        }
-        script + &search_path(schema)
-    }
-
-    fn whereabouts(&self) -> &'static str {
-        "SELECT CAST(session_user AS text), CAST(current_database() AS text), \
-         concat(extract(epoch FROM pg_postmaster_start_time()), ' ', current_database())"
-    }
-
-    fn lineage(&self) -> Option<&'static str> {
-        Some("SELECT CAST(system_identifier AS text) FROM pg_control_system()")
-    }
-
-    fn is_working_on(&self, name: &str, _: Option<i64>) -> Option<String> {
-        // The state is hidden from a session that has taken another role.
-        Some(format!(
-            "SELECT CASE WHEN bool_or(state = 'active' AND strpos(query, '{name}') > 0 \
-                 AND wait_event_type IS DISTINCT FROM 'Client') THEN 1 \
-             WHEN bool_or(state = 'disabled' OR query = '<insufficient privilege>') THEN NULL ELSE 0 END \
-             FROM pg_stat_activity WHERE usename = session_user AND pid <> pg_backend_pid()"
-        ))
-    }
-
-    fn is_read_only(&self) -> &'static str {
-        "SELECT current_setting('transaction_read_only') = 'on'"
-    }
-
-    fn check_deferred(&self) -> Option<&'static str> {
-        Some("SET CONSTRAINTS ALL IMMEDIATE")
-    }
-
-    fn join(&self) -> &'static str {
-        "SAVEPOINT oblivio"
-    }
-
-    fn stamp(&self) -> &'static str {
-        "SELECT concat(count(*), ' ', max(oid)) FROM pg_constraint WHERE contype = 'f' AND conparentid = 0"
-    }
-
-    fn transaction_id(&self) -> Option<&'static str> {
-        Some("SELECT CAST(txid_current() AS text)")
-    }
-
-    fn transaction_status(&self, transaction: &str) -> Option<Sql> {
-        // After a restore the number may lie in the future, which is an error to ask about.
-        let id = || sql!["CAST(", Value::from(transaction), " AS bigint)"];
-        Some(sql!["SELECT CASE WHEN ", id(), " < txid_current() THEN txid_status(", id(), ") END"])
-    }
-
-    fn position(&self) -> Option<&'static str> {
-        Some(
-            "SELECT CAST(CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS text)",
-        )
-    }
-
-    fn has_reached(&self, position: &str) -> Sql {
-        sql![
-            "SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() >= CAST(",
-            Value::from(position),
-            " AS pg_lsn) END"
-        ]
-    }
-
-    fn now(&self) -> Option<&'static str> {
-        Some("SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)")
-    }
-
-    fn lift_time_limit(&self) -> Option<&'static str> {
-        Some("SET LOCAL statement_timeout = 0")
-    }
-
-    fn replica_lag(&self) -> Option<&'static str> {
-        // The lag is NULL for a replica that has caught up, and to a role without this right.
-        // An archiver of the log replays nothing, so its lag only grows.
-        Some(
-            "SELECT CAST(coalesce(1000 * extract(epoch FROM max(replay_lag)), 0) AS bigint) \
-             FROM pg_stat_replication WHERE replay_lsn IS NOT NULL \
-             HAVING pg_has_role('pg_read_all_stats', 'USAGE')",
-        )
-    }
-
-    fn lock_waiters(&self) -> Option<&'static str> {
-        Some(
-            "SELECT count(DISTINCT pid) FROM pg_locks JOIN pg_stat_activity USING (pid) \
-             WHERE NOT granted AND datname = current_database()",
-        )
-    }
-
-    fn grant_statistics(&self, role: &str) -> String {
-        format!("GRANT pg_read_all_stats TO {role};")
-    }
-
-    fn explain(&self, error: &sqlx::Error) -> Error {
-        driver::explain(error)
-    }
-
-    fn lock(&self) -> &'static str {
-        " FOR UPDATE"
-    }
-
-    fn has_one_writer(&self) -> bool {
-        false
-    }
-
-    fn most_tuples(&self, _: usize) -> usize {
-        usize::MAX
-    }
-
+impl Expressions for Postgres {
     fn readable(&self, expression: Sql, column: &Column) -> Sql {
         match column.kind {
             Kind::Integer => sql!["CAST(", expression, " AS bigint)"],
@@ -209,12 +63,6 @@ impl Dialect for Postgres {
             }
             _ => sql!["CAST(", expression, " AS text)"],
         }
-    }
-
-    fn scannable(&self, table: &Table, column: ColumnId) -> Option<Sql> {
-        let kind = table.columns[column].kind;
-        let has_text = kind.holds_text() || matches!(kind, Kind::Markup | Kind::Uuid);
-        has_text.then(|| self.readable(self.column(table, column), &table.columns[column]))
     }
 
     fn typed(&self, value: &Value, column: &Column) -> Sql {
@@ -237,6 +85,25 @@ impl Dialect for Postgres {
         // `json` and `xml` have no equality, but everything has text.
         let sql_type = if column.kind == Kind::Number { "numeric" } else { "text" };
         sql!["CAST(", a, " AS ", sql_type, ") IS NOT DISTINCT FROM CAST(", b, " AS ", sql_type, ")"]
+    }
+
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        let sql_type = &column.sql_type;
+        match column.kind {
+            Kind::Integer => cell,
+            Kind::Array => sql![
+                "(SELECT a FROM json_to_record(json_build_object('a', CAST(",
+                cell,
+                format!(" AS json))) AS oblivio_array(a {sql_type}))")
+            ],
+            _ => sql!["CAST(", cell, format!(" AS {sql_type})")],
+        }
+    }
+}
+
+impl Filters for Postgres {
+    fn most_tuples(&self, _: usize) -> usize {
+        usize::MAX
     }
 
     fn among(&self, wanted: &Among) -> Sql {
@@ -300,20 +167,25 @@ impl Dialect for Postgres {
         Some(sql!["strpos(", plain_text(text), format!(", chr({})) > 0", u32::from(sign))])
     }
 
-    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
-        let sql_type = &column.sql_type;
-        match column.kind {
-            Kind::Integer => cell,
-            Kind::Array => sql![
-                "(SELECT a FROM json_to_record(json_build_object('a', CAST(",
-                cell,
-                format!(" AS json))) AS oblivio_array(a {sql_type}))")
-            ],
-            _ => sql!["CAST(", cell, format!(" AS {sql_type})")],
-        }
+    fn block_count(&self, table: &Table) -> Option<Sql> {
+        self.moves_rows(table).then(|| {
+            sql![
+                "WITH RECURSIVE tree(oid) AS (SELECT CAST(CAST(", Value::Text(self.name(table)),
+                " AS regclass) AS oid) UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid) \
+                 SELECT max(pg_relation_size(oid)) / CAST(current_setting('block_size') AS bigint) FROM tree"
+            ]
+        })
     }
 
-    fn joining(&self) -> Option<&dyn Joining> {
+    fn in_blocks(&self, table: &Table, from: i64, to: Option<i64>) -> Sql {
+        let address = format!("{}.ctid", self.quote(&table.name));
+        let below = to.map(|to| format!(" AND {address} < '({to},0)'")).unwrap_or_default();
+        format!("{address} >= '({from},0)'{below}").into()
+    }
+}
+
+impl Writes for Postgres {
+    fn update_from(&self) -> Option<&dyn UpdateFrom> {
         Some(self)
     }
 
@@ -334,35 +206,9 @@ impl Dialect for Postgres {
             Sql::list(counts)
         ])
     }
-
-    fn block_count(&self, table: &Table) -> Option<Sql> {
-        self.moves_rows(table).then(|| {
-            sql![
-                "WITH RECURSIVE tree(oid) AS (SELECT CAST(CAST(", Value::Text(self.name(table)),
-                " AS regclass) AS oid) UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid) \
-                 SELECT max(pg_relation_size(oid)) / CAST(current_setting('block_size') AS bigint) FROM tree"
-            ]
-        })
-    }
-
-    fn in_blocks(&self, table: &Table, from: i64, to: Option<i64>) -> Sql {
-        let address = format!("{}.ctid", self.quote(&table.name));
-        let below = to.map(|to| format!(" AND {address} < '({to},0)'")).unwrap_or_default();
-        format!("{address} >= '({from},0)'{below}").into()
-    }
-
-    fn strictly(&self, fragment: &Fragment) -> String {
-        fragment.sql().to_owned()
-    }
-
-    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
-        let names: Vec<_> = columns.iter().map(|c| self.quote(&table.columns[*c].name)).collect();
-        let how = if table.partitioned { "" } else { " CONCURRENTLY" };
-        format!("CREATE INDEX{how} ON {} ({});", self.name(table), names.join(", "))
-    }
 }
 
-impl Joining for Postgres {
+impl UpdateFrom for Postgres {
     fn values(&self, columns: &[&Column], rows: Vec<Vec<Value>>) -> Sql {
         let values = |(at, column): (usize, &&Column)| {
             array(rows.iter().map(|row| &row[at]), column.kind == Kind::Integer)

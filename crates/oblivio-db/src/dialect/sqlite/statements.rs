@@ -1,24 +1,14 @@
-//! SQLite. Values travel as they are stored, and a write transaction has the file to itself.
+//! Statements about rows, for SQLite.
 
-mod catalogue;
-mod definition;
-mod driver;
-pub(crate) mod full_text;
-
-use std::time::Duration;
-
-pub(crate) use catalogue::catalogue;
-pub(crate) use driver::{bind, connect, decode, options, truncate_log};
-use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
-use super::{Among, Compare, Dialect, Joining, VALUES};
-use crate::error::Error;
-use crate::statement::Param;
-use crate::{Sql, sql};
-
-pub(crate) struct Sqlite;
+use super::Sqlite;
+use crate::dialect::statements::{
+    Among, Compare, Expressions, Filters, Names, UpdateFrom, VALUES, Writes,
+};
+use crate::sql;
+use crate::statement::Sql;
 
 /// SQLite takes 32,766 parameters. The rest are for a statement's own values.
 const MOST_PARAMETERS: usize = 30_000;
@@ -37,74 +27,9 @@ fn as_text(cell: Sql) -> Sql {
     sql!["iif(", is_binary_json(cell.clone()), ", json(", cell.clone(), "), ", cell, ")"]
 }
 
-impl Dialect for Sqlite {
-    fn render(&self, sql: Sql) -> (String, Vec<Param>) {
-        // Numbered placeholders are looked up in a list, which is quadratic in a batch.
-        sql.render(|_, _| "?".to_owned())
-    }
+impl Names for Sqlite {}
 
-    fn begin(&self, write: bool, patience: Duration, _: Option<&str>) -> String {
-        let how = if write { " IMMEDIATE" } else { "" };
-        format!("PRAGMA busy_timeout = {}; BEGIN{how}", patience.as_millis())
-    }
-
-    fn whereabouts(&self) -> &'static str {
-        "SELECT '', '', file FROM pragma_database_list WHERE name = 'main'"
-    }
-
-    fn is_read_only(&self) -> &'static str {
-        "PRAGMA user_version = 0"
-    }
-
-    fn check_deferred(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn join(&self) -> &'static str {
-        // The caller may enforce foreign keys, and rows in a circle satisfy them only together.
-        "PRAGMA secure_delete = ON; SAVEPOINT oblivio; PRAGMA defer_foreign_keys = ON"
-    }
-
-    fn stamp(&self) -> &'static str {
-        "PRAGMA schema_version"
-    }
-
-    fn transaction_id(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn transaction_status(&self, _: &str) -> Option<Sql> {
-        None
-    }
-
-    fn position(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn has_reached(&self, _: &str) -> Sql {
-        sql!["SELECT NULL"]
-    }
-
-    fn explain(&self, error: &sqlx::Error) -> Error {
-        driver::explain(error)
-    }
-
-    fn lock(&self) -> &'static str {
-        ""
-    }
-
-    fn explains_triggers(&self) -> bool {
-        true
-    }
-
-    fn has_one_writer(&self) -> bool {
-        true
-    }
-
-    fn most_tuples(&self, width: usize) -> usize {
-        (MOST_PARAMETERS / width.max(1)).max(1)
-    }
-
+impl Expressions for Sqlite {
     fn readable(&self, expression: Sql, column: &Column) -> Sql {
         if column.kind == Kind::Json { as_text(expression) } else { expression }
     }
@@ -137,6 +62,27 @@ impl Dialect for Sqlite {
         sql![a, " IS ", b]
     }
 
+    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
+        match column.kind {
+            Kind::Json => sql![
+                "iif(",
+                is_binary_json(self.quote(&column.name).into()),
+                ", jsonb(",
+                cell.clone(),
+                "), ",
+                cell,
+                ")"
+            ],
+            _ => cell,
+        }
+    }
+}
+
+impl Filters for Sqlite {
+    fn most_tuples(&self, width: usize) -> usize {
+        (MOST_PARAMETERS / width.max(1)).max(1)
+    }
+
     fn among(&self, wanted: &Among) -> Sql {
         let collation = if wanted.compare == Compare::Caseless { " COLLATE NOCASE" } else { "" };
         let cells = wanted.columns.iter().map(|c| sql![self.column(wanted.table, *c), collation]);
@@ -158,59 +104,19 @@ impl Dialect for Sqlite {
         let text = sql!["CAST(", column, " AS TEXT)"];
         sql!["(lower(trim(", text.clone(), ")) IN (", folded, ") OR ", text, " GLOB '*[^ -~]*')"]
     }
+}
 
-    fn value_as(&self, cell: Sql, column: &Column) -> Sql {
-        match column.kind {
-            Kind::Json => sql![
-                "iif(",
-                is_binary_json(self.quote(&column.name).into()),
-                ", jsonb(",
-                cell.clone(),
-                "), ",
-                cell,
-                ")"
-            ],
-            _ => cell,
-        }
-    }
-
-    fn joining(&self) -> Option<&dyn Joining> {
+impl Writes for Sqlite {
+    fn update_from(&self) -> Option<&dyn UpdateFrom> {
         Some(self)
     }
 
     fn moves_rows(&self, _: &Table) -> bool {
         false
     }
-
-    fn delete_together(&self, _: &[Sql]) -> Option<Sql> {
-        None
-    }
-
-    fn block_count(&self, _: &Table) -> Option<Sql> {
-        None
-    }
-
-    fn in_blocks(&self, _: &Table, _: i64, _: Option<i64>) -> Sql {
-        sql!["true"]
-    }
-
-    fn strictly(&self, fragment: &Fragment) -> String {
-        // A name in double quotes that means nothing is silently taken for a string.
-        match fragment.sql().contains("\"\"") || fragment.sql().contains('`') {
-            true => fragment.sql().to_owned(),
-            false => fragment.sql_quoted_with("`"),
-        }
-    }
-
-    fn create_index(&self, table: &Table, columns: &[ColumnId]) -> String {
-        let names: Vec<_> = columns.iter().map(|c| table.columns[*c].name.as_str()).collect();
-        let index = self.quote(&format!("{}_by_{}", table.name, names.join("_")));
-        let quoted: Vec<_> = names.iter().map(|name| self.quote(name)).collect();
-        format!("CREATE INDEX {index} ON {} ({});", self.table(table), quoted.join(", "))
-    }
 }
 
-impl Joining for Sqlite {
+impl UpdateFrom for Sqlite {
     fn values(&self, columns: &[&Column], tuples: Vec<Vec<Value>>) -> Sql {
         let names = (0..columns.len()).map(|at| format!("column{} AS oblivio_{at}", at + 1));
         sql!["(SELECT ", Sql::list(names), " FROM ", rows(&tuples), ") AS ", VALUES]

@@ -1,89 +1,125 @@
-//! Sends one request through whichever driver, and hands on its rows.
+//! [`Link`] for sqlx's connections.
+
+mod lent;
+pub(super) mod mysql;
+mod postgres;
+pub(super) mod sqlite;
 
 use futures_util::TryStreamExt;
 use futures_util::future::BoxFuture;
-use sqlx::{AssertSqlSafe, Executor, MySqlConnection, PgConnection, SqliteConnection};
+use sqlx::mysql::MySqlDatabaseError;
+use sqlx::postgres::PgDatabaseError;
+use sqlx::{
+    AssertSqlSafe, Connection as _, Executor, MySqlConnection, PgConnection, SqliteConnection,
+};
 
-use crate::dialect::{Dialect, mysql, postgres, sqlite};
-use crate::error::Error;
-use crate::read::Visit;
-use crate::statement::Param;
+pub use self::lent::LentConnection;
+pub use self::mysql::JOIN_TEXT_BY_PIPES;
+use crate::error::{Error, ErrorKind, Result};
+use crate::link::{DatabaseError, DatabaseKind, Link, LinkError, Request, RequestKind, Visit};
 
-/// A connection that is lent.
-pub enum Driver<'c> {
-    /// To SQLite.
-    Sqlite(&'c mut SqliteConnection),
-    /// To Postgres.
-    Postgres(&'c mut PgConnection),
-    /// To MySQL or MariaDB.
-    MySql(&'c mut MySqlConnection),
-}
-
-pub(crate) enum Request {
-    Statement(String, Vec<Param>),
-    /// Any number of statements, which take no parameters.
-    Script(String),
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error(transparent)]
-    Driver(#[from] sqlx::Error),
-    /// One that is in Oblivio's words already.
-    #[error(transparent)]
-    Own(#[from] Error),
-}
-
-impl Failure {
-    pub fn explain(self, dialect: &dyn Dialect) -> Error {
-        match self {
-            Self::Driver(error) => dialect.explain(&error),
-            Self::Own(error) => error,
+/// Runs a query and evaluates to the number of rows that it changed. It is a macro since sqlx's
+/// drivers share these methods, but no trait that has them all.
+macro_rules! fetch {
+    ($connection:expr, $query:expr, $decode:path, $visit:expr) => {{
+        let (mut results, mut changed) = ($connection.fetch_many($query), 0);
+        while let Some(result) = results.try_next().await.map_err(link_error)? {
+            match result {
+                sqlx::Either::Left(done) => changed += done.rows_affected(),
+                sqlx::Either::Right(row) => $visit($decode(&row).map_err(link_error)?)?,
+            }
         }
+        Ok(changed)
+    }};
+}
+
+impl Link for SqliteConnection {
+    fn kind(&self) -> DatabaseKind {
+        DatabaseKind::Sqlite
+    }
+
+    fn run<'a>(
+        &'a mut self,
+        request: Request,
+        visit: Visit<'a>,
+    ) -> BoxFuture<'a, Result<u64, LinkError>> {
+        Box::pin(async move {
+            let text = AssertSqlSafe(request.text);
+            let query = match request.kind {
+                RequestKind::Script => {
+                    return fetch!(self, sqlx::raw_sql(text), sqlite::decode, visit);
+                }
+                RequestKind::Statement => sqlx::query(text).persistent(false),
+                RequestKind::Cached { setup } => {
+                    if self.cached_statements_size() == 0 {
+                        self.execute(setup).await.map_err(link_error)?;
+                    }
+                    sqlx::query(text)
+                }
+            };
+            let query = request.params.into_iter().fold(query, sqlite::bind);
+            fetch!(self, query, sqlite::decode, visit)
+        })
     }
 }
 
-impl Driver<'_> {
-    /// Sends `request` after the comment `mark`. Returns how many rows it changed.
-    pub(crate) fn exchange<'a>(
+impl Link for PgConnection {
+    fn kind(&self) -> DatabaseKind {
+        DatabaseKind::Postgres
+    }
+
+    fn run<'a>(
         &'a mut self,
         request: Request,
-        mark: &'a str,
         visit: Visit<'a>,
-    ) -> BoxFuture<'a, Result<u64, Failure>> {
+    ) -> BoxFuture<'a, Result<u64, LinkError>> {
         Box::pin(async move {
-            let (text, params) = match request {
-                Request::Statement(text, params) => {
-                    (format!("/* oblivio */ {mark}{text}"), Some(params))
-                }
-                Request::Script(text) => (format!("{mark}{text}"), None),
-            };
-            let (text, mut changed) = (AssertSqlSafe(text), 0);
-            // The drivers share these methods but no trait that has them all.
-            macro_rules! drive {
-                ($connection:expr, $module:ident, bound $params:expr) => {{
-                    // Named statements would outlive the transaction, which a pooler does not allow.
-                    let query = sqlx::query(text).persistent(false);
-                    drive!($connection, $module, $params.into_iter().fold(query, $module::bind))
-                }};
-                ($connection:expr, $module:ident, $query:expr) => {{
-                    let mut results = $connection.fetch_many($query);
-                    while let Some(result) = results.try_next().await? {
-                        match result {
-                            sqlx::Either::Left(done) => changed += done.rows_affected(),
-                            sqlx::Either::Right(row) => visit($module::decode(&row)?)?,
-                        }
-                    }
-                }};
+            let text = AssertSqlSafe(request.text);
+            if request.kind == RequestKind::Script {
+                return fetch!(self, sqlx::raw_sql(text), postgres::decode, visit);
             }
-            match (self, params) {
-                (Self::Sqlite(to), Some(params)) => drive!(to, sqlite, bound params),
-                (Self::Sqlite(to), None) => drive!(to, sqlite, sqlx::raw_sql(text)),
-                (Self::Postgres(to), Some(params)) => drive!(to, postgres, bound params),
-                (Self::Postgres(to), None) => drive!(to, postgres, sqlx::raw_sql(text)),
-                (Self::MySql(to), _) => drive!(to, mysql, sqlx::raw_sql(text)),
-            }
-            Ok(changed)
+            let query = sqlx::query(text).persistent(false);
+            let query = request.params.into_iter().fold(query, postgres::bind);
+            fetch!(self, query, postgres::decode, visit)
         })
+    }
+}
+
+impl Link for MySqlConnection {
+    fn kind(&self) -> DatabaseKind {
+        DatabaseKind::MySql
+    }
+
+    fn run<'a>(
+        &'a mut self,
+        request: Request,
+        visit: Visit<'a>,
+    ) -> BoxFuture<'a, Result<u64, LinkError>> {
+        let script = sqlx::raw_sql(AssertSqlSafe(request.text));
+        Box::pin(async move { fetch!(self, script, mysql::decode, visit) })
+    }
+}
+
+pub(super) fn link_error(error: sqlx::Error) -> LinkError {
+    let Some(reported) = error.as_database_error() else { return driver_error(&error).into() };
+    let postgres = reported.try_downcast_ref::<PgDatabaseError>();
+    LinkError::Database(DatabaseError {
+        code: reported.code().unwrap_or_default().into_owned(),
+        number: reported.try_downcast_ref().map_or(0, MySqlDatabaseError::number),
+        routine: postgres.and_then(PgDatabaseError::routine).map(str::to_owned),
+        message: reported.message().to_owned(),
+    })
+}
+
+/// For a failure that is not the database's own answer.
+pub(super) fn driver_error(error: &sqlx::Error) -> Error {
+    match error {
+        sqlx::Error::Io(cause) => {
+            Error::new(ErrorKind::Disconnected, format!("the connection failed: {cause}"))
+        }
+        sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => {
+            Error::failed("the database sent a value that cannot be read")
+        }
+        other => Error::failed(other.to_string()),
     }
 }

@@ -1,13 +1,16 @@
-//! Opens an SQLite file, and turns its values and errors into ours.
+//! Opens an SQLite file, and converts its values.
 
 use std::path::Path;
 
 use oblivio_core::value::Value;
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteConnectOptions, SqliteRow};
-use sqlx::{ConnectOptions, Executor, Row, Sqlite, SqliteConnection, TypeInfo, ValueRef};
+use sqlx::{ConnectOptions, Row, Sqlite, SqliteConnection, TypeInfo, ValueRef};
 
-use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, Result, TRIGGER_REFUSED};
+use super::link_error;
+use crate::dialect::{dialect_of, explain_failure};
+use crate::error::{Error, Result};
+use crate::link::DatabaseKind;
 use crate::statement::Param;
 
 pub(crate) fn options(path: &Path, read_only: bool) -> SqliteConnectOptions {
@@ -24,21 +27,10 @@ pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnec
     }
     // Foreign keys are off so that no `ON DELETE` decides anything. The rules keep them whole.
     let options = options(path, read_only).foreign_keys(false).row_buffer_size(256);
-    options.connect().await.map_err(|error| explain(&error))
-}
-
-/// Empties the write-ahead log, which holds earlier versions of the pages.
-pub(crate) async fn truncate_log(
-    connection: &mut SqliteConnection,
-) -> Result<Option<&'static str>> {
-    // While it waits for a reader, a checkpoint keeps writers out.
-    let script = sqlx::raw_sql("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)");
-    let rows = connection.fetch_all(script).await.map_err(|error| explain(&error))?;
-    let blocked = rows.last().is_some_and(|row| row.try_get(0).is_ok_and(|busy: i64| busy != 0));
-    Ok(blocked.then_some(
-        "a reader kept SQLite's write-ahead log from being emptied, so erased bytes may still be \
-         in it; run the command again when that reader has finished",
-    ))
+    options
+        .connect()
+        .await
+        .map_err(|error| explain_failure(dialect_of(DatabaseKind::Sqlite), link_error(error)))
 }
 
 type SqliteQuery<'q> = Query<'q, Sqlite, SqliteArguments>;
@@ -69,24 +61,4 @@ pub(crate) fn decode(row: &SqliteRow) -> sqlx::Result<Vec<Value>> {
         })
     };
     (0..row.len()).map(cell).collect()
-}
-
-pub(super) fn explain(error: &sqlx::Error) -> Error {
-    const CONSTRAINT_TRIGGER: u32 = 1811;
-    let Some(database) = error.as_database_error() else { return Error::of_driver(error) };
-    let code = database.code().and_then(|code| code.parse::<u32>().ok()).unwrap_or_default();
-    // Apart from a trigger's and a JSON function's, SQLite's messages hold only names.
-    let words = database.message();
-    match code & 0xff {
-        _ if code == CONSTRAINT_TRIGGER => Error::new(ErrorKind::Trigger, TRIGGER_REFUSED),
-        1 if words.contains("JSON") => {
-            Error::new(ErrorKind::BadValue, "a condition met malformed JSON")
-        }
-        1 => Error::new(ErrorKind::Statement, words),
-        5 | 6 => Error::new(ErrorKind::Busy, LOCKED),
-        8 => Error::failed(READ_ONLY),
-        14 => Error::failed("the file or its folder may not be opened; check their permissions"),
-        26 => Error::input("the file is not an SQLite database, or is encrypted"),
-        _ => Error::failed(words),
-    }
 }

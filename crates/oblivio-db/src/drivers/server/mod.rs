@@ -17,14 +17,15 @@ use std::net::IpAddr;
 
 use futures_util::future::BoxFuture;
 use oblivio_core::value::Value;
-pub use options::{Options, Tunnel};
 use sqlx::{Connection as _, MySqlConnection, PgConnection};
 use tokio::time::timeout;
 
-use crate::address::{Host, Mode, Protocol, Server, Standing, Wanted};
-use crate::dialect::{self, Dialect};
+pub use self::options::{Options, Tunnel};
+use super::link::{driver_error, link_error};
+use crate::address::{Host, Mode, Protocol, Server, ServerRole, WantedRole};
+use crate::dialect::{Dialect, dialect_of, explain_failure};
 use crate::error::{Error, ErrorKind, Result};
-use crate::exchange::{Driver, Failure, Request};
+use crate::link::{Link, LinkError, Request};
 
 /// One address of one host.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ pub(crate) struct Endpoint {
 }
 
 /// A connection to a server.
-pub(crate) struct Remote {
+pub(crate) struct ServerConnection {
     driver: Owned,
     tunnel: Option<Tunnel>,
 }
@@ -46,16 +47,11 @@ enum Owned {
     MySql(MySqlConnection),
 }
 
-impl Protocol {
-    pub(crate) fn dialect(self) -> &'static dyn Dialect {
-        match self {
-            Protocol::Postgres => &dialect::postgres::Postgres,
-            Protocol::MySql => &dialect::mysql::MySql,
-        }
-    }
-}
-
 impl Server {
+    pub(crate) fn dialect(&self) -> &'static dyn Dialect {
+        dialect_of(self.protocol.kind())
+    }
+
     fn endpoint(&self, host: &Host, address: Option<IpAddr>) -> Endpoint {
         let mode = match (address, self.protocol) {
             (Some(address), _) => self.security.mode_at(address),
@@ -87,7 +83,7 @@ impl Server {
     }
 
     /// Connects to the first host that lets it in and is of the kind that the URL wants.
-    pub(crate) fn open(&self) -> BoxFuture<'_, Result<(Remote, Endpoint)>> {
+    pub(crate) fn open(&self) -> BoxFuture<'_, Result<(ServerConnection, Endpoint)>> {
         Box::pin(async move {
             let (mut failures, mut second_best) = (Vec::new(), None);
             for host in &self.hosts {
@@ -100,7 +96,7 @@ impl Server {
                 };
                 match self.is_wanted(&mut remote).await {
                     Ok(true) => return Ok((remote, endpoint)),
-                    Ok(false) if matches!(self.wanted, Wanted::Preferably(_)) => {
+                    Ok(false) if matches!(self.wanted, WantedRole::Preferably(_)) => {
                         second_best = second_best.or(Some((remote, endpoint)));
                     }
                     Ok(false) => {
@@ -123,17 +119,18 @@ impl Server {
         })
     }
 
-    async fn open_host(&self, host: &Host) -> Result<(Remote, Endpoint)> {
-        let endpoints = self.endpoints(host).await.map_err(|error| Error::of_driver(&error))?;
+    async fn open_host(&self, host: &Host) -> Result<(ServerConnection, Endpoint)> {
+        let endpoints = self.endpoints(host).await.map_err(|error| driver_error(&error))?;
         let mut failure = Error::new(ErrorKind::Disconnected, "the host's name has no address");
         for endpoint in endpoints {
             let error = match self.open_at(&endpoint).await {
                 Ok(remote) => return Ok((remote, endpoint)),
                 Err(error) => error,
             };
-            failure = self.explain(&error, &endpoint);
             // The host's other addresses would say the same.
-            if !matches!(error, sqlx::Error::Io(_)) || tls::failure(&error).is_some() {
+            let is_final = !matches!(error, sqlx::Error::Io(_)) || tls::failure(&error).is_some();
+            failure = self.explain(error, &endpoint);
+            if is_final {
                 break;
             }
         }
@@ -143,47 +140,49 @@ impl Server {
     pub(crate) fn open_at<'a>(
         &'a self,
         endpoint: &'a Endpoint,
-    ) -> BoxFuture<'a, sqlx::Result<Remote>> {
+    ) -> BoxFuture<'a, sqlx::Result<ServerConnection>> {
         let opening = async move {
             if !self.needs_tunnel(endpoint.mode) {
                 match options::direct(self, endpoint).connect().await {
                     // Nothing was to be verified, so the driver could not even read the certificate.
                     Err(error)
                         if endpoint.mode < Mode::VerifyCa && tls::is_of_certificate(&error) => {}
-                    opened => return opened.map(|driver| Remote { driver, tunnel: None }),
+                    opened => {
+                        return opened.map(|driver| ServerConnection { driver, tunnel: None });
+                    }
                 }
             }
             let (driver, tunnel) = tunnel::connect(self, endpoint).await?;
-            Ok(Remote { driver, tunnel: Some(tunnel) })
+            Ok(ServerConnection { driver, tunnel: Some(tunnel) })
         };
         Box::pin(
             async move { timeout(self.connect_timeout(), opening).await.map_err(|_| no_answer())? },
         )
     }
 
-    async fn is_wanted(&self, remote: &mut Remote) -> Result<bool> {
-        let (Wanted::Only(standing) | Wanted::Preferably(standing)) = self.wanted else {
+    async fn is_wanted(&self, remote: &mut ServerConnection) -> Result<bool> {
+        let (WantedRole::Only(role) | WantedRole::Preferably(role)) = self.wanted else {
             return Ok(true);
         };
-        let query = match standing {
-            Standing::Primary => "SELECT NOT pg_is_in_recovery()",
-            Standing::Standby => "SELECT pg_is_in_recovery()",
-            Standing::Writable => "SELECT current_setting('transaction_read_only') = 'off'",
-            Standing::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
+        let query = match role {
+            ServerRole::Primary => "SELECT NOT pg_is_in_recovery()",
+            ServerRole::Standby => "SELECT pg_is_in_recovery()",
+            ServerRole::Writable => "SELECT current_setting('transaction_read_only') = 'off'",
+            ServerRole::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
         };
         let answer = timeout(self.connect_timeout(), remote.value(query.to_owned())).await;
-        let answer = answer.unwrap_or_else(|_| Err(no_answer().into()));
+        let answer = answer.unwrap_or_else(|_| Err(link_error(no_answer())));
         answer
             .map(|answer| answer.is_true())
-            .map_err(|failure| failure.explain(self.protocol.dialect()))
+            .map_err(|failure| explain_failure(self.dialect(), failure))
     }
 
-    pub(crate) fn explain(&self, error: &sqlx::Error, endpoint: &Endpoint) -> Error {
+    pub(crate) fn explain(&self, error: sqlx::Error, endpoint: &Endpoint) -> Error {
         let (full, roots, trusting) = match self.protocol {
             Protocol::Postgres => ("sslmode=verify-full", "sslrootcert=FILE", "sslmode=require"),
             Protocol::MySql => ("ssl-mode=verify_identity", "ssl-ca=FILE", "ssl-mode=required"),
         };
-        let message = match (tls::failure(error), error) {
+        let message = match (tls::failure(&error), &error) {
             (Some(cause), _)
                 if self.security.mode.is_none() && endpoint.mode == Mode::VerifyFull =>
             {
@@ -195,13 +194,22 @@ impl Server {
                 )
             }
             (Some(cause), _) => format!(
-                "TLS failed: {cause}; check the URL's host and mode, and its authority, as in `{full}&{roots}`"
+                "TLS failed: {cause}; check the URL's host and mode, and its \
+                 authority, as in `{full}&{roots}`"
             ),
             (None, sqlx::Error::Io(cause)) if cause.kind() == TimedOut => {
                 "the server did not answer; check the host and the port".to_owned()
             }
             (None, sqlx::Error::InvalidArgument(why)) => return Error::input(why.clone()),
-            (None, _) => return self.protocol.dialect().explain(error),
+            (None, sqlx::Error::Configuration(cause))
+                if self.protocol == Protocol::MySql && cause.to_string().contains("RSA") =>
+            {
+                return Error::failed(
+                    "this user's password can be sent only over TLS or a socket; \
+                     add `ssl-mode=required` or `socket=PATH` to the URL",
+                );
+            }
+            (None, _) => return explain_failure(self.dialect(), link_error(error)),
         };
         Error::new(ErrorKind::Disconnected, message)
     }
@@ -211,22 +219,22 @@ fn no_answer() -> sqlx::Error {
     sqlx::Error::Io(TimedOut.into())
 }
 
-impl Remote {
-    pub fn driver(&mut self) -> Driver<'_> {
+impl ServerConnection {
+    pub fn link(&mut self) -> &mut dyn Link {
         match &mut self.driver {
-            Owned::Postgres(connection) => Driver::Postgres(connection),
-            Owned::MySql(connection) => Driver::MySql(connection),
+            Owned::Postgres(connection) => connection,
+            Owned::MySql(connection) => connection,
         }
     }
 
     /// The last cell of a query, which is a transaction of its own.
-    pub async fn value(&mut self, query: String) -> std::result::Result<Value, Failure> {
+    pub async fn value(&mut self, query: String) -> Result<Value, LinkError> {
         let mut value = None;
         let mut visit = |mut row: Vec<Value>| {
             value = row.pop();
             Ok(())
         };
-        self.driver().exchange(Request::Script(query), "", &mut visit).await?;
+        self.link().run(Request::script(query), &mut visit).await?;
         Ok(value.unwrap_or(Value::Null))
     }
 
@@ -237,7 +245,7 @@ impl Remote {
         }
     }
 
-    /// Says goodbye, but does not wait for a server that has gone.
+    /// Closes the connection, but does not wait for a server that has gone.
     pub async fn close(self) {
         let goodbye = async {
             // The work is done or has failed by now, so a failure here changes nothing.

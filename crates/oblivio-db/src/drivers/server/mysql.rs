@@ -40,7 +40,7 @@ fn offers_tls(greeting: &[u8]) -> bool {
     end_of_version.and_then(|at| greeting.get(at + 15)).is_some_and(|flags| flags & TLS != 0)
 }
 
-pub(super) async fn introduce(
+pub(super) async fn handshake(
     server: &Server,
     endpoint: &Endpoint,
     client: Client<'_>,
@@ -57,7 +57,7 @@ pub(super) async fn introduce(
         return Ok(upstream);
     }
     let (_, response) = read(client.stream).await?;
-    let mut response = client.redeem(&response, &server.user)?;
+    let mut response = client.replace_ticket(&response, &server.user)?;
     if !encrypts {
         return send(&mut upstream, &packet(1, &response)).await.map(|()| upstream);
     }

@@ -10,8 +10,9 @@ use sqlx::sqlite::SqliteConnectOptions;
 use tokio::task::JoinHandle;
 
 use super::{Endpoint, Owned, tunnel};
-use crate::address::{Address, Location, Mode, Protocol, Server, Wanted};
-use crate::dialect::{mysql, postgres, sqlite};
+use crate::address::{Address, Location, Mode, Protocol, Server, WantedRole};
+use crate::dialect::postgres::search_path;
+use crate::drivers::link::{mysql, sqlite};
 
 pub(super) const APPLICATION: &str = "oblivio";
 
@@ -156,11 +157,11 @@ impl Address {
         };
         let (settings, tunnel) = match fixed_endpoint(server) {
             Some(endpoint) => (direct(server, &endpoint), None),
-            None => tunnel::stand(Arc::clone(server)),
+            None => tunnel::spawn_shared(Arc::clone(server)),
         };
         let options = match settings {
             Settings::Postgres(options) => {
-                let path = postgres::search_path(server.schemas.as_deref());
+                let path = search_path(server.schemas.as_deref());
                 Options::Postgres {
                     options,
                     begin: format!("BEGIN ISOLATION LEVEL READ COMMITTED{path}"),
@@ -174,7 +175,7 @@ impl Address {
 
 /// Where the driver can go by itself, if nothing has to be decided for each connection.
 fn fixed_endpoint(server: &Server) -> Option<Endpoint> {
-    let ([host], Wanted::Any) = (&server.hosts[..], server.wanted) else { return None };
+    let ([host], WantedRole::Any) = (&server.hosts[..], server.wanted) else { return None };
     let address = host.address.or(host.name.parse().ok());
     let endpoint = if host.is_socket() || address.is_some() {
         server.endpoint(host, address)

@@ -4,9 +4,9 @@ use tokio::io::AsyncReadExt;
 
 use super::certificate::Certificate;
 use super::options::APPLICATION;
-use super::scram::{self, Scram};
+use super::scram::Scram;
 use super::tunnel::{Client, Duplex, Stream, dial, send, unexpected};
-use super::{Endpoint, tls};
+use super::{Endpoint, scram, tls};
 use crate::address::{Mode, Server};
 
 const SSL_REQUEST: [u8; 8] = [0, 0, 0, 8, 4, 210, 22, 47];
@@ -59,13 +59,13 @@ pub(super) fn refusal(words: &str) -> Vec<u8> {
     Message { kind: b'E', body: format!("SFATAL\0VFATAL\0C08001\0M{words}\0\0").into() }.bytes()
 }
 
-pub(super) async fn introduce(
+pub(super) async fn handshake(
     server: &Server,
     endpoint: &Endpoint,
     client: Client<'_>,
 ) -> sqlx::Result<Stream> {
     let startup = read_body(client.stream).await?;
-    let startup = client.redeem(&startup, APPLICATION)?;
+    let startup = client.replace_ticket(&startup, APPLICATION)?;
     let (mut upstream, mut certificate) = (dial(server, endpoint).await?, None);
     if endpoint.mode > Mode::Disable {
         send(&mut upstream, &SSL_REQUEST).await?;
@@ -77,7 +77,7 @@ pub(super) async fn introduce(
     }
     send(&mut upstream, &with_length(&startup)).await?;
     if server.security.binds_channel || server.security.methods.is_some() {
-        sign_in(server, (client.stream, &mut upstream), certificate.as_deref()).await?;
+        sign_in(server, client.stream, &mut upstream, certificate.as_deref()).await?;
     }
     Ok(upstream)
 }
@@ -92,7 +92,8 @@ fn refuse<T>(what: &str, option: &str) -> sqlx::Result<T> {
 /// Lets the driver answer only the requests that the URL allows.
 async fn sign_in(
     server: &Server,
-    (client, upstream): (&mut impl Duplex, &mut Stream),
+    client: &mut impl Duplex,
+    upstream: &mut Stream,
     certificate: Option<&[u8]>,
 ) -> sqlx::Result<()> {
     let (security, mut was_asked) = (&server.security, false);

@@ -132,7 +132,7 @@ impl Trust {
 
     /// Whether it is one of the two kinds that Postgres's manual makes and the library refuses: an
     /// authority's own certificate, or one of version 1 that an authority has signed.
-    fn vouches_for(&self, leaf: &Certificate, provider: &CryptoProvider) -> bool {
+    fn accepts_legacy(&self, leaf: &Certificate, provider: &CryptoProvider) -> bool {
         let now = jiff::Timestamp::now();
         let all = provider.signature_verification_algorithms.all.iter().copied();
         let algorithms = Vec::from_iter(all.filter(|a| *a.signature_alg_id() == *leaf.algorithm));
@@ -192,7 +192,7 @@ impl ServerCertVerifier for Verifier {
                         NotValidForName | NotValidForNameContext { .. },
                     ),
                 ) => Err(error),
-                Err(_) if trust.vouches_for(&leaf, &self.provider) => {
+                Err(_) if trust.accepts_legacy(&leaf, &self.provider) => {
                     match rustls::server::ParsedCertificate::try_from(certificate) {
                         Ok(parsed) => rustls::client::verify_server_name(&parsed, name),
                         Err(_) => Err(NotValidForName.into()),

@@ -28,7 +28,7 @@ pub(super) struct Client<'a> {
 
 impl Client<'_> {
     /// The driver's first message, with `real` in the place of the ticket.
-    pub fn redeem(&self, message: &[u8], real: &str) -> sqlx::Result<Vec<u8>> {
+    pub fn replace_ticket(&self, message: &[u8], real: &str) -> sqlx::Result<Vec<u8>> {
         let ticket = self.ticket.as_bytes();
         let at = message.windows(ticket.len()).position(|window| window == ticket);
         let at = at.ok_or_else(|| unexpected("another process connected to the tunnel"))?;
@@ -72,19 +72,19 @@ fn listen() -> std::io::Result<(TcpListener, u16, String)> {
 }
 
 /// Connects to the server and sees the driver through as much of signing in as concerns TLS.
-async fn introduce(
+async fn handshake(
     server: &Server,
     endpoint: &Endpoint,
     client: Client<'_>,
 ) -> sqlx::Result<Stream> {
     client.stream.set_nodelay(true)?;
     match server.protocol {
-        Protocol::Postgres => postgres::introduce(server, endpoint, client).await,
-        Protocol::MySql => mysql::introduce(server, endpoint, client).await,
+        Protocol::Postgres => postgres::handshake(server, endpoint, client).await,
+        Protocol::MySql => mysql::handshake(server, endpoint, client).await,
     }
 }
 
-async fn pass_on(mut client: TcpStream, mut server: Stream) {
+async fn forward(mut client: TcpStream, mut server: Stream) {
     // The driver sees any failure as the end of its connection.
     let _ =
         tokio::io::copy_bidirectional_with_sizes(&mut client, &mut server, BUFFER, BUFFER).await;
@@ -96,14 +96,14 @@ pub(super) async fn connect(server: &Server, endpoint: &Endpoint) -> sqlx::Resul
     let leading = async {
         let (mut stream, _) = listener.accept().await?;
         let client = Client { stream: &mut stream, ticket: &ticket };
-        let upstream = introduce(server, endpoint, client).await?;
-        Ok(Tunnel(tokio::spawn(pass_on(stream, upstream))))
+        let upstream = handshake(server, endpoint, client).await?;
+        Ok(Tunnel(tokio::spawn(forward(stream, upstream))))
     };
     tokio::try_join!(tunnelled(server, endpoint, port, &ticket).connect(), leading)
 }
 
 /// A tunnel for any number of connections, each to whichever host will do then.
-pub(super) fn stand(server: Arc<Server>) -> (Settings, Option<Tunnel>) {
+pub(super) fn spawn_shared(server: Arc<Server>) -> (Settings, Option<Tunnel>) {
     let first = server.endpoint(&server.hosts[0], None);
     let Ok((listener, port, ticket)) = listen() else {
         // Nothing listens at port 0, so each connection fails, and none is less safe than was asked.
@@ -127,17 +127,17 @@ pub(super) fn stand(server: Arc<Server>) -> (Settings, Option<Tunnel>) {
 }
 
 async fn serve(server: Arc<Server>, mut stream: TcpStream, ticket: String) {
-    let introduced = async {
+    let connected = async {
         let (trial, endpoint) = server.open().await?;
         trial.close().await;
         let client = Client { stream: &mut stream, ticket: &ticket };
-        let introducing = introduce(&server, &endpoint, client);
-        let introduced = tokio::time::timeout(server.connect_timeout(), introducing).await;
-        let introduced = introduced.unwrap_or_else(|_| Err(super::no_answer()));
-        introduced.map_err(|error| server.explain(&error, &endpoint))
+        let connecting = handshake(&server, &endpoint, client);
+        let connected = tokio::time::timeout(server.connect_timeout(), connecting).await;
+        let connected = connected.unwrap_or_else(|_| Err(super::no_answer()));
+        connected.map_err(|error| server.explain(error, &endpoint))
     };
-    match introduced.await {
-        Ok(upstream) => pass_on(stream, upstream).await,
+    match connected.await {
+        Ok(upstream) => forward(stream, upstream).await,
         Err(error) => {
             let refusal = match server.protocol {
                 Protocol::Postgres => postgres::refusal(&error.to_string()),

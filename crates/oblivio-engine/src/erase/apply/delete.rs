@@ -4,36 +4,34 @@ use std::collections::BTreeSet;
 
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Among;
+use oblivio_db::{Error, Result, Session, Sql};
 
-use super::Transaction;
-use crate::Sql;
-use crate::dialect::{Among, Compare};
-use crate::erase::marked::Marked;
-use crate::erase::marks::{Cause, Fate, MarkId};
-use crate::error::{Error, Result};
-use crate::host::Record;
+use super::Writer;
 use crate::large_objects;
-use crate::notes::Topic;
-use crate::read::Read;
-use crate::session::Session;
+use crate::select::Read;
+use crate::stored::{Record, Topic};
+use crate::traverse::{Cause, MarkId, Outcome, RowPlan};
 
-impl Transaction<'_> {
+impl Writer<'_> {
     /// Deletes `rows`, which are sorted by table and belong to one group of the plan's order.
     pub(super) async fn delete(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
         let (plan, dialect) = (self.plan, session.dialect);
-        let unswept: Vec<_> = rows.iter().copied().filter(|id| !found.marks[*id].done).collect();
-        let tables = unswept.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
+        let undeleted: Vec<_> = rows.iter().copied().filter(|id| !found.marks[*id].done).collect();
+        let tables = undeleted.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
         let tables: Vec<_> =
             tables.map(|rows| (found.marks[rows[0]].table(), found.marks.keys(rows))).collect();
         let (mut statements, mut labels) = (Vec::new(), Vec::new());
-        let goes = |id: MarkId| found.marks[id].fate == Fate::Deleted;
-        let tangles = found.edges.iter().filter(|(child, parent)| goes(*child) && goes(*parent));
-        let parents = BTreeSet::from_iter(tangles.map(|(_, parent)| found.marks[*parent].table()));
+        let goes = |id: MarkId| found.marks[id].outcome == Outcome::Deleted;
+        let inner_edges =
+            found.edges.iter().filter(|(child, parent)| goes(*child) && goes(*parent));
+        let parents =
+            BTreeSet::from_iter(inner_edges.map(|(_, parent)| found.marks[*parent].table()));
         for (id, keys) in &tables {
             let table = plan.table(*id);
             self.record(session, found, *id, keys).await?;
@@ -41,17 +39,12 @@ impl Transaction<'_> {
             self.note_triggers(*id);
             for keys in keys.chunks(dialect.most_tuples(table.identity.len())) {
                 let tuples: Vec<_> = keys.iter().map(Key::values).collect();
-                let wanted = Among {
-                    table,
-                    columns: &table.identity,
-                    tuples: &tuples,
-                    compare: Compare::Native,
-                };
+                let wanted = Among::rows(table, &tuples);
                 statements.push(dialect.delete(&wanted, parents.contains(id)));
                 labels.push(table.label.as_str());
             }
         }
-        if self.run_deletes(session, statements, &labels).await? < unswept.len() as u64 {
+        if self.run_deletes(session, statements, &labels).await? < undeleted.len() as u64 {
             self.ensure_gone(session, &tables).await?;
         }
         for (table, keys) in tables {
@@ -71,7 +64,7 @@ impl Transaction<'_> {
             }
             self.work.events.push(found.deletion(*id));
             self.work.changed.insert(mark.owner);
-            self.work.departed.extend((mark.cause == Cause::Subject).then_some(mark.owner));
+            self.work.deleted_accounts.extend((mark.cause == Cause::Subject).then_some(mark.owner));
         }
         Ok(())
     }
@@ -108,14 +101,9 @@ impl Transaction<'_> {
         tables: &[(TableId, Vec<Key>)],
     ) -> Result<()> {
         for (id, keys) in tables {
-            let (table, mut is_left) = (self.plan.table(*id), false);
-            Read::columns(session, table, &table.identity)
-                .rows(session, keys, &mut |_| {
-                    is_left = true;
-                    Ok(())
-                })
-                .await?;
-            if is_left {
+            let table = self.plan.table(*id);
+            let read = Read::columns(session, table, &table.identity);
+            if !read.collect(session, keys).await?.is_empty() {
                 let kept = Error::failed(
                     "a trigger or a rule kept the rows; change it to let Oblivio through",
                 );
@@ -128,7 +116,7 @@ impl Transaction<'_> {
     async fn record(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
         id: TableId,
         keys: &[Key],
     ) -> Result<()> {

@@ -7,37 +7,37 @@ mod update;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oblivio_core::plan::Plan;
+use oblivio_core::policy::Stage;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-pub(crate) use recount::recount_statement;
+use oblivio_db::{Error, Result, Session};
 
-use super::marked::{Ground, Marked};
-use super::marks::{Fate, MarkId};
-use super::survey::{Seeds, Survey};
-use super::tally::Event;
-use crate::error::{Error, Result};
-use crate::feeds::read_cells;
-use crate::group::{Group, Holders, Owner};
-use crate::host::Entry;
+pub(crate) use self::recount::recount_statement;
+use crate::count::Event;
+use crate::group::{Group, Holders};
+use crate::host::JournalEntry;
 use crate::large_objects;
-use crate::notes::{Notes, Topic};
-use crate::session::Session;
+use crate::stored::{Notes, SubjectIndex, Topic};
+use crate::templates::read_cells;
+use crate::traverse::{
+    BatchInput, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets, Traversal, WriteMode,
+};
 
 /// Beyond one for each table, how often a transaction looks again for what triggers wrote.
-const SPARE_SURVEYS: usize = 20;
+const SPARE_TRAVERSALS: usize = 20;
 
 /// What one transaction does.
 pub(super) enum Unit {
     /// Before a large account's batches: passes on its spaces.
-    Prepare(Seeds),
-    /// Erases the seeds with all that points at them.
-    Batch(Seeds),
-    /// The same, and also erases `delete_target` rows and redoes figures, leaving nothing for later.
-    Whole(Seeds),
-    /// Redoes a figure on these parents.
-    Recount(usize, Vec<(Key, Owner)>),
+    Prepare(BatchInput),
+    /// Erases its input with all that points at them.
+    Batch(BatchInput),
+    /// The same, and also erases `delete_target` rows and redoes counters, leaving nothing for later.
+    Whole(BatchInput),
+    /// Redoes a counter on these parents.
+    Recount(usize, Vec<(Key, SubjectIndex)>),
     /// Makes these edits, and is rolled back.
-    TryEdits(Seeds),
+    TryEdits(BatchInput),
     /// Writes this tombstone, and is rolled back.
     TryTombstone(MarkId),
 }
@@ -46,27 +46,27 @@ pub(super) enum Unit {
 #[derive(Default)]
 pub(super) struct Work {
     pub notes: Notes,
-    pub entry: Entry,
+    pub entry: JournalEntry,
     pub events: Vec<Event>,
-    pub spaces: BTreeMap<(Owner, usize, Key), bool>,
-    pub changed: BTreeSet<Owner>,
+    pub spaces: BTreeMap<(SubjectIndex, usize, Key), bool>,
+    pub changed: BTreeSet<SubjectIndex>,
     /// Subjects whose own row was deleted.
-    pub departed: Vec<Owner>,
+    pub deleted_accounts: Vec<SubjectIndex>,
     /// Notes about rows that are gone, whose identity another row may get.
     pub obsolete: Vec<(Topic, Key)>,
     /// Who had the identifiers that it acted on.
     pub holders: Holders,
     /// If there are any, the transaction must be rolled back.
-    pub refusals: BTreeMap<(Ground, Owner), String>,
+    pub refusals: Refusals,
 }
 
-struct Transaction<'a> {
+struct Writer<'a> {
     group: &'a Group<'a>,
     plan: &'a Plan,
     work: Work,
     /// The new identities of rows that an update moved.
     moved: HashMap<(TableId, Key), Key>,
-    /// The last table whose triggers or computed values may have made a row point since the last survey.
+    /// The last table whose triggers or computed values may have made a row point since the last traversal.
     triggered: Option<TableId>,
     /// The large objects that deleted or changed rows pointed at.
     large_objects: Vec<Value>,
@@ -78,12 +78,12 @@ struct Transaction<'a> {
 pub(super) async fn perform(
     group: &Group<'_>,
     session: &mut Session<'_>,
-    planned: &Marked,
+    planned: &RowPlan,
     unit: &Unit,
     is_alone: bool,
 ) -> Result<Work> {
     let (work, moved) = (Work::default(), HashMap::new());
-    let mut transaction = Transaction {
+    let mut writer = Writer {
         group,
         plan: group.plan,
         work,
@@ -93,30 +93,30 @@ pub(super) async fn perform(
         is_alone,
     };
     match unit {
-        Unit::Prepare(seeds) => transaction.prepare(session, planned, seeds).await?,
-        Unit::TryTombstone(row) => transaction.write_tombstones(session, planned, &[*row]).await?,
-        Unit::Batch(seeds) | Unit::TryEdits(seeds) => {
-            transaction.erase(session, planned, seeds, false).await?
+        Unit::Prepare(input) => writer.prepare(session, planned, input).await?,
+        Unit::TryTombstone(row) => writer.write_tombstones(session, planned, &[*row]).await?,
+        Unit::Batch(input) | Unit::TryEdits(input) => {
+            writer.erase(session, planned, input, Targets::Note).await?
         }
-        Unit::Whole(seeds) => transaction.erase(session, planned, seeds, true).await?,
+        Unit::Whole(input) => writer.erase(session, planned, input, Targets::Erase).await?,
         Unit::Recount(recount, parents) => {
             for (parent, owner) in parents {
-                transaction.work.notes.add(Topic::Recount(*recount), parent.clone(), *owner);
+                writer.work.notes.add(Topic::Recount(*recount), parent.clone(), *owner);
             }
         }
     }
-    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && transaction.work.refusals.is_empty() {
-        transaction.recount(session).await?;
+    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && writer.work.refusals.is_empty() {
+        writer.recount(session).await?;
     }
-    if transaction.work.refusals.is_empty() {
-        large_objects::unlink_unused(session, group.plan, &transaction.large_objects).await?;
+    if writer.work.refusals.is_empty() {
+        large_objects::unlink_unused(session, group.plan, &writer.large_objects).await?;
     }
-    Ok(transaction.work)
+    Ok(writer.work)
 }
 
-impl Transaction<'_> {
-    /// Takes in what a survey found besides rows. Returns false if it refused.
-    fn accept(&mut self, found: &mut Marked) -> bool {
+impl Writer<'_> {
+    /// Takes in what a traversal found besides rows. Returns false if it refused.
+    fn accept(&mut self, found: &mut RowPlan) -> bool {
         for ((owner, space, value), is_empty) in std::mem::take(&mut found.spaces) {
             self.work.notes.add(Topic::Left(space), value.clone(), owner);
             self.work.spaces.insert((owner, space, value), is_empty);
@@ -129,12 +129,14 @@ impl Transaction<'_> {
     async fn prepare(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
-        seeds: &Seeds,
+        planned: &RowPlan,
+        input: &BatchInput,
     ) -> Result<()> {
-        let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), false);
-        survey.seed_planned(session, planned, seeds).await?;
-        let mut found = survey.stop();
+        let mode =
+            WriteMode { planned, targets: Targets::Note, deletes_leaves: false, stage: None };
+        let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
+        traversal.start_from_plan(session, planned, input).await?;
+        let mut found = traversal.stop();
         if self.accept(&mut found) {
             self.hand_over(session, &found).await?;
         }
@@ -144,26 +146,29 @@ impl Transaction<'_> {
     async fn erase(
         &mut self,
         session: &mut Session<'_>,
-        planned: &Marked,
-        seeds: &Seeds,
-        follow: bool,
+        planned: &RowPlan,
+        input: &BatchInput,
+        targets: Targets,
     ) -> Result<()> {
         // After the first statements: the rows that are still to be erased.
         let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
-        for _ in 0..self.plan.order.len() + SPARE_SURVEYS {
+        for _ in 0..self.plan.order.len() + SPARE_TRAVERSALS {
             // Where a subject's own row is at stake, no row may go before all conditions were asked.
-            let sweeps = self.is_alone && seeds.owners.is_empty();
-            let mut survey = Survey::new(self.group, &mut self.work.notes, Some(planned), follow)
-                .sweeping(sweeps);
+            // And a row that has gone could no longer be found from the account whose hold protects it.
+            let deletes_leaves =
+                self.is_alone && input.owners.is_empty() && self.group.held().is_empty();
+            let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);
+            let mode = WriteMode { planned, targets, deletes_leaves, stage };
+            let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
             match remaining.take() {
-                None => survey.seed_planned(session, planned, seeds).await?,
+                None => traversal.start_from_plan(session, planned, input).await?,
                 Some(tables) => {
                     for (table, rows) in tables {
-                        survey.seed_rows(session, table, rows).await?;
+                        traversal.start_from_rows(session, table, rows).await?;
                     }
                 }
             }
-            let mut found = survey.finish(session).await?;
+            let mut found = traversal.finish(session).await?;
             if !self.accept(&mut found) {
                 return Ok(());
             }
@@ -181,16 +186,17 @@ impl Transaction<'_> {
             let tables = remaining.insert(BTreeMap::new());
             for id in rest {
                 let mark = found.marks[id];
-                tables.entry(mark.table()).or_default().push((
-                    self.key_now(&found, id),
-                    mark.cause,
-                    mark.owner,
-                ));
+                tables.entry(mark.table()).or_default().push(KnownRow {
+                    key: self.key_now(&found, id),
+                    cause: mark.cause,
+                    owner: mark.owner,
+                });
             }
         }
         let table = &self.plan.table(self.triggered.unwrap_or(self.plan.subject.table)).label;
         Err(Error::failed(format!(
-            "a trigger or a computed value keeps rows of `{table}` pointing at erased ones; change it"
+            "a trigger or a computed value keeps rows of `{table}` pointing at erased ones; \
+             change it"
         )))
     }
 
@@ -199,11 +205,11 @@ impl Transaction<'_> {
     async fn erase_rows(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
     ) -> Result<Option<Vec<MarkId>>> {
         let plan = self.plan;
-        let group_of = |id: &MarkId| match found.marks[*id].fate {
-            Fate::Deleted => plan.tables[found.marks[*id].table()].group,
+        let group_of = |id: &MarkId| match found.marks[*id].outcome {
+            Outcome::Deleted => plan.tables[found.marks[*id].table()].group,
             _ => Some(usize::MAX),
         };
         let mut rows = found.erased.clone();
@@ -217,8 +223,8 @@ impl Transaction<'_> {
                 return Ok(Some(rows[done..].to_vec()));
             }
             self.note_cells(session, found, group).await?;
-            match found.marks[group[0]].fate {
-                Fate::Deleted => self.delete(session, found, group).await?,
+            match found.marks[group[0]].outcome {
+                Outcome::Deleted => self.delete(session, found, group).await?,
                 _ => self.write_tombstones(session, found, &found.tombstones).await?,
             }
             done += group.len();
@@ -230,14 +236,14 @@ impl Transaction<'_> {
     async fn note_cells(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
         for (id, feed) in self.plan.feeds.iter().enumerate() {
             let is_wanted = |row: &&MarkId| {
                 let mark = &found.marks[**row];
                 mark.table() == feed.table
-                    && (mark.fate == Fate::Deleted || found.tombstones.contains(row))
+                    && (mark.outcome == Outcome::Deleted || found.tombstones.contains(row))
             };
             let rows = rows
                 .iter()
@@ -245,13 +251,13 @@ impl Transaction<'_> {
                 .map(|row| (self.key_now(found, *row), found.marks[*row].owner))
                 .collect();
             for (owner, cells) in read_cells(session, self.plan, feed, rows).await? {
-                self.work.notes.add(Topic::Fed(id), cells, owner);
+                self.work.notes.add(Topic::ErasedCells(id), cells, owner);
             }
         }
         Ok(())
     }
 
-    fn key_now(&self, found: &Marked, id: MarkId) -> Key {
+    fn key_now(&self, found: &RowPlan, id: MarkId) -> Key {
         self.current(found.marks[id].table(), found.marks.key(id))
     }
 
@@ -263,7 +269,7 @@ impl Transaction<'_> {
     }
 
     /// Notes what rows written later could still point at.
-    fn note_gone(&mut self, found: &Marked, id: MarkId) {
+    fn note_gone(&mut self, found: &RowPlan, id: MarkId) {
         let (plan, mark) = (self.plan, found.marks[id]);
         for target in
             plan.tables[mark.table()].targets.iter().filter(|t| plan.targets[**t].unguarded)

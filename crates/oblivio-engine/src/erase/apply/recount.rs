@@ -1,4 +1,4 @@
-//! Redoes figures on the surviving parents of changed rows.
+//! Redoes counters on the surviving parents of changed rows.
 
 use std::collections::HashSet;
 
@@ -7,24 +7,20 @@ use oblivio_core::plan::{Plan, Recount};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Table, TableId};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, TableColumn};
+use oblivio_db::{Error, Result, Session, Sql, sql};
 
-use super::Transaction;
-use crate::accounts::pick;
-use crate::assign::Assignments;
-use crate::dialect::{Among, Compare};
-use crate::error::{Error, Result};
-use crate::group::Owner;
-use crate::notes::Topic;
-use crate::read::{LOOKUP, Read, WHOLE};
-use crate::session::Session;
-use crate::{Sql, sql};
+use super::Writer;
+use crate::rewrite::Assignments;
+use crate::select::{LOOKUP, Read, WHOLE, pick};
+use crate::stored::{SubjectIndex, Topic};
 
-/// How far a change climbs through figures that sum up other figures.
+/// How far a change climbs through counters that sum up other counters.
 const MOST_LEVELS: usize = 1_000;
 
-impl Transaction<'_> {
+impl Writer<'_> {
     /// Notes the parents of a changed row, given its carried cells.
-    pub(super) fn note_parents(&mut self, table: TableId, cells: &[Value], owner: Owner) {
+    pub(super) fn note_parents(&mut self, table: TableId, cells: &[Value], owner: SubjectIndex) {
         for (id, recount) in
             self.plan.recounts.iter().enumerate().filter(|(_, r)| r.children == table)
         {
@@ -32,13 +28,13 @@ impl Transaction<'_> {
         }
     }
 
-    fn note_parent(&mut self, recount: usize, value: &[Value], owner: Owner) {
+    fn note_parent(&mut self, recount: usize, value: &[Value], owner: SubjectIndex) {
         if !value.iter().any(Value::is_null) {
             self.work.notes.add(Topic::Recount(recount), Key::of(value), owner);
         }
     }
 
-    /// Redoes every figure that this transaction has noted.
+    /// Redoes every counter that this transaction has noted.
     pub(super) async fn recount(&mut self, session: &mut Session<'_>) -> Result<()> {
         for _ in 0..MOST_LEVELS {
             let mut any = false;
@@ -53,24 +49,24 @@ impl Transaction<'_> {
                 return Ok(());
             }
         }
-        Err(Error::failed("the figures in [recount] depend on each other in a circle; remove one"))
+        Err(Error::failed("the counters in [recount] depend on each other in a circle; remove one"))
     }
 
     async fn redo(
         &mut self,
         session: &mut Session<'_>,
         recount: &Recount,
-        parents: &[(Key, Owner)],
+        parents: &[(Key, SubjectIndex)],
     ) -> Result<()> {
         let (plan, dialect) = (self.plan, session.dialect);
         let (table, target) = (plan.table(recount.table), &plan.targets[recount.of.target]);
-        let reads_figure = |other: &Recount| {
+        let reads_counter = |other: &Recount| {
             let mut sql = other.value.iter().chain(&other.when);
             other.children == recount.table
                 && sql.any(|sql| sql.mentions(&table.columns[recount.column].name))
         };
         let above: Vec<_> =
-            plan.recounts.iter().enumerate().filter(|(_, other)| reads_figure(other)).collect();
+            plan.recounts.iter().enumerate().filter(|(_, other)| reads_counter(other)).collect();
         let values: Vec<_> = parents.iter().map(|(parent, _)| parent.values()).collect();
         let columns =
             [&plan.tables[recount.table].carried[..], &[recount.column], &target.columns].concat();
@@ -83,7 +79,7 @@ impl Transaction<'_> {
         let read = read.then(sql!["ORDER BY ", dialect.columns(table, &table.identity)]);
         // Locked in a statement of its own, so that the count sees every child committed by then.
         let (mut rows, mut before) = (Vec::new(), HashSet::new());
-        read.pointing(session, (plan, target), &target.columns, &values, &mut |mut row| {
+        read.pointing(session, plan, target, &target.columns, &values, &mut |mut row| {
             before.insert(Key::of(&row));
             if is_parent(&row) {
                 row.truncate(table.identity.len());
@@ -93,11 +89,11 @@ impl Transaction<'_> {
         })
         .await?;
         for rows in rows.chunks(dialect.most_tuples(table.identity.len())) {
-            let redone = write_figure(session, plan, recount, rows).await;
+            let redone = write_counter(session, plan, recount, rows).await;
             redone.map_err(|error| error.during("redo", &recount.label))?;
         }
         if !above.is_empty() {
-            read.pointing(session, (plan, target), &target.columns, &values, &mut |row| {
+            read.pointing(session, plan, target, &target.columns, &values, &mut |row| {
                 for (id, other) in above.iter().filter(|_| !before.contains(&Key::of(&row))) {
                     self.note_parent(
                         *id,
@@ -113,7 +109,7 @@ impl Transaction<'_> {
     }
 }
 
-async fn write_figure(
+async fn write_counter(
     session: &mut Session<'_>,
     plan: &Plan,
     recount: &Recount,
@@ -125,14 +121,14 @@ async fn write_figure(
     let statement = recount_statement(plan, session, recount, rows, &|sql| sql.sql().to_owned());
     let mut assignments = Assignments::new(plan.table(recount.table), Vec::new());
     for mut row in session.rows(statement).await? {
-        let figure = row.pop().map(|figure| (recount.column, figure));
-        assignments.add(Key::of(&row), figure);
+        let counter = row.pop().map(|counter| (recount.column, counter));
+        assignments.add(Key::of(&row), counter);
     }
     assignments.write(session, false).await.map(drop)
 }
 
-/// The `UPDATE` that redoes a figure on the rows with these identities. Where an `UPDATE` cannot
-/// query its own table, it is a `SELECT` of each identity with its figure.
+/// The `UPDATE` that redoes a counter on the rows with these identities. Where an `UPDATE` cannot
+/// query its own table, it is a `SELECT` of each identity with its counter.
 pub(crate) fn recount_statement(
     plan: &Plan,
     session: &Session,
@@ -146,23 +142,36 @@ pub(crate) fn recount_statement(
     let name = if table.name == children.name { "oblivio_parent" } else { &table.name };
     let parent = Table { name: name.to_owned(), ..table.clone() };
     let pairs = recount.of.columns.iter().zip(&plan.targets[recount.of.target].columns);
-    let links = pairs.map(|(own, theirs)| dialect.link((children, *own), (&parent, *theirs)));
+    let links = pairs.map(|(own, theirs)| {
+        dialect.join_condition(
+            TableColumn { table: children, id: *own },
+            TableColumn { table: &parent, id: *theirs },
+        )
+    });
     let when = recount.when.iter().map(|when| sql![format!("({})", spell(when))]);
     let value = recount.value.as_ref().map_or_else(|| "count(*)".to_owned(), spell);
-    let wanted =
-        Among { table: &parent, columns: &table.identity, tuples: rows, compare: Compare::Native };
+    let wanted = Among::rows(&parent, rows);
     let (from, links) = (dialect.table(children), Sql::join(links.chain(when), " AND "));
-    let figure = sql!["(SELECT (", value, ") FROM ", from, " WHERE ", links, session.latest(), ")"];
+    let counter = sql![
+        "(SELECT (",
+        value,
+        ") FROM ",
+        from,
+        " WHERE ",
+        links,
+        session.latest_rows_clause(),
+        ")"
+    ];
     let (column, alias) = (&table.columns[recount.column], format!(" AS {}", dialect.quote(name)));
-    let head = match dialect.joining() {
-        Some(_) => {
-            sql![dialect.update(table), alias, " SET ", dialect.quote(&column.name), " = ", figure]
+    let head = match dialect.update_can_read_own_table() {
+        true => {
+            sql![dialect.update(table), alias, " SET ", dialect.quote(&column.name), " = ", counter]
         }
-        None => {
+        false => {
             let identity = Sql::list(dialect.select(&parent, &table.identity));
-            let figure = dialect.readable(figure, column);
-            sql!["SELECT ", identity, ", ", figure, " FROM ", dialect.table(table), alias]
+            let counter = dialect.readable(counter, column);
+            sql!["SELECT ", identity, ", ", counter, " FROM ", dialect.table(table), alias]
         }
     };
-    sql![head, " WHERE ", dialect.among(&wanted), session.latest()]
+    sql![head, " WHERE ", dialect.among(&wanted), session.latest_rows_clause()]
 }

@@ -6,37 +6,35 @@ use oblivio_core::plan::{Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
+use oblivio_db::{Error, Result, Session};
 
-use super::Transaction;
-use crate::erase::marked::{Handover, Marked};
-use crate::erase::marks::{Fate, MarkId};
-use crate::erase::tally::{Event, fingerprint};
-use crate::error::{Error, Result, TRIGGER_UNDID};
-use crate::group::Owner;
+use super::Writer;
+use crate::count::{Event, fingerprint};
 use crate::large_objects;
-use crate::notes::Topic;
-use crate::read::Read;
-use crate::rewrite::{Outstanding, Rewrite};
-use crate::session::Session;
-use crate::verify::overwritten;
+use crate::rewrite::{Outstanding, Rewrite, TRIGGER_UNDID, overwritten_note};
+use crate::select::Read;
+use crate::stored::{SubjectIndex, Topic};
+use crate::traverse::{Handover, MarkId, Outcome, RowPlan};
 
-impl Transaction<'_> {
-    /// Rewrites rows, and keeps track of the figures that this affects and of the rows that it moves.
+impl Writer<'_> {
+    /// Rewrites rows, and keeps track of the counters that this affects and of the rows that it moves.
     async fn change(
         &mut self,
         session: &mut Session<'_>,
-        whose: (TableId, Owner),
+        id: TableId,
+        owner: SubjectIndex,
         rewrite: &Rewrite<'_>,
         keys: &[Key],
     ) -> Result<()> {
-        self.change_or_detach(session, whose, rewrite, keys, false).await.map(drop)
+        self.change_or_detach(session, id, owner, rewrite, keys, false).await.map(drop)
     }
 
     /// Returns what the changed cells held, if a trigger could put that back.
     async fn change_or_detach(
         &mut self,
         session: &mut Session<'_>,
-        (id, owner): (TableId, Owner),
+        id: TableId,
+        owner: SubjectIndex,
         rewrite: &Rewrite<'_>,
         keys: &[Key],
         only_detaches: bool,
@@ -60,7 +58,7 @@ impl Transaction<'_> {
             if is_counted || rewrite.moves(session.dialect) { &carried[..] } else { &[] };
         let topics: Vec<_> = Topic::about_rows_of(plan, id).collect();
         self.large_objects.extend(large_objects::in_rows(session, table, &keys).await?);
-        // A row that still points is found again by the next survey, whatever kept it so.
+        // A row that still points is found again by the next traversal, whatever kept it so.
         let may_be_undone =
             (plan.schema.has_triggers() || session.dialect.may_hide_triggers()) && !only_detaches;
         let outstanding = match may_be_undone {
@@ -121,13 +119,13 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    pub(super) async fn edit(&mut self, session: &mut Session<'_>, found: &Marked) -> Result<()> {
+    pub(super) async fn edit(&mut self, session: &mut Session<'_>, found: &RowPlan) -> Result<()> {
         let plan = self.plan;
-        // The survey has just read every identity afresh.
+        // The traversal has just read every identity afresh.
         self.moved.clear();
-        self.work.events.extend(found.stayers(plan, true));
+        self.work.events.extend(found.surviving_rows(plan, true));
         for (at, edit) in found.edits.iter().enumerate().filter(|(_, edit)| edit.pending) {
-            if found.marks[edit.row].fate == Fate::Deleted {
+            if found.marks[edit.row].outcome == Outcome::Deleted {
                 continue;
             }
             self.work.changed.insert(edit.owner);
@@ -150,7 +148,7 @@ impl Transaction<'_> {
                     self.note_written(found, Topic::Written(Some(rule.reference())), &batch.rows);
                 }
             }
-            let whose = (batch.table, found.marks[batch.rows[0]].owner);
+            let first_owner = found.marks[batch.rows[0]].owner;
             let only_detaches = batch.rules.iter().all(|(rule, _)| rule.of(plan).writes.is_empty());
             let owners = HashMap::<_, _>::from_iter(
                 batch
@@ -162,7 +160,8 @@ impl Transaction<'_> {
             let cells = self
                 .change_or_detach(
                     session,
-                    whose,
+                    batch.table,
+                    first_owner,
                     &batch.rewrite,
                     &found.marks.keys(&batch.rows),
                     only_detaches,
@@ -172,9 +171,10 @@ impl Transaction<'_> {
             for Outstanding { row, column, value } in cells {
                 let Some(owner) = owners.get(&row) else { continue };
                 let row = self.current(batch.table, row);
-                let note = overwritten::note(
+                let note = overwritten_note(
                     self.group.host,
-                    (&row, &plan.table(batch.table).columns[column]),
+                    &row,
+                    &plan.table(batch.table).columns[column],
                     &value,
                 );
                 note.into_iter().for_each(|key| {
@@ -185,7 +185,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn note_written(&mut self, found: &Marked, topic: Topic, rows: &[MarkId]) {
+    fn note_written(&mut self, found: &RowPlan, topic: Topic, rows: &[MarkId]) {
         for id in rows {
             self.work.notes.add(topic, self.key_now(found, *id), found.marks[*id].owner);
         }
@@ -194,7 +194,7 @@ impl Transaction<'_> {
     pub(super) async fn write_tombstones(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
         let (subject, Some(first)) = (&self.plan.subject, rows.first()) else {
@@ -209,14 +209,14 @@ impl Transaction<'_> {
             self.plan.table(subject.table),
             &[&subject.tombstone[..], &subject.suspend].concat(),
         );
-        let whose = (subject.table, found.marks[*first].owner);
-        self.change(session, whose, &rewrite, &found.marks.keys(rows)).await
+        let owner = found.marks[*first].owner;
+        self.change(session, subject.table, owner, &rewrite, &found.marks.keys(rows)).await
     }
 
     pub(super) async fn hand_over(
         &mut self,
         session: &mut Session<'_>,
-        found: &Marked,
+        found: &RowPlan,
     ) -> Result<()> {
         let plan = self.plan;
         for handover in &found.handovers {
@@ -224,14 +224,14 @@ impl Transaction<'_> {
             if let (Some(heir), Some(promote)) = (&handover.promoted, &space.promote) {
                 self.step_down(session, space, handover, promote).await?;
                 let rewrite = Rewrite::new(plan.table(space.members), promote);
-                self.change(session, (space.members, owner), &rewrite, std::slice::from_ref(heir))
+                self.change(session, space.members, owner, &rewrite, std::slice::from_ref(heir))
                     .await?;
             }
             if let (Some((row, heir)), Some(reference)) = (&handover.repointed, space.owner_column)
             {
                 let writes = assign(plan.references[reference].columns.iter().copied(), heir);
                 let rewrite = Rewrite::new(plan.table(space.table), &writes);
-                self.change(session, (space.table, owner), &rewrite, std::slice::from_ref(row))
+                self.change(session, space.table, owner, &rewrite, std::slice::from_ref(row))
                     .await?;
             }
             self.work.notes.add(Topic::HandedOver(handover.space), handover.value.clone(), owner);
@@ -275,7 +275,8 @@ impl Transaction<'_> {
         }
         self.change(
             session,
-            (space.members, handover.owner),
+            space.members,
+            handover.owner,
             &Rewrite::new(table, &role),
             &handover.stepping_down,
         )

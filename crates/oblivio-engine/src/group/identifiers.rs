@@ -1,0 +1,177 @@
+//! Which of the subjects' identifiers are theirs alone, and which another account has too.
+
+use std::collections::HashMap;
+
+use futures_util::future::BoxFuture;
+use oblivio_core::matching::{Equality, Matcher};
+use oblivio_core::plan::TargetId;
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
+
+use super::{Group, SubjectValues};
+use crate::accounts;
+use crate::accounts::read_source;
+use crate::host::JournalEntry;
+use crate::select::{WHOLE, walk_for};
+use crate::stored::{Identifier, Notes, SubjectIndex, Topic};
+
+/// Who has each identifier: a subject, or `None` for any other account.
+pub(crate) type Holders = HashMap<Identifier, Vec<Option<SubjectIndex>>>;
+
+impl Group<'_> {
+    pub(crate) async fn find_holders(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let mut holders = Holders::new();
+        for identifier in &self.plan.subject.identifiers {
+            let kind = &self.plan.targets[identifier.target].label;
+            let own = self
+                .subjects()
+                .flat_map(|(subject, _)| &subject.identifiers)
+                .filter(|i| i.kind == *kind);
+            let values = own.map(|own| vec![own.value.as_str().into()]).collect();
+            holders.extend(self.read_holders(session, identifier.target, values).await?);
+        }
+        self.holders = holders;
+        Ok(())
+    }
+
+    /// Who has these values of an identifier's target now.
+    pub(crate) async fn read_holders(
+        &self,
+        session: &mut Session<'_>,
+        id: TargetId,
+        values: Vec<Vec<Value>>,
+    ) -> Result<Holders> {
+        let (plan, mut holders) = (self.plan, Holders::new());
+        let kinds =
+            plan.subject.identifiers.iter().filter(|it| it.target == id && !values.is_empty());
+        let sources = Vec::from_iter(kinds.flat_map(|identifier| &identifier.sources));
+        let matcher = Matcher::new(
+            WHOLE,
+            &[Equality::Identifier],
+            values.into_iter().map(|value| (value, ())),
+        );
+        for source in sources {
+            let keys =
+                walk_for(session, plan.table(source.table), &[source.column], &matcher).await?;
+            let (read, target, _) = read_source(session, plan, source);
+            let (mut held, mut ties) = (Vec::new(), Vec::new());
+            read.rows(session, &keys, &mut |mut row| {
+                ties.push(row.split_off(1));
+                held.push(Identifier::new(&plan.targets[id].label, &row[0]));
+                Ok(())
+            })
+            .await?;
+            let rows = accounts::by_target(session, plan, target, &ties).await?;
+            for ((held, tie), row) in held.into_iter().zip(&ties).zip(rows) {
+                if let (Some(held), Some(row)) = (held, row.filter(|row| row.is_account)) {
+                    // A new account may have been given the key of a subject that has just gone.
+                    let is_same = |owner: &SubjectIndex| {
+                        self.subject(*owner)
+                            .row
+                            .as_ref()
+                            .is_some_and(|own| own.created == row.created)
+                    };
+                    holders
+                        .entry(held)
+                        .or_default()
+                        .push(self.owner_of(target, tie).filter(is_same));
+                }
+            }
+        }
+        Ok(holders)
+    }
+
+    /// Whether an account that stays, other than `owner`, is among those that have `identifier`. One
+    /// that has given it up again may have left rows under it, so that counts too.
+    pub(crate) fn is_shared(
+        &self,
+        holders: &Holders,
+        identifier: &Identifier,
+        owner: SubjectIndex,
+    ) -> bool {
+        let stays = |holder: SubjectIndex| holder != owner && !self.is_leaving(holder);
+        match holders.get(identifier) {
+            Some(holders) => holders.iter().any(|holder| holder.is_none_or(stays)),
+            None => {
+                self.notes.has(Topic::SharedIdentifier)
+                    && self
+                        .notes
+                        .get(
+                            Topic::SharedIdentifier,
+                            &self.shared_identifier_key(identifier, owner),
+                        )
+                        .is_some()
+            }
+        }
+    }
+
+    fn shared_identifier_key(&self, identifier: &Identifier, owner: SubjectIndex) -> Key {
+        Key::of([
+            &identifier.kind.as_str().into(),
+            &identifier.value.as_str().into(),
+            &self.subject(owner).key,
+        ])
+    }
+
+    /// Commits to the state which identifiers other accounts have been seen to have.
+    pub fn save_shared_identifiers(&mut self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let mut new = Notes::default();
+            for owner in self.leaving() {
+                let is_another = |it: &&Identifier| {
+                    self.holders.get(*it).is_some_and(|holders| holders.contains(&None))
+                };
+                let keys = self
+                    .subject(owner)
+                    .identifiers
+                    .iter()
+                    .filter(is_another)
+                    .map(|it| self.shared_identifier_key(it, owner));
+                keys.filter(|key| self.notes.get(Topic::SharedIdentifier, key).is_none())
+                    .for_each(|key| new.add(Topic::SharedIdentifier, key, owner));
+            }
+            if new.has(Topic::SharedIdentifier) {
+                self.host
+                    .save(JournalEntry {
+                        notes: new.to_stored(self.plan),
+                        ..JournalEntry::default()
+                    })
+                    .await?;
+                self.notes.absorb(new);
+            }
+            Ok(())
+        })
+    }
+
+    /// A subject's identifiers, each with whether an account that stays has it too.
+    pub(crate) fn identifiers(
+        &self,
+        owner: SubjectIndex,
+    ) -> impl Iterator<Item = (&Identifier, bool)> {
+        self.subject(owner)
+            .identifiers
+            .iter()
+            .map(move |it| (it, self.is_shared(&self.holders, it, owner)))
+    }
+
+    /// The values of an identifier's target that are these subjects' alone.
+    pub(crate) fn usable_identifiers(
+        &self,
+        target: TargetId,
+        owners: &[SubjectIndex],
+    ) -> SubjectValues {
+        let all =
+            owners.iter().flat_map(|owner| self.identifiers(*owner).map(move |i| (i, *owner)));
+        let own = all.filter(|((identifier, shared), _)| {
+            !shared && identifier.kind == self.plan.targets[target].label
+        });
+        own.map(|((identifier, _), owner)| (vec![identifier.value.as_str().into()], owner))
+            .collect()
+    }
+
+    /// The kinds of a subject's identifiers that are not used, since another account has them too.
+    pub fn shared_identifiers(&self, subject: usize) -> Vec<String> {
+        let shared = self.identifiers(subject as SubjectIndex).filter(|(_, shared)| *shared);
+        shared.map(|(identifier, _)| identifier.kind.trim_start_matches('@').to_owned()).collect()
+    }
+}

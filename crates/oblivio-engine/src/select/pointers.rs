@@ -1,0 +1,99 @@
+//! Finds the rows that point at values, and the rule that applies to each.
+
+use std::collections::HashSet;
+
+use oblivio_core::matching::{Matcher, TooDeep};
+use oblivio_core::plan::{Plan, Reference, TargetId};
+use oblivio_core::policy::Action;
+use oblivio_core::schema::{ColumnId, Table};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Error, Result, Session, Sql, sql};
+
+use super::{LOOKUP, Read, WHOLE};
+use crate::stored::Direction;
+
+/// The values of `target` among a row's carried cells.
+pub(crate) fn pick(plan: &Plan, table: usize, columns: &[usize], cells: &[Value]) -> Vec<Value> {
+    let carried = &plan.tables[table].carried;
+    let cell = |column: &usize| cells.get(carried.iter().position(|c| c == column)?).cloned();
+    columns.iter().map(|column| cell(column).unwrap_or(Value::Null)).collect()
+}
+
+/// Walks `table` for the identities of the rows whose `columns` point at a value of `matcher`.
+pub(crate) async fn walk_for<T: Copy + Sync>(
+    session: &mut Session<'_>,
+    table: &Table,
+    columns: &[ColumnId],
+    matcher: &Matcher<'_, T>,
+) -> Result<Vec<Key>> {
+    let (dialect, width) = (session.dialect, table.identity.len());
+    let cell = dialect.column(table, columns[0]);
+    let column = &table.columns[columns[0]];
+    let narrow = match (matcher.identifiers(), matcher.texts(column.kind, LOOKUP)) {
+        (Some(folded), _) => Some(dialect.may_equal(cell.clone(), folded)),
+        (_, Some(texts)) => dialect.may_read_as(dialect.readable(cell.clone(), column), texts),
+        _ => None,
+    };
+    let narrow = narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"]);
+    let read =
+        Read::columns(session, table, &[&table.identity, columns].concat()).only(Some(narrow));
+    let mut keys = Vec::new();
+    read.all(session, None, &mut |row| {
+        if !matcher.find(&row[width..]).map_err(json_too_deep)?.is_empty() {
+            keys.push(Key::of(&row[..width]));
+        }
+        Ok(())
+    })
+    .await?;
+    Ok(keys)
+}
+
+/// Which of these former values of a target a live row has again.
+pub(crate) async fn taken(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    id: TargetId,
+    values: &[Vec<Value>],
+) -> Result<HashSet<usize>> {
+    let target = &plan.targets[id];
+    let Some(table) = target.table else { return Ok(HashSet::new()) };
+    let mut live = Vec::new();
+    let read = Read::columns(session, plan.table(table), &target.columns);
+    read.pointing(session, plan, target, &target.columns, values, &mut |row| {
+        live.push((row, ()));
+        Ok(())
+    })
+    .await?;
+    let live = Matcher::new(WHOLE, &target.equality, live);
+    Ok((0..values.len()).filter(|at| live.get(&values[*at]).is_some()).collect())
+}
+
+pub(crate) fn json_too_deep(_: TooDeep) -> Error {
+    Error::failed(
+        "JSON that may name the subject nests more than 128 deep or has a number out of range; \
+         fix that row by hand",
+    )
+}
+
+/// The number of the rule that decides for a row, or NULL if none does.
+pub(crate) fn rule_choice(reference: &Reference, direction: Direction) -> Sql {
+    let mut rules: Vec<_> = reference.rules.iter().enumerate().collect();
+    if direction == Direction::Incoming {
+        // `delete_target` says nothing about this direction, so any other rule comes before it.
+        rules.sort_by_key(|(_, rule)| rule.action == Action::DeleteTarget);
+    }
+    let mut cases = sql!["CASE"];
+    for (position, (number, rule)) in rules.into_iter().enumerate() {
+        match &rule.when {
+            Some(when) => cases.push(sql![" WHEN ", when, format!(" THEN {number}")]),
+            None if position == 0 => return number.to_string().into(),
+            None => return sql![cases, format!(" ELSE {number} END")],
+        }
+    }
+    sql![cases, " END"]
+}
+
+/// Reads what [`rule_choice`] gave.
+pub(crate) fn chosen(cell: &Value) -> Option<u8> {
+    cell.as_int().map(|number| number as u8)
+}

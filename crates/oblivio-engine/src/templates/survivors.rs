@@ -1,0 +1,100 @@
+//! Finds the object keys and provider users that rows which stay still name.
+
+use std::collections::{BTreeSet, HashSet};
+
+use futures_util::future::BoxFuture;
+use oblivio_core::matching::Equality;
+use oblivio_core::outlet::Feed;
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::Kind;
+use oblivio_core::template::Template;
+use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Compare};
+use oblivio_db::{Result, Session};
+
+use super::Foreseen;
+use crate::accounts;
+use crate::host::Host;
+use crate::select::Read;
+
+/// What rows that stay give under `template`: at least all that gives one of `keys`, or a prefix of one.
+/// The `foreseen` rows and tombstones do not stay.
+pub fn survivors<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    host: &'f dyn Host,
+    template: &'f Template,
+    feed: &'f Feed,
+    keys: &'f [&'f str],
+    foreseen: &'f Foreseen,
+) -> BoxFuture<'f, Result<Vec<String>>> {
+    Box::pin(async move {
+        let table = plan.table(feed.table);
+        let rank = |at: &usize| {
+            (table.is_unique(&feed.columns[*at..=*at]), table.is_indexed(&feed.columns[*at..=*at]))
+        };
+        let at = (0..feed.columns.len()).max_by_key(rank).unwrap_or(0);
+        let column = &table.columns[feed.columns[at]];
+        let readings = BTreeSet::from_iter(keys.iter().flat_map(|key| template.readings(key, at)));
+        let spellings = |text: &str| {
+            let bytes = hex::decode(text)
+                .ok()
+                .filter(|_| matches!(column.kind, Kind::Binary | Kind::Untyped));
+            Equality::of(column)
+                .spellings(&text.into(), column)
+                .into_iter()
+                .chain(bytes.map(Value::Blob))
+        };
+        let tuples: Vec<_> =
+            readings.into_iter().flat_map(spellings).map(|value| vec![value]).collect();
+        // Any text can be in a key, and casting it to another type would fail.
+        let is_plain = matches!(
+            column.kind,
+            Kind::Integer | Kind::Number | Kind::Text | Kind::Uuid | Kind::Binary
+        );
+        let wanted = Among {
+            table,
+            columns: &feed.columns[at..=at],
+            tuples: &tuples,
+            compare: if is_plain { Compare::Native } else { Compare::AsText },
+        };
+
+        let may_be_tombstone = feed.table == plan.subject.table && plan.leaves_tombstone();
+        let account = may_be_tombstone.then_some(plan.subject.key);
+        let (mut found, mut accounts) = (Vec::new(), Vec::new());
+        Read::columns(
+            session,
+            table,
+            &[&table.identity[..], &feed.columns, account.as_slice()].concat(),
+        )
+        .only(feed.when.as_ref())
+        .among(session, wanted, &mut |row| {
+            let (identity, rest) = row.split_at(table.identity.len());
+            let (cells, account) = rest.split_at(feed.columns.len());
+            let filled = template.fill(&Vec::from_iter(cells.iter().map(Value::to_text)));
+            if let Some(filled) =
+                filled.filter(|_| !foreseen.rows.contains(&(feed.table, Key::of(identity))))
+            {
+                found.push(filled.text);
+                accounts.extend(may_be_tombstone.then(|| account.to_vec()));
+            }
+            Ok(())
+        })
+        .await?;
+        let mut dead = HashSet::new();
+        if !accounts.is_empty() {
+            let mut rows =
+                accounts::by_target(session, plan, plan.subject.target, &accounts).await?;
+            dead = accounts::tombstones(session, plan, host, &mut rows).await?;
+            // A later account with an erased key may merely have one of the cleared columns empty.
+            dead.retain(|at| rows[*at].as_ref().is_some_and(|row| row.looks_erased));
+        }
+        session.end_read().await?;
+        Ok(found
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| !dead.contains(at))
+            .map(|(_, text)| text)
+            .collect())
+    })
+}
