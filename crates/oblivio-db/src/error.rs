@@ -74,5 +74,5 @@ pub(crate) const READ_ONLY: &str =
 pub const LOCKED: &str =
     "the database is locked by another transaction; run this again when that has ended";
 
-pub(crate) const NO_STATE_IN_MYSQL: &str = "the state cannot be kept in MySQL; give `[state] url` a \
-    Postgres URL or the path of an SQLite file";
+pub(crate) const NO_STATE_IN_MYSQL: &str = "the state cannot be kept in MySQL; give \
+    `[state] url` a Postgres URL or the path of an SQLite file";

@@ -11,9 +11,12 @@ use crate::link::{DatabaseKind, Request};
 use crate::session::{LOCK_TIMEOUT, Session, WRITER_PAUSE};
 use crate::sql;
 
+const CHANGES: &str = "SELECT total_changes()";
+
 /// The pages that one transaction merges.
 const PAGES: i64 = 200;
-/// FTS3 and FTS4 merge everything in one transaction. Past this many blocks, that would keep the application waiting.
+/// FTS3 and FTS4 merge everything in one transaction. Past this many blocks, that would keep the
+/// application waiting.
 const MOST_BLOCKS: i64 = 2000;
 
 const UNMERGED: &str = "a full-text index could not be merged, so it may keep the words of deleted \
@@ -87,11 +90,11 @@ async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {
     loop {
         let start = Instant::now();
         session.begin(LOCK_TIMEOUT).await?;
-        let before = changes(session).await?;
+        let before = number(session, CHANGES).await?;
         let step = format!("INSERT INTO {index} ({index}, rank) VALUES ('merge', {pages})");
         session.script(&step).await?;
         // The statement itself counts as one.
-        let has_worked = changes(session).await? - before > 1;
+        let has_worked = number(session, CHANGES).await? - before > 1;
         session.commit().await?;
         if !has_worked {
             return Ok(());
@@ -104,7 +107,7 @@ async fn merge_in_steps(session: &mut Session<'_>, name: &str) -> Result<()> {
 async fn merge_at_once(session: &mut Session<'_>, name: &str) -> Result<bool> {
     let (index, blocks) =
         (session.dialect.quote(name), session.dialect.quote(&format!("{name}_segments")));
-    if number(session, format!("SELECT count(*) FROM {blocks}")).await? > MOST_BLOCKS {
+    if number(session, &format!("SELECT count(*) FROM {blocks}")).await? > MOST_BLOCKS {
         return Ok(false);
     }
     session.begin(LOCK_TIMEOUT).await?;
@@ -112,10 +115,6 @@ async fn merge_at_once(session: &mut Session<'_>, name: &str) -> Result<bool> {
     session.commit().await.map(|()| true)
 }
 
-async fn changes(session: &mut Session<'_>) -> Result<i64> {
-    number(session, "SELECT total_changes()".to_owned()).await
-}
-
-async fn number(session: &mut Session<'_>, query: String) -> Result<i64> {
-    Ok(session.rows(query.into()).await?.iter().flatten().find_map(|it| it.as_int()).unwrap_or(0))
+async fn number(session: &mut Session<'_>, query: &str) -> Result<i64> {
+    Ok(session.value(query.into()).await?.as_int().unwrap_or(0))
 }

@@ -56,6 +56,11 @@ impl Sql {
         Self::join(pieces, ", ")
     }
 
+    /// `SELECT cells FROM from WHERE condition`.
+    pub fn select(cells: impl Into<Sql>, from: impl Into<Sql>, condition: impl Into<Sql>) -> Self {
+        sql!["SELECT ", cells, " FROM ", from, " WHERE ", condition]
+    }
+
     /// 1 where `condition` holds, and 0 where it is false or NULL.
     pub fn flag(condition: impl Into<Sql>) -> Self {
         sql!["CASE WHEN ", condition, " THEN 1 ELSE 0 END"]

@@ -27,13 +27,7 @@ pub(crate) async fn in_rows(
 /// `select` of each large object that has one of these numbers.
 fn of_objects(select: &str, numbers: impl IntoIterator<Item = String>) -> Sql {
     let numbers = Param::Texts(numbers.into_iter().map(Some).collect());
-    sql![
-        "SELECT ",
-        select,
-        " FROM pg_largeobject_metadata WHERE oid = ANY(CAST(",
-        numbers,
-        " AS oid[]))"
-    ]
+    Sql::select(select, "pg_largeobject_metadata", sql!["oid = ANY(CAST(", numbers, " AS oid[]))"])
 }
 
 /// A role that owns one of these objects, and whose rights the session's role lacks.

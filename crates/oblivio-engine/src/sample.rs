@@ -125,7 +125,8 @@ pub fn check_identifiers<'f>(
             let rows = session
                 .rows(sql!["SELECT ", cell, " FROM ", session.dialect.table(table), " LIMIT 20"])
                 .await?;
-            // An identifier of another sort, such as an id at a provider, can look like Base64 by rights.
+            // An identifier of another sort, such as an id at a provider, can look like Base64 by
+            // rights.
             let is_encrypted = |cell: &Value| match cell.as_str() {
                 Some(text) => is_ciphertext(text) || (is_address(column) && looks_encrypted(text)),
                 None => is_address(column) && matches!(cell, Value::Blob(_)),

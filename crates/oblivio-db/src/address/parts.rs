@@ -80,7 +80,8 @@ impl UrlParts {
         let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
         let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
         let options = UrlOption::all(query);
-        // An unescaped password would otherwise be taken for a host, a name or an option, which are shown.
+        // An unescaped password would otherwise be taken for a host, a name or an option, which are
+        // shown.
         let is_misread = path.contains('@')
             || options.iter().any(|option| option.name.contains('@'))
             || query.contains('@') && !place.contains(['@', '/']) && place.contains(':');

@@ -162,11 +162,10 @@ async fn list<T: DeserializeOwned>(session: &mut Session<'_>, query: &str) -> Re
 
 pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     let is_old = "SELECT CAST(current_setting('server_version_num') AS integer) < 130000";
-    if session.rows(is_old.into()).await?.iter().flatten().any(Value::is_true) {
+    if session.value(is_old.into()).await?.is_true() {
         return Err(Error::input("the server is older than Postgres 13; upgrade it"));
     }
-    let role = session.rows("SELECT quote_ident(current_user)".into()).await?;
-    let role = role.iter().flatten().map(Value::to_text).collect();
+    let role = session.value("SELECT quote_ident(current_user)".into()).await?.to_text();
     let mut relations: Vec<Relation> = list(session, RELATIONS).await?;
     fold_parts(&mut relations);
     keep_to_named_schemas(session, &mut relations)?;

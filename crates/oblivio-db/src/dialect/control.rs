@@ -116,7 +116,8 @@ pub trait ServerQueries: Sync {
         None
     }
 
-    /// A query for how many milliseconds the slowest replica is behind. No row if the role may not know.
+    /// A query for how many milliseconds the slowest replica is behind. No row if the role may not
+    /// know.
     fn replica_lag(&self) -> Option<&'static str> {
         None
     }

@@ -121,7 +121,8 @@ pub trait Expressions: Names {
     /// Whether two expressions of one type are the same, NULLs too.
     fn same(&self, a: Sql, b: Sql, column: &Column) -> Sql;
 
-    /// What [`Expressions::readable`] gave, in a cell of [`UpdateFrom::values`] or alone, as the column's type.
+    /// What [`Expressions::readable`] gave, in a cell of [`UpdateFrom::values`] or alone, as the
+    /// column's type.
     fn value_as(&self, cell: Sql, column: &Column) -> Sql;
 
     /// What to select, to read these columns.

@@ -141,10 +141,8 @@ impl Session<'_> {
     /// The one value of a query that a hosted server may refuse. `None` then, and for NULL.
     async fn text_if_told(&mut self, query: Option<Sql>) -> Result<Option<String>> {
         let Some(query) = query else { return Ok(None) };
-        match self.rows(query).await {
-            Ok(rows) => {
-                Ok(rows.concat().first().filter(|cell| !cell.is_null()).map(Value::to_text))
-            }
+        match self.value(query).await {
+            Ok(value) => Ok((!value.is_null()).then(|| value.to_text())),
             Err(error) if matches!(error.kind, ErrorKind::Statement | ErrorKind::Failed) => {
                 Ok(None)
             }
@@ -152,12 +150,13 @@ impl Session<'_> {
         }
     }
 
-    /// How far the server's clock is ahead of this machine's, at the least. `None` if there is no server.
+    /// How far the server's clock is ahead of this machine's, at the least. `None` if there is no
+    /// server.
     pub fn clock_offset(&mut self) -> BoxFuture<'_, Result<Option<SignedDuration>>> {
         Box::pin(async move {
             let Some(query) = self.dialect.now() else { return Ok(None) };
             let asked = Timestamp::now();
-            let micros = self.rows(query.into()).await?.iter().flatten().find_map(Value::as_int);
+            let micros = self.value(query.into()).await?.as_int();
             let answered = Timestamp::now().max(asked);
             self.end_read().await?;
             let theirs = micros.and_then(|micros| Timestamp::from_microsecond(micros).ok());

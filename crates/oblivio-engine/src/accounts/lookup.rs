@@ -5,13 +5,43 @@ use std::collections::{HashMap, HashSet};
 use futures_util::future::BoxFuture;
 use oblivio_core::matching::{Equality, Matcher};
 use oblivio_core::plan;
-use oblivio_core::plan::{Plan, Target};
+use oblivio_core::plan::{Plan, Source, Target, TargetId};
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 
 use super::{Account, by_target, read_source};
 use crate::select::{Read, WHOLE, walk_for};
+
+/// A row of the accounts' table that has an identifier.
+pub(crate) struct Holder {
+    pub account: Account,
+    /// The identifier, as it is stored.
+    pub value: Value,
+    /// The target by which the identifier's row points at the account, and the value that it has for it.
+    pub target: TargetId,
+    pub link: Vec<Value>,
+}
+
+/// Reads all of `source` for the accounts that have one of the matcher's values there.
+pub(crate) async fn holders_in(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    source: &Source,
+    matcher: &Matcher<'_, ()>,
+) -> Result<Vec<Holder>> {
+    let keys = walk_for(session, plan.table(source.table), &[source.column], matcher).await?;
+    let (read, target, _) = read_source(session, plan, source);
+    let rows = read.collect(session, &keys).await?.into_iter();
+    let (values, links): (Vec<_>, Vec<_>) = rows.map(|mut row| (row.remove(0), row)).unzip();
+    let accounts = by_target(session, plan, target, &links).await?;
+    let rows = accounts.into_iter().zip(values).zip(links);
+    Ok(rows
+        .filter_map(|((account, value), link)| {
+            Some(Holder { account: account?, value, target, link })
+        })
+        .collect())
+}
 
 /// The rows of the accounts' table that have `text` as an identifier, each once and with the
 /// identifier as it is stored. With a `kind`, as in `@email`, only identifiers of that kind count.
@@ -29,19 +59,9 @@ pub fn find_by_identifier<'f>(
             |it: &&plan::Identifier| kind.is_none_or(|kind| plan.targets[it.target].label == kind);
         let kinds = plan.subject.identifiers.iter().filter(is_meant);
         for source in Vec::from_iter(kinds.flat_map(|kind| &kind.sources)) {
-            let keys =
-                walk_for(session, plan.table(source.table), &[source.column], &matcher).await?;
-            let ((read, target, _), mut ties, mut stored) =
-                (read_source(session, plan, source), Vec::new(), Vec::new());
-            read.rows(session, &keys, &mut |mut row| {
-                ties.push(row.split_off(1));
-                stored.push(row[0].to_text());
-                Ok(())
-            })
-            .await?;
-            let rows = by_target(session, plan, target, &ties).await?.into_iter().zip(stored);
-            let rows = rows.filter_map(|(row, stored)| Some((row?, stored)));
-            found.extend(rows.filter(|(row, _)| seen.insert(row.identity(plan))));
+            let holders = holders_in(session, plan, source, &matcher).await?.into_iter();
+            let new = holders.filter(|holder| seen.insert(holder.account.identity(plan)));
+            found.extend(new.map(|holder| (holder.account, holder.value.to_text())));
         }
         Ok(found)
     })

@@ -14,6 +14,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
 
 pub use self::ids::{canonical_key, canonical_login, parse_cell, parse_key};
+pub(crate) use self::lookup::{Holder, holders_in};
 pub use self::lookup::{find_by_identifier, keys_by_column};
 pub(crate) use self::suspension::matched_before_suspension;
 pub use self::suspension::{
@@ -177,20 +178,20 @@ pub(crate) async fn tombstones(
     Ok(positions.into_iter().zip(erased).filter(|(_, erased)| *erased).map(|(at, _)| at).collect())
 }
 
-/// Reads a source's value, then what ties it to an account, of the rows that count.
-/// Also gives the target that the tie points at.
+/// Reads a source's value, then what links it to an account, of the rows that count.
+/// Also gives the target that the link points at.
 pub(crate) fn read_source<'a>(
     session: &Session,
     plan: &'a Plan,
     source: &Source,
 ) -> (Read<'a>, TargetId, Vec<usize>) {
     let via = source.via.map(|via| &plan.references[via]);
-    let tie = via.map_or_else(|| vec![plan.subject.key], |via| via.columns.clone());
+    let link = via.map_or_else(|| vec![plan.subject.key], |via| via.columns.clone());
     let read =
-        Read::columns(session, plan.table(source.table), &[&[source.column], &tie[..]].concat())
+        Read::columns(session, plan.table(source.table), &[&[source.column], &link[..]].concat())
             .only(source.when.as_ref())
             .only(via.map(|via| sql![rule_choice(via, Direction::Incoming), " IS NOT NULL"]));
-    (read, via.map_or(plan.subject.target, |via| via.target), tie)
+    (read, via.map_or(plan.subject.target, |via| via.target), link)
 }
 
 /// The identifiers that the database has now for each key and its row.
@@ -209,7 +210,7 @@ pub fn identifiers<'f>(
             .flat_map(|i| i.sources.iter().map(|s| (i.target, s)))
             .collect();
         for (kind, source) in sources {
-            let (read, target_id, tie) = read_source(session, plan, source);
+            let (read, target_id, link) = read_source(session, plan, source);
             let target = &plan.targets[target_id];
             let mut own: Vec<_> = (0..accounts.len()).collect();
             let overwrite = subject.tombstone.iter().filter(|write| write.column == source.column);
@@ -246,7 +247,7 @@ pub fn identifiers<'f>(
             let tagged: Vec<_> = own.into_iter().filter_map(value).collect();
             let values: Vec<_> = tagged.iter().map(|(value, _)| value.clone()).collect();
             let matcher = Matcher::new(WHOLE, &target.equality, tagged);
-            read.pointing(session, plan, target, &tie, &values, &mut |row| {
+            read.pointing(session, plan, target, &link, &values, &mut |row| {
                 if let Some(at) = matcher.get(&row[1..]) {
                     found[at].extend(Identifier::new(&plan.targets[kind].label, &row[0]));
                 }

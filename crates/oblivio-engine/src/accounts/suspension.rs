@@ -88,22 +88,13 @@ pub(crate) async fn matched_before_suspension(
             sql![value, " AS ", dialect.quote(&column.name)]
         });
     let own = dialect.among(&Among::rows(table, &[row.values()]));
-    let query = sql![
-        "SELECT 1 FROM (SELECT ",
-        Sql::list(before),
-        " FROM ",
-        dialect.table(table),
-        " WHERE ",
-        own,
-        ") AS ",
-        dialect.quote(&table.name),
-        " WHERE ",
-        condition
-    ];
+    let before = Sql::select(Sql::list(before), dialect.table(table), own);
+    let query = Sql::select("1", sql!["(", before, ") AS ", dialect.quote(&table.name)], condition);
     Ok(!session.rows(query).await?.is_empty())
 }
 
-/// Locks the accounts' rows, so that whoever else would suspend or reinstate them waits. Says which are still there.
+/// Locks the accounts' rows, so that whoever else would suspend or reinstate them waits. Says which
+/// are still there.
 pub fn lock<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
@@ -234,24 +225,13 @@ pub fn reinstate<'f>(
         }
         if !writes.is_empty() {
             let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
-            let identities = [identity.values()];
-            let wanted = Among::rows(table, &identities);
-            let statement = sql![
-                dialect.update(table),
-                " SET ",
-                set_only(dialect, table, writes),
-                " WHERE ",
-                dialect.among(&wanted)
-            ];
-            session
-                .rows(statement)
-                .await
-                .map_err(|error| error.during("reinstate in", &table.label))?;
-            if read(session, plan, &[account], &written, false)
-                .await?
-                .remove(0)
-                .is_some_and(|(_, cells)| cells == ours)
-            {
+            let (set, identity) = (set_only(dialect, table, writes), [identity.values()]);
+            let own = dialect.among(&Among::rows(table, &identity));
+            let updated =
+                session.rows(sql![dialect.update(table), " SET ", set, " WHERE ", own]).await;
+            updated.map_err(|error| error.during("reinstate in", &table.label))?;
+            let after = read(session, plan, &[account], &written, false).await?.remove(0);
+            if after.is_some_and(|(_, cells)| cells == ours) {
                 return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
             }
         }

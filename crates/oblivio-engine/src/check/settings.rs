@@ -3,7 +3,6 @@
 use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
 use oblivio_core::plan::{Plan, ProbeKind};
-use oblivio_core::value::Value;
 use oblivio_db::{Result, Session};
 
 use crate::erase::load_limits;
@@ -14,17 +13,8 @@ pub(super) async fn ambiguities(
     compiled: &Compiled,
     findings: &mut Findings,
 ) -> Result<()> {
-    const CLOCKS: [&str; 9] = [
-        "now",
-        "sysdate",
-        "curdate",
-        "curtime",
-        "current_timestamp",
-        "current_date",
-        "current_time",
-        "localtime",
-        "localtimestamp",
-    ];
+    const TIME_FUNCTIONS: &str = "now sysdate curdate curtime current_timestamp current_date \
+        current_time localtime localtimestamp";
     let probed = compiled.probes.iter().filter_map(|probe| match &probe.kind {
         ProbeKind::Condition(when) => Some((when, &probe.span)),
         _ => None,
@@ -36,8 +26,8 @@ pub(super) async fn ambiguities(
             findings.reject("bad-sql", span, message, "write `OR`, or `CONCAT(a, b)`");
         }
         if let Some(query) = session.dialect.has_local_time()
-            && CLOCKS.iter().any(|clock| when.mentions(clock))
-            && session.rows(query.into()).await?.iter().flatten().any(Value::is_true)
+            && TIME_FUNCTIONS.split(' ').any(|name| when.mentions(name))
+            && session.value(query.into()).await?.is_true()
         {
             let message = "this reads the time in UTC, but the server's time zone is another";
             let help =

@@ -71,15 +71,11 @@ async fn foreign_large_objects(
     plan: &Plan,
     planned: &RowPlan,
 ) -> Result<Vec<(SubjectIndex, Refusal)>> {
-    let has_objects = Vec::from_iter(
-        plan.schema.tables.iter().map(|table| !table.large_object_columns().is_empty()),
-    );
+    let has_objects = |table: &Table| !table.large_object_columns().is_empty();
+    let has_objects = Vec::from_iter(plan.schema.tables.iter().map(has_objects));
     let (mut rows, mut refusals) = (BTreeMap::<_, Vec<Key>>::new(), Vec::new());
-    for (id, mark) in planned
-        .marks
-        .iter()
-        .filter(|(_, mark)| mark.outcome == Outcome::Deleted && has_objects[mark.table()])
-    {
+    let deleted = planned.marks.iter().filter(|(_, mark)| mark.outcome == Outcome::Deleted);
+    for (id, mark) in deleted.filter(|(_, mark)| has_objects[mark.table()]) {
         rows.entry((mark.owner, mark.table())).or_default().push(planned.marks.key(id));
     }
     for ((owner, table), keys) in rows {
@@ -112,7 +108,8 @@ fn overwrites<'a>(plan: &'a Plan, planned: &RowPlan) -> Vec<Overwrite<'a>> {
     }
     let mut alike: BTreeMap<_, HashMap<Key, SubjectIndex>> = BTreeMap::new();
     for (row, (rules, owners)) in by_row {
-        // A later subject's conditions will see what an earlier one has written, and may choose other rules.
+        // A later subject's conditions will see what an earlier one has written, and may choose
+        // other rules.
         let is_open = owners.len() > 1
             && rules.iter().any(|(rule, _)| plan.references[rule.reference()].volatile);
         let owner = owners.last().filter(|_| !is_open);
@@ -238,20 +235,9 @@ impl Overwrite<'_> {
             (Vec::from_iter(self.rows.keys().map(Key::values)), BTreeSet::new());
         for tuples in keys.chunks(dialect.most_tuples(table.identity.len()).min(LOOKUP)) {
             let rows = dialect.among(&Among::rows(table, tuples));
-            let query = sql![
-                "SELECT ",
-                Sql::list(names.clone()),
-                " FROM (SELECT ",
-                select.clone(),
-                " FROM ",
-                dialect.table(table),
-                " WHERE ",
-                rows,
-                ") AS ",
-                dialect.quote(&table.name),
-                " WHERE NOT ",
-                condition
-            ];
+            let after = Sql::select(select.clone(), dialect.table(table), rows);
+            let from = sql!["(", after, ") AS ", dialect.quote(&table.name)];
+            let query = Sql::select(Sql::list(names.clone()), from, sql!["NOT ", condition]);
             match session.rows(query).await {
                 Ok(rows) => {
                     owners.extend(rows.iter().filter_map(|row| self.rows.get(&Key::of(row))))
@@ -276,14 +262,10 @@ impl Overwrite<'_> {
             if !self.is_predictable(column) || parent.access.why_unreadable().is_some() {
                 continue;
             }
-            let mut is_there = false;
-            Read::columns(session, parent, &key.parent_columns)
-                .having(session, &key.parent_columns, &[vec![value.clone()]], &mut |_| {
-                    is_there = true;
-                    Ok(())
-                })
-                .await?;
-            columns.extend((!is_there).then_some(column));
+            let read = Read::columns(session, parent, &key.parent_columns);
+            let rows =
+                read.collect_having(session, &key.parent_columns, &[vec![value.clone()]]).await?;
+            columns.extend(rows.is_empty().then_some(column));
         }
         Ok(columns)
     }
@@ -312,7 +294,8 @@ impl Overwrite<'_> {
         self.table.indexes.iter().filter(at_stake).collect()
     }
 
-    /// The subjects that have a row which would collide with another of these, or with one that the erasure leaves alone.
+    /// The subjects that have a row which would collide with another of these, or with one that the
+    /// erasure leaves alone.
     async fn colliding(
         &self,
         session: &mut Session<'_>,
@@ -326,23 +309,21 @@ impl Overwrite<'_> {
             .columns
             .iter()
             .map(|id| dialect.readable(self.after(dialect, *id), &table.columns[*id]));
-        let read = Read::columns(session, table, &table.identity).and(after).only(predicate());
+        let read = Read::identified(session, table, &[]).and(after).only(predicate());
         let mut by_value: HashMap<Key, Vec<SubjectIndex>> = HashMap::new();
         read.rows(session, &Vec::from_iter(self.rows.keys().cloned()), &mut |row| {
-            let owner = self
-                .rows
-                .get(&Key::of(&row[..width]))
-                .filter(|_| !row[width..].iter().any(Value::is_null));
-            owner
-                .into_iter()
-                .for_each(|owner| by_value.entry(Key::of(&row[width..])).or_default().push(*owner));
+            let (identity, value) = row.split_at(width);
+            if let Some(owner) = self.rows.get(&Key::of(identity))
+                && !value.iter().any(Value::is_null)
+            {
+                by_value.entry(Key::of(value)).or_default().push(*owner);
+            }
             Ok(())
         })
         .await?;
         let (tuples, mut owners) =
             (Vec::from_iter(by_value.keys().map(Key::values)), BTreeSet::new());
-        let read = Read::columns(session, table, &[&table.identity[..], &index.columns].concat())
-            .only(predicate());
+        let read = Read::identified(session, table, &index.columns).only(predicate());
         read.having(session, &index.columns, &tuples, &mut |row| {
             if planned.marks.find(self.id, &Key::of(&row[..width])).is_none() {
                 owners.extend(by_value.get(&Key::of(&row[width..])).into_iter().flatten());

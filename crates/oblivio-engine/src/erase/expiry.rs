@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
 use oblivio_core::refusal::Refusal;
-use oblivio_core::schema::{Kind, TableId};
+use oblivio_core::schema::{Column, Kind, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Error, Result, Session};
 
@@ -107,7 +107,8 @@ impl Group<'_> {
     }
 }
 
-/// What must show that a row is the one whose retention period has ended, and not a later one with its key.
+/// What must show that a row is the one whose retention period has ended, and not a later one with
+/// its key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Proof {
     /// Its time of creation, the start of its period or a unique value.
@@ -166,19 +167,16 @@ async fn read_contents(
         );
         let wanted =
             Vec::from_iter(table.identity.iter().copied().chain(columns.iter().map(|(id, _)| *id)));
+        let keys = Vec::from_iter(rows.keys().cloned());
         Read::columns(session, table, &wanted)
-            .rows(session, &Vec::from_iter(rows.keys().cloned()), &mut |row| {
+            .rows(session, &keys, &mut |row| {
                 let (identity, cells) = row.split_at(table.identity.len());
-                let digests =
-                    Vec::from_iter(columns.iter().zip(cells).map(|((_, column), cell)| {
-                        (column.name.clone(), cell_digest(column, cell))
-                    }));
-                contents.extend(
-                    rows.get(&Key::of(identity))
-                        .into_iter()
-                        .flatten()
-                        .map(|at| (*at, digests.clone())),
-                );
+                let digest = |((_, column), cell): (&(_, &Column), _)| {
+                    (column.name.clone(), cell_digest(column, cell))
+                };
+                let digests = Vec::from_iter(columns.iter().zip(cells).map(digest));
+                let positions = rows.get(&Key::of(identity)).into_iter().flatten();
+                contents.extend(positions.map(|at| (*at, digests.clone())));
                 Ok(())
             })
             .await?;

@@ -156,7 +156,8 @@ impl Runner<'_, '_> {
             });
             self.unsaved.absorb(std::mem::take(&mut outliving));
             self.unsaved.absorb(chosen);
-            // Rows that waited for `delete_target` take a round of their own, and are no sign of trouble.
+            // Rows that waited for `delete_target` take a round of their own, and are no sign of
+            // trouble.
             let is_leftover = planned.is_only_leftover_targets();
             let postponed = self.round(session, &mut planned, &sizes, &in_turn).await?;
             if !is_leftover && !self.has_new_holds(&planned) {
@@ -238,7 +239,8 @@ impl Runner<'_, '_> {
                 self.fail(owner, Error::failed(LOCKED))?;
                 continue;
             }
-            // Batches rely on the plan's answers, so a large account that must ask again needs a new plan.
+            // Batches rely on the plan's answers, so a large account that must ask again needs a
+            // new plan.
             if self.has_new_holds(planned) || (size > most && in_turn.contains(&owner)) {
                 return Ok(Some(owner));
             }

@@ -1,10 +1,10 @@
-//! Keeps an erasure from crowding out the application: the size of batches, and the pauses between them.
+//! Keeps an erasure from crowding out the application: the size of batches, and the pauses between
+//! them.
 
 use std::time::{Duration, Instant};
 
 use oblivio_core::finding::Span;
 use oblivio_core::policy::Throttle;
-use oblivio_core::value::Value;
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session};
 
@@ -48,7 +48,8 @@ impl BatchSizer {
 
 /// A measure of load that the policy has the erasure wait for.
 pub(crate) struct LoadLimit<'a> {
-    /// A query for one number, which has no row if the role may not know it. `None` if the database has none.
+    /// A query for one number, which has no row if the role may not know it. `None` if the database
+    /// has none.
     pub query: Option<&'static str>,
     most: i64,
     awaited: &'static str,
@@ -80,8 +81,7 @@ pub(super) async fn wait_for_low_load(
     let start = Instant::now();
     for limit in load_limits(throttle, session.dialect) {
         while let Some(query) = limit.query {
-            let reading =
-                session.rows(query.into()).await?.iter().flatten().find_map(Value::as_int);
+            let reading = session.value(query.into()).await?.as_int();
             // Within one transaction the server's statistics stand still.
             session.end_read().await?;
             if reading.is_some_and(|reading| reading <= limit.most) {
@@ -95,7 +95,8 @@ pub(super) async fn wait_for_low_load(
     Ok(())
 }
 
-/// Waits until `rows`, which were begun at `start`, are within `rows_per_second`, or the work is stopped.
+/// Waits until `rows`, which were begun at `start`, are within `rows_per_second`, or the work is
+/// stopped.
 pub(super) async fn keep_rate(throttle: &Throttle, host: &dyn Host, rows: usize, start: Instant) {
     let Some(rate) = throttle.rows_per_second else { return };
     let earned = Duration::from_secs_f64(rows as f64 / rate as f64);

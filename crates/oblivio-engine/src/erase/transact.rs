@@ -65,7 +65,8 @@ impl<'g, 'a> Runner<'g, 'a> {
     ) -> BoxFuture<'f, Result<Attempt>> {
         Box::pin(async move {
             let (throttle, host) = (&self.group.plan.throttle, self.group.host);
-            // Access must end at once, and a pause inside one transaction would only hold its locks longer.
+            // Access must end at once, and a pause inside one transaction would only hold its locks
+            // longer.
             let is_revoke = matches!(unit, Unit::Whole(input) if !input.revoked.is_empty());
             let is_throttled = !is_revoke && self.atomic.is_none();
             if is_throttled && self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {

@@ -9,10 +9,9 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 
 use super::{Group, SubjectValues};
-use crate::accounts;
-use crate::accounts::read_source;
+use crate::accounts::{Holder, holders_in};
 use crate::host::JournalEntry;
-use crate::select::{WHOLE, walk_for};
+use crate::select::WHOLE;
 use crate::stored::{Identifier, Notes, SubjectIndex, Topic};
 
 /// Who has each identifier: a subject, or `None` for any other account.
@@ -23,10 +22,8 @@ impl Group<'_> {
         let mut holders = Holders::new();
         for identifier in &self.plan.subject.identifiers {
             let kind = &self.plan.targets[identifier.target].label;
-            let own = self
-                .subjects()
-                .flat_map(|(subject, _)| &subject.identifiers)
-                .filter(|i| i.kind == *kind);
+            let all = self.subjects().flat_map(|(subject, _)| &subject.identifiers);
+            let own = all.filter(|it| it.kind == *kind);
             let values = own.map(|own| vec![own.value.as_str().into()]).collect();
             holders.extend(self.read_holders(session, identifier.target, values).await?);
         }
@@ -45,37 +42,21 @@ impl Group<'_> {
         let kinds =
             plan.subject.identifiers.iter().filter(|it| it.target == id && !values.is_empty());
         let sources = Vec::from_iter(kinds.flat_map(|identifier| &identifier.sources));
-        let matcher = Matcher::new(
-            WHOLE,
-            &[Equality::Identifier],
-            values.into_iter().map(|value| (value, ())),
-        );
+        let values = values.into_iter().map(|value| (value, ()));
+        let matcher = Matcher::new(WHOLE, &[Equality::Identifier], values);
         for source in sources {
-            let keys =
-                walk_for(session, plan.table(source.table), &[source.column], &matcher).await?;
-            let (read, target, _) = read_source(session, plan, source);
-            let (mut held, mut ties) = (Vec::new(), Vec::new());
-            read.rows(session, &keys, &mut |mut row| {
-                ties.push(row.split_off(1));
-                held.push(Identifier::new(&plan.targets[id].label, &row[0]));
-                Ok(())
-            })
-            .await?;
-            let rows = accounts::by_target(session, plan, target, &ties).await?;
-            for ((held, tie), row) in held.into_iter().zip(&ties).zip(rows) {
-                if let (Some(held), Some(row)) = (held, row.filter(|row| row.is_account)) {
-                    // A new account may have been given the key of a subject that has just gone.
-                    let is_same = |owner: &SubjectIndex| {
-                        self.subject(*owner)
-                            .row
-                            .as_ref()
-                            .is_some_and(|own| own.created == row.created)
-                    };
-                    holders
-                        .entry(held)
-                        .or_default()
-                        .push(self.owner_of(target, tie).filter(is_same));
-                }
+            for Holder { account, value, target, link } in
+                holders_in(session, plan, source, &matcher).await?
+            {
+                let identifier = Identifier::new(&plan.targets[id].label, &value);
+                let Some(identifier) = identifier.filter(|_| account.is_account) else { continue };
+                // A new account may have been given the key of a subject that has just gone.
+                let is_same = |owner: &SubjectIndex| {
+                    let own = self.subject(*owner).row.as_ref();
+                    own.is_some_and(|own| own.created == account.created)
+                };
+                let owner = self.owner_of(target, &link).filter(is_same);
+                holders.entry(identifier).or_default().push(owner);
             }
         }
         Ok(holders)

@@ -42,9 +42,11 @@ pub struct Subject {
     pub identifiers: Vec<Identifier>,
     /// What earlier passes noted.
     pub notes: Vec<Note>,
-    /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was written.
+    /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was
+    /// written.
     pub is_closed: bool,
-    /// Where earlier scans found it. These places are searched even for values that are someone else's by now.
+    /// Where earlier scans found it. These places are searched even for values that are someone
+    /// else's by now.
     pub residue: Vec<Place>,
     /// What its suspension has overwritten.
     pub suspended: Vec<SuspendedCell>,
@@ -57,19 +59,17 @@ pub struct Subject {
 impl Subject {
     /// An account of which nothing is known but its key and its row.
     pub fn new(key: Value, row: Option<Account>) -> Self {
-        let (identifiers, notes, residue, suspended, erased_at) = Default::default();
-        let (is_tombstone, is_closed, lacks_choices) = (false, false, false);
         Self {
             key,
             row,
-            is_tombstone,
-            identifiers,
-            notes,
-            is_closed,
-            residue,
-            suspended,
-            erased_at,
-            lacks_choices,
+            is_tombstone: false,
+            identifiers: Vec::new(),
+            notes: Vec::new(),
+            is_closed: false,
+            residue: Vec::new(),
+            suspended: Vec::new(),
+            erased_at: None,
+            lacks_choices: false,
         }
     }
 }
@@ -99,7 +99,8 @@ pub struct Group<'a> {
     pub(crate) is_expiring: bool,
     /// The legal holds that it obeys, if it does.
     pub(crate) holds: Option<Holds>,
-    /// The keys of the accounts that the last decision needs to stay: heirs, owners, and one for `keep_one`.
+    /// The keys of the accounts that the last decision needs to stay: heirs, owners, and one for
+    /// `keep_one`.
     pub(crate) required_accounts: Vec<Value>,
 
     /// What has been committed so far.
@@ -181,7 +182,8 @@ impl<'a> Group<'a> {
         &self.required_accounts
     }
 
-    /// Whether the erasure may have deleted or overwritten anything for a subject. Revoking does not count.
+    /// Whether the erasure may have deleted or overwritten anything for a subject. Revoking does
+    /// not count.
     pub fn may_have_destroyed(&self, subject: usize) -> bool {
         self.members[subject].has_tried_commit || (self.has_begun && !has_transactions(self.plan))
     }
@@ -233,7 +235,8 @@ impl<'a> Group<'a> {
         Ok(values)
     }
 
-    /// The rule for a row that points: the `noted` one, or else the one that its conditions choose `now`.
+    /// The rule for a row that points: the `noted` one, or else the one that its conditions choose
+    /// `now`.
     /// If the erasure may have spared the row and left no note of that, it stays.
     pub(crate) fn incoming_rule(
         &self,

@@ -31,7 +31,8 @@ impl<'a> Assignments<'a> {
         self.rows.entry((columns, Key::of(&values))).or_default().push(row);
     }
 
-    /// Writes. If that `moves` the rows, returns the identities that they have now, each with its former ones.
+    /// Writes. If that `moves` the rows, returns the identities that they have now, each with its
+    /// former ones.
     pub async fn write(
         self,
         session: &mut Session<'_>,
@@ -47,7 +48,7 @@ impl<'a> Assignments<'a> {
                 continue;
             }
             if moves {
-                let read = Read::columns(session, table, &table.identity);
+                let read = Read::identified(session, table, &[]);
                 let read = read.and(dialect.identity_after(table, &writes));
                 read.rows(session, &keys, &mut |row| {
                     moved.entry(Key::of(&row[width..])).or_default().push(Key::of(&row[..width]));

@@ -119,20 +119,10 @@ impl Rewrite<'_> {
             sql![name(write.column), " = ", value.unwrap_or_default()]
         });
         let own = computed.iter().zip(table.identity.len()..).map(|(column, at)| {
-            let (old, new) = (
-                dialect.column(table, *column),
-                dialect.value_as(given(at), &table.columns[*column]),
-            );
-            sql![
-                name(*column),
-                " = CASE WHEN ",
-                given(at),
-                " IS NULL THEN ",
-                old,
-                " ELSE ",
-                new,
-                " END"
-            ]
+            let old = dialect.column(table, *column);
+            let new = dialect.value_as(given(at), &table.columns[*column]);
+            let value = sql!["CASE WHEN ", given(at), " IS NULL THEN ", old, " ELSE ", new, " END"];
+            sql![name(*column), " = ", value]
         });
         let mut statement = sql![dialect.update(table), " SET ", Sql::list(shared.chain(own))];
         if computed.is_empty() && !paired {
@@ -144,19 +134,13 @@ impl Rewrite<'_> {
             let same = table.identity.iter().enumerate().map(|(at, column)| {
                 sql![dialect.column(table, *column), " = ", dialect.value_as(given(at), types[at])]
             });
-            statement.push(sql![
-                " FROM ",
-                update_from.values(&types, rows),
-                " WHERE ",
-                Sql::join(same, " AND ")
-            ]);
+            let values = update_from.values(&types, rows);
+            statement.push(sql![" FROM ", values, " WHERE ", Sql::join(same, " AND ")]);
         }
         if !returning.is_empty() {
             let before = (0..table.identity.len()).filter(|_| paired).map(given);
-            statement.push(sql![
-                " RETURNING ",
-                Sql::list(dialect.select(table, returning).into_iter().chain(before))
-            ]);
+            let cells = dialect.select(table, returning).into_iter().chain(before);
+            statement.push(sql![" RETURNING ", Sql::list(cells)]);
         }
         statement
     }

@@ -48,6 +48,11 @@ impl<'a> Read<'a> {
         }
     }
 
+    /// Selects a row's identity, and then `columns`.
+    pub fn identified(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
+        Self::columns(session, table, &[&table.identity, columns].concat())
+    }
+
     pub fn and(mut self, select: impl IntoIterator<Item = Sql>) -> Self {
         self.select.extend(select);
         self
@@ -162,6 +167,22 @@ impl<'a> Read<'a> {
     ) -> Result<Vec<Vec<Value>>> {
         let mut rows = Vec::new();
         self.rows(session, keys, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        Ok(rows)
+    }
+
+    /// [`Self::having`], collected.
+    pub async fn collect_having(
+        &self,
+        session: &mut Session<'_>,
+        columns: &[ColumnId],
+        tuples: &[Vec<Value>],
+    ) -> Result<Vec<Vec<Value>>> {
+        let mut rows = Vec::new();
+        self.having(session, columns, tuples, &mut |row| {
             rows.push(row);
             Ok(())
         })

@@ -35,8 +35,7 @@ pub(crate) async fn walk_for<T: Copy + Sync>(
         _ => None,
     };
     let narrow = narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"]);
-    let read =
-        Read::columns(session, table, &[&table.identity, columns].concat()).only(Some(narrow));
+    let read = Read::identified(session, table, columns).only(Some(narrow));
     let mut keys = Vec::new();
     read.all(session, None, &mut |row| {
         if !matcher.find(&row[width..]).map_err(json_too_deep)?.is_empty() {

@@ -32,7 +32,7 @@ impl<'a> TableRanges<'a> {
     pub async fn next(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
         let (table, dialect) = (self.table, session.dialect);
         if let (Position::Start, Some(query)) = (&self.position, dialect.block_count(table)) {
-            let count = session.rows(query).await?.iter().flatten().find_map(Value::as_int);
+            let count = session.value(query).await?.as_int();
             self.position = Position::Block { next: 0, count: count.unwrap_or_default() };
         }
         let beside = |operator: &str, bound: &[Value]| {
@@ -61,17 +61,10 @@ impl<'a> TableRanges<'a> {
             Position::Start => sql!["true"],
             Position::After(last) => beside(">", &last),
         };
-        let bound = sql![
-            "SELECT ",
-            Sql::list(dialect.select(table, &table.identity)),
-            " FROM ",
-            dialect.table(table),
-            " WHERE ",
-            range.clone(),
-            " ORDER BY ",
-            dialect.columns(table, &table.identity),
-            format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1)
-        ];
+        let identity = Sql::list(dialect.select(table, &table.identity));
+        let mut bound = Sql::select(identity, dialect.table(table), range.clone());
+        bound.push(sql![" ORDER BY ", dialect.columns(table, &table.identity)]);
+        bound.push(format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1));
         let last = match from.and_then(|from| from.checked_add(RANGE_ROWS)) {
             Some(last) if self.to_add > 0 => {
                 self.to_add -= 1;

@@ -73,7 +73,8 @@ pub(crate) enum Topic {
     Outliving(TableId),
     /// Identifiers that another account was seen to have, each with its kind and the subject's key.
     SharedIdentifier,
-    /// Cells that a trigger could fill again: the row, the column's name, and a digest of what was overwritten.
+    /// Cells that a trigger could fill again: the row, the column's name, and a digest of what was
+    /// overwritten.
     Overwritten(TableId),
     /// Spaces that a subject was in.
     Left(usize),
@@ -213,8 +214,11 @@ impl Notes {
             for ((owner, rule), keys) in sorted {
                 let lasting = topic.is_lasting(plan, rule);
                 // A spared row goes on pointing, and its conditions would now give another answer.
-                let permanent = lasting
-                    && matches!(topic, Topic::Chosen(id, _) if plan.targets[plan.references[*id].target].table == Some(plan.subject.table));
+                let points_at_accounts = |id: ReferenceId| {
+                    plan.targets[plan.references[id].target].table == Some(plan.subject.table)
+                };
+                let permanent =
+                    lasting && matches!(topic, Topic::Chosen(id, _) if points_at_accounts(*id));
                 let note = |keys: &[Key]| Note {
                     topic: label.clone(),
                     rule,

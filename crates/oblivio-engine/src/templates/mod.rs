@@ -41,7 +41,7 @@ pub(crate) async fn read_cells(
     let table = plan.table(feed.table);
     let keys: Vec<_> = rows.iter().map(|(key, _)| key.clone()).collect();
     let (owners, mut cells) = (HashMap::<_, _>::from_iter(rows), Vec::new());
-    Read::columns(session, table, &[&table.identity[..], &feed.columns].concat())
+    Read::identified(session, table, &feed.columns)
         .only(feed.when.as_ref())
         .rows(session, &keys, &mut |row| {
             let (identity, values) = row.split_at(table.identity.len());
@@ -55,7 +55,8 @@ pub(crate) async fn read_cells(
 }
 
 impl Group<'_> {
-    /// Reads these feeds in the rows that `decision` would erase. Without one, it finds those rows itself.
+    /// Reads these feeds in the rows that `decision` would erase. Without one, it finds those rows
+    /// itself.
     pub fn read_template_inputs<'f>(
         &'f self,
         session: &'f mut Session<'_>,
@@ -92,12 +93,8 @@ impl Group<'_> {
                     .map(|row| (marks.key(*row), marks[*row].owner))
                     .collect();
                 foreseen.rows.extend(rows.iter().map(|(key, _)| (feed.table, key.clone())));
-                foreseen.cells.extend(
-                    read_cells(session, plan, feed, rows)
-                        .await?
-                        .into_iter()
-                        .map(|(owner, cells)| (id, owner, cells)),
-                );
+                let cells = read_cells(session, plan, feed, rows).await?.into_iter();
+                foreseen.cells.extend(cells.map(|(owner, cells)| (id, owner, cells)));
             }
             if feeds.iter().any(|feed| plan.feeds[*feed].is_for_provider) {
                 foreseen.outliving = self.new_outliving(session, &self.leaving()).await?;
@@ -106,7 +103,8 @@ impl Group<'_> {
         })
     }
 
-    /// The rows that spare no user at a provider: the `foreseen` ones, and those that outlast a subject whose own they are.
+    /// The rows that spare no user at a provider: the `foreseen` ones, and those that outlast a
+    /// subject whose own they are.
     pub fn gone_for_providers<'f>(
         &'f self,
         session: &'f mut Session<'_>,
@@ -151,7 +149,8 @@ impl Group<'_> {
         self.members[subject].lost_feeds.iter().cloned().collect()
     }
 
-    /// The feed's cells, as text, in the rows that were erased or are `foreseen` to be, each with its subject.
+    /// The feed's cells, as text, in the rows that were erased or are `foreseen` to be, each with
+    /// its subject.
     /// `for_provider` adds those in the subjects' rows that stay.
     pub fn template_inputs(
         &self,
@@ -160,19 +159,10 @@ impl Group<'_> {
         for_provider: bool,
     ) -> Vec<(usize, Vec<String>)> {
         let (feed, subject) = (&self.plan.feeds[id], &self.plan.subject);
-        let mut cells: BTreeSet<_> = self
-            .notes
-            .list(Topic::ErasedCells(id))
-            .into_iter()
-            .map(|(cells, owner)| (owner, cells.clone()))
-            .collect();
-        cells.extend(
-            foreseen
-                .cells
-                .iter()
-                .filter(|(feed, ..)| *feed == id)
-                .map(|(_, owner, cells)| (*owner, cells.clone())),
-        );
+        let erased = self.notes.list(Topic::ErasedCells(id)).into_iter();
+        let mut cells: BTreeSet<_> = erased.map(|(cells, owner)| (owner, cells.clone())).collect();
+        let own = foreseen.cells.iter().filter(|(feed, ..)| *feed == id);
+        cells.extend(own.map(|(_, owner, cells)| (*owner, cells.clone())));
         let named = [&self.notes, &foreseen.outliving]
             .into_iter()
             .flat_map(|notes| notes.list(Topic::SurvivingCells(id)));

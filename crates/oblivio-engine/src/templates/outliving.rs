@@ -86,7 +86,7 @@ impl Group<'_> {
             .chain(to_spaces.map(|key| (None, &key.columns)));
         let (keys, mut shared) = (Vec::from_iter(rows.keys().cloned()), Vec::new());
         for (reference, columns) in Vec::from_iter(parents) {
-            Read::columns(session, table, &[&table.identity[..], columns].concat())
+            Read::identified(session, table, columns)
                 .rows(session, &keys, &mut |row| {
                     let (identity, value) = row.split_at(table.identity.len());
                     let is_other = |row: &Candidate| {
@@ -105,7 +105,8 @@ impl Group<'_> {
         Ok(shared)
     }
 
-    /// Those of the rows that another account points at: itself, or by a row of its own such as a membership.
+    /// Those of the rows that another account points at: itself, or by a row of its own such as a
+    /// membership.
     async fn with_other_members(
         &self,
         session: &mut Session<'_>,
@@ -129,7 +130,7 @@ impl Group<'_> {
                 continue;
             }
             let (mut values, mut by_value) = (Vec::new(), HashMap::new());
-            Read::columns(session, table, &[&table.identity[..], &targets].concat())
+            Read::identified(session, table, &targets)
                 .rows(session, &keys, &mut |mut row| {
                     let value = row.split_off(table.identity.len());
                     by_value.insert(spelling(&value), Key::of(&row));
@@ -178,7 +179,8 @@ impl Group<'_> {
         Ok(all)
     }
 
-    /// The rows that name the same users as the subjects' do, and are only retained for an account that is erased.
+    /// The rows that name the same users as the subjects' do, and are only retained for an account
+    /// that is erased.
     async fn retained_for_others(
         &self,
         session: &mut Session<'_>,
@@ -196,7 +198,7 @@ impl Group<'_> {
                 [Topic::SurvivingCells(at), Topic::ErasedCells(at)].map(|topic| notes.list(topic))
             });
             let cells = Vec::from_iter(noted.flatten().map(|(cells, _)| cells.values()));
-            Read::columns(session, table, &[&table.identity[..], &table.key].concat())
+            Read::identified(session, table, &table.key)
                 .having(session, &feed.columns, &cells, &mut |row| {
                     let (identity, key) = row.split_at(table.identity.len());
                     naming.push((Key::of(identity), Key::of(key)));
@@ -223,12 +225,8 @@ impl Group<'_> {
             return Ok(Vec::new());
         }
         let shared = self.shared_rows(session, id, &rows).await?;
-        self.still_ownerless(
-            session,
-            id,
-            Vec::from_iter(rows.into_keys().filter(|key| !shared.contains(key))),
-        )
-        .await
+        let own = Vec::from_iter(rows.into_keys().filter(|key| !shared.contains(key)));
+        self.still_ownerless(session, id, own).await
     }
 
     async fn shared_rows(
@@ -255,15 +253,11 @@ impl Group<'_> {
             .iter()
             .filter(|it| it.table == id && is_to_accounts(plan, it) && plan.shows_owner(it));
         for reference in Vec::from_iter(owning.filter(|_| !keys.is_empty())) {
-            let placeholders = Vec::from_iter(
-                reference
-                    .rules
-                    .iter()
-                    .filter_map(|rule| literal(rule.replace_with.as_ref()))
-                    .map(Value::to_text),
-            );
+            let placeholders =
+                reference.rules.iter().filter_map(|rule| literal(rule.replace_with.as_ref()));
+            let placeholders = Vec::from_iter(placeholders.map(Value::to_text));
             let (mut rows, mut users) = (Vec::new(), Vec::new());
-            Read::columns(session, table, &[&table.identity[..], &reference.columns].concat())
+            Read::identified(session, table, &reference.columns)
                 .rows(session, &keys, &mut |mut row| {
                     let user = row.split_off(table.identity.len());
                     if self.owner_of(reference.target, &user).is_none()
@@ -311,7 +305,8 @@ fn pointers_to(plan: &Plan, table: TableId) -> BTreeSet<(TableId, Vec<ColumnId>,
         .collect()
 }
 
-/// The rows of `table` that stay for now and are a subject's, in a traversal for which every period has ended.
+/// The rows of `table` that stay for now and are a subject's, in a traversal for which every period
+/// has ended.
 fn candidates(plan: &Plan, found: &RowPlan, table: TableId) -> HashMap<Key, Candidate> {
     let (marks, mut rows) = (&found.marks, BTreeMap::<MarkId, Candidate>::new());
     let mut is_retained = vec![false; marks.len()];

@@ -17,7 +17,8 @@ use crate::accounts;
 use crate::host::Host;
 use crate::select::Read;
 
-/// What rows that stay give under `template`: at least all that gives one of `keys`, or a prefix of one.
+/// What rows that stay give under `template`: at least all that gives one of `keys`, or a prefix of
+/// one.
 /// The `foreseen` rows and tombstones do not stay.
 pub fn survivors<'f>(
     session: &'f mut Session<'_>,
@@ -62,25 +63,21 @@ pub fn survivors<'f>(
         let may_be_tombstone = feed.table == plan.subject.table && plan.leaves_tombstone();
         let account = may_be_tombstone.then_some(plan.subject.key);
         let (mut found, mut accounts) = (Vec::new(), Vec::new());
-        Read::columns(
-            session,
-            table,
-            &[&table.identity[..], &feed.columns, account.as_slice()].concat(),
-        )
-        .only(feed.when.as_ref())
-        .among(session, wanted, &mut |row| {
-            let (identity, rest) = row.split_at(table.identity.len());
-            let (cells, account) = rest.split_at(feed.columns.len());
-            let filled = template.fill(&Vec::from_iter(cells.iter().map(Value::to_text)));
-            if let Some(filled) =
-                filled.filter(|_| !foreseen.rows.contains(&(feed.table, Key::of(identity))))
-            {
-                found.push(filled.text);
-                accounts.extend(may_be_tombstone.then(|| account.to_vec()));
-            }
-            Ok(())
-        })
-        .await?;
+        Read::identified(session, table, &[&feed.columns, account.as_slice()].concat())
+            .only(feed.when.as_ref())
+            .among(session, wanted, &mut |row| {
+                let (identity, rest) = row.split_at(table.identity.len());
+                let (cells, account) = rest.split_at(feed.columns.len());
+                let filled = template.fill(&Vec::from_iter(cells.iter().map(Value::to_text)));
+                if let Some(filled) =
+                    filled.filter(|_| !foreseen.rows.contains(&(feed.table, Key::of(identity))))
+                {
+                    found.push(filled.text);
+                    accounts.extend(may_be_tombstone.then(|| account.to_vec()));
+                }
+                Ok(())
+            })
+            .await?;
         let mut dead = HashSet::new();
         if !accounts.is_empty() {
             let mut rows =

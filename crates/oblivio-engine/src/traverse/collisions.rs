@@ -108,7 +108,7 @@ impl Traversal<'_> {
                 dialect.readable(value.unwrap_or_else(|| dialect.column(table, *column)), found)
             };
             let after: Vec<Sql> = index.columns.iter().map(after).collect();
-            let read = Read::columns(session, table, &table.identity).and(after).only(predicate());
+            let read = Read::identified(session, table, &[]).and(after).only(predicate());
             read.rows(session, &self.found.marks.keys(&rows), &mut |mut row| {
                 let (tuple, key) = (row.split_off(table.identity.len()), Key::of(&row));
                 let edit = self.found.marks.find(id, &key).and_then(|row| moving.get(&row)?.1);

@@ -98,7 +98,8 @@ pub(crate) struct Mark {
     pub deferred: bool,
     /// It also points at another account.
     pub shared: bool,
-    /// A committed batch has dealt with it or, within a transaction, the traversal has deleted it as a leaf.
+    /// A committed batch has dealt with it or, within a transaction, the traversal has deleted it
+    /// as a leaf.
     pub done: bool,
 }
 

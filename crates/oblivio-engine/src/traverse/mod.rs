@@ -82,7 +82,6 @@ pub(crate) struct Traversal<'a> {
     revoked_tables: Vec<bool>,
     /// For each reference, whether it is searched.
     relevant: Vec<bool>,
-
     found: RowPlan,
     /// For each target, the rows whose children are wanted.
     parents: Vec<Parents<Vec<MarkId>>>,

@@ -36,7 +36,8 @@ impl Traversal<'_> {
         let mut sound = HashSet::new();
         for (cause, ids) in by_cause {
             match cause {
-                // A retained row: what hangs from it goes in the transaction that starts the retention period.
+                // A retained row: what hangs from it goes in the transaction that starts the
+                // retention period.
                 Cause::None => {}
                 Cause::Subject => {
                     let owners: Vec<_> = ids.iter().map(|id| marks[*id].owner).collect();

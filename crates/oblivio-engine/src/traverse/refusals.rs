@@ -62,12 +62,8 @@ impl Traversal<'_> {
                 let columns = &plan.table(subject.table).columns;
                 let can_unlink = !plan.references[rule.reference()].inside.is_whole()
                     || rule.of(plan).detached.iter().all(|column| columns[*column].nullable);
-                self.edit(
-                    id,
-                    parent,
-                    rule,
-                    if can_unlink { Change::Unlink } else { Change::Stuck },
-                );
+                let change = if can_unlink { Change::Unlink } else { Change::Stuck };
+                self.edit(id, parent, rule, change);
             }
             _ if plan.leaves_tombstone() || self.found.marks[id].is_erased() => {}
             _ => self.refuse(RefusalKind::Survivor, owner, || Refusal::ErasesLaterAccount {
@@ -143,20 +139,14 @@ impl Traversal<'_> {
             };
             let (target, found) = (&plan.targets[reference.target], plan.table(table));
             let (mut exists, mut erased) = (false, None);
-            let read = Read::columns(session, found, &found.identity);
-            read.pointing(
-                session,
-                plan,
-                target,
-                &target.columns,
-                &[vec![placeholder.clone()]],
-                &mut |row| {
-                    exists = true;
-                    erased =
-                        self.found.marks.find(table, &Key::of(&row)).map(|id| self.found.marks[id]);
-                    Ok(())
-                },
-            )
+            let (read, values) =
+                (Read::identified(session, found, &[]), [vec![placeholder.clone()]]);
+            read.pointing(session, plan, target, &target.columns, &values, &mut |row| {
+                exists = true;
+                erased =
+                    self.found.marks.find(table, &Key::of(&row)).map(|id| self.found.marks[id]);
+                Ok(())
+            })
             .await?;
             if let Some(mark) = erased.filter(|mark| mark.is_erased()) {
                 self.refuse(RefusalKind::Rule, mark.owner, || Refusal::ErasesPlaceholder { place });
@@ -183,11 +173,7 @@ impl Traversal<'_> {
             let owners = parents.iter().map(|parent| self.found.marks[*parent].owner);
             let matcher = Matcher::new(WHOLE, &target.equality, values.iter().cloned().zip(owners));
             let identity = &plan.table(table).identity;
-            let read = Read::columns(
-                session,
-                plan.table(table),
-                &[&identity[..], &target.columns].concat(),
-            );
+            let read = Read::identified(session, plan.table(table), &target.columns);
             read.pointing(session, plan, target, &target.columns, &values, &mut |row| {
                 let mark = self.found.marks.find(table, &Key::of(&row[..identity.len()]));
                 let survives = !mark.is_some_and(|mark| self.found.marks[mark].is_erased());
@@ -289,13 +275,8 @@ impl Traversal<'_> {
             if let Some(account) = alive.find_map(|(_, account)| account.as_ref()) {
                 if self.locking() {
                     // Two erasures must not each count on the other's subject.
-                    self.lock_unchanged(
-                        session,
-                        subject.table,
-                        &account.identity(plan),
-                        Some(keep_one.into()),
-                    )
-                    .await?;
+                    let (row, condition) = (account.identity(plan), Some(keep_one.into()));
+                    self.lock_unchanged(session, subject.table, &row, condition).await?;
                 }
                 self.found.required_accounts.push(account.key.clone());
                 return Ok(true);
@@ -316,7 +297,7 @@ impl Traversal<'_> {
         condition: Option<Sql>,
     ) -> Result<()> {
         let table = self.plan.table(table);
-        let read = Read::columns(session, table, &table.identity).only(condition).locking(true);
+        let read = Read::identified(session, table, &[]).only(condition).locking(true);
         let is_there = !read.collect(session, std::slice::from_ref(key)).await?.is_empty();
         if is_there { Ok(()) } else { Err(Error::new(ErrorKind::Busy, LOCKED)) }
     }

@@ -79,7 +79,8 @@ impl Traversal<'_> {
     }
 }
 
-/// What a row that `rule` keeps will hold until its retention period ends. A later row with its key would not.
+/// What a row that `rule` keeps will hold until its retention period ends. A later row with its key
+/// would not.
 /// `row` has the carried cells, and ends in the pointing ones.
 fn witness(plan: &Plan, id: RuleId, row: &[Value]) -> Vec<(String, u32)> {
     let (reference, rule) = (&plan.references[id.reference()], id.of(plan));

@@ -194,17 +194,11 @@ impl RowPlan {
                 }
                 let values: Vec<_> = if rule.action == Action::DeleteTarget {
                     let cell = pick(plan, table, &reference.columns, &self.marks.cells(rows[0]));
-                    reference
-                        .inside
-                        .values_in(&cell[0])
-                        .into_iter()
-                        .map(|value| vec![value])
-                        .collect()
+                    let values = reference.inside.values_in(&cell[0]);
+                    values.into_iter().map(|value| vec![value]).collect()
                 } else {
-                    let parents = parents[&id.reference()].iter();
-                    parents
-                        .map(|parent| self.marks.value(plan, *parent, reference.target))
-                        .collect()
+                    let value = |parent: &MarkId| self.marks.value(plan, *parent, reference.target);
+                    parents[&id.reference()].iter().map(value).collect()
                 };
                 let equality = &plan.targets[reference.target].equality;
                 rewrite.remove(Removal {

@@ -212,12 +212,8 @@ impl Traversal<'_> {
                     !may_dangle && !parent_stays && !matches!(above.cause, Cause::Gone(_));
                 let is_stuck =
                     action == Action::DeleteTarget || (action == Action::Keep && dangles);
-                self.edit(
-                    marked,
-                    parent,
-                    rule_id,
-                    if is_stuck { Change::Stuck } else { Change::AsRuled },
-                );
+                let change = if is_stuck { Change::Stuck } else { Change::AsRuled };
+                self.edit(marked, parent, rule_id, change);
                 if let Some(until) = until {
                     self.start_retention(marked, row, rule_id, until);
                 }

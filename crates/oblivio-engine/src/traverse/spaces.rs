@@ -55,12 +55,8 @@ impl Traversal<'_> {
             let joined: Vec<_> = joined.into_values().collect();
             for (at, row) in &rows {
                 let members = members.remove(at).unwrap_or_default();
-                let value = Key::of(&pick(
-                    self.plan,
-                    space.table,
-                    &self.plan.targets[space.space.target].columns,
-                    row,
-                ));
+                let columns = &self.plan.targets[space.space.target].columns;
+                let value = Key::of(&pick(self.plan, space.table, columns, row));
                 let is_empty = !self.has_others(session, &members, |_| true).await?;
                 self.found.spaces.extend(
                     joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)),
@@ -121,13 +117,8 @@ impl Traversal<'_> {
             let [mut values, former] = [present, former]
                 .map(|part| Vec::from_iter(part.into_iter().map(|(v, _)| v.clone())));
             let taken = taken(session, self.plan, target, &former).await?;
-            values.extend(
-                former
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(at, _)| !taken.contains(at))
-                    .map(|(_, value)| value),
-            );
+            let free = former.into_iter().enumerate().filter(|(at, _)| !taken.contains(at));
+            values.extend(free.map(|(_, value)| value));
             let read =
                 Read::columns(session, plan.table(table), &[&naming[..], user].concat()).only(when);
             read.pointing(session, plan, &plan.targets[target], user, &values, &mut |row| {
@@ -176,13 +167,8 @@ impl Traversal<'_> {
             values.push(pick(plan, space.table, &own.columns, row));
             if let Some(reference) = space.owner_column.map(|id| &plan.references[id]) {
                 let user = pick(plan, space.table, &reference.columns, row);
-                members.entry(*at).or_default().extend(member(
-                    None,
-                    reference.target,
-                    &user,
-                    true,
-                    false,
-                ));
+                let owner = member(None, reference.target, &user, true, false);
+                members.entry(*at).or_default().extend(owner);
             }
         }
         let spaces = Matcher::new(
@@ -194,10 +180,10 @@ impl Traversal<'_> {
             dialect.columns(table, if table.key.is_empty() { &table.identity } else { &table.key });
         let order = space.order.iter().map(|order| sql![order.sql()]).chain([key]);
         let is_owner = space.owner.as_ref().map_or_else(|| sql!["0"], Sql::flag);
-        let read = Read::columns(
+        let read = Read::identified(
             session,
             table,
-            &[&table.identity[..], &space.space.columns, &space.user.columns].concat(),
+            &[&space.space.columns[..], &space.user.columns].concat(),
         )
         .and([is_owner, Sql::flag_or_true(space.eligible.as_ref())])
         .only(space.when.as_ref())
@@ -207,13 +193,8 @@ impl Traversal<'_> {
             let (value, rest) = rest.split_at(space.space.columns.len());
             let (user, flags) = rest.split_at(space.user.columns.len());
             if let Some(at) = spaces.get(value) {
-                let found = member(
-                    Some(Key::of(identity)),
-                    space.user.target,
-                    user,
-                    flags[0].is_true(),
-                    flags[1].is_true(),
-                );
+                let (row, target) = (Some(Key::of(identity)), space.user.target);
+                let found = member(row, target, user, flags[0].is_true(), flags[1].is_true());
                 members.entry(at).or_default().extend(found);
             }
             Ok(())
@@ -314,7 +295,8 @@ impl Traversal<'_> {
         let vacates_column = leaving().any(|member| member.row.is_none());
         let mut has_owner = self.has_others(session, members, |member| member.is_owner).await?;
         if has_owner && space.promote.is_none() {
-            // Nobody could follow an owner who has asked to leave too, so that one is no help to members who stay.
+            // Nobody could follow an owner who has asked to leave too, so that one is no help to
+            // members who stay.
             let mut others: Vec<_> =
                 members.iter().filter(|member| member.leaving.is_none()).collect();
             others.sort_by_key(|member| !member.is_owner);
@@ -359,26 +341,16 @@ impl Traversal<'_> {
         let repointed = space.owner_column.filter(|_| vacates_column).map(|id| {
             let key = Key::of(self.identity(space.table, row));
             self.repointed.insert((id, key.clone()));
-            (
-                key,
-                pick(
-                    plan,
-                    plan.subject.table,
-                    &plan.targets[plan.references[id].target].columns,
-                    &account.cells,
-                ),
-            )
+            let columns = &plan.targets[plan.references[id].target].columns;
+            (key, pick(plan, plan.subject.table, columns, &account.cells))
         });
         let promoted = heir
             .row
             .clone()
             .filter(|_| !has_owner && space.promote.iter().flatten().next().is_some());
         if promoted.is_some() || repointed.is_some() {
-            let stepping_down = members
-                .iter()
-                .filter(|m| m.leaving.is_some())
-                .filter_map(|m| m.row.clone())
-                .collect();
+            let leavers = members.iter().filter(|member| member.leaving.is_some());
+            let stepping_down = leavers.filter_map(|member| member.row.clone()).collect();
             self.found.handovers.push(Handover {
                 space: index,
                 owner,

@@ -185,17 +185,10 @@ impl Traversal<'_> {
         let parents: BTreeSet<_> = links.values().flatten().map(|(_, parent)| *parent).collect();
         let mut value_marks = HashMap::new();
         for id in self.still_erased(session, planned, parents).await? {
-            let cause =
-                if let Cause::Gone(_) = marks[id].cause { marks[id].cause } else { Cause::None };
-            value_marks.insert(
-                id,
-                self.found.marks.add_value(
-                    marks[id].table(),
-                    &marks.cells(id),
-                    cause,
-                    marks[id].owner,
-                )?,
-            );
+            let (mark, cells) = (marks[id], marks.cells(id));
+            let cause = if let Cause::Gone(_) = mark.cause { mark.cause } else { Cause::None };
+            let value_mark = self.found.marks.add_value(mark.table(), &cells, cause, mark.owner)?;
+            value_marks.insert(id, value_mark);
         }
         for (reference, mut links) in links {
             links.retain(|(_, parent)| value_marks.contains_key(parent));
@@ -223,13 +216,11 @@ impl Traversal<'_> {
             if keys.is_empty() {
                 continue;
             }
-            let mut rows = Vec::new();
-            Read::columns(session, table, &table.identity)
-                .having(session, &table.key, &keys, &mut |row| {
-                    rows.push(KnownRow { key: Key::of(&row), cause: Cause::None, owner: 0 });
-                    Ok(())
-                })
-                .await?;
+            let read = Read::identified(session, table, &[]);
+            let rows = read.collect_having(session, &table.key, &keys).await?.into_iter();
+            let rows = rows
+                .map(|row| KnownRow { key: Key::of(&row), cause: Cause::None, owner: 0 })
+                .collect();
             self.start_from_rows(session, id, rows).await?;
         }
         Ok(())

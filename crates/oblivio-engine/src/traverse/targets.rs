@@ -96,7 +96,7 @@ impl Traversal<'_> {
                 true => None,
                 false => Some(walk_for(session, table, &reference.columns, &matcher).await?),
             };
-            let read = Read::columns(session, table, &table.identity)
+            let read = Read::identified(session, table, &[])
                 .and([rule_choice(reference, Direction::Outgoing)]);
             let (read, width) =
                 (read.and(session.dialect.select(table, &reference.columns)), table.identity.len());

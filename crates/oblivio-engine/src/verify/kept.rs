@@ -14,7 +14,8 @@ use crate::select::{Read, WHOLE};
 use crate::stored::Clock;
 use crate::traverse::{Change, Outcome};
 
-/// For a group of one: the identities of the rows that would go on holding its key, under each `keep` rule's column.
+/// For a group of one: the identities of the rows that would go on holding its key, under each
+/// `keep` rule's column.
 pub fn kept_rows(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, Vec<Key>)> {
     let planned = &decision.planned;
     let mut rows: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
@@ -46,14 +47,9 @@ pub fn count_pointing<'f>(
         let reference = &plan.references[reference];
         let target = &plan.targets[reference.target];
         let matcher = Matcher::new(WHOLE, &target.equality, [(vec![key.clone()], ())]);
-        let (read, mut rows) =
-            (Read::columns(session, plan.table(reference.table), &reference.columns), 0);
-        read.rows(session, identities, &mut |row| {
-            rows += usize::from(matcher.get(&row).is_some());
-            Ok(())
-        })
-        .await?;
-        Ok(rows)
+        let read = Read::columns(session, plan.table(reference.table), &reference.columns);
+        let rows = read.collect(session, identities).await?;
+        Ok(rows.iter().filter(|row| matcher.get(row).is_some()).count())
     })
 }
 
@@ -71,12 +67,10 @@ pub fn count_retained<'f>(
             if keys.is_empty() {
                 continue;
             }
-            Read::columns(session, table, &table.key)
-                .having(session, &table.key, &keys, &mut |row| {
-                    found.insert((&table.label, Key::of(&row)));
-                    Ok(())
-                })
+            let rows = Read::columns(session, table, &table.key)
+                .collect_having(session, &table.key, &keys)
                 .await?;
+            found.extend(rows.iter().map(|row| (&table.label, Key::of(row))));
         }
         Ok(found.len())
     })

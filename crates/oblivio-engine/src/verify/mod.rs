@@ -82,7 +82,8 @@ impl Group<'_> {
                 if verdicts.iter().all(|verdict| verdict.residue.is_empty()) {
                     return Ok(verdicts);
                 }
-                // What was found may be that of someone who took a freed key or identifier during the search.
+                // What was found may be that of someone who took a freed key or identifier during
+                // the search.
                 self.refresh(session).await?;
                 self.find_holders(session).await?;
                 session.end_read().await?;
@@ -157,7 +158,8 @@ impl Verifier<'_> {
         }
     }
 
-    /// Whether an earlier scan found the subject in this column, or in one that may have been renamed to it.
+    /// Whether an earlier scan found the subject in this column, or in one that may have been
+    /// renamed to it.
     fn was_found(&self, owner: SubjectIndex, table: TableId, column: ColumnId) -> bool {
         let (schema, table) = (&self.group.plan.schema, self.group.plan.table(table));
         let is_gone = |place: &Place| {

@@ -55,7 +55,7 @@ impl Verifier<'_> {
                 }
             }
             for (column, cells) in by_column {
-                Read::columns(session, table, &[&table.identity[..], &[column]].concat())
+                Read::identified(session, table, &[column])
                     .rows(session, &Vec::from_iter(cells.keys().cloned()), &mut |mut row| {
                         let now = overwritten_digest(group.host, &row.pop().unwrap_or(Value::Null));
                         let row = Key::of(&row);

@@ -157,13 +157,8 @@ impl Verifier<'_> {
     /// The values of a target that are, or were, the subjects'.
     pub(super) async fn values(&self, session: &mut Session<'_>, id: TargetId) -> Result<Values> {
         let (plan, group) = (self.group.plan, self.group);
-        let mut gone = Vec::from_iter(
-            group
-                .notes
-                .list(Topic::Gone(id))
-                .into_iter()
-                .map(|(value, owner)| (value.values(), owner)),
-        );
+        let gone = group.notes.list(Topic::Gone(id)).into_iter();
+        let mut gone = Vec::from_iter(gone.map(|(value, owner)| (value.values(), owner)));
         let (mut own, mut taken): (SubjectValues, SubjectValues) = match plan.targets[id].table {
             None => (group.usable_identifiers(id, &group.leaving()), Vec::new()),
             Some(table) if table == plan.subject.table => {
@@ -217,8 +212,7 @@ impl Verifier<'_> {
             pointer.inside.is_whole() && target.table.is_some() && table.is_indexed(columns);
         let walked =
             if by_index { None } else { Some(walk_for(session, table, columns, &matcher).await?) };
-        let read = Read::columns(session, table, &[&table.identity[..], columns].concat())
-            .and([pointer.extra.clone()]);
+        let read = Read::identified(session, table, columns).and([pointer.extra.clone()]);
         let mut hits = Vec::new();
         let visit = &mut |mut row: Vec<Value>| {
             let extra = row.pop().unwrap_or(Value::Null);

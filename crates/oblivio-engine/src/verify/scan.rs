@@ -117,7 +117,7 @@ impl Verifier<'_> {
             let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
             group.host.report_progress(Progress::new("scanning", &table.label, done, total));
             let (columns, select): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-            Read::columns(session, table, &table.identity)
+            Read::identified(session, table, &[])
                 .only(signs.as_ref().and_then(|signs| has_any(session.dialect, &select, signs)))
                 .and(select)
                 .all(session, Some(group.host), &mut |row| {
@@ -138,13 +138,10 @@ impl Verifier<'_> {
                             }
                         }
                         for (owner, standing) in best {
+                            let is_whole = standing == Standing::Whole;
                             self.report(
                                 owner,
-                                if standing == Standing::Whole {
-                                    Class::Residue
-                                } else {
-                                    Class::Possible
-                                },
+                                if is_whole { Class::Residue } else { Class::Possible },
                                 &cell,
                             );
                         }

@@ -168,13 +168,8 @@ async fn tables_of(
             Table { label: name.clone(), name: name.clone(), kind, storage, ..Table::default() };
         tables.insert(name, table);
     }
-    let checks = match about(
-        session,
-        if is_mariadb { MARIADB_CHECKS } else { MYSQL_CHECKS },
-        database,
-    )
-    .await
-    {
+    let query = if is_mariadb { MARIADB_CHECKS } else { MYSQL_CHECKS };
+    let checks = match about(session, query, database).await {
         // MySQL has had them only since 8.0.16.
         Err(error) if !is_mariadb && error.kind == ErrorKind::Statement => Vec::new(),
         checks => checks?,

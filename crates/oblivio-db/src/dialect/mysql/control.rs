@@ -66,7 +66,8 @@ impl ServerQueries for MySql {
     }
 
     fn is_working_on(&self, name: &str, connection: Option<i64>) -> Option<String> {
-        // While a trigger runs, its statement is shown instead. Behind a proxy, the number may be wrong.
+        // While a trigger runs, its statement is shown instead. Behind a proxy, the number may be
+        // wrong.
         let number = connection.unwrap_or(-1);
         Some(format!(
             "SELECT count(*) > 0 FROM information_schema.PROCESSLIST WHERE ID <> CONNECTION_ID() \

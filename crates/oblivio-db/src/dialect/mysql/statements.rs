@@ -227,14 +227,8 @@ impl Writes for MySql {
         };
         // It takes no `FORCE INDEX`, but a limit has the same effect.
         let limit = (!self.moves_rows(rows.table)).then(|| format!(" LIMIT {}", rows.tuples.len()));
-        sql![
-            verb,
-            " FROM ",
-            self.name(rows.table),
-            " WHERE ",
-            self.among(rows),
-            limit.unwrap_or_default()
-        ]
+        let table = self.name(rows.table);
+        sql![verb, " FROM ", table, " WHERE ", self.among(rows), limit.unwrap_or_default()]
     }
 
     fn update_can_read_own_table(&self) -> bool {

@@ -61,30 +61,19 @@ pub(super) fn readable(cell: Sql, column: &Column) -> Sql {
     match column.kind {
         Kind::Binary => as_bytes(),
         Kind::Text if is_bytes(column) => {
-            sql![
-                "IF(ASCII(",
-                cell.clone(),
-                format!(") = {BYTES}, "),
-                as_bytes(),
-                ", ",
-                cell.clone(),
-                ")"
-            ]
+            let is_marked = sql!["ASCII(", cell.clone(), format!(") = {BYTES}")];
+            sql!["IF(", is_marked, ", ", as_bytes(), ", ", cell.clone(), ")"]
         }
         Kind::Uuid if is_packed_uuid(column) => {
             let hyphen = |text, at| sql!["INSERT(", text, format!(", {at}, 0, '-')")];
             [21, 17, 13, 9].into_iter().fold(sql!["LOWER(HEX(", cell, "))"], hyphen)
         }
         // `1.00` points at 1.
-        Kind::Number if column.sql_type.starts_with("decimal") => sql![
-            "IF(LOCATE('.', ",
-            cell.clone(),
-            "), TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM ",
-            cell.clone(),
-            ")), ",
-            cell,
-            ")"
-        ],
+        Kind::Number if column.sql_type.starts_with("decimal") => {
+            let trimmed =
+                sql!["TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM ", cell.clone(), "))"];
+            sql!["IF(LOCATE('.', ", cell.clone(), "), ", trimmed, ", ", cell, ")"]
+        }
         // The server would print six digits of it.
         Kind::Number if column.sql_type.starts_with("float") => sql!["CAST(", cell, " AS DOUBLE)"],
         _ if column.sql_type.starts_with("bit(") => sql!["CAST(", cell, " AS UNSIGNED)"],

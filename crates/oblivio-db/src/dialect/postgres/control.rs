@@ -41,7 +41,8 @@ impl Transactions for Postgres {
                 "; SELECT set_config('{setting}', '{idle}', true) \
                  WHERE CAST(current_setting('{setting}') AS interval) NOT BETWEEN '1ms' AND '{idle}ms'"
             );
-            // What is reported as done must outlive a crash of the server, and be on its way to replicas.
+            // What is reported as done must outlive a crash of the server, and be on its way to
+            // replicas.
             script += "; SELECT set_config('synchronous_commit', 'local', true) \
                        WHERE current_setting('synchronous_commit') = 'off'";
         } else {

@@ -1,5 +1,5 @@
-//! PostgreSQL. Integers travel as `bigint` and nearly all else as text; the parameter is cast, never the
-//! column, so that indexes serve.
+//! PostgreSQL. Integers travel as `bigint` and nearly all else as text; the parameter is cast,
+//! never the column, so that indexes serve.
 
 mod control;
 mod statements;

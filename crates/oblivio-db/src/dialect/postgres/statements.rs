@@ -134,17 +134,10 @@ impl Filters for Postgres {
         }
         let parts = 0..columns.len();
         let names = || parts.clone().map(|at| format!("oblivio_{at}"));
-        let mut condition = sql![
-            "(",
-            Sql::list(parts.clone().map(own)),
-            ") IN (SELECT ",
-            Sql::list(names().map(|n| cell(n.into()))),
-            " FROM unnest(",
-            Sql::list(parts.clone().map(values)),
-            ") AS oblivio_wanted(",
-            Sql::list(names()),
-            "))"
-        ];
+        let listed = Sql::list(names().map(|name| cell(name.into())));
+        let from = sql!["unnest(", Sql::list(parts.clone().map(values)), ") AS oblivio_wanted("];
+        let query = sql!["SELECT ", listed, " FROM ", from, Sql::list(names()), ")"];
+        let mut condition = sql!["(", Sql::list(parts.clone().map(own)), ") IN (", query, ")"];
         if columns == table.identity && self.moves_rows(table) {
             // Only this form goes straight to a row's address.
             let last = columns.len() - 1;
@@ -199,12 +192,8 @@ impl Writes for Postgres {
             sql![format!("oblivio_{at} AS ("), delete.clone(), " RETURNING 1)"]
         };
         let counts = (0..deletes.len()).map(|at| format!("(SELECT count(*) FROM oblivio_{at})"));
-        Some(sql![
-            "WITH ",
-            Sql::list(deletes.iter().enumerate().map(step)),
-            " SELECT ",
-            Sql::list(counts)
-        ])
+        let steps = Sql::list(deletes.iter().enumerate().map(step));
+        Some(sql!["WITH ", steps, " SELECT ", Sql::list(counts)])
     }
 }
 
@@ -214,15 +203,8 @@ impl UpdateFrom for Postgres {
             array(rows.iter().map(|row| &row[at]), column.kind == Kind::Integer)
         };
         let names = (0..columns.len()).map(|at| format!("oblivio_{at}"));
-        sql![
-            "unnest(",
-            Sql::list(columns.iter().enumerate().map(values)),
-            ") AS ",
-            VALUES,
-            "(",
-            Sql::list(names),
-            ")"
-        ]
+        let arrays = Sql::list(columns.iter().enumerate().map(values));
+        sql!["unnest(", arrays, ") AS ", VALUES, "(", Sql::list(names), ")"]
     }
 
     fn returns_joined(&self) -> bool {

@@ -38,7 +38,8 @@ impl Expressions for Sqlite {
         let name = self.column(table, column);
         match table.columns[column].kind {
             kind if kind.holds_text() || kind == Kind::Uuid => Some(as_text(name)),
-            // Any column can be given text, but only in this one is that common. Its bytes are not read.
+            // Any column can be given text, but only in this one is that common. Its bytes are not
+            // read.
             Kind::Binary => {
                 Some(sql!["iif(typeof(", name.clone(), ") = 'text', ", name, ", NULL)"])
             }
@@ -63,18 +64,11 @@ impl Expressions for Sqlite {
     }
 
     fn value_as(&self, cell: Sql, column: &Column) -> Sql {
-        match column.kind {
-            Kind::Json => sql![
-                "iif(",
-                is_binary_json(self.quote(&column.name).into()),
-                ", jsonb(",
-                cell.clone(),
-                "), ",
-                cell,
-                ")"
-            ],
-            _ => cell,
+        if column.kind != Kind::Json {
+            return cell;
         }
+        let is_binary = is_binary_json(self.quote(&column.name).into());
+        sql!["iif(", is_binary, ", jsonb(", cell.clone(), "), ", cell, ")"]
     }
 }
 

@@ -102,7 +102,7 @@ impl Writer<'_> {
     ) -> Result<()> {
         for (id, keys) in tables {
             let table = self.plan.table(*id);
-            let read = Read::columns(session, table, &table.identity);
+            let read = Read::identified(session, table, &[]);
             if !read.collect(session, keys).await?.is_empty() {
                 let kept = Error::failed(
                     "a trigger or a rule kept the rows; change it to let Oblivio through",

@@ -66,7 +66,8 @@ struct Writer<'a> {
     work: Work,
     /// The new identities of rows that an update moved.
     moved: HashMap<(TableId, Key), Key>,
-    /// The last table whose triggers or computed values may have made a row point since the last traversal.
+    /// The last table whose triggers or computed values may have made a row point since the last
+    /// traversal.
     triggered: Option<TableId>,
     /// The large objects that deleted or changed rows pointed at.
     large_objects: Vec<Value>,
@@ -154,7 +155,7 @@ impl Writer<'_> {
         let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
         for _ in 0..self.plan.order.len() + SPARE_TRAVERSALS {
             // Where a subject's own row is at stake, no row may go before all conditions were asked.
-            // And a row that has gone could no longer be found from the account whose hold protects it.
+            // A row that has gone could no longer be found from the account whose hold protects it.
             let deletes_leaves =
                 self.is_alone && input.owners.is_empty() && self.group.held().is_empty();
             let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);

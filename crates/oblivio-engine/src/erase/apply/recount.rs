@@ -95,11 +95,8 @@ impl Writer<'_> {
         if !above.is_empty() {
             read.pointing(session, plan, target, &target.columns, &values, &mut |row| {
                 for (id, other) in above.iter().filter(|_| !before.contains(&Key::of(&row))) {
-                    self.note_parent(
-                        *id,
-                        &pick(plan, recount.table, &other.of.columns, &row),
-                        parents[0].1,
-                    );
+                    let value = pick(plan, recount.table, &other.of.columns, &row);
+                    self.note_parent(*id, &value, parents[0].1);
                 }
                 Ok(())
             })
@@ -152,16 +149,8 @@ pub(crate) fn recount_statement(
     let value = recount.value.as_ref().map_or_else(|| "count(*)".to_owned(), spell);
     let wanted = Among::rows(&parent, rows);
     let (from, links) = (dialect.table(children), Sql::join(links.chain(when), " AND "));
-    let counter = sql![
-        "(SELECT (",
-        value,
-        ") FROM ",
-        from,
-        " WHERE ",
-        links,
-        session.latest_rows_clause(),
-        ")"
-    ];
+    let query = Sql::select(format!("({value})"), from, links);
+    let counter = sql!["(", query, session.latest_rows_clause(), ")"];
     let (column, alias) = (&table.columns[recount.column], format!(" AS {}", dialect.quote(name)));
     let head = match dialect.update_can_read_own_table() {
         true => {

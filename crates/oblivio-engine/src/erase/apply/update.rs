@@ -90,7 +90,8 @@ impl Writer<'_> {
         Ok(outstanding)
     }
 
-    /// Reads back the cells that were to change. A trigger may give one a value of its own, but not the old one.
+    /// Reads back the cells that were to change. A trigger may give one a value of its own, but not
+    /// the old one.
     async fn ensure_changed(
         &self,
         session: &mut Session<'_>,
@@ -103,7 +104,7 @@ impl Writer<'_> {
         }
         for (column, before) in by_column {
             let (keys, mut is_undone) = (Vec::from_iter(before.keys().cloned()), false);
-            Read::columns(session, table, &[&table.identity[..], &[column]].concat())
+            Read::identified(session, table, &[column])
                 .rows(session, &keys, &mut |mut row| {
                     let value = row.pop();
                     is_undone |= before.get(&Key::of(&row)).copied() == value.as_ref();
@@ -150,36 +151,21 @@ impl Writer<'_> {
             }
             let first_owner = found.marks[batch.rows[0]].owner;
             let only_detaches = batch.rules.iter().all(|(rule, _)| rule.of(plan).writes.is_empty());
-            let owners = HashMap::<_, _>::from_iter(
-                batch
-                    .rows
-                    .iter()
-                    .filter(|_| !only_detaches && plan.schema.has_triggers())
-                    .map(|row| (self.key_now(found, *row), found.marks[*row].owner)),
-            );
+            let watched =
+                batch.rows.iter().filter(|_| !only_detaches && plan.schema.has_triggers());
+            let owners: HashMap<_, _> =
+                watched.map(|row| (self.key_now(found, *row), found.marks[*row].owner)).collect();
+            let (id, keys) = (batch.table, found.marks.keys(&batch.rows));
             let cells = self
-                .change_or_detach(
-                    session,
-                    batch.table,
-                    first_owner,
-                    &batch.rewrite,
-                    &found.marks.keys(&batch.rows),
-                    only_detaches,
-                )
+                .change_or_detach(session, id, first_owner, &batch.rewrite, &keys, only_detaches)
                 .await?;
             // Nothing will point from these rows, and a trigger may yet act in a later statement.
             for Outstanding { row, column, value } in cells {
                 let Some(owner) = owners.get(&row) else { continue };
-                let row = self.current(batch.table, row);
-                let note = overwritten_note(
-                    self.group.host,
-                    &row,
-                    &plan.table(batch.table).columns[column],
-                    &value,
-                );
-                note.into_iter().for_each(|key| {
-                    self.work.notes.add(Topic::Overwritten(batch.table), key, *owner)
-                });
+                let (row, column) = (self.current(id, row), &plan.table(id).columns[column]);
+                if let Some(note) = overwritten_note(self.group.host, &row, column, &value) {
+                    self.work.notes.add(Topic::Overwritten(id), note, *owner);
+                }
             }
         }
         Ok(())
@@ -273,14 +259,8 @@ impl Writer<'_> {
                 })
                 .await?;
         }
-        self.change(
-            session,
-            space.members,
-            handover.owner,
-            &Rewrite::new(table, &role),
-            &handover.stepping_down,
-        )
-        .await
+        let rewrite = Rewrite::new(table, &role);
+        self.change(session, space.members, handover.owner, &rewrite, &handover.stepping_down).await
     }
 }
 
