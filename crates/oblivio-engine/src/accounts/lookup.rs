@@ -1,0 +1,101 @@
+//! Finds accounts by something other than their id. Changes nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use futures_util::future::BoxFuture;
+use oblivio_core::matching::{Equality, Matcher};
+use oblivio_core::plan;
+use oblivio_core::plan::{Plan, Source, Target, TargetId};
+use oblivio_core::schema::ColumnId;
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
+
+use super::{Account, by_target, read_source};
+use crate::select::{Read, WHOLE, walk_for};
+
+/// A row of the accounts' table that has an identifier.
+pub(crate) struct Holder {
+    pub account: Account,
+    /// The identifier, as it is stored.
+    pub value: Value,
+    /// The target by which the identifier's row points at the account, and the value that it has for it.
+    pub target: TargetId,
+    pub link: Vec<Value>,
+}
+
+/// Reads all of `source` for the accounts that have one of the matcher's values there.
+pub(crate) async fn holders_in(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    source: &Source,
+    matcher: &Matcher<'_, ()>,
+) -> Result<Vec<Holder>> {
+    let keys = walk_for(session, plan.table(source.table), &[source.column], matcher).await?;
+    let (read, target, _) = read_source(session, plan, source);
+    let rows = read.collect(session, &keys).await?.into_iter();
+    let (values, links): (Vec<_>, Vec<_>) = rows.map(|mut row| (row.remove(0), row)).unzip();
+    let accounts = by_target(session, plan, target, &links).await?;
+    let rows = accounts.into_iter().zip(values).zip(links);
+    Ok(rows
+        .filter_map(|((account, value), link)| {
+            Some(Holder { account: account?, value, target, link })
+        })
+        .collect())
+}
+
+/// The rows of the accounts' table that have `text` as an identifier, each once and with the
+/// identifier as it is stored. With a `kind`, as in `@email`, only identifiers of that kind count.
+pub fn find_by_identifier<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    text: &'f str,
+    kind: Option<&'f str>,
+) -> BoxFuture<'f, Result<Vec<(Account, String)>>> {
+    Box::pin(async move {
+        let equality = [Equality::Identifier];
+        let matcher = Matcher::new(WHOLE, &equality, [(vec![Value::from(text)], ())]);
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let is_meant =
+            |it: &&plan::Identifier| kind.is_none_or(|kind| plan.targets[it.target].label == kind);
+        let kinds = plan.subject.identifiers.iter().filter(is_meant);
+        for source in Vec::from_iter(kinds.flat_map(|kind| &kind.sources)) {
+            let holders = holders_in(session, plan, source, &matcher).await?.into_iter();
+            let new = holders.filter(|holder| seen.insert(holder.account.identity(plan)));
+            found.extend(new.map(|holder| (holder.account, holder.value.to_text())));
+        }
+        Ok(found)
+    })
+}
+
+/// For each value, the keys of the rows that have it in `column` of the accounts' table.
+pub fn keys_by_column<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    column: ColumnId,
+    values: &'f [Value],
+) -> BoxFuture<'f, Result<Vec<Vec<Value>>>> {
+    Box::pin(async move {
+        let table = plan.table(plan.subject.table);
+        let equality = Equality::of(&table.columns[column]);
+        let target = Target {
+            columns: vec![column],
+            equality: vec![equality],
+            ..plan.targets[plan.subject.target].clone()
+        };
+        let (canonical, mut keys) =
+            (|value: &Value| Key::of([&equality.canonical(value)]), HashMap::new());
+        let distinct: HashMap<_, _> =
+            values.iter().map(|value| (canonical(value), vec![value.clone()])).collect();
+        let tuples = Vec::from_iter(distinct.into_values());
+        Read::columns(session, table, &[column, plan.subject.key])
+            .pointing(session, plan, &target, &[column], &tuples, &mut |mut row| {
+                keys.entry(canonical(&row[0])).or_insert_with(Vec::new).push(row.swap_remove(1));
+                Ok(())
+            })
+            .await?;
+        Ok(values
+            .iter()
+            .map(|value| keys.get(&canonical(value)).cloned().unwrap_or_default())
+            .collect())
+    })
+}

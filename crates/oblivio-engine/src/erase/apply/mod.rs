@@ -1,0 +1,290 @@
+//! The statements of one write transaction.
+
+mod delete;
+mod recount;
+mod update;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::Stage;
+use oblivio_core::schema::TableId;
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Error, Result, Session};
+
+pub(crate) use self::recount::recount_statement;
+use crate::count::Event;
+use crate::group::{Group, Holders};
+use crate::host::JournalEntry;
+use crate::large_objects;
+use crate::stored::{Notes, SubjectIndex, Topic};
+use crate::templates::read_cells;
+use crate::traverse::{
+    BatchInput, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets, Traversal, WriteMode,
+};
+
+/// Beyond one for each table, how often a transaction looks again for what triggers wrote.
+const SPARE_TRAVERSALS: usize = 20;
+
+/// What one transaction does.
+pub(super) enum Unit {
+    /// Before a large account's batches: passes on its spaces.
+    Prepare(BatchInput),
+    /// Erases its input with all that points at them.
+    Batch(BatchInput),
+    /// The same, and also erases `delete_target` rows and redoes counters, leaving nothing for later.
+    Whole(BatchInput),
+    /// Redoes a counter on these parents.
+    Recount(usize, Vec<(Key, SubjectIndex)>),
+    /// Makes these edits, and is rolled back.
+    TryEdits(BatchInput),
+    /// Writes this tombstone, and is rolled back.
+    TryTombstone(MarkId),
+}
+
+/// What a transaction did. It counts only once that has committed.
+#[derive(Default)]
+pub(super) struct Work {
+    pub notes: Notes,
+    pub entry: JournalEntry,
+    pub events: Vec<Event>,
+    pub spaces: BTreeMap<(SubjectIndex, usize, Key), bool>,
+    pub changed: BTreeSet<SubjectIndex>,
+    /// Subjects whose own row was deleted.
+    pub deleted_accounts: Vec<SubjectIndex>,
+    /// Notes about rows that are gone, whose identity another row may get.
+    pub obsolete: Vec<(Topic, Key)>,
+    /// Who had the identifiers that it acted on.
+    pub holders: Holders,
+    /// If there are any, the transaction must be rolled back.
+    pub refusals: Refusals,
+}
+
+struct Writer<'a> {
+    group: &'a Group<'a>,
+    plan: &'a Plan,
+    work: Work,
+    /// The new identities of rows that an update moved.
+    moved: HashMap<(TableId, Key), Key>,
+    /// The last table whose triggers or computed values may have made a row point since the last
+    /// traversal.
+    triggered: Option<TableId>,
+    /// The large objects that deleted or changed rows pointed at.
+    large_objects: Vec<Value>,
+    is_alone: bool,
+}
+
+/// Does a unit's work in the transaction that `session` has open. `is_alone` says that this holds
+/// no other unit, so that a refusal rolls it back.
+pub(super) async fn perform(
+    group: &Group<'_>,
+    session: &mut Session<'_>,
+    planned: &RowPlan,
+    unit: &Unit,
+    is_alone: bool,
+) -> Result<Work> {
+    let (work, moved) = (Work::default(), HashMap::new());
+    let mut writer = Writer {
+        group,
+        plan: group.plan,
+        work,
+        moved,
+        triggered: None,
+        large_objects: Vec::new(),
+        is_alone,
+    };
+    match unit {
+        Unit::Prepare(input) => writer.prepare(session, planned, input).await?,
+        Unit::TryTombstone(row) => writer.write_tombstones(session, planned, &[*row]).await?,
+        Unit::Batch(input) | Unit::TryEdits(input) => {
+            writer.erase(session, planned, input, Targets::Note).await?
+        }
+        Unit::Whole(input) => writer.erase(session, planned, input, Targets::Erase).await?,
+        Unit::Recount(recount, parents) => {
+            for (parent, owner) in parents {
+                writer.work.notes.add(Topic::Recount(*recount), parent.clone(), *owner);
+            }
+        }
+    }
+    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && writer.work.refusals.is_empty() {
+        writer.recount(session).await?;
+    }
+    if writer.work.refusals.is_empty() {
+        large_objects::unlink_unused(session, group.plan, &writer.large_objects).await?;
+    }
+    Ok(writer.work)
+}
+
+impl Writer<'_> {
+    /// Takes in what a traversal found besides rows. Returns false if it refused.
+    fn accept(&mut self, found: &mut RowPlan) -> bool {
+        for ((owner, space, value), is_empty) in std::mem::take(&mut found.spaces) {
+            self.work.notes.add(Topic::Left(space), value.clone(), owner);
+            self.work.spaces.insert((owner, space, value), is_empty);
+        }
+        self.work.holders.extend(std::mem::take(&mut found.holders));
+        self.work.refusals = std::mem::take(&mut found.refusals);
+        self.work.refusals.is_empty()
+    }
+
+    async fn prepare(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &RowPlan,
+        input: &BatchInput,
+    ) -> Result<()> {
+        let mode =
+            WriteMode { planned, targets: Targets::Note, deletes_leaves: false, stage: None };
+        let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
+        traversal.start_from_plan(session, planned, input).await?;
+        let mut found = traversal.stop();
+        if self.accept(&mut found) {
+            self.hand_over(session, &found).await?;
+        }
+        Ok(())
+    }
+
+    async fn erase(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &RowPlan,
+        input: &BatchInput,
+        targets: Targets,
+    ) -> Result<()> {
+        // After the first statements: the rows that are still to be erased.
+        let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
+        for _ in 0..self.plan.order.len() + SPARE_TRAVERSALS {
+            // Where a subject's own row is at stake, no row may go before all conditions were asked.
+            // A row that has gone could no longer be found from the account whose hold protects it.
+            let deletes_leaves =
+                self.is_alone && input.owners.is_empty() && self.group.held().is_empty();
+            let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);
+            let mode = WriteMode { planned, targets, deletes_leaves, stage };
+            let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
+            match remaining.take() {
+                None => traversal.start_from_plan(session, planned, input).await?,
+                Some(tables) => {
+                    for (table, rows) in tables {
+                        traversal.start_from_rows(session, table, rows).await?;
+                    }
+                }
+            }
+            let mut found = traversal.finish(session).await?;
+            if !self.accept(&mut found) {
+                return Ok(());
+            }
+            if !found.handovers.is_empty() {
+                // Computed values, and the collisions that they cause, must see the heirs in place.
+                self.hand_over(session, &found).await?;
+                continue;
+            }
+            for (target, value, owner) in std::mem::take(&mut found.wanted) {
+                self.work.notes.add(Topic::Wanted(target), value, owner);
+            }
+            self.triggered = None;
+            self.edit(session, &found).await?;
+            let Some(rest) = self.erase_rows(session, &found).await? else { return Ok(()) };
+            let tables = remaining.insert(BTreeMap::new());
+            for id in rest {
+                let mark = found.marks[id];
+                tables.entry(mark.table()).or_default().push(KnownRow {
+                    key: self.key_now(&found, id),
+                    cause: mark.cause,
+                    owner: mark.owner,
+                });
+            }
+        }
+        let table = &self.plan.table(self.triggered.unwrap_or(self.plan.subject.table)).label;
+        Err(Error::failed(format!(
+            "a trigger or a computed value keeps rows of `{table}` pointing at erased ones; \
+             change it"
+        )))
+    }
+
+    /// Deletes children before parents, then writes tombstones. If a trigger may have given one of
+    /// those a new child, it stops there and returns the rows that are left.
+    async fn erase_rows(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &RowPlan,
+    ) -> Result<Option<Vec<MarkId>>> {
+        let plan = self.plan;
+        let group_of = |id: &MarkId| match found.marks[*id].outcome {
+            Outcome::Deleted => plan.tables[found.marks[*id].table()].group,
+            _ => Some(usize::MAX),
+        };
+        let mut rows = found.erased.clone();
+        rows.sort_by_key(|id| (group_of(id), found.marks[*id].table()));
+        let mut done = 0;
+        for group in Vec::from_iter(rows.chunk_by(|a, b| group_of(a) == group_of(b))) {
+            let targets = &plan.tables[found.marks[group[0]].table()].targets;
+            if self.triggered.is_some()
+                && targets.iter().any(|t| !plan.targets[*t].references.is_empty())
+            {
+                return Ok(Some(rows[done..].to_vec()));
+            }
+            self.note_cells(session, found, group).await?;
+            match found.marks[group[0]].outcome {
+                Outcome::Deleted => self.delete(session, found, group).await?,
+                _ => self.write_tombstones(session, found, &found.tombstones).await?,
+            }
+            done += group.len();
+        }
+        Ok(None)
+    }
+
+    /// Notes what stores and providers need of rows that are about to go.
+    async fn note_cells(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &RowPlan,
+        rows: &[MarkId],
+    ) -> Result<()> {
+        for (id, feed) in self.plan.feeds.iter().enumerate() {
+            let is_wanted = |row: &&MarkId| {
+                let mark = &found.marks[**row];
+                mark.table() == feed.table
+                    && (mark.outcome == Outcome::Deleted || found.tombstones.contains(row))
+            };
+            let rows = rows
+                .iter()
+                .filter(is_wanted)
+                .map(|row| (self.key_now(found, *row), found.marks[*row].owner))
+                .collect();
+            for (owner, cells) in read_cells(session, self.plan, feed, rows).await? {
+                self.work.notes.add(Topic::ErasedCells(id), cells, owner);
+            }
+        }
+        Ok(())
+    }
+
+    fn key_now(&self, found: &RowPlan, id: MarkId) -> Key {
+        self.current(found.marks[id].table(), found.marks.key(id))
+    }
+
+    fn current(&self, table: TableId, key: Key) -> Key {
+        if self.moved.is_empty() {
+            return key;
+        }
+        self.moved.get(&(table, key.clone())).cloned().unwrap_or(key)
+    }
+
+    /// Notes what rows written later could still point at.
+    fn note_gone(&mut self, found: &RowPlan, id: MarkId) {
+        let (plan, mark) = (self.plan, found.marks[id]);
+        for target in
+            plan.tables[mark.table()].targets.iter().filter(|t| plan.targets[**t].unguarded)
+        {
+            let value = found.marks.value(plan, id, *target);
+            if !value.iter().any(Value::is_null) {
+                self.work.notes.add(Topic::Gone(*target), Key::of(&value), mark.owner);
+            }
+        }
+    }
+
+    fn note_triggers(&mut self, table: TableId) {
+        if self.plan.table(table).triggers.is_some() {
+            self.triggered = Some(table);
+        }
+    }
+}

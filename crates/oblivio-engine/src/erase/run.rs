@@ -1,0 +1,380 @@
+//! Carries out a decision: small accounts whole, large ones in batches, and then again until
+//! nothing is left.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use futures_util::future::BoxFuture;
+use oblivio_db::{Error, ErrorKind, LOCK_TIMEOUT, LOCKED, Result, Session};
+
+use super::Stop;
+use super::apply::Unit;
+use super::schedule::{queues, roots};
+use super::throttle::BatchSizer;
+use super::transact::{Attempt, Runner};
+use crate::accounts::Account;
+use crate::count::Tally;
+use crate::decide::Decision;
+use crate::group::Group;
+use crate::host::Progress;
+use crate::stored::{Notes, SubjectIndex, Topic};
+use crate::tables::ensure_transactions;
+use crate::traverse::{BatchInput, Cause, Mode, RefusalKind, Refusals, RowPlan};
+
+/// How often the rules run again on an account that keeps getting new rows.
+pub(super) const MOST_ROUNDS: usize = 25;
+/// After this many accounts in a row were locked, it is the database that is.
+const MOST_LOCKOUTS: usize = 3;
+
+/// What a group knew before a transaction that may be rolled back as a whole.
+struct Snapshot {
+    tally: Tally,
+    notes: Notes,
+    rows: Vec<Option<Account>>,
+}
+
+impl Snapshot {
+    fn of(group: &Group) -> Self {
+        let rows = group.subjects().map(|(subject, _)| subject.row.clone()).collect();
+        Self { tally: group.tally.clone(), notes: group.notes.clone(), rows }
+    }
+
+    fn restore(self, group: &mut Group) {
+        (group.tally, group.notes) = (self.tally, self.notes);
+        for (member, row) in group.members.iter_mut().zip(self.rows) {
+            member.subject.row = row;
+        }
+    }
+}
+
+impl Group<'_> {
+    /// Erases the subjects that `decision` did not refuse; with `atomic`, in one transaction.
+    /// Says for each why it stopped short, if it did.
+    pub fn erase<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        mut decision: Decision,
+        atomic: bool,
+    ) -> BoxFuture<'f, Vec<Option<Stop>>> {
+        Box::pin(async move {
+            self.has_begun = true;
+            let mut refused = BTreeMap::new();
+            loop {
+                refused.extend(
+                    decision
+                        .refusals
+                        .iter()
+                        .map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
+                );
+                let committed = atomic.then(|| Snapshot::of(self));
+                let mut runner = Runner::new(self, atomic);
+                runner.stopped.clone_from(&refused);
+                let Err(mut error) = runner.run(session, decision).await else {
+                    return runner.stops();
+                };
+                session.rollback().await;
+                if let Some(committed) = committed {
+                    committed.restore(runner.group);
+                    match runner.group.decide_for_new_holds(session, &error).await {
+                        Ok(Some(again)) => {
+                            decision = again;
+                            continue;
+                        }
+                        Ok(None) => {}
+                        Err(other) => error = other,
+                    }
+                }
+                for owner in runner.active() {
+                    runner.stopped.insert(owner, Stop::Failed(error.clone()));
+                }
+                return runner.stops();
+            }
+        })
+    }
+
+    /// A new decision, if the one transaction failed because a hold was placed while it ran.
+    async fn decide_for_new_holds(
+        &mut self,
+        session: &mut Session<'_>,
+        error: &Error,
+    ) -> Result<Option<Decision>> {
+        if error.kind != ErrorKind::Busy || !self.reload_if_new_hold().await? {
+            return Ok(None);
+        }
+        self.refresh(session).await?;
+        self.decide(session).await.map(Some)
+    }
+}
+
+/// Takes out of `chosen` what the conditions said for every subject but the first, and returns those
+/// subjects. An earlier subject's erasure may change their answers, so each is asked in its turn.
+fn ask_in_turn(chosen: &mut Notes, first: Option<&SubjectIndex>) -> BTreeSet<SubjectIndex> {
+    let mut in_turn = BTreeSet::new();
+    chosen.retain(|topic, _, owner| {
+        let is_early = matches!(topic, Topic::Chosen(..)) && Some(&owner) != first;
+        in_turn.extend(is_early.then_some(owner));
+        !is_early
+    });
+    in_turn
+}
+
+impl Runner<'_, '_> {
+    fn active(&self) -> Vec<SubjectIndex> {
+        let mut owners = self.group.leaving();
+        owners.retain(|owner| !self.stopped.contains_key(owner));
+        owners
+    }
+
+    async fn run(&mut self, session: &mut Session<'_>, decision: Decision) -> Result<()> {
+        let Decision { mut planned, mut chosen, mut sizes, .. } = decision;
+        if self.atomic.is_some() {
+            ensure_transactions(self.group.plan)?;
+            session.begin(LOCK_TIMEOUT).await?;
+        }
+        self.group.tally.spaces.append(&mut planned.spaces);
+        let mut outliving = self.group.new_outliving(session, &self.active()).await?;
+        self.group.notes.absorb(outliving.clone());
+        loop {
+            planned
+                .surviving_rows(self.group.plan, false)
+                .for_each(|event| self.group.tally.add(event));
+            self.apply_refusals(std::mem::take(&mut planned.refusals))?;
+            for owner in sizes.keys() {
+                if self.rounds.get(owner).is_some_and(|rounds| *rounds >= MOST_ROUNDS)
+                    && !self.stopped.contains_key(owner)
+                {
+                    self.fail(*owner, self.too_many_rounds(&planned, *owner))?;
+                }
+            }
+            sizes.retain(|owner, _| !self.stopped.contains_key(owner));
+            if sizes.is_empty() {
+                break;
+            }
+            let in_turn = ask_in_turn(&mut chosen, sizes.keys().next());
+            // What is left of `unsaved` found no commit in the last round.
+            self.unsaved.retain(|topic, _, _| {
+                matches!(topic, Topic::SurvivingCells(_) | Topic::Outliving(_))
+            });
+            self.unsaved.absorb(std::mem::take(&mut outliving));
+            self.unsaved.absorb(chosen);
+            // Rows that waited for `delete_target` take a round of their own, and are no sign of
+            // trouble.
+            let is_leftover = planned.is_only_leftover_targets();
+            let postponed = self.round(session, &mut planned, &sizes, &in_turn).await?;
+            if !is_leftover && !self.has_new_holds(&planned) {
+                for owner in sizes.keys().take_while(|owner| Some(**owner) != postponed) {
+                    *self.rounds.entry(*owner).or_default() += 1;
+                }
+            }
+            drop(planned);
+            self.group.refresh(session).await?;
+            (planned, chosen) = self.group.plan_rows(session, Mode::Plan, &self.active()).await?;
+            sizes = planned.sizes();
+        }
+        self.recount(session, &planned).await?;
+        match self.atomic.take() {
+            Some(entry) => self.commit(session, entry, &self.group.tally.changed.clone()).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a hold has been placed since the plan, which must then be made again.
+    fn has_new_holds(&self, planned: &RowPlan) -> bool {
+        self.group.holds.as_ref().map(|holds| holds.reading) != planned.holds_reading
+    }
+
+    fn too_many_rounds(&self, planned: &RowPlan, owner: SubjectIndex) -> Error {
+        let row = planned.changed_rows().find(|(_, whose)| *whose == owner);
+        let table = row.map_or(self.group.plan.subject.table, |(id, _)| planned.marks[id].table());
+        Error::failed(format!(
+            "`{}` keeps getting rows of the subject, from a trigger or from the application; \
+             stop that and run this again",
+            self.group.plan.table(table).label
+        ))
+    }
+
+    /// One subject's failure stops no other, unless they share the one transaction.
+    fn fail(&mut self, owner: SubjectIndex, error: Error) -> Result<()> {
+        if self.atomic.is_some() {
+            return Err(error);
+        }
+        self.stopped.entry(owner).or_insert(Stop::Failed(error));
+        Ok(())
+    }
+
+    /// Stops the subjects that are refused now, although the plan let them through.
+    fn apply_refusals(&mut self, refusals: Refusals) -> Result<()> {
+        for ((_, owner), why) in refusals {
+            if self.group.tally.changed.contains(&owner) || self.atomic.is_some() {
+                self.fail(
+                    owner,
+                    Error::failed(format!("the data changed, and the erasure cannot go on: {why}")),
+                )?;
+            } else {
+                self.stopped.entry(owner).or_insert(Stop::Refused(why));
+            }
+            self.group.withdraw(owner.into());
+        }
+        Ok(())
+    }
+
+    /// Returns the first subject that it left for the next round, if it left any.
+    async fn round(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &mut RowPlan,
+        sizes: &BTreeMap<SubjectIndex, usize>,
+        in_turn: &BTreeSet<SubjectIndex>,
+    ) -> Result<Option<SubjectIndex>> {
+        let (most, total) = (self.group.plan.throttle.batch_rows, sizes.values().sum::<usize>());
+        if total > most {
+            // Later transactions will find the data changed. A single one asks the conditions afresh.
+            self.group.notes.absorb(self.unsaved.clone());
+        }
+        let mut roots = roots(planned);
+        let mut waiting: VecDeque<_> = sizes.iter().map(|(owner, size)| (*owner, *size)).collect();
+        let (mut sizer, mut done, mut alone) =
+            (BatchSizer::new(&self.group.plan.throttle), 0, 0usize);
+        while let Some((owner, mut size)) = waiting.pop_front() {
+            if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
+                self.fail(owner, Error::failed(LOCKED))?;
+                continue;
+            }
+            // Batches rely on the plan's answers, so a large account that must ask again needs a
+            // new plan.
+            if self.has_new_holds(planned) || (size > most && in_turn.contains(&owner)) {
+                return Ok(Some(owner));
+            }
+            if size > most {
+                let roots =
+                    BatchInput { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
+                if let Err(error) = self.erase_large(session, planned, roots, done, total).await {
+                    self.fail(owner, error)?;
+                }
+                done += size;
+                continue;
+            }
+            let mut input = BatchInput { owners: vec![owner], ..BatchInput::default() };
+            while let Some((owner, more)) = waiting.pop_front_if(|(next, more)| {
+                alone == 0 && size + *more <= sizer.rows && !in_turn.contains(next)
+            }) {
+                input.owners.push(owner);
+                size += more;
+            }
+            alone = alone.saturating_sub(1);
+            for own in input.owners.iter().filter_map(|owner| roots.get(owner)) {
+                input.rows.extend(&own.rows);
+                input.edits.extend(&own.edits);
+            }
+            let owners = input.owners.clone();
+            self.report("", done, total);
+            match (self.transact(session, planned, &Unit::Whole(input)).await, &owners[..]) {
+                (Ok(Attempt::Committed(elapsed)), _) => {
+                    sizer.took(elapsed);
+                    done += size;
+                }
+                (Ok(Attempt::Refused(refusals)), _)
+                    if owners.len() == 1 || self.atomic.is_some() =>
+                {
+                    self.apply_refusals(refusals)?
+                }
+                (Err(error), _) if owners.len() == 1 || self.atomic.is_some() => {
+                    self.fail(owner, error)?
+                }
+                // It is not known whose fault it was, so each is tried alone.
+                _ => {
+                    self.group.notes.absorb(self.unsaved.clone());
+                    alone = owners.len();
+                    owners
+                        .iter()
+                        .rev()
+                        .for_each(|owner| waiting.push_front((*owner, sizes[owner])));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    async fn erase_large(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &mut RowPlan,
+        mut roots: BatchInput,
+        mut done: usize,
+        total: usize,
+    ) -> Result<()> {
+        let (plan, owner) = (self.group.plan, roots.owners[0]);
+        let own =
+            roots.rows.iter().copied().filter(|id| planned.marks[*id].cause == Cause::Subject);
+        let prepare = Unit::Prepare(BatchInput {
+            owners: vec![owner],
+            rows: own.collect(),
+            ..BatchInput::default()
+        });
+        if let Attempt::Refused(refusals) = self.transact(session, planned, &prepare).await? {
+            return self.apply_refusals(refusals);
+        }
+        if self.atomic.is_none() && self.rounds.get(&owner).is_none_or(|rounds| *rounds == 0) {
+            self.try_writes(session, planned, owner).await?;
+        }
+        let mut postponed = false;
+        for mut queue in queues(plan, planned, owner) {
+            let mut sizer = BatchSizer::new(&plan.throttle);
+            while let Some((input, size)) = queue.take(planned, sizer.rows) {
+                if self.has_new_holds(planned) {
+                    return Ok(());
+                }
+                let edited = input.edits.iter().map(|at| planned.edits[*at].row);
+                let rows: Vec<_> = input.rows.iter().copied().chain(edited).collect();
+                self.report(&plan.table(queue.table).label, done, total);
+                match self.transact(session, planned, &Unit::Batch(input)).await? {
+                    Attempt::Committed(elapsed) => {
+                        sizer.took(elapsed);
+                        done += size;
+                        rows.into_iter().for_each(|id| planned.marks[id].done = true);
+                    }
+                    // The last transaction sees all that is left together, and decides.
+                    Attempt::Refused(refusals)
+                        if refusals.keys().all(|(kind, _)| *kind == RefusalKind::Survivor) =>
+                    {
+                        postponed = true;
+                    }
+                    Attempt::Refused(refusals) => return self.apply_refusals(refusals),
+                }
+            }
+        }
+        roots.rows.retain(|id| !planned.marks[*id].done);
+        roots.edits.retain(|at| !planned.marks[planned.edits[*at].row].done);
+        let mut last = if postponed { Unit::Whole(roots) } else { Unit::Batch(roots) };
+        loop {
+            last = match (self.transact(session, planned, &last).await?, last) {
+                (Attempt::Committed(_), _) => return Ok(()),
+                (Attempt::Refused(_), Unit::Batch(roots)) => Unit::Whole(roots),
+                (Attempt::Refused(refusals), _) => return self.apply_refusals(refusals),
+            };
+        }
+    }
+
+    /// Redoes the counters that batches left for the end, so that each is redone once.
+    async fn recount(&mut self, session: &mut Session<'_>, planned: &RowPlan) -> Result<()> {
+        for id in 0..self.group.plan.recounts.len() {
+            let (mut parents, mut sizer) = (
+                self.group.notes.take(Topic::Recount(id)),
+                BatchSizer::new(&self.group.plan.throttle),
+            );
+            while !parents.is_empty() {
+                let batch = parents.split_off(parents.len().saturating_sub(sizer.rows));
+                if let Attempt::Committed(elapsed) =
+                    self.transact(session, planned, &Unit::Recount(id, batch)).await?
+                {
+                    sizer.took(elapsed);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, table: &str, done: usize, total: usize) {
+        let (done, total) = (done.min(total) as u64, Some(total as u64));
+        self.group.host.report_progress(Progress::new("erasing", table, done, total));
+    }
+}

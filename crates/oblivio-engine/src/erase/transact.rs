@@ -1,0 +1,195 @@
+//! Runs one unit of work as a transaction: retries, the state's entry, the commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use futures_util::future::BoxFuture;
+use oblivio_db::{Error, ErrorKind, Result, Session, WRITER_PAUSE};
+
+use super::Stop;
+use super::apply::{Unit, Work, perform};
+use super::throttle::{POLL_INTERVAL, keep_rate, wait_for_low_load};
+use crate::group::Group;
+use crate::host::{Checkpoint, JournalEntry};
+use crate::lock_retry::{LOCK_WAIT, LockRetry};
+use crate::stored::{Notes, SubjectIndex};
+use crate::traverse::{Refusals, RowPlan};
+
+pub(super) struct Runner<'g, 'a> {
+    pub group: &'g mut Group<'a>,
+    pub stopped: BTreeMap<SubjectIndex, Stop>,
+    /// What the plan's conditions said, until the first commit saves it.
+    pub unsaved: Notes,
+    /// With `--atomic`: what is saved before the one commit.
+    pub atomic: Option<JournalEntry>,
+    /// How many rounds each subject has had.
+    pub rounds: BTreeMap<SubjectIndex, usize>,
+    /// How many units in a row found the database locked.
+    pub lockouts: usize,
+    /// When the throttle's load limits were last within their limits.
+    low_load_at: Option<Instant>,
+}
+
+pub(super) enum Attempt {
+    /// It took this long.
+    Committed(Duration),
+    Refused(Refusals),
+}
+
+impl<'g, 'a> Runner<'g, 'a> {
+    pub fn new(group: &'g mut Group<'a>, atomic: bool) -> Self {
+        let (stopped, unsaved, rounds) = Default::default();
+        Self {
+            group,
+            stopped,
+            unsaved,
+            rounds,
+            atomic: atomic.then(JournalEntry::default),
+            lockouts: 0,
+            low_load_at: None,
+        }
+    }
+
+    /// For each subject of the group, why it stopped short, if it did.
+    pub fn stops(mut self) -> Vec<Option<Stop>> {
+        (0..self.group.members.len() as SubjectIndex)
+            .map(|owner| self.stopped.remove(&owner))
+            .collect()
+    }
+
+    pub fn transact<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        planned: &'f RowPlan,
+        unit: &'f Unit,
+    ) -> BoxFuture<'f, Result<Attempt>> {
+        Box::pin(async move {
+            let (throttle, host) = (&self.group.plan.throttle, self.group.host);
+            // Access must end at once, and a pause inside one transaction would only hold its locks
+            // longer.
+            let is_revoke = matches!(unit, Unit::Whole(input) if !input.revoked.is_empty());
+            let is_throttled = !is_revoke && self.atomic.is_none();
+            if is_throttled && self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {
+                wait_for_low_load(session, throttle, host).await?;
+                self.low_load_at = Some(Instant::now());
+            }
+            let mut retry = LockRetry::new(Duration::from_millis(20)..=LOCK_WAIT);
+            loop {
+                host.checkpoint(Checkpoint::BetweenBatches)?;
+                let start = Instant::now();
+                match self.attempt(session, planned, unit).await {
+                    Ok(work) if work.refusals.is_empty() => {
+                        let (elapsed, rows) = (start.elapsed(), work.events.len());
+                        self.adopt(work);
+                        if session.dialect.has_one_writer() && self.atomic.is_none() {
+                            tokio::time::sleep(WRITER_PAUSE.min(elapsed / 2)).await;
+                        }
+                        if is_throttled {
+                            keep_rate(throttle, host, rows, start).await;
+                        }
+                        return Ok(Attempt::Committed(elapsed));
+                    }
+                    Ok(work) => return Ok(Attempt::Refused(work.refusals)),
+                    Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
+                        return Err(error);
+                    }
+                    Err(_) if self.group.reload_if_new_hold().await? => {}
+                    Err(error) if retry.is_exhausted() => {
+                        self.lockouts += 1;
+                        return Err(error);
+                    }
+                    Err(_) => retry.pause(host).await,
+                }
+            }
+        })
+    }
+
+    async fn attempt(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &RowPlan,
+        unit: &Unit,
+    ) -> Result<Work> {
+        if self.atomic.is_some() {
+            let mut work = perform(self.group, session, planned, unit, false).await?;
+            let JournalEntry { notes, clocks, records } = self.entry(&mut work);
+            if let Some(all) = self.atomic.as_mut().filter(|_| work.refusals.is_empty()) {
+                all.notes.extend(notes);
+                all.clocks.extend(clocks);
+                all.records.extend(records);
+            }
+            return Ok(work);
+        }
+        let result: Result<Work> = async {
+            session.begin(LOCK_WAIT).await?;
+            let mut work = perform(self.group, session, planned, unit, true).await?;
+            if matches!(unit, Unit::TryEdits(_) | Unit::TryTombstone(_)) {
+                session.check_deferred().await?;
+                session.rollback().await;
+                return Ok(Work::default());
+            }
+            if work.refusals.is_empty() {
+                let entry = self.entry(&mut work);
+                self.commit(session, entry, &work.changed).await?;
+            }
+            Ok(work)
+        }
+        .await;
+        if !result.as_ref().is_ok_and(|work| work.refusals.is_empty()) {
+            session.rollback().await;
+        }
+        result
+    }
+
+    fn entry(&self, work: &mut Work) -> JournalEntry {
+        let notes = [&self.unsaved, &work.notes]
+            .into_iter()
+            .flat_map(|notes| notes.to_stored(self.group.plan));
+
+        JournalEntry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
+    }
+
+    /// The state comes first. What it holds of a transaction that then fails is checked against the
+    /// database before it is used, whereas what it missed could never be found again.
+    pub async fn commit(
+        &mut self,
+        session: &mut Session<'_>,
+        entry: JournalEntry,
+        changed: &BTreeSet<SubjectIndex>,
+    ) -> Result<()> {
+        session.check_deferred().await?;
+        // A foreign key that the plan does not know would have let its `ON DELETE` decide.
+        if session.schema_stamp().await? != self.group.plan.schema.stamp {
+            return Err(Error::failed("the schema changed during the erasure; run it again"));
+        }
+        // As after a lock, the work is tried again, and is then judged by the new hold too.
+        if self.group.has_new_hold().await? {
+            return Err(Error::new(ErrorKind::Busy, "a hold was placed meanwhile; run this again"));
+        }
+        let host = self.group.host;
+        host.save(entry).await?;
+        host.checkpoint(Checkpoint::BeforeCommit)?;
+        if self.group.has_begun {
+            for owner in changed {
+                self.group.members[usize::from(*owner)].has_tried_commit = true;
+            }
+        }
+        session.commit().await?;
+        host.checkpoint(Checkpoint::AfterCommit)
+    }
+
+    fn adopt(&mut self, work: Work) {
+        let notes = &mut self.group.notes;
+        notes.absorb(std::mem::take(&mut self.unsaved));
+        work.obsolete.iter().for_each(|(topic, key)| notes.remove(*topic, key));
+        notes.absorb(work.notes);
+        work.events.into_iter().for_each(|event| self.group.tally.add(event));
+        self.group.holders.extend(work.holders);
+        self.group.tally.spaces.extend(work.spaces);
+        self.group.tally.changed.extend(work.changed);
+        for owner in work.deleted_accounts {
+            self.group.members[usize::from(owner)].subject.row = None;
+        }
+        self.lockouts = 0;
+    }
+}

@@ -1,0 +1,288 @@
+//! Subjects that are handled together, and what is known of them.
+
+mod holds;
+mod identifiers;
+
+use std::collections::{BTreeSet, HashMap};
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::{Plan, ReferenceId, TargetId};
+use oblivio_core::policy::Action;
+use oblivio_core::value::Value;
+use oblivio_db::{Result, Session};
+
+use self::holds::Holds;
+pub(crate) use self::identifiers::Holders;
+use crate::accounts;
+use crate::accounts::{Account, SuspendedCell};
+use crate::count::{Changes, Tally};
+use crate::host::Host;
+use crate::select::{WHOLE, pick};
+use crate::stored::{Identifier, Note, Noted, Notes, Place, SubjectIndex, Topic};
+use crate::tables::has_transactions;
+
+/// Values, each with the subject whose it is.
+pub(crate) type SubjectValues = Vec<(Vec<Value>, SubjectIndex)>;
+
+/// The most subjects in one group.
+pub const MOST_SUBJECTS: usize = 5_000;
+
+/// An account to erase or to look for.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// Its key.
+    pub key: Value,
+    /// Its row, if that is there.
+    pub row: Option<Account>,
+    /// Whether that row is the tombstone that an earlier pass wrote.
+    pub is_tombstone: bool,
+    /// Its identifiers, from now and from earlier passes.
+    pub identifiers: Vec<Identifier>,
+    /// What earlier passes noted.
+    pub notes: Vec<Note>,
+    /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was
+    /// written.
+    pub is_closed: bool,
+    /// Where earlier scans found it. These places are searched even for values that are someone
+    /// else's by now.
+    pub residue: Vec<Place>,
+    /// What its suspension has overwritten.
+    pub suspended: Vec<SuspendedCell>,
+    /// When its rows first went, if they have. Retention periods that have no column count from then.
+    pub erased_at: Option<Timestamp>,
+    /// Whether its erasure ended with no note of the rows that conditions spared.
+    pub lacks_choices: bool,
+}
+
+impl Subject {
+    /// An account of which nothing is known but its key and its row.
+    pub fn new(key: Value, row: Option<Account>) -> Self {
+        Self {
+            key,
+            row,
+            is_tombstone: false,
+            identifiers: Vec::new(),
+            notes: Vec::new(),
+            is_closed: false,
+            residue: Vec::new(),
+            suspended: Vec::new(),
+            erased_at: None,
+            lacks_choices: false,
+        }
+    }
+}
+
+/// A subject, with what has become of it in this group.
+pub(crate) struct GroupMember {
+    pub subject: Subject,
+    /// False if it was refused, and so is one more account that stays.
+    pub is_leaving: bool,
+    /// Whether the erasure has tried to commit a change for it.
+    pub has_tried_commit: bool,
+    /// The labels of the feeds that have notes of it, but have left the plan.
+    pub lost_feeds: BTreeSet<String>,
+}
+
+/// At most [`MOST_SUBJECTS`] subjects, whose rows one statement can handle together.
+pub struct Group<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) host: &'a dyn Host,
+    pub(crate) now: Timestamp,
+    pub(crate) members: Vec<GroupMember>,
+    pub(crate) notes: Notes,
+
+    /// Whether this run has begun to change the data.
+    pub(crate) has_begun: bool,
+    /// Whether it ends retention periods, and so has nothing to do with the accounts themselves.
+    pub(crate) is_expiring: bool,
+    /// The legal holds that it obeys, if it does.
+    pub(crate) holds: Option<Holds>,
+    /// The keys of the accounts that the last decision needs to stay: heirs, owners, and one for
+    /// `keep_one`.
+    pub(crate) required_accounts: Vec<Value>,
+
+    /// What has been committed so far.
+    pub(crate) tally: Tally,
+    /// For each target in the accounts' table: the subjects' values, and a way back from them.
+    values: HashMap<TargetId, (SubjectValues, Matcher<'a, SubjectIndex>)>,
+    pub(crate) holders: Holders,
+}
+
+impl<'a> Group<'a> {
+    /// Gathers the subjects, and finds out who else has their identifiers.
+    pub fn new<'f>(
+        session: &'f mut Session<'_>,
+        plan: &'a Plan,
+        host: &'a dyn Host,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> BoxFuture<'f, Result<Self>>
+    where
+        'a: 'f,
+    {
+        Box::pin(async move {
+            let mut group = Self::gather(session, plan, host, subjects, now).await?;
+            group.find_holders(session).await.map(|()| group)
+        })
+    }
+
+    /// Gathers the subjects, each with all of its identifiers.
+    pub(crate) async fn gather(
+        session: &mut Session<'_>,
+        plan: &'a Plan,
+        host: &'a dyn Host,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Result<Self> {
+        assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
+        let stored = subjects
+            .iter()
+            .zip(0..)
+            .flat_map(|(subject, owner)| subject.notes.iter().map(move |note| (owner, note)));
+        let mut notes = Notes::load(plan, stored);
+        for (subject, owner) in subjects.iter().zip(0..) {
+            // A note is made before its transaction commits, and outlives a restore.
+            match &subject.row {
+                Some(row) if subject.is_tombstone => {
+                    notes.add(Topic::Written(None), row.identity(plan), owner)
+                }
+                Some(row) if !row.looks_erased => {
+                    notes.remove(Topic::Written(None), &row.identity(plan))
+                }
+                _ => {}
+            }
+        }
+        let member = |mut subject: Subject| {
+            let notes = std::mem::take(&mut subject.notes);
+            let lost_feeds =
+                notes.iter().filter_map(|note| note.lost_feed(plan)).map(str::to_owned).collect();
+            GroupMember { subject, is_leaving: true, has_tried_commit: false, lost_feeds }
+        };
+        let mut group = Self {
+            plan,
+            host,
+            now,
+            members: subjects.into_iter().map(member).collect(),
+            notes,
+            values: HashMap::new(),
+            holders: Holders::new(),
+            holds: None,
+            tally: Tally::default(),
+            required_accounts: Vec::new(),
+            has_begun: false,
+            is_expiring: false,
+        };
+        group.refresh(session).await.map(|()| group)
+    }
+
+    /// The accounts that must stay for the last decision to hold.
+    pub fn required_accounts(&self) -> &[Value] {
+        &self.required_accounts
+    }
+
+    /// Whether the erasure may have deleted or overwritten anything for a subject. Revoking does
+    /// not count.
+    pub fn may_have_destroyed(&self, subject: usize) -> bool {
+        self.members[subject].has_tried_commit || (self.has_begun && !has_transactions(self.plan))
+    }
+
+    /// Takes a subject out of the group. A decision made before this must be made again.
+    pub fn withdraw(&mut self, subject: usize) {
+        self.members[subject].is_leaving = false;
+    }
+
+    /// What has been committed for a subject so far.
+    pub fn changes(&self, subject: usize) -> Changes {
+        let owner = subject as SubjectIndex;
+        self.tally.changes(self.plan, owner, self.tally.changed.contains(&owner))
+    }
+
+    /// Works out again which values are the subjects': a deleted row's may be another's by now.
+    pub(crate) async fn refresh(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.plan;
+        for target in &plan.tables[plan.subject.table].targets {
+            let values = self.read_values(session, *target).await?;
+            let matcher = Matcher::new(WHOLE, &plan.targets[*target].equality, values.clone());
+            self.values.insert(*target, (values, matcher));
+        }
+        Ok(())
+    }
+
+    async fn read_values(&self, session: &mut Session<'_>, id: TargetId) -> Result<SubjectValues> {
+        let (subject, columns) = (&self.plan.subject, &self.plan.targets[id].columns);
+        let overwritten = subject.tombstone.iter().any(|write| columns.contains(&write.column));
+        let mut values = Vec::new();
+        let mut former: Vec<_> =
+            self.notes.list(Topic::Gone(id)).into_iter().map(|(k, o)| (k.values(), o)).collect();
+        for (Subject { key, row, is_tombstone, .. }, owner) in self.subjects() {
+            match row {
+                Some(row) if overwritten && (row.looks_erased || *is_tombstone) => {}
+                Some(row) => {
+                    values.push((pick(self.plan, subject.table, columns, &row.cells), owner))
+                }
+                None if id == subject.target => former.push((vec![key.clone()], owner)),
+                None => {}
+            }
+        }
+        // A former value that a row has again is that row's.
+        let tuples: Vec<_> = former.iter().map(|(value, _)| value.clone()).collect();
+        let rows = accounts::by_target(session, self.plan, id, &tuples).await?;
+        values.extend(
+            former.into_iter().zip(rows).filter(|(_, row)| row.is_none()).map(|(value, _)| value),
+        );
+        Ok(values)
+    }
+
+    /// The rule for a row that points: the `noted` one, or else the one that its conditions choose
+    /// `now`.
+    /// If the erasure may have spared the row and left no note of that, it stays.
+    pub(crate) fn incoming_rule(
+        &self,
+        id: ReferenceId,
+        owner: SubjectIndex,
+        noted: Option<Noted>,
+        now: Option<u8>,
+    ) -> Option<u8> {
+        if let Some((_, earlier)) = noted {
+            return earlier;
+        }
+        let reference = &self.plan.references[id];
+        let may_spare = || {
+            reference.has(Action::Keep) || reference.rules.iter().all(|rule| rule.when.is_some())
+        };
+        let is_doubtful = self.subject(owner).lacks_choices && reference.volatile && may_spare();
+        now.filter(|rule| {
+            !is_doubtful || reference.rules[usize::from(*rule)].action == Action::Keep
+        })
+    }
+
+    /// The subjects that were not refused.
+    pub(crate) fn leaving(&self) -> Vec<SubjectIndex> {
+        (0..self.members.len() as SubjectIndex).filter(|owner| self.is_leaving(*owner)).collect()
+    }
+
+    pub(crate) fn is_leaving(&self, owner: SubjectIndex) -> bool {
+        self.members[usize::from(owner)].is_leaving
+    }
+
+    pub(crate) fn subject(&self, owner: SubjectIndex) -> &Subject {
+        &self.members[usize::from(owner)].subject
+    }
+
+    /// Every subject with its index, whether refused or not.
+    pub(crate) fn subjects(&self) -> impl Iterator<Item = (&Subject, SubjectIndex)> {
+        self.members.iter().map(|member| &member.subject).zip(0..)
+    }
+
+    /// The subjects' values of a target in the accounts' table.
+    pub(crate) fn values(&self, target: TargetId) -> &[(Vec<Value>, SubjectIndex)] {
+        self.values.get(&target).map_or(&[], |(values, _)| values)
+    }
+
+    /// The subject that has this value of a target in the accounts' table.
+    pub(crate) fn owner_of(&self, target: TargetId, value: &[Value]) -> Option<SubjectIndex> {
+        self.values.get(&target)?.1.get(value)
+    }
+}

@@ -1,0 +1,48 @@
+//! Plans, carries out and verifies an erasure in one database. It knows no driver: every statement
+//! goes through a [`Session`](oblivio_db::Session).
+//!
+//! Each module uses only those before it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `stored`, `host`, `tables` | What the state keeps, the [`Host`] that keeps it, and the tables that a plan changes |
+//! | `select`, `rewrite`, `large_objects`, `lock_retry` | Reading rows, changing those that stay, and waiting for locks |
+//! | [`accounts`] | Finding, suspending and reinstating accounts |
+//! | `count`, `group` | A [`Group`] of subjects, with what is known of them and what was done |
+//! | `traverse` | Follows the rules from the subjects to every row that they reach |
+//! | `decide` | The [`Decision`]: what an erasure would do, and who is refused |
+//! | [`templates`] | The cells from which stores' and providers' templates are filled |
+//! | `erase` | Carries out a decision, revokes, and ends retention periods |
+//! | [`verify`] | Scans for residue |
+//! | `check`, `database`, [`sample`] | Checks a policy, identifies the database, and samples rows for a draft |
+//!
+//! This crate is internal and its interface changes between releases. Applications use `oblivio`.
+
+pub mod accounts;
+mod check;
+mod count;
+mod database;
+mod decide;
+mod erase;
+mod group;
+mod host;
+mod large_objects;
+mod lock_retry;
+mod rewrite;
+pub mod sample;
+mod select;
+mod stored;
+mod tables;
+pub mod templates;
+mod traverse;
+pub mod verify;
+
+pub use check::check;
+pub use count::{Changes, Counts};
+pub use database::{DatabaseIdentity, first_accounts, transaction_state};
+pub use decide::{Decision, Preview, Step};
+pub use erase::{Expired, Proof, Stop, rows_are_back};
+pub use group::{Group, MOST_SUBJECTS, Subject};
+pub use host::{Checkpoint, HeldAccount, Host, JournalEntry, Progress};
+pub use stored::{Clock, Coverage, Identifier, Note, Omission, Place, Record, Verdict};
+pub use tables::has_transactions;

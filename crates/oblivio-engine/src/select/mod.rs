@@ -1,0 +1,255 @@
+//! The few shapes in which rows are read: by key, by what they point at, or all of them.
+
+mod pointers;
+mod ranges;
+
+use futures_util::future::BoxFuture;
+use oblivio_core::matching::{Equality, Inside};
+use oblivio_core::plan::{Plan, Target};
+use oblivio_core::schema::{ColumnId, Kind, Table};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::{Among, Compare};
+use oblivio_db::{Error, Result, Session, Sql, Visit, sql};
+
+pub(crate) use self::pointers::{chosen, json_too_deep, pick, rule_choice, taken, walk_for};
+pub(crate) use self::ranges::TableRanges;
+use crate::host::{Checkpoint, Host};
+
+/// The most values that one query looks for.
+pub(crate) const LOOKUP: usize = 5_000;
+
+/// A reference that is the whole cell.
+pub(crate) const WHOLE: &Inside = &Inside { path: None, pattern: None };
+
+/// A `SELECT` from one table.
+#[derive(Clone)]
+pub(crate) struct Read<'a> {
+    table: &'a Table,
+    /// The columns that `select` begins with.
+    columns: Vec<ColumnId>,
+    select: Vec<Sql>,
+    filter: Sql,
+    tail: Sql,
+    lock: bool,
+    deletes: bool,
+}
+
+impl<'a> Read<'a> {
+    pub fn columns(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
+        let select = session.dialect.select(table, columns);
+        Self {
+            table,
+            columns: columns.to_vec(),
+            select,
+            filter: Sql::default(),
+            tail: Sql::default(),
+            lock: false,
+            deletes: false,
+        }
+    }
+
+    /// Selects a row's identity, and then `columns`.
+    pub fn identified(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
+        Self::columns(session, table, &[&table.identity, columns].concat())
+    }
+
+    pub fn and(mut self, select: impl IntoIterator<Item = Sql>) -> Self {
+        self.select.extend(select);
+        self
+    }
+
+    pub fn only(mut self, condition: Option<impl Into<Sql>>) -> Self {
+        if let Some(condition) = condition {
+            self.filter.push(sql![" AND ", condition]);
+        }
+        self
+    }
+
+    /// Adds an `ORDER BY` or a `LIMIT`, which holds within each query.
+    pub fn then(mut self, clause: Sql) -> Self {
+        self.tail.push(sql![" ", clause]);
+        self
+    }
+
+    pub fn locking(self, lock: bool) -> Self {
+        Self { lock, ..self }
+    }
+
+    /// Makes it a `DELETE` that returns the same.
+    pub fn deleting(self) -> Self {
+        Self { deletes: true, ..self }
+    }
+
+    pub async fn matching(
+        &self,
+        session: &mut Session<'_>,
+        condition: Sql,
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        self.run(session, None, condition, visit).await
+    }
+
+    /// With `by`, the condition is on those columns' values.
+    fn run<'f>(
+        &'f self,
+        session: &'f mut Session<'_>,
+        by: Option<&'f [ColumnId]>,
+        condition: Sql,
+        visit: Visit<'f>,
+    ) -> BoxFuture<'f, Result<()>> {
+        Box::pin(async move {
+            let dialect = session.dialect;
+            let select = Sql::list(self.select.iter().cloned());
+            let table =
+                dialect.table(self.table) + &dialect.index_hint(self.table, by.unwrap_or_default());
+            let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
+            let lock = match by {
+                _ if self.lock => dialect.lock(),
+                Some(columns) if self.table.is_indexed(columns) => session.latest_rows_clause(),
+                _ => "",
+            };
+            let (verb, statement) = match self.deletes {
+                true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
+                false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
+            };
+            if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
+                session.lift_time_limit().await?;
+            }
+            let result = session.each(statement, visit).await;
+            result.map(drop).map_err(|error| error.during(verb, &self.table.label))
+        })
+    }
+
+    pub async fn among(
+        &self,
+        session: &mut Session<'_>,
+        wanted: Among<'_>,
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let most = session.dialect.most_tuples(wanted.columns.len()).min(LOOKUP);
+        for tuples in wanted.tuples.chunks(most) {
+            let condition = session.dialect.among(&Among { tuples, ..wanted });
+            self.run(session, Some(wanted.columns), condition, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// The rows with these values, which were read from the same columns.
+    pub async fn having(
+        &self,
+        session: &mut Session<'_>,
+        columns: &[ColumnId],
+        tuples: &[Vec<Value>],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        self.among(session, Among::values(self.table, columns, tuples), visit).await
+    }
+
+    /// The rows with these identities.
+    pub async fn rows(
+        &self,
+        session: &mut Session<'_>,
+        keys: &[Key],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        for keys in keys.chunks(LOOKUP) {
+            let tuples: Vec<_> = keys.iter().map(Key::values).collect();
+            self.having(session, &self.table.identity, &tuples, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// Every row with one of these identities, collected.
+    pub async fn collect(
+        &self,
+        session: &mut Session<'_>,
+        keys: &[Key],
+    ) -> Result<Vec<Vec<Value>>> {
+        let mut rows = Vec::new();
+        self.rows(session, keys, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        Ok(rows)
+    }
+
+    /// [`Self::having`], collected.
+    pub async fn collect_having(
+        &self,
+        session: &mut Session<'_>,
+        columns: &[ColumnId],
+        tuples: &[Vec<Value>],
+    ) -> Result<Vec<Vec<Value>>> {
+        let mut rows = Vec::new();
+        self.having(session, columns, tuples, &mut |row| {
+            rows.push(row);
+            Ok(())
+        })
+        .await?;
+        Ok(rows)
+    }
+
+    /// At least the rows whose `columns` equal one of `values` of `target`. A [`Matcher`] decides.
+    pub async fn pointing(
+        &self,
+        session: &mut Session<'_>,
+        plan: &Plan,
+        target: &Target,
+        columns: &[ColumnId],
+        values: &[Vec<Value>],
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let table = self.table;
+        let mut compare = Compare::Native;
+        for (at, column) in columns.iter().map(|column| &table.columns[*column]).enumerate() {
+            let parent = target.table.map(|parent| &plan.table(parent).columns[target.columns[at]]);
+            let plain =
+                matches!(column.kind, Kind::Integer | Kind::Number | Kind::Text | Kind::Uuid);
+            if matches!(target.equality[at], Equality::Caseless | Equality::AsciiCaseless)
+                && !column.ignores_case
+            {
+                compare = Compare::Caseless;
+            } else if !plain && parent.is_none_or(|parent| parent.sql_type != column.sql_type) {
+                compare = Compare::AsText;
+            }
+        }
+        let spell = |tuple: &Vec<Value>| {
+            let parts = tuple.iter().zip(columns).zip(&target.equality);
+            let mut parts =
+                parts.map(|((value, column), by)| by.spellings(value, &table.columns[*column]));
+            let firsts = parts.next().into_iter().flatten().map(|first| vec![first]).collect();
+            parts.fold(firsts, |heads: Vec<Vec<Value>>, spellings| {
+                let pairs =
+                    heads.iter().flat_map(|head| spellings.iter().map(move |last| (head, last)));
+                pairs.map(|(head, last)| [&head[..], std::slice::from_ref(last)].concat()).collect()
+            })
+        };
+        for values in values.chunks(LOOKUP) {
+            let tuples: Vec<_> = values.iter().flat_map(spell).collect();
+            self.among(session, Among { table, columns, tuples: &tuples, compare }, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// Every row, a range at a time. A `host` can stop it between two.
+    pub async fn all(
+        &self,
+        session: &mut Session<'_>,
+        host: Option<&dyn Host>,
+        visit: Visit<'_>,
+    ) -> Result<()> {
+        let (mut walk, mut read) = (TableRanges::new(self.table), self.clone());
+        // To number copies would sort the whole table. Whoever asks for the first gets them all.
+        let copy = session.dialect.copy_number(self.table);
+        if let Some(at) = self.columns.iter().position(|column| Some(*column) == copy) {
+            read.select[at] = sql!["1"];
+        }
+        let next = |error: Error| error.during("read", &self.table.label);
+        while let Some(range) = walk.next(session).await.map_err(next)? {
+            host.map_or(Ok(()), |host| host.checkpoint(Checkpoint::BetweenBatches))?;
+            read.matching(session, range, visit).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Cuts a table into ranges, so that reading all of it never takes one long statement.
+
+use oblivio_core::schema::{ColumnId, Kind, Table};
+use oblivio_core::value::Value;
+use oblivio_db::{Result, Session, Sql, sql};
+
+const RANGE_ROWS: i64 = 20_000;
+const RANGE_BLOCKS: i64 = 512;
+/// Where integer keys lie close together, this many ranges are cut by adding and not by asking.
+const ADDED_RANGES: u8 = 16;
+
+pub(crate) struct TableRanges<'a> {
+    table: &'a Table,
+    position: Position,
+    /// How many of those are left.
+    to_add: u8,
+}
+
+enum Position {
+    Start,
+    After(Vec<Value>),
+    Block { next: i64, count: i64 },
+    End,
+}
+
+impl<'a> TableRanges<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table, position: Position::Start, to_add: 0 }
+    }
+
+    /// The condition for the next range. The last one is open, and so takes in new rows.
+    pub async fn next(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
+        let (table, dialect) = (self.table, session.dialect);
+        if let (Position::Start, Some(query)) = (&self.position, dialect.block_count(table)) {
+            let count = session.value(query).await?.as_int();
+            self.position = Position::Block { next: 0, count: count.unwrap_or_default() };
+        }
+        let beside = |operator: &str, bound: &[Value]| {
+            let typed =
+                |(column, value): (&ColumnId, &Value)| match (&table.columns[*column], value) {
+                    // An added bound may be too large for the column's own type.
+                    (column, Value::Int(_)) if column.kind == Kind::Integer => value.clone().into(),
+                    (column, _) => dialect.typed(value, column),
+                };
+            let typed = table.identity.iter().zip(bound).map(typed);
+            let columns = table.identity.iter().map(|column| dialect.column(table, *column));
+            dialect.compare_to_bound(columns.collect(), operator, typed.collect())
+        };
+        let from = match &self.position {
+            Position::After(last) => self.number(last),
+            _ => None,
+        };
+        let mut range = match std::mem::replace(&mut self.position, Position::End) {
+            Position::End => return Ok(None),
+            Position::Block { next: from, count } => {
+                let to = Some(from + RANGE_BLOCKS).filter(|to| *to < count);
+                self.position = to.map_or(Position::End, |next| Position::Block { next, count });
+                return Ok(Some(dialect.in_blocks(table, from, to)));
+            }
+            Position::Start if table.identity.is_empty() => return Ok(Some(sql!["true"])),
+            Position::Start => sql!["true"],
+            Position::After(last) => beside(">", &last),
+        };
+        let identity = Sql::list(dialect.select(table, &table.identity));
+        let mut bound = Sql::select(identity, dialect.table(table), range.clone());
+        bound.push(sql![" ORDER BY ", dialect.columns(table, &table.identity)]);
+        bound.push(format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1));
+        let last = match from.and_then(|from| from.checked_add(RANGE_ROWS)) {
+            Some(last) if self.to_add > 0 => {
+                self.to_add -= 1;
+                Some(vec![Value::Int(last)])
+            }
+            _ => {
+                let last = session.rows(bound).await?.pop();
+                let span = from.zip(last.as_ref().and_then(|last| self.number(last)));
+                if span.is_some_and(|(from, to)| to.saturating_sub(from) <= 2 * RANGE_ROWS) {
+                    self.to_add = ADDED_RANGES;
+                }
+                last
+            }
+        };
+        if let Some(last) = last {
+            range.push(sql![" AND ", beside("<=", &last)]);
+            self.position = Position::After(last);
+        }
+        Ok(Some(range))
+    }
+
+    /// A key that is one integer. A range of those has no more rows than it is wide.
+    fn number(&self, key: &[Value]) -> Option<i64> {
+        match (&self.table.identity[..], key) {
+            ([column], [key]) if self.table.columns[*column].kind == Kind::Integer => key.as_int(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Finds the rows that point at erased ones, and applies each one's rule to the marks.
+
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::ReferenceId;
+use oblivio_core::policy::{Action, Stage};
+use oblivio_core::refusal::Refusal;
+use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Among;
+use oblivio_db::{Error, Result, Session, sql};
+
+use super::marks::{Cause, MarkId, Outcome};
+use super::row_plan::{Change, RefusalKind, RowLink};
+use super::{Origin, Traversal};
+use crate::host::{Checkpoint, Progress};
+use crate::select::{LOOKUP, json_too_deep, rule_choice, walk_for};
+use crate::stored::{Direction, Topic};
+
+/// A filter compares each row with each of its values in turn.
+const MOST_PARENTS_IN_A_FILTER: usize = 64;
+
+impl Traversal<'_> {
+    /// Searches until no reference has a parent that it has not been searched for.
+    pub(super) async fn search_all(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let mut walks_too = false;
+        loop {
+            let mut searched_any = false;
+            for id in 0..self.plan.references.len() {
+                // A walk reads the whole table, so it waits until it can serve many parents at once.
+                if self.relevant[id] && (walks_too || !self.is_walked(id)) {
+                    searched_any |= self.search_new(session, id).await?;
+                }
+            }
+            if walks_too && !searched_any {
+                return Ok(());
+            }
+            walks_too = !searched_any;
+        }
+    }
+
+    /// A write transaction must see every row under a foreign key, with an index or without.
+    fn is_walked(&self, id: ReferenceId) -> bool {
+        let reference = &self.plan.references[id];
+        !(reference.indexed || reference.foreign_key && self.locking())
+    }
+
+    async fn search_new(&mut self, session: &mut Session<'_>, id: ReferenceId) -> Result<bool> {
+        let reference = &self.plan.references[id];
+
+        let (all, searched) = (&self.parents[reference.target], &mut self.searched[id]);
+        let mut parents =
+            all.erased[std::mem::replace(&mut searched.erased, all.erased.len())..].to_vec();
+        if reference.runs_at(Stage::Retain) {
+            let from = std::mem::replace(&mut searched.retained, all.retained.len());
+            parents.extend(&all.retained[from..]);
+        }
+        if self.locking() && reference.rules.iter().all(|rule| rule.is_inert()) {
+            // There is nothing to do to such rows, so they are not locked. The plan counted them.
+            parents.retain(|parent| {
+                reference.foreign_key && self.found.marks[*parent].outcome == Outcome::Deleted
+            });
+        }
+        let most = if self.is_walked(id) { usize::MAX } else { LOOKUP };
+        for parents in parents.chunks(most) {
+            self.search(session, id, parents, None).await?;
+        }
+        Ok(!parents.is_empty())
+    }
+
+    /// Applies a reference's rules to the rows that point at `parents`; with `among`, only to those.
+    pub(super) async fn search(
+        &mut self,
+        session: &mut Session<'_>,
+        id: ReferenceId,
+        parents: &[MarkId],
+        among: Option<Vec<Key>>,
+    ) -> Result<()> {
+        let (plan, reference) = (self.plan, &self.plan.references[id]);
+        let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
+        let done = self.found.marks.len() as u64;
+        if !self.locking() {
+            self.group.host.checkpoint(Checkpoint::BetweenBatches)?;
+            self.group.host.report_progress(Progress::new("finding", &table.label, done, None));
+        }
+        let values: Vec<_> =
+            parents.iter().map(|p| self.found.marks.value(plan, *p, reference.target)).collect();
+        let tagged = values.iter().cloned().zip(parents.iter().copied());
+        let matcher = Matcher::new(&reference.inside, &target.equality, tagged);
+        let keys = match (among, self.mode.planned()) {
+            (Some(keys), _) => Some(keys),
+            _ if !self.is_walked(id) => None,
+            (None, None) => Some(walk_for(session, table, &reference.columns, &matcher).await?),
+            (None, Some(planned)) => {
+                let rows =
+                    values.iter().filter_map(|value| planned.walked.get(&(id, Key::of(value))));
+                let rows = rows.flatten().filter(|row| !planned.marks[**row].done);
+                Some(rows.map(|row| planned.marks.key(*row)).collect())
+            }
+        };
+        let read = self
+            .reader(session, reference.table)
+            .and([rule_choice(reference, Direction::Incoming)]);
+        let read = read.and(session.dialect.select(table, &reference.columns));
+        let deletes_leaves = self.mode.deletes_leaves()
+            && reference.sweepable
+            && session.dialect.delete_can_return_rows()
+            && !self.group.host.wants_records(&table.label)
+            && (keys.is_none() || values.len() <= MOST_PARENTS_IN_A_FILTER);
+        let wanted = Among::values(table, &reference.columns, &values);
+        // `IS TRUE` keeps the planner to the keys, instead of reading all the parents' children.
+        let still_points = || sql!["(", session.dialect.among(&wanted), ") IS TRUE"];
+        let read = if deletes_leaves {
+            read.deleting().only(keys.is_some().then(still_points))
+        } else {
+            read
+        };
+        let width = self.width(reference.table);
+        let must_match = deletes_leaves || (keys.is_none() && reference.is_enforced);
+        let visit = &mut |row: Vec<Value>| {
+            let parents = matcher.find(&row[width + 1..]).map_err(json_too_deep)?;
+            if parents.is_empty() && must_match && self.locking() {
+                // Left alone, this row would be decided by the foreign key's `ON DELETE`.
+                return Err(Error::failed(
+                    "its foreign key compares values in a way that Oblivio does not know",
+                ));
+            }
+            for parent in parents {
+                if let Some(marked) = self.apply_rule(id, &row, &row[width], parent)? {
+                    self.note_link(id, marked, parent);
+                    self.found.marks[marked].done |= deletes_leaves;
+                }
+            }
+            Ok(())
+        };
+        match keys {
+            Some(keys) => read.rows(session, &keys, visit).await,
+            None => read.pointing(session, plan, target, &reference.columns, &values, visit).await,
+        }
+    }
+
+    /// Returns the row's mark, if a rule erases or edits it.
+    fn apply_rule(
+        &mut self,
+        id: ReferenceId,
+        row: &[Value],
+        rule_choice: &Value,
+        parent: MarkId,
+    ) -> Result<Option<MarkId>> {
+        let (plan, reference, above) =
+            (self.plan, &self.plan.references[id], self.found.marks[parent]);
+        let (table, owner, identity) =
+            (reference.table, above.owner, self.identity(reference.table, row));
+        if !self.repointed.is_empty() && self.repointed.contains(&(id, Key::of(identity))) {
+            return Ok(None);
+        }
+        let Some(rule_id) = self.choose_rule(id, Direction::Incoming, identity, rule_choice, owner)
+        else {
+            return Ok(None);
+        };
+        let rule = rule_id.of(plan);
+        if above.outcome == Outcome::Stays && rule.at != Some(Stage::Retain) {
+            return Ok(None);
+        }
+        // What a trigger has written about a revoked row follows it.
+        let revokes = self.mode.stage() == Some(Stage::Revoke)
+            && (rule.at == self.mode.stage()
+                || (matches!(above.cause, Cause::Gone(_))
+                    && self.revoked_tables[above.table()]
+                    && above.table() != plan.subject.table
+                    && rule.action != Action::Block));
+        if self.mode.stage() == Some(Stage::Revoke)
+            && self.locking()
+            && above.outcome == Outcome::ValueOnly
+            && !revokes
+        {
+            return Ok(None);
+        }
+        let until = match &rule.retention {
+            Some(retention) => self.retention_end(table, row, retention, rule_id, parent),
+            None => None,
+        };
+        let has_collided = rule.delete_on_conflict
+            && self.noted(Topic::Collided(id), &Key::of(identity)).is_some();
+        let is_due = has_collided || until.is_some_and(|until| until <= self.now());
+        let parent_stays = above.outcome == Outcome::Tombstone || self.is_tombstone(parent);
+        let marked = match rule.action {
+            Action::Block => {
+                self.intern(table, row, owner)?;
+                let kind = if rule.at == Some(Stage::Request) {
+                    RefusalKind::Request
+                } else {
+                    RefusalKind::Rule
+                };
+                self.refuse(kind, owner, || Refusal::Blocked {
+                    place: plan.place(id),
+                    reason: rule.reason.clone().unwrap_or_default(),
+                });
+                return Ok(None);
+            }
+            // It already points at nothing, and nothing says what to do about that.
+            Action::DeleteTarget if matches!(above.cause, Cause::Gone(_)) => return Ok(None),
+            Action::Delete => {
+                self.erase(table, row, Cause::Rule(rule_id), Origin::below(parent, owner))?
+            }
+            _ if is_due => {
+                self.erase(table, row, Cause::Rule(rule_id), Origin::below(parent, owner))?
+            }
+            action => {
+                let marked = self.intern(table, row, owner)?;
+                // Only the rule that an `owner_column` gets by default keeps without a reason.
+                let may_dangle = !reference.foreign_key && rule.reason.is_some();
+                let dangles =
+                    !may_dangle && !parent_stays && !matches!(above.cause, Cause::Gone(_));
+                let is_stuck =
+                    action == Action::DeleteTarget || (action == Action::Keep && dangles);
+                let change = if is_stuck { Change::Stuck } else { Change::AsRuled };
+                self.edit(marked, parent, rule_id, change);
+                if let Some(until) = until {
+                    self.start_retention(marked, row, rule_id, until);
+                }
+                marked
+            }
+        };
+        self.found.revoked.extend(revokes.then_some(RowLink {
+            reference: id,
+            row: marked,
+            parent,
+        }));
+        Ok(Some(marked))
+    }
+
+    /// Whether a value-only mark stands for an account whose row stays.
+    fn is_tombstone(&self, value_mark: MarkId) -> bool {
+        let (subject, mark) = (&self.plan.subject, self.found.marks[value_mark]);
+        let key = || self.found.marks.value(self.plan, value_mark, subject.target);
+        self.plan.leaves_tombstone()
+            && (mark.outcome, mark.cause, mark.table())
+                == (Outcome::ValueOnly, Cause::None, subject.table)
+            && self.group.owner_of(subject.target, &key()).is_some()
+    }
+
+    /// Keeps what later steps need to know of the link from a row to its parent.
+    fn note_link(&mut self, id: ReferenceId, row: MarkId, parent: MarkId) {
+        let (plan, reference) = (self.plan, &self.plan.references[id]);
+        let target = &plan.targets[reference.target];
+        let Some(above) =
+            target.table.filter(|_| !matches!(self.found.marks[parent].cause, Cause::Gone(_)))
+        else {
+            return;
+        };
+        if !target.unique && self.found.marks[parent].is_erased() {
+            self.shared_value_parents.entry(reference.target).or_default().insert(parent);
+        }
+        if plan.tables[above].cyclic
+            && plan.tables[above].group == plan.tables[reference.table].group
+        {
+            self.found.edges.push((row, parent));
+        }
+        if !self.locking() && !reference.indexed && !reference.foreign_key {
+            let value = Key::of(&self.found.marks.value(plan, parent, reference.target));
+            self.found.walked.entry((id, value)).or_default().push(row);
+        }
+    }
+}

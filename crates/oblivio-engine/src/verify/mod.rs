@@ -1,0 +1,231 @@
+//! Looks for what is left of a subject.
+//!
+//! It does not ask the executor what it did. It goes through the catalogue: every column that
+//! refers to an account or looks as if it did, then every column that can hold text.
+
+mod kept;
+mod overwritten;
+mod references;
+mod scan;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use futures_util::future::BoxFuture;
+use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session};
+
+pub use self::kept::{count_pointing, count_retained, kept_rows};
+pub(crate) use self::scan::{scanned_columns, why_stale};
+use crate::count::fingerprint;
+use crate::decide::Decision;
+use crate::group::Group;
+use crate::rewrite::Rewrite;
+use crate::stored::{Clock, Coverage, Notes, Omission, Place, SubjectIndex, Verdict};
+use crate::traverse::{Batch, MarkId, Mode, Outcome, RowPlan, Traversal};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Residue,
+    Possible,
+    Retained,
+}
+
+/// A cell, by its row's identity.
+#[derive(Clone)]
+struct Cell {
+    table: TableId,
+    column: ColumnId,
+    row: Key,
+}
+
+/// A plan, by which cells are judged as they would be afterwards.
+struct Prediction<'a> {
+    planned: &'a RowPlan,
+    batches: Vec<Batch<'a>>,
+    batch_of: HashMap<MarkId, usize>,
+    tombstone: Rewrite<'a>,
+}
+
+struct Verifier<'a> {
+    group: &'a Group<'a>,
+    prediction: Option<Prediction<'a>>,
+    /// The retained rows, with all that goes when it ends.
+    retained: RowPlan,
+    /// Cells that the policy says to keep pointing at a subject, as fingerprints.
+    kept: HashSet<(SubjectIndex, ColumnId, u64)>,
+    found: BTreeMap<(SubjectIndex, Class, TableId, ColumnId), HashSet<u64>>,
+    unseen: Vec<Omission>,
+    covered: Coverage,
+    /// For each subject, how many values the scan looks for.
+    searched: HashMap<SubjectIndex, u64>,
+}
+
+impl Group<'_> {
+    /// Looks for what is left of each subject; with `decision`, for what would be left after it.
+    /// `clocks` are those that run for the subjects. Changes nothing.
+    pub fn verify<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+        clocks: &'f [Clock],
+        decision: Option<&'f Decision>,
+    ) -> BoxFuture<'f, Result<Vec<Verdict>>> {
+        Box::pin(async move {
+            self.refresh(session).await?;
+            if decision.is_some() {
+                return self.search(session, clocks, decision).await;
+            }
+            self.find_holders(session).await?;
+            loop {
+                let (searched, verdicts) =
+                    (self.own_values(), self.search(session, clocks, None).await?);
+                if verdicts.iter().all(|verdict| verdict.residue.is_empty()) {
+                    return Ok(verdicts);
+                }
+                // What was found may be that of someone who took a freed key or identifier during
+                // the search.
+                self.refresh(session).await?;
+                self.find_holders(session).await?;
+                session.end_read().await?;
+                if self.own_values() >= searched {
+                    return Ok(verdicts);
+                }
+            }
+        })
+    }
+
+    /// How many keys and identifiers are the subjects' alone.
+    fn own_values(&self) -> usize {
+        let identifiers = self.leaving().into_iter().flat_map(|owner| self.identifiers(owner));
+        identifiers.filter(|(_, is_shared)| !is_shared).count()
+            + self.values(self.plan.subject.target).len()
+    }
+
+    async fn search(
+        &self,
+        session: &mut Session<'_>,
+        clocks: &[Clock],
+        decision: Option<&Decision>,
+    ) -> Result<Vec<Verdict>> {
+        let plan = self.plan;
+        let prediction = decision.map(|decision| {
+            let batches = decision.planned.batches(plan);
+            let rows = batches
+                .iter()
+                .enumerate()
+                .flat_map(|(at, batch)| batch.rows.iter().map(move |row| (*row, at)));
+            let tombstone = Rewrite::new(plan.table(plan.subject.table), &plan.subject.tombstone);
+            Prediction { planned: &decision.planned, batch_of: rows.collect(), batches, tombstone }
+        });
+        let retained = self.retained(session, clocks).await?;
+        let (kept, found, unseen, covered, searched) = Default::default();
+        let mut verifier =
+            Verifier { group: self, prediction, retained, kept, found, unseen, covered, searched };
+        verifier.accounts(session).await?;
+        verifier.references(session).await?;
+        if decision.is_none() {
+            verifier.refilled_cells(session).await?;
+        }
+        verifier.scan(session).await?;
+        session.end_read().await?;
+        Ok((0..self.members.len() as SubjectIndex).map(|owner| verifier.verdict(owner)).collect())
+    }
+
+    async fn retained(&self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<RowPlan> {
+        let mut chosen = Notes::default();
+        let mut traversal =
+            Traversal::new(self, &mut chosen, Mode::MarkOnly { at: self.now, towards: None });
+        let running = Vec::from_iter(clocks.iter().filter(|clock| clock.until > self.now).cloned());
+        traversal.start_from_retained(session, &running).await?;
+        traversal.finish(session).await
+    }
+}
+
+impl Verifier<'_> {
+    /// A cell as it is, or as the plan would leave it.
+    fn after(&self, cell: &Cell, value: Value) -> Result<Value> {
+        let Cell { table, column, row: key } = cell;
+        let Some(prediction) = &self.prediction else { return Ok(value) };
+        let Some(id) = prediction.planned.marks.find(*table, key) else { return Ok(value) };
+        let value = match prediction.batch_of.get(&id) {
+            Some(at) => prediction.batches[*at].rewrite.predict(*column, value)?,
+            None => value,
+        };
+        match prediction.planned.marks[id].outcome {
+            Outcome::Deleted => Ok(Value::Null),
+            Outcome::Tombstone => prediction.tombstone.predict(*column, value),
+            _ => Ok(value),
+        }
+    }
+
+    /// Whether an earlier scan found the subject in this column, or in one that may have been
+    /// renamed to it.
+    fn was_found(&self, owner: SubjectIndex, table: TableId, column: ColumnId) -> bool {
+        let (schema, table) = (&self.group.plan.schema, self.group.plan.table(table));
+        let is_gone = |place: &Place| {
+            schema
+                .table_named(&place.table)
+                .and_then(|id| schema.column_named(id, &place.column))
+                .is_none()
+        };
+        self.group.subject(owner).residue.iter().any(|place| {
+            match (place.table == table.label, place.column == table.columns[column].name) {
+                (true, true) => true,
+                (false, false) => false,
+                _ => is_gone(place),
+            }
+        })
+    }
+
+    fn keep(&mut self, owner: SubjectIndex, cell: &Cell) {
+        let Cell { table, column, row: key } = cell;
+        self.kept.insert((owner, *column, fingerprint(*table, key.as_bytes())));
+    }
+
+    fn report(&mut self, owner: SubjectIndex, class: Class, cell: &Cell) {
+        let Cell { table, column, row: key } = cell;
+        let row = fingerprint(*table, key.as_bytes());
+        let marks = &self.retained.marks;
+        let is_retained = marks.find(*table, key).is_some_and(|id| marks[id].is_erased());
+        let class = if is_retained && class == Class::Residue { Class::Retained } else { class };
+        if !self.kept.contains(&(owner, *column, row)) {
+            self.found.entry((owner, class, *table, *column)).or_default().insert(row);
+        }
+    }
+
+    fn verdict(&self, owner: SubjectIndex) -> Verdict {
+        let plan = self.group.plan;
+        let places = |class: Class| {
+            let found =
+                self.found.range((owner, class, 0, 0)..=(owner, class, usize::MAX, usize::MAX));
+            let place =
+                |((.., table, column), rows): (&(_, _, TableId, ColumnId), &HashSet<u64>)| {
+                    let table = plan.table(*table);
+                    Place {
+                        table: table.label.clone(),
+                        column: table.names(&[*column]),
+                        rows: rows.len() as u64,
+                    }
+                };
+            found.map(place).collect()
+        };
+        let skipped = plan
+            .skips
+            .iter()
+            .map(|skip| Omission { place: skip.label.clone(), reason: skip.reason.clone() });
+        let shared_values =
+            self.group.identifiers(owner).filter(|(_, is_shared)| *is_shared).count() as u64;
+        let covered = Coverage { shared_values, ..self.covered };
+        Verdict {
+            residue: places(Class::Residue),
+            possible: places(Class::Possible),
+            retained: places(Class::Retained),
+            unseen: self.unseen.clone(),
+            skipped: skipped.collect(),
+            covered: match self.searched.get(&owner) {
+                Some(&values) => Coverage { values, ..covered },
+                None => Coverage { tables: 0, columns: 0, ..covered },
+            },
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Checks the subjects' own rows, and every column that points at what was theirs.
+
+use std::collections::{BTreeMap, HashMap};
+
+use oblivio_core::matching::{Inside, Matcher};
+use oblivio_core::naming::names_table;
+use oblivio_core::plan::TargetId;
+use oblivio_core::policy::Action;
+use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Result, Session, Sql, sql};
+
+use super::{Cell, Class, Verifier};
+use crate::accounts;
+use crate::group::SubjectValues;
+use crate::select::{Read, chosen, json_too_deep, rule_choice, taken, walk_for};
+use crate::stored::{Direction, SubjectIndex, Topic};
+use crate::traverse::{Outcome, RuleId};
+
+/// A column to check, and what else to read of the rows that point.
+struct Pointer<'a> {
+    table: TableId,
+    columns: &'a [ColumnId],
+    inside: &'a Inside,
+    extra: Sql,
+}
+
+/// Values of a target, each with the subject whose it is or was.
+pub(super) struct Values {
+    pub own: SubjectValues,
+    /// Those that another row has by now, of subjects that an earlier scan found.
+    pub taken: SubjectValues,
+}
+
+/// The values of a target that columns are searched for.
+struct Search {
+    target: TargetId,
+    values: SubjectValues,
+    /// Whether other rows have them by now. They then count only where an earlier scan found them.
+    are_taken: bool,
+}
+
+/// Whose a found cell is, the cell, and what else was read.
+type Hit = (SubjectIndex, Cell, Value);
+
+impl Verifier<'_> {
+    /// An account's row is residue, unless it has become a tombstone.
+    pub(super) async fn accounts(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let (plan, group) = (self.group.plan, self.group);
+        let present =
+            group.subjects().filter_map(|(subject, owner)| Some((subject.row.as_ref()?, owner)));
+        let (before, owners): (Vec<_>, Vec<SubjectIndex>) = present.unzip();
+        let keys: Vec<_> = before.iter().map(|account| account.key.clone()).collect();
+        let now = accounts::find(session, plan, group.host, &keys).await?;
+        for ((before, now), owner) in before.into_iter().zip(now).zip(owners) {
+            let Some(now) = now.filter(|now| now.created == before.created) else { continue };
+            let cell = Cell {
+                table: plan.subject.table,
+                column: plan.subject.key,
+                row: now.identity(plan),
+            };
+            let is_erased = group.notes.get(Topic::Written(None), &cell.row).is_some();
+            match is_erased || self.prediction.is_some() {
+                true => self.keep(owner, &cell),
+                false => self.report(owner, Class::Residue, &cell),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn references(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let plan = self.group.plan;
+        self.covered.references = (plan.references.len() + plan.suspects.len()) as u64;
+        for id in 0..plan.targets.len() {
+            let Values { own, taken } = self.values(session, id).await?;
+            for (values, are_taken) in
+                [(own, false), (taken, true)].into_iter().filter(|(values, _)| !values.is_empty())
+            {
+                let search = Search { target: id, values, are_taken };
+                self.ruled_columns(session, &search).await?;
+                self.suspect_columns(session, &search).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn ruled_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
+        let plan = self.group.plan;
+        let mut kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>> = BTreeMap::new();
+        for id in &plan.targets[search.target].references {
+            let reference = &plan.references[*id];
+            // A plan applies every rule by its making, so only what it keeps is of interest.
+            if self.prediction.is_some() && !reference.has(Action::Keep) {
+                continue;
+            }
+            let (table, columns, inside) =
+                (reference.table, &reference.columns[..], &reference.inside);
+            let pointer = Pointer {
+                table,
+                columns,
+                inside,
+                extra: rule_choice(reference, Direction::Incoming),
+            };
+            for (owner, cell, rule) in self.find(session, &pointer, search).await? {
+                let earlier =
+                    self.group.notes.get(Topic::Chosen(*id, Direction::Incoming), &cell.row);
+                let rule = self.group.incoming_rule(*id, owner, earlier, chosen(&rule));
+                let Some(rule) = rule else { continue };
+                let rule = RuleId::new(*id, rule);
+                if rule.of(plan).action == Action::Keep {
+                    self.keep(owner, &cell);
+                    kept.entry(rule).or_default().insert(cell.row, owner);
+                } else if self.prediction.is_none() {
+                    self.report(owner, Class::Residue, &cell);
+                }
+            }
+        }
+        match self.prediction {
+            None => self.overwritten_columns(session, kept).await,
+            Some(_) => Ok(()),
+        }
+    }
+
+    async fn suspect_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
+        let plan = self.group.plan;
+        for suspect in plan.suspects.iter().filter(|suspect| suspect.target == search.target) {
+            let table = plan.table(suspect.table);
+            if plan.is_skipped(suspect.table, suspect.column)
+                || table.access.why_unreadable().is_some()
+            {
+                continue;
+            }
+            let extra = suspect
+                .type_column
+                .map_or_else(|| sql!["1"], |c| Sql::list(session.dialect.select(table, &[c])));
+            let pointer = Pointer {
+                table: suspect.table,
+                columns: &[suspect.column],
+                inside: &suspect.inside,
+                extra,
+            };
+            for (owner, cell, kind) in self.find(session, &pointer, search).await? {
+                let is_named = || {
+                    kind.as_str()
+                        .is_some_and(|kind| names_table(kind, plan.table(plan.subject.table)))
+                };
+                if (suspect.type_column.is_none() || is_named())
+                    && !self.after(&cell, Value::Int(1))?.is_null()
+                {
+                    self.report(owner, Class::Residue, &cell);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The values of a target that are, or were, the subjects'.
+    pub(super) async fn values(&self, session: &mut Session<'_>, id: TargetId) -> Result<Values> {
+        let (plan, group) = (self.group.plan, self.group);
+        let gone = group.notes.list(Topic::Gone(id)).into_iter();
+        let mut gone = Vec::from_iter(gone.map(|(value, owner)| (value.values(), owner)));
+        let (mut own, mut taken): (SubjectValues, SubjectValues) = match plan.targets[id].table {
+            None => (group.usable_identifiers(id, &group.leaving()), Vec::new()),
+            Some(table) if table == plan.subject.table => {
+                let keys =
+                    group.subjects().map(|(subject, owner)| (vec![subject.key.clone()], owner));
+                gone.extend(keys.filter(|_| id == plan.subject.target));
+                gone.retain(|(value, owner)| group.owner_of(id, value) != Some(*owner));
+                (group.values(id).to_vec(), gone)
+            }
+            Some(_) => {
+                let values = Vec::from_iter(gone.iter().map(|(value, _)| value.clone()));
+                let (taken, mut parts) =
+                    (taken(session, plan, id, &values).await?, [Vec::new(), Vec::new()]);
+                gone.into_iter()
+                    .enumerate()
+                    .for_each(|(at, value)| parts[usize::from(taken.contains(&at))].push(value));
+                parts.into()
+            }
+        };
+        if let Some(marks) = self.prediction.as_ref().map(|prediction| &prediction.planned.marks) {
+            let going = marks.iter().filter(|(_, m)| {
+                m.outcome == Outcome::Deleted && Some(m.table()) == plan.targets[id].table
+            });
+            own.extend(going.map(|(row, mark)| (marks.value(plan, row, id), mark.owner)));
+        }
+        own.retain(|(_, owner)| group.is_leaving(*owner));
+        taken.retain(|(_, owner)| {
+            group.is_leaving(*owner) && !group.subject(*owner).residue.is_empty()
+        });
+        Ok(Values { own, taken })
+    }
+
+    async fn find(
+        &self,
+        session: &mut Session<'_>,
+        pointer: &Pointer<'_>,
+        search: &Search,
+    ) -> Result<Vec<Hit>> {
+        let column = pointer.columns[pointer.columns.len() - 1];
+        let is_wanted = |(_, owner): &&(Vec<Value>, SubjectIndex)| {
+            !search.are_taken || self.was_found(*owner, pointer.table, column)
+        };
+        let values = Vec::from_iter(search.values.iter().filter(is_wanted).cloned());
+        if values.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (plan, target) = (self.group.plan, &self.group.plan.targets[search.target]);
+        let (table, columns) = (plan.table(pointer.table), pointer.columns);
+        let matcher = Matcher::new(pointer.inside, &target.equality, values.clone());
+        let by_index =
+            pointer.inside.is_whole() && target.table.is_some() && table.is_indexed(columns);
+        let walked =
+            if by_index { None } else { Some(walk_for(session, table, columns, &matcher).await?) };
+        let read = Read::identified(session, table, columns).and([pointer.extra.clone()]);
+        let mut hits = Vec::new();
+        let visit = &mut |mut row: Vec<Value>| {
+            let extra = row.pop().unwrap_or(Value::Null);
+            let (identity, cells) = row.split_at(table.identity.len());
+            let cell = Cell { table: pointer.table, column, row: Key::of(identity) };
+            let owners = matcher.find(cells).map_err(json_too_deep)?;
+            hits.extend(owners.into_iter().map(|owner| (owner, cell.clone(), extra.clone())));
+            Ok(())
+        };
+        match walked {
+            Some(keys) => read.rows(session, &keys, visit).await?,
+            None => {
+                let values: Vec<_> = values.iter().map(|(value, _)| value.clone()).collect();
+                read.pointing(session, plan, target, columns, &values, visit).await?;
+            }
+        }
+        Ok(hits)
+    }
+}
