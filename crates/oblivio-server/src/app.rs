@@ -5,31 +5,49 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use jiff::Timestamp;
-use oblivio::desk::{self, Desk};
+use oblivio::server::{ServerPolicy, ServerState};
 use oblivio::{CaseFilter, Error, Oblivio, Origin, Summary, Whom};
-use oblivio_core::policy::Policy;
 use oblivio_http::{Problem, Result};
+use serde::Serialize;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
-use crate::checkpoint::Checkpoint;
-use crate::intake::Served;
 use crate::limits::{self, Limits};
 use crate::mail::Mailer;
 use crate::metrics::Metrics;
 use crate::settings::Settings;
+use crate::token_check::TokenCheck;
 
 /// Each takes a connection to the application's database, and one to the state.
 const CALLS_AT_ONCE: usize = 8;
-/// Strangers have turns of their own, so that they cannot keep staff waiting.
+/// Requests without an API key have a limit of their own, so that they cannot keep staff waiting.
 const PUBLIC_CALLS_AT_ONCE: usize = 4;
+
+/// A request that could change something, or that failed. It has no id, key or token in it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Served {
+    /// When it was answered.
+    pub at: Timestamp,
+    /// Its method.
+    pub method: String,
+    /// Its route, as in `/v1/subjects/{id}/hold`.
+    pub route: String,
+    /// The answer's status.
+    pub status: u16,
+    /// The name of the API key that it came with.
+    pub api_key: Option<String>,
+    /// What failed, if the fault is the server's.
+    pub error: Option<String>,
+}
 
 pub(crate) type Shared = Arc<App>;
 
 pub(crate) struct App {
     pub oblivio: Oblivio,
-    pub desk: Desk,
-    pub checkpoint: Checkpoint,
+    pub policy: ServerPolicy,
+    pub state: ServerState,
+    pub token_check: TokenCheck,
     pub settings: Settings,
     pub mailer: Option<Mailer>,
     pub limits: Limits,
@@ -43,28 +61,25 @@ pub(crate) struct App {
 
 impl App {
     pub async fn open(oblivio: Oblivio) -> std::result::Result<Self, Error> {
-        let policy = desk::policy(&oblivio);
-        let settings = Settings::read(policy)?;
+        let policy = ServerPolicy::of(&oblivio);
+        let settings = Settings::read(&policy)?;
         let mailer = policy.mail.as_ref().map(|mail| Mailer::smtp(mail, settings.url.as_deref()));
         let mailer = mailer.transpose()?;
-        let checkpoint = Checkpoint::open(&oblivio).await?;
+        let token_check = TokenCheck::open(&oblivio, &policy).await?;
         Ok(Self {
-            desk: Desk::new(&checkpoint.gate),
-            limits: Limits::new(policy),
+            state: ServerState::new(&token_check.gate),
+            limits: Limits::new(&policy),
+            policy,
             metrics: Metrics::default(),
             tasks: TaskTracker::new(),
             calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
             public_calls: Arc::new(Semaphore::new(PUBLIC_CALLS_AT_ONCE)),
             logger: Box::new(|_| {}),
             oblivio,
-            checkpoint,
+            token_check,
             settings,
             mailer,
         })
-    }
-
-    pub fn policy(&self) -> &Policy {
-        desk::policy(&self.oblivio)
     }
 
     pub fn now(&self) -> Timestamp {
@@ -77,8 +92,8 @@ impl App {
 
     /// Whoever asks is not known yet, so only the log gets the cause.
     pub fn cannot_check_key(&self, error: &Error) -> Problem {
-        self.checkpoint.complain(error.to_string());
-        Problem::unavailable("the key cannot be checked just now; the server's log says why")
+        self.token_check.warn_throttled(error.to_string());
+        Problem::unavailable("the API key cannot be checked just now; the server's log says why")
     }
 
     pub fn client(&self, request: &Request) -> Option<IpAddr> {

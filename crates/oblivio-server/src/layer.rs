@@ -3,20 +3,22 @@
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use axum::http::Request;
+use axum::http::{HeaderMap, Request};
 use axum::response::{IntoResponse, Response};
 use futures_util::future::BoxFuture;
-use oblivio::{Error, Oblivio, desk};
+use oblivio::server::ServerPolicy;
+use oblivio::{Error, Oblivio};
 use tower::{Layer, Service};
 
-use crate::checkpoint::Checkpoint;
+use crate::settings::bad_setting;
+use crate::token_check::{TokenCheck, User};
 
 /// Lets a request through only with a JWT that `GET /v1/gate` would let in, and adds its
-/// [`User`](crate::User) to the request's extensions.
+/// [`User`] to the request's extensions.
 ///
 /// It answers any other with a problem document: 401, or 503 when it cannot tell.
 #[derive(Clone)]
-pub struct GateLayer(Arc<Checkpoint>);
+pub struct GateLayer(Arc<TokenCheck>);
 
 /// A service behind a [`GateLayer`].
 #[derive(Clone, Debug)]
@@ -34,12 +36,25 @@ impl std::fmt::Debug for GateLayer {
 impl GateLayer {
     /// Reads the policy's `[auth]`, and opens the state, which is made if there is none.
     pub async fn new(oblivio: &Oblivio) -> Result<Self, Error> {
-        if desk::policy(oblivio).auth.is_none() {
-            return Err(desk::bad_setting(
-                "the policy has no [auth]; add it, to say how tokens are checked",
-            ));
-        }
-        Ok(Self(Arc::new(Checkpoint::open(oblivio).await?)))
+        Self::open(oblivio).await
+    }
+
+    /// The box keeps the code in this crate. That of an `async fn` is compiled again by each
+    /// caller.
+    fn open(oblivio: &Oblivio) -> BoxFuture<'_, Result<Self, Error>> {
+        Box::pin(async {
+            let policy = ServerPolicy::of(oblivio);
+            if policy.auth.is_none() {
+                return Err(bad_setting(
+                    "the policy has no [auth]; add it, to say how tokens are checked",
+                ));
+            }
+            Ok(Self(Arc::new(TokenCheck::open(oblivio, &policy).await?)))
+        })
+    }
+
+    fn admit<'a>(&'a self, headers: &'a HeaderMap) -> BoxFuture<'a, oblivio_http::Result<User>> {
+        Box::pin(self.0.admit(headers))
     }
 }
 
@@ -70,7 +85,7 @@ where
         let Self { gate, mut inner } = std::mem::replace(self, twin);
         let (mut head, body) = request.into_parts();
         Box::pin(async move {
-            match gate.0.admit(&head.headers).await {
+            match gate.admit(&head.headers).await {
                 Ok(user) => head.extensions.insert(user),
                 Err(problem) => return Ok(oblivio_http::finish(problem.into_response())),
             };

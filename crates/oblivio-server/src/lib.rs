@@ -1,8 +1,8 @@
 //! Oblivio over HTTP: the API, the token gate, the public deletion page and the console.
 //!
 //! [`Server`] is what `oblivio serve` runs. An application in Rust needs no server for the gate:
-//! [`GateLayer`] checks each request's JWT as the policy's `[auth]` says, and keeps out the tokens of
-//! accounts that are suspended, revoked or erased.
+//! [`GateLayer`] checks each request's JWT as the policy's `[auth]` says, and keeps out the tokens
+//! of accounts that are suspended, revoked or erased.
 //!
 //! ```
 //! # #[tokio::main] async fn main() -> Result<(), oblivio::BoxError> {
@@ -23,18 +23,18 @@
 
 mod api;
 mod app;
-mod checkpoint;
-mod intake;
 mod layer;
 mod limits;
 mod mail;
 mod metrics;
+mod middleware;
 mod pages;
 mod server;
 mod settings;
 mod smtp;
+mod token_check;
 
-pub use checkpoint::User;
-pub use intake::Served;
+pub use app::Served;
 pub use layer::{GateLayer, GateService};
 pub use server::Server;
+pub use token_check::User;

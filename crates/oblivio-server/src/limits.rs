@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use axum::http::{Extensions, HeaderMap};
 use ipnet::IpNet;
-use oblivio_core::policy::Policy;
+use oblivio::server::ServerPolicy;
 use oblivio_http::{Limit, Peer, Quota};
 
 /// How many seconds' worth of a key's requests may come at once.
@@ -17,7 +17,7 @@ pub(crate) struct Limits {
     /// By API key.
     pub key: Limit,
     /// By client, for requests that come with no good API key.
-    pub stranger: Limit,
+    pub anonymous: Limit,
     /// By client, for addresses given to the deletion page.
     pub form: Limit,
     /// By address, for mails.
@@ -25,11 +25,11 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub fn new(policy: &Policy) -> Self {
+    pub fn new(policy: &ServerPolicy) -> Self {
         let per_key = policy.serve.per_key;
         Self {
             key: Limit::new(Quota::per_second(per_key).allow_burst(per_key.saturating_mul(BURST))),
-            stranger: Limit::new(WITHOUT_KEY),
+            anonymous: Limit::new(WITHOUT_KEY),
             form: Limit::new(Quota::per_hour(policy.page.per_client)),
             mail: Limit::new(Quota::per_hour(policy.page.per_address)),
         }
@@ -37,7 +37,7 @@ impl Limits {
 
     /// Forgets those whose allowance is whole again.
     pub fn tidy(&self) {
-        for limit in [&self.key, &self.stranger, &self.form, &self.mail] {
+        for limit in [&self.key, &self.anonymous, &self.form, &self.mail] {
             limit.tidy();
         }
     }

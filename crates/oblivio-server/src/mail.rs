@@ -8,12 +8,11 @@ use lettre::message::{Mailbox, Message};
 use lettre::transport::smtp;
 use lettre::{Address, AsyncTransport};
 use oblivio::Error;
-use oblivio::desk::bad_setting;
-use oblivio_core::policy::serving::Mail;
+use oblivio::server::Mail;
 use tokio::sync::Semaphore;
 use url::Url;
 
-use crate::settings::value;
+use crate::settings::{bad_setting, value};
 use crate::smtp::{Smtp, full_name};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -26,7 +25,7 @@ pub(crate) struct Mailer {
     way: Way,
     /// Places for addresses that are yet to be looked up and mailed.
     pub queue: std::sync::Arc<Semaphore>,
-    /// A look-up reads all accounts, so strangers get to cause one at a time.
+    /// A look-up reads all accounts, so anonymous clients get to cause one at a time.
     pub lookups: Semaphore,
 }
 
@@ -44,8 +43,8 @@ fn explain(error: &smtp::Error) -> String {
     match error.status() {
         Some(code) => format!("the mail server answered {code}"),
         None if error.is_tls() || is_handshake => {
-            "TLS with the mail server failed: its certificate is not trusted or is for another name, \
-             or this port does not speak TLS"
+            "TLS with the mail server failed: its certificate is not trusted or is for another \
+             name, or this port does not speak TLS"
                 .to_owned()
         }
         None if error.is_client() => {

@@ -1,14 +1,14 @@
 //! `/metrics`: what the state says now, and what this process has counted. No label names anyone.
 
 use axum::http::StatusCode;
+use jiff::Timestamp;
 use oblivio::CaseState;
+use oblivio::server::Counters;
 use oblivio_http::{Problem, Result};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-
-use crate::app::App;
 
 pub(crate) const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -72,15 +72,20 @@ fn gauges<'a>(
     family
 }
 
-pub(crate) async fn text(app: &App) -> Result<String> {
-    let (figures, mut registry) = (app.desk.figures().await?, Registry::with_prefix("oblivio"));
-    let cases = STATES.iter().map(|state| (state.name(), figures.cases.get(state)));
-    let attention = figures.attention.iter().map(|(kind, count)| (kind.as_str(), Some(count)));
-    let outlets =
-        app.policy().outlets.iter().map(|it| (it.name.as_str(), figures.failing.get(&*it.name)));
-    let overdue = figures
+/// `outlets` are the names of the policy's stores and providers.
+pub(crate) fn text(
+    metrics: &Metrics,
+    counters: &Counters,
+    outlets: &[String],
+    now: Timestamp,
+) -> Result<String> {
+    let mut registry = Registry::with_prefix("oblivio");
+    let cases = STATES.iter().map(|state| (state.name(), counters.cases.get(state)));
+    let attention = counters.attention.iter().map(|(kind, count)| (kind.as_str(), Some(count)));
+    let outlets = outlets.iter().map(|name| (name.as_str(), counters.failing.get(name)));
+    let overdue = counters
         .overdue_since
-        .map_or(0, |since| app.now().duration_since(since).unsigned_abs().as_secs());
+        .map_or(0, |since| now.duration_since(since).unsigned_abs().as_secs());
     registry.register("cases", "Cases by state", gauges("state", cases));
     registry.register(
         "attention_cases",
@@ -100,24 +105,24 @@ pub(crate) async fn text(app: &App) -> Result<String> {
     registry.register(
         "undelivered_events",
         "Deliveries of events that are outstanding",
-        gauge(figures.undelivered),
+        gauge(counters.undelivered),
     );
     registry.register(
         "wrong_clock",
         "1 while a worker has stopped because clocks disagree",
-        gauge(figures.wrong_clock.is_some().into()),
+        gauge(counters.wrong_clock.is_some().into()),
     );
     registry.register(
         "gate_decisions",
         "What the gate of this process has said",
-        app.metrics.decisions.clone(),
+        metrics.decisions.clone(),
     );
     registry.register(
         "http_responses",
         "Answers of this process, but for the gate's",
-        app.metrics.answers.clone(),
+        metrics.answers.clone(),
     );
-    registry.register("mails", "Mails of the deletion page", app.metrics.mails.clone());
+    registry.register("mails", "Mails of the deletion page", metrics.mails.clone());
     let mut text = String::new();
     let encoded = prometheus_client::encoding::text::encode(&mut text, &registry);
     encoded.map(|()| text).map_err(|error| Problem::unavailable(error.to_string()))

@@ -7,35 +7,17 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use jiff::Timestamp;
+
 use oblivio::ApiKey;
 use oblivio_http::{Problem, Result};
-use serde::Serialize;
 use tokio::time::timeout;
 
-use crate::app::Shared;
+use crate::app::{Served, Shared};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
-/// A request that could change something, or that failed. It has no id, key or token in it.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Served {
-    /// When it was answered.
-    pub at: Timestamp,
-    /// Its method.
-    pub method: String,
-    /// Its route, as in `/v1/subjects/{id}/hold`.
-    pub route: String,
-    /// The answer's status.
-    pub status: u16,
-    /// The name of the API key that it came with.
-    pub api_key: Option<String>,
-    /// What failed, if the fault is the server's.
-    pub error: Option<String>,
-}
-
-/// Runs a handler that connects to the databases: in its turn, and to its end even if the client goes.
+/// Runs a handler that connects to the databases: in its turn, and to its end even if the client
+/// goes.
 pub(crate) async fn in_turn(State(app): State<Shared>, request: Request, next: Next) -> Response {
     let api_key = request.extensions().get::<Arc<ApiKey>>().map(|key| key.name.clone());
     let turns = Arc::clone(if api_key.is_some() { &app.calls } else { &app.public_calls });
@@ -64,13 +46,14 @@ pub(crate) async fn in_turn(State(app): State<Shared>, request: Request, next: N
     answer.await.map_err(|_| Problem::crashed()).into_response()
 }
 
-/// For routes that take no API key: limits each client, and keeps the causes of failures for the log.
-pub(crate) async fn for_strangers(
+/// For routes that take no API key: limits each client, and keeps the causes of failures for the
+/// log.
+pub(crate) async fn for_anonymous(
     State(app): State<Shared>,
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    app.limits.stranger.take(app.client(&request))?;
+    app.limits.anonymous.take(app.client(&request))?;
     let response = next.run(request).await;
     match response.status().is_server_error() {
         true => Err(Problem::unavailable("this cannot be done just now; try again later")),

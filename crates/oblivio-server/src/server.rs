@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use oblivio::{Error, ErrorKind, Oblivio, WorkOptions, desk};
+use futures_util::future::BoxFuture;
+use oblivio::server::ServerPolicy;
+use oblivio::{Error, ErrorKind, Oblivio, WorkOptions};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::app::App;
-use crate::intake::Served;
+use crate::app::{App, Served};
 use crate::mail::Mailer;
 use crate::{api, pages, settings};
 
@@ -31,18 +32,33 @@ impl std::fmt::Debug for Server {
 impl Server {
     /// Reads the policy's settings and opens the state, which is made if there is none.
     pub async fn open(oblivio: Oblivio) -> Result<Self, Error> {
-        let app = App::open(oblivio).await?;
-        match app.oblivio.key_format().await {
-            // The database may be starting too, and the gate fails closed meanwhile.
-            Err(error) if error.kind() == ErrorKind::Failed => app.warn(error.to_string()),
-            result => drop(result?),
-        }
-        Ok(Self { app, has_worker: true })
+        Self::start(oblivio).await
+    }
+
+    /// The box keeps the code in this crate. That of an `async fn` is compiled again by each
+    /// caller.
+    fn start(oblivio: Oblivio) -> BoxFuture<'static, Result<Self, Error>> {
+        Box::pin(async {
+            let app = App::open(oblivio).await?;
+            match app.oblivio.key_format().await {
+                // The database may be starting too, and the gate fails closed meanwhile.
+                Err(error) if error.kind() == ErrorKind::Failed => app.warn(error.to_string()),
+                result => drop(result?),
+            }
+            Ok(Self { app, has_worker: true })
+        })
     }
 
     /// Tries those of the server's settings whose variables are set. It connects to nothing.
     pub fn check(oblivio: &Oblivio) -> Result<(), Error> {
-        settings::check(oblivio)
+        let policy = ServerPolicy::of(oblivio);
+        settings::check(&policy)?;
+        match &policy.mail {
+            Some(mail) if settings::are_set([&mail.url, &mail.from]) => {
+                Mailer::smtp(mail, None).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Leaves the cases to a worker in another process.
@@ -66,47 +82,64 @@ impl Server {
         self
     }
 
-    /// Serves until `stop` completes, and then gives the requests and the mails under way eight seconds.
-    /// If the worker meets what waiting cannot mend, such as a wrong key, it ends with that error.
+    /// Serves until `stop` completes, and then gives the requests and the mails under way eight
+    /// seconds. If the worker meets what waiting cannot fix, such as a wrong encryption key, it
+    /// ends with that error.
     pub async fn run(
         self,
         listener: TcpListener,
         stop: impl Future<Output = ()>,
     ) -> Result<(), Error> {
-        let (app, ending) = (Arc::new(self.app), CancellationToken::new());
-        let _end_worker_if_dropped = ending.clone().drop_guard();
-        let worker = self.has_worker.then(|| {
-            let (oblivio, ending) = (app.oblivio.clone(), ending.clone());
-            tokio::task::spawn_blocking(move || work(&oblivio, ending))
-        });
-        let stop = async {
-            tokio::select! {
-                () = stop => ending.cancel(),
-                () = ending.cancelled() => {}
-                () = tidy(&app) => {}
-            }
-        };
-        let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
-        let complain = |detail| app.checkpoint.complain(detail);
-        let serving = async {
-            oblivio_http::serve((listener, router), app.settings.timeout, complain, stop).await;
-            app.tasks.close();
-            app.tasks.wait().await;
-        };
-        let overdue = async {
-            ending.cancelled().await;
-            tokio::time::sleep(LONGEST_ENDING).await;
-        };
+        let ending = CancellationToken::new();
+        let mut serving = self.serve(listener, ending.clone());
         tokio::select! {
-            () = serving => {}
-            () = overdue => app.warn("stopping with requests or mails that have not finished".to_owned()),
+            () = stop => ending.cancel(),
+            result = &mut serving => return result,
         }
-        match worker {
-            Some(worker) => {
-                worker.await.unwrap_or_else(|_| Err(desk::failure("the worker has crashed")))
+        serving.await
+    }
+
+    fn serve(
+        self,
+        listener: TcpListener,
+        ending: CancellationToken,
+    ) -> BoxFuture<'static, Result<(), Error>> {
+        Box::pin(async move {
+            let app = Arc::new(self.app);
+            let _end_worker_if_dropped = ending.clone().drop_guard();
+            let worker = self.has_worker.then(|| {
+                let (oblivio, ending) = (app.oblivio.clone(), ending.clone());
+                tokio::task::spawn_blocking(move || work(&oblivio, ending))
+            });
+            let stop = async {
+                tokio::select! {
+                    () = ending.cancelled() => {}
+                    () = tidy(&app) => {}
+                }
+            };
+            let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
+            let warn_throttled = |detail| app.token_check.warn_throttled(detail);
+            let serving = async {
+                oblivio_http::serve((listener, router), app.settings.timeout, warn_throttled, stop)
+                    .await;
+                app.tasks.close();
+                app.tasks.wait().await;
+            };
+            let overdue = async {
+                ending.cancelled().await;
+                tokio::time::sleep(LONGEST_ENDING).await;
+            };
+            tokio::select! {
+                () = serving => {}
+                () = overdue => app.warn("stopping with requests or mails that have not finished".to_owned()),
             }
-            None => Ok(()),
-        }
+            match worker {
+                Some(worker) => worker.await.unwrap_or_else(|_| {
+                    Err(Error::new(ErrorKind::Failed, "the worker has crashed"))
+                }),
+                None => Ok(()),
+            }
+        })
     }
 }
 
@@ -114,15 +147,16 @@ impl Server {
 fn work(oblivio: &Oblivio, ending: CancellationToken) -> Result<(), Error> {
     let _end_server = ending.clone().drop_guard();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime =
-        runtime.map_err(|error| desk::failure(format!("cannot start the worker: {error}")))?;
+    let runtime = runtime.map_err(|error| {
+        Error::new(ErrorKind::Failed, format!("cannot start the worker: {error}"))
+    })?;
     runtime.block_on(oblivio.work(&WorkOptions::default(), ending.cancelled())).map(drop)
 }
 
 async fn tidy(app: &App) {
     loop {
         app.limits.tidy();
-        if let Err(error) = app.desk.tidy().await {
+        if let Err(error) = app.state.drop_expired_tickets().await {
             app.warn(error.to_string());
         }
         tokio::time::sleep(BETWEEN_TIDYING).await;

@@ -6,17 +6,14 @@ use std::time::Duration;
 use axum::http::HeaderValue;
 use ipnet::IpNet;
 use jiff::Timestamp;
-use oblivio::desk::{self, bad_setting};
-use oblivio::{Error, Oblivio};
-use oblivio_core::policy::Policy;
-use oblivio_core::policy::serving::{self, Auth};
+use oblivio::server::{self, Auth, ServerPolicy, secret};
+use oblivio::{Error, ErrorKind};
 use oblivio_http::tokens::{Keys, Tokens};
 use secrecy::ExposeSecret;
 use url::Url;
 
-use crate::mail::Mailer;
-
-const UNTRUSTED_KEYS: &str = "`auth.jwks_url` must be an https URL, or http on this machine: whoever can change its answer can sign tokens";
+const UNTRUSTED_KEYS: &str = "`auth.jwks_url` must be an https URL, or http on this machine: \
+    whoever can change its answer can sign tokens";
 
 pub(crate) struct Settings {
     /// Where people reach the server, with no slash at the end.
@@ -26,9 +23,18 @@ pub(crate) struct Settings {
     pub timeout: Duration,
 }
 
+pub(crate) fn bad_setting(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
+
+/// Whether each has a value here. A build server has none of the secrets.
+pub(crate) fn are_set<'a>(settings: impl IntoIterator<Item = &'a String>) -> bool {
+    settings.into_iter().all(|setting| value(setting, "").is_ok())
+}
+
 /// The value of a setting that may be `env:NAME`.
 pub(crate) fn value(setting: &str, what: &str) -> Result<String, Error> {
-    Ok(desk::setting(setting, what)?.expose_secret().trim().to_owned())
+    Ok(secret(setting, what)?.expose_secret().trim().to_owned())
 }
 
 /// A scheme, a host and a port, as a browser spells them.
@@ -37,7 +43,10 @@ fn origin(setting: &str, key: &str) -> Result<String, Error> {
     let is_bare =
         |url: &Url| url.path() == "/" && url.query().is_none() && !url.as_str().contains('*');
     url.filter(is_bare).map(|url| url.origin().ascii_serialization()).ok_or_else(|| {
-        bad_setting(format!("`{key}` takes a scheme and a host with no path or wildcard, as in https://app.example.com"))
+        bad_setting(format!(
+            "`{key}` takes a scheme and a host with no path or wildcard, as in \
+             https://app.example.com"
+        ))
     })
 }
 
@@ -49,7 +58,7 @@ fn network(text: &str) -> Result<IpNet, Error> {
 }
 
 impl Settings {
-    pub fn read(policy: &Policy) -> Result<Self, Error> {
+    pub fn read(policy: &ServerPolicy) -> Result<Self, Error> {
         let origins = policy.auth.iter().flat_map(|auth| &auth.origins).map(|setting| {
             HeaderValue::try_from(origin(setting, "auth.origins")?)
                 .map_err(|error| bad_setting(error.to_string()))
@@ -75,12 +84,12 @@ impl Settings {
 
 pub(crate) fn tokens(auth: &Auth) -> Result<Tokens, Error> {
     let keys = match &auth.keys {
-        serving::Keys::Jwks(url) => {
+        server::Keys::Jwks(url) => {
             let keys = Keys::at(&value(url, "the URL of the issuer's keys")?, auth.algorithm);
             keys.map(|keys| keys.called("`auth.jwks_url`")).ok_or(UNTRUSTED_KEYS)
         }
-        serving::Keys::Secret(secret) => {
-            let secret = desk::setting(secret, "the secret that signs the application's tokens")?;
+        server::Keys::Secret(setting) => {
+            let secret = secret(setting, "the secret that signs the application's tokens")?;
             Keys::secret(secret.expose_secret().as_bytes(), auth.algorithm)
                 .ok_or("`auth.secret` is empty; give the secret that signs the tokens")
         }
@@ -91,22 +100,16 @@ pub(crate) fn tokens(auth: &Auth) -> Result<Tokens, Error> {
         .with_claims(&auth.claim, &auth.audience_claim))
 }
 
-/// Tries each section whose variables are set. A build server has none of the secrets.
-pub(crate) fn check(oblivio: &Oblivio) -> Result<(), Error> {
-    let policy = desk::policy(oblivio);
-    let are_set =
-        |settings: Vec<&String>| settings.iter().all(|setting| value(setting, "").is_ok());
+/// Tries `[serve]` and `[auth]`, as far as their variables are set.
+pub(crate) fn check(policy: &ServerPolicy) -> Result<(), Error> {
     let origins = policy.auth.iter().flat_map(|auth| &auth.origins);
-    if are_set(origins.chain(&policy.serve.url).collect()) {
+    if are_set(origins.chain(&policy.serve.url)) {
         Settings::read(policy)?;
     }
     if let Some(auth) = &policy.auth
-        && are_set([auth.keys.setting(), &auth.issuer].into_iter().chain(&auth.audiences).collect())
+        && are_set([auth.keys.setting(), &auth.issuer].into_iter().chain(&auth.audiences))
     {
         tokens(auth)?;
-    }
-    if let Some(mail) = policy.mail.as_ref().filter(|mail| are_set(vec![&mail.url, &mail.from])) {
-        Mailer::smtp(mail, None)?;
     }
     Ok(())
 }

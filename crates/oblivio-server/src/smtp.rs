@@ -6,13 +6,13 @@ use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Tls, TlsParameters};
 use lettre::transport::smtp::extension::ClientId;
 use lettre::{AsyncSmtpTransport, Tokio1Executor};
+use oblivio::server::is_public;
 use oblivio_connect::http::is_loopback;
-use oblivio_core::network::is_public;
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
 
-const MALFORMED: &str = "is malformed; write smtp://user:password@host:587 or smtps://user:password@host, \
-     with the user and the password percent-encoded";
+const MALFORMED: &str = "is malformed; write smtp://user:password@host:587 or \
+    smtps://user:password@host, with the user and the password percent-encoded";
 const IN_THE_CLEAR: &str =
     "has `tls=none`, which would send its password across the internet in the clear; remove that";
 

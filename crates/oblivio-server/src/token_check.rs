@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use axum::http::{HeaderMap, StatusCode};
 use jiff::Timestamp;
-use oblivio::{Error, Gate, Oblivio, Refusal, desk};
+use oblivio::server::ServerPolicy;
+use oblivio::{Error, Gate, Oblivio, Refusal};
 use oblivio_http::tokens::Tokens;
 use oblivio_http::{Limit, Problem, Quota, Result, bearer};
 
@@ -12,7 +13,7 @@ use oblivio_http::{Limit, Problem, Quota, Result, bearer};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct User {
-    /// The account's key. `None` if no row has the value of `auth.column` yet, as at a sign-up.
+    /// The account's id. `None` if no row has the value of `auth.column` yet, as at a sign-up.
     pub subject: Option<String>,
     /// The value of the claim that names the user.
     pub claim: String,
@@ -24,11 +25,11 @@ pub struct User {
     pub claims: serde_json::Map<String, serde_json::Value>,
 }
 
-pub(crate) struct Checkpoint {
+pub(crate) struct TokenCheck {
     pub gate: Gate,
     oblivio: Oblivio,
     tokens: Option<Tokens>,
-    complaints: Limit,
+    warnings: Limit,
 }
 
 pub(crate) fn refused(status: StatusCode, refusal: Refusal) -> Problem {
@@ -42,19 +43,22 @@ pub(crate) fn refused(status: StatusCode, refusal: Refusal) -> Problem {
     problem
 }
 
-impl Checkpoint {
-    pub async fn open(oblivio: &Oblivio) -> std::result::Result<Self, Error> {
+impl TokenCheck {
+    pub async fn open(
+        oblivio: &Oblivio,
+        policy: &ServerPolicy,
+    ) -> std::result::Result<Self, Error> {
         Ok(Self {
-            tokens: desk::policy(oblivio).auth.as_ref().map(crate::settings::tokens).transpose()?,
+            tokens: policy.auth.as_ref().map(crate::settings::tokens).transpose()?,
             gate: oblivio.gate().await?,
             oblivio: oblivio.clone(),
-            complaints: Limit::new(Quota::per_second(NonZeroU32::MIN)),
+            warnings: Limit::new(Quota::per_second(NonZeroU32::MIN)),
         })
     }
 
     /// Logs a warning that could come with every request, at most once a second.
-    pub fn complain(&self, detail: String) {
-        if self.complaints.take(()).is_ok() {
+    pub fn warn_throttled(&self, detail: String) {
+        if self.warnings.take(()).is_ok() {
             self.oblivio.warn(detail);
         }
     }
@@ -67,7 +71,7 @@ impl Checkpoint {
                 "the token's claim cannot name an account; check `auth.claim` and `auth.column`",
             ),
             _ => {
-                self.complain(format!("the gate cannot tell: {}", problem.detail));
+                self.warn_throttled(format!("the gate cannot tell: {}", problem.detail));
                 Problem::unavailable("the token cannot be checked just now; try again")
             }
         })

@@ -1,6 +1,11 @@
-//! Why a command could not run at all.
+//! The one error type, and what a failure says about trying again.
 
-use crate::config::{ABSENT_PART, Checked};
+use futures_util::future::BoxFuture;
+use oblivio_core::finding::Severity;
+use oblivio_core::refusal::Refusal;
+use oblivio_engine::Stop;
+
+use crate::checked::{ABSENT_PART, Checked};
 
 /// The sorts of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +54,18 @@ pub(crate) enum Cause {
     Interrupted,
 }
 
+/// A reason that callers act on, so that none has to match a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reason {
+    LegalHold,
+    /// The application has not yet ended the transaction in which it called `erase_within`.
+    OpenTransaction,
+    Stale(Stale),
+}
+
+/// Any error of the application's own.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
 /// A failure. Its message names no person and holds no secret.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -60,7 +77,7 @@ pub struct Error {
     is_not_found: bool,
     /// Whether an input that is wrong is the caller's, and not a setting.
     is_of_argument: bool,
-    stale: Option<Stale>,
+    reason: Option<Reason>,
     case: Option<Box<str>>,
     plainly: Option<Box<str>>,
     /// The store or provider at which it happened.
@@ -69,7 +86,17 @@ pub struct Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// A result that is still to come. The box keeps the future's code in this crate: that of an
+/// `async fn` is compiled again in every crate that awaits it.
+pub(crate) type Answer<'a, T> = BoxFuture<'a, Result<T>>;
+
 impl Error {
+    /// An error for a program that is built on the library, such as a server with a wrong setting.
+    /// The message must name no person and hold no secret.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::with_cause(kind, Cause::General, message)
+    }
+
     /// What sort it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -92,7 +119,10 @@ impl Error {
 
     /// Whether the call was refused because things have changed since the caller looked.
     pub fn stale(&self) -> Option<Stale> {
-        self.stale
+        match self.reason {
+            Some(Reason::Stale(stale)) => Some(stale),
+            _ => None,
+        }
     }
 
     /// The case that a failed request or cancel was about, if it got as far as that.
@@ -101,25 +131,59 @@ impl Error {
         self.case.as_deref()
     }
 
-    /// For a request that is refused for what the person can mend: that, in words to show them.
+    /// For a request that is refused for what the person can fix: that, in words to show them.
     pub fn for_the_person(&self) -> Option<&str> {
         self.plainly.as_deref()
     }
 
-    fn new(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
-        let (message, (checked, is_not_found, case, plainly, outlet)) =
-            (message.into(), Default::default());
+    fn with_cause(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
         Self {
             kind,
             cause,
-            message,
-            checked,
-            is_not_found,
+            message: message.into(),
+            checked: None,
+            is_not_found: false,
             is_of_argument: false,
-            stale: None,
-            case,
-            plainly,
-            outlet,
+            reason: None,
+            case: None,
+            plainly: None,
+            outlet: None,
+        }
+    }
+
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.kind == ErrorKind::Refused
+    }
+
+    pub(crate) fn is_legal_hold(&self) -> bool {
+        self.reason == Some(Reason::LegalHold)
+    }
+
+    pub(crate) fn is_open_transaction(&self) -> bool {
+        self.reason == Some(Reason::OpenTransaction)
+    }
+
+    /// It leaves out the hold's reason, which is for operators and must not reach a log or the
+    /// person.
+    pub(crate) fn legal_hold() -> Self {
+        Self::of_refusal(&Refusal::Held)
+    }
+
+    pub(crate) fn open_transaction() -> Self {
+        let message = "it is being erased in a transaction that is still open; run this again \
+                       when that has ended";
+        Self { reason: Some(Reason::OpenTransaction), ..Self::failed(message) }
+    }
+
+    pub(crate) fn of_refusal(refusal: &Refusal) -> Self {
+        let reason = refusal.is_legal_hold().then_some(Reason::LegalHold);
+        Self { reason, ..Self::refused(refusal.to_string()) }
+    }
+
+    pub(crate) fn of_stop(stop: Stop) -> Self {
+        match stop {
+            Stop::Refused(why) => Self::of_refusal(&why),
+            Stop::Failed(error) => Self::of_database(error),
         }
     }
 
@@ -142,11 +206,11 @@ impl Error {
     }
 
     pub(crate) fn no_account() -> Self {
-        Self::refused("no account has this key").not_found()
+        Self::refused("no account has this id").not_found()
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Input, Cause::General, message)
+        Self::with_cause(ErrorKind::Input, Cause::General, message)
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -154,23 +218,23 @@ impl Error {
     }
 
     pub(crate) fn refused(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Refused, Cause::Subject, message)
+        Self::with_cause(ErrorKind::Refused, Cause::Subject, message)
     }
 
     pub(crate) fn outdated(stale: Stale, message: impl Into<String>) -> Self {
-        Self { stale: Some(stale), ..Self::refused(message) }
+        Self { reason: Some(Reason::Stale(stale)), ..Self::refused(message) }
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Failed, Cause::Subject, message)
+        Self::with_cause(ErrorKind::Failed, Cause::Subject, message)
     }
 
     pub(crate) fn general(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Failed, Cause::General, message)
+        Self::with_cause(ErrorKind::Failed, Cause::General, message)
     }
 
     pub(crate) fn race() -> Self {
-        Self::new(
+        Self::with_cause(
             ErrorKind::Failed,
             Cause::Race,
             "another process has just opened a case that bears on this one; run this again",
@@ -178,7 +242,7 @@ impl Error {
     }
 
     pub(crate) fn lost() -> Self {
-        Self::new(
+        Self::with_cause(
             ErrorKind::Failed,
             Cause::Interrupted,
             "another process took the case over, and carries it on",
@@ -190,11 +254,11 @@ impl Error {
     }
 
     pub(crate) fn interrupted(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Failed, Cause::Interrupted, message)
+        Self::with_cause(ErrorKind::Failed, Cause::Interrupted, message)
     }
 
     pub(crate) fn policy(checked: Checked) -> Self {
-        let mut errors = checked.findings.iter().filter(|f| f.severity == crate::Severity::Error);
+        let mut errors = checked.findings.iter().filter(|f| f.severity == Severity::Error);
         let first = errors.next().map(|f| match &f.part {
             Some(part) => format!("line {} of the part `{part}`: {}", f.line, f.message),
             None => format!("line {}: {}", f.line, f.message),
@@ -207,18 +271,18 @@ impl Error {
         let message = format!("the policy cannot be used: {first}{more}");
         Self {
             checked: Some(Box::new(checked)),
-            ..Self::new(ErrorKind::Policy, Cause::General, message)
+            ..Self::with_cause(ErrorKind::Policy, Cause::General, message)
         }
     }
 
-    pub(crate) fn of_database(error: oblivio_sql::Error) -> Self {
+    pub(crate) fn of_database(error: oblivio_db::Error) -> Self {
         let (kind, cause) = match error.kind {
-            oblivio_sql::ErrorKind::Input => (ErrorKind::Input, Cause::General),
-            oblivio_sql::ErrorKind::Interrupted => (ErrorKind::Failed, Cause::Interrupted),
+            oblivio_db::ErrorKind::Input => (ErrorKind::Input, Cause::General),
+            oblivio_db::ErrorKind::Interrupted => (ErrorKind::Failed, Cause::Interrupted),
             kind if kind.is_general() => (ErrorKind::Failed, Cause::General),
             _ => (ErrorKind::Failed, Cause::Subject),
         };
-        Self::new(kind, cause, error.to_string())
+        Self::with_cause(kind, cause, error.to_string())
     }
 
     /// With the name of the store or the provider at which it happened.
@@ -227,14 +291,14 @@ impl Error {
         Self { message, outlet: Some(outlet.into()), ..self }
     }
 
-    /// The same failure, for the executor.
-    pub(crate) fn into_database(self) -> oblivio_sql::Error {
+    /// The same failure, for the engine.
+    pub(crate) fn into_database(self) -> oblivio_db::Error {
         let kind = match self.cause {
-            Cause::Interrupted => oblivio_sql::ErrorKind::Interrupted,
-            Cause::Subject => oblivio_sql::ErrorKind::Failed,
-            Cause::General | Cause::Race => oblivio_sql::ErrorKind::Disconnected,
+            Cause::Interrupted => oblivio_db::ErrorKind::Interrupted,
+            Cause::Subject => oblivio_db::ErrorKind::Failed,
+            Cause::General | Cause::Race => oblivio_db::ErrorKind::Disconnected,
         };
-        oblivio_sql::Error::new(kind, self.message)
+        oblivio_db::Error::new(kind, self.message)
     }
 }
 
@@ -248,12 +312,13 @@ impl From<oblivio_connect::Error> for Error {
     }
 }
 
-/// `?` cannot convert by itself: a public `From` would make the internal crate part of the interface.
+/// `?` cannot convert by itself: a public `From` would make the internal crate part of the
+/// interface.
 pub(crate) trait OrDatabase<T> {
     fn or_database(self) -> Result<T>;
 }
 
-impl<T> OrDatabase<T> for oblivio_sql::Result<T> {
+impl<T> OrDatabase<T> for oblivio_db::Result<T> {
     fn or_database(self) -> Result<T> {
         self.map_err(Error::of_database)
     }

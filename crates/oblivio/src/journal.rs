@@ -1,56 +1,61 @@
-//! The state and the caller, as the executor sees them.
+//! The state and the caller, as the engine sees them: what it reads of other cases, and what it
+//! must make durable before each commit.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
+use oblivio_core::policy::Outlet;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::accounts::canonical_key;
-use oblivio_sql::{Clock, Entry, Held, Host, Moment, Progress};
+use oblivio_engine::accounts::canonical_key;
+use oblivio_engine::{Checkpoint, Clock, HeldAccount, Host, JournalEntry, Progress, Record};
+use tokio_util::sync::CancellationToken;
 
 use crate::case::CaseState;
-use crate::erase::Recorder;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::service::Oblivio;
+use crate::source::{EngineAnswer, PlanHost};
 use crate::state::{Lease, State};
-
-type Answer<'a, T> = BoxFuture<'a, oblivio_sql::Result<T>>;
 
 /// What a transaction is for, which decides what is checked and kept before it commits.
 pub(crate) enum Purpose<'a> {
-    /// Nothing is written, or only sessions go. Notes for the outside are kept, and until revoking
-    /// is done the keys of revoked rows. The others would be stale by the time of the erasure.
+    /// Nothing is written, or only sessions go. Notes for stores and providers are kept, and until
+    /// revoking is done the keys of revoked rows. The others would be stale by the time of the
+    /// erasure.
     Access,
     /// The cases must still be under the lease.
     Erase(&'a Lease),
-    /// The same, for rows whose clock has ended. The case may be closed, so notes go under [`expiry_of`].
+    /// The same, for rows whose retention period has ended. The case may be closed, so notes go
+    /// under [`expiry_of`].
     Expire(&'a Lease),
     /// The caller commits, so the entry waits here.
-    Within(&'a Mutex<Entry>),
+    Within(&'a Mutex<JournalEntry>),
 }
 
-/// The name under which the end of a case's clocks keeps its notes.
+/// Takes each deleted row just before its transaction commits.
+pub(crate) type Recorder = Arc<dyn Fn(&[Record]) -> std::io::Result<()> + Send + Sync>;
+
+/// The name under which the end of a case's retention periods keeps its notes.
 pub(crate) fn expiry_of(case: &str) -> String {
     format!("expiry {case}")
 }
 
 pub(crate) struct Journal<'a> {
-    pub oblivio: &'a Oblivio,
+    pub context: &'a Context,
     pub plan: &'a Plan,
     /// `None` where nothing was ever erased, for a command that changes nothing.
     pub state: Option<&'a State>,
     pub purpose: Purpose<'a>,
-    pub stop: Option<&'a AtomicBool>,
+    pub stop: Option<&'a CancellationToken>,
     pub recorder: Option<&'a Recorder>,
-    /// Each subject's case, once they are opened.
-    pub cases: Mutex<Vec<Option<String>>>,
+    /// The name under which each subject's notes are kept, by its position in the group.
+    pub cases: Mutex<BTreeMap<usize, String>>,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(oblivio: &'a Oblivio, plan: &'a Plan, state: Option<&'a State>) -> Self {
+    pub fn new(context: &'a Context, plan: &'a Plan, state: Option<&'a State>) -> Self {
         Self {
-            oblivio,
+            context,
             plan,
             state,
             purpose: Purpose::Access,
@@ -61,19 +66,36 @@ impl<'a> Journal<'a> {
     }
 
     pub fn set_cases(&self, cases: impl IntoIterator<Item = Option<String>>) {
-        *self.cases.lock().unwrap_or_else(PoisonError::into_inner) = Vec::from_iter(cases);
+        *self.cases() =
+            cases.into_iter().enumerate().filter_map(|(at, case)| Some((at, case?))).collect();
+    }
+
+    fn cases(&self) -> MutexGuard<'_, BTreeMap<usize, String>> {
+        self.cases.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn outlets(&self) -> &'a [Outlet] {
+        &self.context.policy().outlets
+    }
+
+    /// Fails once the worker has been told to stop.
+    pub fn ensure_running(&self) -> Result<()> {
+        match self.stop.is_some_and(CancellationToken::is_cancelled) {
+            true => Err(Error::stopped()),
+            false => Ok(()),
+        }
     }
 
     /// Pairs each item with its subject's case. A subject with nothing to change has neither.
     fn by_case<T>(&self, items: impl IntoIterator<Item = (usize, T)>) -> Vec<(String, T)> {
-        let cases = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let cases = self.cases();
         items
             .into_iter()
-            .filter_map(|(subject, item)| Some((cases.get(subject)?.clone()?, item)))
+            .filter_map(|(subject, item)| Some((cases.get(&subject)?.clone(), item)))
             .collect()
     }
 
-    async fn keep(&self, mut entry: Entry) -> Result<()> {
+    async fn keep(&self, mut entry: JournalEntry) -> Result<()> {
         let state = self.state.ok_or_else(|| Error::failed("there is no state to save to"))?;
         let all_records = Vec::from_iter(
             entry
@@ -90,15 +112,7 @@ impl<'a> Journal<'a> {
                 return Ok(());
             }
             Purpose::Erase(lease) | Purpose::Expire(lease) => {
-                let case = self
-                    .cases
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .iter()
-                    .flatten()
-                    .next()
-                    .cloned();
-                fence = case.map(|case| (*lease, case));
+                fence = self.cases().values().next().map(|case| (*lease, case.clone()));
             }
             Purpose::Access => {}
         }
@@ -109,7 +123,7 @@ impl<'a> Journal<'a> {
                 note.lasting = false;
                 true
             }
-            _ => note.is_for_outside(),
+            _ => note.is_for_external(),
         });
         entry.records.retain(|_| !is_expiry);
         if !(entry.notes.is_empty() && entry.clocks.is_empty() && entry.records.is_empty()) {
@@ -129,7 +143,7 @@ impl<'a> Journal<'a> {
         match self.recorder.filter(|_| !all_records.is_empty()) {
             Some(recorder) => {
                 // On another thread, so that the open transaction is kept alive while it blocks.
-                let recorder = std::sync::Arc::clone(recorder);
+                let recorder = Arc::clone(recorder);
                 let recorded = tokio::task::spawn_blocking(move || recorder(&all_records)).await;
                 let recorded = recorded.unwrap_or_else(|crash| Err(crash.into()));
                 recorded
@@ -143,7 +157,7 @@ impl<'a> Journal<'a> {
         &'b self,
         keys: &'b [Value],
         states: &'b [CaseState],
-    ) -> Answer<'b, Vec<bool>> {
+    ) -> EngineAnswer<'b, Vec<bool>> {
         Box::pin(async move {
             let Some(state) = self.state else { return Ok(vec![false; keys.len()]) };
             let keys: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
@@ -152,12 +166,22 @@ impl<'a> Journal<'a> {
     }
 }
 
+impl PlanHost for Journal<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+}
+
 impl Host for Journal<'_> {
-    fn save(&self, entry: Entry) -> Answer<'_, ()> {
+    fn save(&self, entry: JournalEntry) -> EngineAnswer<'_, ()> {
         Box::pin(async move { self.keep(entry).await.map_err(Error::into_database) })
     }
 
-    fn clocks<'a>(&'a self, table: &'a str, keys: &'a [Key]) -> Answer<'a, Vec<Option<Clock>>> {
+    fn retention_periods<'a>(
+        &'a self,
+        table: &'a str,
+        keys: &'a [Key],
+    ) -> EngineAnswer<'a, Vec<Option<Clock>>> {
         Box::pin(async move {
             match self.state {
                 Some(state) => state.clocks_on(table, keys).await.map_err(Error::into_database),
@@ -166,25 +190,25 @@ impl Host for Journal<'_> {
         })
     }
 
-    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> EngineAnswer<'a, Vec<bool>> {
         self.have_case(
             keys,
             &[CaseState::Unconfirmed, CaseState::Erasing, CaseState::Settling, CaseState::Closed],
         )
     }
 
-    fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+    fn are_being_erased<'a>(&'a self, keys: &'a [Value]) -> EngineAnswer<'a, Vec<bool>> {
         self.have_case(keys, &[CaseState::Unconfirmed, CaseState::Pending, CaseState::Erasing])
     }
 
-    fn holds(&self) -> Answer<'_, Vec<Held>> {
+    fn legal_holds(&self) -> EngineAnswer<'_, Vec<HeldAccount>> {
         Box::pin(async move {
             let Some(state) = self.state else { return Ok(Vec::new()) };
             state.held_accounts().await.map_err(Error::into_database)
         })
     }
 
-    fn has_hold_beyond<'a>(&'a self, known: &'a [Held]) -> Answer<'a, bool> {
+    fn has_other_holds<'a>(&'a self, known: &'a [HeldAccount]) -> EngineAnswer<'a, bool> {
         Box::pin(async move {
             // When the caller commits is not known here, and its transaction cannot be begun again.
             let Some(state) = self.state.filter(|_| !matches!(self.purpose, Purpose::Within(_)))
@@ -195,30 +219,27 @@ impl Host for Journal<'_> {
         })
     }
 
-    fn reached(&self, moment: Moment) -> oblivio_sql::Result<()> {
-        match moment {
-            Moment::BetweenBatches
-                if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) =>
-            {
-                Err(Error::stopped())
+    fn checkpoint(&self, checkpoint: Checkpoint) -> oblivio_db::Result<()> {
+        match checkpoint {
+            Checkpoint::BetweenBatches => self.ensure_running(),
+            Checkpoint::BeforeCommit => {
+                self.context.env.fault_point("before the database's commit")
             }
-            Moment::BetweenBatches => Ok(()),
-            Moment::BeforeCommit => self.oblivio.pass("before the database's commit"),
-            Moment::AfterCommit => self.oblivio.pass("after the database's commit"),
+            Checkpoint::AfterCommit => self.context.env.fault_point("after the database's commit"),
         }
         .map_err(Error::into_database)
     }
 
-    fn digest(&self, seed: &[u8]) -> [u8; 32] {
+    fn keyed_digest(&self, seed: &[u8]) -> [u8; 32] {
         // Without a state no token was ever written, so there is none to recognise.
-        self.state.map(|state| state.vault.digest("token", seed)).unwrap_or_default()
+        self.state.map(|state| state.data_key.digest("token", seed)).unwrap_or_default()
     }
 
     fn wants_records(&self, table: &str) -> bool {
         self.recorder.is_some() || self.plan.records(table)
     }
 
-    fn progress(&self, progress: Progress) {
-        (self.oblivio.watcher)(progress);
+    fn report_progress(&self, progress: Progress) {
+        self.context.progress(progress);
     }
 }

@@ -50,76 +50,95 @@
 //! # }
 //! ```
 
-mod access;
-mod admit;
-mod api_keys;
-mod cancel_token;
-mod case;
-mod config;
-#[doc(hidden)]
-pub mod desk;
-mod drafting;
-mod drill;
-mod erase;
-mod eraser;
+// The layers, from the bottom up. Each imports only those before it. The blank lines keep rustfmt
+// from sorting them.
+mod checked;
+
 mod error;
-mod events;
-mod gate;
-mod inspect;
-mod journal;
-mod keys;
-mod outside;
-mod part;
-mod pool;
-mod receipt;
-mod replica;
-mod report;
-mod request;
-mod review;
-mod revision;
-mod service;
+
+mod config;
+
+mod case;
+
+mod environment;
+
 mod state;
-mod status;
-mod steps;
+
+mod context;
+
+mod source;
+
+mod journal;
+
+mod report;
+
+mod external;
+
+mod delivery;
+
+mod lifecycle;
+
+mod commands;
+
+mod worker;
+
+mod gate;
+
+mod drill;
+
+mod api;
+
 #[cfg(test)]
 mod tests;
-mod time_check;
-mod upkeep;
-mod within;
-mod work;
 
-pub use api_keys::{ApiKey, Scope};
-pub use case::{Attention, AttentionKind, CaseState, Happening, Origin, Scan, What};
-pub use config::{CheckOptions, Checked, check, check_with};
-pub use drafting::{GraphFormat, draft, update_draft};
+pub use api::{
+    Erased, Eraser, Oblivio, Part, Pool, Transaction, check, check_with, draft, update_draft,
+};
+pub use case::{
+    Attention, AttentionKind, CaseFilter, CaseState, Event, EventKind, Happening, Hold, Origin,
+    Outside, Scan, What,
+};
+pub use checked::Checked;
+pub use commands::{
+    AccountRef, CheckOptions, GraphFormat, KeyFormat, OrphanOptions, Overview, PlanOptions,
+    Replayed, RequestOptions, Whom,
+};
+pub use delivery::Receipt;
 pub use drill::{DrillAccount, DrillCheck, DrillOutcome};
-pub use erase::{EraseOptions, Replayed};
-pub use eraser::{Erased, Eraser};
-pub use error::{Error, ErrorKind, Stale};
-pub use events::{Event, EventKind};
+pub use environment::Notice;
+pub use error::{BoxError, Error, ErrorKind, Stale};
+pub use external::Orphans;
 pub use gate::{Admission, Gate, Refusal};
-pub use inspect::PlanOptions;
 pub use jiff::Timestamp;
-pub use keys::{KeyFormat, Whom};
+pub use lifecycle::EraseOptions;
 pub use oblivio_core::draft::Draft;
 pub use oblivio_core::finding::{Finding, Severity};
-pub use oblivio_sql::erase::{Changes, Counts, Step};
-pub use oblivio_sql::verify::{Coverage, Omission, Place, Verdict};
-pub use oblivio_sql::{Progress, Record};
-pub use outside::{OrphanOptions, Orphans, Outside};
-pub use part::Part;
-pub use pool::{Connection, Pool};
-pub use receipt::Receipt;
-pub use report::{Clocks, Report, Status};
-pub use request::RequestOptions;
-pub use service::{Notice, Oblivio};
-pub use state::{Hold, Imported};
-pub use status::{CaseFilter, Overview, Summary};
-pub use within::Transaction;
-pub use work::{Rehearsal, WorkOptions, Worked};
+pub use oblivio_db::LentConnection as Connection;
+pub use oblivio_engine::{
+    Changes, Counts, Coverage, Omission, Place, Progress, Record, Step, Verdict,
+};
+pub use report::{Clocks, Report, Status, Summary};
+pub use state::{ApiKey, Imported, Scope};
+pub use worker::{Rehearsal, WorkOptions, Worked};
+
+/// For a server that is built on the library, as `oblivio-server` is. Start at
+/// [`ServerPolicy`](server::ServerPolicy) and [`ServerState`](server::ServerState).
+pub mod server {
+    pub use oblivio_core::map::Map;
+    pub use oblivio_core::network::is_public;
+    pub use oblivio_core::policy::serving::{Auth, Keys, LINK, Mail, Page, Serve, Wording};
+    pub use oblivio_core::time::Period;
+
+    pub use crate::api::{ServerPolicy, ServerState};
+    pub use crate::case::ensure_exact_id;
+    pub use crate::commands::{AccountStatus, FindBy};
+    pub use crate::config::secret;
+    pub use crate::state::Counters;
+}
 
 /// For a store or a provider of the application's own: see [`Oblivio::with_store`] and
-/// [`Oblivio::with_provider`]. A library that keeps objects can write them through [`connect::Files`].
+/// [`Oblivio::with_provider`]. A library that keeps objects can write them through
+/// [`connect::Files`].
 pub mod connect {
     pub use futures_util::future::BoxFuture;
     pub use oblivio_connect::providers::{Abilities, Call, Presence, Provider};
@@ -130,6 +149,3 @@ pub mod connect {
     pub use oblivio_connect::stores::{Files, Object, Pages, Removal, Store, Target};
     pub use oblivio_connect::{Error, Result};
 }
-
-/// Any error of the application's own.
-pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
 
-use oblivio::{Oblivio, PlanOptions, desk};
+use oblivio::{Oblivio, PlanOptions};
 
 use crate::context::Context;
 use crate::given::Given;
@@ -33,7 +33,7 @@ impl Proposal {
     ) -> anyhow::Result<Self> {
         let (mut proposal, mut whose) = (Self::default(), DefaultHasher::new());
         for part in given.parts() {
-            whose.write(&serde_json::to_vec(&desk::accounts(oblivio, &keys[part.clone()]).await?)?);
+            whose.write(&serde_json::to_vec(&oblivio.accounts(&keys[part.clone()]).await?)?);
             let reports = oblivio.plan(&keys[part.clone()], options).await?;
             for report in reports.iter().filter(|report| report.changes.found) {
                 proposal.accounts += 1;

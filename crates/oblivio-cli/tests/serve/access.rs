@@ -186,8 +186,8 @@ fn a_key_is_shown_once_and_its_name_can_be_used_again_after_a_revoke() -> Result
         let Site { app, server, key } = Site::start(layout, "", "")?;
         app.run_saying("key create backend --scope read", 2, "revoke that key first")?;
         app.run_saying("key create other --scope everything", 2, "use one of: request")?;
-        app.run_saying("key create 'a\nb' --scope read", 2, "a key's name")?;
-        app.run_saying("key revoke nobody", 2, "no key of this name")?;
+        app.run_saying("key create 'a\nb' --scope read", 2, "an API key's name")?;
+        app.run_saying("key revoke nobody", 2, "no API key of this name")?;
         assert!(!app.run_saying("key list", 0, "backend")?.says(&key));
         assert!(!format!("{:?}", app.state_contents()?).to_lowercase().contains(&key[8..]));
 

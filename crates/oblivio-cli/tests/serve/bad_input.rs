@@ -23,7 +23,7 @@ fn an_ill_formed_request_gets_a_problem_that_names_the_cause() -> Result<()> {
         (String::new(), "missing field `subject`"),
         (r#"{"subject": "1", "subject": "2"}"#.to_owned(), "duplicate field"),
         (r#"{"subject": "1", "skip_suspend": true}"#.to_owned(), "unknown field `skip_suspend`"),
-        (r#"{"subject": 1.5}"#.to_owned(), "the account's key"),
+        (r#"{"subject": 1.5}"#.to_owned(), "the account id"),
         (r#"{"subject": " "}"#.to_owned(), "is empty"),
         (r#"{"subject": "1 "}"#.to_owned(), "spaces around it"),
         (r#"{"subject": "1 OR 1=1"}"#.to_owned(), "not a whole number"),
@@ -80,7 +80,7 @@ fn a_mistake_is_told_in_the_terms_of_the_api_and_quotes_no_value() -> Result<()>
         (post(r#"{"subject": 1, "by": 5551234}"#), "`by` must be text in quotes"),
         (
             post(r#"{"subject": [1]}"#),
-            "`subject` must be the account's key, as text or as a whole number",
+            "`subject` must be the account id, as text or as a whole number",
         ),
         (post(r#"{"by": "a", "by": "b"}"#), "duplicate field `by`; give it only once in the body"),
         (

@@ -45,7 +45,7 @@ pub(crate) fn require(key: &ApiKey, scope: Scope) -> Result<()> {
     let lacks = || {
         Problem::new(
             StatusCode::FORBIDDEN,
-            format!("this needs a key with the scope `{}`", scope.name()),
+            format!("this needs an API key with the scope `{}`", scope.name()),
         )
     };
     key.scopes.contains(&scope).then_some(()).ok_or_else(lacks)
@@ -76,12 +76,16 @@ pub(super) async fn authorize(
 pub(super) async fn admit(app: &App, head: &Parts, scope: Scope) -> Result<Arc<ApiKey>> {
     let key = match bearer(&head.headers) {
         Some(secret) => {
-            app.desk.authenticate(secret).await.map_err(|error| app.cannot_check_key(&error))?
+            app.state.authenticate(secret).await.map_err(|error| app.cannot_check_key(&error))?
         }
         None => None,
     };
     let Some(key) = key else {
-        app.limits.stranger.take(client(&head.extensions, &head.headers, &app.settings.proxies))?;
+        app.limits.anonymous.take(client(
+            &head.extensions,
+            &head.headers,
+            &app.settings.proxies,
+        ))?;
         return Err(Problem::unauthorized(
             "send a valid API key as `Authorization: Bearer KEY`; `oblivio key create` makes one",
         ));

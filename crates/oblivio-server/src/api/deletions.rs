@@ -4,8 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom, desk};
-use oblivio_core::time::Period;
+use oblivio::server::{Period, ensure_exact_id};
+use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -19,9 +19,9 @@ use crate::metrics::STATES;
 const USUAL_PAGE: usize = 100;
 const LONGEST_PAGE: usize = 1_000;
 
-/// An account's key, as text or as a whole number.
+/// An account's id, as text or as a whole number.
 #[derive(Deserialize, ToSchema)]
-#[serde(untagged, expecting = "expected the account's key, as text or as a whole number")]
+#[serde(untagged, expecting = "expected the account id, as text or as a whole number")]
 enum Key {
     Text(String),
     Number(i64),
@@ -51,7 +51,7 @@ pub(super) struct Deletion {
     security(("api_key" = ["request"])), request_body = Deletion, responses(
     (status = 201, description = "The case is open", body = Outcome),
     (status = 200, description = "The account has this case already", body = Outcome),
-    (status = 404, description = "No account has this key"),
+    (status = 404, description = "No account has this id"),
     (status = 409, description = "The policy refuses it, and nothing changed"),
     (status = 503, description = "Something failed. With `case`, the request is accepted and the worker does the rest"),
 ))]
@@ -60,7 +60,7 @@ pub(super) async fn request(
     key: Caller,
     Fields(asked): Fields<Deletion>,
 ) -> Result<impl IntoResponse> {
-    let (now, usual) = (app.now(), app.policy().lifecycle.cancel_window);
+    let (now, usual) = (app.now(), app.policy.cancel_window);
     if asked
         .window
         .as_deref()
@@ -75,7 +75,7 @@ pub(super) async fn request(
         Key::Text(text) => text,
         Key::Number(number) => number.to_string(),
     };
-    desk::ensure_exact(&subject)?;
+    ensure_exact_id(&subject)?;
     let summary = app.oblivio.request(&subject, &options).await?;
     let status = if summary.changed { StatusCode::CREATED } else { StatusCode::OK };
     let location = format!("/v1/deletions/{}", summary.case.as_deref().unwrap_or_default());
@@ -157,7 +157,7 @@ pub(super) async fn show(State(app): State<Shared>, Id(case): Id) -> Result<Json
 
 /// Cancel a case
 ///
-/// Switches the account on again. Its earlier sessions and tokens stay revoked.
+/// Reinstates the account. Its earlier sessions and tokens stay revoked.
 #[utoipa::path(delete, path = "/v1/deletions/{case}", tag = "cases", operation_id = "cancel_deletion",
     security(("api_key" = ["request"])), params(("case" = String, Path, format = "uuid")),
     request_body = Option<Why>, responses(

@@ -27,7 +27,8 @@ pub(super) fn complete(routes: OpenApi) -> Value {
         let scope = operation["security"][0][API_KEY][0].as_str().map(str::to_owned);
         let is_guarded = operation.get("security").is_some();
         let has_input = operation.get("parameters").or(operation.get("requestBody")).is_some();
-        let lacking = format!("The key lacks the scope `{}`", scope.as_deref().unwrap_or_default());
+        let lacking =
+            format!("The API key lacks the scope `{}`", scope.as_deref().unwrap_or_default());
         let shared = [
             ("400", has_input, "An id, a parameter or the body is ill-formed"),
             ("401", is_guarded, "The credentials are missing or not valid"),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
-use oblivio::{ApiKey, desk};
+use oblivio::ApiKey;
+use oblivio::server::ensure_exact_id;
 pub(super) use oblivio_http::{Fields, Parameters};
 use oblivio_http::{Problem, Result};
 
@@ -21,7 +22,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Id {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let id = Path::from_request_parts(parts, state).await;
         let Path(id): Path<String> = id.map_err(|_| Problem::bad_request("the id is not UTF-8"))?;
-        desk::ensure_exact(&id)?;
+        ensure_exact_id(&id)?;
         Ok(Self(id))
     }
 }

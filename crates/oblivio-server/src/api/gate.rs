@@ -13,7 +13,7 @@ use utoipa::IntoParams;
 use super::access::admit;
 use super::extract::{Id, Parameters};
 use crate::app::{App, Shared};
-use crate::checkpoint::refused;
+use crate::token_check::refused;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +29,7 @@ pub(super) struct Token {
 #[utoipa::path(get, path = "/v1/gate/{id}", tag = "gate", operation_id = "check_subject",
     security(("api_key" = ["gate"])), params(("id" = String, Path, example = "1"), Token), responses(
     (status = 204, description = "Let it in"),
-    (status = 403, description = "Keep it out, for the `reason` given. Without a `reason`, the key lacks the scope `gate`"),
+    (status = 403, description = "Keep it out, for the `reason` given. Without a `reason`, the API key lacks the scope `gate`"),
     (status = 503, description = "The gate cannot tell, so keep it out"),
 ))]
 pub(super) async fn by_id(
@@ -44,7 +44,7 @@ pub(super) async fn by_id(
     if let Some(problem) =
         decision.as_ref().err().filter(|problem| problem.status().is_server_error())
     {
-        app.checkpoint.complain(format!("the gate cannot tell: {}", problem.detail));
+        app.token_check.warn_throttled(format!("the gate cannot tell: {}", problem.detail));
     }
     app.metrics.count_decision(decision)
 }
@@ -55,7 +55,7 @@ async fn decide(app: &App, id: Result<Id>, token: Result<Parameters<Token>>) -> 
         || Problem::bad_request("`issued_at` is a time in seconds since 1970, not in milliseconds");
     let issued_at =
         token.issued_at.map(|seconds| unix_time(seconds).ok_or_else(not_a_time)).transpose()?;
-    match app.checkpoint.gate.check(&id, issued_at).await?.refusal {
+    match app.token_check.gate.check(&id, issued_at).await?.refusal {
         Some(refusal) => Err(refused(StatusCode::FORBIDDEN, refusal)),
         None => Ok(StatusCode::NO_CONTENT),
     }
@@ -67,7 +67,7 @@ async fn decide(app: &App, id: Result<Id>, token: Result<Parameters<Token>>) -> 
 #[utoipa::path(get, path = "/v1/gate", tag = "gate", operation_id = "check_token",
     security(("user_token" = [])), responses(
     (status = 204, description = "Let it in", headers(
-        ("Oblivio-Subject" = Option<String>, description = "The account's key, if it has a row"))),
+        ("Oblivio-Subject" = Option<String>, description = "The account id, if it has a row"))),
     (status = 401, description = "Keep it out"),
     (status = 503, description = "The gate cannot tell, so keep it out"),
 ))]
@@ -75,7 +75,7 @@ pub(super) async fn by_token(
     State(app): State<Shared>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
-    let user = app.metrics.count_decision(app.checkpoint.admit(&headers).await)?;
+    let user = app.metrics.count_decision(app.token_check.admit(&headers).await)?;
     let subject = user.subject.and_then(|key| HeaderValue::try_from(key).ok());
     Ok((StatusCode::NO_CONTENT, AppendHeaders(subject.map(|key| ("oblivio-subject", key)))))
 }

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::bodies::Case;
 use super::extract::Fields;
 use crate::app::{Shared, owner};
-use crate::checkpoint::User;
+use crate::token_check::User;
 
 /// What the person may add.
 #[derive(Deserialize, ToSchema)]
@@ -39,9 +39,9 @@ pub(super) async fn admit(
     next: Next,
 ) -> Result<Response> {
     if request.method() == Method::POST {
-        let user = app.checkpoint.admit(request.headers()).await?;
+        let user = app.token_check.admit(request.headers()).await?;
         let fresh_until = app
-            .policy()
+            .policy
             .auth
             .as_ref()
             .zip(user.signed_in_at)

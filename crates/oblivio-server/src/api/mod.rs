@@ -25,7 +25,7 @@ use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
 use crate::app::Shared;
-use crate::intake;
+use crate::middleware;
 
 /// A condition such as `if_revision` that is put in the query must not be dropped.
 async fn refuse_query(request: Request, next: Next) -> Response {
@@ -39,7 +39,7 @@ async fn refuse_query(request: Request, next: Next) -> Response {
 }
 
 pub(crate) fn router(app: &Shared) -> Router<Shared> {
-    let in_turn = || from_fn_with_state(Arc::clone(app), intake::in_turn);
+    let in_turn = || from_fn_with_state(Arc::clone(app), middleware::in_turn);
     let keyed = OpenApiRouter::new()
         .routes(routes!(deletions::request, deletions::list))
         .routes(routes!(deletions::show, deletions::cancel))
@@ -72,7 +72,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         )
         .route_layer(in_turn())
         .route_layer(from_fn_with_state(Arc::clone(app), me::admit))
-        .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers))
+        .route_layer(from_fn_with_state(Arc::clone(app), middleware::for_anonymous))
         .route_layer(browsers);
 
     let quick = OpenApiRouter::new()

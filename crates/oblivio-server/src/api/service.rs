@@ -25,7 +25,9 @@ pub(super) async fn health() -> &'static str {
     security(("api_key" = ["list"])),
     responses((status = 200, description = "OpenMetrics text", body = String, content_type = "application/openmetrics-text")))]
 pub(super) async fn metrics(State(app): State<Shared>) -> Result<impl IntoResponse> {
-    Ok(([(header::CONTENT_TYPE, crate::metrics::MEDIA_TYPE)], crate::metrics::text(&app).await?))
+    let counters = app.state.counters().await?;
+    let text = crate::metrics::text(&app.metrics, &counters, &app.policy.outlets, app.now())?;
+    Ok(([(header::CONTENT_TYPE, crate::metrics::MEDIA_TYPE)], text))
 }
 
 /// This description

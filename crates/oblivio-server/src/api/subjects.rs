@@ -11,7 +11,7 @@ use super::bodies::{Decision, Justification, Stage, Time, Why};
 use super::extract::{Caller, Fields, Id};
 use crate::app::Shared;
 
-/// Where the account that has a key stands. If none has it now, the last that did.
+/// Where the account that has an id stands. If none has it now, the last that did.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Subject {
     suspended: bool,
@@ -71,15 +71,15 @@ impl From<Summary> for Step {
     security(("api_key" = ["read"])), params(("id" = String, Path, example = "1")),
     responses((status = 200, description = "Where it stands", body = Subject)))]
 pub(super) async fn show(State(app): State<Shared>, Id(id): Id) -> Result<Json<Subject>> {
-    let standing = app.desk.standing(&id).await?;
-    let Summary { case, state, hold, revoked_at, revision, .. } = standing.summary;
+    let status = app.state.account_status(&id).await?;
+    let Summary { case, state, hold, revoked_at, revision, .. } = status.summary;
     let is_closed = state == Some(CaseState::Closed);
     Ok(Json(Subject {
-        suspended: standing.is_suspended,
+        suspended: status.is_suspended,
         held: hold.is_some(),
         holds: hold.map_or(0, |hold| hold.count),
         revision,
-        erased: standing.is_erased,
+        erased: status.is_erased,
         revoked_at: revoked_at.map(Time),
         closed_case: case.clone().filter(|_| is_closed),
         case: case.filter(|_| !is_closed),

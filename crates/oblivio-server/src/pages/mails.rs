@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use oblivio::desk::Account;
-use oblivio_core::policy::serving::LINK;
+use oblivio::AccountRef;
+use oblivio::server::{FindBy, LINK};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +18,13 @@ pub(super) const PURPOSE: &str = "a mailed link";
 /// What a mailed link stands for.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Link {
-    pub account: Account,
+    pub account: AccountRef,
     /// As the account spells it.
     pub address: String,
 }
 
 /// Looks `address` up, and mails it a link if one account has it.
-pub(super) fn invite(app: &Shared, address: String) -> Result<()> {
+pub(super) fn send_link(app: &Shared, address: String) -> Result<()> {
     let mailer =
         app.mailer.as_ref().ok_or_else(|| Problem::unavailable("the policy has no [mail]"))?;
     let place = Arc::clone(&mailer.queue).try_acquire_owned();
@@ -43,7 +43,7 @@ pub(super) fn invite(app: &Shared, address: String) -> Result<()> {
 async fn look_up(app: &App, address: &str) -> Result<()> {
     let Some(mailer) = &app.mailer else { return Ok(()) };
     let turn = mailer.lookups.acquire().await;
-    let mut found = app.desk.find(address, true).await?;
+    let mut found = app.state.find_accounts(address, FindBy::Email).await?;
     drop(turn);
     let Some((account, address)) = found.pop() else { return Ok(()) };
     // By the stored spelling, so that no other way to write it gets an allowance of its own.
@@ -51,7 +51,7 @@ async fn look_up(app: &App, address: &str) -> Result<()> {
         app.metrics.count_mail("limited");
         return Ok(());
     }
-    let (brand, page) = (Brand::of(app), &app.policy().page);
+    let (brand, page) = (Brand::of(app), &app.policy.page);
     let subject = page.wording.mail_subject.as_deref().map(|text| brand.fill(text));
     let subject = subject.unwrap_or_else(|| format!("Deleting your {}", brand.account));
     if !found.is_empty() {
@@ -65,7 +65,7 @@ async fn look_up(app: &App, address: &str) -> Result<()> {
         return Ok(());
     }
     let link = Link { account, address };
-    let token = app.desk.issue(PURPOSE, &link, page.link_lifetime.end(app.now())).await?;
+    let token = app.state.issue_ticket(PURPOSE, &link, page.link_lifetime.end(app.now())).await?;
     let text = page.wording.mail_text.as_deref().map(|text| brand.fill(text)).unwrap_or_else(|| {
         format!(
             "Someone asked to delete your {}. If that was you, open this link to go on:\n\n{LINK}\n\n\

@@ -1,7 +1,7 @@
 //! The pages. They are rendered here, have no script, and load nothing but their style sheet.
 
 mod console;
-mod letters;
+mod mails;
 mod public;
 mod words;
 
@@ -20,7 +20,8 @@ use tower_http::csrf::CsrfLayer;
 use crate::app::Shared;
 
 const STYLE: &str = include_str!("../../assets/style.css");
-const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action \
+    'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let headers =
@@ -29,7 +30,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
     public::router(app)
         .merge(console::router(app))
         .method_not_allowed_fallback(async || Problem::wrong_method())
-        .route_layer(map_response(confine))
+        .route_layer(map_response(add_security_headers))
         // Each has its own, so that a proxy can publish one without the other.
         .route("/delete-account/style.css", style.clone())
         .route("/console/style.css", style)
@@ -38,7 +39,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .route("/", get(Redirect::to("/console")))
 }
 
-async fn confine(mut response: Response) -> Response {
+async fn add_security_headers(mut response: Response) -> Response {
     let headers = [
         (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
         // Addresses here hold tokens. With `no-referrer`, a form would send no `Origin` either.

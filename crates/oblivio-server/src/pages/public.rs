@@ -11,17 +11,16 @@ use axum::http::StatusCode;
 use axum::middleware::{from_fn_with_state, map_response_with_state};
 use axum::response::{Redirect, Response};
 use axum::routing::{get, post};
-use oblivio::desk::Standing;
+use oblivio::server::AccountStatus;
 use oblivio::{CaseState, Receipt, Whom};
-use oblivio_core::matching::fold;
 use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
-use super::letters::{self, Link, PURPOSE};
+use super::mails::{self, Link, PURPOSE};
 use super::words::{When, count, day, length};
 use super::{Posted, download, explain, refuse_other_sites, render};
 use crate::app::{App, Shared, owner};
-use crate::intake;
+use crate::middleware;
 
 const CASE_PAGE: &str = "a case's page";
 const WAY: &str = "on the deletion page";
@@ -35,9 +34,10 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/delete-account/case/{token}/cancel", post(cancel))
         .route("/delete-account/case/{token}/receipt", get(receipt))
         .route("/delete-account", get(form).post(ask))
-        .route_layer(from_fn_with_state(Arc::clone(app), intake::in_turn))
-        .route_layer(from_fn_with_state(Arc::clone(app), intake::for_strangers));
-    refuse_other_sites(routes, app).route_layer(map_response_with_state(Arc::clone(app), apologise))
+        .route_layer(from_fn_with_state(Arc::clone(app), middleware::in_turn))
+        .route_layer(from_fn_with_state(Arc::clone(app), middleware::for_anonymous));
+    refuse_other_sites(routes, app)
+        .route_layer(map_response_with_state(Arc::clone(app), show_error_page))
 }
 
 /// What the pages and the mails say of the application.
@@ -49,13 +49,13 @@ pub(super) struct Brand {
     pub link_lifetime: String,
     /// `None` if there is none to speak of.
     window: Option<String>,
-    /// Whether a request switches the account off.
+    /// Whether a request suspends the account.
     suspends: bool,
 }
 
 impl Brand {
     pub fn of(app: &App) -> Self {
-        let (policy, now) = (app.policy(), app.now());
+        let (policy, now) = (&app.policy, app.now());
         let seconds = |end: jiff::Timestamp| end.duration_since(now).unsigned_abs().as_secs();
         let product = policy.page.product.clone();
         Self {
@@ -64,10 +64,10 @@ impl Brand {
                 .map_or("account".to_owned(), |product| format!("{product} account")),
             contact: policy.page.contact.clone(),
             link_lifetime: length(seconds(policy.page.link_lifetime.end(now))),
-            window: Some(seconds(policy.lifecycle.cancel_window.end(now)))
+            window: Some(seconds(policy.cancel_window.end(now)))
                 .filter(|seconds| *seconds > 0)
                 .map(length),
-            suspends: policy.suspends(),
+            suspends: policy.suspends,
             product,
         }
     }
@@ -146,14 +146,14 @@ struct CasePage {
 
 #[derive(Template)]
 #[template(path = "public/sorry.html")]
-struct SorryPage {
+struct ErrorPage {
     brand: Brand,
     status: u16,
     detail: String,
 }
 
-async fn apologise(State(app): State<Shared>, response: Response) -> Response {
-    explain(response, |problem| SorryPage {
+async fn show_error_page(State(app): State<Shared>, response: Response) -> Response {
+    explain(response, |problem| ErrorPage {
         brand: Brand::of(&app),
         status: problem.status().as_u16(),
         detail: problem.detail.clone(),
@@ -161,7 +161,7 @@ async fn apologise(State(app): State<Shared>, response: Response) -> Response {
 }
 
 fn ask_page(app: &App, mistyped: Option<String>) -> Result<Response> {
-    let (brand, wording) = (Brand::of(app), &app.policy().page.wording);
+    let (brand, wording) = (Brand::of(app), &app.policy.page.wording);
     let (heading, intro) = (brand.own(&wording.heading), brand.own(&wording.intro));
     render(&AskPage { brand, heading, intro, has_mail: app.mailer.is_some(), mistyped })
 }
@@ -186,9 +186,9 @@ async fn ask(State(app): State<Shared>, request: Request) -> Result<Response> {
             .answer_with(ask_page(&app, Some(given))?));
     }
     app.limits.form.take(client)?;
-    letters::invite(&app, address.to_owned())?;
+    mails::send_link(&app, address.to_owned())?;
     let brand = Brand::of(&app);
-    render(&SentPage { text: brand.own(&app.policy().page.wording.sent), brand })
+    render(&SentPage { text: brand.own(&app.policy.page.wording.sent), brand })
 }
 
 fn gone() -> Problem {
@@ -196,27 +196,27 @@ fn gone() -> Problem {
 }
 
 /// The account of a link, as long as it is still there and has the link's address.
-async fn follow(app: &App, link: Option<Link>) -> Result<(Link, Standing)> {
+async fn follow(app: &App, link: Option<Link>) -> Result<(Link, AccountStatus)> {
     let link = link.ok_or_else(gone)?;
-    let standing = app.desk.standing(&link.account.id).await;
-    let standing =
-        standing.map_err(|error| if error.is_not_found() { gone() } else { error.into() })?;
-    let address = fold(link.address.trim());
-    match standing.account.created.is_some()
-        && !link.account.is_replaced_by(&standing.account)
-        && standing.identifiers.iter().any(|(_, value)| *value == address)
+    let status = app.state.account_status(&link.account.id).await;
+    let status =
+        status.map_err(|error| if error.is_not_found() { gone() } else { error.into() })?;
+
+    match status.account.has_row()
+        && !link.account.is_replaced_by(&status.account)
+        && status.has_identifier(&link.address)
     {
-        true => Ok((link, standing)),
+        true => Ok((link, status)),
         false => Err(gone()),
     }
 }
 
 /// Mail scanners open links, so this changes nothing.
 async fn confirmation(State(app): State<Shared>, Path(token): Path<String>) -> Result<Response> {
-    let (link, standing) = follow(&app, app.desk.ticket(PURPOSE, &token).await?).await?;
-    let (brand, has_case) = (Brand::of(&app), standing.summary.case.is_some());
+    let (link, status) = follow(&app, app.state.read_ticket(PURPOSE, &token).await?).await?;
+    let (brand, has_case) = (Brand::of(&app), status.summary.case.is_some());
     render(&ConfirmPage {
-        text: brand.own(&app.policy().page.wording.confirm),
+        text: brand.own(&app.policy.page.wording.confirm),
         brand,
         address: link.address,
         has_case,
@@ -235,21 +235,21 @@ async fn confirm(
     Path(token): Path<String>,
     Posted(confirmed): Posted<Confirmed>,
 ) -> Result<Redirect> {
-    let (link, standing) = follow(&app, app.desk.spend(PURPOSE, &token).await?).await?;
+    let (link, status) = follow(&app, app.state.spend_ticket(PURPOSE, &token).await?).await?;
     let summary = match confirmed.only_show {
-        true => standing.summary,
+        true => status.summary,
         false => app.request_own(&link.account.id, owner(WAY)).await?,
     };
     let Some(case) = &summary.case else { return Ok(Redirect::to("/delete-account")) };
-    let path = format!("/delete-account/case/{}", app.desk.seal(CASE_PAGE, case).await?);
+    let path = format!("/delete-account/case/{}", app.state.seal(CASE_PAGE, case).await?);
     if let Some(due) = summary.due_at.filter(|_| !confirmed.only_show) {
-        letters::acknowledge(&app, link.address, &path, due);
+        mails::acknowledge(&app, link.address, &path, due);
     }
     Ok(Redirect::to(&path))
 }
 
 async fn case_of(app: &App, token: &str) -> Result<Whom> {
-    let case = app.desk.unseal(CASE_PAGE, token).await?;
+    let case = app.state.unseal(CASE_PAGE, token).await?;
     case.map(Whom::Case)
         .ok_or_else(|| Problem::not_found("this link is not whole; copy all of it from the mail"))
 }
@@ -268,7 +268,7 @@ async fn case(State(app): State<Shared>, Path(token): Path<String>) -> Result<Re
     render(&CasePage {
         brand: Brand::of(&app),
         path: format!("/delete-account/case/{token}"),
-        newer: app.desk.newer_case(&case).await?.map(|(_, state)| state.name()),
+        newer: app.state.newer_case(&case).await?.map(|(_, state)| state.name()),
         case,
         state: summary.state.map(CaseState::name).unwrap_or_default(),
         opened: when(summary.opened_at.unwrap_or(now)),

@@ -71,14 +71,16 @@ pub(super) fn meaning(state: CaseState) -> &'static str {
         CaseState::Pending => "The account is suspended, and the request can still be cancelled.",
         CaseState::Erasing => "The erasure has begun, and can no longer be cancelled.",
         CaseState::Settling => {
-            "The account is erased. Oblivio erases again for late writes, verifies, and then signs the receipt."
+            "The account is erased. Oblivio erases again for late writes, verifies, and then \
+             signs the receipt."
         }
         CaseState::Closed => {
             "The account is erased, the result was verified, and the receipt is signed."
         }
         CaseState::Cancelled => "The request was withdrawn, and nothing was erased.",
         _ => {
-            "The application erased the account in a transaction whose commit has not been seen yet."
+            "The application erased the account in a transaction whose commit has not been seen \
+             yet."
         }
     }
 }
@@ -88,15 +90,17 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
     match kind {
         AttentionKind::Hold => (
             "Under a legal hold",
-            "Lift the hold on the account's page once it has ended. The case then goes on by itself.",
+            "Lift the hold on the account's page once it has ended. The case then goes on by \
+             itself.",
         ),
         AttentionKind::Blocked => (
             "Blocked by the policy",
             "Settle this in the application. Oblivio looks again every five minutes.",
         ),
         AttentionKind::SwitchedOn => (
-            "Switched back on",
-            "Cancel the case to keep the account, or open it again on the account's page to suspend it anew.",
+            "Reactivated",
+            "Cancel the case to keep the account, or open it again on the account's page to \
+             suspend it anew.",
         ),
         AttentionKind::Approval => (
             "Needs approval",
@@ -104,19 +108,21 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
         ),
         AttentionKind::Policy => (
             "The policy is out of date",
-            "An engineer needs to run `oblivio check`, mend the policy and restart the server.",
+            "An engineer needs to run `oblivio check`, fix the policy and restart the server.",
         ),
         AttentionKind::Residue => (
             "Something is left",
-            "An engineer can add a rule for it and run `oblivio erase` again. If it may stay, accept it with a reason, which the receipt shows.",
+            "An engineer can add a rule for it and run `oblivio erase` again. If it may stay, \
+             accept it with a reason, which the receipt shows.",
         ),
         AttentionKind::Doubt => (
-            "Another row has its key",
-            "If that row is someone else's account, accept that. If it should go too, an engineer first runs `oblivio erase --new-account`.",
+            "Another row has its id",
+            "If that row is someone else's account, accept that. If it should go too, an \
+             engineer first runs `oblivio erase --new-account`.",
         ),
         AttentionKind::Undelivered => (
             "The application is not listening",
-            "An engineer needs to mend the receiver of the webhooks. Oblivio keeps trying.",
+            "An engineer needs to fix the receiver of the webhooks. Oblivio keeps trying.",
         ),
         AttentionKind::Clock => (
             "A clock is wrong",
@@ -124,11 +130,11 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
         ),
         AttentionKind::Retention => (
             "Retained rows could not go",
-            "An engineer needs to mend the cause. Oblivio keeps trying.",
+            "An engineer needs to fix the cause. Oblivio keeps trying.",
         ),
         _ => (
             "A step failed",
-            "Oblivio keeps trying. If it goes on failing, an engineer needs to mend the cause.",
+            "Oblivio keeps trying. If it goes on failing, an engineer needs to fix the cause.",
         ),
     }
 }

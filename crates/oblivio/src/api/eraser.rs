@@ -3,21 +3,20 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use futures_util::future::{BoxFuture, ok};
+use futures_util::future::ok;
 use jiff::Timestamp;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::erase::Changes;
-use oblivio_sql::{
-    Clock, Entry, Group, Held, Host, Moment, Progress, Record, Session, Subject, accounts, switch,
+use oblivio_db::{LentConnection, Link};
+use oblivio_engine::{
+    Changes, Checkpoint, Clock, HeldAccount, Host, JournalEntry, Progress, Record, Subject,
 };
 use sha2::{Digest, Sha256};
 
-use crate::config::{Config, Need};
-use crate::error::{Error, OrDatabase, Result};
-use crate::keys::parse_keys;
-use crate::pool::Connection;
-use crate::steps::error_of;
+use crate::case::parse_id;
+use crate::config::Config;
+use crate::error::{Answer, Error, Result};
+use crate::source::{Commits, EngineAnswer, Need, PlanHost, Planned, Source, SqlSource};
 
 /// Erases by the rules of a [`Part`](crate::Part), in the caller's transaction.
 ///
@@ -55,33 +54,34 @@ impl Eraser {
         }
     }
 
-    /// Erases the account that has this key, and what points at the key even if no row has it.
+    /// Erases the account that has this id, and what points at the id even if no row has it.
     /// After an `Err` the transaction is as it was, and can go on.
-    pub async fn erase_within(&self, transaction: Connection<'_>, id: &str) -> Result<Erased> {
-        let mut session = Session::join_any(transaction.into_driver()).await.or_database()?;
-        let erased = self.erase(&mut session, id).await;
-        let left = session.leave(erased.is_ok()).await.or_database();
-        erased.and_then(|erased| left.map(|()| erased))
+    pub async fn erase_within(&self, transaction: LentConnection<'_>, id: &str) -> Result<Erased> {
+        self.erase_lent(transaction.into_link(), id).await
     }
 
-    async fn erase(&self, session: &mut Session<'_>, id: &str) -> Result<Erased> {
-        let plan = &self.0.plan(session, Need::Write).await?.plan;
+    fn erase_lent<'a>(&'a self, lent: &'a mut dyn Link, id: &'a str) -> Answer<'a, Erased> {
+        Box::pin(async move {
+            let mut source = SqlSource::join(lent, None).await?;
+            let erased = self.erase(&mut source, id).await;
+            source.leave(erased).await
+        })
+    }
+
+    async fn erase(&self, source: &mut SqlSource<'_>, id: &str) -> Result<Erased> {
+        let plan = &Planned::read(&self.0, source, Need::Write).await?.plan;
         let mut rules = plan.references.iter().flat_map(|reference| &reference.rules);
         if rules.any(|rule| rule.retention.is_some()) {
             return Err(needs_a_case("`retain_for`"));
         }
-        let keys = [parse_keys(plan, &[id])?.remove(0).1];
-        let host = Forgetful { plan, salt: uuid::Uuid::new_v4(), records: Mutex::default() };
-        let row = accounts::find(session, plan, &host, &keys).await.or_database()?.remove(0);
-        switch::lock(session, plan, &Vec::from_iter(&row)).await.or_database()?;
-        let [key] = keys;
-        let subject = Subject::new(key, row);
-        let mut group = Group::new(session, plan, &host, vec![subject], Timestamp::now())
-            .await
-            .or_database()?;
-        let decision = group.decide(session).await.or_database()?;
-        if let Some(stop) = group.erase(session, decision, true).await.remove(0) {
-            return Err(error_of(stop));
+        let key = parse_id(plan, id)?;
+        let host = StatelessHost { plan, salt: uuid::Uuid::new_v4(), records: Mutex::default() };
+        let row = source.lock_account(&host, &key).await?;
+        let subjects = vec![Subject::new(key, row)];
+        let mut group = source.start_group(&host, subjects, Timestamp::now()).await?;
+        let decision = source.assess(&mut group).await?;
+        if let Some(error) = source.erase(&mut group, decision, Commits::One).await.remove(0) {
+            return Err(error);
         }
         let records =
             std::mem::take(&mut *host.records.lock().unwrap_or_else(PoisonError::into_inner));
@@ -91,51 +91,60 @@ impl Eraser {
 
 fn needs_a_case(what: &str) -> Error {
     Error::input(format!(
-        "{what} needs a case, and an `Eraser` opens none; erase through a policy that includes the part"
+        "{what} needs a case, and an `Eraser` opens none; erase through a policy that includes \
+         the part"
     ))
 }
 
 /// Stands in for the state: nobody was erased before, and only the records are kept.
-struct Forgetful<'a> {
+struct StatelessHost<'a> {
     plan: &'a Plan,
     salt: uuid::Uuid,
     records: Mutex<Vec<Record>>,
 }
 
-type Answer<'a, T> = BoxFuture<'a, oblivio_sql::Result<T>>;
+impl PlanHost for StatelessHost<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+}
 
-impl Host for Forgetful<'_> {
-    fn save(&self, entry: Entry) -> Answer<'_, ()> {
+impl Host for StatelessHost<'_> {
+    fn save(&self, entry: JournalEntry) -> EngineAnswer<'_, ()> {
         let mut records = self.records.lock().unwrap_or_else(PoisonError::into_inner);
         records.extend(entry.records.into_iter().map(|(_, record)| record));
         Box::pin(ok(()))
     }
 
-    fn clocks<'a>(&'a self, _: &'a str, keys: &'a [Key]) -> Answer<'a, Vec<Option<Clock>>> {
+    fn retention_periods<'a>(
+        &'a self,
+        _: &'a str,
+        keys: &'a [Key],
+    ) -> EngineAnswer<'a, Vec<Option<Clock>>> {
         Box::pin(ok(vec![None; keys.len()]))
     }
 
-    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+    fn were_erased<'a>(&'a self, keys: &'a [Value]) -> EngineAnswer<'a, Vec<bool>> {
         Box::pin(ok(vec![false; keys.len()]))
     }
 
-    fn are_leaving<'a>(&'a self, keys: &'a [Value]) -> Answer<'a, Vec<bool>> {
+    fn are_being_erased<'a>(&'a self, keys: &'a [Value]) -> EngineAnswer<'a, Vec<bool>> {
         self.were_erased(keys)
     }
 
-    fn holds(&self) -> Answer<'_, Vec<Held>> {
+    fn legal_holds(&self) -> EngineAnswer<'_, Vec<HeldAccount>> {
         Box::pin(ok(Vec::new()))
     }
 
-    fn has_hold_beyond<'a>(&'a self, _: &'a [Held]) -> Answer<'a, bool> {
+    fn has_other_holds<'a>(&'a self, _: &'a [HeldAccount]) -> EngineAnswer<'a, bool> {
         Box::pin(ok(false))
     }
 
-    fn reached(&self, _: Moment) -> oblivio_sql::Result<()> {
+    fn checkpoint(&self, _: Checkpoint) -> oblivio_db::Result<()> {
         Ok(())
     }
 
-    fn digest(&self, seed: &[u8]) -> [u8; 32] {
+    fn keyed_digest(&self, seed: &[u8]) -> [u8; 32] {
         Sha256::new().chain_update(self.salt).chain_update(seed).finalize().into()
     }
 
@@ -143,5 +152,5 @@ impl Host for Forgetful<'_> {
         self.plan.records(table)
     }
 
-    fn progress(&self, _: Progress) {}
+    fn report_progress(&self, _: Progress) {}
 }

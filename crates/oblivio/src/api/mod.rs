@@ -1,19 +1,38 @@
-//! The handle that every call goes through, and what an application can plug into it.
+//! The public handle. This is the only module with `impl Oblivio`.
+//!
+//! An async call here only converts its arguments and awaits a boxed future of a lower layer. Its
+//! body is compiled again in every crate that awaits it, so it must stay that small.
+
+mod accounts;
+mod cases;
+mod eraser;
+mod erasing;
+mod part;
+mod policy;
+mod pool;
+mod server;
+mod transaction;
+mod upkeep;
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use jiff::Timestamp;
-use oblivio_connect::Webhook;
-use oblivio_sql::{Address, Connection, Progress};
-use serde::Serialize;
+use oblivio_connect::providers::Provider;
+use oblivio_connect::stores::Store;
+use oblivio_engine::Progress;
 
-use crate::case::{Happening, What};
-use crate::config::{Config, Need, Planned};
-use crate::error::{Error, OrDatabase, Result};
-use crate::events::Handler;
-use crate::outside::Connectors;
-use crate::state::{Ends, State};
+pub use self::eraser::{Erased, Eraser};
+pub use self::part::Part;
+pub use self::policy::{check, check_with, draft, update_draft};
+pub use self::pool::Pool;
+pub use self::server::{ServerPolicy, ServerState};
+pub use self::transaction::Transaction;
+use crate::case::Event;
+use crate::config::Config;
+use crate::context::Context;
+use crate::environment::Notice;
+use crate::error::{BoxError, Result};
 
 /// A policy and the database that it is for. Clones are cheap.
 ///
@@ -21,134 +40,93 @@ use crate::state::{Ends, State};
 /// Calls need a Tokio runtime.
 #[derive(Clone)]
 pub struct Oblivio {
-    pub(crate) config: Arc<Config>,
-    pub(crate) address: Address,
-    pub(crate) ends: Arc<Ends>,
-    pub(crate) watcher: Arc<dyn Fn(Progress) + Send + Sync>,
-    pub(crate) logger: Arc<dyn Fn(&Notice) + Send + Sync>,
-    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
-    /// Lets the tests fail any step, just before or just after its effect.
-    pub(crate) fault: Option<Arc<dyn Fn(&'static str) -> bool + Send + Sync>>,
-    pub(crate) subscribers: Vec<Handler>,
-    pub(crate) cleaners: Vec<Handler>,
-    /// Kept apart, since they cannot stand in for the application's own.
-    pub(crate) cleaners_of_parts: Vec<Handler>,
-    pub(crate) connectors: Connectors,
-    pub(crate) webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
-}
-
-/// A line for the log. It never names the person.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Notice {
-    /// When.
-    pub at: Timestamp,
-    /// The case, if it is about one.
-    pub case: Option<String>,
-    /// What happened to the case. `None` for a warning.
-    pub what: Option<What>,
-    /// The words.
-    pub detail: String,
-}
-
-impl Notice {
-    pub(crate) fn of_case(case: &str, Happening { at, what, detail, .. }: Happening) -> Self {
-        Self { at, case: Some(case.to_owned()), what: Some(what), detail }
-    }
+    pub(crate) context: Context,
 }
 
 impl std::fmt::Debug for Oblivio {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Oblivio").field("database", &self.address).finish_non_exhaustive()
+        formatter
+            .debug_struct("Oblivio")
+            .field("database", &self.context.address)
+            .finish_non_exhaustive()
     }
 }
 
 impl Oblivio {
-    /// Reads the policy at `path`. Unless that says otherwise, the state is in `.oblivio/` beside it.
+    /// Reads the policy at `path`. Unless that says otherwise, the state is in `.oblivio/` beside
+    /// it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::of(Config::read(path.as_ref())?)
-    }
-
-    pub(crate) fn of(config: Config) -> Result<Self> {
-        config.ensure_readable()?;
-        Ok(Self {
-            address: config.address()?,
-            ends: Arc::default(),
-            config: Arc::new(config),
-            watcher: Arc::new(|_| {}),
-            logger: Arc::new(|_| {}),
-            clock: Arc::new(Timestamp::now),
-            fault: None,
-            subscribers: Vec::new(),
-            cleaners: Vec::new(),
-            cleaners_of_parts: Vec::new(),
-            connectors: Connectors::default(),
-            webhook: Arc::default(),
-        })
+        Context::new(Config::read(path.as_ref())?).map(|context| Self { context })
     }
 
     /// Has long work report to `watcher`, often.
     #[must_use]
-    pub fn on_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { watcher: Arc::new(watcher), ..self }
+    pub fn on_progress(mut self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.context.env.progress = Arc::new(watcher);
+        self
     }
 
     /// Gives `logger` each line that is added to a history, and the worker's warnings.
     #[must_use]
-    pub fn on_notice(self, logger: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
-        Self { logger: Arc::new(logger), ..self }
+    pub fn on_notice(mut self, logger: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
+        self.context.env.logger = Arc::new(logger);
+        self
     }
 
     /// Takes the time from `clock`, so that a test need not wait for a window to end.
     #[must_use]
     pub fn with_clock(self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
-        Self { clock: Arc::new(clock), ..self }
+        Self { context: self.context.with_clock(clock) }
+    }
+
+    /// Gives `subscriber` every event at least once, and those about one account in order. After an
+    /// `Err` the event comes again, to every subscriber. The error is not logged: it might name the
+    /// person.
+    #[must_use]
+    pub fn on_event<F>(mut self, subscriber: impl Fn(Event) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = std::result::Result<(), BoxError>> + Send + 'static,
+    {
+        self.context.hooks.subscribers.push(Arc::new(move |event| Box::pin(subscriber(event))));
+        self
+    }
+
+    /// Runs `cleaner` when an erasure has begun and the rows still exist. None goes until it has
+    /// succeeded. It may run twice, and runs again when a restore has brought the account back.
+    #[must_use]
+    pub fn before_erase<F>(mut self, cleaner: impl Fn(Event) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = std::result::Result<(), BoxError>> + Send + 'static,
+    {
+        self.context.hooks.cleaners.push(Arc::new(move |event| Box::pin(cleaner(event))));
+        self
+    }
+
+    /// Uses `store` for `[stores.NAME]`, whose `kind` is usually `"custom"`.
+    #[must_use]
+    pub fn with_store(mut self, name: &str, store: impl Store + 'static) -> Self {
+        self.context.connectors.add_store(name, Arc::new(store));
+        self
+    }
+
+    /// Uses `provider` for `[providers.NAME]`, whose `kind` is usually `"custom"`.
+    #[must_use]
+    pub fn with_provider(mut self, name: &str, provider: impl Provider + 'static) -> Self {
+        self.context.connectors.add_provider(name, Arc::new(provider));
+        self
     }
 
     /// The time by this handle's clock, to the microsecond, as the state keeps it.
     pub fn now(&self) -> Timestamp {
-        let now = (self.clock)();
-        Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
-    }
-
-    pub(crate) fn log(&self, notice: &Notice) {
-        (self.logger)(notice);
+        self.context.now()
     }
 
     /// Gives a warning to [`Oblivio::on_notice`]. It must not name anyone.
     pub fn warn(&self, detail: impl Into<String>) {
-        self.log(&Notice { at: self.now(), case: None, what: None, detail: detail.into() });
+        self.context.warn(detail);
     }
+}
 
-    /// Marks a point just before or after an effect.
-    pub(crate) fn pass(&self, point: &'static str) -> Result<()> {
-        match self.fault.as_ref().is_some_and(|fails| fails(point)) {
-            true => Err(Error::general(format!("a fault was injected {point}"))),
-            false => Ok(()),
-        }
-    }
-
-    pub(crate) async fn connect(&self, need: Need) -> Result<(Connection, Planned)> {
-        let mut connection = Connection::open(&self.address).await.or_database()?;
-        let planned = self.config.plan(&mut connection.session(), need).await?;
-        self.identify(&mut connection.session(), &planned.plan).await?;
-        Ok((connection, planned))
-    }
-
-    /// Tries the settings whose values are at hand. A build server has none of the secrets.
-    pub(crate) async fn check_settings(&self) -> Result<()> {
-        let policy = &self.config.policy;
-        let is_set = |setting: &String| crate::config::secret(setting, "").is_ok();
-        let webhook = policy.events.as_ref().and_then(|events| events.webhook.as_ref());
-        if webhook.is_some_and(|(url, secret)| is_set(url) && is_set(secret)) {
-            self.webhook()?;
-        }
-        if policy.scan_url.as_ref().is_some_and(is_set) {
-            self.config.replica_address()?;
-        }
-        if policy.state_url.as_ref().is_none_or(is_set) {
-            State::check(self).await?;
-        }
-        Ok(())
-    }
+fn texts(ids: &[impl AsRef<str>]) -> Vec<&str> {
+    ids.iter().map(AsRef::as_ref).collect()
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::BoxError;
-use crate::connect::Store;
-use crate::error::{Error, Result};
-use crate::events::{Event, Handler};
-use crate::service::Oblivio;
+use oblivio_connect::stores::Store;
+
+use super::Oblivio;
+use crate::case::Event;
+use crate::context::Handler;
+use crate::error::{BoxError, Error, Result};
 
 /// A library's rules for its own tables, with the code that they need.
 ///
@@ -26,7 +27,8 @@ impl std::fmt::Debug for Part {
 
 impl Part {
     /// `policy` is TOML with any of `[rules]`, `[spaces]`, `[recount]`, `[ignore]`, `[stores]` and
-    /// `[providers]`, and `records`. As a rule's target, `@subject` is the application's table of accounts.
+    /// `[providers]`, and `records`. As a rule's target, `@subject` is the application's table of
+    /// accounts.
     pub fn new(name: impl Into<String>, policy: impl Into<String>) -> Self {
         Self { name: name.into(), policy: policy.into(), cleaners: Vec::new(), stores: Vec::new() }
     }
@@ -52,20 +54,21 @@ impl Part {
 impl Oblivio {
     /// Adds a library's part to the policy, which must name it in `include`.
     pub fn with_part(mut self, part: Part) -> Result<Self> {
-        let known = self.config.policy.outlets.len();
-        self.config = Arc::new(self.config.with_part(&part.name, &part.policy)?);
-        let own = &self.config.policy.outlets[known..];
+        let known = self.context.policy().outlets.len();
+        self.context.config = Arc::new(self.context.config.with_part(&part.name, &part.policy)?);
+        let own = &self.context.policy().outlets[known..];
         let is_own =
             |name: &str| own.iter().any(|outlet| outlet.name.value == format!("stores.{name}"));
         if let Some((name, _)) = part.stores.iter().find(|(name, _)| !is_own(name)) {
             return Err(Error::input(format!(
-                "the part `{}` has code for the store `{name}`; add `[stores.{name}]` to its policy",
+                "the part `{}` has code for the store `{name}`; add `[stores.{name}]` to its \
+                 policy",
                 part.name
             )));
         }
-        self.cleaners_of_parts.extend(part.cleaners);
+        self.context.hooks.cleaners_of_parts.extend(part.cleaners);
         for (name, store) in part.stores {
-            self.connectors.add_store(&name, store);
+            self.context.connectors.add_store(&name, store);
         }
         Ok(self)
     }

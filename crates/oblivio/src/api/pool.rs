@@ -1,10 +1,10 @@
 //! Connections to the policy's database, for a library that keeps tables there.
 
-use oblivio_sql::{Driver, JOIN_TEXT_BY_PIPES, Options, Tunnel};
+use oblivio_db::{JOIN_TEXT_BY_PIPES, Options, Tunnel};
 use sqlx::Executor;
 use sqlx::pool::PoolOptions;
 
-use crate::service::Oblivio;
+use super::Oblivio;
 
 /// A `sqlx` pool on the policy's database.
 #[derive(Clone, Debug)]
@@ -16,7 +16,8 @@ pub enum Pool {
     Postgres {
         /// The connections.
         pool: sqlx::PgPool,
-        /// The statement that begins a transaction in the schema that the URL names, for `begin_with`.
+        /// The statement that begins a transaction in the schema that the URL names, for
+        /// `begin_with`.
         begin: String,
     },
     /// MySQL or MariaDB.
@@ -41,55 +42,6 @@ impl From<sqlx::MySqlPool> for Pool {
     }
 }
 
-/// A connection that has a transaction open. It is made from `&mut` a `sqlx` transaction.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Connection<'c> {
-    /// To SQLite.
-    Sqlite(&'c mut sqlx::SqliteConnection),
-    /// To Postgres.
-    Postgres(&'c mut sqlx::PgConnection),
-    /// To MySQL or MariaDB.
-    MySql(&'c mut sqlx::MySqlConnection),
-}
-
-impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Sqlite>> for Connection<'c> {
-    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::Sqlite>) -> Self {
-        Self::Sqlite(transaction)
-    }
-}
-
-impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::Postgres>> for Connection<'c> {
-    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::Postgres>) -> Self {
-        Self::Postgres(transaction)
-    }
-}
-
-impl<'c> From<&'c mut sqlx::Transaction<'_, sqlx::MySql>> for Connection<'c> {
-    fn from(transaction: &'c mut sqlx::Transaction<'_, sqlx::MySql>) -> Self {
-        Self::MySql(transaction)
-    }
-}
-
-impl<'c> Connection<'c> {
-    pub(crate) fn into_driver(self) -> Driver<'c> {
-        match self {
-            Self::Sqlite(connection) => Driver::Sqlite(connection),
-            Self::Postgres(connection) => Driver::Postgres(connection),
-            Self::MySql(connection) => Driver::MySql(connection),
-        }
-    }
-
-    /// Lends it out for a while.
-    pub fn reborrow(&mut self) -> Connection<'_> {
-        match self {
-            Self::Sqlite(connection) => Connection::Sqlite(connection),
-            Self::Postgres(connection) => Connection::Postgres(connection),
-            Self::MySql(connection) => Connection::MySql(connection),
-        }
-    }
-}
-
 impl Oblivio {
     /// A new pool of up to ten connections, which are made when they are needed.
     ///
@@ -97,7 +49,7 @@ impl Oblivio {
     ///
     /// Outside a Tokio runtime, as `sqlx` does.
     pub fn pool(&self) -> Pool {
-        match self.address.options() {
+        match self.context.address.options() {
             (Options::Sqlite(options), _) => {
                 Pool::Sqlite(PoolOptions::new().connect_lazy_with(*options))
             }

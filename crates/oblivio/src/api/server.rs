@@ -1,152 +1,231 @@
-//! What `oblivio-server` and the command need beyond the public library. It changes between releases.
-
-mod accounts;
+//! What a long-running server needs beyond the handle's calls.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use accounts::{Account, Standing, accounts};
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use oblivio_core::map::Map;
-use oblivio_core::policy::Policy;
-use secrecy::SecretString;
+use oblivio_core::policy::serving::{Auth, Mail, Page, Serve};
+use oblivio_core::time::Period;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 
-use crate::api_keys::ApiKey;
-use crate::config::Need;
-use crate::error::{Error, Result};
-use crate::gate::{Batcher, Gate, Standby, batcher};
-use crate::service::Oblivio;
-pub use crate::state::Figures;
+use super::Oblivio;
+use crate::case::CaseState;
+use crate::commands::{self, AccountRef, AccountStatus, FindBy};
+use crate::error::{Answer, Error, Result};
+use crate::gate::{Batcher, ConnectionCache, Gate, batcher};
+use crate::source::{Need, Planned};
+use crate::state::{ApiKey, Counters, State};
 
-const SESSION: &str = "the console";
-
-/// The policy as it was read.
-pub fn policy(oblivio: &Oblivio) -> &Policy {
-    &oblivio.config.policy
+/// The parts of the policy that a server acts on, as they were written. Read a value that may be
+/// `env:NAME` with [`secret`](crate::server::secret).
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct ServerPolicy {
+    /// `[auth]`: how the application's tokens are checked.
+    pub auth: Option<Auth>,
+    /// `[mail]`: how the deletion page sends mail.
+    pub mail: Option<Mail>,
+    /// `[page]`: the deletion page's words and limits.
+    pub page: Page,
+    /// `[serve]`: the server's address, proxies and limits.
+    pub serve: Serve,
+    /// How long a request can be cancelled, unless it asks for another window.
+    pub cancel_window: Period,
+    /// Whether a request writes to the account's row to suspend it.
+    pub suspends: bool,
+    /// The names of the stores and providers, as in `stores.uploads`.
+    pub outlets: Vec<String>,
 }
 
-/// The value of a setting that may be `env:NAME`. The error says that it should be `what`.
-pub fn setting(setting: &str, what: &str) -> Result<SecretString> {
-    crate::config::secret(setting, what)
+impl ServerPolicy {
+    /// Copies them from the policy that the handle has read.
+    pub fn of(oblivio: &Oblivio) -> Self {
+        let policy = oblivio.context.policy();
+        Self {
+            auth: policy.auth.clone(),
+            mail: policy.mail.clone(),
+            page: policy.page.clone(),
+            serve: policy.serve.clone(),
+            cancel_window: policy.lifecycle.cancel_window,
+            suspends: policy.suspends(),
+            outlets: policy.outlets.iter().map(|outlet| outlet.name.value.clone()).collect(),
+        }
+    }
 }
 
-/// The error for a setting that cannot be used.
-pub fn bad_setting(message: impl Into<String>) -> Error {
-    Error::input(message)
+/// The state, on connections that stay open between requests.
+///
+/// It caches no answer, so what any process has committed counts on the next call. A *ticket* is
+/// stored, expires and can be spent. A *token* holds its content itself, and never expires. Both
+/// are encrypted, and open only for the `purpose` that they were made for.
+pub struct ServerState {
+    cache: Arc<ConnectionCache>,
+    api_keys: Batcher<String, Option<Arc<ApiKey>>>,
 }
 
-/// The error for something else that failed.
-pub fn failure(message: impl Into<String>) -> Error {
-    Error::general(message)
-}
-
-/// Fails for an id that would not be taken exactly as it is.
-pub fn ensure_exact(id: &str) -> Result<()> {
-    crate::keys::ensure_exact(id)
-}
-
-/// The state as a server uses it, on connections that stay open.
-pub struct Desk {
-    standby: Arc<Standby>,
-    keys: Batcher<String, Option<Arc<ApiKey>>>,
-}
-
-impl Desk {
-    /// Shares the connections of `gate`.
+impl ServerState {
+    /// Shares the connections of `gate`. It must be called inside a Tokio runtime.
     pub fn new(gate: &Gate) -> Self {
-        let standby = Arc::clone(gate.standby());
-        Self { keys: batcher!(standby, |secrets| api_keys(&standby, &secrets).await), standby }
+        let cache = Arc::clone(gate.cache());
+        let api_keys = batcher!(cache, |secrets| authenticate(&cache, &secrets).await);
+        Self { cache, api_keys }
     }
 
-    /// The API key that `secret` is, unless it is revoked.
-    pub async fn authenticate(&self, secret: &str) -> Result<Option<Arc<ApiKey>>> {
-        self.keys.ask(secret.to_owned()).await
+    /// The API key that `secret` is, unless it is revoked. Calls that come together share a read.
+    pub fn authenticate(&self, secret: &str) -> BoxFuture<'_, Result<Option<Arc<ApiKey>>>> {
+        Box::pin(self.api_keys.ask(secret.to_owned()))
     }
 
-    /// Begins a session of the console, and returns its token.
-    pub async fn sign_in(&self, key: &ApiKey, until: Timestamp) -> Result<String> {
-        self.issue(SESSION, &key.digest, until).await
+    /// The API key that has this [digest](ApiKey::digest), unless it is revoked.
+    pub fn api_key_by_digest(
+        &self,
+        digest: [u8; 32],
+    ) -> BoxFuture<'_, Result<Option<Arc<ApiKey>>>> {
+        Box::pin(async move {
+            Ok(self.cache.state().await?.api_keys_by(&[digest]).await?.pop().map(Arc::new))
+        })
     }
 
-    /// The key with which a session began, if both still hold.
-    pub async fn session(&self, token: &str) -> Result<Option<Arc<ApiKey>>> {
-        let Some(digest) = self.ticket(SESSION, token).await? else { return Ok(None) };
-        let mut keys = self.standby.state().await?.api_keys_by(&[digest]).await?;
-        Ok(keys.pop().map(Arc::new))
-    }
-
-    /// Ends a session.
-    pub async fn sign_out(&self, token: &str) -> Result<()> {
-        self.spend::<[u8; 32]>(SESSION, token).await.map(drop)
-    }
-
-    /// Keeps `content`, encrypted, for whoever brings the returned token before `until`.
-    pub async fn issue(
+    /// Stores `content` for whoever brings the returned ticket before `until`.
+    pub async fn issue_ticket(
         &self,
         purpose: &str,
         content: &(impl Serialize + Sync),
         until: Timestamp,
     ) -> Result<String> {
-        self.standby.state().await?.issue_ticket(purpose, content, until).await
+        self.issue_json(purpose, to_json(content)?, until).await
     }
 
-    /// What a token stands for, unless it has expired or is spent.
-    pub async fn ticket<T: DeserializeOwned>(
+    /// What a ticket stands for, unless it has expired or is spent.
+    pub async fn read_ticket<T: DeserializeOwned>(
         &self,
         purpose: &str,
-        token: &str,
+        ticket: &str,
     ) -> Result<Option<T>> {
-        self.standby
-            .read(|| async { self.standby.state().await?.ticket(purpose, token).await })
-            .await
+        self.read_json(purpose, ticket).await?.map(from_json).transpose()
     }
 
-    /// The same, for one caller only.
-    pub async fn spend<T: DeserializeOwned>(
+    /// The same, and spends the ticket. Of any number of callers, one gets the content.
+    pub async fn spend_ticket<T: DeserializeOwned>(
         &self,
         purpose: &str,
-        token: &str,
+        ticket: &str,
     ) -> Result<Option<T>> {
-        self.standby.state().await?.spend_ticket(purpose, token).await
+        self.spend_json(purpose, ticket).await?.map(from_json).transpose()
     }
 
-    /// Forgets the tickets that have expired.
-    pub async fn tidy(&self) -> Result<()> {
-        self.standby.state().await?.drop_expired_tickets().await
+    /// Deletes the tickets that have expired. Call it now and then.
+    pub fn drop_expired_tickets(&self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async { self.cache.state().await?.drop_expired_tickets().await })
     }
 
-    /// `content` as a token that nobody can read or forge. Nothing is stored, and it never expires.
+    /// `content` as a token that nobody can read or forge.
     pub async fn seal(&self, purpose: &str, content: &(impl Serialize + Sync)) -> Result<String> {
-        self.standby.state().await?.vault.token(purpose, content)
+        self.state().await?.data_key.token(purpose, content)
     }
 
-    /// What [`Desk::seal`] was given for this purpose.
+    /// What [`seal`](Self::seal) was given for this purpose. `None` for any other text.
     pub async fn unseal<T: DeserializeOwned>(
         &self,
         purpose: &str,
         token: &str,
     ) -> Result<Option<T>> {
-        Ok(self.standby.state().await?.vault.open_token(purpose, token))
+        Ok(self.state().await?.data_key.open_token(purpose, token))
     }
 
-    /// The state in figures.
-    pub async fn figures(&self) -> Result<Figures> {
-        self.standby.read(|| async { self.standby.state().await?.figures().await }).await
+    /// Counts cases and events, for monitoring.
+    pub fn counters(&self) -> BoxFuture<'_, Result<Counters>> {
+        Box::pin(self.cache.read(|| async { self.cache.state().await?.counters().await }))
     }
 
-    /// The policy as a picture, and what keeps it from fitting the schema, if anything does.
-    pub async fn map(&self) -> Result<(Map, Option<Error>)> {
-        let oblivio = &self.standby.oblivio;
-        let (connection, planned) = oblivio.connect(Need::Access).await?;
-        connection.close().await;
-        Ok((Map::of(&planned.plan, &policy(oblivio).outlets), planned.misfit))
+    /// Up to 20 live accounts that have `text` as an identifier, each with its own spelling of it.
+    /// It may read the whole table of accounts.
+    pub fn find_accounts<'a>(
+        &'a self,
+        text: &'a str,
+        by: FindBy,
+    ) -> BoxFuture<'a, Result<Vec<(AccountRef, String)>>> {
+        Box::pin(async move {
+            let state = self.state().await?;
+            commands::find_accounts(&self.cache.context, &state, text, by).await
+        })
+    }
+
+    /// Where the account with this id stands. The error [is not found](Error::is_not_found) if no
+    /// row, case or hold has the id.
+    pub fn account_status<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Result<AccountStatus>> {
+        Box::pin(async move {
+            let state = self.state().await?;
+            commands::account_status(&self.cache.context, &state, id).await
+        })
+    }
+
+    /// If this case is cancelled, the id and the state of a later one that is not.
+    pub fn newer_case<'a>(
+        &'a self,
+        case: &'a str,
+    ) -> BoxFuture<'a, Result<Option<(String, CaseState)>>> {
+        Box::pin(async move {
+            let state = self.state().await?;
+            let Some(case) = state.case(case).await? else { return Ok(None) };
+            let cases = state.cases_of_one(&case.key.canonical).await?;
+            Ok(case.overtaken_by(&cases).map(|newer| (newer.id.clone(), newer.state)))
+        })
+    }
+
+    /// The policy as a map of tables, and why it does not fit the schema, if it does not.
+    pub fn policy_map(&self) -> BoxFuture<'_, Result<(Map, Option<Error>)>> {
+        Box::pin(async {
+            let context = &self.cache.context;
+            let Planned { plan, misfit } = Planned::fetch(context, Need::Access).await?;
+            Ok((Map::of(&plan, &context.policy().outlets), misfit))
+        })
+    }
+
+    fn state(&self) -> Answer<'_, Arc<State>> {
+        Box::pin(self.cache.state())
+    }
+
+    fn issue_json<'a>(
+        &'a self,
+        purpose: &'a str,
+        content: Json,
+        until: Timestamp,
+    ) -> Answer<'a, String> {
+        Box::pin(async move { self.state().await?.issue_ticket(purpose, &content, until).await })
+    }
+
+    fn read_json<'a>(&'a self, purpose: &'a str, ticket: &'a str) -> Answer<'a, Option<Json>> {
+        Box::pin(
+            self.cache
+                .read(move || async move { self.state().await?.ticket(purpose, ticket).await }),
+        )
+    }
+
+    fn spend_json<'a>(&'a self, purpose: &'a str, ticket: &'a str) -> Answer<'a, Option<Json>> {
+        Box::pin(async move { self.state().await?.spend_ticket(purpose, ticket).await })
     }
 }
 
-async fn api_keys(standby: &Standby, secrets: &[String]) -> Result<Vec<Option<Arc<ApiKey>>>> {
-    let state = standby.state().await?;
+fn to_json(content: &impl Serialize) -> Result<Json> {
+    serde_json::to_value(content)
+        .map_err(|_| Error::argument("a ticket's content cannot be written as JSON"))
+}
+
+fn from_json<T: DeserializeOwned>(content: Json) -> Result<T> {
+    serde_json::from_value(content)
+        .map_err(|_| Error::general("a ticket holds another type than the one that was asked for"))
+}
+
+async fn authenticate(
+    cache: &ConnectionCache,
+    secrets: &[String],
+) -> Result<Vec<Option<Arc<ApiKey>>>> {
+    let state = cache.state().await?;
     // Nearly all of them are the same one.
     let mut digests = BTreeMap::new();
     for secret in secrets {

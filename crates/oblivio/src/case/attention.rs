@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, What};
+use super::Case;
+use super::history::What;
 
 /// The sorts of [`Attention`]. `docs/operations.md` has the way out of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,13 +23,14 @@ pub enum AttentionKind {
     Policy,
     /// The scan found something, or could not see everything.
     Residue,
-    /// A row has the key, and nothing tells whether it is the same account.
+    /// A row has the id, and nothing tells whether it is the same account.
     Doubt,
     /// The application has not been told yet, and closing would drop its records.
     Undelivered,
     /// Rows whose period has ended could not be erased.
     Retention,
-    /// This machine's clock disagreed with another when it was requested, so its window has not started.
+    /// This machine's clock disagreed with another when it was requested, so its window has not
+    /// started.
     Clock,
     /// A step failed.
     Failed,
@@ -61,17 +63,18 @@ impl AttentionKind {
                 "`oblivio cancel` to keep the account, or `oblivio request` to suspend it again"
             }
             Self::Approval => "look at `oblivio plan`, then `oblivio approve` or `oblivio cancel`",
-            Self::Policy => "run `oblivio check`, mend the policy, and start the worker again",
+            Self::Policy => "run `oblivio check`, fix the policy, and start the worker again",
             Self::Residue => {
                 "add a rule and `oblivio erase` again, or `oblivio accept --reason WHY`"
             }
             Self::Doubt => {
-                "`oblivio erase --new-account` if that row should go too; then `oblivio accept --reason WHY`"
+                "`oblivio erase --new-account` if that row should go too; then `oblivio accept \
+                 --reason WHY`"
             }
             Self::Clock => "set the clock right; the worker then starts the window",
-            Self::Undelivered => "mend the receiver of [events]; the worker keeps trying",
+            Self::Undelivered => "fix the receiver of [events]; the worker keeps trying",
             Self::Retention | Self::Failed => {
-                "mend the cause; the worker keeps trying, and `oblivio work --once` tries now"
+                "fix the cause; the worker keeps trying, and `oblivio work --once` tries now"
             }
         }
     }

@@ -1,15 +1,16 @@
-//! What tells an account from another with the same key, without saying who it is.
+//! What tells an account from another with the same id, without saying who it is.
 
 use std::collections::BTreeSet;
 
 use hmac::{Hmac, KeyInit, Mac};
 use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
-use oblivio_sql::accounts::{Account, Identifier};
+use oblivio_engine::Identifier;
+use oblivio_engine::accounts::Account;
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
-/// Digests under a key of the case's own. It is sealed with the case, and so moves with it into
+/// Digests under a secret of the case's own. It is sealed with the case, and so moves with it into
 /// another state.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use oblivio_core::matching::{ERASED, Needles, Standing, fold};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, CaseState, Origin};
+use super::origin::Origin;
+use super::{Case, CaseState};
 
 /// Beyond this, the oldest lines about waiting make room.
 const LONGEST_HISTORY: usize = 200;
@@ -18,7 +19,7 @@ const DISTINCTIVE: usize = 5;
 pub enum What {
     /// The case was opened.
     Requested,
-    /// The account was switched off.
+    /// The account was suspended.
     Suspended,
     /// Its sessions were ended.
     Revoked,
@@ -32,7 +33,7 @@ pub enum What {
     Approved,
     /// The request was withdrawn.
     Cancelled,
-    /// The account was switched on again.
+    /// The account was reinstated.
     Reinstated,
     /// The erasure began.
     Began,
@@ -50,7 +51,7 @@ pub enum What {
     Closed,
     /// Something of the account was back, as after a restore.
     Restored,
-    /// Clocks on retained rows ended.
+    /// A retention period ended.
     Expired,
 }
 
@@ -77,7 +78,7 @@ impl Case {
     pub fn note_from(&mut self, now: Timestamp, what: What, detail: &str, origin: &Origin) {
         let mut happening =
             Happening { at: now, what, detail: detail.to_owned(), origin: Origin::default() };
-        self.unsealed.news.push(happening.clone());
+        self.effects.log.push(happening.clone());
         happening.origin = match self.state {
             CaseState::Closed | CaseState::Cancelled => self.scrub_origin(origin),
             _ => origin.clone(),
@@ -113,7 +114,7 @@ impl Case {
         Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key), if_revision: None }
     }
 
-    /// `text` without the person's identifiers, nor their key unless that is a number.
+    /// `text` without the person's identifiers, nor their account id unless that is a number.
     pub fn scrub(&self, text: &str) -> String {
         let key = self.key.value.as_str().filter(|key| key.parse::<f64>().is_err());
         let values = self.identifiers.iter().map(|identifier| identifier.value.clone());

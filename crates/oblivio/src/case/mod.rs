@@ -1,35 +1,47 @@
 //! One deletion request: its record, and every change of state that it can go through.
 //!
-//! Nothing here does I/O. The state store applies these changes with the case's row locked.
+//! Nothing here does I/O. A change leaves its [`Effects`] in the record, and the state commits them
+//! with it while the case's row is locked.
 
+mod account_id;
 mod attention;
+mod event;
+mod external;
 mod fingerprint;
 mod history;
-mod life;
+mod identity;
 mod origin;
 mod residue;
+mod restrictions;
 mod review;
+mod revision;
+mod transitions;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use attention::{Attention, AttentionKind};
-pub(crate) use attention::{after, backoff};
-pub(crate) use fingerprint::Fingerprint;
-pub use history::{Happening, What};
 use jiff::{SignedDuration, Timestamp};
-pub(crate) use life::describe;
-use oblivio_core::plan::Plan;
-use oblivio_core::value::{Key, Value};
-use oblivio_sql::accounts::{Identifier, canonical_key};
-use oblivio_sql::erase::Changes;
-use oblivio_sql::verify::{Place, Verdict};
-use oblivio_sql::{Clock, Note, Record};
-pub use origin::Origin;
-pub(crate) use review::others_in;
+use oblivio_core::value::Value;
+use oblivio_engine::{Changes, Clock, Identifier, Note, Place, Record, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::events::Event;
-use crate::outside::{Outsides, Visits};
+pub use self::account_id::ensure_exact_id;
+pub(crate) use self::account_id::{AccountId, GivenIds, id_as_text, parse_id, parse_id_at};
+pub use self::attention::{Attention, AttentionKind};
+pub(crate) use self::attention::{after, backoff};
+pub(crate) use self::event::Channel;
+pub use self::event::{Event, EventKind};
+pub use self::external::Outside;
+pub(crate) use self::external::{
+    OutletRecord, OutletRecords, Outsides, PlaceProof, Unconfirmed, add_outside,
+};
+use self::fingerprint::Fingerprint;
+pub use self::history::{Happening, What};
+pub use self::origin::Origin;
+pub use self::restrictions::Hold;
+pub(crate) use self::restrictions::{OnBehalfOf, ProviderSuspension, Restrictions, Suspension};
+pub(crate) use self::review::others_in;
+pub(crate) use self::revision::{RevisionPart, ensure_named, revision};
+pub(crate) use self::transitions::{CancelWindow, Reappeared, describe};
 
 /// A time that has always passed, wherever the clock has jumped to.
 pub(crate) const AT_ONCE: Timestamp = Timestamp::UNIX_EPOCH;
@@ -66,7 +78,7 @@ impl CaseState {
         }
     }
 
-    /// Whether the account must be switched off, and is yet to go.
+    /// Whether the account must be suspended, and is yet to go.
     pub(crate) fn is_leaving(self) -> bool {
         matches!(self, Self::Pending | Self::Erasing)
     }
@@ -76,23 +88,10 @@ impl CaseState {
     }
 }
 
-/// An account's key, as given and in the one spelling by which the state knows it.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct AccountKey {
-    pub value: Value,
-    pub canonical: Key,
-}
-
-impl AccountKey {
-    pub fn new(plan: &Plan, value: &Value) -> Self {
-        Self { value: value.clone(), canonical: canonical_key(plan, value) }
-    }
-}
-
 /// A step that is promised, and that is tried until it is recorded as done.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Duty {
+pub(crate) enum OwedStep {
     Suspend,
     Revoke,
     BeforeErase,
@@ -136,7 +135,7 @@ pub(crate) struct Within {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub id: String,
-    pub key: AccountKey,
+    pub key: AccountId,
     pub state: CaseState,
     pub is_bulk: bool,
     pub opened_at: Timestamp,
@@ -150,7 +149,7 @@ pub(crate) struct Case {
     pub counted_at: Option<Timestamp>,
     /// When the worker should next look at it.
     pub wake_at: Option<Timestamp>,
-    pub owes: BTreeSet<Duty>,
+    pub owes: BTreeSet<OwedStep>,
     /// The later passes that are still to come.
     pub passes: Vec<Timestamp>,
     /// How often the account came back.
@@ -165,7 +164,8 @@ pub(crate) struct Case {
     /// Whether a scan has found more than the one before it, which was not clean either.
     #[serde(default)]
     pub has_residue_grown: bool,
-    /// Whether another account had the key at the last pass. Events would then seem to be about that one.
+    /// Whether another account had the id at the last pass. Events would then seem to be about that
+    /// one.
     pub is_key_taken: bool,
     /// Whether it came from an exported ledger, which has no identifiers to search for.
     pub lacks_identifiers: bool,
@@ -177,8 +177,8 @@ pub(crate) struct Case {
     pub logins: BTreeSet<String>,
     pub changes: Changes,
     pub outside: Outsides,
-    #[serde(default, skip_serializing_if = "Visits::is_empty")]
-    pub visits: Visits,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub visits: OutletRecords,
     /// Digests of the users that were deleted at providers.
     pub deleted_users: BTreeSet<String>,
     /// Whether rows have gone, or are about to, of which a store may not have been told.
@@ -195,7 +195,8 @@ pub(crate) struct Case {
     /// The length of a window that was asked for while the clocks disagreed, and has yet to start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unstarted_window: Option<SignedDuration>,
-    /// Whether the erasure has failed with nothing deleted or overwritten, so that it can still be cancelled.
+    /// Whether the erasure has failed with nothing deleted or overwritten, so that it can still be
+    /// cancelled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_intact: bool,
     /// Whether the notes on rows that conditions spared outlast it. Release 0.1.0 dropped them.
@@ -208,22 +209,53 @@ pub(crate) struct Case {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_residue: Vec<Place>,
     pub history: Vec<Happening>,
+    /// How many cases the account id had before this one. It is stored in a column of its own.
     #[serde(skip)]
-    pub unsealed: Unsealed,
+    pub generation: i64,
+    /// The lease under which someone is working on it. So is this.
+    #[serde(skip)]
+    pub holder: Option<String>,
+    #[serde(skip)]
+    pub effects: Effects,
 }
 
-/// The case's other columns, and what is to be committed together with it.
+/// What a change of a case leaves to be committed together with it.
 #[derive(Clone, Default)]
-pub(crate) struct Unsealed {
-    /// Counts the cases that the key has had.
-    pub generation: i64,
-    /// The lease under which someone is working on it.
-    pub holder: Option<String>,
+pub(crate) struct Effects {
+    pub milestones: Vec<Milestone>,
     pub events: Vec<Event>,
     /// Values of `auth.column` that are yet to be digested.
     pub logins: Vec<Value>,
-    /// What was added to the history, for the log.
-    pub news: Vec<Happening>,
+    /// The new lines of the history, for the log.
+    pub log: Vec<Happening>,
     pub receipt: Option<String>,
-    pub has_ended_pass: bool,
+}
+
+/// A change that the state acts on when it stores the case, and counts once that has committed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Milestone {
+    /// The notes that only one pass needs can go.
+    PassEnded,
+    Erased,
+    ErasedAgain,
+    Reopened,
+    RetentionEnded,
+    Closed,
+    Cancelled,
+}
+
+/// Which cases [`Oblivio::cases`](crate::Oblivio::cases) lists.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CaseFilter {
+    /// Only those in one of these states, unless it is empty.
+    pub states: Vec<CaseState>,
+    /// Only those that need attention, or only those that do not.
+    pub needs_attention: Option<bool>,
+    /// Only those that come after this case, the last of the page before.
+    pub after: Option<String>,
+    /// How many at most. The default, and the most, is 1,000.
+    pub limit: Option<usize>,
+    /// Begins with the case that was opened last.
+    pub newest_first: bool,
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::revision::ensure_well_formed;
 use crate::error::{Error, Result};
 
 /// Who asked for something and why, in their own words.
@@ -26,7 +27,7 @@ impl Origin {
     const LONGEST: usize = 2_000;
 
     pub(crate) fn ensure_fits(&self) -> Result<()> {
-        self.if_revision.as_deref().map_or(Ok(()), crate::revision::ensure_well_formed)?;
+        self.if_revision.as_deref().map_or(Ok(()), ensure_well_formed)?;
         match self.by.iter().chain(&self.reason).all(|text| text.chars().count() <= Self::LONGEST) {
             true => Ok(()),
             false => Err(Error::argument(

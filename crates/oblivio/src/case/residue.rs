@@ -3,11 +3,29 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use oblivio_sql::verify::{Omission, Place, Verdict};
+use oblivio_engine::{Omission, Place, Verdict};
 
-use super::{AttentionKind, Case, Duty, Origin, Scan, What};
+use super::attention::AttentionKind;
+use super::history::What;
+use super::origin::Origin;
+use super::{Case, OwedStep, Scan};
 
 impl Case {
+    /// Whether the place is a template of a store or a provider, and not a column.
+    fn is_external(&self, place: &Place) -> bool {
+        self.outside.contains_key(&place.table)
+    }
+
+    /// The names under which an operator accepts what a scan found, or could not see.
+    pub(super) fn unclean_places(&self, verdict: &Verdict) -> BTreeSet<String> {
+        let residue = verdict.residue.iter().map(|place| {
+            let separator = if self.is_external(place) { ' ' } else { '.' };
+            format!("{}{separator}{}", place.table, place.column)
+        });
+        let unseen = verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place));
+        residue.chain(unseen).collect()
+    }
+
     /// Where it has been found, and no search has found the place clean since.
     pub fn known_residue(&self) -> Vec<Place> {
         let last = self.scan.iter().flat_map(|scan| &scan.verdict.residue);
@@ -22,13 +40,14 @@ impl Case {
     fn carry_residue_into(&mut self, verdict: &mut Verdict) {
         let mut missed = self.known_residue();
         missed.retain(|old| {
-            !old.column.contains('{')
+            !self.is_external(old)
                 && verdict
                     .residue
                     .iter()
                     .all(|new| (&new.table, &new.column) != (&old.table, &old.column))
         });
-        // Closing dropped the identifiers, so a case that was reopened without them cannot search again.
+        // Closing dropped the identifiers, so a case that was reopened without them cannot search
+        // again.
         if self.identifiers.is_empty() && self.returns > 0 {
             verdict.residue.append(&mut missed);
         }
@@ -45,11 +64,12 @@ impl Case {
         }
         self.compare_scan(&scan.verdict);
         let open = Vec::from_iter(
-            unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
+            self.unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
         );
         let detail = match (scan.verdict.is_clean(), open.is_empty()) {
             (true, _) if scan.verdict.covered.values == 0 => {
-                "scanned, and found nothing that points at it; no identifier could be searched for in text"
+                "scanned, and found nothing that points at it; no identifier could be searched \
+                 for in text"
             }
             (true, _) => "scanned, and found no residue",
             (false, true) => "scanned, and found only what was accepted",
@@ -57,12 +77,12 @@ impl Case {
         };
         if self.scan.as_ref().is_none_or(|last| last.verdict.is_clean() != scan.verdict.is_clean())
         {
-            self.owes.insert(Duty::Scan);
+            self.owes.insert(OwedStep::Scan);
         } else if !open.is_empty() {
             // A case that waits is scanned every day, which is no news.
-            self.owes.remove(&Duty::Scan);
+            self.owes.remove(&OwedStep::Scan);
         }
-        self.fulfil(now, Duty::Scan, detail);
+        self.complete(now, OwedStep::Scan, detail);
         self.scan = Some(scan);
         match open.is_empty() {
             true => {
@@ -79,7 +99,7 @@ impl Case {
     /// Lets it close with the residue that the last scan found.
     pub fn accept_residue(&mut self, now: Timestamp, origin: &Origin) {
         let places =
-            self.scan.as_ref().map(|scan| unclean_places(&scan.verdict)).unwrap_or_default();
+            self.scan.as_ref().map(|scan| self.unclean_places(&scan.verdict)).unwrap_or_default();
         let detail =
             format!("accepted: {}", Vec::from_iter(places.iter().map(String::as_str)).join(", "));
         self.note_from(now, What::Accepted, &detail, origin);
@@ -87,14 +107,4 @@ impl Case {
         self.accepted.reasons.extend(origin.reason.clone());
         self.release_from(AttentionKind::Residue);
     }
-}
-
-pub(super) fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
-    let residue = verdict.residue.iter().map(|place| match place.column.contains('{') {
-        true => format!("{} {}", place.table, place.column),
-        false => format!("{}.{}", place.table, place.column),
-    });
-    residue
-        .chain(verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place)))
-        .collect()
 }

@@ -1,9 +1,7 @@
 //! How far an approval, an acceptance or a cancel reaches.
 
-use oblivio_sql::erase::Changes;
-use oblivio_sql::verify::Verdict;
+use oblivio_engine::{Changes, Verdict};
 
-use super::residue::unclean_places;
 use super::{Case, CaseState};
 
 /// How many of the rows that would go also point at other accounts.
@@ -12,10 +10,10 @@ pub(crate) fn others_in(planned: &Changes) -> u64 {
 }
 
 impl Case {
-    /// If it is cancelled, the first of its key's `cases` that came later and is not.
+    /// If it is cancelled, the first of its id's `cases` that came later and is not.
     pub fn overtaken_by<'a>(&self, cases: &'a [Self]) -> Option<&'a Self> {
         let is_cancelled = |case: &Self| case.state == CaseState::Cancelled;
-        let mut later = cases.iter().filter(|it| it.unsealed.generation > self.unsealed.generation);
+        let mut later = cases.iter().filter(|it| it.generation > self.generation);
         later.find(|case| !is_cancelled(case)).filter(|_| is_cancelled(self))
     }
 
@@ -42,7 +40,7 @@ impl Case {
             })
         });
         more.unseen.retain(|it| last.unseen.iter().all(|known| known.place != it.place));
-        let places = unclean_places(&more);
+        let places = self.unclean_places(&more);
         self.has_residue_grown |= !places.is_empty() && !last.is_clean();
         self.accepted.places.retain(|place| !places.contains(place));
     }

@@ -1,34 +1,36 @@
 //! What an operator saw, so that a decision can be refused once that has changed.
 //!
-//! A revision has one digest for each [`Matter`], and a decision is judged only by its own: a new
-//! scan does not keep a hold from being lifted.
+//! A revision has one digest for each [`RevisionPart`], and a decision is judged only by its own: a
+//! new scan does not keep a hold from being lifted.
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::case::{AttentionKind, Case, Origin};
+use super::Case;
+use super::attention::AttentionKind;
+use super::origin::Origin;
+use super::restrictions::{Hold, Restrictions, Suspension};
 use crate::error::{Error, Result, Stale};
-use crate::state::{Hold, Standing, Suspension};
 
 /// The hexadecimal digits of each matter.
 const DIGITS: usize = 8;
 
 /// What a decision is about, as it is now.
 #[derive(Clone, Copy)]
-pub(crate) enum Matter<'a> {
+pub(crate) enum RevisionPart<'a> {
     Hold(Option<&'a Hold>),
     Suspension(Option<&'a Suspension>),
     /// What a case asks an operator to approve or to accept.
     Review(Option<&'a Case>),
 }
 
-pub(crate) fn revision(standing: &Standing, case: Option<&Case>) -> String {
-    let matters = [
-        Matter::Hold(standing.hold.as_ref()),
-        Matter::Suspension(standing.suspension.as_ref()),
-        Matter::Review(case),
+pub(crate) fn revision(restrictions: &Restrictions, case: Option<&Case>) -> String {
+    let parts = [
+        RevisionPart::Hold(restrictions.hold.as_ref()),
+        RevisionPart::Suspension(restrictions.suspension.as_ref()),
+        RevisionPart::Review(case),
     ];
-    matters.map(Matter::digest).concat()
+    parts.map(RevisionPart::digest).concat()
 }
 
 /// Fails for text that is no revision.
@@ -42,7 +44,7 @@ pub(crate) fn ensure_well_formed(text: &str) -> Result<()> {
     }
 }
 
-impl Matter<'_> {
+impl RevisionPart<'_> {
     /// It is of times, counts and places only, so it cannot confirm a guess about the person.
     fn digest(self) -> String {
         let facts = match self {

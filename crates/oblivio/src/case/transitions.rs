@@ -4,22 +4,38 @@ use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::time::Period;
-use oblivio_sql::Subject;
-use oblivio_sql::erase::{Changes, Counts};
+use oblivio_engine::{Changes, Counts, Subject};
 
-use super::{
-    AT_ONCE, AccountKey, AttentionKind, Case, CaseState, Duty, Fingerprint, Origin, Unsealed, What,
-    after,
-};
-use crate::events::{Event, EventKind};
-use crate::outside::{self, Party};
+use super::account_id::AccountId;
+use super::attention::{AttentionKind, after};
+use super::event::{Event, EventKind};
+use super::fingerprint::Fingerprint;
+use super::history::What;
+use super::origin::Origin;
+use super::{AT_ONCE, Case, CaseState, Effects, Milestone, OwedStep};
 
 /// When the first of the later passes runs, for requests that were under way during the erasure.
 const FIRST_PASS: SignedDuration = SignedDuration::from_secs(60);
 
+#[derive(Clone, Copy)]
+pub(crate) struct CancelWindow {
+    pub length: Period,
+    /// Whether the length is the policy's default, and not one that the request gave.
+    pub is_policys: bool,
+}
+
+/// What of an erased account is in the database again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reappeared {
+    /// Its own row.
+    Account,
+    /// Only rows that point at it.
+    Data,
+}
+
 impl Case {
     /// A pending case that is due at once, with no history yet.
-    pub fn new(key: AccountKey, generation: i64, now: Timestamp) -> Self {
+    pub fn new(key: AccountId, generation: i64, now: Timestamp) -> Self {
         Self {
             id: uuid::Uuid::new_v4().to_string(),
             key,
@@ -33,7 +49,7 @@ impl Case {
             closed_at: None,
             counted_at: None,
             wake_at: Some(AT_ONCE),
-            owes: BTreeSet::from([Duty::Suspend, Duty::Revoke]),
+            owes: BTreeSet::from([OwedStep::Suspend, OwedStep::Revoke]),
             passes: Vec::new(),
             returns: 0,
             attention: None,
@@ -63,7 +79,9 @@ impl Case {
             untold: None,
             earlier_residue: Vec::new(),
             history: Vec::new(),
-            unsealed: Unsealed { generation, ..Unsealed::default() },
+            generation,
+            holder: None,
+            effects: Effects::default(),
         }
     }
 
@@ -73,14 +91,16 @@ impl Case {
         self.identifiers.extend(subject.identifiers.iter().cloned());
         self.lacks_identifiers &= self.identifiers.is_empty();
         let login = subject.row.as_ref().map(|row| row.login.clone());
-        self.unsealed.logins.extend(login.filter(|login| !login.is_null()));
+        self.effects.logins.extend(login.filter(|login| !login.is_null()));
     }
 
-    /// Starts the window. `whose` says where its length comes from.
-    pub fn request(&mut self, now: Timestamp, (window, whose): (Period, &str), origin: &Origin) {
+    /// Starts the cancel window.
+    pub fn request(&mut self, now: Timestamp, window: CancelWindow, origin: &Origin) {
+        let whose = if window.is_policys { "the policy's" } else { "its own" };
+        let window = window.length;
         (self.due_at, self.attention, self.unstarted_window) = (window.end(now), None, None);
         self.allowed_by = format!("{whose} cancel window of {window} ended");
-        self.owes.extend([Duty::Suspend, Duty::Revoke]);
+        self.owes.extend([OwedStep::Suspend, OwedStep::Revoke]);
         let detail = format!("requested, with {whose} cancel window of {window}");
         self.note_from(now, What::Requested, &detail, origin);
         self.schedule();
@@ -113,32 +133,6 @@ impl Case {
         self.state == CaseState::Pending || (self.state == CaseState::Erasing && self.is_intact)
     }
 
-    /// Its subject, at this position in a group, as the outside steps see it.
-    pub fn party(&self, subject: usize) -> Party {
-        let round = self
-            .history
-            .iter()
-            .filter(|happening| matches!(happening.what, What::Requested | What::Restored))
-            .count();
-        let mut visits = self.visits.clone();
-        if self.state.is_erased() {
-            outside::trust_erased(&mut visits, &self.outside);
-        }
-        Party {
-            deleted: self.deleted_users.clone(),
-            case: Some(self.id.clone()),
-            visits,
-            ..Party::new(subject, format!("{}-{round}", self.id))
-        }
-    }
-
-    /// Adds what was done outside the database.
-    pub fn reached(&mut self, party: &Party) {
-        outside::add(&mut self.outside, &party.outside);
-        self.visits.clone_from(&party.visits);
-        self.deleted_users.extend(party.deleted.iter().cloned());
-    }
-
     pub fn is_due(&self, now: Timestamp) -> bool {
         self.state != CaseState::Pending
             || (self.unstarted_window.is_none()
@@ -152,7 +146,7 @@ impl Case {
     }
 
     pub fn owes_access(&self) -> bool {
-        self.owes.contains(&Duty::Suspend) || self.owes.contains(&Duty::Revoke)
+        self.owes.contains(&OwedStep::Suspend) || self.owes.contains(&OwedStep::Revoke)
     }
 
     /// Sets the time at which the worker next has something to do, if nothing is in the way.
@@ -172,16 +166,16 @@ impl Case {
     }
 
     /// Records a step as done, once. `detail` goes into the history.
-    pub fn fulfil(&mut self, now: Timestamp, duty: Duty, detail: &str) {
-        if !self.owes.remove(&duty) {
+    pub fn complete(&mut self, now: Timestamp, step: OwedStep, detail: &str) {
+        if !self.owes.remove(&step) {
             return;
         }
-        let (what, event) = match duty {
-            Duty::Suspend => (What::Suspended, Some(EventKind::ProfileSuspended)),
-            Duty::Revoke => (What::Revoked, Some(EventKind::SessionsRevoked)),
-            Duty::BeforeErase => (What::CleanedUp, None),
-            Duty::Scan => (What::Scanned, None),
-            Duty::Reinstate => (What::Reinstated, None),
+        let (what, event) = match step {
+            OwedStep::Suspend => (What::Suspended, Some(EventKind::ProfileSuspended)),
+            OwedStep::Revoke => (What::Revoked, Some(EventKind::SessionsRevoked)),
+            OwedStep::BeforeErase => (What::CleanedUp, None),
+            OwedStep::Scan => (What::Scanned, None),
+            OwedStep::Reinstate => (What::Reinstated, None),
         };
         self.note(now, what, detail);
         event.into_iter().for_each(|kind| self.announce(now, kind));
@@ -195,13 +189,14 @@ impl Case {
         if kind == EventKind::ProfileDeleted {
             event.empty_spaces.clone_from(&self.changes.empty_spaces);
         }
-        self.unsealed.events.push(event);
+        self.effects.events.push(event);
     }
 
     pub fn cancel(&mut self, now: Timestamp, origin: &Origin) {
         self.note_from(now, What::Cancelled, "cancelled", origin);
+        self.effects.milestones.push(Milestone::Cancelled);
         (self.state, self.closed_at, self.attention) = (CaseState::Cancelled, Some(now), None);
-        self.owes = BTreeSet::from([Duty::Reinstate]);
+        self.owes = BTreeSet::from([OwedStep::Reinstate]);
         (self.began_at, self.unstarted_window, self.is_intact) = (None, None, false);
         self.announce(now, EventKind::DeletionCancelled);
         self.logins.clear();
@@ -216,7 +211,7 @@ impl Case {
         }
         (self.state, self.began_at, self.attention) = (CaseState::Erasing, Some(now), None);
         (self.unstarted_window, self.keeps_choices) = (None, true);
-        self.owes.insert(Duty::BeforeErase);
+        self.owes.insert(OwedStep::BeforeErase);
         self.note_from(
             now,
             What::Began,
@@ -226,31 +221,30 @@ impl Case {
         self.schedule();
     }
 
-    /// Something of the erased account is there again, so every step is owed again: its own row if
-    /// `is_back`, or else rows that point at it.
-    pub fn reopen(&mut self, now: Timestamp, is_back: bool) {
+    /// Something of the erased account is there again, so every step is owed again.
+    pub fn reopen(&mut self, now: Timestamp, found: Reappeared) {
         (self.state, self.closed_at, self.attention) = (CaseState::Erasing, None, None);
         (self.returns, self.is_bulk) = (self.returns + 1, true);
-        self.owes = BTreeSet::from([Duty::Suspend, Duty::Revoke, Duty::BeforeErase]);
+        self.owes = BTreeSet::from([OwedStep::Suspend, OwedStep::Revoke, OwedStep::BeforeErase]);
         self.visits.clear();
         (self.passes, self.is_key_taken, self.deleted_users) = Default::default();
-        if is_back {
+        if found == Reappeared::Account {
             (self.accepted, self.keeps_choices) = (Default::default(), true);
         }
-        self.note(
-            now,
-            What::Restored,
-            match is_back {
-                true => "found the account back, as after a restore",
-                false => "found more of the account's data, which was written late or restored",
-            },
-        );
+        let detail = match found {
+            Reappeared::Account => "found the account back, as after a restore",
+            Reappeared::Data => {
+                "found more of the account's data, which was written late or restored"
+            }
+        };
+        self.note(now, What::Restored, detail);
+        self.effects.milestones.push(Milestone::Reopened);
         self.schedule();
     }
 
     /// Notes what a pass is about to do. If the last one was cut short, what it must have done is
     /// the difference between their plans.
-    pub fn set_out(&mut self, planned: Changes, policy: &str) {
+    pub fn plan_pass(&mut self, planned: Changes, policy: &str) {
         if let Some(done) = self.planned.take().map(|earlier| earlier.done_before(&planned)) {
             self.is_estimated |= done.found;
             self.count(&done);
@@ -273,13 +267,14 @@ impl Case {
             (CaseState::Settling, None, None, false);
         let done = describe(&self.untold.take().unwrap_or_default());
         self.erased_at.get_or_insert(now);
-        self.owes = BTreeSet::from([Duty::Scan]);
+        self.owes = BTreeSet::from([OwedStep::Scan]);
         let untold = if self.is_key_taken {
-            "; another account has its key, so no event is sent"
+            "; another account has its id, so no event is sent"
         } else {
             ""
         };
         self.note(now, What::Erased, &format!("erased: {done}{untold}"));
+        self.effects.milestones.push(Milestone::Erased);
         self.announce(now, EventKind::ProfileDeleted);
         self.schedule();
     }
@@ -292,9 +287,10 @@ impl Case {
         let changes = &self.untold.take().unwrap_or_default();
         if changes.found || self.passes.len() < passes {
             self.note(now, What::ErasedAgain, &format!("erased again: {}", describe(changes)));
+            self.effects.milestones.push(Milestone::ErasedAgain);
         }
         if self.passes.is_empty() || (changes.found && self.waits_for(AttentionKind::Residue)) {
-            self.owes.insert(Duty::Scan);
+            self.owes.insert(OwedStep::Scan);
         }
         match self.attention.as_ref().map(|attention| attention.kind) {
             Some(
@@ -315,11 +311,18 @@ impl Case {
 
     pub fn end_pass(&mut self, changes: &Changes) {
         self.count(changes);
-        (self.planned, self.unsealed.has_ended_pass) = (None, true);
+        self.planned = None;
+        self.effects.milestones.push(Milestone::PassEnded);
+    }
+
+    pub fn end_retention(&mut self, now: Timestamp, detail: &str) {
+        self.note(now, What::Expired, &format!("a retention period ended: {detail}"));
+        self.effects.milestones.push(Milestone::RetentionEnded);
     }
 
     pub fn close(&mut self, now: Timestamp) {
         self.note(now, What::Closed, "closed, and signed the receipt");
+        self.effects.milestones.push(Milestone::Closed);
         (self.state, self.closed_at) = (CaseState::Closed, Some(now));
         self.attention.take_if(|attention| attention.kind != AttentionKind::Retention);
         self.forget_person();

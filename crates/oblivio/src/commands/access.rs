@@ -1,25 +1,24 @@
 //! `suspend`, `reinstate` and `revoke`: the steps alone, as for a stolen account.
 
 use oblivio_core::policy::Stage;
-use oblivio_sql::erase::{Changes, Stop};
-use oblivio_sql::{Group, Session};
+use oblivio_core::value::Value;
+use oblivio_engine::Changes;
 
-use crate::admit::{Admitted, Meant, admit};
-use crate::case::{CaseState, Origin, What};
-use crate::config::Need;
-use crate::error::{Error, OrDatabase, Result};
-use crate::events::{Event, EventKind};
-use crate::keys::{Named, parse_keys};
-use crate::outside::{self, Party, Reach, gives_access};
-use crate::request::{NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
-use crate::revision::Matter;
-use crate::service::Oblivio;
-use crate::state::State;
-use crate::status::Summary;
-use crate::steps::{Job, Reinstated, Site, describe_revocation, error_of};
+use super::request::{NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
+use crate::case::{CaseState, Event, EventKind, OnBehalfOf, Origin, RevisionPart, What, parse_id};
+use crate::config::gives_access;
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
+use crate::external::{ExternalContext, ExternalProgress, read_template_inputs};
+use crate::lifecycle::{
+    AccountChoice, CommandSession, Reinstated, ResolvedAccount, StepContext, describe_revocation,
+    identify_one,
+};
+use crate::report::{NamedAccount, Summary};
+use crate::source::{AccountSource, Database, Need};
 
 #[derive(Clone, Copy)]
-enum Step {
+enum AccessChange {
     Suspend,
     Reinstate,
     Revoke,
@@ -33,52 +32,74 @@ struct Done {
     warning: Option<String>,
 }
 
-impl Oblivio {
-    /// Switches an account off, until [`Oblivio::reinstate`]. A cancel does not undo this.
-    pub async fn suspend(&self, id: &str, origin: &Origin) -> Result<Summary> {
-        self.ensure_reversible()?;
-        self.take_step(id, Step::Suspend, origin).await
-    }
-
-    /// Puts back what suspending overwrote. It is refused while the account has an open case,
-    /// and if it was suspended anew after [`Origin::if_revision`].
-    pub async fn reinstate(&self, id: &str, origin: &Origin) -> Result<Summary> {
-        self.take_step(id, Step::Reinstate, origin).await
-    }
-
-    /// Ends an account's sessions, by the rules with `at = "revoke"`.
-    pub async fn revoke(&self, id: &str, origin: &Origin) -> Result<Summary> {
-        self.take_step(id, Step::Revoke, origin).await
-    }
-
-    async fn take_step(&self, id: &str, step: Step, origin: &Origin) -> Result<Summary> {
-        origin.ensure_fits()?;
-        let connected = self.connect(Need::Access).await?;
-        let (_, key) = parse_keys(&connected.1.plan, &[id])?.remove(0);
-        self.ensure_connectors(gives_access)?;
-        let mut site = Site::new(self, connected, State::open_or_create(self).await?);
-        let (job, mut session) = site.job();
-        let summaries = async {
-            let member =
-                admit(&mut session, &job.journal(), &[key], Meant::Present).await?.remove(0);
-            if let (Step::Reinstate, Some(suspension)) = (step, &member.standing.suspension) {
-                Matter::Suspension(Some(suspension)).ensure_as_seen(origin)?;
-            }
-            let done = job.take_step(&mut session, &member, step).await?;
-            job.record_step(member, done, origin).await
-        };
-        let summaries = summaries.await;
-        site.close().await;
-        Summary::only(summaries?)
-    }
+pub(crate) fn suspend<'a>(
+    context: &'a Context,
+    id: &'a str,
+    origin: &'a Origin,
+) -> Answer<'a, Summary> {
+    Box::pin(async move {
+        context.config.ensure_reversible()?;
+        run(context, id, AccessChange::Suspend, origin).await
+    })
 }
 
-impl Job<'_> {
-    async fn take_step(
+pub(crate) fn reinstate<'a>(
+    context: &'a Context,
+    id: &'a str,
+    origin: &'a Origin,
+) -> Answer<'a, Summary> {
+    Box::pin(async move { run(context, id, AccessChange::Reinstate, origin).await })
+}
+
+pub(crate) fn revoke<'a>(
+    context: &'a Context,
+    id: &'a str,
+    origin: &'a Origin,
+) -> Answer<'a, Summary> {
+    Box::pin(async move { run(context, id, AccessChange::Revoke, origin).await })
+}
+
+async fn run(
+    context: &Context,
+    id: &str,
+    change: AccessChange,
+    origin: &Origin,
+) -> Result<Summary> {
+    origin.ensure_fits()?;
+    let database = Database::open(context, Need::Access).await?;
+    let key = parse_id(&database.planned.plan, id)?;
+    context.ensure_connectors(gives_access)?;
+    let mut command =
+        CommandSession::new(context.clone(), database, context.state_or_create().await?);
+    let (step, source) = &mut command.parts();
+    let summaries = step.change_access(source, &key, change, origin).await;
+    command.close().await;
+    Summary::only(summaries?)
+}
+
+impl StepContext<'_> {
+    async fn change_access(
         self,
-        session: &mut Session<'_>,
-        member: &Admitted,
-        step: Step,
+        source: &mut dyn AccountSource,
+        id: &Value,
+        change: AccessChange,
+        origin: &Origin,
+    ) -> Result<Vec<Summary>> {
+        let member = identify_one(source, &self.journal(), id, AccountChoice::Present).await?;
+        if let (AccessChange::Reinstate, Some(suspension)) =
+            (change, &member.restrictions.suspension)
+        {
+            RevisionPart::Suspension(Some(suspension)).ensure_as_seen(origin)?;
+        }
+        let done = self.apply(source, &member, change).await?;
+        self.record_change(member, done, origin).await
+    }
+
+    async fn apply(
+        self,
+        source: &mut dyn AccountSource,
+        member: &ResolvedAccount,
+        change: AccessChange,
     ) -> Result<Done> {
         let open = |state: CaseState| {
             Error::refused(format!(
@@ -86,16 +107,16 @@ impl Job<'_> {
                 state.name()
             ))
         };
-        match (step, member.obstacle, member.state()) {
+        match (change, member.obstacle, member.state()) {
             (_, Some(obstacle), _) => Err(Error::refused(obstacle.explain(self.plan))),
-            (Step::Reinstate, _, Some(state)) => Err(open(state)),
+            (AccessChange::Reinstate, _, Some(state)) => Err(open(state)),
             _ if member.subject.row.is_none() || member.subject.is_tombstone => {
                 Err(Error::no_account())
             }
-            (Step::Suspend, ..) => {
-                self.suspend(session, &[member], true).await.remove(0)?;
-                let party = self.step_outside(session, member, step).await?.1;
-                let is_idle = self.plan.subject.suspend.is_empty() && party.outside.is_empty();
+            (AccessChange::Suspend, ..) => {
+                self.suspend(source, &[member], OnBehalfOf::Operator).await.remove(0)?;
+                let progress = self.apply_externally(source, member, change).await?.1;
+                let is_idle = self.plan.subject.suspend.is_empty() && progress.outside.is_empty();
                 Ok(Done {
                     what: What::Suspended,
                     event: Some(EventKind::ProfileSuspended),
@@ -103,8 +124,8 @@ impl Job<'_> {
                     warning: is_idle.then(|| NOTHING_TO_SUSPEND.to_owned()),
                 })
             }
-            (Step::Reinstate, ..) => {
-                let outcome = self.reinstate(session, &member.key, (true, false)).await?;
+            (AccessChange::Reinstate, ..) => {
+                let outcome = self.reinstate(source, &member.key, None).await?;
                 let (event, is_plain) = match &outcome {
                     Reinstated::Leaving => return Err(open(CaseState::Pending)),
                     Reinstated::Done(changed) => {
@@ -119,11 +140,11 @@ impl Job<'_> {
                     warning: (!is_plain).then(|| outcome.describe()),
                 })
             }
-            (Step::Revoke, ..) => {
-                let (changes, party) = self.step_outside(session, member, step).await?;
-                let is_idle = !self.plan.has_stage(Stage::Revoke) && party.outside.is_empty();
+            (AccessChange::Revoke, ..) => {
+                let (changes, progress) = self.apply_externally(source, member, change).await?;
+                let is_idle = !self.plan.has_stage(Stage::Revoke) && progress.outside.is_empty();
                 let (detail, warning) = (
-                    describe_revocation(self.plan, &changes, Some(&party)),
+                    describe_revocation(self.plan, &changes, Some(&progress)),
                     is_idle.then(|| NOTHING_TO_REVOKE.to_owned()),
                 );
                 Ok(Done {
@@ -137,13 +158,14 @@ impl Job<'_> {
     }
 
     /// Suspends at providers; or revokes there, in stores, and in the database.
-    async fn step_outside(
+    async fn apply_externally(
         self,
-        session: &mut Session<'_>,
-        member: &Admitted,
-        step: Step,
-    ) -> Result<(Changes, Party)> {
-        // The keys of revoked rows are kept until the stores have been reached, in this run or the next.
+        source: &mut dyn AccountSource,
+        member: &ResolvedAccount,
+        change: AccessChange,
+    ) -> Result<(Changes, ExternalProgress)> {
+        // The keys of revoked rows are kept until the stores have been reached, in this run or the
+        // next.
         let (journal, name, mut subject) = (
             self.journal(),
             [self.state.revocation_of(&member.key.canonical)],
@@ -151,47 +173,37 @@ impl Job<'_> {
         );
         journal.set_cases([Some(name[0].clone())]);
         subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
-        let mut group = Group::new(session, self.plan, &journal, vec![subject], self.oblivio.now())
-            .await
-            .or_database()?;
-        let foreseen = group
-            .foresee(session, &outside::feeds(&journal, gives_access), None)
-            .await
-            .or_database()?;
-        let mut parties = [Party::new(0, uuid::Uuid::new_v4().to_string())];
-        if let Step::Suspend = step {
-            let keys = std::slice::from_ref(&member.key.canonical);
-            Reach { journal: &journal, group: &group, foreseen: &foreseen }
-                .suspend(session, self.state, (&mut parties, keys), false)
+        let mut group = source.start_group(&journal, vec![subject], self.now()).await?;
+        let foreseen = read_template_inputs(source, &journal, &group, None, gives_access).await?;
+        let mut progresses = [ExternalProgress::new(0, &member.key, None)];
+        if let AccessChange::Suspend = change {
+            ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
+                .suspend(source, self.state, &mut progresses, OnBehalfOf::Operator)
                 .await;
         } else {
-            let stop = group.revoke(session).await.or_database().map(|mut stops| stops.remove(0));
-            Reach { journal: &journal, group: &group, foreseen: &foreseen }
-                .revoke(session, &mut parties)
+            let stop = source.revoke(&mut group).await.map(|mut stops| stops.remove(0));
+            ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
+                .revoke(source, &mut progresses)
                 .await;
             // The other rows have gone, so it cannot be said that nothing changed.
-            let partly =
-                |stop| Error::failed(format!("not all could be revoked: {}", error_of(stop)));
-            stop?
-                .map(|stop| match stop {
-                    Stop::Refused(_) => partly(stop),
-                    _ => error_of(stop),
-                })
-                .or(parties[0].failure())
-                .map_or(Ok(()), Err)?;
+            let partly = |error: Error| match error.is_refusal() {
+                true => Error::failed(format!("not all could be revoked: {error}")),
+                false => error,
+            };
+            stop?.map(partly).or(progresses[0].failure()).map_or(Ok(()), Err)?;
             self.state.drop_notes(&name).await?;
         }
-        let [party] = parties;
-        party.failure().map_or(Ok((group.changes(0), party)), Err)
+        let [progress] = progresses;
+        progress.failure().map_or(Ok((group.changes(0), progress)), Err)
     }
 
-    async fn record_step(
+    async fn record_change(
         self,
-        member: Admitted,
+        member: ResolvedAccount,
         done: Done,
         origin: &Origin,
     ) -> Result<Vec<Summary>> {
-        let (key, id, now) = (&member.key, member.case_id(), self.oblivio.now());
+        let (key, id, now) = (&member.key, member.case_id(), self.now());
         let mut transaction = self.state.begin().await?;
         let mut case = transaction.lock(id.as_slice()).await?.pop().flatten();
         case.iter_mut().for_each(|case| case.note_from(now, done.what, &done.detail, origin));
@@ -207,13 +219,12 @@ impl Job<'_> {
         let warnings: Vec<_> = done
             .warning
             .into_iter()
-            .chain(self.tell(std::slice::from_ref(&key.canonical)).await)
+            .chain(self.send_events(std::slice::from_ref(&key.canonical)).await)
             .collect();
-        self.summarise(
-            vec![Named { position: 0, key: member.key, case }],
-            &[Ok(done.event.is_some())],
-            &warnings,
-        )
-        .await
+        let named = NamedAccount {
+            outcome: Ok(done.event.is_some()),
+            ..NamedAccount::new(member.key, case)
+        };
+        self.summarise(vec![named], &warnings).await
     }
 }

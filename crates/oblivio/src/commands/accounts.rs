@@ -2,23 +2,25 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
+use oblivio_core::matching::fold;
 use oblivio_core::plan::Plan;
+use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
-use oblivio_sql::{MOST_SUBJECTS, lookup};
+use oblivio_engine::MOST_SUBJECTS;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Desk;
-use crate::admit::{Admitted, Meant, Obstacle, admit};
-use crate::case::CaseState;
-use crate::config::Need;
-use crate::error::{Error, OrDatabase, Result};
-use crate::inspect::close;
+use crate::case::{CaseState, GivenIds, id_as_text, parse_id};
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
 use crate::journal::Journal;
-use crate::keys::{Named, parse_keys, spell};
-use crate::service::Oblivio;
+use crate::lifecycle::{
+    AccountChoice, Obstacle, ReadSession, ResolvedAccount, identify, identify_one,
+};
+use crate::report::{NamedAccount, Summary};
+use crate::source::{AccountSource, Database, Need};
 use crate::state::State;
-use crate::status::Summary;
 
 const ADDRESSES: &str = "@email";
 /// More accounts than this with one address are a placeholder's, which finds nobody in particular.
@@ -26,26 +28,28 @@ const MOST_FOUND: usize = 20;
 /// An account travels in the address of its page, which must stay short.
 const MOST_NAMES: usize = 8;
 
-/// An account, told from a later one with its key.
+/// Names one account, and tells it from a later account with the same id. It can be serialised, to
+/// be kept in a ticket or a token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Account {
-    /// Its key.
+pub struct AccountRef {
+    /// Its id.
     pub id: String,
     /// Its `created`, or `None` if it has no row.
-    pub created: Option<Value>,
-    /// Where there is no `created`: how many cases its key had before it.
+    created: Option<Value>,
+    /// Where there is no `created`: how many cases its id had before it.
     earlier_cases: Option<i64>,
-    /// Short digests of its identifiers, for when the application has given the key away by itself.
+    /// Short digests of its identifiers, for when the application has given the id away by itself.
     #[serde(default)]
     names: BTreeSet<String>,
 }
 
-/// Where the account that has a key now stands. If none has it, the last that did.
+/// Where the account that has an id now stands. If none has it, the last that did.
 #[derive(Clone, Debug)]
-pub struct Standing {
+#[non_exhaustive]
+pub struct AccountStatus {
     /// The account.
-    pub account: Account,
-    /// Whether it is switched off.
+    pub account: AccountRef,
+    /// Whether it is suspended.
     pub is_suspended: bool,
     /// Whether its erasure has begun.
     pub is_erased: bool,
@@ -55,20 +59,29 @@ pub struct Standing {
     pub summary: Summary,
 }
 
-impl Account {
-    fn of(plan: &Plan, member: &Admitted) -> Result<Self> {
+impl AccountRef {
+    fn of(plan: &Plan, member: &ResolvedAccount) -> Result<Self> {
         let created = member.subject.row.as_ref().map(|row| row.created.clone());
-        let earlier_cases =
-            member.case.as_ref().map_or(member.generation, |case| case.unsealed.generation);
+        let earlier_cases = member.case.as_ref().map_or(member.generation, |case| case.generation);
         let earlier_cases =
             created.as_ref().filter(|created| created.is_null()).map(|_| earlier_cases);
         let names = member.subject.identifiers.iter().map(|name| Sha256::digest(&name.value));
         let names = BTreeSet::from_iter(names.map(|digest| hex::encode(&digest[..4])));
         let names = names.into_iter().take(MOST_NAMES).collect();
-        Ok(Self { id: spell(plan, &member.key.value)?, created, earlier_cases, names })
+        Ok(Self { id: id_as_text(plan, &member.key.value)?, created, earlier_cases, names })
     }
 
-    /// Whether its key has gone to another account, which is `now`, or may have.
+    /// Whether the accounts' table had its row.
+    pub fn has_row(&self) -> bool {
+        self.created.is_some()
+    }
+
+    /// When it was made, if the policy's `created` column says.
+    pub fn created_at(&self) -> Option<Timestamp> {
+        read_time(self.created.as_ref()?)
+    }
+
+    /// Whether its id has gone to another account, which is `now`, or may have.
     pub fn is_replaced_by(&self, now: &Self) -> bool {
         let is_renamed =
             !self.names.is_empty() && !now.names.is_empty() && self.names.is_disjoint(&now.names);
@@ -78,83 +91,92 @@ impl Account {
     }
 }
 
-/// The accounts that have these keys now, without repeats.
-pub async fn accounts(oblivio: &Oblivio, ids: &[String]) -> Result<Vec<Account>> {
-    let (mut connection, planned) = oblivio.connect(Need::Access).await?;
-    let (plan, state) = (&planned.plan, State::open(oblivio).await?);
-    let keys = Vec::from_iter(parse_keys(plan, ids)?.into_iter().map(|(_, key)| key));
-    let journal = Journal::new(oblivio, plan, state.as_deref());
-    let mut accounts = Vec::new();
-    for keys in keys.chunks(MOST_SUBJECTS) {
-        for member in admit(&mut connection.session(), &journal, keys, Meant::Present).await? {
-            accounts.push(Account::of(plan, &member)?);
-        }
+impl AccountStatus {
+    /// Whether `text` is one of its identifiers, whatever its letter case and the spaces around it.
+    pub fn has_identifier(&self, text: &str) -> bool {
+        let text = fold(text.trim());
+        self.identifiers.iter().any(|(_, value)| *value == text)
     }
-    connection.close().await;
-    close(state.as_deref()).await;
-    Ok(accounts)
 }
 
-impl Desk {
-    /// The live accounts that have `text` as an identifier, each with its spelling of it. For mail,
-    /// only `identifiers.email` counts, if the policy has that.
-    pub async fn find(&self, text: &str, for_mail: bool) -> Result<Vec<(Account, String)>> {
-        let (oblivio, state) = (&self.standby.oblivio, self.standby.state().await?);
-        let (mut connection, planned) = oblivio.connect(Need::Access).await?;
-        let (plan, session) = (&planned.plan, &mut connection.session());
-        let kind = Some(ADDRESSES)
-            .filter(|kind| for_mail && plan.targets.iter().any(|it| it.label == *kind));
-        let found = lookup::holders(session, plan, text, kind).await.or_database()?;
-        let (keys, spellings): (Vec<_>, Vec<_>) =
-            found.into_iter().take(MOST_FOUND).map(|(row, spelling)| (row.key, spelling)).unzip();
-        let members =
-            admit(session, &Journal::new(oblivio, plan, Some(&state)), &keys, Meant::Present)
-                .await?;
-        connection.close().await;
-        let is_live = |member: &Admitted| {
-            member.obstacle != Some(Obstacle::NotAnAccount)
-                && member.subject.row.is_some()
-                && !member.subject.is_tombstone
-        };
-        let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
-        live.map(|(member, spelling)| Ok((Account::of(plan, member)?, spelling))).collect()
-    }
+/// Which identifiers of an account are compared with a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FindBy {
+    /// All of them.
+    AnyIdentifier,
+    /// Only `identifiers.email`, if the policy has that. Use it before sending mail.
+    Email,
+}
 
-    /// If this case is cancelled, the id and the state of one that has followed it and is not.
-    pub async fn newer_case(&self, id: &str) -> Result<Option<(String, CaseState)>> {
-        let state = self.standby.state().await?;
-        let Some(case) = state.case(id).await? else { return Ok(None) };
-        let cases = state.cases_of(std::slice::from_ref(&case.key.canonical)).await?.concat();
-        Ok(case.overtaken_by(&cases).map(|newer| (newer.id.clone(), newer.state)))
-    }
-
-    /// Where the account with this key stands.
-    pub async fn standing(&self, id: &str) -> Result<Standing> {
-        let (oblivio, state) = (&self.standby.oblivio, self.standby.state().await?);
-        let (mut connection, planned) = oblivio.connect(Need::Access).await?;
-        let keys = [parse_keys(&planned.plan, &[id])?.remove(0).1];
-        let journal = Journal::new(oblivio, &planned.plan, Some(&state));
-        let member =
-            admit(&mut connection.session(), &journal, &keys, Meant::Present).await?.remove(0);
-        connection.close().await;
-        let row =
-            member.subject.row.as_ref().filter(|_| member.obstacle != Some(Obstacle::NotAnAccount));
-        if row.is_none() && member.case.is_none() && member.standing.hold.is_none() {
-            return Err(Error::no_account());
+pub(crate) fn accounts<'a>(
+    context: &'a Context,
+    ids: &'a [&'a str],
+) -> Answer<'a, Vec<AccountRef>> {
+    Box::pin(async move {
+        let database = Database::open(context, Need::Access).await?;
+        let mut command = ReadSession::new(context, database).await?;
+        let ((journal, source), mut accounts) = (&mut command.parts(), Vec::new());
+        for keys in GivenIds::parse(journal.plan, ids)?.values.chunks(MOST_SUBJECTS) {
+            for member in identify(source, journal, keys, AccountChoice::Present).await? {
+                accounts.push(AccountRef::of(journal.plan, &member)?);
+            }
         }
-        let is_suspended = member.state() == Some(CaseState::Pending)
-            || row.is_some_and(|row| member.standing.suspension_of(row).is_some());
-        let is_erased =
-            member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
-        let identifiers = member.subject.identifiers.iter().filter(|_| !is_erased);
-        let identifiers = identifiers
-            .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
-            .collect();
-        let (account, named) = (
-            Account::of(&planned.plan, &member)?,
-            Named { position: 0, key: member.key, case: member.case },
-        );
-        let summary = Summary::only(Summary::of_all(Some(&state), vec![named]).await?)?;
-        Ok(Standing { account, is_suspended, is_erased, identifiers, summary })
+        command.close().await;
+        Ok(accounts)
+    })
+}
+
+pub(crate) async fn find_accounts(
+    context: &Context,
+    state: &State,
+    text: &str,
+    by: FindBy,
+) -> Result<Vec<(AccountRef, String)>> {
+    let Database { mut connection, planned } = Database::open(context, Need::Access).await?;
+    let (plan, source) = (&planned.plan, &mut connection.source());
+    let kind = Some(ADDRESSES)
+        .filter(|kind| by == FindBy::Email && plan.targets.iter().any(|it| it.label == *kind));
+    let found = source.find_by_identifier(plan, text, kind).await?;
+    let (keys, spellings): (Vec<_>, Vec<_>) =
+        found.into_iter().take(MOST_FOUND).map(|(row, spelling)| (row.key, spelling)).unzip();
+    let journal = Journal::new(context, plan, Some(state));
+    let members = identify(source, &journal, &keys, AccountChoice::Present).await?;
+    connection.close().await;
+    let is_live = |member: &ResolvedAccount| {
+        member.obstacle != Some(Obstacle::NotAnAccount)
+            && member.subject.row.is_some()
+            && !member.subject.is_tombstone
+    };
+    let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
+    live.map(|(member, spelling)| Ok((AccountRef::of(plan, member)?, spelling))).collect()
+}
+
+pub(crate) async fn account_status(
+    context: &Context,
+    state: &State,
+    id: &str,
+) -> Result<AccountStatus> {
+    let Database { mut connection, planned } = Database::open(context, Need::Access).await?;
+    let key = parse_id(&planned.plan, id)?;
+    let journal = Journal::new(context, &planned.plan, Some(state));
+    let member =
+        identify_one(&mut connection.source(), &journal, &key, AccountChoice::Present).await?;
+    connection.close().await;
+    let row =
+        member.subject.row.as_ref().filter(|_| member.obstacle != Some(Obstacle::NotAnAccount));
+    if row.is_none() && member.case.is_none() && member.restrictions.hold.is_none() {
+        return Err(Error::no_account());
     }
+    let is_suspended = member.state() == Some(CaseState::Pending)
+        || row.is_some_and(|row| member.restrictions.suspension_of(row).is_some());
+    let is_erased =
+        member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
+    let identifiers = member.subject.identifiers.iter().filter(|_| !is_erased);
+    let identifiers = identifiers
+        .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
+        .collect();
+    let account = AccountRef::of(&planned.plan, &member)?;
+    let summary = Summary::of_one(Some(state), NamedAccount::new(member.key, member.case)).await?;
+    Ok(AccountStatus { account, is_suspended, is_erased, identifiers, summary })
 }

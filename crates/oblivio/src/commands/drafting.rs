@@ -3,51 +3,53 @@
 use std::path::Path;
 
 use oblivio_core::draft::{self, Draft, Sample};
+use oblivio_core::finding::Severity;
 use oblivio_core::map::Map;
 use oblivio_core::schema::Schema;
-use oblivio_sql::{Address, Connection, Session, sample};
+use oblivio_db::{Address, Connection, Session};
+use oblivio_engine::sample;
 use secrecy::ExposeSecret;
 
-use crate::config::{Config, DEFAULT_URL, Need, secret};
-use crate::error::{Error, OrDatabase, Result};
-use crate::service::Oblivio;
+use crate::config::{Config, DEFAULT_URL, secret};
+use crate::context::Context;
+use crate::error::{Answer, Error, OrDatabase, Result};
+use crate::source::{Need, Source, SourceConnection};
 
 /// What one look at the data shows can raise more questions, but few do.
 const MOST_LOOKS: usize = 3;
 
-/// Drafts a policy that is to be saved at `path`, from the schema and a sample of the data
-/// at `url`, which may be `env:NAME`. It changes nothing. The accounts are in the table `subject`, if that is given.
-pub async fn draft(
-    url: Option<&str>,
-    subject: Option<&str>,
-    path: impl AsRef<Path>,
-) -> Result<Draft> {
-    let address = address_of(url.unwrap_or(DEFAULT_URL))?;
-    // A variable's name and a file's path are no secret. A server's URL may be.
-    let setting = url.and_then(|url| match address.path() {
-        _ if url.starts_with("env:") => Some(url.to_owned()),
-        Some(file) => {
-            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-            Some(file.canonicalize().ok()?.strip_prefix(folder).ok()?.to_str()?.to_owned())
-        }
-        None => None,
-    });
-    let is_clear = |schema: &Schema| draft::ensure_accounts(schema, subject);
-    infer(&address, is_clear, |schema, sample| {
-        draft::draft(schema, sample, subject, setting.as_deref())
+pub(crate) fn draft<'a>(
+    url: Option<&'a str>,
+    subject: Option<&'a str>,
+    path: &'a Path,
+) -> Answer<'a, Draft> {
+    Box::pin(async move {
+        let address = address_of(url.unwrap_or(DEFAULT_URL))?;
+        // A variable's name and a file's path are no secret. A server's URL may be.
+        let setting = url.and_then(|url| match address.path() {
+            _ if url.starts_with("env:") => Some(url.to_owned()),
+            Some(file) => {
+                let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+                Some(file.canonicalize().ok()?.strip_prefix(folder).ok()?.to_str()?.to_owned())
+            }
+            None => None,
+        });
+        let is_clear = |schema: &Schema| draft::ensure_accounts(schema, subject);
+        infer(&address, is_clear, |schema, sample| {
+            draft::draft(schema, sample, subject, setting.as_deref())
+        })
+        .await
     })
-    .await
 }
 
-/// Gives the text of the policy at `path` with rules for what a migration has added, and with a line
-/// under `[review]` for those and for what it has removed. Nothing else in it changes, and nothing is
-/// saved. The database is the policy's, unless `url` is given.
-pub async fn update_draft(url: Option<&str>, path: impl AsRef<Path>) -> Result<Draft> {
-    let config = Config::read(path.as_ref())?;
-    config.ensure_readable()?;
-    let address = url.map_or_else(|| config.address(), address_of)?;
-    infer(&address, |_| Ok(()), |schema, sample| draft::update(schema, sample, config.source()))
-        .await
+pub(crate) fn update_draft<'a>(url: Option<&'a str>, path: &'a Path) -> Answer<'a, Draft> {
+    Box::pin(async move {
+        let config = Config::read(path)?;
+        config.ensure_readable()?;
+        let address = url.map_or_else(|| config.address(), address_of)?;
+        infer(&address, |_| Ok(()), |schema, sample| draft::update(schema, sample, config.source()))
+            .await
+    })
 }
 
 fn address_of(url: &str) -> Result<Address> {
@@ -86,7 +88,7 @@ async fn look(
     }
 }
 
-/// The languages that [`Oblivio::graph`] draws in.
+/// The languages that [`Oblivio::graph`](crate::Oblivio::graph) draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GraphFormat {
@@ -98,26 +100,31 @@ pub enum GraphFormat {
     Dot,
 }
 
-impl Oblivio {
-    /// Draws what the policy does to each table. A policy that is not yet reviewed is drawn too, and
-    /// a rule that does not fit the schema is left out, with a [notice](Self::on_notice).
-    pub async fn graph(&self, format: GraphFormat) -> Result<String> {
-        let mut connection = Connection::open(&self.address).await.or_database()?;
-        let compiled = self.config.compile(&mut connection.session(), Need::Access).await;
+pub(crate) fn graph(context: &Context, format: GraphFormat) -> Answer<'_, String> {
+    Box::pin(async move {
+        let mut connection = SourceConnection::open(&context.address).await?;
+        let mut findings = context.config.findings.clone();
+        let compiled =
+            connection.source().check(context.policy(), Need::Access, &mut findings).await;
         connection.close().await;
-        let (compiled, findings) = compiled?;
-        let checked = self.config.checked(findings);
+        let compiled = compiled?;
+        let checked = context.config.checked(findings);
         let Some(compiled) = compiled else { return Err(Error::policy(checked)) };
-        if checked.findings.iter().any(|finding| {
-            finding.severity == crate::Severity::Error && finding.code != "unreviewed"
-        }) {
-            self.warn("the policy does not fit the schema, so this is not all of it; `oblivio check` says why");
+        if checked
+            .findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error && finding.code != "unreviewed")
+        {
+            context.warn(
+                "the policy does not fit the schema, so this is not all of it; `oblivio check` \
+                 says why",
+            );
         }
-        let map = Map::of(&compiled.plan, &self.config.policy.outlets);
+        let map = Map::of(&compiled.plan, &context.policy().outlets);
         Ok(match format {
             GraphFormat::Svg => map.to_svg() + "\n",
             GraphFormat::Mermaid => map.to_mermaid(),
             GraphFormat::Dot => map.to_dot(),
         })
-    }
+    })
 }

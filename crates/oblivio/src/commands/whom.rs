@@ -1,26 +1,26 @@
-//! Accounts' keys as people give them, and the cases that they stand for.
+//! Whom a call is about: an account id or a case, as people give them.
 
 use std::collections::HashSet;
 
 use oblivio_core::naming::singular;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Kind;
-use oblivio_core::value::Value;
-use oblivio_sql::accounts::{canonical_key, parse_key};
+use oblivio_engine::accounts::parse_key;
 
-use crate::admit::admit_cases;
-use crate::case::{AccountKey, Case, CaseState};
-use crate::config::Need;
-use crate::error::{Error, Result};
+use crate::case::{AccountId, Case, CaseState, parse_id_at};
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
 use crate::journal::Journal;
-use crate::service::Oblivio;
+use crate::lifecycle::identify_cases;
+use crate::report::NamedAccount;
+use crate::source::{Database, Need, Planned};
 use crate::state::State;
 
-/// Whom a call is about. A plain string is an account's key.
+/// Whom a call is about. A plain string is an account's id.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Whom {
-    /// The account with this key.
+    /// The account with this id.
     Subject(String),
     /// The case with this id.
     Case(String),
@@ -32,58 +32,50 @@ impl<T: AsRef<str>> From<T> for Whom {
     }
 }
 
-impl Oblivio {
-    /// What the accounts' keys are called and look like.
-    pub async fn key_format(&self) -> Result<KeyFormat> {
-        let (connection, planned) = self.connect(Need::Access).await?;
-        connection.close().await;
-        Ok(KeyFormat { plan: planned.plan })
-    }
+pub(crate) fn key_format(context: &Context) -> Answer<'_, KeyFormat> {
+    Box::pin(
+        async move { Ok(KeyFormat { plan: Planned::fetch(context, Need::Access).await?.plan }) },
+    )
+}
 
-    /// The key of the account that a case is about. It is refused if the case is cancelled, or if
-    /// the key could now lead to another account.
-    pub async fn subject_of(&self, case: &str) -> Result<String> {
-        let state = State::existing(self).await?;
+pub(crate) fn subject_of<'a>(context: &'a Context, case: &'a str) -> Answer<'a, String> {
+    Box::pin(async move {
+        let state = context.existing_state().await?;
         let case = find_case(Some(&state), case).await?;
-        let all = state.cases_of(std::slice::from_ref(&case.key.canonical)).await?.concat();
+        let all = state.cases_of_one(&case.key.canonical).await?;
         if case.state == CaseState::Cancelled || all.last().is_none_or(|last| last.id != case.id) {
             return Err(Error::refused(
-                "this case is cancelled, or its key has had a later one; give the account's key",
+                "this case is cancelled, or its account id has had a later case; give the \
+                 account id",
             ));
         }
-        let (mut connection, planned) = self.connect(Need::Access).await?;
-        let journal = Journal::new(self, &planned.plan, Some(&state));
-        let member = admit_cases(&mut connection.session(), &journal, &[case]).await?.remove(0);
+        let Database { mut connection, planned } = Database::open(context, Need::Access).await?;
+        let journal = Journal::new(context, &planned.plan, Some(&state));
+        let member = identify_cases(&mut connection.source(), &journal, &[case]).await?.remove(0);
         connection.close().await;
         state.close().await;
         match member.is_key_taken() {
             true => Err(Error::refused(
-                "the key of this case may be another account's by now; give the key if that one is meant",
+                "this case's account id may be another account's by now; give the id if you mean \
+                 that account",
             )),
             false => Ok(member.key.value.to_text()),
         }
-    }
-
-    /// Finds what each of `whom` names. Only a key needs the application's database.
-    pub(crate) async fn resolve(
-        &self,
-        state: Option<&State>,
-        whom: &[Whom],
-        prefer: fn(&Case) -> bool,
-    ) -> Result<Vec<Named>> {
-        let format = match whom.iter().any(|whom| matches!(whom, Whom::Subject(_))) {
-            true => Some(self.key_format().await?),
-            false => None,
-        };
-        resolve(state, format.as_ref().map(|format| &format.plan), whom, prefer).await
-    }
+    })
 }
 
-/// An account and its case, with the position at which they were named.
-pub(crate) struct Named {
-    pub position: usize,
-    pub key: AccountKey,
-    pub case: Option<Case>,
+/// Finds what each of `whom` names. Only an id needs the application's database.
+pub(super) async fn resolve(
+    context: &Context,
+    state: Option<&State>,
+    whom: &[Whom],
+    prefer: fn(&Case) -> bool,
+) -> Result<Vec<NamedAccount>> {
+    let format = match whom.iter().any(|whom| matches!(whom, Whom::Subject(_))) {
+        true => Some(key_format(context).await?),
+        false => None,
+    };
+    resolve_with(state, format.as_ref().map(|format| &format.plan), whom, prefer).await
 }
 
 async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
@@ -100,28 +92,28 @@ async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
     })
 }
 
-/// Leaves out repeats. A key stands for the last of its cases that is preferred, or else the last.
-pub(crate) async fn resolve(
+/// Leaves out repeats. An id stands for the last of its cases that is preferred, or else the last.
+pub(super) async fn resolve_with(
     state: Option<&State>,
     plan: Option<&Plan>,
     whom: &[Whom],
     prefer: fn(&Case) -> bool,
-) -> Result<Vec<Named>> {
+) -> Result<Vec<NamedAccount>> {
     let mut named = Vec::new();
     for (position, one) in whom.iter().enumerate() {
         named.push(match (one, plan) {
             (Whom::Subject(id), Some(plan)) => {
-                let key = AccountKey::new(plan, &parse(plan, id, (position, whom.len()))?);
-                Named { position, key, case: None }
+                let key = AccountId::new(plan, &parse_id_at(plan, id, position, whom.len())?);
+                NamedAccount { position, ..NamedAccount::new(key, None) }
             }
             (Whom::Subject(id) | Whom::Case(id), _) => {
                 let case = find_case(state, id).await?;
-                Named { position, key: case.key.clone(), case: Some(case) }
+                NamedAccount { position, ..NamedAccount::new(case.key.clone(), Some(case)) }
             }
         });
     }
     if let Some(state) = state {
-        let keys: Vec<_> = named.iter().map(|named| named.key.canonical.clone()).collect();
+        let keys = NamedAccount::canonical_ids(&named);
         for (named, mut cases) in named.iter_mut().zip(state.cases_of(&keys).await?) {
             cases.sort_by_key(prefer);
             named.case = named.case.take().or(cases.pop());
@@ -134,14 +126,30 @@ pub(crate) async fn resolve(
     Ok(named)
 }
 
-/// What the accounts' keys are called and look like, for reading a list of them.
+/// Applies `decide` to the case of each, with its row locked, and keeps the outcome. One that has
+/// no case is refused with `no_case`.
+pub(super) async fn decide_each(
+    state: &State,
+    named: &mut [NamedAccount],
+    no_case: &str,
+    decide: impl Fn(&mut Case) -> Result<bool>,
+) -> Result<()> {
+    named.iter_mut().for_each(|named| named.outcome = Err(Error::refused(no_case)));
+    let mut with_case = Vec::from_iter(named.iter_mut().filter(|named| named.case.is_some()));
+    let ids = Vec::from_iter(with_case.iter().flat_map(|it| &it.case).map(|case| case.id.clone()));
+    let cases = state.change(&ids, |at, case| with_case[at].outcome = decide(case)).await?;
+    with_case.into_iter().zip(cases).for_each(|(named, case)| named.case = case);
+    Ok(())
+}
+
+/// What the accounts' ids are called and look like, for reading a list of them.
 #[derive(Debug)]
 pub struct KeyFormat {
     plan: Plan,
 }
 
 impl KeyFormat {
-    /// The name of the key's column.
+    /// The name of the id's column.
     pub fn column(&self) -> &str {
         &self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].name
     }
@@ -152,13 +160,13 @@ impl KeyFormat {
         [name.clone(), singular(name)]
     }
 
-    /// Whether any text could be a key.
+    /// Whether any text could be an id.
     pub fn is_free_text(&self) -> bool {
         let kind = self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].kind;
         !matches!(kind, Kind::Integer | Kind::Number | Kind::Uuid | Kind::Binary)
     }
 
-    /// Whether the keys are whole numbers.
+    /// Whether the ids are whole numbers.
     pub fn is_whole_number(&self) -> bool {
         self.plan.table(self.plan.subject.table).columns[self.plan.subject.key].kind
             == Kind::Integer
@@ -168,46 +176,4 @@ impl KeyFormat {
     pub fn fault(&self, id: &str) -> Option<String> {
         parse_key(&self.plan, id).err()
     }
-}
-
-fn parse(plan: &Plan, id: &str, (position, among): (usize, usize)) -> Result<Value> {
-    parse_key(plan, id).map_err(|fault| {
-        let which =
-            if among == 1 { "the id".to_owned() } else { format!("id number {}", position + 1) };
-        Error::argument(format!("{which} {fault}; give the key of the account's row"))
-    })
-}
-
-/// Fails for an id from a program that has spaces around it. They would be dropped, and a key
-/// that really has them would then name another account.
-pub(crate) fn ensure_exact(id: &str) -> Result<()> {
-    match id.trim() == id || id.trim().is_empty() {
-        true => Ok(()),
-        false => Err(Error::argument("the id has spaces around it; give the key exactly")),
-    }
-}
-
-/// A stored key as text, unless that would not be read as the same key.
-pub(crate) fn spell(plan: &Plan, key: &Value) -> Result<String> {
-    let text = key.to_text();
-    match parse_key(plan, &text)
-        .is_ok_and(|read| canonical_key(plan, &read) == canonical_key(plan, key))
-    {
-        true => Ok(text),
-        false => Err(Error::failed(
-            "an account's key has surrounding spaces or control characters, and could be taken for another's; mend it in the database",
-        )),
-    }
-}
-
-/// The keys without repeats, each with its position among `ids`. One bad id fails them all.
-pub(crate) fn parse_keys(plan: &Plan, ids: &[impl AsRef<str>]) -> Result<Vec<(usize, Value)>> {
-    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
-    for (position, id) in ids.iter().enumerate() {
-        let key = parse(plan, id.as_ref(), (position, ids.len()))?;
-        if seen.insert(canonical_key(plan, &key)) {
-            keys.push((position, key));
-        }
-    }
-    Ok(keys)
 }

@@ -1,195 +1,128 @@
 //! `erase_within`: an erasure that commits, or rolls back, with the caller's own transaction.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use oblivio_core::plan::Plan;
+use oblivio_core::policy::Outlet;
 use oblivio_core::value::Value;
-use oblivio_sql::{Address, Driver, Entry, Group, Session, accounts, switch};
+use oblivio_db::{Address, Link};
+use oblivio_engine::JournalEntry;
 
-use crate::admit::{Admitted, Meant, admit};
-use crate::case::{Case, CaseState, What, Within};
-use crate::config::Need;
-use crate::error::{Error, OrDatabase, Result};
+use crate::case::{Case, CaseState, What, Within, parse_id};
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
+use crate::external::{ExternalContext, read_template_inputs};
 use crate::journal::{Journal, Purpose};
-use crate::keys::parse_keys;
-use crate::outside::{self, Reach};
+use crate::lifecycle::{
+    AccountChoice, AttemptOutcome, ResolvedAccount, StepContext, identify_one, with_checked_clock,
+};
 use crate::report::{Clocks, Report};
-use crate::service::Oblivio;
-use crate::state::State;
-use crate::steps::{HELD, Job, error_of};
+use crate::source::{Commits, Need, Planned, Source, SqlSource};
 
 const LONGEST_LOOK: Duration = Duration::from_secs(30);
 
-/// An open `sqlx` transaction on the policy's database: SQLite, Postgres or MySQL.
-pub trait Transaction: sealed::Lend + Send {}
-
-mod sealed {
-    pub trait Lend {
-        fn lend(&mut self) -> oblivio_sql::Driver<'_>;
-    }
+pub(crate) fn erase_within<'a>(
+    context: &'a Context,
+    lent: &'a mut dyn Link,
+    id: &'a str,
+) -> Answer<'a, Report> {
+    Box::pin(async move {
+        let mut source = SqlSource::join(lent, Some(&context.address)).await?;
+        let report = erase_joined(context, &mut source, id).await;
+        source.leave(report).await
+    })
 }
 
-impl Transaction for sqlx::Transaction<'_, sqlx::Sqlite> {}
-impl sealed::Lend for sqlx::Transaction<'_, sqlx::Sqlite> {
-    fn lend(&mut self) -> Driver<'_> {
-        Driver::Sqlite(self)
-    }
+/// Fails unless the caller's transaction is on the policy's database, and finds the same tables
+/// there.
+async fn ensure_own(context: &Context, source: &mut SqlSource<'_>, plan: &Plan) -> Result<()> {
+    let (instance, address) = (source.instance().await?, &context.address);
+    let is_own = match address.path() {
+        Some(_) => Address::file(Path::new(&instance)).identity() == address.identity(),
+        None if context.binding.has_reached(&instance, plan) => true,
+        None => {
+            // Behind a pooler, callers such as this one may hold every connection that there is.
+            let connecting =
+                tokio::time::timeout(LONGEST_LOOK, Planned::fetch(context, Need::Access));
+            let no_room = |_| Error::general("no second connection to the database could be had");
+            connecting.await.map_err(no_room)??;
+            context.binding.has_reached(&instance, plan)
+        }
+    };
+    is_own.then_some(()).ok_or_else(|| {
+        Error::input(format!(
+            "the transaction is not one on {address}, the policy's database, or its search \
+                 path leads to other tables"
+        ))
+    })
 }
 
-impl Transaction for sqlx::Transaction<'_, sqlx::Postgres> {}
-impl sealed::Lend for sqlx::Transaction<'_, sqlx::Postgres> {
-    fn lend(&mut self) -> Driver<'_> {
-        Driver::Postgres(self)
-    }
+async fn erase_joined(context: &Context, source: &mut SqlSource<'_>, id: &str) -> Result<Report> {
+    let planned = &Planned::read(&context.config, source, Need::Write).await?;
+    ensure_own(context, source, &planned.plan).await?;
+    let key = parse_id(&planned.plan, id)?;
+    let state = context.state_or_create().await?;
+    let (timed, lease) = (with_checked_clock(context, source, &state).await?, state.lease());
+    let step = StepContext::new(&timed, &state, planned, &lease);
+    // With the row locked, no earlier attempt is still open, and the worker can see that this one
+    // is.
+    source.lock_account(&step.journal(), &key).await?;
+    let member = identify_one(source, &step.journal(), &key, AccountChoice::Requester).await?;
+    let report = step.erase_within(source, member).await;
+    drop(lease);
+    state.close().await;
+    report
 }
 
-impl Transaction for sqlx::Transaction<'_, sqlx::MySql> {}
-impl sealed::Lend for sqlx::Transaction<'_, sqlx::MySql> {
-    fn lend(&mut self) -> Driver<'_> {
-        Driver::MySql(self)
-    }
-}
-
-impl Oblivio {
-    /// Erases the account that has this key in `transaction`, which the caller commits or rolls back.
-    ///
-    /// The case is `unconfirmed` until the worker sees the commit. Only then does it enter the ledger,
-    /// send its events and get its later passes; after a rollback it is forgotten. `before_erase`
-    /// does not run, since the caller can clean up in the same transaction.
-    ///
-    /// After an `Err` the transaction is as it was, and can go on. The exception is a deadlock on
-    /// MySQL, which rolls all of it back; the error says so.
-    pub async fn erase_within(
-        &self,
-        transaction: &mut impl Transaction,
-        id: &str,
+impl StepContext<'_> {
+    async fn erase_within(
+        self,
+        source: &mut SqlSource<'_>,
+        mut member: ResolvedAccount,
     ) -> Result<Report> {
-        let mut session = Session::join(transaction.lend(), &self.address).await.or_database()?;
-        let report = self.erase_joined(&mut session, id).await;
-        let left = session.leave(report.is_ok()).await.or_database();
-        report.and_then(|report| left.map(|()| report))
-    }
-
-    /// Fails unless the caller's transaction is on the policy's database, and finds the same tables there.
-    async fn ensure_own(&self, session: &mut Session<'_>, plan: &Plan) -> Result<()> {
-        let (instance, address) = (session.instance().await.or_database()?, &self.address);
-        let is_own = match address.path() {
-            Some(_) => Address::file(Path::new(&instance)).identity() == address.identity(),
-            None if self.ends.has_reached(&instance, plan) => true,
-            None => {
-                // Behind a pooler, callers such as this one may hold every connection that there is.
-                let connecting = tokio::time::timeout(LONGEST_LOOK, self.connect(Need::Access));
-                let no_room =
-                    |_| Error::general("no second connection to the database could be had");
-                connecting.await.map_err(no_room)??.0.close().await;
-                self.ends.has_reached(&instance, plan)
-            }
-        };
-        is_own.then_some(()).ok_or_else(|| {
-            Error::input(format!(
-                "the transaction is not one on {address}, the policy's database, or its search path leads to other tables"
-            ))
-        })
-    }
-
-    async fn erase_joined(&self, session: &mut Session<'_>, id: &str) -> Result<Report> {
-        let plan = &self.config.plan(session, Need::Write).await?.plan;
-        self.ensure_own(session, plan).await?;
-        let keys = [parse_keys(plan, &[id])?.remove(0).1];
-        let state = State::open_or_create(self).await?;
-        let oblivio = &self.timed(session, &state).await?;
-        let (lease, stop) = (state.lease(), AtomicBool::new(false));
-        let job = Job { oblivio, state: &state, plan, misfit: None, lease: &lease, stop: &stop };
-        // With the row locked, no earlier attempt is still open, and the worker can see that this one is.
-        let row =
-            accounts::find(session, plan, &job.journal(), &keys).await.or_database()?.remove(0);
-        switch::lock(session, plan, &Vec::from_iter(&row)).await.or_database()?;
-        let member = admit(session, &job.journal(), &keys, Meant::Asker).await?.remove(0);
-        let report = job.erase_within(session, member).await;
-        drop(lease);
-        state.close().await;
-        report
-    }
-}
-
-impl Job<'_> {
-    async fn erase_within(self, session: &mut Session<'_>, mut member: Admitted) -> Result<Report> {
         let mut report = Report { position: 1, ..Report::default() };
         member.describe(&mut report);
-        let looks_erased = self.plan.leaves_tombstone()
-            && member.subject.row.as_ref().is_some_and(|row| row.looks_erased);
-        match (member.refusal(self.plan), &member.case) {
-            // The reason of a hold is not for the person, who may be shown this.
-            (Some(_), _) if member.standing.hold.is_some() => {
-                return Err(Error::refused(HELD));
-            }
-            (Some(why), _) => return Err(Error::refused(why)),
-            _ if member.subject.row.is_none() || member.subject.is_tombstone => return Ok(report),
-            (_, Some(case)) if looks_erased && case.within.is_some() => return Ok(report),
-            (_, Some(case))
-                if !matches!(case.state, CaseState::Pending | CaseState::Unconfirmed) =>
-            {
-                return Err(Error::refused(
-                    "its erasure has begun already, and the worker finishes it",
-                ));
-            }
-            _ if looks_erased => {
-                return Err(Error::refused(
-                    "its row already looks like a tombstone, so the commit could not be seen; use `erase`",
-                ));
-            }
-            _ => {}
+        if !has_work(self.plan, &member)? {
+            return Ok(report);
         }
-        let entry = Mutex::new(Entry::default());
+        let entry = Mutex::new(JournalEntry::default());
         let journal = Journal { purpose: Purpose::Within(&entry), ..self.journal() };
-        let mut group = Group::new(
-            session,
-            self.plan,
-            &journal,
-            vec![member.take_subject()],
-            self.oblivio.now(),
-        )
-        .await
-        .or_database()?;
-        group.protect().await.or_database()?;
+        let mut group =
+            source.start_group(&journal, vec![member.take_subject()], self.now()).await?;
+        group.load_holds().await?;
         if group.is_held(0) {
-            return Err(Error::refused(HELD));
+            return Err(Error::legal_hold());
         }
-        let decision = group.decide(session).await.or_database()?;
+        let decision = source.assess(&mut group).await?;
         if let Some(why) = decision.refusal(0) {
-            return Err(Error::refused(why));
+            return Err(Error::of_refusal(why));
         }
 
-        let foreseen = group
-            .foresee(
-                session,
-                &outside::feeds(&journal, |outlet| outlet.is_store()),
-                Some(&decision),
-            )
-            .await
-            .or_database()?;
-        let reach = Reach { journal: &journal, group: &group, foreseen: &foreseen };
-        if let Some((_, refusal)) = reach.refusals(&[member.party(0)])?.pop() {
+        let foreseen =
+            read_template_inputs(source, &journal, &group, Some(&decision), Outlet::is_store)
+                .await?;
+        let external = ExternalContext { journal: &journal, group: &group, foreseen: &foreseen };
+        if let Some((_, refusal)) = external.refusals(&[member.external(0)])?.pop() {
             return Err(refusal);
         }
 
         let (attempt, transaction) =
-            (uuid::Uuid::new_v4().to_string(), session.transaction_id().await.or_database()?);
+            (uuid::Uuid::new_v4().to_string(), source.transaction_id().await?);
         let case = self
             .record_attempt(
-                session,
-                (&member, group.counted_on()),
+                source,
+                &member,
+                group.required_accounts(),
                 Within { attempt: attempt.clone(), transaction, ..Within::default() },
             )
             .await?;
-        if let Some(stop) = group.erase(session, decision, true).await.remove(0) {
-            self.conclude(&case.id, &attempt, Some(false), false).await?;
-            return Err(error_of(stop));
+        if let Some(stop) = source.erase(&mut group, decision, Commits::One).await.remove(0) {
+            self.conclude(&case.id, &attempt, AttemptOutcome::RolledBack).await?;
+            return Err(stop);
         }
-        let Entry { notes, clocks, records } =
+        let JournalEntry { notes, clocks, records } =
             std::mem::take(&mut *entry.lock().unwrap_or_else(PoisonError::into_inner));
         let clocks: Vec<_> = clocks.into_iter().map(|(_, clock)| clock).collect();
         (report.changes, report.clocks, report.shared_identifiers) =
@@ -219,12 +152,13 @@ impl Job<'_> {
 
     async fn record_attempt(
         self,
-        session: &mut Session<'_>,
-        (member, counted_on): (&Admitted, &[Value]),
+        source: &mut SqlSource<'_>,
+        member: &ResolvedAccount,
+        required_accounts: &[Value],
         within: Within,
     ) -> Result<Case> {
-        let (mut transaction, now) = (self.state.begin().await?, self.oblivio.now());
-        self.ensure_others_stay(session, &mut transaction, counted_on).await?;
+        let (mut transaction, now) = (self.state.begin().await?, self.now());
+        self.ensure_others_stay(source, &mut transaction, required_accounts).await?;
         let known = transaction.lock(member.case_id().as_slice()).await?.pop().flatten();
         let is_new = known.is_none();
         let mut case = known.unwrap_or_else(|| {
@@ -237,12 +171,32 @@ impl Job<'_> {
             return Err(Error::failed("its case has just moved on; try again"));
         }
         case.learn(&member.subject);
-        (case.within, case.policies) = (Some(within), vec![self.oblivio.config.digest.clone()]);
+        (case.within, case.policies) = (Some(within), vec![self.context.config.digest.clone()]);
         case.schedule();
         match is_new {
             true => transaction.insert(vec![&mut case]).await?,
             false => transaction.update(vec![&mut case]).await?,
         }
         transaction.commit().await.map(|()| case)
+    }
+}
+
+/// Whether there is anything to erase. It fails if that may not be done in a caller's transaction.
+fn has_work(plan: &Plan, member: &ResolvedAccount) -> Result<bool> {
+    let looks_erased =
+        plan.leaves_tombstone() && member.subject.row.as_ref().is_some_and(|row| row.looks_erased);
+    match (member.refusal(plan), &member.case) {
+        // The reason of a hold is not for the person, who may be shown this.
+        (Some(_), _) if member.restrictions.hold.is_some() => Err(Error::legal_hold()),
+        (Some(why), _) => Err(Error::refused(why)),
+        _ if member.subject.row.is_none() || member.subject.is_tombstone => Ok(false),
+        (_, Some(case)) if looks_erased && case.within.is_some() => Ok(false),
+        (_, Some(case)) if !matches!(case.state, CaseState::Pending | CaseState::Unconfirmed) => {
+            Err(Error::refused("its erasure has begun already, and the worker finishes it"))
+        }
+        _ if looks_erased => Err(Error::refused(
+            "its row already looks like a tombstone, so the commit could not be seen; use `erase`",
+        )),
+        _ => Ok(true),
     }
 }

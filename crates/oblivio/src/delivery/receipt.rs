@@ -7,19 +7,15 @@ use std::collections::BTreeMap;
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use jiff::Timestamp;
+use oblivio_core::plan::Plan;
 use oblivio_core::policy::Action;
-use oblivio_sql::erase::Counts;
-use oblivio_sql::verify::{Coverage, Omission};
+use oblivio_engine::{Counts, Coverage, Omission};
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Case, CaseState, Happening, Origin, Scan, What};
+use crate::case::{Case, Happening, Origin, Outside, Scan, What};
 use crate::error::{Error, Result};
-use crate::keys::Whom;
-use crate::outside::Outside;
 use crate::report::Clocks;
-use crate::service::Oblivio;
 use crate::state::State;
-use crate::steps::Job;
 
 const FORMAT: u64 = 1;
 const HEAD: &str = r#"{"receipt":"#;
@@ -85,7 +81,8 @@ impl Receipt {
         })?;
         let (body, signature) = split(signed).ok_or_else(|| {
             Error::failed(
-                "this is not a receipt as it was signed; it must not be edited, reformatted or saved as anything but UTF-8",
+                "this is not a receipt as it was signed; it must not be edited, reformatted or \
+                 saved as anything but UTF-8",
             )
         })?;
         key.verify_strict(body.as_bytes(), &signature).map_err(|_| {
@@ -93,9 +90,15 @@ impl Receipt {
                 "the signature does not match: the receipt was changed, or another key signed it",
             )
         })?;
-        serde_json::from_str::<Self>(body).ok().filter(|receipt| receipt.format == FORMAT).ok_or_else(|| {
-            Error::input("the signature is good, but the receipt is from a newer release of Oblivio; upgrade this one")
-        })
+        serde_json::from_str::<Self>(body)
+            .ok()
+            .filter(|receipt| receipt.format == FORMAT)
+            .ok_or_else(|| {
+                Error::input(
+                    "the signature is good, but the receipt is from a newer release of Oblivio; \
+                upgrade this one",
+                )
+            })
     }
 }
 
@@ -111,12 +114,23 @@ fn split(signed: &[u8]) -> Option<(&str, Signature)> {
 }
 
 fn signing_key(state: &State) -> SigningKey {
-    SigningKey::from_bytes(&state.vault.digest("receipts", &[]))
+    SigningKey::from_bytes(&state.data_key.digest("receipts", &[]))
+}
+
+/// The public key that verifies receipts, in hexadecimal.
+pub(crate) fn receipt_key(state: &State) -> String {
+    hex::encode(signing_key(state).verifying_key())
 }
 
 /// The signed receipt of a case that has just closed.
-pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
-    let (plan, key, now) = (job.plan, signing_key(job.state), job.oblivio.now());
+pub(crate) fn sign_receipt(
+    state: &State,
+    plan: &Plan,
+    case: &Case,
+    retained: &[Clocks],
+    now: Timestamp,
+) -> String {
+    let key = signing_key(state);
     // Holds, approvals and what the case waited for are the operators' business.
     let is_private =
         |what| matches!(what, What::Held | What::HoldLifted | What::Waiting | What::Approved);
@@ -143,7 +157,7 @@ pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
     let receipt = Receipt {
         format: FORMAT,
         case: case.id.clone(),
-        public_key: hex::encode(key.verifying_key()),
+        public_key: receipt_key(state),
         requested_at: case.opened_at,
         erased_at: case.erased_at.unwrap_or(now),
         closed_at: case.closed_at.unwrap_or(now),
@@ -163,32 +177,4 @@ pub(crate) fn sign(job: Job, case: &Case, retained: &[Clocks]) -> String {
     };
     let body = serde_json::json!(receipt).to_string();
     [HEAD, &body, MIDDLE, &hex::encode(key.sign(body.as_bytes()).to_bytes()), TAIL].concat()
-}
-
-impl Oblivio {
-    /// The signed receipt of a closed case, byte for byte as [`Receipt::verify`] wants it.
-    pub async fn receipt(&self, whom: impl Into<Whom>) -> Result<String> {
-        let (whom, state) = ([whom.into()], State::existing(self).await?);
-        let case = self
-            .resolve(Some(&state), &whom, |case| case.state != CaseState::Cancelled)
-            .await?
-            .remove(0)
-            .case;
-        let case = case.ok_or_else(|| Error::refused("this account has no case"))?;
-        let receipt = state.receipts(std::slice::from_ref(&case.id)).await?.remove(&case.id);
-        state.close().await;
-        receipt.filter(|_| case.state == CaseState::Closed).ok_or_else(|| {
-            Error::refused(format!(
-                "the case is {}, and has a receipt only once the worker has closed it",
-                case.state.name()
-            ))
-        })
-    }
-
-    /// The key that this state's receipts are verified with, in hexadecimal. It never changes.
-    pub async fn public_key(&self) -> Result<String> {
-        let state = State::existing(self).await?;
-        state.close().await;
-        Ok(hex::encode(signing_key(&state).verifying_key()))
-    }
 }

@@ -25,13 +25,13 @@ pub(super) struct Application<'a> {
 pub(super) struct Credential(SecretString);
 
 /// What the application made of a request.
-pub(super) struct Answer {
+pub(super) struct Response {
     pub status: u16,
     /// In words, which quote nothing of the request or of the answer's body.
     pub seen: String,
 }
 
-impl Answer {
+impl Response {
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
     }
@@ -51,7 +51,8 @@ impl<'a> Application<'a> {
                 let value = setting.as_ref().map_or(text.as_str(), |it| it.expose_secret().trim());
                 if http.client.get(url.clone()).header(header, value).build().is_err() {
                     return Err(Error::input(format!(
-                        "the header `{header}` of `{}` has a character that HTTP does not allow there; remove it",
+                        "the header `{header}` of `{}` has a character that HTTP does not allow \
+                         there; remove it",
                         request.name
                     )));
                 }
@@ -65,7 +66,7 @@ impl<'a> Application<'a> {
     }
 
     /// Also gives the credential, unless the answer is a 4xx or has none.
-    pub async fn sign_in(&self, account: &DrillAccount) -> Result<(Answer, Option<Credential>)> {
+    pub async fn sign_in(&self, account: &DrillAccount) -> Result<(Response, Option<Credential>)> {
         let (answer, reply) = self.send(&self.drill.sign_in, account, None).await?;
         let credential = match &self.drill.token {
             Some(pointer) => reply.value().pointer(pointer).and_then(Json::as_str).map(Into::into),
@@ -75,11 +76,15 @@ impl<'a> Application<'a> {
         Ok((answer, credential.map(|text| Credential(text.into()))))
     }
 
-    pub async fn sign_out(&self, account: &DrillAccount, with: &Credential) -> Result<Answer> {
+    pub async fn sign_out(&self, account: &DrillAccount, with: &Credential) -> Result<Response> {
         Ok(self.send(&self.drill.sign_out, account, Some(with)).await?.0)
     }
 
-    pub async fn read(&self, account: &DrillAccount, with: Option<&Credential>) -> Result<Answer> {
+    pub async fn read(
+        &self,
+        account: &DrillAccount,
+        with: Option<&Credential>,
+    ) -> Result<Response> {
         Ok(self.send(&self.drill.read, account, with).await?.0)
     }
 
@@ -90,7 +95,7 @@ impl<'a> Application<'a> {
         request: &Request,
         account: &DrillAccount,
         credential: Option<&Credential>,
-    ) -> Result<(Answer, Reply)> {
+    ) -> Result<(Response, Reply)> {
         let name = request.name;
         let credential = credential.map(|credential| credential.0.expose_secret());
         let value = |placeholder: &str| match placeholder {
@@ -128,7 +133,7 @@ impl<'a> Application<'a> {
         let (status, seen) = (reply.status.as_u16(), format!("`{name}` answered {}", reply.status));
         match status {
             408 | 429 | 500.. => Err(Error::failed(format!("{seen}, which is no refusal"))),
-            _ => Ok((Answer { status, seen }, reply)),
+            _ => Ok((Response { status, seen }, reply)),
         }
     }
 }

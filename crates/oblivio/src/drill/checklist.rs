@@ -47,41 +47,41 @@ impl DrillCheck {
 }
 
 /// Why a check did not hold.
-pub(super) struct Miss(pub DrillOutcome, pub String);
+pub(super) struct CheckFailure(pub DrillOutcome, pub String);
 
-impl From<Error> for Miss {
+impl From<Error> for CheckFailure {
     fn from(error: Error) -> Self {
         Self(DrillOutcome::Failed, error.to_string())
     }
 }
 
 /// What a check that held yields for later ones, and what was seen.
-pub(super) type Tried<T = ()> = Result<(T, String), Miss>;
+pub(super) type CheckResult<T = ()> = Result<(T, String), CheckFailure>;
 
-pub(super) fn holds_if(condition: bool, detail: impl Into<String>) -> Tried {
+pub(super) fn holds_if(condition: bool, detail: impl Into<String>) -> CheckResult {
     match condition {
         true => Ok(((), detail.into())),
-        false => Err(Miss(DrillOutcome::Broken, detail.into())),
+        false => Err(CheckFailure(DrillOutcome::Broken, detail.into())),
     }
 }
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct Checklist {
     rehearsal: &'static str,
     pub checks: Vec<DrillCheck>,
 }
 
-impl Sheet {
+impl Checklist {
     pub fn begin(&mut self, rehearsal: &'static str) -> &mut Self {
         self.rehearsal = rehearsal;
         self
     }
 
     /// `None` if the check did not hold, so that `?` ends the rehearsal.
-    pub fn note<T>(&mut self, check: &'static str, tried: Tried<T>) -> Option<T> {
+    pub fn note<T>(&mut self, check: &'static str, tried: CheckResult<T>) -> Option<T> {
         let (value, outcome, detail) = match tried {
             Ok((value, detail)) => (Some(value), DrillOutcome::Held, detail),
-            Err(Miss(outcome, detail)) => (None, outcome, detail),
+            Err(CheckFailure(outcome, detail)) => (None, outcome, detail),
         };
         self.checks.push(DrillCheck { rehearsal: self.rehearsal, check, outcome, detail });
         value

@@ -1,23 +1,23 @@
 //! `drill`: rehearses on a staging system, with throw-away accounts, what the policy is for.
 
 mod application;
+mod checklist;
 mod database;
 mod rehearsals;
-mod sheet;
 
 use oblivio_core::policy::drill::Drill;
 use secrecy::SecretString;
 
 use self::application::Application;
-use self::database::Database;
-use self::rehearsals::Actor;
-use self::sheet::Sheet;
-pub use self::sheet::{DrillCheck, DrillOutcome};
-use crate::error::{Error, Result};
-use crate::inspect::PlanOptions;
-use crate::service::Oblivio;
+use self::checklist::Checklist;
+pub use self::checklist::{DrillCheck, DrillOutcome};
+use self::database::DatabaseChecks;
+use self::rehearsals::TestAccount;
+use crate::commands::{PlanOptions, plan};
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
 
-/// A throw-away account for [`Oblivio::drill`].
+/// A throw-away account for [`Oblivio::drill`](crate::Oblivio::drill).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DrillAccount {
@@ -32,68 +32,69 @@ impl DrillAccount {
     }
 }
 
-impl Oblivio {
-    /// The keys of the accounts that [`Oblivio::drill`] would erase for these logins. It fails
-    /// where that would fail before it begins, sends nothing to the application, and changes nothing.
-    pub async fn plan_drill(&self, logins: [&str; 2]) -> Result<[String; 2]> {
-        Application::new(self.drill_section()?)?;
-        let rows = Database::open(self).await?.cast(logins).await?;
+pub(crate) fn plan_drill<'a>(
+    context: &'a Context,
+    logins: [&'a str; 2],
+) -> Answer<'a, [String; 2]> {
+    Box::pin(async move {
+        Application::new(drill_section(context)?)?;
+        let rows = DatabaseChecks::open(context).await?.find_both(logins).await?;
         let keys = rows.map(|row| row.key.to_text());
-        self.ensure_erasable(&keys).await?;
+        ensure_erasable(context, &keys).await?;
         Ok(keys)
-    }
+    })
+}
 
-    /// Rehearses a logout, a stolen account and a shutdown with the first account, and a shutdown
-    /// followed by a refund dispute with the second, by the requests in the policy's `[drill]`.
-    ///
-    /// **It erases both accounts**, each only after it has signed in to it and seen a request shut
-    /// it out. An `Err` means that nothing changed; otherwise look at each check's outcome.
-    pub async fn drill(&self, accounts: &[DrillAccount; 2]) -> Result<Vec<DrillCheck>> {
-        let application = Application::new(self.drill_section()?)?;
-        let database = Database::open(self).await?;
-        let rows = database.cast([&accounts[0].login, &accounts[1].login]).await?;
-        self.ensure_erasable(&[rows[0].key.to_text(), rows[1].key.to_text()]).await?;
-        let [first, second] = [0, 1].map(|at| Actor {
-            oblivio: self,
+pub(crate) fn drill<'a>(
+    context: &'a Context,
+    accounts: &'a [DrillAccount; 2],
+) -> Answer<'a, Vec<DrillCheck>> {
+    Box::pin(async move {
+        let application = Application::new(drill_section(context)?)?;
+        let database = DatabaseChecks::open(context).await?;
+        let rows = database.find_both([&accounts[0].login, &accounts[1].login]).await?;
+        ensure_erasable(context, &[rows[0].key.to_text(), rows[1].key.to_text()]).await?;
+        let [first, second] = [0, 1].map(|at| TestAccount {
+            context,
             application: &application,
             database: &database,
             account: &accounts[at],
             row: &rows[at],
         });
-        let mut sheet = Sheet::default();
-        first.logout(sheet.begin("logout")).await;
-        first.theft(sheet.begin("stolen account")).await;
-        first.shutdown(sheet.begin("shutdown")).await;
-        second.dispute(sheet.begin("dispute")).await;
-        Ok(sheet.checks)
-    }
+        let mut checklist = Checklist::default();
+        first.logout(checklist.begin("logout")).await;
+        first.theft(checklist.begin("stolen account")).await;
+        first.shutdown(checklist.begin("shutdown")).await;
+        second.dispute(checklist.begin("dispute")).await;
+        Ok(checklist.checks)
+    })
+}
 
-    fn drill_section(&self) -> Result<&Drill> {
-        self.config.policy.drill.as_ref().ok_or_else(|| {
-            Error::input(
-                "the policy has no [drill]; add one with the staging application's `url`, and its \
+fn drill_section(context: &Context) -> Result<&Drill> {
+    context.policy().drill.as_ref().ok_or_else(|| {
+        Error::input(
+            "the policy has no [drill]; add one with the staging application's `url`, and its \
                  requests `sign_in`, `sign_out` and `read`",
-            )
-        })
-    }
+        )
+    })
+}
 
-    async fn ensure_erasable(&self, keys: &[String; 2]) -> Result<()> {
-        self.ensure_connectors(|_| true)?;
-        // An earlier drill may have erased accounts with the same keys.
-        let options = PlanOptions { new_account: true, ..PlanOptions::default() };
-        for report in self.plan(keys, &options).await? {
-            let which = format!("account {}", report.position);
-            if let Some(error) = report.error {
-                return Err(Error::failed(error));
-            }
-            if let Some(why) = report.refused {
-                return Err(Error::refused(format!("{which} cannot be erased: {why}")));
-            }
-            if report.case.is_some() {
-                let why = format!("{which} has a case already; cancel that, or name another");
-                return Err(Error::refused(why));
-            }
+async fn ensure_erasable(context: &Context, keys: &[String; 2]) -> Result<()> {
+    context.ensure_connectors(|_| true)?;
+    // An earlier drill may have erased accounts with the same ids.
+    let options = PlanOptions { new_account: true, ..PlanOptions::default() };
+    for report in plan(context, &[keys[0].as_str(), keys[1].as_str()], &options).await? {
+        let which = format!("account {}", report.position);
+        if let Some(error) = report.error {
+            return Err(Error::failed(error));
         }
-        Ok(())
+        if let Some(why) = report.refused {
+            return Err(Error::refused(format!("{which} cannot be erased: {why}")));
+        }
+        if report.case.is_some() {
+            let why = format!("{which} has a case already; cancel that, or name another");
+            return Err(Error::refused(why));
+        }
     }
+    Ok(())
 }

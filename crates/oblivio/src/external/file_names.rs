@@ -11,13 +11,14 @@ use oblivio_core::outlet::{Feed, FeedId};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::template::{Filled, Template};
-use oblivio_sql::Session;
 
-use super::place::{
-    FIRST_KEYS, Judgement, MOST_KEYS, Proof, Trial, knows_any, tolerating, without,
+use super::place_check::{
+    FIRST_KEYS, MOST_KEYS, PlaceCheck, PlaceVerdict, knows_any, tolerating, without,
 };
 use super::survivors;
+use crate::case::PlaceProof;
 use crate::error::Result;
+use crate::source::Source;
 
 /// How many of the files that live rows name are in the store.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,14 +31,14 @@ enum Share {
     Most,
 }
 
-impl Trial<'_> {
+impl PlaceCheck<'_> {
     /// `own` are the keys of those who are being erased.
     pub(super) async fn by_file_names(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         store: &dyn Store,
         own: &[(&Template, &Filled)],
-    ) -> Result<Judgement> {
+    ) -> Result<PlaceVerdict> {
         let (plan, mut columns) = (self.journal.plan, BTreeMap::<_, Vec<_>>::new());
         for (template, id) in survivors::templates(self.journal, self.id)? {
             let feed = &plan.feeds[id];
@@ -53,17 +54,17 @@ impl Trial<'_> {
             let own = Vec::from_iter(own.map(|(_, key)| (key.text.as_str(), false)));
             // One template may be for thumbnails, which not every file has.
             let mut share = Share::Unknown;
-            for template in templates {
+            for &(template, feed) in templates {
                 if share != Share::Most {
-                    share = share.max(self.share(session, store, *template, &own).await?);
+                    share = share.max(self.share(source, store, template, feed, &own).await?);
                 }
             }
             let template = &templates[0].0.text;
             match share {
                 Share::Unknown => lone.extend((!own.is_empty()).then_some((template, own))),
                 Share::Few if own.is_empty() => {}
-                Share::Most => _ = proof.get_or_insert(Proof::NamedObject),
-                _ if knows_any(store, own).await? => proof = Some(Proof::OwnKey),
+                Share::Most => _ = proof.get_or_insert(PlaceProof::NamedObject),
+                _ if knows_any(store, own).await? => proof = Some(PlaceProof::OwnKey),
                 Share::None => {
                     return Ok(wrong("none of a sample of the keys that live rows give", template));
                 }
@@ -75,23 +76,24 @@ impl Trial<'_> {
             }
         }
         let (None, Some((template, _))) = (proof, lone.first()) else {
-            return Ok(proof.map_or(Judgement::Open, Judgement::Right));
+            return Ok(proof.map_or(PlaceVerdict::Open, PlaceVerdict::Right));
         };
         let own = lone.iter().flat_map(|(_, own)| own.iter().copied()).collect();
         Ok(match knows_any(store, own).await? {
-            true => Judgement::Right(Proof::OwnKey),
+            true => PlaceVerdict::Right(PlaceProof::OwnKey),
             false => wrong("none of the keys that this account's rows give", template),
         })
     }
 
     async fn share(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         store: &dyn Store,
-        template: (&Template, FeedId),
+        template: &Template,
+        feed: FeedId,
         own: &[(&str, bool)],
     ) -> Result<Share> {
-        let mut sample = self.sample(session, template, MOST_KEYS).await?;
+        let mut sample = self.sample(source, template, feed, MOST_KEYS).await?;
         sample.retain(|key| !key.leaves_its_folder());
         let sample = without(sample, own.iter().map(|(key, _)| *key));
         let (first, rest) = sample.split_at(sample.len().min(FIRST_KEYS));
@@ -102,7 +104,7 @@ impl Trial<'_> {
         missing.extend(absent(store, rest).await?);
         let present = sample.len() - missing.len();
         // A tombstone's files are gone by rights.
-        let live = survivors::of(session, self.journal, self.id, &missing, self.foreseen).await?;
+        let live = survivors::of(source, self.journal, self.id, &missing, self.foreseen).await?;
         missing.retain(|key| live.covering(key).next().is_some());
         Ok(match (present, missing.len()) {
             (0, 0) => Share::Unknown,
@@ -113,8 +115,8 @@ impl Trial<'_> {
     }
 }
 
-fn wrong(found: &str, template: &str) -> Judgement {
-    Judgement::Wrong(format!(
+fn wrong(found: &str, template: &str) -> PlaceVerdict {
+    PlaceVerdict::Wrong(format!(
         "it seems to be the wrong store, or an empty mount: it has {found} for `{template}`"
     ))
 }

@@ -9,14 +9,14 @@ use oblivio_core::outlet::FeedId;
 use oblivio_core::policy::Outlet;
 use oblivio_core::schema::Kind;
 use oblivio_core::template::{Filled, Template};
-use oblivio_sql::feeds::Foreseen;
-use oblivio_sql::{Host, Moment, Session};
-use serde::{Deserialize, Serialize};
+use oblivio_engine::templates::Foreseen;
 
-use super::providers::Breaker;
-use super::survivors::{self, Covers};
-use crate::error::{Cause, Error, OrDatabase, Result};
+use super::providers::Connected;
+use super::survivors::{self, KeySet};
+use crate::case::PlaceProof;
+use crate::error::{Cause, Error, Result};
 use crate::journal::Journal;
+use crate::source::Source;
 
 /// So many keys are tried first, which is enough where most rows have an object.
 pub(super) const FIRST_KEYS: usize = 8;
@@ -30,28 +30,16 @@ const MOST_LISTED: usize = 3_000;
 pub(super) const WAY_OUT: &str = "check its settings, its credentials and its mount, or write \
     `may_be_empty = true` there if it is the right one";
 
-/// What showed a place to be the right one.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Proof {
-    /// It has an object that a live row names, and so can be expected to have one later too.
-    NamedObject,
-    /// It has something for a live row, perhaps for the only one.
-    LiveKey,
-    /// It has something of those who are being erased, and may be empty afterwards.
-    OwnKey,
-}
-
-pub(super) enum Judgement {
-    Right(Proof),
+pub(super) enum PlaceVerdict {
+    Right(PlaceProof),
     /// With what shows that.
     Wrong(String),
     /// No live row gives a key, or the place cannot be asked, or it may be empty.
     Open,
 }
 
-impl Judgement {
-    pub fn into_proof(self) -> Result<Option<Proof>> {
+impl PlaceVerdict {
+    pub fn into_proof(self) -> Result<Option<PlaceProof>> {
         match self {
             Self::Right(proof) => Ok(Some(proof)),
             Self::Wrong(why) => Err(Error::general(format!("{why}; {WAY_OUT}"))),
@@ -60,9 +48,9 @@ impl Judgement {
     }
 }
 
-/// One store or provider, on trial.
+/// Checks that one store or provider is the application's.
 #[derive(Clone, Copy)]
-pub(super) struct Trial<'a> {
+pub(super) struct PlaceCheck<'a> {
     pub journal: &'a Journal<'a>,
     pub id: usize,
     /// Rows that are about to go, and so are not live.
@@ -70,74 +58,76 @@ pub(super) struct Trial<'a> {
 }
 
 /// What a store has under one template.
-enum Holding {
+enum StoreContents {
     Live,
     Nothing,
     /// Objects of its form, none of which a live row gives.
-    Strangers,
+    Unrelated,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> PlaceCheck<'a> {
     fn outlet(self) -> &'a Outlet {
-        &self.journal.oblivio.config.policy.outlets[self.id]
+        &self.journal.outlets()[self.id]
     }
 
-    /// `own` are the keys of those who are being erased. With `only_named`, the place has been seen
-    /// to be right, and only templates by which a row names an object can speak against it.
+    /// `own` are the keys of those who are being erased. With an `earlier` proof that the place is
+    /// the right one, only templates by which a row names an object can speak against it.
     pub async fn store(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         own: &[(&Template, &Filled)],
-        only_named: bool,
-    ) -> Result<Judgement> {
-        let store = self.journal.oblivio.store(self.outlet())?;
+        earlier: Option<PlaceProof>,
+    ) -> Result<PlaceVerdict> {
+        let only_named = earlier.is_some();
+        let store = self.journal.context.store(self.outlet())?;
         if self.outlet().may_be_empty || store.only_notifies() {
-            return Ok(Judgement::Open);
+            return Ok(PlaceVerdict::Open);
         }
         if !only_named && store.has_paths() {
-            match self.by_file_names(session, &*store, own).await? {
-                Judgement::Open => {}
-                judgement => return Ok(judgement),
+            match self.by_file_names(source, &*store, own).await? {
+                PlaceVerdict::Open => {}
+                verdict => return Ok(verdict),
             }
         }
         let (named, others): (Vec<_>, Vec<_>) = survivors::templates(self.journal, self.id)?
             .into_iter()
             .partition(|(template, feed)| self.names_an_object(template, *feed));
         let mut missing = None;
-        for (templates, proof) in [(named, Proof::NamedObject), (others, Proof::LiveKey)] {
-            let mut has_strangers = false;
+        for (templates, proof) in [(named, PlaceProof::NamedObject), (others, PlaceProof::LiveKey)]
+        {
+            let mut has_unrelated = false;
             for &(template, feed) in &templates {
-                let mut sample = self.sample(session, (template, feed), MOST_KEYS).await?;
+                let mut sample = self.sample(source, template, feed, MOST_KEYS).await?;
                 sample.retain(|key| !(store.has_paths() && key.leaves_its_folder()));
                 let sample = without(sample, own.iter().map(|(_, key)| key.text.as_str()));
                 if sample.is_empty() {
                     continue;
                 }
-                let holding = self.holding(session, &*store, template, &sample).await?;
-                if matches!(holding, Holding::Live) {
-                    return Ok(Judgement::Right(proof));
+                let contents = self.contents(source, &*store, template, &sample).await?;
+                if matches!(contents, StoreContents::Live) {
+                    return Ok(PlaceVerdict::Right(proof));
                 }
-                if self.has_live_row(session, template, &sample).await? {
-                    has_strangers |= matches!(holding, Holding::Strangers);
+                if self.has_live_row(source, template, &sample).await? {
+                    has_unrelated |= matches!(contents, StoreContents::Unrelated);
                     missing.get_or_insert(template);
                 }
             }
             // Another installation has `avatars/1/` too, but its own names for files.
-            let is_another = proof == Proof::NamedObject && has_strangers;
-            if is_another || only_named || proof == Proof::LiveKey {
+            let is_another = proof == PlaceProof::NamedObject && has_unrelated;
+            if is_another || only_named || proof == PlaceProof::LiveKey {
                 let is_witness = |template: &Template| {
                     !is_another || templates.iter().any(|(it, _)| it.text == template.text)
                 };
                 let own = own.iter().filter(|(template, _)| is_witness(template));
                 let own = own.map(|(template, key)| (key.text.as_str(), template.is_prefix));
                 if !only_named && knows_any(&*store, own.collect()).await? {
-                    return Ok(Judgement::Right(Proof::OwnKey));
+                    return Ok(PlaceVerdict::Right(PlaceProof::OwnKey));
                 }
                 break;
             }
         }
-        Ok(missing.map_or(Judgement::Open, |template| {
-            Judgement::Wrong(format!(
+        Ok(missing.map_or(PlaceVerdict::Open, |template| {
+            PlaceVerdict::Wrong(format!(
                 "it seems to be the wrong store, or an empty mount: it has none of a sample of the \
                  keys that live rows give for `{}`",
                 template.text
@@ -146,28 +136,28 @@ impl<'a> Trial<'a> {
     }
 
     /// `unasked` are ids of those who are being erased, which have not been looked up yet.
-    pub async fn provider(self, session: &mut Session<'_>, unasked: &[&str]) -> Result<Judgement> {
+    pub async fn provider(self, source: &mut dyn Source, unasked: &[&str]) -> Result<PlaceVerdict> {
         if self.outlet().may_be_empty {
-            return Ok(Judgement::Open);
+            return Ok(PlaceVerdict::Open);
         }
         let unasked = &unasked[..unasked.len().min(FIRST_KEYS)];
-        if let Some(judgement) = self.look_up_any(unasked, Proof::OwnKey).await? {
-            return Ok(judgement);
+        if let Some(verdict) = self.look_up_any(unasked, PlaceProof::OwnKey).await? {
+            return Ok(verdict);
         }
         let mut missing = None;
         for (template, feed) in survivors::templates(self.journal, self.id)? {
-            let sample = self.sample(session, (template, feed), MOST_USERS).await?;
+            let sample = self.sample(source, template, feed, MOST_USERS).await?;
             let sample = without(sample, unasked.iter().copied());
             let ids = Vec::from_iter(sample.iter().map(String::as_str));
-            if let Some(judgement) = self.look_up_any(&ids, Proof::LiveKey).await? {
-                return Ok(judgement);
+            if let Some(verdict) = self.look_up_any(&ids, PlaceProof::LiveKey).await? {
+                return Ok(verdict);
             }
-            if self.has_live_row(session, template, &sample).await? {
+            if self.has_live_row(source, template, &sample).await? {
                 missing.get_or_insert(template);
             }
         }
-        Ok(missing.map_or(Judgement::Open, |template| {
-            Judgement::Wrong(format!(
+        Ok(missing.map_or(PlaceVerdict::Open, |template| {
+            PlaceVerdict::Wrong(format!(
                 "it seems to be the wrong tenant, project or account: it knows none of a sample of \
                  the ids that live rows give for `{}`",
                 template.text
@@ -176,15 +166,14 @@ impl<'a> Trial<'a> {
     }
 
     /// `None` if the provider has none of them.
-    async fn look_up_any(self, ids: &[&str], proof: Proof) -> Result<Option<Judgement>> {
-        let (provider, breaker) =
-            (self.journal.oblivio.provider(self.outlet())?, Breaker::default());
+    async fn look_up_any(self, ids: &[&str], proof: PlaceProof) -> Result<Option<PlaceVerdict>> {
+        let connected = Connected::new(self.journal, self.outlet())?;
         let mut failures = Vec::new();
         for id in ids {
-            match breaker.call(self.journal, provider.look_up(id)).await {
+            match connected.look_up(id).await {
                 Ok(Presence::Absent) => {}
-                Ok(Presence::Present(_)) => return Ok(Some(Judgement::Right(proof))),
-                Ok(_) => return Ok(Some(Judgement::Open)),
+                Ok(Presence::Present(_)) => return Ok(Some(PlaceVerdict::Right(proof))),
+                Ok(_) => return Ok(Some(PlaceVerdict::Open)),
                 // A row can hold an id that the provider takes for malformed.
                 Err(error) if error.cause == Cause::Subject => failures.push(error),
                 Err(error) => return Err(error),
@@ -203,21 +192,19 @@ impl<'a> Trial<'a> {
 
     pub(super) async fn sample(
         self,
-        session: &mut Session<'_>,
-        (template, feed): (&Template, FeedId),
+        source: &mut dyn Source,
+        template: &Template,
+        feed: FeedId,
         most: usize,
     ) -> Result<Vec<Filled>> {
-        self.journal.reached(Moment::BetweenBatches).or_database()?;
-        let plan = self.journal.plan;
-        oblivio_sql::live::keys(session, plan, (template, &plan.feeds[feed]), most)
-            .await
-            .or_database()
+        self.journal.ensure_running()?;
+        source.sample_keys(self.journal.plan, template, feed, most).await
     }
 
     /// Whether a row that stays gives one of them. A tombstone's objects are gone by rights.
     async fn has_live_row(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         template: &Template,
         keys: &[String],
     ) -> Result<bool> {
@@ -226,39 +213,39 @@ impl<'a> Trial<'a> {
         if keys.is_empty() {
             return Ok(false);
         }
-        let live = survivors::of(session, self.journal, self.id, &keys, self.foreseen).await?;
+        let live = survivors::of(source, self.journal, self.id, &keys, self.foreseen).await?;
         Ok(keys.iter().any(|key| live.covering(key).next().is_some()))
     }
 
-    async fn holding(
+    async fn contents(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         store: &dyn Store,
         template: &Template,
         sample: &[String],
-    ) -> Result<Holding> {
+    ) -> Result<StoreContents> {
         let (first, rest) = sample.split_at(sample.len().min(FIRST_KEYS));
         let [first, rest] = [first, rest]
             .map(|keys| Vec::from_iter(keys.iter().map(|key| (key.as_str(), template.is_prefix))));
         if knows_any(store, first).await? {
-            return Ok(Holding::Live);
+            return Ok(StoreContents::Live);
         }
-        let (mut holding, mut listed) = (Holding::Nothing, 0);
+        let (mut contents, mut listed) = (StoreContents::Nothing, 0);
         if let Some(mut pages) = store.list(template.head(), "") {
             while listed < MOST_LISTED
                 && let Some(page) = tolerating(pages.next().await)?
             {
                 let keys = Vec::from_iter(page.into_iter().map(|object| object.key));
-                if self.has_live_row(session, template, &keys).await? {
-                    return Ok(Holding::Live);
+                if self.has_live_row(source, template, &keys).await? {
+                    return Ok(StoreContents::Live);
                 }
                 if keys.iter().any(|key| !template.readings(key, 0).is_empty()) {
-                    holding = Holding::Strangers;
+                    contents = StoreContents::Unrelated;
                 }
                 listed += keys.len();
             }
         }
-        Ok(if knows_any(store, rest).await? { Holding::Live } else { holding })
+        Ok(if knows_any(store, rest).await? { StoreContents::Live } else { contents })
     }
 }
 
@@ -269,7 +256,7 @@ pub(super) fn without<'k>(sample: Vec<Filled>, own: impl Iterator<Item = &'k str
 
 /// Each key comes with whether it is a prefix.
 pub(super) async fn knows_any(store: &dyn Store, keys: Vec<(&str, bool)>) -> Result<bool> {
-    let wanted = Covers::new(keys.into_iter().map(|(key, is_prefix)| (key.into(), is_prefix, ())));
+    let wanted = KeySet::new(keys.into_iter().map(|(key, is_prefix)| (key.into(), is_prefix, ())));
     let targets = wanted.targets();
     if targets.is_empty() {
         return Ok(false);

@@ -1,27 +1,31 @@
 //! Looks for a group's users at a provider, and deletes them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
 use oblivio_connect::providers::{Call, Presence, Provider};
-use oblivio_core::policy::{Outlet, Role};
+use oblivio_core::policy::Outlet;
 use oblivio_core::template::Template;
-use oblivio_sql::{Host, Moment, Session};
+use oblivio_engine::Host;
 
-use super::place::Proof;
-use super::survivors::{self, Covers};
-use super::{Errand, Party, Reach, removed};
-use crate::error::{Cause, Error, OrDatabase, Result};
+use super::progress::ExternalProgress;
+use super::survivors::{self, KeySet};
+use super::{ExternalAction, ExternalContext, removed};
+use crate::case::PlaceProof;
+use crate::config::is_read_only;
+use crate::error::{Cause, Error, Result};
 use crate::journal::Journal;
+use crate::source::Source;
 
 /// Services limit their rate, and a free plan's is low.
 const CALLS_AT_ONCE: usize = 4;
 
-/// A party's user at one provider.
+/// An account's user at one provider.
 pub(super) struct User<'a> {
-    pub party: usize,
-    /// Every party that has this user, that one too.
+    pub account: usize,
+    /// Every account that has this user, that one too.
     pub holders: BTreeSet<usize>,
     pub id: String,
     pub template: &'a Template,
@@ -42,25 +46,40 @@ enum Found {
     Nothing,
 }
 
-/// Stops calling a provider that is down, since each call would wait for its time limit.
-#[derive(Default)]
-pub(super) struct Breaker(OnceLock<Error>);
+/// A provider during one step. Once it is down it is not called again, since each call would wait
+/// for its time limit.
+pub(super) struct Connected<'a> {
+    journal: &'a Journal<'a>,
+    pub outlet: &'a Outlet,
+    pub provider: Arc<dyn Provider>,
+    outage: OnceLock<Error>,
+}
 
-impl Breaker {
-    pub async fn call<T>(
-        &self,
-        journal: &Journal<'_>,
-        call: impl Future<Output = oblivio_connect::Result<T>>,
-    ) -> Result<T> {
-        journal.reached(Moment::BetweenBatches).or_database()?;
-        self.0.get().cloned().map_or(Ok(()), Err)?;
-        journal.oblivio.pass("before a provider is called")?;
+impl<'a> Connected<'a> {
+    pub fn new(journal: &'a Journal<'a>, outlet: &'a Outlet) -> Result<Self> {
+        Ok(Self {
+            journal,
+            outlet,
+            provider: journal.context.provider(outlet)?,
+            outage: OnceLock::new(),
+        })
+    }
+
+    pub async fn call<T>(&self, call: BoxFuture<'_, oblivio_connect::Result<T>>) -> Result<T> {
+        let env = &self.journal.context.env;
+        self.journal.ensure_running()?;
+        self.outage.get().cloned().map_or(Ok(()), Err)?;
+        env.fault_point("before a provider is called")?;
         let result = call.await.map_err(Error::from).inspect_err(|error| {
             if error.cause == Cause::General {
-                self.0.get_or_init(|| error.clone());
+                self.outage.get_or_init(|| error.clone());
             }
         });
-        journal.oblivio.pass("after a provider is called").and(result)
+        env.fault_point("after a provider is called").and(result)
+    }
+
+    pub async fn look_up(&self, id: &str) -> Result<Presence> {
+        self.call(self.provider.look_up(id)).await
     }
 }
 
@@ -69,39 +88,41 @@ pub(super) async fn in_turns<T>(calls: Vec<impl Future<Output = T>>) -> Vec<T> {
     stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await
 }
 
-impl<'a> Reach<'a, '_> {
-    /// Those of `ids` at the provider `id` that a row names which stays, and is not a party's alone.
+impl<'a> ExternalContext<'a, '_> {
+    /// Those of `ids` at the provider `id` that a row names which stays, and is not an account's
+    /// alone.
     pub(super) async fn named_by_others(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         id: usize,
         ids: &[&str],
-    ) -> Result<Covers<()>> {
-        let gone = self.group.gone_for_providers(session, self.foreseen).await.or_database()?;
-        survivors::of(session, self.journal, id, ids, &gone).await
+    ) -> Result<KeySet<()>> {
+        let gone = source.inputs_for_providers(self.group, self.foreseen).await?;
+        survivors::of(source, self.journal, id, ids, &gone).await
     }
 
-    /// The parties' users at the outlet, but for those that a row that stays has too.
+    /// The accounts' users at the outlet, but for those that a row that stays has too.
     pub(super) async fn users(
         self,
-        session: &mut Session<'_>,
-        (id, outlet): (usize, &Outlet),
-        parties: &mut [Party],
+        source: &mut dyn Source,
+        id: usize,
+        accounts: &mut [ExternalProgress],
     ) -> Result<Vec<User<'a>>> {
-        let yields = self.yields(id, parties)?;
-        let ids: Vec<_> = yields.iter().map(|one| one.filled.text.as_str()).collect();
-        let survivors = self.named_by_others(session, id, &ids).await?;
+        let outlet = self.outlet(id);
+        let fills = self.fills(id, accounts)?;
+        let ids: Vec<_> = fills.iter().map(|one| one.filled.text.as_str()).collect();
+        let survivors = self.named_by_others(source, id, &ids).await?;
         let mut users = BTreeMap::new();
-        for one in yields {
-            let (party, id) = (&mut parties[one.party], one.filled.text);
+        for one in fills {
+            let (account, id) = (&mut accounts[one.account], one.filled.text);
             if survivors.exactly(&id).is_some() {
-                party.at(outlet).shared += 1;
+                account.at(outlet).shared += 1;
                 continue;
             }
             let user = users
                 .entry(id.clone())
-                .or_insert_with(|| self.user(outlet, (one.party, party), one.template, id));
-            user.holders.insert(one.party);
+                .or_insert_with(|| self.user(outlet, one.account, account, one.template, id));
+            user.holders.insert(one.account);
         }
         Ok(users.into_values().collect())
     }
@@ -109,66 +130,66 @@ impl<'a> Reach<'a, '_> {
     pub(super) fn user(
         self,
         outlet: &Outlet,
-        (at, party): (usize, &Party),
+        at: usize,
+        account: &ExternalProgress,
         template: &'a Template,
         id: String,
     ) -> User<'a> {
         let digest = |purpose: &str| {
-            let digest = self.journal.digest([purpose, &outlet.name, &id].join("\0").as_bytes());
+            let digest =
+                self.journal.keyed_digest([purpose, &outlet.name, &id].join("\0").as_bytes());
             uuid::Builder::from_random_bytes(std::array::from_fn(|at| digest[at]))
                 .into_uuid()
                 .to_string()
         };
-        let (digest, operation) = (digest(""), digest(&party.operation));
-        User { party: at, holders: BTreeSet::new(), id, template, digest, operation }
+        let (digest, operation) = (digest(""), digest(&account.operation));
+        User { account: at, holders: BTreeSet::new(), id, template, digest, operation }
     }
 
     pub(super) async fn visit_provider(
         self,
-        session: &mut Session<'_>,
-        (id, outlet): (usize, &Outlet),
-        parties: &mut [Party],
-        errand: Errand,
+        source: &mut dyn Source,
+        id: usize,
+        accounts: &mut [ExternalProgress],
+        action: ExternalAction,
     ) -> Result<()> {
-        parties.iter_mut().for_each(|party| _ = party.at(outlet));
-        let users = self.users(session, (id, outlet), parties).await?;
-        self.attend_all(session, (id, outlet), &users, parties, errand).await
+        let outlet = self.outlet(id);
+        accounts.iter_mut().for_each(|account| _ = account.at(outlet));
+        let users = self.users(source, id, accounts).await?;
+        self.visit_users(source, id, &users, accounts, action).await
     }
 
-    pub(super) async fn attend_all(
+    pub(super) async fn visit_users(
         self,
-        session: &mut Session<'_>,
-        (id, outlet): (usize, &Outlet),
+        source: &mut dyn Source,
+        id: usize,
         users: &[User<'_>],
-        parties: &mut [Party],
-        errand: Errand,
+        accounts: &mut [ExternalProgress],
+        action: ExternalAction,
     ) -> Result<()> {
-        let is_read_only = matches!(outlet.role, Role::Provider { read_only: true, .. });
+        let outlet = self.outlet(id);
+
         // One that is only looked at must not hold up an erasure. The scan looks.
-        if users.is_empty() || (is_read_only && errand == Errand::Erase) {
+        if users.is_empty() || (is_read_only(outlet) && action == ExternalAction::Erase) {
             return Ok(());
         }
-        let (provider, breaker) = (self.journal.oblivio.provider(outlet)?, Breaker::default());
+        let connected = Connected::new(self.journal, outlet)?;
         let mut calls = Vec::new();
         for user in users {
-            let was_deleted = parties[user.party].deleted.contains(&user.digest);
-            calls.push(self.attend(
-                (&*provider, &breaker),
-                user,
-                (errand, is_read_only),
-                was_deleted,
-            ));
+            let was_deleted = accounts[user.account].deleted.contains(&user.digest);
+            calls.push(self.visit_user(&connected, user, action, was_deleted));
         }
         let mut results = in_turns(calls).await;
         let is_doubtful = |user: &User, found: &Result<Found>| {
-            matches!(found, Ok(Found::Absent)) && self.proof(&parties[user.party], outlet).is_none()
+            matches!(found, Ok(Found::Absent))
+                && self.proof(&accounts[user.account], outlet).is_none()
         };
         let knows_one = results
             .iter()
             .any(|found| matches!(found, Ok(Found::Erased | Found::Left | Found::Unconfirmed(_))));
-        let mut proof = knows_one.then_some(Proof::OwnKey);
+        let mut proof = knows_one.then_some(PlaceProof::OwnKey);
         if !knows_one && users.iter().zip(&results).any(|(user, found)| is_doubtful(user, found)) {
-            match self.try_provider(session, id, &[]).await {
+            match self.try_provider(source, id, &[]).await {
                 Ok(shown) => proof = shown,
                 Err(error) => {
                     for (user, found) in users.iter().zip(&mut results) {
@@ -180,53 +201,58 @@ impl<'a> Reach<'a, '_> {
             }
         }
         for (user, found) in users.iter().zip(results) {
-            count(&mut parties[user.party], (outlet, user), (found, proof), errand);
+            count(&mut accounts[user.account], outlet, user, found, proof, action);
         }
         Ok(())
     }
 
     /// Fails if the provider seems to be another tenant's, where it means nothing that a user is
-    /// missing. `unasked` are the parties' ids that have not been looked up.
+    /// missing. `unasked` are the accounts' ids that have not been looked up.
     pub(super) async fn try_provider(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         id: usize,
         unasked: &[&str],
-    ) -> Result<Option<Proof>> {
-        self.trial(id).provider(session, unasked).await?.into_proof()
+    ) -> Result<Option<PlaceProof>> {
+        self.place_check(id).provider(source, unasked).await?.into_proof()
     }
 
-    async fn attend(
+    async fn visit_user(
         self,
-        (provider, breaker): (&dyn Provider, &Breaker),
+        connected: &Connected<'_>,
         user: &User<'_>,
-        (errand, is_read_only): (Errand, bool),
+        action: ExternalAction,
         was_deleted: bool,
     ) -> Result<Found> {
-        let presence = breaker.call(self.journal, provider.look_up(&user.id)).await?;
+        let presence = connected.look_up(&user.id).await?;
         let is_known = presence != Presence::Unknown;
-        match errand {
+        match action {
             _ if presence == Presence::Absent => return Ok(Found::Absent),
-            _ if is_read_only => return Ok(Found::Left),
-            Errand::Verify => return Ok(if is_known { Found::Left } else { Found::Nothing }),
+            _ if is_read_only(connected.outlet) => return Ok(Found::Left),
+            ExternalAction::Verify => {
+                return Ok(if is_known { Found::Left } else { Found::Nothing });
+            }
             _ if was_deleted && !is_known => return Ok(Found::Nothing),
-            Errand::Plan => return Ok(if is_known { Found::Erased } else { Found::Accepted }),
-            Errand::Erase => {}
+            ExternalAction::Plan => {
+                return Ok(if is_known { Found::Erased } else { Found::Accepted });
+            }
+            ExternalAction::Erase => {}
         }
-        // A user who has signed in again since is another deletion, which must not pass for a retry.
+        // A user who has signed in again since is another deletion, which must not pass for a
+        // retry.
         let again = if was_deleted {
-            format!("-{}", self.journal.oblivio.now().as_second())
+            format!("-{}", self.journal.context.now().as_second())
         } else {
             String::new()
         };
         let key = format!("{}-delete{again}", user.operation);
-        let deletion = breaker.call(self.journal, provider.delete(Call::new(&user.id, &key, &[])));
+        let deletion = connected.call(connected.provider.delete(Call::new(&user.id, &key, &[])));
         if !is_known {
             return deletion.await.map(|()| Found::Accepted);
         }
         let after = async {
             deletion.await?;
-            breaker.call(self.journal, provider.look_up(&user.id)).await
+            connected.look_up(&user.id).await
         };
         Ok(match after.await {
             Ok(Presence::Absent) => Found::Erased,
@@ -240,34 +266,36 @@ impl<'a> Reach<'a, '_> {
 
 /// Counts each user once, however many tries and passes meet them.
 fn count(
-    party: &mut Party,
-    (outlet, user): (&Outlet, &User),
-    (found, proof): (Result<Found>, Option<Proof>),
-    errand: Errand,
+    account: &mut ExternalProgress,
+    outlet: &Outlet,
+    user: &User,
+    found: Result<Found>,
+    proof: Option<PlaceProof>,
+    action: ExternalAction,
 ) {
     let found = match found {
         Ok(found) => found,
-        Err(error) => return party.fail(outlet, error),
+        Err(error) => return account.fail(outlet, error),
     };
-    let is_new = errand != Errand::Verify && !party.deleted.contains(&user.digest);
+    let is_new = action != ExternalAction::Verify && !account.deleted.contains(&user.digest);
     let mut was_asked = false;
-    if errand == Errand::Erase {
-        let (visit, digest) = (party.visit(outlet), removed::digest(&user.id, ""));
+    if action == ExternalAction::Erase {
+        let (visit, digest) = (account.visit(outlet), removed::digest(&user.id, ""));
         was_asked = visit.unconfirmed.digests.extract_if(.., |it| *it == digest).count() > 0;
         if matches!(found, Found::Unconfirmed(_)) {
             visit.unconfirmed.digests.push(digest);
         } else {
             visit.proof = visit.proof.or(proof);
-            party.deleted.insert(user.digest.clone());
+            account.deleted.insert(user.digest.clone());
         }
     }
     match found {
-        Found::Erased => party.at(outlet).erased += 1,
-        Found::Absent if was_asked => party.at(outlet).erased += 1,
-        Found::Absent => party.at(outlet).absent += u64::from(is_new),
-        Found::Accepted => party.at(outlet).accepted += 1,
-        Found::Left => party.leave(outlet, user.template, 1),
-        Found::Unconfirmed(error) => party.fail(outlet, error),
+        Found::Erased => account.at(outlet).erased += 1,
+        Found::Absent if was_asked => account.at(outlet).erased += 1,
+        Found::Absent => account.at(outlet).absent += u64::from(is_new),
+        Found::Accepted => account.at(outlet).accepted += 1,
+        Found::Left => account.leave(outlet, user.template, 1),
+        Found::Unconfirmed(error) => account.fail(outlet, error),
         Found::Nothing => {}
     }
 }

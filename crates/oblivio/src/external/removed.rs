@@ -3,21 +3,14 @@
 use std::collections::HashMap;
 
 use oblivio_connect::stores::Object;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use crate::case::Unconfirmed;
 
 /// A case's record is rewritten at every change, so it names no more objects than this.
 const MOST_KEPT: usize = 10_000;
 
-/// What a case has asked a store or a provider to remove, without having seen it gone.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Unconfirmed {
-    pub digests: Vec<u64>,
-    /// How many more there are. They count only if none of the others is found again.
-    more: u64,
-}
-
-/// The same for the parties of one sweep, by their positions.
+/// The same for the accounts of one visit, by their positions.
 #[derive(Default)]
 pub(super) struct Removed {
     /// Removed before the look that is under way.
@@ -35,42 +28,43 @@ pub(super) fn digest(key: &str, handle: &str) -> u64 {
 
 impl Removed {
     /// Goes on from what an earlier try left.
-    pub fn resume(&mut self, party: usize, unconfirmed: Unconfirmed) {
-        self.earlier.extend(unconfirmed.digests.into_iter().map(|digest| (digest, party)));
-        self.more.insert(party, unconfirmed.more);
+    pub fn resume(&mut self, account: usize, unconfirmed: Unconfirmed) {
+        self.earlier.extend(unconfirmed.digests.into_iter().map(|digest| (digest, account)));
+        self.more.insert(account, unconfirmed.more);
     }
 
     pub fn saw(&mut self, object: &Object) {
-        if let Some(party) = self.earlier.remove(&digest(&object.key, &object.handle)) {
-            self.more.remove(&party);
+        if let Some(account) = self.earlier.remove(&digest(&object.key, &object.handle)) {
+            self.more.remove(&account);
         }
     }
 
     /// Before the call, since the object may be gone even if no answer comes.
-    pub fn will_remove(&mut self, object: &Object, party: usize) {
-        self.latest.insert(digest(&object.key, &object.handle), party);
+    pub fn will_remove(&mut self, object: &Object, account: usize) {
+        self.latest.insert(digest(&object.key, &object.handle), account);
     }
 
     pub fn stays(&mut self, object: &Object) {
         self.latest.remove(&digest(&object.key, &object.handle));
     }
 
-    /// Ends a look that went through the whole store. Gives parties, and how many objects are gone.
+    /// Ends a look that went through the whole store. Gives accounts, and how many objects are
+    /// gone.
     pub fn confirm(&mut self) -> impl Iterator<Item = (usize, u64)> + use<> {
         let gone = std::mem::replace(&mut self.earlier, std::mem::take(&mut self.latest));
-        gone.into_values().map(|party| (party, 1)).chain(std::mem::take(&mut self.more))
+        gone.into_values().map(|account| (account, 1)).chain(std::mem::take(&mut self.more))
     }
 
     /// What the next try must look for.
     pub fn into_unconfirmed(mut self) -> HashMap<usize, Unconfirmed> {
         let mut all = HashMap::<_, Unconfirmed>::new();
         self.earlier.extend(self.latest);
-        for (digest, party) in self.earlier {
-            let own = all.entry(party).or_default();
+        for (digest, account) in self.earlier {
+            let own = all.entry(account).or_default();
             if own.digests.len() < MOST_KEPT { own.digests.push(digest) } else { own.more += 1 }
         }
-        for (party, more) in self.more {
-            all.entry(party).or_default().more += more;
+        for (account, more) in self.more {
+            all.entry(account).or_default().more += more;
         }
         all
     }

@@ -1,4 +1,5 @@
-//! Finds a group's objects in a store, spares those that are someone else's too, and removes the rest.
+//! Finds a group's objects in a store, spares those that are someone else's too, and removes the
+//! rest.
 
 use std::collections::HashSet;
 
@@ -6,37 +7,41 @@ use futures_util::StreamExt;
 use futures_util::future::join;
 use oblivio_connect::stores::{Object, Removal, Store};
 use oblivio_core::policy::Outlet;
-use oblivio_sql::{Host, Moment, Progress, Session};
+use oblivio_engine::Progress;
 
-use super::place::Proof;
+use super::progress::ExternalProgress;
 use super::removed::Removed;
-use super::survivors::{self, Covers};
-use super::{Errand, Party, Reach, Yield};
-use crate::error::{Cause, Error, OrDatabase, Result};
+use super::survivors::{self, KeySet};
+use super::{ExternalAction, ExternalContext, FilledTemplate};
+use crate::case::PlaceProof;
+use crate::error::{Cause, Error, Result};
+use crate::source::Source;
 
 /// How often a store is gone through while that still removes something.
 const MOST_ROUNDS: usize = 4;
 
 /// One store, and what is wanted from it.
-struct Sweep<'a> {
+struct StoreVisit<'a> {
     id: usize,
     outlet: &'a Outlet,
     store: &'a dyn Store,
-    wanted: Covers<&'a Yield<'a>>,
+    wanted: KeySet<&'a FilledTemplate<'a>>,
     locked: HashSet<Object>,
     /// How many removals the store has called done, repeated ones too.
     removals: u64,
+    /// How often the store has been gone through before.
+    round: usize,
     removed: Removed,
 }
 
-/// A page's objects that are to go, and for each the yield that covers it.
-type Doomed<'a> = (Vec<Object>, Vec<&'a Yield<'a>>);
+/// A page's objects that are to go, and for each the filled template that covers it.
+type ToRemove<'a> = (Vec<Object>, Vec<&'a FilledTemplate<'a>>);
 
 /// Whether a row that stays has as good a claim on `key` as the erased one.
 ///
 /// The template itself may place an erased note's file in the folder of a team that stays. But a
 /// value that reaches into someone else's folder does not make what is there the subject's.
-fn is_shared(own: &Yield, key: &str, survivors: &Covers<()>) -> bool {
+fn is_shared(own: &FilledTemplate, key: &str, survivors: &KeySet<()>) -> bool {
     let claims = |(length, _): (usize, _)| {
         let is_within = own.template.is_prefix && length >= own.filled.text.len();
         is_within
@@ -45,93 +50,105 @@ fn is_shared(own: &Yield, key: &str, survivors: &Covers<()>) -> bool {
     survivors.exactly(key).is_some() || survivors.above(key).any(claims)
 }
 
-impl Reach<'_, '_> {
+impl ExternalContext<'_, '_> {
     pub(super) async fn visit_store(
         self,
-        session: &mut Session<'_>,
-        (id, outlet): (usize, &Outlet),
-        parties: &mut [Party],
-        errand: Errand,
+        source: &mut dyn Source,
+        id: usize,
+        accounts: &mut [ExternalProgress],
+        action: ExternalAction,
     ) -> Result<()> {
-        let mut yields = self.yields(id, parties)?;
-        parties.iter_mut().for_each(|party| _ = party.at(outlet));
-        if yields.is_empty() {
+        let outlet = self.outlet(id);
+        let mut fills = self.fills(id, accounts)?;
+        accounts.iter_mut().for_each(|account| _ = account.at(outlet));
+        if fills.is_empty() {
             return Ok(());
         }
-        let store = self.journal.oblivio.store(outlet)?;
+        let store = self.journal.context.store(outlet)?;
         // The row was changed after the plan, which would have refused it.
-        for one in yields.extract_if(.., |one| store.has_paths() && one.strays(outlet)) {
-            parties[one.party].leave(outlet, one.template, 1);
+        for one in fills.extract_if(.., |one| store.has_paths() && one.escapes_folder(outlet)) {
+            accounts[one.account].leave(outlet, one.template, 1);
         }
-        yields.retain(|one| {
-            !store.only_notifies() || (errand != Errand::Verify && parties[one.party].has_news)
+        fills.retain(|one| {
+            !store.only_notifies()
+                || (action != ExternalAction::Verify && accounts[one.account].has_news)
         });
-        yields.sort_by_key(|one| one.party);
-        let proof = self.try_store(session, (id, outlet), &mut yields, parties).await?;
-        if errand == Errand::Erase && proof == Some(Proof::OwnKey) {
-            self.keep_own_proof(outlet, &yields, parties).await?;
+        fills.sort_by_key(|one| one.account);
+        let proof = self.try_store(source, id, &mut fills, accounts).await?;
+        if action == ExternalAction::Erase && proof == Some(PlaceProof::OwnKey) {
+            self.keep_own_proof(outlet, &fills, accounts).await?;
         }
-        let alone: Vec<_> = yields.chunk_by(|a, b| a.party == b.party).collect();
+        let alone: Vec<_> = fills.chunk_by(|a, b| a.account == b.account).collect();
         // A message is about one case. Elsewhere all go together, unless that fails.
-        let mut pending = if store.only_notifies() { alone.clone() } else { vec![&yields[..]] };
+        let mut pending = if store.only_notifies() { alone.clone() } else { vec![&fills[..]] };
         while let Some(own) = pending.pop().filter(|own| !own.is_empty()) {
-            let wanted = Covers::new(
+            let wanted = KeySet::new(
                 own.iter().map(|one| (one.filled.text.clone(), one.template.is_prefix, one)),
             );
             let (locked, removed) = Default::default();
-            let sweep = Sweep { id, outlet, store: &*store, wanted, locked, removals: 0, removed };
-            let before = (own[0].party != own[own.len() - 1].party).then(|| parties.to_vec());
-            match self.sweep(session, (sweep, own), parties, errand).await {
+            let visit = StoreVisit {
+                id,
+                outlet,
+                store: &*store,
+                wanted,
+                locked,
+                removals: 0,
+                round: 0,
+                removed,
+            };
+            let before = (own[0].account != own[own.len() - 1].account).then(|| accounts.to_vec());
+            match self.visit_once(source, visit, own, accounts, action).await {
                 Ok(()) => {}
                 Err(error) if error.cause != Cause::Subject => {
                     for one in pending.iter().copied().chain([own]).flatten() {
-                        parties[one.party].fail(outlet, error.clone());
+                        accounts[one.account].fail(outlet, error.clone());
                     }
                     break;
                 }
-                Err(error) if own[0].party == own[own.len() - 1].party => {
-                    parties[own[0].party].fail(outlet, error)
+                Err(error) if own[0].account == own[own.len() - 1].account => {
+                    accounts[own[0].account].fail(outlet, error)
                 }
                 Err(_) => {
-                    for (party, before) in parties.iter_mut().zip(before.into_iter().flatten()) {
-                        forget_look(party, before, outlet, errand);
+                    for (account, before) in accounts.iter_mut().zip(before.into_iter().flatten()) {
+                        forget_look(account, before, outlet, action);
                     }
                     pending.clone_from(&alone);
                 }
             }
         }
-        for own in alone.iter().filter(|_| errand == Errand::Erase && proof.is_some()) {
-            let party = &mut parties[own[0].party];
-            if !party.has_failed(outlet) && party.visit(outlet).proof.is_none() {
-                party.visit(outlet).proof = proof;
+        for own in alone.iter().filter(|_| action == ExternalAction::Erase && proof.is_some()) {
+            let account = &mut accounts[own[0].account];
+            if !account.has_failed(outlet) && account.visit(outlet).proof.is_none() {
+                account.visit(outlet).proof = proof;
             }
         }
         Ok(())
     }
 
-    /// Sees that this is the application's store. The parties for which that is in doubt fail, and
-    /// lose their `yields`, since the objects there may be someone else's.
+    /// Sees that this is the application's store. The accounts for which that is in doubt fail, and
+    /// lose their `fills`, since the objects there may be someone else's.
     async fn try_store(
         self,
-        session: &mut Session<'_>,
-        (id, outlet): (usize, &Outlet),
-        yields: &mut Vec<Yield<'_>>,
-        parties: &mut [Party],
-    ) -> Result<Option<Proof>> {
+        source: &mut dyn Source,
+        id: usize,
+        fills: &mut Vec<FilledTemplate<'_>>,
+        accounts: &mut [ExternalProgress],
+    ) -> Result<Option<PlaceProof>> {
+        let outlet = self.outlet(id);
         let mut found = None;
-        for earlier in [None, Some(Proof::NamedObject)] {
-            let is_meant = |party: &Party| self.proof(party, outlet) == earlier;
-            if !yields.iter().any(|one| is_meant(&parties[one.party])) {
+        for earlier in [None, Some(PlaceProof::NamedObject)] {
+            let is_meant = |account: &ExternalProgress| self.proof(account, outlet) == earlier;
+            if !fills.iter().any(|one| is_meant(&accounts[one.account])) {
                 continue;
             }
-            let own = Vec::from_iter(yields.iter().map(|one| (one.template, &one.filled)));
-            match self.trial(id).store(session, &own, earlier.is_some()).await?.into_proof() {
+            let own = Vec::from_iter(fills.iter().map(|one| (one.template, &one.filled)));
+            match self.place_check(id).store(source, &own, earlier).await?.into_proof() {
                 Ok(proof) => found = found.or(proof),
                 Err(error) => {
                     for one in
-                        Vec::from_iter(yields.extract_if(.., |one| is_meant(&parties[one.party])))
+                        Vec::from_iter(fills.extract_if(.., |one| is_meant(&accounts[one.account])))
                     {
-                        parties[one.party].fail(outlet, error.clone());
+                        accounts[one.account].fail(outlet, error.clone());
                     }
                 }
             }
@@ -144,57 +161,60 @@ impl Reach<'_, '_> {
     async fn keep_own_proof(
         self,
         outlet: &Outlet,
-        yields: &[Yield<'_>],
-        parties: &mut [Party],
+        fills: &[FilledTemplate<'_>],
+        accounts: &mut [ExternalProgress],
     ) -> Result<()> {
         let mut cases = Vec::new();
-        for own in yields.chunk_by(|a, b| a.party == b.party) {
-            let party = &mut parties[own[0].party];
-            party.visit(outlet).proof = Some(Proof::OwnKey);
-            cases.extend(party.case.clone());
+        for own in fills.chunk_by(|a, b| a.account == b.account) {
+            let account = &mut accounts[own[0].account];
+            account.visit(outlet).proof = Some(PlaceProof::OwnKey);
+            cases.extend(account.case.clone());
         }
         let Some(state) = self.journal.state else { return Ok(()) };
         let changed = state.change(&cases, |_, case| {
-            case.visits.entry(outlet.name.value.clone()).or_default().proof = Some(Proof::OwnKey);
+            case.visits.entry(outlet.name.value.clone()).or_default().proof =
+                Some(PlaceProof::OwnKey);
         });
         changed.await.map(drop)
     }
 
-    async fn sweep(
+    async fn visit_once(
         self,
-        session: &mut Session<'_>,
-        (mut sweep, yields): (Sweep<'_>, &[Yield<'_>]),
-        parties: &mut [Party],
-        errand: Errand,
+        source: &mut dyn Source,
+        mut visit: StoreVisit<'_>,
+        fills: &[FilledTemplate<'_>],
+        accounts: &mut [ExternalProgress],
+        action: ExternalAction,
     ) -> Result<()> {
-        if errand != Errand::Erase || sweep.store.only_notifies() {
-            return self.go_through(session, &mut sweep, parties, (errand, true)).await;
+        if action != ExternalAction::Erase || visit.store.only_notifies() {
+            return self.visit_pages(source, &mut visit, accounts, action).await;
         }
-        for own in yields.chunk_by(|a, b| a.party == b.party) {
-            if let Some(visit) = parties[own[0].party].visits.get_mut(&*sweep.outlet.name) {
-                sweep.removed.resume(own[0].party, std::mem::take(&mut visit.unconfirmed));
+        for own in fills.chunk_by(|a, b| a.account == b.account) {
+            if let Some(record) = accounts[own[0].account].visits.get_mut(&*visit.outlet.name) {
+                visit.removed.resume(own[0].account, std::mem::take(&mut record.unconfirmed));
             }
         }
-        let result = self.erase_in_rounds(session, &mut sweep, parties).await;
-        for (party, unconfirmed) in sweep.removed.into_unconfirmed() {
-            parties[party].visit(sweep.outlet).unconfirmed = unconfirmed;
+        let result = self.erase_in_rounds(source, &mut visit, accounts).await;
+        for (account, unconfirmed) in visit.removed.into_unconfirmed() {
+            accounts[account].visit(visit.outlet).unconfirmed = unconfirmed;
         }
         result
     }
 
     async fn erase_in_rounds(
         self,
-        session: &mut Session<'_>,
-        sweep: &mut Sweep<'_>,
-        parties: &mut [Party],
+        source: &mut dyn Source,
+        visit: &mut StoreVisit<'_>,
+        accounts: &mut [ExternalProgress],
     ) -> Result<()> {
         for round in 0..MOST_ROUNDS {
-            let earlier = sweep.removals;
-            self.go_through(session, sweep, parties, (Errand::Erase, round == 0)).await?;
-            for (party, count) in sweep.removed.confirm() {
-                parties[party].at(sweep.outlet).erased += count;
+            let earlier = visit.removals;
+            visit.round = round;
+            self.visit_pages(source, visit, accounts, ExternalAction::Erase).await?;
+            for (account, count) in visit.removed.confirm() {
+                accounts[account].at(visit.outlet).erased += count;
             }
-            if sweep.removals == earlier {
+            if visit.removals == earlier {
                 return Ok(());
             }
         }
@@ -203,57 +223,59 @@ impl Reach<'_, '_> {
         ))
     }
 
-    async fn go_through<'s>(
+    async fn visit_pages<'s>(
         self,
-        session: &mut Session<'_>,
-        sweep: &mut Sweep<'s>,
-        parties: &mut [Party],
-        (errand, is_first): (Errand, bool),
+        source: &mut dyn Source,
+        visit: &mut StoreVisit<'s>,
+        accounts: &mut [ExternalProgress],
+        action: ExternalAction,
     ) -> Result<()> {
-        let (targets, store) = (sweep.wanted.targets(), sweep.store);
+        let (targets, store) = (visit.wanted.targets(), visit.store);
         let mut pages = store.find(&targets);
         let mut next = pages.next().await;
         while let Some(page) = next {
-            self.journal.reached(Moment::BetweenBatches).or_database()?;
-            self.journal.progress(Progress::outside(&sweep.outlet.name, sweep.removals));
+            self.journal.ensure_running()?;
+            self.journal.context.progress(Progress::removing(&visit.outlet.name, visit.removals));
             let page = page?;
-            page.iter().for_each(|object| sweep.removed.saw(object));
-            let (objects, owners) = self.sort_out(session, sweep, page, parties, is_first).await?;
-            if errand != Errand::Erase || objects.is_empty() {
+            page.iter().for_each(|object| visit.removed.saw(object));
+            let (objects, owners) = self.choose_removals(source, visit, page, accounts).await?;
+            if action != ExternalAction::Erase || objects.is_empty() {
                 for own in owners {
-                    match errand {
-                        Errand::Verify => parties[own.party].leave(sweep.outlet, own.template, 1),
-                        _ => foresee(&mut parties[own.party], sweep),
+                    match action {
+                        ExternalAction::Verify => {
+                            accounts[own.account].leave(visit.outlet, own.template, 1)
+                        }
+                        _ => count_planned(&mut accounts[own.account], visit),
                     }
                 }
                 next = pages.next().await;
                 continue;
             }
-            self.journal.oblivio.pass("before objects are removed")?;
+            self.journal.context.env.fault_point("before objects are removed")?;
             let operation =
-                format!("{}-{}", parties[owners[0].party].operation, *sweep.outlet.name);
+                format!("{}-{}", accounts[owners[0].account].operation, *visit.outlet.name);
             for (object, own) in objects.iter().zip(&owners) {
-                sweep.removed.will_remove(object, own.party);
+                visit.removed.will_remove(object, own.account);
             }
             let removals;
             (removals, next) = join(store.remove(&objects, &operation), pages.next()).await;
             let mut removals = removals?.into_iter();
-            self.journal.oblivio.pass("after objects are removed")?;
+            self.journal.context.env.fault_point("after objects are removed")?;
             for (object, own) in objects.into_iter().zip(owners) {
-                let party = &mut parties[own.party];
+                let account = &mut accounts[own.account];
                 match removals.next() {
                     Some(Removal::Done) => {
-                        party.at(sweep.outlet).notified += u64::from(store.only_notifies());
-                        sweep.removals += 1;
+                        account.at(visit.outlet).notified += u64::from(store.only_notifies());
+                        visit.removals += 1;
                     }
                     Some(Removal::Locked) => {
-                        party.leave(sweep.outlet, own.template, 1);
-                        sweep.removed.stays(&object);
-                        sweep.locked.insert(object);
+                        account.leave(visit.outlet, own.template, 1);
+                        visit.removed.stays(&object);
+                        visit.locked.insert(object);
                     }
-                    Some(Removal::Failed(error)) => party.fail(sweep.outlet, error.into()),
-                    _ => party.fail(
-                        sweep.outlet,
+                    Some(Removal::Failed(error)) => account.fail(visit.outlet, error.into()),
+                    _ => account.fail(
+                        visit.outlet,
                         Error::failed("it did not say what became of an object"),
                     ),
                 }
@@ -262,47 +284,53 @@ impl Reach<'_, '_> {
         Ok(())
     }
 
-    async fn sort_out<'s>(
+    async fn choose_removals<'s>(
         self,
-        session: &mut Session<'_>,
-        sweep: &Sweep<'s>,
+        source: &mut dyn Source,
+        visit: &StoreVisit<'s>,
         page: Vec<Object>,
-        parties: &mut [Party],
-        is_first: bool,
-    ) -> Result<Doomed<'s>> {
+        accounts: &mut [ExternalProgress],
+    ) -> Result<ToRemove<'s>> {
         let keys: Vec<_> = page.iter().map(|object| object.key.as_str()).collect();
-        let survivors =
-            survivors::of(session, self.journal, sweep.id, &keys, self.foreseen).await?;
-        let mut doomed = Doomed::default();
-        for object in page.into_iter().filter(|object| !sweep.locked.contains(object)) {
+        let survivors = survivors::of(source, self.journal, visit.id, &keys, self.foreseen).await?;
+        let mut to_remove = ToRemove::default();
+        for object in page.into_iter().filter(|object| !visit.locked.contains(object)) {
             // What no template covers is never touched, whatever the store has found.
-            let own = sweep
+            let own = visit
                 .wanted
                 .covering(&object.key)
                 .find(|own| !is_shared(own, &object.key, &survivors));
-            let any = sweep.wanted.covering(&object.key).next().copied();
+            let any = visit.wanted.covering(&object.key).next().copied();
             match (own.copied(), any) {
-                (Some(own), _) => doomed.extend([(object, own)]),
-                (None, Some(own)) if is_first => parties[own.party].at(sweep.outlet).shared += 1,
+                (Some(own), _) => to_remove.extend([(object, own)]),
+                (None, Some(own)) if visit.round == 0 => {
+                    accounts[own.account].at(visit.outlet).shared += 1
+                }
                 _ => {}
             }
         }
-        Ok(doomed)
+        Ok(to_remove)
     }
 }
 
-/// Takes back what a look has counted, since the next will count it again. What is gone stays counted.
-fn forget_look(party: &mut Party, mut before: Party, outlet: &Outlet, errand: Errand) {
-    let erased = party.at(outlet).erased;
-    *party.at(outlet) = before.at(outlet).clone();
-    party.residue = before.residue;
-    if errand == Errand::Erase {
-        party.at(outlet).erased = erased;
+/// Takes back what a look has counted, since the next will count it again. What is gone stays
+/// counted.
+fn forget_look(
+    account: &mut ExternalProgress,
+    mut before: ExternalProgress,
+    outlet: &Outlet,
+    action: ExternalAction,
+) {
+    let erased = account.at(outlet).erased;
+    *account.at(outlet) = before.at(outlet).clone();
+    account.residue = before.residue;
+    if action == ExternalAction::Erase {
+        account.at(outlet).erased = erased;
     }
 }
 
 /// Counts an object that a plan would take.
-fn foresee(party: &mut Party, sweep: &Sweep) {
-    let outside = party.at(sweep.outlet);
-    *if sweep.store.only_notifies() { &mut outside.notified } else { &mut outside.erased } += 1;
+fn count_planned(account: &mut ExternalProgress, visit: &StoreVisit) {
+    let outside = account.at(visit.outlet);
+    *if visit.store.only_notifies() { &mut outside.notified } else { &mut outside.erased } += 1;
 }

@@ -5,20 +5,20 @@ use std::collections::{BTreeSet, HashMap};
 use oblivio_connect::stores::Target;
 use oblivio_core::outlet::FeedId;
 use oblivio_core::template::Template;
-use oblivio_sql::Session;
-use oblivio_sql::feeds::{Foreseen, survivors};
+use oblivio_engine::templates::Foreseen;
 
-use crate::error::{Error, OrDatabase, Result};
+use crate::error::{Error, Result};
 use crate::journal::Journal;
+use crate::source::Source;
 
 /// Keys and prefixes, each with a `T`, to be found by a key that they cover.
-pub(super) struct Covers<T> {
+pub(super) struct KeySet<T> {
     keys: HashMap<String, T>,
     prefixes: HashMap<String, T>,
     lengths: BTreeSet<usize>,
 }
 
-impl<T> Covers<T> {
+impl<T> KeySet<T> {
     pub fn new(entries: impl IntoIterator<Item = (String, bool, T)>) -> Self {
         let mut covers =
             Self { keys: HashMap::new(), prefixes: HashMap::new(), lengths: BTreeSet::new() };
@@ -71,7 +71,7 @@ pub(super) fn templates<'a>(
     let feeds = feeds.ok_or_else(|| {
         Error::failed("its templates no longer fit the schema; run `oblivio check`")
     })?;
-    Ok(journal.oblivio.config.policy.outlets[id]
+    Ok(journal.outlets()[id]
         .templates
         .iter()
         .map(|template| &template.value)
@@ -82,17 +82,17 @@ pub(super) fn templates<'a>(
 /// What rows that stay give at the outlet `id`, as far as it covers any of `keys`. The templates of
 /// another outlet for the same place count too.
 pub(super) async fn of(
-    session: &mut Session<'_>,
+    source: &mut dyn Source,
     journal: &Journal<'_>,
     id: usize,
     keys: &[&str],
     foreseen: &Foreseen,
-) -> Result<Covers<()>> {
-    let (outlets, mut found) = (&journal.oblivio.config.policy.outlets, Vec::new());
+) -> Result<KeySet<()>> {
+    let (outlets, mut found) = (&journal.outlets(), Vec::new());
     for (at, outlet) in outlets.iter().enumerate() {
         let ground = match at == id {
             true => Some(Default::default()),
-            false => journal.oblivio.common_ground(&outlets[id], outlet),
+            false => journal.context.config.shared_roots(&outlets[id], outlet),
         };
         let Some([ours, theirs]) = ground else { continue };
         let keys = Vec::from_iter(keys.iter().filter_map(|key| respell(key, &ours, &theirs)));
@@ -102,10 +102,7 @@ pub(super) async fn of(
             // A row that `when` leaves out still has its objects. At a provider, `when` says whose
             // id the column holds.
             feed.when.take_if(|_| outlet.is_store());
-            let texts =
-                survivors(session, (journal.plan, journal), (template, &feed), keys, foreseen)
-                    .await
-                    .or_database()?;
+            let texts = source.surviving_keys(journal, template, &feed, keys, foreseen).await?;
             for text in texts {
                 // A prefix in an outer folder can cover the whole of this one.
                 let is_above = template.is_prefix && ours.starts_with(&format!("{theirs}{text}"));
@@ -114,7 +111,7 @@ pub(super) async fn of(
             }
         }
     }
-    Ok(Covers::new(found))
+    Ok(KeySet::new(found))
 }
 
 /// A key in the folder `from` as a key in the folder `to`, if it lies in that too.

@@ -1,7 +1,8 @@
 //! Answers many callers with one read.
 //!
 //! Whoever asks while a read is under way waits for the next, so every answer is from a read that
-//! began after its question. Nothing is remembered, and the busier it gets, the less each one costs.
+//! began after its question. Nothing is remembered, and the busier it gets, the less each one
+//! costs.
 
 use std::time::Duration;
 

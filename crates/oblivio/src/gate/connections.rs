@@ -4,21 +4,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use oblivio_core::plan::Plan;
-use oblivio_sql::{Address, Connection};
+use oblivio_db::Address;
 
-use crate::config::Need;
-use crate::error::{Error, OrDatabase, Result};
-use crate::service::Oblivio;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::source::{Need, Planned, SourceConnection};
 use crate::state::State;
 
 /// After this a migration, a rebound state or a new key is noticed.
 const LONGEST_USE: Duration = Duration::from_secs(60);
 
-pub(crate) struct Standby {
-    pub oblivio: Oblivio,
+pub(crate) struct ConnectionCache {
+    pub context: Context,
     state_address: Address,
     state: Mutex<Option<Kept<Arc<State>>>>,
-    connections: Mutex<Vec<Kept<Connection>>>,
+    connections: Mutex<Vec<Kept<SourceConnection>>>,
     plan: Mutex<Option<(Arc<Plan>, Instant)>>,
     /// Held while the catalogue is read, so that a crowd reads it once.
     planning: tokio::sync::Mutex<()>,
@@ -51,12 +51,12 @@ impl<T> Kept<T> {
     }
 }
 
-impl Standby {
-    pub fn new(oblivio: &Oblivio) -> Result<Arc<Self>> {
+impl ConnectionCache {
+    pub fn new(context: &Context) -> Result<Arc<Self>> {
         let (state, connections, plan, planning) = Default::default();
-        let state_address = oblivio.config.state_address()?;
+        let state_address = context.config.state_address()?;
         Ok(Arc::new(Self {
-            oblivio: oblivio.clone(),
+            context: context.clone(),
             state_address,
             state,
             connections,
@@ -72,24 +72,22 @@ impl Standby {
             return Ok(Arc::clone(&kept.value));
         }
         // What is missing or wrong here is no fault of whoever asks.
-        let opened = Kept::open(&self.state_address, State::existing(&self.oblivio)).await;
+        let opened = Kept::open(&self.state_address, self.context.existing_state()).await;
         let kept = opened.map_err(|error| Error::general(error.to_string()))?;
         Ok(Arc::clone(&lock(&self.state).insert(kept).value))
     }
 
     /// A connection to the application's database, to give back if all went well.
-    pub async fn connection(&self) -> Result<Kept<Connection>> {
-        let address = &self.oblivio.address;
+    pub async fn connection(&self) -> Result<Kept<SourceConnection>> {
+        let address = &self.context.address;
         let idle = lock(&self.connections).pop().filter(|kept| kept.is_good(address));
         match idle {
             Some(kept) => Ok(kept),
-            None => {
-                Kept::open(address, async { Connection::open(address).await.or_database() }).await
-            }
+            None => Kept::open(address, SourceConnection::open(address)).await,
         }
     }
 
-    pub fn give_back(&self, connection: Kept<Connection>) {
+    pub fn give_back(&self, connection: Kept<SourceConnection>) {
         lock(&self.connections).push(connection);
     }
 
@@ -111,9 +109,8 @@ impl Standby {
         if let Some((plan, _)) = lock(&self.plan).as_ref().filter(|(_, since)| *since > asked) {
             return Ok(Arc::clone(plan));
         }
-        let connected = self.oblivio.connect(Need::Access).await;
-        let (connection, planned) = connected.map_err(|error| Error::general(error.to_string()))?;
-        connection.close().await;
+        let planned = Planned::fetch(&self.context, Need::Access).await;
+        let planned = planned.map_err(|error| Error::general(error.to_string()))?;
         Ok(Arc::clone(&lock(&self.plan).insert((Arc::new(planned.plan), Instant::now())).0))
     }
 

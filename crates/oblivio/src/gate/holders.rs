@@ -1,4 +1,4 @@
-//! The gate's questions to the application's database: whose key is this now, and whose login?
+//! The gate's questions to the application's database: whose id is this now, and whose login?
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,24 +6,24 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
-use oblivio_sql::accounts::{self, Account, canonical_key};
-use oblivio_sql::lookup;
+use oblivio_engine::accounts::{Account, canonical_key};
 
-use super::standby::Standby;
-use crate::admit::{Admitted, Meant, Obstacle, admit};
+use super::connections::ConnectionCache;
 use crate::case::CaseState;
-use crate::error::{Error, OrDatabase, Result};
+use crate::error::{Error, Result};
 use crate::journal::Journal;
+use crate::lifecycle::{AccountChoice, Obstacle, ResolvedAccount, identify};
+use crate::source::{AccountSource, Source};
 
-/// Who has a key against which the state has something.
+/// Who has an id against which the state has something.
 #[derive(Clone, Copy)]
-pub(super) enum Owner {
+pub(super) enum IdHolder {
     Nobody,
     Suspended,
     Erased,
     /// An account in good standing.
     Live,
-    /// The same, with a key that was another's.
+    /// The same, with an id that was another's.
     Later {
         /// When the other's erasure ended, if it has begun.
         ended_at: Option<Timestamp>,
@@ -33,8 +33,8 @@ pub(super) enum Owner {
     Unclear,
 }
 
-impl Owner {
-    fn of(row: &Account, member: &Admitted, now: Timestamp) -> Self {
+impl IdHolder {
+    fn of(row: &Account, member: &ResolvedAccount, now: Timestamp) -> Self {
         let owner = match (member.obstacle, &member.case) {
             // It is either the account after a rollback, or a new one.
             (Some(Obstacle::Doubt), Some(case)) if case.state == CaseState::Unconfirmed => {
@@ -57,16 +57,19 @@ impl Owner {
             (_, Some(case)) if case.state == CaseState::Pending => return Self::Suspended,
             _ => return Self::Erased,
         };
-        member.standing.suspension_of(row).map_or(owner, |_| Self::Suspended)
+        member.restrictions.suspension_of(row).map_or(owner, |_| Self::Suspended)
     }
 }
 
-pub(super) async fn owners(standby: &Arc<Standby>, keys: &[Value]) -> Result<Vec<Owner>> {
-    let (plan, state) = (standby.plan().await?, standby.state().await?);
+pub(super) async fn id_holders(
+    cache: &Arc<ConnectionCache>,
+    keys: &[Value],
+) -> Result<Vec<IdHolder>> {
+    let (plan, state) = (cache.plan().await?, cache.state().await?);
     let (mut connection, journal) =
-        (standby.connection().await?, Journal::new(&standby.oblivio, &plan, Some(&state)));
-    let session = &mut connection.value.session();
-    let rows = accounts::find(session, &plan, &journal, keys).await.or_database()?;
+        (cache.connection().await?, Journal::new(&cache.context, &plan, Some(&state)));
+    let source = &mut connection.value.source();
+    let rows = source.find(&journal, keys).await?;
     let canonical = |key: &Value| canonical_key(&plan, key);
     // Each once, since one person's requests come together.
     let present = keys
@@ -75,29 +78,32 @@ pub(super) async fn owners(standby: &Arc<Standby>, keys: &[Value]) -> Result<Vec
         .filter_map(|(key, row)| Some((canonical(key), (key.clone(), row.as_ref()?))));
     let (present, rows): (Vec<_>, Vec<_>) =
         HashMap::<_, _>::from_iter(present).into_values().unzip();
-    let mut owners = HashMap::new();
+    let mut id_holders = HashMap::new();
     if !present.is_empty() {
-        let members = admit(session, &journal, &present, Meant::Earlier).await?;
-        owners.extend(members.iter().zip(rows).map(|(member, row)| {
-            (member.key.canonical.clone(), Owner::of(row, member, standby.oblivio.now()))
+        let members = identify(source, &journal, &present, AccountChoice::Earlier).await?;
+        id_holders.extend(members.iter().zip(rows).map(|(member, row)| {
+            (member.key.canonical.clone(), IdHolder::of(row, member, cache.context.now()))
         }));
     }
-    session.rest().await.or_database()?;
-    standby.give_back(connection);
+    source.end_read().await?;
+    cache.give_back(connection);
     Ok(keys
         .iter()
-        .map(|key| owners.get(&canonical(key)).copied().unwrap_or(Owner::Nobody))
+        .map(|key| id_holders.get(&canonical(key)).copied().unwrap_or(IdHolder::Nobody))
         .collect())
 }
 
-/// For each value of `auth.column`, the keys of the rows that have it.
-pub(super) async fn keys(standby: &Arc<Standby>, logins: &[Value]) -> Result<Vec<Vec<Value>>> {
-    let (plan, mut connection) = (standby.plan().await?, standby.connection().await?);
+/// For each value of `auth.column`, the ids of the rows that have it.
+pub(super) async fn keys(
+    cache: &Arc<ConnectionCache>,
+    logins: &[Value],
+) -> Result<Vec<Vec<Value>>> {
+    let (plan, mut connection) = (cache.plan().await?, cache.connection().await?);
     let column =
-        plan.subject.login.ok_or_else(|| Error::general("`auth.column` is now the key"))?;
-    let session = &mut connection.value.session();
-    let keys = lookup::keys_by(session, &plan, column, logins).await.or_database()?;
-    session.rest().await.or_database()?;
-    standby.give_back(connection);
+        plan.subject.login.ok_or_else(|| Error::general("`auth.column` is now the account id"))?;
+    let source = &mut connection.value.source();
+    let keys = source.find_by_column(&plan, column, logins).await?;
+    source.end_read().await?;
+    cache.give_back(connection);
     Ok(keys)
 }

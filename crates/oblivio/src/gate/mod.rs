@@ -1,32 +1,32 @@
 //! The gate: whether a token that is still valid may be used. A signed token outlives its account.
 
 mod batch;
-mod standby;
-mod whose;
+mod connections;
+mod holders;
 
 use std::sync::Arc;
 
-pub(crate) use batch::Batcher;
 use jiff::Timestamp;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::accounts::{canonical_key, canonical_login, parse_cell};
+use oblivio_engine::accounts::{canonical_key, canonical_login, parse_cell};
 use serde::Serialize;
-pub(crate) use standby::Standby;
-use whose::Owner;
 
-use crate::case::{Case, CaseState};
-use crate::error::{Error, Result};
-use crate::keys::{ensure_exact, parse_keys, spell};
-use crate::service::Oblivio;
-use crate::state::Marks;
+pub(crate) use self::batch::Batcher;
+pub(crate) use self::connections::ConnectionCache;
+use self::holders::IdHolder;
+use crate::case::{Case, CaseState, ensure_exact_id, id_as_text, parse_id};
+use crate::context::Context;
+use crate::error::{Answer, Error, Result};
+use crate::lifecycle::{Process, state_or_new};
+use crate::state::GateFacts;
 
 /// Why the gate keeps a token out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Refusal {
-    /// The account is switched off, by an operator or for a pending case.
+    /// The account is suspended, by an operator or for a pending case.
     Suspended,
     /// The token is from no later than the last revoke.
     Revoked,
@@ -52,7 +52,7 @@ impl Refusal {
 pub struct Admission {
     /// Why the token must be kept out. `None` lets it in.
     pub refusal: Option<Refusal>,
-    /// The key of the account that is let in. `None` if no row has the value of `auth.column` yet.
+    /// The id of the account that is let in. `None` if no row has the value of `auth.column` yet.
     pub subject: Option<String>,
 }
 
@@ -65,57 +65,36 @@ pub struct Admission {
 pub struct Gate(Arc<Readers>);
 
 struct Readers {
-    standby: Arc<Standby>,
-    marks: Batcher<Key, Marks>,
-    owners: Batcher<Value, Owner>,
+    cache: Arc<ConnectionCache>,
+    facts: Batcher<Key, GateFacts>,
+    id_holders: Batcher<Value, IdHolder>,
     keys: Batcher<Value, Vec<Value>>,
     cases: Batcher<Value, Vec<Case>>,
 }
 
 impl std::fmt::Debug for Gate {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_tuple("Gate").field(&self.0.standby.oblivio).finish()
+        formatter.debug_tuple("Gate").field(&self.0.cache.context.address).finish()
     }
 }
 
 /// A [`Batcher`] that answers with `$read`, on new connections if the kept ones fail.
 macro_rules! batcher {
-    ($standby:ident, |$questions:ident| $read:expr) => {{
-        let $standby = Arc::clone(&$standby);
+    ($cache:ident, |$questions:ident| $read:expr) => {{
+        let $cache = Arc::clone(&$cache);
         Batcher::new(move |$questions: Vec<_>| {
-            let $standby = Arc::clone(&$standby);
-            async move { $standby.read(|| async { $read }).await }
+            let $cache = Arc::clone(&$cache);
+            async move { $cache.read(|| async { $read }).await }
         })
     }};
 }
 pub(crate) use batcher;
 
-impl Oblivio {
-    /// Opens the gate. The state is made if there is none, with a warning.
-    pub async fn gate(&self) -> Result<Gate> {
-        self.state_or_new(true).await?.close().await;
-        let standby = Standby::new(self)?;
-        // Made now, it outlasts a migration. If it cannot be, each request tries and says why.
-        let _ = standby.plan().await;
-        Ok(Gate(Arc::new(Readers {
-            marks: batcher!(standby, |keys| standby.state().await?.marks(&keys).await),
-            owners: batcher!(standby, |keys| whose::owners(&standby, &keys).await),
-            keys: batcher!(standby, |logins| whose::keys(&standby, &logins).await),
-            cases: batcher!(standby, |logins| standby
-                .state()
-                .await?
-                .cases_of_logins(&logins)
-                .await),
-            standby,
-        })))
-    }
-}
-
 /// How a token names its account.
 #[derive(Clone, Copy, PartialEq)]
-enum Named {
+enum Naming {
     ByKey,
-    /// Whoever had its key before is then no concern of it.
+    /// Whoever had its id before is then no concern of it.
     ByLogin,
 }
 
@@ -125,17 +104,43 @@ fn is_from_before(issued_at: Option<Timestamp>, moment: Option<Timestamp>) -> bo
 }
 
 impl Gate {
-    pub(crate) fn standby(&self) -> &Arc<Standby> {
-        &self.0.standby
+    pub(crate) fn open(context: &Context) -> Answer<'_, Self> {
+        Box::pin(async {
+            state_or_new(context, Process::LongRunning).await?.close().await;
+            let cache = ConnectionCache::new(context)?;
+            // Made now, it outlasts a migration. If it cannot be, each request tries and says why.
+            let _ = cache.plan().await;
+            Ok(Self(Arc::new(Readers {
+                facts: batcher!(cache, |keys| cache.state().await?.facts(&keys).await),
+                id_holders: batcher!(cache, |keys| holders::id_holders(&cache, &keys).await),
+                keys: batcher!(cache, |logins| holders::keys(&cache, &logins).await),
+                cases: batcher!(cache, |logins| cache
+                    .state()
+                    .await?
+                    .cases_of_logins(&logins)
+                    .await),
+                cache,
+            })))
+        })
     }
 
-    /// Decides about a token, issued at that time, of the account with this key.
+    pub(crate) fn cache(&self) -> &Arc<ConnectionCache> {
+        &self.0.cache
+    }
+
+    /// Decides about a token, issued at that time, of the account with this id.
     pub async fn check(&self, id: &str, issued_at: Option<Timestamp>) -> Result<Admission> {
-        let plan = self.0.standby.plan().await?;
-        ensure_exact(id)?;
-        let (_, key) = parse_keys(&plan, &[id])?.remove(0);
-        let refusal = self.refusal(&plan, (&key, Named::ByKey), issued_at).await?;
-        Ok(Admission { refusal, subject: refusal.is_none().then(|| key.to_text()) })
+        self.check_id(id, issued_at).await
+    }
+
+    fn check_id<'a>(&'a self, id: &'a str, issued_at: Option<Timestamp>) -> Answer<'a, Admission> {
+        Box::pin(async move {
+            let plan = self.0.cache.plan().await?;
+            ensure_exact_id(id)?;
+            let key = parse_id(&plan, id)?;
+            let refusal = self.refusal(&plan, &key, Naming::ByKey, issued_at).await?;
+            Ok(Admission { refusal, subject: refusal.is_none().then(|| key.to_text()) })
+        })
     }
 
     /// Decides about the account itself, for a caller that has judged its session in its own way.
@@ -144,83 +149,99 @@ impl Gate {
         self.check(id, Some(Timestamp::MAX)).await
     }
 
-    /// As [`Gate::check`], for the value of the claim that names the user: what the policy's `auth.column`
-    /// holds, or without one the key.
+    /// As [`Gate::check`], for the value of the claim that names the user: what the policy's
+    /// `auth.column` holds, or without one the id.
     pub async fn check_claim(
         &self,
         claim: &str,
         issued_at: Option<Timestamp>,
     ) -> Result<Admission> {
-        let plan = self.0.standby.plan().await?;
-        let Some(column) = plan.subject.login else { return self.check(claim, issued_at).await };
-        ensure_exact(claim)?;
-        let login = parse_cell(&plan, column, claim)
-            .map_err(|fault| Error::argument(format!("the claim {fault}")))?;
-        // In this order: a case has its login before its row goes.
-        let keys = self.0.keys.ask(login.clone()).await?;
-        let cases = self.0.cases.ask(canonical_login(&plan, &login)).await?;
-        let refused = |refusal| Ok(Admission { refusal: Some(refusal), subject: None });
-        for case in &cases {
-            match case.state {
-                _ if is_from_before(issued_at, case.ended_at()) => return refused(Refusal::Erased),
-                CaseState::Pending if keys.is_empty() => return refused(Refusal::Suspended),
-                CaseState::Unconfirmed | CaseState::Erasing if keys.is_empty() => {
-                    return refused(Refusal::Erased);
+        self.check_login(claim, issued_at).await
+    }
+
+    fn check_login<'a>(
+        &'a self,
+        claim: &'a str,
+        issued_at: Option<Timestamp>,
+    ) -> Answer<'a, Admission> {
+        Box::pin(async move {
+            let plan = self.0.cache.plan().await?;
+            let Some(column) = plan.subject.login else {
+                return self.check(claim, issued_at).await;
+            };
+            ensure_exact_id(claim)?;
+            let login = parse_cell(&plan, column, claim)
+                .map_err(|fault| Error::argument(format!("the claim {fault}")))?;
+            // In this order: a case has its login before its row goes.
+            let keys = self.0.keys.ask(login.clone()).await?;
+            let cases = self.0.cases.ask(canonical_login(&plan, &login)).await?;
+            let refused = |refusal| Ok(Admission { refusal: Some(refusal), subject: None });
+            for case in &cases {
+                match case.state {
+                    _ if is_from_before(issued_at, case.ended_at()) => {
+                        return refused(Refusal::Erased);
+                    }
+                    CaseState::Pending if keys.is_empty() => return refused(Refusal::Suspended),
+                    CaseState::Unconfirmed | CaseState::Erasing if keys.is_empty() => {
+                        return refused(Refusal::Erased);
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
-        }
-        // A tombstone may keep its login, beside the row of a new sign-up.
-        let mut live = Vec::new();
-        for key in &keys {
-            match self.refusal(&plan, (key, Named::ByLogin), issued_at).await? {
-                None => live.push(spell(&plan, key)?),
-                Some(Refusal::Erased) => {}
-                Some(refusal) => return refused(refusal),
+            // A tombstone may keep its login, beside the row of a new sign-up.
+            let mut live = Vec::new();
+            for key in &keys {
+                match self.refusal(&plan, key, Naming::ByLogin, issued_at).await? {
+                    None => live.push(id_as_text(&plan, key)?),
+                    Some(Refusal::Erased) => {}
+                    Some(refusal) => return refused(refusal),
+                }
             }
-        }
-        match live.len() {
-            0 if !keys.is_empty() => refused(Refusal::Erased),
-            0 | 1 => Ok(Admission { refusal: None, subject: live.pop() }),
-            _ => Err(Error::general(
-                "several accounts have this value in `auth.column`; make that column unique",
-            )),
-        }
+            match live.len() {
+                0 if !keys.is_empty() => refused(Refusal::Erased),
+                0 | 1 => Ok(Admission { refusal: None, subject: live.pop() }),
+                _ => Err(Error::general(
+                    "several accounts have this value in `auth.column`; make that column unique",
+                )),
+            }
+        })
     }
 
     async fn refusal(
         &self,
         plan: &Plan,
-        (key, named): (&Value, Named),
+        key: &Value,
+        naming: Naming,
         issued_at: Option<Timestamp>,
     ) -> Result<Option<Refusal>> {
-        let marks = self.0.marks.ask(canonical_key(plan, key)).await?;
-        let is_erased = marks.is_unconfirmed || marks.erased_since.is_some();
-        let precedes = |case| named == Named::ByKey && is_from_before(issued_at, case);
-        // Only a token that is newer than the key's cases can be a later account's.
-        let owner = if precedes(marks.erased_since) {
-            Owner::Erased
-        } else if precedes(marks.pending_since) {
-            Owner::Suspended
-        } else if is_erased || marks.is_suspended || marks.pending_since.is_some() {
-            self.0.owners.ask(key.clone()).await?
+        let facts = self.0.facts.ask(canonical_key(plan, key)).await?;
+        let is_erased = facts.is_unconfirmed || facts.erased_since.is_some();
+        let precedes = |case| naming == Naming::ByKey && is_from_before(issued_at, case);
+        // Only a token that is newer than the id's cases can be a later account's.
+        let owner = if precedes(facts.erased_since) {
+            IdHolder::Erased
+        } else if precedes(facts.pending_since) {
+            IdHolder::Suspended
+        } else if is_erased || facts.is_suspended || facts.pending_since.is_some() {
+            self.0.id_holders.ask(key.clone()).await?
         } else {
-            Owner::Live
+            IdHolder::Live
         };
-        let is_revoked = is_from_before(issued_at, marks.revoked_at);
+        let is_revoked = is_from_before(issued_at, facts.revoked_at);
         Ok(match owner {
-            Owner::Nobody if is_erased => Some(Refusal::Erased),
-            Owner::Nobody | Owner::Suspended => Some(Refusal::Suspended),
-            Owner::Erased => Some(Refusal::Erased),
-            Owner::Later { ended_at, before } if precedes(ended_at.max(before)) => {
+            IdHolder::Nobody if is_erased => Some(Refusal::Erased),
+            IdHolder::Nobody | IdHolder::Suspended => Some(Refusal::Suspended),
+            IdHolder::Erased => Some(Refusal::Erased),
+            IdHolder::Later { ended_at, before } if precedes(ended_at.max(before)) => {
                 Some(Refusal::Erased)
             }
-            Owner::Later { ended_at, .. } if marks.revoked_at <= ended_at => None,
+            IdHolder::Later { ended_at, .. } if facts.revoked_at <= ended_at => None,
             _ if is_revoked => Some(Refusal::Revoked),
-            Owner::Live | Owner::Later { .. } => None,
-            Owner::Unclear => {
+            IdHolder::Live | IdHolder::Later { .. } => None,
+            IdHolder::Unclear => {
                 return Err(Error::general(
-                    "nothing tells whether the row with this key is the account of an earlier case; see `oblivio status`",
+                    "nothing tells whether the row with this id is the account of an earlier \
+                     case; see `oblivio status`",
                 ));
             }
         })

@@ -2,14 +2,14 @@
 
 use jiff::SignedDuration;
 use oblivio_core::value::Value;
-use oblivio_sql::erase::{Changes, Decision};
-use oblivio_sql::{Session, accounts};
+use oblivio_engine::{Changes, Decision};
 
-use super::Job;
+use super::StepContext;
 use super::pass::Pass;
-use crate::case::{AttentionKind, Case, CaseState, Origin, What, after, others_in};
-use crate::error::{Error, OrDatabase, Result};
-use crate::service::Oblivio;
+use crate::case::{AttentionKind, Case, CaseState, Origin, Reappeared, What, after, others_in};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::source::AccountSource;
 use crate::state::Transaction;
 
 const BY_COMMAND: &str = "`erase` was asked for, which has no window";
@@ -19,60 +19,61 @@ impl Pass<'_> {
     /// Returns those that may not go on after all, with why.
     pub(super) async fn begin(
         &mut self,
-        session: &mut Session<'_>,
-        (decision, counted_on): (&Decision, &[Value]),
-        traced: &[usize],
+        source: &mut dyn AccountSource,
+        decision: &Decision,
+        required_accounts: &[Value],
+        found_externally: &[usize],
     ) -> Result<Vec<(usize, Error)>> {
-        let (job, now) = (self.job, self.job.oblivio.now());
+        let (step, now) = (self.step, self.step.now());
         let mut wanted = self.live();
         wanted.retain(|at| {
             decision.has_work(*at)
-                || traced.binary_search(at).is_ok()
-                || self.members[*at].state().is_some_and(|state| state != CaseState::Closed)
+                || found_externally.binary_search(at).is_ok()
+                || self.members[*at].account.state().is_some_and(|state| state != CaseState::Closed)
         });
         if wanted.is_empty() {
             return Ok(Vec::new());
         }
         if wanted.iter().any(|at| decision.has_work(*at)) {
-            session.ensure_writable().await.or_database()?;
+            source.ensure_writable().await?;
         }
-        let planned = decision.changes(job.plan, self.members.len());
+        let planned = decision.changes(step.plan, self.members.len());
         let (old, new): (Vec<_>, Vec<_>) =
-            wanted.into_iter().partition(|at| self.members[*at].case.is_some());
+            wanted.into_iter().partition(|at| self.members[*at].account.case.is_some());
 
-        let mut transaction = job.state.begin().await?;
+        let mut transaction = step.state.begin().await?;
         if !new.is_empty() {
-            job.ensure_others_stay(session, &mut transaction, counted_on).await?;
+            step.ensure_others_stay(source, &mut transaction, required_accounts).await?;
         }
-        transaction.enlist(job.lease).await?;
-        let is_braked = self.driver.is_worker()
-            && old.iter().any(|at| self.members[*at].state() == Some(CaseState::Pending));
+        transaction.register(step.lease).await?;
+        let is_limited = self.run_by.is_worker()
+            && old.iter().any(|at| self.members[*at].account.state() == Some(CaseState::Pending));
         let mut allowance =
-            if is_braked { job.allowance(&mut transaction).await? } else { u64::MAX };
-        let ids: Vec<_> = old.iter().filter_map(|at| self.members[*at].case_id()).collect();
+            if is_limited { step.allowance(&mut transaction).await? } else { u64::MAX };
+        let ids: Vec<_> = old.iter().filter_map(|at| self.members[*at].account.case_id()).collect();
         let (mut cases, mut stopped) = (transaction.lock(&ids).await?, Vec::new());
         for (&at, case) in old.iter().zip(&mut cases) {
-            self.intact[at] = case.as_ref().is_some_and(Case::can_be_cancelled);
+            self.members[at].is_intact = case.as_ref().is_some_and(Case::can_be_cancelled);
             let moved = case.as_mut().map_or(Err(Error::lost()), |case| {
                 self.move_on(at, case, &planned[at], &mut allowance)
             });
             stopped.extend(moved.err().map(|error| (at, error)));
         }
-        for member in old.iter().map(|at| &self.members[*at]).filter(|member| member.is_key_taken())
+        for member in
+            old.iter().map(|at| &self.members[*at].account).filter(|member| member.is_key_taken())
         {
             // The application has replaced the suspended row, and the record holds identifiers.
             if let Some((case, suspension)) =
-                member.case.as_ref().zip(member.standing.suspension.as_ref())
+                member.case.as_ref().zip(member.restrictions.suspension.as_ref())
                 && case.fingerprint.has_created(&suspension.created) == Some(true)
             {
                 transaction.drop_suspension(&member.key.canonical, suspension).await?;
             }
         }
         let open = |&at: &usize| {
-            let member = &self.members[at];
+            let member = &self.members[at].account;
             let mut case = Case::new(member.key.clone(), member.generation, now);
-            (case.unsealed.holder, case.is_bulk) =
-                (Some(job.lease.id.clone()), self.members.len() > 1);
+            (case.holder, case.is_bulk) = (Some(step.lease.id.clone()), self.members.len() > 1);
             case.note_from(
                 now,
                 What::Requested,
@@ -81,7 +82,7 @@ impl Pass<'_> {
             );
             case.begin(now, Some(BY_COMMAND), &Origin::default());
             case.learn(&member.subject);
-            case.set_out(planned[at].clone(), &job.oblivio.config.digest);
+            case.plan_pass(planned[at].clone(), &step.context.config.digest);
             case
         };
         let mut opened: Vec<_> = new.iter().map(open).collect();
@@ -91,10 +92,11 @@ impl Pass<'_> {
 
         for (&at, case) in old.iter().zip(cases).chain(new.iter().zip(opened.into_iter().map(Some)))
         {
-            self.members[at].case = case;
+            self.members[at].account.case = case;
         }
-        new.iter().for_each(|at| self.intact[*at] = true);
-        self.opened = new;
+        for at in new {
+            (self.members[at].is_new, self.members[at].is_intact) = (true, true);
+        }
         Ok(stopped)
     }
 
@@ -105,20 +107,20 @@ impl Pass<'_> {
         planned: &Changes,
         allowance: &mut u64,
     ) -> Result<()> {
-        let (member, oblivio) = (&self.members[at], self.job.oblivio);
-        let now = oblivio.now();
+        let (member, context) = (&self.members[at].account, self.step.context);
+        let now = context.now();
         match case.state {
             CaseState::Cancelled => return Err(Error::refused("it was cancelled just now")),
-            _ if case.unsealed.holder.as_ref() != Some(&self.job.lease.id) => {
+            _ if !self.step.has_lease_on(case) => {
                 return Err(Error::lost());
             }
-            _ if case.within.is_some() => return Err(Error::failed(super::confirm::STILL_OPEN)),
-            CaseState::Pending if !self.driver.is_worker() => {
+            _ if case.within.is_some() => return Err(Error::open_transaction()),
+            CaseState::Pending if !self.run_by.is_worker() => {
                 case.begin(now, Some(BY_COMMAND), &self.options.origin)
             }
             CaseState::Pending if !case.is_due(now) => return Err(Error::lost()),
             CaseState::Pending => {
-                if let Some(why) = brake(oblivio, case, planned, allowance) {
+                if let Some(why) = approval_needed(context, case, planned, allowance) {
                     case.ask_approval_for(planned);
                     case.wait(now, AttentionKind::Approval, &why);
                     return Err(Error::refused(why));
@@ -126,23 +128,26 @@ impl Pass<'_> {
                 case.counted_at = Some(now).filter(|_| !case.is_approved);
                 case.begin(now, None, &Origin::default());
             }
-            CaseState::Closed => case.reopen(now, member.is_back()),
-            CaseState::Settling if member.is_back() => case.reopen(now, true),
+            CaseState::Closed | CaseState::Settling if member.is_back() => {
+                case.reopen(now, Reappeared::Account)
+            }
+            CaseState::Closed => case.reopen(now, Reappeared::Data),
             _ => {}
         }
         (case.is_key_taken, case.is_intact) = (member.is_key_taken(), false);
         case.learn(&member.subject);
-        case.set_out(planned.clone(), &oblivio.config.digest);
+        case.plan_pass(planned.clone(), &context.config.digest);
         Ok(())
     }
 }
 
-impl Job<'_> {
-    /// Fails as a race unless these accounts still stay, as a decision has assumed. Until `transaction`
-    /// ends no other process gets past this, so two accounts cannot each leave by counting on the other.
+impl StepContext<'_> {
+    /// Fails as a race unless these accounts still stay, as a decision has assumed. Until
+    /// `transaction` ends no other process gets past this, so two accounts cannot each leave by
+    /// counting on the other.
     pub async fn ensure_others_stay(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn AccountSource,
         transaction: &mut Transaction<'_>,
         keys: &[Value],
     ) -> Result<()> {
@@ -150,29 +155,28 @@ impl Job<'_> {
             return Ok(());
         }
         transaction.exclude_others().await?;
-        let all_stay =
-            accounts::all_stay(session, self.plan, &self.journal(), keys).await.or_database()?;
+        let all_stay = source.all_stay(&self.journal(), keys).await?;
         all_stay.then_some(()).ok_or_else(Error::race)
     }
 
     /// How many more erasures the worker may begin in this hour without approval.
     pub async fn allowance(self, transaction: &mut Transaction<'_>) -> Result<u64> {
-        let Some(most) = self.oblivio.config.policy.lifecycle.most_cases_per_hour else {
+        let Some(most) = self.context.policy().lifecycle.most_cases_per_hour else {
             return Ok(u64::MAX);
         };
-        let since = after(self.oblivio.now(), SignedDuration::from_hours(-1));
+        let since = after(self.now(), SignedDuration::from_hours(-1));
         Ok(most.saturating_sub(transaction.begun_since(since).await?))
     }
 }
 
 /// Why a pending case needs approval. If it does not, it takes its share of the `allowance`.
-pub(crate) fn brake(
-    oblivio: &Oblivio,
+pub(crate) fn approval_needed(
+    context: &Context,
     case: &Case,
     planned: &Changes,
     allowance: &mut u64,
 ) -> Option<String> {
-    let limits = &oblivio.config.policy.lifecycle;
+    let limits = &context.policy().lifecycle;
     let others = others_in(planned);
     match (limits.most_others, limits.most_cases_per_hour) {
         _ if case.is_approved_for(others, limits.most_others) => None,

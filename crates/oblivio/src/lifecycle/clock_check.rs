@@ -1,24 +1,23 @@
-//! Holds this machine's clock against others. Time decides when an account and its retained rows go,
-//! and none of that can be undone, so nothing is erased while the clocks disagree.
+//! Holds this machine's clock against others. Time decides when an account and its retained rows
+//! go, and none of that can be undone, so nothing is erased while the clocks disagree.
 //!
-//! It is the system's clock that is checked. One given to [`Oblivio::with_clock`] is taken as meant.
+//! It is the system's clock that is checked. One given to `Oblivio::with_clock` is taken as meant.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
-use oblivio_sql::Session;
 
 use crate::case::after;
-use crate::error::{Error, OrDatabase, Result};
-use crate::service::Oblivio;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::source::Source;
 use crate::state::State;
 
 const TOLERANCE: SignedDuration = SignedDuration::from_mins(2);
-/// How long a server must confirm a new time before a worker believes it, as after the machine has slept.
+/// How long a server must confirm a new time before a worker believes it, as after the machine has
+/// slept.
 const CONFIRMATION: Duration = Duration::from_secs(3600);
-/// Where in the state a worker says why it has stopped. No store has such a name.
-const BOOKMARK: &str = "wrong clock";
 
 /// Another clock that disagrees with this machine's.
 #[derive(Clone, Copy)]
@@ -69,8 +68,8 @@ impl Skew {
     }
 
     /// How the database's or the state's clock disagrees, if one does.
-    pub async fn find(session: &mut Session<'_>, state: &State) -> Result<Option<Self>> {
-        Self::of_servers(session.clock_offset().await.or_database()?, state).await
+    pub async fn find(source: &mut dyn Source, state: &State) -> Result<Option<Self>> {
+        Self::of_servers(source.clock_offset().await?, state).await
     }
 
     pub fn explain(self) -> String {
@@ -84,62 +83,59 @@ impl Skew {
     }
 }
 
-impl Oblivio {
-    /// A handle for one command, whose time no later jump of the clock can move. It fails if this
-    /// machine's clock disagrees with the database's or the state's.
-    pub(crate) async fn timed(&self, session: &mut Session<'_>, state: &State) -> Result<Self> {
-        match self.steadied(session, state).await? {
-            (oblivio, None) => Ok(oblivio),
-            (_, Some(skew)) => Err(Error::general(skew.explain())),
-        }
-    }
-
-    /// The same for a request, which is taken anyway and by the server's time. Also says why its
-    /// window cannot start now, if it cannot. A file that was written in the future is doubt enough
-    /// for that, since waiting for the worker costs nothing.
-    pub(crate) async fn timed_for_request(
-        &self,
-        session: &mut Session<'_>,
-        state: &State,
-    ) -> Result<(Self, Option<Skew>)> {
-        let (oblivio, skew) = self.steadied(session, state).await?;
-        let Some(Skew { offset, .. }) = skew else {
-            let written = self
-                .address
-                .path()
-                .and_then(|file| Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok());
-            let ahead = written
-                .map(|written| written.duration_since(Timestamp::now()))
-                .filter(|ahead| ahead.is_positive());
-            return Ok((oblivio, ahead.and_then(|ahead| Skew::of(ahead, Other::File))));
-        };
-        Ok((oblivio.clone().with_clock(move || after(oblivio.now(), offset)), skew))
-    }
-
-    async fn steadied(
-        &self,
-        session: &mut Session<'_>,
-        state: &State,
-    ) -> Result<(Self, Option<Skew>)> {
-        loop {
-            let watch = Arc::new(TimeWatch::new());
-            let skew = Skew::find(session, state).await?;
-            if watch.jump().is_none() {
-                return Ok((self.watched_by(watch), skew));
-            }
-        }
-    }
-
-    /// A handle that does not see the jumps of the system's clock which `watch` does.
-    pub(crate) fn watched_by(&self, watch: Arc<TimeWatch>) -> Self {
-        let own = self.clone();
-        self.clone().with_clock(move || watch.steady(|| own.now()))
+/// A context for one command, whose time no later jump of the clock can move. It fails if this
+/// machine's clock disagrees with the database's or the state's.
+pub(crate) async fn with_checked_clock(
+    context: &Context,
+    source: &mut dyn Source,
+    state: &State,
+) -> Result<Context> {
+    match steadied(context, source, state).await? {
+        (context, None) => Ok(context),
+        (_, Some(skew)) => Err(Error::general(skew.explain())),
     }
 }
 
-/// What a worker has said about a wrong clock, unless one has found the time right since.
-pub(crate) async fn recorded(state: &State) -> Result<Option<String>> {
-    state.bookmark(BOOKMARK).await
+/// The same for a request, which is taken anyway and by the server's time. Also says why its
+/// window cannot start now, if it cannot. A file that was written in the future is doubt enough
+/// for that, since waiting for the worker costs nothing.
+pub(crate) async fn with_clock_for_request(
+    context: &Context,
+    source: &mut dyn Source,
+    state: &State,
+) -> Result<(Context, Option<Skew>)> {
+    let (context, skew) = steadied(context, source, state).await?;
+    let Some(Skew { offset, .. }) = skew else {
+        let written = context
+            .address
+            .path()
+            .and_then(|file| Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok());
+        let ahead = written
+            .map(|written| written.duration_since(Timestamp::now()))
+            .filter(|ahead| ahead.is_positive());
+        return Ok((context, ahead.and_then(|ahead| Skew::of(ahead, Other::File))));
+    };
+    Ok((context.clone().with_clock(move || after(context.now(), offset)), skew))
+}
+
+async fn steadied(
+    context: &Context,
+    source: &mut dyn Source,
+    state: &State,
+) -> Result<(Context, Option<Skew>)> {
+    loop {
+        let watch = Arc::new(TimeWatch::new());
+        let skew = Skew::find(source, state).await?;
+        if watch.jump().is_none() {
+            return Ok((watched_by(context, watch), skew));
+        }
+    }
+}
+
+/// A context that does not see the jumps of the system's clock which `watch` does.
+pub(crate) fn watched_by(context: &Context, watch: Arc<TimeWatch>) -> Context {
+    let own = context.clone();
+    context.clone().with_clock(move || watch.steady(|| own.now()))
 }
 
 /// A process's view of the time since it started.
@@ -188,10 +184,11 @@ impl TimeWatch {
         is_doubted || self.jump().is_some()
     }
 
-    /// Whether all clocks agree. If not, the log and the state say why. `database` is the offset of that server's clock.
+    /// Whether all clocks agree. If not, the log and the state say why. `database` is the offset of
+    /// that server's clock.
     pub async fn check(
         &self,
-        oblivio: &Oblivio,
+        context: &Context,
         state: &State,
         database: Option<SignedDuration>,
     ) -> Result<bool> {
@@ -205,17 +202,12 @@ impl TimeWatch {
         }
         let why =
             servers.or(self.jump()).map(|skew| format!("a worker has stopped: {}", skew.explain()));
-        let was_recorded = recorded(state).await?;
-        match &why {
-            Some(why) if was_recorded.as_ref() != Some(why) => {
-                state.set_bookmark(BOOKMARK, why).await?
-            }
-            None if was_recorded.is_some() => state.drop_bookmark(BOOKMARK).await?,
-            _ => {}
+        if state.wrong_clock().await? != why {
+            state.set_wrong_clock(why.as_deref()).await?;
         }
         match (&why, since) {
-            (Some(why), None) => oblivio.warn(why),
-            (None, Some(_)) => oblivio.warn("the clocks agree again, and the worker goes on"),
+            (Some(why), None) => context.warn(why),
+            (None, Some(_)) => context.warn("the clocks agree again, and the worker goes on"),
             _ => {}
         }
         self.watched().doubted_since = why.as_ref().map(|_| since.unwrap_or_else(Instant::now));

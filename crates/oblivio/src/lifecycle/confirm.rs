@@ -1,43 +1,50 @@
 //! Finds out what became of an erasure in the caller's transaction.
 
 use oblivio_core::value::Key;
-use oblivio_sql::{Ending, Session};
+use oblivio_db::TransactionState;
 
-use super::{Job, Stall};
-use crate::admit::{Obstacle, admit_cases};
-use crate::case::{AttentionKind, Case, CaseState, Duty, Origin, Within};
-use crate::error::{OrDatabase, Result};
+use super::identify::{Obstacle, identify_cases};
+use super::{StepContext, Wait};
+use crate::case::{AttentionKind, Case, CaseState, Origin, OwedStep, Within};
+use crate::error::Result;
+use crate::source::AccountSource;
 
-pub(crate) const STILL_OPEN: &str =
-    "it is being erased in a transaction that is still open; run this again when that has ended";
+const UNCLEAR: &str = "a row with other identifiers has the account's id, so it is not known \
+    whether the application's transaction committed; `accept` says that it did, and `cancel` \
+    that it did not";
 
-const UNCLEAR: &str = "a row with other identifiers has the account's key, so it is not known whether the application's transaction committed; `accept` says that it did, and `cancel` that it did not";
+/// What became of an erasure in the caller's transaction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AttemptOutcome {
+    Open,
+    Committed { is_key_taken: bool },
+    RolledBack,
+}
 
-impl Job<'_> {
-    /// Confirms whatever is unconfirmed about these keys.
-    pub async fn confirm_keys(self, session: &mut Session<'_>, keys: &[Key]) -> Result<()> {
-        self.confirm(session, &self.state.cases_of(keys).await?.concat()).await
+impl StepContext<'_> {
+    /// Confirms whatever is unconfirmed about these ids.
+    pub async fn confirm_keys(self, source: &mut dyn AccountSource, keys: &[Key]) -> Result<()> {
+        self.confirm(source, &self.state.cases_of(keys).await?.concat()).await
     }
 
     /// Lets each erasure count if its transaction has committed, and forgets it after a rollback.
     ///
     /// The rows are the evidence. A transaction can commit after undoing part of itself.
-    pub async fn confirm(self, session: &mut Session<'_>, cases: &[Case]) -> Result<()> {
+    pub async fn confirm(self, source: &mut dyn AccountSource, cases: &[Case]) -> Result<()> {
         for (case, within) in cases.iter().filter_map(|case| Some((case, case.within.as_ref()?))) {
-            let ending = session
-                .ending(&within.transaction, self.plan, &case.key.value)
-                .await
-                .or_database()?;
-            let has_ended = ending != Ending::Open;
-            let member =
-                admit_cases(session, &self.journal(), std::slice::from_ref(case)).await?.remove(0);
+            let ending =
+                source.transaction_outcome(self.plan, &within.transaction, &case.key.value).await?;
+            let has_ended = ending != TransactionState::Open;
+            let member = identify_cases(source, &self.journal(), std::slice::from_ref(case))
+                .await?
+                .remove(0);
             let is_key_taken = member.is_key_taken();
             let is_erased = match member.obstacle {
-                _ if ending == Ending::RolledBack => false,
+                _ if ending == TransactionState::RolledBack => false,
                 // The row is no tombstone, and a commit would have left one.
                 Some(Obstacle::Doubt) if self.plan.leaves_tombstone() => false,
                 Some(Obstacle::Doubt) if has_ended => {
-                    self.stall(&[Stall::new(case, AttentionKind::Doubt, UNCLEAR)]).await?;
+                    self.record_waits(&[Wait::new(case, AttentionKind::Doubt, UNCLEAR)]).await?;
                     continue;
                 }
                 _ => member
@@ -45,29 +52,22 @@ impl Job<'_> {
                     .row
                     .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased),
             };
-            self.conclude(&case.id, &within.attempt, has_ended.then_some(is_erased), is_key_taken)
-                .await?;
+            let seen = match is_erased {
+                _ if !has_ended => AttemptOutcome::Open,
+                true => AttemptOutcome::Committed { is_key_taken },
+                false => AttemptOutcome::RolledBack,
+            };
+            self.conclude(&case.id, &within.attempt, seen).await?;
             if has_ended && is_erased {
-                session
-                    .scrub()
-                    .await
-                    .or_database()?
-                    .into_iter()
-                    .for_each(|warning| self.oblivio.warn(warning));
+                self.purge_deleted_data(source).await?;
             }
         }
         Ok(())
     }
 
-    /// Records that an attempt has committed or has not; `None` if it is still open.
-    pub async fn conclude(
-        self,
-        id: &str,
-        attempt: &str,
-        has_committed: Option<bool>,
-        is_key_taken: bool,
-    ) -> Result<()> {
-        let (ids, now) = ([id.to_owned()], self.oblivio.now());
+    /// Records what became of an attempt.
+    pub async fn conclude(self, id: &str, attempt: &str, seen: AttemptOutcome) -> Result<()> {
+        let (ids, now) = ([id.to_owned()], self.now());
         let mut transaction = self.state.begin().await?;
         let case = transaction.lock(&ids).await?.remove(0);
         let Some(mut case) = case
@@ -75,8 +75,11 @@ impl Job<'_> {
         else {
             return transaction.commit().await;
         };
-        match (has_committed, case.within.take_if(|_| has_committed.is_some())) {
-            (Some(true), Some(Within { changes, notes, clocks, records, .. })) => {
+        match (seen, case.within.take_if(|_| seen != AttemptOutcome::Open)) {
+            (
+                AttemptOutcome::Committed { is_key_taken },
+                Some(Within { changes, notes, clocks, records, .. }),
+            ) => {
                 case.is_key_taken = is_key_taken;
                 case.begin(
                     now,
@@ -84,12 +87,20 @@ impl Job<'_> {
                     &Origin::default(),
                 );
                 if self.plan.outlets.is_empty() {
-                    case.fulfil(now, Duty::Suspend, "the account ended with that transaction");
-                    case.fulfil(now, Duty::Revoke, "its sessions ended with that transaction");
-                    case.settle(now, &changes, self.oblivio.config.policy.lifecycle.token_lifetime);
+                    case.complete(
+                        now,
+                        OwedStep::Suspend,
+                        "the account ended with that transaction",
+                    );
+                    case.complete(
+                        now,
+                        OwedStep::Revoke,
+                        "its sessions ended with that transaction",
+                    );
+                    case.settle(now, &changes, self.context.policy().lifecycle.token_lifetime);
                 } else {
                     // The worker takes the steps outside the database.
-                    case.owes.remove(&Duty::BeforeErase);
+                    case.owes.remove(&OwedStep::BeforeErase);
                     case.end_pass(&changes);
                 }
                 transaction.add_notes(&of_case(id, notes)).await?;
@@ -97,15 +108,15 @@ impl Job<'_> {
                 transaction.add_records(&of_case(id, records)).await?;
                 transaction.note_revocations(&[&case.key.canonical], now).await?;
             }
-            (Some(_), _) if case.state == CaseState::Unconfirmed => {
+            (AttemptOutcome::Open, _) => case.wake_at = Some(now),
+            _ if case.state == CaseState::Unconfirmed => {
                 transaction.withdraw(&ids).await?;
                 return transaction.commit().await;
             }
-            (Some(_), _) => {
+            _ => {
                 case.release_from(AttentionKind::Doubt);
                 case.schedule();
             }
-            (None, _) => case.wake_at = Some(now),
         }
         transaction.update(vec![&mut case]).await?;
         transaction.commit().await

@@ -1,36 +1,31 @@
 //! Ends the access of accounts that are to go: suspends them, then revokes their sessions.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use oblivio_core::plan::{Plan, Source};
-use oblivio_core::policy::Stage;
-use oblivio_sql::accounts::{self, Identifier};
-use oblivio_sql::erase::{Changes, Stop};
-use oblivio_sql::{Group, Session, switch};
+use jiff::Timestamp;
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::{Outlet, Stage};
+use oblivio_engine::{Changes, Identifier};
 
-use super::{Job, Stall};
-use crate::admit::Admitted;
-use crate::case::{AttentionKind, CaseState, Duty, describe};
-use crate::error::{Error, OrDatabase, Result};
-use crate::outside::{self, Party, Reach, gives_access};
+use super::identify::ResolvedAccount;
+use super::{StepContext, Wait};
+use crate::case::{AttentionKind, CaseState, Milestone, OnBehalfOf, OwedStep, describe};
+use crate::config::gives_access;
+use crate::error::{Error, Result};
+use crate::external::{ExternalContext, ExternalProgress, read_template_inputs};
+use crate::source::{AccountGroup, AccountSource};
 
-pub(crate) fn error_of(stop: Stop) -> Error {
-    match stop {
-        Stop::Refused(why) => Error::refused(why),
-        Stop::Failed(error) => Error::of_database(error),
-    }
-}
-
-fn places(party: Option<&Party>) -> Option<String> {
+fn places(progress: Option<&ExternalProgress>) -> Option<String> {
     // A user who is someone else's too was left alone.
     let reached =
-        party?.outside.iter().filter(|(_, outside)| outside.shared == 0 || outside.erased > 0);
+        progress?.outside.iter().filter(|(_, outside)| outside.shared == 0 || outside.erased > 0);
     let names = Vec::from_iter(reached.map(|(name, _)| name.as_str()));
     (!names.is_empty()).then(|| format!("at {}", names.join(", ")))
 }
 
-fn describe_suspension(plan: &Plan, has_row: bool, party: Option<&Party>) -> String {
-    match (plan.subject.suspend.is_empty() || !has_row, places(party)) {
+fn describe_suspension(plan: &Plan, leaver: &Leaver) -> String {
+    let (has_row, progress) = (leaver.has_row(), leaver.suspension.external.as_ref());
+    match (plan.subject.suspend.is_empty() || !has_row, places(progress)) {
         (true, None) if !has_row => "suspended nothing, since the account's row is gone".to_owned(),
         (true, None) => "suspended nothing, since the policy has no `suspend`".to_owned(),
         (true, Some(places)) => format!("suspended the account {places}"),
@@ -39,8 +34,12 @@ fn describe_suspension(plan: &Plan, has_row: bool, party: Option<&Party>) -> Str
     }
 }
 
-pub(crate) fn describe_revocation(plan: &Plan, changes: &Changes, party: Option<&Party>) -> String {
-    match (plan.has_stage(Stage::Revoke), places(party)) {
+pub(crate) fn describe_revocation(
+    plan: &Plan,
+    changes: &Changes,
+    progress: Option<&ExternalProgress>,
+) -> String {
+    match (plan.has_stage(Stage::Revoke), places(progress)) {
         (false, None) => "revoked nothing, since no rule has `at = \"revoke\"`".to_owned(),
         (false, Some(places)) => format!("revoked its sessions {places}"),
         (true, None) => format!("revoked its sessions: {}", describe(changes)),
@@ -50,28 +49,87 @@ pub(crate) fn describe_revocation(plan: &Plan, changes: &Changes, party: Option<
     }
 }
 
-impl Job<'_> {
+/// What follows once the access has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Then {
+    /// The rows that revoking deleted count for the case at once.
+    Wait,
+    /// The erasure counts all that the group did.
+    Erase,
+}
+
+/// An account whose access is being ended.
+struct Leaver<'a> {
+    /// Its position in the group.
+    position: usize,
+    member: &'a mut ResolvedAccount,
+    /// Whether the policy's `suspend` is to be written to its row.
+    needs_write: bool,
+    /// The identifiers that suspending gave it. Its case must know the row by those too.
+    new_identifiers: BTreeSet<Identifier>,
+    suspension: Attempt,
+    revocation: Attempt,
+}
+
+/// How suspending or revoking went for one account.
+#[derive(Default)]
+struct Attempt {
+    /// The part in the stores and at the providers, if the case owed the step.
+    external: Option<ExternalProgress>,
+    /// The first failure.
+    failure: Option<Error>,
+}
+
+impl Attempt {
+    fn add_external(&mut self, progress: ExternalProgress) {
+        self.failure = self.failure.take().or(progress.failure());
+        self.external = Some(progress);
+    }
+}
+
+impl<'a> Leaver<'a> {
+    fn new(plan: &Plan, position: usize, member: &'a mut ResolvedAccount) -> Self {
+        // An interrupted pass may have written the tombstone, which must stay as it is.
+        let is_tombstone = plan.leaves_tombstone()
+            && member.subject.row.as_ref().is_some_and(|row| row.looks_erased);
+        let needs_write =
+            !plan.subject.suspend.is_empty() && (!is_tombstone || member.owes(OwedStep::Suspend));
+        let (new_identifiers, suspension, revocation) = Default::default();
+        Self { position, member, needs_write, new_identifiers, suspension, revocation }
+    }
+
+    fn has_row(&self) -> bool {
+        self.member.subject.row.is_some()
+    }
+}
+
+fn owing(leavers: &[Leaver], step: OwedStep) -> Vec<ExternalProgress> {
+    let owing = leavers.iter().filter(|leaver| leaver.member.owes(step));
+    owing.map(|leaver| leaver.member.external(leaver.position)).collect()
+}
+
+impl StepContext<'_> {
     /// Ends the access of accounts with a case, and leaves what fails to the worker.
     pub async fn end_access(
         self,
-        session: &mut Session<'_>,
-        members: &mut [Admitted],
+        source: &mut dyn AccountSource,
+        members: &mut [ResolvedAccount],
     ) -> Result<Vec<Option<Error>>> {
         if members.is_empty() {
             return Ok(Vec::new());
         }
         let journal = self.journal();
-        journal.set_cases(members.iter().map(Admitted::case_id));
+        journal.set_cases(members.iter().map(ResolvedAccount::case_id));
         let subjects = members.iter().map(|member| member.subject.clone()).collect();
-        let mut group = Group::new(session, self.plan, &journal, subjects, self.oblivio.now())
-            .await
-            .or_database()?;
-        let all = Vec::from_iter(0..members.len());
-        let failures = self.end_access_in(session, &mut group, (members, &all), true).await?;
+        let mut group = source.start_group(&journal, subjects, self.now()).await?;
+        let all = members.iter_mut().enumerate().collect();
+        let failed = Box::pin(self.end_access_in(source, &mut group, all, Then::Wait)).await?;
+        let mut failures = vec![None; members.len()];
+        failed.into_iter().for_each(|(at, error)| failures[at] = Some(error));
         if !self.plan.feeds.is_empty() {
             let mut notes = self
                 .state
-                .notes_of(&Vec::from_iter(members.iter().filter_map(Admitted::case_id)))
+                .notes_of(&Vec::from_iter(members.iter().filter_map(ResolvedAccount::case_id)))
                 .await?;
             for member in members.iter_mut() {
                 member.subject.notes =
@@ -81,181 +139,146 @@ impl Job<'_> {
         let failed = members
             .iter()
             .zip(&failures)
-            .filter_map(|(member, error)| Stall::of_error(member.case.as_ref()?, error.as_ref()?));
-        self.stall(&Vec::from_iter(failed)).await.map(|()| failures)
+            .filter_map(|(member, error)| Wait::of_error(member.case.as_ref()?, error.as_ref()?));
+        self.record_waits(&Vec::from_iter(failed)).await.map(|()| failures)
     }
 
-    /// The same for the `live` members of `group`. What is revoked counts for the cases `at_once`,
-    /// unless an erasure follows, which counts all that the group did.
+    /// The same for those members of `group` that are leaving, each given with its position there.
+    /// Returns the failures.
     pub(super) async fn end_access_in(
         self,
-        session: &mut Session<'_>,
-        group: &mut Group<'_>,
-        (members, live): (&mut [Admitted], &[usize]),
-        at_once: bool,
-    ) -> Result<Vec<Option<Error>>> {
-        let (plan, mut failures) = (self.plan, vec![None; members.len()]);
-        let leaving: Vec<_> = live
-            .iter()
-            .copied()
-            .filter(|at| members[*at].state().is_some_and(CaseState::is_leaving))
-            .collect();
-        if leaving.is_empty() {
-            return Ok(failures);
+        source: &mut dyn AccountSource,
+        group: &mut AccountGroup<'_>,
+        members: Vec<(usize, &mut ResolvedAccount)>,
+        then: Then,
+    ) -> Result<Vec<(usize, Error)>> {
+        let mut leavers = Vec::new();
+        for (at, member) in members {
+            if member.state().is_some_and(CaseState::is_leaving) {
+                leavers.push(Leaver::new(self.plan, at, member));
+            }
         }
-        let is_on = |at: &usize| {
-            let (case, row) = (members[*at].case.as_ref(), members[*at].subject.row.as_ref());
-            // An interrupted pass may have written the tombstone, which must stay as it is.
-            let is_tombstone = plan.leaves_tombstone() && row.is_some_and(|row| row.looks_erased);
-            !plan.subject.suspend.is_empty()
-                && (!is_tombstone || case.is_some_and(|case| case.owes.contains(&Duty::Suspend)))
-        };
-        let on: Vec<_> = leaving.iter().copied().filter(is_on).collect();
-        let suspended =
-            self.suspend(session, &Vec::from_iter(on.iter().map(|at| &members[*at])), false).await;
-        on.iter().zip(suspended).for_each(|(at, result)| failures[*at] = result.err());
-        let owing = |duty| {
-            let owes = |at: &&usize| {
-                members[**at].case.as_ref().is_some_and(|case| case.owes.contains(&duty))
-            };
-            Vec::from_iter(leaving.iter().filter(owes).map(|at| members[*at].party(*at)))
-        };
-        let (mut blocked, mut signed_out, journal) =
-            (owing(Duty::Suspend), owing(Duty::Revoke), self.journal());
-        let feeds = outside::feeds(&journal, |outlet| {
-            gives_access(outlet) && !(blocked.is_empty() && signed_out.is_empty())
-        });
-        let foreseen = group.foresee(session, &feeds, None).await.or_database()?;
-        let keys: Vec<_> =
-            blocked.iter().map(|party| members[party.subject].key.canonical.clone()).collect();
-        Reach { journal: &journal, group, foreseen: &foreseen }
-            .suspend(session, self.state, (&mut blocked, &keys), true)
-            .await;
-        blocked.iter().for_each(|party| {
-            failures[party.subject] = failures[party.subject].take().or(party.failure())
-        });
-        let suspended_at = self.oblivio.now();
-        let written = self.names_written(session, members, &on).await?;
+        if leavers.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let to_write =
+            Vec::from_iter(leavers.iter().filter(|it| it.needs_write).map(|it| &*it.member));
+        let results = self.suspend(source, &to_write, OnBehalfOf::Case).await;
+        for (leaver, result) in leavers.iter_mut().filter(|it| it.needs_write).zip(results) {
+            leaver.suspension.failure = result.err();
+        }
+        let (mut to_suspend, mut to_revoke) =
+            (owing(&leavers, OwedStep::Suspend), owing(&leavers, OwedStep::Revoke));
+        let wanted: fn(&Outlet) -> bool =
+            if to_suspend.is_empty() && to_revoke.is_empty() { |_| false } else { gives_access };
+        let journal = &self.journal();
+        let foreseen = &read_template_inputs(source, journal, group, None, wanted).await?;
+        let external = ExternalContext { journal, group, foreseen };
+        external.suspend(source, self.state, &mut to_suspend, OnBehalfOf::Case).await;
+        for (leaver, progress) in
+            leavers.iter_mut().filter(|it| it.member.owes(OwedStep::Suspend)).zip(to_suspend)
+        {
+            leaver.suspension.add_external(progress);
+        }
+        let suspended_at = self.now();
+        self.read_new_identifiers(source, &mut leavers).await?;
 
         // An account that could not be suspended has all the more need of this.
-        let mut unrevoked: Vec<_> = match group.revoke(session).await.or_database() {
-            Ok(stops) => stops.into_iter().map(|stop| stop.map(error_of)).collect(),
-            Err(error) => vec![Some(error); members.len()],
-        };
-        Reach { journal: &journal, group, foreseen: &foreseen }
-            .revoke(session, &mut signed_out)
-            .await;
-        signed_out.iter().for_each(|party| {
-            unrevoked[party.subject] = unrevoked[party.subject].take().or(party.failure())
+        let stops = source.revoke(group).await;
+        for leaver in &mut leavers {
+            leaver.revocation.failure = match &stops {
+                Ok(stops) => stops[leaver.position].clone(),
+                Err(error) => Some(error.clone()),
+            };
+        }
+        ExternalContext { journal, group, foreseen }.revoke(source, &mut to_revoke).await;
+        for (leaver, progress) in
+            leavers.iter_mut().filter(|it| it.member.owes(OwedStep::Revoke)).zip(to_revoke)
+        {
+            leaver.revocation.add_external(progress);
+        }
+
+        self.record_access(group, &mut leavers, suspended_at, then).await?;
+        let failure =
+            |it: Leaver| Some((it.position, it.suspension.failure.or(it.revocation.failure)?));
+        Ok(leavers.into_iter().filter_map(failure).collect())
+    }
+
+    async fn read_new_identifiers(
+        self,
+        source: &mut dyn AccountSource,
+        leavers: &mut [Leaver<'_>],
+    ) -> Result<()> {
+        let subject = &self.plan.subject;
+        let overwrites_one = subject.identifiers.iter().flat_map(|it| &it.sources).any(|origin| {
+            origin.via.is_none()
+                && subject.suspend.iter().any(|write| write.column == origin.column)
         });
-        let [blocked, signed_out] = [blocked, signed_out].map(|parties| {
-            HashMap::<_, _>::from_iter(parties.into_iter().map(|party| (party.subject, party)))
-        });
-        let now = self.oblivio.now();
-        let ids: Vec<_> = leaving.iter().filter_map(|at| members[*at].case_id()).collect();
+        if !overwrites_one {
+            return Ok(());
+        }
+        let written =
+            Vec::from_iter(leavers.iter_mut().filter(|it| it.needs_write && it.has_row()));
+        let rows = Vec::from_iter(
+            written.iter().map(|it| (&it.member.key.value, it.member.subject.row.as_ref())),
+        );
+        let identifiers = source.identifiers(&self.journal(), &rows).await?;
+        for (leaver, identifiers) in written.into_iter().zip(identifiers) {
+            leaver.new_identifiers = identifiers;
+        }
+        Ok(())
+    }
+
+    async fn record_access(
+        self,
+        group: &AccountGroup<'_>,
+        leavers: &mut [Leaver<'_>],
+        suspended_at: Timestamp,
+        then: Then,
+    ) -> Result<()> {
+        let now = self.now();
+        let ids = Vec::from_iter(leavers.iter().filter_map(|it| it.member.case_id()));
         let mut transaction = self.state.begin().await?;
         let mut cases = transaction.lock(&ids).await?;
-        for (&at, case) in leaving.iter().zip(&mut cases) {
+        for (leaver, case) in leavers.iter().zip(&mut cases) {
             let Some(case) = case.as_mut().filter(|case| case.state.is_leaving()) else { continue };
-            case.is_key_taken = members[at].is_key_taken();
-            case.fingerprint.learn_names(written.get(&at).into_iter().flatten());
-            let changes = group.changes(at);
-            if failures[at].is_none() {
-                case.fulfil(
-                    suspended_at,
-                    Duty::Suspend,
-                    &describe_suspension(plan, members[at].subject.row.is_some(), blocked.get(&at)),
-                );
+            let (Leaver { suspension, revocation, .. }, changes) =
+                (leaver, group.changes(leaver.position));
+            case.is_key_taken = leaver.member.is_key_taken();
+            case.fingerprint.learn_names(&leaver.new_identifiers);
+            if suspension.failure.is_none() {
+                let detail = describe_suspension(self.plan, leaver);
+                case.complete(suspended_at, OwedStep::Suspend, &detail);
             }
-            signed_out.get(&at).into_iter().for_each(|party| case.reached(party));
+            revocation.external.iter().for_each(|progress| progress.record_in(case));
             // Until it is suspended, it can sign in again.
-            if failures[at].is_none() && unrevoked[at].is_none() {
-                case.fulfil(
-                    now,
-                    Duty::Revoke,
-                    &describe_revocation(plan, &changes, signed_out.get(&at)),
-                );
+            if suspension.failure.is_none() && revocation.failure.is_none() {
+                let detail = describe_revocation(self.plan, &changes, revocation.external.as_ref());
+                case.complete(now, OwedStep::Revoke, &detail);
             }
-            if at_once {
+            if then == Then::Wait {
                 case.changes.add(&changes);
             }
-            if at_once && !case.owes_access() {
+            if then == Then::Wait && !case.owes_access() {
                 case.release_from(AttentionKind::Failed);
                 case.schedule();
                 // The keys of revoked rows may be other rows' by the time of the erasure.
-                case.unsealed.has_ended_pass |= case.state == CaseState::Pending;
+                if case.state == CaseState::Pending {
+                    case.effects.milestones.push(Milestone::PassEnded);
+                }
             }
         }
         transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
-        transaction
-            .note_revocations(
-                &Vec::from_iter(
-                    leaving
-                        .iter()
-                        .filter(|at| {
-                            members[**at].subject.row.is_some() && unrevoked[**at].is_none()
-                        })
-                        .map(|at| &members[*at].key.canonical),
-                ),
-                now,
-            )
-            .await?;
+        let revoked = Vec::from_iter(
+            leavers
+                .iter()
+                .filter(|it| it.has_row() && it.revocation.failure.is_none())
+                .map(|it| &it.member.key.canonical),
+        );
+        transaction.note_revocations(&revoked, now).await?;
         transaction.commit().await?;
-        for (&at, case) in leaving.iter().zip(cases) {
-            members[at].case = case;
-            failures[at] = failures[at].take().or(unrevoked[at].clone());
-        }
-        Ok(failures)
-    }
-
-    /// What these members are called now, if suspending overwrites an identifier. The case must know its row by that too.
-    async fn names_written(
-        self,
-        session: &mut Session<'_>,
-        members: &[Admitted],
-        on: &[usize],
-    ) -> Result<HashMap<usize, BTreeSet<Identifier>>> {
-        let subject = &self.plan.subject;
-        let is_written = |source: &Source| {
-            source.via.is_none()
-                && subject.suspend.iter().any(|write| write.column == source.column)
-        };
-        if !subject.identifiers.iter().any(|identifier| identifier.sources.iter().any(is_written)) {
-            return Ok(HashMap::new());
-        }
-        let on: Vec<_> =
-            on.iter().copied().filter(|at| members[*at].subject.row.is_some()).collect();
-        let rows: Vec<_> = on
-            .iter()
-            .map(|at| (&members[*at].key.value, members[*at].subject.row.as_ref()))
-            .collect();
-        let names = accounts::identifiers(session, self.plan, &self.journal(), &rows)
-            .await
-            .or_database()?;
-        Ok(on.into_iter().zip(names).collect())
-    }
-
-    /// For each member, whether it is pending and someone has undone its suspension.
-    pub async fn switched_on(
-        self,
-        session: &mut Session<'_>,
-        members: &[Admitted],
-    ) -> Result<Vec<bool>> {
-        let suspended = members.iter().enumerate().filter_map(|(at, member)| {
-            let row = member.subject.row.as_ref()?;
-            let is_waiting = member.case.as_ref().is_some_and(|case| {
-                case.state == CaseState::Pending && !case.owes.contains(&Duty::Suspend)
-            });
-            Some((at, (row, &member.standing.suspension_of(row).filter(|_| is_waiting)?.cells[..])))
-        });
-        let (positions, accounts): (Vec<_>, Vec<_>) = suspended.unzip();
-        let mut switched_on = vec![false; members.len()];
-        for (at, is_undone) in positions
-            .into_iter()
-            .zip(switch::is_undone(session, self.plan, &accounts).await.or_database()?)
-        {
-            switched_on[at] = is_undone;
-        }
-        Ok(switched_on)
+        leavers.iter_mut().zip(cases).for_each(|(leaver, case)| leaver.member.case = case);
+        Ok(())
     }
 }

@@ -1,25 +1,25 @@
-//! Ends the clocks whose time has come.
+//! Deletes the retained rows whose retention period has ended.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
-use oblivio_sql::erase::Expired;
-use oblivio_sql::feeds::Foreseen;
-use oblivio_sql::{Clock, Group, Session, Subject};
+use oblivio_engine::templates::Foreseen;
+use oblivio_engine::{Clock, Expired, Subject};
 
-use super::{HELD, Job, error_of};
-use crate::case::{AttentionKind, Case, What, after, describe};
-use crate::error::{Cause, Error, OrDatabase, Result};
+use super::StepContext;
+use crate::case::{AttentionKind, Case, after, describe};
+use crate::error::{Cause, Error, Result};
+use crate::external::{ExternalAction, ExternalContext, ExternalProgress};
 use crate::journal::{Journal, Purpose, expiry_of};
-use crate::outside::{Errand, Reach};
 use crate::report::Report;
+use crate::source::AccountSource;
 
-/// How long clocks wait whose rows could not be erased.
+/// The pause before retained rows that could not be erased are tried again.
 const PAUSE: SignedDuration = SignedDuration::from_hours(1);
 
-/// What became of one case's clocks.
+/// What became of one case's retention periods.
 #[derive(Default)]
-struct Ending<'a> {
+struct Expiry<'a> {
     ended: Vec<&'a Clock>,
     /// How many of those were on a row that is no longer the same.
     changed: usize,
@@ -29,11 +29,11 @@ struct Ending<'a> {
     detail: Option<String>,
 }
 
-impl Job<'_> {
+impl StepContext<'_> {
     /// The cases must be under the lease. Reports on each.
     pub async fn expire(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn AccountSource,
         cases: &[Case],
         now: Timestamp,
     ) -> Result<Vec<Report>> {
@@ -42,7 +42,7 @@ impl Job<'_> {
         let due = self.state.due_clocks(&ids, now).await?.into_iter();
         let due: Vec<(usize, Clock)> = due.map(|(case, clock)| (positions[&case], clock)).collect();
 
-        let mut endings: Vec<Ending> = cases.iter().map(|_| Ending::default()).collect();
+        let mut expiries: Vec<Expiry> = cases.iter().map(|_| Expiry::default()).collect();
         let mut by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
         due.iter().for_each(|due| by_table.entry(&due.1.table).or_default().push(due));
         let mut wanted = Vec::new();
@@ -54,10 +54,11 @@ impl Job<'_> {
             );
             for (((at, clock), last), is_held) in due.into_iter().zip(last).zip(are_held) {
                 let later = last.map(|last| last.until).filter(|until| *until > now);
-                match (later, self.misfit.cloned().or(is_held.then(|| Error::refused(HELD)))) {
-                    // Another case keeps the row for longer. This clock stays, for a hold to find it by.
-                    (Some(until), _) => endings[*at].outlasted.push((clock, until)),
-                    (_, Some(error)) => endings[*at].leave(clock, error),
+                match (later, self.misfit.cloned().or(is_held.then(Error::legal_hold))) {
+                    // Another case keeps the row for longer. This period stays on record, for a
+                    // hold to find it by.
+                    (Some(until), _) => expiries[*at].outlasted.push((clock, until)),
+                    (_, Some(error)) => expiries[*at].leave(clock, error),
                     _ => wanted.push((*at, clock.clone())),
                 }
             }
@@ -72,95 +73,86 @@ impl Job<'_> {
             is_closed: true,
             ..Subject::new(case.key.value.clone(), None)
         };
-        let mut group =
-            Group::new(session, self.plan, &journal, cases.iter().map(subject).collect(), now)
-                .await
-                .or_database()?;
-        group.protect().await.or_database()?;
-        let outcomes = group.expire(session, &mut wanted).await;
-        let mut parties = Vec::from_iter(
+        let subjects = cases.iter().map(subject).collect();
+        let mut group = source.start_group(&journal, subjects, now).await?;
+        group.load_holds().await?;
+        let outcomes = source.expire(&mut group, &mut wanted).await;
+        let mut progresses = Vec::from_iter(
             BTreeSet::from_iter(wanted.iter().map(|(at, _)| *at))
                 .into_iter()
-                .map(|at| cases[at].party(at)),
+                .map(|at| ExternalProgress::new(at, &cases[at].key, Some(&cases[at]))),
         );
-        Reach { journal: &journal, group: &group, foreseen: &Foreseen::default() }
-            .visit(session, &mut parties, Errand::Erase, |_| true)
+        ExternalContext { journal: &journal, group: &group, foreseen: &Foreseen::default() }
+            .visit(source, &mut progresses, ExternalAction::Erase, |_| true)
             .await;
-        // The clocks stay until the rows' objects have gone too.
-        let failures: HashMap<_, _> =
-            parties.iter().filter_map(|party| Some((party.subject, party.hindrance()?))).collect();
-        let done = parties.iter().filter(|party| {
-            !self.plan.outlets.is_empty() && !failures.contains_key(&party.subject)
+        // The periods stay on record until the rows' objects have gone too.
+        let failures: HashMap<_, _> = progresses
+            .iter()
+            .filter_map(|progress| Some((progress.position, progress.reason_to_wait()?)))
+            .collect();
+        let done = progresses.iter().filter(|progress| {
+            !self.plan.outlets.is_empty() && !failures.contains_key(&progress.position)
         });
         self.state
-            .drop_notes(&Vec::from_iter(done.map(|party| names[party.subject].clone())))
+            .drop_notes(&Vec::from_iter(done.map(|progress| names[progress.position].clone())))
             .await?;
         for (position, (at, clock)) in wanted.iter().enumerate() {
             match outcomes.as_ref().map(|outcomes| &outcomes[position]) {
-                _ if failures.contains_key(at) => endings[*at].leave(clock, failures[at].clone()),
-                Ok(Expired::Left(stop)) => endings[*at].leave(clock, error_of(stop.clone())),
+                _ if failures.contains_key(at) => expiries[*at].leave(clock, failures[at].clone()),
+                Ok(Expired::Left(stop)) => expiries[*at].leave(clock, Error::of_stop(stop.clone())),
                 Ok(expired) => {
-                    endings[*at].ended.push(clock);
-                    endings[*at].changed += usize::from(matches!(expired, Expired::Changed));
+                    expiries[*at].ended.push(clock);
+                    expiries[*at].changed += usize::from(matches!(expired, Expired::Changed));
                 }
-                Err(error) => endings[*at].leave(clock, Error::of_database(error.clone())),
+                Err(error) => expiries[*at].leave(clock, error.clone()),
             }
         }
-        for (at, ending) in endings.iter_mut().enumerate() {
-            ending.detail = Some(describe(&group.changes(at))).filter(|_| !ending.ended.is_empty());
+        for (at, expiry) in expiries.iter_mut().enumerate() {
+            expiry.detail = Some(describe(&group.changes(at))).filter(|_| !expiry.ended.is_empty());
         }
-        session
-            .scrub()
-            .await
-            .or_database()?
-            .into_iter()
-            .for_each(|warning| self.oblivio.warn(warning));
-        self.record_endings(&ids, &endings).await?;
-        let report = |(at, (case, ending)): (usize, (&Case, &Ending))| {
+        self.purge_deleted_data(source).await?;
+        self.record_expiries(&ids, &expiries).await?;
+        let report = |(at, (case, expiry)): (usize, (&Case, &Expiry))| {
             let mut report = Report {
                 case: Some(case.id.clone()),
                 state: Some(case.state),
                 changes: group.changes(at),
                 ..Report::default()
             };
-            ending.why.iter().for_each(|why| report.stop(why));
+            expiry.why.iter().for_each(|why| report.stop(why));
             report
         };
-        Ok(cases.iter().zip(&endings).enumerate().map(report).collect())
+        Ok(cases.iter().zip(&expiries).enumerate().map(report).collect())
     }
 
-    async fn record_endings(self, ids: &[String], endings: &[Ending<'_>]) -> Result<()> {
-        let (mut transaction, now) = (self.state.begin().await?, self.oblivio.now());
+    async fn record_expiries(self, ids: &[String], expiries: &[Expiry<'_>]) -> Result<()> {
+        let (mut transaction, now) = (self.state.begin().await?, self.now());
         let mut cases = transaction.lock(ids).await?;
-        for (case, ending) in cases
+        for (case, expiry) in cases
             .iter_mut()
-            .zip(endings)
-            .filter_map(|(case, ending)| Some((case.as_mut()?, ending)))
+            .zip(expiries)
+            .filter_map(|(case, expiry)| Some((case.as_mut()?, expiry)))
         {
             // The row may only be away for now, and a restore can bring it back.
-            let ended = ending
+            let ended = expiry
                 .ended
                 .iter()
                 .map(|clock| (case.id.clone(), Clock { has_ended: true, ..(*clock).clone() }));
             transaction.start_clocks(&Vec::from_iter(ended)).await?;
-            for (clock, until) in &ending.outlasted {
+            for (clock, until) in &expiry.outlasted {
                 transaction.wake_clocks(&case.id, &[clock], *until).await?;
             }
-            if let Some(detail) = &ending.detail {
-                let changed = match ending.changed {
+            if let Some(detail) = &expiry.detail {
+                let changed = match expiry.changed {
                     0 => String::new(),
                     rows => format!("; left {rows} that the application has changed or replaced"),
                 };
-                case.note(
-                    now,
-                    What::Expired,
-                    &format!("a retention period ended: {detail}{changed}"),
-                );
+                case.end_retention(now, &format!("{detail}{changed}"));
             }
-            match &ending.why {
+            match &expiry.why {
                 Some(error) if error.cause == Cause::Interrupted => {}
                 Some(error) => {
-                    transaction.wake_clocks(&case.id, &ending.left, after(now, PAUSE)).await?;
+                    transaction.wake_clocks(&case.id, &expiry.left, after(now, PAUSE)).await?;
                     if case.attention.is_none() || case.waits_for(AttentionKind::Retention) {
                         case.flag(
                             now,
@@ -179,7 +171,7 @@ impl Job<'_> {
     }
 }
 
-impl<'a> Ending<'a> {
+impl<'a> Expiry<'a> {
     fn leave(&mut self, clock: &'a Clock, why: Error) {
         self.left.push(clock);
         self.why.get_or_insert(why);

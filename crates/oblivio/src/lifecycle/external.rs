@@ -1,153 +1,159 @@
 //! A pass's part outside the database.
 
-use oblivio_core::policy::Role;
-use oblivio_sql::erase::Decision;
-use oblivio_sql::feeds::Foreseen;
-use oblivio_sql::{Group, Session};
+use oblivio_core::policy::Outlet;
+use oblivio_engine::Decision;
+use oblivio_engine::templates::Foreseen;
 
-use super::HELD;
-use super::pass::Pass;
-use crate::case::CaseState;
-use crate::error::{Error, OrDatabase, Result};
-use crate::outside::{self, Errand, Party, Reach};
-
-/// Whether looking found something that erasing would take.
-pub(super) fn has_traces(party: &Party) -> bool {
-    party.outside.values().any(|outside| outside.erased > 0)
-}
+use super::pass::{Member, Pass};
+use crate::case::{CaseState, add_outside};
+use crate::config::is_read_only;
+use crate::error::{Error, Result};
+use crate::external::{ExternalAction, ExternalContext, ExternalProgress, read_template_inputs};
+use crate::source::{AccountGroup, AccountSource};
 
 impl Pass<'_> {
-    fn parties(&self, positions: Vec<usize>) -> Vec<Party> {
-        positions.into_iter().map(|at| self.members[at].party(at)).collect()
+    fn progresses(&self, positions: Vec<usize>) -> Vec<ExternalProgress> {
+        positions.into_iter().map(|at| self.members[at].account.external(at)).collect()
     }
 
     /// The members that have a value which would lead out of its folder.
     pub(super) async fn unsafe_members(
         &self,
-        session: &mut Session<'_>,
-        group: &Group<'_>,
+        source: &mut dyn AccountSource,
+        group: &AccountGroup<'_>,
         decision: &Decision,
     ) -> Result<Vec<(usize, Error)>> {
-        let journal = self.job.journal();
-        let foreseen = group
-            .foresee(session, &outside::feeds(&journal, |outlet| outlet.is_store()), Some(decision))
-            .await
-            .or_database()?;
-        Reach { journal: &journal, group, foreseen: &foreseen }.refusals(&self.parties(self.live()))
+        let journal = self.step.journal();
+        let foreseen =
+            read_template_inputs(source, &journal, group, Some(decision), Outlet::is_store).await?;
+        ExternalContext { journal: &journal, group, foreseen: &foreseen }
+            .refusals(&self.progresses(self.live()))
     }
 
-    /// Saves these members' object keys and provider ids, whose rows a clean-up may be about to delete.
+    /// Saves these members' object keys and provider ids, whose rows a clean-up may be about to
+    /// delete.
     pub(super) async fn save_keys(
         &self,
-        session: &mut Session<'_>,
-        (group, decision): (&mut Group<'_>, Option<&Decision>),
+        source: &mut dyn AccountSource,
+        group: &mut AccountGroup<'_>,
+        decision: Option<&Decision>,
         members: &[usize],
     ) -> Result<()> {
-        let feeds = outside::feeds(&self.job.journal(), |_| true);
-        if feeds.is_empty() || members.is_empty() {
+        let has_templates = self.step.plan.outlets.iter().flatten().any(|feeds| !feeds.is_empty());
+        if !has_templates || members.is_empty() {
             return Ok(());
         }
-        let foreseen = group.foresee(session, &feeds, decision).await.or_database()?;
-        group.save_cells(foreseen, members).await.or_database()
+        let inputs =
+            read_template_inputs(source, &self.step.journal(), group, decision, |_| true).await?;
+        group.save_template_inputs(inputs, members).await
     }
 
-    /// The members of which there is nothing in the database and no open case, but something outside.
-    /// Where that cannot be seen, the member's report says so.
-    pub(super) async fn traced_members(
+    /// The members of which there is nothing in the database and no open case, but something
+    /// outside. Where that cannot be seen, the member's report says so.
+    pub(super) async fn members_found_externally(
         &mut self,
-        session: &mut Session<'_>,
-        group: &Group<'_>,
+        source: &mut dyn AccountSource,
+        group: &AccountGroup<'_>,
         decision: &Decision,
     ) -> Vec<usize> {
         let mut idle = self.live();
         idle.retain(|at| {
             !decision.has_work(*at)
-                && self.members[*at].state().is_none_or(|state| state == CaseState::Closed)
+                && self.members[*at].account.state().is_none_or(|state| state == CaseState::Closed)
         });
-        let (journal, mut parties) = (self.job.journal(), self.parties(idle));
-        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(session, &mut parties, Errand::Plan, |outlet| {
-                !matches!(outlet.role, Role::Provider { read_only: true, .. })
-            })
+        let (journal, mut progresses) = (self.step.journal(), self.progresses(idle));
+        ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
+            .visit(source, &mut progresses, ExternalAction::Plan, |outlet| !is_read_only(outlet))
             .await;
-        let (traced, untraced): (Vec<_>, Vec<_>) = parties.into_iter().partition(has_traces);
-        for party in untraced {
-            party.failure().iter().for_each(|error| self.reports[party.subject].stop(error));
+        let (found_externally, untraced): (Vec<_>, Vec<_>) =
+            progresses.into_iter().partition(ExternalProgress::has_erased);
+        for progress in untraced {
+            progress
+                .failure()
+                .iter()
+                .for_each(|error| self.members[progress.position].report.stop(error));
         }
-        traced.into_iter().map(|party| party.subject).collect()
+        found_externally.into_iter().map(|progress| progress.position).collect()
     }
 
     /// Erases in the stores and at the providers for the members whose rows are gone.
-    pub(super) async fn erase_outside(
+    pub(super) async fn erase_externally(
         &mut self,
-        session: &mut Session<'_>,
-        group: &Group<'_>,
+        source: &mut dyn AccountSource,
+        group: &AccountGroup<'_>,
     ) -> Result<()> {
-        let (job, mut open) = (self.job, self.live());
+        let (step, mut open) = (self.step, self.live());
         open.retain(|at| {
-            !job.plan.outlets.is_empty()
+            !step.plan.outlets.is_empty()
                 && matches!(
-                    self.members[*at].state(),
+                    self.members[*at].account.state(),
                     Some(CaseState::Erasing | CaseState::Settling)
                 )
         });
-        let keys = Vec::from_iter(open.iter().map(|at| self.members[*at].key.canonical.clone()));
-        for (at, standing) in open.iter().zip(job.state.standings(&keys).await?) {
-            self.intact[*at] = false;
-            self.stops[*at] = standing.hold.map(|_| match self.driver.is_worker() {
-                true => Error::refused(HELD),
+        let keys =
+            Vec::from_iter(open.iter().map(|at| self.members[*at].account.key.canonical.clone()));
+        for (at, restrictions) in open.iter().zip(step.state.restrictions(&keys).await?) {
+            self.members[*at].is_intact = false;
+            self.members[*at].stop = restrictions.hold.map(|_| match self.run_by.is_worker() {
+                true => Error::legal_hold(),
                 false => Error::failed(format!(
-                    "its rows are erased, and stores and providers must wait: {HELD}"
+                    "its rows are erased, and stores and providers must wait: {}",
+                    Error::legal_hold()
                 )),
             });
         }
-        open.retain(|at| self.stops[*at].is_none());
-        let (journal, mut parties) = (job.journal(), self.parties(open));
-        for party in &mut parties {
-            let case = self.members[party.subject].case.as_ref();
-            party.has_news = self.reports[party.subject].changes.found
+        open.retain(|at| self.members[*at].stop.is_none());
+        let (journal, mut progresses) = (step.journal(), self.progresses(open));
+        for progress in &mut progresses {
+            let case = self.members[progress.position].account.case.as_ref();
+            progress.has_news = self.members[progress.position].report.changes.found
                 || case.is_some_and(|case| case.state == CaseState::Erasing || case.has_news);
         }
-        let reach = Reach { journal: &journal, group, foreseen: &Foreseen::default() };
-        reach.visit(session, &mut parties, Errand::Erase, |_| true).await;
-        for party in &mut parties {
-            let member = &self.members[party.subject];
-            // Its blocks are forgotten as it settles.
+        let external = ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() };
+        external.visit(source, &mut progresses, ExternalAction::Erase, |_| true).await;
+        for progress in &mut progresses {
+            let member = &self.members[progress.position].account;
+            // Its suspensions at providers are forgotten as it settles.
             if member.state() == Some(CaseState::Erasing) && !member.is_key_taken() {
-                reach.settle_blocks(session, job.state, (party, &member.key.canonical)).await?;
+                external.settle_suspensions(source, step.state, progress).await?;
             }
         }
-        for party in &parties {
-            let report = &mut self.reports[party.subject];
+        for progress in &progresses {
+            let Member { report, stop, .. } = &mut self.members[progress.position];
             report.changes.found |=
-                party.outside.values().any(|outside| outside.erased + outside.accepted > 0);
-            (report.outside, self.stops[party.subject]) = (party.outside.clone(), party.failure());
+                progress.outside.values().any(|outside| outside.erased + outside.accepted > 0);
+            (report.outside, *stop) = (progress.outside.clone(), progress.failure());
         }
-        let ids: Vec<_> =
-            parties.iter().filter_map(|party| self.members[party.subject].case_id()).collect();
-        let cases = job.state.change(&ids, |at, case| {
-            case.reached(&parties[at]);
-            case.has_news = parties[at].has_news && !parties[at].failures.is_empty();
-            if !parties[at].failures.is_empty()
-                && case.unsealed.holder.as_ref() == Some(&job.lease.id)
-            {
+        let ids: Vec<_> = progresses
+            .iter()
+            .filter_map(|progress| self.members[progress.position].account.case_id())
+            .collect();
+        let cases = step.state.change(&ids, |at, case| {
+            let (progress, has_failed) = (&progresses[at], progresses[at].failure().is_some());
+            progress.record_in(case);
+            case.has_news = progress.has_news && has_failed;
+            if has_failed && step.has_lease_on(case) {
                 // The rows are done, and their counts are exact.
-                case.end_pass(&self.reports[parties[at].subject].changes);
+                case.end_pass(&self.members[progress.position].report.changes);
             }
         });
         cases.await.map(drop)
     }
 
     /// Adds to the live members' verdicts what the stores and the providers still have.
-    pub(super) async fn verify_outside(&mut self, session: &mut Session<'_>, group: &Group<'_>) {
-        let (journal, mut parties) = (self.job.journal(), self.parties(self.live()));
-        Reach { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(session, &mut parties, Errand::Verify, |_| true)
+    pub(super) async fn verify_externally(
+        &mut self,
+        source: &mut dyn AccountSource,
+        group: &AccountGroup<'_>,
+    ) {
+        let (journal, mut progresses) = (self.step.journal(), self.progresses(self.live()));
+        ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
+            .visit(source, &mut progresses, ExternalAction::Verify, |_| true)
             .await;
-        for party in parties {
-            let report = &mut self.reports[party.subject];
-            report.verdict.iter_mut().for_each(|verdict| party.judge(verdict));
-            outside::add(&mut report.outside, &party.outside);
+        for progress in progresses {
+            let report = &mut self.members[progress.position].report;
+            report.verdict.iter_mut().for_each(|verdict| progress.judge(verdict));
+            add_outside(&mut report.outside, &progress.outside);
         }
     }
 }

@@ -1,226 +1,216 @@
-//! Suspends and reinstates.
-//!
-//! Both read the state while they have the account's row locked, so a request and its cancel end
-//! with the account as the later of them wants it, in whatever order their steps run.
+//! Suspends and reinstates accounts, and keeps in the state what suspending overwrote.
 
-use std::time::{Duration, Instant};
+use oblivio_engine::accounts::{Account, SuspendedCell};
 
-use oblivio_sql::accounts::{self, Account};
-use oblivio_sql::{Host, Moment, Progress, Session, switch};
+use super::groups::Groups;
+use super::identify::ResolvedAccount;
+use super::{StepContext, Wait};
+use crate::case::{AccountId, AttentionKind, Case, CaseState, OnBehalfOf, OwedStep, Suspension};
+use crate::error::{Answer, Error, Result};
+use crate::external::{Lift, lift_suspensions};
+use crate::source::{AccountSource, SuspensionRecord};
+use crate::state::State;
 
-use super::{Job, Parts, Stall};
-use crate::admit::Admitted;
-use crate::case::{AccountKey, AttentionKind, Case, CaseState, Duty};
-use crate::error::{Error, OrDatabase, Result};
-use crate::outside::Block;
-use crate::state::Suspension;
-
-const LOCK_WAIT: Duration = Duration::from_millis(500);
-const PATIENCE: Duration = Duration::from_secs(10);
 /// Their rows stay locked meanwhile.
 const ACCOUNTS_AT_ONCE: usize = 200;
 const LEAVING: &[CaseState] = &[CaseState::Pending, CaseState::Erasing];
 
-impl Job<'_> {
-    /// Begins a transaction with these rows locked. Says which are still there.
-    async fn lock(self, session: &mut Session<'_>, rows: &[&Account]) -> Result<Vec<bool>> {
-        let start = Instant::now();
-        loop {
-            let locked = match session.begin(LOCK_WAIT).await {
-                Ok(()) => switch::lock(session, self.plan, rows).await,
-                Err(error) => Err(error),
-            };
-            match locked {
-                Err(error)
-                    if error.kind == oblivio_sql::ErrorKind::Busy && start.elapsed() < PATIENCE =>
-                {
-                    session.rollback().await;
-                    (self.oblivio.watcher)(Progress::waiting("a lock", start.elapsed()));
-                    tokio::time::sleep(LOCK_WAIT / 10).await;
-                }
-                locked => return locked.or_database(),
+/// Accounts that are suspended in one transaction.
+struct Suspending<'a> {
+    state: &'a State,
+    behalf: OnBehalfOf,
+    accounts: Vec<Candidate<'a>>,
+}
+
+struct Candidate<'a> {
+    member: &'a ResolvedAccount,
+    row: &'a Account,
+    /// Whether an operator has asked for its suspension, now or before.
+    by_operator: bool,
+}
+
+impl SuspensionRecord for Suspending<'_> {
+    fn read(&mut self) -> Answer<'_, Vec<Option<Vec<SuspendedCell>>>> {
+        Box::pin(async {
+            let ids =
+                Vec::from_iter(self.accounts.iter().map(|it| it.member.key.canonical.clone()));
+            let is_leaving = self.state.have_case(&ids, LEAVING).await?;
+            let restrictions = self.state.restrictions(&ids).await?;
+            let (is_operators, mut cells) = (self.behalf == OnBehalfOf::Operator, Vec::new());
+            for ((account, is_leaving), restrictions) in
+                self.accounts.iter_mut().zip(is_leaving).zip(restrictions)
+            {
+                let earlier = restrictions.suspension_of(account.row);
+                account.by_operator = is_operators || earlier.is_some_and(|it| it.by_operator);
+                let earlier = earlier.map(|it| it.cells.clone()).unwrap_or_default();
+                cells.push((is_operators || is_leaving).then_some(earlier));
             }
-        }
+            Ok(cells)
+        })
     }
 
-    async fn commit(self, session: &mut Session<'_>) -> oblivio_sql::Result<()> {
-        self.journal().reached(Moment::BeforeCommit)?;
-        session.commit().await?;
-        self.journal().reached(Moment::AfterCommit)
+    fn save(&mut self, overwritten: Vec<(usize, Vec<SuspendedCell>)>) -> Answer<'_, ()> {
+        let suspensions = Vec::from_iter(overwritten.into_iter().map(|(at, cells)| {
+            let Candidate { member, row, by_operator } = self.accounts[at];
+            let suspension = Suspension {
+                key: Some(member.key.value.clone()),
+                created: row.created.clone(),
+                by_operator,
+                cells,
+                identifiers: member.subject.identifiers.iter().cloned().collect(),
+                stored: None,
+            };
+            (&member.key.canonical, suspension)
+        }));
+        Box::pin(async move { self.state.save_suspensions(&suspensions).await })
     }
+}
 
-    /// Switches off those of the accounts that have a row: for an operator, or else for their cases.
+impl StepContext<'_> {
+    /// Suspends those of the accounts that have a row.
     pub async fn suspend(
         self,
-        session: &mut Session<'_>,
-        members: &[&Admitted],
-        by_operator: bool,
+        source: &mut dyn AccountSource,
+        members: &[&ResolvedAccount],
+        behalf: OnBehalfOf,
     ) -> Vec<Result<()>> {
         let mut results = Vec::new();
         for members in members.chunks(ACCOUNTS_AT_ONCE) {
-            let mut parts = Parts::new(members.len());
-            while let Some(part) = parts.next() {
-                let result =
-                    self.suspend_together(session, &members[part.clone()], by_operator).await;
-                if let Err(error) = &result {
-                    session.rollback().await;
-                    if parts.retry(&part, error) {
-                        continue;
-                    }
+            let mut groups = Groups::new(members);
+            while let Some(members) = groups.next() {
+                let result = self.suspend_together(source, members, behalf).await;
+                let result = result.map(|()| vec![Ok(()); members.len()]);
+                if let Some(error) = groups.settle(source, members, result).await {
+                    groups.results.extend(vec![Err(error); members.len()]);
                 }
-                results.extend(part.map(|_| result.clone()));
             }
+            results.extend(groups.results);
         }
         results
     }
 
     async fn suspend_together(
         self,
-        session: &mut Session<'_>,
-        members: &[&Admitted],
-        by_operator: bool,
+        source: &mut dyn AccountSource,
+        members: &[&ResolvedAccount],
+        behalf: OnBehalfOf,
     ) -> Result<()> {
-        let present: Vec<_> = members
-            .iter()
-            .filter_map(|member| Some((*member, member.subject.row.as_ref()?)))
-            .collect();
-        if present.is_empty() {
+        let accounts = Vec::from_iter(members.iter().filter_map(|member| {
+            Some(Candidate { member, row: member.subject.row.as_ref()?, by_operator: false })
+        }));
+        if accounts.is_empty() {
             return Ok(());
         }
-        let (keys, rows): (Vec<_>, Vec<_>) =
-            present.iter().map(|(member, row)| (member.key.canonical.clone(), *row)).unzip();
-        let is_there = self.lock(session, &rows).await?;
-        let is_leaving = self.state.have_case(&keys, LEAVING).await?;
-        let standings = self.state.standings(&keys).await?;
-        let wanted: Vec<_> = (0..rows.len())
-            .filter(|at| is_there[*at] && (by_operator || is_leaving[*at]))
-            .collect();
-        let earlier = |at: usize| standings[at].suspension_of(rows[at]);
-        let accounts: Vec<_> = wanted
-            .iter()
-            .map(|at| (rows[*at], earlier(*at).map_or(&[][..], |earlier| &earlier.cells)))
-            .collect();
-        let cells =
-            switch::suspend(session, self.plan, &self.journal(), &accounts).await.or_database()?;
-        let suspension = |(&at, cells): (&usize, _)| {
-            let suspension = Suspension {
-                key: Some(present[at].0.key.value.clone()),
-                created: rows[at].created.clone(),
-                by_operator: by_operator || earlier(at).is_some_and(|earlier| earlier.by_operator),
-                cells,
-                identifiers: present[at].0.subject.identifiers.iter().cloned().collect(),
-                stored: None,
-            };
-            (&keys[at], suspension)
-        };
-        // What the state records is shown as done, so whatever would fail the commit must fail first.
-        session.check_deferred().await.or_database()?;
-        self.state
-            .save_suspensions(&Vec::from_iter(wanted.iter().zip(cells).map(suspension)))
-            .await?;
-        self.commit(session).await.or_database()
+        let rows = Vec::from_iter(accounts.iter().map(|account| account.row));
+        let mut record = Suspending { state: self.state, behalf, accounts };
+        source.suspend(&self.journal(), &rows, &mut record).await
     }
 
-    /// Switches an account on again, and says what came of it. An operator's suspension is lifted
-    /// only `by_operator`.
+    /// For each member, whether its case is pending and someone has undone its suspension.
+    pub async fn reactivated(
+        self,
+        source: &mut dyn AccountSource,
+        members: &[ResolvedAccount],
+    ) -> Result<Vec<bool>> {
+        let (positions, rows): (Vec<_>, Vec<_>) = members
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.state() == Some(CaseState::Pending) && !it.owes(OwedStep::Suspend))
+            .filter_map(|(at, member)| Some((at, member.suspended_row()?)))
+            .unzip();
+        let mut reactivated = vec![false; members.len()];
+        for (at, is) in positions.into_iter().zip(source.are_reactivated(self.plan, &rows).await?) {
+            reactivated[at] = is;
+        }
+        Ok(reactivated)
+    }
+
+    /// Undoes an account's suspension, and says what came of it. Only an operator can undo an
+    /// operator's. `case` is the cancelled case that owes this, or `None` for an operator.
     pub async fn reinstate(
         self,
-        session: &mut Session<'_>,
-        key: &AccountKey,
-        (by_operator, is_leased): (bool, bool),
+        source: &mut dyn AccountSource,
+        key: &AccountId,
+        case: Option<&Case>,
     ) -> Result<Reinstated> {
-        let outcome = match self.reinstate_locked(session, key, by_operator).await {
+        let behalf = if case.is_some() { OnBehalfOf::Case } else { OnBehalfOf::Operator };
+        let outcome = match self.reinstate_row(source, key, behalf).await {
             Ok(Reinstated::Leaving) => return Ok(Reinstated::Leaving),
             Ok(outcome) => outcome,
             Err(error) => {
-                session.rollback().await;
+                source.recover().await;
                 return Err(error);
             }
         };
-        if !self.plan.outlets.is_empty() && !is_leased {
-            self.take_for_providers(std::slice::from_ref(&key.canonical)).await?;
+        if !self.plan.outlets.is_empty() && !case.is_some_and(|case| self.has_lease_on(case)) {
+            self.lease_for_providers(std::slice::from_ref(&key.canonical)).await?;
         }
         // Someone whom an operator keeps out stays out, and pays as before.
-        let lifted = Block::lift_all(
-            &self.journal(),
-            self.state,
-            &key.canonical,
-            matches!(outcome, Reinstated::Banned),
-        )
-        .await?;
-        Ok(if matches!(outcome, Reinstated::WasOn) && !lifted.is_empty() {
-            Reinstated::Done(Vec::new())
-        } else {
-            outcome
+        let which =
+            if matches!(outcome, Reinstated::KeptSuspended) { Lift::Billing } else { Lift::All };
+        let has_lifted =
+            lift_suspensions(&self.journal(), self.state, &key.canonical, which).await?;
+        Ok(match outcome {
+            Reinstated::NotSuspended if has_lifted => Reinstated::Done(Vec::new()),
+            outcome => outcome,
         })
     }
 
-    async fn reinstate_locked(
+    async fn reinstate_row(
         self,
-        session: &mut Session<'_>,
-        key: &AccountKey,
-        by_operator: bool,
+        source: &mut dyn AccountSource,
+        key: &AccountId,
+        behalf: OnBehalfOf,
     ) -> Result<Reinstated> {
-        let (keys, values) =
-            (std::slice::from_ref(&key.canonical), std::slice::from_ref(&key.value));
-        let row = accounts::find(session, self.plan, &self.journal(), values)
-            .await
-            .or_database()?
-            .remove(0);
-        self.lock(session, &Vec::from_iter(&row)).await?;
-        let is_own = |case: &Case| {
-            row.as_ref().is_none_or(|row| case.fingerprint.has_created(&row.created) != Some(false))
+        let journal = self.journal();
+        let row = source.find(&journal, std::slice::from_ref(&key.value)).await?.remove(0);
+        let (mut outcome, mut undone) = (Reinstated::NotSuspended, None);
+        let saved = async {
+            let is_own = |case: &Case| {
+                row.as_ref()
+                    .is_none_or(|row| case.fingerprint.has_created(&row.created) != Some(false))
+            };
+            let cases = self.state.cases_of_one(&key.canonical).await?;
+            let restrictions =
+                self.state.restrictions(std::slice::from_ref(&key.canonical)).await?.remove(0);
+            match &restrictions.suspension {
+                _ if cases.iter().any(|case| case.state.is_leaving() && is_own(case)) => {
+                    outcome = Reinstated::Leaving
+                }
+                None => {}
+                Some(it) if it.by_operator && behalf == OnBehalfOf::Case => {
+                    outcome = Reinstated::KeptSuspended
+                }
+                Some(suspension) => undone = Some(suspension.clone()),
+            }
+            let own = row.as_ref().and_then(|row| restrictions.suspension_of(row));
+            Ok(own.filter(|_| undone.is_some()).map(|suspension| suspension.cells.clone()))
         };
-        let is_leaving = self.state.cases_of(keys).await?[0]
-            .iter()
-            .any(|case| case.state.is_leaving() && is_own(case));
-        let standing = self.state.standings(keys).await?.remove(0);
-        let mut outcome = match &standing.suspension {
-            _ if is_leaving => Reinstated::Leaving,
-            None => Reinstated::WasOn,
-            Some(suspension) if suspension.by_operator && !by_operator => Reinstated::Banned,
-            Some(_) => Reinstated::Done(Vec::new()),
-        };
-        if let (Reinstated::Done(changed), Some(row)) = (&mut outcome, &row)
-            && let Some(suspension) = standing.suspension_of(row)
-        {
-            *changed = switch::reinstate(session, self.plan, row, &suspension.cells)
-                .await
-                .or_database()?;
-        }
-        self.commit(session).await.or_database()?;
-        if let (Reinstated::Done(_), Some(suspension)) = (&outcome, &standing.suspension) {
-            let mut transaction = self.state.begin().await?;
-            transaction.drop_suspension(&key.canonical, suspension).await?;
-            transaction.commit().await?;
-        }
-        Ok(outcome)
+        let changed = source.reinstate(&journal, row.as_ref(), Box::pin(saved)).await?;
+        let Some(suspension) = undone else { return Ok(outcome) };
+        let mut transaction = self.state.begin().await?;
+        transaction.drop_suspension(&key.canonical, &suspension).await?;
+        transaction.commit().await.map(|()| Reinstated::Done(changed))
     }
 
     /// Does what a cancelled case still owes. The worker tries again if that fails.
     pub async fn finish_cancel(
         self,
-        session: &mut Session<'_>,
+        source: &mut dyn AccountSource,
         case: &Case,
     ) -> Result<Option<Case>> {
-        let outcome = match self
-            .reinstate(
-                session,
-                &case.key,
-                (false, case.unsealed.holder.as_ref() == Some(&self.lease.id)),
-            )
-            .await
-        {
+        let outcome = match self.reinstate(source, &case.key, Some(case)).await {
             Ok(outcome) => outcome,
             Err(error) => {
-                self.stall(&Vec::from_iter(Stall::of_error(case, &error))).await?;
+                self.record_waits(&Vec::from_iter(Wait::of_error(case, &error))).await?;
                 return Err(Error::failed(format!(
-                    "it is cancelled, but still suspended until this is run again or the worker runs: {error}"
+                    "it is cancelled, but still suspended until this is run again or the worker \
+                     runs: {error}"
                 )));
             }
         };
         let changed = self.state.change(std::slice::from_ref(&case.id), |_, case| {
-            case.fulfil(self.oblivio.now(), Duty::Reinstate, &outcome.describe());
+            case.complete(self.now(), OwedStep::Reinstate, &outcome.describe());
             case.release_from(AttentionKind::Failed);
             case.schedule();
         });
@@ -232,8 +222,8 @@ impl Job<'_> {
 pub(crate) enum Reinstated {
     /// These columns had been changed meanwhile, and were left so.
     Done(Vec<String>),
-    WasOn,
-    Banned,
+    NotSuspended,
+    KeptSuspended,
     Leaving,
 }
 
@@ -247,8 +237,8 @@ impl Reinstated {
                 "left `{}` as someone has set it since the suspension",
                 changed.join("`, `")
             ),
-            Self::WasOn => "there was no suspension to undo".to_owned(),
-            Self::Banned => {
+            Self::NotSuspended => "there was no suspension to undo".to_owned(),
+            Self::KeptSuspended => {
                 "left it suspended, as `oblivio suspend` asked; `oblivio reinstate` ends that"
                     .to_owned()
             }

@@ -1,16 +1,17 @@
-//! What a command has to say about one subject. It never names the person.
+//! What the calls return about each account. None of it names the person.
+
+mod summary;
 
 use std::collections::BTreeMap;
 
-use oblivio_sql::Clock;
-use oblivio_sql::erase::{Changes, Step};
-use oblivio_sql::verify::Verdict;
+use oblivio_engine::{Changes, Clock, Step, Verdict};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::case::{Case, CaseState};
+pub(crate) use self::summary::NamedAccount;
+pub use self::summary::Summary;
+use crate::case::{Case, CaseState, Outside};
 use crate::error::{Cause, Error, ErrorKind};
-use crate::outside::Outside;
 
 /// How a subject fared. Of several, the least decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,13 +76,13 @@ pub struct Report {
     /// In a plan: the rules that apply, each after the one that led to it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
-    /// In a plan: the figures that would be redone.
+    /// In a plan: the counters that would be redone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recounts: Vec<String>,
     /// What was done in each store and at each provider, or in a plan would be.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub outside: BTreeMap<String, Outside>,
-    /// The rows that are on a clock.
+    /// The rows that are kept for a retention period.
     pub clocks: Vec<Clocks>,
     /// The kind of each identifier that was not used, because another account has it too.
     pub shared_identifiers: Vec<String>,
@@ -103,6 +104,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub(crate) fn failed(error: &Error) -> Self {
+        Self { error: Some(error.to_string()), ..Self::default() }
+    }
+
     pub(crate) fn stopped(case: &Case, error: &Error) -> Self {
         let mut report =
             Self { case: Some(case.id.clone()), state: Some(case.state), ..Self::default() };
@@ -133,7 +138,10 @@ impl Report {
 }
 
 /// Without a scan, `residue` is null: an empty list would say that there is none.
-fn verdict<S: Serializer>(verdict: &Option<Verdict>, serializer: S) -> Result<S::Ok, S::Error> {
+fn verdict<S: Serializer>(
+    verdict: &Option<Verdict>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
     if let Some(verdict) = verdict {
         return verdict.serialize(serializer);
     }

@@ -7,12 +7,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use oblivio_core::plan::Plan;
 use oblivio_core::value::Value;
-use oblivio_sql::{Address, Reach, Session, Sql, sql};
+use oblivio_db::{Address, Sql, sql};
+use oblivio_engine::DatabaseIdentity;
 use serde::{Deserialize, Serialize};
 
-use super::{State, ensure_format, text};
-use crate::error::{Error, OrDatabase, Result};
-use crate::service::Oblivio;
+use super::{State, StateSettings, ensure_format, text};
+use crate::error::{Error, Result};
 
 const ROWS: &str = "SELECT address FROM oblivio_databases ORDER BY address";
 
@@ -20,28 +20,28 @@ const ROWS: &str = "SELECT address FROM oblivio_databases ORDER BY address";
 struct Binding {
     address: String,
     tenant: String,
-    reach: Reach,
+    reach: DatabaseIdentity,
 }
 
-/// What a handle has learnt of its two ends. Either may be opened first, and the second is held
-/// against it.
+/// What a handle has learnt of the database and of the state. Either may be opened first, and the
+/// second is checked against it.
 #[derive(Default)]
-pub(crate) struct Ends(Mutex<Seen>);
+pub(crate) struct BindingCache(Mutex<Seen>);
 
 #[derive(Default)]
 struct Seen {
     /// What the last connection to the database reached, and its instance.
-    reached: Option<(Reach, String)>,
+    reached: Option<(DatabaseIdentity, String)>,
     /// The state's rows, when it was last opened.
     rows: Option<Vec<String>>,
 }
 
-impl Ends {
+impl BindingCache {
     fn seen(&self) -> MutexGuard<'_, Seen> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reach(&self) -> Option<Reach> {
+    fn reach(&self) -> Option<DatabaseIdentity> {
         self.seen().reached.clone().map(|(reach, _)| reach)
     }
 
@@ -60,7 +60,7 @@ impl Ends {
 }
 
 impl Binding {
-    fn new(address: &Address, reach: Reach) -> Self {
+    fn new(address: &Address, reach: DatabaseIdentity) -> Self {
         Self { address: address.identity(), tenant: address.tenant(), reach }
     }
 
@@ -74,21 +74,22 @@ fn insert(row: &str) -> Sql {
 }
 
 /// The statements that have the state serve what the handle has reached.
-pub(super) fn bind(oblivio: &Oblivio) -> Vec<Sql> {
-    let address = &oblivio.address;
+pub(super) fn bind(settings: &StateSettings) -> Vec<Sql> {
+    let address = &settings.database;
     // A file's path says all that can be known of it.
-    let reach = oblivio.ends.reach().filter(|_| address.path().is_none());
+    let reach = settings.binding.reach().filter(|_| address.path().is_none());
     let binding = reach.map(|reach| Binding::new(address, reach).row());
     [address.identity()].into_iter().chain(binding).map(|row| insert(&row)).collect()
 }
 
 /// Fails unless the state's `rows` allow this database. Returns the statements that record what
 /// they do not say of it yet.
-fn judge(rows: &[String], address: &Address, reach: Option<&Reach>) -> Result<Vec<Sql>> {
+fn judge(rows: &[String], address: &Address, reach: Option<&DatabaseIdentity>) -> Result<Vec<Sql>> {
     let (identity, tenant) = (address.identity(), address.tenant());
     let refusal = |what: String| {
         Error::input(format!(
-            "{what}; check the database's URL, or if the database has moved, run `oblivio state rebind`"
+            "{what}; check the database's URL, or if the database has moved, run `oblivio state \
+             rebind`"
         ))
     };
     if !rows.contains(&identity) {
@@ -126,22 +127,25 @@ fn texts(rows: Vec<Vec<Value>>) -> Vec<String> {
     rows.iter().flatten().map(Value::to_text).collect()
 }
 
-impl Oblivio {
-    /// Learns what a new connection has reached. Fails if a state that this handle has opened
-    /// serves another database.
-    pub(crate) async fn identify(&self, session: &mut Session<'_>, plan: &Plan) -> Result<()> {
-        let (reach, instance) = session.reach(&self.address, plan).await.or_database()?;
-        let judged =
-            self.ends.seen().rows.as_ref().map(|rows| judge(rows, &self.address, Some(&reach)));
+impl BindingCache {
+    /// Learns what a new connection to `database` has reached. Fails if a state that this process
+    /// has opened serves another database. `settings` is called only if the state must be read
+    /// again.
+    pub async fn observe(
+        &self,
+        database: &Address,
+        reach: DatabaseIdentity,
+        instance: String,
+        settings: impl FnOnce() -> Result<StateSettings>,
+    ) -> Result<()> {
+        let judged = self.seen().rows.as_ref().map(|rows| judge(rows, database, Some(&reach)));
         // The state may have been rebound since it was read.
         if judged.is_some_and(|news| !news.is_ok_and(|news| news.is_empty()))
-            && let Some(state) = State::open_unbound(self).await?
+            && let Some(state) = State::open_unbound(&settings()?).await?
         {
-            let served = state.ensure_serves(Some(&reach)).await;
-            state.close().await;
-            served?;
+            state.close_after(state.ensure_serves(Some(&reach))).await?;
         }
-        self.ends.seen().reached = Some((reach, instance));
+        self.seen().reached = Some((reach, instance));
         Ok(())
     }
 }
@@ -150,16 +154,16 @@ impl State {
     /// Fails if the state serves another database, or a newer release has taken it over.
     pub async fn ensure_bound(&self) -> Result<()> {
         ensure_format(&self.read(sql!["SELECT version FROM oblivio_format"]).await?)?;
-        self.ensure_serves(self.oblivio.ends.reach().as_ref()).await
+        self.ensure_serves(self.settings.binding.reach().as_ref()).await
     }
 
-    async fn ensure_serves(&self, reach: Option<&Reach>) -> Result<()> {
+    async fn ensure_serves(&self, reach: Option<&DatabaseIdentity>) -> Result<()> {
         let mut rows = texts(self.read(ROWS.into()).await?);
-        let judged = match judge(&rows, &self.oblivio.address, reach) {
+        let judged = match judge(&rows, &self.settings.database, reach) {
             Ok(news) if !news.is_empty() => match self.record(reach).await {
                 Ok(recorded) => {
                     rows = recorded;
-                    judge(&rows, &self.oblivio.address, reach)
+                    judge(&rows, &self.settings.database, reach)
                 }
                 // Whoever may not write the state cannot carry out its cases either.
                 Err(_) if self.is_read_only().await => Ok(news),
@@ -167,18 +171,16 @@ impl State {
             },
             judged => judged,
         };
-        self.oblivio.ends.seen().rows = Some(rows);
+        self.settings.binding.seen().rows = Some(rows);
         judged.map(drop)
     }
 
     /// Adds what is new, unless another database came first. Returns the rows as they are then.
-    async fn record(&self, reach: Option<&Reach>) -> Result<Vec<String>> {
+    async fn record(&self, reach: Option<&DatabaseIdentity>) -> Result<Vec<String>> {
         let mut transaction = self.begin().await?;
-        transaction
-            .run(vec![sql!["SELECT version FROM oblivio_format", self.store.lock()]])
-            .await?;
+        transaction.exclude_others().await?;
         let rows = texts(transaction.run(vec![ROWS.into()]).await?);
-        transaction.run(judge(&rows, &self.oblivio.address, reach).unwrap_or_default()).await?;
+        transaction.run(judge(&rows, &self.settings.database, reach).unwrap_or_default()).await?;
         let rows = texts(transaction.run(vec![ROWS.into()]).await?);
         transaction.commit().await.map(|()| rows)
     }
@@ -188,12 +190,10 @@ impl State {
         self.write(vec![nothing]).await.is_err() && self.read(ROWS.into()).await.is_ok()
     }
 
-    pub async fn rebind(oblivio: &Oblivio, also: bool) -> Result<()> {
-        let state = Self::open_unbound(oblivio).await?.ok_or_else(|| Self::missing(oblivio))?;
+    pub async fn rebind(settings: &StateSettings, also: bool) -> Result<()> {
+        let state = Self::open_unbound(settings).await?.ok_or_else(|| Self::missing(settings))?;
         let forget = (!also).then(|| sql!["DELETE FROM oblivio_databases"]);
-        state.write(forget.into_iter().chain(bind(oblivio)).collect()).await?;
-        let bound = state.ensure_bound().await;
-        state.close().await;
-        bound
+        state.write(forget.into_iter().chain(bind(settings)).collect()).await?;
+        state.close_after(state.ensure_bound()).await
     }
 }

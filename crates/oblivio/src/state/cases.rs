@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Sql, sql};
+use oblivio_db::{Sql, sql};
 
 use super::notes::PERMANENT;
-use super::transaction::{Rows, among, inserts};
-use super::{State, Transaction, state_in, text, time};
-use crate::case::{Case, CaseState};
+use super::transaction::{Rows, Transaction, among, inserts};
+use super::{State, state_in, text, time};
+use crate::case::{Case, CaseFilter, CaseState, Milestone};
+use crate::environment::Notice;
 use crate::error::{Error, Result};
-use crate::service::Notice;
-use crate::status::CaseFilter;
 
 pub(super) const SELECT: &str = "SELECT id, generation, holder, sealed FROM oblivio_cases WHERE ";
 const CHANGING: [&str; 8] =
@@ -24,9 +23,9 @@ pub(super) fn texts<'a>(ids: impl IntoIterator<Item = &'a String>) -> Vec<Value>
 impl State {
     pub(super) fn decode(&self, rows: Rows) -> Result<Vec<Case>> {
         let decode = |row: Vec<Value>| {
-            let mut case: Case = self.vault.unseal(&row[0].to_text(), &row[3])?;
-            case.unsealed.generation = row[1].as_int().unwrap_or_default();
-            case.unsealed.holder = row[2].as_str().map(str::to_owned);
+            let mut case: Case = self.data_key.unseal(&row[0].to_text(), &row[3])?;
+            case.generation = row[1].as_int().unwrap_or_default();
+            case.holder = row[2].as_str().map(str::to_owned);
             Ok(case)
         };
         rows.into_iter().map(decode).collect()
@@ -36,7 +35,12 @@ impl State {
         Ok(self.decode(self.read(sql![SELECT, "id = ", text(id)]).await?)?.pop())
     }
 
-    /// For each key, its cases, the latest last.
+    /// The cases of one account id, the latest last.
+    pub async fn cases_of_one(&self, key: &Key) -> Result<Vec<Case>> {
+        Ok(self.cases_of(std::slice::from_ref(key)).await?.concat())
+    }
+
+    /// For each id, its cases, the latest last.
     pub async fn cases_of(&self, keys: &[Key]) -> Result<Vec<Vec<Case>>> {
         let rows = self
             .read_among(sql![SELECT, "key_digest"], &self.digests(keys), "ORDER BY generation")
@@ -48,7 +52,7 @@ impl State {
         Ok(keys.iter().map(|key| by_key.get(key).cloned().unwrap_or_default()).collect())
     }
 
-    /// For each key, whether it has a case in one of these states.
+    /// For each id, whether it has a case in one of these states.
     pub async fn have_case(&self, keys: &[Key], states: &[CaseState]) -> Result<Vec<bool>> {
         let digests = self.digests(keys);
         let head = sql![
@@ -140,7 +144,7 @@ impl Transaction<'_> {
         Ok(ids.iter().map(|id| cases.remove(id)).collect())
     }
 
-    /// Adds new cases. Fails if another process has just opened one for the same key.
+    /// Adds new cases. Fails if another process has just opened one for the same id.
     pub async fn insert(&mut self, cases: Vec<&mut Case>) -> Result<()> {
         let count = cases.len();
         match self.put(cases, "ON CONFLICT DO NOTHING RETURNING id").await?.len() == count {
@@ -158,19 +162,19 @@ impl Transaction<'_> {
     }
 
     async fn put(&mut self, mut cases: Vec<&mut Case>, tail: &str) -> Result<Rows> {
-        // Two processes with the same keys would otherwise wait for each other.
+        // Two processes with the same ids would otherwise wait for each other.
         cases.sort_by(|a, b| a.key.canonical.cmp(&b.key.canonical));
         let state = self.state;
         for case in &mut cases {
             let digests =
-                case.unsealed.logins.drain(..).map(|login| state.login_digest(&login).to_text());
+                case.effects.logins.drain(..).map(|login| state.login_digest(&login).to_text());
             case.logins.extend(digests);
         }
         let row = |case: &&mut Case| {
             Ok(vec![
                 text(&case.id),
                 state.digest(&case.key.canonical),
-                Value::Int(case.unsealed.generation),
+                Value::Int(case.generation),
                 text(case.state.name()),
                 Value::Int(case.is_bulk.into()),
                 time(case.opened_at),
@@ -188,9 +192,9 @@ impl Transaction<'_> {
                     .as_ref()
                     .and_then(|it| it.outlet.as_deref())
                     .map_or(Value::Null, text),
-                case.unsealed.holder.as_deref().map_or(Value::Null, text),
-                state.vault.seal(&case.id, &case.key.value)?,
-                state.vault.seal(&case.id, case)?,
+                case.holder.as_deref().map_or(Value::Null, text),
+                state.data_key.seal(&case.id, &case.key.value)?,
+                state.data_key.seal(&case.id, case)?,
             ])
         };
         let rows = cases.iter().map(row).collect::<Result<_>>()?;
@@ -198,39 +202,37 @@ impl Transaction<'_> {
         self.follow_up(&mut cases).await.map(|()| written)
     }
 
-    /// Commits what goes with the cases' changes: events, receipts, and the end of what is not needed.
+    /// Commits what goes with the cases' changes: events, receipts, and the end of what is not
+    /// needed.
     async fn follow_up(&mut self, cases: &mut [&mut Case]) -> Result<()> {
-        let (mut events, mut receipts, mut passed, mut erased, mut ended): (
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-        ) = Default::default();
-        let (mut logins, mut cancelled) = (Vec::new(), Vec::new());
+        let (mut events, mut receipts, mut logins) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut passed, mut erased, mut ended, mut cancelled]: [Vec<Value>; 4] =
+            Default::default();
         for case in cases {
-            let (id, unsealed) = (text(&case.id), &mut case.unsealed);
+            let (id, effects) = (text(&case.id), std::mem::take(&mut case.effects));
             let digests = case.logins.iter().filter_map(|digest| hex::decode(digest).ok());
             logins.extend(digests.map(|digest| vec![Value::Blob(digest), id.clone()]));
-            events
-                .extend(unsealed.events.drain(..).map(|event| (case.key.canonical.clone(), event)));
-            receipts
-                .extend(unsealed.receipt.take().map(|receipt| vec![id.clone(), text(&receipt)]));
-            passed.extend(std::mem::take(&mut unsealed.has_ended_pass).then(|| id.clone()));
-            for happening in unsealed.news.drain(..) {
-                match happening.what {
-                    crate::What::Erased if !case.is_key_taken => {
+            events.extend(
+                effects.events.into_iter().map(|event| (case.key.canonical.clone(), event)),
+            );
+            receipts.extend(effects.receipt.map(|receipt| vec![id.clone(), text(&receipt)]));
+            for milestone in &effects.milestones {
+                match milestone {
+                    Milestone::PassEnded => passed.push(id.clone()),
+                    Milestone::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))
                     }
-                    crate::What::Closed => ended.push(id.clone()),
-                    crate::What::Cancelled => {
+                    Milestone::Closed => ended.push(id.clone()),
+                    Milestone::Cancelled => {
                         ended.push(id.clone());
                         cancelled.push(id.clone());
                     }
                     _ => {}
                 }
-                self.notices.push(Notice::of_case(&case.id, happening));
             }
+            self.milestones.extend(effects.milestones);
+            self.notices
+                .extend(effects.log.into_iter().map(|line| Notice::of_case(&case.id, line)));
         }
         self.enqueue(events).await?;
         let statements = [

@@ -1,9 +1,9 @@
-//! The state in figures, for monitoring. Nothing is decrypted.
+//! Counts for monitoring.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use oblivio_sql::sql;
+use oblivio_db::sql;
 
 use super::{State, time, time_of};
 use crate::case::CaseState;
@@ -11,7 +11,8 @@ use crate::error::Result;
 
 /// What `/metrics` and the console's first page show.
 #[derive(Clone, Debug, Default)]
-pub struct Figures {
+#[non_exhaustive]
+pub struct Counters {
     /// How many cases are in each state.
     pub cases: BTreeMap<CaseState, u64>,
     /// How many need attention, by its kind.
@@ -26,28 +27,40 @@ pub struct Figures {
     pub wrong_clock: Option<String>,
 }
 
+/// The bookmark in which a worker says why it has stopped. No store has such a name.
+const WRONG_CLOCK: &str = "wrong clock";
+
 impl State {
-    pub async fn figures(&self) -> Result<Figures> {
-        let mut figures = Figures {
+    /// What a worker has said about a wrong clock, unless one has found the time right since.
+    pub async fn wrong_clock(&self) -> Result<Option<String>> {
+        self.bookmark(WRONG_CLOCK).await
+    }
+
+    pub async fn set_wrong_clock(&self, why: Option<&str>) -> Result<()> {
+        match why {
+            Some(why) => self.set_bookmark(WRONG_CLOCK, &why).await,
+            None => self.drop_bookmark(WRONG_CLOCK).await,
+        }
+    }
+
+    pub async fn counters(&self) -> Result<Counters> {
+        let mut counters = Counters {
             cases: self.counts().await?,
             undelivered: self.undelivered_in_all().await?,
-            wrong_clock: crate::time_check::recorded(self).await?,
-            ..Figures::default()
+            wrong_clock: self.wrong_clock().await?,
+            ..Counters::default()
         };
         let waiting = "SELECT attention, failing, count(*) FROM oblivio_cases \
                        WHERE attention IS NOT NULL GROUP BY attention, failing";
         for row in self.read(sql![waiting]).await? {
             let count = row[2].as_int().unwrap_or_default() as u64;
-            *figures.attention.entry(row[0].to_text()).or_default() += count;
+            *counters.attention.entry(row[0].to_text()).or_default() += count;
             if let Some(outlet) = row[1].as_str() {
-                *figures.failing.entry(outlet.to_owned()).or_default() += count;
+                *counters.failing.entry(outlet.to_owned()).or_default() += count;
             }
         }
-        let due = sql![
-            "SELECT min(due_at) FROM oblivio_cases WHERE due_at <= ",
-            time(self.oblivio.now())
-        ];
-        figures.overdue_since = self.read(due).await?.iter().flatten().find_map(time_of);
-        Ok(figures)
+        let due = sql!["SELECT min(due_at) FROM oblivio_cases WHERE due_at <= ", time(self.now())];
+        counters.overdue_since = self.read(due).await?.iter().flatten().find_map(time_of);
+        Ok(counters)
     }
 }

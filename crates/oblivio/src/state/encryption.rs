@@ -19,7 +19,7 @@ const NONCE: usize = 24;
 const TAG: usize = 16;
 const DATA_KEY: &str = "data key";
 
-pub(crate) struct Vault(SecretSlice<u8>);
+pub(crate) struct DataKey(SecretSlice<u8>);
 
 pub(super) fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
@@ -27,7 +27,7 @@ pub(super) fn random<const N: usize>() -> Result<[u8; N]> {
     Ok(bytes)
 }
 
-impl Vault {
+impl DataKey {
     fn of(key: &SecretString) -> Self {
         Self(key.expose_secret().as_bytes().to_vec().into())
     }
@@ -87,7 +87,8 @@ impl Vault {
     /// proves nothing, but spares reading the rest of what is not.
     pub(super) fn may_begin(&self, bytes: &[u8]) -> bool {
         let Some((nonce, rest)) = bytes.split_first_chunk::<NONCE>() else { return false };
-        // The last bytes may be the tag. A stream cipher undoes itself, and JSON has no control character.
+        // The last bytes may be the tag. A stream cipher undoes itself, and JSON has no control
+        // character.
         let rest = &rest[..rest.len().saturating_sub(TAG)];
         let plain = self.cipher().encrypt(&XNonce::from(*nonce), rest);
         plain.is_ok_and(|plain| plain[..rest.len()].iter().all(|byte| *byte >= b' '))
@@ -98,7 +99,7 @@ impl Vault {
         Ok(self.seal(&format!("token for {purpose}"), content)?.to_text())
     }
 
-    /// What [`Vault::token`] was given for this purpose.
+    /// What [`DataKey::token`] was given for this purpose.
     pub fn open_token<T: DeserializeOwned>(&self, purpose: &str, token: &str) -> Option<T> {
         self.unseal(&format!("token for {purpose}"), &Value::Blob(hex::decode(token).ok()?)).ok()
     }
@@ -111,12 +112,12 @@ mod tests {
     #[test]
     fn what_is_sealed_opens_only_with_its_key_and_context() {
         let key = SecretString::from("a".repeat(32));
-        let wrapped = Vault::generate().unwrap().wrap(&key).unwrap();
-        assert!(Vault::unwrap(&"b".repeat(32).into(), &wrapped).is_none());
+        let wrapped = DataKey::generate().unwrap().wrap(&key).unwrap();
+        assert!(DataKey::unwrap(&"b".repeat(32).into(), &wrapped).is_none());
 
-        let sealed = Vault::unwrap(&key, &wrapped).unwrap().seal("one", &"ann").unwrap();
-        let vault = Vault::unwrap(&key, &wrapped).unwrap();
-        assert_eq!(vault.unseal::<String>("one", &sealed).unwrap(), "ann");
-        assert!(vault.unseal::<String>("two", &sealed).is_err());
+        let sealed = DataKey::unwrap(&key, &wrapped).unwrap().seal("one", &"ann").unwrap();
+        let data_key = DataKey::unwrap(&key, &wrapped).unwrap();
+        assert_eq!(data_key.unseal::<String>("one", &sealed).unwrap(), "ann");
+        assert!(data_key.unseal::<String>("two", &sealed).is_err());
     }
 }

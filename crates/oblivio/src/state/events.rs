@@ -4,30 +4,31 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Sql, sql};
+use oblivio_db::{Sql, sql};
 
-use super::transaction::{among, inserts};
-use super::{Lease, State, Transaction, text, time};
-use crate::case::{AT_ONCE, after, backoff};
+use super::lease::Lease;
+use super::transaction::{Transaction, among, inserts};
+use super::{State, text, time};
+use crate::case::{AT_ONCE, Channel, Event, after, backoff};
 use crate::error::Result;
-use crate::events::{Channel, Event};
 
 const CONTEXT: &str = "event";
-const PARCELS_AT_ONCE: usize = 32;
+const DELIVERIES_AT_ONCE: usize = 32;
 
 /// An event on its way through one channel.
-pub(crate) struct Parcel {
+pub(crate) struct Delivery {
     number: Value,
     failures: u32,
     pub event: Event,
+    pub has_arrived: bool,
 }
 
 impl Transaction<'_> {
     pub async fn enqueue(&mut self, events: Vec<(Key, Event)>) -> Result<()> {
         let mut rows = Vec::new();
-        for channel in self.state.oblivio.channels() {
+        for channel in &self.state.settings.channels {
             for (key, event) in &events {
-                let sealed = self.state.vault.seal(CONTEXT, event)?;
+                let sealed = self.state.data_key.seal(CONTEXT, event)?;
                 rows.push(vec![
                     text(channel.name()),
                     self.state.digest(key),
@@ -54,8 +55,9 @@ pub(super) fn is_next(channel: Channel, now: Timestamp) -> Sql {
         text(channel.name()),
         " AND holder IS NULL AND wake_at <= ",
         time(now),
-        " AND NOT EXISTS (SELECT 1 FROM oblivio_events earlier WHERE earlier.key_digest = oblivio_events.key_digest \
-          AND earlier.channel = oblivio_events.channel AND earlier.number < oblivio_events.number)"
+        " AND NOT EXISTS (SELECT 1 FROM oblivio_events earlier WHERE earlier.key_digest = \
+         oblivio_events.key_digest AND earlier.channel = oblivio_events.channel AND \
+         earlier.number < oblivio_events.number)"
     ]
 }
 
@@ -64,37 +66,40 @@ impl State {
     pub async fn claim_events(
         &self,
         lease: &Lease,
-        (channel, now): (Channel, Timestamp),
+        channel: Channel,
+        now: Timestamp,
         keys: Option<&[Key]>,
-    ) -> Result<Vec<Parcel>> {
+    ) -> Result<Vec<Delivery>> {
         let only =
             keys.map(|keys| sql![" AND key_digest IN (", Sql::list(self.digests(keys)), ")"]);
         let query = sql![
             "SELECT number, failures, sealed FROM oblivio_events WHERE ",
             is_next(channel, now),
             only.unwrap_or_default(),
-            format!(" ORDER BY failures, number LIMIT {PARCELS_AT_ONCE}")
+            format!(" ORDER BY failures, number LIMIT {DELIVERIES_AT_ONCE}")
         ];
-        let rows = self.claim(lease, query, ("oblivio_events", "number")).await?;
-        let parcel = |row: Vec<Value>| {
-            let (failures, event) =
-                (row[1].as_int().unwrap_or_default() as u32, self.vault.unseal(CONTEXT, &row[2])?);
-            Ok(Parcel { number: row[0].clone(), failures, event })
+        let rows = self.claim(lease, query, "oblivio_events", "number").await?;
+        let delivery = |row: Vec<Value>| {
+            let (failures, event) = (
+                row[1].as_int().unwrap_or_default() as u32,
+                self.data_key.unseal(CONTEXT, &row[2])?,
+            );
+            Ok(Delivery { number: row[0].clone(), failures, event, has_arrived: false })
         };
-        rows.into_iter().map(parcel).collect()
+        rows.into_iter().map(delivery).collect()
     }
 
-    /// Forgets the parcels that arrived, and sets the time at which the others are tried again.
-    pub async fn settle_parcels(&self, parcels: &[(Parcel, bool)], now: Timestamp) -> Result<()> {
-        let arrived = parcels.iter().filter(|(_, arrived)| *arrived);
-        let arrived: Vec<_> = arrived.map(|(parcel, _)| parcel.number.clone()).collect();
+    /// Forgets the deliveries that arrived, and sets the time at which the others are tried again.
+    pub async fn settle_deliveries(&self, deliveries: &[Delivery], now: Timestamp) -> Result<()> {
+        let (arrived, failed): (Vec<_>, Vec<_>) = deliveries.iter().partition(|it| it.has_arrived);
+        let arrived = Vec::from_iter(arrived.iter().map(|it| it.number.clone()));
         let mut statements = among("DELETE FROM oblivio_events WHERE number", &arrived, "");
-        statements.extend(parcels.iter().filter(|(_, arrived)| !arrived).map(|(parcel, _)| {
+        statements.extend(failed.iter().map(|delivery| {
             sql![
                 "UPDATE oblivio_events SET holder = NULL, failures = failures + 1, wake_at = ",
-                time(after(now, backoff(parcel.failures))),
+                time(after(now, backoff(delivery.failures))),
                 " WHERE number = ",
-                parcel.number.clone()
+                delivery.number.clone()
             ]
         }));
         self.write(statements).await.map(drop)

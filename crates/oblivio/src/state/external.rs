@@ -1,53 +1,61 @@
-//! What is kept for stores and providers: blocks to lift, and bookmarks.
+//! What is kept for stores and providers: suspensions to lift, and bookmarks.
 
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::sql;
+use oblivio_db::sql;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::transaction::inserts;
 use super::{State, text};
+use crate::case::ProviderSuspension;
 use crate::error::Result;
-use crate::outside::Block;
 
 impl State {
-    pub async fn blocks(&self, key: &Key) -> Result<Vec<Block>> {
+    pub async fn provider_suspensions(&self, key: &Key) -> Result<Vec<ProviderSuspension>> {
         let digest = self.digest(key);
         let rows = self
             .read(sql!["SELECT sealed FROM oblivio_blocks WHERE key_digest = ", digest.clone()])
             .await?;
-        rows.iter().map(|row| self.vault.unseal(&digest.to_text(), &row[0])).collect()
+        rows.iter().map(|row| self.data_key.unseal(&digest.to_text(), &row[0])).collect()
     }
 
-    fn blocked_user(&self, block: &Block) -> Value {
-        let name = [&*block.provider, &block.id].join("\0");
-        Value::Blob(self.vault.digest("user", name.as_bytes()).to_vec())
+    fn user_digest(&self, suspension: &ProviderSuspension) -> Value {
+        let name = [&*suspension.provider, &suspension.id].join("\0");
+        Value::Blob(self.data_key.digest("user", name.as_bytes()).to_vec())
     }
 
-    pub async fn save_block(&self, key: &Key, block: &Block) -> Result<()> {
+    pub async fn save_provider_suspension(
+        &self,
+        key: &Key,
+        suspension: &ProviderSuspension,
+    ) -> Result<()> {
         let digest = self.digest(key);
-        let sealed = self.vault.seal(&digest.to_text(), block)?;
+        let sealed = self.data_key.seal(&digest.to_text(), suspension)?;
         let statements = inserts(
             "oblivio_blocks",
-            vec![vec![digest, self.blocked_user(block), sealed]],
+            vec![vec![digest, self.user_digest(suspension), sealed]],
             "ON CONFLICT (key_digest, user_digest) DO UPDATE SET sealed = excluded.sealed",
         );
         self.write(statements).await.map(drop)
     }
 
-    /// Forgets a block that was lifted, for every account that had it.
-    pub async fn drop_block(&self, block: &Block) -> Result<()> {
-        let user = self.blocked_user(block);
+    /// Forgets a suspension that was lifted, for every account that had it.
+    pub async fn drop_provider_suspension(&self, suspension: &ProviderSuspension) -> Result<()> {
+        let user = self.user_digest(suspension);
         self.write(vec![sql!["DELETE FROM oblivio_blocks WHERE user_digest = ", user]])
             .await
             .map(drop)
     }
 
-    /// Whether an account other than `key` has a block on the same user.
-    pub async fn is_block_shared(&self, key: &Key, block: &Block) -> Result<bool> {
+    /// Whether an account other than `key` has a suspension of the same user.
+    pub async fn is_provider_suspension_shared(
+        &self,
+        key: &Key,
+        suspension: &ProviderSuspension,
+    ) -> Result<bool> {
         let others = sql![
             "SELECT key_digest FROM oblivio_blocks WHERE user_digest = ",
-            self.blocked_user(block),
+            self.user_digest(suspension),
             " AND key_digest <> ",
             self.digest(key)
         ];
@@ -58,7 +66,7 @@ impl State {
         let rows = self
             .read(sql!["SELECT sealed FROM oblivio_bookmarks WHERE store = ", text(store)])
             .await?;
-        rows.first().map(|row| self.vault.unseal(store, &row[0])).transpose()
+        rows.first().map(|row| self.data_key.unseal(store, &row[0])).transpose()
     }
 
     pub async fn drop_bookmark(&self, store: &str) -> Result<()> {
@@ -72,7 +80,7 @@ impl State {
         store: &str,
         bookmark: &(impl Serialize + Sync),
     ) -> Result<()> {
-        let row = vec![text(store), self.vault.seal(store, bookmark)?];
+        let row = vec![text(store), self.data_key.seal(store, bookmark)?];
         self.write(inserts(
             "oblivio_bookmarks",
             vec![row],

@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Sql, sql};
+use oblivio_db::{Sql, sql};
 use tokio::task::JoinHandle;
 
 use super::cases::texts;
-use super::transaction::{Rows, among};
-use super::{State, Transaction, broken, text};
+use super::transaction::{Rows, Transaction, among};
+use super::{State, broken, text};
 use crate::error::{Error, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -29,23 +29,24 @@ pub(crate) struct Lease {
     /// Whether the state has heard of it.
     is_used: Arc<AtomicBool>,
     heartbeat: JoinHandle<()>,
-    /// Locked while the process lives, so that others on this machine know at once when it does not.
-    _sign_of_life: Option<File>,
+    /// Locked while the process lives, so that others on this machine know at once when it does
+    /// not.
+    _lock_file: Option<File>,
 }
 
-fn sign_of_life(lease: &str) -> PathBuf {
+fn lock_file(lease: &str) -> PathBuf {
     std::env::temp_dir().join(format!("oblivio-{lease}.lock"))
 }
 
 fn is_known_dead(lease: &str) -> bool {
-    File::open(sign_of_life(lease)).is_ok_and(|file| file.try_lock().is_ok())
+    File::open(lock_file(lease)).is_ok_and(|file| file.try_lock().is_ok())
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
         self.heartbeat.abort();
         if !self.is_used.load(Ordering::Relaxed) {
-            let _ = std::fs::remove_file(sign_of_life(&self.id));
+            let _ = std::fs::remove_file(lock_file(&self.id));
         }
     }
 }
@@ -53,36 +54,25 @@ impl Drop for Lease {
 impl State {
     pub fn lease(self: &Arc<Self>) -> Lease {
         let (id, is_used) = (uuid::Uuid::new_v4().to_string(), Arc::new(AtomicBool::new(false)));
-        let (state, beat, is_needed) =
-            (Arc::clone(self), self.beat(&id, false), Arc::clone(&is_used));
+        let (state, beat, is_needed) = (Arc::clone(self), self.beat(&id), Arc::clone(&is_used));
         let heartbeat = tokio::spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
                 if is_needed.load(Ordering::Relaxed) {
                     // One that is missed is made up for by the next.
-                    let _ = state.pulse(beat.clone()).await;
+                    let _ = state.send_heartbeat(beat.clone()).await;
                 }
             }
         });
-        let file = File::create_new(sign_of_life(&id)).ok().filter(|file| file.lock().is_ok());
-        Lease { id, is_used, heartbeat, _sign_of_life: file }
+        let file = File::create_new(lock_file(&id)).ok().filter(|file| file.lock().is_ok());
+        Lease { id, is_used, heartbeat, _lock_file: file }
     }
 
-    fn beat(&self, lease: &str, is_first: bool) -> Sql {
-        let (lease, now) = (text(lease), self.store.now());
-        match is_first {
-            true => sql![
-                "INSERT INTO oblivio_holders VALUES (",
-                lease,
-                ", ",
-                now,
-                ") ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at"
-            ],
-            false => sql!["UPDATE oblivio_holders SET seen_at = ", now, " WHERE id = ", lease],
-        }
+    fn beat(&self, lease: &str) -> Sql {
+        sql!["UPDATE oblivio_holders SET seen_at = ", self.store.now(), " WHERE id = ", text(lease)]
     }
 
-    async fn pulse(&self, beat: Sql) -> Result<()> {
+    async fn send_heartbeat(&self, beat: Sql) -> Result<()> {
         let mut connection = self.connection().await?;
         let mut session = connection.session();
         session.begin(LEASE).await.map_err(broken)?;
@@ -113,7 +103,7 @@ impl State {
     }
 
     /// Frees what dead processes hold. Those among `awaited` are given less time.
-    pub async fn reap(&self, awaited: &[Value]) -> Result<()> {
+    pub async fn release_dead(&self, awaited: &[Value]) -> Result<()> {
         let holders = self
             .read(sql!["SELECT id, ", self.store.now(), " - seen_at FROM oblivio_holders"])
             .await?;
@@ -125,7 +115,7 @@ impl State {
         };
         let dead: Vec<_> = holders.iter().filter(is_dead).map(|row| row[0].clone()).collect();
         self.write(self.evict(&dead)).await?;
-        dead.iter().for_each(|lease| drop(std::fs::remove_file(sign_of_life(&lease.to_text()))));
+        dead.iter().for_each(|lease| drop(std::fs::remove_file(lock_file(&lease.to_text()))));
         Ok(())
     }
 
@@ -134,13 +124,14 @@ impl State {
         &self,
         lease: &Lease,
         query: Sql,
-        (table, key): (&str, &str),
+        table: &str,
+        key: &str,
     ) -> Result<Rows> {
         if self.read(query.clone()).await?.is_empty() {
             return Ok(Vec::new());
         }
         let mut transaction = self.begin().await?;
-        transaction.enlist(lease).await?;
+        transaction.register(lease).await?;
         let rows = transaction.run(vec![sql![query, self.store.lock_free_rows()]]).await?;
         let keys: Vec<_> = rows.iter().map(|row| row[0].clone()).collect();
         let head = sql!["UPDATE ", table, " SET holder = ", text(&lease.id), " WHERE ", key];
@@ -148,11 +139,12 @@ impl State {
         transaction.commit().await.map(|()| rows)
     }
 
-    /// Puts all the cases of these keys under `lease`. Returns false, having taken none, while a
-    /// live process has one of them.
+    /// Puts all the cases of these account ids under `lease`. Returns false, having taken none,
+    /// while a live process has one of them.
     pub async fn take(&self, lease: &Lease, keys: &[Key]) -> Result<bool> {
         let (digests, own) = (self.digests(keys), text(&lease.id));
-        let head = "SELECT id, holder FROM oblivio_cases WHERE (state <> 'cancelled' OR wake_at IS NOT NULL) AND key_digest";
+        let head = "SELECT id, holder FROM oblivio_cases WHERE (state <> 'cancelled' OR wake_at \
+            IS NOT NULL) AND key_digest";
         let rivals = |rows: &Rows| {
             Vec::from_iter(
                 rows.iter()
@@ -164,12 +156,12 @@ impl State {
         if seen.is_empty() {
             return Ok(true);
         }
-        self.reap(&rivals(&seen)).await?;
+        self.release_dead(&rivals(&seen)).await?;
         let mut ids: Vec<_> = seen.iter().map(|row| row[0].to_text()).collect();
         ids.sort_unstable();
         let (ids, in_order) = (texts(&ids), format!("ORDER BY id{}", self.store.lock()));
         let mut transaction = self.begin().await?;
-        transaction.enlist(lease).await?;
+        transaction.register(lease).await?;
         let rows = transaction
             .run(among("SELECT id, holder FROM oblivio_cases WHERE id", &ids, &in_order))
             .await?;
@@ -203,9 +195,13 @@ fn ensure_holder(lease: &Lease, holder: Rows) -> Result<()> {
 
 impl Transaction<'_> {
     /// Must come before anything is put under `lease`.
-    pub async fn enlist(&mut self, lease: &Lease) -> Result<()> {
+    pub async fn register(&mut self, lease: &Lease) -> Result<()> {
         lease.is_used.store(true, Ordering::Relaxed);
-        self.run(vec![self.state.beat(&lease.id, true)]).await.map(drop)
+        let (id, now) = (text(&lease.id), self.state.store.now());
+        let upsert = ") ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at";
+        self.run(vec![sql!["INSERT INTO oblivio_holders VALUES (", id, ", ", now, upsert]])
+            .await
+            .map(drop)
     }
 
     /// As [`State::ensure_leased`], and it stays so until the transaction ends.

@@ -3,18 +3,17 @@
 use std::io::{BufRead, Read, Write};
 
 use oblivio_core::value::Value;
-use oblivio_sql::{Clock, Note};
+use oblivio_engine::{Clock, Note};
 use serde::{Deserialize, Serialize};
 
+use super::encryption::DataKey;
 use super::transaction::ROWS_AT_ONCE;
-use super::{Hold, State, Vault, key};
-use crate::case::{AccountKey, Case, CaseState};
+use super::{State, StateSettings, key};
+use crate::case::{AccountId, Case, CaseFilter, CaseState, Hold};
 use crate::error::{Error, Result};
-use crate::service::Oblivio;
-use crate::status::CaseFilter;
 
 const FORMAT: u64 = 1;
-/// Far more than a case with a million clocks takes.
+/// Far more than a case with a million retained rows takes.
 const LONGEST_LINE: u64 = 1 << 30;
 /// A line is read beyond this only while it is one that an export could have written.
 const USUAL_LINE: u64 = 64 << 10;
@@ -38,7 +37,7 @@ enum Line {
         notes: Vec<Note>,
     },
     /// The last line. Replaying must not erase whom a hold protects.
-    End { holds: Vec<(AccountKey, Hold)> },
+    End { holds: Vec<(AccountId, Hold)> },
 }
 
 /// What importing a ledger did.
@@ -60,7 +59,7 @@ impl State {
     /// Returns how many cases it wrote.
     pub async fn export(&self, mut file: impl Write) -> Result<u64> {
         let failed = |error| Error::failed(format!("cannot write the ledger: {error}"));
-        let wrapped_key = self.vault.wrap(&key::load(&self.oblivio.config)?[0])?.to_text();
+        let wrapped_key = self.data_key.wrap(&key::load(&self.settings)?[0])?.to_text();
         writeln!(file, "{}", serde_json::json!(Header { oblivio_ledger: FORMAT, wrapped_key }))
             .map_err(failed)?;
         let states = vec![CaseState::Erasing, CaseState::Settling, CaseState::Closed];
@@ -85,7 +84,7 @@ impl State {
                     .flatten()
                     .filter(|note| note.permanent)
                     .collect();
-                let sealed = self.vault.seal(
+                let sealed = self.data_key.seal(
                     &context(count),
                     &Line::Entry { case: case.into(), receipt, clocks, notes },
                 )?;
@@ -95,16 +94,16 @@ impl State {
             filter.after = ids.last().cloned();
             if filter.after.is_none() {
                 let end = Line::End { holds: self.holds().await? };
-                writeln!(file, "{}", self.vault.seal(&context(count), &end)?.to_text())
+                writeln!(file, "{}", self.data_key.seal(&context(count), &end)?.to_text())
                     .map_err(failed)?;
                 return file.flush().map(|()| count).map_err(failed);
             }
         }
     }
 
-    /// Adds the file's cases to the state, unless the file is damaged. A new state takes over the file's data key,
-    /// and so signs receipts as the old one did.
-    pub async fn import(oblivio: &Oblivio, mut file: impl BufRead) -> Result<Imported> {
+    /// Adds the file's cases to the state, unless the file is damaged. A new state takes over the
+    /// file's data key, and so signs receipts as the old one did.
+    pub async fn import(settings: &StateSettings, mut file: impl BufRead) -> Result<Imported> {
         let header = next_line(&mut file, |_| false)?
             .and_then(|line| serde_json::from_slice::<Header>(&line).ok());
         let header = header.ok_or_else(|| {
@@ -116,19 +115,23 @@ impl State {
             ));
         }
         let wrapped = Value::Blob(hex::decode(header.wrapped_key).unwrap_or_default());
-        let vault = key::load(&oblivio.config)?.iter().find_map(|key| Vault::unwrap(key, &wrapped));
-        let vault = vault.ok_or_else(|| {
-            Error::input("the ledger was exported under another key; add that one to the state's key, after a comma")
+        let data_key = key::load(settings)?.iter().find_map(|key| DataKey::unwrap(key, &wrapped));
+        let data_key = data_key.ok_or_else(|| {
+            Error::input(
+                "the ledger was exported under another key; add that one to the state's key, \
+                after a comma",
+            )
         })?;
         let mut entries = Vec::new();
         let holds = loop {
-            // Opened now, to refuse a damaged file before anything changes, but kept sealed and small.
-            let sealed = next_line(&mut file, |digits| may_go_on(&vault, digits))?
+            // Opened now, to refuse a damaged file before anything changes, but kept sealed and
+            // small.
+            let sealed = next_line(&mut file, |digits| may_go_on(&data_key, digits))?
                 .and_then(|line| hex::decode(line).ok())
                 .map(Value::Blob);
             let line = sealed
                 .as_ref()
-                .and_then(|sealed| vault.unseal(&context(entries.len() as u64), sealed).ok());
+                .and_then(|sealed| data_key.unseal(&context(entries.len() as u64), sealed).ok());
             match line.zip(sealed) {
                 Some((Line::End { holds }, _)) => break holds,
                 Some((_, sealed)) => entries.push(sealed),
@@ -140,9 +143,9 @@ impl State {
                 }
             }
         };
-        let state = match Self::open(oblivio).await? {
+        let state = match Self::open(settings).await? {
             Some(state) => state,
-            None => Self::create(oblivio, &vault).await?,
+            None => Self::create(settings, &data_key).await?,
         };
         // A state with cases of its own knows better whether a hold has been lifted since.
         if state.counts().await?.is_empty() {
@@ -157,7 +160,7 @@ impl State {
             let lines = chunk
                 .iter()
                 .zip(first..)
-                .map(|(sealed, number)| vault.unseal(&context(number), sealed));
+                .map(|(sealed, number)| data_key.unseal(&context(number), sealed));
             state.add_entries(lines.collect::<Result<_>>()?, &mut imported).await?;
         }
         state.close().await;
@@ -168,7 +171,7 @@ impl State {
         let (mut cases, mut all_clocks) = (Vec::new(), Vec::new());
         for line in lines {
             if let Line::Entry { mut case, receipt, clocks, notes } = line {
-                case.unsealed.receipt = receipt;
+                case.effects.receipt = receipt;
                 all_clocks.push((clocks, notes));
                 cases.push(*case);
             }
@@ -178,7 +181,7 @@ impl State {
         for case in self.cases_of(&keys).await?.into_iter().flatten() {
             known.entry(case.key.canonical).or_insert_with(Vec::new).push((
                 case.id,
-                case.unsealed.generation,
+                case.generation,
                 case.state,
             ));
         }
@@ -193,8 +196,8 @@ impl State {
                 continue;
             }
             let next = known.iter().map(|(_, generation, _)| generation + 1).max().unwrap_or(0);
-            case.unsealed.generation = same.as_ref().map_or(next, |(_, generation, _)| *generation);
-            known.push((case.id.clone(), case.unsealed.generation, case.state));
+            case.generation = same.as_ref().map_or(next, |(_, generation, _)| *generation);
+            known.push((case.id.clone(), case.generation, case.state));
             clocks.extend(own.into_iter().map(|clock| (case.id.clone(), clock)));
             notes.extend(own_notes.into_iter().map(|note| (case.id.clone(), note)));
             if same.is_some() { &mut overtaken } else { &mut new }.push(case);
@@ -209,8 +212,8 @@ impl State {
     }
 }
 
-fn may_go_on(vault: &Vault, digits: &[u8]) -> bool {
-    hex::decode(&digits[..digits.len() / 2 * 2]).is_ok_and(|bytes| vault.may_begin(&bytes))
+fn may_go_on(data_key: &DataKey, digits: &[u8]) -> bool {
+    hex::decode(&digits[..digits.len() / 2 * 2]).is_ok_and(|bytes| data_key.may_begin(&bytes))
 }
 
 /// The next line that is not empty. `None` at the end, and for a long line whose beginning is such
@@ -244,16 +247,19 @@ mod tests {
 
     #[test]
     fn a_long_line_is_read_only_as_far_as_it_was_sealed_under_the_key() {
-        let vault = Vault::generate().unwrap();
-        let line = vault.seal("", &"é\n".repeat(200_000)).unwrap().to_text();
+        let data_key = DataKey::generate().unwrap();
+        let line = data_key.seal("", &"é\n".repeat(200_000)).unwrap().to_text();
         let whole = format!("\u{feff}\r\n \n{line} \r\n");
-        let read = next_line(&mut whole.as_bytes(), |digits| may_go_on(&vault, digits));
+        let read = next_line(&mut whole.as_bytes(), |digits| may_go_on(&data_key, digits));
         assert_eq!(read.unwrap().as_deref(), Some(line.as_bytes()));
 
         for (beginning, filler) in [("", b'0'), ("", b'\n'), (&*line, b'a'), (&*line, b'x')] {
             let mut endless =
                 BufReader::new(beginning.as_bytes().chain(repeat(filler).take(1 << 40)));
-            assert_eq!(next_line(&mut endless, |digits| may_go_on(&vault, digits)).unwrap(), None);
+            assert_eq!(
+                next_line(&mut endless, |digits| may_go_on(&data_key, digits)).unwrap(),
+                None
+            );
             let taken = (1 << 40) - endless.into_inner().into_inner().1.limit();
             assert!(taken <= 2 * line.len() as u64, "{taken}");
         }

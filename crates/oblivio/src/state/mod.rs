@@ -5,52 +5,71 @@
 mod api_keys;
 mod binding;
 mod cases;
-mod clocks;
+mod counters;
+mod encryption;
 mod events;
-mod figures;
+mod external;
+mod gate;
 mod key;
 mod lease;
 mod ledger;
-mod marks;
 mod notes;
-mod outside;
 mod queue;
-mod standing;
+mod restrictions;
+mod retention;
 mod store;
 mod tickets;
 mod transaction;
-mod vault;
 
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub(crate) use binding::Ends;
-pub use figures::Figures;
 use jiff::Timestamp;
-pub(crate) use lease::Lease;
-pub use ledger::Imported;
-pub(crate) use marks::Marks;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Connection, Sql, sql};
-pub(crate) use queue::Queue;
-pub use standing::Hold;
-pub(crate) use standing::{Standing, Suspension};
-use store::Store;
-pub(crate) use transaction::Transaction;
-use vault::Vault;
+use oblivio_db::{Address, Connection, Sql, sql};
 
-use crate::case::CaseState;
+pub use self::api_keys::{ApiKey, Scope};
+pub(crate) use self::binding::BindingCache;
+pub use self::counters::Counters;
+use self::encryption::DataKey;
+pub(crate) use self::gate::GateFacts;
+pub(crate) use self::lease::Lease;
+pub use self::ledger::Imported;
+pub(crate) use self::queue::Queue;
+use self::store::Store;
+pub(crate) use self::transaction::Transaction;
+use crate::case::{CaseState, Channel, Milestone};
+use crate::environment::Environment;
 use crate::error::{Error, Result};
-use crate::service::Oblivio;
 
 /// The version of the tables, and of what is sealed in them.
 const FORMAT: i64 = 1;
-pub(crate) const FOLDER: &str = ".oblivio";
+
+/// All that the state needs to know of the policy and the process.
+#[derive(Clone)]
+pub(crate) struct StateSettings {
+    pub address: Address,
+    /// Whether the policy names no `[state] url`, so that the state is in the folder beside it.
+    pub is_default_address: bool,
+    /// The policy's `[state] key`. Without it, the encryption key is in a file.
+    pub encryption_key: Option<String>,
+    pub policy_folder: PathBuf,
+    /// The application's database, to which the state is bound.
+    pub database: Address,
+    pub binding: Arc<BindingCache>,
+    /// The channels for which events are queued.
+    pub channels: Vec<Channel>,
+    pub env: Environment,
+}
 
 pub(crate) struct State {
-    oblivio: Oblivio,
+    settings: StateSettings,
+    /// How many of each have been committed through this value.
+    milestones: Mutex<BTreeMap<Milestone, u64>>,
     store: Box<dyn Store>,
     idle: Mutex<Vec<Connection>>,
-    pub vault: Vault,
+    pub data_key: DataKey,
 }
 
 fn broken(error: impl std::fmt::Display) -> Error {
@@ -75,36 +94,36 @@ fn state_in(states: &[CaseState]) -> Sql {
 
 impl State {
     /// The state, or `None` if none has been made yet.
-    pub async fn open(oblivio: &Oblivio) -> Result<Option<Arc<Self>>> {
-        let Some(state) = Self::open_unbound(oblivio).await? else { return Ok(None) };
+    pub async fn open(settings: &StateSettings) -> Result<Option<Arc<Self>>> {
+        let Some(state) = Self::open_unbound(settings).await? else { return Ok(None) };
         state.ensure_bound().await.map(|()| Some(Arc::new(state)))
     }
 
     /// The state, for a command that makes no sense without one.
-    pub async fn existing(oblivio: &Oblivio) -> Result<Arc<Self>> {
-        Self::open(oblivio).await?.ok_or_else(|| Self::missing(oblivio))
+    pub async fn existing(settings: &StateSettings) -> Result<Arc<Self>> {
+        Self::open(settings).await?.ok_or_else(|| Self::missing(settings))
     }
 
-    fn missing(oblivio: &Oblivio) -> Error {
-        let place = oblivio.config.state_address().map(|address| address.to_string());
+    fn missing(settings: &StateSettings) -> Error {
         Error::input(format!(
-            "there is no state at {}; the first `request`, `erase` or `work` makes one. If there was one, check [state] in the policy, restore the state, or run `oblivio ledger import`",
-            place.unwrap_or_default()
+            "there is no state at {}; the first `request`, `erase` or `work` makes one. If there \
+             was one, check [state] in the policy, restore the state, or run `oblivio ledger \
+             import`",
+            settings.address
         ))
     }
 
-    pub async fn open_or_create(oblivio: &Oblivio) -> Result<Arc<Self>> {
-        match Self::open(oblivio).await? {
+    pub async fn open_or_create(settings: &StateSettings) -> Result<Arc<Self>> {
+        match Self::open(settings).await? {
             Some(state) => Ok(state),
-            None => Self::create(oblivio, &Vault::generate()?).await,
+            None => Self::create(settings, &DataKey::generate()?).await,
         }
     }
 
-    async fn create(oblivio: &Oblivio, vault: &Vault) -> Result<Arc<Self>> {
-        let config = &oblivio.config;
-        let wrapped = vault.wrap(&key::load_or_create(config)?[0])?;
-        if config.policy.state_url.is_none() {
-            key::create_folder(config)?;
+    async fn create(settings: &StateSettings, data_key: &DataKey) -> Result<Arc<Self>> {
+        let wrapped = data_key.wrap(&key::load_or_create(settings)?[0])?;
+        if settings.is_default_address {
+            key::create_folder(settings)?;
         }
         let format = sql![
             "INSERT INTO oblivio_format VALUES (",
@@ -113,13 +132,13 @@ impl State {
             wrapped,
             ", NULL)"
         ];
-        let store = store::at(config.state_address()?);
-        store.create([vec![format], binding::bind(oblivio)].concat()).await.map_err(broken)?;
-        Self::existing(oblivio).await
+        let store = store::at(settings.address.clone());
+        store.create([vec![format], binding::bind(settings)].concat()).await.map_err(broken)?;
+        Self::existing(settings).await
     }
 
-    async fn open_unbound(oblivio: &Oblivio) -> Result<Option<Self>> {
-        let store = store::at(oblivio.config.state_address()?);
+    async fn open_unbound(settings: &StateSettings) -> Result<Option<Self>> {
+        let store = store::at(settings.address.clone());
         let Some(mut connection) = store.find().await.map_err(broken)? else { return Ok(None) };
         let mut session = connection.session();
         ensure_format(
@@ -127,65 +146,78 @@ impl State {
         )?;
         let wrapped =
             session.rows(sql!["SELECT wrapped_key FROM oblivio_format"]).await.map_err(broken)?;
-        session.rest().await.map_err(broken)?;
+        session.end_read().await.map_err(broken)?;
         let wrapped = wrapped.into_iter().flatten().next().unwrap_or(Value::Null);
-        let vault = key::load(&oblivio.config)?.iter().find_map(|key| Vault::unwrap(key, &wrapped));
-        let vault = vault.ok_or_else(|| {
+        let data_key = key::load(settings)?.iter().find_map(|key| DataKey::unwrap(key, &wrapped));
+        let data_key = data_key.ok_or_else(|| {
             let place = store.address();
             Error::input(format!("this is not the key of the state at {place}; restore that key"))
         })?;
         Ok(Some(Self {
-            oblivio: oblivio.clone(),
+            settings: settings.clone(),
+            milestones: Mutex::default(),
             store,
             idle: Mutex::new(vec![connection]),
-            vault,
+            data_key,
         }))
     }
 
-    /// Wraps the data key in a new key. The key is in place first, so a crash between loses nothing.
+    /// Wraps the data key in a new key. The key is in place first, so a crash between loses
+    /// nothing.
     pub async fn rotate_key(&self) -> Result<()> {
-        let keys = key::renew(&self.oblivio.config)?;
+        let keys = key::renew(&self.settings)?;
         let wrapped = self.read(sql!["SELECT wrapped_key FROM oblivio_format"]).await?.concat();
-        if wrapped.iter().any(|wrapped| Vault::unwrap(&keys[0], wrapped).is_some()) {
+        if wrapped.iter().any(|wrapped| DataKey::unwrap(&keys[0], wrapped).is_some()) {
             return Err(Error::input(
-                "the state is under the first key of [state] key already; set that to the new key, a comma and the present one, and run this again",
+                "the state is under the first key of [state] key already; set that to the new \
+                 key, a comma and the present one, and run this again",
             ));
         }
         self.write(vec![sql![
             "UPDATE oblivio_format SET wrapped_key = ",
-            self.vault.wrap(&keys[0])?
+            self.data_key.wrap(&keys[0])?
         ]])
         .await?;
         // The write-ahead log would still hold the data key in its old wrapping.
         let mut connection = self.connection().await?;
-        connection.session().scrub().await.map_err(broken)?;
+        connection.session().purge_deleted_data().await.map_err(broken)?;
         connection.close().await;
         Ok(())
     }
 
     /// Fails if there is no state, and none could be made as the policy describes it.
-    pub async fn check(oblivio: &Oblivio) -> Result<()> {
-        let Some(state) = Self::open(oblivio).await? else {
-            return key::ensure_lasting(&oblivio.config);
+    pub async fn check(settings: &StateSettings) -> Result<()> {
+        let Some(state) = Self::open(settings).await? else {
+            return key::ensure_lasting(settings);
         };
         state.close().await;
         Ok(())
     }
 
+    fn now(&self) -> Timestamp {
+        self.settings.env.now()
+    }
+
+    /// How often cases have reached this milestone in transactions that this value committed.
+    pub fn reached(&self, milestone: Milestone) -> u64 {
+        let counts = self.milestones.lock().unwrap_or_else(PoisonError::into_inner);
+        counts.get(&milestone).copied().unwrap_or(0)
+    }
+
     /// Whether the key would be lost with this machine's disk, and the state would not.
     pub fn may_outlive_key(&self) -> bool {
-        key::ensure_lasting(&self.oblivio.config).is_err()
+        key::ensure_lasting(&self.settings).is_err()
     }
 
     /// Whether a restore of the application's server would rewind the state too.
     pub fn shares_server(&self) -> bool {
-        let (own, database) = (self.store.address(), &self.oblivio.address);
+        let (own, database) = (self.store.address(), &self.settings.database);
         own.path().is_some() && own.identity() == database.identity()
             || own.server().is_some_and(|server| Some(server) == database.server())
     }
 
     fn key_digest(&self, key: &Key) -> [u8; 32] {
-        self.vault.digest("key", key.as_bytes())
+        self.data_key.digest("key", key.as_bytes())
     }
 
     fn digest(&self, key: &Key) -> Value {

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Note, Record, sql};
+use oblivio_db::sql;
+use oblivio_engine::{Note, Record};
 
 use super::cases::texts;
-use super::transaction::{among, inserts};
-use super::{State, Transaction, text};
+use super::transaction::{Transaction, among, inserts};
+use super::{State, text};
 use crate::error::Result;
 
 /// In `is_lasting`, for a note that outlasts its case.
@@ -20,7 +21,7 @@ impl State {
         let mut notes: HashMap<String, Vec<Note>> = HashMap::new();
         for row in self.read_among(head, &texts(cases), "ORDER BY number").await? {
             let case = row[0].to_text();
-            let note = self.vault.unseal(&case, &row[1])?;
+            let note = self.data_key.unseal(&case, &row[1])?;
             notes.entry(case).or_default().push(note);
         }
         Ok(notes)
@@ -54,7 +55,7 @@ impl State {
             format!(" ORDER BY number LIMIT {limit}")
         ];
         let record = |row: Vec<Value>| {
-            Ok((row[0].as_int().unwrap_or_default(), self.vault.unseal(case, &row[1])?))
+            Ok((row[0].as_int().unwrap_or_default(), self.data_key.unseal(case, &row[1])?))
         };
         self.read(query).await?.into_iter().map(record).collect()
     }
@@ -66,7 +67,7 @@ impl Transaction<'_> {
             Ok(vec![
                 text(case),
                 Value::Int(if note.permanent { PERMANENT } else { note.lasting.into() }),
-                self.state.vault.seal(case, note)?,
+                self.state.data_key.seal(case, note)?,
             ])
         };
         let rows = notes.iter().map(row).collect::<Result<_>>()?;
@@ -75,7 +76,7 @@ impl Transaction<'_> {
 
     pub async fn add_records(&mut self, records: &[(String, Record)]) -> Result<()> {
         let row = |(case, record): &(String, Record)| {
-            Ok(vec![text(case), self.state.vault.seal(case, record)?])
+            Ok(vec![text(case), self.state.data_key.seal(case, record)?])
         };
         let rows = records.iter().map(row).collect::<Result<_>>()?;
         self.run(inserts("oblivio_records (case_id, sealed)", rows, "")).await.map(drop)

@@ -2,16 +2,18 @@
 
 use jiff::Timestamp;
 use oblivio_core::value::Value;
-use oblivio_sql::{Sql, sql};
+use oblivio_db::{Sql, sql};
+use oblivio_engine::MOST_SUBJECTS;
 
 use super::cases::SELECT;
-use super::clocks::NEVER;
 use super::events::is_next;
-use super::{Lease, State, Transaction, state_in, text, time, time_of};
+use super::lease::Lease;
+use super::retention::NEVER;
+use super::transaction::Transaction;
+use super::{State, state_in, text, time, time_of};
 use crate::case::CaseState::{Cancelled, Closed, Erasing, Pending, Settling, Unconfirmed};
-use crate::case::{AT_ONCE, Case};
+use crate::case::{AT_ONCE, Case, Channel};
 use crate::error::Result;
-use crate::events::Channel;
 
 /// The kinds of work, in the order in which they are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +23,7 @@ pub(crate) enum Queue {
     Bulk,
     /// Later passes, scans and receipts.
     Settling,
-    /// Cases with a clock that has ended.
+    /// Cases with a retention period that has ended.
     Clocks,
 }
 
@@ -33,7 +35,7 @@ impl Queue {
         match self {
             Self::Single => 50,
             Self::Bulk | Self::Clocks => 1_000,
-            Self::Settling => oblivio_sql::MOST_SUBJECTS,
+            Self::Settling => MOST_SUBJECTS,
         }
     }
 
@@ -68,8 +70,8 @@ impl State {
             queue.condition(now),
             format!(" ORDER BY wake_at LIMIT {}", queue.size())
         ];
-        let mut cases = self.decode(self.claim(lease, query, ("oblivio_cases", "id")).await?)?;
-        cases.iter_mut().for_each(|case| case.unsealed.holder = Some(lease.id.clone()));
+        let mut cases = self.decode(self.claim(lease, query, "oblivio_cases", "id").await?)?;
+        cases.iter_mut().for_each(|case| case.holder = Some(lease.id.clone()));
         Ok(cases)
     }
 
@@ -86,7 +88,7 @@ impl State {
         )
     }
 
-    /// Whether a case, a clock or an event is due.
+    /// Whether a case, the end of a retention period or an event is due.
     pub async fn has_work(&self, channels: &[Channel], now: Timestamp) -> Result<bool> {
         let cases = Queue::ALL
             .map(|queue| sql!["oblivio_cases WHERE holder IS NULL AND ", queue.condition(now)]);
@@ -136,17 +138,17 @@ impl State {
         .map(drop)
     }
 
-    /// The keys of erased accounts, with their cases' ids, in the order of those.
+    /// The ids of erased accounts, with their cases' ids, in the order of those.
     pub async fn erased_keys(&self, after: &str) -> Result<Vec<(String, Value)>> {
         let query = sql![
             "SELECT id, sealed_key FROM oblivio_cases WHERE id > ",
             text(after),
             " AND ",
             state_in(&[Erasing, Settling, Closed]),
-            format!(" ORDER BY id LIMIT {}", oblivio_sql::MOST_SUBJECTS)
+            format!(" ORDER BY id LIMIT {}", MOST_SUBJECTS)
         ];
         let key = |row: Vec<Value>| {
-            Ok((row[0].to_text(), self.vault.unseal(&row[0].to_text(), &row[1])?))
+            Ok((row[0].to_text(), self.data_key.unseal(&row[0].to_text(), &row[1])?))
         };
         self.read(query).await?.into_iter().map(key).collect()
     }

@@ -1,77 +1,23 @@
-//! What holds of an account whether or not it has a case: a suspension, a revocation, a hold.
+//! Reads and writes suspensions, revocations and legal holds.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::accounts::{Account, Identifier};
+use oblivio_db::sql;
+use oblivio_engine::HeldAccount;
 
-use oblivio_sql::switch::Overwritten;
-use oblivio_sql::{Held, sql};
-use serde::{Deserialize, Serialize};
-
-use super::transaction::{Rows, inserts};
-use super::{State, Transaction, time, time_of};
-use crate::case::{AccountKey, Case, Origin};
+use super::transaction::{Rows, Transaction, inserts};
+use super::{State, time, time_of};
+use crate::case::{AccountId, Case, Hold, Restrictions, Suspension};
 use crate::error::Result;
-
-/// A legal hold: nothing of the account is erased while it lasts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Hold {
-    /// The account's key.
-    pub subject: String,
-    /// Since when.
-    pub since: Timestamp,
-    /// How many holds were joined in it. One that repeats an earlier one's words is not counted.
-    #[serde(default = "one")]
-    pub count: u32,
-    /// Who put it on, and why. This is for operators, never for the person.
-    #[serde(flatten)]
-    pub origin: Origin,
-}
-
-fn one() -> u32 {
-    1
-}
-
-/// What suspending overwrote.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Suspension {
-    /// The account's key, by which `replay` finds it.
-    #[serde(default)]
-    pub key: Option<Value>,
-    /// The account's `created`. A later account with its key is not suspended.
-    pub created: Value,
-    /// Whether it was asked for by itself, and so outlasts a cancel.
-    pub by_operator: bool,
-    pub cells: Vec<Overwritten>,
-    /// Those that the account had, since suspending may overwrite one.
-    pub identifiers: BTreeSet<Identifier>,
-    /// As it is stored, which differs with every write.
-    #[serde(skip)]
-    pub stored: Option<Value>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Standing {
-    pub suspension: Option<Suspension>,
-    pub revoked_at: Option<Timestamp>,
-    pub hold: Option<Hold>,
-}
-
-impl Standing {
-    pub fn suspension_of(&self, row: &Account) -> Option<&Suspension> {
-        self.suspension.as_ref().filter(|suspension| suspension.created == row.created)
-    }
-}
 
 fn by_digest(rows: Rows) -> HashMap<Key, Value> {
     rows.into_iter().map(|mut row| (Key::of(&row[..1]), row.swap_remove(1))).collect()
 }
 
 impl State {
-    pub async fn standings(&self, keys: &[Key]) -> Result<Vec<Standing>> {
+    pub async fn restrictions(&self, keys: &[Key]) -> Result<Vec<Restrictions>> {
         let (digests, mut found) = (self.digests(keys), Vec::new());
         for what in [
             "sealed FROM oblivio_suspensions",
@@ -87,41 +33,41 @@ impl State {
                 .await?,
             ));
         }
-        let standing = |digest: &Value| {
+        let restrictions = |digest: &Value| {
             let [suspension, revoked_at, hold] =
                 [0, 1, 2].map(|at| found[at].get(&Key::of([digest])));
             let context = digest.to_text();
             let open = |sealed: &Value| -> Result<Suspension> {
                 Ok(Suspension {
                     stored: Some(sealed.clone()),
-                    ..self.vault.unseal(&context, sealed)?
+                    ..self.data_key.unseal(&context, sealed)?
                 })
             };
             let hold = hold
-                .map(|sealed| self.vault.unseal::<(AccountKey, Hold)>(&context, sealed))
+                .map(|sealed| self.data_key.unseal::<(AccountId, Hold)>(&context, sealed))
                 .transpose()?;
-            Ok(Standing {
+            Ok(Restrictions {
                 suspension: suspension.map(open).transpose()?,
                 revoked_at: revoked_at.and_then(time_of),
                 hold: hold.map(|(_, hold)| hold),
             })
         };
-        digests.iter().map(standing).collect()
+        digests.iter().map(restrictions).collect()
     }
 
-    pub async fn holds(&self) -> Result<Vec<(AccountKey, Hold)>> {
+    pub async fn holds(&self) -> Result<Vec<(AccountId, Hold)>> {
         let rows = self.read(sql!["SELECT key_digest, sealed FROM oblivio_holds"]).await?;
-        rows.iter().map(|row| self.vault.unseal(&row[0].to_text(), &row[1])).collect()
+        rows.iter().map(|row| self.data_key.unseal(&row[0].to_text(), &row[1])).collect()
     }
 
     /// The accounts under a hold, with all that their cases know of their rows.
-    pub async fn held_accounts(&self) -> Result<Vec<Held>> {
+    pub async fn held_accounts(&self) -> Result<Vec<HeldAccount>> {
         let keys = Vec::from_iter(self.holds().await?.into_iter().map(|(key, _)| key));
         let cases =
             self.cases_of(&Vec::from_iter(keys.iter().map(|key| key.canonical.clone()))).await?;
         let ids = Vec::from_iter(cases.iter().flatten().map(|case| case.id.clone()));
         let (mut notes, mut clocks) = (self.notes_of(&ids).await?, self.clocks_of(&ids).await?);
-        let held = |(key, cases): (AccountKey, Vec<Case>)| Held {
+        let held = |(key, cases): (AccountId, Vec<Case>)| HeldAccount {
             key: key.value,
             canonical: key.canonical,
             notes: cases.iter().filter_map(|case| notes.remove(&case.id)).flatten().collect(),
@@ -131,18 +77,18 @@ impl State {
         Ok(keys.into_iter().zip(cases).map(held).collect())
     }
 
-    /// The keys of the accounts that an operator has suspended.
+    /// The ids of the accounts that an operator has suspended.
     pub async fn suspended_by_operators(&self) -> Result<Vec<Value>> {
         let rows = self.read(sql!["SELECT key_digest, sealed FROM oblivio_suspensions"]).await?;
         let all = rows
             .iter()
-            .map(|row| self.vault.unseal(&row[0].to_text(), &row[1]))
+            .map(|row| self.data_key.unseal(&row[0].to_text(), &row[1]))
             .collect::<Result<Vec<Suspension>>>()?;
         Ok(all.into_iter().filter(|it| it.by_operator).filter_map(|it| it.key).collect())
     }
 
     /// Whether anyone but these accounts is under a hold.
-    pub async fn has_hold_beyond(&self, known: &[Held]) -> Result<bool> {
+    pub async fn has_hold_beyond(&self, known: &[HeldAccount]) -> Result<bool> {
         let held = self.read(sql!["SELECT key_digest FROM oblivio_holds"]).await?;
         let known =
             BTreeSet::from_iter(known.iter().map(|key| Key::of([&self.digest(&key.canonical)])));
@@ -152,7 +98,7 @@ impl State {
     pub async fn save_suspensions(&self, suspensions: &[(&Key, Suspension)]) -> Result<()> {
         let row = |(key, suspension): &(&Key, Suspension)| {
             let digest = self.digest(key);
-            Ok(vec![digest.clone(), self.vault.seal(&digest.to_text(), suspension)?])
+            Ok(vec![digest.clone(), self.data_key.seal(&digest.to_text(), suspension)?])
         };
         let rows = suspensions.iter().map(row).collect::<Result<_>>()?;
         self.write(inserts("oblivio_suspensions", rows, REPLACE)).await.map(drop)
@@ -186,21 +132,22 @@ impl Transaction<'_> {
     }
 
     /// The hold on an account. Until the transaction ends, no other can read one in this way.
-    pub async fn lock_hold(&mut self, key: &AccountKey) -> Result<Option<Hold>> {
+    pub async fn lock_hold(&mut self, key: &AccountId) -> Result<Option<Hold>> {
         // A hold that is not there yet has no row to lock.
-        self.run(vec![sql!["SELECT version FROM oblivio_format", self.state.store.lock()]]).await?;
+        self.exclude_others().await?;
         let digest = self.state.digest(&key.canonical);
         let query = sql!["SELECT sealed FROM oblivio_holds WHERE key_digest = ", digest.clone()];
         let Some(row) = self.run(vec![query]).await?.pop() else { return Ok(None) };
-        let (_, hold): (AccountKey, Hold) = self.state.vault.unseal(&digest.to_text(), &row[0])?;
+        let (_, hold): (AccountId, Hold) =
+            self.state.data_key.unseal(&digest.to_text(), &row[0])?;
         Ok(Some(hold))
     }
 
-    pub async fn set_hold(&mut self, key: &AccountKey, hold: Option<&Hold>) -> Result<()> {
+    pub async fn set_hold(&mut self, key: &AccountId, hold: Option<&Hold>) -> Result<()> {
         let digest = self.state.digest(&key.canonical);
         let statements = match hold {
             Some(hold) => {
-                let sealed = self.state.vault.seal(&digest.to_text(), &(key, hold))?;
+                let sealed = self.state.data_key.seal(&digest.to_text(), &(key, hold))?;
                 inserts("oblivio_holds", vec![vec![digest, sealed]], REPLACE)
             }
             None => vec![sql!["DELETE FROM oblivio_holds WHERE key_digest = ", digest]],

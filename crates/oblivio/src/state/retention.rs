@@ -1,37 +1,38 @@
-//! The clocks on rows that are kept for a period.
+//! The retention periods of rows that are kept for a time.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
-use oblivio_sql::{Clock, sql};
+use oblivio_db::sql;
+use oblivio_engine::Clock;
 
 use super::cases::texts;
-use super::transaction::{Rows, among, inserts};
-use super::{State, Transaction, text, time};
+use super::transaction::{Rows, Transaction, among, inserts};
+use super::{State, text, time};
 use crate::error::Result;
 
 const SELECT: &str = "SELECT case_id, sealed FROM oblivio_clocks WHERE ";
-/// The most clocks that are ended at a time for one slice of cases.
+/// The most periods that are ended at a time for one slice of cases.
 const MOST_DUE: &str = "ORDER BY wake_at LIMIT 10000";
 
-/// The `wake_at` of a clock that has ended, and is kept in case a restore brings its row back.
+/// The `wake_at` of a period that has ended, and is kept in case a restore brings its row back.
 pub(super) const NEVER: i64 = i64::MAX;
 
 impl State {
     fn row_digest(&self, table: &str, key: &Key) -> Value {
         let row = [table.as_bytes(), &[0], key.as_bytes()].concat();
-        Value::Blob(self.vault.digest("row", &row).to_vec())
+        Value::Blob(self.data_key.digest("row", &row).to_vec())
     }
 
     fn clocks_in(&self, rows: Rows) -> Result<Vec<(String, Clock)>> {
         let clock = |row: Vec<Value>| {
-            Ok((row[0].to_text(), self.vault.unseal(&row[0].to_text(), &row[1])?))
+            Ok((row[0].to_text(), self.data_key.unseal(&row[0].to_text(), &row[1])?))
         };
         rows.into_iter().map(clock).collect()
     }
 
-    /// For each row of `table`, the clock on it that ends last.
+    /// For each row of `table`, the period on it that ends last.
     pub async fn clocks_on(&self, table: &str, keys: &[Key]) -> Result<Vec<Option<Clock>>> {
         let digests: Vec<_> = keys.iter().map(|key| self.row_digest(table, key)).collect();
         let found = self.clocks_in(
@@ -45,16 +46,17 @@ impl State {
         Ok(keys.iter().map(|key| last.get(key).cloned()).collect())
     }
 
-    /// For each row of `table`, whether an account that has a clock on it is under a hold.
+    /// For each row of `table`, whether an account that has a period on it is under a hold.
     pub async fn are_held(&self, table: &str, keys: &[Key]) -> Result<Vec<bool>> {
         let digests: Vec<_> = keys.iter().map(|key| self.row_digest(table, key)).collect();
-        let head = "SELECT row_digest FROM oblivio_clocks JOIN oblivio_cases ON id = case_id JOIN oblivio_holds USING (key_digest) WHERE row_digest";
+        let head = "SELECT row_digest FROM oblivio_clocks JOIN oblivio_cases ON id = case_id \
+            JOIN oblivio_holds USING (key_digest) WHERE row_digest";
         let held: HashSet<_> =
             self.read_among(head, &digests, "").await?.iter().map(Key::of).collect();
         Ok(digests.iter().map(|digest| held.contains(&Key::of([digest]))).collect())
     }
 
-    /// Has the clocks of these cases that are due wait until `then`.
+    /// Has the periods of these cases that are due wait until `then`.
     pub async fn postpone_clocks(&self, cases: &[String], then: Timestamp) -> Result<()> {
         let head = sql![
             "UPDATE oblivio_clocks SET wake_at = ",
@@ -66,14 +68,14 @@ impl State {
         self.write(among(head, &texts(cases), "")).await.map(drop)
     }
 
-    /// The clocks of these cases that have not ended, by case.
+    /// The periods of these cases that have not ended, by case.
     pub async fn clocks_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Clock>>> {
         let mut by_case = self.all_clocks_of(cases).await?;
         by_case.values_mut().for_each(|clocks| clocks.retain(|clock| !clock.has_ended));
         Ok(by_case)
     }
 
-    /// The clocks of these cases that have ended, each with its case.
+    /// The periods of these cases that have ended, each with its case.
     pub async fn ended_clocks(&self, cases: &[String]) -> Result<Vec<(String, Clock)>> {
         let head = sql![SELECT, "wake_at = ", Value::Int(NEVER), " AND case_id"];
         self.clocks_in(self.read_among(head, &texts(cases), "").await?)
@@ -114,16 +116,16 @@ impl Transaction<'_> {
         let row = |((case, ..), clock): ((&String, _, _), &Clock)| {
             let (row, until) = (self.state.row_digest(&clock.table, &clock.key), time(clock.until));
             let wake_at = if clock.has_ended { Value::Int(NEVER) } else { until.clone() };
-            Ok(vec![row, text(case), until, wake_at, self.state.vault.seal(case, clock)?])
+            Ok(vec![row, text(case), until, wake_at, self.state.data_key.seal(case, clock)?])
         };
         let rows = longest.into_iter().map(row).collect::<Result<_>>()?;
-        let tail = "ON CONFLICT (row_digest, case_id) DO UPDATE \
-                    SET until = excluded.until, wake_at = excluded.wake_at, sealed = excluded.sealed \
-                    WHERE excluded.until >= oblivio_clocks.until";
+        let tail = "ON CONFLICT (row_digest, case_id) DO UPDATE SET until = excluded.until, \
+            wake_at = excluded.wake_at, sealed = excluded.sealed WHERE excluded.until >= \
+            oblivio_clocks.until";
         self.run(inserts("oblivio_clocks", rows, tail)).await.map(drop)
     }
 
-    /// Has these clocks of a case looked at again at that time.
+    /// Has these periods of a case looked at again at that time.
     pub async fn wake_clocks(
         &mut self,
         case: &str,

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
-use oblivio_sql::{Address, Connection, Session, Sql, sql};
+use oblivio_db::{Address, Connection, Session, Sql, sql};
 
 use super::key::publish;
+use crate::error::BoxError;
 
 const TABLES: &str = include_str!("format-1.sql");
 /// How long to wait for another process that is writing the state.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
-type Outcome<'a, T> = BoxFuture<'a, Result<T, crate::BoxError>>;
+type Outcome<'a, T> = BoxFuture<'a, Result<T, BoxError>>;
 
 pub(super) trait Store: Send + Sync {
     fn address(&self) -> &Address;
@@ -41,13 +42,20 @@ pub(super) fn at(address: Address) -> Box<dyn Store> {
     }
 }
 
+/// What stands for each placeholder in [`TABLES`].
+struct ColumnTypes {
+    bytes: &'static str,
+    serial: &'static str,
+    compact: &'static str,
+}
+
 async fn fill(
     session: &mut Session<'_>,
-    (bytes, serial, compact): (&str, &str, &str),
+    types: &ColumnTypes,
     first: Vec<Sql>,
-) -> oblivio_sql::Result<()> {
-    let tables = TABLES.replace("{bytes}", bytes).replace("{serial}", serial);
-    session.script(&tables.replace("{compact}", compact)).await?;
+) -> oblivio_db::Result<()> {
+    let tables = TABLES.replace("{bytes}", types.bytes).replace("{serial}", types.serial);
+    session.script(&tables.replace("{compact}", types.compact)).await?;
     for statement in first {
         session.rows(statement).await?;
     }
@@ -81,12 +89,9 @@ impl Store for Sqlite {
             let mut connection = Connection::open(&Address::file(draft.path())).await?;
             let mut session = connection.session();
             session.begin(PATIENCE).await?;
-            fill(
-                &mut session,
-                ("BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "WITHOUT ROWID"),
-                first,
-            )
-            .await?;
+            let serial = "INTEGER PRIMARY KEY AUTOINCREMENT";
+            let types = ColumnTypes { bytes: "BLOB", serial, compact: "WITHOUT ROWID" };
+            fill(&mut session, &types, first).await?;
             session.script("PRAGMA journal_mode = WAL").await?;
             connection.close().await;
             Ok(publish(draft, &file)?)
@@ -110,17 +115,19 @@ struct Postgres {
     address: Address,
 }
 
-async fn has_tables(session: &mut Session<'_>) -> oblivio_sql::Result<bool> {
+async fn has_tables(session: &mut Session<'_>) -> oblivio_db::Result<bool> {
     // Unlike `to_regclass`, this sees a table that was committed while the transaction waited.
     let query = sql![
-        "SELECT 1 FROM pg_tables WHERE tablename = 'oblivio_format' AND schemaname = current_schema()"
+        "SELECT 1 FROM pg_tables WHERE tablename = 'oblivio_format' AND schemaname = \
+         current_schema()"
     ];
     Ok(!session.rows(query).await?.is_empty())
 }
 
 impl Postgres {
-    /// A second state beside one that the URL also leads to would know nothing of its holds and requests.
-    async fn ensure_not_overlooked(&self, session: &mut Session<'_>) -> oblivio_sql::Result<()> {
+    /// A second state beside one that the URL also leads to would know nothing of its holds and
+    /// requests.
+    async fn ensure_not_overlooked(&self, session: &mut Session<'_>) -> oblivio_db::Result<()> {
         // Release 0.1.0 ignored Rails' option, and so made its state on the default path.
         let usual = if self.address.has_rails_path() {
             " OR schemaname IN ('public', current_user)"
@@ -128,13 +135,15 @@ impl Postgres {
             ""
         };
         let query = sql![
-            "SELECT schemaname::text FROM pg_tables WHERE tablename = 'oblivio_format' AND (schemaname = ANY (current_schemas(false))",
+            "SELECT schemaname::text FROM pg_tables WHERE tablename = 'oblivio_format' AND \
+             (schemaname = ANY (current_schemas(false))",
             usual,
             ")"
         ];
         match session.rows(query).await?.concat().first().map(|name| name.to_text()) {
-            Some(name) => Err(oblivio_sql::Error::input(format!(
-                "the URL's first schema has no state, but `{name}` has one; write `?schema={name}` in [state] url, or another `?schema=` for a new state"
+            Some(name) => Err(oblivio_db::Error::input(format!(
+                "the URL's first schema has no state, but `{name}` has one; write \
+                 `?schema={name}` in [state] url, or another `?schema=` for a new state"
             ))),
             None => Ok(()),
         }
@@ -154,7 +163,7 @@ impl Store for Postgres {
             if !exists {
                 self.ensure_not_overlooked(&mut session).await?;
             }
-            session.rest().await?;
+            session.end_read().await?;
             Ok(exists.then_some(connection))
         })
     }
@@ -167,7 +176,8 @@ impl Store for Postgres {
             session.script("SELECT pg_advisory_xact_lock(hashtext('oblivio_format'))").await?;
             if !has_tables(&mut session).await? {
                 let serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
-                fill(&mut session, ("BYTEA", serial, ""), first).await?;
+                fill(&mut session, &ColumnTypes { bytes: "BYTEA", serial, compact: "" }, first)
+                    .await?;
             }
             connection.close().await;
             Ok(())

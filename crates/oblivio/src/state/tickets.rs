@@ -2,26 +2,28 @@
 
 use jiff::Timestamp;
 use oblivio_core::value::Value;
-use oblivio_sql::{Sql, sql};
+use oblivio_db::{Sql, sql};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::encryption::random;
 use super::transaction::{Rows, inserts};
-use super::vault::random;
 use super::{State, time};
 use crate::error::Result;
 
 impl State {
     fn ticket_digest(&self, purpose: &str, token: &str) -> Value {
-        Value::Blob(self.vault.digest(&format!("ticket for {purpose}"), token.as_bytes()).to_vec())
+        Value::Blob(
+            self.data_key.digest(&format!("ticket for {purpose}"), token.as_bytes()).to_vec(),
+        )
     }
 
     fn is_live(&self, digest: &Value) -> Sql {
-        sql!["digest = ", digest.clone(), " AND expires_at > ", time(self.oblivio.now())]
+        sql!["digest = ", digest.clone(), " AND expires_at > ", time(self.now())]
     }
 
     fn content<T: DeserializeOwned>(&self, digest: &Value, rows: &Rows) -> Result<Option<T>> {
-        rows.first().map(|row| self.vault.unseal(&digest.to_text(), &row[0])).transpose()
+        rows.first().map(|row| self.data_key.unseal(&digest.to_text(), &row[0])).transpose()
     }
 
     pub async fn issue_ticket(
@@ -33,7 +35,7 @@ impl State {
         let token = hex::encode(random::<20>()?);
         let digest = self.ticket_digest(purpose, &token);
         let row =
-            vec![digest.clone(), time(expires_at), self.vault.seal(&digest.to_text(), content)?];
+            vec![digest.clone(), time(expires_at), self.data_key.seal(&digest.to_text(), content)?];
         self.write(inserts("oblivio_tickets", vec![row], "")).await.map(|_| token)
     }
 
@@ -60,7 +62,7 @@ impl State {
     }
 
     pub async fn drop_expired_tickets(&self) -> Result<()> {
-        let expired = sql![" FROM oblivio_tickets WHERE expires_at <= ", time(self.oblivio.now())];
+        let expired = sql![" FROM oblivio_tickets WHERE expires_at <= ", time(self.now())];
         if !self.read(sql!["SELECT 1", expired.clone(), " LIMIT 1"]).await?.is_empty() {
             self.write(vec![sql!["DELETE", expired]]).await?;
         }

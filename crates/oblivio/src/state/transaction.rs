@@ -3,12 +3,13 @@
 use std::sync::PoisonError;
 
 use oblivio_core::value::Value;
-use oblivio_sql::{Connection, Sql, sql};
+use oblivio_db::{Connection, Sql, sql};
 
 use super::store::PATIENCE;
 use super::{State, broken};
+use crate::case::Milestone;
+use crate::environment::Notice;
 use crate::error::Result;
-use crate::service::Notice;
 
 /// The most rows in one statement, well within every database's limit on parameters.
 pub(super) const ROWS_AT_ONCE: usize = 500;
@@ -21,6 +22,8 @@ pub(crate) struct Transaction<'a> {
     connection: Connection,
     /// What to log once it has committed.
     pub(super) notices: Vec<Notice>,
+    /// What to count then.
+    pub(super) milestones: Vec<Milestone>,
 }
 
 impl State {
@@ -47,16 +50,23 @@ impl State {
         }
     }
 
+    /// Runs `work`, and then closes the connections whatever its result.
+    pub async fn close_after<T>(&self, work: impl Future<Output = T>) -> T {
+        let result = work.await;
+        self.close().await;
+        result
+    }
+
     pub(super) async fn read(&self, query: Sql) -> Result<Rows> {
         let mut connection = self.connection().await?;
         let mut session = connection.session();
         let rows = session.rows(query).await.map_err(broken)?;
-        session.rest().await.map_err(broken)?;
+        session.end_read().await.map_err(broken)?;
         self.give_back(connection);
         Ok(rows)
     }
 
-    /// As [`Session::clock_offset`](oblivio_sql::Session::clock_offset).
+    /// How far the clock of the state's server is ahead of this machine's. `None` for a file.
     pub async fn clock_offset(&self) -> Result<Option<jiff::SignedDuration>> {
         let mut connection = self.connection().await?;
         let offset = connection.session().clock_offset().await.map_err(broken)?;
@@ -64,10 +74,14 @@ impl State {
         Ok(offset)
     }
 
-    /// As [`Session::glance`](oblivio_sql::Session::glance).
-    pub(super) async fn glance(&self, query: &'static str, digests: &[[u8; 32]]) -> Result<Rows> {
+    /// Runs a query over the table `asked`, which holds `digests`, in one round trip.
+    pub(super) async fn read_by_digests(
+        &self,
+        query: &'static str,
+        digests: &[[u8; 32]],
+    ) -> Result<Rows> {
         let mut connection = self.connection().await?;
-        let rows = connection.session().glance(query, digests).await.map_err(broken)?;
+        let rows = connection.session().read_by_digests(query, digests).await.map_err(broken)?;
         self.give_back(connection);
         Ok(rows)
     }
@@ -89,7 +103,7 @@ impl State {
     pub async fn begin(&self) -> Result<Transaction<'_>> {
         let mut connection = self.connection().await?;
         connection.session().begin(PATIENCE).await.map_err(broken)?;
-        Ok(Transaction { state: self, connection, notices: Vec::new() })
+        Ok(Transaction { state: self, connection, notices: Vec::new(), milestones: Vec::new() })
     }
 
     /// Runs the statements in one transaction, and returns all their rows.
@@ -114,12 +128,16 @@ impl Transaction<'_> {
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        let oblivio = &self.state.oblivio;
-        oblivio.pass("before the state's commit")?;
+        let env = &self.state.settings.env;
+        env.fault_point("before the state's commit")?;
         self.connection.resume().commit().await.map_err(broken)?;
         self.state.give_back(self.connection);
-        self.notices.iter().for_each(|notice| oblivio.log(notice));
-        oblivio.pass("after the state's commit")
+        for milestone in self.milestones {
+            let mut counts = self.state.milestones.lock().unwrap_or_else(PoisonError::into_inner);
+            *counts.entry(milestone).or_default() += 1;
+        }
+        self.notices.iter().for_each(|notice| (env.logger)(notice));
+        env.fault_point("after the state's commit")
     }
 }
 

@@ -40,7 +40,7 @@ impl Story {
     fn faulty(&self) -> Oblivio {
         let (passed, was_reached) = (AtomicUsize::new(0), Arc::clone(&self.was_reached));
         let (point, crashes, mut oblivio) = (self.point, self.crashes, self.app.oblivio.clone());
-        oblivio.fault = Some(Arc::new(move |_| {
+        oblivio.context.env.fault = Some(Arc::new(move |_| {
             let at = passed.fetch_add(1, Relaxed);
             was_reached.fetch_or(at == point, Relaxed);
             at == point || (crashes && at > point)
@@ -149,12 +149,16 @@ impl Story {
 
 /// Tells the story with a fault at each point, until one lies beyond the last.
 /// Without the slow suites, at every `stride`th.
-fn at_every_point(backend: Backend, stride: usize, tell: fn(&Story) -> Result<()>) -> Result<()> {
+fn at_every_point(
+    backend: Backend,
+    stride: usize,
+    send_events: fn(&Story) -> Result<()>,
+) -> Result<()> {
     let stride = if slow_suites_enabled() { 1 } else { stride };
     for crashes in [true, false].into_iter().filter(|_| backend.is_available()) {
         for point in (usize::from(stride > 1 && crashes)..).step_by(stride) {
             let story = Story::new(backend, point, crashes)?;
-            tell(&story)
+            send_events(&story)
                 .with_context(|| format!("with a fault at point {point}; crashes: {crashes}"))?;
             if !story.was_reached.load(Relaxed) {
                 ensure!(point > 30, "there were only {point} points");

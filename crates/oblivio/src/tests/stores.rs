@@ -8,32 +8,32 @@ use oblivio_core::value::{Key, Value};
 use oblivio_testkit::Backend;
 
 use super::fixture::App;
-use crate::case::{AccountKey, Case, Duty};
+use crate::case::{AccountId, Case, Channel, OwedStep};
 use crate::error::Cause;
-use crate::events::Channel;
+
 use crate::state::{Queue, State};
 use crate::{EventKind, Oblivio, Origin, What};
 
 fn on_every_store(test: impl AsyncFn(&Oblivio, Arc<State>) -> Result<()>) -> Result<()> {
     for store in Backend::available() {
         let app = App::extended((Backend::Sqlite, store), "", "")?;
-        let outcome = app.run(async {
-            // Several processes may be the first.
-            let state = try_join_all([(); 3].map(|()| State::open_or_create(&app.oblivio))).await?;
-            assert!(
-                state
-                    .iter()
-                    .all(|other| other.vault.digest("", b"") == state[0].vault.digest("", b""))
-            );
-            test(&app.oblivio, Arc::clone(&state[0])).await
-        });
+        let outcome =
+            app.run(async {
+                // Several processes may be the first.
+                let state =
+                    try_join_all([(); 3].map(|()| app.oblivio.context.state_or_create())).await?;
+                assert!(state.iter().all(
+                    |other| other.data_key.digest("", b"") == state[0].data_key.digest("", b"")
+                ));
+                test(&app.oblivio, Arc::clone(&state[0])).await
+            });
         outcome.map_err(|error| error.context(store))?;
     }
     Ok(())
 }
 
-fn key(id: i64) -> AccountKey {
-    AccountKey { value: Value::Int(id), canonical: Key::of([&Value::Int(id)]) }
+fn key(id: i64) -> AccountId {
+    AccountId { value: Value::Int(id), canonical: Key::of([&Value::Int(id)]) }
 }
 
 async fn insert(
@@ -94,11 +94,7 @@ fn a_case_is_claimed_by_one_lease_until_that_lets_go_or_dies() -> Result<()> {
         assert!(state.ensure_leased(&leases[0], &case.id).await.is_err());
         try_join_all(leases.iter().chain([&heir]).map(|lease| state.release(lease))).await?;
         assert!(
-            state
-                .list(&Default::default(), 200)
-                .await?
-                .iter()
-                .all(|case| case.unsealed.holder.is_none())
+            state.list(&Default::default(), 200).await?.iter().all(|case| case.holder.is_none())
         );
         Ok(())
     })
@@ -110,22 +106,23 @@ fn an_event_waits_for_the_one_before_it_and_keeps_its_id() -> Result<()> {
         let (ids, lease) = (insert(oblivio, &state, 0..1).await?, state.lease());
         state
             .change(&ids, |_, case| {
-                case.fulfil(oblivio.now(), Duty::Suspend, "");
+                case.complete(oblivio.now(), OwedStep::Suspend, "");
                 case.cancel(oblivio.now(), &Origin::default());
             })
             .await?;
         let claim =
-            async || state.claim_events(&lease, (Channel::Subscriber, oblivio.now()), None).await;
+            async || state.claim_events(&lease, Channel::Subscriber, oblivio.now(), None).await;
         let first = claim().await?.remove(0);
         assert!(first.event.kind == EventKind::ProfileSuspended && claim().await?.is_empty());
         let id = first.event.id.clone();
-        state.settle_parcels(&[(first, false)], oblivio.now()).await?;
+        state.settle_deliveries(&[first], oblivio.now()).await?;
         assert!(claim().await?.is_empty());
 
         state.skip_pauses(oblivio.now()).await?;
-        let again = claim().await?.remove(0);
+        let mut again = claim().await?.remove(0);
         assert_eq!(again.event.id, id);
-        state.settle_parcels(&[(again, true)], oblivio.now()).await?;
+        again.has_arrived = true;
+        state.settle_deliveries(&[again], oblivio.now()).await?;
         assert_eq!(claim().await?[0].event.kind, EventKind::DeletionCancelled);
         Ok(state.release(&lease).await?)
     })

@@ -1,32 +1,29 @@
 //! One turn of the worker: all that was due when it began, a group at a time.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
-use oblivio_sql::Connection;
+use oblivio_core::policy::Role;
+use tokio_util::sync::CancellationToken;
 
 use super::Worked;
 use crate::case::{Case, CaseState, after, backoff};
-use crate::config::{Need, Planned};
-use crate::erase::EraseOptions;
-use crate::error::{Cause, Error, ErrorKind, OrDatabase, Result};
-use crate::events::Courier;
-use crate::outside::Orphans;
+use crate::context::Context;
+use crate::delivery::EventSender;
+use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::external::Orphans;
+use crate::lifecycle::{Depth, EraseOptions, RunBy, Skew, StepContext, TimeWatch, Wait};
 use crate::report::Report;
-use crate::service::Oblivio;
+use crate::source::{Database, Need, Planned, Source, SourceConnection, check_binding};
 use crate::state::{Lease, Queue, State};
-use crate::steps::{Depth, Driver, Job, Stall};
-use crate::time_check::{Skew, TimeWatch};
-use oblivio_core::policy::Role;
 
 #[derive(Clone, Copy)]
 pub(super) struct Worker<'a> {
-    pub oblivio: &'a Oblivio,
+    pub context: &'a Context,
     pub state: &'a State,
     pub lease: &'a Lease,
-    pub stop: &'a AtomicBool,
+    pub stop: &'a CancellationToken,
     pub worked: &'a Mutex<Worked>,
     pub time: &'a TimeWatch,
 }
@@ -37,36 +34,39 @@ impl<'a> Worker<'a> {
     }
 
     pub fn fail(self, error: &Error) {
-        self.oblivio.warn(error.to_string());
+        self.context.warn(error.to_string());
         self.worked().failed += 1;
     }
 
-    pub fn job(self, planned: &'a Planned) -> Job<'a> {
-        let Self { oblivio, state, lease, stop, .. } = self;
-        Job { oblivio, state, plan: &planned.plan, misfit: planned.misfit.as_ref(), lease, stop }
+    pub fn step(self, planned: &'a Planned) -> StepContext<'a> {
+        StepContext {
+            stop: Some(self.stop),
+            ..StepContext::new(self.context, self.state, planned, self.lease)
+        }
     }
 
     /// Reads the catalogue again.
-    pub async fn connect(self, need: Need) -> Result<(Connection, Planned)> {
-        let mut connection = Connection::open(&self.oblivio.address).await.or_database()?;
+    pub async fn connect(self, need: Need) -> Result<Database> {
+        let mut connection = SourceConnection::open(&self.context.address).await?;
         // The database may have been out of reach when the time was checked. No case is at fault.
-        if let Some(skew) = Skew::find(&mut connection.session(), self.state).await? {
+        if let Some(skew) = Skew::find(&mut connection.source(), self.state).await? {
             return Err(Error::interrupted(skew.explain()));
         }
-        let planned = self.oblivio.config.partial_plan(&mut connection.session(), need).await?;
-        self.oblivio.identify(&mut connection.session(), &planned.plan).await?;
-        Ok((connection, planned))
+        let planned =
+            Planned::partial(&self.context.config, &mut connection.source(), need).await?;
+        check_binding(self.context, &mut connection.source(), &planned.plan).await?;
+        Ok(Database { connection, planned })
     }
 
     /// Whether all the clocks that answer agree.
     pub async fn is_time_right(self) -> Result<bool> {
         let mut offset = None;
         // Whatever keeps the database from answering is reported by the work that needs it.
-        if let Ok(mut connection) = Connection::open(&self.oblivio.address).await {
-            offset = connection.session().clock_offset().await.ok().flatten();
+        if let Ok(mut connection) = SourceConnection::open(&self.context.address).await {
+            offset = connection.source().clock_offset().await.ok().flatten();
             connection.close().await;
         }
-        self.time.check(self.oblivio, self.state, offset).await
+        self.time.check(self.context, self.state, offset).await
     }
 
     /// Counts a failure that stops no other work. A stop is passed on.
@@ -74,7 +74,7 @@ impl<'a> Worker<'a> {
         match error.kind() {
             _ if error.cause == Cause::Interrupted => return Err(error),
             ErrorKind::Policy => {
-                self.oblivio.warn(error.to_string());
+                self.context.warn(error.to_string());
                 self.worked().misfit = Some(error);
             }
             _ => self.fail(&error),
@@ -83,54 +83,59 @@ impl<'a> Worker<'a> {
     }
 
     /// Reopens the cases of accounts that are back.
-    pub async fn sweep(self) -> Result<()> {
-        let swept = async {
-            let (mut connection, planned) = self.connect(Need::Access).await?;
-            let (job, mut session, mut after) =
-                (self.job(&planned), connection.session(), String::new());
-            while let Some(mut sighting) = job.sight(&mut session, &after, Depth::Accounts).await? {
-                job.heed(&mut sighting).await?;
-                self.worked().waiting += sighting
+    pub async fn look_for_restores(self) -> Result<()> {
+        let result = async {
+            let Database { mut connection, planned } = self.connect(Need::Access).await?;
+            let (step, mut source, mut after) =
+                (self.step(&planned), connection.source(), String::new());
+            while let Some(mut restored) =
+                step.find_restored(&mut source, &after, Depth::Accounts).await?
+            {
+                step.reopen_restored(&mut restored).await?;
+                self.worked().waiting += restored
                     .doubtful
                     .iter()
                     .filter(|member| member.state() == Some(CaseState::Closed))
                     .count() as u64;
-                after = sighting.last;
+                after = restored.last;
             }
             if planned.misfit.is_none() {
-                job.recheck_closed(&mut session).await?;
+                step.recheck_closed(&mut source).await?;
             }
-            let now = self.oblivio.now();
-            let switched_on = job.watch_pending(&mut session).await?;
+            let now = self.context.now();
+            let reactivated = step.watch_pending(&mut source).await?;
             self.worked().waiting +=
-                switched_on.iter().filter(|case| !case.is_due(now)).count() as u64;
+                reactivated.iter().filter(|case| !case.is_due(now)).count() as u64;
             connection.close().await;
             Ok(())
         };
-        swept.await.or_else(|error| self.survive(error))
+        result.await.or_else(|error| self.survive(error))
     }
 
     /// Removes orphans where the policy asks.
-    pub async fn sweep_stores(self) -> Result<()> {
+    pub async fn remove_orphans(self) -> Result<()> {
         if !self
-            .oblivio
-            .config
-            .policy
+            .context
+            .policy()
             .outlets
             .iter()
             .any(|outlet| matches!(outlet.role, Role::Store { orphans: Some(_), .. }))
         {
             return Ok(());
         }
-        let swept = async {
-            let (mut connection, planned) = self.oblivio.connect(Need::Read).await?;
-            for run in
-                Orphans::sweep(&mut connection.session(), &self.job(&planned).journal(), self.state)
-                    .await?
+        let result = async {
+            let Database { mut connection, planned } =
+                Database::open(self.context, Need::Read).await?;
+            for run in Orphans::remove_due(
+                &mut connection.source(),
+                &self.step(&planned).journal(),
+                self.state,
+            )
+            .await?
             {
                 self.worked().orphans += run.removed;
                 run.refused.into_iter().for_each(|why| {
-                    self.oblivio.warn(format!("`{}` was not swept: {why}", run.store))
+                    self.context.warn(format!("`{}` was not cleared of orphans: {why}", run.store))
                 });
                 run.error
                     .into_iter()
@@ -139,18 +144,19 @@ impl<'a> Worker<'a> {
             connection.close().await;
             Ok(())
         };
-        swept.await.or_else(|error| self.survive(error))
+        result.await.or_else(|error| self.survive(error))
     }
 
     pub async fn turn(self) -> Result<()> {
-        let (started, mut seen) = (self.oblivio.now(), HashSet::new());
-        let driver = Driver::Worker { started, scan_at: self.next_scan(started).await? };
-        let mut is_heard = self.deliver().await?;
+        let (started, mut seen) = (self.context.now(), HashSet::new());
+        let run_by = RunBy::Worker { started, scan_at: self.next_scan(started).await? };
+        let mut is_receiver_up = self.deliver().await?;
         let mut queues = Vec::from(Queue::ALL);
-        // Each group is chosen afresh, so a single request never waits for more than one bulk group.
-        'groups: while !self.stop.load(Ordering::Relaxed) {
+        // Each group is chosen afresh, so a single request never waits for more than one bulk
+        // group.
+        'groups: while !self.stop.is_cancelled() {
             for queue in queues.clone() {
-                let due = if queue == Queue::Single { self.oblivio.now() } else { started };
+                let due = if queue == Queue::Single { self.context.now() } else { started };
                 let mut cases = self.state.claim_cases(self.lease, queue, due).await?;
                 let mut keys = HashSet::new();
                 cases.retain(|case| keys.insert(case.key.canonical.clone()));
@@ -162,9 +168,9 @@ impl<'a> Worker<'a> {
                     })
                     .count();
                 if news > 0 {
-                    self.work_on(queue, &cases, driver).await?;
+                    self.work_on(queue, &cases, run_by).await?;
                     // A receiver that is down gets no second try in this turn.
-                    is_heard = is_heard && self.deliver().await?;
+                    is_receiver_up = is_receiver_up && self.deliver().await?;
                 } else if !cases.is_empty() {
                     queues.retain(|other| *other != queue);
                 }
@@ -180,17 +186,18 @@ impl<'a> Worker<'a> {
 
     /// When the next scan is due, if `[scan] every` says that it is not yet.
     async fn next_scan(self, now: Timestamp) -> Result<Option<Timestamp>> {
-        let Some(every) = self.oblivio.config.policy.scan_every else { return Ok(None) };
+        let Some(every) = self.context.policy().scan_every else { return Ok(None) };
         let last = self.state.scanned_at().await?.filter(|last| *last <= now);
         Ok(last.map(|last| every.end(last)).filter(|next| *next > now))
     }
 
     /// Returns false if the receiver seems to be down.
     async fn deliver(self) -> Result<bool> {
-        let Self { oblivio, state, lease, stop, .. } = self;
-        let delivered = Courier { oblivio, state, lease, stop }.deliver(None).await?;
+        let Self { context, state, lease, stop, .. } = self;
+        let delivered =
+            EventSender { context, state, lease, stop: Some(stop) }.deliver(None).await?;
         if let Some(failure) = delivered.failures.first() {
-            oblivio.warn(format!(
+            context.warn(format!(
                 "{} of the events were not delivered: {failure}",
                 delivered.failures.len()
             ));
@@ -201,18 +208,18 @@ impl<'a> Worker<'a> {
         Ok(delivered.count > 0 || delivered.failures.len() < 2)
     }
 
-    async fn work_on(self, queue: Queue, cases: &[Case], driver: Driver) -> Result<()> {
+    async fn work_on(self, queue: Queue, cases: &[Case], run_by: RunBy) -> Result<()> {
         let reports: Result<Vec<Report>> = async {
-            let (mut connection, planned) = self.connect(Need::Write).await?;
-            let (job, session) = (self.job(&planned), &mut connection.session());
+            let Database { mut connection, planned } = self.connect(Need::Write).await?;
+            let (step, source) = (self.step(&planned), &mut connection.source());
             // Erased cases are scanned when they come again, together.
             let options =
                 EraseOptions { no_scan: queue != Queue::Settling, ..EraseOptions::default() };
-            let reports = match (queue, driver) {
-                (Queue::Clocks, Driver::Worker { started, .. }) => {
-                    job.expire(session, cases, started).await
+            let reports = match (queue, run_by) {
+                (Queue::Clocks, RunBy::Worker { started, .. }) => {
+                    step.expire(source, cases, started).await
                 }
-                _ => job.advance(session, cases, driver, &options).await,
+                _ => step.advance(source, cases, run_by, &options).await,
             };
             connection.close().await;
             let waits = reports
@@ -228,14 +235,14 @@ impl<'a> Worker<'a> {
                 .filter(|report| !report.was_interrupted)
                 .for_each(|report| self.tally(report)),
             Err(error) => {
-                let stalls = cases
+                let waits = cases
                     .iter()
                     .filter(|_| queue != Queue::Clocks)
-                    .filter_map(|case| Stall::of_error(case, &error));
-                Stall::record(&Vec::from_iter(stalls), self.oblivio, self.state).await?;
+                    .filter_map(|case| Wait::of_error(case, &error));
+                Wait::record(&Vec::from_iter(waits), self.context, self.state).await?;
                 if queue == Queue::Clocks && error.cause != Cause::Interrupted {
                     let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
-                    self.state.postpone_clocks(&ids, after(self.oblivio.now(), backoff(4))).await?;
+                    self.state.postpone_clocks(&ids, after(self.context.now(), backoff(4))).await?;
                 }
                 self.survive(error)?;
             }
@@ -245,7 +252,7 @@ impl<'a> Worker<'a> {
 
     fn tally(self, report: &Report) {
         if let Some(error) = &report.error {
-            self.oblivio
+            self.context
                 .warn(format!("case {}: {error}", report.case.as_deref().unwrap_or_default()));
         }
         let mut worked = self.worked();

@@ -5,9 +5,8 @@ use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
-use oblivio::desk::{Account, Standing};
-use oblivio::{PlanOptions, Report, RequestOptions, Scope, Step, Whom};
-use oblivio_core::time::read_time;
+use oblivio::server::{AccountStatus, FindBy};
+use oblivio::{AccountRef, PlanOptions, Report, RequestOptions, Scope, Step, Whom};
 use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
@@ -20,34 +19,35 @@ const ACCOUNT: &str = "an account in the console";
 const HOLD: &str = "a hold in the console";
 const LONGEST_SEARCH: usize = 1_000;
 
-/// A key can be a name, so the address of an account's page holds it sealed.
-async fn path_of(app: &App, account: &Account) -> Result<String> {
-    Ok(format!("/console/accounts/{}", app.desk.seal(ACCOUNT, account).await?))
+/// An id can be a name, so the address of an account's page holds it sealed.
+async fn path_of(app: &App, account: &AccountRef) -> Result<String> {
+    Ok(format!("/console/accounts/{}", app.state.seal(ACCOUNT, account).await?))
 }
 
 async fn lead_to(app: &App, id: &str) -> Result<Response> {
-    Ok(Redirect::to(&path_of(app, &app.desk.standing(id).await?.account).await?).into_response())
+    Ok(Redirect::to(&path_of(app, &app.state.account_status(id).await?.account).await?)
+        .into_response())
 }
 
 fn no_such_page() -> Problem {
     Problem::not_found("this link is not whole; search for the account again")
 }
 
-/// The account of a page, unless its key has gone to another since the page was opened.
-async fn standing(app: &App, sealed: &str) -> Result<Standing> {
-    let account: Account = app.desk.unseal(ACCOUNT, sealed).await?.ok_or_else(no_such_page)?;
-    let standing = app.desk.standing(&account.id).await?;
-    match account.is_replaced_by(&standing.account) {
+/// The account of a page, unless its id has gone to another since the page was opened.
+async fn status(app: &App, sealed: &str) -> Result<AccountStatus> {
+    let account: AccountRef = app.state.unseal(ACCOUNT, sealed).await?.ok_or_else(no_such_page)?;
+    let status = app.state.account_status(&account.id).await?;
+    match account.is_replaced_by(&status.account) {
         true => Err(Problem::new(
             StatusCode::CONFLICT,
-            "another account may have this key by now; search again",
+            "another account may have this id by now; search again",
         )),
-        false => Ok(standing),
+        false => Ok(status),
     }
 }
 
-fn created(account: &Account, now: Timestamp) -> Option<When> {
-    Some(When::new(read_time(account.created.as_ref()?)?, now))
+fn created(account: &AccountRef, now: Timestamp) -> Option<When> {
+    Some(When::new(account.created_at()?, now))
 }
 
 #[derive(Deserialize)]
@@ -72,17 +72,22 @@ pub(super) async fn find(
     staff.require(Scope::Read)?;
     let text = text.trim();
     if text.len() > LONGEST_SEARCH || text.contains(char::is_control) {
-        return Err(Problem::bad_request("that is not an address, a key or a case's id"));
+        return Err(Problem::bad_request("that is not an address, an account id or a case id"));
     }
     if let Ok(Some(case)) =
         app.oblivio.status(Whom::Case(text.to_owned())).await.map(|summary| summary.case)
     {
         return Ok(Redirect::to(&format!("/console/cases/{case}")).into_response());
     }
-    let mut accounts =
-        Vec::from_iter(app.desk.find(text, false).await?.into_iter().map(|(account, _)| account));
-    match app.desk.standing(text).await.map_err(Problem::from) {
-        Ok(standing) if !accounts.contains(&standing.account) => accounts.push(standing.account),
+    let mut accounts = Vec::from_iter(
+        app.state
+            .find_accounts(text, FindBy::AnyIdentifier)
+            .await?
+            .into_iter()
+            .map(|(account, _)| account),
+    );
+    match app.state.account_status(text).await.map_err(Problem::from) {
+        Ok(status) if !accounts.contains(&status.account) => accounts.push(status.account),
         Err(problem) if problem.status().is_server_error() => return Err(problem),
         _ => {}
     }
@@ -111,7 +116,7 @@ pub(super) async fn of_hold(
     Path(sealed): Path<String>,
 ) -> Result<Response> {
     staff.require(Scope::Read)?;
-    lead_to(&app, &app.desk.unseal::<String>(HOLD, &sealed).await?.ok_or_else(no_such_page)?).await
+    lead_to(&app, &app.state.unseal::<String>(HOLD, &sealed).await?.ok_or_else(no_such_page)?).await
 }
 
 #[derive(Template)]
@@ -120,7 +125,7 @@ struct AccountPage {
     staff: Staff,
     path: String,
     created: Option<When>,
-    standing: Standing,
+    status: AccountStatus,
     /// Whether there is a row that has not been erased.
     is_live: bool,
     window: String,
@@ -132,9 +137,9 @@ impl AccountPage {
         When::new(*at, self.now)
     }
 
-    /// A pending case starts over if someone has switched its account back on.
+    /// A pending case starts over if someone has reactivated its account.
     fn can_request(&self) -> bool {
-        let summary = &self.standing.summary;
+        let summary = &self.status.summary;
         let is_on = summary
             .attention
             .as_ref()
@@ -145,15 +150,15 @@ impl AccountPage {
 
 async fn page(app: &App, staff: Staff, sealed: &str) -> Result<Response> {
     staff.require(Scope::Read)?;
-    let (standing, now) = (standing(app, sealed).await?, app.now());
-    let window = app.policy().lifecycle.cancel_window.end(now).duration_since(now);
+    let (status, now) = (status(app, sealed).await?, app.now());
+    let window = app.policy.cancel_window.end(now).duration_since(now);
     render(&AccountPage {
         staff,
         path: format!("/console/accounts/{sealed}"),
-        created: created(&standing.account, now),
-        is_live: standing.account.created.is_some() && !standing.is_erased,
+        created: created(&status.account, now),
+        is_live: status.account.has_row() && !status.is_erased,
         window: length(window.unsigned_abs().as_secs()),
-        standing,
+        status,
         now,
     })
 }
@@ -173,7 +178,7 @@ pub(super) async fn act(
     Posted(form): Posted<ActionForm>,
 ) -> Result<Response> {
     let (origin, oblivio) = (staff.origin(&form)?, &app.oblivio);
-    let id = &standing(&app, &sealed).await?.account.id;
+    let id = &status(&app, &sealed).await?.account.id;
     let outcome = match form.action {
         Action::Request => {
             let mut options = RequestOptions::default();
@@ -193,7 +198,7 @@ pub(super) async fn act(
         _ => format!("/console/accounts/{sealed}"),
     };
     let again = async |staff| page(&app, staff, &sealed).await;
-    staff.conclude(&app, (form.action, outcome.map_err(Problem::from)), &path, again).await
+    staff.conclude(&app, form.action, outcome.map_err(Problem::from), &path, again).await
 }
 
 #[derive(Deserialize)]
@@ -221,7 +226,7 @@ pub(super) async fn plan(
     staff.require(Scope::Read)?;
     let mut options = PlanOptions::default();
     (options.scan, options.new_account) = (scan, true);
-    let id = standing(&app, &sealed).await?.account.id;
+    let id = status(&app, &sealed).await?.account.id;
     let report = &app.oblivio.plan(&[id], &options).await?.pop().unwrap_or_default();
     let children = |parent| {
         report.steps.iter().enumerate().rev().filter(move |(_, step)| step.parent == parent)
@@ -239,7 +244,7 @@ pub(super) async fn plan(
 #[template(path = "console/holds.html")]
 struct HoldsPage {
     staff: Staff,
-    /// Each hold's sealed key, its start, and the name of the API key that put it on.
+    /// Each hold's sealed id, its start, and the name of the API key that put it on.
     holds: Vec<(String, When, Option<String>)>,
 }
 
@@ -248,7 +253,7 @@ pub(super) async fn holds(State(app): State<Shared>, staff: Staff) -> Result<Res
     let mut holds = Vec::new();
     for hold in app.oblivio.holds().await? {
         holds.push((
-            app.desk.seal(HOLD, &hold.subject).await?,
+            app.state.seal(HOLD, &hold.subject).await?,
             When::new(hold.since, app.now()),
             hold.origin.api_key,
         ));

@@ -83,17 +83,17 @@ pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<
     let mut page =
         OverviewPage { staff, tiles, attention, open, undelivered: 0, wrong_clock: None };
     if page.staff.require(Scope::List).is_ok() {
-        let figures = app.desk.figures().await?;
-        let number = |state| figures.cases.get(&state).copied().unwrap_or(0);
+        let counters = app.state.counters().await?;
+        let number = |state| counters.cases.get(&state).copied().unwrap_or(0);
         page.tiles = vec![
-            ("Need attention", "attention", figures.attention.values().sum()),
+            ("Need attention", "attention", counters.attention.values().sum()),
             ("Pending", "pending", number(CaseState::Pending)),
             ("Erasing", "erasing", number(CaseState::Erasing)),
             ("Settling", "settling", number(CaseState::Settling)),
             ("Closed", "closed", number(CaseState::Closed)),
             ("Cancelled", "cancelled", number(CaseState::Cancelled)),
         ];
-        (page.undelivered, page.wrong_clock) = (figures.undelivered, figures.wrong_clock);
+        (page.undelivered, page.wrong_clock) = (counters.undelivered, counters.wrong_clock);
         page.attention =
             Rows::read(&app, FIRST_PAGE, |filter| filter.needs_attention = Some(true)).await?;
         let going_on = |filter: &mut CaseFilter| {
@@ -180,7 +180,7 @@ async fn page(app: &App, staff: Staff, case: String) -> Result<Response> {
     let (summary, now) = (app.oblivio.status(Whom::Case(case)).await?, app.now());
     let state = summary.state.unwrap_or(CaseState::Pending);
     let row = Row::of(&summary, now);
-    let newer = app.desk.newer_case(&row.id).await?;
+    let newer = app.state.newer_case(&row.id).await?;
     render(&CasePage { staff, row, state, summary, newer, now })
 }
 
@@ -206,7 +206,7 @@ pub(super) async fn act(
         _ => return Err(Problem::bad_request("that is done on the account's page")),
     };
     let again = async |staff| page(&app, staff, case.to_string()).await;
-    staff.conclude(&app, (form.action, outcome), &format!("/console/cases/{case}"), again).await
+    staff.conclude(&app, form.action, outcome, &format!("/console/cases/{case}"), again).await
 }
 
 pub(super) async fn receipt(

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use super::{explain, refuse_other_sites};
 use crate::api::{by_key, require};
 use crate::app::{App, Shared};
-use crate::intake;
+use crate::middleware;
 
 pub(super) fn router(app: &Shared) -> Router<Shared> {
     let routes = Router::new()
@@ -38,11 +38,11 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/console/holds", get(accounts::holds))
         .route("/console/holds/{hold}", get(accounts::of_hold))
         .route("/console/policy", get(policy::show))
-        .route_layer(from_fn_with_state(Arc::clone(app), intake::in_turn))
+        .route_layer(from_fn_with_state(Arc::clone(app), middleware::in_turn))
         .route_layer(from_fn_with_state(Arc::clone(app), session::admit))
         .route("/console/sign-in", post(session::sign_in).get(Redirect::to("/console")))
         .route("/console/sign-out", post(session::sign_out));
-    refuse_other_sites(routes, app).route_layer(map_response(apologise))
+    refuse_other_sites(routes, app).route_layer(map_response(show_error_page))
 }
 
 /// Who is signed in, and what the frame of each page shows them.
@@ -71,7 +71,7 @@ impl FromRequestParts<Shared> for Staff {
             .cloned()
             .ok_or_else(|| Problem::unauthorized("sign in first"))?;
         let done = match parts.uri.query().and_then(|query| query.strip_prefix("done=")) {
-            Some(sealed) => app.desk.unseal(parts.uri.path(), sealed).await?,
+            Some(sealed) => app.state.unseal(parts.uri.path(), sealed).await?,
             None => None,
         };
         Ok(Self { key, done, refused: None })
@@ -100,7 +100,8 @@ impl Staff {
     async fn conclude(
         mut self,
         app: &App,
-        (action, outcome): (Action, Result<Summary>),
+        action: Action,
+        outcome: Result<Summary>,
         path: &str,
         page: impl AsyncFnOnce(Self) -> Result<Response>,
     ) -> Result<Response> {
@@ -108,7 +109,7 @@ impl Staff {
             Ok(Summary { changed, warnings, .. }) => {
                 let words = if changed { action.outcome() } else { "There was nothing to change." }
                     .to_owned();
-                let done = app.desk.seal(path, &Done { words, warnings }).await?;
+                let done = app.state.seal(path, &Done { words, warnings }).await?;
                 Ok(Redirect::to(&format!("{path}?done={done}")).into_response())
             }
             Err(problem) => {
@@ -170,13 +171,13 @@ impl Action {
 
 #[derive(Template)]
 #[template(path = "console/sorry.html")]
-struct SorryPage {
+struct ErrorPage {
     status: u16,
     detail: String,
 }
 
-async fn apologise(response: Response) -> Response {
-    explain(response, |problem| SorryPage {
+async fn show_error_page(response: Response) -> Response {
+    explain(response, |problem| ErrorPage {
         status: problem.status().as_u16(),
         detail: problem.detail.clone(),
     })

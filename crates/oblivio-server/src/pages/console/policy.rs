@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::State;
 use axum::response::Response;
 use oblivio::Scope;
-use oblivio_core::map::Map;
+use oblivio::server::Map;
 use oblivio_http::Result;
 
 use super::Staff;
@@ -21,6 +21,6 @@ struct PolicyPage {
 
 pub(super) async fn show(State(app): State<Shared>, staff: Staff) -> Result<Response> {
     staff.require(Scope::List).or_else(|_| staff.require(Scope::Read))?;
-    let (map, misfit) = app.desk.map().await?;
+    let (map, misfit) = app.state.policy_map().await?;
     render(&PolicyPage { staff, map, misfit })
 }

@@ -1,5 +1,7 @@
 //! Signing in. A session is a ticket that stands for an API key, and ends when that is revoked.
 
+use std::sync::Arc;
+
 use askama::Template;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, Method, header};
@@ -7,14 +9,15 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
 use jiff::SignedDuration;
+use oblivio::{ApiKey, Error};
 use oblivio_http::{Problem, Result, bearer};
 use serde::Deserialize;
 
-use crate::app::Shared;
-use crate::intake::Served;
+use crate::app::{App, Served, Shared};
 use crate::pages::{Posted, render};
 
 const COOKIE: &str = "oblivio_session";
+const PURPOSE: &str = "the console";
 const HOME: &str = "/console";
 const LIFETIME: SignedDuration = SignedDuration::from_hours(12);
 
@@ -43,6 +46,17 @@ fn cookie(token: String) -> Cookie<'static> {
     Cookie::build((COOKIE, token)).path(HOME).http_only(true).same_site(SameSite::Lax).build()
 }
 
+/// The API key with which a session began, if both still hold.
+async fn key_of_session(
+    app: &App,
+    ticket: &str,
+) -> std::result::Result<Option<Arc<ApiKey>>, Error> {
+    match app.state.read_ticket(PURPOSE, ticket).await? {
+        Some(digest) => app.state.api_key_by_digest(digest).await,
+        None => Ok(None),
+    }
+}
+
 fn ask_for_key(next: &str, was_wrong: bool) -> Response {
     Problem::unauthorized("sign in first").answer_with(render(&SignInPage { next, was_wrong }))
 }
@@ -54,12 +68,12 @@ pub(super) async fn admit(
     next: Next,
 ) -> Result<Response> {
     let key = match (bearer(request.headers()), token(request.headers())) {
-        (Some(secret), _) => app.desk.authenticate(secret).await,
-        (_, Some(token)) => app.desk.session(&token).await,
+        (Some(secret), _) => app.state.authenticate(secret).await,
+        (_, Some(token)) => key_of_session(&app, &token).await,
         _ => Ok(None),
     };
     let Some(key) = key.map_err(|error| app.cannot_check_key(&error))? else {
-        app.limits.stranger.take(app.client(&request))?;
+        app.limits.anonymous.take(app.client(&request))?;
         return Ok(ask_for_key(
             if request.method() == Method::GET { request.uri().path() } else { HOME },
             false,
@@ -82,16 +96,17 @@ pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Resu
         .filter(|path| path.starts_with(HOME) && path.chars().all(is_plain))
         .unwrap_or(HOME);
     let Some(key) = app
-        .desk
+        .state
         .authenticate(form.key.trim())
         .await
         .map_err(|error| app.cannot_check_key(&error))?
     else {
-        app.limits.stranger.take(client)?;
+        app.limits.anonymous.take(client)?;
         return Ok(ask_for_key(next, true));
     };
     app.limits.key.take(&key.name)?;
-    let mut cookie = cookie(app.desk.sign_in(&key, app.now() + LIFETIME).await?);
+    let ticket = app.state.issue_ticket(PURPOSE, &key.digest(), app.now() + LIFETIME).await?;
+    let mut cookie = cookie(ticket);
     cookie.set_secure(is_secure);
     let (method, route, api_key) =
         ("POST".to_owned(), "/console/sign-in".to_owned(), Some(key.name.clone()));
@@ -100,9 +115,10 @@ pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Resu
 }
 
 pub(super) async fn sign_out(State(app): State<Shared>, request: Request) -> Result<Response> {
-    app.limits.stranger.take(app.client(&request))?;
+    app.limits.anonymous.take(app.client(&request))?;
     if let Some(token) = token(request.headers()) {
-        app.desk.sign_out(&token).await.map_err(|error| app.cannot_check_key(&error))?;
+        let spent = app.state.spend_ticket::<[u8; 32]>(PURPOSE, &token).await;
+        spent.map_err(|error| app.cannot_check_key(&error))?;
     }
     let mut cookie = cookie(String::new());
     cookie.make_removal();

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use oblivio_sql::Session;
-
 use super::search::{Examined, MOST_EXAMINED, Search};
 use crate::case::CaseState;
 use crate::error::Result;
-use crate::outside::survivors;
+use crate::external::survivors;
+use crate::source::Source;
 
 /// Whether the database fits a template is judged on this many of its first keys.
 const SAMPLE: u64 = 10_000;
@@ -18,7 +17,7 @@ impl Search<'_> {
     /// Why the orphans of the templates at `forms` must not be removed now, if there is a reason.
     pub async fn objection(
         &self,
-        session: &mut Session<'_>,
+        source: &mut dyn Source,
         forms: &BTreeSet<usize>,
         force: bool,
     ) -> Result<Option<String>> {
@@ -30,7 +29,11 @@ impl Search<'_> {
                 .await?
                 .contains(&true)
             {
-                return Ok(Some("an account under a hold has lost its rows, so its objects would pass for orphans; wait until the hold is lifted".to_owned()));
+                return Ok(Some(
+                    "an account under a hold has lost its rows, so its objects would pass \
+                    for orphans; wait until the hold is lifted"
+                        .to_owned(),
+                ));
             }
         }
         if force {
@@ -50,12 +53,13 @@ impl Search<'_> {
                 seen += 1;
                 sampled < SAMPLE && seen < MOST_EXAMINED
             };
-            self.examine(session, (template.head(), ""), &mut visit).await?;
+            self.examine(source, template.head(), "", &mut visit).await?;
             let (with_row, without) = (with_row.len(), without.len());
             if with_row == 0 || (without > with_row && without >= FEW) {
                 return Ok(Some(format!(
-                    "most of the store looks orphaned under `{}` ({without} of {}), as with an empty or a wrong database, \
-                     or a wrong column; if both are right, run `oblivio orphans --yes --force`",
+                    "most of the store looks orphaned under `{}` ({without} of {}), as with an \
+                     empty or a wrong database, or a wrong column; if both are right, run \
+                     `oblivio orphans --yes --force`",
                     template.text,
                     with_row + without
                 )));

@@ -1,25 +1,24 @@
-//! Goes through one store from its bookmark, and removes what no row yields.
+//! Goes through one store from its bookmark, and removes what no row names.
 
 use std::collections::{BTreeSet, HashSet};
 
 use futures_util::StreamExt;
 use oblivio_connect::stores::{Object, Removal, Store};
 use oblivio_core::outlet::{Feed, FeedId};
-use oblivio_core::policy;
 use oblivio_core::schema::Kind;
 use oblivio_core::template::Template;
-use oblivio_sql::feeds::Foreseen;
-use oblivio_sql::{Host, Moment, Session};
+use oblivio_engine::templates::Foreseen;
 
-use super::{Bookmark, Orphans};
-use crate::error::{Error, OrDatabase, Result};
+use super::{Bookmark, OrphanRun, Orphans};
+use crate::error::{Error, Result};
+use crate::external::survivors::{self, KeySet};
 use crate::journal::Journal;
-use crate::outside::survivors::{self, Covers};
+use crate::source::Source;
 
 /// One run looks at no more keys than this, and the next goes on from there.
 pub(super) const MOST_EXAMINED: u64 = 100_000;
 
-/// A key of a template's form, with all its versions, and whether a row yields it.
+/// A key of a template's form, with all its versions, and whether a row names it.
 pub(super) struct Examined {
     objects: Vec<Object>,
     /// The position of that template.
@@ -38,17 +37,17 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     pub async fn run(
         &self,
-        session: &mut Session<'_>,
-        terms: policy::Orphans,
-        (removes, force): (bool, bool),
+        source: &mut dyn Source,
+        run: OrphanRun,
         report: &mut Orphans,
     ) -> Result<()> {
-        let (state, now) = (self.journal.state, self.journal.oblivio.now());
+        let OrphanRun { terms, removes, force, .. } = run;
+        let (state, now) = (self.journal.state, self.journal.context.now());
         let mut bookmark = match state {
             Some(state) => state.bookmark(&report.store).await?.unwrap_or_default(),
             None => Bookmark::default(),
         };
-        let (mut doomed, mut forms, mut is_full) = (Vec::new(), BTreeSet::new(), false);
+        let (mut to_remove, mut forms, mut is_full) = (Vec::new(), BTreeSet::new(), false);
         for head in self.heads()? {
             let after = bookmark.after.clone();
             let mut visit = |key: Examined| {
@@ -63,21 +62,21 @@ impl Search<'_> {
                 }
                 if !is_full && !key.has_row && key.objects.iter().all(is_old) {
                     report.orphans.push(bookmark.after.clone());
-                    doomed.extend(key.objects);
+                    to_remove.extend(key.objects);
                     forms.insert(key.form);
                 }
                 !is_full
             };
-            self.examine(session, (&head, &after), &mut visit).await?;
+            self.examine(source, &head, &after, &mut visit).await?;
         }
         report.finished = !is_full;
-        if !doomed.is_empty() {
-            report.refused = self.objection(session, &forms, force).await?;
+        if !to_remove.is_empty() {
+            report.refused = self.objection(source, &forms, force).await?;
         }
         let Some(state) = state.filter(|_| removes) else { return Ok(()) };
         let mut failure = None;
         if report.refused.is_none() {
-            failure = self.remove(session, &doomed, report).await?;
+            failure = self.remove(source, &to_remove, report).await?;
         }
         // One that cannot be removed is met again in the next round, and must not stop this one.
         let rests = report.finished || report.refused.is_some();
@@ -104,8 +103,9 @@ impl Search<'_> {
     /// Gives `visit` each key of a template's form, until it says to stop.
     pub async fn examine(
         &self,
-        session: &mut Session<'_>,
-        (head, after): (&str, &str),
+        source: &mut dyn Source,
+        head: &str,
+        after: &str,
         visit: &mut (dyn FnMut(Examined) -> bool + Send),
     ) -> Result<()> {
         let templates = survivors::templates(self.journal, self.id)?;
@@ -116,7 +116,7 @@ impl Search<'_> {
         })?;
         let (mut objects, mut has_more) = (Vec::<Object>::new(), true);
         while has_more {
-            self.journal.reached(Moment::BetweenBatches).or_database()?;
+            self.journal.ensure_running()?;
             let page = pages.next().await.transpose()?;
             has_more = page.is_some();
             objects.extend(page.into_iter().flatten());
@@ -126,11 +126,11 @@ impl Search<'_> {
                 objects.extract_if(.., |object| Some(&object.key) != last.as_ref()).collect();
             let keys: Vec<_> = whole.iter().map(|object| object.key.as_str()).collect();
             let survivors =
-                survivors::of(session, self.journal, self.id, &keys, &Foreseen::default()).await?;
+                survivors::of(source, self.journal, self.id, &keys, &Foreseen::default()).await?;
             for versions in whole.chunk_by(|a, b| a.key == b.key) {
                 let key = &versions[0].key;
                 let mut forms = templates.iter().enumerate();
-                let form = forms.find_map(|(at, one)| Some((at, self.unit(*one, key)?)));
+                let form = forms.find_map(|(at, one)| Some((at, self.unit(one.0, one.1, key)?)));
                 let has_row = survivors.covering(key).chain(held.covering(key)).next().is_some();
                 if form.is_some_and(|(form, unit)| {
                     !visit(Examined { objects: versions.to_vec(), form, unit, has_row })
@@ -143,7 +143,7 @@ impl Search<'_> {
     }
 
     /// What the accounts under a hold have by their keys alone, even if their rows are gone.
-    async fn held(&self) -> Result<Covers<()>> {
+    async fn held(&self) -> Result<KeySet<()>> {
         let (plan, mut held) = (self.journal.plan, Vec::new());
         let holds = match self.journal.state {
             Some(state) => state.holds().await?,
@@ -157,11 +157,11 @@ impl Search<'_> {
                 held.extend(filled.map(|filled| (filled.text, template.is_prefix, ())));
             }
         }
-        Ok(Covers::new(held))
+        Ok(KeySet::new(held))
     }
 
     /// What a row would have to give for `key`, if a row could: no integer is `default`.
-    fn unit(&self, (template, feed): (&Template, FeedId), key: &str) -> Option<String> {
+    fn unit(&self, template: &Template, feed: FeedId, key: &str) -> Option<String> {
         let (plan, mut values) = (self.journal.plan, Vec::new());
         for (at, column) in plan.feeds[feed].columns.iter().enumerate() {
             let kind = plan.table(plan.feeds[feed].table).columns[*column].kind;
@@ -177,16 +177,16 @@ impl Search<'_> {
     /// Returns why an object could not be removed, if one could not.
     async fn remove(
         &self,
-        session: &mut Session<'_>,
-        doomed: &[Object],
+        source: &mut dyn Source,
+        to_remove: &[Object],
         report: &mut Orphans,
     ) -> Result<Option<Error>> {
         let (mut left, mut adopted, mut failure) = (HashSet::new(), HashSet::new(), None);
-        for objects in doomed.chunks(1_000) {
+        for objects in to_remove.chunks(1_000) {
             // A row may have taken an old key since the search.
             let keys: Vec<_> = objects.iter().map(|object| object.key.as_str()).collect();
             let survivors =
-                survivors::of(session, self.journal, self.id, &keys, &Foreseen::default()).await?;
+                survivors::of(source, self.journal, self.id, &keys, &Foreseen::default()).await?;
             adopted.extend(keys.into_iter().filter(|key| survivors.covering(key).next().is_some()));
             let mut objects = objects.to_vec();
             objects.retain(|object| !adopted.contains(&*object.key));

@@ -1,0 +1,48 @@
+//! A source inside a transaction that the application began, and will end.
+
+use oblivio_core::value::Value;
+use oblivio_db::{Address, Link, Session};
+use oblivio_engine::accounts::{self, Account};
+
+use super::sql::SqlSource;
+use super::{AccountSource, PlanHost};
+use crate::error::{OrDatabase, Result};
+
+impl<'c> SqlSource<'c> {
+    /// Works from a savepoint. With `address`, it fails for a connection to another kind of
+    /// database.
+    pub async fn join(lent: &'c mut dyn Link, address: Option<&'c Address>) -> Result<Self> {
+        let session = match address {
+            Some(address) => Session::join(lent, address).await,
+            None => Session::join_any(lent).await,
+        };
+        session.map(Self).or_database()
+    }
+
+    /// Gives the transaction back: with the work if that succeeded, or else as it was.
+    pub async fn leave<T>(self, result: Result<T>) -> Result<T> {
+        let left = self.0.leave(result.is_ok()).await.or_database();
+        result.and_then(|done| left.map(|()| done))
+    }
+
+    /// Which instance of a server the transaction is on, or which file.
+    pub async fn instance(&mut self) -> Result<String> {
+        self.0.instance().await.or_database()
+    }
+
+    /// What [`AccountSource::transaction_outcome`] knows the transaction by.
+    pub async fn transaction_id(&mut self) -> Result<String> {
+        self.0.transaction_id().await.or_database()
+    }
+
+    /// Finds the account's row, and locks it until the application ends the transaction.
+    pub async fn lock_account(
+        &mut self,
+        host: &dyn PlanHost,
+        id: &Value,
+    ) -> Result<Option<Account>> {
+        let row = AccountSource::find(self, host, std::slice::from_ref(id)).await?.remove(0);
+        accounts::lock(&mut self.0, host.plan(), row.as_ref().as_slice()).await.or_database()?;
+        Ok(row)
+    }
+}

@@ -1,0 +1,294 @@
+//! The [`Source`] for SQLite, Postgres and MySQL. It hands the work to the engine.
+
+use std::collections::BTreeSet;
+
+use futures_util::future::BoxFuture;
+use jiff::{SignedDuration, Timestamp};
+use oblivio_core::Compiled;
+use oblivio_core::finding::Findings;
+use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::plan::{Plan, ReferenceId};
+use oblivio_core::policy::Policy;
+use oblivio_core::refusal::Refusal;
+use oblivio_core::schema::ColumnId;
+use oblivio_core::template::{Filled, Template};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::{Address, Session, TransactionState};
+use oblivio_engine::accounts::{self, Account, SuspendedCell};
+use oblivio_engine::templates::{self, Foreseen};
+use oblivio_engine::{
+    Clock, DatabaseIdentity, Decision, Expired, Group, Identifier, Proof, Stop, Subject, Verdict,
+    verify,
+};
+
+use super::database::Need;
+use super::group::AccountGroup;
+use super::replica::verify_on_replica;
+use super::{AccountSource, Commits, PlanHost, Search, Source, SuspensionRecord};
+use crate::error::{Answer, Error, OrDatabase, Result};
+
+pub(crate) struct SqlSource<'c>(pub(super) Session<'c>);
+
+fn boxed<'a, T>(work: impl Future<Output = oblivio_db::Result<T>> + Send + 'a) -> Answer<'a, T> {
+    Box::pin(async { work.await.or_database() })
+}
+
+fn errors(stops: Vec<Option<Stop>>) -> Vec<Option<Error>> {
+    stops.into_iter().map(|stop| stop.map(Error::of_stop)).collect()
+}
+
+impl Source for SqlSource<'_> {
+    fn check<'a>(
+        &'a mut self,
+        policy: &'a Policy,
+        need: Need,
+        findings: &'a mut Findings,
+    ) -> Answer<'a, Option<Compiled>> {
+        boxed(async move {
+            let schema = self.0.catalogue().await?;
+            let compiled = oblivio_core::compile(policy, &schema, findings);
+            if let Some(compiled) = compiled.as_ref().filter(|_| need != Need::Access) {
+                oblivio_engine::check(&mut self.0, compiled, need == Need::Write, findings).await?;
+            }
+            Ok(compiled)
+        })
+    }
+
+    fn check_identifiers<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        findings: &'a mut Findings,
+    ) -> Answer<'a, ()> {
+        boxed(oblivio_engine::sample::check_identifiers(&mut self.0, plan, findings))
+    }
+
+    fn identity<'a>(
+        &'a mut self,
+        address: &'a Address,
+        plan: &'a Plan,
+    ) -> Answer<'a, (DatabaseIdentity, String)> {
+        boxed(DatabaseIdentity::read(&mut self.0, address, plan))
+    }
+
+    fn clock_offset(&mut self) -> Answer<'_, Option<SignedDuration>> {
+        boxed(self.0.clock_offset())
+    }
+
+    fn ensure_writable(&mut self) -> Answer<'_, ()> {
+        boxed(self.0.ensure_writable())
+    }
+
+    fn start_group<'a, 'g: 'a>(
+        &'a mut self,
+        host: &'g dyn PlanHost,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Answer<'a, AccountGroup<'g>> {
+        boxed(async move {
+            Group::new(&mut self.0, host.plan(), host, subjects, now).await.map(AccountGroup)
+        })
+    }
+
+    fn assess<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, Decision> {
+        boxed(group.0.decide(&mut self.0))
+    }
+
+    fn erase<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        decision: Decision,
+        commits: Commits,
+    ) -> BoxFuture<'a, Vec<Option<Error>>> {
+        Box::pin(async move {
+            errors(group.0.erase(&mut self.0, decision, commits == Commits::One).await)
+        })
+    }
+
+    fn verify<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        search: Search<'a>,
+    ) -> Answer<'a, Vec<Verdict>> {
+        match search.replica {
+            Some(replica) => Box::pin(verify_on_replica(self, group, search, replica)),
+            None => boxed(group.0.verify(&mut self.0, search.retained, search.decision)),
+        }
+    }
+
+    fn expire<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        rows: &'a mut [(usize, Clock)],
+    ) -> Answer<'a, Vec<Expired>> {
+        boxed(group.0.expire(&mut self.0, rows))
+    }
+
+    fn find_retained<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        rows: &'a [&'a Clock],
+        proof: Proof,
+    ) -> Answer<'a, Vec<bool>> {
+        boxed(oblivio_engine::rows_are_back(&mut self.0, plan, rows, proof))
+    }
+
+    fn read_template_inputs<'a>(
+        &'a mut self,
+        group: &'a AccountGroup<'_>,
+        feeds: &'a [FeedId],
+        decision: Option<&'a Decision>,
+    ) -> Answer<'a, Foreseen> {
+        boxed(group.0.read_template_inputs(&mut self.0, feeds, decision))
+    }
+
+    fn inputs_for_providers<'a>(
+        &'a mut self,
+        group: &'a AccountGroup<'_>,
+        inputs: &'a Foreseen,
+    ) -> Answer<'a, Foreseen> {
+        boxed(group.0.gone_for_providers(&mut self.0, inputs))
+    }
+
+    fn surviving_keys<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        template: &'a Template,
+        feed: &'a Feed,
+        keys: &'a [&'a str],
+        leaving: &'a Foreseen,
+    ) -> Answer<'a, Vec<String>> {
+        boxed(templates::survivors(&mut self.0, host.plan(), host, template, feed, keys, leaving))
+    }
+
+    fn sample_keys<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        template: &'a Template,
+        feed: FeedId,
+        most: usize,
+    ) -> Answer<'a, Vec<Filled>> {
+        boxed(templates::sample_keys(&mut self.0, plan, template, &plan.feeds[feed], most))
+    }
+
+    fn purge_deleted_data(&mut self) -> Answer<'_, Option<&'static str>> {
+        boxed(self.0.purge_deleted_data())
+    }
+
+    fn end_read(&mut self) -> Answer<'_, ()> {
+        boxed(self.0.end_read())
+    }
+
+    fn recover(&mut self) -> BoxFuture<'_, ()> {
+        Box::pin(self.0.rollback())
+    }
+}
+
+impl AccountSource for SqlSource<'_> {
+    fn find<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        ids: &'a [Value],
+    ) -> Answer<'a, Vec<Option<Account>>> {
+        boxed(accounts::find(&mut self.0, host.plan(), host, ids))
+    }
+
+    fn identifiers<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        rows: &'a [(&'a Value, Option<&'a Account>)],
+    ) -> Answer<'a, Vec<BTreeSet<Identifier>>> {
+        boxed(accounts::identifiers(&mut self.0, host.plan(), host, rows))
+    }
+
+    fn find_by_identifier<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        text: &'a str,
+        kind: Option<&'a str>,
+    ) -> Answer<'a, Vec<(Account, String)>> {
+        boxed(accounts::find_by_identifier(&mut self.0, plan, text, kind))
+    }
+
+    fn find_by_column<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        column: ColumnId,
+        values: &'a [Value],
+    ) -> Answer<'a, Vec<Vec<Value>>> {
+        boxed(accounts::keys_by_column(&mut self.0, plan, column, values))
+    }
+
+    fn all_stay<'a>(&'a mut self, host: &'a dyn PlanHost, ids: &'a [Value]) -> Answer<'a, bool> {
+        boxed(accounts::all_stay(&mut self.0, host.plan(), host, ids))
+    }
+
+    fn assess_request<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+    ) -> Answer<'a, Vec<Option<Error>>> {
+        boxed(async {
+            let refusals = group.0.decide_request(&mut self.0).await?.into_iter();
+            let error =
+                |it: Refusal| Error::of_refusal(&it).in_plain_words(it.for_person().to_owned());
+            Ok(refusals.map(|refusal| refusal.map(error)).collect())
+        })
+    }
+
+    fn suspend<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        rows: &'a [&'a Account],
+        record: &'a mut dyn SuspensionRecord,
+    ) -> Answer<'a, ()> {
+        Box::pin(self.suspend_locked(host, rows, record))
+    }
+
+    fn are_reactivated<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        rows: &'a [(&'a Account, &'a [SuspendedCell])],
+    ) -> Answer<'a, Vec<bool>> {
+        boxed(accounts::are_reactivated(&mut self.0, plan, rows))
+    }
+
+    fn reinstate<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        row: Option<&'a Account>,
+        saved: Answer<'a, Option<Vec<SuspendedCell>>>,
+    ) -> Answer<'a, Vec<String>> {
+        Box::pin(self.reinstate_locked(host, row, saved))
+    }
+
+    fn revoke<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, Vec<Option<Error>>> {
+        boxed(async { group.0.revoke(&mut self.0).await.map(errors) })
+    }
+
+    fn transaction_outcome<'a>(
+        &'a mut self,
+        plan: &'a Plan,
+        transaction: &'a str,
+        id: &'a Value,
+    ) -> Answer<'a, TransactionState> {
+        boxed(oblivio_engine::transaction_state(&mut self.0, transaction, plan, id))
+    }
+}
+
+/// What only a drill asks.
+impl SqlSource<'_> {
+    /// How many of these rows still point at the account `id` by `reference`.
+    pub async fn count_joined(
+        &mut self,
+        plan: &Plan,
+        reference: ReferenceId,
+        rows: &[Key],
+        id: &Value,
+    ) -> Result<usize> {
+        verify::count_pointing(&mut self.0, plan, reference, rows, id).await.or_database()
+    }
+
+    /// How many of these retained rows are there.
+    pub async fn count_retained(&mut self, plan: &Plan, rows: &[Clock]) -> Result<usize> {
+        verify::count_retained(&mut self.0, plan, rows).await.or_database()
+    }
+}
