@@ -1,4 +1,4 @@
-//! What `check` has to say, and how it looks.
+//! The findings of `check`, and how they are printed.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ pub struct Finding {
     pub code: &'static str,
     /// What is wrong.
     pub message: String,
-    /// How to mend it.
+    /// How to fix it.
     pub help: String,
     /// The line of the policy, or of the part, counted from 1.
     pub line: usize,
@@ -57,6 +57,15 @@ pub struct Finding {
     pub part: Option<String>,
     #[serde(skip)]
     span: Span,
+    #[serde(skip)]
+    missing_name: Option<String>,
+}
+
+impl Finding {
+    /// The `table` or `table.column` that the policy names and the schema lacks, if that is the fault.
+    pub fn missing_name(&self) -> Option<&str> {
+        self.missing_name.as_deref()
+    }
 }
 
 /// Collects findings, so that all are reported at once.
@@ -79,11 +88,20 @@ impl Findings {
         let has_room =
             self.0.len() < MAX_FINDINGS || (severity == Severity::Error && !self.has_errors());
         if has_room && !self.0.iter().any(repeated) {
-            self.0.push(Finding { severity, code, message, help, line: 0, part: None, span });
+            self.0.push(Finding {
+                severity,
+                code,
+                message,
+                help,
+                line: 0,
+                part: None,
+                span,
+                missing_name: None,
+            });
         }
     }
 
-    /// Adds an error. Returns `None`, for the caller to give up with.
+    /// Adds an error. Returns `None`, so that the caller can return the result.
     pub fn error<T>(
         &mut self,
         code: &'static str,
@@ -115,6 +133,21 @@ impl Findings {
         help: impl Into<String>,
     ) {
         self.add(Severity::Warning, code, span, message, help);
+    }
+
+    /// Adds an error about a `name` that the schema lacks. Returns `None`, as [`Self::error`] does.
+    pub(crate) fn missing<T>(
+        &mut self,
+        code: &'static str,
+        name: String,
+        span: &Span,
+        message: String,
+        help: String,
+    ) -> Option<T> {
+        let earlier = self.0.len();
+        self.add(Severity::Error, code, span, message, help);
+        self.0.get_mut(earlier)?.missing_name = Some(name);
+        None
     }
 
     /// Whether anything stops an erasure.
@@ -152,7 +185,7 @@ impl Findings {
 /// More than anyone reads, and few enough that a file of garbage is refused quickly.
 const MAX_FINDINGS: usize = 2_000;
 
-/// Each finding reads and measures its whole line, and thousands may share one.
+/// Printing a finding takes time in proportion to its line, and thousands may share one line.
 const LONGEST_LINE_SHOWN: usize = 1_000;
 
 /// Draws findings as a compiler would. A line that may hold a secret, or is very long, is named but

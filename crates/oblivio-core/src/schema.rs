@@ -60,7 +60,7 @@ pub struct Table {
     pub access: Access,
 }
 
-/// The sorts of [`Table`].
+/// The kinds of [`Table`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TableKind {
     /// An ordinary or partitioned table.
@@ -112,7 +112,7 @@ pub struct Access {
     pub hidden: Option<Hidden>,
 }
 
-/// Why rows are out of sight.
+/// Why the role cannot see some rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hidden {
     /// Row security applies to the role.
@@ -321,6 +321,11 @@ impl Table {
                     && index.predicate.is_none()
                     && index.columns.iter().all(|column| columns.contains(column))
             })
+    }
+
+    /// Whether the column is part of any foreign key.
+    pub fn is_in_foreign_key(&self, column: ColumnId) -> bool {
+        self.foreign_keys.iter().any(|key| key.columns.contains(&column))
     }
 
     /// The foreign keys on exactly these columns, in any order.

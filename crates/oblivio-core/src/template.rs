@@ -50,7 +50,7 @@ impl Template {
             }
         }
         if names.is_empty() {
-            return Err("it has no placeholder, so it is the same for everyone");
+            return Err("it has no placeholder, so it would name the same thing for every account");
         }
         if literals[1..].iter().any(String::is_empty) {
             return Err(
@@ -58,9 +58,8 @@ impl Template {
             );
         }
         if is_prefix && literal.chars().next().is_none_or(char::is_alphanumeric) {
-            return Err(
-                "no delimiter follows its last placeholder, so the prefix of id 1 would take id 10's keys too",
-            );
+            return Err("no delimiter follows its last placeholder, so the prefix for id 1 would \
+                 also match the keys of id 10");
         }
         literals.push(literal);
         Ok(Self { text: text.to_owned(), literals, names, is_prefix })

@@ -1,8 +1,10 @@
 //! What `{unique}` becomes.
 
-use crate::policy::UNIQUE;
 use crate::schema::{Column, Kind};
 use crate::value::Value;
+
+/// Stands for a token that differs from row to row.
+pub const UNIQUE: &str = "{unique}";
 
 /// Long enough never to collide.
 const FULL_LENGTH: usize = 20;

@@ -2,41 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::doubts;
-use super::sheet::{Assignment, Line, Place, Rule, Sheet, SpaceLines};
-use crate::schema::{ColumnId, Schema, Table};
+use oblivio_core::policy::{bare_key, quoted, rule_key};
+use oblivio_core::schema::{ColumnId, Schema};
+
+use crate::evidence::facts::parts;
+use crate::questions::{self, Place};
+use crate::rules::proposal::{DraftRule, Line, Proposal, SpaceLines, inline, list};
 
 /// A longer line has its reason above it.
 const WIDTH: usize = 110;
-
-/// `text` as a TOML string.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.contains(['"', '\\']) && !text.contains(|c: char| c == '\'' || c.is_control()) {
-        true => format!("'{text}'"),
-        // Every escape that JSON writes means the same in TOML.
-        false => serde_json::Value::from(text).to_string(),
-    }
-}
-
-pub(super) fn bare_key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_bare { name.to_owned() } else { quoted(name) }
-}
-
-/// The key of a rule for these columns, under `[rules]`.
-pub(crate) fn rule_key(table: &Table, columns: &[ColumnId]) -> String {
-    format!("{}.{}", bare_key(&table.label), bare_key(&table.names(columns)))
-}
-
-pub(super) fn inline(values: &[Assignment]) -> String {
-    let pairs =
-        Vec::from_iter(values.iter().map(|(key, value)| format!("{} = {value}", bare_key(key))));
-    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
-}
-
-pub(super) fn list(names: &[String]) -> String {
-    format!("[{}]", Vec::from_iter(names.iter().map(|name| quoted(name))).join(", "))
-}
 
 /// A name can have a line break in it.
 fn comment(why: &str) -> String {
@@ -57,7 +31,7 @@ impl Line {
     }
 }
 
-impl Rule {
+impl DraftRule {
     fn toml(&self, is_in_list: bool) -> String {
         let (action, mut options) = (self.action.name(), Vec::new());
         let is_short =
@@ -78,10 +52,10 @@ impl Rule {
     }
 }
 
-impl Sheet {
+impl Proposal {
     /// The lines for one column, under the key `key`.
     pub fn render_rules(&self, place: &Place, key: &str) -> String {
-        let is_asked = self.doubts.iter().any(|(_, asked)| asked == place);
+        let is_asked = self.questions.iter().any(|(_, asked)| asked == place);
         let marked = |why: &str| match (is_asked, why) {
             (false, _) => why.to_owned(),
             (true, "") => "review".to_owned(),
@@ -92,7 +66,7 @@ impl Sheet {
                 Line::new(format!("{key} = {}", rule.toml(false)), marked(&rule.why)).render("")
             }
             rules => {
-                let line = |rule: &Rule| {
+                let line = |rule: &DraftRule| {
                     Line::new(format!("{},", rule.toml(true)), &rule.why).render("  ")
                 };
                 Line::new(
@@ -108,7 +82,7 @@ impl Sheet {
         let line = |(place, question): (String, String)| {
             format!("{} = {}\n", quoted(&place), quoted(&question))
         };
-        doubts::lines(schema, &self.doubts).into_iter().map(line).collect()
+        questions::lines(schema, &self.questions).into_iter().map(line).collect()
     }
 
     fn render_ignored(&self, schema: &Schema) -> Vec<String> {
@@ -146,7 +120,7 @@ impl Sheet {
         let store =
             store.iter().filter(|_| !self.files.is_empty()).map(|line| comment(line) + "\n");
 
-        let parts = Vec::from_iter(super::facts::parts(schema).map(str::to_owned));
+        let parts = Vec::from_iter(parts(schema).map(str::to_owned));
         let mut places = Vec::from_iter(self.rules.keys());
         places.sort_by_key(|(table, columns)| (&schema.tables[*table].label, columns));
         let (mut rules, mut begun) = (Vec::new(), BTreeSet::new());
@@ -158,16 +132,33 @@ impl Sheet {
             );
         }
         [
-            "# Drafted by `oblivio init` from the schema and a sample of the data. Read it before you erase anyone.\nversion = 1\n".to_owned(),
-            String::from_iter((!parts.is_empty()).then(|| format!("include = {}  # libraries that keep tables here\n", list(&parts)))),
-section("[database]", Vec::from_iter(url.map(|url| format!("url = {}\n", quoted(url))))),
-            section("[review]  # answer each question, mend the lines that it is about, then delete it", self.render_review(schema)),
+            "# Drafted by `oblivio init` from the schema and a sample of the data. Read it \
+             before you erase anyone.\nversion = 1\n"
+                .to_owned(),
+            String::from_iter((!parts.is_empty()).then(|| {
+                format!("include = {}  # libraries that keep tables here\n", list(&parts))
+            })),
+            section(
+                "[database]",
+                Vec::from_iter(url.map(|url| format!("url = {}\n", quoted(url)))),
+            ),
+            section(
+                "[review]  # answer each question, fix the lines that it is about, then delete it",
+                self.render_review(schema),
+            ),
             section("[subject]", rendered(&mut self.subject.iter())),
-            section("[subject.set]  # the row stays, as a tombstone", tombstone.collect()),
+            section(
+                "[subject.set]  # the row is anonymised instead of deleted: a tombstone",
+                tombstone.collect(),
+            ),
             self.render_spaces(schema),
-            section("[recount]", rendered(&mut self.recounts.iter().map(|(_, line)| line))),
+            section("[recount]", rendered(&mut self.recounts.iter().map(|recount| &recount.line))),
             section("[ignore]", self.render_ignored(schema)),
-            section("# A key is a template: put the folder before it.", store.collect()),
+            section(
+                "# Each entry of `erase` is a template for an object key: put the folder \
+                 in front of it.",
+                store.collect(),
+            ),
             section("[rules]", rules),
         ]
         .concat()

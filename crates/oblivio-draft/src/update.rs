@@ -2,68 +2,65 @@
 
 use std::collections::BTreeSet;
 
+use oblivio_core::finding::{Finding, Findings, Text};
+use oblivio_core::naming::Lookalike;
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::{Policy, bare_key, quoted};
+use oblivio_core::schema::{Schema, TableId};
 use toml_edit::{DocumentMut, Item, Table};
 
-use super::doubts::Doubt;
-use super::facts::Facts;
-use super::people::Row;
-use super::render::bare_key;
-use super::sheet::{Line, Place, Sheet};
-use super::{Draft, Given, Sample, infer, quoted, unreadable};
-use crate::finding::{Finding, Findings, Text};
-use crate::naming::Looks;
-use crate::plan::Plan;
-use crate::policy::Policy;
-use crate::schema::{Schema, TableId};
+use crate::draft::{Draft, unreadable_labels};
+use crate::evidence::accounts::Accounts;
+use crate::evidence::facts::Facts;
+use crate::evidence::sample::Sample;
+use crate::questions::{Place, Question};
+use crate::rules::people::AccountRow;
+use crate::rules::proposal::{Proposal, RecountLine};
+use crate::rules::{self, Existing, addresses};
 
 /// `source` with rules for the columns that lack one, and a line under `[review]` for those and for
 /// each name that the schema no longer has. The error says why that cannot be done.
 pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, String> {
-    let (_, plan, findings) = bind(schema, source)?;
-    let facts = Facts::new(schema, sample, (plan.subject.table, plan.subject.key));
-    let mut sheet = infer(
+    let Bound { policy, plan, findings } = bind(schema, source)?;
+    let facts =
+        Facts::new(schema, sample, Accounts { table: plan.subject.table, key: plan.subject.key });
+    let mut proposal = rules::propose(
         &facts,
-        Given {
-            row: if plan.leaves_tombstone() { Row::Stays } else { Row::Goes },
+        Existing {
+            row: if plan.leaves_tombstone() { AccountRow::Tombstone } else { AccountRow::Deleted },
             erasable: facts.tables().filter(|table| plan.tables[*table].group.is_some()).collect(),
-            has_addresses: plan
-                .targets
-                .iter()
-                .any(|target| target.label == super::addresses::TARGET),
+            has_addresses: plan.targets.iter().any(|target| target.label == addresses::TARGET),
         },
     );
     let mut document: DocumentMut =
         source.parse().map_err(|error| format!("the policy is not TOML: {error}"))?;
     let mut added = BTreeSet::new();
     // A new rule can let a table lose rows, and what points at that then needs a rule too.
-    while add_missing(&facts, &sheet, &mut document, &mut added)? {}
+    while add_missing(&facts, &proposal, &mut document, &mut added)? {}
 
     let tables = BTreeSet::from_iter(added.iter().map(|(table, _)| *table));
-    let is_known = |line: &Line| {
-        plan.recounts.iter().any(|known| line.text.starts_with(&quoted(&known.label)))
-    };
-    for (_, line) in sheet
-        .recounts
-        .iter()
-        .filter(|(children, line)| tables.contains(children) && !is_known(line))
-    {
-        insert(&mut document, &["recount"], &line.render(""))?;
+    for RecountLine { label, children, line } in &proposal.recounts {
+        if tables.contains(children) && plan.recounts.iter().all(|known| known.label != *label) {
+            insert(&mut document, &["recount"], &line.render(""))?;
+        }
     }
     let is_new = |place: &Place| {
         added.contains(place)
-            || sheet.spaces.iter().any(|space| {
+            || proposal.spaces.iter().any(|space| {
                 space.table == place.0
                     && tables.contains(&space.members)
                     && plan.spaces.iter().all(|known| known.table != space.table)
             })
     };
-    sheet.doubts.retain(|(_, place)| is_new(place));
+    proposal.questions.retain(|(_, place)| is_new(place));
     let unasked = Vec::from_iter(
-        added.iter().filter(|place| sheet.doubts.iter().all(|(_, asked)| asked != *place)),
+        added.iter().filter(|place| proposal.questions.iter().all(|(_, asked)| asked != *place)),
     );
-    sheet.doubts.extend(unasked.into_iter().map(|place| (Doubt::Added, place.clone())));
+    proposal.questions.extend(unasked.into_iter().map(|place| (Question::Added, place.clone())));
     let mut questions = 0;
-    for line in sheet.render_review(schema).into_iter().chain(findings.iter().filter_map(removal)) {
+    for line in
+        proposal.render_review(schema).into_iter().chain(findings.iter().filter_map(removal))
+    {
         questions += insert(&mut document, &["review"], &line)?;
     }
 
@@ -75,42 +72,47 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
     Ok(Draft {
         text,
         subject: facts.table(facts.accounts).label.clone(),
-        rules: added.iter().filter(|place| sheet.rules.contains_key(place)).count(),
+        rules: added.iter().filter(|place| proposal.rules.contains_key(place)).count(),
         questions,
-        unreadable: unreadable(&facts).map(|table| facts.table(table).label.clone()).collect(),
+        unreadable: unreadable_labels(&facts),
+        has_database_url: policy.database_url.is_some(),
     })
 }
 
-fn bind(schema: &Schema, source: &str) -> Result<(Policy, Plan, Vec<Finding>), String> {
+/// A policy, compiled against the schema.
+struct Bound {
+    policy: Policy,
+    plan: Plan,
+    findings: Vec<Finding>,
+}
+
+fn bind(schema: &Schema, source: &str) -> Result<Bound, String> {
     let mut findings = Findings::default();
     let policy = Policy::parse(source, &mut findings);
-    let compiled = crate::compile(&policy, schema, &mut findings);
+    let compiled = oblivio_core::compile(&policy, schema, &mut findings);
     let compiled = compiled.ok_or(
-        "the policy's [subject] does not fit the schema; mend that first, as `oblivio check` shows",
+        "the policy's [subject] does not fit the schema; fix that first, as `oblivio check` shows",
     )?;
     let text = Text { name: String::new(), start: 0, source: source.to_owned() };
-    Ok((policy, compiled.plan, findings.finish(&[text])))
+    Ok(Bound { policy, plan: compiled.plan, findings: findings.finish(&[text]) })
 }
 
 /// The line that flags a table or a column that is gone.
 fn removal(finding: &Finding) -> Option<String> {
-    let names = Vec::from_iter(finding.message.split('`').skip(1).step_by(2));
     let question =
-        "The schema no longer has this. Was it renamed? Mend or delete the lines that name it.";
-    ["unknown-table", "unknown-column"]
-        .contains(&finding.code)
-        .then(|| format!("{} = {}\n", quoted(&names.join(".")), quoted(question)))
+        "The schema no longer has this. Was it renamed? Fix or delete the lines that name it.";
+    Some(format!("{} = {}\n", quoted(finding.missing_name()?), quoted(question)))
 }
 
 /// Adds what `check` would ask for, and the other rules of a table that is new. Returns whether there was any.
 fn add_missing(
     facts: &Facts,
-    sheet: &Sheet,
+    proposal: &Proposal,
     document: &mut DocumentMut,
     added: &mut BTreeSet<Place>,
 ) -> Result<bool, String> {
-    let (policy, plan, _) = bind(facts.schema, &document.to_string())?;
-    let named = policy.rules.iter().map(|rules| &rules.place).chain(&policy.ignored);
+    let Bound { policy, plan, .. } = bind(facts.schema, &document.to_string())?;
+    let named = policy.decided_places();
     let named = BTreeSet::from_iter(named.map(|name| name.trim_end_matches(".*").to_lowercase()));
     let has_word = |(table, columns): &Place| {
         let (found, mut sources) = (
@@ -127,15 +129,16 @@ fn add_missing(
     let loses_rows = |table: TableId| plan.tables[table].group.is_some();
     let is_asked_for = |(table, columns): &Place| {
         facts.table(*table).foreign_keys_on(columns).any(|key| loses_rows(key.parent))
-            || match facts.names.looks(*table, columns[0]) {
-                Some(Looks::Key(parent) | Looks::Keys(parent)) => loses_rows(parent),
-                Some(Looks::Address) => *table != facts.accounts,
-                looks => looks.is_some(),
+            || match facts.names.lookalike(*table, columns[0]) {
+                Some(Lookalike::Key(parent) | Lookalike::Keys(parent)) => loses_rows(parent),
+                Some(Lookalike::Address) => *table != facts.accounts,
+                lookalike => lookalike.is_some(),
             }
     };
-    let ignored = sheet.ignored.keys().chain(&sheet.sources).map(|(table, id)| (*table, vec![*id]));
+    let ignored =
+        proposal.ignored.keys().chain(&proposal.sources).map(|(table, id)| (*table, vec![*id]));
     let open = Vec::from_iter(
-        sheet
+        proposal
             .rules
             .keys()
             .cloned()
@@ -147,9 +150,9 @@ fn add_missing(
             && open.iter().any(|place| place.0 == table && is_asked_for(place))
     };
     let missing = Vec::from_iter(open.iter().filter(|place| {
-        is_asked_for(place) || (sheet.rules.contains_key(place) && is_new(place.0))
+        is_asked_for(place) || (proposal.rules.contains_key(place) && is_new(place.0))
     }));
-    for space in sheet.spaces.iter().filter(|space| is_new(space.members)) {
+    for space in proposal.spaces.iter().filter(|space| is_new(space.members)) {
         let lines = String::from_iter(space.lines.iter().map(|line| line.render("")));
         if plan.spaces.iter().all(|known| known.table != space.table) {
             insert(document, &["spaces", &facts.table(space.table).label], &lines)?;
@@ -157,17 +160,17 @@ fn add_missing(
     }
     for place @ (table, columns) in &missing {
         let found = facts.table(*table);
-        match sheet.rules.contains_key(place) {
+        match proposal.rules.contains_key(place) {
             true => insert(
                 document,
                 &["rules", &found.label],
-                &sheet.render_rules(place, &bare_key(&found.names(columns))),
+                &proposal.render_rules(place, &bare_key(&found.names(columns))),
             )?,
             false => {
-                let why = sheet
+                let why = proposal
                     .ignored
                     .get(&(*table, columns[0]))
-                    .map_or("an address of their own: list it in `identifiers`", String::as_str);
+                    .map_or("the account's own address: list it in `identifiers`", String::as_str);
                 insert(
                     document,
                     &["ignore"],

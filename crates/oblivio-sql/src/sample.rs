@@ -1,11 +1,11 @@
 //! Reads the sample that drafting looks at. Its size does not depend on how many rows there are.
 
-use oblivio_core::draft::{Lookup, Row, Sample};
 use oblivio_core::finding::Findings;
 use oblivio_core::naming::{is_address, is_ciphertext, is_encrypted_address, looks_encrypted};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind, Schema, Table, TableKind};
 use oblivio_core::value::Value;
+use oblivio_draft::{Lookup, Row, Sample};
 
 use crate::dialect::{Among, Compare};
 use crate::error::{ErrorKind, Result};

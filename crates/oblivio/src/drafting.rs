@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use oblivio_core::draft::{self, Draft, Sample};
 use oblivio_core::map::Map;
 use oblivio_core::schema::Schema;
+use oblivio_draft::{self as draft, Draft, Sample};
 use oblivio_sql::{Address, Connection, Session, sample};
 use secrecy::ExposeSecret;
 

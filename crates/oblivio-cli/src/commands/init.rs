@@ -56,7 +56,7 @@ async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String
         paint(GOOD, "Drafted"),
         draft.subject
     )];
-    if !draft.text.contains("\n[database]") && args.url.is_some() {
+    if !draft.has_database_url && args.url.is_some() {
         lines.push("It does not hold the URL: set DATABASE_URL.".to_owned());
     }
     Ok((draft, lines))

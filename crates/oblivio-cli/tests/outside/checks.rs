@@ -63,7 +63,7 @@ fn a_template_that_would_give_the_wrong_keys_is_rejected() -> Result<()> {
         ("erase = 'a/{invoices.user_id}/{invoices.id}'", "a rule overwrites"),
         ("erase = 'a/{invoices.pdf}'", "a rule overwrites"),
         ("erase = 'a/{invoices.id}'\nwhen = 'pdf IS NOT NULL'", "a rule overwrites"),
-        ("erase = '{users.handle}/*'", "begins with free text"),
+        ("erase = '{users.handle}/*'", "begins with a free-text column"),
     ] {
         let app = App::extended(Layout::SQLITE, setup, &format!("{head}{lines}"))?;
         app.upload(&["a/1"])?;

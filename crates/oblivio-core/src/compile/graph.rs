@@ -33,7 +33,7 @@ pub(super) fn erasable(plan: &Plan, references: &[Reference], targets: &[Target]
 
 /// Fills in the parts of `plan` that are derived from the others.
 pub(super) fn arrange(plan: &mut Plan, erasable: &[bool]) {
-    plan.tables = (0..plan.schema.tables.len()).map(|table| needs(plan, table)).collect();
+    plan.tables = (0..plan.schema.tables.len()).map(|table| table_plan(plan, table)).collect();
     order(plan, erasable);
     for id in 0..plan.references.len() {
         let reference = &plan.references[id];
@@ -52,7 +52,7 @@ pub(super) fn arrange(plan: &mut Plan, erasable: &[bool]) {
     }
 }
 
-fn needs(plan: &Plan, id: TableId) -> TablePlan {
+fn table_plan(plan: &Plan, id: TableId) -> TablePlan {
     let table = plan.table(id);
     let targets: Vec<_> =
         (0..plan.targets.len()).filter(|t| plan.targets[*t].table == Some(id)).collect();
@@ -97,7 +97,8 @@ fn order(plan: &mut Plan, erasable: &[bool]) {
     let groups = kosaraju_scc(&graph).into_iter();
     let groups = groups.map(|group| group.into_iter().map(NodeIndex::index).collect::<Vec<_>>());
     plan.order = groups.filter(|group| erasable[group[0]]).collect();
-    // With all the leaves in front, a transaction looks for what triggers wrote less often.
+    // With the leaf tables first, a transaction has to look less often for rows that triggers
+    // wrote.
     plan.order.sort_by_key(|group| is_parent[group[0]] || group[0] == plan.subject.table);
     for (position, group) in plan.order.iter_mut().enumerate() {
         group.sort_unstable();
@@ -160,9 +161,24 @@ fn written_columns(plan: &Plan, table: TableId) -> Vec<ColumnId> {
         subject.tombstone.iter().chain(&subject.suspend).filter(|_| subject.table == table);
     let promoted = plan.spaces.iter().filter(|space| space.members == table);
     let promoted = promoted.flat_map(|space| space.promote.iter().flatten());
-    let figures = plan.recounts.iter().filter(|recount| recount.table == table);
+    let counters = plan.recounts.iter().filter(|recount| recount.table == table);
     by_rules
         .chain(on_subject.chain(promoted).map(|write| write.column))
-        .chain(figures.map(|recount| recount.column))
+        .chain(counters.map(|recount| recount.column))
         .collect()
+}
+
+/// Whether every foreign key into a revoked row has a rule, so that no `ON DELETE` decides.
+pub(super) fn covers_revoked_rows(plan: &Plan) -> bool {
+    let revoked = plan.revoked_tables();
+    plan.schema.tables.iter().enumerate().all(|(id, table)| {
+        table.foreign_keys.iter().filter(|key| revoked[key.parent]).all(|key| {
+            plan.references.iter().any(|reference| {
+                reference.table == id
+                    && plan.targets[reference.target].table == Some(key.parent)
+                    && key.columns.iter().all(|column| reference.columns.contains(column))
+                    && reference.rules.last().is_some_and(|rule| rule.when.is_none())
+            })
+        })
+    })
 }

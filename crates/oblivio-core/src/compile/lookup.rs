@@ -12,7 +12,8 @@ impl Compiler<'_> {
         self.schema.table_named(name).or_else(|| {
             let labels = self.schema.tables.iter().map(|table| table.label.as_str());
             let help = suggest(name, labels, "check the name, and that this is the right database");
-            self.findings.error("unknown-table", span, format!("there is no table `{name}`"), help)
+            let message = format!("there is no table `{name}`");
+            self.findings.missing("unknown-table", name.to_owned(), span, message, help)
         })
     }
 
@@ -31,7 +32,13 @@ impl Compiler<'_> {
             let names: Vec<_> = table.visible_columns().map(|(_, c)| c.name.as_str()).collect();
             let help = suggest(name, names.clone(), &format!("it has: {}", names.join(", ")));
             let message = format!("`{}` has no column `{name}`", table.label);
-            self.findings.error("unknown-column", span, message, help)
+            self.findings.missing(
+                "unknown-column",
+                format!("{}.{name}", table.label),
+                span,
+                message,
+                help,
+            )
         })
     }
 
@@ -54,12 +61,8 @@ impl Compiler<'_> {
         let known = splits.clone().find(|(table, _)| self.schema.table_named(table).is_some());
         let Some((table, columns)) = known.or(splits.clone().next()) else {
             let message = format!("`{}` does not name a column", **place);
-            return self.findings.error(
-                "unknown-column",
-                &place.span,
-                message,
-                "write table.column",
-            );
+            let (name, help) = (place.value.clone(), "write table.column".to_owned());
+            return self.findings.missing("unknown-column", name, &place.span, message, help);
         };
         let table = self.table(table, &place.span)?;
         Some((table, self.columns(table, columns, &place.span)?))
@@ -148,7 +151,8 @@ impl Compiler<'_> {
     /// says, or else at its key.
     pub(super) fn link_to(
         &mut self,
-        (table, columns): (TableId, &[ColumnId]),
+        table: TableId,
+        columns: &[ColumnId],
         parent: TableId,
         span: &Span,
     ) -> Option<Link> {
@@ -160,13 +164,14 @@ impl Compiler<'_> {
         if let Some(link) = self.declared(table, columns, Some(parent)).pop().or(ruled) {
             return Some(link);
         }
-        let key = self.key_for((table, columns), parent, span)?;
+        let key = self.key_for(table, columns, parent, span)?;
         Some(Link { columns: columns.to_vec(), target: self.target(parent, &key) })
     }
 
     pub(super) fn key_for(
         &mut self,
-        (table, columns): (TableId, &[ColumnId]),
+        table: TableId,
+        columns: &[ColumnId],
         parent: TableId,
         span: &Span,
     ) -> Option<Vec<ColumnId>> {
@@ -176,7 +181,8 @@ impl Compiler<'_> {
         keys.dedup();
         keys.retain(|key| key.len() == columns.len());
         if keys.len() > 1 {
-            // Accounts have a primary key and another one. Only the types can tell which is meant.
+            // The account id is not the primary key. Only the types can tell which of the two is
+            // meant.
             let kind = self.schema.tables[table].columns[columns[0]].kind;
             keys.retain(|key| kind != Kind::Text && found.columns[key[0]].kind == kind);
         }

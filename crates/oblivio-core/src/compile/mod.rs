@@ -1,10 +1,11 @@
-//! Holds a policy against a schema. Whatever does not fit becomes a finding; the rest, a plan.
+//! Binds a policy to a schema. What does not fit becomes a finding, and the rest becomes a plan.
 
-mod coverage;
+mod checks;
 mod graph;
 mod lookup;
 mod outlets;
 mod references;
+mod rules;
 mod shared;
 mod subject;
 mod writes;
@@ -14,7 +15,7 @@ use crate::plan::{Plan, Probe, Reference, Target};
 use crate::policy::{Policy, Stage};
 use crate::schema::{ColumnId, Schema, TableId};
 
-/// A plan, and what is left for the database to judge.
+/// A plan, and the SQL and values that only the database can check.
 #[derive(Debug)]
 pub struct Compiled {
     /// The plan. It must not be run if the findings have an error.
@@ -29,7 +30,7 @@ pub struct Compiled {
 struct Compiler<'a> {
     schema: &'a Schema,
     findings: &'a mut Findings,
-    /// The accounts' table and key, once they are known.
+    /// The accounts' table and its column for the account id, once they are known.
     subject: Option<(TableId, ColumnId)>,
     targets: Vec<Target>,
     references: Vec<Reference>,
@@ -43,7 +44,7 @@ struct Compiler<'a> {
 pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Option<Compiled> {
     for (place, question) in &policy.review {
         let message = format!("`{}` has not been reviewed: {question}", **place);
-        let help = "check its rule, change it if need be, and then delete this line";
+        let help = "check its rule, change the rule if it is wrong, and then delete this line";
         findings.reject("unreviewed", &place.span, message, help);
     }
     let mut compiler = Compiler {
@@ -105,9 +106,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     plan.targets = compiler.targets;
     plan.references = compiler.references;
     graph::arrange(&mut plan, &erasable);
-    writes::check_referenced_columns(&plan, compiler.findings);
-    outlets::check_erasable(&plan, &policy.outlets, compiler.findings);
-    coverage::lifecycle(&plan, policy, compiler.findings);
-    plan.can_revoke &= coverage::covers_revoked_rows(&plan);
+    checks::run(&plan, policy, compiler.findings);
+    plan.can_revoke &= graph::covers_revoked_rows(&plan);
     Some(Compiled { plan, probes: compiler.probes, knows_accounts })
 }

@@ -3,20 +3,9 @@
 use super::Compiler;
 use crate::finding::{Span, suggest};
 use crate::matching::Inside;
-use crate::plan::{Link, Reference, ReferenceId, Retention, Rule, Subject, Write};
-use crate::policy::{self, Action, At, ColumnRules, Expr, Name};
-use crate::schema::{ColumnId, Kind, Table, TableId};
-
-/// What the time of a row's making is called. Stored clocks depend on this list.
-const CREATED: [&str; 7] = [
-    "created_at",
-    "date_joined",
-    "inserted_at",
-    "created",
-    "created_on",
-    "created_unix",
-    "registered_at",
-];
+use crate::plan::{Link, Reference, ReferenceId, Rule, Subject};
+use crate::policy::{self, Action, At, ColumnRules, Name};
+use crate::schema::{ColumnId, Kind, TableId};
 
 impl Compiler<'_> {
     pub(super) fn column_rules(&mut self, written: &ColumnRules, subject: &Subject) {
@@ -25,10 +14,11 @@ impl Compiler<'_> {
         let earlier = self.references.len();
         let mut sound = self.writable(table, span).is_some() && !written.rules.is_empty();
         for rule in &written.rules {
-            sound &= self.add_rule((table, &columns), rule, span, subject).is_some();
+            sound &= self.add_rule(table, &columns, rule, span, subject).is_some();
         }
         if !sound {
-            // Requests go on with a faulty policy, and half a list must not decide for the whole.
+            // Requests are taken even under a faulty policy, so a list with one bad rule is dropped
+            // whole.
             for dropped in self.references.drain(earlier..) {
                 self.targets[dropped.target].references.retain(|id| *id < earlier);
             }
@@ -38,8 +28,10 @@ impl Compiler<'_> {
         for reference in self.references[earlier..].iter().filter(|r| r.foreign_key) {
             if reference.rules.last().is_some_and(|rule| rule.when.is_some()) {
                 let place = self.schema.tables[table].place(&columns);
-                let message =
-                    format!("no rule says what happens to `{place}` when no `when` holds");
+                let message = format!(
+                    "no rule says what happens to `{place}` if none of its `when` \
+                         conditions matches"
+                );
                 let help = "it is a foreign key, so end the list with a rule that has no `when`";
                 self.findings.reject("no-default", span, message, help);
             }
@@ -48,7 +40,8 @@ impl Compiler<'_> {
 
     fn add_rule(
         &mut self,
-        (table, columns): (TableId, &[ColumnId]),
+        table: TableId,
+        columns: &[ColumnId],
         written: &At<policy::Rule>,
         span: &Span,
         subject: &Subject,
@@ -58,7 +51,7 @@ impl Compiler<'_> {
             pattern: written.pattern.as_ref().map(|pattern| pattern.value.clone()),
         };
         let links = match &written.to {
-            Some(to) => vec![self.named_target((table, columns), to)?],
+            Some(to) => vec![self.named_target(table, columns, to)?],
             None if inside.is_whole() => self.declared(table, columns, None),
             None => Vec::new(),
         };
@@ -75,7 +68,8 @@ impl Compiler<'_> {
             self.check_shape(table, &link, &inside, written)?;
             let id = self.reference(table, link, inside.clone(), span);
             let rule = self.rule(id, written, subject)?;
-            // A rule after `delete_target` still decides for a target that goes by another route.
+            // A rule after `delete_target` is reachable: it applies when another rule erases the
+            // target.
             let is_outgoing = |rule: &Rule| rule.action == Action::DeleteTarget;
             let hides =
                 |first: &Rule| first.when.is_none() && (is_outgoing(&rule) || !is_outgoing(first));
@@ -89,11 +83,7 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn named_target(
-        &mut self,
-        (table, columns): (TableId, &[ColumnId]),
-        to: &Name,
-    ) -> Option<Link> {
+    fn named_target(&mut self, table: TableId, columns: &[ColumnId], to: &Name) -> Option<Link> {
         let target = if to.starts_with('@') {
             self.targets.iter().position(|target| target.label == to.value).or_else(|| {
                 let labels = self.targets.iter().filter(|t| t.table.is_none()).map(|t| &*t.label);
@@ -109,7 +99,7 @@ impl Compiler<'_> {
             if let Some(link) = self.declared(table, columns, Some(parent)).pop() {
                 return Some(link);
             }
-            let key = self.key_for((table, columns), parent, &to.span)?;
+            let key = self.key_for(table, columns, parent, &to.span)?;
             self.target(parent, &key)
         } else {
             let (parent, key) = self.place(to)?;
@@ -145,8 +135,8 @@ impl Compiler<'_> {
         let is_number = matches!(key_kind, Some(Kind::Integer | Kind::Number));
         let (message, help) = if target.equality.len() != link.columns.len() {
             (
-                "the column and its target have different numbers of parts",
-                "name as many columns in `to`",
+                "the reference and its target have different numbers of columns",
+                "name the same number of columns in `to`",
             )
         } else if !inside.is_whole() && (link.columns.len() > 1 || !kind.holds_text()) {
             ("`path` and `pattern` need one column of text, JSON or an array", "remove the option")
@@ -160,15 +150,16 @@ impl Compiler<'_> {
             )
         } else if is_number && inside.pattern.as_ref().is_some_and(|p| !p.has_text_beside_value()) {
             (
-                "a bare number in text could be anything",
+                "a bare number in text could be anything, not only this id",
                 "put literal text beside `{}`, as in \"user:{}:*\"",
             )
         } else if written.action == Action::DeleteTarget && parent.is_none() {
             ("an identifier is not a row, so `delete_target` cannot erase it", "use `delete`")
         } else {
             if let Some(parent) = parent.filter(|parent| !parent.is_unique(&target.columns)) {
-                let message = format!("nothing keeps `{}` unique", parent.place(&target.columns));
-                let help = "add a unique index; if a row that stays has the same value, the erasure is refused";
+                let message = format!("no index keeps `{}` unique", parent.place(&target.columns));
+                let help = "add a unique index; if a row that stays has the same value, the \
+                     erasure is refused";
                 self.findings.warn("not-unique", &written.span, message, help);
             }
             return Some(());
@@ -219,135 +210,4 @@ impl Compiler<'_> {
         self.targets[target].references.push(self.references.len() - 1);
         self.references.len() - 1
     }
-
-    fn rule(
-        &mut self,
-        id: ReferenceId,
-        written: &At<policy::Rule>,
-        subject: &Subject,
-    ) -> Option<Rule> {
-        let Reference { table, columns, .. } = self.references[id].clone();
-        let detached = match &written.columns[..] {
-            [] => columns.last().copied().into_iter().collect(),
-            named => named
-                .iter()
-                .map(|name| self.part_of(table, &columns, name))
-                .collect::<Option<_>>()?,
-        };
-        let from =
-            written.retain_from.as_ref().and_then(|from| self.column(table, from, &from.span));
-        let rule = Rule {
-            action: written.action,
-            when: self.condition(table, &written.when),
-            reason: written.reason.clone(),
-            detached,
-            replace_with: written.replace_with.as_ref().map(|with| with.value.clone()),
-            delete_on_conflict: written.delete_on_conflict,
-            writes: self.writes(table, &written.writes),
-            retention: written.retain_for.map(|period| Retention {
-                period,
-                from,
-                steady: steady_columns(&self.schema.tables[table], from),
-            }),
-            at: written.at,
-        };
-        self.check_release(id, &rule, written, subject);
-        let found = &self.schema.tables[table];
-        let keeps_key = !found.key.is_empty() && !rule.written().any(|c| found.key.contains(&c));
-        if rule.retention.is_some() && table == subject.table && subject.when.is_none() {
-            let help = "remove `retain_for`: when the clock ended, it would erase that account";
-            self.findings.reject(
-                "bad-value",
-                &written.span,
-                "this would put another account on a clock",
-                help,
-            );
-        }
-        let is_whole = self.references[id].inside.is_whole();
-        if let Some(write) = rule.writes.iter().find(|w| {
-            is_whole && rule.action == Action::Detach && rule.detached.contains(&w.column)
-        }) {
-            let message = format!("`{}` is written twice", found.place(&[write.column]));
-            let help = "`detach` writes it already; give its new value as `replace_with`";
-            self.findings.reject("bad-write", &written.span, message, help);
-        }
-        if rule.retention.is_some() && !keeps_key {
-            let message = format!("a clock could not find its row of `{}` again", found.label);
-            let help = "the table needs a primary key, and one that this rule does not change";
-            self.findings.reject("no-key", &written.span, message, help);
-        }
-        Some(rule)
-    }
-
-    fn part_of(&mut self, table: TableId, columns: &[ColumnId], name: &Name) -> Option<ColumnId> {
-        Some(self.column(table, name, &name.span)?).filter(|c| columns.contains(c)).or_else(|| {
-            let message = format!("`{}` is not part of this reference", **name);
-            self.findings.error("bad-value", &name.span, message, "use `clear` for other columns")
-        })
-    }
-
-    /// Whether the row can stop pointing, or go on pointing, as the rule says.
-    fn check_release(
-        &mut self,
-        id: ReferenceId,
-        rule: &Rule,
-        written: &At<policy::Rule>,
-        subject: &Subject,
-    ) {
-        let reference = self.references[id].clone();
-        let table = &self.schema.tables[reference.table];
-        let (place, span) = (table.place(&rule.detached), &written.span);
-        let nullable = rule.detached.iter().all(|column| table.columns[*column].nullable);
-        let has_tombstone = !subject.tombstone.is_empty();
-        let to_tombstone =
-            has_tombstone && self.targets[reference.target].table == Some(subject.table);
-        let outlives_target =
-            rule.at.is_some() || (has_tombstone && reference.table == subject.table);
-        match (rule.action, &written.replace_with) {
-            (Action::Keep, _) if reference.foreign_key && !to_tombstone => {
-                let message =
-                    format!("`{place}` is a foreign key, so it cannot point at a row that is gone");
-                let help = "use `detach`, or leave a tombstone with `set` or `clear` in [subject]";
-                self.findings.reject("bad-keep", span, message, help);
-            }
-            (Action::Detach, None) if reference.inside.is_whole() && !nullable => {
-                let help = "point it at a placeholder with `replace_with`, or use `delete`";
-                self.findings.reject("not-null", span, format!("`{place}` cannot be NULL"), help);
-            }
-            (Action::DeleteTarget, _)
-                if outlives_target && reference.inside.is_whole() && !nullable =>
-            {
-                let help = "this row stays when its target goes, so make the column nullable";
-                self.findings.reject("not-null", span, format!("`{place}` cannot be NULL"), help);
-            }
-            (Action::Detach, Some(with)) if reference.inside.is_whole() => {
-                for column in &rule.detached {
-                    let write = Write { column: *column, member: None, value: with.value.clone() };
-                    self.check_write(reference.table, &write, &with.span);
-                }
-                let collides = !rule.delete_on_conflict && !matches!(with.value, Expr::Unique(_));
-                if let Some(index) = rule.collisions(table).next().filter(|_| collides) {
-                    let message =
-                        format!("`replace_with` can collide on `{}`", table.place(&index.columns));
-                    let help = "add `on_conflict = \"delete\"`, or such an erasure fails";
-                    self.findings.warn("may-collide", span, message, help);
-                }
-            }
-            (Action::Detach, Some(with)) if !matches!(with.value, Expr::Literal(_)) => {
-                let message = "inside JSON or text, `replace_with` takes only text or a number";
-                self.findings.reject("bad-value", &with.span, message, "write the value itself");
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The start of a period, the time of the row's making, and unique values such as an invoice's number.
-fn steady_columns(table: &Table, from: Option<ColumnId>) -> Vec<ColumnId> {
-    let is_steady = |id: &ColumnId| {
-        let is_created =
-            CREATED.iter().any(|name| name.eq_ignore_ascii_case(&table.columns[*id].name));
-        Some(*id) == from || (!table.key.contains(id) && (is_created || table.is_unique(&[*id])))
-    };
-    table.visible_columns().map(|(id, _)| id).filter(is_steady).collect()
 }

@@ -55,11 +55,11 @@ impl Compiler<'_> {
 
     fn link(&mut self, table: TableId, columns: &Name, parent: TableId) -> Option<Link> {
         let found = self.columns(table, columns, &columns.span)?;
-        self.link_to((table, &found), parent, &columns.span)
+        self.link_to(table, &found, parent, &columns.span)
     }
 
-    /// The column's rules decide only where there is no heir. If it has none, it gets the one that
-    /// loses nothing.
+    /// The owner column's own rules apply only to a space with no heir. A column without rules gets
+    /// one that deletes nothing.
     fn owner_column(
         &mut self,
         table: TableId,
@@ -78,10 +78,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn recount(&mut self, written: &policy::Recount) -> Option<Recount> {
-        let span = written.figure.span.clone();
-        let figure = self.single(&written.figure);
+        let span = written.counter.span.clone();
+        let counter = self.single(&written.counter);
         let (children, columns) = self.place(&written.of)?;
-        let (table, column) = figure?;
+        let (table, column) = counter?;
         self.writable(table, &span)?;
         self.writable(children, &written.of.span)?;
         let found = &self.schema.tables[table];
@@ -91,7 +91,7 @@ impl Compiler<'_> {
             || pointed_at.any(|t| t.columns.contains(&column))
         {
             let message = format!(
-                "`{}` is a key or is computed, so it is no figure to redo",
+                "`{}` is a key or is computed, so it cannot be a counter",
                 found.place(&[column])
             );
             return self.findings.error(
@@ -113,7 +113,7 @@ impl Compiler<'_> {
             table,
             column,
             children,
-            of: self.link_to((children, &columns), table, &written.of.span)?,
+            of: self.link_to(children, &columns, table, &written.of.span)?,
             value: written.value.as_ref().map(|value| value.value.clone()),
             when: written.when.as_ref().map(|when| when.value.clone()),
             span,

@@ -27,13 +27,14 @@ impl Compiler<'_> {
             let column = self.schema.column_named(table, &assignment.place);
             if column == Some(key) || (column.is_some() && column == created) {
                 let message = format!("`{}` must not change", *assignment.place);
-                let help =
-                    "a case is bound to the account's key and `created`; leave both as they are";
+                let help = "a case identifies its account by the account id and `created`; do not \
+                     write either";
                 self.findings.reject("bad-write", &assignment.place.span, message, help);
             }
         }
         for Assignment { place, .. } in &written.suspend {
-            // Where the member is missing nothing would be written, and the account would stay on.
+            // If the member were missing, nothing would be written and the account would stay
+            // active.
             if self.schema.column_named(table, place).is_none() && place.contains('$') {
                 let help = "set the whole column, with { sql = \"...\" }";
                 self.findings.reject(
@@ -72,7 +73,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// `auth.column`, unless it is the key.
+    /// `auth.column`, unless it is the account id.
     pub(super) fn login(&mut self, name: &Name, subject: &Subject) -> Option<ColumnId> {
         let table = &self.schema.tables[subject.table];
         let bare = name.strip_prefix(&format!("{}.", table.label)).unwrap_or(name);
@@ -113,8 +114,8 @@ impl Compiler<'_> {
             (Some(name), _) => {
                 let key = self.column(table, name, &name.span)?;
                 if !found.is_unique(&[key]) {
-                    let message = format!("nothing keeps `{}` unique", found.place(&[key]));
-                    let help = "add a unique index; a key that two rows have is refused";
+                    let message = format!("no index keeps `{}` unique", found.place(&[key]));
+                    let help = "add a unique index; an account id that two rows have is refused";
                     self.findings.warn("not-unique", &name.span, message, help);
                 }
                 Some(key)
@@ -122,7 +123,7 @@ impl Compiler<'_> {
             (None, [key]) => Some(*key),
             (None, _) => {
                 let message = format!("`{}` has no primary key of one column", found.label);
-                let help = "name the column that an account is known by: `key = \"...\"`";
+                let help = "name the column of the account id: `key = \"...\"`";
                 self.findings.error("no-key", &written.table.span, message, help)
             }
         }
@@ -139,14 +140,14 @@ impl Compiler<'_> {
         let (table, column) = self.single(&written.column)?;
         let via = match &written.via {
             None if table == accounts => None,
-            _ => Some(self.tie_to_account(table, written, accounts)?),
+            _ => Some(self.reference_to_account(table, written, accounts)?),
         };
         Some(Source { table, column, when: self.condition(table, &written.when), via })
     }
 
     /// The reference that says whose row it is. Reading through another one, such as
     /// `verified_by`, would take somebody else's address for the subject's.
-    fn tie_to_account(
+    fn reference_to_account(
         &mut self,
         table: TableId,
         written: &policy::Source,
@@ -156,29 +157,32 @@ impl Compiler<'_> {
             Some(via) => Some(self.columns(table, via, &via.span)?),
             None => None,
         };
-        let mut ties: Vec<_> = (0..self.references.len()).collect();
-        ties.retain(|id| {
+        let mut candidates: Vec<_> = (0..self.references.len()).collect();
+        candidates.retain(|id| {
             let reference = &self.references[*id];
             reference.table == table
                 && reference.inside.is_whole()
                 && self.targets[reference.target].table == Some(accounts)
                 && named.as_ref().is_none_or(|named| *named == reference.columns)
         });
-        let any = !ties.is_empty();
-        if ties.len() > 1 {
-            ties.retain(|id| self.references[*id].has(Action::Delete));
+        let any = !candidates.is_empty();
+        if candidates.len() > 1 {
+            candidates.retain(|id| self.references[*id].has(Action::Delete));
         }
-        if let [tie] = ties[..] {
-            return Some(tie);
+        if let [only] = candidates[..] {
+            return Some(only);
         }
         if self.faulty.iter().any(|(faulty, _)| *faulty == table) {
             return None;
         }
-        let message =
-            format!("it is not clear whose rows `{}` holds", self.schema.tables[table].label);
+        let message = format!(
+            "it is not clear which account a row of `{}` belongs to",
+            self.schema.tables[table].label
+        );
         let help = match any {
             true => {
-                "several of its columns point at accounts: write { column = \"...\", via = \"user_id\" }"
+                "several of its columns point at accounts: write { column = \"...\", via = \
+                 \"user_id\" }"
             }
             false => "add a rule for its column that points at the account",
         };

@@ -1,11 +1,11 @@
 //! Binds `set`, `clear`, `suspend` and `promote`, and checks that their values fit.
 
 use super::Compiler;
-use crate::finding::{Findings, Span};
+use crate::finding::Span;
 use crate::matching::JsonPath;
-use crate::plan::{Plan, Probe, ProbeKind, Write};
-use crate::policy::{Action, Assignment, Expr};
-use crate::schema::{ColumnId, TableId};
+use crate::plan::{Probe, ProbeKind, Write};
+use crate::policy::{Assignment, Expr};
+use crate::schema::TableId;
 use crate::token;
 use crate::value::Value;
 
@@ -77,7 +77,8 @@ impl Compiler<'_> {
             (Expr::Unique(template), None) if token::fill(template, column, &[0; 32]).is_none() => {
                 (
                     "has no room for {unique}",
-                    "text needs six characters for each token; a UUID or an integer takes \"{unique}\" alone",
+                    "text needs six characters for each token; a UUID or an integer takes \
+                     \"{unique}\" alone",
                 )
             }
             _ => {
@@ -86,40 +87,5 @@ impl Compiler<'_> {
             }
         };
         self.findings.reject("bad-write", span, format!("`{place}` {problem}"), help);
-    }
-}
-
-/// Overwriting a column that a foreign key points at would leave the rest to its `ON UPDATE`.
-pub(super) fn check_referenced_columns(plan: &Plan, findings: &mut Findings) {
-    let mut check = |table: TableId, column: ColumnId, span: &Span, is_tombstone: bool| {
-        for (child_id, child) in plan.schema.tables.iter().enumerate() {
-            let keys = child.foreign_keys.iter();
-            for key in
-                keys.filter(|key| key.parent == table && key.parent_columns.contains(&column))
-            {
-                // A tombstone is written last, when only kept rows still point at it.
-                let mut kept =
-                    plan.references.iter().filter(|reference| reference.has(Action::Keep));
-                if !is_tombstone || kept.any(|r| r.table == child_id && r.columns == key.columns) {
-                    let (place, pointer) =
-                        (plan.table(table).place(&[column]), child.place(&key.columns));
-                    let message = format!("`{place}` cannot change while `{pointer}` points at it");
-                    findings.reject(
-                        "bad-write",
-                        span,
-                        message,
-                        "leave the column, or delete the row",
-                    );
-                }
-            }
-        }
-    };
-    for write in &plan.subject.tombstone {
-        check(plan.subject.table, write.column, &plan.subject.span, true);
-    }
-    for reference in &plan.references {
-        for column in reference.rules.iter().flat_map(|rule| rule.written()) {
-            check(reference.table, column, &reference.span, false);
-        }
     }
 }

@@ -10,7 +10,7 @@ use crate::plan::{Plan, Reference, Rule};
 use crate::policy::{Action, Outlet};
 use crate::schema::TableId;
 
-/// What a box or a line is coloured by. Of several in one box, the least counts.
+/// What a box or a line is coloured by. A box with several takes the one listed first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
     /// The erasure is refused.
@@ -104,7 +104,7 @@ impl Builder<'_> {
         })
     }
 
-    fn add(&mut self, table: TableId, (tone, action): (Tone, &str), cause: String, from: TableId) {
+    fn add(&mut self, table: TableId, tone: Tone, action: &str, cause: String, from: TableId) {
         let (from, node) = (Some(self.node(from)), self.node(table));
         self.nodes[node].lines.push(Line { tone, action: action.to_owned(), cause, from });
     }
@@ -122,15 +122,15 @@ impl Builder<'_> {
                 (_, action) => action.name().to_owned(),
             };
             let action = if rule.when.is_some() { action + " if…" } else { action };
-            let what = (Tone::of(rule), &*action);
+            let tone = Tone::of(rule);
             match rule.action {
                 Action::DeleteTarget => {
                     let cause = format!("target of {}", table.place(&reference.columns));
-                    self.add(parent, what, cause, reference.table);
+                    self.add(parent, tone, &action, cause, reference.table);
                 }
                 _ => {
                     let cause = format!("{} → {to}", table.names(&reference.columns));
-                    self.add(reference.table, what, cause, parent);
+                    self.add(reference.table, tone, &action, cause, parent);
                 }
             }
         }
@@ -149,11 +149,11 @@ impl Map {
         let (accounts, cause) = (map.node(plan.subject.table), "the account".to_owned());
         map.nodes[accounts].lines.push(Line { tone, action: action.to_owned(), cause, from: None });
         for space in &plan.spaces {
-            let what = match space.delete_empty {
+            let (tone, action) = match space.delete_empty {
                 true => (Tone::Delete, "delete if…"),
                 false => (Tone::Keep, "report if…"),
             };
-            map.add(space.table, what, "no member is left".to_owned(), plan.subject.table);
+            map.add(space.table, tone, action, "no member is left".to_owned(), plan.subject.table);
         }
         plan.references.iter().for_each(|reference| map.reference(reference));
         for (outlet, feeds) in outlets.iter().zip(&plan.outlets) {
@@ -204,7 +204,8 @@ impl Map {
                 }
             }
         }
-        // Nearly everything points at the accounts, so what else takes a table along says more.
+        // Nearly every table points at the accounts, so another parent that deletes its rows is the
+        // more informative one to draw.
         for (at, node) in self.nodes.iter().enumerate() {
             let is_apart = |from: &usize| {
                 *from != 0 && successors(Some(*from), |up| Some(parents[*up]?.0)).all(|up| up != at)

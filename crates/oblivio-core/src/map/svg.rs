@@ -10,7 +10,7 @@ const BETWEEN_ROWS: f32 = 12.0;
 const BETWEEN_COLUMNS: f32 = 48.0;
 const LONGEST_TEXT: usize = 44;
 
-/// The colour of lines and words, and that of a box's ground.
+/// The colour of lines and text, and the background of a box.
 pub(super) fn colours(tone: Tone) -> (&'static str, &'static str) {
     match tone {
         Tone::Block => ("#6d28d9", "#f4f0ff"),
@@ -53,19 +53,19 @@ impl Node {
         (self.indent() + causes).max(length(&self.name)) as f32 * CHARACTER + 2.0 * PADDING
     }
 
-    fn draw(&self, (left, top): (f32, f32), width: f32) -> String {
+    fn draw(&self, left: f32, top: f32, width: f32) -> String {
         let (tone, height, name) = (self.tone(), self.height(), shorten(&self.name));
-        let ((ink, ground), class, whole) = (colours(tone), tone.name(), escape(&self.name));
+        let ((stroke, background), class, whole) = (colours(tone), tone.name(), escape(&self.name));
         let mut svg = format!(
-            r##"<g transform="translate({left:.0} {top:.0})"><title>{whole}</title><rect class="{class}" width="{width:.0}" height="{height:.0}" rx="8" fill="{ground}" stroke="{ink}"/><text class="name" x="{PADDING}" y="20" font-weight="bold" fill="#101828">{name}</text>"##
+            r##"<g transform="translate({left:.0} {top:.0})"><title>{whole}</title><rect class="{class}" width="{width:.0}" height="{height:.0}" rx="8" fill="{background}" stroke="{stroke}"/><text class="name" x="{PADDING}" y="20" font-weight="bold" fill="#101828">{name}</text>"##
         );
         let indent = PADDING + self.indent() as f32 * CHARACTER;
         for (line, number) in self.lines.iter().zip(1..) {
-            let (y, ink, class) =
+            let (y, stroke, class) =
                 (20.0 + LINE * number as f32, colours(line.tone).0, line.tone.name());
             let (action, cause) = (shorten(&line.action), shorten(&line.cause));
             svg += &format!(
-                r##"<text class="{class}" x="{PADDING}" y="{y}" fill="{ink}">{action}</text><text class="cause" x="{indent:.0}" y="{y}" fill="#475467">{cause}</text>"##
+                r##"<text class="{class}" x="{PADDING}" y="{y}" fill="{stroke}">{action}</text><text class="cause" x="{indent:.0}" y="{y}" fill="#475467">{cause}</text>"##
             );
         }
         svg + "</g>\n"
@@ -102,12 +102,12 @@ impl Map {
             if let Some((parent, tone)) = parent {
                 let (end, from, to) = (lefts[depth], tops[parent] + 16.0, tops[node] + 16.0);
                 let (start, fork) = (end - BETWEEN_COLUMNS, end - BETWEEN_COLUMNS / 2.0);
-                let (class, ink) = (tone.name(), colours(tone).0);
+                let (class, stroke) = (tone.name(), colours(tone).0);
                 svg += &format!(
-                    r##"<path d="M{start:.0} {from:.0}H{fork:.0}V{to:.0}" fill="none" stroke="#98a2b3"/><path class="{class}" d="M{fork:.0} {to:.0}H{end:.0}m-6 -4l6 4l-6 4" fill="none" stroke="{ink}" stroke-width="1.5"/>"##
+                    r##"<path d="M{start:.0} {from:.0}H{fork:.0}V{to:.0}" fill="none" stroke="#98a2b3"/><path class="{class}" d="M{fork:.0} {to:.0}H{end:.0}m-6 -4l6 4l-6 4" fill="none" stroke="{stroke}" stroke-width="1.5"/>"##
                 );
             }
-            svg += &self.nodes[node].draw((lefts[depth], tops[node]), widths[depth]);
+            svg += &self.nodes[node].draw(lefts[depth], tops[node], widths[depth]);
         }
         svg + "</svg>"
     }

@@ -43,9 +43,11 @@ impl Map {
             format!("n{from} -->|\"{}: {}\"| n{to}", text(&line.action), text(&line.cause))
         }));
         for tone in std::collections::BTreeSet::from_iter(self.titles().map(|(.., tone)| tone)) {
-            let (ink, ground) = colours(tone);
-            lines
-                .push(format!("classDef {} fill:{ground},stroke:{ink},color:#101828", tone.name()));
+            let (stroke, background) = colours(tone);
+            lines.push(format!(
+                "classDef {} fill:{background},stroke:{stroke},color:#101828",
+                tone.name()
+            ));
         }
         lines.join("\n    ") + "\n"
     }
@@ -63,8 +65,11 @@ impl Map {
                 .map(str::to_owned)
                 .to_vec();
         lines.extend(self.titles().map(|(at, title, tone)| {
-            let (ink, ground) = colours(tone);
-            format!("n{at} [label=\"{}\", color=\"{ink}\", fillcolor=\"{ground}\"]", text(&title))
+            let (stroke, background) = colours(tone);
+            format!(
+                "n{at} [label=\"{}\", color=\"{stroke}\", fillcolor=\"{background}\"]",
+                text(&title)
+            )
         }));
         lines.extend(self.arrows().map(|(from, to, line)| {
             format!(

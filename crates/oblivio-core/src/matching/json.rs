@@ -50,7 +50,7 @@ impl JsonPath {
         if !selected.is_empty() {
             mark_the_way(&parsed, &selected, &mut on_the_way);
             let root = Selected { range: range_in(document, root.get()), element: None };
-            descend(document, (root, &parsed), (&selected, &on_the_way), &mut found);
+            descend(document, root, &parsed, &Selection { selected, on_the_way }, &mut found);
         }
         Ok(found)
     }
@@ -70,13 +70,21 @@ fn mark_the_way(value: &Value, selected: &Nodes, marked: &mut Nodes) -> bool {
     is_on_the_way && marked.insert(address(value))
 }
 
+/// The selected values of a parsed document, and the values that contain one.
+struct Selection {
+    selected: Nodes,
+    on_the_way: Nodes,
+}
+
 /// Goes through the text beside the parsed `value`, to learn where each selected value is.
 fn descend(
     document: &str,
-    (node, value): (Selected, &Value),
-    (selected, on_the_way): (&Nodes, &Nodes),
+    node: Selected,
+    value: &Value,
+    selection: &Selection,
     found: &mut Vec<Selected>,
 ) {
+    let Selection { selected, on_the_way } = selection;
     let text = &document[node.range.clone()];
     if selected.contains(&address(value)) {
         found.push(node);
@@ -90,7 +98,7 @@ fn descend(
         for (name, child) in members.iter().filter(|(_, child)| is_wanted(child)) {
             let Some(text) = texts.get(name) else { continue };
             let member = Selected { range: range_in(document, text.get()), element: None };
-            descend(document, (member, child), (selected, on_the_way), found);
+            descend(document, member, child, selection, found);
         }
     } else {
         let array: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
@@ -99,7 +107,7 @@ fn descend(
             if is_wanted(child) {
                 let element =
                     Selected { range: range.clone(), element: Some((ranges.clone(), index)) };
-                descend(document, (element, child), (selected, on_the_way), found);
+                descend(document, element, child, selection, found);
             }
         }
     }

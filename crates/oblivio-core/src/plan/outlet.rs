@@ -2,9 +2,9 @@
 
 use heck::ToSnakeCase;
 
+use super::{Plan, Reference};
 use crate::finding::Span;
 use crate::naming::singular;
-use crate::plan::{Plan, Reference};
 use crate::policy::{Action, Fragment};
 use crate::schema::{ColumnId, TableId};
 
@@ -14,7 +14,7 @@ pub type FeedId = usize;
 /// The cells of an erased row that templates are filled from.
 #[derive(Clone, Debug)]
 pub struct Feed {
-    /// The state knows it by this. It does not change when the text around the placeholders is mended.
+    /// The state knows it by this. It does not depend on the text around the placeholders.
     pub label: String,
     /// The table.
     pub table: TableId,

@@ -1,6 +1,6 @@
 //! Which parts of a plan are needed before the erasure itself: for a request, and to revoke.
 
-use crate::plan::{Plan, Reference, Rule};
+use super::{Plan, Reference, Rule};
 use crate::policy::{Action, Fragment, Stage};
 use crate::schema::TableId;
 
@@ -93,12 +93,5 @@ impl Plan {
         let names: Vec<_> = columns.chain(tables.map(|r| &self.table(r.table).name)).collect();
         let reads = |when: &Fragment| names.iter().any(|name| when.mentions(name));
         reference.rules.iter().filter_map(|rule| rule.when.as_ref()).any(reads)
-    }
-}
-
-impl Reference {
-    /// Whether any of its rules runs at `stage`.
-    pub fn runs_at(&self, stage: Stage) -> bool {
-        self.rules.iter().any(|rule| rule.at == Some(stage))
     }
 }

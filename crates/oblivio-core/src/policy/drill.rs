@@ -14,18 +14,18 @@ pub const CREDENTIAL: &str = "{credential}";
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
-/// How to use the staging application as a person would.
+/// The requests with which `drill` signs in to a staging application, reads and signs out.
 #[derive(Clone, Debug)]
 pub struct Drill {
     /// Where it is. It may be `env:NAME`.
     pub url: String,
     /// A JSON pointer to the bearer token in the answer to `sign_in`. `None` for cookies.
     pub token: Option<String>,
-    /// Gives a credential.
+    /// Signs in, and so gets a credential.
     pub sign_in: Request,
-    /// Ends it.
+    /// Signs out, which ends the credential.
     pub sign_out: Request,
-    /// Needs it.
+    /// Any request that needs the credential.
     pub read: Request,
 }
 
@@ -135,20 +135,20 @@ impl<'a> Reader<'a> {
         let form = fields.get("form").map(|node| self.text_pairs(node));
         let path = self.required(&fields, "path", node)?;
         if !path.starts_with('/') {
-            let (message, help) = ("a path begins with `/`", "it is put after `url`");
+            let (message, help) = ("a path begins with `/`", "the path is appended to `url`");
             return self.findings.error("bad-value", &path.span, message, help);
         }
         let json = fields.get("json").map(to_json);
         let request = Request { name, method: method?, path: path.value, headers, json, form };
         if fields.sound {
-            self.judge_placeholders(&request, node);
+            self.check_placeholders(&request, node);
         }
         Some(request)
     }
 
     /// A `sign_in` with a fixed login would say nothing of the account that is erased, and a `read`
     /// with the password nothing of its sessions.
-    fn judge_placeholders(&mut self, request: &Request, node: Node) {
+    fn check_placeholders(&mut self, request: &Request, node: Node) {
         let (name, is_sign_in) = (request.name, request.name == "sign_in");
         let known = [LOGIN, if is_sign_in { PASSWORD } else { CREDENTIAL }];
         let used: Vec<_> =

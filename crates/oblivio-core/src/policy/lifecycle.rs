@@ -7,7 +7,7 @@ use super::{Name, Outlet};
 use crate::finding::Span;
 use crate::time::Period;
 
-/// The times and the brakes of a case.
+/// The periods and the approval limits of a case.
 #[derive(Clone, Debug)]
 pub struct Lifecycle {
     /// How long a request can be cancelled.
@@ -60,7 +60,7 @@ pub struct Events {
 
 impl<'a> Reader<'a> {
     pub(super) fn period(&mut self, node: Option<Node>) -> Option<Period> {
-        let parse = |text: &str| Period::parse(text).ok_or("its unit is missing or unclear");
+        let parse = |text: &str| Period::parse(text).ok_or("its unit is missing or ambiguous");
         let period =
             self.parsed(node?, "a period", "write it as 90s, 15min, 1h, 14d, 6mo or 7y", parse);
         period.map(|period| period.value)
@@ -78,10 +78,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn lifecycle(&mut self, node: Node<'a>) -> Lifecycle {
         let fields = self.fields(node, &["cancel_window", "token_lifetime", "approve_above"]);
-        let brakes = fields
+        let limits = fields
             .get("approve_above")
             .map(|node| self.fields(node, &["cases_per_hour", "others"]));
-        let brake = |key| brakes.as_ref().and_then(|brakes| brakes.get(key));
+        let limit = |key| limits.as_ref().and_then(|limits| limits.get(key));
         let default = Lifecycle::default();
         Lifecycle {
             cancel_window: self
@@ -91,8 +91,8 @@ impl<'a> Reader<'a> {
                 .period(fields.get("token_lifetime"))
                 .unwrap_or(default.token_lifetime),
             has_own_token_lifetime: fields.get("token_lifetime").is_some(),
-            most_cases_per_hour: self.limit(brake("cases_per_hour")),
-            most_others: self.limit(brake("others")),
+            most_cases_per_hour: self.limit(limit("cases_per_hour")),
+            most_others: self.limit(limit("others")),
         }
     }
 

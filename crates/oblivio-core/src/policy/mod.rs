@@ -9,6 +9,7 @@ mod reader;
 mod rules;
 mod sections;
 pub mod serving;
+mod syntax;
 mod throttle;
 
 use std::ops::Deref;
@@ -17,6 +18,7 @@ pub use fragment::{Fragment, quoted_length};
 pub use lifecycle::{Events, Lifecycle};
 pub use outlets::{Orphans, Outlet, Role};
 use serde::{Deserialize, Serialize};
+pub use syntax::{bare_key, quoted, rule_key};
 pub use throttle::Throttle;
 
 use crate::finding::{Findings, Span};
@@ -102,7 +104,13 @@ impl Policy {
         policy
     }
 
-    /// Whether a request writes anything to the account's row to switch it off.
+    /// The tables, columns and schemas that `[rules]` and `[ignore]` name, as they are written.
+    pub fn decided_places(&self) -> impl Iterator<Item = &str> {
+        let ruled = self.rules.iter().map(|rules| &rules.place);
+        ruled.chain(&self.ignored).map(|name| name.as_str())
+    }
+
+    /// Whether a request writes anything to the account's row to suspend it.
     pub fn suspends(&self) -> bool {
         self.subject.as_ref().is_some_and(|subject| !subject.suspend.is_empty())
     }
@@ -194,7 +202,7 @@ pub enum Stage {
     Request,
     /// When sessions are revoked.
     Revoke,
-    /// When the row that it hangs from is put on a clock.
+    /// When the retention period of the row that it points at begins.
     Retain,
 }
 
@@ -213,14 +221,11 @@ pub enum Expr {
     Literal(Value),
     /// True or false, which each database spells in its own way.
     Boolean(bool),
-    /// Text with [`UNIQUE`] in it.
+    /// Text with [`UNIQUE`](crate::token::UNIQUE) in it.
     Unique(String),
     /// SQL that computes it.
     Sql(Fragment),
 }
-
-/// Stands for a token that differs from row to row.
-pub const UNIQUE: &str = "{unique}";
 
 impl Expr {
     /// NULL.
@@ -244,7 +249,7 @@ pub(crate) struct Space {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Recount {
-    pub figure: Name,
+    pub counter: Name,
     pub of: Name,
     pub value: Option<At<Fragment>>,
     pub when: Option<At<Fragment>>,

@@ -1,4 +1,4 @@
-//! Reads `[stores]` and `[providers]`. The keys that are one kind's own are passed on unjudged.
+//! Reads `[stores]` and `[providers]`. Settings that belong to one kind are passed on unchecked.
 
 use jiff::ToSpan;
 use serde_json::Value as Json;
@@ -22,7 +22,7 @@ pub struct Outlet {
     pub templates: Vec<At<Template>>,
     /// Which rows the templates are filled from.
     pub when: Option<At<Fragment>>,
-    /// Whether it can be the right place although it knows none of the live rows' keys.
+    /// Whether it counts as the application's even if it has nothing for any live row.
     pub may_be_empty: bool,
     /// The other keys.
     pub settings: Vec<(Name, Json)>,
@@ -35,7 +35,7 @@ pub enum Role {
     Store {
         /// Whether they also go when sessions are revoked.
         at_revoke: bool,
-        /// How orphans are swept, if they are.
+        /// How the worker removes orphans, if it does.
         orphans: Option<Orphans>,
     },
     /// It has an account.
@@ -49,10 +49,10 @@ pub enum Role {
     },
 }
 
-/// How objects that no row yields are swept.
+/// How the worker removes orphans: objects that no row refers to.
 #[derive(Clone, Copy, Debug)]
 pub struct Orphans {
-    /// A younger one may be an upload whose row is not committed yet.
+    /// The minimum age. A younger object may be an upload whose row is not committed yet.
     pub min_age: Period,
     /// The most that one run removes.
     pub limit: u64,
@@ -82,7 +82,7 @@ impl Outlet {
         matches!(self.role, Role::Provider { read_only: false, skips_suspend: false, .. })
     }
 
-    /// How long its tokens last as the service comes, where that is more than an hour.
+    /// How long its tokens last by default, if that is more than an hour.
     pub(super) fn token_lifetime(&self) -> Option<Period> {
         (!self.is_store() && *self.kind == "auth0").then(|| Period(24.hours()))
     }
@@ -143,21 +143,23 @@ impl<'a> Reader<'a> {
                 let skipped = self.names(get("skip"));
                 let skipped: Vec<_> = skipped
                     .iter()
-                    .filter_map(|word| self.choice(word, "step", &[("suspend", 0), ("revoke", 1)]))
+                    .filter_map(|word| {
+                        self.choice(word, "step", &[("suspend", "suspend"), ("revoke", "revoke")])
+                    })
                     .collect();
                 Role::Provider {
                     read_only: self.flag(get("read_only")).unwrap_or(false),
-                    skips_suspend: skipped.contains(&0),
-                    skips_revoke: skipped.contains(&1),
+                    skips_suspend: skipped.contains(&"suspend"),
+                    skips_revoke: skipped.contains(&"revoke"),
                 }
             }
         };
         let kind = self.name(get("kind")?)?;
         // Sessions and caches expire, and nothing is known of what an application's own store holds.
-        let is_fleeting = matches!(role, Role::Store { at_revoke: true, .. })
+        let may_expire = matches!(role, Role::Store { at_revoke: true, .. })
             || (is_store && matches!(kind.as_str(), "redis" | "custom"));
         Some(Outlet {
-            may_be_empty: self.flag(get("may_be_empty")).unwrap_or(is_fleeting),
+            may_be_empty: self.flag(get("may_be_empty")).unwrap_or(may_expire),
             kind,
             name,
             role,

@@ -17,7 +17,7 @@ impl Policy {
             let top = reader.fields(root, &KEYS);
             Policy {
                 recorded_for_parts: reader.names(top.get("records")),
-                ..reader.about_data(&top)
+                ..reader.data_sections(&top)
             }
         });
         let rules = part.rules.iter_mut().flat_map(|column| &mut column.rules);
@@ -32,7 +32,7 @@ impl Policy {
         for Outlet { name, .. } in &self.outlets {
             if part.outlets.iter().any(|outlet| outlet.name.value == name.value) {
                 let message = format!("the part `{}` has a `{}` too", text.name, **name);
-                findings.reject("bad-value", &name.span, message, "give this one another name");
+                findings.reject("bad-value", &name.span, message, "rename the one in the policy");
             }
         }
         self.recorded_for_parts.append(&mut part.recorded_for_parts);
@@ -45,7 +45,7 @@ impl Policy {
     }
 
     /// Whether a table's name says that it belongs to a part that is absent.
-    pub(crate) fn leaves_to_a_part(&self, table: &str) -> bool {
+    pub(crate) fn belongs_to_absent_part(&self, table: &str) -> bool {
         let own = table.strip_prefix("oblivio_");
         self.absent_parts.iter().any(|part| own.is_some_and(|own| own.starts_with(&part.value)))
     }

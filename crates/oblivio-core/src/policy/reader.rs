@@ -3,8 +3,9 @@
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::{Assignment, At, Expr, Fragment, Name, UNIQUE};
+use super::{Assignment, At, Expr, Fragment, Name};
 use crate::finding::{Findings, suggest};
+use crate::token::UNIQUE;
 use crate::value::Value;
 
 /// A table's name is repeated in each of the entries under it.

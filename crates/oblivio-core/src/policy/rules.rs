@@ -43,14 +43,24 @@ impl<'a> Reader<'a> {
         let entries = self.dotted_entries(node, &is_rule);
         if entries.iter().map(|(_, node)| self.list(node).len()).sum::<usize>() > MAX_RULES {
             let message = format!("a policy has at most {MAX_RULES} rules");
-            self.findings.reject("too-large", &node.span(), message, "make one for each database");
+            self.findings.reject(
+                "too-large",
+                &node.span(),
+                message,
+                "make one policy for each database",
+            );
             return Vec::new();
         }
         let read = |(place, node): (Name, Node<'a>)| {
             let items = self.list(node);
             if !(1..=MAX_RULES_IN_A_LIST).contains(&items.len()) {
                 let message = format!("a list has from 1 to {MAX_RULES_IN_A_LIST} rules");
-                self.findings.reject("bad-value", &node.span(), message, "say what happens here");
+                self.findings.reject(
+                    "bad-value",
+                    &node.span(),
+                    message,
+                    "give this column a rule, or shorten its list",
+                );
                 return ColumnRules { place, rules: Vec::new() };
             }
             let rules: Vec<_> = items.into_iter().map(|item| self.rule(item)).collect();
@@ -118,7 +128,7 @@ impl<'a> Reader<'a> {
                 .get("at")
                 .and_then(|node| self.stage(node, action, fields.get("retain_for").is_some())),
         };
-        // A rule that lost one of these would draw findings that only mislead.
+        // If one of these could not be read, the rest of the rule would cause misleading findings.
         let lost = |key, is_read: bool| fields.get(key).is_some() && !is_read;
         let incomplete = lost("to", rule.to.is_some())
             || lost("when", rule.when.is_some())
@@ -162,11 +172,12 @@ impl<'a> Reader<'a> {
             Stage::Retain => !matches!(action, Action::Keep | Action::Block),
         };
         if stage == Stage::Revoke && retains {
-            let help = "revoking can be followed by a cancel; remove `at` or `retain_for`";
+            let help =
+                "the request can still be cancelled after revoking; remove `at` or `retain_for`";
             return self.findings.error(
                 "misplaced-option",
                 &word.span,
-                "a clock cannot start at `revoke`",
+                "a retention period cannot start at `revoke`",
                 help,
             );
         }

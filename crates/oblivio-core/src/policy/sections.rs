@@ -50,7 +50,8 @@ pub(super) fn read(
             let help = match error.message() {
                 "duplicate key" => "keep one; a column with several rules takes them as a list",
                 _ if line.contains(|sign: char| sign.is_whitespace() && !sign.is_ascii()) => {
-                    "this line has a no-break or other special space; type a plain one in its place"
+                    "this line has a no-break or other special space; type a plain one in \
+                     its place"
                 }
                 _ if line.contains('\\') => {
                     "in double quotes a backslash begins an escape; put such text in single quotes"
@@ -96,12 +97,12 @@ impl<'a> Reader<'a> {
             review: self.reasons(top.get("review")),
             rules_span: top.entry("rules").map(|(key, _)| key.span.clone()),
             skipped: self.reasons(get(&scan, "skip")),
-            ..self.about_data(&top)
+            ..self.data_sections(&top)
         }
     }
 
     /// The sections that a part can have too.
-    pub(super) fn about_data(&mut self, top: &Fields<'a>) -> Policy {
+    pub(super) fn data_sections(&mut self, top: &Fields<'a>) -> Policy {
         Policy {
             outlets: ["stores", "providers"]
                 .map(|section| self.outlets(section, top.get(section)))
@@ -231,16 +232,16 @@ impl<'a> Reader<'a> {
             name.contains('.') && (reader.is_inline(node) || node.get_ref().get("of").is_some())
         };
         let entries = self.dotted_entries(node, &is_recount);
-        entries.into_iter().filter_map(|(figure, node)| self.recount(figure, node)).collect()
+        entries.into_iter().filter_map(|(counter, node)| self.recount(counter, node)).collect()
     }
 
-    fn recount(&mut self, figure: Name, node: Node<'a>) -> Option<Recount> {
+    fn recount(&mut self, counter: Name, node: Node<'a>) -> Option<Recount> {
         if !node.get_ref().is_table() {
-            return Some(Recount { figure, of: self.name(node)?, value: None, when: None });
+            return Some(Recount { counter, of: self.name(node)?, value: None, when: None });
         }
         let fields = self.fields(node, &["of", "value", "when"]);
         Some(Recount {
-            figure,
+            counter,
             value: self.sql(fields.get("value")),
             when: self.sql(fields.get("when")),
             of: self.required(&fields, "of", node)?,

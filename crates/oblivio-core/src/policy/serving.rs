@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
     pub(super) fn mail(&mut self, node: Node<'a>, serve: &Serve) -> Option<Mail> {
         let fields = self.fields(node, &["url", "from"]);
         if serve.url.is_none() {
-            let message = "[mail] needs `url` in [serve], which its links begin with";
+            let message = "[mail] needs `url` in [serve], to build the links in its mails";
             let help = "add [serve] with `url = \"https://privacy.example.com\"`";
             self.findings.reject("missing-key", &node.span(), message, help);
         }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::At;
 use super::reader::{Node, Reader};
 
-/// How hard an erasure works.
+/// The limits on the load that an erasure causes.
 #[derive(Clone, Debug)]
 pub struct Throttle {
     /// The most rows planned for one transaction.

@@ -1,11 +1,11 @@
 //! Which table holds the accounts.
 
 use heck::ToSnakeCase;
+use oblivio_core::finding::suggest;
+use oblivio_core::naming::{ends_in, is_address, singular};
+use oblivio_core::schema::{ColumnId, Schema, Table, TableId};
 
 use super::words::{ACCOUNTS, LOGINS, PASSWORDS};
-use crate::finding::suggest;
-use crate::naming::{ends_in, is_address, singular};
-use crate::schema::{ColumnId, Schema, Table, TableId};
 
 /// How many times as many columns must point at one table as at another, for it to win outright.
 const CLEAR_LEAD: usize = 3;
@@ -20,8 +20,14 @@ struct Candidate {
     pointers: usize,
 }
 
-/// The accounts' table and key. The error says why they are not clear.
-pub(super) fn find(schema: &Schema, named: Option<&str>) -> Result<(TableId, ColumnId), String> {
+/// The accounts' table, and its column for the account id.
+pub(crate) struct Accounts {
+    pub table: TableId,
+    pub key: ColumnId,
+}
+
+/// The error says why they are not clear.
+pub(crate) fn find(schema: &Schema, named: Option<&str>) -> Result<Accounts, String> {
     let id = match named {
         Some(name) => schema
             .table_named(name)
@@ -35,10 +41,8 @@ pub(super) fn find(schema: &Schema, named: Option<&str>) -> Result<(TableId, Col
     let table = &schema.tables[id];
     let unique = || table.visible_columns().map(|(id, _)| id).find(|id| table.is_unique(&[*id]));
     let key = if let [key] = table.key[..] { Some(key) } else { unique() };
-    Ok((
-        id,
-        key.ok_or_else(|| format!("`{}` has no unique column to know an account by", table.label))?,
-    ))
+    let no_key = || format!("`{}` has no unique column to use as the account id", table.label);
+    Ok(Accounts { table: id, key: key.ok_or_else(no_key)? })
 }
 
 fn guess(schema: &Schema) -> Result<TableId, String> {
@@ -50,7 +54,7 @@ fn guess(schema: &Schema) -> Result<TableId, String> {
         );
     }
     let mut all = Vec::from_iter((0..schema.tables.len()).filter_map(|id| candidate(schema, id)));
-    // A profile, a membership or a linked login belongs to an account, and is none.
+    // A profile, a membership or a linked login belongs to an account, and is not one itself.
     let is_satellite = |one: &Candidate| {
         let is_above =
             |other: &&Candidate| other.id != one.id && (other.has_address || !one.has_password);

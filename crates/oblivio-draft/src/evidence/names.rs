@@ -1,18 +1,19 @@
 //! What the parts of a name mean.
 
+use oblivio_core::naming::{ends_in, is_role};
+
 use super::facts::Facts;
 use super::words::{ABBREVIATIONS, ASSIGNEES, AUTHORS, HOLDERS, OTHER_ROLES, RECEIVERS};
-use crate::naming::{ends_in, is_role};
 
 /// What a column of keys is named after.
-pub(super) fn stem(name: &str) -> Option<&str> {
+pub(crate) fn stem(name: &str) -> Option<&str> {
     let suffixed =
         ["_id", "_uuid", "_uid", "_fk", "_ids"].iter().find_map(|suffix| name.strip_suffix(suffix));
     suffixed.or_else(|| ["id_", "fk_"].iter().find_map(|prefix| name.strip_prefix(prefix)))
 }
 
 /// Whether a name is a word for a person.
-pub(super) fn is_person(facts: &Facts, name: &str) -> bool {
+pub(crate) fn is_person(facts: &Facts, name: &str) -> bool {
     let lists = [AUTHORS, ASSIGNEES, RECEIVERS, OTHER_ROLES];
     is_role(name)
         || ends_in(name, facts.last_word(facts.accounts))
@@ -21,7 +22,7 @@ pub(super) fn is_person(facts: &Facts, name: &str) -> bool {
 }
 
 /// Whether a name is of someone who does a thing or has it done, such as `merger` or `payee`.
-pub(super) fn is_agent(stem: &str) -> bool {
+pub(crate) fn is_agent(stem: &str) -> bool {
     const THINGS: [&str; 22] = [
         "order",
         "folder",
@@ -53,12 +54,7 @@ pub(super) fn is_agent(stem: &str) -> bool {
 }
 
 /// Whether `word` is how programmers shorten `noun`.
-pub(super) fn is_short_for(word: &str, noun: &str) -> bool {
+pub(crate) fn is_short_for(word: &str, noun: &str) -> bool {
     let rest = noun.strip_prefix(word).filter(|_| ABBREVIATIONS.has(word));
     rest.is_some_and(|rest| rest == "_request" || (rest.len() > 2 && !rest.contains('_')))
-}
-
-/// `a_b_c`, `b_c` and `c`.
-pub(super) fn endings(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |rest| Some(rest.split_once('_')?.1))
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
-use crate::schema::{ColumnId, Schema, TableId};
-use crate::value::Value;
+use oblivio_core::schema::{ColumnId, Schema, TableId};
+use oblivio_core::value::Value;
 
 /// A cell for each of a table's columns. One that was not read is NULL, and a long one is cut short.
 pub type Row = Vec<Value>;
@@ -33,7 +33,7 @@ type Answers = HashMap<String, Option<Vec<Row>>>;
 #[derive(Debug, Default)]
 pub struct Sample {
     /// What the database puts around a name.
-    pub(super) quote: char,
+    pub(crate) quote: char,
     tables: HashMap<TableId, Rows>,
     answers: HashMap<(TableId, ColumnId), Answers>,
     wanted: Mutex<BTreeMap<(TableId, ColumnId), BTreeMap<String, Value>>>,
@@ -50,7 +50,7 @@ impl Sample {
         self.tables.insert(table, Rows { rows, is_whole });
     }
 
-    /// What the last drafting would have liked to know.
+    /// The lookups that the last draft needed and had no answer to.
     pub fn take_lookups(&mut self) -> Vec<Lookup> {
         let wanted = std::mem::take(self.wanted.get_mut().unwrap_or_else(PoisonError::into_inner));
         let lookup = |((table, column), values): (_, BTreeMap<_, _>)| Lookup {
@@ -74,40 +74,41 @@ impl Sample {
         }
     }
 
-    pub(super) fn has(&self, table: TableId) -> bool {
+    pub(crate) fn has(&self, table: TableId) -> bool {
         self.tables.contains_key(&table)
     }
 
-    pub(super) fn rows(&self, table: TableId) -> &[Row] {
+    pub(crate) fn rows(&self, table: TableId) -> &[Row] {
         self.tables.get(&table).map_or(&[], |sampled| &sampled.rows)
     }
 
-    pub(super) fn is_whole(&self, table: TableId) -> bool {
+    pub(crate) fn is_whole(&self, table: TableId) -> bool {
         self.tables.get(&table).is_some_and(|sampled| sampled.is_whole)
     }
 
     /// A column's cells that are not NULL.
-    pub(super) fn cells(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &Value> {
+    pub(crate) fn cells(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &Value> {
         self.rows(table).iter().map(move |row| &row[column]).filter(|cell| !cell.is_null())
     }
 
     /// Those of them that are text, and not empty.
-    pub(super) fn texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &str> {
+    pub(crate) fn texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &str> {
         self.cells(table, column).filter_map(Value::as_str).filter(|text| !text.is_empty())
     }
 
     /// A few different values of a column that could be keys.
-    pub(super) fn keys(&self, table: TableId, column: ColumnId) -> Vec<&Value> {
+    pub(crate) fn keys(&self, table: TableId, column: ColumnId) -> Vec<&Value> {
         let mut seen = HashSet::new();
         let cells = self.cells(table, column).filter(|cell| !is_nobody(cell));
-        cells.filter(|cell| seen.insert(cell.to_text())).take(MOST_ASKED).collect()
+        cells.filter(|cell| seen.insert(cell.to_text())).take(MAX_LOOKUP_VALUES).collect()
     }
 
     /// The rows that have one of these values. `None` if that is not known, and it is then asked for.
-    pub(super) fn having(
+    pub(crate) fn rows_with(
         &self,
         schema: &Schema,
-        (table, column): (TableId, ColumnId),
+        table: TableId,
+        column: ColumnId,
         values: &[&Value],
     ) -> Option<Vec<&Row>> {
         let texts = BTreeSet::from_iter(values.iter().map(|value| value.to_text()));
@@ -131,20 +132,20 @@ impl Sample {
     }
 }
 
-/// How many values one question to the data is about.
-pub(super) const MOST_ASKED: usize = 12;
+/// The most values in one lookup.
+pub(crate) const MAX_LOOKUP_VALUES: usize = 12;
 
 /// NULL, or what applications write in its place.
-pub(super) fn is_nobody(cell: &Value) -> bool {
+pub(crate) fn is_nobody(cell: &Value) -> bool {
     cell.is_null() || matches!(cell.to_text().as_str(), "" | "0" | "-1" | "-2")
 }
 
-pub(super) fn is_yes(cell: &Value) -> bool {
+pub(crate) fn is_yes(cell: &Value) -> bool {
     matches!(cell.to_text().as_str(), "1" | "t" | "true")
 }
 
 /// Whether `text` is an e-mail address and no more.
-pub(super) fn is_an_address(text: &str) -> bool {
+pub(crate) fn is_an_address(text: &str) -> bool {
     let is_plain = |part: &str| part.chars().all(|c| c.is_alphanumeric() || "._+-'".contains(c));
     text.trim().split_once('@').is_some_and(|(name, host)| {
         let ending = host.rsplit_once('.').map(|(_, ending)| ending).unwrap_or_default();
@@ -154,7 +155,7 @@ pub(super) fn is_an_address(text: &str) -> bool {
 }
 
 /// The e-mail addresses in `text`, each with what is joined to it by punctuation.
-pub(super) fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"._+-@".contains(c));
     words.map(|word| word.trim_end_matches('.')).filter(|word| is_an_address(word))
 }

@@ -1,11 +1,11 @@
 //! What tables and columns are commonly called. These are words of the trade and conventions of
 //! frameworks, and none is one application's.
 
-use crate::naming::{ends_in, singular};
+use oblivio_core::naming::{ends_in, singular};
 
 /// Words in snake case and the singular, with spaces between them.
 #[derive(Clone, Copy)]
-pub(super) struct Words(&'static str);
+pub(crate) struct Words(&'static str);
 
 impl Words {
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
@@ -38,121 +38,128 @@ impl Words {
 // Accounts
 
 /// The likeliest first.
-pub(super) const ACCOUNTS: Words = Words(
+pub(crate) const ACCOUNTS: Words = Words(
     "user account member customer person profile admin administrator employee staff player student",
 );
-pub(super) const PASSWORDS: Words = Words("password passwd pass pwd password_hash password_digest");
-pub(super) const LOGINS: Words =
+pub(crate) const PASSWORDS: Words = Words("password passwd pass pwd password_hash password_digest");
+pub(crate) const LOGINS: Words =
     Words("username user_name login handle nickname nick slug screen_name");
-pub(super) const CREATED: Words = Words(
+pub(crate) const CREATED: Words = Words(
     "created_at date_joined inserted_at created created_on created_unix registered_at registered registration \
      create_time created_time creation_date created_date date_created joined_at",
 );
-/// Sorts of row in the accounts' table that are no person.
-pub(super) const NOT_A_PERSON: Words =
+/// Kinds of row in the accounts' table that are no person.
+pub(crate) const NOT_A_PERSON: Words =
     Words("group organization organisation org team anonymous bot system");
-pub(super) const ADMINS: Words = Words("superuser admin super_admin staff");
+pub(crate) const ADMINS: Words = Words("superuser admin super_admin staff");
 /// Columns of an account that say nothing about the person, or that the application needs filled.
-pub(super) const SETTINGS: Words = Words(
+pub(crate) const SETTINGS: Words = Words(
     "type kind status state role locale language lang theme style algo algorithm preference notification \
      timezone zone mode visibility provider aud plan tier level format currency source version",
 );
-pub(super) const NAMES: Words =
+pub(crate) const NAMES: Words =
     Words("name full_name display_name fullname firstname first_name displayname realname");
 /// Numbers and times that are about the person.
-pub(super) const PERSONAL: Words = Words(
-    "birth birthday birthdate dob born phone mobile lat latitude lng lon longitude age zip ssn ip login seen",
+pub(crate) const PERSONAL: Words = Words(
+    "birth birthday birthdate dob born phone mobile lat latitude lng lon longitude age zip \
+     ssn ip login seen",
 );
 
 // What a column that points at a person says of them
 
-pub(super) const HOLDERS: Words =
+pub(crate) const HOLDERS: Words =
     Words("user uid userid usr holder resource_owner member customer person profile account");
-pub(super) const AUTHORS: Words = Words(
-    "author poster creator created_by sender writer commenter from_user reporter uploader host seller organizer",
+pub(crate) const AUTHORS: Words = Words(
+    "author poster creator created_by sender writer commenter from_user reporter uploader \
+     host seller organizer",
 );
 /// A duty that someone has now, which ends with their account.
-pub(super) const ASSIGNEES: Words = Words(
+pub(crate) const ASSIGNEES: Words = Words(
     "assignee assigned assigned_to locked_by reviewer approver manager lead supervisor responsible \
      moderator agent claimed_by",
 );
-pub(super) const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
-pub(super) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
+pub(crate) const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
+pub(crate) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
 /// Words that mark an id as another service's.
-pub(super) const FOREIGN: Words = Words(
+pub(crate) const FOREIGN: Words = Words(
     "external original remote provider legacy upstream foreign github gitlab google facebook apple twitter \
      slack discord microsoft telegram stripe paypal oauth oidc saml ldap auth0 firebase clerk cognito",
 );
 
 /// How programmers shorten the names of tables.
-pub(super) const ABBREVIATIONS: Words = Words("repo org app doc proj pull prod cat conv");
+pub(crate) const ABBREVIATIONS: Words = Words("repo org app doc proj pull prod cat conv");
 /// Before `user`, these make a number of users.
-pub(super) const AMOUNTS: Words = Words("max min per num total count limit");
+pub(crate) const AMOUNTS: Words = Words("max min per num total count limit");
 
 // What a table holds
 
 /// They let someone in, and so go when sessions are revoked.
-pub(super) const CREDENTIALS: Words = Words(
+pub(crate) const CREDENTIALS: Words = Words(
     "session token api_key access_key access_grant authorization_code password_reset remember_me",
 );
-pub(super) const CREDENTIAL_PARTS: Words = Words(
-    "token secret key hash digest expires expiry expire expiration ip agent payload data code value activity",
+pub(crate) const CREDENTIAL_PARTS: Words = Words(
+    "token secret key hash digest expires expiry expire expiration ip agent payload data \
+     code value activity",
 );
-/// Pending proofs, whose owner is only written inside them.
-pub(super) const PROOFS: Words =
+/// Pending verifications, whose owner is only written inside them.
+pub(crate) const VERIFICATIONS: Words =
     Words("verification verification_token otp magic_link one_time_code password_reset");
-pub(super) const PROOF_PREFIXES: Words =
+pub(crate) const VERIFICATION_PREFIXES: Words =
     Words("otp code token reset verify verification link email login confirm");
 /// Ways to sign in, and other things that are one person's alone wherever they hang.
-pub(super) const PRIVATE: Words = Words(
+pub(crate) const PRIVATE: Words = Words(
     "setting preference pref profile identity credential authenticator two_factor factor passkey password \
      key secret device email email_address address phone cart cart_item basket wishlist draft login \
      sign_in visit consent social_account grant authorization webhook state usermeta meta open_id redirect search_log search_history login_history",
 );
-/// A person's mark on something else. It means nothing without either.
-pub(super) const MARKS: Words = Words(
+/// Rows that only join a person to something else, and mean nothing without both.
+pub(crate) const INTERACTIONS: Words = Words(
     "like star watch watcher follow follower favorite favourite bookmark vote reaction subscription \
      notification read mention block blocking mute pin rating friendship view stopwatch share permission rsvp attendee",
 );
-pub(super) const PENDING: Words = Words(
-    "invitation invite subscriber newsletter waitlist waiting_list signup mailing_list confirmation",
+pub(crate) const PENDING: Words = Words(
+    "invitation invite subscriber newsletter waitlist waiting_list signup mailing_list \
+     confirmation",
 );
-pub(super) const SUBMISSIONS: Words = Words("submission lead enquiry inquiry");
-pub(super) const SUPPRESSIONS: Words =
+pub(crate) const SUBMISSIONS: Words = Words("submission lead enquiry inquiry");
+pub(crate) const SUPPRESSIONS: Words =
     Words("suppression bounce blocklist blacklist denylist unsubscribe");
-pub(super) const LOGS: Words = Words(
-    "log log_entry audit audit_trail history version revision event activity action journal change feed",
+pub(crate) const LOGS: Words = Words(
+    "log log_entry audit audit_trail history version revision event activity action \
+     journal change feed",
 );
 /// In a log: a copy of the row that an entry is about.
-pub(super) const SNAPSHOTS: Words =
+pub(crate) const SNAPSHOTS: Words =
     Words("object changes properties snapshot old_values new_values before after");
-pub(super) const LABELS: Words = Words("label repr object_str object_name");
+pub(crate) const LABELS: Words = Words("label repr object_str object_name");
 /// What a person has said.
-pub(super) const UTTERANCES: Words =
+pub(crate) const MESSAGES: Words =
     Words("comment reply message review post answer note tweet feedback");
-pub(super) const BY_GUESTS: Words =
+pub(crate) const BY_GUESTS: Words =
     Words("comment reply review feedback booking reservation response");
 /// Work whose `user_id` is more often who is to do it than whose it is.
-pub(super) const ERRANDS: Words = Words("task ticket issue lead deal job case shift opportunity");
-pub(super) const RECORDS_IN_LAW: Words = Words(
-    "invoice payment order transaction receipt charge refund payout purchase credit_note ledger_entry donation",
+pub(crate) const WORK_ITEMS: Words =
+    Words("task ticket issue lead deal job case shift opportunity");
+pub(crate) const LEGAL_RECORDS: Words = Words(
+    "invoice payment order transaction receipt charge refund payout purchase credit_note \
+     ledger_entry donation",
 );
 /// Things that other rows use, and that do not contain those rows.
-pub(super) const ASSETS: Words = Words(
+pub(crate) const ASSETS: Words = Words(
     "image file photo picture upload media medium attachment asset blob document address tag category \
      template label avatar",
 );
-pub(super) const COLLECTIVES: Words = Words(
+pub(crate) const SPACES: Words = Words(
     "team org organization organisation workspace project group company tenant account household family \
      board channel room club community space site store",
 );
-pub(super) const MEMBERSHIPS: Words =
+pub(crate) const MEMBERSHIPS: Words =
     Words("member membership user collaborator collaboration participant");
-pub(super) const OWNER_ROLES: Words = Words("owner admin");
-pub(super) const VERIFIED: Words = Words("verified confirmed activated validated");
-pub(super) const FILE_KEYS: Words = Words(
+pub(crate) const OWNER_ROLES: Words = Words("owner admin");
+pub(crate) const VERIFIED: Words = Words("verified confirmed activated validated");
+pub(crate) const FILE_KEYS: Words = Words(
     "file filename file_path file_key storage_key storage_path s3_key object_key blob_key avatar image photo \
      avatar_path image_path",
 );
 /// Columns that repeat something of the person whom their row points at.
-pub(super) const TRACES: Words = Words("ip ip_address remote_address remote_ip user_agent");
+pub(crate) const CLIENT_DETAILS: Words = Words("ip ip_address remote_address remote_ip user_agent");

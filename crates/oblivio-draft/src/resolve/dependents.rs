@@ -1,61 +1,67 @@
-//! Whose work would go with a table's rows, if they were deleted.
+//! Finds the rows of other people that would be deleted with a table's rows.
 
 use std::collections::HashSet;
 
-use super::graph::{Graph, Role, Sort};
-use super::links::Link;
-use super::sample::{MOST_ASKED, is_nobody};
-use super::words::{ASSETS, BY_GUESTS, UTTERANCES};
-use crate::naming::is_address;
-use crate::schema::TableId;
+use oblivio_core::naming::is_address;
+use oblivio_core::schema::TableId;
 
-/// Rows under a table that may be other people's.
-pub(super) struct Danger<'g> {
+use super::edges::Edge;
+use super::graph::{Category, Graph, Role};
+use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
+use crate::evidence::words::{ASSETS, BY_GUESTS, MESSAGES};
+
+/// Rows that depend on a table, directly or not, and may be other people's.
+pub(crate) struct Dependent<'g> {
     /// From those rows to their parent.
-    pub link: &'g Link,
+    pub edge: &'g Edge,
     /// Whether that parent is the table itself.
     pub is_direct: bool,
 }
 
 impl Graph<'_> {
-    /// `holder` is the link that says whose the table's rows are, if one does.
-    pub fn dangers<'g>(&'g self, table: TableId, holder: Option<&Link>) -> Vec<Danger<'g>> {
-        let (mut dangers, mut seen, mut next) = (Vec::new(), HashSet::from([table]), vec![table]);
+    /// `holder` is the edge that says whose the table's rows are, if one does.
+    pub fn dependents<'g>(&'g self, table: TableId, holder: Option<&Edge>) -> Vec<Dependent<'g>> {
+        let (mut dependents, mut seen, mut next) =
+            (Vec::new(), HashSet::from([table]), vec![table]);
         while let Some(parent) = next.pop() {
-            for link in self.to(parent).filter(|link| self.hangs_from(link)) {
-                if self.is_anothers(link, holder.filter(|_| parent == table)) {
-                    dangers.push(Danger { link, is_direct: parent == table });
+            for edge in self.to(parent).filter(|edge| self.depends_on_parent(edge)) {
+                if self.is_anothers(edge, holder.filter(|_| parent == table)) {
+                    dependents.push(Dependent { edge, is_direct: parent == table });
                 }
-                if !self.is_people(link.table) && seen.insert(link.table) {
-                    next.push(link.table);
+                if !self.is_people(edge.table) && seen.insert(edge.table) {
+                    next.push(edge.table);
                 }
             }
         }
-        dangers
+        dependents
     }
 
     /// Whether the row would be deleted with its parent, or would lose its place.
-    fn hangs_from(&self, link: &Link) -> bool {
-        let is_slight = matches!(
-            self.sort(link.parent),
-            Sort::Credential | Sort::Private | Sort::Mark | Sort::Pending
+    fn depends_on_parent(&self, edge: &Edge) -> bool {
+        let is_minor = matches!(
+            self.category(edge.parent),
+            Category::Credential | Category::Private | Category::Interaction | Category::Pending
         );
-        let is_own_thing = self.is_people(link.table)
-            && (self.facts.is(link.parent, ASSETS) || self.is_people(link.parent));
-        self.is_required(link) || (self.lies_in(link) && !is_slight && !is_own_thing)
+        let is_own_thing = self.is_people(edge.table)
+            && (self.facts.is(edge.parent, ASSETS) || self.is_people(edge.parent));
+        self.is_required(edge) || (self.lies_in(edge) && !is_minor && !is_own_thing)
     }
 
-    fn is_anothers(&self, link: &Link, holder: Option<&Link>) -> bool {
+    fn is_anothers(&self, edge: &Edge, holder: Option<&Edge>) -> bool {
         let is_used =
-            self.facts.is(link.parent, ASSETS) && !self.is_part(link) && !self.only_joins(link);
-        match self.sort(link.table) {
-            Sort::People | Sort::RecordInLaw => true,
-            Sort::Membership => !self.is_same_person(link, holder),
-            Sort::Credential | Sort::Private | Sort::Mark | Sort::Pending | Sort::Log => false,
-            Sort::Content if self.people_of(link.table).next().is_none() => {
-                is_used || self.is_of_guests(link.table)
+            self.facts.is(edge.parent, ASSETS) && !self.is_part(edge) && !self.only_joins(edge);
+        match self.category(edge.table) {
+            Category::People | Category::LegalRecord => true,
+            Category::Membership => !self.is_same_person(edge, holder),
+            Category::Credential
+            | Category::Private
+            | Category::Interaction
+            | Category::Pending
+            | Category::Log => false,
+            Category::Content if self.people_of(edge.table).next().is_none() => {
+                is_used || self.is_of_guests(edge.table)
             }
-            Sort::Content => !self.is_same_person(link, holder),
+            Category::Content => !self.is_same_person(edge, holder),
         }
     }
 
@@ -70,35 +76,35 @@ impl Graph<'_> {
     }
 
     /// Whether a child's one person is always its parent's, as with the entries of a private list.
-    fn is_same_person(&self, link: &Link, holder: Option<&Link>) -> bool {
-        let [person] = Vec::from_iter(self.people_of(link.table))[..] else { return false };
-        link.columns.contains(&person.column())
+    fn is_same_person(&self, edge: &Edge, holder: Option<&Edge>) -> bool {
+        let [person] = Vec::from_iter(self.people_of(edge.table))[..] else { return false };
+        edge.columns.contains(&person.column())
             || (self.role(person) == Role::Holder
-                && self.sort(link.table) == Sort::Content
-                && !self.facts.is(link.table, UTTERANCES)
-                && holder.and_then(|holder| self.have_one_person(link, person, holder))
+                && self.category(edge.table) == Category::Content
+                && !self.facts.is(edge.table, MESSAGES)
+                && holder.and_then(|holder| self.have_one_person(edge, person, holder))
                     == Some(true))
     }
 
     /// Whether each sampled child has the person of its parent. `None` if the data does not say.
-    pub fn have_one_person(&self, link: &Link, person: &Link, holder: &Link) -> Option<bool> {
-        let (facts, column) = (self.facts, link.column());
-        let rows = facts.sample.rows(link.table).iter().filter(|row| !is_nobody(&row[column]));
-        let rows = Vec::from_iter(rows.filter(|_| link.when.is_none() && link.columns.len() == 1));
-        let rows = &rows[..if facts.sample.is_whole(link.parent) {
+    pub fn have_one_person(&self, edge: &Edge, person: &Edge, holder: &Edge) -> Option<bool> {
+        let (facts, column) = (self.facts, edge.column());
+        let rows = facts.sample.rows(edge.table).iter().filter(|row| !is_nobody(&row[column]));
+        let rows = Vec::from_iter(rows.filter(|_| edge.when.is_none() && edge.columns.len() == 1));
+        let rows = &rows[..if facts.sample.is_whole(edge.parent) {
             rows.len()
         } else {
-            rows.len().min(MOST_ASKED)
+            rows.len().min(MAX_LOOKUP_VALUES)
         }];
-        let parents = facts.having(
-            link.parent,
-            link.key[0],
+        let parents = facts.rows_with(
+            edge.parent,
+            edge.key[0],
             &Vec::from_iter(rows.iter().map(|row| &row[column])),
         )?;
-        let agrees = |row: &&Vec<crate::value::Value>| {
+        let agrees = |row: &&Row| {
             let parent = parents
                 .iter()
-                .find(|parent| parent[link.key[0]].to_text() == row[column].to_text());
+                .find(|parent| parent[edge.key[0]].to_text() == row[column].to_text());
             parent.is_none_or(|parent| {
                 parent[holder.column()].to_text() == row[person.column()].to_text()
             })
@@ -107,86 +113,91 @@ impl Graph<'_> {
     }
 
     /// Whether a table's rows lie, at any depth, in something that has members or that others write in.
-    pub fn is_in_shared_place(&self, person: &Link) -> bool {
+    pub fn is_in_shared_place(&self, person: &Edge) -> bool {
         let (mut seen, mut next) = (HashSet::from([person.table]), vec![person.table]);
         while let Some(table) = next.pop() {
             if self
                 .to(table)
-                .any(|link| self.sort(link.table) == Sort::Membership && self.lies_in(link))
+                .any(|edge| self.category(edge.table) == Category::Membership && self.lies_in(edge))
             {
                 return true;
             }
-            for link in
-                self.from(table).filter(|link| self.lies_in(link) && !self.is_people(link.parent))
+            for edge in
+                self.from(table).filter(|edge| self.lies_in(edge) && !self.is_people(edge.parent))
             {
-                let mut holders = self.people_of(link.parent).filter(|_| table == person.table);
-                if holders.any(|holder| self.have_one_person(link, person, holder) == Some(false)) {
+                let mut holders = self.people_of(edge.parent).filter(|_| table == person.table);
+                if holders.any(|holder| self.have_one_person(edge, person, holder) == Some(false)) {
                     return true;
                 }
-                next.extend(seen.insert(link.parent).then_some(link.parent));
+                next.extend(seen.insert(edge.parent).then_some(edge.parent));
             }
         }
         false
     }
 
-    /// A condition that holds of a parent at which any row points by this link.
-    pub fn sql_is_pointed_at(&self, link: &Link) -> String {
+    /// A condition that holds of a parent at which any row points by this edge.
+    pub fn sql_is_pointed_at(&self, edge: &Edge) -> String {
         let facts = self.facts;
         let (from, column) =
-            (facts.sql_table(link.table), facts.sql_column(link.table, link.column()));
+            (facts.sql_table(edge.table), facts.sql_column(edge.table, edge.column()));
         format!(
             "EXISTS (SELECT 1 FROM {from} other WHERE other.{column} = {})",
-            facts.sql_own(link.parent, link.key[0])
+            facts.sql_own(edge.parent, edge.key[0])
         )
     }
 
     /// A condition that holds of a child whose person is not its parent's. `None` unless each has just one.
-    pub fn sql_is_anothers(&self, link: &Link) -> Option<String> {
+    pub fn sql_is_anothers(&self, edge: &Edge) -> Option<String> {
         let facts = self.facts;
         let one = |table| match Vec::from_iter(
             self.people_of(table)
                 .filter(|person| matches!(self.role(person), Role::Holder | Role::Author)),
         )[..]
         {
-            [person] if person.when.is_none() && self.sort(table) == Sort::Content => Some(person),
+            [person] if person.when.is_none() && self.category(table) == Category::Content => {
+                Some(person)
+            }
             _ => None,
         };
-        let (person, holder) = (one(link.table)?, one(link.parent)?);
+        let (person, holder) = (one(edge.table)?, one(edge.parent)?);
         let same = |theirs, own| {
             format!(
                 "other.{} = {}",
-                facts.sql_column(link.parent, theirs),
-                facts.sql_own(link.table, own)
+                facts.sql_column(edge.parent, theirs),
+                facts.sql_own(edge.table, own)
             )
         };
         let (join, is_one_person) =
-            (same(link.key[0], link.column()), same(holder.column(), person.column()));
-        (link.when.is_none() && link.columns.len() == 1 && person.parent == holder.parent).then(
+            (same(edge.key[0], edge.column()), same(holder.column(), person.column()));
+        (edge.when.is_none() && edge.columns.len() == 1 && person.parent == holder.parent).then(
             || {
                 format!(
                     "NOT EXISTS (SELECT 1 FROM {} other WHERE {join} AND {is_one_person})",
-                    facts.sql_table(link.parent)
+                    facts.sql_table(edge.parent)
                 )
             },
         )
     }
 
-    /// A condition that holds of `holder`'s row if someone else's hangs from it. `None` if there
-    /// are too many ways for that, or they lie too deep.
-    pub fn sql_has_others(&self, holder: &Link, dangers: &[Danger]) -> Option<String> {
+    /// A condition that holds of `holder`'s row if someone else's row depends on it. `None` if
+    /// there are too many such paths, or they are indirect.
+    pub fn sql_has_others(&self, holder: &Edge, dependents: &[Dependent]) -> Option<String> {
         let facts = self.facts;
         let own = |column| facts.sql_own(holder.table, column);
-        let exists = |Danger { link, is_direct }: &Danger| {
-            let is_simple = *is_direct && link.when.is_none() && link.columns.len() == 1;
-            let theirs = |column| format!("other.{}", facts.sql_column(link.table, column));
-            let person = match Vec::from_iter(self.people_of(link.table))[..] {
+        let exists = |Dependent { edge, is_direct }: &Dependent| {
+            let is_simple = *is_direct && edge.when.is_none() && edge.columns.len() == 1;
+            let theirs = |column| format!("other.{}", facts.sql_column(edge.table, column));
+            let person = match Vec::from_iter(self.people_of(edge.table))[..] {
                 // Under a row of the person's own there may be a reply of someone else's.
-                _ if self.to(link.table).any(|below| below.table == link.table)
-                    && link.table == holder.table =>
+                _ if self.to(edge.table).any(|below| below.table == edge.table)
+                    && edge.table == holder.table =>
                 {
                     None
                 }
-                [person] if self.sort(link.table) != Sort::RecordInLaw && person.when.is_none() => {
+                [person]
+                    if self.category(edge.table) != Category::LegalRecord
+                        && person.when.is_none() =>
+                {
                     Some(person)
                 }
                 _ => None,
@@ -209,20 +220,20 @@ impl Graph<'_> {
                     format!(" AND ({column} IS NULL OR {differs})")
                 }
             });
-            let is_colleague = link.table == facts.accounts
+            let is_colleague = edge.table == facts.accounts
                 && holder.parent == facts.accounts
                 && holder.key == [facts.key];
             let differs = match is_colleague
-                && kinds((link.table, facts.key), (holder.table, holder.column()))
+                && kinds((edge.table, facts.key), (holder.table, holder.column()))
             {
                 true => Some(format!(" AND {} <> {}", theirs(facts.key), own(holder.column()))),
-                false => differs.filter(|_| !self.is_people(link.table)),
+                false => differs.filter(|_| !self.is_people(edge.table)),
             };
             let (from, join) = (
-                facts.sql_table(link.table),
-                format!("{} = {}", theirs(link.column()), own(link.key[0])),
+                facts.sql_table(edge.table),
+                format!("{} = {}", theirs(edge.column()), own(edge.key[0])),
             );
-            (is_simple && kinds((link.table, link.column()), (link.parent, link.key[0]))).then(
+            (is_simple && kinds((edge.table, edge.column()), (edge.parent, edge.key[0]))).then(
                 || {
                     format!(
                         "EXISTS (SELECT 1 FROM {from} other WHERE {join}{})",
@@ -232,17 +243,17 @@ impl Graph<'_> {
             )
         };
         // Replies to replies are in the same parent, so the test for that parent sees them.
-        let is_seen = |danger: &&Danger| {
-            !danger.is_direct
-                && danger.link.table == danger.link.parent
-                && dangers.iter().any(|direct| {
+        let is_seen = |dependent: &&Dependent| {
+            !dependent.is_direct
+                && dependent.edge.table == dependent.edge.parent
+                && dependents.iter().any(|direct| {
                     direct.is_direct
-                        && direct.link.table == danger.link.table
-                        && self.is_required(direct.link)
+                        && direct.edge.table == dependent.edge.table
+                        && self.is_required(direct.edge)
                 })
         };
         let tests: Option<Vec<_>> =
-            dangers.iter().filter(|danger| !is_seen(danger)).map(exists).collect();
+            dependents.iter().filter(|dependent| !is_seen(dependent)).map(exists).collect();
         tests.filter(|tests| tests.len() <= 3).map(|tests| tests.join(" OR "))
     }
 }

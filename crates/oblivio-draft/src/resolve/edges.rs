@@ -1,17 +1,17 @@
 //! Which columns point at which tables: by foreign key, by name, and by what they hold.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::facts::Facts;
-use super::sheet::Sheet;
-use super::spelling::{endings, is_agent, is_person, is_short_for, stem};
-use super::words::{AMOUNTS, FOREIGN, PROOFS};
-use crate::naming::{ends_in, is_address, is_role, singular};
-use crate::schema::{ColumnId, Kind, TableId};
+use oblivio_core::naming::{KeyFit, endings, ends_in, is_address, is_role, singular};
+use oblivio_core::schema::{ColumnId, Kind, TableId};
+
+use crate::evidence::facts::Facts;
+use crate::evidence::names::{is_agent, is_person, is_short_for, stem};
+use crate::evidence::words::{AMOUNTS, FOREIGN, VERIFICATIONS};
 
 /// What says that a column points where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Evidence {
+pub(crate) enum Evidence {
     ForeignKey,
     /// A name that plainly says so, or any name with values that agree.
     Name,
@@ -24,7 +24,7 @@ pub(super) enum Evidence {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Link {
+pub(crate) struct Edge {
     pub table: TableId,
     pub columns: Vec<ColumnId>,
     pub parent: TableId,
@@ -36,16 +36,19 @@ pub(super) struct Link {
     pub is_list: bool,
     /// With [`Evidence::Type`]: which rows point at this parent.
     pub when: Option<String>,
+    /// The SQL literals by which `when` names the parent.
+    pub type_names: Vec<String>,
 }
 
-impl Link {
+impl Edge {
     pub fn new(
         facts: &Facts,
-        (table, column): (TableId, ColumnId),
+        table: TableId,
+        column: ColumnId,
         parent: TableId,
         evidence: Evidence,
     ) -> Option<Self> {
-        let key = if parent == facts.accounts { facts.key } else { facts.names.key_of(parent)? };
+        let key = facts.key_of(parent)?;
         let name = facts.name(table, column);
         let stem = stem(name).unwrap_or(name).to_owned();
         Some(Self {
@@ -57,6 +60,7 @@ impl Link {
             stem,
             is_list: false,
             when: None,
+            type_names: Vec::new(),
         })
     }
 
@@ -67,31 +71,29 @@ impl Link {
 }
 
 /// Whether a column of this kind can hold the parent's key.
-pub(super) fn fits(facts: &Facts, kind: Kind, parent: TableId) -> bool {
-    let key = if parent == facts.accounts { Some(facts.key) } else { facts.names.key_of(parent) };
-    key.is_some_and(|key| match (facts.column(parent, key).kind, kind) {
-        (_, Kind::Untyped)
-        | (Kind::Uuid | Kind::Integer, Kind::Text)
-        | (Kind::Text, Kind::Uuid) => true,
-        (Kind::Integer, Kind::Number) => true,
-        (key, kind) => key == kind,
-    })
+pub(crate) fn fits(facts: &Facts, kind: Kind, parent: TableId) -> bool {
+    let fit = facts.key_of(parent).and_then(|key| KeyFit::of(facts.column(parent, key).kind, kind));
+    matches!(fit, Some(KeyFit::Native | KeyFit::Converted))
 }
 
 /// The share of a column's values that are keys of the parent, if the data says.
-fn agreement(facts: &Facts, link: &Link) -> Option<f64> {
-    let values = facts.sample.keys(link.table, link.column());
-    let found = facts.having(link.parent, link.key[0], &values).filter(|_| !values.is_empty())?;
+fn agreement(facts: &Facts, edge: &Edge) -> Option<f64> {
+    let values = facts.sample.keys(edge.table, edge.column());
+    let found =
+        facts.rows_with(edge.parent, edge.key[0], &values).filter(|_| !values.is_empty())?;
     Some(found.len() as f64 / values.len() as f64)
 }
 
-pub(super) struct Finder<'a> {
+/// Columns that are named like references and are none, each with the reason.
+pub(crate) type Rejected = BTreeMap<(TableId, ColumnId), String>;
+
+pub(crate) struct EdgeFinder<'a> {
     facts: &'a Facts<'a>,
     /// Tables by each run of words that their name ends in.
     by_ending: HashMap<&'a str, Vec<TableId>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> EdgeFinder<'a> {
     pub fn new(facts: &'a Facts<'a>) -> Self {
         let mut by_ending = HashMap::<_, Vec<_>>::new();
         for table in facts.tables() {
@@ -125,12 +127,13 @@ impl<'a> Finder<'a> {
         let prefixed = |ending: &str| {
             // `team_user` is no user, but `shop_order` is an order: its first word names no table.
             let tables = self.by_ending.get(ending)?.iter().copied();
-            let is_kin = |table: &TableId| family(*table) == family(own) && *table != own;
+            let is_same_family = |table: &TableId| family(*table) == family(own) && *table != own;
             let has_bare_prefix = |table: &TableId| {
                 family(*table)
                     .is_none_or(|word| whole(&singular(word)).or(shortened(word)).is_none())
             };
-            only(tables.clone().filter(is_kin)).or_else(|| only(tables.filter(has_bare_prefix)))
+            only(tables.clone().filter(is_same_family))
+                .or_else(|| only(tables.filter(has_bare_prefix)))
         };
         let abbreviated = |ending: &str| {
             only(facts.tables().filter(|table| facts.prefix(*table) == Some(ending)))
@@ -146,22 +149,23 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// Every foreign key, and every other column that seems to point. What only looks so is ignored.
+    /// Every foreign key, and every other column that seems to point.
+    /// A column that is only named like a reference goes into `rejected`.
     pub fn find(
         &self,
-        sheet: &mut Sheet,
+        rejected: &mut Rejected,
         is_typed: impl Fn(TableId, ColumnId) -> bool,
-    ) -> Vec<Link> {
-        let (facts, mut links) = (self.facts, Vec::new());
+    ) -> Vec<Edge> {
+        let (facts, mut edges) = (self.facts, Vec::new());
         for table in facts.tables() {
             for key in &facts.table(table).foreign_keys {
                 let name = facts.name(table, key.columns[key.columns.len() - 1]);
-                let is_known = |link: &Link| {
-                    (link.table, &link.columns, link.parent) == (table, &key.columns, key.parent)
+                let is_known = |edge: &Edge| {
+                    (edge.table, &edge.columns, edge.parent) == (table, &key.columns, key.parent)
                 };
-                if !links.iter().rev().take_while(|link: &&Link| link.table == table).any(is_known)
+                if !edges.iter().rev().take_while(|edge: &&Edge| edge.table == table).any(is_known)
                 {
-                    links.push(Link {
+                    edges.push(Edge {
                         table,
                         columns: key.columns.clone(),
                         parent: key.parent,
@@ -170,12 +174,13 @@ impl<'a> Finder<'a> {
                         stem: stem(name).unwrap_or(name).to_owned(),
                         is_list: false,
                         when: None,
+                        type_names: Vec::new(),
                     });
                 }
             }
             for (id, _, column) in facts.columns(table) {
                 let is_own_key = (table, id) == (facts.accounts, facts.key);
-                if facts.is_declared(table, id)
+                if facts.table(table).is_in_foreign_key(id)
                     || is_own_key
                     || column.generated
                     || is_address(column)
@@ -184,20 +189,22 @@ impl<'a> Finder<'a> {
                     continue;
                 }
                 match self.by_name(table, id) {
-                    Ok(link) => links.extend(link.or_else(|| self.by_data(table, id))),
-                    Err(why) => sheet.ignore(table, id, why),
+                    Ok(edge) => edges.extend(edge.or_else(|| self.by_data(table, id))),
+                    Err(why) => {
+                        rejected.insert((table, id), why.to_owned());
+                    }
                 }
             }
         }
-        links
+        edges
     }
 
     /// The error says why a column that is named like a reference is none.
-    fn by_name(&self, table: TableId, id: ColumnId) -> Result<Option<Link>, &'static str> {
+    fn by_name(&self, table: TableId, id: ColumnId) -> Result<Option<Edge>, &'static str> {
         let (facts, name, kind) =
             (self.facts, self.facts.name(table, id), self.facts.column(table, id).kind);
         if stem(name).is_none() && AMOUNTS.occur_in(name) {
-            return Err("an amount, and no key");
+            return Err("an amount, not a reference");
         } else if name == "uid"
             && ["user_id", "userid"].iter().any(|name| facts.named(table, name).is_some())
         {
@@ -236,7 +243,7 @@ impl<'a> Finder<'a> {
         if is_providers || (FOREIGN.occur_in(name) && parent == facts.accounts) {
             return Err("an id at another service");
         }
-        let Some(mut link) = Link::new(facts, (table, id), parent, Evidence::Name) else {
+        let Some(mut edge) = Edge::new(facts, table, id, parent, Evidence::Name) else {
             return Ok(None);
         };
         if name.ends_with("_ids") {
@@ -248,27 +255,27 @@ impl<'a> Finder<'a> {
                 .texts(table, id)
                 .all(|text| text.starts_with('[') || text == "null")
             {
-                true => Ok(Some(Link { is_list: true, ..link })),
+                true => Ok(Some(Edge { is_list: true, ..edge })),
                 false => Err("a list that is not JSON, which no rule can edit"),
             };
         }
-        let key_kind = facts.column(parent, link.key[0]).kind;
-        if !fits(facts, kind, parent) || (parent == table && link.key == [id]) {
+        let key_kind = facts.column(parent, edge.key[0]).kind;
+        if !fits(facts, kind, parent) || (parent == table && edge.key == [id]) {
             return Ok(None);
         }
         let is_alike = kind == key_kind || kind == Kind::Untyped || key_kind == Kind::Uuid;
         // Rows outlive their parents where no foreign key guards them, so some may be missing.
-        match agreement(facts, &link) {
+        match agreement(facts, &edge) {
             Some(share) if share >= 0.5 => {}
-            Some(_) if is_plain && is_alike && link.stem == facts.last_word(parent) => {}
+            Some(_) if is_plain && is_alike && edge.stem == facts.last_word(parent) => {}
             Some(_) => return Err("its values are not keys of that table"),
             None if is_plain && (is_alike || parent == facts.accounts) => {}
             None if is_alike && (stem(name).is_some() || kind != Kind::Text) => {
-                link.evidence = Evidence::Guess
+                edge.evidence = Evidence::Guess
             }
             None => return Err("its type says that it is more likely a name than a key"),
         }
-        Ok(Some(link))
+        Ok(Some(edge))
     }
 
     /// The table that a column with no `_id` is named after, where that is the schema's way or the
@@ -280,15 +287,15 @@ impl<'a> Finder<'a> {
         let parent =
             if is_own_parent { table } else { self.table_named(table, last.unwrap_or(name))? };
         let is_whole = ends_in(name, facts.noun(parent));
-        let is_habit = facts.prefix(table).is_some() && (is_whole || !name.contains('_'));
-        let link = Link::new(facts, (table, id), parent, Evidence::Name)?;
+        let is_convention = facts.prefix(table).is_some() && (is_whole || !name.contains('_'));
+        let edge = Edge::new(facts, table, id, parent, Evidence::Name)?;
         let is_alike = facts.column(table, id).kind == Kind::Integer
-            && facts.column(parent, link.key[0]).kind == Kind::Integer;
-        let is_named = is_own_parent || is_habit || (is_whole && is_person(facts, name));
+            && facts.column(parent, edge.key[0]).kind == Kind::Integer;
+        let is_named = is_own_parent || is_convention || (is_whole && is_person(facts, name));
         (is_named
             && is_alike
             && parent != facts.accounts
-            && agreement(facts, &link).is_none_or(|share| share >= 0.5))
+            && agreement(facts, &edge).is_none_or(|share| share >= 0.5))
         .then_some(parent)
     }
 
@@ -308,18 +315,18 @@ impl<'a> Finder<'a> {
             && start(facts.name(table, id)) == start(facts.last_word(table))
     }
 
-    /// A column of any name whose every value is an account's key, where that cannot be chance.
-    fn by_data(&self, table: TableId, id: ColumnId) -> Option<Link> {
+    /// A column of any name whose values are account ids, where that cannot be chance.
+    fn by_data(&self, table: TableId, id: ColumnId) -> Option<Edge> {
         let (facts, kind) = (self.facts, self.facts.column(table, id).kind);
-        let link = Link::new(facts, (table, id), facts.accounts, Evidence::Data)
+        let edge = Edge::new(facts, table, id, facts.accounts, Evidence::Data)
             .filter(|_| fits(facts, kind, facts.accounts))?;
         let values = facts.sample.keys(table, id);
         let length = facts.sample.cells(facts.accounts, facts.key).next()?.to_text().len();
-        // What a pending proof holds today says nothing of what it holds tomorrow.
-        let could_be = !facts.is(table, PROOFS)
+        // A table of pending verifications holds many kinds of value, so its sample proves nothing.
+        let could_be = !facts.is(table, VERIFICATIONS)
             && facts.has_distinctive_keys()
             && values.iter().all(|value| value.to_text().len() == length);
-        (could_be && agreement(facts, &link)? >= 0.5).then_some(link)
+        (could_be && agreement(facts, &edge)? >= 0.5).then_some(edge)
     }
 }
 

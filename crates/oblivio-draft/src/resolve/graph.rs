@@ -1,18 +1,19 @@
-//! The links, and what they and the names say about each table.
+//! The edges between tables, and the category of each table that follows from them and the names.
 
-use super::facts::Facts;
-use super::links::{Evidence, Link};
-use super::spelling::{is_person, is_short_for};
-use super::words::{
-    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, LOGS, MARKS, MEMBERSHIPS,
-    PENDING, PRIVATE, RECEIVERS, RECORDS_IN_LAW,
+use oblivio_core::naming::ends_in;
+use oblivio_core::schema::{Column, Kind, TableId};
+
+use super::edges::{Edge, Evidence};
+use crate::evidence::facts::Facts;
+use crate::evidence::names::{is_person, is_short_for};
+use crate::evidence::words::{
+    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS,
+    LEGAL_RECORDS, LOGS, MEMBERSHIPS, PENDING, PRIVATE, RECEIVERS,
 };
-use crate::naming::ends_in;
-use crate::schema::{Kind, TableId};
 
 /// What a column says of the person that it points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     /// The row is theirs: `user_id`, `owner_id`.
     Holder,
     Author,
@@ -20,105 +21,107 @@ pub(super) enum Role {
     /// They have a duty there now.
     Assignee,
     /// They once did something to the row.
-    Toucher,
+    Actor,
     /// The row is about their account, as a log entry or an attachment can be.
     Topic,
 }
 
 /// What a table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(crate) enum Category {
     /// Accounts, or a profile that other tables point at in their place.
     People,
     Credential,
     /// Settings, ways to sign in and the like.
     Private,
     /// Likes, follows and other rows that only join a person to something.
-    Mark,
+    Interaction,
     Membership,
     Pending,
     Log,
-    RecordInLaw,
+    LegalRecord,
     Content,
 }
 
-pub(super) struct Graph<'a> {
+pub(crate) struct Graph<'a> {
     pub facts: &'a Facts<'a>,
-    from: Vec<Vec<Link>>,
-    /// For each table, where the links to it stand in `from`.
+    from: Vec<Vec<Edge>>,
+    /// For each table, the positions in `from` of the edges to it.
     to: Vec<Vec<(TableId, usize)>>,
-    sorts: Vec<Sort>,
+    categories: Vec<Category>,
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(facts: &'a Facts<'a>, links: Vec<Link>) -> Self {
+    pub fn new(facts: &'a Facts<'a>, edges: Vec<Edge>) -> Self {
         let count = facts.schema.tables.len();
         let (mut from, mut to) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        for link in links {
-            to[link.parent].push((link.table, from[link.table].len()));
-            from[link.table].push(link);
+        for edge in edges {
+            to[edge.parent].push((edge.table, from[edge.table].len()));
+            from[edge.table].push(edge);
         }
-        let mut graph = Self { facts, from, to, sorts: vec![Sort::Content; count] };
-        graph.sorts[facts.accounts] = Sort::People;
+        let mut graph = Self { facts, from, to, categories: vec![Category::Content; count] };
+        graph.categories[facts.accounts] = Category::People;
         for table in
-            Vec::from_iter(facts.tables().filter(|table| graph.tie_of_profile(*table).is_some()))
+            Vec::from_iter(facts.tables().filter(|table| graph.profile_edge(*table).is_some()))
         {
-            graph.sorts[table] = Sort::People;
+            graph.categories[table] = Category::People;
         }
-        let sorts = (0..count)
-            .map(|table| if graph.is_people(table) { Sort::People } else { graph.judge(table) });
-        graph.sorts = sorts.collect();
+        let categories = (0..count).map(|table| {
+            if graph.is_people(table) { Category::People } else { graph.categorise(table) }
+        });
+        graph.categories = categories.collect();
         graph
     }
 
-    pub fn from(&self, table: TableId) -> impl Iterator<Item = &Link> + Clone {
+    pub fn from(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
         self.from[table].iter()
     }
 
-    pub fn to(&self, table: TableId) -> impl Iterator<Item = &Link> + Clone {
+    pub fn to(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
         self.to[table].iter().map(|(child, at)| &self.from[*child][*at])
     }
 
-    pub fn sort(&self, table: TableId) -> Sort {
-        self.sorts[table]
+    pub fn category(&self, table: TableId) -> Category {
+        self.categories[table]
     }
 
     pub fn is_people(&self, table: TableId) -> bool {
-        self.sorts[table] == Sort::People
+        self.categories[table] == Category::People
     }
 
-    /// A table's links to single people.
-    pub fn people_of(&self, table: TableId) -> impl Iterator<Item = &Link> + Clone {
-        self.from(table).filter(|link| self.is_people(link.parent) && !link.is_list)
+    /// A table's edges to single people.
+    pub fn people_of(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
+        self.from(table).filter(|edge| self.is_people(edge.parent) && !edge.is_list)
     }
 
-    /// The link to its account, if the table has one row for a person and stands for them elsewhere.
-    pub fn tie_of_profile(&self, table: TableId) -> Option<&Link> {
+    /// The edge to its account, if the table has one row for a person and stands for them
+    /// elsewhere.
+    pub fn profile_edge(&self, table: TableId) -> Option<&Edge> {
         let facts = self.facts;
         let is_named = facts.is(table, ACCOUNTS)
             || AUTHORS.end(facts.noun(table))
             || facts.noun(table) == "actor";
         let is_pointed_at =
-            self.to(table).any(|link| link.table != table && link.table != facts.accounts);
-        let mut ties =
-            self.from(table).filter(|link| link.parent == facts.accounts && link.when.is_none());
-        ties.find(|link| {
+            self.to(table).any(|edge| edge.table != table && edge.table != facts.accounts);
+        let mut to_accounts =
+            self.from(table).filter(|edge| edge.parent == facts.accounts && edge.when.is_none());
+        to_accounts.find(|edge| {
             is_named
                 && is_pointed_at
                 && table != facts.accounts
-                && facts.table(table).is_unique(&link.columns)
+                && facts.table(table).is_unique(&edge.columns)
         })
     }
 
-    pub fn role(&self, link: &Link) -> Role {
-        let (facts, stem) = (self.facts, link.stem.as_str());
+    pub fn role(&self, edge: &Edge) -> Role {
+        let (facts, stem) = (self.facts, edge.stem.as_str());
         let is_plain = HOLDERS.has(stem)
-            || stem == facts.noun(link.parent)
-            || stem == facts.last_word(link.parent);
+            || stem == facts.noun(edge.parent)
+            || stem == facts.last_word(edge.parent);
         match stem {
             // Also where actors have a table of their own.
-            "actor" if facts.table(link.table).key != link.columns => Role::Toucher,
-            _ if is_plain || stem == "owner" || facts.table(link.table).key == link.columns => {
+            "actor" if facts.table(edge.table).key != edge.columns => Role::Actor,
+            _ if is_plain || stem == "owner" || facts.table(edge.table).key == edge.columns => {
                 Role::Holder
             }
             _ if ASSIGNEES.end(stem) || ASSIGNEES.end(stem.trim_end_matches("_user")) => {
@@ -126,37 +129,38 @@ impl<'a> Graph<'a> {
             }
             _ if AUTHORS.end(stem) || AUTHORS.end(stem.trim_end_matches("_user")) => Role::Author,
             _ if RECEIVERS.end(stem) => Role::Receiver,
-            _ if link.evidence == Evidence::Type && !is_person(facts, stem) => Role::Topic,
-            _ => Role::Toucher,
+            _ if edge.evidence == Evidence::Type && !is_person(facts, stem) => Role::Topic,
+            _ => Role::Actor,
         }
     }
 
-    pub fn is_required(&self, link: &Link) -> bool {
-        !link.is_list && !self.facts.column(link.table, link.column()).nullable
+    pub fn is_required(&self, edge: &Edge) -> bool {
+        !edge.is_list && !self.facts.column(edge.table, edge.column()).nullable
     }
 
-    /// Whether the row lies in its parent, and does not merely mention it as `last_post_id` does.
-    pub fn lies_in(&self, link: &Link) -> bool {
-        let (noun, stem) = (self.facts.noun(link.parent), link.stem.as_str());
+    /// Whether the parent contains the row, which does not merely mention it as `last_post_id`
+    /// does.
+    pub fn lies_in(&self, edge: &Edge) -> bool {
+        let (noun, stem) = (self.facts.noun(edge.parent), edge.stem.as_str());
         let is_named = ends_in(noun, stem)
             || is_short_for(stem, noun)
             || ["parent", "reply_to", "in_reply_to"].contains(&stem);
-        !link.is_list && (self.is_required(link) || is_named || link.evidence == Evidence::Type)
+        !edge.is_list && (self.is_required(edge) || is_named || edge.evidence == Evidence::Type)
     }
 
     /// Whether the child is named after the parent, as `order_items` is.
-    pub fn is_part(&self, link: &Link) -> bool {
-        let (child, word) = (self.facts.noun(link.table), self.facts.last_word(link.parent));
-        link.table != link.parent
+    pub fn is_part(&self, edge: &Edge) -> bool {
+        let (child, word) = (self.facts.noun(edge.table), self.facts.last_word(edge.parent));
+        edge.table != edge.parent
             && child.split('_').any(|part| part.starts_with(word) || is_short_for(part, word))
     }
 
-    /// Whether the row is there only to join this link's parent to something else.
-    pub fn only_joins(&self, link: &Link) -> bool {
-        let (facts, table) = (self.facts, self.facts.table(link.table));
+    /// Whether the row is there only to join this edge's parent to something else.
+    pub fn only_joins(&self, edge: &Edge) -> bool {
+        let (facts, table) = (self.facts, self.facts.table(edge.table));
         let is_pointer = |column: &usize| {
-            self.from(link.table).any(|link| link.columns.contains(column))
-                || facts.name(link.table, *column).ends_with("_id")
+            self.from(edge.table).any(|edge| edge.columns.contains(column))
+                || facts.name(edge.table, *column).ends_with("_id")
         };
         let unique = table
             .indexes
@@ -165,30 +169,30 @@ impl<'a> Graph<'a> {
             .map(|index| &index.columns)
             .chain([&table.key]);
         let mut keys = unique.filter(|key| key.len() > 1 && key.iter().all(is_pointer)).peekable();
-        let says_more = |(id, name, column): (usize, &str, &crate::schema::Column)| {
+        let says_more = |(id, name, column): (usize, &str, &Column)| {
             let is_stamp = column.kind == Kind::Time
                 || ["created", "updated"].iter().any(|word| name.starts_with(word));
             let is_flag = column.kind == Kind::Boolean || name.starts_with("is_");
             !is_pointer(&id) && table.key != [id] && !is_stamp && !is_flag
         };
         match keys.peek() {
-            Some(_) => keys.any(|key| key.contains(&link.column())),
+            Some(_) => keys.any(|key| key.contains(&edge.column())),
             // With no such key, only a name that has both ends tells it from a row that is short of columns.
             None => {
-                let is_named = |link: &Link| {
+                let is_named = |edge: &Edge| {
                     facts
-                        .noun(link.table)
+                        .noun(edge.table)
                         .split('_')
-                        .any(|word| link.stem.starts_with(word.trim_end_matches('s')))
+                        .any(|word| edge.stem.starts_with(word.trim_end_matches('s')))
                 };
-                self.from(link.table).count() == 2
-                    && self.from(link.table).all(is_named)
-                    && !facts.columns(link.table).any(says_more)
+                self.from(edge.table).count() == 2
+                    && self.from(edge.table).all(is_named)
+                    && !facts.columns(edge.table).any(says_more)
             }
         }
     }
 
-    fn judge(&self, table: TableId) -> Sort {
+    fn categorise(&self, table: TableId) -> Category {
         let facts = self.facts;
         let has_secret =
             || facts.columns(table).any(|(_, name, _)| CREDENTIAL_PARTS.occur_in(name));
@@ -196,39 +200,41 @@ impl<'a> Graph<'a> {
             .has(facts.noun(table).trim_start_matches("user_").trim_start_matches("auth_"));
         let has_title =
             ["title", "description"].iter().any(|name| facts.named(table, name).is_some());
-        let holder = self.people_of(table).find(|link| self.role(link) == Role::Holder);
+        let holder = self.people_of(table).find(|edge| self.role(edge) == Role::Holder);
         let has_place =
-            self.from(table).any(|link| !self.is_people(link.parent) && self.lies_in(link));
+            self.from(table).any(|edge| !self.is_people(edge.parent) && self.lies_in(edge));
         let has_role = || facts.columns(table).any(|(_, name, _)| name == "role");
         let is_named_for_members = facts.is(table, MEMBERSHIPS)
             && (facts.last_word(table) != "user"
-                || self.from(table).any(|link| !self.is_people(link.parent) && self.is_part(link)));
+                || self.from(table).any(|edge| !self.is_people(edge.parent) && self.is_part(edge)));
         let is_of_accounts = facts.noun(table).starts_with(facts.last_word(facts.accounts))
             && self.people_of(table).count() == 1;
         match holder {
             _ if facts.is(table, CREDENTIALS) && (has_secret() || (is_bare && !has_title)) => {
-                Sort::Credential
+                Category::Credential
             }
-            _ if facts.is(table, PENDING) => Sort::Pending,
-            Some(link)
-                if has_place && (is_named_for_members || (has_role() && self.only_joins(link))) =>
+            _ if facts.is(table, PENDING) => Category::Pending,
+            Some(edge)
+                if has_place && (is_named_for_members || (has_role() && self.only_joins(edge))) =>
             {
-                Sort::Membership
+                Category::Membership
             }
-            _ if facts.is(table, RECORDS_IN_LAW) => Sort::RecordInLaw,
-            _ if facts.is(table, MARKS)
+            _ if facts.is(table, LEGAL_RECORDS) => Category::LegalRecord,
+            _ if facts.is(table, INTERACTIONS)
                 && (!self.has_prose(table) || facts.last_word(table) == "notification") =>
             {
-                Sort::Mark
+                Category::Interaction
             }
-            _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => Sort::Private,
-            _ if facts.is(table, LOGS) => Sort::Log,
-            _ if self.people_of(table).any(|link| self.only_joins(link))
+            _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => {
+                Category::Private
+            }
+            _ if facts.is(table, LOGS) => Category::Log,
+            _ if self.people_of(table).any(|edge| self.only_joins(edge))
                 && !self.has_prose(table) =>
             {
-                Sort::Mark
+                Category::Interaction
             }
-            _ => Sort::Content,
+            _ => Category::Content,
         }
     }
 

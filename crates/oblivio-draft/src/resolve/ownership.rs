@@ -1,66 +1,71 @@
 //! Tells what a person owns from what they only touched.
 
-use super::copies::repeats_name;
-use super::doubts::Doubt;
-use super::graph::{Graph, Role, Sort};
-use super::links::{Evidence, Link};
-use super::words::{ERRANDS, LABELS, SNAPSHOTS, UTTERANCES};
-use crate::schema::Kind;
+use oblivio_core::schema::{ColumnId, Kind};
+
+use super::edges::{Edge, Evidence};
+use super::graph::{Category, Graph, Role};
+use crate::evidence::names::{is_agent, is_person};
+use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
+use crate::evidence::words::{LABELS, LOGINS, MESSAGES, NAMES, SNAPSHOTS, WORK_ITEMS, Words};
+use crate::questions::Question;
 
 /// What should become of a row that points at the person.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(crate) enum Treatment {
     Revoke,
     Delete,
     /// It stays where this condition holds, and is deleted otherwise.
     DeleteUnless(String),
     Stay,
-    /// It stays, on a clock.
+    /// It stays for a retention period.
     Retain,
 }
 
-pub(super) struct Verdict {
-    pub fate: Fate,
+pub(crate) struct Decision {
+    pub treatment: Treatment,
     pub why: String,
-    pub doubt: Option<Doubt>,
+    pub question: Option<Question>,
 }
 
-fn sure(fate: Fate, why: &str) -> Verdict {
-    Verdict { fate, why: why.to_owned(), doubt: None }
+fn sure(treatment: Treatment, why: &str) -> Decision {
+    Decision { treatment, why: why.to_owned(), question: None }
 }
 
-fn unsure(fate: Fate, why: &str, doubt: Doubt) -> Verdict {
-    Verdict { doubt: Some(doubt), ..sure(fate, why) }
+fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
+    Decision { question: Some(question), ..sure(treatment, why) }
 }
 
 impl Graph<'_> {
-    pub fn verdict(&self, link: &Link) -> Verdict {
-        let wish = self.wish(link);
-        if wish.fate == Fate::Stay {
-            return wish;
+    pub fn decision(&self, edge: &Edge) -> Decision {
+        let preferred = self.preferred(edge);
+        if preferred.treatment == Treatment::Stay {
+            return preferred;
         }
-        let dangers = self.dangers(link.table, Some(link));
-        let dangers = Vec::from_iter(dangers.into_iter().filter(|danger| {
-            wish.fate != Fate::Retain || self.sort(danger.link.table) != Sort::RecordInLaw
+        let dependents = self.dependents(edge.table, Some(edge));
+        let dependents = Vec::from_iter(dependents.into_iter().filter(|dependent| {
+            preferred.treatment != Treatment::Retain
+                || self.category(dependent.edge.table) != Category::LegalRecord
         }));
-        let Some(first) = dangers.first() else { return wish };
+        let Some(first) = dependents.first() else { return preferred };
         let why = format!(
-            "rows of {} hang from it, and may be other people's",
-            self.facts.table(first.link.table).label
+            "rows of {} depend on it, and may be other people's",
+            self.facts.table(first.edge.table).label
         );
         let condition = self
-            .sql_has_others(link, &dangers)
-            .filter(|_| wish.fate == Fate::Delete && link.when.is_none());
+            .sql_has_others(edge, &dependents)
+            .filter(|_| preferred.treatment == Treatment::Delete && edge.when.is_none());
         match condition {
-            _ if wish.fate == Fate::Retain => sure(Fate::Stay, &wish.why),
-            Some(condition) => unsure(Fate::DeleteUnless(condition), &why, Doubt::DeletedUnless),
-            None => unsure(Fate::Stay, &why, Doubt::Stays),
+            _ if preferred.treatment == Treatment::Retain => sure(Treatment::Stay, &preferred.why),
+            Some(condition) => {
+                unsure(Treatment::DeleteUnless(condition), &why, Question::DeletedUnless)
+            }
+            None => unsure(Treatment::Stay, &why, Question::Stays),
         }
     }
 
-    /// The verdict, if nothing hung from the row.
-    fn wish(&self, link: &Link) -> Verdict {
-        let (facts, table, role) = (self.facts, link.table, self.role(link));
+    /// The decision if no other row depended on this one.
+    fn preferred(&self, edge: &Edge) -> Decision {
+        let (facts, table, role) = (self.facts, edge.table, self.role(edge));
         let is_theirs = matches!(role, Role::Holder | Role::Receiver | Role::Topic);
         let has_no_holder = !self.people_of(table).any(|other| self.role(other) == Role::Holder);
         let is_unshared = || {
@@ -68,163 +73,217 @@ impl Graph<'_> {
                 other.parent != table && !self.is_people(other.parent) && self.lies_in(other)
             })
         };
-        match self.sort(table) {
-            _ if link.is_list => sure(Fate::Stay, "a list of people"),
-            Sort::Credential if role == Role::Holder => sure(Fate::Revoke, "it lets them in"),
-            _ if link.evidence == Evidence::Guess && !self.only_joins(link) => {
-                sure(Fate::Stay, "it seems to name a person")
+        match self.category(table) {
+            _ if edge.is_list => sure(Treatment::Stay, "a list of people"),
+            Category::Credential if role == Role::Holder => {
+                sure(Treatment::Revoke, "it lets the person sign in")
+            }
+            _ if edge.evidence == Evidence::Guess && !self.only_joins(edge) => {
+                sure(Treatment::Stay, "it seems to name a person")
             }
             // Without its impersonator, a session would pass for the other person's own.
-            Sort::Credential if is_theirs || has_no_holder || link.stem.contains("impersonat") => {
-                sure(Fate::Revoke, "it lets them in")
+            Category::Credential
+                if is_theirs || has_no_holder || edge.stem.contains("impersonat") =>
+            {
+                sure(Treatment::Revoke, "it lets the person sign in")
             }
-            Sort::RecordInLaw
+            Category::LegalRecord
                 if is_theirs
                     && !facts.table(table).key.is_empty()
-                    && !facts.table(table).key.contains(&link.column()) =>
+                    && !facts.table(table).key.contains(&edge.column()) =>
             {
-                unsure(Fate::Retain, "a record that the law may want kept", Doubt::Law)
+                unsure(
+                    Treatment::Retain,
+                    "a record that may have to be kept by law",
+                    Question::Retention,
+                )
             }
-            Sort::RecordInLaw => sure(Fate::Stay, "a record that the law may want kept"),
-            Sort::Membership if role == Role::Holder => sure(Fate::Delete, "their membership"),
-            Sort::Private if is_theirs || (has_no_holder && !link.stem.ends_with("_by")) => {
-                sure(Fate::Delete, "theirs alone")
+            Category::LegalRecord => {
+                sure(Treatment::Stay, "a record that may have to be kept by law")
             }
-            Sort::Mark
-                if is_theirs || self.only_joins(link) || (has_no_holder && is_unshared()) =>
+            Category::Membership if role == Role::Holder => {
+                sure(Treatment::Delete, "their membership")
+            }
+            Category::Private if is_theirs || (has_no_holder && !edge.stem.ends_with("_by")) => {
+                sure(Treatment::Delete, "theirs alone")
+            }
+            Category::Interaction
+                if is_theirs || self.only_joins(edge) || (has_no_holder && is_unshared()) =>
             {
-                sure(Fate::Delete, "it means nothing without them")
+                sure(Treatment::Delete, "it means nothing without the person")
             }
-            Sort::Pending if is_theirs || self.is_required(link) => {
-                sure(Fate::Delete, "it waits on them")
+            Category::Pending if is_theirs || self.is_required(edge) => {
+                sure(Treatment::Delete, "it is pending for the person")
             }
-            // What has an owner is no log, whatever it is called.
-            Sort::Log if link.stem == "owner" => self.of_content(link, role),
-            Sort::Log if role == Role::Topic => self.of_entry_about_them(link),
-            Sort::Log
+            // A table with an owner is not a log, whatever it is called.
+            Category::Log if edge.stem == "owner" => self.of_content(edge, role),
+            Category::Log if role == Role::Topic => self.of_entry_about_them(edge),
+            Category::Log
                 if is_theirs
                     && self.people_of(table).any(|other| other.stem.starts_with("act")) =>
             {
-                sure(Fate::Delete, "their own feed")
+                sure(Treatment::Delete, "their own feed")
             }
-            Sort::Log if is_theirs && self.is_required(link) && !self.names_other_things(link) => {
-                unsure(Fate::Delete, "a log of their own", Doubt::Deleted)
-            }
-            Sort::Log => sure(Fate::Stay, "a record of what happened to other things"),
-            Sort::Content
-                if role == Role::Topic
-                    && self.people_of(table).all(|other| other.columns == link.columns) =>
+            Category::Log
+                if is_theirs && self.is_required(edge) && !self.names_other_things(edge) =>
             {
-                sure(Fate::Delete, "attached to their account")
+                unsure(Treatment::Delete, "a log of their own", Question::Deleted)
             }
-            Sort::Content if matches!(role, Role::Holder | Role::Author) => {
-                self.of_content(link, role)
+            Category::Log => sure(Treatment::Stay, "a record of what happened to other things"),
+            Category::Content
+                if role == Role::Topic
+                    && self.people_of(table).all(|other| other.columns == edge.columns) =>
+            {
+                sure(Treatment::Delete, "attached to their account")
             }
-            _ if role == Role::Assignee => sure(Fate::Stay, "they only had a duty there"),
-            _ => sure(Fate::Stay, "they only touched it"),
+            Category::Content if matches!(role, Role::Holder | Role::Author) => {
+                self.of_content(edge, role)
+            }
+            _ if role == Role::Assignee => {
+                sure(Treatment::Stay, "the person was only assigned to it")
+            }
+            _ => sure(Treatment::Stay, "the person only acted on it"),
         }
     }
 
     /// Whether a log's entries are about anything but their person.
-    fn names_other_things(&self, link: &Link) -> bool {
-        let mut columns = self.facts.columns(link.table);
-        columns.any(|(id, name, _)| id != link.column() && name.ends_with("_id"))
-            || self.from(link.table).count() > 1
+    fn names_other_things(&self, edge: &Edge) -> bool {
+        let mut columns = self.facts.columns(edge.table);
+        columns.any(|(id, name, _)| id != edge.column() && name.ends_with("_id"))
+            || self.from(edge.table).count() > 1
     }
 
-    fn of_entry_about_them(&self, link: &Link) -> Verdict {
-        let has = |words: super::words::Words| {
-            self.facts.columns(link.table).any(|(_, name, _)| words.end(name))
-        };
+    fn of_entry_about_them(&self, edge: &Edge) -> Decision {
+        let has = |words: Words| self.facts.columns(edge.table).any(|(_, name, _)| words.end(name));
         let has_other_author =
-            self.people_of(link.table).any(|other| other.columns != link.columns);
+            self.people_of(edge.table).any(|other| other.columns != edge.columns);
         match has(LABELS) && !has(SNAPSHOTS) && has_other_author {
-            true => sure(Fate::Stay, "a record of what someone did to the account"),
-            false => sure(Fate::Delete, "an entry about them, which can repeat their data"),
+            true => sure(Treatment::Stay, "a record of what someone did to the account"),
+            false => sure(Treatment::Delete, "an entry about them, which can repeat their data"),
         }
     }
 
-    fn of_content(&self, link: &Link, role: Role) -> Verdict {
-        let (facts, table) = (self.facts, link.table);
-        let others = self.people_of(table).filter(|other| other.columns != link.columns);
+    fn of_content(&self, edge: &Edge, role: Role) -> Decision {
+        let (facts, table) = (self.facts, edge.table);
+        let others = self.people_of(table).filter(|other| other.columns != edge.columns);
         // Who made or last changed a row says nothing against its holder.
         let involves_others =
             others.clone().any(|other| role == Role::Author || !other.stem.ends_with("_by"));
-        let is_utterance = facts.is(table, UTTERANCES);
-        match self.is_required(link) {
+        let is_message = facts.is(table, MESSAGES);
+        match self.is_required(edge) {
             _ if role == Role::Holder
-                && facts.table(table).is_unique(&link.columns)
-                && !self.is_in_shared_place(link) =>
+                && facts.table(table).is_unique(&edge.columns)
+                && !self.is_in_shared_place(edge) =>
             {
-                sure(Fate::Delete, "there is one for each person")
+                sure(Treatment::Delete, "there is one for each person")
             }
             // The bytes of Supabase's uploads have no other owner.
             _ if facts.table(table).namespace.as_deref() == Some("storage")
                 && facts.noun(table) == "object" =>
             {
-                unsure(Fate::Delete, "their upload", Doubt::Deleted)
+                unsure(Treatment::Delete, "their upload", Question::Deleted)
             }
-            true if is_utterance
+            true if is_message
                 && !others.clone().any(|other| self.role(other) == Role::Receiver) =>
             {
-                unsure(Fate::Delete, "their own words", Doubt::Deleted)
+                unsure(Treatment::Delete, "their own words", Question::Deleted)
             }
             _ if involves_others => {
-                unsure(Fate::Stay, "other people have a part in it", Doubt::Stays)
+                unsure(Treatment::Stay, "other people are involved in it", Question::Stays)
             }
-            _ if role == Role::Holder && self.is_only_signed(link) => {
-                unsure(Fate::Stay, "it seems to say who made it, not whose it is", Doubt::Stays)
-            }
-            _ if self.is_in_shared_place(link) => {
-                unsure(Fate::Stay, "it lies in something that is shared", Doubt::Stays)
+            _ if role == Role::Holder && self.is_only_signed(edge) => unsure(
+                Treatment::Stay,
+                "it seems to say who made it, not whose it is",
+                Question::Stays,
+            ),
+            _ if self.is_in_shared_place(edge) => {
+                unsure(Treatment::Stay, "it is part of something shared", Question::Stays)
             }
             true if role == Role::Holder
-                && link.stem != "owner"
-                && self.dangers(table, Some(link)).is_empty() =>
+                && edge.stem != "owner"
+                && self.dependents(table, Some(edge)).is_empty() =>
             {
-                sure(Fate::Delete, "theirs, and nobody else has a part in it")
+                sure(Treatment::Delete, "theirs, and nobody else is involved in it")
             }
-            true if !link.stem.ends_with("_by") => {
-                unsure(Fate::Delete, "theirs, and nobody else has a part in it", Doubt::Deleted)
-            }
+            true if !edge.stem.ends_with("_by") => unsure(
+                Treatment::Delete,
+                "theirs, and nobody else is involved in it",
+                Question::Deleted,
+            ),
             false
                 if role == Role::Holder
-                    && !facts.is(table, ERRANDS)
-                    && self.is_always_filled(link) =>
+                    && !facts.is(table, WORK_ITEMS)
+                    && self.is_always_filled(edge) =>
             {
                 unsure(
-                    Fate::Delete,
-                    "every row has an owner, and nobody else a part in it",
-                    Doubt::Deleted,
+                    Treatment::Delete,
+                    "every row has an owner, and nobody else is involved in it",
+                    Question::Deleted,
                 )
             }
-            _ => unsure(Fate::Stay, "it may be of use without them", Doubt::Stays),
+            _ => unsure(Treatment::Stay, "it may be useful without the person", Question::Stays),
         }
     }
 
-    /// Whether the row is known to all by a key that has nothing of its person, or keeps their name
-    /// beside a history of who changed it.
-    fn is_only_signed(&self, link: &Link) -> bool {
-        let (facts, table) = (self.facts, link.table);
+    /// Whether the column only records who made a shared row: the row has a natural key without the
+    /// person in it, or it copies their name and has a history of edits.
+    fn is_only_signed(&self, edge: &Edge) -> bool {
+        let (facts, table) = (self.facts, edge.table);
         let is_plain = |id: &usize| {
-            let is_pointer = self.from(table).any(|link| link.columns.contains(id));
+            let is_pointer = self.from(table).any(|edge| edge.columns.contains(id));
             !is_pointer
                 && !facts.name(table, *id).ends_with("id")
                 && facts.column(table, *id).kind != Kind::Time
         };
         let key = &facts.table(table).key;
         let has_history = self.to(table).any(|entry| {
-            self.sort(entry.table) == Sort::Log
+            self.category(entry.table) == Category::Log
                 && self.is_part(entry)
                 && self.people_of(entry.table).next().is_some()
         });
         (key.len() > 1 && key.iter().all(is_plain))
-            || (has_history && facts.columns(table).any(|(id, ..)| repeats_name(self, link, id)))
+            || (has_history && facts.columns(table).any(|(id, ..)| repeats_name(self, edge, id)))
     }
 
     /// Whether the sample has several rows, and each names a person although the column could be NULL.
-    fn is_always_filled(&self, link: &Link) -> bool {
-        let rows = self.facts.sample.rows(link.table);
-        rows.len() > 1 && rows.iter().all(|row| !super::sample::is_nobody(&row[link.column()]))
+    fn is_always_filled(&self, edge: &Edge) -> bool {
+        let rows = self.facts.sample.rows(edge.table);
+        rows.len() > 1 && rows.iter().all(|row| !is_nobody(&row[edge.column()]))
     }
+}
+
+/// A longer text is not a name, even if it contains one.
+const LONGEST_NAME: usize = 120;
+
+/// Whether a column is named for someone, and in each sampled row has the name of this edge's
+/// person.
+pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
+    let (facts, name) = (graph.facts, graph.facts.name(edge.table, id));
+    let is_of = |edge: &Edge| name.starts_with(&edge.stem);
+    let is_anothers = || graph.people_of(edge.table).any(|other| other.columns != edge.columns);
+    let is_someones = || (is_person(facts, name) || is_agent(name)) && !is_anothers();
+    if facts.column(edge.table, id).kind != Kind::Text
+        || graph.from(edge.table).any(|edge| edge.columns.contains(&id))
+        || edge.when.is_some()
+        || !(is_of(edge) || is_someones())
+    {
+        return false;
+    }
+    let is_filled = |row: &&Row| !is_nobody(&row[edge.column()]) && !is_nobody(&row[id]);
+    let rows = Vec::from_iter(
+        facts.sample.rows(edge.table).iter().filter(is_filled).take(MAX_LOOKUP_VALUES),
+    );
+    let keys = Vec::from_iter(rows.iter().map(|row| &row[edge.column()]));
+    let Some(people) = facts.rows_with(edge.parent, edge.key[0], &keys) else { return false };
+    let names =
+        facts.columns(edge.parent).filter(|(_, name, _)| NAMES.end(name) || LOGINS.end(name));
+    let agrees = |row: &&Row| {
+        let text = row[id].to_text().to_lowercase();
+        let person =
+            people.iter().find(|it| it[edge.key[0]].to_text() == row[edge.column()].to_text());
+        let mut names = person.iter().flat_map(|it| names.clone().map(|(id, ..)| it[id].to_text()));
+        text.len() <= LONGEST_NAME
+            && names.any(|name| name.len() > 2 && text.contains(&name.to_lowercase()))
+    };
+    !rows.is_empty() && rows.iter().all(agrees)
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
+use oblivio_core::naming::singular;
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 
-use super::facts::Facts;
-use super::links::{Evidence, Finder, Link, fits};
-use crate::naming::singular;
-use crate::schema::{ColumnId, Kind, TableId};
+use super::edges::{Edge, EdgeFinder, Evidence, fits};
+use crate::evidence::facts::Facts;
+use crate::evidence::sample::Row;
 
 #[derive(Clone, Copy, Debug)]
 enum Naming {
@@ -18,22 +19,22 @@ enum Naming {
 }
 
 #[derive(Debug)]
-pub(super) struct Pair {
+pub(crate) struct Polymorphic {
     pub table: TableId,
     pub id: ColumnId,
-    sort: ColumnId,
+    type_column: ColumnId,
     naming: Naming,
     /// The tables that the sample names, each with the literals that do.
     seen: BTreeMap<TableId, Vec<String>>,
 }
 
-pub(super) fn find(facts: &Facts, finder: &Finder) -> Vec<Pair> {
+pub(crate) fn find(facts: &Facts, finder: &EdgeFinder) -> Vec<Polymorphic> {
     let columns =
         facts.tables().flat_map(|table| facts.columns(table).map(move |(id, ..)| (table, id)));
     let free = columns.filter(|(table, id)| {
         // `log_id` beside `log_type` is the entry's own number.
         facts.table(*table).key != [*id]
-            && !facts.is_declared(*table, *id)
+            && !facts.table(*table).is_in_foreign_key(*id)
             && !facts.column(*table, *id).generated
     });
     free.filter_map(|(table, id)| {
@@ -42,29 +43,38 @@ pub(super) fn find(facts: &Facts, finder: &Finder) -> Vec<Pair> {
     .collect()
 }
 
-fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Pair> {
+fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymorphic> {
     let name = facts.name(table, id);
     let prefix = name.strip_suffix("object_id").or(name.strip_suffix("object_pk"))?;
-    let sort = facts.named(table, &format!("{prefix}content_type_id"))?;
-    let types = facts.table(table).foreign_keys_on(&[sort]).next()?.parent;
+    let type_column = facts.named(table, &format!("{prefix}content_type_id"))?;
+    let types = facts.table(table).foreign_keys_on(&[type_column]).next()?.parent;
     let (app, model) = (facts.named(types, "app_label")?, facts.named(types, "model")?);
-    let rows = facts.having(types, facts.names.key_of(types)?, &facts.sample.keys(table, sort));
-    let named = |row: &Vec<crate::value::Value>| {
+    let rows =
+        facts.rows_with(types, facts.names.key_of(types)?, &facts.sample.keys(table, type_column));
+    let named = |row: &Row| {
         facts.schema.table_named(&format!("{}_{}", row[app].as_str()?, row[model].as_str()?))
     };
     let seen =
         rows.into_iter().flatten().filter_map(named).map(|parent| (parent, Vec::new())).collect();
-    Some(Pair { table, id, sort, naming: Naming::ContentType(types), seen })
+    Some(Polymorphic { table, id, type_column, naming: Naming::ContentType(types), seen })
 }
 
-fn by_class(facts: &Facts, finder: &Finder, table: TableId, id: ColumnId) -> Option<Pair> {
+fn by_class(
+    facts: &Facts,
+    finder: &EdgeFinder,
+    table: TableId,
+    id: ColumnId,
+) -> Option<Polymorphic> {
     let stem = facts.name(table, id).strip_suffix("_id")?;
-    let mut sorts = ["type", "class", "model"]
+    let mut type_columns = ["type", "class", "model"]
         .iter()
         .filter_map(|word| facts.named(table, &format!("{stem}_{word}")));
-    let sort = sorts.find(|sort| facts.column(table, *sort).kind == Kind::Text)?;
+    let type_column =
+        type_columns.find(|type_column| facts.column(table, *type_column).kind == Kind::Text)?;
     let mut seen = BTreeMap::<_, Vec<_>>::new();
-    for class in facts.sample.keys(table, sort).into_iter().filter_map(|class| class.as_str()) {
+    for class in
+        facts.sample.keys(table, type_column).into_iter().filter_map(|class| class.as_str())
+    {
         if let Some(parent) =
             table_of_class(facts, finder, table, class).filter(|_| is_a_name(class))
         {
@@ -73,7 +83,13 @@ fn by_class(facts: &Facts, finder: &Finder, table: TableId, id: ColumnId) -> Opt
     }
     // `user_type` beside `user_id` is more often a kind of user than a table's name.
     let is_a_table = facts.tables().any(|other| facts.noun(other) == stem);
-    (!is_a_table || seen.len() > 1).then_some(Pair { table, id, sort, naming: Naming::Class, seen })
+    (!is_a_table || seen.len() > 1).then_some(Polymorphic {
+        table,
+        id,
+        type_column,
+        naming: Naming::Class,
+        seen,
+    })
 }
 
 fn is_a_name(class: &str) -> bool {
@@ -81,7 +97,12 @@ fn is_a_name(class: &str) -> bool {
 }
 
 /// `Billing::Invoice` is `billing_invoices` or `invoices`. The name must be the table's, not a role's.
-fn table_of_class(facts: &Facts, finder: &Finder, own: TableId, class: &str) -> Option<TableId> {
+fn table_of_class(
+    facts: &Facts,
+    finder: &EdgeFinder,
+    own: TableId,
+    class: &str,
+) -> Option<TableId> {
     let name = singular(class);
     let last = singular(class.rsplit([':', '\\', '.']).next().unwrap_or_default());
     let found = finder.table_named(own, &name)?;
@@ -90,10 +111,10 @@ fn table_of_class(facts: &Facts, finder: &Finder, own: TableId, class: &str) -> 
         .then_some(found)
 }
 
-impl Pair {
-    /// The links to the tables that the sample names.
-    pub fn seen(&self, facts: &Facts) -> Vec<Link> {
-        self.seen.keys().filter_map(|parent| self.link_to(facts, *parent)).collect()
+impl Polymorphic {
+    /// The edges to the tables that the sample names.
+    pub fn seen(&self, facts: &Facts) -> Vec<Edge> {
+        self.seen.keys().filter_map(|parent| self.edge_to(facts, *parent)).collect()
     }
 
     /// Whether rows that were not sampled, or are not written yet, may name other tables.
@@ -101,40 +122,48 @@ impl Pair {
         !facts.sample.is_whole(self.table) || facts.sample.rows(self.table).is_empty()
     }
 
-    /// The link to a table that the sample does not name, by the framework's convention.
-    pub fn unseen(&self, facts: &Facts, parent: TableId) -> Option<Link> {
-        self.link_to(facts, parent)
+    /// The edge to a table that the sample does not name, by the framework's convention.
+    pub fn unseen(&self, facts: &Facts, parent: TableId) -> Option<Edge> {
+        self.edge_to(facts, parent)
             .filter(|_| !self.seen.contains_key(&parent) && parent != self.table)
     }
 
-    fn link_to(&self, facts: &Facts, parent: TableId) -> Option<Link> {
-        let sort = facts.sql_column(self.table, self.sort);
-        let when = match (self.naming, self.seen.get(&parent)) {
+    fn edge_to(&self, facts: &Facts, parent: TableId) -> Option<Edge> {
+        let type_column = facts.sql_column(self.table, self.type_column);
+        let (when, type_names) = match (self.naming, self.seen.get(&parent)) {
             (Naming::ContentType(types), _) => {
                 let (app, model) = facts.table(parent).name.rsplit_once('_')?;
-                let ([app, model], types) =
-                    ([app, model].map(|name| facts.sql_text(name)), facts.sql_table(types));
-                format!(
-                    "{sort} IN (SELECT id FROM {types} WHERE app_label = {app} AND model = {model})"
+                let (app, model) = (facts.sql_text(app), facts.sql_text(model));
+                let (types, test) =
+                    (facts.sql_table(types), format!("app_label = {app} AND model = {model}"));
+                (
+                    format!("{type_column} IN (SELECT id FROM {types} WHERE {test})"),
+                    vec![app, model],
                 )
             }
             (Naming::Class, Some(classes)) if classes.len() > 1 => {
-                format!("{sort} IN ({})", classes.join(", "))
+                (format!("{type_column} IN ({})", classes.join(", ")), classes.clone())
             }
-            (Naming::Class, Some(classes)) => format!("{sort} = {}", classes.first()?),
+            (Naming::Class, Some(classes)) => {
+                (format!("{type_column} = {}", classes.first()?), classes.clone())
+            }
             (Naming::Class, None) => {
-                format!("{sort} = {}", facts.sql_text(&self.class_of(facts, parent)))
+                let class = facts.sql_text(&self.class_of(facts, parent));
+                (format!("{type_column} = {class}"), vec![class])
             }
         };
-        let link = Link::new(facts, (self.table, self.id), parent, Evidence::Type)?;
-        fits(facts, facts.column(self.table, self.id).kind, parent)
-            .then_some(Link { when: Some(when), ..link })
+        let edge = Edge::new(facts, self.table, self.id, parent, Evidence::Type)?;
+        fits(facts, facts.column(self.table, self.id).kind, parent).then_some(Edge {
+            when: Some(when),
+            type_names,
+            ..edge
+        })
     }
 
     /// Spelt as the sample spells other classes, or else as Rails or Laravel would.
     fn class_of(&self, facts: &Facts, parent: TableId) -> String {
         let mut classes =
-            facts.sample.texts(self.table, self.sort).filter(|class| is_a_name(class));
+            facts.sample.texts(self.table, self.type_column).filter(|class| is_a_name(class));
         let (noun, example) = (facts.noun(parent), classes.next());
         let is_laravel = || {
             facts

@@ -2,142 +2,151 @@
 
 use std::collections::BTreeSet;
 
-use super::doubts::Doubt;
-use super::graph::{Graph, Sort};
-use super::links::{Evidence, Link};
-use super::people::{detaching, target, typed};
-use super::sheet::{Rule, Sheet};
-use super::typed::Pair;
-use super::words::ASSETS;
-use crate::policy::Action;
-use crate::schema::TableId;
+use oblivio_core::policy::Action;
+use oblivio_core::schema::TableId;
 
-/// Goes on until no more tables can lose rows. Rows of the `unguarded` tables are deleted by rules
-/// that were written before what now hangs from them.
-pub(super) fn draft(
+use super::people::{detaching, target, typed};
+use super::proposal::{DraftRule, Proposal};
+use crate::evidence::words::ASSETS;
+use crate::questions::Question;
+use crate::resolve::edges::{Edge, Evidence};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::polymorphic::Polymorphic;
+
+/// Repeats until no more tables can lose rows. The `unguarded` tables are deleted by existing
+/// rules, which were written before their present child tables existed.
+pub(crate) fn draft(
     graph: &Graph,
-    pairs: &[Pair],
+    polymorphic: &[Polymorphic],
     unguarded: &BTreeSet<TableId>,
-    sheet: &mut Sheet,
+    proposal: &mut Proposal,
 ) {
     let facts = graph.facts;
-    let open = Vec::from_iter(pairs.iter().filter(|pair| {
-        pair.is_open(facts)
-            && is_attachment(graph, pair.table)
-            && graph.sort(pair.table) != Sort::Private
+    let open = Vec::from_iter(polymorphic.iter().filter(|column| {
+        column.is_open(facts)
+            && is_attachment(graph, column.table)
+            && graph.category(column.table) != Category::Private
     }));
     let mut done = BTreeSet::new();
-    while let Some(parent) = sheet.erasable.difference(&done).next().copied() {
+    while let Some(parent) = proposal.erasable.difference(&done).next().copied() {
         done.insert(parent);
-        targets(graph, parent, sheet);
+        targets(graph, parent, proposal);
         if graph.is_people(parent) {
             continue;
         }
-        let can_be_named = (matches!(graph.sort(parent), Sort::Content | Sort::RecordInLaw)
-            || facts.noun(parent).ends_with("profile"))
-            && pairs.iter().all(|pair| pair.table != parent)
-            && !facts.is(parent, ASSETS);
+        let can_be_named =
+            (matches!(graph.category(parent), Category::Content | Category::LegalRecord)
+                || facts.noun(parent).ends_with("profile"))
+                && polymorphic.iter().all(|column| column.table != parent)
+                && !facts.is(parent, ASSETS);
         let unseen =
-            open.iter().filter(|_| can_be_named).filter_map(|pair| pair.unseen(facts, parent));
-        for link in graph.to(parent).cloned().chain(unseen) {
-            let place = (link.table, link.columns.clone());
-            let is_full = sheet.rules.get(&place).is_some_and(|rules| rules.len() >= MOST_TYPES);
-            let is_target = sheet
+            open.iter().filter(|_| can_be_named).filter_map(|column| column.unseen(facts, parent));
+        for edge in graph.to(parent).cloned().chain(unseen) {
+            let place = (edge.table, edge.columns.clone());
+            let is_full = proposal.rules.get(&place).is_some_and(|rules| rules.len() >= MOST_TYPES);
+            let is_target = proposal
                 .rules
                 .get(&place)
                 .is_some_and(|rules| rules[0].action == Action::DeleteTarget);
-            if let Some(rule) = follow(graph, &link).filter(|_| !is_full && !is_target) {
-                sheet.erasable.extend((rule.action == Action::Delete).then_some(link.table));
+            if let Some(rule) = follow(graph, &edge).filter(|_| !is_full && !is_target) {
+                proposal.erasable.extend((rule.action == Action::Delete).then_some(edge.table));
                 let is_at_risk = rule.action == Action::Delete && unguarded.contains(&parent);
-                if let Some(condition) = graph.sql_is_anothers(&link).filter(|_| is_at_risk) {
-                    let block = Rule::new(Action::Block, rule.to.clone(), "")
+                if let Some(condition) = graph.sql_is_anothers(&edge).filter(|_| is_at_risk) {
+                    let block = DraftRule::new(Action::Block, rule.to.clone(), "")
                         .with("reason", "someone else's row would go with it");
-                    sheet.add(place.clone(), block.with("when", &condition));
-                    sheet.ask(Doubt::Blocked, link.table, &link.columns);
+                    proposal.add(place.clone(), block.with("when", &condition));
+                    proposal.ask(Question::Blocked, edge.table, &edge.columns);
                 }
-                sheet.add(place, typed(rule, &link));
+                proposal.add(place, typed(rule, &edge));
             }
         }
     }
 }
 
-/// In the list of one column.
+/// The most rules for one polymorphic column.
 const MOST_TYPES: usize = 50;
 
 /// Whether a table's rows may go with whatever they are attached to.
-pub(super) fn is_attachment(graph: &Graph, table: TableId) -> bool {
-    let is_slight =
-        matches!(graph.sort(table), Sort::Log | Sort::Mark | Sort::Credential | Sort::Private);
-    let has_people = graph.people_of(table).any(|link| link.when.is_none());
-    (is_slight || !has_people)
-        && graph.dangers(table, None).is_empty()
-        && !graph.to(table).any(|link| !graph.lies_in(link))
+pub(crate) fn is_attachment(graph: &Graph, table: TableId) -> bool {
+    let is_minor = matches!(
+        graph.category(table),
+        Category::Log | Category::Interaction | Category::Credential | Category::Private
+    );
+    let has_people = graph.people_of(table).any(|edge| edge.when.is_none());
+    (is_minor || !has_people)
+        && graph.dependents(table, None).is_empty()
+        && !graph.to(table).any(|edge| !graph.lies_in(edge))
 }
 
-fn follow(graph: &Graph, link: &Link) -> Option<Rule> {
-    let (facts, to) = (graph.facts, target(graph, link));
-    let parent = &facts.table(link.parent).label;
-    let is_slight = matches!(
-        graph.sort(link.table),
-        Sort::Credential | Sort::Private | Sort::Mark | Sort::Pending | Sort::Membership
+fn follow(graph: &Graph, edge: &Edge) -> Option<DraftRule> {
+    let (facts, to) = (graph.facts, target(graph, edge));
+    let parent = &facts.table(edge.parent).label;
+    let is_minor = matches!(
+        graph.category(edge.table),
+        Category::Credential
+            | Category::Private
+            | Category::Interaction
+            | Category::Pending
+            | Category::Membership
     );
-    let is_part = graph.lies_in(link)
-        && link.table != link.parent
-        && (is_slight || graph.is_part(link) || link.evidence == Evidence::Type);
-    let is_spared = matches!(graph.sort(link.table), Sort::People | Sort::RecordInLaw);
-    let detach = detaching(graph, link, to.clone(), &format!("it only mentions a row of {parent}"));
+    let is_part = graph.lies_in(edge)
+        && edge.table != edge.parent
+        && (is_minor || graph.is_part(edge) || edge.evidence == Evidence::Type);
+    let is_spared = matches!(graph.category(edge.table), Category::People | Category::LegalRecord);
+    let detach = detaching(graph, edge, to.clone(), &format!("it only mentions a row of {parent}"));
     let is_alone = || {
-        is_slight
-            || graph.people_of(link.table).all(|person| person.when.is_some())
-            || graph.sort(link.table) == Sort::Log
+        is_minor
+            || graph.people_of(edge.table).all(|person| person.when.is_some())
+            || graph.category(edge.table) == Category::Log
     };
     match detach {
         Some(rule)
             if is_spared
                 || !is_part
                 || !is_alone()
-                || !graph.dangers(link.table, None).is_empty() =>
+                || !graph.dependents(edge.table, None).is_empty() =>
         {
             Some(rule)
         }
-        None if graph.is_people(link.table) && link.evidence != Evidence::ForeignKey => None,
-        _ => Some(Rule::new(Action::Delete, to, format!("it goes with its row of {parent}"))),
+        None if graph.is_people(edge.table) && edge.evidence != Evidence::ForeignKey => None,
+        _ => Some(DraftRule::new(Action::Delete, to, format!("deleted with its row of {parent}"))),
     }
 }
 
 /// Rows that nothing but a deleted row needs: an avatar, a blob, the data of a session.
-fn targets(graph: &Graph, table: TableId, sheet: &mut Sheet) {
+fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
     let facts = graph.facts;
     let has_no_people =
         |parent: TableId| graph.people_of(parent).next().is_none() && !graph.is_people(parent);
-    for link in graph
+    for edge in graph
         .from(table)
-        .filter(|link| link.when.is_none() && !link.is_list && has_no_people(link.parent))
+        .filter(|edge| edge.when.is_none() && !edge.is_list && has_no_people(edge.parent))
     {
         let is_own = graph.is_people(table)
-            && !graph.is_required(link)
+            && !graph.is_required(edge)
             && ["avatar", "photo", "picture", "address"]
                 .iter()
-                .any(|word| link.stem.ends_with(word));
-        let is_blob = facts.last_word(link.parent) == "blob" && facts.is(table, ASSETS);
-        let mut others = graph.to(link.parent).filter(|other| other.table != table);
+                .any(|word| edge.stem.ends_with(word));
+        let is_blob = facts.last_word(edge.parent) == "blob" && facts.is(table, ASSETS);
+        let mut others = graph.to(edge.parent).filter(|other| other.table != table);
         let is_needed_elsewhere = others
             .any(|other| !(graph.is_required(other) && is_blob && has_no_people(other.table)));
-        if (is_own || is_blob) && !is_needed_elsewhere && !sheet.has_rule(table, link.column()) {
-            sheet.add(
-                (table, link.columns.clone()),
-                Rule::new(
+        if (is_own || is_blob) && !is_needed_elsewhere && !proposal.has_rule(table, edge.column()) {
+            proposal.add(
+                (table, edge.columns.clone()),
+                DraftRule::new(
                     Action::DeleteTarget,
-                    target(graph, link),
+                    target(graph, edge),
                     "unless another row uses it too",
                 ),
             );
-            sheet.erasable.insert(link.parent);
+            proposal.erasable.insert(edge.parent);
         }
     }
     // A framework's table of sessions names nobody, so a second table may say whose each is.
     for parent in facts.tables().filter(|parent| {
-        graph.sort(table) == Sort::Credential && graph.sort(*parent) == Sort::Credential
+        graph.category(table) == Category::Credential
+            && graph.category(*parent) == Category::Credential
     }) {
         let Some(key) = facts.names.key_of(parent).filter(|_| has_no_people(parent)) else {
             continue;
@@ -145,11 +154,14 @@ fn targets(graph: &Graph, table: TableId, sheet: &mut Sheet) {
         let name = facts.name(parent, key);
         if let Some(id) = facts
             .named(table, name)
-            .filter(|id| name.contains('_') && !sheet.has_rule(table, *id) && parent != table)
+            .filter(|id| name.contains('_') && !proposal.has_rule(table, *id) && parent != table)
         {
             let to = Some(facts.target(parent, &[key]));
-            sheet.add((table, vec![id]), Rule::new(Action::DeleteTarget, to, "the session itself"));
-            sheet.erasable.insert(parent);
+            proposal.add(
+                (table, vec![id]),
+                DraftRule::new(Action::DeleteTarget, to, "the session itself"),
+            );
+            proposal.erasable.insert(parent);
         }
     }
 }

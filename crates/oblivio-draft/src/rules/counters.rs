@@ -1,29 +1,46 @@
-//! Stored counts that an erasure would put out of step. The data must not contradict one.
+//! Finds the counters that an erasure would make wrong, and checks each guess against the sample.
 
-use super::doubts::Doubt;
-use super::graph::{Graph, Role, Sort};
-use super::links::fits;
-use super::quoted;
-use super::sample::{MOST_ASKED, is_yes};
-use super::sheet::{Line, Sheet};
-use super::spelling::stem;
-use crate::naming::singular;
-use crate::policy::Action;
-use crate::schema::{ColumnId, Kind, TableId};
+use oblivio_core::naming::singular;
+use oblivio_core::policy::{Action, quoted};
+use oblivio_core::schema::{ColumnId, Kind, TableId};
+use oblivio_core::value::Value;
 
-/// A larger count is not held against the rows, which would all have to be read.
+use super::proposal::{DraftRule, Line, Proposal, RecountLine};
+use crate::evidence::names::stem;
+use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_yes};
+use crate::questions::Question;
+use crate::resolve::edges::fits;
+use crate::resolve::graph::{Category, Graph, Role};
+
+/// A larger count is not compared with its rows, which would all have to be read.
 const LARGEST_CHECKED: i64 = 50;
 
-/// A column of children that could be what a figure counts.
+/// A column of child rows that a counter may be counting.
 struct Candidate {
     table: TableId,
     column: ColumnId,
     /// How well the names agree.
     rank: u8,
-    /// Whether anything but the figure says that the column points at the figure's table.
-    is_linked: bool,
-    /// Where another column names the table: that column, and the condition that it names the figure's.
-    sort: Option<(ColumnId, String)>,
+    /// Whether anything but the counter says that the column points at the counter's table.
+    has_edge: bool,
+    type_filter: Option<TypeFilter>,
+}
+
+/// For a polymorphic column: which rows point at the counter's table.
+struct TypeFilter {
+    /// The column that names the table.
+    column: ColumnId,
+    when: String,
+    /// The SQL literals in `when`.
+    names: Vec<String>,
+}
+
+/// A column that is named like a count, with the key of its table.
+#[derive(Clone, Copy)]
+struct Counter {
+    table: TableId,
+    key: ColumnId,
+    column: ColumnId,
 }
 
 /// What a column counts, if it is named like a count.
@@ -37,53 +54,54 @@ fn counted(name: &str) -> Option<String> {
     prefixed.or_else(suffixed).map(singular)
 }
 
-pub(super) fn draft(graph: &Graph, sheet: &mut Sheet) {
+pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
     let facts = graph.facts;
     for table in facts.tables() {
         let Some(key) = facts.names.key_of(table) else { continue };
-        for (figure, name, _) in facts
+        for (counter, name, _) in facts
             .columns(table)
             .filter(|(id, _, column)| column.kind == Kind::Integer && *id != key)
         {
-            let Some(thing) = counted(name).filter(|_| facts.is_free(table, figure)) else {
+            let Some(thing) = counted(name).filter(|_| facts.is_overwritable(table, counter))
+            else {
                 continue;
             };
             let mut candidates = candidates(graph, table, &thing);
             candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.rank));
             let changes = |child: &Candidate| {
-                let detaches = |(columns, rules): (&Vec<_>, &Vec<super::sheet::Rule>)| {
+                let detaches = |(columns, rules): (&Vec<_>, &Vec<DraftRule>)| {
                     columns[..] == [child.column]
                         && rules.iter().any(|rule| rule.action == Action::Detach)
                 };
-                sheet.erasable.contains(&child.table) || sheet.rules_of(child.table).any(detaches)
+                proposal.erasable.contains(&child.table)
+                    || proposal.rules_of(child.table).any(detaches)
             };
-            let judged = Vec::from_iter(
-                candidates.iter().map(|child| (child, judge(graph, (table, key, figure), child))),
-            );
-            let proven = judged.iter().find(|(_, found)| matches!(found, Found::Agrees(_)));
-            let chosen = proven.or(judged
+            let compared = Vec::from_iter(candidates.iter().map(|child| {
+                (child, compare(graph, Counter { table, key, column: counter }, child))
+            }));
+            let proven = compared.iter().find(|(_, found)| matches!(found, Comparison::Agrees(_)));
+            let chosen = proven.or(compared
                 .iter()
-                .find(|(child, found)| *found == Found::Unknown && child.is_linked));
+                .find(|(child, found)| *found == Comparison::Unknown && child.has_edge));
             match chosen {
                 Some((child, found)) if changes(child) => {
-                    let (place, of) = (
-                        quoted(&facts.table(table).place(&[figure])),
-                        quoted(&facts.table(child.table).place(&[child.column])),
-                    );
+                    let label = facts.table(table).place(&[counter]);
+                    let of = quoted(&facts.table(child.table).place(&[child.column]));
                     let (when, why) = match found {
-                        Found::Agrees(when) => (when.as_deref(), "the data agrees"),
+                        Comparison::Agrees(when) => (when.as_deref(), "the data agrees"),
                         _ => (None, "by its name alone"),
                     };
-                    let tests = child.sort.iter().map(|(_, when)| when.as_str()).chain(when);
+                    let tests =
+                        child.type_filter.iter().map(|filter| filter.when.as_str()).chain(when);
                     let value = match Vec::from_iter(tests).join(" AND ") {
                         when if when.is_empty() => of,
                         when => format!("{{ of = {of}, when = {} }}", quoted(&when)),
                     };
-                    let line = Line::new(format!("{place} = {value}"), why);
-                    sheet.recounts.push((child.table, line));
+                    let line = Line::new(format!("{} = {value}", quoted(&label)), why);
+                    proposal.recounts.push(RecountLine { label, children: child.table, line });
                 }
-                None if candidates.iter().any(|child| child.is_linked && changes(child)) => {
-                    sheet.ask(Doubt::Counter, table, &[figure])
+                None if candidates.iter().any(|child| child.has_edge && changes(child)) => {
+                    proposal.ask(Question::Counter, table, &[counter])
                 }
                 _ => {}
             }
@@ -108,39 +126,44 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
             continue;
         }
         for (column, name, found_column) in facts.columns(table) {
-            let link = graph.from(table).find(|link| {
-                link.columns == [column]
-                    && !link.is_list
-                    && (link.when.is_none() || link.parent == parent)
+            let edge = graph.from(table).find(|edge| {
+                edge.columns == [column]
+                    && !edge.is_list
+                    && (edge.when.is_none() || edge.parent == parent)
             });
-            let sort = link.and_then(|link| {
-                facts.named(table, &format!("{}_type", link.stem)).zip(link.when.clone())
+            let type_filter = edge.and_then(|edge| {
+                let column = facts.named(table, &format!("{}_type", edge.stem))?;
+                Some(TypeFilter {
+                    column,
+                    when: edge.when.clone()?,
+                    names: edge.type_names.clone(),
+                })
             });
-            if sort.is_none() && link.is_some_and(|link| link.when.is_some()) {
+            if type_filter.is_none() && edge.is_some_and(|edge| edge.when.is_some()) {
                 continue;
             }
-            let is_linked = link.is_some_and(|link| {
-                link.parent == parent && (graph.lies_in(link) || graph.is_people(parent))
+            let has_edge = edge.is_some_and(|edge| {
+                edge.parent == parent && (graph.lies_in(edge) || graph.is_people(parent))
             });
             // Where organizations share the accounts' table, nothing else says where `org_id` points.
-            let may_be = link.is_none()
+            let may_be = edge.is_none()
                 && is_of_members
                 && stem(name).is_some()
                 && fits(facts, found_column.kind, parent);
-            let is_holder = link.is_some_and(|link| {
-                graph.is_people(link.parent)
-                    && (graph.role(link) == Role::Holder || link.stem.ends_with("er"))
+            let is_holder = edge.is_some_and(|edge| {
+                graph.is_people(edge.parent)
+                    && (graph.role(edge) == Role::Holder || edge.stem.ends_with("er"))
             });
             // One's followers are the rows in which one is not the follower.
-            let is_right_side = graph.sort(table) != Sort::Mark
+            let is_right_side = graph.category(table) != Category::Interaction
                 || !graph.is_people(parent)
                 || is_holder != thing.ends_with("er");
             let leads_name = stem(name).is_some_and(|stem| facts.noun(table).starts_with(stem));
-            if (is_linked || may_be) && is_right_side && !(is_of_members && is_holder) {
+            if (has_edge || may_be) && is_right_side && !(is_of_members && is_holder) {
                 let rank = 2 * u8::from(
                     facts.noun(table) == thing || facts.noun(table).starts_with(facts.noun(parent)),
                 ) + u8::from(leads_name || is_holder);
-                found.push(Candidate { table, column, rank, is_linked, sort });
+                found.push(Candidate { table, column, rank, has_edge, type_filter });
             }
         }
     }
@@ -148,43 +171,43 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
 }
 
 #[derive(PartialEq)]
-enum Found {
+enum Comparison {
     /// With the condition that the counted rows meet, if not all do.
     Agrees(Option<String>),
     Differs,
     Unknown,
 }
 
-fn judge(
+fn compare(
     graph: &Graph,
-    (table, key, figure): (TableId, ColumnId, ColumnId),
+    Counter { table, key, column: counter }: Counter,
     child: &Candidate,
-) -> Found {
+) -> Comparison {
     let facts = graph.facts;
     let stored =
-        facts.sample.rows(table).iter().map(|row| (&row[key], row[figure].as_int().unwrap_or(0)));
+        facts.sample.rows(table).iter().map(|row| (&row[key], row[counter].as_int().unwrap_or(0)));
     let mut stored = Vec::from_iter(stored.filter(|(_, count)| *count <= LARGEST_CHECKED));
     if !facts.sample.is_whole(child.table) {
         stored.sort_by_key(|(_, count)| *count == 0);
-        stored.truncate(MOST_ASKED);
+        stored.truncate(MAX_LOOKUP_VALUES);
     }
-    let Some(mut rows) = facts.having(
+    let Some(mut rows) = facts.rows_with(
         child.table,
         child.column,
         &Vec::from_iter(stored.iter().map(|(key, _)| *key)),
     ) else {
-        return Found::Unknown;
+        return Comparison::Unknown;
     };
-    if let Some((sort, when)) = &child.sort {
-        rows.retain(|row| when.contains(&facts.sql_text(&row[*sort].to_text())));
+    if let Some(TypeFilter { column, names, .. }) = &child.type_filter {
+        rows.retain(|row| names.contains(&facts.sql_text(&row[*column].to_text())));
     }
     let filled = stored.iter().filter(|(key, count)| {
         *count > 0 || rows.iter().any(|row| row[child.column].to_text() == key.to_text())
     });
     let filled = Vec::from_iter(filled);
     // A few stored counts are out of step in any database that has been in use.
-    let agrees = |counts: &dyn Fn(&Vec<crate::value::Value>) -> bool| {
-        let live = |key: &crate::value::Value| {
+    let agrees = |counts: &dyn Fn(&Row) -> bool| {
+        let live = |key: &Value| {
             rows.iter()
                 .filter(|row| row[child.column].to_text() == key.to_text() && counts(row))
                 .count()
@@ -193,16 +216,19 @@ fn judge(
             >= filled.len() * 9
     };
     if filled.is_empty() {
-        return Found::Unknown;
+        return Comparison::Unknown;
     } else if agrees(&|_| true) {
-        return Found::Agrees(None);
+        return Comparison::Agrees(None);
     }
     for (id, name, column) in
         facts.columns(child.table).filter(|_| filled.iter().any(|(_, count)| *count > 0))
     {
         let is_set = facts.sql_is_set(child.table, id);
         if name == "deleted_at" && agrees(&|row| row[id].is_null()) {
-            return Found::Agrees(Some(format!("{} IS NULL", facts.sql_column(child.table, id))));
+            return Comparison::Agrees(Some(format!(
+                "{} IS NULL",
+                facts.sql_column(child.table, id)
+            )));
         } else if column.kind == Kind::Boolean
             || (name.starts_with("is_") && facts.is_flag(child.table, id))
         {
@@ -210,9 +236,9 @@ fn judge(
             if let Some((_, when)) =
                 sides.into_iter().find(|(side, _)| agrees(&|row| is_yes(&row[id]) == *side))
             {
-                return Found::Agrees(Some(when));
+                return Comparison::Agrees(Some(when));
             }
         }
     }
-    Found::Differs
+    Comparison::Differs
 }

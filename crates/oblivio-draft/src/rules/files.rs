@@ -1,14 +1,15 @@
 //! Columns of deleted rows that seem to name files. Only a person knows where those are.
 
-use super::doubts::Doubt;
-use super::graph::Graph;
-use super::sheet::Sheet;
-use super::words::{ASSETS, FILE_KEYS};
-use crate::schema::Kind;
+use oblivio_core::schema::Kind;
 
-pub(super) fn draft(graph: &Graph, sheet: &mut Sheet) {
+use super::proposal::Proposal;
+use crate::evidence::words::{ASSETS, FILE_KEYS};
+use crate::questions::Question;
+use crate::resolve::graph::Graph;
+
+pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
     let facts = graph.facts;
-    for table in Vec::from_iter(sheet.erasable.iter().copied()) {
+    for table in Vec::from_iter(proposal.erasable.iter().copied()) {
         let is_object = facts.table(table).namespace.as_deref() == Some("storage")
             && facts.noun(table) == "object";
         let is_key = |name: &str| {
@@ -20,8 +21,8 @@ pub(super) fn draft(graph: &Graph, sheet: &mut Sheet) {
             // Beside a key, a file's name is only what the person called it.
             if column.kind == Kind::Text && if has_key { is_key(name) } else { FILE_KEYS.end(name) }
             {
-                sheet.files.push(format!("{{{}}}", facts.table(table).place(&[id])));
-                sheet.ask(Doubt::Files, table, &[id]);
+                proposal.files.push(format!("{{{}}}", facts.table(table).place(&[id])));
+                proposal.ask(Question::Files, table, &[id]);
             }
         }
     }

@@ -1,18 +1,17 @@
-//! The draft as it is put together: what each signal has found, with its reason.
+//! The lines of a draft before they are written out, each with its reason.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::doubts::Doubt;
-use crate::policy::Action;
-use crate::schema::{ColumnId, TableId};
+use oblivio_core::policy::{Action, bare_key, quoted};
+use oblivio_core::schema::{ColumnId, TableId};
 
-pub(super) type Place = (TableId, Vec<ColumnId>);
+use crate::questions::{Place, Question};
 
 /// A column's name and the TOML of its value.
-pub(super) type Assignment = (String, String);
+pub(crate) type Assignment = (String, String);
 
 #[derive(Clone, Debug)]
-pub(super) struct Rule {
+pub(crate) struct DraftRule {
     pub action: Action,
     pub to: Option<String>,
     /// Other keys, each with its TOML.
@@ -22,7 +21,7 @@ pub(super) struct Rule {
     pub why: String,
 }
 
-impl Rule {
+impl DraftRule {
     pub fn new(action: Action, to: Option<String>, why: impl Into<String>) -> Self {
         Self {
             action,
@@ -36,7 +35,7 @@ impl Rule {
 
     /// The same with an option whose value is text.
     pub fn with(mut self, key: &'static str, text: &str) -> Self {
-        self.options.push((key, super::quoted(text)));
+        self.options.push((key, quoted(text)));
         self
     }
 
@@ -47,7 +46,7 @@ impl Rule {
 
 /// A line of a section, and the comment beside it.
 #[derive(Clone, Debug)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub text: String,
     pub why: String,
 }
@@ -59,45 +58,55 @@ impl Line {
 }
 
 #[derive(Debug)]
-pub(super) struct SpaceLines {
+pub(crate) struct SpaceLines {
     pub table: TableId,
     pub members: TableId,
     pub lines: Vec<Line>,
 }
 
+#[derive(Debug)]
+pub(crate) struct RecountLine {
+    /// `table.column` of the counter.
+    pub label: String,
+    pub children: TableId,
+    pub line: Line,
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Sheet {
+pub(crate) struct Proposal {
     pub subject: Vec<Line>,
     /// The tombstone's `set`.
     pub tombstone: Vec<Assignment>,
-    pub rules: BTreeMap<Place, Vec<Rule>>,
+    pub rules: BTreeMap<Place, Vec<DraftRule>>,
     pub spaces: Vec<SpaceLines>,
-    /// With the table of the children.
-    pub recounts: Vec<(TableId, Line)>,
+    pub recounts: Vec<RecountLine>,
     pub ignored: BTreeMap<(TableId, ColumnId), String>,
     /// The columns that identifiers are read from.
     pub sources: BTreeSet<(TableId, ColumnId)>,
     /// Templates for a store.
     pub files: Vec<String>,
-    pub doubts: BTreeSet<(Doubt, Place)>,
+    pub questions: BTreeSet<(Question, Place)>,
     /// The tables that can lose rows.
     pub erasable: BTreeSet<TableId>,
 }
 
-impl Sheet {
-    pub fn add(&mut self, place: Place, rule: Rule) {
+impl Proposal {
+    pub fn add(&mut self, place: Place, rule: DraftRule) {
         self.rules.entry(place).or_default().push(rule);
     }
 
-    pub fn ask(&mut self, doubt: Doubt, table: TableId, columns: &[ColumnId]) {
-        self.doubts.insert((doubt, (table, columns.to_vec())));
+    pub fn ask(&mut self, question: Question, table: TableId, columns: &[ColumnId]) {
+        self.questions.insert((question, (table, columns.to_vec())));
     }
 
     pub fn ignore(&mut self, table: TableId, column: ColumnId, why: &str) {
         self.ignored.entry((table, column)).or_insert_with(|| why.to_owned());
     }
 
-    pub fn rules_of(&self, table: TableId) -> impl Iterator<Item = (&Vec<ColumnId>, &Vec<Rule>)> {
+    pub fn rules_of(
+        &self,
+        table: TableId,
+    ) -> impl Iterator<Item = (&Vec<ColumnId>, &Vec<DraftRule>)> {
         let rules = self.rules.range((table, Vec::new())..(table + 1, Vec::new()));
         rules.map(|((_, columns), rules)| (columns, rules))
     }
@@ -105,4 +114,16 @@ impl Sheet {
     pub fn has_rule(&self, table: TableId, column: ColumnId) -> bool {
         self.rules_of(table).any(|(columns, _)| columns.contains(&column))
     }
+}
+
+/// An inline TOML table.
+pub(crate) fn inline(values: &[Assignment]) -> String {
+    let pairs =
+        Vec::from_iter(values.iter().map(|(key, value)| format!("{} = {value}", bare_key(key))));
+    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
+
+/// A TOML list of strings.
+pub(crate) fn list(names: &[String]) -> String {
+    format!("[{}]", Vec::from_iter(names.iter().map(|name| quoted(name))).join(", "))
 }

@@ -2,72 +2,84 @@
 
 use std::collections::HashSet;
 
-use super::doubts::Doubt;
-use super::graph::{Graph, Role, Sort};
-use super::links::Link;
-use super::quoted;
-use super::render::inline;
-use super::sheet::{Line, Sheet, SpaceLines};
-use super::spelling::is_short_for;
-use super::words::{COLLECTIVES, CREATED, OWNER_ROLES};
-use crate::schema::{ColumnId, Kind, TableId};
+use oblivio_core::policy::quoted;
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 
-pub(super) struct Space<'g> {
-    /// From a membership to its space, and to its person.
-    pub place: &'g Link,
-    person: &'g Link,
-    pub owner_column: Option<&'g Link>,
+use super::proposal::{Line, Proposal, SpaceLines, inline};
+use crate::evidence::names::is_short_for;
+use crate::evidence::words::{CREATED, OWNER_ROLES, SPACES};
+use crate::questions::Question;
+use crate::resolve::edges::Edge;
+use crate::resolve::graph::{Category, Graph, Role};
+
+pub(crate) struct Space<'g> {
+    /// From a membership to its space.
+    pub to_space: &'g Edge,
+    /// From a membership to its person.
+    person: &'g Edge,
+    pub owner_column: Option<&'g Edge>,
 }
 
-pub(super) fn find<'g>(graph: &'g Graph) -> Vec<Space<'g>> {
+/// How a membership shows that its person owns the space.
+struct OwnerMark {
+    column: ColumnId,
+    condition: String,
+    /// The TOML of the value that makes an owner.
+    value: String,
+}
+
+pub(crate) fn find<'g>(graph: &'g Graph) -> Vec<Space<'g>> {
     let (facts, mut spaces) = (graph.facts, Vec::<Space>::new());
-    // A policy's spaces know people only by the accounts' own key.
-    let is_account = |link: &&Link| {
-        let is_by_key = link.parent == facts.accounts
-            || graph.tie_of_profile(link.parent).is_some_and(|tie| tie.columns == link.key);
-        is_by_key && link.when.is_none() && link.columns.len() == 1
+    // `[spaces]` can name a member only by the account id.
+    let is_account = |edge: &&Edge| {
+        let is_by_key = edge.parent == facts.accounts
+            || graph
+                .profile_edge(edge.parent)
+                .is_some_and(|to_account| to_account.columns == edge.key);
+        is_by_key && edge.when.is_none() && edge.columns.len() == 1
     };
-    for members in facts.tables().filter(|table| graph.sort(*table) == Sort::Membership) {
+    for members in facts.tables().filter(|table| graph.category(*table) == Category::Membership) {
         let Some(person) = graph
             .people_of(members)
             .filter(is_account)
-            .find(|link| graph.role(link) == Role::Holder)
+            .find(|edge| graph.role(edge) == Role::Holder)
         else {
             continue;
         };
-        let places = graph.from(members).filter(|link| {
-            graph.lies_in(link)
-                && link.when.is_none()
-                && link.columns.len() == 1
-                && graph.sort(link.parent) == Sort::Content
-                && facts.is(link.parent, COLLECTIVES)
+        let to_spaces = graph.from(members).filter(|edge| {
+            graph.lies_in(edge)
+                && edge.when.is_none()
+                && edge.columns.len() == 1
+                && graph.category(edge.parent) == Category::Content
+                && facts.is(edge.parent, SPACES)
         });
         let first_word = facts.noun(members).split('_').next().unwrap_or_default();
         let is_named =
-            |link: &&Link| graph.is_part(link) || is_short_for(first_word, facts.noun(link.parent));
-        let Some(place) = places.clone().find(is_named).or(places.clone().next()) else { continue };
-        let owner_column = graph.people_of(place.parent).find(|link| {
-            graph.role(link) == Role::Holder && link.parent == facts.accounts && is_account(link)
+            |edge: &&Edge| graph.is_part(edge) || is_short_for(first_word, facts.noun(edge.parent));
+        let Some(to_space) = to_spaces.clone().find(is_named).or(to_spaces.clone().next()) else {
+            continue;
+        };
+        let owner_column = graph.people_of(to_space.parent).find(|edge| {
+            graph.role(edge) == Role::Holder && edge.parent == facts.accounts && is_account(edge)
         });
-        if spaces.iter().all(|known| known.place.parent != place.parent) {
-            spaces.push(Space { place, person, owner_column });
+        if spaces.iter().all(|known| known.to_space.parent != to_space.parent) {
+            spaces.push(Space { to_space, person, owner_column });
         }
     }
     // A team inside an organization goes with that, and must not hold it back.
-    let tables = Vec::from_iter(spaces.iter().map(|space| space.place.parent));
+    let tables = Vec::from_iter(spaces.iter().map(|space| space.to_space.parent));
     spaces.retain(|space| {
-        let is_inside = |link: &Link| {
-            link.parent != link.table && tables.contains(&link.parent) && graph.lies_in(link)
+        let is_inside = |edge: &Edge| {
+            edge.parent != edge.table && tables.contains(&edge.parent) && graph.lies_in(edge)
         };
-        !graph.from(space.place.parent).any(is_inside) || space.owner(graph).is_some()
+        !graph.from(space.to_space.parent).any(is_inside) || space.owner(graph).is_some()
     });
     spaces
 }
 
 impl Space<'_> {
-    /// The membership's column that marks an owner, the condition, and the TOML of the value.
-    fn owner(&self, graph: &Graph) -> Option<(ColumnId, String, String)> {
-        let (facts, table) = (graph.facts, self.place.table);
+    fn owner(&self, graph: &Graph) -> Option<OwnerMark> {
+        let (facts, table) = (graph.facts, self.to_space.table);
         let flag = ["is_owner", "owner", "is_admin", "admin"]
             .iter()
             .filter_map(|name| facts.named(table, name))
@@ -75,7 +87,11 @@ impl Space<'_> {
         let Some(id) =
             facts.named(table, "role").filter(|id| facts.column(table, *id).kind != Kind::Integer)
         else {
-            return flag.map(|id| (id, facts.sql_is_set(table, id), "true".to_owned()));
+            return flag.map(|id| OwnerMark {
+                column: id,
+                condition: facts.sql_is_set(table, id),
+                value: "true".to_owned(),
+            });
         };
         let roles =
             || facts.sample.texts(table, id).flat_map(|text| text.split(',')).map(str::trim);
@@ -95,38 +111,39 @@ impl Space<'_> {
             ),
             false => format!("{} = {}", facts.sql_column(table, id), facts.sql_text(role)),
         };
-        Some((id, condition, quoted(role)))
+        Some(OwnerMark { column: id, condition, value: quoted(role) })
     }
 
     /// Whether nothing in it can be the work of someone who left earlier, or be needed outside.
     pub fn can_go(&self, graph: &Graph) -> bool {
-        let is_work = |table: TableId| match graph.sort(table) {
-            Sort::People | Sort::RecordInLaw => true,
-            Sort::Content => graph
+        let is_work = |table: TableId| match graph.category(table) {
+            Category::People | Category::LegalRecord => true,
+            Category::Content => graph
                 .people_of(table)
-                .any(|link| matches!(graph.role(link), Role::Holder | Role::Author)),
+                .any(|edge| matches!(graph.role(edge), Role::Holder | Role::Author)),
             _ => false,
         };
-        let (mut seen, mut next) = (HashSet::from([self.place.parent]), vec![self.place.parent]);
+        let (mut seen, mut next) =
+            (HashSet::from([self.to_space.parent]), vec![self.to_space.parent]);
         while let Some(table) = next.pop() {
-            for link in
-                graph.to(table).filter(|link| graph.lies_in(link) && seen.insert(link.table))
+            for edge in
+                graph.to(table).filter(|edge| graph.lies_in(edge) && seen.insert(edge.table))
             {
-                if is_work(link.table) {
+                if is_work(edge.table) {
                     return false;
                 }
-                next.push(link.table);
+                next.push(edge.table);
             }
         }
         self.owner(graph).is_some() || self.owner_column.is_some()
     }
 
-    pub fn draft(&self, graph: &Graph, sheet: &mut Sheet) {
-        let (facts, members, table) = (graph.facts, self.place.table, self.place.parent);
-        let name = |link: &Link| quoted(&facts.table(link.table).names(&link.columns));
+    pub fn draft(&self, graph: &Graph, proposal: &mut Proposal) {
+        let (facts, members, table) = (graph.facts, self.to_space.table, self.to_space.parent);
+        let name = |edge: &Edge| quoted(&facts.table(edge.table).names(&edge.columns));
         let mut options = vec![("table".to_owned(), quoted(&facts.table(members).label))];
         options.extend([
-            ("space".to_owned(), name(self.place)),
+            ("space".to_owned(), name(self.to_space)),
             ("user".to_owned(), name(self.person)),
         ]);
         let joined = CREATED.iter().find_map(|word| facts.named(members, word));
@@ -135,44 +152,46 @@ impl Space<'_> {
         let mut lines = vec![Line::new(format!("members = {}", inline(&options)), "")];
 
         let owner = self.owner(graph);
-        lines.extend(owner.iter().map(|(_, condition, _)| {
+        lines.extend(owner.iter().map(|OwnerMark { condition, .. }| {
             Line::new(
                 format!("owner = {}", quoted(condition)),
                 if facts.sample.rows(members).is_empty() {
-                    "review: a guess, as no member is there to show it"
+                    "review: a guess, since the table has no members yet"
                 } else {
                     ""
                 },
             )
         }));
         lines.extend(
-            self.owner_column.map(|link| Line::new(format!("owner_column = {}", name(link)), "")),
+            self.owner_column.map(|edge| Line::new(format!("owner_column = {}", name(edge)), "")),
         );
         if owner.is_some() || self.owner_column.is_some() {
-            let values =
-                Vec::from_iter(owner.iter().map(|(id, _, value)| {
-                    (facts.column(members, *id).name.clone(), value.clone())
-                }));
+            let values = Vec::from_iter(owner.iter().map(|OwnerMark { column, value, .. }| {
+                (facts.column(members, *column).name.clone(), value.clone())
+            }));
             lines.push(Line::new(
                 format!("promote = {}", inline(&values)),
                 "review: someone inherits from the last owner",
             ));
-            sheet.ask(
-                Doubt::Promote,
+            proposal.ask(
+                Question::Promote,
                 table,
-                self.owner_column.map_or(&self.place.key, |link| &link.columns),
+                self.owner_column.map_or(&self.to_space.key, |edge| &edge.columns),
             );
         }
         if self.can_go(graph) {
-            lines.push(Line::new("empty = \"delete\"", "review: it goes with its last member"));
-            sheet.ask(Doubt::Empty, table, &self.place.key);
-            sheet.erasable.insert(table);
+            lines.push(Line::new(
+                "empty = \"delete\"",
+                "review: deleted when its last member leaves",
+            ));
+            proposal.ask(Question::Empty, table, &self.to_space.key);
+            proposal.erasable.insert(table);
         } else {
             lines.push(Line::new(
                 "empty = \"report\"",
                 "it may hold the work of people who left earlier",
             ));
         }
-        sheet.spaces.push(SpaceLines { table, members, lines });
+        proposal.spaces.push(SpaceLines { table, members, lines });
     }
 }

@@ -1,19 +1,19 @@
-//! What an account is: when it was made, which rows are people, and what switches one off.
+//! What an account is: when it was made, which rows are people, and what suspends one.
 
-use super::doubts::Doubt;
-use super::facts::Facts;
-use super::quoted;
-use super::render::{bare_key, inline};
-use super::sample::is_nobody;
-use super::sheet::{Assignment, Line, Sheet};
-use super::words::{ADMINS, CREATED, NOT_A_PERSON, PASSWORDS};
-use crate::naming::is_address;
-use crate::schema::{ColumnId, Kind};
 use heck::ToSnakeCase;
+use oblivio_core::naming::is_address;
+use oblivio_core::policy::{bare_key, quoted};
+use oblivio_core::schema::{ColumnId, Kind};
 
-/// What keeps a person out when it is true, or filled in. Such a column is surer than `active`,
-/// which may only say that an address was confirmed.
-const BARS: [&str; 8] = [
+use super::proposal::{Assignment, Line, Proposal, inline};
+use crate::evidence::facts::Facts;
+use crate::evidence::sample::is_nobody;
+use crate::evidence::words::{ADMINS, CREATED, NOT_A_PERSON, PASSWORDS};
+use crate::questions::Question;
+
+/// Columns that keep a person out when they are true or filled in. They are more reliable than
+/// `active`, which may only say that an address was confirmed.
+const SUSPENDED: [&str; 8] = [
     "suspended",
     "banned",
     "prohibit_login",
@@ -23,9 +23,9 @@ const BARS: [&str; 8] = [
     "locked",
     "inactive",
 ];
-const SWITCHES: [&str; 3] = ["active", "enabled", "can_login"];
+const ACTIVE: [&str; 3] = ["active", "enabled", "can_login"];
 
-pub(super) fn created(facts: &Facts) -> Option<ColumnId> {
+pub(crate) fn created(facts: &Facts) -> Option<ColumnId> {
     let is_it = |word: &str, name: &str| name == word || name.strip_prefix("user_") == Some(word);
     let mut columns = CREATED
         .iter()
@@ -36,7 +36,7 @@ pub(super) fn created(facts: &Facts) -> Option<ColumnId> {
 }
 
 /// A condition that leaves out the groups and robots that share the accounts' table.
-pub(super) fn only_people(facts: &Facts) -> Option<String> {
+pub(crate) fn only_people(facts: &Facts) -> Option<String> {
     let (table, sample) = (facts.accounts, facts.sample);
     let column = ["type", "kind", "user_type", "account_type"]
         .iter()
@@ -46,9 +46,9 @@ pub(super) fn only_people(facts: &Facts) -> Option<String> {
     let ways_in = Vec::from_iter(ways_in.map(|(id, ..)| id));
     let can_sign_in = |row: &Vec<_>| ways_in.iter().any(|id| !is_nobody(&row[*id]));
     let mut others = Vec::new();
-    for sort in sample.cells(table, column) {
-        let mut rows = sample.rows(table).iter().filter(|row| row[column] == *sort);
-        let literal = match (sort.as_int(), sort.as_str()) {
+    for account_type in sample.cells(table, column) {
+        let mut rows = sample.rows(table).iter().filter(|row| row[column] == *account_type);
+        let literal = match (account_type.as_int(), account_type.as_str()) {
             (Some(number), _)
                 if !rows.any(can_sign_in) && sample.rows(table).iter().any(can_sign_in) =>
             {
@@ -75,17 +75,18 @@ pub(super) fn only_people(facts: &Facts) -> Option<String> {
     (!others.is_empty()).then(|| format!("{or_none}{name} NOT IN ({})", others.join(", ")))
 }
 
-/// The values that switch an account off, and a column whose value is only a guess.
-pub(super) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
+/// The values that suspend an account, and a column whose value is only a guess.
+pub(crate) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
     let table = facts.accounts;
-    let free = |name: String| facts.named(table, &name).filter(|id| facts.is_free(table, *id));
+    let free =
+        |name: String| facts.named(table, &name).filter(|id| facts.is_overwritable(table, *id));
     let flag = |word: &str| {
         free(word.to_owned()).or(free(format!("is_{word}"))).filter(|id| facts.is_flag(table, *id))
     };
     let time = |name: String| free(name).filter(|id| facts.column(table, *id).kind == Kind::Time);
     let set = |id: ColumnId, value: &str| (facts.column(table, id).name.clone(), value.to_owned());
 
-    if let Some(id) = BARS.iter().find_map(|word| flag(word)) {
+    if let Some(id) = SUSPENDED.iter().find_map(|word| flag(word)) {
         // An end that is left from an earlier ban would lift this one.
         let ends = facts.columns(table).filter(|(_, name, column)| {
             column.nullable
@@ -95,13 +96,13 @@ pub(super) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
         let ends = ends.map(|(end, ..)| set(end, "{ sql = \"NULL\" }"));
         return ([set(id, "true")].into_iter().chain(ends).collect(), None);
     }
-    if let Some(id) = BARS.iter().find_map(|word| time(format!("{word}_until"))) {
+    if let Some(id) = SUSPENDED.iter().find_map(|word| time(format!("{word}_until"))) {
         return (vec![set(id, "\"2999-01-01 00:00:00\"")], None);
     }
-    if let Some(id) = SWITCHES.iter().find_map(|word| flag(word)) {
+    if let Some(id) = ACTIVE.iter().find_map(|word| flag(word)) {
         return (vec![set(id, "false")], None);
     }
-    if let Some(id) = BARS.iter().find_map(|word| time(format!("{word}_at"))) {
+    if let Some(id) = SUSPENDED.iter().find_map(|word| time(format!("{word}_at"))) {
         return (vec![set(id, "{ sql = \"CURRENT_TIMESTAMP\" }")], None);
     }
     // Beside a city, `state` is part of an address.
@@ -115,55 +116,57 @@ pub(super) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
     let in_use =
         |word: &&str| facts.sample.texts(table, id).find(|text| text.eq_ignore_ascii_case(word));
     let column = facts.column(table, id);
-    match BARS.iter().find_map(in_use) {
+    match SUSPENDED.iter().find_map(in_use) {
         Some(word) => (vec![set(id, &quoted(word))], None),
         None if column.kind == Kind::Text
-            && column.max_length.is_none_or(|most| most >= BARS[0].len()) =>
+            && column.max_length.is_none_or(|most| most >= SUSPENDED[0].len()) =>
         {
-            (vec![set(id, &quoted(BARS[0]))], Some(id))
+            (vec![set(id, &quoted(SUSPENDED[0]))], Some(id))
         }
         None => (Vec::new(), Some(id)),
     }
 }
 
-pub(super) fn admin_flags<'f>(facts: &'f Facts) -> impl Iterator<Item = ColumnId> + 'f {
+pub(crate) fn admin_flags<'f>(facts: &'f Facts) -> impl Iterator<Item = ColumnId> + 'f {
     let named = ADMINS.iter().flat_map(|word| [format!("is_{word}"), word.to_owned()]);
     named
         .filter_map(|name| facts.named(facts.accounts, &name))
         .filter(|id| facts.is_flag(facts.accounts, *id))
 }
 
-pub(super) fn draft(facts: &Facts, sheet: &mut Sheet) {
+pub(crate) fn draft(facts: &Facts, proposal: &mut Proposal) {
     let table = facts.table(facts.accounts);
-    let mut say = |key: &str, value: String, why: &str| {
-        sheet.subject.push(Line::new(format!("{key} = {value}"), why))
+    let mut add = |key: &str, value: String, why: &str| {
+        proposal.subject.push(Line::new(format!("{key} = {value}"), why))
     };
-    say("table", quoted(&table.label), "");
+    add("table", quoted(&table.label), "");
     if table.key != [facts.key] {
-        say("key", quoted(&table.columns[facts.key].name), "it has no primary key of one column");
+        add("key", quoted(&table.columns[facts.key].name), "it has no primary key of one column");
     }
     if let Some(condition) = only_people(facts) {
-        say("when", quoted(&condition), "the other rows are not people");
+        add("when", quoted(&condition), "the other rows are not people");
     }
     if let Some(id) = created(facts) {
-        say("created", quoted(&table.columns[id].name), "");
+        add("created", quoted(&table.columns[id].name), "");
     }
     match suspension(facts) {
         (values, Some(id)) if values.is_empty() => {
             let example = format!("{{ {} = ... }}", bare_key(&table.columns[id].name));
-            say("# suspend", example, "write the value that keeps a person out");
+            add("# suspend", example, "write the value that keeps a person out");
         }
         (values, _) if values.is_empty() => {}
         (values, guessed) => {
-            say("suspend", inline(&values), "");
-            guessed.into_iter().for_each(|id| sheet.ask(Doubt::Suspend, facts.accounts, &[id]));
+            add("suspend", inline(&values), "");
+            guessed
+                .into_iter()
+                .for_each(|id| proposal.ask(Question::Suspend, facts.accounts, &[id]));
         }
     }
     if let Some(id) = admin_flags(facts).next() {
         let condition = quoted(&facts.sql_is_set(facts.accounts, id));
-        sheet.subject.push(Line::new(
+        proposal.subject.push(Line::new(
             format!("# keep_one = {condition}"),
-            "would refuse to erase the last administrator",
+            "uncomment to refuse to erase the last administrator",
         ));
     }
 }

@@ -1,18 +1,19 @@
 //! What to write over a person's row that has to stay. Text goes unless it is known to be harmless.
 
-use super::facts::Facts;
-use super::quoted;
-use super::sheet::Assignment;
-use super::subject;
-use super::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
-use crate::naming::is_address;
-use crate::schema::{ColumnId, Kind, TableId};
-use crate::token;
+use oblivio_core::naming::is_address;
+use oblivio_core::policy::quoted;
+use oblivio_core::schema::{ColumnId, Kind, TableId};
+use oblivio_core::token;
 
-pub(super) const NO_NAME: &str = "Deleted user";
+use super::proposal::Assignment;
+use super::subject;
+use crate::evidence::facts::Facts;
+use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
+
+pub(crate) const NO_NAME: &str = "Deleted user";
 
 /// What becomes of one column.
-pub(super) enum Blank {
+pub(crate) enum Blank {
     Set(String),
     Clear,
 }
@@ -32,10 +33,10 @@ fn fitting(facts: &Facts, table: TableId, id: ColumnId, texts: &[&str]) -> Optio
 }
 
 /// `None` if the column may stay as it is, or must.
-pub(super) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank> {
+pub(crate) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank> {
     let (name, column) = (facts.name(table, id), facts.column(table, id));
-    if !facts.is_free(table, id)
-        || facts.is_declared(table, id)
+    if !facts.is_overwritable(table, id)
+        || facts.table(table).is_in_foreign_key(id)
         || facts.table(table).key.contains(&id)
     {
         return None;
@@ -76,7 +77,7 @@ pub(super) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank
 }
 
 /// The `set` and `clear` for these columns of a row.
-pub(super) fn blanks(
+pub(crate) fn blanks(
     facts: &Facts,
     table: TableId,
     columns: impl Iterator<Item = ColumnId>,
@@ -93,8 +94,8 @@ pub(super) fn blanks(
     (set, clear)
 }
 
-/// The same for the account's own row, which also stays switched off and loses its rights.
-pub(super) fn of_account(
+/// The same for the account's own row, which also stays suspended and loses its rights.
+pub(crate) fn of_account(
     facts: &Facts,
     is_ruled: impl Fn(ColumnId) -> bool,
 ) -> (Vec<Assignment>, Vec<String>) {
@@ -119,7 +120,7 @@ pub(super) fn of_account(
 }
 
 /// Whether there is anything to write, without which a policy cannot ask for a tombstone.
-pub(super) fn is_possible(facts: &Facts) -> bool {
+pub(crate) fn is_possible(facts: &Facts) -> bool {
     let (set, clear) = of_account(facts, |id| facts.name(facts.accounts, id).ends_with("_id"));
     !set.is_empty() || !clear.is_empty()
 }

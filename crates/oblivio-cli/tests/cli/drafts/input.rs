@@ -38,7 +38,7 @@ fn a_table_that_cannot_be_read_is_listed_and_still_gets_its_rules() -> Result<()
     assert_eq!(drafted.json()?["unreadable"], serde_json::json!(["diaries", "secrets"]));
     has(
         &project.read("oblivio.toml")?,
-        &["This role cannot read all of secrets", "secrets.user_id = \"delete\""],
+        &["This database role cannot read all of secrets", "secrets.user_id = \"delete\""],
     )
 }
 

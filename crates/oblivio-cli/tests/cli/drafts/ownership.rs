@@ -99,7 +99,10 @@ fn records_that_the_law_may_want_are_put_on_a_clock() -> Result<()> {
     let project = project(Backend::Sqlite, &format!("{USERS}{setup}"))?;
     has(
         &accepted(&project)?,
-        &["orders.user_id = { action = \"detach\", retain_for = \"10y\"", "Is that your period?"],
+        &[
+            "orders.user_id = { action = \"detach\", retain_for = \"10y\"",
+            "Is that your retention period?",
+        ],
     )?;
     project.run_line("erase 1 --yes")?.ensure_code(0)?;
     assert!(project.db().holds(
@@ -118,7 +121,7 @@ fn a_profile_with_a_key_of_its_own_stays_only_while_records_need_it() -> Result<
     let project = project(Backend::Sqlite, &format!("{USERS}{setup}"))?;
     has(
         &accepted(&project)?,
-        &["no rule reaches what else points at it", "!the erasure is refused"],
+        &["No rule then reaches the other rows that point at it", "!the erasure is refused"],
     )?;
     project.run_line("erase 1 2 --yes")?.ensure_code(0)?;
     let left = "SELECT id || coalesce(street, '-') FROM customers UNION ALL SELECT 'order' FROM orders UNION ALL SELECT 'cart' FROM carts";

@@ -1,17 +1,26 @@
 //! Finds what the policy says nothing about.
 
-use super::Compiler;
-use crate::draft::{quoted, rule_key};
-use crate::finding::{Findings, Severity, Span};
+use crate::compile::Compiler;
+use crate::finding::{Severity, Span};
 use crate::matching::{Inside, JsonPath};
-use crate::naming::{Looks, Names};
+use crate::naming::{Guesser, Lookalike, is_address};
 use crate::plan::{Plan, Suspect};
-use crate::policy::{Action, Outlet, Policy, Role, Stage};
+use crate::policy::{Action, Policy, quoted, rule_key};
 use crate::schema::{ColumnId, TableId};
+
+/// What every column is checked against.
+struct Context<'a> {
+    plan: &'a Plan,
+    names: Guesser<'a>,
+    /// For each table, whether it can lose rows.
+    erasable: &'a [bool],
+    /// Where a missing rule belongs.
+    span: &'a Span,
+}
 
 impl Compiler<'_> {
     /// Reports every gap, and returns the columns that only look like references.
-    pub(super) fn coverage(
+    pub(in crate::compile) fn coverage(
         &mut self,
         policy: &Policy,
         plan: &Plan,
@@ -20,10 +29,11 @@ impl Compiler<'_> {
         let span = policy.rules_span.as_ref().unwrap_or(&plan.subject.span);
         let ignored: Vec<_> =
             policy.ignored.iter().filter_map(|place| self.region(place)).collect();
-        let names = Names::new(self.schema, (plan.subject.table, plan.subject.key));
+        let names = Guesser::new(self.schema, plan.subject.table, plan.subject.key);
+        let context = Context { plan, names, erasable, span };
         let mut suspects = Vec::new();
         for (id, table) in self.schema.tables.iter().enumerate().filter(|(_, t)| t.is_writable()) {
-            if policy.leaves_to_a_part(&table.name) {
+            if policy.belongs_to_absent_part(&table.name) {
                 continue;
             }
             self.foreign_keys(id, erasable, span);
@@ -31,18 +41,11 @@ impl Compiler<'_> {
                 let is_ignored = ignored.iter().any(|(tables, only)| {
                     tables.contains(&id) && only.is_none_or(|only| only == column)
                 });
-                if let Some(looks) = names.looks(id, column)
+                if let Some(lookalike) = context.names.lookalike(id, column)
                     && !is_ignored
                     && !self.is_covered(plan, id, column)
                 {
-                    suspects.extend(self.lookalike(
-                        (id, column),
-                        looks,
-                        &names,
-                        plan,
-                        erasable,
-                        span,
-                    ));
+                    suspects.extend(self.report_lookalike(id, column, lookalike, &context));
                 }
             }
         }
@@ -83,15 +86,15 @@ impl Compiler<'_> {
         }
     }
 
-    /// Whether the policy has a word for this column.
+    /// Whether a rule or an identifier names this column, or a rule overwrites its address.
     fn is_covered(&self, plan: &Plan, table: TableId, column: ColumnId) -> bool {
         let mut references = self.references.iter().filter(|reference| reference.table == table);
         let mut sources =
             plan.subject.identifiers.iter().flat_map(|identifier| &identifier.sources);
         references.any(|reference| {
             let mut written = reference.rules.iter().flat_map(|rule| rule.written());
-            let is_address = crate::naming::is_address(&self.schema.tables[table].columns[column]);
-            reference.columns.contains(&column) || (is_address && written.any(|c| c == column))
+            let holds_address = is_address(&self.schema.tables[table].columns[column]);
+            reference.columns.contains(&column) || (holds_address && written.any(|c| c == column))
         }) || sources.any(|source| (source.table, source.column) == (table, column))
             || self
                 .faulty
@@ -99,15 +102,14 @@ impl Compiler<'_> {
                 .any(|(faulty, columns)| *faulty == table && columns.contains(&column))
     }
 
-    fn lookalike(
+    fn report_lookalike(
         &mut self,
-        (id, column): (TableId, ColumnId),
-        looks: Looks,
-        names: &Names,
-        plan: &Plan,
-        erasable: &[bool],
-        span: &Span,
+        id: TableId,
+        column: ColumnId,
+        lookalike: Lookalike,
+        context: &Context,
     ) -> Option<Suspect> {
+        let &Context { plan, ref names, erasable, span } = context;
         let table = &self.schema.tables[id];
         let place = table.place(&[column]);
         let action =
@@ -119,8 +121,8 @@ impl Compiler<'_> {
             let message = format!("`{place}` looks like {like} and has no rule");
             self.findings.add(Severity::Gap, "looks-like", span, message, help);
         };
-        let (parent, type_column) = match looks {
-            Looks::Address if id == plan.subject.table => {
+        let (parent, type_column) = match lookalike {
+            Lookalike::Address if id == plan.subject.table => {
                 let message =
                     format!("`{place}` is not an identifier, so the scan will not look for it");
                 let help =
@@ -128,26 +130,26 @@ impl Compiler<'_> {
                 self.findings.warn("not-an-identifier", &plan.subject.span, message, help);
                 return None;
             }
-            Looks::Address => {
+            Lookalike::Address => {
                 gap("an e-mail address", format!("\"{action} @email\""));
                 return None;
             }
-            Looks::Key(parent) | Looks::Keys(parent) => {
+            Lookalike::Key(parent) | Lookalike::Keys(parent) => {
                 (Some(parent).filter(|p| erasable[*p])?, None)
             }
-            Looks::TypedKey(type_column) => (plan.subject.table, Some(type_column)),
+            Lookalike::TypedKey(type_column) => (plan.subject.table, Some(type_column)),
         };
         let label = &self.schema.tables[parent].label;
         let (to, mut inside) = (quoted(label), Inside::default());
-        match looks {
-            Looks::TypedKey(type_column) => {
+        match lookalike {
+            Lookalike::TypedKey(type_column) => {
                 let when = quoted(&format!("{} = '...'", table.columns[type_column].name));
                 gap(
                     "an id with a type",
                     format!("{{ action = \"{action}\", to = {to}, when = {when} }}"),
                 );
             }
-            Looks::Keys(_) => {
+            Lookalike::Keys(_) => {
                 inside.path = JsonPath::parse("$[*]").ok();
                 let rule = format!("{{ action = \"detach\", to = {to}, path = \"$[*]\" }}");
                 gap(&format!("a list of `{label}`"), rule);
@@ -166,73 +168,10 @@ impl Compiler<'_> {
             if let Some(table) = start.filter(|table| !erasable[*table]) {
                 let label = &self.schema.tables[table].label;
                 let message =
-                    format!("this never applies, since no row of `{label}` is ever erased");
+                    format!("this rule never applies, since no row of `{label}` is ever erased");
                 let help = "remove it, or add the rule that erases such rows";
                 self.findings.warn("idle-rule", &reference.span, message, help);
             }
         }
     }
-}
-
-/// Warns of the steps of a case that the policy leaves with nothing to do.
-pub(super) fn lifecycle(plan: &Plan, policy: &Policy, findings: &mut Findings) {
-    let subject = &plan.subject;
-    if findings.has_errors() {
-        return;
-    }
-    // Billing stops renewals, and keeps nobody out.
-    let signs_in = |outlet: &&Outlet| !["stripe", "apple"].contains(&outlet.kind.as_str());
-    let roles = || policy.outlets.iter().filter(signs_in).map(|outlet| &outlet.role);
-    let is_suspended_outside = roles()
-        .any(|role| matches!(role, Role::Provider { read_only: false, skips_suspend: false, .. }));
-    let is_revoked_outside = roles().any(|role| {
-        matches!(
-            role,
-            Role::Provider { read_only: false, skips_revoke: false, .. }
-                | Role::Store { at_revoke: true, .. }
-        )
-    });
-    if subject.suspend.is_empty() && !is_suspended_outside {
-        let message = "there is nothing to suspend, so an account works until it is erased";
-        findings.warn(
-            "no-suspend",
-            &subject.span,
-            message,
-            "add, for example, `suspend = { status = \"suspended\" }`",
-        );
-    }
-    if !plan.has_stage(Stage::Revoke) && !is_revoked_outside {
-        let message =
-            "there is nothing to revoke, so only the gate can end a session before the erasure";
-        findings.warn(
-            "no-revoke",
-            &subject.span,
-            message,
-            "add `at = \"revoke\"` to the rules for sessions and tokens",
-        );
-    }
-    if subject.created.is_none() {
-        let message = "without `created`, only identifiers tell a restored account from a new one with its key";
-        findings.warn(
-            "no-created",
-            &subject.span,
-            message,
-            "name a column that never changes: `created = \"...\"`",
-        );
-    }
-}
-
-/// Whether every foreign key into a revoked row has a rule, so that no `ON DELETE` decides.
-pub(super) fn covers_revoked_rows(plan: &Plan) -> bool {
-    let revoked = plan.revoked_tables();
-    plan.schema.tables.iter().enumerate().all(|(id, table)| {
-        table.foreign_keys.iter().filter(|key| revoked[key.parent]).all(|key| {
-            plan.references.iter().any(|reference| {
-                reference.table == id
-                    && plan.targets[reference.target].table == Some(key.parent)
-                    && key.columns.iter().all(|column| reference.columns.contains(column))
-                    && reference.rules.last().is_some_and(|rule| rule.when.is_none())
-            })
-        })
-    })
 }

@@ -1,0 +1,20 @@
+//! Checks of a policy as a whole, after its names are bound. Each is a file.
+//!
+//! To add one, write a function that reads the [`Plan`] and reports to [`Findings`] under a stable
+//! code, and call it from [`run`]. `coverage` runs earlier, since it adds to the plan.
+
+mod coverage;
+mod lifecycle;
+mod overwrites;
+mod templates;
+
+use crate::finding::Findings;
+use crate::plan::Plan;
+use crate::policy::Policy;
+
+pub(super) fn run(plan: &Plan, policy: &Policy, findings: &mut Findings) {
+    overwrites::check(plan, findings);
+    templates::check(plan, &policy.outlets, findings);
+    // Last, since it is silent after any error.
+    lifecycle::check(plan, policy, findings);
+}

@@ -1,0 +1,69 @@
+//! The words in the names of tables and columns.
+
+use heck::ToSnakeCase;
+
+/// Words for a person, where a column's name has no table's.
+const ROLES: [&str; 22] = [
+    "user",
+    "owner",
+    "author",
+    "creator",
+    "poster",
+    "sender",
+    "recipient",
+    "receiver",
+    "assignee",
+    "reviewer",
+    "approver",
+    "actor",
+    "inviter",
+    "invitee",
+    "editor",
+    "uploader",
+    "follower",
+    "followee",
+    "watcher",
+    "moderator",
+    "requester",
+    "reporter",
+];
+
+/// Words before `by` that name no person.
+const NOT_AN_AGENT: [&str; 6] = ["sort", "order", "group", "due", "filter", "powered"];
+
+/// Whether a name in snake case is a role that a person has, such as `author` or `approved_by`.
+pub fn is_role(name: &str) -> bool {
+    match name.strip_suffix("_by") {
+        Some(verb) => !NOT_AN_AGENT.iter().any(|word| ends_in(verb, word)),
+        None => ROLES.iter().any(|role| ends_in(name, role)),
+    }
+}
+
+/// Whether the last words of `name` are `words`.
+pub fn ends_in(name: &str, words: &str) -> bool {
+    name.strip_suffix(words).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'))
+}
+
+/// Each run of words that a name ends in: `a_b_c`, `b_c` and `c`.
+pub fn endings(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |rest| Some(rest.split_once('_')?.1))
+}
+
+/// A table's name as one row of it would be called, in snake case.
+pub fn singular(name: &str) -> String {
+    let name = name.to_snake_case();
+    let endings = [
+        ("people", "person"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("xes", "x"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("tuses", "tus"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("s", ""),
+    ];
+    let replace = |(plural, one): &(&str, &str)| Some(name.strip_suffix(plural)?.to_owned() + one);
+    endings.iter().find_map(replace).unwrap_or(name)
+}

@@ -1,0 +1,57 @@
+//! Drafts a new policy.
+
+use oblivio_core::schema::Schema;
+
+use crate::evidence::accounts;
+use crate::evidence::facts::Facts;
+use crate::evidence::sample::Sample;
+use crate::rules::{self, Existing};
+
+/// A drafted policy.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draft {
+    /// The text of `oblivio.toml`. Of the data it has only the names of classes, roles and states.
+    pub text: String,
+    /// The table that was taken for the accounts.
+    pub subject: String,
+    /// How many columns it has rules for. After an update, how many of them are new.
+    pub rules: usize,
+    /// How many lines `[review]` has. After an update, how many of them are new.
+    pub questions: usize,
+    /// The tables that could not be read in full, and were judged by their names alone.
+    pub unreadable: Vec<String>,
+    /// Whether the policy says where the database is. If not, `DATABASE_URL` has to.
+    pub has_database_url: bool,
+}
+
+pub(crate) fn unreadable_labels(facts: &Facts) -> Vec<String> {
+    facts.unreadable().map(|table| facts.table(table).label.clone()).collect()
+}
+
+/// Fails as [`draft`] would if it is not clear what an account is, so that no data is read in vain.
+pub fn ensure_accounts(schema: &Schema, subject: Option<&str>) -> Result<(), String> {
+    accounts::find(schema, subject).map(drop)
+}
+
+/// Drafts a policy for `schema`, whose accounts are in `subject` if that is given. `url` is written
+/// into it. The error says why it is not clear what an account is.
+///
+/// If [`Sample::take_lookups`] then has any, a draft with their answers is a better one.
+pub fn draft(
+    schema: &Schema,
+    sample: &Sample,
+    subject: Option<&str>,
+    url: Option<&str>,
+) -> Result<Draft, String> {
+    let facts = Facts::new(schema, sample, accounts::find(schema, subject)?);
+    let proposal = rules::propose(&facts, Existing::NOTHING);
+    Ok(Draft {
+        text: proposal.render(schema, url),
+        subject: facts.table(facts.accounts).label.clone(),
+        rules: proposal.rules.len(),
+        questions: proposal.render_review(schema).len(),
+        unreadable: unreadable_labels(&facts),
+        has_database_url: url.is_some(),
+    })
+}

@@ -1,0 +1,31 @@
+//! Decides which columns point at which tables, what each table holds, and whose its rows are.
+
+mod dependents;
+pub(crate) mod edges;
+pub(crate) mod graph;
+pub(crate) mod ownership;
+pub(crate) mod polymorphic;
+
+use std::collections::HashSet;
+
+use self::edges::{EdgeFinder, Rejected};
+use self::graph::Graph;
+use self::polymorphic::Polymorphic;
+use crate::evidence::facts::Facts;
+
+pub(crate) struct Resolved<'a> {
+    pub graph: Graph<'a>,
+    /// The graph has their edges only to the tables that the sample names.
+    pub polymorphic: Vec<Polymorphic>,
+    pub rejected: Rejected,
+}
+
+pub(crate) fn resolve<'a>(facts: &'a Facts<'a>) -> Resolved<'a> {
+    let finder = EdgeFinder::new(facts);
+    let polymorphic = polymorphic::find(facts, &finder);
+    let typed = HashSet::<_>::from_iter(polymorphic.iter().map(|column| (column.table, column.id)));
+    let mut rejected = Rejected::new();
+    let mut edges = finder.find(&mut rejected, |table, id| typed.contains(&(table, id)));
+    edges.extend(polymorphic.iter().flat_map(|column| column.seen(facts)));
+    Resolved { graph: Graph::new(facts, edges), polymorphic, rejected }
+}

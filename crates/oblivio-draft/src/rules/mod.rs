@@ -1,0 +1,155 @@
+//! Proposes the lines of a policy. Each file adds one kind of rule to the [`Proposal`].
+
+pub(crate) mod addresses;
+mod cascade;
+mod copies;
+mod counters;
+mod embedded;
+mod files;
+pub(crate) mod people;
+pub(crate) mod proposal;
+mod spaces;
+mod subject;
+mod tombstone;
+
+use std::collections::BTreeSet;
+
+use oblivio_core::naming::Lookalike;
+use oblivio_core::schema::{ColumnId, TableId};
+
+use self::embedded::Wanted;
+use self::people::{AccountRow, PeopleRules};
+use self::proposal::{Line, Proposal, list};
+use self::spaces::Space;
+use crate::evidence::facts::Facts;
+use crate::questions::Question;
+use crate::resolve::edges::Edge;
+use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::ownership::Treatment;
+use crate::resolve::polymorphic::Polymorphic;
+use crate::resolve::{Resolved, resolve};
+
+/// What an existing policy has already decided.
+pub(crate) struct Existing {
+    pub row: AccountRow,
+    /// The tables that can lose rows.
+    pub erasable: BTreeSet<TableId>,
+    /// Whether rules may point at `@email`.
+    pub has_addresses: bool,
+}
+
+impl Existing {
+    /// For a new policy.
+    pub const NOTHING: Self =
+        Self { row: AccountRow::AsNeeded, erasable: BTreeSet::new(), has_addresses: true };
+}
+
+pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
+    let Resolved { graph, polymorphic, rejected } = resolve(facts);
+    let mut proposal =
+        Proposal { erasable: existing.erasable.clone(), ignored: rejected, ..Proposal::default() };
+    proposal.erasable.insert(facts.accounts);
+    subject::draft(facts, &mut proposal);
+
+    let spaces = spaces::find(&graph);
+
+    let people_rules =
+        PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), existing.row);
+    people_rules.draft(&mut proposal);
+    spaces.iter().for_each(|space| space.draft(&graph, &mut proposal));
+
+    let has_addresses = addresses::identifiers(&graph, &mut proposal) && existing.has_addresses;
+    if has_addresses {
+        addresses::draft(&graph, &mut proposal);
+    }
+    let wanted = Wanted { addresses: has_addresses, account_ids: !people_rules.has_tombstone };
+    embedded::draft(&graph, &mut proposal, wanted);
+    let mut unguarded = existing.erasable;
+    unguarded.retain(|table| spaces.iter().all(|space| space.to_space.parent != *table));
+    cascade::draft(&graph, &polymorphic, &unguarded, &mut proposal);
+    counters::draft(&graph, &mut proposal);
+    files::draft(&graph, &mut proposal);
+
+    if people_rules.has_tombstone {
+        let clear;
+        (proposal.tombstone, clear) =
+            tombstone::of_account(facts, |id| proposal.has_rule(facts.accounts, id));
+        proposal.subject.extend(
+            (!clear.is_empty()).then(|| Line::new(format!("clear = {}", list(&clear)), "")),
+        );
+        proposal.ask(Question::Tombstone, facts.accounts, &[facts.key]);
+    }
+    for table in facts.unreadable() {
+        proposal.ask(
+            Question::Unreadable,
+            table,
+            &Vec::from_iter(facts.columns(table).map(|(id, ..)| id).take(1)),
+        );
+    }
+    let owner_columns = Vec::from_iter(
+        spaces
+            .iter()
+            .filter_map(|space| space.owner_column)
+            .map(|edge| (edge.table, edge.column())),
+    );
+    settle_lookalikes(facts, &mut proposal, &owner_columns);
+    proposal
+}
+
+/// The edges to people that need a rule.
+fn edges_to_people(graph: &Graph, polymorphic: &[Polymorphic], spaces: &[Space]) -> Vec<Edge> {
+    let facts = graph.facts;
+    let mut to_people = Vec::from_iter(
+        facts
+            .tables()
+            .filter(|table| graph.is_people(*table))
+            .flat_map(|table| graph.to(table))
+            .cloned(),
+    );
+    // An emptied space goes, and any other passes to an heir, so its owner's column needs no rule.
+    to_people.retain(|edge| {
+        let is_it = |owner: &Edge| (owner.table, &owner.columns) == (edge.table, &edge.columns);
+        !spaces.iter().any(|space| space.owner_column.is_some_and(is_it) && space.can_go(graph))
+    });
+    let open = polymorphic
+        .iter()
+        .filter(|column| column.is_open(facts) || cascade::is_attachment(graph, column.table));
+    // A rule that keeps rows which may never exist would only be noise.
+    let has_effect = |edge: &Edge| {
+        graph.role(edge) != Role::Topic
+            || graph.decision(edge).treatment != Treatment::Stay
+            || graph.category(edge.table) == Category::Log
+    };
+    to_people
+        .extend(open.filter_map(|column| column.unseen(facts, facts.accounts)).filter(has_effect));
+
+    to_people
+}
+
+/// Leaves `[ignore]` with just the columns that `check` would otherwise ask about.
+fn settle_lookalikes(facts: &Facts, proposal: &mut Proposal, covered: &[(TableId, ColumnId)]) {
+    let mut reasons = std::mem::take(&mut proposal.ignored);
+    for table in facts.tables() {
+        for (id, ..) in facts.columns(table) {
+            if proposal.has_rule(table, id)
+                || proposal.sources.contains(&(table, id))
+                || covered.contains(&(table, id))
+            {
+                continue;
+            }
+            let why = match facts.names.lookalike(table, id) {
+                Some(Lookalike::Address) => "no account's address was found there",
+                Some(Lookalike::TypedKey(_)) => "an id of things that no erasure deletes",
+                Some(Lookalike::Key(parent) | Lookalike::Keys(parent))
+                    if proposal.erasable.contains(&parent) =>
+                {
+                    "its type or its values say that it is something else"
+                }
+                _ => continue,
+            };
+            proposal
+                .ignored
+                .insert((table, id), reasons.remove(&(table, id)).unwrap_or(why.to_owned()));
+        }
+    }
+}
