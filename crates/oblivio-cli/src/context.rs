@@ -17,6 +17,13 @@ pub struct Context {
     pub skipped: Duration,
 }
 
+/// Stands above one of several results.
+pub struct Heading {
+    pub title: String,
+    /// The others have an empty line above them.
+    pub is_first: bool,
+}
+
 impl Context {
     pub fn new(policy: PathBuf, output: Output) -> Self {
         Self { policy, output, meter: Meter::new(output.json), skipped: Duration::ZERO }
@@ -29,37 +36,36 @@ impl Context {
         Ok(oblivio.with_clock(move || Timestamp::now() + skipped))
     }
 
-    /// Prints each of the results: under its origin if there are several.
-    pub fn each<T: serde::Serialize>(
+    /// Prints each of the results: under its title if there are several.
+    pub fn print_each<T: serde::Serialize>(
         &self,
         results: &[T],
-        origin: impl Fn(&T) -> String,
+        title: impl Fn(&T) -> String,
         text: impl Fn(&T) -> String,
     ) {
         for (at, result) in results.iter().enumerate() {
-            let origin = (results.len() > 1).then(|| origin(result));
-            self.under(origin, at == 0, result, || text(result));
+            let heading = || Heading { title: title(result), is_first: at == 0 };
+            self.print_under((results.len() > 1).then(heading), result, || text(result));
         }
     }
 
+    /// Prints a command's only result.
+    pub fn print(&self, result: &impl serde::Serialize, text: impl Fn() -> String) {
+        self.print_under(None, result, text);
+    }
+
     /// Prints one result, under a heading if it has one.
-    pub fn under(
+    pub fn print_under(
         &self,
-        heading: Option<String>,
-        is_first: bool,
+        heading: Option<Heading>,
         result: &impl serde::Serialize,
         text: impl Fn() -> String,
     ) {
         self.meter.clear();
         self.output.result(result, || match &heading {
             None => text(),
-            Some(heading) => {
-                format!(
-                    "{}{}\n{}",
-                    if is_first { "" } else { "\n" },
-                    paint(STRONG, heading),
-                    text()
-                )
+            Some(Heading { title, is_first }) => {
+                format!("{}{}\n{}", if *is_first { "" } else { "\n" }, paint(STRONG, title), text())
             }
         });
     }

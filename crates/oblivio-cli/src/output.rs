@@ -57,12 +57,12 @@ impl Output {
         });
     }
 
-    /// Prints words that a script which reads the result must not get.
+    /// Prints a hint to standard error, where a script that reads the result does not see it.
     pub fn hint(self, text: &str) {
         let _ = writeln!(anstream::stderr(), "{text}");
     }
 
-    /// Prints words that are no result.
+    /// Prints text that is not a result. With `--json` it goes to standard error.
     pub fn say(self, text: &str) {
         let _ = match self.json {
             true => writeln!(anstream::stderr(), "{text}"),

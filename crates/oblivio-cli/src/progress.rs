@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 use oblivio::Progress;
+use serde_json::json;
 
 /// Work that ends sooner shows nothing.
 const QUIET_START: Duration = Duration::from_millis(700);
@@ -45,16 +46,20 @@ impl Meter {
             Some(spinner) => spinner.set_message(line),
             None => {
                 let line = match self.is_json {
-true => serde_json::json!({ "at": oblivio::Timestamp::now(), "case": null, "what": "progress", "detail": line.trim_end() }).to_string(),
-false => line,
-};
+                    true => {
+                        let (at, detail) = (oblivio::Timestamp::now(), line.trim_end());
+                        json!({ "at": at, "case": null, "what": "progress", "detail": detail })
+                            .to_string()
+                    }
+                    false => line,
+                };
                 let _ = writeln!(std::io::stderr(), "{}", line.trim_end());
                 *due = Instant::now() + BETWEEN_LINES;
             }
         }
     }
 
-    /// Ends the line, and gives what follows a quiet start again.
+    /// Clears the line. The next piece of work again shows nothing at first.
     pub fn clear(&self) {
         *self.due.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now() + QUIET_START;
         if let Some(spinner) = &self.spinner {

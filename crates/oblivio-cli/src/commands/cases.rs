@@ -1,4 +1,4 @@
-//! The commands that open, steer and show cases.
+//! The commands that open, change and show cases.
 
 use std::ops::Range;
 
@@ -6,24 +6,38 @@ use oblivio::{
     AttentionKind, CaseFilter, CaseState, Oblivio, Origin, RequestOptions, Status, Summary, Whom,
 };
 
-use crate::args::{self, Accept, Approve, Decision, HoldCommand, One, Release, Request, Step};
+use crate::args::{
+    self, Accept, Action, Approve, Cancel, Decision, HoldCommand, OneAccount, Request,
+};
 use crate::context::Context;
 use crate::exit::{BadInput, Exit};
-use crate::given::Given;
 use crate::render;
+use crate::selection::Selection;
 
 /// A person reads no more than this many rows. `--all` and `--json` have them all.
 const MOST_ROWS: usize = 50;
 
-/// `words` are for a call that changed something, and for one that did not.
-fn headline(summary: &Summary, words: [&'static str; 2]) -> &'static str {
-    words[usize::from(!summary.changed)]
+/// What a command says first.
+#[derive(Clone, Copy)]
+struct Headlines {
+    changed: &'static str,
+    unchanged: &'static str,
+}
+
+impl Headlines {
+    fn always(text: &'static str) -> Self {
+        Self { changed: text, unchanged: text }
+    }
+
+    fn of(self, summary: &Summary) -> &'static str {
+        if summary.changed { self.changed } else { self.unchanged }
+    }
 }
 
 async fn print(
     context: &Context,
-    given: &Given,
-    words: [&'static str; 2],
+    selection: &Selection,
+    headlines: Headlines,
     call: impl AsyncFn(Range<usize>) -> Result<Vec<Summary>, oblivio::Error>,
 ) -> anyhow::Result<Exit> {
     let call = async |part| {
@@ -31,64 +45,68 @@ async fn print(
         summaries.iter_mut().for_each(|summary| summary.history.clear());
         Ok(summaries)
     };
-    let text = |summary: &Summary| render::summary(summary, headline(summary, words));
+    let text = |summary: &Summary| render::summary(summary, Some(headlines.of(summary)));
     let class = |summary: &Summary| match summary.status() {
-        Status::Done => headline(summary, words).trim_end_matches('.').to_lowercase(),
+        Status::Done => headlines.of(summary).trim_end_matches('.').to_lowercase(),
         Status::Refused => "refused".to_owned(),
         _ => "failed".to_owned(),
     };
-    given.answer(context, call, text, class).await
+    selection.run_in_batches(context, call, text, class).await
 }
 
 fn print_one(
     context: &Context,
     mut summary: Summary,
-    words: [&'static str; 2],
+    headlines: Headlines,
 ) -> anyhow::Result<Exit> {
     summary.history.clear();
-    context.under(None, true, &summary, || render::summary(&summary, headline(&summary, words)));
+    context.print(&summary, || render::summary(&summary, Some(headlines.of(&summary))));
     Ok(Exit::of_all([summary.status()].into_iter()))
 }
 
 pub async fn request(context: &Context, args: Request) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, RequestOptions::default());
     (options.window, options.origin) = (args.window, args.why.into());
-    let given = Given::read(&oblivio, args.subjects).await?;
-    let keys = given.keys(&oblivio).await?;
+    let selection = Selection::read(&oblivio, args.subjects).await?;
+    let keys = selection.keys(&oblivio).await?;
     let request = async |part: Range<usize>| oblivio.request_all(&keys[part], &options).await;
-    print(context, &given, ["Requested.", "Requested before."], request).await
+    let headlines = Headlines { changed: "Requested.", unchanged: "Already requested." };
+    print(context, &selection, headlines, request).await
 }
 
-pub async fn cancel(context: &Context, args: Decision) -> anyhow::Result<Exit> {
+pub async fn cancel(context: &Context, args: Cancel) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
-    let given = Given::read(&oblivio, args.subjects).await?;
+    let selection = Selection::read(&oblivio, args.subjects).await?;
     let origin = Origin::from(args.why);
-    let cancel = async |part: Range<usize>| oblivio.cancel_all(&given.whom[part], &origin).await;
-    print(context, &given, ["Cancelled.", "Cancelled before."], cancel).await
+    let cancel =
+        async |part: Range<usize>| oblivio.cancel_all(&selection.whom[part], &origin).await;
+    let headlines = Headlines { changed: "Cancelled.", unchanged: "Already cancelled." };
+    print(context, &selection, headlines, cancel).await
 }
 
-pub async fn suspend(context: &Context, args: Step) -> anyhow::Result<Exit> {
+pub async fn suspend(context: &Context, args: Action) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let summary = oblivio.suspend(&args.whom.key(&oblivio).await?, &args.why.into()).await?;
-    print_one(context, summary, ["Suspended. Its sessions last until `oblivio revoke`."; 2])
+    let headlines = Headlines::always("Suspended. Its sessions last until `oblivio revoke`.");
+    print_one(context, summary, headlines)
 }
 
-pub async fn reinstate(context: &Context, args: Release) -> anyhow::Result<Exit> {
+pub async fn reinstate(context: &Context, args: Decision) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let summary =
         oblivio.reinstate(&args.whom.key(&oblivio).await?, &args.seen.with(args.why)).await?;
-    print_one(context, summary, ["Reinstated.", "Nothing changed."])
+    print_one(context, summary, Headlines { changed: "Reinstated.", unchanged: "Nothing changed." })
 }
 
-pub async fn revoke(context: &Context, args: Step) -> anyhow::Result<Exit> {
+pub async fn revoke(context: &Context, args: Action) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let summary = oblivio.revoke(&args.whom.key(&oblivio).await?, &args.why.into()).await?;
-    print_one(context, summary, ["Revoked."; 2])
+    print_one(context, summary, Headlines::always("Revoked."))
 }
 
 pub async fn hold(context: &Context, command: HoldCommand) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
-    let summary = match command {
+    let (summary, changed) = match command {
         HoldCommand::Add(args) => {
             (oblivio.add_hold(&args.whom.key(&oblivio).await?, &args.why.into()).await?, "Held.")
         }
@@ -105,32 +123,33 @@ pub async fn hold(context: &Context, command: HoldCommand) -> anyhow::Result<Exi
             return Ok(Exit::Done);
         }
     };
-    print_one(context, summary.0, [summary.1, "Nothing changed."])
+    print_one(context, summary, Headlines { changed, unchanged: "Nothing changed." })
 }
 
 pub async fn accept(context: &Context, Accept { decision: args }: Accept) -> anyhow::Result<Exit> {
     let summary = context.open()?.accept(args.whom.whom(), &args.seen.with(args.why)).await?;
-    print_one(context, summary, ["Accepted."; 2])
+    print_one(context, summary, Headlines::always("Accepted."))
 }
 
 pub async fn approve(context: &Context, args: Approve) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
-    let mut given = Given::read(&oblivio, args.subjects).await?;
+    let mut selection = Selection::read(&oblivio, args.subjects).await?;
     if args.all {
         let waiting =
-            list(&oblivio, (&[CaseState::Pending], Some(true)), usize::MAX).await?.into_iter();
+            list(&oblivio, &[CaseState::Pending], Some(true), usize::MAX).await?.into_iter();
         let held = waiting.filter(|case| {
             case.attention.as_ref().is_some_and(|it| it.kind == AttentionKind::Approval)
         });
-        given.whom.extend(held.filter_map(|summary| summary.case).map(Whom::Case));
+        selection.whom.extend(held.filter_map(|summary| summary.case).map(Whom::Case));
     }
-    if given.whom.is_empty() {
+    if selection.whom.is_empty() {
         context.output.say("No case is waiting for approval.");
         return Ok(Exit::Done);
     }
     let origin = args.seen.with(args.why);
-    let approve = async |part: Range<usize>| oblivio.approve(&given.whom[part], &origin).await;
-    print(context, &given, ["Approved.", "In no need of approval."], approve).await
+    let approve = async |part: Range<usize>| oblivio.approve(&selection.whom[part], &origin).await;
+    let headlines = Headlines { changed: "Approved.", unchanged: "No approval needed." };
+    print(context, &selection, headlines, approve).await
 }
 
 pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exit> {
@@ -138,20 +157,20 @@ pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exi
     if args.whom.id.is_some() || args.whom.case.is_some() {
         let mut summary = oblivio.status(args.whom.whom()).await?;
         summary.history.retain(|_| args.history);
-        output.result(&summary, || render::summary(&summary, ""));
+        output.result(&summary, || render::summary(&summary, None));
         return Ok(Exit::Done);
     }
     if args.history {
-        let why = "--history is for one account or case; give its id or --case, or leave it out to list the cases";
+        let why = "--history is for one account or case; give its id or --case, or leave it out \
+             to list the cases";
         return Err(BadInput(why.to_owned()).into());
     }
     let open =
         [CaseState::Unconfirmed, CaseState::Pending, CaseState::Erasing, CaseState::Settling];
     let most = if args.all || output.json { usize::MAX } else { MOST_ROWS + 1 };
-    let mut cases = list(&oblivio, (&[], Some(true)), most).await?;
+    let mut cases = list(&oblivio, &[], Some(true), most).await?;
     cases.extend(
-        list(&oblivio, (if args.all { &[] } else { &open }, Some(false)), most - cases.len())
-            .await?,
+        list(&oblivio, if args.all { &[] } else { &open }, Some(false), most - cases.len()).await?,
     );
     if output.json {
         cases.iter().for_each(|case| output.result(case, String::new));
@@ -165,7 +184,8 @@ pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exi
 
 async fn list(
     oblivio: &Oblivio,
-    (states, needs_attention): (&[CaseState], Option<bool>),
+    states: &[CaseState],
+    needs_attention: Option<bool>,
     most: usize,
 ) -> anyhow::Result<Vec<Summary>> {
     let (mut filter, mut cases) = (CaseFilter::default(), Vec::new());
@@ -179,13 +199,15 @@ async fn list(
     }
 }
 
-pub async fn records(context: &Context, whom: One) -> anyhow::Result<Exit> {
+pub async fn records(context: &Context, whom: OneAccount) -> anyhow::Result<Exit> {
     let (oblivio, whom, mut after) = (context.open()?, whom.whom(), 0);
     loop {
         let page = oblivio.records(whom.clone(), after).await?;
         let Some((last, _)) = page.last() else {
             if after == 0 {
-                context.output.hint("There are none. They are kept only under `events.records`.");
+                context.output.hint(
+                    "There are no records. They are kept only for the tables in `events.records`.",
+                );
             }
             return Ok(Exit::Done);
         };

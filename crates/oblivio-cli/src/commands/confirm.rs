@@ -6,8 +6,8 @@ use std::io::Write;
 use oblivio::{Oblivio, PlanOptions, desk};
 
 use crate::context::Context;
-use crate::given::Given;
 use crate::render::{self, count};
+use crate::selection::Selection;
 
 /// The plans of at most this many subjects are shown in full.
 const MOST_PLANS_SHOWN: u64 = 5;
@@ -15,24 +15,25 @@ const MOST_PLANS_SHOWN: u64 = 5;
 /// What the person at the keyboard agrees to.
 #[derive(Default)]
 struct Proposal {
-    /// A digest of the accounts that have the keys.
+    /// A digest of the accounts that have the ids.
     whose: u64,
     accounts: u64,
     rows: u64,
     /// The rows that also point at other accounts.
     others: u64,
-    /// Those of the first accounts.
+    /// The plans of the first few accounts.
     plans: Vec<String>,
 }
 
 impl Proposal {
     async fn make(
         oblivio: &Oblivio,
-        (keys, given): (&[String], &Given),
+        keys: &[String],
+        selection: &Selection,
         options: &PlanOptions,
     ) -> anyhow::Result<Self> {
         let (mut proposal, mut whose) = (Self::default(), DefaultHasher::new());
-        for part in given.parts() {
+        for part in selection.batches() {
             whose.write(&serde_json::to_vec(&desk::accounts(oblivio, &keys[part.clone()]).await?)?);
             let reports = oblivio.plan(&keys[part.clone()], options).await?;
             for report in reports.iter().filter(|report| report.changes.found) {
@@ -42,8 +43,8 @@ impl Proposal {
                     proposal.others += counts.others;
                 }
                 if proposal.accounts <= MOST_PLANS_SHOWN {
-                    let origin =
-                        (keys.len() > 1).then(|| given.origin(part.start + report.position) + "\n");
+                    let origin = (keys.len() > 1)
+                        .then(|| selection.label(part.start + report.position) + "\n");
                     proposal.plans.push(origin.unwrap_or_default() + &render::tree(&report.steps));
                 }
             }
@@ -64,7 +65,7 @@ impl Proposal {
         let (accounts, rows) = (count(self.accounts, "account"), count(self.rows, "row"));
         write!(
             terminal,
-            "This erases {accounts} and deletes {rows}, for good. Type `yes` to go on: "
+            "This erases {accounts} and deletes {rows} permanently. Type `yes` to go on: "
         )?;
         let mut answer = String::new();
         std::io::stdin().read_line(&mut answer)?;
@@ -72,25 +73,26 @@ impl Proposal {
     }
 }
 
-/// Shows the plan and asks. If there is nothing to lose, it does not ask. The question can stand
+/// Shows the plan and asks. If there is nothing to lose, it does not ask. The prompt can stay open
 /// for hours, so it is asked again if the answer no longer covers what would happen.
 pub async fn confirm(
     context: &Context,
     oblivio: &Oblivio,
-    whom: (&[String], &Given),
-    new_account: bool,
+    keys: &[String],
+    selection: &Selection,
+    options: &PlanOptions,
 ) -> anyhow::Result<bool> {
-    let (mut options, mut agreed) = (PlanOptions::default(), None::<Proposal>);
-    options.new_account = new_account;
+    let mut agreed = None::<Proposal>;
     loop {
-        let proposal = Proposal::make(oblivio, whom, &options).await?;
+        let proposal = Proposal::make(oblivio, keys, selection, options).await?;
         context.meter.clear();
         if proposal.accounts == 0 || agreed.as_ref().is_some_and(|it| it.covers(&proposal)) {
             return Ok(true);
         }
         if agreed.is_some() {
-            let news = "Since you were asked, an account has changed or more rows of other people would go.";
-            writeln!(anstream::stderr(), "\n{news}")?;
+            let notice = "Since you were asked, an account has changed or more rows of other people \
+                 would go.";
+            writeln!(anstream::stderr(), "\n{notice}")?;
         }
         if !proposal.is_agreed_to()? {
             return Ok(false);

@@ -20,7 +20,7 @@ pub async fn run(context: &Context, args: args::Drill) -> anyhow::Result<Exit> {
     if !args.yes {
         let [first, second] = keys.map(|key| quote(&key));
         let why = format!(
-            "the drill erases the accounts with the keys {first} and {second}, for good; \
+            "the drill erases the accounts with the ids {first} and {second} permanently; \
              nothing changed; if they are throw-away accounts, give --yes"
         );
         return Err(BadInput(why).into());

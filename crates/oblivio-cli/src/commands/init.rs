@@ -8,7 +8,7 @@ use oblivio::Draft;
 use serde_json::json;
 
 use crate::args::Init;
-use crate::destination::ensure_place;
+use crate::destination::ensure_creatable;
 use crate::exit::{BadInput, Exit};
 use crate::output::Output;
 use crate::render::{GOOD, count, paint};
@@ -21,7 +21,7 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
     };
     if !draft.unreadable.is_empty() {
         lines.push(format!(
-            "Could not read all of: {}. Only their names were judged.",
+            "Could not read all of: {}. The rules for them come from names alone.",
             draft.unreadable.join(", ")
         ));
     }
@@ -34,14 +34,20 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
         )),
     });
     let Draft { subject, rules, questions, unreadable, .. } = draft;
-    let data = json!({ "policy": name, "subject": subject, "rules": rules, "review": questions, "unreadable": unreadable });
+    let data = json!({
+        "policy": name,
+        "subject": subject,
+        "rules": rules,
+        "review": questions,
+        "unreadable": unreadable,
+    });
     output.result(&data, || lines.join("\n"));
     Ok(Exit::Done)
 }
 
 async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
     let name = policy.display();
-    ensure_place(policy)?;
+    ensure_creatable(policy)?;
     if policy.exists() {
         let ways = "add to it with --update, move it away, or name another file with --policy";
         return Err(BadInput(format!("{name} exists already; {ways}")).into());
@@ -57,7 +63,7 @@ async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String
         draft.subject
     )];
     if !draft.has_database_url && args.url.is_some() {
-        lines.push("It does not hold the URL: set DATABASE_URL.".to_owned());
+        lines.push("The policy does not hold the URL: set DATABASE_URL.".to_owned());
     }
     Ok((draft, lines))
 }
@@ -77,7 +83,7 @@ async fn update(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String
     Ok((draft, vec![line]))
 }
 
-/// Whole or not at all, through any link, and with the permissions that the file had.
+/// Replaces the file atomically. It follows a symbolic link, and keeps the file's permissions.
 fn replace(policy: &Path, text: &str) -> std::io::Result<()> {
     let path = policy.canonicalize()?;
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;

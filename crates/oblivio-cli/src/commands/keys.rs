@@ -15,7 +15,7 @@ pub async fn run(context: &Context, command: KeyCommand) -> anyhow::Result<Exit>
             output.result(&json!({ "key": key, "name": name.trim(), "scopes": scopes }), || {
                 key.clone()
             });
-            output.hint("Keep this key now: only its digest is stored.");
+            output.hint("Save this API key now: only its digest is stored.");
         }
         KeyCommand::List if output.json => {
             oblivio.api_keys().await?.iter().for_each(|key| output.result(key, String::new));

@@ -12,7 +12,7 @@ pub async fn run(context: &Context, args: args::Orphans) -> anyhow::Result<Exit>
     (options.store, options.remove, options.force) = (args.store, args.yes, args.force);
     (options.min_age, options.limit) = (args.min_age, args.limit);
     let runs = context.open()?.orphans(&options).await?;
-    context.each(&runs, |run| run.store.clone(), |run| describe(run, args.yes));
+    context.print_each(&runs, |run| run.store.clone(), |run| describe(run, args.yes));
     Ok(Exit::of_all(runs.iter().map(Orphans::status)))
 }
 
@@ -28,7 +28,7 @@ fn describe(run: &Orphans, removes: bool) -> String {
     let more = if run.finished {
         ""
     } else {
-        " The store has more keys, from which the next run goes on."
+        " The store has more keys; the next run continues from here."
     };
     lines.push(match (&run.error, &run.refused) {
         (Some(error), _) => {

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::args::ReceiptCommand;
 use crate::context::Context;
-use crate::destination::ensure_expendable;
+use crate::destination::ensure_overwritable;
 use crate::exit::{BadInput, Exit};
 use crate::render::{self, GOOD, paint};
 
@@ -23,7 +23,7 @@ pub async fn run(context: &Context, command: ReceiptCommand) -> anyhow::Result<E
             let signed = oblivio.receipt(whom.whom()).await?;
             let receipt = Receipt::verify(signed.as_bytes(), &signer(&signed))?;
             if let Some(file) = out {
-                ensure_expendable(&file, &context.policy)?;
+                ensure_overwritable(&file, &context.policy)?;
                 std::fs::write(&file, format!("{signed}\n"))
                     .with_context(|| format!("cannot write {}", file.display()))?;
             }

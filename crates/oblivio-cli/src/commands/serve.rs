@@ -8,12 +8,10 @@ use oblivio_server::Server;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use crate::args::Serve;
+use crate::args::{DEFAULT_ADDRESS, Serve};
 use crate::context::Context;
 use crate::exit::{BadInput, Exit};
 use crate::output::Output;
-
-pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 
 pub async fn run(context: &Context, args: Serve) -> anyhow::Result<Exit> {
     let (output, stop) = (context.output, termination()?);
@@ -45,6 +43,9 @@ pub async fn listen(address: &str) -> Result<TcpListener, BadInput> {
         Err(_) => TcpListener::bind(address.trim()).await,
     };
     listener.map_err(|error| {
-        BadInput(format!("cannot listen on {address}: {error}; give --listen a free port, as in {DEFAULT_ADDRESS}"))
+        BadInput(format!(
+            "cannot listen on {address}: {error}; give --listen a free port, as in \
+             {DEFAULT_ADDRESS}"
+        ))
     })
 }

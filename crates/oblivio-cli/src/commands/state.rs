@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::args::{LedgerCommand, StateCommand};
 use crate::context::Context;
-use crate::destination::{ensure_expendable, ensure_no_shorter};
+use crate::destination::{ensure_no_shorter, ensure_overwritable};
 use crate::exit::{BadInput, Exit};
 use crate::render::count;
 
@@ -28,8 +28,9 @@ pub async fn state(context: &Context, command: StateCommand) -> anyhow::Result<E
         }
         StateCommand::RotateKey => {
             oblivio.rotate_key().await?;
-            let text = "The state is under the new key. Back that up, give it to every machine that uses the state, \
-                        and export the ledger again; then the earlier keys can be removed.";
+            let text = "The state is encrypted with the new key. Back that key up, give it to \
+                 every machine that uses the state, and export the ledger again; then the \
+                 earlier keys can be removed.";
             (json!({ "rotated": true }), text)
         }
     };
@@ -44,11 +45,12 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
             oblivio.export_ledger(BufWriter::new(std::io::stdout())).await?;
         }
         LedgerCommand::Export { file: Some(file) } => {
-            ensure_expendable(&file, &context.policy)?;
+            ensure_overwritable(&file, &context.policy)?;
             let cases = export(&oblivio, &file).await?;
             output.result(&json!({ "exported": cases }), || {
                 format!(
-                    "Wrote {} to {}. Only the state's key opens it, so keep that too. Pending requests are not in it.",
+                    "Wrote {} to {}. Only the state's encryption key opens it, so keep \
+                     that key too. Pending requests are not in it.",
                     count(cases, "case"),
                     file.display()
                 )
@@ -71,18 +73,18 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
     Ok(Exit::Done)
 }
 
-/// An earlier export stays whole until the new one is.
+/// An earlier export is replaced only once the new one is complete.
 async fn export(oblivio: &Oblivio, file: &Path) -> anyhow::Result<u64> {
     let unwritable = |error| BadInput(format!("cannot write {}: {error}", file.display()));
     let whole = std::path::absolute(file).map_err(unwritable)?;
-    let draft =
+    let temporary =
         tempfile::NamedTempFile::new_in(whole.parent().unwrap_or(&whole)).map_err(unwritable)?;
-    let cases = oblivio.export_ledger(BufWriter::new(draft.as_file())).await?;
+    let cases = oblivio.export_ledger(BufWriter::new(temporary.as_file())).await?;
     ensure_no_shorter(file, cases)?;
-    draft
+    temporary
         .as_file()
         .sync_all()
-        .and_then(|()| Ok(draft.persist(file)?))
+        .and_then(|()| Ok(temporary.persist(file)?))
         .with_context(|| format!("cannot write {}", file.display()))?;
     Ok(cases)
 }

@@ -8,19 +8,19 @@ use oblivio::{EraseOptions, PlanOptions, Record, Report, Status};
 use super::confirm::confirm;
 use crate::args::{Erase, Plan, Verify};
 use crate::context::Context;
-use crate::destination::ensure_expendable;
+use crate::destination::ensure_overwritable;
 use crate::exit::{BadInput, Exit};
-use crate::given::Given;
 use crate::render::{self, Mode};
+use crate::selection::Selection;
 
 async fn print(
     context: &Context,
-    given: &Given,
+    selection: &Selection,
     mode: Mode,
     call: impl AsyncFn(Range<usize>) -> Result<Vec<Report>, oblivio::Error>,
 ) -> anyhow::Result<Exit> {
     let text = |report: &Report| render::report(report, mode);
-    given.answer(context, call, text, |report| class(report, mode).to_owned()).await
+    selection.run_in_batches(context, call, text, |report| class(report, mode).to_owned()).await
 }
 
 fn class(report: &Report, mode: Mode) -> &'static str {
@@ -36,25 +36,28 @@ fn class(report: &Report, mode: Mode) -> &'static str {
 
 pub async fn plan(context: &Context, args: Plan) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, PlanOptions::default());
-    let given = Given::read(&oblivio, args.subjects).await?;
+    let selection = Selection::read(&oblivio, args.subjects).await?;
     (options.scan, options.new_account) = (args.scan, args.new_account);
-    let keys = given.keys(&oblivio).await?;
+    let keys = selection.keys(&oblivio).await?;
     let plan = async |part: Range<usize>| oblivio.plan(&keys[part], &options).await;
-    print(context, &given, Mode::Plan, plan).await
+    print(context, &selection, Mode::Plan, plan).await
 }
 
 pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
     let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     if !args.yes && !can_ask {
         return Err(BadInput(
-            "erasing cannot be undone, and there is no terminal to ask at; give --yes".into(),
+            "erasing cannot be undone, and there is no terminal to confirm it on; give --yes"
+                .into(),
         )
         .into());
     }
     let oblivio = context.open()?;
-    let given = Given::read(&oblivio, args.subjects).await?;
-    let keys = given.keys(&oblivio).await?;
-    if !args.yes && !confirm(context, &oblivio, (&keys, &given), args.new_account).await? {
+    let selection = Selection::read(&oblivio, args.subjects).await?;
+    let keys = selection.keys(&oblivio).await?;
+    let mut planned = PlanOptions::default();
+    planned.new_account = args.new_account;
+    if !args.yes && !confirm(context, &oblivio, &keys, &selection, &planned).await? {
         return Err(BadInput("the answer was not `yes`; nothing changed".into()).into());
     }
     let mut options = EraseOptions::default();
@@ -62,10 +65,10 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         (args.no_scan, args.atomic, args.new_account);
     options.origin = args.why.into();
     if let Some(path) = &args.records {
-        ensure_expendable(path, &context.policy)?;
+        ensure_overwritable(path, &context.policy)?;
         // Appended to, since a run that is repeated after a crash lists only what was left.
         let mut file = std::fs::OpenOptions::new();
-        // A key can be the person's address.
+        // A row's key can be the person's e-mail address.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
         let file = file.create(true).append(true).open(path);
@@ -75,7 +78,7 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         options.record_with(move |records| write_records(&file, records));
     }
     let erase = async |part: Range<usize>| oblivio.erase(&keys[part], &options).await;
-    print(context, &given, Mode::Erase, erase).await
+    print(context, &selection, Mode::Erase, erase).await
 }
 
 fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()> {
@@ -92,6 +95,6 @@ fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()
 pub async fn verify(context: &Context, args: Verify) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
     let report = oblivio.verify(&args.whom.key(&oblivio).await?, &args.identifier).await?;
-    context.under(None, true, &report, || render::report(&report, Mode::Verify));
+    context.print(&report, || render::report(&report, Mode::Verify));
     Ok(Exit::of_all([report.status()].into_iter()))
 }

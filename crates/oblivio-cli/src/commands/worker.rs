@@ -36,7 +36,7 @@ pub async fn work(context: &Context, args: Work) -> anyhow::Result<Exit> {
 
 fn describe(worked: &Worked, was_stopped: bool) -> String {
     let parts = [
-        (worked.restored, "found back"),
+        (worked.restored, "found restored"),
         (worked.erased, "erased"),
         (worked.erased_again, "erased again"),
         (worked.closed, "closed"),
@@ -64,7 +64,7 @@ fn describe(worked: &Worked, was_stopped: bool) -> String {
 
 fn print(context: &Context, reports: &[Report], mode: Mode) {
     let case = |report: &Report| format!("Case {}", report.case.as_deref().unwrap_or_default());
-    context.each(reports, case, |report| render::report(report, mode));
+    context.print_each(reports, case, |report| render::report(report, mode));
 }
 
 async fn rehearse(context: &Context) -> anyhow::Result<Exit> {
@@ -73,8 +73,11 @@ async fn rehearse(context: &Context) -> anyhow::Result<Exit> {
     let waiting = rehearsal.reports.iter().filter(|report| report.refused.is_some()).count();
     context.output.result(&rehearsal, || {
         format!(
-            "{} due, of which {waiting} would wait; {} past a retention period; {} to deliver. Nothing was changed.",
-            count(rehearsal.reports.len() as u64, "case"), rehearsal.expiring, count(rehearsal.undelivered, "event"),
+            "{} due, of which {waiting} would wait; {} past a retention period; {} to \
+             deliver. Nothing was changed.",
+            count(rehearsal.reports.len() as u64, "case"),
+            rehearsal.expiring,
+            count(rehearsal.undelivered, "event"),
         )
     });
     Ok(Exit::Done)
@@ -88,16 +91,28 @@ pub async fn replay(context: &Context, args: Replay) -> anyhow::Result<Exit> {
     let is_erased =
         |report: &&Report| report.state.is_some_and(|state| state != CaseState::Pending);
     let back = replayed.reports.iter().filter(is_erased).count();
-    context.output.result(&serde_json::json!({ "checked": replayed.checked, "back": back, "reused": replayed.reused, "suspended": replayed.suspended }), || {
+    let data = serde_json::json!({
+        "checked": replayed.checked,
+        "back": back,
+        "reused": replayed.reused,
+        "suspended": replayed.suspended,
+    });
+    context.output.result(&data, || {
         let reused = match replayed.reused {
             0 => String::new(),
-            keys => format!(" Other accounts now have {}, and were left alone.", count(keys, "erased key")),
+            keys => format!(
+                " Other accounts now have {}, and were left alone.",
+                count(keys, "erased account id")
+            ),
         };
         let suspended = match replayed.suspended {
             0 => String::new(),
             accounts => format!(" Suspended again: {}.", count(accounts, "account")),
         };
-        format!("The ledger has {}; {back} had something back.{reused}{suspended}", count(replayed.checked, "case"))
+        format!(
+            "The ledger has {}; {back} had restored data.{reused}{suspended}",
+            count(replayed.checked, "case")
+        )
     });
     Ok(Exit::of_all(replayed.reports.iter().map(Report::status)))
 }

@@ -1,4 +1,5 @@
-//! The key in a cell, which a spreadsheet may have taken for a number and written in its own way.
+//! The account id in a cell, which a spreadsheet may have taken for a number and written in its own
+//! way.
 
 use oblivio::KeyFormat;
 
@@ -23,7 +24,7 @@ pub fn key(cell: &str, format: &KeyFormat) -> Result<String, String> {
         None => cell,
     };
     match format.fault(key) {
-        Some(fault) => Err(format!("{fault}; mend or remove that line")),
+        Some(fault) => Err(format!("{fault}; fix or remove that line")),
         None => Ok(key.to_owned()),
     }
 }

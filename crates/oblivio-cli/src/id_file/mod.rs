@@ -1,4 +1,4 @@
-//! Reads `--file`: a key a line, or a table with a column named as the key is.
+//! Reads `--file`: one account id on each line, or a table with a column named like the id column.
 //!
 //! A wrong reading erases the wrong people, so whatever could be read in two ways is refused.
 
@@ -44,7 +44,7 @@ pub fn read(path: &Path, format: &KeyFormat) -> Result<Keys, BadInput> {
 
 fn keys(text: &[u8], format: &KeyFormat) -> Result<Keys, String> {
     let names = header_names(format);
-    let is_header = |cell: &str| names.contains(&squeeze(cell));
+    let is_header = |cell: &str| names.contains(&normalise(cell));
     let header = SEPARATORS.iter().filter_map(|separator| {
         let mut first = rows(text, *separator).flatten().take(HEADER_WITHIN).enumerate();
         let (at, row) = first.find(|(_, row)| row.1.iter().any(|cell| is_header(cell)))?;
@@ -68,10 +68,10 @@ fn key_on(line: u64, cell: &str, format: &KeyFormat) -> Result<(u64, String), St
 /// `id`, `user id` and `users.id`, without case or punctuation.
 fn header_names(format: &KeyFormat) -> Vec<String> {
     let qualified = format.table().map(|table| table + format.column());
-    qualified.iter().map(String::as_str).chain([format.column()]).map(squeeze).collect()
+    qualified.iter().map(String::as_str).chain([format.column()]).map(normalise).collect()
 }
 
-fn squeeze(text: &str) -> String {
+fn normalise(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -105,12 +105,14 @@ fn named_column<I: Iterator<Item = Result<Row, String>>>(
         // One cell too many or too few before it would put another value in the key's place.
         if column > 0 && cells.len() < header.len() {
             return Err(format!(
-                "line {line} has fewer cells than the header; add the separators of its empty cells"
+                "line {line} has fewer cells than the header; add the separators of its \
+                 empty cells"
             ));
         }
         if column > 0 && is_wider(&cells) {
             return Err(format!(
-                "line {line} has more cells than the header; put quotes around text with a separator in it"
+                "line {line} has more cells than the header; put quotes around text with a \
+                 separator in it"
             ));
         }
         key_on(line, &cells[column], format)
@@ -119,7 +121,7 @@ fn named_column<I: Iterator<Item = Result<Row, String>>>(
 }
 
 /// A row of a file that should have one column.
-struct Lone {
+struct SingleCell {
     line: u64,
     /// How many empty cells it begins with.
     margin: usize,
@@ -127,15 +129,15 @@ struct Lone {
     cell: Option<String>,
 }
 
-fn lone_cells(text: &[u8]) -> impl Iterator<Item = Result<Lone, String>> {
-    let lone = |(line, cells): Row| {
+fn single_cells(text: &[u8]) -> impl Iterator<Item = Result<SingleCell, String>> {
+    let single = |(line, cells): Row| {
         // A spreadsheet pads a row with separators where it once had other columns.
         let cells = cells.iter().map(|cell| cell.trim_matches([';', '|']).trim());
         let mut filled = cells.enumerate().filter(|(_, cell)| !cell.is_empty());
         let (margin, cell) = filled.next()?;
-        Some(Lone { line, margin, cell: filled.next().is_none().then(|| cell.to_owned()) })
+        Some(SingleCell { line, margin, cell: filled.next().is_none().then(|| cell.to_owned()) })
     };
-    rows(text, b',').filter_map(move |row| row.map(lone).transpose())
+    rows(text, b',').filter_map(move |row| row.map(single).transpose())
 }
 
 fn only_column(
@@ -143,17 +145,18 @@ fn only_column(
     is_header: &dyn Fn(&str) -> bool,
     format: &KeyFormat,
 ) -> Result<Keys, String> {
-    let margin =
-        lone_cells(text).try_fold(usize::MAX, |least, row| row.map(|row| least.min(row.margin)))?;
+    let margin = single_cells(text)
+        .try_fold(usize::MAX, |least, row| row.map(|row| least.min(row.margin)))?;
     let rows = || {
-        let all = lone_cells(text).flatten();
+        let all = single_cells(text).flatten();
         all.map(|row| (row.line, row.cell.filter(|_| row.margin == margin)))
     };
     let start = first_key(&Vec::from_iter(rows().take(HEADER_WITHIN)), is_header, format)?;
     let key = |(line, cell): (u64, Option<String>)| match cell {
         Some(key) if !key.contains([';', '\t']) => key_on(line, &key, format),
         _ => Err(format!(
-            "line {line} has several cells, and no header says which is `{}`; add one, or put one id on each line",
+            "line {line} has several cells, and no header says which is `{}`; add one, or \
+             put one id on each line",
             format.column()
         )),
     };
@@ -187,9 +190,10 @@ fn first_key(
         Vec::from_iter(cells().map_while(|(line, cell)| Some((line, cell.filter(is_words)?))));
     let is_for_others =
         |name: &str| name.ends_with("id") && !["accountid", "subjectid"].contains(&name);
-    match titles.last().filter(|(_, header)| is_for_others(&squeeze(header))) {
+    match titles.last().filter(|(_, header)| is_for_others(&normalise(header))) {
         Some((line, _)) => Err(format!(
-            "the header on line {line} names other keys than the accounts'; if they are the accounts', call it `{}`",
+            "the header on line {line} names other keys than the accounts'; if they are \
+             the accounts', call it `{}`",
             format.column()
         )),
         None => Ok(titles.len()),

@@ -51,11 +51,12 @@ impl Rows<'_> {
         self.reader.read_byte_record(&mut self.record).map_err(|error| error.to_string())?;
         if self.reader.position().byte() as usize > start + LONGEST_ROW {
             Err(format!(
-                "line {line} is longer than 1 MiB, or has a quote that is not closed; mend it"
+                "line {line} is longer than 1 MiB, or has a quote that is not closed; fix it"
             ))
         } else if self.record.as_slice().ends_with(END) {
             Err(format!(
-                "a quote on line {line} is not closed, and hides the lines below it; close or remove it"
+                "a quote on line {line} is not closed, and hides the lines below it; close \
+                 or remove it"
             ))
         } else {
             Ok(Some(line))

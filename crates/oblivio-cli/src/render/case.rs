@@ -6,7 +6,8 @@ use oblivio::{
 
 use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
-pub fn summary(summary: &Summary, headline: &str) -> String {
+/// `headline` is what a command did. `status` has none.
+pub fn summary(summary: &Summary, headline: Option<&str>) -> String {
     let mut lines = Vec::new();
     let mut line = |style, label: &str, text: &str| {
         lines.push(format!("{} {text}", paint(style, label)).trim_end().to_owned())
@@ -21,10 +22,10 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
             line(BAD, "Failed:", &format!("{error}. {}", case.unwrap_or_default()))
         }
         (_, Some(why), _) => return format!("{} {why}.", paint(BAD, "Refused:")),
-        (.., case) if headline.is_empty() => {
-            line(STRONG, case.as_deref().unwrap_or("This account has no case."), "")
-        }
-        (.., case) => line(GOOD, headline, &case.unwrap_or_default()),
+        (.., case) => match headline {
+            None => line(STRONG, case.as_deref().unwrap_or("This account has no case."), ""),
+            Some(headline) => line(GOOD, headline, &case.unwrap_or_default()),
+        },
     }
     if !matches!(summary.state, Some(CaseState::Settling | CaseState::Closed)) {
         let revoked = summary.revoked_at.map(|at| format!("sessions revoked at {at:.0}"));
@@ -48,12 +49,12 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
                 attention.since
             ),
         );
-        line(STRONG, "Way out:", attention.kind.way_out());
+        line(STRONG, "What to do:", attention.kind.way_out());
         if summary.can_be_cancelled && summary.state == Some(CaseState::Erasing) {
             line(
                 STRONG,
                 "Or:",
-                "`oblivio cancel` keeps the account, since nothing of it is lost yet",
+                "`oblivio cancel` keeps the account, since nothing has been erased yet",
             );
         }
     } else if let Some(next) = &summary.next {
@@ -63,7 +64,7 @@ pub fn summary(summary: &Summary, headline: &str) -> String {
         [AttentionKind::Approval, AttentionKind::Residue, AttentionKind::Doubt].contains(&it.kind)
     });
     let is_banned = summary.suspended && matches!(summary.state, None | Some(CaseState::Cancelled));
-    if headline.is_empty() && (is_to_decide || is_banned || summary.hold.is_some()) {
+    if headline.is_none() && (is_to_decide || is_banned || summary.hold.is_some()) {
         line(STRONG, "Revision:", &summary.revision);
     }
     if summary.undelivered > 0 {

@@ -1,4 +1,4 @@
-//! What held in a drill.
+//! The results of a drill.
 
 use oblivio::{DrillCheck, DrillOutcome};
 

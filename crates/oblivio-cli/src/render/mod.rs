@@ -35,7 +35,7 @@ pub fn tally(classes: &BTreeMap<String, u64>) -> String {
     format!("{}: {}.", count(classes.values().sum(), "account"), Vec::from_iter(parts).join(", "))
 }
 
-/// Someone's own words, which must not move the cursor or pass for a line of ours.
+/// Text from outside, without the control characters that could move the cursor or fake a line.
 pub fn quote(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

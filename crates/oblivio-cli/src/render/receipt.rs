@@ -1,9 +1,9 @@
-//! A receipt, for someone who was not there.
+//! A receipt as text.
 
 use oblivio::{Coverage, Receipt};
 
 use super::case::history;
-use super::report::{Mode, counts, outside, scan};
+use super::report::{Mode, RETAINED_UNTIL, counts, outside, retention, scan};
 use super::{NOTE, STRONG, count, paint, quote};
 
 pub fn receipt(receipt: &Receipt) -> String {
@@ -17,21 +17,15 @@ pub fn receipt(receipt: &Receipt) -> String {
     let mut line =
         |style, label: &str, text: &str| lines.push(format!("{} {text}", paint(style, label)));
     if receipt.counts_are_estimated {
-        line(NOTE, "Counts:", "a pass was cut short, so some are those that it had planned");
+        line(
+            NOTE,
+            "Counts:",
+            "a pass was interrupted, so some counts are planned rather than observed",
+        );
     }
     outside(&receipt.outside, Mode::Erase, &mut line);
-    for clocks in &receipt.retained {
-        let day = clocks.until.split('T').next().unwrap_or_default();
-        line(
-            STRONG,
-            "On a clock:",
-            &format!(
-                "{} of {} until {day} ({})",
-                count(clocks.rows, "row"),
-                clocks.table,
-                clocks.reason
-            ),
-        );
+    for retained in &receipt.retained {
+        line(STRONG, RETAINED_UNTIL, &retention(retained));
     }
     receipt
         .kept

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use clap::builder::styling::Style;
 use indicatif::HumanCount;
-use oblivio::{CaseState, Counts, Outside, Place, Report, Status, Step, Verdict};
+use oblivio::{CaseState, Clocks, Counts, Outside, Place, Report, Status, Step, Verdict};
 
 use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
 /// Conditions can be long, and the policy has them in full.
 const LONGEST_DETAIL: usize = 70;
+
+pub(super) const RETAINED_UNTIL: &str = "Retention period:";
 
 /// Which command a report is from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,14 +55,8 @@ pub fn report(report: &Report, mode: Mode) -> String {
         line(STRONG, label, &items.join(", "));
     }
     outside(&report.outside, mode, &mut line);
-    for clocks in &report.clocks {
-        let (rows, day) =
-            (count(clocks.rows, "row"), clocks.until.split('T').next().unwrap_or_default());
-        line(
-            STRONG,
-            "On a clock:",
-            &format!("{rows} of {} until {day} ({})", clocks.table, clocks.reason),
-        );
+    for retained in &report.clocks {
+        line(STRONG, RETAINED_UNTIL, &retention(retained));
     }
     for kind in &report.shared_identifiers {
         line(
@@ -104,7 +100,7 @@ pub fn report(report: &Report, mode: Mode) -> String {
         (Status::Residue, _) => line(
             BAD,
             "Not clean:",
-            &format!("erase again, with a rule for each place above that has none.{case}"),
+            &format!("add a rule for each place above that has none, then erase again.{case}"),
         ),
         (_, Mode::Verify) if is_unsearched => {
             line(NOTE, "Nothing points at it,", &format!("but text was not searched.{case}"))
@@ -134,11 +130,17 @@ pub fn report(report: &Report, mode: Mode) -> String {
     }
     if mode == Mode::Erase && report.state == Some(CaseState::Settling) {
         lines.push(
-            "Only the worker closes it, after erasing again for late writes: keep `oblivio work` or `serve` running."
+            "Only the worker closes the case, after a second erasure that catches late \
+             writes: keep `oblivio work` or `serve` running."
                 .to_owned(),
         );
     }
     Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(' '))).join("\n")
+}
+
+pub(super) fn retention(Clocks { rows, table, until, reason, .. }: &Clocks) -> String {
+    let day = until.split('T').next().unwrap_or_default();
+    format!("{} of {table} until {day} ({reason})", count(*rows, "row"))
 }
 
 pub(super) fn outside(

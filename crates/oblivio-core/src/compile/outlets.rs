@@ -1,11 +1,8 @@
 //! Binds the templates of stores and providers to columns.
 
 use super::Compiler;
-
 use crate::plan::outlet::{Feed, FeedId};
-
 use crate::policy::{At, Outlet};
-
 use crate::template::Template;
 
 impl Compiler<'_> {

@@ -52,7 +52,6 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
     subject::draft(facts, &mut proposal);
 
     let spaces = spaces::find(&graph);
-
     let people_rules =
         PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), existing.row);
     people_rules.draft(&mut proposal);
@@ -122,7 +121,6 @@ fn edges_to_people(graph: &Graph, polymorphic: &[Polymorphic], spaces: &[Space])
     };
     to_people
         .extend(open.filter_map(|column| column.unseen(facts, facts.accounts)).filter(has_effect));
-
     to_people
 }
 

@@ -27,7 +27,7 @@ const LATE_WRITE: &str =
 
 pub async fn run(args: Demo, output: Output) -> anyhow::Result<Exit> {
     if let Some(path) = &args.create {
-        crate::destination::ensure_place(path)?;
+        crate::destination::ensure_creatable(path)?;
         let taken =
             |error| BadInput(format!("cannot create {}: {error}; name a new file", path.display()));
         std::fs::File::create_new(path).map_err(taken)?;
@@ -39,22 +39,22 @@ pub async fn run(args: Demo, output: Output) -> anyhow::Result<Exit> {
     if args.serve {
         return serve::run(folder.path(), args.listen, output).await;
     }
-    let mut story = Story {
+    let mut walkthrough = Walkthrough {
         context: Context::new(folder.path().join("oblivio.toml"), output),
         folder: folder.path(),
     };
-    story.tell().await?;
+    walkthrough.play().await?;
     output.say("\nTo draft a policy for your own database: oblivio init URL");
     Ok(Exit::Done)
 }
 
-struct Story<'a> {
+struct Walkthrough<'a> {
     context: Context,
     folder: &'a Path,
 }
 
-impl Story<'_> {
-    async fn tell(&mut self) -> anyhow::Result<()> {
+impl Walkthrough<'_> {
+    async fn play(&mut self) -> anyhow::Result<()> {
         let [database, backup, receipt] =
             ["app.db", "backup.db", "receipt.json"].map(|name| self.folder.join(name));
         execute(&database, APP).await?;
@@ -68,7 +68,10 @@ impl Story<'_> {
         ));
         self.run("check").await?;
         self.expect("plan 1 --scan", Exit::Residue).await?;
-        self.say(&format!("The scan found her address in a log that the policy forgot. One more rule:\n\n    {FORGOTTEN}"));
+        self.say(&format!(
+            "The scan found her address in a log that the policy forgot. One more \
+             rule:\n\n    {FORGOTTEN}"
+        ));
         writeln!(
             std::fs::OpenOptions::new().append(true).open(&self.context.policy)?,
             "{FORGOTTEN}"
@@ -78,20 +81,23 @@ impl Story<'_> {
         self.run("request 1").await?;
         self.run("cancel 1").await?;
         self.run("request 1").await?;
-        self.skip(14 * 24, "Fourteen days later, the window has ended.").await?;
+        self.advance_clock(14 * 24, "Fourteen days later, the window has ended.").await?;
         self.expect("cancel 1", Exit::Refused).await?;
 
         execute(&database, LATE_WRITE).await?;
-        self.skip(1, "A token that was still valid writes a comment in her name. An hour later:")
-            .await?;
+        self.advance_clock(
+            1,
+            "A token that was still valid writes a comment in her name. An hour later:",
+        )
+        .await?;
 
         std::fs::copy(&backup, &database)?;
-        self.skip(
+        self.advance_clock(
             24,
             "The next day, someone restores a backup from before all this. Nobody tells Oblivio.",
         )
         .await?;
-        self.skip(1, "An hour later:").await?;
+        self.advance_clock(1, "An hour later:").await?;
 
         self.run("receipt show 1").await?;
         let oblivio = self.context.open()?;
@@ -109,7 +115,7 @@ impl Story<'_> {
     }
 
     /// Puts the clock forward, and lets the worker do what is due.
-    async fn skip(&mut self, hours: u64, words: &str) -> anyhow::Result<()> {
+    async fn advance_clock(&mut self, hours: u64, words: &str) -> anyhow::Result<()> {
         self.context.skipped += Duration::from_hours(hours);
         self.say(words);
         self.run("work --once").await
@@ -125,7 +131,7 @@ impl Story<'_> {
             |word: &str| if word.ends_with(".json") { self.folder.join(word) } else { word.into() };
         let command =
             Cli::parse_from(["oblivio"].into_iter().chain(line.split(' ')).map(word)).command;
-        let exit = Box::pin(crate::run(&self.context, command)).await?;
+        let exit = Box::pin(super::run(&self.context, command)).await?;
         ensure!(exit == expected, "`{line}` ended with {exit:?}, not {expected:?}");
         Ok(())
     }

@@ -7,7 +7,8 @@ use oblivio::{Oblivio, Origin, RequestOptions, Scope, Timestamp};
 use serde_json::json;
 
 use super::{APP, POLICY, execute};
-use crate::commands::serve::{DEFAULT_ADDRESS, listen, open};
+use crate::args::DEFAULT_ADDRESS;
+use crate::commands::serve::{listen, open};
 use crate::exit::Exit;
 use crate::output::Output;
 use crate::render::{STRONG, paint};
@@ -18,7 +19,7 @@ const MORE_POLICY: &str = include_str!("serve.toml");
 
 const DAY: u64 = 24;
 
-enum Step {
+enum PastEvent {
     Request(&'static str, &'static str),
     Cancel(&'static str),
     Hold(&'static str, &'static str),
@@ -26,23 +27,23 @@ enum Step {
 }
 
 /// What happened, and how many hours ago.
-const PAST: &[(u64, Step)] = &[
-    (40 * DAY, Step::Request("4", "moving to another tool")),
-    (26 * DAY - 1, Step::Work),
-    (25 * DAY, Step::Work),
-    (20 * DAY, Step::Request("5", "asked by mail")),
-    (19 * DAY, Step::Request("6", "asked by phone")),
-    (18 * DAY, Step::Hold("7", "kept for a court case")),
-    (17 * DAY, Step::Request("7", "asked by mail")),
-    (14 * DAY + 4, Step::Request("8", "left the company")),
-    (14 * DAY + 3, Step::Request("9", "left the company")),
-    (14 * DAY + 2, Step::Request("10", "left the company")),
-    (9 * DAY, Step::Request("11", "too many notifications")),
-    (8 * DAY, Step::Cancel("11")),
-    (6 * DAY - 1, Step::Work),
-    (5 * DAY - 1, Step::Work),
-    (3 * DAY, Step::Request("12", "a second account, made by mistake")),
-    (0, Step::Work),
+const HISTORY: &[(u64, PastEvent)] = &[
+    (40 * DAY, PastEvent::Request("4", "moving to another tool")),
+    (26 * DAY - 1, PastEvent::Work),
+    (25 * DAY, PastEvent::Work),
+    (20 * DAY, PastEvent::Request("5", "asked by mail")),
+    (19 * DAY, PastEvent::Request("6", "asked by phone")),
+    (18 * DAY, PastEvent::Hold("7", "kept for a court case")),
+    (17 * DAY, PastEvent::Request("7", "asked by mail")),
+    (14 * DAY + 4, PastEvent::Request("8", "left the company")),
+    (14 * DAY + 3, PastEvent::Request("9", "left the company")),
+    (14 * DAY + 2, PastEvent::Request("10", "left the company")),
+    (9 * DAY, PastEvent::Request("11", "too many notifications")),
+    (8 * DAY, PastEvent::Cancel("11")),
+    (6 * DAY - 1, PastEvent::Work),
+    (5 * DAY - 1, PastEvent::Work),
+    (3 * DAY, PastEvent::Request("12", "a second account, made by mistake")),
+    (0, PastEvent::Work),
 ];
 
 pub async fn run(folder: &Path, address: Option<String>, output: Output) -> anyhow::Result<Exit> {
@@ -62,7 +63,7 @@ pub async fn run(folder: &Path, address: Option<String>, output: Output) -> anyh
     }
     std::fs::write(&policy, format!("{POLICY}{MORE_POLICY}\n[serve]\nurl = \"{url}\"\n"))?;
     let oblivio = Oblivio::open(&policy)?;
-    live_through_the_past(&oblivio).await?;
+    replay_history(&oblivio).await?;
     let key = oblivio.create_api_key("demo", Scope::ALL).await?;
     let show = move |to: &str, subject: &str, text: &str| {
         output.say(&format!("\n{}\n\n{text}", paint(STRONG, &format!("Mail to {to}: {subject}"))));
@@ -82,23 +83,23 @@ pub async fn run(folder: &Path, address: Option<String>, output: Output) -> anyh
     Ok(Exit::Done)
 }
 
-async fn live_through_the_past(oblivio: &Oblivio) -> anyhow::Result<()> {
+async fn replay_history(oblivio: &Oblivio) -> anyhow::Result<()> {
     let by_support = || Origin::default().by("support");
-    for (hours, step) in PAST {
+    for (hours, event) in HISTORY {
         let then = oblivio.clone().with_clock(|| Timestamp::now() - Duration::from_hours(*hours));
-        match step {
-            Step::Request(id, why) => {
+        match event {
+            PastEvent::Request(id, why) => {
                 let mut options = RequestOptions::default();
                 options.origin = by_support().because(*why);
                 then.request(id, &options).await.map(drop)
             }
-            Step::Cancel(id) => {
+            PastEvent::Cancel(id) => {
                 then.cancel(id, &by_support().because("changed their mind")).await.map(drop)
             }
-            Step::Hold(id, why) => {
+            PastEvent::Hold(id, why) => {
                 then.add_hold(id, &Origin::default().by("legal").because(*why)).await.map(drop)
             }
-            Step::Work => then.work_once().await.map(drop),
+            PastEvent::Work => then.work_once().await.map(drop),
         }?;
     }
     Ok(())
