@@ -75,7 +75,7 @@ impl Signer {
         head.headers = std::mem::take(request.headers_mut());
         // Left out, the body would go unsigned, which only S3 accepts.
         head.headers.insert("x-amz-content-sha256", digest.map_err(|_| malformed())?);
-        // The library's own words can quote a reply or a file.
+        // The library's own message can quote a reply or a file.
         self.0.sign(&mut head, None).await.map_err(|_| {
             Error::outage(
                 "no usable AWS credentials were found; set AWS_ACCESS_KEY_ID and \

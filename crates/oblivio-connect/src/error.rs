@@ -1,7 +1,7 @@
 //! Why a call to a service failed.
 
-/// Why a store or a provider failed. Its words go into logs and histories, so they must hold no id,
-/// no key, no secret, and nothing that the service said but a status or a code.
+/// Why a store or a provider failed. Its message goes into logs and histories, so they must hold no
+/// id, no key, no secret, and nothing that the service said but a status or a code.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

@@ -1,5 +1,5 @@
-//! The one way in which HTTP is spoken: with a time limit, a few retries, no redirects, TLS on the
-//! internet, and errors that quote neither the URL nor the answer.
+//! The HTTP client that every connector uses. It has a time limit, a few retries, no redirects, TLS
+//! on the internet, and errors that quote neither the URL nor the answer.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -7,32 +7,27 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
 use serde::de::DeserializeOwned;
-use url::Host;
 
 use crate::plaintext::{self, Unusable};
+use crate::urls::{IN_THE_CLEAR, ensure_no_public_literal, ensure_protected};
+pub use crate::urls::{base, endpoint, is_loopback, segment, under, url};
 use crate::{Error, Result, Settings};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
 /// The waits between the tries of one call. After the last, the worker tries again later.
 const PAUSES: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
-/// A 500 can be about one user. So many calls in a row that end in one are about the service.
+/// A 500 can be about one user. After this many calls in a row end in one, the service counts as
+/// down.
 const FAILURES_OF_AN_OUTAGE: usize = 8;
 const LARGEST_REPLY: usize = 32 << 20;
-const IN_THE_CLEAR: &str = "`http://` would cross the internet unencrypted, since the host's address \
-    is public; write `https://`, or give a private address";
-const PROXY_VARIABLES: [&str; 4] = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
-/// All but the characters that RFC 3986 leaves unreserved.
-pub(crate) const RESERVED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const PROXY_VARIABLES: [&str; 4] = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
 /// A client. Build a request with [`Http::client`], and give it to [`Http::send`].
 #[derive(Clone)]
@@ -65,7 +60,7 @@ impl Http {
 
     /// With the setting `timeout`, or ten seconds.
     pub(crate) fn of(settings: &Settings) -> Result<Self> {
-        Self::new(timeout(settings)?)
+        Self::new(settings.timeout()?)
     }
 
     /// Sends a request that is safe to repeat, and repeats it unchanged after a 429, a 5xx other
@@ -206,7 +201,7 @@ impl Reply {
     /// The body of a 2xx, as a `T`.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         self.ensure_success(None)?;
-        // The parser's own words would quote the body.
+        // The parser's own message would quote the body.
         serde_json::from_slice(&self.body).map_err(|_| {
             Error::outage("its answer is not what this kind of service sends; check the URL")
         })
@@ -235,92 +230,7 @@ impl Reply {
     }
 }
 
-/// The setting `timeout`, or ten seconds.
-pub(crate) fn timeout(settings: &Settings) -> Result<Duration> {
-    let Some(text) = settings.optional("timeout")? else { return Ok(TIMEOUT) };
-    let timeout = text.parse::<jiff::SignedDuration>().ok().filter(|timeout| timeout.is_positive());
-    timeout
-        .map(jiff::SignedDuration::unsigned_abs)
-        .ok_or_else(|| Error::new("`timeout` is not a time; write it as 500ms or 30s"))
-}
-
-/// Reads an HTTP URL. The error does not repeat it.
-pub fn url(text: &str) -> Result<Url> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| Error::new("the URL is malformed; write https://host/path"))
-}
-
-/// Reads a [`url()`] that requests will go to, and refuses `http://` to a public address. A name is
-/// judged when it is resolved.
-pub fn endpoint(text: &str) -> Result<Url> {
-    let url = url(text)?;
-    ensure_no_public_literal(&url).map(|()| url)
-}
-
-fn ensure_no_public_literal(url: &Url) -> Result<()> {
-    match url.scheme() == "http" && url.host_str().is_some_and(plaintext::is_public_literal) {
-        true => Err(Error::outage(IN_THE_CLEAR)),
-        false => Ok(()),
-    }
-}
-
-/// Fails if it is `http://` to a name that has only public addresses. It connects to nothing.
-pub(crate) async fn ensure_protected(url: &Url) -> Result<()> {
-    let Some(name) = url.domain().filter(|_| url.scheme() == "http") else { return Ok(()) };
-    match plaintext::private_addresses(name, 0).await {
-        Err(Unusable::Public) => Err(Error::outage(IN_THE_CLEAR)),
-        _ => Ok(()),
-    }
-}
-
-/// Whether it leads to this machine.
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        // Outside HTTP, an address of version 4 is parsed as a name.
-        Some(Host::Domain(name)) => {
-            name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
-        }
-        Some(Host::Ipv4(ip)) => ip.is_loopback(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        None => false,
-    }
-}
-
-/// Passes on a URL that paths can be put [under], as one with a query cannot.
-pub fn base(url: Url) -> Result<Url> {
-    let what = match url.query_pairs().next() {
-        Some((name, _)) => format!("{}, which would be ignored", option_in(&url, &name)),
-        None if url.query().or(url.fragment()).is_some() => "a `?` or a `#`".to_owned(),
-        None => return Ok(url),
-    };
-    Err(Error::new(format!("the URL has {what}; end it with its path")))
-}
-
-/// Names an option of `url` for an error, unless the name could be part of a secret.
-pub(crate) fn option_in(url: &Url, name: &str) -> String {
-    let is_word = (1..=40).contains(&name.len())
-        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-.[]".contains(&b));
-    // A bare `?` in a password makes the rest of it a query, and a bare token has no `=`.
-    let is_sound = url.query().is_some_and(|query| !query.contains('@') && query.contains('='));
-    if is_word && is_sound { format!("the option `{name}`") } else { "an option".to_owned() }
-}
-
-/// `id` as one segment of a path.
-pub fn segment(id: &str) -> Result<String> {
-    match id {
-        "" | "." | ".." => {
-            Err(Error::new("an id is empty or only dots, and would name another route"))
-        }
-        _ => Ok(utf8_percent_encode(id, RESERVED).to_string()),
-    }
-}
-
-/// `path`, whose ids are already [segments](segment), under `base`.
-pub fn under(base: &Url, path: &str) -> String {
-    format!("{}/{}", base.as_str().trim_end_matches('/'), path.trim_start_matches('/'))
-}
-
-/// The client's own words would quote the URL, which can hold an id or a token.
+/// The client's own message would quote the URL, which can hold an id or a token.
 fn explain(error: reqwest::Error, timeout: Duration) -> Error {
     if error.is_timeout() {
         return Error::outage(format!("it did not answer within {timeout:?}"));

@@ -11,6 +11,7 @@ mod plaintext;
 pub mod providers;
 mod settings;
 pub mod stores;
+mod urls;
 mod webhook;
 
 pub use error::{Error, Result};

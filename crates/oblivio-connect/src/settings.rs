@@ -1,11 +1,14 @@
 //! A connector's lines in the policy.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::{Error, Result, urls};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// One kind of store or provider, as `kind` names it.
 pub struct Kind<T: ?Sized> {
@@ -15,7 +18,7 @@ pub struct Kind<T: ?Sized> {
     pub required: &'static [&'static str],
     /// Those that it may have.
     pub optional: &'static [&'static str],
-    /// Makes one. It calls nobody: an error means that a setting is wrong.
+    /// Makes a connector. It sends no request: an error means that a setting is wrong.
     pub open: fn(&Settings) -> Result<Box<T>>,
 }
 
@@ -59,7 +62,7 @@ impl Settings {
             Some(default) => default.into(),
             None => self.secret(key)?,
         };
-        crate::http::endpoint(text.expose_secret())
+        urls::endpoint(text.expose_secret())
             .map_err(|error| Error::new(format!("in `{key}`, {error}")))
     }
 
@@ -77,11 +80,11 @@ impl Settings {
 
     /// A URL that routes are put after. Its user and password are sent by basic authentication.
     pub fn base_url_with_login(&self, key: &str, default: Option<&str>) -> Result<url::Url> {
-        crate::http::base(self.url(key, default)?)
-            .map_err(|error| Error::new(format!("`{key}`: {error}")))
+        urls::base(self.url(key, default)?).map_err(|error| Error::new(format!("`{key}`: {error}")))
     }
 
-    /// A path. One in the environment is the shell's, and one in the policy is the policy's.
+    /// A path. If relative, it starts from the policy's folder, or from the current one if it comes
+    /// from the environment.
     pub fn path(&self, key: &str) -> Result<PathBuf> {
         self.text(key).map(|path| self.path_in(key, &path))
     }
@@ -94,6 +97,16 @@ impl Settings {
             .and_then(Value::as_str)
             .is_some_and(|text| text.starts_with("env:"));
         if is_from_env { path.into() } else { self.folder.join(path) }
+    }
+
+    /// The setting `timeout`, or ten seconds.
+    pub(crate) fn timeout(&self) -> Result<Duration> {
+        let Some(text) = self.optional("timeout")? else { return Ok(DEFAULT_TIMEOUT) };
+        let timeout =
+            text.parse::<jiff::SignedDuration>().ok().filter(|timeout| timeout.is_positive());
+        timeout
+            .map(jiff::SignedDuration::unsigned_abs)
+            .ok_or_else(|| Error::new("`timeout` is not a time; write it as 500ms or 30s"))
     }
 
     /// True or false, and false if it is not given.

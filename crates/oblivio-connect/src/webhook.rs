@@ -8,8 +8,8 @@ use reqwest::Url;
 use secrecy::{ExposeSecret, SecretSlice, SecretString};
 use sha2::Sha256;
 
-use crate::http::{self, Http};
-use crate::{Error, Result};
+use crate::http::Http;
+use crate::{Error, Result, urls};
 
 const TIMEOUT: std::time::Duration = std::time::Duration::from_secs(15);
 
@@ -30,14 +30,17 @@ impl Webhook {
         let encoded = secret.expose_secret().trim();
         let decoded = BASE64_STANDARD.decode(encoded.strip_prefix("whsec_").unwrap_or(encoded));
         let secret = decoded.ok().filter(|bytes| !bytes.is_empty()).ok_or_else(|| {
-            Error::new("the secret is not `whsec_` and Base64; make one with `echo whsec_$(openssl rand -base64 32)`")
+            Error::new(
+                "the secret is not `whsec_` and Base64; make one with `echo \
+                 whsec_$(openssl rand -base64 32)`",
+            )
         })?;
-        Ok(Self { url: http::endpoint(url.expose_secret())?, secret: secret.into(), http })
+        Ok(Self { url: urls::endpoint(url.expose_secret())?, secret: secret.into(), http })
     }
 
     /// Fails if messages would cross the internet without TLS. It sends nothing.
     pub async fn check(&self) -> Result<()> {
-        http::ensure_protected(&self.url).await
+        urls::ensure_protected(&self.url).await
     }
 
     /// Posts the JSON `body`. A retry has the same `id` and a later `now`.

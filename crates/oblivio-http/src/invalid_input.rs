@@ -23,7 +23,7 @@ pub(crate) fn in_query(error: Error<serde_urlencoded::de::Error>) -> Problem {
     explain(&error.inner().to_string(), error.path(), "the query")
 }
 
-/// Serde tells its mistakes apart only by how their messages begin.
+/// Serde's errors have no kind, so they can only be told apart by how their messages begin.
 fn explain(message: &str, path: &Path, whole: &str) -> Problem {
     let place = match path.iter().next() {
         Some(_) => format!("`{path}`"),

@@ -3,10 +3,10 @@
 //!
 //! The feature `serve` adds a server that no client can stall, and `tokens` the check of JWTs.
 
+mod invalid_input;
 mod limit;
 #[cfg(feature = "serve")]
 mod listen;
-mod mistake;
 mod problem;
 #[cfg(feature = "serve")]
 mod receive;

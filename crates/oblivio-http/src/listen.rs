@@ -31,18 +31,18 @@ pub struct Peer(pub SocketAddr);
 
 /// Serves until `stop` completes, and then until the requests that have begun are answered.
 ///
-/// A client has `patience` for its head, for its body and for each write. A connection that cannot
-/// be taken is reported to `warn`.
+/// A client has `time_limit` for its head, for its body and for each write. A connection that
+/// cannot be taken is reported to `warn`.
 pub async fn serve(
     (listener, router): (TcpListener, Router),
-    patience: Duration,
+    time_limit: Duration,
     warn: impl Fn(String),
     stop: impl Future<Output = ()>,
 ) {
     let mut stop = pin!(stop);
     let (connections, room) = (GracefulShutdown::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(LARGEST_HEAD);
+    http.timer(TokioTimer::new()).header_read_timeout(time_limit).max_buf_size(LARGEST_HEAD);
     loop {
         let (place, accepted) = tokio::select! {
             () = &mut stop => break,
@@ -59,12 +59,12 @@ pub async fn serve(
         };
         let _ = stream.set_nodelay(true);
         let (mut stream, router) = (TimeoutStream::new(stream), router.clone());
-        stream.set_write_timeout(Some(patience));
+        stream.set_write_timeout(Some(time_limit));
         let service = service_fn(move |mut request: hyper::Request<_>| {
             request.extensions_mut().insert(Peer(peer));
             let router = router.clone();
             async move {
-                let response = match receive(request.map(Body::new), patience).await {
+                let response = match receive(request.map(Body::new), time_limit).await {
                     Ok(request) => router.oneshot(request).await?,
                     Err(problem) => problem.into_response(),
                 };
@@ -73,7 +73,7 @@ pub async fn serve(
         });
         let connection =
             connections.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service));
-        // A connection that fails is its client's business.
+        // A failed connection concerns only its client, so it is not logged.
         tokio::spawn(async move { drop((connection.await, place)) });
     }
     drop(listener);

@@ -111,7 +111,7 @@ impl Problem {
     ) -> Response {
         let mut document = json!(self);
         members.into_iter().for_each(|(name, value)| document[name] = value);
-        self.answer_with(labelled(&document))
+        self.answer_with(problem_body(&document))
     }
 
     /// Gives `body` this problem's status and headers. The problem goes along, for the log.
@@ -142,12 +142,12 @@ impl From<oblivio::Error> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let body = labelled(&self);
+        let body = problem_body(&self);
         self.answer_with(body)
     }
 }
 
-fn labelled(document: &impl Serialize) -> Response {
+fn problem_body(document: &impl Serialize) -> Response {
     let body = serde_json::to_vec(document).unwrap_or_default();
     ([(header::CONTENT_TYPE, HeaderValue::from_static(Problem::MEDIA_TYPE))], body).into_response()
 }

@@ -20,7 +20,7 @@ const USUAL_BODY: usize = 32 << 10;
 static LARGE_BODIES: Semaphore = Semaphore::const_new(64);
 
 /// Reads the whole body, so that no handler meets a large or a slow one.
-pub(crate) async fn receive(request: Request, patience: Duration) -> Result<Request> {
+pub(crate) async fn receive(request: Request, time_limit: Duration) -> Result<Request> {
     if request.body().is_end_stream() {
         return Ok(request);
     }
@@ -32,7 +32,7 @@ pub(crate) async fn receive(request: Request, patience: Duration) -> Result<Requ
         return Err(too_large());
     }
     let (mut bytes, mut length) = (Vec::new(), 0);
-    let read = timeout(patience, async {
+    let read = timeout(time_limit, async {
         while let Some(frame) = body.frame().await.filter(|_| length <= MOST_DROPPED) {
             let data = frame?.into_data().unwrap_or_default();
             length += data.len();

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
 
-use crate::mistake;
+use crate::invalid_input;
 use crate::problem::{Problem, Result};
 
 /// A larger body gets 413.
@@ -56,8 +56,9 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Fields<T> {
             _ => return Err(Problem::bad_request("the body must be a JSON object")),
         };
         let mut reader = serde_json::Deserializer::from_slice(body);
-        let fields = serde_path_to_error::deserialize(&mut reader).map_err(mistake::in_body)?;
-        reader.end().map(|()| Self(fields)).map_err(|error| mistake::in_syntax(&error))
+        let fields =
+            serde_path_to_error::deserialize(&mut reader).map_err(invalid_input::in_body)?;
+        reader.end().map(|()| Self(fields)).map_err(|error| invalid_input::in_syntax(&error))
     }
 }
 
@@ -68,6 +69,6 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> 
         let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let parameters =
             serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        parameters.map(Self).map_err(mistake::in_query)
+        parameters.map(Self).map_err(invalid_input::in_query)
     }
 }

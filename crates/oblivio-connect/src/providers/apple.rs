@@ -6,7 +6,7 @@ use reqwest::Url;
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::verdict::accepted;
+use super::success::accepted;
 use super::{Abilities, Call, Presence, Provider, private_key};
 use crate::http::{Http, Reply, under};
 use crate::{Error, Kind, Result, Settings};
@@ -65,7 +65,11 @@ fn ensure_accepted(reply: Reply) -> Result<()> {
 }
 
 fn unable() -> BoxFuture<'static, Result<()>> {
-    Box::pin(async { Err(Error::new("it can only revoke its token, when the account is deleted")) })
+    Box::pin(async {
+        Err(Error::new(
+            "Apple can only revoke the user's token, which happens when the account is deleted",
+        ))
+    })
 }
 
 impl Provider for Apple {

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::Provider;
 use super::sign_in::{SignIn, Users};
+use super::success::accepted;
 use super::token::Tokens;
-use super::verdict::accepted;
 use crate::http::{Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
 

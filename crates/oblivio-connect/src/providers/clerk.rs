@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Provider;
 use super::sign_in::{SignIn, Users};
-use super::verdict::accepted;
+use super::success::accepted;
 use crate::http::{Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
 

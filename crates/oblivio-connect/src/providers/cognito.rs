@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Provider;
 use super::sign_in::{SignIn, Users};
-use super::verdict::accepted;
+use super::success::accepted;
 use crate::aws::Signer;
 use crate::http::{Http, Reply};
 use crate::{Error, Kind, Result, Settings};

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::sign_in::{SignIn, Users};
+use super::success::accepted;
 use super::token::Tokens;
-use super::verdict::accepted;
 use super::{Provider, private_key};
 use crate::http::{self, Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
@@ -54,7 +54,9 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     let http = Http::of(settings)?;
     let (base, project, tokens) = match settings.optional("emulator")? {
         Some(_) if ["key", "key_file", "url"].iter().any(|k| settings.values.contains_key(*k)) => {
-            return Err(Error::new("`emulator` takes the place of `key`, `key_file` and `url`"));
+            return Err(Error::new(
+                "`emulator` replaces `key`, `key_file` and `url`; remove those",
+            ));
         }
         Some(host) => {
             let base = http::url(&format!("http://{host}/{API}")).ok();

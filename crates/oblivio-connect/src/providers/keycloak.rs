@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::Provider;
 use super::sign_in::{SignIn, Users};
+use super::success::accepted;
 use super::token::Tokens;
-use super::verdict::accepted;
 use crate::http::{Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
 
@@ -62,7 +62,7 @@ impl Keycloak {
         match reply.value()["error"].as_str().map(|error| error.trim_end_matches('.')) {
             Some("User not found") if reply.status == 404 => Ok(None),
             Some("Realm not found") => Err(Error::outage("it has no such realm; check `realm`")),
-            // It has sentences where others have codes.
+            // Keycloak's errors are sentences and not codes, so none is repeated.
             _ => accepted(reply, None).map(Some),
         }
     }

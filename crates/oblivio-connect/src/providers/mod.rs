@@ -29,8 +29,6 @@ mod private_key;
     feature = "keycloak"
 ))]
 mod sign_in;
-#[cfg(any(feature = "auth0", feature = "firebase", feature = "keycloak"))]
-mod token;
 #[cfg(any(
     feature = "apple",
     feature = "auth0",
@@ -42,7 +40,9 @@ mod token;
     feature = "stripe",
     feature = "supabase"
 ))]
-mod verdict;
+mod success;
+#[cfg(any(feature = "auth0", feature = "firebase", feature = "keycloak"))]
+mod token;
 
 use futures_util::future::BoxFuture;
 
@@ -88,7 +88,7 @@ pub struct Call<'a> {
     pub id: &'a str,
     /// The same for every try of this step, also after a crash, and for nothing else.
     pub idempotency_key: &'a str,
-    /// To suspend and to reinstate: what [`Presence::Present`] said was on.
+    /// To suspend and to reinstate: the parts that [`Presence::Present`] said were active.
     pub parts: &'a [String],
 }
 
@@ -103,8 +103,8 @@ impl<'a> Call<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Presence {
-    /// The user is there, and suspending would switch off these parts: the account, or each
-    /// subscription that would renew. Only they are switched on again after a cancel.
+    /// The user is there, and suspending would disable these parts: the account, or each
+    /// subscription that would renew. Only they are reactivated after a cancel.
     Present(Vec<String>),
     /// The provider says that it has no such user. That is not the same as having no such route.
     Absent,
@@ -129,10 +129,10 @@ pub trait Provider: Send + Sync {
     /// Whether the user is there. Changes nothing.
     fn look_up<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Result<Presence>>;
 
-    /// Switches off the call's parts.
+    /// Disables the call's parts.
     fn suspend<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>>;
 
-    /// Switches them on again.
+    /// Reactivates the call's parts.
     fn reinstate<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>>;
 
     /// Ends the user's sessions and refresh tokens.
@@ -147,7 +147,7 @@ pub trait Provider: Send + Sync {
         Abilities::SIGN_IN
     }
 
-    /// What it cannot promise with these settings, and how to mend that. `check` warns of it.
+    /// What it cannot promise with these settings, and how to fix that. `check` warns of it.
     fn caveat(&self) -> Option<(&'static str, &'static str)> {
         None
     }

@@ -1,4 +1,4 @@
-//! What the sign-in services have in common: one switch for each user, and a look-up.
+//! What the sign-in services have in common: a blocked flag for each user, and a look-up.
 
 use futures_util::future::BoxFuture;
 
@@ -23,8 +23,8 @@ pub(super) trait Users: Send + Sync + 'static {
 pub(super) struct SignIn<T>(pub T);
 
 impl<T: Users> SignIn<T> {
-    async fn switch(&self, call: Call<'_>, is_blocked: bool) -> Result<()> {
-        // No part was on, so the block is someone else's.
+    async fn set_blocked(&self, call: Call<'_>, is_blocked: bool) -> Result<()> {
+        // No part was active, so someone else blocked the user.
         if call.parts.is_empty() {
             return Ok(());
         }
@@ -44,11 +44,11 @@ impl<T: Users> Provider for SignIn<T> {
     }
 
     fn suspend<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(call, true))
+        Box::pin(self.set_blocked(call, true))
     }
 
     fn reinstate<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(call, false))
+        Box::pin(self.set_blocked(call, false))
     }
 
     fn revoke_sessions<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {

@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder, Url};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
-use super::verdict::accepted;
+use super::success::accepted;
 use super::{Abilities, Call, Presence, Provider};
 use crate::http::{Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
@@ -53,6 +53,12 @@ struct Subscription {
 #[derive(Deserialize)]
 struct Pause {
     behavior: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Pause,
+    Resume,
 }
 
 fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
@@ -103,7 +109,8 @@ impl Stripe {
         match body["error"]["code"].as_str() {
             Some("resource_missing") if message.contains("a similar object exists in") => {
                 Err(Error::outage(
-                    "the key is for test mode and the id for live mode, or the reverse; check `key`",
+                    "the key is for test mode and the id for live mode, or the reverse; \
+                     check `key`",
                 ))
             }
             Some("resource_missing") if reply.status == 404 => Ok(None),
@@ -135,32 +142,32 @@ impl Stripe {
                 return Ok(renewing);
             }
             if after.is_none() || !cursors.insert(after.clone()) {
-                return Err(Error::outage("its list of subscriptions has no end; check the URL"));
+                return Err(Error::outage("its list of subscriptions never ends; check the URL"));
             }
         }
     }
 
     /// Whether a subscription still has to be paused, or still has our pause on it.
-    async fn needs_change(&self, path: &str, is_pausing: bool) -> Result<bool> {
+    async fn needs_change(&self, path: &str, change: Change) -> Result<bool> {
         let reply = self.call(self.request(Method::GET, path)).await?;
         let Some(reply) = reply else { return Ok(false) };
         let subscription: Subscription = reply.json()?;
         let pause = subscription.pause_collection.as_ref();
+        let is_pausing = change == Change::Pause;
         Ok(!subscription.has_ended()
             && pause.map_or(is_pausing, |pause| !is_pausing && pause.behavior == VOID))
     }
 
-    async fn switch(&self, call: Call<'_>, is_pausing: bool) -> Result<()> {
-        let field = if is_pausing {
-            ("pause_collection[behavior]", VOID)
-        } else {
-            ("pause_collection", "")
+    async fn change_all(&self, call: Call<'_>, change: Change) -> Result<()> {
+        let field = match change {
+            Change::Pause => ("pause_collection[behavior]", VOID),
+            Change::Resume => ("pause_collection", ""),
         };
         let mut result = Ok(());
         for id in call.parts {
             let id = segment(id)?;
             let path = format!("subscriptions/{id}");
-            if !self.needs_change(&path, is_pausing).await? {
+            if !self.needs_change(&path, change).await? {
                 continue;
             }
             let request = (self.request(Method::POST, &path).form(&[field]))
@@ -168,7 +175,7 @@ impl Stripe {
             match self.call(request).await {
                 Err(error) if error.is_outage() => return Err(error),
                 // One that has just ended refuses every change. One that fails must not leave the rest to renew.
-                Err(error) if self.needs_change(&path, is_pausing).await? => result = Err(error),
+                Err(error) if self.needs_change(&path, change).await? => result = Err(error),
                 _ => {}
             }
         }
@@ -194,11 +201,11 @@ impl Provider for Stripe {
     }
 
     fn suspend<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(call, true))
+        Box::pin(self.change_all(call, Change::Pause))
     }
 
     fn reinstate<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(call, false))
+        Box::pin(self.change_all(call, Change::Resume))
     }
 
     fn revoke_sessions<'a>(&'a self, _: Call<'a>) -> BoxFuture<'a, Result<()>> {

@@ -8,7 +8,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::verdict::accepted;
+use super::success::accepted;
 use super::{Abilities, Call, Presence, Provider};
 use crate::http::{Http, Reply, segment, under};
 use crate::{Error, Kind, Result, Settings};
@@ -80,7 +80,7 @@ impl Supabase {
     }
 
     async fn ban(&self, call: Call<'_>, duration: &str) -> Result<()> {
-        // No part was on, so the ban is someone else's.
+        // No part was active, so someone else banned the user.
         if call.parts.is_empty() {
             return Ok(());
         }

@@ -86,7 +86,8 @@ impl Tokens {
             return Ok(token.clone());
         }
         let grant = self.fetch().await;
-        let grant = grant.map_err(|error| Error::outage(format!("asked for a token, {error}")))?;
+        let grant =
+            grant.map_err(|error| Error::outage(format!("when asked for a token, {error}")))?;
         let life = Duration::from_secs(grant.expires_in.unwrap_or(u64::MAX).min(LONGEST_LIFE));
         let token = SecretString::from(grant.access_token);
         *kept = Some((token.clone(), Instant::now() + life.saturating_sub(MARGIN)));

@@ -167,7 +167,7 @@ fn settings_that_cannot_work_are_refused_unquoted() {
     for (refusal, words) in [
         (firebase.refusal(json!({"key": null})), "either `key` or `key_file`"),
         (firebase.refusal(json!({"key": "key-for-tests"})), "not a service account's"),
-        (firebase.refusal(json!({"emulator": "127.0.0.1:9099"})), "takes the place"),
+        (firebase.refusal(json!({"emulator": "127.0.0.1:9099"})), "`emulator` replaces"),
         (apple.refusal(json!({"key_file": "keys/rsa.pem"})), ".p8"),
         (apple.refusal(json!({"key_file": "key-for-tests"})), "cannot be read"),
         (fake::<Auth0>().refusal(json!({"domain": "https://acme.auth0.test"})), "`domain`"),

@@ -41,7 +41,7 @@ struct Key {
     key: DecodingKey,
 }
 
-/// A token that was found good.
+/// A verified token.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Token {
@@ -168,7 +168,7 @@ impl Tokens {
     }
 }
 
-/// The claims, if one of `keys` signed them. They are not judged yet.
+/// The claims, if one of `keys` signed them. They are not checked yet.
 fn signed_by<'a>(
     token: &str,
     keys: impl IntoIterator<Item = &'a Key>,

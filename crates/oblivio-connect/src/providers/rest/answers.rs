@@ -21,12 +21,12 @@ const PLAIN_WORDS: [&str; 6] = [
 pub(super) enum NotFound {
     /// A 404 whose JSON says so in plain words.
     Plain,
-    Told(Sign),
+    Marked(Marker),
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Sign {
+pub(super) struct Marker {
     status: Option<u16>,
     text: Option<String>,
 }
@@ -39,17 +39,17 @@ pub(super) struct Blocked {
 
 impl NotFound {
     pub(super) fn read(setting: Option<&Value>) -> Result<Self> {
-        let sign = match setting {
+        let marker = match setting {
             None => return Ok(Self::Plain),
-            Some(Value::String(text)) => Some(Sign { status: None, text: Some(text.clone()) }),
-            Some(table) => Sign::deserialize(table).ok(),
+            Some(Value::String(text)) => Some(Marker { status: None, text: Some(text.clone()) }),
+            Some(table) => Marker::deserialize(table).ok(),
         };
-        let is_telling = |sign: &Sign| match (sign.status, sign.text.as_deref()) {
+        let is_specific = |marker: &Marker| match (marker.status, marker.text.as_deref()) {
             (None | Some(200..300 | 400..500), Some(text)) => !text.is_empty(),
             (Some(204 | 404 | 410), None) => true,
             _ => false,
         };
-        sign.filter(is_telling).map(Self::Told).ok_or_else(|| {
+        marker.filter(is_specific).map(Self::Marked).ok_or_else(|| {
             Error::new(
                 "`not_found` must be a text in the body of a 404, or a table such as \
                  { status = 400, text = \"no such user\" }; only 204, 404 and 410 need no text",
@@ -59,7 +59,7 @@ impl NotFound {
 
     pub(super) fn matches(&self, reply: &Reply) -> bool {
         match self {
-            Self::Told(Sign { status, text }) => {
+            Self::Marked(Marker { status, text }) => {
                 let body = String::from_utf8_lossy(&reply.body);
                 reply.status == status.unwrap_or(404)
                     && text.as_deref().is_none_or(|text| body.contains(text))
@@ -90,7 +90,8 @@ impl Blocked {
         let values = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
         if pointer.is_empty() || value.is_object() || values.is_empty() {
             return Err(Error::new(
-                "`exists.blocked` must name one field and its value, as in { status = \"suspended\" }",
+                "`exists.blocked` must name one field and its value, as in { status = \
+                 \"suspended\" }",
             ));
         }
         Ok(Self { pointer, values })

@@ -9,8 +9,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
 
 use self::answers::{Blocked, NotFound};
-use self::route::{Route, table};
-use super::verdict::accepted;
+use self::route::{Defaults, Route, table};
+use super::success::accepted;
 use super::{Abilities, Call, Presence, Provider};
 use crate::http::{Http, Reply};
 use crate::{Error, Kind, Result, Settings};
@@ -35,12 +35,16 @@ struct Rest {
     http: Http,
     base: Url,
     key: SecretString,
-    /// To suspend and to reinstate.
-    switch: Option<(Route, Route)>,
+    suspension: Option<Suspension>,
     revoke: Option<Route>,
     delete: Route,
     exists: Option<Exists>,
     not_found: NotFound,
+}
+
+struct Suspension {
+    suspend: Route,
+    reinstate: Route,
 }
 
 struct Exists {
@@ -61,25 +65,32 @@ fn open(settings: &Settings) -> Result<Box<dyn Provider>> {
     settings.flag("lift_any_ban")?;
     let is_off = |key| settings.values.get(key).is_some_and(|value| *value == false);
     let route = |key, default| Route::read(key, table(settings, key, &[])?, default);
-    let update = |status| ("PATCH", "/auth/user/update/{id}", Some(json!({"status": status})));
-    let switch = match (is_off("suspend"), settings.values.contains_key("reinstate")) {
+    let update = |status| Defaults {
+        body: Some(json!({"status": status})),
+        ..Defaults::new("PATCH", "/auth/user/update/{id}")
+    };
+    let suspension = match (is_off("suspend"), settings.values.contains_key("reinstate")) {
         (true, true) => return Err(Error::new("`suspend` is false; remove `reinstate`")),
         (true, false) => None,
         (false, false) if settings.values.contains_key("suspend") => {
-            return Err(Error::new("`suspend` is changed; give `reinstate` too, to undo it"));
+            return Err(Error::new(
+                "`suspend` has a route of its own; give `reinstate` too, to undo it",
+            ));
         }
-        (false, _) => {
-            Some((route("suspend", update("suspended"))?, route("reinstate", update("active"))?))
-        }
+        (false, _) => Some(Suspension {
+            suspend: route("suspend", update("suspended"))?,
+            reinstate: route("reinstate", update("active"))?,
+        }),
     };
-    let revoke = || route("revoke", ("POST", "/auth/session/revoke_all_for_user/{id}", None));
+    let revoke =
+        || route("revoke", Defaults::new("POST", "/auth/session/revoke_all_for_user/{id}"));
     Ok(Box::new(Rest {
         http: Http::of(settings)?,
         base: settings.base_url("url", None)?,
         key: settings.secret("key")?,
-        switch,
+        suspension,
         revoke: (!is_off("revoke")).then(revoke).transpose()?,
-        delete: route("delete", ("DELETE", "/auth/user/delete/{id}", None))?,
+        delete: route("delete", Defaults::new("DELETE", "/auth/user/delete/{id}"))?,
         exists: Exists::read(settings)?,
         not_found: NotFound::read(settings.values.get("not_found"))?,
     }))
@@ -91,7 +102,7 @@ impl Exists {
         let Some(lines) = lines else { return Ok(None) };
         let probe = lines.get("probe").map_or(Some("0"), |probe| probe.as_str());
         let exists = Self {
-            route: Route::read("exists", Some(lines), ("GET", "", None))?,
+            route: Route::read("exists", Some(lines), Defaults::new("GET", ""))?,
             blocked: lines.get("blocked").map(Blocked::read).transpose()?,
             probe: probe.ok_or_else(|| Error::new("`exists.probe` must be text"))?.to_owned(),
         };
@@ -116,8 +127,8 @@ impl Rest {
         }
         if reply.status == 404 {
             return Err(Error::new(
-                "it answered 404 without saying that the user is missing; check `url` and the \
-                 path, or say with `not_found` how it tells of a missing user",
+                "it answered 404 without saying that the user is missing; check `url` and \
+                 the path, or set `not_found` to how the service reports a missing user",
             ));
         }
         // An unknown service's codes could be anything, an id too.
@@ -129,8 +140,9 @@ impl Rest {
         self.call(route, call.id, Some(call.idempotency_key)).await.map(drop)
     }
 
-    async fn switch(&self, route: Option<&Route>, call: Call<'_>) -> Result<()> {
-        // No part was on, so the block is someone else's. Without a look-up, nobody can know that.
+    async fn change_access(&self, route: Option<&Route>, call: Call<'_>) -> Result<()> {
+        // No part was active, so someone else blocked the user. Without a look-up, nobody can know
+        // that.
         if self.exists.is_some() && call.parts.is_empty() {
             return Ok(());
         }
@@ -166,11 +178,11 @@ impl Provider for Rest {
     }
 
     fn suspend<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(self.switch.as_ref().map(|(suspend, _)| suspend), call))
+        Box::pin(self.change_access(self.suspension.as_ref().map(|routes| &routes.suspend), call))
     }
 
     fn reinstate<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(self.switch(self.switch.as_ref().map(|(_, reinstate)| reinstate), call))
+        Box::pin(self.change_access(self.suspension.as_ref().map(|routes| &routes.reinstate), call))
     }
 
     fn revoke_sessions<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>> {
@@ -182,6 +194,10 @@ impl Provider for Rest {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { suspends: self.switch.is_some(), revokes: self.revoke.is_some(), bills: false }
+        Abilities {
+            suspends: self.suspension.is_some(),
+            revokes: self.revoke.is_some(),
+            bills: false,
+        }
     }
 }

@@ -19,6 +19,19 @@ pub(super) struct Route {
     body: Option<Value>,
 }
 
+/// A step's request if the policy changes nothing.
+pub(super) struct Defaults {
+    pub method: &'static str,
+    pub path: &'static str,
+    pub body: Option<Value>,
+}
+
+impl Defaults {
+    pub fn new(method: &'static str, path: &'static str) -> Self {
+        Self { method, path, body: None }
+    }
+}
+
 /// The table at `key`, which may have a route's keys and those in `more`.
 pub(super) fn table<'a>(
     settings: &'a Settings,
@@ -38,7 +51,7 @@ impl Route {
     pub(super) fn read(
         key: &str,
         lines: Option<&Table>,
-        (method, path, body): (&str, &str, Option<Value>),
+        Defaults { method, path, body }: Defaults,
     ) -> Result<Self> {
         let given = |name: &str| lines.and_then(|lines| lines.get(name));
         let wrong = |name: &str, what: &str| Error::new(format!("`{key}.{name}` must be {what}"));
@@ -59,7 +72,7 @@ impl Route {
         let is_in_body = route.body.as_ref().is_some_and(|body| fill(body, "") != *body);
         if !route.path.contains(ID) && !is_in_body {
             return Err(Error::new(format!(
-                "`{key}` names no user, and could reach them all; put {ID} in its path or body"
+                "`{key}` names no user, and could affect every user; put {ID} in its path or body"
             )));
         }
         Ok(route)

@@ -4,49 +4,50 @@ use std::io::{self, ErrorKind, Write};
 
 use cap_std::fs::{Dir, OpenOptions};
 
-use super::trail::{Trail, explain, if_there, name, split};
+use super::open_path::{OpenPath, explain, if_there, name, split};
 use crate::{Error, Result};
 
-pub(super) fn read(trail: &mut Trail, path: &[u8]) -> Result<Option<Vec<u8>>> {
+pub(super) fn read(open_path: &mut OpenPath, path: &[u8]) -> Result<Option<Vec<u8>>> {
     let (directory, file) = split(path);
-    let Some(level) = trail.enter(directory)? else { return Ok(None) };
-    match level.look(file)? {
+    let Some(level) = open_path.enter(directory)? else { return Ok(None) };
+    match level.metadata(file)? {
         Some(found) if found.is_file() => if_there(level.dir.read(name(file)?)),
         _ => Ok(None),
     }
 }
 
-pub(super) fn write(trail: &mut Trail, path: &[u8], bytes: &[u8]) -> Result<()> {
+pub(super) fn write(open_path: &mut OpenPath, path: &[u8], bytes: &[u8]) -> Result<()> {
     let (directory, file) = split(path);
-    let dir = make(trail, directory)?;
-    let (file, mut draft) = (name(file)?, name(file)?.to_owned());
-    draft.push(format!(".{}.tmp", uuid::Uuid::new_v4().simple()));
+    let dir = make(open_path, directory)?;
+    let (file, mut temporary) = (name(file)?, name(file)?.to_owned());
+    temporary.push(format!(".{}.tmp", uuid::Uuid::new_v4().simple()));
     let write = || {
-        let mut opened = dir.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+        let mut opened =
+            dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
         opened.write_all(bytes)?;
         opened.sync_data()?;
-        dir.rename(&draft, dir, file)?;
+        dir.rename(&temporary, dir, file)?;
         sync(dir)
     };
     write().map_err(|error| {
         // It may never have been made.
-        let _ = dir.remove_file(&draft);
+        let _ = dir.remove_file(&temporary);
         explain(&error)
     })
 }
 
 /// Enters `directory`, after making it and those above it.
-fn make<'t>(trail: &'t mut Trail, directory: &[u8]) -> Result<&'t Dir> {
-    if trail.enter(directory)?.is_none() {
+fn make<'t>(open_path: &'t mut OpenPath, directory: &[u8]) -> Result<&'t Dir> {
+    if open_path.enter(directory)?.is_none() {
         let (parent, last) = split(&directory[..directory.len() - 1]);
-        let parent = make(trail, parent)?;
+        let parent = make(open_path, parent)?;
         match parent.create_dir(name(last)?) {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
             _ => sync(parent),
         }
         .map_err(|error| explain(&error))?;
     }
-    let level = trail.enter(directory)?;
+    let level = open_path.enter(directory)?;
     level.map(|level| &level.dir).ok_or_else(|| Error::new("a key's directory cannot be made"))
 }
 

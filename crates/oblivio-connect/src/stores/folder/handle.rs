@@ -2,8 +2,8 @@
 
 use crate::stores::Object;
 
-/// That of a key which names a directory or leads through a link. To find nothing there would pass
-/// it off as erased, and to fail would hold the case for good, so it is residue.
+/// The handle of a key that names a directory or leads through a link. Such a key counts as
+/// residue: finding nothing would report it as erased, and failing would block the case for ever.
 pub(super) const OUT_OF_REACH: &str = "out of reach";
 
 /// Directories above the file go once empty, if their paths have at least `prune_from` bytes. A path

@@ -2,7 +2,7 @@
 
 mod contents;
 mod handle;
-mod trail;
+mod open_path;
 mod walk;
 
 use std::io::ErrorKind;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt, stream};
 
-use self::trail::{Trail, explain, name, split};
+use self::open_path::{OpenPath, explain, name, split};
 use self::walk::Walk;
 use super::{Files, Object, Pages, Removal, Store, Target};
 use crate::{Error, Kind, Result};
@@ -34,10 +34,10 @@ impl Store for Folder {
     fn check<'a>(&'a self, shapes: &'a [String]) -> BoxFuture<'a, Result<()>> {
         let (root, shapes) = (self.root.clone(), shapes.to_vec());
         let check = move || {
-            let mut trail = Trail::open(&root)?;
+            let mut open_path = OpenPath::open(&root)?;
             for shape in &shapes {
                 let fixed = shape.split("{}").next().unwrap_or_default();
-                trail.enter(split(fixed.as_bytes()).0)?;
+                open_path.enter(split(fixed.as_bytes()).0)?;
             }
             Ok(())
         };
@@ -74,12 +74,13 @@ pub fn folder(path: impl Into<PathBuf>) -> impl Files {
 impl Files for Folder {
     fn write<'a>(&'a self, key: &'a str, bytes: Vec<u8>) -> BoxFuture<'a, Result<()>> {
         let (root, key) = (self.root.clone(), key.to_owned());
-        blocking(move || contents::write(&mut Trail::open(&root)?, key.as_bytes(), &bytes)).boxed()
+        blocking(move || contents::write(&mut OpenPath::open(&root)?, key.as_bytes(), &bytes))
+            .boxed()
     }
 
     fn read<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Result<Option<Vec<u8>>>> {
         let (root, key) = (self.root.clone(), key.to_owned());
-        blocking(move || contents::read(&mut Trail::open(&root)?, key.as_bytes())).boxed()
+        blocking(move || contents::read(&mut OpenPath::open(&root)?, key.as_bytes())).boxed()
     }
 }
 
@@ -94,7 +95,7 @@ impl Folder {
                 Some(walk) => walk,
                 None => {
                     let (root, after) = (self.root.clone(), after.map(str::to_owned));
-                    blocking(move || Ok(Walk::new(Trail::open(&root)?, after))).await?
+                    blocking(move || Ok(Walk::new(OpenPath::open(&root)?, after))).await?
                 }
             };
             while walk.top_up(&mut targets) {
@@ -114,24 +115,24 @@ async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|_| Error::new("the work on its files was cut short; run it again"))?
+    done.map_err(|_| Error::new("the work on its files was interrupted; run it again"))?
 }
 
 fn remove_all(root: &Path, objects: &[Object]) -> Result<Vec<Removal>> {
-    let mut trail = Trail::open(root)?;
+    let mut open_path = OpenPath::open(root)?;
     let mut removals = Vec::with_capacity(objects.len());
     let paths: Vec<_> = objects.iter().map(handle::read).collect();
     for siblings in paths.chunk_by(|a, b| split(&a.0).0 == split(&b.0).0) {
         for (path, _) in siblings {
             removals.push(match &*objects[removals.len()].handle {
                 handle::OUT_OF_REACH => Removal::Locked,
-                _ => remove(&mut trail, path).map_or_else(Removal::Failed, |()| Removal::Done),
+                _ => remove(&mut open_path, path).map_or_else(Removal::Failed, |()| Removal::Done),
             });
         }
         // A directory that must stay fails no file. One that a prefix covers is found again.
         let (mut directory, prune_from) = (split(&siblings[0].0).0, siblings[0].1.max(1));
         while directory.len() >= prune_from
-            && matches!(remove_if_empty(&mut trail, directory), Ok(true))
+            && matches!(remove_if_empty(&mut open_path, directory), Ok(true))
         {
             directory = split(&directory[..directory.len() - 1]).0;
         }
@@ -139,23 +140,23 @@ fn remove_all(root: &Path, objects: &[Object]) -> Result<Vec<Removal>> {
     Ok(removals)
 }
 
-fn remove(trail: &mut Trail, path: &[u8]) -> Result<()> {
+fn remove(open_path: &mut OpenPath, path: &[u8]) -> Result<()> {
     let (directory, file) = split(path);
     if file.is_empty() {
-        return remove_if_empty(trail, directory).map(drop);
+        return remove_if_empty(open_path, directory).map(drop);
     }
     let file = name(file)?;
-    match trail.enter(directory)?.map(|level| level.dir.remove_file(file)) {
+    match open_path.enter(directory)?.map(|level| level.dir.remove_file(file)) {
         Some(Err(error)) if error.kind() != ErrorKind::NotFound => Err(explain(&error)),
         _ => Ok(()),
     }
 }
 
 /// Whether it is gone now. The root has no name, so it is refused.
-fn remove_if_empty(trail: &mut Trail, directory: &[u8]) -> Result<bool> {
+fn remove_if_empty(open_path: &mut OpenPath, directory: &[u8]) -> Result<bool> {
     let (parent, last) = split(directory.strip_suffix(b"/").unwrap_or_default());
     let last = name(last)?;
-    match trail.enter(parent)?.map(|level| level.dir.remove_dir(last)) {
+    match open_path.enter(parent)?.map(|level| level.dir.remove_dir(last)) {
         Some(Err(error)) => match error.kind() {
             ErrorKind::NotFound => Ok(true),
             ErrorKind::DirectoryNotEmpty | ErrorKind::AlreadyExists => Ok(false),

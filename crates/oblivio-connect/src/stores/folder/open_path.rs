@@ -13,7 +13,7 @@ use cap_std::fs::{Dir, Metadata};
 use crate::{Error, Result};
 
 /// The open directories from the root down to the one last entered. Sorted keys reuse most of them.
-pub(super) struct Trail {
+pub(super) struct OpenPath {
     levels: Vec<Level>,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct Level {
     names: Option<Arc<[Vec<u8>]>>,
 }
 
-impl Trail {
+impl OpenPath {
     pub fn open(root: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(root, cap_std::ambient_authority());
         let dir = dir.and_then(|dir| dir.entries().map(|_| dir)).map_err(|error| {
@@ -52,13 +52,13 @@ impl Trail {
     pub fn stopped_at_a_link(&self, directory: &[u8]) -> bool {
         let depth = self.levels.len() - 1;
         let part = directory.split(|byte| *byte == b'/').nth(depth).unwrap_or_default();
-        matches!(self.levels[depth].look(part), Ok(Some(found)) if found.is_symlink())
+        matches!(self.levels[depth].metadata(part), Ok(Some(found)) if found.is_symlink())
     }
 }
 
 impl Level {
     /// What has this name: a link itself, not what it points at.
-    pub fn look(&self, part: &[u8]) -> Result<Option<Metadata>> {
+    pub fn metadata(&self, part: &[u8]) -> Result<Option<Metadata>> {
         let name = name(part)?;
         if part.contains(&0) { Ok(None) } else { if_there(self.dir.symlink_metadata(name)) }
     }
@@ -76,7 +76,7 @@ impl Level {
             let is_directory = match entry.file_type() {
                 Ok(kind) if kind.is_dir() || kind.is_file() => kind.is_dir(),
                 // Some file systems list no types.
-                _ => self.look(&name)?.is_some_and(|found| found.is_dir()),
+                _ => self.metadata(&name)?.is_some_and(|found| found.is_dir()),
             };
             name.extend(is_directory.then_some(b'/'));
             names.push(name);
@@ -86,11 +86,11 @@ impl Level {
     }
 
     fn child(&self, part: &[u8]) -> Result<Option<Dir>> {
-        let Some(seen) = self.look(part)? else { return Ok(None) };
+        let Some(seen) = self.metadata(part)? else { return Ok(None) };
         if seen.is_symlink() {
             return Err(Error::new(
-                "a key leads through a symbolic link, which is never followed; put a directory \
-                 in the link's place, or make the place that it points at a store of its own",
+                "a key leads through a symbolic link, which is never followed; put a \
+                 directory in the link's place, or make the link's target a separate store",
             ));
         }
         if !seen.is_dir() {
@@ -142,7 +142,8 @@ pub(super) fn if_there<T>(result: io::Result<T>) -> Result<Option<T>> {
 /// Only the kind is shown, which holds no path.
 pub(super) fn explain(error: &io::Error) -> Error {
     Error::new(format!(
-        "a file or directory cannot be used ({}); check that Oblivio's user may read and write there",
+        "a file or directory cannot be used ({}); check that Oblivio's user may read and \
+         write there",
         error.kind()
     ))
 }

@@ -9,19 +9,20 @@ use jiff::Timestamp;
 
 use super::PAGE;
 use super::handle::{self, OUT_OF_REACH};
-use super::trail::{Trail, split};
+use super::open_path::{OpenPath, split};
 use crate::stores::{Object, Target};
 use crate::{Error, Result};
 
 pub(super) struct Walk {
-    trail: Trail,
+    open_path: OpenPath,
     /// Given in a search for orphans.
     after: Option<String>,
     targets: VecDeque<Target>,
     frames: Vec<Frame>,
     /// Only directories that the present target covers may go. The others are the application's.
     prune_from: usize,
-    /// Kept until the end, so that one bad key does not save the files of the others.
+    /// Kept until the end, so that one bad key does not keep the other keys' files from being
+    /// found.
     error: Option<Error>,
 }
 
@@ -33,9 +34,9 @@ struct Frame {
 }
 
 impl Walk {
-    pub fn new(trail: Trail, after: Option<String>) -> Self {
+    pub fn new(open_path: OpenPath, after: Option<String>) -> Self {
         Self {
-            trail,
+            open_path,
             after,
             targets: VecDeque::new(),
             frames: Vec::new(),
@@ -77,7 +78,8 @@ impl Walk {
         // A search for orphans begins at the directory that all the keys share.
         self.prune_from = text.len() + usize::from(self.after.is_some());
         let found = if target.is_prefix { self.descend(text) } else { self.exact(text) };
-        if found.is_err() && self.after.is_none() && self.trail.stopped_at_a_link(split(text).0) {
+        if found.is_err() && self.after.is_none() && self.open_path.stopped_at_a_link(split(text).0)
+        {
             return Ok(Some(Object::new(&target.text).with_handle(OUT_OF_REACH)));
         }
         found
@@ -101,7 +103,7 @@ impl Walk {
         {
             return Ok(None);
         }
-        // No row yields an `.htaccess` or a `.well-known`.
+        // Files such as `.htaccess` belong to no row, and are not orphans.
         let name = split(path.strip_suffix(b"/").unwrap_or(path)).1;
         if self.after.is_some() && name.starts_with(b".") {
             return Ok(None);
@@ -109,7 +111,7 @@ impl Walk {
         if is_directory {
             return self.descend(path);
         }
-        let found = self.look(path)?;
+        let found = self.metadata(path)?;
         // Live files can lie behind a link.
         let is_no_orphan = |found: &Metadata| self.after.is_some() && found.is_symlink();
         Ok(found.filter(|found| !is_no_orphan(found)).map(|found| self.object(path, &found)))
@@ -117,7 +119,7 @@ impl Walk {
 
     fn descend(&mut self, prefix: &[u8]) -> Result<Option<Object>> {
         let (directory, start) = split(prefix);
-        let Some(level) = self.trail.enter(directory)? else { return Ok(None) };
+        let Some(level) = self.open_path.enter(directory)? else { return Ok(None) };
         let names = level.names()?;
         // An empty directory is an object, since its name can be an id.
         if names.is_empty() && start.is_empty() && !directory.is_empty() && self.after.is_none() {
@@ -130,7 +132,7 @@ impl Walk {
     }
 
     fn exact(&mut self, key: &[u8]) -> Result<Option<Object>> {
-        Ok(self.look(key)?.map(|found| match found.is_dir() {
+        Ok(self.metadata(key)?.map(|found| match found.is_dir() {
             true => self.object(key, &found).with_handle(OUT_OF_REACH),
             false => self.object(key, &found),
         }))
@@ -143,8 +145,8 @@ impl Walk {
         object
     }
 
-    fn look(&mut self, path: &[u8]) -> Result<Option<Metadata>> {
+    fn metadata(&mut self, path: &[u8]) -> Result<Option<Metadata>> {
         let (directory, name) = split(path);
-        self.trail.enter(directory)?.map_or(Ok(None), |level| level.look(name))
+        self.open_path.enter(directory)?.map_or(Ok(None), |level| level.metadata(name))
     }
 }

@@ -74,7 +74,7 @@ fn open(settings: &Settings) -> Result<Box<dyn Store>> {
     };
     Ok(Box::new(Meilisearch {
         http: Http::of(settings)?,
-        timeout: http::timeout(settings)?,
+        timeout: settings.timeout()?,
         url,
         index,
         key,

@@ -11,7 +11,7 @@ use super::{Listing, Meilisearch};
 use crate::{Error, Result};
 
 /// A task waits behind the application's own, so it gets this many times the limit on a request.
-const PATIENCE: u32 = 6;
+const TIMEOUT_FACTOR: u32 = 6;
 
 #[derive(Deserialize)]
 struct Task {
@@ -68,7 +68,7 @@ impl Meilisearch {
     }
 
     async fn pause(&self, started: Instant) -> Result<()> {
-        let (waited, limit) = (started.elapsed(), self.timeout.saturating_mul(PATIENCE));
+        let (waited, limit) = (started.elapsed(), self.timeout.saturating_mul(TIMEOUT_FACTOR));
         if waited > limit {
             return Err(Error::outage(format!(
                 "its task queue is more than {limit:?} behind; try again, or raise `timeout`"

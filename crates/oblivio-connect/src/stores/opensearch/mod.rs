@@ -289,13 +289,15 @@ fn removal(item: &Value) -> Removal {
         // The block for a full disk is a 429, and lifts by itself.
         (_, Some("cluster_block_exception")) if status == 403 => Removal::Locked,
         _ => Removal::Failed(Error::new(format!(
-            "it answered {status} for a document; check the cluster's health and the right to delete"
+            "it answered {status} for a document; check the cluster's health and the right \
+             to delete"
         ))),
     }
 }
 
 fn unreadable(field: &str) -> Error {
     Error::new(format!(
-        "`{field}` cannot be searched and compared; name a field that is indexed and kept in `_source`"
+        "`{field}` cannot be searched and compared; name a field that is indexed and kept \
+         in `_source`"
     ))
 }

@@ -10,8 +10,8 @@ use redis::{
 };
 use secrecy::ExposeSecret;
 
-use crate::http::option_in;
 use crate::plaintext::{self, Unusable};
+use crate::urls::option_in;
 use crate::{Error, Result, Settings};
 
 const IN_THE_CLEAR: &str = "`redis://` would cross the internet unencrypted, since the host's \
@@ -19,7 +19,7 @@ const IN_THE_CLEAR: &str = "`redis://` would cross the internet unencrypted, sin
 
 /// What an option decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Matter {
+enum Aspect {
     Database,
     User,
     Password,
@@ -44,7 +44,7 @@ const TUNING: &str = "clientname connectionname connecttimeout connmaxidletime c
     socketconnecttimeout socketkeepalive sockettimeout timeout writetimeout";
 
 /// Each option's name as it was written, and its value in one spelling.
-struct Options(BTreeMap<Matter, (String, String)>);
+struct Options(BTreeMap<Aspect, (String, String)>);
 
 /// Gives only the addresses of a host that may be used.
 #[derive(Clone, Copy)]
@@ -61,8 +61,8 @@ pub(super) fn read(settings: &Settings) -> Result<(ConnectionInfo, Resolver)> {
     if !matches!(tls.as_deref(), None | Some("unverified" | "off")) {
         return Err(Error::new("`tls` must be \"unverified\" or \"off\", or be left out"));
     }
-    let is_off = tls.as_deref() == Some("off") || options.flag(Matter::Tls) == Some(false);
-    let mut resolver = Resolver { only_private: false, wants_v6: options.flag(Matter::Family) };
+    let is_off = tls.as_deref() == Some("off") || options.flag(Aspect::Tls) == Some(false);
+    let mut resolver = Resolver { only_private: false, wants_v6: options.flag(Aspect::Family) };
     match info.addr() {
         ConnectionAddr::TcpTls { .. } if is_off => {
             return Err(Error::new("`url` asks for TLS, which is also switched off; choose one"));
@@ -73,7 +73,7 @@ pub(super) fn read(settings: &Settings) -> Result<(ConnectionInfo, Resolver)> {
         addr => {
             let keys = [("`ca_file`", settings.values.contains_key("ca_file"))];
             let keys = keys.into_iter().chain([("`tls`", tls.as_deref() == Some("unverified"))]);
-            let option = options.0.range(Matter::Verify..).map(|(_, (name, _))| name.as_str());
+            let option = options.0.range(Aspect::Verify..).map(|(_, (name, _))| name.as_str());
             if let Some(name) = keys.filter(|key| key.1).map(|key| key.0).chain(option).next() {
                 return Err(Error::new(format!("{name} needs a `url` that begins with rediss")));
             }
@@ -102,7 +102,7 @@ fn read_url(settings: &Settings) -> Result<(ConnectionInfo, Options)> {
     let options = Options::read(&url)?;
     url.set_query(None);
     let has_database = !url.scheme().ends_with("unix") && !url.path().trim_matches('/').is_empty();
-    if options.flag(Matter::Tls) == Some(true) && matches!(url.scheme(), "redis" | "valkey") {
+    if options.flag(Aspect::Tls) == Some(true) && matches!(url.scheme(), "redis" | "valkey") {
         url.set_scheme("rediss").map_err(|()| malformed())?;
     }
     if url.fragment().is_some() && !matches!(url.scheme(), "rediss" | "valkeys") {
@@ -112,13 +112,13 @@ fn read_url(settings: &Settings) -> Result<(ConnectionInfo, Options)> {
     // An application's URL may ask for RESP3, in which answers have other shapes.
     let mut redis = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP2);
     let database = has_database.then(|| redis.db().to_string());
-    if let Some(number) = options.agreeing(Matter::Database, database.as_deref())? {
+    if let Some(number) = options.agreeing(Aspect::Database, database.as_deref())? {
         redis = redis.set_db(number.parse().map_err(|_| malformed())?);
     }
-    if let Some(user) = options.agreeing(Matter::User, redis.username())? {
+    if let Some(user) = options.agreeing(Aspect::User, redis.username())? {
         redis = redis.set_username(user);
     }
-    if let Some(password) = options.agreeing(Matter::Password, redis.password())? {
+    if let Some(password) = options.agreeing(Aspect::Password, redis.password())? {
         redis = redis.set_password(password);
     }
     Ok((info.set_redis_settings(redis), options))
@@ -130,18 +130,18 @@ fn with_tls(
     options: &Options,
     is_unverified: bool,
 ) -> Result<ConnectionInfo> {
-    let in_url = |matter| {
-        let file = options.0.get(&matter);
+    let in_url = |aspect| {
+        let file = options.0.get(&aspect);
         file.map(|(name, path)| read_pem(name, &settings.path_in("url", path))).transpose()
     };
-    let root_cert = match (in_url(Matter::Authority)?, settings.values.contains_key("ca_file")) {
+    let root_cert = match (in_url(Aspect::Authority)?, settings.values.contains_key("ca_file")) {
         (Some(_), true) => {
             return Err(Error::new("`url` names an authority's file, as `ca_file` does; keep one"));
         }
         (_, true) => Some(read_pem("`ca_file`", &settings.path("ca_file")?)?),
         (file, false) => file,
     };
-    let client_tls = match (in_url(Matter::Certificate)?, in_url(Matter::Key)?) {
+    let client_tls = match (in_url(Aspect::Certificate)?, in_url(Aspect::Key)?) {
         (None, Some(_)) => return Err(Error::new("`url` has `ssl_keyfile`; add `ssl_certfile`")),
         (None, None) => None,
         // One file can hold both.
@@ -152,7 +152,7 @@ fn with_tls(
     };
     let is_unverified =
         is_unverified || matches!(info.addr(), ConnectionAddr::TcpTls { insecure: true, .. });
-    let verifies = options.flag(Matter::Verify);
+    let verifies = options.flag(Aspect::Verify);
     if (is_unverified && verifies == Some(true))
         || ((is_unverified || verifies == Some(false)) && root_cert.is_some())
     {
@@ -168,7 +168,7 @@ fn with_tls(
     })?;
     let info = client.get_connection_info().clone();
     let mut addr = info.addr().clone();
-    addr.set_danger_accept_invalid_hostnames(options.flag(Matter::VerifyName) == Some(false));
+    addr.set_danger_accept_invalid_hostnames(options.flag(Aspect::VerifyName) == Some(false));
     if let ConnectionAddr::TcpTls { insecure, .. } = &mut addr {
         *insecure = is_unverified || verifies == Some(false);
     }
@@ -193,23 +193,23 @@ impl Options {
                      it. A prefix for keys goes into the templates"
                 ))
             })?;
-            for (matter, value) in meanings {
-                if options.get(&matter).is_some_and(|(_, earlier)| *earlier != value) {
+            for (aspect, value) in meanings {
+                if options.get(&aspect).is_some_and(|(_, earlier)| *earlier != value) {
                     return Err(contradiction(&name));
                 }
-                options.insert(matter, (name.clone(), value));
+                options.insert(aspect, (name.clone(), value));
             }
         }
         Ok(Self(options))
     }
 
-    fn flag(&self, matter: Matter) -> Option<bool> {
-        self.0.get(&matter).map(|(_, value)| value == "true")
+    fn flag(&self, aspect: Aspect) -> Option<bool> {
+        self.0.get(&aspect).map(|(_, value)| value == "true")
     }
 
     /// The option's value. Clients differ on whether it wins over what the URL says `elsewhere`.
-    fn agreeing(&self, matter: Matter, elsewhere: Option<&str>) -> Result<Option<&str>> {
-        match self.0.get(&matter) {
+    fn agreeing(&self, aspect: Aspect, elsewhere: Option<&str>) -> Result<Option<&str>> {
+        match self.0.get(&aspect) {
             Some((name, value)) if elsewhere.is_some_and(|other| other != value) => {
                 Err(contradiction(name))
             }
@@ -223,33 +223,33 @@ fn contradiction(name: &str) -> Error {
 }
 
 /// What an option of redis-py, ioredis, go-redis, Lettuce or phpredis says.
-fn meanings(word: &str, value: &str) -> Option<Vec<(Matter, String)>> {
+fn meanings(word: &str, value: &str) -> Option<Vec<(Aspect, String)>> {
     let lower = value.to_lowercase();
     let truth = match lower.as_str() {
         "true" | "yes" | "1" => Some(true),
         "false" | "no" | "0" => Some(false),
         _ => None,
     };
-    let flag = |matter, truth: bool| vec![(matter, truth.to_string())];
-    let text = |matter| vec![(matter, value.to_owned())];
+    let flag = |aspect, truth: bool| vec![(aspect, truth.to_string())];
+    let text = |aspect| vec![(aspect, value.to_owned())];
     Some(match (word, lower.trim_start_matches("cert_")) {
-        ("db" | "database", _) => vec![(Matter::Database, value.parse::<u32>().ok()?.to_string())],
-        ("user" | "username", _) => text(Matter::User),
-        ("pass" | "password" | "auth", _) => text(Matter::Password),
+        ("db" | "database", _) => vec![(Aspect::Database, value.parse::<u32>().ok()?.to_string())],
+        ("user" | "username", _) => text(Aspect::User),
+        ("pass" | "password" | "auth", _) => text(Aspect::Password),
         ("family", "0") => Vec::new(),
-        ("family", version @ ("4" | "6")) => flag(Matter::Family, version == "6"),
-        ("ssl" | "tls", _) => flag(Matter::Tls, truth?),
-        ("sslcertreqs" | "verifypeer", "none") => flag(Matter::Verify, false),
+        ("family", version @ ("4" | "6")) => flag(Aspect::Family, version == "6"),
+        ("ssl" | "tls", _) => flag(Aspect::Tls, truth?),
+        ("sslcertreqs" | "verifypeer", "none") => flag(Aspect::Verify, false),
         // To a client, `optional` means `required`.
-        ("sslcertreqs", "required" | "optional") => flag(Matter::Verify, true),
+        ("sslcertreqs", "required" | "optional") => flag(Aspect::Verify, true),
         ("verifypeer", level @ ("ca" | "full")) => {
-            [flag(Matter::Verify, true), flag(Matter::VerifyName, level == "full")].concat()
+            [flag(Aspect::Verify, true), flag(Aspect::VerifyName, level == "full")].concat()
         }
-        ("skipverify", _) => flag(Matter::Verify, !truth?),
-        ("sslcheckhostname", _) => flag(Matter::VerifyName, truth?),
-        ("sslcacerts", _) => text(Matter::Authority),
-        ("sslcertfile", _) => text(Matter::Certificate),
-        ("sslkeyfile", _) => text(Matter::Key),
+        ("skipverify", _) => flag(Aspect::Verify, !truth?),
+        ("sslcheckhostname", _) => flag(Aspect::VerifyName, truth?),
+        ("sslcacerts", _) => text(Aspect::Authority),
+        ("sslcertfile", _) => text(Aspect::Certificate),
+        ("sslkeyfile", _) => text(Aspect::Key),
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use redis::{FromRedisValue, Value};
 
-use super::node::{Address, Nodes, Role, strange};
+use super::node::{Address, Nodes, Role, malformed};
 use crate::{Error, Result};
 
 const SLOTS: u16 = 16384;
@@ -17,13 +17,13 @@ pub(super) struct Layout(Vec<(u16, Address)>);
 impl Layout {
     /// As it is now.
     pub async fn read(nodes: &Nodes) -> Result<Self> {
-        let (mut node, role) = nodes.greet(&Address::Given).await?;
+        let (mut node, role) = nodes.identify(&Address::Given).await?;
         if !matches!(role, Role::ClusterPrimary | Role::ClusterReplica) {
             return Ok(Self(vec![(SLOTS - 1, Address::Given)]));
         }
         let rows: Vec<Vec<Value>> = nodes.ask(&mut node, &["CLUSTER", "SLOTS"]).await?;
         let ranges: Option<Vec<_>> = rows.iter().map(|row| range(nodes, row)).collect();
-        let mut ranges = ranges.ok_or_else(strange)?;
+        let mut ranges = ranges.ok_or_else(malformed)?;
         ranges.sort();
         let follows = |next, (first, last, _): &(u16, u16, Address)| {
             (next == *first).then(|| last.saturating_add(1))

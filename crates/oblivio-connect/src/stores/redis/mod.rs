@@ -38,7 +38,7 @@ impl Store for Redis {
     fn check<'a>(&'a self, shapes: &'a [String]) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             for address in Layout::read(&self.nodes).await?.primaries() {
-                self.rehearse(&address, shapes).await?;
+                self.check_rights(&address, shapes).await?;
                 // Only for the right to ask.
                 layout::has_slots_in_transit(&self.nodes, &address).await?;
             }
@@ -136,7 +136,7 @@ impl Redis {
 
     /// Tries the commands that these templates need. In a transaction the server checks the right
     /// to `UNLINK` as it queues it, and without `EXEC` it never runs it.
-    async fn rehearse(&self, address: &Address, shapes: &[String]) -> Result<()> {
+    async fn check_rights(&self, address: &Address, shapes: &[String]) -> Result<()> {
         let mut node = self.nodes.primary(address).await?;
         for shape in shapes {
             if shape.ends_with('*') {

@@ -43,17 +43,12 @@ pub(super) struct Nodes {
 impl Nodes {
     pub fn new(settings: &Settings) -> Result<Self> {
         let (info, resolver) = address::read(settings)?;
-        Ok(Self {
-            info,
-            resolver,
-            timeout: crate::http::timeout(settings)?,
-            open: Mutex::default(),
-        })
+        Ok(Self { info, resolver, timeout: settings.timeout()?, open: Mutex::default() })
     }
 
     /// A connection that has just answered, and what is at its other end. One that was kept may
     /// have died, or lead to a server that a failover has made a replica.
-    pub async fn greet(&self, address: &Address) -> Result<(Connection, Role)> {
+    pub async fn identify(&self, address: &Address) -> Result<(Connection, Role)> {
         let kept = self.kept().get(address).cloned();
         if let Some(mut node) = kept
             && let Ok(role) = role_of(&mut node).await
@@ -68,9 +63,9 @@ impl Nodes {
         Ok((node, role))
     }
 
-    /// As [`Nodes::greet`], but only to a primary: a replica can lack keys, and cannot remove any.
+    /// As [`Nodes::identify`], but only to a primary: a replica can lack keys, and cannot remove any.
     pub async fn primary(&self, address: &Address) -> Result<Connection> {
-        match self.greet(address).await? {
+        match self.identify(address).await? {
             (node, Role::Primary | Role::ClusterPrimary) => Ok(node),
             (_, Role::ClusterReplica) => Err(super::layout::moving()),
             (_, Role::Replica) => Err(Error::outage("it is a replica; give the primary's URL")),
@@ -130,7 +125,7 @@ impl Nodes {
         Some(self.announced(by, host, port.parse().ok()?))
     }
 
-    /// The server's own words can quote a key or a user's name, so only its code is kept.
+    /// The server's own message can quote a key or a user's name, so only its code is kept.
     pub fn explain(&self, command: &str, error: &RedisError) -> Error {
         if error.is_timeout() {
             return Error::outage(format!("it did not answer within {:?}", self.timeout));
@@ -151,7 +146,7 @@ impl Nodes {
                 "it forbids {command} (NOPERM); grant the user that command and these keys"
             )),
             (_, Some(code)) => Error::outage(format!("it answered {command} with {code}")),
-            (_, None) => strange(),
+            (_, None) => malformed(),
         }
     }
 
@@ -161,7 +156,7 @@ impl Nodes {
 }
 
 /// The failure for an answer that cannot be read.
-pub(super) fn strange() -> Error {
+pub(super) fn malformed() -> Error {
     Error::outage("its answer is not what Redis sends; check the URL, and whether it needs TLS")
 }
 

@@ -12,7 +12,8 @@ use reqwest::{Method, RequestBuilder};
 use super::cursor::Listing;
 use super::xml::Element;
 use crate::aws::{self, Signer};
-use crate::http::{self, Http, RESERVED, Reply};
+use crate::http::{self, Http, Reply};
+use crate::urls::RESERVED;
 use crate::{Error, Result, Settings};
 
 const ANOTHER_KEY: &str = "choose another";
@@ -149,17 +150,17 @@ pub(super) fn malformed() -> Error {
 /// Google says so with a 400.
 pub(super) fn is_not_implemented(reply: &Reply) -> bool {
     reply.status == 501
-        || (reply.status == 400 && complaint(reply).text_of("Code") == Some("NotImplemented"))
+        || (reply.status == 400 && error_element(reply).text_of("Code") == Some("NotImplemented"))
 }
 
 /// The `<Error>` in a reply, or an empty element.
-pub(super) fn complaint(reply: &Reply) -> Element {
+pub(super) fn error_element(reply: &Reply) -> Element {
     Element::parse(&reply.body).unwrap_or_default()
 }
 
 pub(super) fn failure(reply: &Reply) -> Error {
-    let complaint = complaint(reply);
-    let code = complaint.text_of("Code");
+    let error_element = error_element(reply);
+    let code = error_element.text_of("Code");
     let advice = match code.unwrap_or_default() {
         "NoSuchBucket" | "InvalidBucketName" => "check `bucket` and `endpoint`",
         "PermanentRedirect"

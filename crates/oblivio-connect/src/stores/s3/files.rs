@@ -4,7 +4,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use reqwest::StatusCode;
 
-use super::bucket::{Bucket, complaint, failure};
+use super::bucket::{Bucket, error_element, failure};
 use crate::stores::Files;
 use crate::{Result, Settings};
 
@@ -46,7 +46,7 @@ impl S3 {
         self.with("timeout", limit)
     }
 
-    /// Checks the settings. It calls nobody.
+    /// Checks the settings. It sends no request.
     pub fn open(&self) -> Result<impl Files + use<>> {
         Bucket::open(&self.0)
     }
@@ -71,7 +71,7 @@ impl Files for Bucket {
             let reply = self.get_one(key).await?;
             match reply.status {
                 StatusCode::OK => Ok(Some(reply.body)),
-                _ if complaint(&reply).text_of("Code") == Some("NoSuchKey") => Ok(None),
+                _ if error_element(&reply).text_of("Code") == Some("NoSuchKey") => Ok(None),
                 _ => Err(failure(&reply)),
             }
         }

@@ -94,17 +94,18 @@ async fn remove_many(bucket: &Bucket, objects: &[&Object]) -> Result<Option<Vec<
         by_key.entry(&object.key).or_default().push(index);
     }
     let mut removals = vec![Removal::Done; objects.len()];
-    for complaint in result.children.iter().filter(|child| child.name == "Error") {
-        let removal = excuse(complaint).unwrap_or_else(|| Removal::Failed(refusal(complaint)));
-        let version = complaint.text_of("VersionId");
-        let mut meant = complaint.text_of("Key").and_then(|key| by_key.get(key)).cloned();
+    for error_element in result.children.iter().filter(|child| child.name == "Error") {
+        let removal =
+            settled_by(error_element).unwrap_or_else(|| Removal::Failed(refusal(error_element)));
+        let version = error_element.text_of("VersionId");
+        let mut meant = error_element.text_of("Key").and_then(|key| by_key.get(key)).cloned();
         if let (Some(indexes), Some(version)) = (&mut meant, version) {
             let own = |index: &usize| version_of(objects[*index]);
             indexes.retain(|index| own(index).is_none_or(|own| own == version));
         }
         // Any of them could be the one that failed.
         let meant = meant.filter(|indexes| !indexes.is_empty());
-        for index in meant.ok_or_else(|| refusal(complaint))? {
+        for index in meant.ok_or_else(|| refusal(error_element))? {
             if !matches!(removal, Removal::Done) {
                 removals[index] = removal.clone();
             }
@@ -121,20 +122,20 @@ async fn remove_one(bucket: &Bucket, object: &Object) -> Result<Removal> {
     if reply.status.is_success() {
         return Ok(Removal::Done);
     }
-    excuse(&bucket::complaint(&reply)).ok_or_else(|| bucket::failure(&reply))
+    settled_by(&bucket::error_element(&reply)).ok_or_else(|| bucket::failure(&reply))
 }
 
 /// What an `<Error>` means, if it is not a failure.
-fn excuse(complaint: &Element) -> Option<Removal> {
+fn settled_by(error_element: &Element) -> Option<Removal> {
     // Amazon has one code for a lock and for a lack of rights, so only its words tell them apart.
     // Those for a lack of rights can quote the key, but do not begin like these.
-    let words = complaint.text_of("Message").unwrap_or_default().to_ascii_lowercase();
+    let words = error_element.text_of("Message").unwrap_or_default().to_ascii_lowercase();
     let locks = [
         "access denied because object protected by object lock",
         "object is worm protected",
         "object is protected by object lock",
     ];
-    match complaint.text_of("Code")? {
+    match error_element.text_of("Code")? {
         "NoSuchKey" | "NoSuchVersion" | "NoSuchUpload" => Some(Removal::Done),
         "ObjectLocked"
         | "ObjectLockedByBucketPolicy"
@@ -144,9 +145,9 @@ fn excuse(complaint: &Element) -> Option<Removal> {
     }
 }
 
-fn refusal(complaint: &Element) -> Error {
+fn refusal(error_element: &Element) -> Error {
     let is_code = |code: &&str| code.len() <= 64 && code.bytes().all(|b| b.is_ascii_alphabetic());
-    let code = complaint.text_of("Code").filter(is_code).unwrap_or("no code");
+    let code = error_element.text_of("Code").filter(is_code).unwrap_or("no code");
     let advice = match code {
         "AccessDenied" => "grant s3:DeleteObject and s3:DeleteObjectVersion",
         _ => "run it again, and see the service's log if that fails",

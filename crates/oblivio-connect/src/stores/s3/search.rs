@@ -1,13 +1,13 @@
 //! Finds what sorted targets cover, in few requests.
 //!
-//! A sweep lists from just before the next target, and settles every target that its pages pass.
-//! Where that is only a few, a page is mostly other people's keys, and it is cheaper to ask for
-//! each target alone. The longer that lasts, the more seldom a sweep is tried.
+//! A range scan lists from just before the next target, and settles every target that its pages
+//! pass. If that is only a few, a page is mostly other people's keys, and it is cheaper to ask for
+//! each target alone. The longer that lasts, the more seldom a range scan is tried.
 
 use futures_util::future::try_join_all;
 use futures_util::{StreamExt, stream};
 
-use super::bucket::{Bucket, complaint};
+use super::bucket::{Bucket, error_element};
 use super::cursor::{Cursor, Listing};
 use super::{AT_ONCE, PAGE};
 use crate::Result;
@@ -26,8 +26,8 @@ pub(super) struct Search<'a> {
     targets: &'a [Target],
     /// Scans for one target each, with more to read.
     unfinished: Vec<Scan<'a>>,
-    sweep: Option<Scan<'a>>,
-    /// How many targets to take alone before the next sweep, and how many if that fails too.
+    range: Option<Scan<'a>>,
+    /// How many targets to take alone before the next range scan, and how many if that fails too.
     alone: usize,
     penalty: usize,
     found: Vec<Object>,
@@ -37,7 +37,7 @@ pub(super) struct Search<'a> {
 struct Scan<'a> {
     cursor: Cursor,
     targets: &'a [Target],
-    is_sweep: bool,
+    is_range: bool,
 }
 
 /// Runs the searches in turn. Pages are full, so that each makes one bulk delete.
@@ -59,7 +59,7 @@ pub(super) fn pages(searches: Vec<Search<'_>>) -> Pages<'_> {
 impl<'a> Search<'a> {
     pub fn new(bucket: &'a Bucket, listing: Listing, targets: &'a [Target]) -> Self {
         let (unfinished, found) = (Vec::new(), Vec::new());
-        Self { bucket, listing, targets, unfinished, sweep: None, alone: 0, penalty: FEW, found }
+        Self { bucket, listing, targets, unfinished, range: None, alone: 0, penalty: FEW, found }
     }
 
     /// One that has found all that there is to find.
@@ -75,10 +75,10 @@ impl<'a> Search<'a> {
                 self.unfinished.extend((!scan.cursor.is_over()).then_some(scan));
             } else if self.targets.is_empty() {
                 break;
-            } else if self.sweep.is_none() && (self.alone > 0 || self.targets.len() <= FEW) {
+            } else if self.range.is_none() && (self.alone > 0 || self.targets.len() <= FEW) {
                 self.ask_alone().await?;
             } else {
-                self.sweep().await?;
+                self.range().await?;
             }
         }
         Ok(self.take_page())
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
     /// A key's entries stay together where they fit a page, since a delete marker must not go
     /// while a locked version lies below it.
     fn take_page(&mut self) -> Vec<Object> {
-        let scans = self.unfinished.iter().chain(&self.sweep);
+        let scans = self.unfinished.iter().chain(&self.range);
         let open: Vec<_> = scans.filter_map(|scan| scan.cursor.reached()).collect();
         let is_open = |object: &Object| open.contains(&object.key.as_str());
         self.found.sort_by(|a, b| (is_open(a), &a.key).cmp(&(is_open(b), &b.key)));
@@ -114,11 +114,11 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    async fn sweep(&mut self) -> Result<()> {
-        let mut scan = self.sweep.take().unwrap_or_else(|| Scan::sweep(self.listing, self.targets));
+    async fn range(&mut self) -> Result<()> {
+        let mut scan = self.range.take().unwrap_or_else(|| Scan::range(self.listing, self.targets));
         self.found.extend(scan.step(self.bucket).await?);
         if !scan.cursor.is_over() {
-            self.sweep = Some(scan);
+            self.range = Some(scan);
             return Ok(());
         }
         if self.targets.len() - scan.targets.len() < FEW {
@@ -135,22 +135,22 @@ impl<'a> Scan<'a> {
     fn alone(listing: Listing, target: &'a Target) -> Self {
         let size = if target.is_prefix { PAGE } else { FIRST_PAGE_OF_KEY };
         let cursor = Cursor::new(listing, &target.text, "", size);
-        Self { cursor, targets: std::slice::from_ref(target), is_sweep: false }
+        Self { cursor, targets: std::slice::from_ref(target), is_range: false }
     }
 
-    fn sweep(listing: Listing, targets: &'a [Target]) -> Self {
+    fn range(listing: Listing, targets: &'a [Target]) -> Self {
         let (first, last) = (&targets[0].text, &targets[targets.len() - 1].text);
         let shared = first.chars().zip(last.chars()).take_while(|(a, b)| a == b);
         let prefix: String = shared.map(|(a, _)| a).collect();
         let after = Some(just_before(first)).filter(|after| after.starts_with(&prefix));
         let cursor = Cursor::new(listing, &prefix, &after.unwrap_or_default(), PAGE);
-        Self { cursor, targets, is_sweep: true }
+        Self { cursor, targets, is_range: true }
     }
 
     /// Reads a page. It stops the cursor where the next target lies further on.
     async fn step(&mut self, bucket: &Bucket) -> Result<Vec<Object>> {
         let reply = self.cursor.ask(bucket).await?;
-        if reply.status == 400 && self.is_refused_as_name(complaint(&reply).text_of("Code")) {
+        if reply.status == 400 && self.is_refused_as_name(error_element(&reply).text_of("Code")) {
             return Ok(Vec::from_iter(self.cursor.stop()));
         }
         let (mut objects, mut targets) = (self.cursor.read(&reply)?, self.targets);
@@ -159,10 +159,10 @@ impl<'a> Scan<'a> {
         } else if let Some(reached) = self.cursor.reached() {
             let is_passed = |target: &Target| *target.text < *reached && !target.covers(reached);
             let passed = &targets[..targets.partition_point(is_passed)];
-            let doubtful = passed.iter().position(|it| self.is_sweep && may_follow(it, reached));
+            let doubtful = passed.iter().position(|it| self.is_range && may_follow(it, reached));
             self.targets = &targets[doubtful.unwrap_or(passed.len())..];
             targets = &targets[..doubtful.unwrap_or(targets.len())];
-            if self.targets.first().is_none_or(|next| self.is_sweep && !next.covers(reached)) {
+            if self.targets.first().is_none_or(|next| self.is_range && !next.covers(reached)) {
                 objects.extend(self.cursor.stop());
             }
         }
@@ -171,12 +171,12 @@ impl<'a> Scan<'a> {
     }
 
     /// MinIO holds no key with `//` or a part that is only dots, and refuses to look for one. A
-    /// sweep then leaves its targets to be asked for alone.
+    /// range scan then leaves its targets to be asked for alone.
     fn is_refused_as_name(&self, code: Option<&str>) -> bool {
         let is_whole = |target: &Target| !target.is_prefix || target.text.ends_with('/');
         matches!(code, Some("XMinioInvalidObjectName" | "XMinioInvalidResourceName"))
             && self.cursor.reached().is_none()
-            && (self.is_sweep || self.targets.iter().all(is_whole))
+            && (self.is_range || self.targets.iter().all(is_whole))
     }
 }
 
