@@ -14,7 +14,7 @@ use crate::data::DataFolder;
 use crate::flags::Flags;
 use crate::oidc::Provider;
 use crate::scrub::Scrubber;
-use crate::sync::upkeep::purge_empty_projects;
+use crate::sync::maintenance::purge_empty_projects;
 use crate::{database, log, sync};
 
 /// What the routes and the worker share.
@@ -103,6 +103,6 @@ fn follow_erasures(oblivio: Oblivio, sync: &Server, scrubber: &Arc<Scrubber>) ->
     let scrubber = Arc::clone(scrubber);
     Ok(oblivio.on_event(move |event| {
         let scrubber = Arc::clone(&scrubber);
-        async move { scrubber.hear(event).await }
+        async move { scrubber.on_event(event).await }
     }))
 }

@@ -33,10 +33,10 @@ impl DataFolder {
 
     /// Returns the policy's path. Oblivio keeps its state beside it.
     pub fn write_policy(&self, window: Period) -> Result<PathBuf> {
-        let (draft, path) = (self.0.join("oblivio.toml.new"), self.0.join("oblivio.toml"));
+        let (temporary, path) = (self.0.join("oblivio.toml.new"), self.0.join("oblivio.toml"));
         // The `oblivio` command may be reading it, and half a policy can be a valid one.
-        fs::write(&draft, POLICY.replace("{window}", &window.to_string()))
-            .and_then(|()| fs::rename(&draft, &path))
+        fs::write(&temporary, POLICY.replace("{window}", &window.to_string()))
+            .and_then(|()| fs::rename(&temporary, &path))
             .with_context(|| self.unusable())?;
         Ok(path)
     }

@@ -39,7 +39,10 @@ async fn migrate(pool: &SqlitePool) -> Result<()> {
         sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *transaction).await?;
     let missing = usize::try_from(version).ok().and_then(|done| MIGRATIONS.get(done..));
     let missing = missing.with_context(|| {
-        format!("its schema has version {version}, and this notebook knows only up to {known}; run a newer one")
+        format!(
+            "its schema has version {version}, and this notebook knows only up to {known}; \
+             run a newer one"
+        )
     })?;
     for script in missing {
         sqlx::raw_sql(*script).execute(&mut *transaction).await?;

@@ -31,7 +31,7 @@ use crate::app::App;
 use crate::flags::Flags;
 
 /// How long a client may take over a request's head, over its body, and over each write.
-const PATIENCE: Duration = Duration::from_secs(30);
+const CLIENT_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -63,7 +63,7 @@ async fn run(flags: Flags) -> Result<()> {
     let (mut tasks, stop, tick) = (JoinSet::new(), CancellationToken::new(), flags.tick.length());
     let stopped = || stop.clone().cancelled_owned();
     let router = routes::router(Arc::clone(&app));
-    tasks.spawn(oblivio_http::serve((listener, router), PATIENCE, log::line, stopped()));
+    tasks.spawn(oblivio_http::serve((listener, router), CLIENT_TIMEOUT, log::line, stopped()));
     tasks.spawn(worker::run(Arc::clone(&app), tick, stop.clone()));
     let (sweeper, end) = (Arc::clone(&app), stopped());
     tasks.spawn(async move { sweeper.shares.sweep_every(tick, end).await });

@@ -68,7 +68,7 @@ impl Provider {
     }
 
     async fn discovered(&self) -> Result<&Discovered> {
-        // The limit takes in the wait for others who are asking, or theirs would add up.
+        // The time limit includes waiting for other callers, whose limits would otherwise add up.
         let discovery = self.discovered.get_or_try_init(|| self.discover());
         let discovered = tokio::time::timeout(TIMEOUT, discovery).await.context("no answer");
         discovered.flatten().map_err(|error| {

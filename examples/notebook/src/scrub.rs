@@ -1,7 +1,7 @@
 //! Rewrites the database after an erasure, so that its files hold no byte of the erased rows.
 //!
 //! `secure_delete` overwrites a row where it is. When SQLite moves rows between pages it can leave
-//! copies in the unused part of a page, and only `VACUUM` is rid of those.
+//! copies in the unused part of a page, and only `VACUUM` removes those.
 
 use std::time::Duration;
 
@@ -33,8 +33,8 @@ impl Scrubber {
         *self.began.lock().await = None;
     }
 
-    /// After an `Err` or a crash, Oblivio brings the event again.
-    pub async fn hear(&self, event: Event) -> Result<(), BoxError> {
+    /// After an `Err` or a crash, Oblivio delivers the event again.
+    pub async fn on_event(&self, event: Event) -> Result<(), BoxError> {
         if event.kind != EventKind::ProfileDeleted {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use crate::database::failed;
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 
-/// Someone who is signed in, and whose account is in good standing.
+/// Someone who is signed in, and whose account is neither suspended nor erased.
 pub struct User {
     pub id: String,
     pub handle: String,
@@ -45,7 +45,7 @@ pub async fn start(app: &App, user: &str) -> Result<Option<String>> {
     Ok((inserted == 1).then_some(token))
 }
 
-/// Whose request this is. An `Err` means that there is no telling.
+/// Whose request this is. An `Err` means that the session could not be checked.
 pub async fn user_of(app: &App, headers: &HeaderMap) -> Result<Option<User>> {
     let Some(token) = bearer(headers) else { return Ok(None) };
     let select = sqlx::query_as(

@@ -7,7 +7,7 @@ use oblivio::WorkOptions;
 use tokio_util::sync::CancellationToken;
 
 use crate::app::App;
-use crate::sync::upkeep;
+use crate::sync::maintenance;
 use crate::{log, sessions};
 
 /// Begins at once, so that a notebook which is restarted more often than it ticks still erases.
@@ -22,8 +22,8 @@ pub async fn run(app: Arc<App>, tick: Duration, stop: CancellationToken) {
             log::line(format_args!("cannot remove expired sessions until the next tick: {error}"));
         }
         // It logs its own failure.
-        let _ = upkeep::purge_empty_projects(&app.sync, &app.scrubber).await;
-        stop.run_until_cancelled(upkeep::trim_history(&app.sync)).await;
+        let _ = maintenance::purge_empty_projects(&app.sync, &app.scrubber).await;
+        stop.run_until_cancelled(maintenance::trim_history(&app.sync)).await;
         stop.run_until_cancelled(tokio::time::sleep(tick)).await;
     }
 }

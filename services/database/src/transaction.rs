@@ -1,95 +1,46 @@
-//! Runs the same statements on SQLite and Postgres.
+//! Statements in an open transaction.
 
 use oblivio::Connection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, Executor, FromRow, PgConnection, Postgres, Sqlite, SqliteConnection};
+use sqlx::{
+    AssertSqlSafe, Executor, FromRow, PgConnection, Postgres, Result, Sqlite, SqliteConnection,
+};
 use tokio::sync::MutexGuard;
 
-use crate::server::error::{Error, Result};
-
-/// What stands for a `?`.
-#[derive(Clone, Copy)]
-pub(super) enum Value<'a> {
-    Text(Option<&'a str>),
-    Integer(i64),
-}
-
-impl<'a> Value<'a> {
-    fn text(self) -> Option<&'a str> {
-        if let Self::Text(text) = self { text } else { None }
-    }
-
-    fn integer(self) -> Option<i64> {
-        if let Self::Integer(number) = self { Some(number) } else { None }
-    }
-}
-
-impl<'a> From<&'a str> for Value<'a> {
-    fn from(text: &'a str) -> Self {
-        Self::Text(Some(text))
-    }
-}
-
-impl<'a> From<&'a String> for Value<'a> {
-    fn from(text: &'a String) -> Self {
-        Self::Text(Some(text))
-    }
-}
-
-impl<'a> From<Option<&'a str>> for Value<'a> {
-    fn from(text: Option<&'a str>) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<i64> for Value<'_> {
-    fn from(number: i64) -> Self {
-        Self::Integer(number)
-    }
-}
-
-macro_rules! values {
-    ($($value:expr),*) => { [$($crate::server::sql::link::Value::from($value)),*] };
-}
-pub(super) use values;
-
-/// `?, ?, ?`.
-pub(super) fn marks(count: usize) -> String {
-    vec!["?"; count].join(", ")
-}
+use crate::value::{Value, placeholders};
 
 /// A tuple of `String`, `i64` and `Option` of them.
-pub(super) trait Tuple:
-    for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin
-{
-}
+pub trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
 
-impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Tuple for T {}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
 
 /// An open transaction: the library's own, or the caller's.
-pub(super) enum Link<'c> {
-    /// With this process's turn to write, if it writes.
+pub enum DbTransaction<'c> {
+    /// The library's own on SQLite, with this process's write lock if it writes.
     Sqlite(sqlx::Transaction<'static, Sqlite>, Option<MutexGuard<'c, ()>>),
+    /// The library's own on Postgres.
     Postgres(sqlx::Transaction<'static, Postgres>),
+    /// The caller's on SQLite.
     JoinedSqlite(&'c mut SqliteConnection),
+    /// The caller's on Postgres.
     JoinedPostgres(&'c mut PgConnection),
 }
 
 /// The drivers share their methods, but no trait that has them all.
 macro_rules! on_either {
-    ($link:expr, |$connection:ident| $work:expr) => {{
+    ($transaction:expr, |$connection:ident| $work:expr) => {{
         macro_rules! on {
-            ($lent:expr) => {{
-                let $connection = $lent;
+            ($borrowed:expr) => {{
+                let $connection = $borrowed;
                 $work
             }};
         }
-        match $link {
-            Link::Sqlite(transaction, _) => on!(&mut **transaction),
-            Link::Postgres(transaction) => on!(&mut **transaction),
-            Link::JoinedSqlite(connection) => on!(&mut **connection),
-            Link::JoinedPostgres(connection) => on!(&mut **connection),
+        match $transaction {
+            DbTransaction::Sqlite(transaction, _) => on!(&mut **transaction),
+            DbTransaction::Postgres(transaction) => on!(&mut **transaction),
+            DbTransaction::JoinedSqlite(connection) => on!(&mut **connection),
+            DbTransaction::JoinedPostgres(connection) => on!(&mut **connection),
         }
     }};
 }
@@ -103,15 +54,17 @@ macro_rules! bound {
     };
 }
 
-impl<'c> Link<'c> {
-    pub fn joined(connection: Connection<'c>) -> Result<Self> {
+impl<'c> DbTransaction<'c> {
+    /// Works in the caller's transaction. `None` on another kind of database.
+    pub fn joined(connection: Connection<'c>) -> Option<Self> {
         match connection {
-            Connection::Sqlite(connection) => Ok(Self::JoinedSqlite(connection)),
-            Connection::Postgres(connection) => Ok(Self::JoinedPostgres(connection)),
-            _ => Err(Error::Unsupported("this kind of database")),
+            Connection::Sqlite(connection) => Some(Self::JoinedSqlite(connection)),
+            Connection::Postgres(connection) => Some(Self::JoinedPostgres(connection)),
+            _ => None,
         }
     }
 
+    /// The connection that it is open on.
     pub fn connection(&mut self) -> Connection<'_> {
         match self {
             Self::Sqlite(transaction, _) => transaction.into(),
@@ -121,6 +74,7 @@ impl<'c> Link<'c> {
         }
     }
 
+    /// Whether it is on Postgres.
     pub fn is_postgres(&self) -> bool {
         matches!(self, Self::Postgres(_) | Self::JoinedPostgres(_))
     }
@@ -132,7 +86,7 @@ impl<'c> Link<'c> {
 
     /// The statement as the database wants it, and whether to keep it prepared. A transaction
     /// pooler would lose it.
-    fn spell(&self, sql: &str) -> (AssertSqlSafe<String>, bool) {
+    fn translate(&self, sql: &str) -> (AssertSqlSafe<String>, bool) {
         if !self.is_postgres() {
             return (AssertSqlSafe(sql.to_owned()), true);
         }
@@ -143,29 +97,30 @@ impl<'c> Link<'c> {
         (AssertSqlSafe(numbered), false)
     }
 
-    pub async fn all<T: Tuple>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>> {
-        let (sql, is_kept) = self.spell(sql);
+    /// Every row of a statement.
+    pub async fn all<T: Row>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>> {
+        let (sql, is_persistent) = self.translate(sql);
         on_either!(self, |connection| {
-            Ok(bound!(sqlx::query_as(sql).persistent(is_kept), values)
-                .fetch_all(connection)
-                .await?)
+            let query = bound!(sqlx::query_as(sql).persistent(is_persistent), values);
+            query.fetch_all(connection).await
         })
     }
 
     /// The row of a statement that always has one.
-    pub async fn one<T: Tuple>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<T> {
-        Ok(self.all(sql, values).await?.pop().ok_or(sqlx::Error::RowNotFound)?)
+    pub async fn one<T: Row>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<T> {
+        self.all(sql, values).await?.pop().ok_or(sqlx::Error::RowNotFound)
     }
 
+    /// Whether a statement has any row.
     pub async fn any(&mut self, sql: &str, values: &[Value<'_>]) -> Result<bool> {
         Ok(!self.all::<()>(sql, values).await?.is_empty())
     }
 
     /// Returns how many rows it changed.
     pub async fn run(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
-        let (sql, is_kept) = self.spell(sql);
+        let (sql, is_persistent) = self.translate(sql);
         on_either!(self, |connection| {
-            let query = bound!(sqlx::query(sql).persistent(is_kept), values);
+            let query = bound!(sqlx::query(sql).persistent(is_persistent), values);
             Ok(query.execute(connection).await?.rows_affected())
         })
     }
@@ -183,7 +138,7 @@ impl<'c> Link<'c> {
         let mut changed = 0;
         // SQLite takes 32,766 values.
         for tuples in tuples.chunks(30_000 / N) {
-            let list = vec![format!("({})", marks(N)); tuples.len()].join(", ");
+            let list = vec![format!("({})", placeholders(N)); tuples.len()].join(", ");
             changed += self.run(&format!("{before} {list} {after}"), tuples.as_flattened()).await?;
         }
         Ok(changed)
@@ -196,7 +151,8 @@ impl<'c> Link<'c> {
         tuples: &[[Value<'_>; N]],
         after: &str,
     ) -> Result<u64> {
-        let (sql, _) = self.spell(&format!("{before} SELECT * FROM unnest({}) {after}", marks(N)));
+        let (sql, _) =
+            self.translate(&format!("{before} SELECT * FROM unnest({}) {after}", placeholders(N)));
         let query = (0..N).fold(sqlx::query(sql).persistent(false), |query, at| {
             let cells = tuples.iter().map(|tuple| tuple[at]);
             match tuples[0][at] {
@@ -208,18 +164,17 @@ impl<'c> Link<'c> {
             Connection::Postgres(connection) => {
                 Ok(query.execute(connection).await?.rows_affected())
             }
-            _ => Err(Error::Unsupported("arrays")),
+            _ => Err(sqlx::Error::Configuration("only Postgres takes arrays".into())),
         }
     }
 
     /// Runs statements that take no values.
     pub async fn script(&mut self, sql: &str) -> Result<()> {
         let script = sqlx::raw_sql(AssertSqlSafe(sql));
-        on_either!(self, |connection| connection.execute(script).await.map(drop))?;
-        Ok(())
+        on_either!(self, |connection| connection.execute(script).await.map(drop))
     }
 
-    /// The caller's transaction stays open.
+    /// Commits, unless it is the caller's transaction, which stays open.
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::Sqlite(transaction, _turn) => transaction.commit().await?,

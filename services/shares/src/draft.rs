@@ -11,14 +11,14 @@ pub(crate) const LONGEST_TITLE: usize = 2000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Author {
-    /// The key of their row in the policy's table of accounts.
+    /// Their account id.
     pub id: String,
     /// The name that the page and the preview show, up to its 200th character. It may be empty.
     pub handle: String,
 }
 
 impl Author {
-    /// The account with this key and this name.
+    /// The account with this id and this name.
     pub fn new(id: impl Into<String>, handle: impl Into<String>) -> Self {
         Self { id: id.into(), handle: handle.into() }
     }

@@ -9,7 +9,8 @@ pub enum Error {
     Invalid(String),
     /// The slug does not have the form of one.
     #[error(
-        "this is not a slug, which has 32 digits and letters from a to f; check that it was copied whole"
+        "this is not a slug, which has 32 digits and letters from a to f; check that it \
+         was copied whole"
     )]
     IllFormedSlug,
     /// No share ever had the slug, or the share is someone else's.
@@ -50,7 +51,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// Whether the same would happen with any other share.
-    pub(crate) fn is_general(&self) -> bool {
+    pub(crate) fn affects_all_shares(&self) -> bool {
         match self {
             Self::Storage(error) => error.is_outage(),
             Self::Drawing(_) => false,

@@ -26,27 +26,19 @@
 //! # }
 //! ```
 
-mod database;
 mod draft;
-mod end;
 mod error;
 mod http;
 mod objects;
 mod options;
-mod part;
 mod preview;
-mod publish;
-mod read;
 mod rows;
 mod schema;
 mod service;
 mod slug;
-mod sweep;
 mod text;
 
 pub use draft::{Author, Draft, Expiry};
 pub use error::Error;
 pub use options::Options;
-pub use read::{Listed, Snapshot};
-pub use service::Shares;
-pub use sweep::Swept;
+pub use service::{Listed, Shares, Snapshot, Swept};

@@ -28,7 +28,7 @@ pub(crate) struct Contents {
 }
 
 /// An object under a slug.
-pub(crate) struct Piece {
+pub(crate) struct ShareFile {
     pub object: Object,
     pub slug: Slug,
     /// `None` for what the library did not write.
@@ -62,7 +62,7 @@ pub(crate) fn preview_key(slug: &Slug, version: i64) -> String {
     format!("{ROOT}{slug}/{version}.png")
 }
 
-impl Piece {
+impl ShareFile {
     /// `None` for a key that is under no slug, and so is not the library's to touch.
     pub fn of(object: Object) -> Option<Self> {
         let (slug, name) = object.key.strip_prefix(ROOT)?.split_once('/')?;
@@ -92,19 +92,25 @@ impl Objects {
         Ok(())
     }
 
-    /// Comes before storing a body, and before whatever takes an object's absence, or a row's, for a fact.
+    /// Checks the marker. Call it before storing a body, and before concluding anything from a
+    /// missing object or row.
     pub async fn ensure_ours(&self) -> Result<()> {
         let mark = self.mark();
         Err(Error::Setup(match self.files.read(MARKER).await? {
             Some(found) if found.trim_ascii() == mark.as_bytes() => return Ok(()),
             Some(found) if found.trim_ascii().starts_with(self.installation.as_bytes()) => format!(
-                "the storage is used with another state of Oblivio, so this database may be a copy; give a copy its own storage, or if only the state is new write `{mark}` into `{MARKER}`"
+                "the storage is used with another state of Oblivio, so this database may \
+                 be a copy; give a copy its own storage, or if only the state is new write \
+                 `{mark}` into `{MARKER}`"
             ),
             Some(_) => format!(
-                "the storage holds the shares of another database; give this one its own, or write `{mark}` into `{MARKER}` to have them swept away"
+                "the storage holds the shares of another database; give this one its own, \
+                 or write `{mark}` into `{MARKER}` to have them swept away"
             ),
             None => format!(
-                "the storage lacks `{MARKER}`, so it is not where the shares were kept; check its name and its mount, or if they are lost write `{mark}` into that object"
+                "the storage lacks `{MARKER}`, so it is not where the shares were kept; \
+                 check its name and its mount, or if they are lost write `{mark}` into that \
+                 object"
             ),
         }))
     }
@@ -127,24 +133,23 @@ impl Objects {
     }
 
     /// Every object of these shares.
-    pub async fn find(&self, slugs: &[Slug]) -> Result<Vec<Piece>> {
+    pub async fn find(&self, slugs: &[Slug]) -> Result<Vec<ShareFile>> {
         let mut targets: Vec<_> =
             slugs.iter().map(|slug| Target::prefix(format!("{ROOT}{slug}/"))).collect();
         targets.sort();
         let objects: Vec<Object> = self.files.find(&targets).try_concat().await?;
-        Ok(objects.into_iter().filter_map(Piece::of).collect())
+        Ok(objects.into_iter().filter_map(ShareFile::of).collect())
     }
 
-    pub async fn remove(&self, pieces: &[Piece]) -> Result<Removed> {
+    pub async fn remove(&self, files: &[ShareFile]) -> Result<Removed> {
         let mut removed = Removed::default();
-        for pieces in pieces.chunks(1000) {
-            let objects: Vec<_> = pieces.iter().map(|piece| piece.object.clone()).collect();
-            for (piece, removal) in pieces.iter().zip(self.files.remove(&objects, "shares").await?)
-            {
+        for files in files.chunks(1000) {
+            let objects: Vec<_> = files.iter().map(|file| file.object.clone()).collect();
+            for (file, removal) in files.iter().zip(self.files.remove(&objects, "shares").await?) {
                 match removal {
                     Removal::Done => removed.done += 1,
-                    Removal::Failed(error) => removed.failed.push((piece.slug.clone(), error)),
-                    _ => removed.locked.push(piece.slug.clone()),
+                    Removal::Failed(error) => removed.failed.push((file.slug.clone(), error)),
+                    _ => removed.locked.push(file.slug.clone()),
                 }
             }
         }

@@ -37,7 +37,7 @@ impl Options {
     }
 
     /// The same with the site's name filled in, and no `/` at the end of the URL.
-    pub(crate) fn settled(mut self) -> Result<Self> {
+    pub(crate) fn validated(mut self) -> Result<Self> {
         let is_plain = |url: &Url| {
             matches!(url.scheme(), "http" | "https")
                 && url.username().is_empty()

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
+use oblivio_service_db::{Database, DbTransaction, Value, values};
 
-use crate::database::Value::{Integer, Text};
-use crate::database::{Database, Transaction, Value, with_slugs};
 use crate::error::{Error, Result};
 use crate::slug::Slug;
 
-/// The `live_until` of a share that does not expire. That of one which has its tombstone is 0.
+/// The `live_until` of a share that does not expire. That of a share which is marked as ended is 0.
 pub(crate) const NEVER: i64 = i64::MAX;
 const MOST_SHARES: i64 = 10_000;
 /// How many shares one statement takes.
@@ -17,7 +17,7 @@ pub(crate) const BATCH: usize = 200;
 
 pub(crate) struct Rows(pub Database);
 
-/// The row of a share that has no tombstone. Times are microseconds since 1970.
+/// The row of a share that is not marked as ended. Times are microseconds since 1970.
 #[derive(Clone, Debug)]
 pub(crate) struct Share {
     /// The version that is shown, or 0 during the first publish.
@@ -28,13 +28,21 @@ pub(crate) struct Share {
     pub live_until: i64,
 }
 
+/// A live share in its owner's list.
+pub(crate) struct OwnedShare {
+    pub slug: String,
+    pub title: String,
+    pub published_at: i64,
+    pub live_until: i64,
+}
+
 /// What the database knows of a slug.
 #[derive(Clone, Debug)]
-pub(crate) enum Standing {
+pub(crate) enum ShareStatus {
     Unknown,
-    /// For good.
+    /// It never comes back.
     Ended,
-    /// It may have expired, though.
+    /// Not marked as ended, although it may have expired.
     Open(Share),
 }
 
@@ -59,15 +67,22 @@ pub(crate) struct Commit<'a> {
 impl<'a> Selection<'a> {
     fn condition(self) -> (&'static str, Value<'a>) {
         match self {
-            Self::One(slug) => ("slug = $1", Text(slug.as_str())),
-            Self::OwnedBy(owner) => ("owner = $1", Text(owner)),
+            Self::One(slug) => ("slug = $1", slug.as_str().into()),
+            Self::OwnedBy(owner) => ("owner = $1", owner.into()),
             Self::ExpiredAt(now) => ("live_until <= $1", micros(now)),
         }
     }
 }
 
+/// `first` and then the slugs, with the placeholders of the slugs for an `IN (…)`. There must be one.
+fn with_slugs<'a>(first: &[Value<'a>], slugs: &'a [Slug]) -> (String, Vec<Value<'a>>) {
+    let marks: Vec<_> = (1..=slugs.len()).map(|at| format!("${}", first.len() + at)).collect();
+    let slugs = slugs.iter().map(|slug| Value::from(slug.as_str()));
+    (marks.join(", "), first.iter().copied().chain(slugs).collect())
+}
+
 fn micros(time: Timestamp) -> Value<'static> {
-    Integer(time.as_microsecond())
+    time.as_microsecond().into()
 }
 
 fn slugs(rows: Vec<(String,)>) -> Result<Vec<Slug>> {
@@ -75,49 +90,65 @@ fn slugs(rows: Vec<(String,)>) -> Result<Vec<Slug>> {
 }
 
 impl Rows {
-    pub async fn standing(&self, slug: &Slug) -> Result<Standing> {
-        let mut standings = self.standings(std::slice::from_ref(slug)).await?;
-        Ok(standings.remove(slug).unwrap_or(Standing::Unknown))
+    pub async fn status(&self, slug: &Slug) -> Result<ShareStatus> {
+        let mut statuses = self.statuses(std::slice::from_ref(slug)).await?;
+        Ok(statuses.remove(slug).unwrap_or(ShareStatus::Unknown))
     }
 
     /// Leaves out the slugs that are unknown.
-    pub async fn standings(&self, slugs: &[Slug]) -> Result<HashMap<Slug, Standing>> {
-        let mut standings = HashMap::new();
-        for slugs in slugs.chunks(BATCH) {
-            let (marks, values) = with_slugs(&[], slugs);
-            let select = format!(
+    pub fn statuses<'a>(
+        &'a self,
+        slugs: &'a [Slug],
+    ) -> BoxFuture<'a, Result<HashMap<Slug, ShareStatus>>> {
+        Box::pin(async move {
+            let mut statuses = HashMap::new();
+            for slugs in slugs.chunks(BATCH) {
+                let (marks, values) = with_slugs(&[], slugs);
+                let select = format!(
                 "SELECT used.slug, coalesce(version, 0), coalesce(fence, 0),
                         coalesce(published_at, 0), coalesce(live_until, 0)
                  FROM oblivio_shares_slugs used LEFT JOIN oblivio_shares share ON share.slug = used.slug
                  WHERE used.slug IN ({marks})"
             );
-            let rows: Vec<(String, i64, i64, i64, i64)> = self.0.read(&select, &values).await?;
-            for (slug, version, fence, published_at, live_until) in rows {
-                let standing = match live_until {
-                    0 => Standing::Ended,
-                    _ => Standing::Open(Share { version, fence, published_at, live_until }),
-                };
-                standings.insert(Slug::parse(&slug)?, standing);
+                let rows: Vec<(String, i64, i64, i64, i64)> = self.0.read(&select, &values).await?;
+                for (slug, version, fence, published_at, live_until) in rows {
+                    let status = match live_until {
+                        0 => ShareStatus::Ended,
+                        _ => ShareStatus::Open(Share { version, fence, published_at, live_until }),
+                    };
+                    statuses.insert(Slug::parse(&slug)?, status);
+                }
             }
-        }
-        Ok(standings)
+            Ok(statuses)
+        })
     }
 
-    /// The slug, title, `published_at` and `live_until` of each live share, newest first.
-    pub async fn of_owner(
-        &self,
-        owner: &str,
+    /// The owner's live shares, newest first.
+    pub fn of_owner<'a>(
+        &'a self,
+        owner: &'a str,
         now: Timestamp,
-    ) -> Result<Vec<(String, String, i64, i64)>> {
-        let select = "SELECT slug, title, published_at, live_until FROM oblivio_shares
+    ) -> BoxFuture<'a, Result<Vec<OwnedShare>>> {
+        Box::pin(async move {
+            let select = "SELECT slug, title, published_at, live_until FROM oblivio_shares
              WHERE owner = $1 AND live_until > $2 AND version > 0 ORDER BY published_at DESC, slug";
-        self.0.read(select, &[Text(owner), micros(now)]).await
+            let rows = self.0.read(select, &values![owner, micros(now)]).await?;
+            let share = |(slug, title, published_at, live_until)| OwnedShare {
+                slug,
+                title,
+                published_at,
+                live_until,
+            };
+            Ok(rows.into_iter().map(share).collect())
+        })
     }
 
     /// Also true of a share that is partly ended.
-    pub async fn is_owner(&self, owner: &str, slug: &Slug) -> Result<bool> {
-        let select = "SELECT slug FROM oblivio_shares WHERE slug = $1 AND owner = $2";
-        Ok(!self.0.read::<()>(select, &[Text(slug.as_str()), Text(owner)]).await?.is_empty())
+    pub fn is_owner<'a>(&'a self, owner: &'a str, slug: &'a Slug) -> BoxFuture<'a, Result<bool>> {
+        Box::pin(async move {
+            let select = "SELECT slug FROM oblivio_shares WHERE slug = $1 AND owner = $2";
+            Ok(!self.0.read::<()>(select, &values![slug.as_str(), owner]).await?.is_empty())
+        })
     }
 
     pub async fn were_ever_used(&self) -> Result<bool> {
@@ -133,25 +164,28 @@ impl Rows {
         &self,
         slug: &Slug,
         owner: &str,
-        [now, until]: [Timestamp; 2],
+        now: Timestamp,
+        until: Timestamp,
     ) -> Result<()> {
-        let (slug, mut transaction) = (Text(slug.as_str()), self.0.begin().await?);
+        let (slug, mut transaction) = (slug.as_str(), self.0.begin_write("").await?);
         let count = "SELECT count(*) FROM oblivio_shares WHERE owner = $1 AND live_until > $2";
-        let counted: Vec<(i64,)> = transaction.rows(count, &[Text(owner), micros(now)]).await?;
+        let counted: Vec<(i64,)> = transaction.all(count, &values![owner, micros(now)]).await?;
         if counted.iter().any(|(count,)| *count >= MOST_SHARES) {
             return Err(Error::TooMany(MOST_SHARES));
         }
-        transaction.run("INSERT INTO oblivio_shares_slugs (slug) VALUES ($1)", &[slug]).await?;
+        transaction
+            .run("INSERT INTO oblivio_shares_slugs (slug) VALUES ($1)", &values![slug])
+            .await?;
         let insert = "INSERT INTO oblivio_shares VALUES ($1, $2, '', 1, 0, 0, 0, $3)";
-        transaction.run(insert, &[slug, Text(owner), micros(until)]).await?;
-        transaction.commit().await
+        transaction.run(insert, &values![slug, owner, micros(until)]).await?;
+        Ok(transaction.commit().await?)
     }
 
     /// A version that no other publish has. `None` unless the share is this owner's, and live.
     pub async fn claim(&self, slug: &Slug, owner: &str, now: Timestamp) -> Result<Option<i64>> {
         let update = "UPDATE oblivio_shares SET claimed = claimed + 1
              WHERE slug = $1 AND owner = $2 AND live_until > $3 AND version > 0 RETURNING claimed";
-        let rows = self.0.write(update, &[Text(slug.as_str()), Text(owner), micros(now)]).await?;
+        let rows = self.0.write(update, &values![slug.as_str(), owner, micros(now)]).await?;
         Ok(rows.first().map(|&(claimed,)| claimed))
     }
 
@@ -161,27 +195,28 @@ impl Rows {
              SET version = $2, fence = $2, title = $3, published_at = $4,
                  live_until = coalesce(nullif($5, 0), live_until)
              WHERE slug = $1 AND fence < $2 AND live_until > $4 RETURNING slug";
-        let values = [
-            Text(slug.as_str()),
-            Integer(commit.version),
-            Text(commit.title),
+        let values = values![
+            slug.as_str(),
+            commit.version,
+            commit.title,
             micros(commit.now),
-            Integer(commit.live_until.unwrap_or(0)),
+            commit.live_until.unwrap_or(0),
         ];
         Ok(!self.0.write::<()>(update, &values).await?.is_empty())
     }
 
-    /// Sees to it that a version is never committed, unless it has been.
+    /// Keeps a version from ever being committed, unless it already is.
     pub async fn fence(&self, slug: &Slug, version: i64) -> Result<()> {
         // A row that a backup has brought back can have claimed less than the storage holds.
         let update = "UPDATE oblivio_shares
              SET fence = $2, claimed = CASE WHEN claimed < $2 THEN $2 ELSE claimed END
              WHERE slug = $1 AND fence < $2";
-        self.0.write::<()>(update, &[Text(slug.as_str()), Integer(version)]).await.map(drop)
+        self.0.write::<()>(update, &values![slug.as_str(), version]).await?;
+        Ok(())
     }
 
-    /// Gives a batch of the selected shares their tombstones. Returns how many that were.
-    pub async fn entomb(&self, selection: Selection<'_>, now: Timestamp) -> Result<usize> {
+    /// Marks a batch of the selected shares as ended, and returns how many.
+    pub async fn mark_ended(&self, selection: Selection<'_>, now: Timestamp) -> Result<usize> {
         let (condition, value) = selection.condition();
         // The condition stands twice, since Postgres checks only the outer one after waiting for a row.
         let update = format!(
@@ -190,22 +225,22 @@ impl Rows {
                  (SELECT slug FROM oblivio_shares WHERE {condition} AND live_until > 0 LIMIT {BATCH})
              RETURNING slug"
         );
-        let mut transaction = self.0.begin().await?;
-        let ended = slugs(transaction.rows(&update, &[value]).await?)?;
-        stamp(&mut transaction, &ended, now).await?;
+        let mut transaction = self.0.begin_write("").await?;
+        let ended = slugs(transaction.all(&update, &[value]).await?)?;
+        set_ended_at(&mut transaction, &ended, now).await?;
         transaction.commit().await?;
         Ok(ended.len())
     }
 
-    /// Gives the time to the tombstones of shares whose rows Oblivio has deleted by itself.
-    pub async fn entomb_rowless(&self, slugs: &[Slug], now: Timestamp) -> Result<()> {
-        let mut transaction = self.0.begin().await?;
-        stamp(&mut transaction, slugs, now).await?;
-        transaction.commit().await
+    /// Records when shares ended whose rows Oblivio has deleted by itself.
+    pub async fn record_end_time(&self, slugs: &[Slug], now: Timestamp) -> Result<()> {
+        let mut transaction = self.0.begin_write("").await?;
+        set_ended_at(&mut transaction, slugs, now).await?;
+        Ok(transaction.commit().await?)
     }
 
-    /// The next batch of the selected shares that have a tombstone and still a row.
-    pub async fn entombed(
+    /// The next batch of the selected shares that are marked as ended and still have a row.
+    pub async fn marked_ended(
         &self,
         selection: Selection<'_>,
         after: Option<&Slug>,
@@ -215,7 +250,7 @@ impl Rows {
             "SELECT slug FROM oblivio_shares WHERE {condition} AND live_until = 0 AND slug > $2
              ORDER BY slug LIMIT {BATCH}"
         );
-        slugs(self.0.read(&select, &[value, Text(after.map_or("", Slug::as_str))]).await?)
+        slugs(self.0.read(&select, &values![value, after.map_or("", Slug::as_str)]).await?)
     }
 
     pub async fn delete(&self, slugs: &[Slug]) -> Result<()> {
@@ -236,15 +271,21 @@ impl Rows {
 
     pub async fn set_swept_to(&self, slug: Option<&Slug>) -> Result<()> {
         let update = "UPDATE oblivio_shares_meta SET swept_to = $1 WHERE swept_to <> $1";
-        self.0.write::<()>(update, &[Text(slug.map_or("", Slug::as_str))]).await.map(drop)
+        self.0.write::<()>(update, &values![slug.map_or("", Slug::as_str)]).await?;
+        Ok(())
     }
 }
 
-async fn stamp(transaction: &mut Transaction, slugs: &[Slug], now: Timestamp) -> Result<()> {
+async fn set_ended_at(
+    transaction: &mut DbTransaction<'_>,
+    slugs: &[Slug],
+    now: Timestamp,
+) -> Result<()> {
     for slugs in slugs.chunks(BATCH) {
         let (marks, values) = with_slugs(&[micros(now)], slugs);
         let update = format!(
-            "UPDATE oblivio_shares_slugs SET ended_at = $1 WHERE ended_at IS NULL AND slug IN ({marks})"
+            "UPDATE oblivio_shares_slugs SET ended_at = $1 WHERE ended_at IS NULL AND slug \
+             IN ({marks})"
         );
         transaction.run(&update, &values).await?;
     }

@@ -1,7 +1,7 @@
 //! Makes the library's tables, and refuses those of a later release.
 
-use crate::database::Value::{Integer, Text};
-use crate::database::{Database, Transaction};
+use oblivio_service_db::{Database, values};
+
 use crate::error::{Error, Result};
 
 /// The version of the tables and of the layout of the objects.
@@ -31,12 +31,10 @@ const TABLES: [&str; 4] = [
 
 /// Returns the random id that ties this database to its storage.
 pub(crate) async fn migrate(database: &Database) -> Result<String> {
-    let mut transaction = database.begin().await?;
-    let find = match transaction {
-        Transaction::Sqlite(..) => {
-            "SELECT name FROM sqlite_schema WHERE name = 'oblivio_shares_meta'"
-        }
-        Transaction::Postgres(_) => {
+    let mut transaction = database.begin_write("").await?;
+    let find = match transaction.is_postgres() {
+        false => "SELECT name FROM sqlite_schema WHERE name = 'oblivio_shares_meta'",
+        true => {
             // Two processes may start together. The number is "oblshare" in ASCII.
             transaction.run("SELECT pg_advisory_xact_lock(8026096728855900773)", &[]).await?;
             "SELECT tablename::text FROM pg_tables
@@ -44,21 +42,22 @@ pub(crate) async fn migrate(database: &Database) -> Result<String> {
         }
     };
     // With no `IF NOT EXISTS`, a role that may not create tables can use those that are there.
-    if transaction.rows::<(String,)>(find, &[]).await?.is_empty() {
+    if transaction.all::<(String,)>(find, &[]).await?.is_empty() {
         for statement in TABLES.into_iter().chain([META]) {
             transaction.run(statement, &[]).await?;
         }
         let installation = uuid::Uuid::new_v4().to_string();
         let insert = "INSERT INTO oblivio_shares_meta VALUES ($1, $2, '')";
-        transaction.run(insert, &[Text(&installation), Integer(FORMAT)]).await?;
+        transaction.run(insert, &values![&installation, FORMAT]).await?;
     }
     let select = "SELECT installation, format FROM oblivio_shares_meta";
-    let meta: Vec<(String, i64)> = transaction.rows(select, &[]).await?;
+    let meta: Vec<(String, i64)> = transaction.all(select, &[]).await?;
     transaction.commit().await?;
     match &meta[..] {
         [(installation, FORMAT)] => Ok(installation.clone()),
         [(_, format)] => Err(Error::Setup(format!(
-            "the shares have format {format}, and this release reads {FORMAT}; run the release that wrote them"
+            "the shares have format {format}, and this release reads {FORMAT}; run the \
+             release that wrote them"
         ))),
         _ => Err(Error::Setup(
             "`oblivio_shares_meta` must have one row; restore it from a backup".into(),

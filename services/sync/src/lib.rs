@@ -4,6 +4,9 @@
 //! Postgres database, and `client` keeps a device's copy. The README has a first sync, the protocol,
 //! and how a user is deleted.
 
+// The body of an `async fn` is compiled again in each crate that awaits it. So the large calls
+// await a private function that returns a `BoxFuture`, which is compiled only here.
+
 #[cfg(feature = "client")]
 pub mod client;
 pub mod protocol;

@@ -105,7 +105,7 @@ impl Rejection {
     }
 }
 
-/// The sorts of [`Rejection`].
+/// The kinds of [`Rejection`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -142,7 +142,7 @@ impl Pull {
         Self { device: device.into(), cursor, wait: 0 }
     }
 
-    /// The same, waiting up to `seconds` for news.
+    /// The same, waiting up to `seconds` for changes.
     #[must_use]
     pub fn waiting(self, seconds: u64) -> Self {
         Self { wait: seconds, ..self }

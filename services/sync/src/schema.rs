@@ -151,7 +151,7 @@ impl Schema {
         self.0.get(name).ok_or_else(|| format!("there is no table `{}`", shortened(name)))
     }
 
-    /// The change's table, or the reason to reject it. Nothing stored has a say in this.
+    /// The change's table, or the reason to reject it. It depends on nothing that is stored.
     pub(crate) fn check(&self, change: &Change) -> Result<&Table, String> {
         let table = self.table(&change.table)?;
         check_id(&change.id).map_err(|flaw| format!("the row's id {flaw}"))?;
@@ -171,7 +171,7 @@ pub(crate) fn check_id(id: &str) -> Result<(), String> {
     match id {
         "" => Err("is empty".to_owned()),
         _ if id.len() > LONGEST_ID => Err(format!("is longer than {LONGEST_ID} bytes")),
-        // Oblivio trims an account's key, and could take one user for another.
+        // Oblivio trims an account id, and could take one user for another.
         _ if id.trim() != id => Err("begins or ends with a space".to_owned()),
         _ if id.chars().any(|c| c.is_control() || c == char::REPLACEMENT_CHARACTER) => {
             Err("has a control character, or bytes that are not text".to_owned())

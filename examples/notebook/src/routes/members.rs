@@ -20,7 +20,7 @@ use crate::sync;
 type InPath<T> = std::result::Result<Path<T>, PathRejection>;
 
 #[derive(Deserialize)]
-pub struct Newcomer {
+pub struct NewMember {
     handle: String,
 }
 
@@ -68,7 +68,7 @@ pub async fn add(
     State(app): State<Arc<App>>,
     user: User,
     path: InPath<String>,
-    Fields(newcomer): Fields<Newcomer>,
+    Fields(member): Fields<NewMember>,
 ) -> Result<StatusCode> {
     let Path(project) = path.map_err(|_| no_project())?;
     let _turn = app.changing_members.lock().await;
@@ -77,7 +77,7 @@ pub async fn add(
     if row.is_none_or(|row| row.is_deleted) {
         return Err(no_project());
     }
-    let handle = Handle::parse(&newcomer.handle)?;
+    let handle = Handle::parse(&member.handle)?;
     // In one transaction, so that no erasure falls between finding the account and adding it.
     let mut transaction = app.pool.begin_with(BEGIN_WRITING).await.map_err(database::failed)?;
     let select = sqlx::query_scalar("SELECT id FROM users WHERE handle_key = ?").bind(&handle.key);

@@ -15,19 +15,19 @@ use crate::sessions::User;
 
 /// It comes in a body, since a proxy would log a URL.
 #[derive(Deserialize)]
-pub struct Sought {
+pub struct Search {
     text: String,
 }
 
 pub async fn notes(
     State(app): State<Arc<App>>,
     user: User,
-    Fields(sought): Fields<Sought>,
+    Fields(search): Fields<Search>,
 ) -> Result<Json<Value>> {
     let select = "SELECT id, coalesce(text, '') FROM notes WHERE owner_id = ? ORDER BY id";
     let notes: Vec<(String, String)> =
         sqlx::query_as(select).bind(&user.id).fetch_all(&app.pool).await.map_err(failed)?;
-    let sought = fold(&sought.text);
-    let found = notes.into_iter().filter(|(_, text)| fold(text).contains(&sought));
+    let search = fold(&search.text);
+    let found = notes.into_iter().filter(|(_, text)| fold(text).contains(&search));
     Ok(Json(json!({ "notes": Vec::from_iter(found.map(|(id, _)| id)) })))
 }

@@ -1,7 +1,7 @@
 //! The sync server, with the notebook's one rule for writes.
 
+pub mod maintenance;
 mod tables;
-pub mod upkeep;
 
 use oblivio_http::Problem;
 use oblivio_sync::server::{Connection, Error, Objection, Options, Server, Write};

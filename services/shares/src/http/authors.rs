@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::Json;
 use axum::extract::{FromRequestParts, State};
@@ -23,33 +22,32 @@ use crate::service::Shares;
 const PUBLISHES_A_MINUTE: NonZeroU32 = NonZeroU32::new(6000).unwrap();
 
 type Identified = std::result::Result<Option<Author>, BoxError>;
-type Auth = Box<dyn Fn(Parts) -> BoxFuture<'static, Identified> + Send + Sync>;
+pub(super) type Auth = Box<dyn Fn(Parts) -> BoxFuture<'static, Identified> + Send + Sync>;
 
-pub(super) struct Desk {
+pub(super) struct RouteState {
     shares: Shares,
     auth: Auth,
     limit: Limit,
-    publishes: AtomicUsize,
 }
 
-impl Desk {
+impl RouteState {
     pub fn new(shares: Shares, auth: Auth) -> Self {
         let limit = Limit::new(Quota::per_minute(PUBLISHES_A_MINUTE));
-        Self { shares, auth, limit, publishes: AtomicUsize::new(0) }
+        Self { shares, auth, limit }
     }
 }
 
 pub(super) struct SignedIn(Author);
 
-impl FromRequestParts<Arc<Desk>> for SignedIn {
+impl FromRequestParts<Arc<RouteState>> for SignedIn {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, desk: &Arc<Desk>) -> Result<Self> {
-        match (desk.auth)(parts.clone()).await {
+    async fn from_request_parts(parts: &mut Parts, state: &Arc<RouteState>) -> Result<Self> {
+        match (state.auth)(parts.clone()).await {
             Ok(author) => author.map(Self).ok_or_else(|| Problem::unauthorized("sign in first")),
             // The error itself could name the person.
             Err(_) => {
-                desk.shares.warn(
+                state.shares.warn(
                     "a request about a share failed",
                     "the application's `auth` gave an error",
                 );
@@ -89,15 +87,12 @@ fn expiry_at(text: &str) -> Option<Expiry> {
 }
 
 pub(super) async fn publish(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<RouteState>>,
     SignedIn(author): SignedIn,
     Fields(Publication { title, body, expires_at, slug }): Fields<Publication>,
 ) -> Result<(StatusCode, Json<Value>)> {
-    if desk.publishes.fetch_add(1, Ordering::Relaxed).is_multiple_of(4096) {
-        desk.limit.tidy();
-    }
-    desk.limit.take(&author.id)?;
-    let (shares, draft) = (&desk.shares, Draft::new(title, body).expiring(expires_at));
+    state.limit.take(&author.id)?;
+    let (shares, draft) = (&state.shares, Draft::new(title, body).expiring(expires_at));
     let published = match slug {
         None => shares.publish(&author, draft).await.map(|slug| (StatusCode::CREATED, slug)),
         Some(slug) => shares.replace(&author, &slug, draft).await.map(|()| (StatusCode::OK, slug)),
@@ -110,18 +105,19 @@ pub(super) async fn publish(
 }
 
 pub(super) async fn list(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<RouteState>>,
     SignedIn(author): SignedIn,
 ) -> Result<Json<Value>> {
-    let shares = desk.shares.list(&author.id).await.map_err(|error| desk.shares.problem(error))?;
+    let shares =
+        state.shares.list(&author.id).await.map_err(|error| state.shares.problem(error))?;
     Ok(Json(json!({ "shares": shares })))
 }
 
 pub(super) async fn revoke(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<RouteState>>,
     SignedIn(author): SignedIn,
     LastSegment(slug): LastSegment,
 ) -> Result<StatusCode> {
-    let revoked = desk.shares.revoke(&author.id, &slug).await;
-    revoked.map(|()| StatusCode::NO_CONTENT).map_err(|error| desk.shares.problem(error))
+    let revoked = state.shares.revoke(&author.id, &slug).await;
+    revoked.map(|()| StatusCode::NO_CONTENT).map_err(|error| state.shares.problem(error))
 }

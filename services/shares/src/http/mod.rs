@@ -15,7 +15,7 @@ use axum::routing::{delete, get, post};
 use oblivio::BoxError;
 use oblivio_http::{Problem, finish, to_its_end};
 
-use self::authors::Desk;
+use self::authors::{Auth, RouteState};
 use crate::draft::Author;
 use crate::error::Error;
 use crate::service::Shares;
@@ -30,13 +30,18 @@ impl Shares {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Option<Author>, BoxError>> + Send + 'static,
     {
-        let desk = Desk::new(self.clone(), Box::new(move |parts| Box::pin(auth(parts))));
+        self.routes(Box::new(move |parts| Box::pin(auth(parts)))).with_state(())
+    }
+
+    /// Not generic, so that the handlers are compiled here and not in each application.
+    fn routes(&self, auth: Auth) -> Router {
+        let state = RouteState::new(self.clone(), auth);
         let for_authors = Router::new()
             .route("/api/publish", post(authors::publish))
             .route("/api/shares", get(authors::list))
             .route("/api/shares/{slug}", delete(authors::revoke))
             .route_layer(from_fn(to_its_end))
-            .with_state(Arc::new(desk));
+            .with_state(Arc::new(state));
         let for_readers = Router::new()
             .route("/api/snapshots/{slug}", get(readers::snapshot))
             .route("/api/og/{file}", get(readers::preview))

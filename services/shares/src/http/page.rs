@@ -6,15 +6,15 @@ use axum::response::{Html, IntoResponse, Response};
 use oblivio_http::{Problem, Result};
 
 use crate::draft::LONGEST_TITLE;
-use crate::read::Snapshot;
-use crate::service::Shares;
+use crate::service::{Shares, Snapshot};
 use crate::slug::Slug;
 use crate::text;
 
 const HEADERS: [(header::HeaderName, &str); 2] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; \
+         form-action 'none'; frame-ancestors 'none'",
     ),
     (header::REFERRER_POLICY, "no-referrer"),
 ];

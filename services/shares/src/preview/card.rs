@@ -3,7 +3,7 @@
 use cosmic_text::{Align, Weight, fontdb};
 use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Rect, Transform};
 
-use super::lettering::{Block, Lettering, Style};
+use super::layout::{Block, Style, TextLayout};
 use crate::objects::Contents;
 use crate::text;
 
@@ -15,9 +15,9 @@ const TITLE_AT: f32 = 258.0;
 const BYLINE_AT: f32 = 534.0;
 const BADGE: f32 = 34.0;
 
-const PAPER: [u8; 3] = [0x14, 0x18, 0x26];
-const INK: [u8; 3] = [0xf7, 0xf6, 0xf2];
-const FAINT_INK: [u8; 3] = [0xa4, 0xab, 0xc0];
+const BACKGROUND: [u8; 3] = [0x14, 0x18, 0x26];
+const TEXT: [u8; 3] = [0xf7, 0xf6, 0xf2];
+const FAINT_TEXT: [u8; 3] = [0xa4, 0xab, 0xc0];
 const ACCENTS: [[u8; 3]; 5] = [
     [0xff, 0xb4, 0x54],
     [0x5f, 0xd4, 0xb0],
@@ -33,7 +33,7 @@ const LONGEST_TITLE: usize = 400;
 /// Each embedding or isolate of a direction adds up to two levels, and cosmic-text panics at level 126.
 const MOST_EMBEDDINGS: usize = 60;
 
-pub(super) struct Card {
+pub(crate) struct Card {
     title: String,
     handle: String,
     site: String,
@@ -48,8 +48,8 @@ impl Card {
     /// As a PNG.
     pub fn paint(&self, fonts: &fontdb::Database) -> Option<Vec<u8>> {
         let mut picture = Pixmap::new(WIDTH as u32, HEIGHT as u32)?;
-        let mut lettering = Lettering::new(fonts);
-        let title = self.fitted_title(&mut lettering);
+        let mut layout = TextLayout::new(fonts);
+        let title = self.fitted_title(&mut layout);
         let is_mirrored = title.is_right_to_left();
         // Where a box begins that is this wide and this far from the side at which reading starts.
         let place = |from: f32, width: f32| if is_mirrored { WIDTH - from - width } else { from };
@@ -58,44 +58,39 @@ impl Card {
         // An author keeps their colour.
         let accent = ACCENTS[self.handle.bytes().map(usize::from).sum::<usize>() % ACCENTS.len()];
 
-        picture.fill(Color::from_rgba8(PAPER[0], PAPER[1], PAPER[2], 255));
+        picture.fill(Color::from_rgba8(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], 255));
         for radius in [420.0, 300.0, 180.0] {
-            disc(&mut picture, (place(WIDTH - 40.0, 0.0), 20.0), radius, &paint(accent, 11))?;
+            disc(&mut picture, place(WIDTH - 40.0, 0.0), 20.0, radius, &paint(accent, 11))?;
         }
         let edge = Rect::from_xywh(place(0.0, 16.0), 0.0, 16.0, HEIGHT)?;
         picture.fill_rect(edge, &paint(accent, 255), Transform::identity(), None);
         let top = TITLE_AT - title.height() / 2.0;
-        lettering.put(&mut picture, title, (MARGIN, top), INK);
+        layout.draw(&mut picture, title, MARGIN, top, TEXT);
 
         let mut label = |picture: &mut Pixmap, text: &str, (from, width), (weight, align), ink| {
-            let block = lettering
-                .set(text, Style { size: 32.0, weight, width, lines: 1, align: Some(align) });
+            let block =
+                layout.fit(text, Style { size: 32.0, weight, width, lines: 1, align: Some(align) });
             let top = BYLINE_AT - block.height() / 2.0;
-            lettering.put(picture, block, (place(from, width), top), ink);
+            layout.draw(picture, block, place(from, width), top, ink);
         };
         if let Some(initial) =
             self.handle.chars().find(|c| c.is_alphanumeric()).or(self.handle.chars().next())
         {
-            disc(
-                &mut picture,
-                (place(MARGIN + BADGE, 0.0), BYLINE_AT),
-                BADGE,
-                &paint(accent, 255),
-            )?;
+            disc(&mut picture, place(MARGIN + BADGE, 0.0), BYLINE_AT, BADGE, &paint(accent, 255))?;
             let initial = initial.to_uppercase().to_string();
             label(
                 &mut picture,
                 &initial,
                 (MARGIN, 2.0 * BADGE),
                 (Weight::BOLD, Align::Center),
-                PAPER,
+                BACKGROUND,
             );
             label(
                 &mut picture,
                 &self.handle,
                 (MARGIN + 2.0 * BADGE + 22.0, 540.0),
                 (Weight::BOLD, near),
-                INK,
+                TEXT,
             );
         }
         label(
@@ -103,12 +98,12 @@ impl Card {
             &self.site,
             (WIDTH - MARGIN - 380.0, 380.0),
             (Weight::NORMAL, far),
-            FAINT_INK,
+            FAINT_TEXT,
         );
         picture.encode_png().ok()
     }
 
-    fn fitted_title(&self, lettering: &mut Lettering) -> Block {
+    fn fitted_title(&self, layout: &mut TextLayout) -> Block {
         let style = |size, lines| Style {
             size,
             weight: Weight::BOLD,
@@ -118,13 +113,13 @@ impl Card {
         };
         let [larger @ .., (smallest, most)] = FITS;
         let fit = |(size, lines)| {
-            Some(lettering.wrap(&self.title, style(size, lines)))
+            Some(layout.wrap(&self.title, style(size, lines)))
                 .filter(|block| block.lines() <= lines)
         };
         larger
             .into_iter()
             .find_map(fit)
-            .unwrap_or_else(|| lettering.set(&self.title, style(smallest, most)))
+            .unwrap_or_else(|| layout.fit(&self.title, style(smallest, most)))
     }
 }
 
@@ -141,7 +136,7 @@ fn paint([red, green, blue]: [u8; 3], alpha: u8) -> Paint<'static> {
     paint
 }
 
-fn disc(picture: &mut Pixmap, (x, y): (f32, f32), radius: f32, paint: &Paint) -> Option<()> {
+fn disc(picture: &mut Pixmap, x: f32, y: f32, radius: f32, paint: &Paint) -> Option<()> {
     let circle = PathBuilder::from_circle(x, y, radius)?;
     picture.fill_path(&circle, paint, FillRule::Winding, Transform::identity(), None);
     Some(())

@@ -7,7 +7,7 @@ use cosmic_text::{
 };
 use tiny_skia::Pixmap;
 
-pub(super) struct Lettering {
+pub(super) struct TextLayout {
     fonts: FontSystem,
     glyphs: SwashCache,
 }
@@ -41,7 +41,7 @@ impl Block {
     }
 }
 
-impl Lettering {
+impl TextLayout {
     /// Made for each picture, so that no cache outlives the text in it.
     pub fn new(fonts: &fontdb::Database) -> Self {
         let fonts = FontSystem::new_with_locale_and_db("en".into(), fonts.clone());
@@ -51,7 +51,7 @@ impl Lettering {
     /// A character that no font has becomes a box.
     ///
     /// The ellipsis is not cosmic-text's own, which indents the last line by the space before it.
-    pub fn set(&mut self, text: &str, style: Style) -> Block {
+    pub fn fit(&mut self, text: &str, style: Style) -> Block {
         let whole = self.wrap(text, style);
         if whole.lines() <= style.lines {
             return whole;
@@ -77,11 +77,12 @@ impl Lettering {
     }
 
     /// `picture` must be opaque.
-    pub fn put(
+    pub fn draw(
         &mut self,
         picture: &mut Pixmap,
         mut block: Block,
-        (left, top): (f32, f32),
+        left: f32,
+        top: f32,
         ink: [u8; 3],
     ) {
         let width = picture.width() as i32;

@@ -1,17 +1,28 @@
-//! The handle that every call goes through.
+//! The handle that every call goes through. Each file here has one group of its calls.
+//!
+//! The body of an `async fn` is compiled again in each crate that awaits it. So the large calls
+//! await a private function that returns a `BoxFuture`, which is compiled only here.
+
+mod draw;
+mod end;
+mod open;
+mod part;
+mod publish;
+mod read;
+mod sweep;
 
 use std::sync::Arc;
 
-use oblivio::connect::Files;
+use futures_util::future::BoxFuture;
 use oblivio::{Gate, Oblivio};
 
-use crate::database::Database;
+pub use self::read::{Listed, Snapshot};
+pub use self::sweep::Swept;
 use crate::error::Result;
 use crate::objects::Objects;
 use crate::options::Options;
-use crate::preview::Studio;
+use crate::preview::Renderer;
 use crate::rows::Rows;
-use crate::schema;
 use crate::slug::Slug;
 
 /// An application's shares. Clones are cheap, and any number of processes can have them open.
@@ -28,7 +39,7 @@ pub(crate) struct Inner {
     pub rows: Rows,
     pub objects: Objects,
     /// `None` if there are no previews.
-    pub studio: Option<Studio>,
+    pub renderer: Option<Renderer>,
     pub options: Options,
 }
 
@@ -39,43 +50,18 @@ impl std::fmt::Debug for Shares {
 }
 
 impl Shares {
-    /// Makes the library's tables in the policy's database, and adds its part to `oblivio`, whose
-    /// policy must say `include = ["shares"]`. From then on an erasure ends the account's shares.
-    ///
-    /// The clock and the log are those that `oblivio` has now.
-    pub async fn open(
-        oblivio: &mut Oblivio,
-        files: impl Files + 'static,
-        options: Options,
-    ) -> Result<Self> {
-        let options = options.settled()?;
-        let studio = Studio::new(&options)?;
-        // Tried first, so that a policy which does not include the part gets no tables.
-        drop(oblivio.clone().with_part(crate::part::rules())?);
-        let gate = oblivio.gate().await?;
-        let rows = Rows(Database::new(oblivio.pool())?);
-        let (installation, state) = (schema::migrate(&rows.0).await?, oblivio.public_key().await?);
-        let objects = Objects { files: Box::new(files), installation, state };
-        objects.adopt(!rows.were_ever_used().await?).await?;
-        objects.ensure_ours().await?;
-        let inner = Inner { oblivio: oblivio.clone(), gate, rows, objects, studio, options };
-        let shares = Self(Arc::new(inner));
-        *oblivio = oblivio.clone().with_part(shares.part())?;
-        Ok(shares)
-    }
-
     /// Waits until no preview is being drawn or waits to be.
     pub async fn settle(&self) {
-        if let Some(studio) = &self.0.studio {
-            studio.settle().await;
+        if let Some(renderer) = &self.0.renderer {
+            renderer.settle().await;
         }
     }
 
     /// Finishes the drawings that have begun, leaves those that wait to the next sweep, and closes the
     /// connections. Stop the server and Oblivio's worker first.
     pub async fn close(&self) {
-        if let Some(studio) = &self.0.studio {
-            studio.close().await;
+        if let Some(renderer) = &self.0.renderer {
+            renderer.close().await;
         }
         self.0.rows.0.close().await;
     }
@@ -84,9 +70,11 @@ impl Shares {
         format!("{}/s/{slug}", self.0.options.base_url)
     }
 
-    /// An account's key as it is stored, whatever its standing.
-    pub(crate) async fn owner(&self, id: &str) -> Result<String> {
-        Ok(self.0.gate.check_account(id).await?.subject.unwrap_or_else(|| id.to_owned()))
+    /// An account id as it is stored, even if the account is suspended or erased.
+    pub(crate) fn owner<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Result<String>> {
+        Box::pin(async move {
+            Ok(self.0.gate.check_account(id).await?.subject.unwrap_or_else(|| id.to_owned()))
+        })
     }
 
     pub(crate) fn warn(&self, what: &str, cause: impl std::fmt::Display) {

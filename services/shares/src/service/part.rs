@@ -1,16 +1,16 @@
 //! The library's part of the application's policy.
 //!
-//! The clean-up ends the account's shares. The rule and the store are there so that Oblivio plans,
-//! verifies and erases again what the clean-up should have left nothing of.
+//! The `before_erase` hook ends the account's shares. The rule and the store let Oblivio plan and
+//! verify that, and erase whatever the hook missed.
 
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use oblivio::Part;
 use oblivio::connect::{self, BoxFuture, Object, Pages, Removal, Store, Target};
 
+use super::Shares;
 use crate::error::Error;
-use crate::objects::Piece;
+use crate::objects::ShareFile;
 use crate::rows::Selection;
-use crate::service::Shares;
 
 const POLICY: &str = r#"
 [rules]
@@ -46,7 +46,7 @@ impl Shares {
 /// The shares' storage, as Oblivio sees it.
 struct Storage(Shares);
 
-fn plainly(error: Error) -> connect::Error {
+fn as_store_error(error: Error) -> connect::Error {
     match error {
         Error::Storage(error) => error,
         error => connect::Error::outage(error.to_string()),
@@ -58,14 +58,14 @@ impl Store for Storage {
         let objects = &self.0.0.objects;
         async move {
             objects.files.check(shapes).await?;
-            objects.ensure_ours().await.map_err(plainly)
+            objects.ensure_ours().await.map_err(as_store_error)
         }
         .boxed()
     }
 
     fn find<'a>(&'a self, targets: &'a [Target]) -> Pages<'a> {
         let objects = &self.0.0.objects;
-        let checked = stream::once(objects.ensure_ours()).map_err(plainly);
+        let checked = stream::once(objects.ensure_ours()).map_err(as_store_error);
         checked.map_ok(|()| objects.files.find(targets)).try_flatten().boxed()
     }
 
@@ -77,9 +77,13 @@ impl Store for Storage {
         let inner = &self.0.0;
         async move {
             // As after `erase_within`, which runs no clean-up.
-            let pieces = objects.iter().cloned().filter_map(Piece::of);
-            let slugs: Vec<_> = pieces.map(|piece| piece.slug).collect();
-            inner.rows.entomb_rowless(&slugs, inner.oblivio.now()).await.map_err(plainly)?;
+            let files = objects.iter().cloned().filter_map(ShareFile::of);
+            let slugs: Vec<_> = files.map(|file| file.slug).collect();
+            inner
+                .rows
+                .record_end_time(&slugs, inner.oblivio.now())
+                .await
+                .map_err(as_store_error)?;
             inner.objects.files.remove(objects, operation).await
         }
         .boxed()

@@ -2,12 +2,14 @@
 //!
 //! The row comes first, so no object is ever without a row that leads to its owner.
 
+use futures_util::future::BoxFuture;
+
+use super::Shares;
 use crate::draft::{Author, Draft, Expiry};
 use crate::error::{Error, Result};
 use crate::objects::Contents;
-use crate::preview::Studio;
-use crate::rows::{Commit, NEVER, Selection, Standing};
-use crate::service::Shares;
+use crate::preview::Renderer;
+use crate::rows::{Commit, NEVER, Selection, ShareStatus};
 use crate::slug::Slug;
 use crate::text;
 
@@ -18,61 +20,79 @@ impl Shares {
     /// Publishes a new share, and returns its slug. The preview is drawn afterwards.
     ///
     /// After an `Err` nothing of it can be read.
-    pub async fn publish(&self, author: &Author, mut draft: Draft) -> Result<String> {
-        let now = self.0.oblivio.now();
-        draft.check(now)?;
-        let _way = self.0.studio.as_ref().map(Studio::make_way);
-        if draft.expiry == Expiry::Unchanged {
-            draft.expiry = Expiry::Never;
-        }
-        let (owner, slug) = (self.admit(author).await?, Slug::random());
-        self.0.rows.reserve(&slug, &owner, [now, now + self.0.options.grace]).await?;
-        if let Err(error) = self.store(author, (&slug, 1), draft).await {
-            self.or_leave_to_the_sweep(self.end(Selection::One(&slug)).await.map(drop));
-            // If it was ended meanwhile, its row went before its body came.
-            self.or_leave_to_the_sweep(self.remove_the_dead(&slug).await);
-            return Err(match error {
-                Error::Ended => self.admit(author).await.err().unwrap_or(Error::Overtaken),
-                error => error,
-            });
-        }
-        self.draw_later(&slug, 1);
-        Ok(slug.to_string())
+    pub async fn publish(&self, author: &Author, draft: Draft) -> Result<String> {
+        self.publish_boxed(author, draft).await
+    }
+
+    fn publish_boxed<'a>(
+        &'a self,
+        author: &'a Author,
+        mut draft: Draft,
+    ) -> BoxFuture<'a, Result<String>> {
+        Box::pin(async move {
+            let now = self.0.oblivio.now();
+            draft.check(now)?;
+            let _deferral = self.0.renderer.as_ref().map(Renderer::defer_drawing);
+            if draft.expiry == Expiry::Unchanged {
+                draft.expiry = Expiry::Never;
+            }
+            let (owner, slug) = (self.check_author(author).await?, Slug::random());
+            self.0.rows.reserve(&slug, &owner, now, now + self.0.options.grace).await?;
+            if let Err(error) = self.store(author, &slug, 1, draft).await {
+                self.log_failed_cleanup(self.end(Selection::One(&slug)).await.map(drop));
+                // If it was ended meanwhile, its row went before its body came.
+                self.log_failed_cleanup(self.remove_obsolete(&slug).await);
+                return Err(match error {
+                    Error::Ended => {
+                        self.check_author(author).await.err().unwrap_or(Error::Overtaken)
+                    }
+                    error => error,
+                });
+            }
+            self.draw_later(&slug, 1);
+            Ok(slug.to_string())
+        })
     }
 
     /// Replaces the author's own live share, removes its old body and preview, and draws it again.
     ///
     /// If the storage fails, the share is as it was.
     pub async fn replace(&self, author: &Author, slug: &str, draft: Draft) -> Result<()> {
-        let (now, slug) = (self.0.oblivio.now(), Slug::parse(slug)?);
-        draft.check(now)?;
-        let _way = self.0.studio.as_ref().map(Studio::make_way);
-        let owner = self.admit(author).await?;
-        let Some(version) = self.0.rows.claim(&slug, &owner, now).await? else {
-            return self.live(&slug).await.and(Err(Error::NotFound));
-        };
-        let stored = self.store(author, (&slug, version), draft).await;
-        match stored {
-            Ok(()) => self.draw_later(&slug, version),
-            Err(_) => self.or_leave_to_the_sweep(self.0.rows.fence(&slug, version).await),
-        }
-        self.or_leave_to_the_sweep(self.remove_the_dead(&slug).await);
-        stored
+        self.replace_boxed(author, slug, draft).await
     }
 
-    /// The author's key as it is stored, if they may publish.
-    async fn admit(&self, author: &Author) -> Result<String> {
+    fn replace_boxed<'a>(
+        &'a self,
+        author: &'a Author,
+        slug: &'a str,
+        draft: Draft,
+    ) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let (now, slug) = (self.0.oblivio.now(), Slug::parse(slug)?);
+            draft.check(now)?;
+            let _deferral = self.0.renderer.as_ref().map(Renderer::defer_drawing);
+            let owner = self.check_author(author).await?;
+            let Some(version) = self.0.rows.claim(&slug, &owner, now).await? else {
+                return self.live(&slug).await.and(Err(Error::NotFound));
+            };
+            let stored = self.store(author, &slug, version, draft).await;
+            match stored {
+                Ok(()) => self.draw_later(&slug, version),
+                Err(_) => self.log_failed_cleanup(self.0.rows.fence(&slug, version).await),
+            }
+            self.log_failed_cleanup(self.remove_obsolete(&slug).await);
+            stored
+        })
+    }
+
+    /// The author's account id as it is stored, if they may publish.
+    async fn check_author(&self, author: &Author) -> Result<String> {
         self.0.gate.check_account(&author.id).await?.subject.ok_or(Error::Suspended)
     }
 
-    async fn store(
-        &self,
-        author: &Author,
-        (slug, version): (&Slug, i64),
-        draft: Draft,
-    ) -> Result<()> {
+    async fn store(&self, author: &Author, slug: &Slug, version: i64, draft: Draft) -> Result<()> {
         // Asked again now that there is a row: an erasure that begins after this will find it.
-        self.admit(author).await?;
+        self.check_author(author).await?;
         let Draft { title, body, expiry } = draft;
         let handle = author.handle.chars().take(LONGEST_LABEL).collect();
         let contents = Contents { title, body, handle };
@@ -92,13 +112,13 @@ impl Shares {
         if self.0.rows.commit(slug, commit).await? {
             return Ok(());
         }
-        match self.0.rows.standing(slug).await? {
-            Standing::Open(share) if share.fence >= version => Err(Error::Overtaken),
+        match self.0.rows.status(slug).await? {
+            ShareStatus::Open(share) if share.fence >= version => Err(Error::Overtaken),
             _ => Err(Error::Ended),
         }
     }
 
-    fn or_leave_to_the_sweep(&self, tidied: Result<()>) {
+    fn log_failed_cleanup(&self, tidied: Result<()>) {
         if let Err(error) = tidied {
             self.warn("what a publish left behind waits for the sweep", error);
         }

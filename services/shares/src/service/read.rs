@@ -4,10 +4,10 @@ use jiff::Timestamp;
 use oblivio::connect;
 use serde::Serialize;
 
+use super::Shares;
 use crate::error::{Error, Result};
 use crate::objects::{Contents, preview_key};
-use crate::rows::{Share, Standing};
-use crate::service::Shares;
+use crate::rows::{OwnedShare, Share, ShareStatus};
 use crate::slug::Slug;
 
 /// A live share.
@@ -62,10 +62,10 @@ impl Shares {
         self.preview_of(&slug, &mut share).await
     }
 
-    /// The live shares of the account with this key, newest first.
+    /// The live shares of the account with this id, newest first.
     pub async fn list(&self, owner: &str) -> Result<Vec<Listed>> {
         let rows = self.0.rows.of_owner(&self.owner(owner).await?, self.0.oblivio.now()).await?;
-        let listed = |(slug, title, published_at, live_until): (String, _, _, _)| {
+        let listed = |OwnedShare { slug, title, published_at, live_until }| {
             let url = self.page_url(&Slug::parse(&slug)?);
             let (published_at, expires_at) =
                 (time(published_at).unwrap_or_default(), time(live_until));
@@ -76,10 +76,10 @@ impl Shares {
 
     pub(crate) async fn live(&self, slug: &Slug) -> Result<Share> {
         let now = self.0.oblivio.now().as_microsecond();
-        match self.0.rows.standing(slug).await? {
-            Standing::Open(share) if share.live_until <= now => Err(Error::Ended),
-            Standing::Open(share) if share.version > 0 => Ok(share),
-            Standing::Ended => Err(Error::Ended),
+        match self.0.rows.status(slug).await? {
+            ShareStatus::Open(share) if share.live_until <= now => Err(Error::Ended),
+            ShareStatus::Open(share) if share.version > 0 => Ok(share),
+            ShareStatus::Ended => Err(Error::Ended),
             _ => Err(Error::NotFound),
         }
     }
@@ -98,8 +98,9 @@ impl Shares {
                     expires_at: time(share.live_until),
                 });
             }
-            if !self.has_moved_on(slug, share).await? {
-                let why = "a live share has no body, as after a restore of the database alone; replace or revoke it";
+            if !self.has_changed(slug, share).await? {
+                let why = "a live share has no body, as after a restore of the database alone; \
+                     replace or revoke it";
                 return Err(connect::Error::new(why).into());
             }
         }
@@ -113,14 +114,14 @@ impl Shares {
     ) -> Result<Option<Vec<u8>>> {
         loop {
             let png = self.0.objects.files.read(&preview_key(slug, share.version)).await?;
-            if png.is_some() || !self.has_moved_on(slug, share).await? {
+            if png.is_some() || !self.has_changed(slug, share).await? {
                 return Ok(png);
             }
         }
     }
 
     /// An object can go between the look at the row and its own read, by a replace or an ending.
-    async fn has_moved_on(&self, slug: &Slug, share: &mut Share) -> Result<bool> {
+    async fn has_changed(&self, slug: &Slug, share: &mut Share) -> Result<bool> {
         let before = std::mem::replace(share, self.live(slug).await?);
         Ok(before.version != share.version)
     }

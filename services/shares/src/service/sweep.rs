@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::end::is_dead;
+use super::Shares;
+use super::end::is_obsolete;
 use crate::error::{Error, Result};
-use crate::objects::{Kind, Piece, ROOT};
-use crate::rows::{Selection, Standing};
-use crate::service::Shares;
+use crate::objects::{Kind, ROOT, ShareFile};
+use crate::rows::{Selection, ShareStatus};
 use crate::slug::Slug;
 
 /// How many objects with no live row one run tries to remove.
@@ -36,7 +37,7 @@ pub struct Swept {
 struct Sweep<'a> {
     shares: &'a Shares,
     /// An object from before this is no part of a publish in progress.
-    long_ago: Timestamp,
+    cutoff: Timestamp,
     room: usize,
     swept: Swept,
 }
@@ -47,24 +48,31 @@ impl Shares {
 
     /// One sweep. It lists the whole storage, and any number can run at once.
     pub async fn sweep(&self) -> Result<Swept> {
-        let now = self.0.oblivio.now();
-        let long_ago = now - self.0.options.grace;
-        let mut sweep = Sweep { shares: self, long_ago, room: CAP, swept: Swept::default() };
-        match self.end(Selection::ExpiredAt(now)).await {
-            Ok(ended) => sweep.swept.ended = ended,
-            Err(error) => sweep.go_on_after("an expired share keeps an object", error)?,
-        }
-        self.0.objects.ensure_ours().await?;
-        // Going round from where the last one stopped, no object that will not go can starve the rest.
-        let start = self.0.rows.swept_to().await?;
-        sweep.between(start.as_ref(), None).await?;
-        if start.is_some() {
-            sweep.between(None, start.as_ref()).await?;
-        }
-        if sweep.room > 0 {
-            self.0.rows.set_swept_to(None).await?;
-        }
-        Ok(Swept { is_capped: sweep.room == 0, ..sweep.swept })
+        self.sweep_boxed().await
+    }
+
+    fn sweep_boxed(&self) -> BoxFuture<'_, Result<Swept>> {
+        Box::pin(async move {
+            let now = self.0.oblivio.now();
+            let cutoff = now - self.0.options.grace;
+            let mut sweep = Sweep { shares: self, cutoff, room: CAP, swept: Swept::default() };
+            match self.end(Selection::ExpiredAt(now)).await {
+                Ok(ended) => sweep.swept.ended = ended,
+                Err(error) => sweep.continue_after("an expired share keeps an object", error)?,
+            }
+            self.0.objects.ensure_ours().await?;
+            // Starts where the last sweep stopped, so that objects which cannot be removed do not use
+            // up every sweep's cap.
+            let start = self.0.rows.swept_to().await?;
+            sweep.between(start.as_ref(), None).await?;
+            if start.is_some() {
+                sweep.between(None, start.as_ref()).await?;
+            }
+            if sweep.room > 0 {
+                self.0.rows.set_swept_to(None).await?;
+            }
+            Ok(Swept { is_capped: sweep.room == 0, ..sweep.swept })
+        })
     }
 
     /// Sweeps now and then after each `pause`, until `stop` completes. Failures are logged.
@@ -92,87 +100,87 @@ impl Sweep<'_> {
         let cannot_list =
             || Error::Setup("the sweep needs a storage that can list its objects".into());
         let mut pages = self.shares.0.objects.files.list(ROOT, &after).ok_or_else(cannot_list)?;
-        let mut pieces = Vec::new();
+        let mut files = Vec::new();
         while let Some(page) = pages.try_next().await? {
-            pieces.extend(page.into_iter().filter_map(Piece::of));
-            let Some(last) = pieces.last().map(|piece: &Piece| piece.slug.clone()) else {
+            files.extend(page.into_iter().filter_map(ShareFile::of));
+            let Some(last) = files.last().map(|file: &ShareFile| file.slug.clone()) else {
                 continue;
             };
             if up_to.is_some_and(|up_to| last > *up_to) {
-                pieces.retain(|piece| Some(&piece.slug) <= up_to);
+                files.retain(|file| Some(&file.slug) <= up_to);
                 break;
             }
-            let unfinished = pieces.split_off(pieces.partition_point(|piece| piece.slug < last));
-            self.judge(std::mem::replace(&mut pieces, unfinished)).await?;
+            let unfinished = files.split_off(files.partition_point(|file| file.slug < last));
+            self.sweep_files(std::mem::replace(&mut files, unfinished)).await?;
         }
-        self.judge(pieces).await
+        self.sweep_files(files).await
     }
 
-    async fn judge(&mut self, mut pieces: Vec<Piece>) -> Result<()> {
-        let standings = self.standings(&pieces).await?;
-        let standing = |slug: &Slug| standings.get(slug).unwrap_or(&Standing::Unknown);
+    async fn sweep_files(&mut self, mut files: Vec<ShareFile>) -> Result<()> {
+        let statuses = self.statuses(&files).await?;
+        let status = |slug: &Slug| statuses.get(slug).unwrap_or(&ShareStatus::Unknown);
         let mut undrawn = Vec::new();
-        for pieces in pieces.chunk_by(|a, b| a.slug == b.slug) {
-            if let Standing::Open(share) = standing(&pieces[0].slug) {
+        for files in files.chunk_by(|a, b| a.slug == b.slug) {
+            if let ShareStatus::Open(share) = status(&files[0].slug) {
                 let has = |kind| {
-                    pieces
+                    files
                         .iter()
-                        .any(|piece| (piece.version, piece.kind) == (Some(share.version), kind))
+                        .any(|file| (file.version, file.kind) == (Some(share.version), kind))
                 };
                 if has(Kind::Contents) && !has(Kind::Preview) {
-                    undrawn.push((pieces[0].slug.clone(), share.version));
+                    undrawn.push((files[0].slug.clone(), share.version));
                 }
             }
         }
-        pieces.retain(|piece| match standing(&piece.slug) {
-            Standing::Unknown => self.is_old(piece),
-            Standing::Open(share) if piece.version == Some(share.version) => {
-                piece.kind == Kind::Other && self.is_old(piece)
+        files.retain(|file| match status(&file.slug) {
+            ShareStatus::Unknown => self.is_old(file),
+            ShareStatus::Open(share) if file.version == Some(share.version) => {
+                file.kind == Kind::Other && self.is_old(file)
             }
-            standing => is_dead(piece, standing),
+            status => is_obsolete(file, status),
         });
-        pieces.truncate(self.room);
+        files.truncate(self.room);
         // After `erase_within` the sweep can come before the worker, which then finds nothing.
-        let ended = pieces.iter().map(|piece| piece.slug.clone());
+        let ended = files.iter().map(|file| file.slug.clone());
         let ended: Vec<_> =
-            ended.filter(|slug| matches!(standing(slug), Standing::Ended)).collect();
+            ended.filter(|slug| matches!(status(slug), ShareStatus::Ended)).collect();
         if !ended.is_empty() {
-            self.shares.0.rows.entomb_rowless(&ended, self.shares.0.oblivio.now()).await?;
+            self.shares.0.rows.record_end_time(&ended, self.shares.0.oblivio.now()).await?;
         }
-        self.remove(&pieces).await?;
+        self.remove(&files).await?;
         for (slug, version) in undrawn {
             match self.shares.draw_now(slug, version).await {
                 Ok(is_kept) => self.swept.drawn += u64::from(is_kept),
-                Err(error) => self.go_on_after("a preview is still missing", error)?,
+                Err(error) => self.continue_after("a preview is still missing", error)?,
             }
         }
         Ok(())
     }
 
-    /// With each version fenced that was stored long ago and never committed, so that it can go.
-    async fn standings(&self, pieces: &[Piece]) -> Result<HashMap<Slug, Standing>> {
+    /// Also fences each old version that was stored and never committed, so that it can be removed.
+    async fn statuses(&self, files: &[ShareFile]) -> Result<HashMap<Slug, ShareStatus>> {
         let rows = &self.shares.0.rows;
-        let mut slugs: Vec<_> = pieces.iter().map(|piece| piece.slug.clone()).collect();
+        let mut slugs: Vec<_> = files.iter().map(|file| file.slug.clone()).collect();
         slugs.dedup();
-        let mut standings = rows.standings(&slugs).await?;
-        for piece in pieces.iter().filter(|piece| self.is_old(piece)) {
-            if let (Some(Standing::Open(share)), Some(version)) =
-                (standings.get(&piece.slug), piece.version)
+        let mut statuses = rows.statuses(&slugs).await?;
+        for file in files.iter().filter(|file| self.is_old(file)) {
+            if let (Some(ShareStatus::Open(share)), Some(version)) =
+                (statuses.get(&file.slug), file.version)
                 && version > share.fence
             {
-                rows.fence(&piece.slug, version).await?;
-                standings.insert(piece.slug.clone(), rows.standing(&piece.slug).await?);
+                rows.fence(&file.slug, version).await?;
+                statuses.insert(file.slug.clone(), rows.status(&file.slug).await?);
             }
         }
-        Ok(standings)
+        Ok(statuses)
     }
 
-    async fn remove(&mut self, pieces: &[Piece]) -> Result<()> {
-        let Some(last) = pieces.last() else { return Ok(()) };
-        let removed = self.shares.0.objects.remove(pieces).await?;
-        self.room -= pieces.len();
+    async fn remove(&mut self, files: &[ShareFile]) -> Result<()> {
+        let Some(last) = files.last() else { return Ok(()) };
+        let removed = self.shares.0.objects.remove(files).await?;
+        self.room -= files.len();
         self.swept.removed += removed.done;
-        self.swept.failed += pieces.len() as u64 - removed.done;
+        self.swept.failed += files.len() as u64 - removed.done;
         if let Some((_, error)) = removed.failed.first() {
             self.shares.warn("an object with no live share could not be removed", error);
         }
@@ -185,12 +193,12 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn is_old(&self, piece: &Piece) -> bool {
-        piece.object.modified.is_some_and(|modified| modified < self.long_ago)
+    fn is_old(&self, file: &ShareFile) -> bool {
+        file.object.modified.is_some_and(|modified| modified < self.cutoff)
     }
 
-    fn go_on_after(&mut self, what: &str, error: Error) -> Result<()> {
-        if error.is_general() {
+    fn continue_after(&mut self, what: &str, error: Error) -> Result<()> {
+        if error.affects_all_shares() {
             return Err(error);
         }
         self.shares.warn(what, error);

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Client;
 use super::error::{Error, Result};
-use super::store::{Keys, Place, Write};
+use super::store::{CheckedChange, Keys, Location};
 use crate::Row;
 use crate::protocol::{Change, Code};
 
@@ -23,8 +23,8 @@ pub struct Rejected {
 impl Client {
     /// The row as the server last gave it, with this device's changes laid over it.
     pub async fn get(&self, table: &str, id: &str) -> Result<Option<Row>> {
-        let place = self.place_of(table)?;
-        self.store().await?.get(place, table, id).await
+        let location = self.location_of(table)?;
+        self.store().await?.get(location, table, id).await
     }
 
     /// Every row of a table with its id, in the order of the ids' bytes.
@@ -39,8 +39,8 @@ impl Client {
         after: &str,
         limit: usize,
     ) -> Result<Vec<(String, Row)>> {
-        let place = self.place_of(table)?;
-        self.store().await?.list(place, table, after, limit).await
+        let location = self.location_of(table)?;
+        self.store().await?.list(location, table, after, limit).await
     }
 
     /// Sets the members of the JSON object `fields`, and makes the row if it is new.
@@ -82,20 +82,20 @@ impl Client {
         .await
     }
 
-    fn place_of(&self, table: &str) -> Result<Place> {
+    fn location_of(&self, table: &str) -> Result<Location> {
         match self.0.local.table(table) {
-            Ok(_) => Ok(Place::Local),
-            Err(_) => self.0.schema.table(table).map(|_| Place::Synced).map_err(Error::Invalid),
+            Ok(_) => Ok(Location::Local),
+            Err(_) => self.0.schema.table(table).map(|_| Location::Synced).map_err(Error::Invalid),
         }
     }
 
-    fn check(&self, change: Change) -> Result<Write> {
-        let place = self.place_of(&change.table)?;
-        let schema = if place == Place::Local { &self.0.local } else { &self.0.schema };
+    fn check(&self, change: Change) -> Result<CheckedChange> {
+        let location = self.location_of(&change.table)?;
+        let schema = if location == Location::Local { &self.0.local } else { &self.0.schema };
         let table = schema.check(&change).map_err(Error::Invalid)?;
         let has = |field: &str| change.set.as_ref().is_some_and(|set| set.contains_key(field));
         let lacks_space =
             table.space.as_ref().is_some_and(|(_, by)| table.kind_of(by).is_some() && !has(by));
-        Ok(Write { place, can_create: !lacks_space, change })
+        Ok(CheckedChange { location, can_create: !lacks_space, change })
     }
 }

@@ -3,22 +3,23 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::error::{Error, Result};
 use super::{Client, Options, State, Status, TransportError};
 
-/// The least time from one long poll to the next, if it brought news and if it did not. A server
+/// The least time from one long poll to the next, if it brought changes and if it did not. A server
 /// that is stopping, or one that does not wait, answers at once.
-const AFTER_NEWS: Duration = Duration::from_millis(50);
+const AFTER_CHANGES: Duration = Duration::from_millis(50);
 const AFTER_NOTHING: Duration = Duration::from_secs(1);
 /// A poll that fails after this long was probably cut by a proxy, and is no reason to slow down.
 const HELD: Duration = Duration::from_secs(5);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_hours(1);
 
 impl Client {
-    /// Syncs until `stop` resolves or the client is closed: a write is pushed at once, and news
-    /// comes by long polling. Failures show in the [`status`](Self::status), and are retried with
+    /// Syncs until `stop` resolves or the client is closed: a write is pushed at once, and changes
+    /// come by long polling. Failures show in the [`status`](Self::status), and are retried with
     /// backoff. A [`sync`](Self::sync) that works ends the pause.
     pub async fn run(&self, stop: impl Future<Output = ()>) {
         tokio::select! {
@@ -29,25 +30,29 @@ impl Client {
         }
     }
 
-    async fn retry(&self) -> Infallible {
-        let mut failures = 0;
-        loop {
-            let Err(error) = self.follow(&mut failures).await;
-            let asked = match error {
-                Error::Interrupted => continue,
-                Error::Transport(TransportError::Unavailable { retry_after, .. }) => retry_after,
-                _ => None,
-            };
-            let mut status = self.status();
-            let recovery = async {
-                while status.changed().await.is_ok() && status.borrow().state != State::Idle {}
-            };
-            tokio::select! {
-                () = sleep(pause(&self.0.options, failures, asked)) => {}
-                () = recovery => {}
+    fn retry(&self) -> BoxFuture<'_, Infallible> {
+        Box::pin(async move {
+            let mut failures = 0;
+            loop {
+                let Err(error) = self.follow(&mut failures).await;
+                let asked = match error {
+                    Error::Interrupted => continue,
+                    Error::Transport(TransportError::Unavailable { retry_after, .. }) => {
+                        retry_after
+                    }
+                    _ => None,
+                };
+                let mut status = self.status();
+                let recovery = async {
+                    while status.changed().await.is_ok() && status.borrow().state != State::Idle {}
+                };
+                tokio::select! {
+                    () = sleep(pause(&self.0.options, failures, asked)) => {}
+                    () = recovery => {}
+                }
+                failures = failures.saturating_add(1);
             }
-            failures = failures.saturating_add(1);
-        }
+        })
     }
 
     async fn follow(&self, failures: &mut u32) -> Result<Infallible> {
@@ -74,8 +79,8 @@ impl Client {
             let position = self.store_in(epoch).await?.position().await?;
             let wait = if position.is_settled { self.0.options.wait.as_secs() } else { 0 };
             let page = self.pull(epoch, &position, wait).await;
-            let has_news = page.as_ref().is_ok_and(|page| !page.changes.is_empty());
-            *not_before = began + if has_news { AFTER_NEWS } else { AFTER_NOTHING };
+            let has_changes = page.as_ref().is_ok_and(|page| !page.changes.is_empty());
+            *not_before = began + if has_changes { AFTER_CHANGES } else { AFTER_NOTHING };
             let page = page?;
             let _round = self.0.round.lock().await;
             let is_caught_up = self.apply(epoch, position, page).await?;

@@ -17,7 +17,8 @@ pub enum Error {
     InUse,
     /// The file belongs to someone else.
     #[error(
-        "this file holds another user's data; give each user a file, or open it with no `user` and call `reset`"
+        "this file holds another user's data; give each user a file, or open it with no \
+         `user` and call `reset`"
     )]
     OtherUser,
     /// The server was not reached, or said no. The outbox is kept.

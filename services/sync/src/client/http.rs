@@ -125,7 +125,8 @@ async fn read<T: DeserializeOwned>(response: Response) -> Result<T, TransportErr
     match status.as_u16() {
         200 => serde_json::from_slice(&body).map_err(|_| {
             TransportError::unavailable(
-                "the answer is not a sync server's; check the URL, and whether the network wants a sign-in",
+                "the answer is not a sync server's; check the URL, and whether the network \
+                 wants a sign-in",
             )
         }),
         408 | 425 | 429 | 500.. => {

@@ -71,7 +71,8 @@ impl Options {
             || !(self.first_retry..=Duration::from_hours(24)).contains(&self.longest_retry)
         {
             return Err(Error::Setup(
-                "`first_retry` must be a millisecond or more, and `longest_retry` between that and a day"
+                "`first_retry` must be a millisecond or more, and `longest_retry` between \
+                 that and a day"
                     .into(),
             ));
         }

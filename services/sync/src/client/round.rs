@@ -1,7 +1,9 @@
 //! One round with the server: push what is unsent, and pull until caught up.
 
+use futures_util::future::BoxFuture;
+
 use super::error::{Error, Result};
-use super::store::Position;
+use super::store::{Position, Sequence};
 use super::{Client, State, TransportError};
 use crate::protocol::{Code, LARGEST_PUSH, Pull, Pulled, Rejection};
 
@@ -64,12 +66,14 @@ impl Client {
         outcome
     }
 
-    async fn round(&self, epoch: u64) -> Result<()> {
-        let mut pushing = self.0.round.lock().await;
-        let _syncing = Syncing::begin(self);
-        let outcome = self.exchange(epoch, &mut pushing).await;
-        self.record(epoch, outcome.as_ref().err());
-        outcome
+    fn round(&self, epoch: u64) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let mut pushing = self.0.round.lock().await;
+            let _syncing = Syncing::begin(self);
+            let outcome = self.exchange(epoch, &mut pushing).await;
+            self.record(epoch, outcome.as_ref().err());
+            outcome
+        })
     }
 
     pub(super) fn record(&self, epoch: u64, error: Option<&Error>) {
@@ -106,7 +110,7 @@ impl Client {
 
     async fn push(&self, epoch: u64, pushing: &mut Pushing) -> Result<()> {
         // Later writes wait for the next turn, or a busy writer would never let a pull through.
-        let (acked, sent, last) = self.store_in(epoch).await?.marks().await?;
+        let Sequence { acked, sent, made: last } = self.store_in(epoch).await?.sequence().await?;
         let (mut done, mut is_renewed) = (acked, false);
         while done < last {
             // The first push has nothing new, and so may be empty. If this file is an old copy, the
@@ -127,7 +131,7 @@ impl Client {
                 }
                 (Ok(_), None) if pushing.is_verified => {
                     // A round that was dropped can still have stored its last answer.
-                    let (acked, ..) = self.store_in(epoch).await?.marks().await?;
+                    let Sequence { acked, .. } = self.store_in(epoch).await?.sequence().await?;
                     return if acked >= last { Ok(()) } else { Err(Error::Damaged) };
                 }
                 (Ok(_), None) => {

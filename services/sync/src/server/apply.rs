@@ -1,4 +1,4 @@
-//! Decides what each change does, and has it stored.
+//! Decides what each change does, and stores the result.
 
 use std::collections::{BTreeMap, HashMap};
 

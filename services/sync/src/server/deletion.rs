@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use oblivio::{Changes, Connection, Event, EventKind, Oblivio, Whom};
 use serde::Serialize;
 
@@ -64,18 +65,18 @@ impl Server {
     /// On SQLite, rewrites the whole database with `VACUUM`, during which nothing else can write.
     ///
     /// A deletion overwrites each row where it is, but SQLite can leave copies behind when it moves
-    /// rows between pages. Only this is rid of those. On Postgres it does nothing.
+    /// rows between pages. Only a rewrite removes those. On Postgres it does nothing.
     pub async fn scrub(&self) -> Result<()> {
         self.0.storage.scrub().await
     }
 
-    /// Has this user's waiting pulls ask `auth` again now, as after their sessions were ended.
+    /// Makes this user's waiting pulls call `auth` again now, as after their sessions were ended.
     pub fn wake(&self, user: &str) {
-        self.0.news.wake(Some(vec![Scope::User(user.to_owned())]));
+        self.0.notifier.wake(Some(vec![Scope::User(user.to_owned())]));
     }
 
-    /// Makes each erasure by `oblivio` delete the user here too. Its policy must say
-    /// `include = ["sync"]` and be on this database, and a user's id must be their account's key.
+    /// Makes each erasure by `oblivio` delete the user here too. Its policy must say `include =
+    /// ["sync"]` and be on this database, and a user's id must be their account id.
     ///
     /// `deleted` gets `profile_deleted` with all that the case has deleted so far. That comes again
     /// after an `Err`, after a later pass that found more, and after a restore.
@@ -105,17 +106,19 @@ impl Server {
     }
 }
 
-async fn read_case(oblivio: &Oblivio, case: &str) -> Result<Deletion> {
-    let whom = || Whom::Case(case.to_owned());
-    let (summary, mut records, mut after) = (oblivio.status(whom()).await?, Vec::new(), 0);
-    loop {
-        let page = oblivio.records(whom(), after).await?;
-        let Some((last, _)) = page.last() else { break };
-        after = *last;
-        records.extend(page.into_iter().map(|(_, record)| record));
-    }
-    let mut changes = Changes::default();
-    (changes.spaces, changes.empty_spaces) = (summary.spaces, summary.empty_spaces);
-    changes.found = !summary.tables.is_empty();
-    Ok(deletion_of(&changes, records))
+fn read_case<'a>(oblivio: &'a Oblivio, case: &'a str) -> BoxFuture<'a, Result<Deletion>> {
+    Box::pin(async move {
+        let whom = || Whom::Case(case.to_owned());
+        let (summary, mut records, mut after) = (oblivio.status(whom()).await?, Vec::new(), 0);
+        loop {
+            let page = oblivio.records(whom(), after).await?;
+            let Some((last, _)) = page.last() else { break };
+            after = *last;
+            records.extend(page.into_iter().map(|(_, record)| record));
+        }
+        let mut changes = Changes::default();
+        (changes.spaces, changes.empty_spaces) = (summary.spaces, summary.empty_spaces);
+        changes.found = !summary.tables.is_empty();
+        Ok(deletion_of(&changes, records))
+    })
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
@@ -24,12 +23,12 @@ use crate::protocol::{Change, Pull, Pulled, Push, Pushed};
 const REQUESTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(30_000).unwrap();
 
 type Identified = std::result::Result<Option<String>, BoxError>;
+type Auth = Box<dyn Fn(Parts) -> BoxFuture<'static, Identified> + Send + Sync>;
 
-struct Desk {
+struct RouteState {
     server: Server,
-    auth: Box<dyn Fn(Parts) -> BoxFuture<'static, Identified> + Send + Sync>,
+    auth: Auth,
     limit: Limit,
-    requests: AtomicUsize,
 }
 
 impl Server {
@@ -43,22 +42,23 @@ impl Server {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Identified> + Send + 'static,
     {
-        let desk = Desk {
-            server: self.clone(),
-            auth: Box::new(move |parts| Box::pin(auth(parts))),
-            limit: Limit::new(Quota::per_minute(REQUESTS_A_MINUTE)),
-            requests: AtomicUsize::new(0),
-        };
+        self.routes(Box::new(move |parts| Box::pin(auth(parts)))).with_state(())
+    }
+
+    /// Not generic, so that the handlers are compiled here and not in each application.
+    fn routes(&self, auth: Auth) -> Router {
+        let limit = Limit::new(Quota::per_minute(REQUESTS_A_MINUTE));
+        let state = RouteState { server: self.clone(), auth, limit };
         Router::new()
             .route("/sync/push", post(push).route_layer(from_fn(to_its_end)))
             .route("/sync/pull", get(pull))
             .method_not_allowed_fallback(async || Problem::wrong_method())
             .route_layer(map_response(async |response| finish(response)))
-            .with_state(Arc::new(desk))
+            .with_state(Arc::new(state))
     }
 }
 
-impl Desk {
+impl RouteState {
     async fn user(&self, parts: &Parts) -> Result<String> {
         let user = (self.auth)(parts.clone()).await.map_err(|error| Error::Hook("auth", error));
         let user = user.map_err(|error| self.problem(error))?;
@@ -83,21 +83,19 @@ impl Desk {
 
 struct SignedIn(String);
 
-impl FromRequestParts<Arc<Desk>> for SignedIn {
+impl FromRequestParts<Arc<RouteState>> for SignedIn {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, desk: &Arc<Desk>) -> Result<Self> {
-        let user = desk.user(parts).await?;
-        if desk.requests.fetch_add(1, Ordering::Relaxed).is_multiple_of(4096) {
-            desk.limit.tidy();
-        }
-        desk.limit.take(&user).map(|()| Self(user))
+    async fn from_request_parts(parts: &mut Parts, state: &Arc<RouteState>) -> Result<Self> {
+        let user = state.user(parts).await?;
+
+        state.limit.take(&user).map(|()| Self(user))
     }
 }
 
 /// A push in which a change may be of any shape, so that an ill-formed one is rejected alone.
 #[derive(Deserialize)]
-struct Sent {
+struct PushBody {
     device: String,
     changes: Vec<HashMap<String, Value>>,
 }
@@ -116,36 +114,36 @@ fn change_of(mut members: HashMap<String, Value>) -> Change {
 }
 
 async fn push(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<RouteState>>,
     SignedIn(user): SignedIn,
-    Fields(Sent { device, changes }): Fields<Sent>,
+    Fields(PushBody { device, changes }): Fields<PushBody>,
 ) -> Result<Json<Pushed>> {
     let push = Push::new(device, changes.into_iter().map(change_of).collect());
-    desk.server.push(&user, push).await.map(Json).map_err(|error| desk.problem(error))
+    state.server.push(&user, push).await.map(Json).map_err(|error| state.problem(error))
 }
 
 #[derive(Deserialize)]
-struct Asked {
+struct PullQuery {
     cursor: Option<String>,
     #[serde(default)]
     wait: String,
 }
 
 async fn pull(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<RouteState>>,
     SignedIn(user): SignedIn,
-    Parameters(Asked { cursor, wait }): Parameters<Asked>,
+    Parameters(PullQuery { cursor, wait }): Parameters<PullQuery>,
     parts: Parts,
 ) -> Result<Json<Pulled>> {
     let wait = if wait.is_empty() { Some(0.0) } else { wait.parse::<f64>().ok() };
     let wait = wait.filter(|seconds| *seconds >= 0.0);
     let wait =
         wait.ok_or_else(|| Problem::bad_request("`wait` must be a number of seconds, from 0"))?;
-    let is_let_in = || async {
-        let is_same = desk.user(&parts).await? == user;
+    let check_session = || async {
+        let is_same = state.user(&parts).await? == user;
         is_same.then_some(()).ok_or_else(|| Problem::unauthorized("sign in again"))
     };
     let pull = Pull::new("", cursor).waiting(wait.ceil() as u64);
-    let pulled = desk.server.pull_while(&user, pull, is_let_in).await;
-    pulled.map_err(|error| desk.problem(error))?.map(Json)
+    let pulled = state.server.pull_while(&user, pull, check_session).await;
+    pulled.map_err(|error| state.problem(error))?.map(Json)
 }

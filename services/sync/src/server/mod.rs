@@ -5,7 +5,7 @@ mod cursor;
 mod deletion;
 mod error;
 mod http;
-mod news;
+mod notifier;
 mod options;
 mod pull;
 mod sql;
@@ -21,7 +21,7 @@ pub use options::{Claim, Objection, Options, Touched};
 pub use sql::{Mirror, Sql};
 pub use storage::{Revision, Scope, Stored, Write};
 
-use self::news::News;
+use self::notifier::Notifier;
 use self::storage::Storage;
 use crate::schema::{Schema, check_id};
 
@@ -33,7 +33,7 @@ struct Inner {
     schema: Schema,
     storage: Box<dyn Storage>,
     options: Options,
-    news: News,
+    notifier: Notifier,
 }
 
 impl std::fmt::Debug for Server {
@@ -46,8 +46,8 @@ impl Server {
     /// Prepares the storage for the schema. [`Sql`] makes its tables.
     pub async fn open(schema: Schema, mut storage: impl Storage, options: Options) -> Result<Self> {
         storage.prepare(&schema).await?;
-        let (storage, news) = (Box::new(storage), News::default());
-        Ok(Self(Arc::new(Inner { schema, storage, options, news })))
+        let (storage, notifier) = (Box::new(storage), Notifier::default());
+        Ok(Self(Arc::new(Inner { schema, storage, options, notifier })))
     }
 
     /// A row as it is now, whoever may read it, and even if it is deleted.
@@ -86,10 +86,11 @@ impl Server {
         self.0.storage.trim(before).await
     }
 
-    /// Has every device start over. Call it once a backup is restored, before any device is served.
+    /// Makes every device start over. Call it once a backup is restored, before any device is
+    /// served.
     pub async fn after_restore(&self) -> Result<()> {
         self.0.storage.renew_secret().await?;
-        self.0.news.wake(None);
+        self.0.notifier.wake(None);
         Ok(())
     }
 

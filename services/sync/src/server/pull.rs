@@ -1,7 +1,8 @@
-//! Answers a pull, at once or when there is news.
+//! Answers a pull, at once or when something has changed.
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::time::{Instant, timeout_at};
 
 use super::cursor::Cursor;
@@ -16,12 +17,12 @@ impl Server {
         self.pull_while(user, pull, || async { Ok(()) }).await.and_then(|pulled| pulled)
     }
 
-    /// After each wait `is_let_in` is asked again, and its error ends the pull.
+    /// After each wait `check_session` is called again, and its error ends the pull.
     pub(super) async fn pull_while<E, F>(
         &self,
         user: &str,
         pull: Pull,
-        is_let_in: impl Fn() -> F,
+        check_session: impl Fn() -> F,
     ) -> Result<std::result::Result<Pulled, E>>
     where
         F: Future<Output = std::result::Result<(), E>>,
@@ -37,27 +38,33 @@ impl Server {
             let Some(waiting) = listener.as_mut().filter(|_| !has_news) else {
                 return Ok(Ok(pulled));
             };
-            if !timeout_at(deadline, waiting.hear_of(&scopes)).await.unwrap_or(false) {
+            if !timeout_at(deadline, waiting.wait_for(&scopes)).await.unwrap_or(false) {
                 listener = None;
             }
-            if let Err(error) = is_let_in().await {
+            if let Err(error) = check_session().await {
                 return Ok(Err(error));
             }
             cursor = Some(pulled.cursor);
         }
     }
 
-    async fn page(&self, user: &str, cursor: Option<&str>) -> Result<(Pulled, Vec<Scope>)> {
-        let (storage, most) = (&self.0.storage, self.0.options.page_size);
-        let cursor = cursor.map(Cursor::parse).transpose()?;
-        let place = cursor.as_ref().and_then(Cursor::place);
-        storage.publish().await?;
-        let mut page = storage.page(user, place, most).await?;
-        let reset = cursor.as_ref().is_some_and(|cursor| !cursor.holds_for(user, &page));
-        if reset && place.is_some() {
-            page = storage.page(user, None, most).await?;
-        }
-        let cursor = Cursor::after(user, &page)?;
-        Ok((Pulled { cursor, changes: page.updates, more: page.more, reset }, page.scopes))
+    fn page<'a>(
+        &'a self,
+        user: &'a str,
+        cursor: Option<&'a str>,
+    ) -> BoxFuture<'a, Result<(Pulled, Vec<Scope>)>> {
+        Box::pin(async move {
+            let (storage, most) = (&self.0.storage, self.0.options.page_size);
+            let cursor = cursor.map(Cursor::parse).transpose()?;
+            let place = cursor.as_ref().and_then(Cursor::place);
+            storage.publish().await?;
+            let mut page = storage.page(user, place, most).await?;
+            let reset = cursor.as_ref().is_some_and(|cursor| !cursor.holds_for(user, &page));
+            if reset && place.is_some() {
+                page = storage.page(user, None, most).await?;
+            }
+            let cursor = Cursor::after(user, &page)?;
+            Ok((Pulled { cursor, changes: page.updates, more: page.more, reset }, page.scopes))
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Everything that changes rows or members: each is one transaction, tried again after a conflict.
 
+use futures_util::future::BoxFuture;
 use oblivio::Connection;
 
 use super::apply::{Applied, Applier, Writer};
@@ -111,22 +112,25 @@ impl Server {
         Ok(self.run(Work::Purge(space)).await?.has_changed)
     }
 
-    async fn run(&self, work: Work<'_>) -> Result<Done> {
-        let mut tries = 1;
-        let mut done = loop {
-            match self.commit(&work).await {
-                Err(Error::Conflict) if tries < MOST_TRIES => tries += 1,
-                done => break done?,
+    fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Done>> {
+        Box::pin(async move {
+            let mut tries = 1;
+            let mut done = loop {
+                match self.commit(&work).await {
+                    Err(Error::Conflict) if tries < MOST_TRIES => tries += 1,
+                    done => break done?,
+                }
+            };
+            if done.has_changed {
+                self.announce().await;
             }
-        };
-        if done.has_changed {
-            self.announce().await;
-        }
-        let touched = std::mem::take(&mut done.applied.touched);
-        if let Some(hook) = self.0.options.after_commit.as_ref().filter(|_| !touched.is_empty()) {
-            hook(touched).await;
-        }
-        Ok(done)
+            let touched = std::mem::take(&mut done.applied.touched);
+            if let Some(hook) = self.0.options.after_commit.as_ref().filter(|_| !touched.is_empty())
+            {
+                hook(touched).await;
+            }
+            Ok(done)
+        })
     }
 
     async fn commit(&self, work: &Work<'_>) -> Result<Done> {
@@ -138,19 +142,25 @@ impl Server {
         Ok(done)
     }
 
-    async fn run_within(&self, connection: Connection<'_>, work: Work<'_>) -> Result<Done> {
-        let mut connection = connection;
-        let (mut transaction, mut tries) = (self.0.storage.join(connection.reborrow()).await?, 1);
-        loop {
-            transaction.mark().await?;
-            let done = self.perform(&mut *transaction, &work).await;
-            transaction.unmark(done.is_ok()).await?;
-            match done {
-                Err(Error::Conflict) if tries < MOST_TRIES => tries += 1,
-                Err(error) => return Err(error),
-                Ok(done) => return transaction.commit().await.map(|()| done),
+    fn run_within<'a, 'c: 'a>(
+        &'a self,
+        mut connection: Connection<'c>,
+        work: Work<'a>,
+    ) -> BoxFuture<'a, Result<Done>> {
+        Box::pin(async move {
+            let (mut transaction, mut tries) =
+                (self.0.storage.join(connection.reborrow()).await?, 1);
+            loop {
+                transaction.mark().await?;
+                let done = self.perform(&mut *transaction, &work).await;
+                transaction.unmark(done.is_ok()).await?;
+                match done {
+                    Err(Error::Conflict) if tries < MOST_TRIES => tries += 1,
+                    Err(error) => return Err(error),
+                    Ok(done) => return transaction.commit().await.map(|()| done),
+                }
             }
-        }
+        })
     }
 
     async fn perform(

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, query, query_as, query_scalar};
 
@@ -50,29 +51,33 @@ CREATE TABLE reports (seq INTEGER PRIMARY KEY, change TEXT NOT NULL, rejection T
 ";
 
 impl Store {
-    pub async fn open(path: &Path) -> Result<Self> {
-        let unusable = |error| Error::Setup(format!("{} cannot be made: {error}", path.display()));
-        // To SQLite, some relative names mean memory or a URI.
-        let absolute = std::path::absolute(path).map_err(unusable)?;
-        create_private(&absolute).map_err(unusable)?;
-        let options = SqliteConnectOptions::new()
-            .filename(absolute)
-            // Long enough for a client that was dropped to let go.
-            .busy_timeout(Duration::from_secs(1))
-            .pragma("locking_mode", "EXCLUSIVE")
-            .pragma("secure_delete", "ON")
-            // No row may spill into a file that a wipe does not know.
-            .pragma("temp_store", "MEMORY")
-            .disable_statement_logging();
-        let connection = options.connect().await.map_err(|error| explain(error.into(), path))?;
-        let mut store = Self { connection, is_wiping: false };
-        match store.prepare(path).await {
-            Ok(()) => Ok(store),
-            Err(error) => {
-                store.close().await.ok();
-                Err(explain(error, path))
+    pub fn open(path: &Path) -> BoxFuture<'_, Result<Self>> {
+        Box::pin(async move {
+            let unusable =
+                |error| Error::Setup(format!("{} cannot be made: {error}", path.display()));
+            // To SQLite, some relative names mean memory or a URI.
+            let absolute = std::path::absolute(path).map_err(unusable)?;
+            create_private(&absolute).map_err(unusable)?;
+            let options = SqliteConnectOptions::new()
+                .filename(absolute)
+                // Long enough for a client that was dropped to let go.
+                .busy_timeout(Duration::from_secs(1))
+                .pragma("locking_mode", "EXCLUSIVE")
+                .pragma("secure_delete", "ON")
+                // No row may spill into a file that a wipe does not know.
+                .pragma("temp_store", "MEMORY")
+                .disable_statement_logging();
+            let connection =
+                options.connect().await.map_err(|error| explain(error.into(), path))?;
+            let mut store = Self { connection, is_wiping: false };
+            match store.prepare(path).await {
+                Ok(()) => Ok(store),
+                Err(error) => {
+                    store.close().await.ok();
+                    Err(explain(error, path))
+                }
             }
-        }
+        })
     }
 
     async fn prepare(&mut self, path: &Path) -> Result<()> {
@@ -83,7 +88,8 @@ impl Store {
             (APPLICATION, FORMAT, _) => false,
             (APPLICATION, format, _) => {
                 return Err(Error::Setup(format!(
-                    "{} has format {format}, and this release reads {FORMAT}; run the release that wrote it",
+                    "{} has format {format}, and this release reads {FORMAT}; run the \
+                     release that wrote it",
                     path.display()
                 )));
             }
@@ -118,29 +124,32 @@ impl Store {
         self.finish_wipe().await
     }
 
-    pub async fn finish_wipe(&mut self) -> Result<()> {
-        if !self.is_wiping {
-            return Ok(());
-        }
-        // By itself, because the rest takes long and needs room on the disk.
-        self.connection.execute("UPDATE meta SET wiping = 1").await?;
-        let mut transaction = self.connection.begin().await?;
-        let delete = "DELETE FROM synced; DELETE FROM local; DELETE FROM outbox;
+    pub fn finish_wipe(&mut self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            if !self.is_wiping {
+                return Ok(());
+            }
+            // By itself, because the rest takes long and needs room on the disk.
+            self.connection.execute("UPDATE meta SET wiping = 1").await?;
+            let mut transaction = self.connection.begin().await?;
+            let delete = "DELETE FROM synced; DELETE FROM local; DELETE FROM outbox;
                       DELETE FROM reports; DELETE FROM meta";
-        transaction.execute(delete).await?;
-        let insert = query("INSERT INTO meta (device, wiping) VALUES (?, 1)").bind(new_device());
-        transaction.execute(insert).await?;
-        transaction.commit().await?;
-        // `secure_delete` misses the copies that splitting a page leaves, and the log's old frames.
-        self.connection.execute("VACUUM").await?;
-        let checkpoint = query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
-        let is_blocked: bool = checkpoint.fetch_one(&mut self.connection).await?;
-        if is_blocked {
-            return Err(Error::InUse);
-        }
-        self.connection.execute("UPDATE meta SET wiping = 0").await?;
-        self.is_wiping = false;
-        Ok(())
+            transaction.execute(delete).await?;
+            let insert =
+                query("INSERT INTO meta (device, wiping) VALUES (?, 1)").bind(new_device());
+            transaction.execute(insert).await?;
+            transaction.commit().await?;
+            // `secure_delete` misses the copies that splitting a page leaves, and the log's old frames.
+            self.connection.execute("VACUUM").await?;
+            let checkpoint = query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+            let is_blocked: bool = checkpoint.fetch_one(&mut self.connection).await?;
+            if is_blocked {
+                return Err(Error::InUse);
+            }
+            self.connection.execute("UPDATE meta SET wiping = 0").await?;
+            self.is_wiping = false;
+            Ok(())
+        })
     }
 
     pub async fn close(self) -> Result<()> {

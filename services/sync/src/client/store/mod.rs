@@ -9,8 +9,9 @@ use std::collections::BTreeSet;
 
 use sqlx::SqliteConnection;
 
+pub(super) use self::outbox::Sequence;
 pub(super) use self::pages::Position;
-pub(super) use self::rows::{Place, Write};
+pub(super) use self::rows::{CheckedChange, Location};
 
 /// Rows by table and id.
 pub(super) type Keys = BTreeSet<(String, String)>;

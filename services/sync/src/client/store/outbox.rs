@@ -1,9 +1,10 @@
 //! The changes on their way to the server, and the reports of those that it rejected.
 
 use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
 use sqlx::{Connection, Executor, query, query_as, query_scalar};
 
-use super::rows::lay_again;
+use super::rows::rebuild_overlay;
 use super::{Keys, Store, new_device, signed};
 use crate::client::Rejected;
 use crate::client::error::Result;
@@ -17,16 +18,26 @@ pub struct Batch {
     pub sent: u64,
 }
 
+/// The highest `seq` that was acknowledged, sent and made.
+pub struct Sequence {
+    pub acked: u64,
+    pub sent: u64,
+    pub made: u64,
+}
+
 impl Store {
     /// How many changes are unsent, and how many reports there are.
-    pub async fn counts(&mut self) -> Result<(u64, u64)> {
-        let select = "SELECT made - acked, (SELECT count(*) FROM reports) FROM meta";
-        Ok(query_as(select).fetch_one(&mut self.connection).await?)
+    pub fn counts(&mut self) -> BoxFuture<'_, Result<(u64, u64)>> {
+        Box::pin(async move {
+            let select = "SELECT made - acked, (SELECT count(*) FROM reports) FROM meta";
+            Ok(query_as(select).fetch_one(&mut self.connection).await?)
+        })
     }
 
-    /// The highest `seq` that was acknowledged, sent and made.
-    pub async fn marks(&mut self) -> Result<(u64, u64, u64)> {
-        Ok(query_as("SELECT acked, sent, made FROM meta").fetch_one(&mut self.connection).await?)
+    pub async fn sequence(&mut self) -> Result<Sequence> {
+        let select = query_as("SELECT acked, sent, made FROM meta");
+        let (acked, sent, made) = select.fetch_one(&mut self.connection).await?;
+        Ok(Sequence { acked, sent, made })
     }
 
     /// The oldest unacknowledged changes up to `through`, as many as fit `budget` but at least one.
@@ -71,7 +82,7 @@ impl Store {
             }
         }
         for (table, id) in &keys {
-            lay_again(&mut transaction, table, id).await?;
+            rebuild_overlay(&mut transaction, table, id).await?;
         }
         let update = query("UPDATE meta SET acked = max(acked, ?)").bind(signed(acked));
         transaction.execute(update).await?;

@@ -2,7 +2,7 @@
 
 use sqlx::{Connection, Executor, SqliteConnection, query, query_as, query_scalar};
 
-use super::rows::lay_again;
+use super::rows::rebuild_overlay;
 use super::{Keys, Store};
 use crate::client::error::Result;
 use crate::protocol::{Pulled, Update};
@@ -41,35 +41,35 @@ impl Store {
         let starts_over = page.reset || from.cursor.is_none();
         let update = query_as(update).bind(&page.cursor).bind(starts_over).bind(&from.cursor);
         let moved: Vec<(i64, bool)> = update.fetch_all(&mut *transaction).await?;
-        let [(generation, is_sweeping)] = moved[..] else { return Ok(None) };
+        let [(generation, has_stale_rows)] = moved[..] else { return Ok(None) };
 
-        let (mut changed, mut to_lay) = (Keys::new(), Keys::new());
+        let (mut changed, mut to_rebuild) = (Keys::new(), Keys::new());
         for update in &page.changes {
             let key = (update.table.clone(), update.id.clone());
             if put(&mut transaction, update, generation).await? {
-                to_lay.insert(key.clone());
+                to_rebuild.insert(key.clone());
             }
             changed.insert(key);
         }
         if !page.more {
             let settle = query_as("DELETE FROM outbox WHERE seq <= ? RETURNING tbl, id");
-            to_lay.extend(settle.bind(from.acked).fetch_all(&mut *transaction).await?);
+            to_rebuild.extend(settle.bind(from.acked).fetch_all(&mut *transaction).await?);
         }
-        if !page.more && is_sweeping {
-            let sweep =
+        if !page.more && has_stale_rows {
+            let delete_stale =
                 "DELETE FROM synced WHERE generation < ? RETURNING tbl, id, laid IS NOT NULL";
-            let swept: Vec<(String, String, bool)> =
-                query_as(sweep).bind(generation).fetch_all(&mut *transaction).await?;
-            for (table, id, is_pending) in swept {
-                if is_pending { &mut to_lay } else { &mut changed }.insert((table, id));
+            let stale: Vec<(String, String, bool)> =
+                query_as(delete_stale).bind(generation).fetch_all(&mut *transaction).await?;
+            for (table, id, is_pending) in stale {
+                if is_pending { &mut to_rebuild } else { &mut changed }.insert((table, id));
             }
             transaction.execute("UPDATE meta SET sweeping = 0").await?;
         }
-        for (table, id) in &to_lay {
-            lay_again(&mut transaction, table, id).await?;
+        for (table, id) in &to_rebuild {
+            rebuild_overlay(&mut transaction, table, id).await?;
         }
         transaction.commit().await?;
-        changed.append(&mut to_lay);
+        changed.append(&mut to_rebuild);
         Ok(Some(changed))
     }
 }

@@ -1,4 +1,4 @@
-//! Deletion is Oblivio's: these rules are all that the library has of it.
+//! Deletes a user with Oblivio's engine. The library only supplies these rules.
 
 use oblivio::{Changes, Connection, Eraser, ErrorKind, Part};
 
@@ -56,8 +56,8 @@ impl Sql {
     pub(super) async fn erase(&self, user: &str) -> Result<Deletion> {
         let mut tries = 1;
         let deletion = loop {
-            let mut link = self.write().await?;
-            match self.erase_within(link.connection(), user).await {
+            let mut db = self.write().await?;
+            match self.erase_within(db.connection(), user).await {
                 // As after a deadlock with a push.
                 Err(Error::Oblivio(error))
                     if error.kind() == ErrorKind::Failed && tries < MOST_TRIES =>
@@ -65,7 +65,7 @@ impl Sql {
                     tries += 1
                 }
                 Err(error) => return Err(error),
-                Ok(deletion) => break link.commit().await.map(|()| deletion)?,
+                Ok(deletion) => break db.commit().await.map(|()| deletion)?,
             }
         };
         // The deletion has committed, so its result must reach the caller whatever happens here.

@@ -1,23 +1,46 @@
 //! The values of fields that name a user. They are kept beside the JSON, in a column with an index.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
+use oblivio_service_db::{DbTransaction, Value, placeholders, values};
 use serde_json::Value as Json;
 
-use super::link::{Link, Value, marks, values};
 use crate::protocol::Row;
 use crate::server::error::Result;
+use crate::server::storage::{Scope, Stored};
 
 /// The fields that name a user, by table.
-pub(super) type Marked = HashMap<String, BTreeSet<String>>;
+pub(super) type UserFields = HashMap<String, BTreeSet<String>>;
 
 /// As a mention's version: the row as it is.
 pub(super) const CURRENT: i64 = 0;
 
-/// Whose fields they are: table, id, version and owner.
-pub(super) type Holder<'a> = (&'a str, &'a str, i64, &'a str);
+/// The version of a row that some fields belong to.
+#[derive(Clone, Copy)]
+pub(super) struct Holder<'a> {
+    table: &'a str,
+    id: &'a str,
+    version: i64,
+    owner: &'a str,
+}
 
-pub(super) fn has_any(marked: &Marked, table: &str) -> bool {
+impl<'a> Holder<'a> {
+    pub fn of(row: &'a Stored, version: i64) -> Self {
+        let owner = if let Scope::User(user) = &row.scope { user } else { "" };
+        Self { table: &row.table, id: &row.id, version, owner }
+    }
+}
+
+/// A field of a row that names a user.
+pub(super) struct Mention {
+    pub id: String,
+    pub version: i64,
+    pub field: String,
+    pub user: String,
+}
+
+pub(super) fn has_any(marked: &UserFields, table: &str) -> bool {
     marked.get(table).is_some_and(|fields| !fields.is_empty())
 }
 
@@ -29,11 +52,11 @@ impl<'a> Mentions<'a> {
     /// Takes the users out of `fields`, and gives the JSON of the rest.
     pub fn split(
         &mut self,
-        marked: &'a Marked,
+        marked: &'a UserFields,
         holder: Holder<'a>,
         fields: &'a Row,
     ) -> Result<String> {
-        let (table, id, version, owner) = holder;
+        let Holder { table, id, version, owner } = holder;
         let mut rest = None::<Row>;
         for field in marked.get(table).into_iter().flatten() {
             if let Some(Json::String(user)) = fields.get(field) {
@@ -44,43 +67,48 @@ impl<'a> Mentions<'a> {
         Ok(serde_json::to_string(rest.as_ref().unwrap_or(fields))?)
     }
 
-    pub async fn insert(self, link: &mut Link<'_>) -> Result<()> {
-        link.run_for("INSERT INTO oblivio_sync_mentions VALUES", &self.0, "").await.map(drop)
+    pub async fn insert(self, db: &mut DbTransaction<'_>) -> Result<()> {
+        db.run_for("INSERT INTO oblivio_sync_mentions VALUES", &self.0, "").await?;
+        Ok(())
     }
 }
 
-/// The id, version, field and user of each mention in these versions of some rows.
+/// The mentions in these versions of some rows.
 pub(super) async fn load(
-    link: &mut Link<'_>,
+    db: &mut DbTransaction<'_>,
     table: &str,
     ids: &[&str],
-    (first, last): (i64, i64),
+    versions: RangeInclusive<i64>,
     lock: &str,
-) -> Result<Vec<(String, i64, String, String)>> {
+) -> Result<Vec<Mention>> {
     let select = format!(
         "SELECT item, version, field, user_id FROM oblivio_sync_mentions
          WHERE tbl = ? AND version BETWEEN ? AND ? AND item IN ({}) {lock}",
-        marks(ids.len())
+        placeholders(ids.len())
     );
     let values = Vec::from_iter(
-        values![table, first, last].into_iter().chain(ids.iter().map(|id| (*id).into())),
+        values![table, *versions.start(), *versions.end()]
+            .into_iter()
+            .chain(ids.iter().map(|id| (*id).into())),
     );
-    let mut mentions: Vec<(String, i64, String, String)> = link.all(&select, &values).await?;
-    mentions.retain(|(.., user)| !user.is_empty());
-    Ok(mentions)
+    let rows: Vec<(String, i64, String, String)> = db.all(&select, &values).await?;
+    let mentions =
+        rows.into_iter().map(|(id, version, field, user)| Mention { id, version, field, user });
+    Ok(mentions.filter(|mention| !mention.user.is_empty()).collect())
 }
 
 /// Drops the mentions of these tables, ids and versions.
-pub(super) async fn delete(link: &mut Link<'_>, holders: &[[Value<'_>; 3]]) -> Result<()> {
+pub(super) async fn delete(db: &mut DbTransaction<'_>, holders: &[[Value<'_>; 3]]) -> Result<()> {
     let delete =
         "DELETE FROM oblivio_sync_mentions WHERE (tbl, item, version) IN (SELECT * FROM (VALUES";
-    link.run_for(delete, holders, ") AS holders)").await.map(drop)
+    db.run_for(delete, holders, ") AS holders)").await?;
+    Ok(())
 }
 
 /// For fields that were plain text when these rows' history was written.
 pub(super) async fn extract_from_history(
-    link: &mut Link<'_>,
-    marked: &Marked,
+    db: &mut DbTransaction<'_>,
+    marked: &UserFields,
     table: &str,
     ids: &[&str],
 ) -> Result<()> {
@@ -92,19 +120,20 @@ pub(super) async fn extract_from_history(
                           AND tbl = ? AND item = ? AND version > ? AND fields IS NOT NULL
                           ORDER BY version LIMIT 100";
             let writes: Vec<(i64, i64, String, String)> =
-                link.all(select, &values![table, *id, table, *id, after]).await?;
+                db.all(select, &values![table, *id, table, *id, after]).await?;
             let Some((_, last, ..)) = writes.last() else { break };
             after = *last;
             for (entry, version, owner, json) in &writes {
                 let (fields, mut mentions) = (serde_json::from_str(json)?, Mentions::default());
-                let rest = mentions.split(marked, (table, id, *version, owner), &fields)?;
+                let holder = Holder { table, id, version: *version, owner };
+                let rest = mentions.split(marked, holder, &fields)?;
                 if !mentions.0.is_empty() {
-                    link.run(
+                    db.run(
                         "UPDATE oblivio_sync_log SET fields = ? WHERE id = ?",
                         &values![&rest, *entry],
                     )
                     .await?;
-                    mentions.insert(link).await?;
+                    mentions.insert(db).await?;
                 }
             }
         }

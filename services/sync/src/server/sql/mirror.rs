@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use oblivio_service_db::{DbTransaction, values};
 use serde::{Deserialize, Serialize};
 
-use super::link::{Link, values};
 use super::rows::columns;
 use super::tables;
 use crate::protocol::{Code, Row};
@@ -43,7 +43,7 @@ impl PartialEq for Kinds {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum Operation {
     /// Never over a row that is there: that would be the application's own, or have another spelling of the id.
     Insert,
     Overwrite,
@@ -111,46 +111,50 @@ impl Mirror {
         [&self.id].into_iter().chain(&self.owner).chain(&self.flag).chain(fields)
     }
 
-    fn misfit(&self, flaw: impl std::fmt::Display) -> Error {
+    fn setup_error(&self, flaw: impl std::fmt::Display) -> Error {
         Error::Setup(format!("in the mirror of `{}`: {flaw}", self.table))
     }
 
-    /// Holds it against the schema, and against the database.
-    pub(super) async fn prepare(&mut self, link: &mut Link<'_>, schema: &Schema) -> Result<()> {
-        let table = schema.table(&self.table).map_err(|flaw| self.misfit(flaw))?;
+    /// Checks it against the schema and the database.
+    pub(super) async fn prepare(
+        &mut self,
+        db: &mut DbTransaction<'_>,
+        schema: &Schema,
+    ) -> Result<()> {
+        let table = schema.table(&self.table).map_err(|flaw| self.setup_error(flaw))?;
         self.into
             .splitn(2, '.')
             .try_for_each(|name| check_name("a table", name))
-            .map_err(|flaw| self.misfit(flaw))?;
+            .map_err(|flaw| self.setup_error(flaw))?;
         let mut seen = HashSet::new();
         for column in self.columns() {
-            check_name("a column", column).map_err(|flaw| self.misfit(flaw))?;
+            check_name("a column", column).map_err(|flaw| self.setup_error(flaw))?;
             if !seen.insert(column) {
-                return Err(self.misfit(format!("the column `{column}` is named twice")));
+                return Err(self.setup_error(format!("the column `{column}` is named twice")));
             }
         }
         match (&table.space, &self.owner) {
             (None, None) => {
-                return Err(self.misfit("its rows are private, so name their `owner` column"));
+                return Err(self.setup_error("its rows are private, so name their `owner` column"));
             }
             (Some(_), Some(_)) => {
-                return Err(self.misfit("its rows are shared, so they have no `owner`"));
+                return Err(self.setup_error("its rows are shared, so they have no `owner`"));
             }
             _ => {}
         }
-        let marked = tables::marked(link).await?.remove(&self.table).unwrap_or_default();
+        let marked = tables::marked(db).await?.remove(&self.table).unwrap_or_default();
         for (field, column) in &self.fields {
             match table.kind_of(field) {
-                None => return Err(self.misfit(format!("the schema has no field `{field}`"))),
+                None => return Err(self.setup_error(format!("the schema has no field `{field}`"))),
                 Some(Kind::Json) => self.kinds.json.push(column.clone()),
                 Some(Kind::User) => self.kinds.users.push(column.clone()),
                 Some(_) if marked.contains(field) => self.kinds.users.push(column.clone()),
                 Some(_) => {}
             }
         }
-        let statement = self.statement(link, Step::Overwrite);
-        link.run(&statement, &values!["[]"]).await.map(drop).map_err(|error| {
-            self.misfit(format!(
+        let statement = self.statement(db, Operation::Overwrite);
+        db.run(&statement, &values!["[]"]).await.map(drop).map_err(Error::from).map_err(|error| {
+            self.setup_error(format!(
                 "`{}` needs these columns, and a unique `{}`: {error}",
                 self.into, self.id
             ))
@@ -169,8 +173,8 @@ impl Mirror {
     }
 
     /// Its one value is a JSON array of rows, which the database turns into the columns' own types.
-    fn statement(&self, link: &Link<'_>, step: Step) -> String {
-        let (into, id, is_postgres) = (self.quoted(), &self.id, link.is_postgres());
+    fn statement(&self, db: &DbTransaction<'_>, operation: Operation) -> String {
+        let (into, id, is_postgres) = (self.quoted(), &self.id, db.is_postgres());
         let cell = |column: &String| match is_postgres {
             true => format!("\"{column}\""),
             false if self.kinds.json.contains(column) => {
@@ -182,7 +186,7 @@ impl Mirror {
             true => format!("jsonb_populate_recordset(NULL::{into}, ?::jsonb)"),
             false => "json_each(?)".to_owned(),
         };
-        if step == Step::Delete {
+        if operation == Operation::Delete {
             let those = format!("\"{id}\" IN (SELECT {} FROM {given})", cell(id));
             return match &self.flag {
                 Some(flag) => format!("UPDATE {into} SET \"{flag}\" = true WHERE {those}"),
@@ -194,16 +198,21 @@ impl Mirror {
         let (names, cells) = (list(&|column| format!("\"{column}\"")), list(&cell));
         let insert = format!("INSERT INTO {into} ({names}) SELECT {cells} FROM {given} WHERE true");
         let set = list(&|column| format!("\"{column}\" = excluded.\"{column}\""));
-        match step {
-            Step::Insert => insert,
+        match operation {
+            Operation::Insert => insert,
             _ => format!("{insert} ON CONFLICT (\"{id}\") DO UPDATE SET {set}"),
         }
     }
 
-    async fn take(&self, link: &mut Link<'_>, step: Step, rows: &[&Stored]) -> Result<()> {
+    async fn apply(
+        &self,
+        db: &mut DbTransaction<'_>,
+        operation: Operation,
+        rows: &[&Stored],
+    ) -> Result<()> {
         let cells = |row: &&Stored| {
             let mut cells = Row::from_iter([(self.id.clone(), row.id.as_str().into())]);
-            if step != Step::Delete {
+            if operation != Operation::Delete {
                 let value = |field| row.fields.get(field).cloned().unwrap_or_default();
                 cells.extend(
                     self.owner.clone().map(|column| (column, columns(&row.scope).0.into())),
@@ -216,25 +225,20 @@ impl Mirror {
             cells
         };
         let json = serde_json::to_string(&Vec::from_iter(rows.iter().map(cells)))?;
-        match link.run(&self.statement(link, step), &values![&json]).await {
+        match db.run(&self.statement(db, operation), &values![&json]).await {
             // The database's own words could show another user's row.
-            Err(Error::Database(error)) if is_of_the_data(&error, link.is_postgres()) => {
-                Err(Error::rejected(
-                    Code::Refused,
-                    format!(
-                        "this breaks a constraint that the application has on `{}`",
-                        self.table
-                    ),
-                ))
-            }
-            result => result.map(drop),
+            Err(error) if is_data_error(&error, db.is_postgres()) => Err(Error::rejected(
+                Code::Refused,
+                format!("this breaks a constraint that the application has on `{}`", self.table),
+            )),
+            result => Ok(result.map(drop)?),
         }
     }
 
     /// Writes rows that were there before the mirror was.
-    pub(super) async fn fill(&self, link: &mut Link<'_>, rows: &[&Stored]) -> Result<()> {
-        self.take(link, Step::Overwrite, rows).await.map_err(|error| match error {
-            Error::Rejected(_) => self.misfit(format!(
+    pub(super) async fn fill(&self, db: &mut DbTransaction<'_>, rows: &[&Stored]) -> Result<()> {
+        self.apply(db, Operation::Overwrite, rows).await.map_err(|error| match error {
+            Error::Rejected(_) => self.setup_error(format!(
                 "a row that is already stored breaks a constraint of `{}`",
                 self.into
             )),
@@ -243,54 +247,55 @@ impl Mirror {
     }
 
     /// Deletes the rows of a space, flagged ones too.
-    pub(super) async fn purge(&self, link: &mut Link<'_>, space: &str) -> Result<()> {
+    pub(super) async fn purge(&self, db: &mut DbTransaction<'_>, space: &str) -> Result<()> {
         // Without a flag a deleted row has left the mirror, and what is in its place is another's.
         let select = "SELECT item FROM oblivio_sync_rows
                       WHERE owner = '' AND space = ? AND deleted <= ? AND tbl || '' = ?";
         let is_flagged = i64::from(self.flag.is_some());
-        let ids: Vec<(String,)> =
-            link.all(select, &values![space, is_flagged, &self.table]).await?;
+        let ids: Vec<(String,)> = db.all(select, &values![space, is_flagged, &self.table]).await?;
         let rows = Vec::from_iter(ids.into_iter().map(|(id,)| Stored { id, ..Stored::default() }));
-        Self { flag: None, ..self.clone() }.take(link, Step::Delete, &Vec::from_iter(&rows)).await
+        Self { flag: None, ..self.clone() }
+            .apply(db, Operation::Delete, &Vec::from_iter(&rows))
+            .await
     }
 }
 
 /// Repeats the writes in the mirrors, in their order, with one statement for each run of alike ones.
-pub(super) async fn repeat(
-    link: &mut Link<'_>,
+pub(super) async fn apply_all(
+    db: &mut DbTransaction<'_>,
     mirrors: &[Mirror],
     writes: &[Write],
 ) -> Result<()> {
-    let mut runs: Vec<(&Mirror, Step, Vec<&Stored>)> = Vec::new();
+    let mut runs: Vec<(&Mirror, Operation, Vec<&Stored>)> = Vec::new();
     for Write { before, after, .. } in writes {
         let Some(mirror) = mirrors.iter().find(|mirror| mirror.mirrors(&after.table)) else {
             continue;
         };
-        let step = match before {
-            _ if after.is_deleted => Step::Delete,
-            Some(_) => Step::Overwrite,
-            None => Step::Insert,
+        let operation = match before {
+            _ if after.is_deleted => Operation::Delete,
+            Some(_) => Operation::Overwrite,
+            None => Operation::Insert,
         };
         match runs.last_mut() {
             // No statement may write a row twice.
             Some((last, alike, rows))
                 if last.mirrors(&after.table)
-                    && *alike == step
+                    && *alike == operation
                     && rows.iter().all(|row| row.id != after.id) =>
             {
                 rows.push(after)
             }
-            _ => runs.push((mirror, step, vec![after])),
+            _ => runs.push((mirror, operation, vec![after])),
         }
     }
-    for (mirror, step, rows) in runs {
-        mirror.take(link, step, &rows).await?;
+    for (mirror, operation, rows) in runs {
+        mirror.apply(db, operation, &rows).await?;
     }
     Ok(())
 }
 
 /// Whether the same values would fail again: a constraint, a type, a size or a trigger's refusal.
-fn is_of_the_data(error: &sqlx::Error, is_postgres: bool) -> bool {
+fn is_data_error(error: &sqlx::Error, is_postgres: bool) -> bool {
     let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
     match is_postgres {
         true => ["22", "23", "54", "P0001"].iter().any(|class| code.starts_with(class)),

@@ -1,14 +1,13 @@
 //! The storage in SQLite or Postgres.
 
-mod bytes;
 mod erase;
-mod link;
 mod log;
 mod mentions;
 mod mirror;
 mod page;
 mod retention;
 mod rows;
+mod scrub;
 mod spaces;
 mod tables;
 mod transaction;
@@ -19,12 +18,10 @@ pub(super) use erase::deletion_of;
 use jiff::Timestamp;
 pub use mirror::Mirror;
 use oblivio::{Connection, Part, Pool};
-use sqlx::AssertSqlSafe;
-use tokio::sync::Mutex;
+use oblivio_service_db::{Database, DbTransaction, values};
 
-use self::link::{Link, values};
-
-use self::transaction::Open;
+use self::rows::Purpose;
+use self::transaction::SqlTransaction;
 use super::deletion::Deletion;
 use super::error::{Error, Result};
 use super::storage::{Answer, Page, Place, Revision, Scope, Storage, Stored, Transaction};
@@ -33,12 +30,12 @@ use crate::schema::Schema;
 /// So that earlier versions of a row leave no bytes, whoever made the connection.
 const SECURE_DELETE: &str = "PRAGMA secure_delete = ON";
 
+const UNSUPPORTED: Error = Error::Unsupported("this kind of database");
+
 /// Keeps everything in tables named `oblivio_sync_…` in the application's SQLite or Postgres database.
 #[derive(Debug)]
 pub struct Sql {
-    pool: Pool,
-    /// Queues this process's writers, which SQLite would have sleep and try again.
-    writing: Mutex<()>,
+    database: Database,
     mirrors: Vec<Mirror>,
     rules: String,
 }
@@ -46,8 +43,7 @@ pub struct Sql {
 impl Sql {
     /// Takes a `SqlitePool`, a `PgPool` or [`Oblivio::pool`](oblivio::Oblivio::pool).
     pub fn new(pool: impl Into<Pool>) -> Self {
-        let (writing, mirrors, rules) = Default::default();
-        Self { pool: pool.into(), writing, mirrors, rules }
+        Self { database: Database::new(pool.into()), mirrors: Vec::new(), rules: String::new() }
     }
 
     /// Adds a mirror. A new or changed one is filled when the server opens.
@@ -66,40 +62,22 @@ impl Sql {
     }
 
     /// Begins a transaction that writes.
-    async fn write(&self) -> Result<Link<'_>> {
-        match &self.pool {
-            Pool::Sqlite(pool) => {
-                let turn = self.writing.lock().await;
-                let begin = AssertSqlSafe(format!("{SECURE_DELETE}; BEGIN IMMEDIATE"));
-                Ok(Link::Sqlite(pool.begin_with(begin).await?, Some(turn)))
-            }
-            _ => self.begin_as("").await,
-        }
+    async fn write(&self) -> Result<DbTransaction<'_>> {
+        Ok(self.database.begin_write(&format!("{SECURE_DELETE}; ")).await?)
     }
 
     /// Begins a transaction that sees the database as of one moment.
-    async fn read(&self) -> Result<Link<'_>> {
+    async fn read(&self) -> Result<DbTransaction<'_>> {
         // The planner's guess at a page's cost can be high enough to have the query compiled.
-        self.begin_as(
-            "; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL jit = off",
-        )
-        .await
+        let settings =
+            "; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL jit = off";
+        Ok(self.database.begin(settings).await?)
     }
 
-    async fn begin_as(&self, on_postgres: &str) -> Result<Link<'_>> {
-        match &self.pool {
-            Pool::Sqlite(pool) => Ok(Link::Sqlite(pool.begin().await?, None)),
-            Pool::Postgres { pool, begin, .. } => Ok(Link::Postgres(
-                pool.begin_with(AssertSqlSafe(format!("{begin}{on_postgres}"))).await?,
-            )),
-            _ => Err(Error::Unsupported("this kind of database")),
-        }
-    }
-
-    fn joined<'c>(&self, transaction: Connection<'c>) -> Result<Link<'c>> {
-        let link = Link::joined(transaction)?;
-        match link.is_postgres() == matches!(self.pool, Pool::Postgres { .. }) {
-            true => Ok(link),
+    fn joined<'c>(&self, transaction: Connection<'c>) -> Result<DbTransaction<'c>> {
+        let db = DbTransaction::joined(transaction).ok_or(UNSUPPORTED)?;
+        match db.is_postgres() == matches!(self.database.pool, Pool::Postgres { .. }) {
+            true => Ok(db),
             false => Err(Error::Invalid(
                 "the transaction is on another kind of database than the storage".into(),
             )),
@@ -109,11 +87,12 @@ impl Sql {
 
 /// Runs `work` in a transaction that only reads.
 macro_rules! reading {
-    ($sql:expr, |$link:ident| $work:expr) => {
+    ($sql:expr, |$db:ident| $work:expr) => {
         Box::pin(async move {
-            let mut $link = $sql.read().await?;
+            let mut $db = $sql.read().await?;
             let answer = $work;
-            $link.commit().await.map(|()| answer)
+            $db.commit().await?;
+            Ok(answer)
         })
     };
 }
@@ -133,53 +112,57 @@ impl Storage for Sql {
                     "two mirrors name the same table; each needs its own".into(),
                 ));
             }
-            let mut link = self.write().await?;
-            tables::migrate(&mut link).await?;
-            for mirror in &mut mirrors {
-                mirror.prepare(&mut link, schema).await?;
+            if !self.database.is_supported() {
+                return Err(UNSUPPORTED);
             }
-            tables::adopt(&mut link, schema, &mirrors).await?;
-            link.commit().await?;
+            let mut db = self.write().await?;
+            tables::migrate(&mut db).await?;
+            for mirror in &mut mirrors {
+                mirror.prepare(&mut db, schema).await?;
+            }
+            tables::adopt(&mut db, schema, &mirrors).await?;
+            db.commit().await?;
             self.mirrors = mirrors;
-            // So that a slip in the rules shows now, and not when someone leaves.
+            // So that a mistake in the rules shows now, and not at the first deletion.
             self.eraser().map(drop)
         })
     }
 
     fn begin(&self) -> Answer<'_, Box<dyn Transaction + '_>> {
-        Box::pin(async { Ok(Box::new(Open::new(self, self.write().await?).await?) as _) })
+        Box::pin(async { Ok(Box::new(SqlTransaction::new(self, self.write().await?).await?) as _) })
     }
 
     fn join<'a>(&'a self, transaction: Connection<'a>) -> Answer<'a, Box<dyn Transaction + 'a>> {
         Box::pin(async move {
-            let mut link = self.joined(transaction)?;
-            if !link.is_postgres() {
+            let mut db = self.joined(transaction)?;
+            if !db.is_postgres() {
                 // A transaction that has read cannot wait for the write lock, so take that first.
-                link.script(&format!("{SECURE_DELETE}; DELETE FROM oblivio_sync_meta WHERE false"))
+                db.script(&format!("{SECURE_DELETE}; DELETE FROM oblivio_sync_meta WHERE false"))
                     .await?;
             }
-            Ok(Box::new(Open::new(self, link).await?) as _)
+            Ok(Box::new(SqlTransaction::new(self, db).await?) as _)
         })
     }
 
     fn publish(&self) -> Answer<'_, ()> {
         Box::pin(async {
-            let mut link = self.begin_as("").await?;
-            let (mut has_cleared, lacks_positions) = log::unpublished(&mut link).await?;
-            let must_stamp = link.is_postgres() && (has_cleared || lacks_positions);
+            let mut db = self.database.begin("").await?;
+            let log::Unpublished { mut has_cleared, lacks_positions } =
+                log::unpublished(&mut db).await?;
+            let must_assign = db.is_postgres() && (has_cleared || lacks_positions);
             if has_cleared {
-                link.commit().await?;
+                db.commit().await?;
                 while has_cleared {
-                    let mut link = self.write().await?;
-                    has_cleared = log::announce_cleared(&mut link).await?;
-                    link.commit().await?;
+                    let mut db = self.write().await?;
+                    has_cleared = log::announce_cleared(&mut db).await?;
+                    db.commit().await?;
                 }
-                link = self.begin_as("").await?;
+                db = self.database.begin("").await?;
             }
-            if must_stamp {
-                log::stamp(&mut link).await?;
+            if must_assign {
+                log::assign_positions(&mut db).await?;
             }
-            link.commit().await
+            Ok(db.commit().await?)
         })
     }
 
@@ -189,17 +172,17 @@ impl Storage for Sql {
         place: Option<&'a Place>,
         most: usize,
     ) -> Answer<'a, Page> {
-        reading!(self, |link| page::read(&mut link, user, place, most).await?)
+        reading!(self, |db| page::read(&mut db, user, place, most).await?)
     }
 
     fn news(&self, seen: Option<i64>) -> Answer<'_, (i64, Option<Vec<Scope>>)> {
-        reading!(self, |link| log::news(&mut link, seen).await?)
+        reading!(self, |db| log::news(&mut db, seen).await?)
     }
 
     fn row<'a>(&'a self, table: &'a str, id: &'a str) -> Answer<'a, Option<Stored>> {
-        reading!(self, |link| {
-            let marked = tables::marked(&mut link).await?;
-            rows::load(&mut link, &marked, table, &[id], false).await?.pop()
+        reading!(self, |db| {
+            let marked = tables::marked(&mut db).await?;
+            rows::load(&mut db, &marked, table, &[id], Purpose::Read).await?.pop()
         })
     }
 
@@ -209,27 +192,27 @@ impl Storage for Sql {
         id: &'a str,
         before: i64,
     ) -> Answer<'a, Vec<Revision>> {
-        reading!(self, |link| log::history(&mut link, table, id, before).await?)
+        reading!(self, |db| log::history(&mut db, table, id, before).await?)
     }
 
     fn members<'a>(&'a self, space: &'a str) -> Answer<'a, Vec<String>> {
         let select = "SELECT user_id FROM oblivio_sync_members WHERE space = ? ORDER BY user_id";
-        reading!(self, |link| texts(link.all(select, &values![space]).await?))
+        reading!(self, |db| texts(db.all(select, &values![space]).await?))
     }
 
     fn empty_spaces(&self) -> Answer<'_, Vec<String>> {
         let select = "SELECT id FROM oblivio_sync_spaces
                       WHERE NOT EXISTS (SELECT 1 FROM oblivio_sync_members WHERE space = id) ORDER BY id";
-        reading!(self, |link| texts(link.all(select, &[]).await?))
+        reading!(self, |db| texts(db.all(select, &[]).await?))
     }
 
     fn trim(&self, before: Timestamp) -> Answer<'_, u64> {
         Box::pin(async move {
             let mut total = 0;
             loop {
-                let (mut link, start) = (self.write().await?, Instant::now());
-                let count = retention::trim(&mut link, before).await?;
-                link.commit().await?;
+                let (mut db, start) = (self.write().await?, Instant::now());
+                let count = retention::trim(&mut db, before).await?;
+                db.commit().await?;
                 if count == 0 {
                     return Ok(total);
                 }
@@ -242,10 +225,10 @@ impl Storage for Sql {
 
     fn renew_secret(&self) -> Answer<'_, ()> {
         Box::pin(async {
-            let mut link = self.write().await?;
-            link.run("UPDATE oblivio_sync_meta SET secret = ?", &values![&tables::new_secret()])
+            let mut db = self.write().await?;
+            db.run("UPDATE oblivio_sync_meta SET secret = ?", &values![&tables::new_secret()])
                 .await?;
-            link.commit().await
+            Ok(db.commit().await?)
         })
     }
 
@@ -274,11 +257,7 @@ impl Storage for Sql {
 
     fn close(&self) -> Answer<'_, ()> {
         Box::pin(async {
-            match &self.pool {
-                Pool::Sqlite(pool) => pool.close().await,
-                Pool::Postgres { pool, .. } => pool.close().await,
-                _ => {}
-            }
+            self.database.close().await;
             Ok(())
         })
     }

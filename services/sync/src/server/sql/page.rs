@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::link::{Link, values};
-use super::{rows, tables};
+use oblivio_service_db::{DbTransaction, values};
+
+use super::rows::{self, Purpose};
+use super::{log, tables};
 use crate::protocol::Update;
 use crate::server::error::{Error, Result};
 use crate::server::storage::{Page, Place, Scope};
@@ -13,13 +15,13 @@ const FULL_PAGE: usize = 4 << 20;
 const ROWS_AT_ONCE: usize = 100;
 
 /// A row's table and id, and the place after it. An entry that only wakes the user has no table.
-struct Due {
+struct Candidate {
     key: (String, String),
     after: Place,
 }
 
 pub(super) async fn read(
-    link: &mut Link<'_>,
+    db: &mut DbTransaction<'_>,
     user: &str,
     place: Option<&Place>,
     most: usize,
@@ -27,25 +29,26 @@ pub(super) async fn read(
     let select = format!(
         "SELECT secret, {}, floor, coalesce((SELECT incarnation FROM oblivio_sync_users WHERE id = ?), 0)
          FROM oblivio_sync_meta",
-        link.head()
+        log::head_expression(db)
     );
-    let (secret, head, floor, incarnation) = link.one(&select, &values![user]).await?;
+    let (secret, head, floor, incarnation) = db.one(&select, &values![user]).await?;
     let select = "SELECT space FROM oblivio_sync_members WHERE user_id = ? ORDER BY space";
-    let spaces = link.all::<(String,)>(select, &values![user]).await?.into_iter();
+    let spaces = db.all::<(String,)>(select, &values![user]).await?.into_iter();
     let spaces = spaces.map(|(space,)| Scope::Space(space));
     let scopes = Vec::from_iter([Scope::User(user.to_owned())].into_iter().chain(spaces));
 
     let start = Place { position: head, resume: Some(Default::default()) };
     let Place { position, resume } = place.unwrap_or(&start);
     // One more than fits shows whether there is more.
-    let (due, last) = match resume {
-        Some(resume) => (live(link, &scopes, (*position, resume), most + 1).await?, *position),
+    let (candidates, last) = match resume {
+        Some(resume) => (live(db, &scopes, *position, resume, most + 1).await?, *position),
         None if *position == head => (Vec::new(), head),
-        None => (changed(link, user, *position, most + 1).await?, head),
+        None => (changed(db, user, *position, most + 1).await?, head),
     };
-    let (updates, taken) = look_at(link, &scopes, &due[..most.min(due.len())]).await?;
-    let next = match taken.checked_sub(1).filter(|_| taken < due.len()) {
-        Some(at) => due[at].after.clone(),
+    let (updates, taken) =
+        read_updates(db, &scopes, &candidates[..most.min(candidates.len())]).await?;
+    let next = match taken.checked_sub(1).filter(|_| taken < candidates.len()) {
+        Some(at) => candidates[at].after.clone(),
         None => Place { position: last, resume: None },
     };
     let more = next.resume.is_some() || next.position < head;
@@ -54,34 +57,40 @@ pub(super) async fn read(
 
 /// The live rows, scope by scope. What changes meanwhile is in the log after `position`.
 async fn live(
-    link: &mut Link<'_>,
+    db: &mut DbTransaction<'_>,
     scopes: &[Scope],
-    (position, [first_space, table, id]): (i64, &[String; 3]),
+    position: i64,
+    [first_space, table, id]: &[String; 3],
     most: usize,
-) -> Result<Vec<Due>> {
-    let mut due = Vec::new();
+) -> Result<Vec<Candidate>> {
+    let mut candidates = Vec::new();
     for (owner, space) in scopes.iter().map(rows::columns) {
-        if space < first_space.as_str() || due.len() == most {
+        if space < first_space.as_str() || candidates.len() == most {
             continue;
         }
         let (table, id) = if space == first_space { (&**table, &**id) } else { ("", "") };
         let select = "SELECT tbl, item FROM oblivio_sync_rows
                       WHERE owner = ? AND space = ? AND deleted = 0 AND (tbl, item) > (?, ?)
                       ORDER BY tbl, item LIMIT ?";
-        let room = (most - due.len()) as i64;
+        let room = (most - candidates.len()) as i64;
         for key in
-            link.all::<(String, String)>(select, &values![owner, space, table, id, room]).await?
+            db.all::<(String, String)>(select, &values![owner, space, table, id, room]).await?
         {
             let resume = Some([space.to_owned(), key.0.clone(), key.1.clone()]);
-            due.push(Due { key, after: Place { position, resume } });
+            candidates.push(Candidate { key, after: Place { position, resume } });
         }
     }
-    Ok(due)
+    Ok(candidates)
 }
 
 /// The user's next entries. No scope gives more than a page, so a long backlog costs no more per page.
-async fn changed(link: &mut Link<'_>, user: &str, after: i64, most: usize) -> Result<Vec<Due>> {
-    let position = link.position();
+async fn changed(
+    db: &mut DbTransaction<'_>,
+    user: &str,
+    after: i64,
+    most: usize,
+) -> Result<Vec<Candidate>> {
+    let position = log::position_column(db);
     let of_scope = |columns| {
         format!(
             "SELECT {columns} FROM oblivio_sync_log
@@ -89,7 +98,7 @@ async fn changed(link: &mut Link<'_>, user: &str, after: i64, most: usize) -> Re
              ORDER BY {position} LIMIT ?"
         )
     };
-    let entries = match link.is_postgres() {
+    let entries = match db.is_postgres() {
         true => format!("CROSS JOIN LATERAL ({}) AS entries", of_scope("position, tbl, item")),
         false => {
             format!("CROSS JOIN oblivio_sync_log AS entries ON entries.id IN ({})", of_scope("id"))
@@ -103,37 +112,39 @@ async fn changed(link: &mut Link<'_>, user: &str, after: i64, most: usize) -> Re
     );
     let most = most as i64;
     let entries: Vec<(i64, String, String)> =
-        link.all(&select, &values![user, user, after, most, most]).await?;
-    let due =
-        |(position, table, id)| Due { key: (table, id), after: Place { position, resume: None } };
-    Ok(entries.into_iter().map(due).collect())
+        db.all(&select, &values![user, user, after, most, most]).await?;
+    let candidate = |(position, table, id)| Candidate {
+        key: (table, id),
+        after: Place { position, resume: None },
+    };
+    Ok(entries.into_iter().map(candidate).collect())
 }
 
 /// Each row once, as the user may see it now. Also says how many of `due` fitted.
-async fn look_at(
-    link: &mut Link<'_>,
+async fn read_updates(
+    db: &mut DbTransaction<'_>,
     scopes: &[Scope],
-    due: &[Due],
+    candidates: &[Candidate],
 ) -> Result<(Vec<Update>, usize)> {
-    if due.is_empty() {
+    if candidates.is_empty() {
         return Ok((Vec::new(), 0));
     }
-    let marked = &tables::marked(link).await?;
+    let marked = &tables::marked(db).await?;
     let scopes: HashSet<_> = scopes.iter().collect();
     let (mut updates, mut seen, mut bytes, mut taken) = (Vec::new(), HashSet::new(), 0, 0);
-    let mut parts = Vec::from_iter(due.chunks(ROWS_AT_ONCE).rev());
-    'parts: while let Some(due) = parts.pop() {
+    let mut parts = Vec::from_iter(candidates.chunks(ROWS_AT_ONCE).rev());
+    'parts: while let Some(candidates) = parts.pop() {
         let mut by_table = BTreeMap::<&str, Vec<&str>>::new();
-        for Due { key: key @ (table, id), .. } in due {
+        for Candidate { key: key @ (table, id), .. } in candidates {
             if !table.is_empty() && !seen.contains(key) {
                 by_table.entry(table).or_default().push(id);
             }
         }
         let mut readable = HashMap::new();
         for (table, ids) in by_table {
-            let loaded = rows::load_if_light(link, marked, table, &ids, false).await;
+            let loaded = rows::load_if_small(db, marked, table, &ids, Purpose::Read).await;
             if let Err(Error::TooLarge(_)) = loaded {
-                parts.extend(due.chunks(1).rev());
+                parts.extend(candidates.chunks(1).rev());
                 continue 'parts;
             }
             for row in loaded? {
@@ -142,7 +153,7 @@ async fn look_at(
                 }
             }
         }
-        for Due { key: key @ (table, id), .. } in due {
+        for Candidate { key: key @ (table, id), .. } in candidates {
             taken += 1;
             if !table.is_empty() && seen.insert(key) {
                 let row = readable.remove(key);

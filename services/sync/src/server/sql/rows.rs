@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::link::{Link, marks, values};
-use super::mentions::{self, CURRENT, Marked, Mentions};
+use oblivio_service_db::{DbTransaction, placeholders, values};
+
+use super::mentions::{self, CURRENT, Holder, Mention, Mentions, UserFields};
 use crate::server::error::{Error, Result};
 use crate::server::storage::{Scope, Stored};
 
-/// The most bytes of JSON that [`load_if_light`] parses for several rows.
-const LIGHT: usize = 2 << 20;
+/// The most bytes of JSON that [`load_if_small`] parses for several rows.
+const SMALL: usize = 2 << 20;
 
 /// A scope as its `owner` and `space`.
 pub(super) fn columns(scope: &Scope) -> (&str, &str) {
@@ -27,44 +28,51 @@ pub(super) fn scope(owner: String, space: String) -> Scope {
     }
 }
 
-/// With `to_write` the mentions are locked too, so that a user who is being deleted is not written back.
+/// Why rows are loaded.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Read,
+    /// Locks the rows, and their mentions too, so that a user who is being deleted is not written back.
+    Write,
+}
+
 pub(super) async fn load(
-    link: &mut Link<'_>,
-    marked: &Marked,
+    db: &mut DbTransaction<'_>,
+    marked: &UserFields,
     table: &str,
     ids: &[&str],
-    to_write: bool,
+    purpose: Purpose,
 ) -> Result<Vec<Stored>> {
-    load_up_to(link, marked, table, ids, to_write, usize::MAX).await
+    load_up_to(db, marked, table, ids, purpose, usize::MAX).await
 }
 
 /// As [`load`], but gives [`Error::TooLarge`] for rows that should be in memory one at a time.
-pub(super) async fn load_if_light(
-    link: &mut Link<'_>,
-    marked: &Marked,
+pub(super) async fn load_if_small(
+    db: &mut DbTransaction<'_>,
+    marked: &UserFields,
     table: &str,
     ids: &[&str],
-    to_write: bool,
+    purpose: Purpose,
 ) -> Result<Vec<Stored>> {
-    load_up_to(link, marked, table, ids, to_write, LIGHT).await
+    load_up_to(db, marked, table, ids, purpose, SMALL).await
 }
 
 async fn load_up_to(
-    link: &mut Link<'_>,
-    marked: &Marked,
+    db: &mut DbTransaction<'_>,
+    marked: &UserFields,
     table: &str,
     ids: &[&str],
-    to_write: bool,
+    purpose: Purpose,
     most_bytes: usize,
 ) -> Result<Vec<Stored>> {
-    let lock = link.locking(if to_write { "ORDER BY item FOR UPDATE" } else { "" });
+    let lock = db.locking(if purpose == Purpose::Write { "ORDER BY item FOR UPDATE" } else { "" });
     let select = format!(
         "SELECT item, owner, space, version, deleted, fields FROM oblivio_sync_rows
          WHERE tbl = ? AND item IN ({}) {lock}",
-        marks(ids.len())
+        placeholders(ids.len())
     );
     let values = Vec::from_iter([table].iter().chain(ids).map(|text| (*text).into()));
-    let found: Vec<(String, String, String, i64, i64, String)> = link.all(&select, &values).await?;
+    let found: Vec<(String, String, String, i64, i64, String)> = db.all(&select, &values).await?;
     if found.len() > 1 && found.iter().map(|(.., json)| json.len()).sum::<usize>() > most_bytes {
         return Err(Error::TooLarge("these rows are too large to read together".into()));
     }
@@ -78,9 +86,8 @@ async fn load_up_to(
         );
     }
     if !rows.is_empty() && mentions::has_any(marked, table) {
-        for (id, _, field, user) in
-            mentions::load(link, table, ids, (CURRENT, CURRENT), lock).await?
-        {
+        let mentions = mentions::load(db, table, ids, CURRENT..=CURRENT, lock).await?;
+        for Mention { id, field, user, .. } in mentions {
             rows.entry(id).and_modify(|row| drop(row.fields.insert(field, user.into())));
         }
     }
@@ -89,8 +96,8 @@ async fn load_up_to(
 
 /// Inserts `new`, and overwrites `known`, which this transaction has locked.
 pub(super) async fn store(
-    link: &mut Link<'_>,
-    marked: &Marked,
+    db: &mut DbTransaction<'_>,
+    marked: &UserFields,
     new: &[&Stored],
     known: &[&Stored],
 ) -> Result<()> {
@@ -100,7 +107,7 @@ pub(super) async fn store(
     for (rows, on_conflict) in [(new, "DO NOTHING"), (known, overwrite)] {
         let mut texts = Vec::new();
         for row in rows {
-            let holder = (&*row.table, &*row.id, CURRENT, columns(&row.scope).0);
+            let holder = Holder::of(row, CURRENT);
             texts.push(mentions.split(marked, holder, &row.fields)?);
         }
         let tuples = Vec::from_iter(rows.iter().zip(&texts).map(|(row, json)| {
@@ -109,14 +116,14 @@ pub(super) async fn store(
         }));
         let on_conflict = format!("ON CONFLICT (tbl, item) {on_conflict}");
         // Nothing can lock a row that is not there yet, so another transaction may have made it.
-        if link.run_for("INSERT INTO oblivio_sync_rows VALUES", &tuples, &on_conflict).await?
+        if db.run_for("INSERT INTO oblivio_sync_rows VALUES", &tuples, &on_conflict).await?
             < rows.len() as u64
         {
             return Err(Error::Conflict);
         }
     }
     let stale = known.iter().filter(|row| mentions::has_any(marked, &row.table));
-    mentions::delete(link, &Vec::from_iter(stale.map(|row| values![&row.table, &row.id, CURRENT])))
+    mentions::delete(db, &Vec::from_iter(stale.map(|row| values![&row.table, &row.id, CURRENT])))
         .await?;
-    mentions.insert(link).await
+    mentions.insert(db).await
 }

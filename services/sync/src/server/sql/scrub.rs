@@ -1,4 +1,4 @@
-//! What SQLite's files keep of rows that are deleted.
+//! Removes the bytes of deleted rows from SQLite's files.
 
 use std::time::Duration;
 
@@ -13,25 +13,26 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(200);
 impl Sql {
     /// Until then the new pages are only in the log, and the old ones still in the file.
     pub(super) async fn empty_write_ahead_log(&self) -> Result<()> {
-        let Pool::Sqlite(pool) = &self.pool else { return Ok(()) };
+        let Pool::Sqlite(pool) = &self.database.pool else { return Ok(()) };
         for pause in [Duration::ZERO, BETWEEN_TRIES] {
             tokio::time::sleep(pause).await;
-            let _turn = self.writing.lock().await;
+            let _lock = self.database.write_lock.lock().await;
             let is_blocked: bool =
                 sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool).await?;
             if !is_blocked {
                 return Ok(());
             }
         }
-        let cause = "a reader keeps SQLite's write-ahead log in use, so it may hold erased bytes; call this again";
+        let cause = "a reader keeps SQLite's write-ahead log in use, so it may hold erased bytes; \
+             call this again";
         Err(Error::Storage(cause.into()))
     }
 
     pub(super) async fn rewrite_file(&self) -> Result<()> {
-        let Pool::Sqlite(pool) = &self.pool else { return Ok(()) };
-        let turn = self.writing.lock().await;
+        let Pool::Sqlite(pool) = &self.database.pool else { return Ok(()) };
+        let lock = self.database.write_lock.lock().await;
         sqlx::query("VACUUM").execute(pool).await?;
-        drop(turn);
+        drop(lock);
         self.empty_write_ahead_log().await
     }
 }

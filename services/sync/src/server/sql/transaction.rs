@@ -5,39 +5,40 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use oblivio::Connection;
+use oblivio_service_db::{DbTransaction, values};
 
-use super::link::{Link, values};
-use super::mentions::Marked;
-use super::{Mirror, Sql, log, mirror, rows, spaces, tables};
+use super::mentions::UserFields;
+use super::rows::{self, Purpose};
+use super::{Mirror, Sql, log, mirror, spaces, tables};
 use crate::server::error::{Error, Result};
 use crate::server::storage::{Answer, Device, Scope, Stored, Transaction, Write};
 
-pub(super) struct Open<'a> {
+pub(super) struct SqlTransaction<'a> {
     mirrors: &'a [Mirror],
-    marked: Arc<Marked>,
+    marked: Arc<UserFields>,
     /// `None` once it has committed.
-    link: Option<Link<'a>>,
+    db: Option<DbTransaction<'a>>,
 }
 
-impl<'a> Open<'a> {
-    pub async fn new(sql: &'a Sql, mut link: Link<'a>) -> Result<Self> {
-        let marked = Arc::new(tables::marked(&mut link).await?);
-        Ok(Self { mirrors: &sql.mirrors, marked, link: Some(link) })
+impl<'a> SqlTransaction<'a> {
+    pub async fn new(sql: &'a Sql, mut db: DbTransaction<'a>) -> Result<Self> {
+        let marked = Arc::new(tables::marked(&mut db).await?);
+        Ok(Self { mirrors: &sql.mirrors, marked, db: Some(db) })
     }
 
-    fn link(&mut self) -> Result<&mut Link<'a>> {
-        self.link.as_mut().ok_or_else(|| Error::Storage("the transaction has ended".into()))
+    fn db(&mut self) -> Result<&mut DbTransaction<'a>> {
+        self.db.as_mut().ok_or_else(|| Error::Storage("the transaction has ended".into()))
     }
 
     async fn store(&mut self, writes: &[Write], at: Timestamp) -> Result<()> {
-        let (marked, mirrors, link) = (&Arc::clone(&self.marked), self.mirrors, self.link()?);
+        let (marked, mirrors, db) = (&Arc::clone(&self.marked), self.mirrors, self.db()?);
         // For a user's own writes, these are held since their device and memberships were read.
         let by_system = writes.iter().filter(|write| write.author.is_none());
         let touched = by_system.flat_map(|write| write.before.iter().chain([&write.after]));
         for scope in touched.map(|row| &row.scope).collect::<HashSet<_>>() {
             match scope {
-                Scope::User(user) => spaces::hold_user(link, user).await?,
-                Scope::Space(space) => spaces::hold_space(link, space).await?,
+                Scope::User(user) => spaces::lock_user(db, user).await?,
+                Scope::Space(space) => spaces::lock_members(db, space).await?,
                 Scope::Nobody => {}
             }
         }
@@ -48,23 +49,23 @@ impl<'a> Open<'a> {
         let those = |is_new| {
             Vec::from_iter(latest.values().filter(|(is, _)| *is == is_new).map(|(_, row)| *row))
         };
-        rows::store(link, marked, &those(true), &those(false)).await?;
-        spaces::note_arrivals(link, writes).await?;
-        log::append(link, marked, writes, at).await?;
-        mirror::repeat(link, mirrors, writes).await
+        rows::store(db, marked, &those(true), &those(false)).await?;
+        spaces::note_arrivals(db, writes).await?;
+        log::append(db, marked, writes, at).await?;
+        mirror::apply_all(db, mirrors, writes).await
     }
 }
 
-impl Transaction for Open<'_> {
+impl Transaction for SqlTransaction<'_> {
     fn device<'a>(&'a mut self, user: &'a str, device: &'a str) -> Answer<'a, Device> {
         Box::pin(async move {
-            let link = self.link()?;
-            spaces::hold_user(link, user).await?;
+            let db = self.db()?;
+            spaces::lock_user(db, user).await?;
             // It locks the device, so that a repeated push waits for the first.
             let upsert = "INSERT INTO oblivio_sync_devices VALUES (?, ?, 0, '[]')
                           ON CONFLICT (user_id, device) DO UPDATE SET acked = oblivio_sync_devices.acked
                           RETURNING acked, rejected";
-            let (acked, rejected): (i64, String) = link.one(upsert, &values![user, device]).await?;
+            let (acked, rejected): (i64, String) = db.one(upsert, &values![user, device]).await?;
             Ok(Device { acked: acked.unsigned_abs(), rejected: serde_json::from_str(&rejected)? })
         })
     }
@@ -76,18 +77,21 @@ impl Transaction for Open<'_> {
         now: &'a Device,
     ) -> Answer<'a, ()> {
         Box::pin(async move {
-            let update = "UPDATE oblivio_sync_devices SET acked = ?, rejected = ? WHERE user_id = ? AND device = ?";
+            let update = "UPDATE oblivio_sync_devices SET acked = ?, rejected = ? WHERE user_id = ? \
+                 AND device = ?";
             let rejected = serde_json::to_string(&now.rejected)?;
-            self.link()?
+            self.db()?
                 .run(update, &values![now.acked.cast_signed(), &rejected, user, device])
-                .await
-                .map(drop)
+                .await?;
+            Ok(())
         })
     }
 
     fn rows<'a>(&'a mut self, table: &'a str, ids: &'a [&'a str]) -> Answer<'a, Vec<Stored>> {
         let marked = Arc::clone(&self.marked);
-        Box::pin(async move { rows::load_if_light(self.link()?, &marked, table, ids, true).await })
+        Box::pin(async move {
+            rows::load_if_small(self.db()?, &marked, table, ids, Purpose::Write).await
+        })
     }
 
     fn save<'a>(&'a mut self, writes: &'a [Write], at: Timestamp) -> Answer<'a, ()> {
@@ -95,16 +99,16 @@ impl Transaction for Open<'_> {
     }
 
     fn is_member<'a>(&'a mut self, space: &'a str, user: &'a str) -> Answer<'a, bool> {
-        Box::pin(async move { spaces::is_member(self.link()?, space, user).await })
+        Box::pin(async move { spaces::is_member(self.db()?, space, user).await })
     }
 
     fn is_claimable<'a>(&'a mut self, space: &'a str, user: &'a str) -> Answer<'a, bool> {
-        Box::pin(async move { spaces::is_claimable(self.link()?, space, user).await })
+        Box::pin(async move { spaces::is_claimable(self.db()?, space, user).await })
     }
 
     fn claim<'a>(&'a mut self, space: &'a str, user: &'a str) -> Answer<'a, ()> {
         let mirrors = self.mirrors;
-        Box::pin(async move { spaces::claim(self.link()?, mirrors, space, user).await })
+        Box::pin(async move { spaces::claim(self.db()?, mirrors, space, user).await })
     }
 
     fn set_member<'a>(
@@ -114,29 +118,29 @@ impl Transaction for Open<'_> {
         is_in: bool,
     ) -> Answer<'a, bool> {
         Box::pin(async move {
-            let link = self.link()?;
+            let db = self.db()?;
             // An earlier snapshot would miss rows that have been written since.
             let is_stale =
                 "SELECT 1 WHERE current_setting('transaction_isolation') <> 'read committed'";
-            if matches!(link, Link::JoinedPostgres(_)) && link.any(is_stale, &[]).await? {
+            if matches!(db, DbTransaction::JoinedPostgres(_)) && db.any(is_stale, &[]).await? {
                 return Err(Error::Invalid(
                     "members can change only in a READ COMMITTED transaction".into(),
                 ));
             }
             match is_in {
-                true => spaces::add_member(link, space, user).await,
-                false => spaces::remove_member(link, space, user).await,
+                true => spaces::add_member(db, space, user).await,
+                false => spaces::remove_member(db, space, user).await,
             }
         })
     }
 
     fn purge<'a>(&'a mut self, space: &'a str) -> Answer<'a, bool> {
         let mirrors = self.mirrors;
-        Box::pin(async move { spaces::purge(self.link()?, mirrors, space).await })
+        Box::pin(async move { spaces::purge(self.db()?, mirrors, space).await })
     }
 
     fn mark(&mut self) -> Answer<'_, ()> {
-        Box::pin(async move { self.link()?.script("SAVEPOINT oblivio_sync").await })
+        Box::pin(async move { Ok(self.db()?.script("SAVEPOINT oblivio_sync").await?) })
     }
 
     fn unmark(&mut self, keep: bool) -> Answer<'_, ()> {
@@ -145,17 +149,17 @@ impl Transaction for Open<'_> {
         } else {
             "ROLLBACK TO oblivio_sync; RELEASE oblivio_sync"
         };
-        Box::pin(async move { self.link()?.script(script).await })
+        Box::pin(async move { Ok(self.db()?.script(script).await?) })
     }
 
     fn connection(&mut self) -> Result<Connection<'_>> {
-        Ok(self.link()?.connection())
+        Ok(self.db()?.connection())
     }
 
     fn commit(&mut self) -> Answer<'_, ()> {
         Box::pin(async move {
-            match self.link.take() {
-                Some(link) => link.commit().await,
+            match self.db.take() {
+                Some(db) => Ok(db.commit().await?),
                 None => Ok(()),
             }
         })
