@@ -194,7 +194,7 @@ fn a_later_drill_can_use_the_same_keys_and_logins() -> Result<()> {
 #[test]
 fn without_yes_it_says_what_it_would_erase() -> Result<()> {
     let staging = Staging::new(COOKIES)?;
-    staging.ensure_stops(&DRILL.replace(" --yes", ""), 2, "the keys 1 and 2")?;
+    staging.ensure_stops(&DRILL.replace(" --yes", ""), 2, "the ids 1 and 2")?;
     assert!(!staging.project.folder().join(".oblivio").exists());
     Ok(())
 }
