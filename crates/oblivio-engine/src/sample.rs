@@ -1,7 +1,6 @@
 //! Reads the sample that drafting looks at. Its size does not depend on how many rows there are.
 
 use futures_util::future::BoxFuture;
-use oblivio_core::draft::{Lookup, Row, Sample};
 use oblivio_core::finding::Findings;
 use oblivio_core::naming::{is_address, is_ciphertext, is_encrypted_address, looks_encrypted};
 use oblivio_core::plan::Plan;
@@ -9,6 +8,7 @@ use oblivio_core::schema::{ColumnId, Kind, Schema, Table, TableKind};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Among;
 use oblivio_db::{ErrorKind, Result, Session, Sql, sql};
+use oblivio_draft::{Lookup, Row, Sample};
 
 const ROWS_OF_A_TABLE: usize = 200;
 const VALUES_AT_ONCE: usize = 100;

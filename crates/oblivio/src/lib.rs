@@ -111,9 +111,9 @@ pub use external::Orphans;
 pub use gate::{Admission, Gate, Refusal};
 pub use jiff::Timestamp;
 pub use lifecycle::EraseOptions;
-pub use oblivio_core::draft::Draft;
 pub use oblivio_core::finding::{Finding, Severity};
 pub use oblivio_db::LentConnection as Connection;
+pub use oblivio_draft::Draft;
 pub use oblivio_engine::{
     Changes, Counts, Coverage, Omission, Place, Progress, Record, Step, Verdict,
 };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use oblivio_core::draft::Draft;
+use oblivio_draft::Draft;
 
 use crate::checked::Checked;
 use crate::commands::{self, CheckOptions};

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use oblivio_core::draft::{self, Draft, Sample};
 use oblivio_core::finding::Severity;
 use oblivio_core::map::Map;
 use oblivio_core::schema::Schema;
 use oblivio_db::{Address, Connection, Session};
+use oblivio_draft::{Draft, Sample};
 use oblivio_engine::sample;
 use secrecy::ExposeSecret;
 
@@ -34,9 +34,9 @@ pub(crate) fn draft<'a>(
             }
             None => None,
         });
-        let is_clear = |schema: &Schema| draft::ensure_accounts(schema, subject);
+        let is_clear = |schema: &Schema| oblivio_draft::ensure_accounts(schema, subject);
         infer(&address, is_clear, |schema, sample| {
-            draft::draft(schema, sample, subject, setting.as_deref())
+            oblivio_draft::draft(schema, sample, subject, setting.as_deref())
         })
         .await
     })
@@ -47,8 +47,12 @@ pub(crate) fn update_draft<'a>(url: Option<&'a str>, path: &'a Path) -> Answer<'
         let config = Config::read(path)?;
         config.ensure_readable()?;
         let address = url.map_or_else(|| config.address(), address_of)?;
-        infer(&address, |_| Ok(()), |schema, sample| draft::update(schema, sample, config.source()))
-            .await
+        infer(
+            &address,
+            |_| Ok(()),
+            |schema, sample| oblivio_draft::update(schema, sample, config.source()),
+        )
+        .await
     })
 }
 

@@ -1,0 +1,25 @@
+//! Drafts a policy from the catalogue, the names and a sample of the data.
+//!
+//! The work goes through four layers, and each uses only those before it:
+//!
+//! 1. `evidence` reads the names, the types and the sample.
+//! 2. `resolve` decides which columns point where, what each table holds, and whose its rows are.
+//! 3. `rules` proposes the lines of the policy, each with its reason.
+//! 4. `render` writes a new file, and `update` adds to an existing one.
+//!
+//! In doubt, the draft has the rule that loses nothing of anyone else's, and one of the `questions`
+//! under `[review]`.
+//!
+//! This crate is internal and its interface changes between releases. Applications use `oblivio`.
+
+mod draft;
+mod evidence;
+mod questions;
+mod render;
+mod resolve;
+mod rules;
+mod update;
+
+pub use draft::{Draft, draft, ensure_accounts};
+pub use evidence::sample::{Lookup, Row, Sample};
+pub use update::update;

@@ -1,0 +1,246 @@
+//! The edges between tables, and the category of each table that follows from them and the names.
+
+use oblivio_core::naming::ends_in;
+use oblivio_core::schema::{Column, Kind, TableId};
+
+use super::edges::{Edge, Evidence};
+use crate::evidence::facts::Facts;
+use crate::evidence::names::{is_person, is_short_for};
+use crate::evidence::words::{
+    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS,
+    LEGAL_RECORDS, LOGS, MEMBERSHIPS, PENDING, PRIVATE, RECEIVERS,
+};
+
+/// What a column says of the person that it points at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The row is theirs: `user_id`, `owner_id`.
+    Holder,
+    Author,
+    Receiver,
+    /// They have a duty there now.
+    Assignee,
+    /// They once did something to the row.
+    Actor,
+    /// The row is about their account, as a log entry or an attachment can be.
+    Topic,
+}
+
+/// What a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Category {
+    /// Accounts, or a profile that other tables point at in their place.
+    People,
+    Credential,
+    /// Settings, ways to sign in and the like.
+    Private,
+    /// Likes, follows and other rows that only join a person to something.
+    Interaction,
+    Membership,
+    Pending,
+    Log,
+    LegalRecord,
+    Content,
+}
+
+pub(crate) struct Graph<'a> {
+    pub facts: &'a Facts<'a>,
+    from: Vec<Vec<Edge>>,
+    /// For each table, the positions in `from` of the edges to it.
+    to: Vec<Vec<(TableId, usize)>>,
+    categories: Vec<Category>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(facts: &'a Facts<'a>, edges: Vec<Edge>) -> Self {
+        let count = facts.schema.tables.len();
+        let (mut from, mut to) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        for edge in edges {
+            to[edge.parent].push((edge.table, from[edge.table].len()));
+            from[edge.table].push(edge);
+        }
+        let mut graph = Self { facts, from, to, categories: vec![Category::Content; count] };
+        graph.categories[facts.accounts] = Category::People;
+        for table in
+            Vec::from_iter(facts.tables().filter(|table| graph.profile_edge(*table).is_some()))
+        {
+            graph.categories[table] = Category::People;
+        }
+        let categories = (0..count).map(|table| {
+            if graph.is_people(table) { Category::People } else { graph.categorise(table) }
+        });
+        graph.categories = categories.collect();
+        graph
+    }
+
+    pub fn from(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
+        self.from[table].iter()
+    }
+
+    pub fn to(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
+        self.to[table].iter().map(|(child, at)| &self.from[*child][*at])
+    }
+
+    pub fn category(&self, table: TableId) -> Category {
+        self.categories[table]
+    }
+
+    pub fn is_people(&self, table: TableId) -> bool {
+        self.categories[table] == Category::People
+    }
+
+    /// A table's edges to single people.
+    pub fn people_of(&self, table: TableId) -> impl Iterator<Item = &Edge> + Clone {
+        self.from(table).filter(|edge| self.is_people(edge.parent) && !edge.is_list)
+    }
+
+    /// The edge to its account, if the table has one row for a person and stands for them
+    /// elsewhere.
+    pub fn profile_edge(&self, table: TableId) -> Option<&Edge> {
+        let facts = self.facts;
+        let is_named = facts.is(table, ACCOUNTS)
+            || AUTHORS.end(facts.noun(table))
+            || facts.noun(table) == "actor";
+        let is_pointed_at =
+            self.to(table).any(|edge| edge.table != table && edge.table != facts.accounts);
+        let mut to_accounts =
+            self.from(table).filter(|edge| edge.parent == facts.accounts && edge.when.is_none());
+        to_accounts.find(|edge| {
+            is_named
+                && is_pointed_at
+                && table != facts.accounts
+                && facts.table(table).is_unique(&edge.columns)
+        })
+    }
+
+    pub fn role(&self, edge: &Edge) -> Role {
+        let (facts, stem) = (self.facts, edge.stem.as_str());
+        let is_plain = HOLDERS.has(stem)
+            || stem == facts.noun(edge.parent)
+            || stem == facts.last_word(edge.parent);
+        match stem {
+            // Also where actors have a table of their own.
+            "actor" if facts.table(edge.table).key != edge.columns => Role::Actor,
+            _ if is_plain || stem == "owner" || facts.table(edge.table).key == edge.columns => {
+                Role::Holder
+            }
+            _ if ASSIGNEES.end(stem) || ASSIGNEES.end(stem.trim_end_matches("_user")) => {
+                Role::Assignee
+            }
+            _ if AUTHORS.end(stem) || AUTHORS.end(stem.trim_end_matches("_user")) => Role::Author,
+            _ if RECEIVERS.end(stem) => Role::Receiver,
+            _ if edge.evidence == Evidence::Type && !is_person(facts, stem) => Role::Topic,
+            _ => Role::Actor,
+        }
+    }
+
+    pub fn is_required(&self, edge: &Edge) -> bool {
+        !edge.is_list && !self.facts.column(edge.table, edge.column()).nullable
+    }
+
+    /// Whether the parent contains the row, which does not merely mention it as `last_post_id`
+    /// does.
+    pub fn lies_in(&self, edge: &Edge) -> bool {
+        let (noun, stem) = (self.facts.noun(edge.parent), edge.stem.as_str());
+        let is_named = ends_in(noun, stem)
+            || is_short_for(stem, noun)
+            || ["parent", "reply_to", "in_reply_to"].contains(&stem);
+        !edge.is_list && (self.is_required(edge) || is_named || edge.evidence == Evidence::Type)
+    }
+
+    /// Whether the child is named after the parent, as `order_items` is.
+    pub fn is_part(&self, edge: &Edge) -> bool {
+        let (child, word) = (self.facts.noun(edge.table), self.facts.last_word(edge.parent));
+        edge.table != edge.parent
+            && child.split('_').any(|part| part.starts_with(word) || is_short_for(part, word))
+    }
+
+    /// Whether the row is there only to join this edge's parent to something else.
+    pub fn only_joins(&self, edge: &Edge) -> bool {
+        let (facts, table) = (self.facts, self.facts.table(edge.table));
+        let is_pointer = |column: &usize| {
+            self.from(edge.table).any(|edge| edge.columns.contains(column))
+                || facts.name(edge.table, *column).ends_with("_id")
+        };
+        let unique = table
+            .indexes
+            .iter()
+            .filter(|index| index.unique)
+            .map(|index| &index.columns)
+            .chain([&table.key]);
+        let mut keys = unique.filter(|key| key.len() > 1 && key.iter().all(is_pointer)).peekable();
+        let says_more = |(id, name, column): (usize, &str, &Column)| {
+            let is_stamp = column.kind == Kind::Time
+                || ["created", "updated"].iter().any(|word| name.starts_with(word));
+            let is_flag = column.kind == Kind::Boolean || name.starts_with("is_");
+            !is_pointer(&id) && table.key != [id] && !is_stamp && !is_flag
+        };
+        match keys.peek() {
+            Some(_) => keys.any(|key| key.contains(&edge.column())),
+            // With no such key, only a name that has both ends tells it from a row that is short of columns.
+            None => {
+                let is_named = |edge: &Edge| {
+                    facts
+                        .noun(edge.table)
+                        .split('_')
+                        .any(|word| edge.stem.starts_with(word.trim_end_matches('s')))
+                };
+                self.from(edge.table).count() == 2
+                    && self.from(edge.table).all(is_named)
+                    && !facts.columns(edge.table).any(says_more)
+            }
+        }
+    }
+
+    fn categorise(&self, table: TableId) -> Category {
+        let facts = self.facts;
+        let has_secret =
+            || facts.columns(table).any(|(_, name, _)| CREDENTIAL_PARTS.occur_in(name));
+        let is_bare = CREDENTIALS
+            .has(facts.noun(table).trim_start_matches("user_").trim_start_matches("auth_"));
+        let has_title =
+            ["title", "description"].iter().any(|name| facts.named(table, name).is_some());
+        let holder = self.people_of(table).find(|edge| self.role(edge) == Role::Holder);
+        let has_place =
+            self.from(table).any(|edge| !self.is_people(edge.parent) && self.lies_in(edge));
+        let has_role = || facts.columns(table).any(|(_, name, _)| name == "role");
+        let is_named_for_members = facts.is(table, MEMBERSHIPS)
+            && (facts.last_word(table) != "user"
+                || self.from(table).any(|edge| !self.is_people(edge.parent) && self.is_part(edge)));
+        let is_of_accounts = facts.noun(table).starts_with(facts.last_word(facts.accounts))
+            && self.people_of(table).count() == 1;
+        match holder {
+            _ if facts.is(table, CREDENTIALS) && (has_secret() || (is_bare && !has_title)) => {
+                Category::Credential
+            }
+            _ if facts.is(table, PENDING) => Category::Pending,
+            Some(edge)
+                if has_place && (is_named_for_members || (has_role() && self.only_joins(edge))) =>
+            {
+                Category::Membership
+            }
+            _ if facts.is(table, LEGAL_RECORDS) => Category::LegalRecord,
+            _ if facts.is(table, INTERACTIONS)
+                && (!self.has_prose(table) || facts.last_word(table) == "notification") =>
+            {
+                Category::Interaction
+            }
+            _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => {
+                Category::Private
+            }
+            _ if facts.is(table, LOGS) => Category::Log,
+            _ if self.people_of(table).any(|edge| self.only_joins(edge))
+                && !self.has_prose(table) =>
+            {
+                Category::Interaction
+            }
+            _ => Category::Content,
+        }
+    }
+
+    fn has_prose(&self, table: TableId) -> bool {
+        ["title", "body", "content", "text", "description"]
+            .iter()
+            .any(|name| self.facts.named(table, name).is_some())
+    }
+}

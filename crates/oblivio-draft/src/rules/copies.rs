@@ -1,0 +1,46 @@
+//! What a row that stays repeats of the person that it points at.
+
+use oblivio_core::policy::quoted;
+use oblivio_core::schema::Kind;
+
+use super::proposal::DraftRule;
+use super::tombstone::NO_NAME;
+use crate::evidence::words::{CLIENT_DETAILS, LABELS};
+use crate::resolve::edges::Edge;
+use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::ownership::repeats_name;
+
+/// Overwrites what the row repeats of its person, as in `author_name` beside `author_id`.
+pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
+    let (facts, table, role) = (graph.facts, edge.table, graph.role(edge));
+    let is_actor = matches!(role, Role::Holder | Role::Author)
+        || (graph.category(table) == Category::Log && graph.people_of(table).count() == 1);
+    for (id, name, column) in facts.columns(table).filter(|(id, ..)| {
+        facts.is_overwritable(table, *id) && !facts.is_in_unique_index(table, *id)
+    }) {
+        let copied = name
+            .strip_prefix(&edge.stem)
+            .filter(|_| graph.category(table) != Category::LegalRecord)
+            .unwrap_or_default();
+        let is_name = ["_name", "_username", "_login", "name"].contains(&copied)
+            || (graph.category(table) != Category::LegalRecord && repeats_name(graph, edge, id))
+            || (role == Role::Topic && LABELS.end(name));
+        let is_personal = ["_ip", "_url", "_avatar", "_phone"].contains(&copied)
+            || (is_actor && role != Role::Topic && CLIENT_DETAILS.has(name));
+        let fits =
+            column.kind == Kind::Text && column.max_length.is_none_or(|most| most >= NO_NAME.len());
+        match column.name.clone() {
+            name if is_name && fits => rule.set.push((name, quoted(NO_NAME))),
+            name if is_personal && column.nullable => rule.clear.push(name),
+            name if is_personal && fits => rule.set.push((name, quoted(""))),
+            // Clearing only its holder would leave the row locked against everyone.
+            own if edge.stem == "locked_by" && name == "locked" && facts.is_flag(table, id) => {
+                rule.set.push((own, "false".to_owned()))
+            }
+            own if edge.stem == "locked_by" && name == "locked_at" && column.nullable => {
+                rule.clear.push(own)
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Brings a policy up to date after a migration. It only adds lines, so every edit and comment stays.
+
+use std::collections::BTreeSet;
+
+use oblivio_core::finding::{Finding, Findings, Text};
+use oblivio_core::naming::Lookalike;
+use oblivio_core::plan::Plan;
+use oblivio_core::policy::{Policy, bare_key, quoted};
+use oblivio_core::schema::{Schema, TableId};
+use toml_edit::{DocumentMut, Item, Table};
+
+use crate::draft::{Draft, unreadable_labels};
+use crate::evidence::accounts::Accounts;
+use crate::evidence::facts::Facts;
+use crate::evidence::sample::Sample;
+use crate::questions::{Place, Question};
+use crate::rules::people::AccountRow;
+use crate::rules::proposal::{Proposal, RecountLine};
+use crate::rules::{self, Existing, addresses};
+
+/// `source` with rules for the columns that lack one, and a line under `[review]` for those and for
+/// each name that the schema no longer has. The error says why that cannot be done.
+pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, String> {
+    let Bound { policy, plan, findings } = bind(schema, source)?;
+    let facts =
+        Facts::new(schema, sample, Accounts { table: plan.subject.table, key: plan.subject.key });
+    let mut proposal = rules::propose(
+        &facts,
+        Existing {
+            row: if plan.leaves_tombstone() { AccountRow::Tombstone } else { AccountRow::Deleted },
+            erasable: facts.tables().filter(|table| plan.tables[*table].group.is_some()).collect(),
+            has_addresses: plan.targets.iter().any(|target| target.label == addresses::TARGET),
+        },
+    );
+    let mut document: DocumentMut =
+        source.parse().map_err(|error| format!("the policy is not TOML: {error}"))?;
+    let mut added = BTreeSet::new();
+    // A new rule can let a table lose rows, and what points at that then needs a rule too.
+    while add_missing(&facts, &proposal, &mut document, &mut added)? {}
+
+    let tables = BTreeSet::from_iter(added.iter().map(|(table, _)| *table));
+    for RecountLine { label, children, line } in &proposal.recounts {
+        if tables.contains(children) && plan.recounts.iter().all(|known| known.label != *label) {
+            insert(&mut document, &["recount"], &line.render(""))?;
+        }
+    }
+    let is_new = |place: &Place| {
+        added.contains(place)
+            || proposal.spaces.iter().any(|space| {
+                space.table == place.0
+                    && tables.contains(&space.members)
+                    && plan.spaces.iter().all(|known| known.table != space.table)
+            })
+    };
+    proposal.questions.retain(|(_, place)| is_new(place));
+    let unasked = Vec::from_iter(
+        added.iter().filter(|place| proposal.questions.iter().all(|(_, asked)| asked != *place)),
+    );
+    proposal.questions.extend(unasked.into_iter().map(|place| (Question::Added, place.clone())));
+    let mut questions = 0;
+    for line in
+        proposal.render_review(schema).into_iter().chain(findings.iter().filter_map(removal))
+    {
+        questions += insert(&mut document, &["review"], &line)?;
+    }
+
+    let text = match (added.len() + questions, source.contains("\r\n")) {
+        (0, _) => source.to_owned(),
+        (_, true) => document.to_string().replace("\r\n", "\n").replace('\n', "\r\n"),
+        (_, false) => document.to_string(),
+    };
+    Ok(Draft {
+        text,
+        subject: facts.table(facts.accounts).label.clone(),
+        rules: added.iter().filter(|place| proposal.rules.contains_key(place)).count(),
+        questions,
+        unreadable: unreadable_labels(&facts),
+        has_database_url: policy.database_url.is_some(),
+    })
+}
+
+/// A policy, compiled against the schema.
+struct Bound {
+    policy: Policy,
+    plan: Plan,
+    findings: Vec<Finding>,
+}
+
+fn bind(schema: &Schema, source: &str) -> Result<Bound, String> {
+    let mut findings = Findings::default();
+    let policy = Policy::parse(source, &mut findings);
+    let compiled = oblivio_core::compile(&policy, schema, &mut findings);
+    let compiled = compiled.ok_or(
+        "the policy's [subject] does not fit the schema; fix that first, as `oblivio check` shows",
+    )?;
+    let text = Text { name: String::new(), start: 0, source: source.to_owned() };
+    Ok(Bound { policy, plan: compiled.plan, findings: findings.finish(&[text]) })
+}
+
+/// The line that flags a table or a column that is gone.
+fn removal(finding: &Finding) -> Option<String> {
+    let question =
+        "The schema no longer has this. Was it renamed? Fix or delete the lines that name it.";
+    Some(format!("{} = {}\n", quoted(finding.missing_name()?), quoted(question)))
+}
+
+/// Adds what `check` would ask for, and the other rules of a table that is new. Returns whether there was any.
+fn add_missing(
+    facts: &Facts,
+    proposal: &Proposal,
+    document: &mut DocumentMut,
+    added: &mut BTreeSet<Place>,
+) -> Result<bool, String> {
+    let Bound { policy, plan, .. } = bind(facts.schema, &document.to_string())?;
+    let named = policy.decided_places();
+    let named = BTreeSet::from_iter(named.map(|name| name.trim_end_matches(".*").to_lowercase()));
+    let has_word = |(table, columns): &Place| {
+        let (found, mut sources) = (
+            facts.table(*table),
+            plan.subject.identifiers.iter().flat_map(|identifier| &identifier.sources),
+        );
+        let spellings = [found.label.clone(), format!("{}.{}", found.label, found.names(columns))];
+        spellings.iter().chain(&found.namespace).any(|name| named.contains(&name.to_lowercase()))
+            || plan.references.iter().any(|reference| {
+                reference.table == *table && columns.iter().all(|id| reference.columns.contains(id))
+            })
+            || sources.any(|source| source.table == *table && columns[..] == [source.column])
+    };
+    let loses_rows = |table: TableId| plan.tables[table].group.is_some();
+    let is_asked_for = |(table, columns): &Place| {
+        facts.table(*table).foreign_keys_on(columns).any(|key| loses_rows(key.parent))
+            || match facts.names.lookalike(*table, columns[0]) {
+                Some(Lookalike::Key(parent) | Lookalike::Keys(parent)) => loses_rows(parent),
+                Some(Lookalike::Address) => *table != facts.accounts,
+                lookalike => lookalike.is_some(),
+            }
+    };
+    let ignored =
+        proposal.ignored.keys().chain(&proposal.sources).map(|(table, id)| (*table, vec![*id]));
+    let open = Vec::from_iter(
+        proposal
+            .rules
+            .keys()
+            .cloned()
+            .chain(ignored)
+            .filter(|place| !has_word(place) && !added.contains(place)),
+    );
+    let is_new = |table: TableId| {
+        plan.references.iter().all(|reference| reference.table != table)
+            && open.iter().any(|place| place.0 == table && is_asked_for(place))
+    };
+    let missing = Vec::from_iter(open.iter().filter(|place| {
+        is_asked_for(place) || (proposal.rules.contains_key(place) && is_new(place.0))
+    }));
+    for space in proposal.spaces.iter().filter(|space| is_new(space.members)) {
+        let lines = String::from_iter(space.lines.iter().map(|line| line.render("")));
+        if plan.spaces.iter().all(|known| known.table != space.table) {
+            insert(document, &["spaces", &facts.table(space.table).label], &lines)?;
+        }
+    }
+    for place @ (table, columns) in &missing {
+        let found = facts.table(*table);
+        match proposal.rules.contains_key(place) {
+            true => insert(
+                document,
+                &["rules", &found.label],
+                &proposal.render_rules(place, &bare_key(&found.names(columns))),
+            )?,
+            false => {
+                let why = proposal
+                    .ignored
+                    .get(&(*table, columns[0]))
+                    .map_or("the account's own address: list it in `identifiers`", String::as_str);
+                insert(
+                    document,
+                    &["ignore"],
+                    &format!("{} = {}\n", quoted(&found.place(columns)), quoted(why)),
+                )?
+            }
+        };
+        added.insert((*place).clone());
+    }
+    Ok(!missing.is_empty())
+}
+
+/// Puts lines, with their comments, into a section that is made if need be. A key that is there
+/// already is left as it is. Returns how many were new.
+fn insert(document: &mut DocumentMut, path: &[&str], lines: &str) -> Result<usize, String> {
+    let mut section = document.as_table_mut();
+    for (depth, name) in path.iter().enumerate() {
+        let mut new = Table::new();
+        // A table's rules are written as its neighbours' are: `table.column`, or under a header.
+        new.set_dotted(depth > 0 && path[0] == "rules" && !section.is_implicit());
+        new.set_implicit(depth == 0 && path[0] == "spaces");
+        let item = section.entry(name).or_insert(Item::Table(new));
+        if let Some(inline) = item.as_inline_table() {
+            *item = Item::Table(inline.clone().into_table());
+        }
+        section =
+            item.as_table_mut().ok_or_else(|| format!("`{name}` in the policy is not a table"))?;
+    }
+    let lines: DocumentMut =
+        lines.parse().map_err(|error| format!("a drafted line is not TOML: {error}"))?;
+    let new = Vec::from_iter(
+        lines
+            .iter()
+            .filter(|(name, _)| !section.contains_key(name))
+            .filter_map(|(name, _)| lines.get_key_value(name)),
+    );
+    new.iter().for_each(|(key, item)| drop(section.insert_formatted(key, (*item).clone())));
+    Ok(new.len())
+}
