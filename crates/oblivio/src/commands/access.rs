@@ -48,7 +48,7 @@ pub(crate) fn reinstate<'a>(
     id: &'a str,
     origin: &'a Origin,
 ) -> Answer<'a, Summary> {
-    Box::pin(async move { run(context, id, AccessChange::Reinstate, origin).await })
+    Box::pin(run(context, id, AccessChange::Reinstate, origin))
 }
 
 pub(crate) fn revoke<'a>(
@@ -56,7 +56,7 @@ pub(crate) fn revoke<'a>(
     id: &'a str,
     origin: &'a Origin,
 ) -> Answer<'a, Summary> {
-    Box::pin(async move { run(context, id, AccessChange::Revoke, origin).await })
+    Box::pin(run(context, id, AccessChange::Revoke, origin))
 }
 
 async fn run(
@@ -175,25 +175,25 @@ impl StepContext<'_> {
         subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
         let mut group = source.start_group(&journal, vec![subject], self.now()).await?;
         let foreseen = read_template_inputs(source, &journal, &group, None, gives_access).await?;
-        let mut progresses = [ExternalProgress::new(0, &member.key, None)];
+        let mut all_progress = [ExternalProgress::new(0, &member.key, None)];
         if let AccessChange::Suspend = change {
             ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
-                .suspend(source, self.state, &mut progresses, OnBehalfOf::Operator)
+                .suspend(source, self.state, &mut all_progress, OnBehalfOf::Operator)
                 .await;
         } else {
             let stop = source.revoke(&mut group).await.map(|mut stops| stops.remove(0));
             ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
-                .revoke(source, &mut progresses)
+                .revoke(source, &mut all_progress)
                 .await;
             // The other rows have gone, so it cannot be said that nothing changed.
             let partly = |error: Error| match error.is_refusal() {
                 true => Error::failed(format!("not all could be revoked: {error}")),
                 false => error,
             };
-            stop?.map(partly).or(progresses[0].failure()).map_or(Ok(()), Err)?;
+            stop?.map(partly).or(all_progress[0].failure()).map_or(Ok(()), Err)?;
             self.state.drop_notes(&name).await?;
         }
-        let [progress] = progresses;
+        let [progress] = all_progress;
         progress.failure().map_or(Ok((group.changes(0), progress)), Err)
     }
 

@@ -100,13 +100,13 @@ async fn search_for(
     let clocks = running_clocks(journal.state, Vec::from_iter(report.case.clone())).await?;
     report.verdict =
         search_residue(source, journal, &mut group, &[key], &clocks, None).await?.pop();
-    let mut progresses = [member.external(0)];
+    let mut all_progress = [member.external(0)];
     let foreseen = read_template_inputs(source, journal, &group, None, |_| true).await?;
     ExternalContext { journal, group: &group, foreseen: &foreseen }
-        .visit(source, &mut progresses, ExternalAction::Verify, |_| true)
+        .visit(source, &mut all_progress, ExternalAction::Verify, |_| true)
         .await;
-    report.verdict.iter_mut().for_each(|verdict| progresses[0].judge(verdict));
-    report.outside = std::mem::take(&mut progresses[0].outside);
+    report.verdict.iter_mut().for_each(|verdict| all_progress[0].judge(verdict));
+    report.outside = std::mem::take(&mut all_progress[0].outside);
     report.changes.found =
         report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());
     (report.clocks, report.shared_identifiers) =

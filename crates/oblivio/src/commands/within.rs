@@ -54,7 +54,7 @@ async fn ensure_own(context: &Context, source: &mut SqlSource<'_>, plan: &Plan) 
     is_own.then_some(()).ok_or_else(|| {
         Error::input(format!(
             "the transaction is not one on {address}, the policy's database, or its search \
-                 path leads to other tables"
+             path leads to other tables"
         ))
     })
 }

@@ -60,7 +60,7 @@ impl Context {
         let kind = kind.ok_or_else(|| {
             Error::general(
                 "it is the application's own, and this process does not have it; leave the case \
-            to the application's worker",
+                 to the application's worker",
             )
         })?;
         let connector = (kind.open)(&self.config.settings(outlet));

@@ -96,7 +96,7 @@ impl Receipt {
             .ok_or_else(|| {
                 Error::input(
                     "the signature is good, but the receipt is from a newer release of Oblivio; \
-                upgrade this one",
+                     upgrade this one",
                 )
             })
     }

@@ -74,7 +74,7 @@ fn drill_section(context: &Context) -> Result<&Drill> {
     context.policy().drill.as_ref().ok_or_else(|| {
         Error::input(
             "the policy has no [drill]; add one with the staging application's `url`, and its \
-                 requests `sign_in`, `sign_out` and `read`",
+             requests `sign_in`, `sign_out` and `read`",
         )
     })
 }

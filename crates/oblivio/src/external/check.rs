@@ -20,11 +20,11 @@ pub(crate) async fn try_connectors(
     plan: Option<&Plan>,
     findings: &mut Findings,
 ) -> Result<()> {
-    let (outlets, mut trials, mut reached) = (&context.policy().outlets, Vec::new(), Vec::new());
+    let (outlets, mut attempts, mut reached) = (&context.policy().outlets, Vec::new(), Vec::new());
     for outlet in outlets {
-        trials.push(try_connection(context, outlet));
+        attempts.push(try_connection(context, outlet));
     }
-    for (id, result) in join_all(trials).await.into_iter().enumerate() {
+    for (id, result) in join_all(attempts).await.into_iter().enumerate() {
         let outlet = &outlets[id];
         report_caveat(context, outlet, findings);
         match result {

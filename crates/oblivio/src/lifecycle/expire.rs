@@ -77,20 +77,20 @@ impl StepContext<'_> {
         let mut group = source.start_group(&journal, subjects, now).await?;
         group.load_holds().await?;
         let outcomes = source.expire(&mut group, &mut wanted).await;
-        let mut progresses = Vec::from_iter(
+        let mut all_progress = Vec::from_iter(
             BTreeSet::from_iter(wanted.iter().map(|(at, _)| *at))
                 .into_iter()
                 .map(|at| ExternalProgress::new(at, &cases[at].key, Some(&cases[at]))),
         );
         ExternalContext { journal: &journal, group: &group, foreseen: &Foreseen::default() }
-            .visit(source, &mut progresses, ExternalAction::Erase, |_| true)
+            .visit(source, &mut all_progress, ExternalAction::Erase, |_| true)
             .await;
         // The periods stay on record until the rows' objects have gone too.
-        let failures: HashMap<_, _> = progresses
+        let failures: HashMap<_, _> = all_progress
             .iter()
             .filter_map(|progress| Some((progress.position, progress.reason_to_wait()?)))
             .collect();
-        let done = progresses.iter().filter(|progress| {
+        let done = all_progress.iter().filter(|progress| {
             !self.plan.outlets.is_empty() && !failures.contains_key(&progress.position)
         });
         self.state

@@ -12,7 +12,7 @@ use crate::external::{ExternalAction, ExternalContext, ExternalProgress, read_te
 use crate::source::{AccountGroup, AccountSource};
 
 impl Pass<'_> {
-    fn progresses(&self, positions: Vec<usize>) -> Vec<ExternalProgress> {
+    fn all_progress(&self, positions: Vec<usize>) -> Vec<ExternalProgress> {
         positions.into_iter().map(|at| self.members[at].account.external(at)).collect()
     }
 
@@ -27,7 +27,7 @@ impl Pass<'_> {
         let foreseen =
             read_template_inputs(source, &journal, group, Some(decision), Outlet::is_store).await?;
         ExternalContext { journal: &journal, group, foreseen: &foreseen }
-            .refusals(&self.progresses(self.live()))
+            .refusals(&self.all_progress(self.live()))
     }
 
     /// Saves these members' object keys and provider ids, whose rows a clean-up may be about to
@@ -61,12 +61,12 @@ impl Pass<'_> {
             !decision.has_work(*at)
                 && self.members[*at].account.state().is_none_or(|state| state == CaseState::Closed)
         });
-        let (journal, mut progresses) = (self.step.journal(), self.progresses(idle));
+        let (journal, mut all_progress) = (self.step.journal(), self.all_progress(idle));
         ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(source, &mut progresses, ExternalAction::Plan, |outlet| !is_read_only(outlet))
+            .visit(source, &mut all_progress, ExternalAction::Plan, |outlet| !is_read_only(outlet))
             .await;
         let (found_externally, untraced): (Vec<_>, Vec<_>) =
-            progresses.into_iter().partition(ExternalProgress::has_erased);
+            all_progress.into_iter().partition(ExternalProgress::has_erased);
         for progress in untraced {
             progress
                 .failure()
@@ -103,33 +103,33 @@ impl Pass<'_> {
             });
         }
         open.retain(|at| self.members[*at].stop.is_none());
-        let (journal, mut progresses) = (step.journal(), self.progresses(open));
-        for progress in &mut progresses {
+        let (journal, mut all_progress) = (step.journal(), self.all_progress(open));
+        for progress in &mut all_progress {
             let case = self.members[progress.position].account.case.as_ref();
             progress.has_news = self.members[progress.position].report.changes.found
                 || case.is_some_and(|case| case.state == CaseState::Erasing || case.has_news);
         }
         let external = ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() };
-        external.visit(source, &mut progresses, ExternalAction::Erase, |_| true).await;
-        for progress in &mut progresses {
+        external.visit(source, &mut all_progress, ExternalAction::Erase, |_| true).await;
+        for progress in &mut all_progress {
             let member = &self.members[progress.position].account;
             // Its suspensions at providers are forgotten as it settles.
             if member.state() == Some(CaseState::Erasing) && !member.is_key_taken() {
                 external.settle_suspensions(source, step.state, progress).await?;
             }
         }
-        for progress in &progresses {
+        for progress in &all_progress {
             let Member { report, stop, .. } = &mut self.members[progress.position];
             report.changes.found |=
                 progress.outside.values().any(|outside| outside.erased + outside.accepted > 0);
             (report.outside, *stop) = (progress.outside.clone(), progress.failure());
         }
-        let ids: Vec<_> = progresses
+        let ids: Vec<_> = all_progress
             .iter()
             .filter_map(|progress| self.members[progress.position].account.case_id())
             .collect();
         let cases = step.state.change(&ids, |at, case| {
-            let (progress, has_failed) = (&progresses[at], progresses[at].failure().is_some());
+            let (progress, has_failed) = (&all_progress[at], all_progress[at].failure().is_some());
             progress.record_in(case);
             case.has_news = progress.has_news && has_failed;
             if has_failed && step.has_lease_on(case) {
@@ -146,11 +146,11 @@ impl Pass<'_> {
         source: &mut dyn AccountSource,
         group: &AccountGroup<'_>,
     ) {
-        let (journal, mut progresses) = (self.step.journal(), self.progresses(self.live()));
+        let (journal, mut all_progress) = (self.step.journal(), self.all_progress(self.live()));
         ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
-            .visit(source, &mut progresses, ExternalAction::Verify, |_| true)
+            .visit(source, &mut all_progress, ExternalAction::Verify, |_| true)
             .await;
-        for progress in progresses {
+        for progress in all_progress {
             let report = &mut self.members[progress.position].report;
             report.verdict.iter_mut().for_each(|verdict| progress.judge(verdict));
             add_outside(&mut report.outside, &progress.outside);

@@ -20,12 +20,12 @@ pub(crate) async fn preview(
 ) -> Result<Vec<Report>> {
     let (plan, mut subjects, mut own, mut reports) =
         (journal.plan, Vec::new(), Vec::new(), Vec::new());
-    let mut progresses = Vec::new();
+    let mut all_progress = Vec::new();
     for (mut member, refused) in members {
         let mut report = Report { refused, ..Report::default() };
         member.describe(&mut report);
         if report.refused.is_none() {
-            progresses.push(member.external(subjects.len()));
+            all_progress.push(member.external(subjects.len()));
             subjects.push(member.take_subject());
             own.push(reports.len());
         }
@@ -60,12 +60,12 @@ pub(crate) async fn preview(
     }
     let foreseen = read_template_inputs(source, journal, &group, Some(&decision), |_| true).await?;
     let external = ExternalContext { journal, group: &group, foreseen: &foreseen };
-    for (subject, refusal) in external.refusals(&progresses)? {
+    for (subject, refusal) in external.refusals(&all_progress)? {
         reports[own[subject]].refused.get_or_insert(refusal.to_string());
     }
-    progresses.retain(|progress| reports[own[progress.position]].refused.is_none());
-    external.visit(source, &mut progresses, ExternalAction::Plan, |_| true).await;
-    for progress in progresses {
+    all_progress.retain(|progress| reports[own[progress.position]].refused.is_none());
+    external.visit(source, &mut all_progress, ExternalAction::Plan, |_| true).await;
+    for progress in all_progress {
         let report = &mut reports[own[progress.position]];
         report.changes.found |= progress.has_erased();
         (report.error, report.outside) =

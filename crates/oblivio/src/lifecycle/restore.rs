@@ -111,7 +111,7 @@ impl StepContext<'_> {
             let mut group = source.start_group(&journal, subjects, self.now()).await?;
             let decision = source.assess(&mut group).await?;
             // A provider is not in the application's backups, and a store can be.
-            let mut progresses: Vec<_> =
+            let mut all_progress: Vec<_> =
                 absent.iter().enumerate().map(|(at, member)| member.external(at)).collect();
             if is_thorough {
                 ExternalContext {
@@ -119,14 +119,14 @@ impl StepContext<'_> {
                     group: &group,
                     foreseen: &Foreseen::default(),
                 }
-                .visit(source, &mut progresses, ExternalAction::Plan, Outlet::is_store)
+                .visit(source, &mut all_progress, ExternalAction::Plan, Outlet::is_store)
                 .await;
             }
-            restored.unseen = progresses.iter().find_map(ExternalProgress::failure);
+            restored.unseen = all_progress.iter().find_map(ExternalProgress::failure);
             let found = absent.into_iter().enumerate().filter(|(at, _)| {
                 decision.has_work(*at)
                     || decision.refusal(*at).is_some()
-                    || progresses[*at].has_erased()
+                    || all_progress[*at].has_erased()
             });
             restored.back.extend(found.map(|(_, member)| member));
         }

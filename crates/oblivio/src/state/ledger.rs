@@ -119,7 +119,7 @@ impl State {
         let data_key = data_key.ok_or_else(|| {
             Error::input(
                 "the ledger was exported under another key; add that one to the state's key, \
-                after a comma",
+                 after a comma",
             )
         })?;
         let mut entries = Vec::new();

@@ -31,7 +31,7 @@ impl Search<'_> {
             {
                 return Ok(Some(
                     "an account under a hold has lost its rows, so its objects would pass \
-                    for orphans; wait until the hold is lifted"
+                     for orphans; wait until the hold is lifted"
                         .to_owned(),
                 ));
             }
