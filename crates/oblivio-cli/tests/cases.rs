@@ -84,15 +84,14 @@ fn is_slow(
     (backend, state): (Backend, Backend),
     batches: Batches,
 ) -> bool {
-    let variants = case.variants();
     if backend.is_mysql() {
-        let is_only_here = variants.iter().all(|(on, _)| on.is_mysql());
+        let is_only_here = case.variants().iter().all(|(on, _)| on.is_mysql());
         let is_chosen = ALWAYS.contains(&(name, backend, batches))
             || (is_only_here && batches == Batches::Default);
         return state.is_postgres() || !is_chosen;
     }
-    // In every run, the model's tests take rows through Postgres, its pooler and small batches.
+    // In every run, the model's tests take rows through the pooler, and through Postgres in small batches.
     let is_repeat =
-        variants.iter().any(|(on, _)| *on == Backend::Sqlite) || batches == Batches::Small;
-    !state.is_postgres() && (backend == Backend::PgBouncer || (backend.is_postgres() && is_repeat))
+        backend == Backend::PgBouncer || (backend.is_postgres() && batches == Batches::Small);
+    is_repeat && !state.is_postgres()
 }

@@ -30,6 +30,7 @@ mod connection;
 mod contents;
 pub mod fakes;
 pub mod model;
+mod polling;
 mod process;
 mod project;
 mod proxy;
@@ -38,15 +39,17 @@ mod sample;
 mod scratch;
 mod servers;
 mod serving;
+mod slow_suites;
 mod wrong_clock;
 
 pub use app::App;
-pub use backend::{Backend, runs_slow_test, slow_suites_enabled};
+pub use backend::Backend;
 pub use batches::{Batches, SMALL_BATCHES};
 pub use bucket::Bucket;
 pub use client::{Answer, Call};
 pub use connection::Connection;
 pub use contents::Contents;
+pub use polling::eventually;
 pub use process::{Output, Running};
 pub use project::{Project, without_review};
 pub use proxy::Proxy;
@@ -57,7 +60,8 @@ pub use servers::{
     Browser, FirebaseEmulator, Mailpit, Meilisearch, Miniflare, Minio, Moto, MySql, Nginx,
     OpenSearch, Postgres, Replica, SeaweedFs, Valkey, ValkeyCluster, find_program, is_installed,
 };
-pub use serving::{Serving, eventually, jwt, unix_now};
+pub use serving::{Serving, jwt, unix_now};
+pub use slow_suites::{runs_slow_test, slow_suites_enabled};
 pub use wrong_clock::WrongClock;
 
 /// A path in the repository, such as `tests/cases`.

@@ -1,6 +1,6 @@
 //! `oblivio serve` on a free port, and tokens to bring to it.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use base64::Engine;
@@ -8,7 +8,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::Value;
 
-use crate::{Call, Output, Project, Running};
+use crate::{Call, Output, Project, Running, eventually};
 
 /// A running server. It is killed when this is dropped.
 pub struct Serving {
@@ -61,18 +61,6 @@ impl Serving {
     /// Its process.
     pub fn into_process(self) -> Running {
         self.running
-    }
-}
-
-/// Asks until there is an answer, for up to a minute.
-pub fn eventually<T>(what: &str, mut ask: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    loop {
-        match ask()? {
-            Some(answer) => return Ok(answer),
-            None if Instant::now() > deadline => bail!("waited in vain until {what}"),
-            None => std::thread::sleep(Duration::from_millis(20)),
-        }
     }
 }
 

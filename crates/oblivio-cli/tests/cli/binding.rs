@@ -123,7 +123,7 @@ fn a_role_with_few_rights_tells_a_replica_from_another_server_at_the_same_addres
     app.ensure_copy_changed_as_by(&other, "")?;
 
     let replica = Replica::start()?;
-    let (standby, _) = Proxy::before(&replica.url_of(app.db()))?;
+    let (standby, _) = Proxy::before(&replica.url_of(&app.db().url()))?;
     tunnel.lead_to(standby.port());
     app.run("plan 2", 0).map(drop)
 }

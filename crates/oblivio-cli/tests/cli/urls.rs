@@ -207,7 +207,7 @@ fn of_several_hosts_the_first_that_will_do_is_taken() -> Result<()> {
     let Some(backend) = postgres() else { return Ok(()) };
     let mut app = Fixture::new(backend)?;
     let (replica, primary) = (Replica::start()?, Postgres::shared()?.port());
-    let (standby, _) = Proxy::before(&replica.url_of(app.db()))?;
+    let (standby, _) = Proxy::before(&replica.url_of(&app.db().url()))?;
     let hosts = format!(":1,127.0.0.1:{},127.0.0.1:{primary}/", standby.port());
     let url = app.db().url().replace(&format!(":{primary}/"), &hosts);
 

@@ -61,7 +61,7 @@ fn with_every_a_case_waits_for_the_next_scan() -> Result<()> {
 fn a_replica_is_scanned_only_once_it_has_caught_up() -> Result<()> {
     on(&[Layout::STATE_ON_SQLITE], |layout| {
         let (app, replica) = (App::new(layout)?, Replica::start()?);
-        let scan = format!("[scan]\nurl = '{}'\n[rules]", replica.url_of(app.db()));
+        let scan = format!("[scan]\nurl = '{}'\n[rules]", replica.url_of(&app.db().url()));
         app.edit_policy("[rules]", &scan)?;
         app.run("erase 1 --yes", 0)?;
 

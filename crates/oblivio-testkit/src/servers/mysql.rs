@@ -124,7 +124,7 @@ impl MySql {
 
     fn start(flavour: &Flavour) -> Result<Self> {
         let password: String = std::iter::repeat_with(fastrand::alphanumeric).take(24).collect();
-        let server = Supervised::start_from(
+        let server = Supervised::start_database(
             Some(&flavour.template()?),
             |port| flavour.recipe(port, &password),
             |server| connect_locally(server, "mysql").map(drop),

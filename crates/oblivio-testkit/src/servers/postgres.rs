@@ -27,6 +27,8 @@ const SETTINGS: &str = "\
 listen_addresses = '127.0.0.1'
 max_connections = 300
 fsync = off
+# Each connection is a process that maps the buffers, and each dropped database searches them.
+shared_buffers = 32MB
 synchronous_commit = off
 full_page_writes = off
 ssl = on
@@ -88,7 +90,8 @@ impl Postgres {
 
     fn start(script: &str) -> Result<Self> {
         let password: String = std::iter::repeat_with(fastrand::alphanumeric).take(24).collect();
-        let server = Supervised::start(
+        let server = Supervised::start_database(
+            None,
             |port| recipe(port, &password, script),
             |server| connect_locally(server, "postgres").map(drop),
         )?;

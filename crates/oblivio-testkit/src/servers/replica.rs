@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Postgres;
 use super::programs::{command, shell_word};
 use super::supervisor::{Recipe, Supervised};
-use crate::{Connection, Running, Scratch};
+use crate::{Connection, Running};
 
 /// A hot standby that follows [`Postgres::shared`], and stops when this is dropped.
 pub struct Replica {
@@ -20,7 +20,8 @@ impl Replica {
     /// Copies the server as it is now, with `pg_basebackup`, and starts to follow it.
     pub fn start() -> Result<Self> {
         let primary = Postgres::shared()?;
-        let server = Supervised::start(
+        let server = Supervised::start_database(
+            None,
             |port| recipe(primary, port),
             |server| connect(primary, server).map(drop),
         )?;
@@ -36,10 +37,10 @@ impl Replica {
         )
     }
 
-    /// The URL of the replica's copy of `db`, which must be on [`Backend::Postgres`](crate::Backend).
-    pub fn url_of(&self, db: &Scratch) -> String {
+    /// The URL of the replica's copy of the database at `url`, which must be on the shared server.
+    pub fn url_of(&self, url: &str) -> String {
         let port = |port: u16| format!(":{port}/");
-        db.url().replace(&port(self.primary.port()), &port(self.server.port()))
+        url.replace(&port(self.primary.port()), &port(self.server.port()))
     }
 
     /// Stops applying the primary's changes. Queries are still answered.

@@ -18,6 +18,11 @@ use anyhow::{Context, Result, bail};
 /// The databases and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65534;
 
+/// Where servers keep their files. Any other `TMPDIR` may be closed to `nobody`, or too long for
+/// the path of a socket.
+const DISK: &str = "/tmp";
+const MEMORY: &str = "/dev/shm";
+
 /// Generous, since tests share their cores with compilers.
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -66,11 +71,22 @@ impl Supervised {
         recipe: impl Fn(u16) -> Result<Recipe>,
         probe: impl Fn(&Self) -> Result<()>,
     ) -> Result<Self> {
-        Self::start_from(None, recipe, probe)
+        Self::start_in(Path::new(DISK), None, recipe, probe)
     }
 
-    /// As [`Supervised::start`], in a folder that begins as a copy of `template`.
-    pub fn start_from(
+    /// As [`Supervised::start`], in a folder that begins as a copy of `template`, if there is one.
+    /// That folder is in memory if `TMPDIR` is, since most tests create and drop a database.
+    pub fn start_database(
+        template: Option<&Path>,
+        recipe: impl Fn(u16) -> Result<Recipe>,
+        probe: impl Fn(&Self) -> Result<()>,
+    ) -> Result<Self> {
+        let parent = if std::env::temp_dir() == Path::new(MEMORY) { MEMORY } else { DISK };
+        Self::start_in(Path::new(parent), template, recipe, probe)
+    }
+
+    fn start_in(
+        parent: &Path,
         template: Option<&Path>,
         recipe: impl Fn(u16) -> Result<Recipe>,
         probe: impl Fn(&Self) -> Result<()>,
@@ -78,7 +94,7 @@ impl Supervised {
         let mut log = String::new();
         for _ in 0..ATTEMPTS {
             let port = free_port()?;
-            let mut server = Self::spawn(template, &recipe(port)?, port)?;
+            let mut server = Self::spawn(parent, template, &recipe(port)?, port)?;
             if server.becomes_ready(&probe)? {
                 return Ok(server);
             }
@@ -96,12 +112,11 @@ impl Supervised {
         self.port
     }
 
-    fn spawn(template: Option<&Path>, recipe: &Recipe, port: u16) -> Result<Self> {
-        // Not `TMPDIR`, which `nobody` may be unable to enter, or be too long for a socket's path.
+    fn spawn(parent: &Path, template: Option<&Path>, recipe: &Recipe, port: u16) -> Result<Self> {
         let folder = tempfile::Builder::new()
             .prefix("oblivio-server-")
             .permissions(Permissions::from_mode(0o700))
-            .tempdir_in("/tmp")?;
+            .tempdir_in(parent)?;
         let owner = rustix::process::geteuid().is_root().then_some(NOBODY);
         if let Some(template) = template {
             super::template::copy(template, folder.path(), owner)?;
