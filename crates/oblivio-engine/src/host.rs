@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::Result;
 
-use crate::stored::{Clock, Identifier, Note, Record};
+use crate::stored::{Identifier, Note, Record, RetainedRow};
 
 /// The state store and the caller, as the engine sees them. A `usize` is a subject's position in
 /// its group.
@@ -17,7 +17,7 @@ pub trait Host: Sync {
         &'a self,
         table: &'a str,
         keys: &'a [Key],
-    ) -> BoxFuture<'a, Result<Vec<Option<Clock>>>>;
+    ) -> BoxFuture<'a, Result<Vec<Option<RetainedRow>>>>;
 
     /// For each account's key: whether the ledger has it.
     fn were_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
@@ -56,7 +56,7 @@ pub struct HeldAccount {
     /// What its own erasure has noted, if that has begun.
     pub notes: Vec<Note>,
     /// The retention periods on its retained rows.
-    pub clocks: Vec<Clock>,
+    pub clocks: Vec<RetainedRow>,
 }
 
 /// The points at which work can be stopped.
@@ -76,7 +76,7 @@ pub struct JournalEntry {
     /// What later steps and passes need.
     pub notes: Vec<(usize, Note)>,
     /// The retention periods that start.
-    pub clocks: Vec<(usize, Clock)>,
+    pub clocks: Vec<(usize, RetainedRow)>,
     /// The rows that go.
     pub records: Vec<(usize, Record)>,
 }

@@ -44,5 +44,5 @@ pub use decide::{Decision, Preview, Step};
 pub use erase::{Expired, Proof, Stop, rows_are_back};
 pub use group::{Group, MOST_SUBJECTS, Subject};
 pub use host::{Checkpoint, HeldAccount, Host, JournalEntry, Progress};
-pub use stored::{Clock, Coverage, Identifier, Note, Omission, Place, Record, Verdict};
+pub use stored::{Coverage, Identifier, Note, Omission, Place, Record, RetainedRow, Verdict};
 pub use tables::has_transactions;

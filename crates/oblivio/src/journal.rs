@@ -8,7 +8,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::policy::Outlet;
 use oblivio_core::value::{Key, Value};
 use oblivio_engine::accounts::canonical_key;
-use oblivio_engine::{Checkpoint, Clock, HeldAccount, Host, JournalEntry, Progress, Record};
+use oblivio_engine::{Checkpoint, HeldAccount, Host, JournalEntry, Progress, Record, RetainedRow};
 use tokio_util::sync::CancellationToken;
 
 use crate::case::CaseState;
@@ -134,7 +134,7 @@ impl<'a> Journal<'a> {
             let mut notes = self.by_case(entry.notes);
             notes.iter_mut().filter(|_| is_expiry).for_each(|(case, _)| *case = expiry_of(case));
             transaction.add_notes(&notes).await?;
-            transaction.start_clocks(&self.by_case(entry.clocks)).await?;
+            transaction.start_retention(&self.by_case(entry.clocks)).await?;
             transaction.add_records(&self.by_case(entry.records)).await?;
             transaction.commit().await?;
         } else if let Some((lease, case)) = &fence {
@@ -181,10 +181,12 @@ impl Host for Journal<'_> {
         &'a self,
         table: &'a str,
         keys: &'a [Key],
-    ) -> EngineAnswer<'a, Vec<Option<Clock>>> {
+    ) -> EngineAnswer<'a, Vec<Option<RetainedRow>>> {
         Box::pin(async move {
             match self.state {
-                Some(state) => state.clocks_on(table, keys).await.map_err(Error::into_database),
+                Some(state) => {
+                    state.retention_of_rows(table, keys).await.map_err(Error::into_database)
+                }
                 None => Ok(vec![None; keys.len()]),
             }
         })

@@ -64,20 +64,20 @@ fn table_plan(plan: &Plan, id: TableId) -> TablePlan {
         (to_accounts && reference.inside.pattern.is_none()) || reference.has(Action::DeleteTarget)
     };
     let outgoing: Vec<_> = own().filter(|(_, r)| is_outgoing(r)).map(|(id, _)| id).collect();
-    let clocked = retentions().next().is_some();
+    let has_retention = retentions().next().is_some();
 
     let wanted = (targets.iter().flat_map(|target| &plan.targets[*target].columns))
         .chain(outgoing.iter().flat_map(|reference| &plan.references[*reference].columns))
         .chain(plan.recounts.iter().filter(|r| r.children == id).flat_map(|r| &r.of.columns))
         .chain(retentions().flat_map(|retention| &retention.steady))
-        .chain(table.key.iter().filter(|_| clocked));
+        .chain(table.key.iter().filter(|_| has_retention));
     let mut carried = table.identity.clone();
     for column in wanted {
         if !carried.contains(column) {
             carried.push(*column);
         }
     }
-    TablePlan { group: None, cyclic: false, clocked, targets, outgoing, carried }
+    TablePlan { group: None, cyclic: false, has_retention, targets, outgoing, carried }
 }
 
 fn order(plan: &mut Plan, erasable: &[bool]) {
@@ -122,7 +122,7 @@ fn is_sweepable(plan: &Plan, reference: &Reference) -> bool {
     let is_leaf =
         plan.tables[id].targets.is_empty() && plan.spaces.iter().all(|space| space.members != id);
     is_leaf
-        && plan.feeds.iter().all(|feed| feed.table != id)
+        && plan.template_inputs.iter().all(|input| input.table != id)
         && table.kind == TableKind::Table
         && table.triggers.is_none()
         && table.large_object_columns().is_empty()

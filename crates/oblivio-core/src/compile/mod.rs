@@ -80,8 +80,9 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     let recorded = recorded.filter_map(|name| compiler.table(name, &name.span));
     let recorded = recorded.chain(recorded_for_parts.iter().copied()).collect();
 
-    let mut feeds = Vec::new();
-    let outlets = policy.outlets.iter().map(|outlet| compiler.outlet(outlet, &mut feeds)).collect();
+    let mut template_inputs = Vec::new();
+    let outlets =
+        policy.outlets.iter().map(|outlet| compiler.outlet(outlet, &mut template_inputs)).collect();
 
     let mut plan = Plan {
         schema: schema.clone(),
@@ -96,7 +97,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         skips,
         recorded,
         recorded_for_parts,
-        feeds,
+        template_inputs,
         outlets,
         can_revoke,
         throttle: policy.throttle.clone(),

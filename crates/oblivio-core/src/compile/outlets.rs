@@ -1,26 +1,32 @@
 //! Binds the templates of stores and providers to columns.
 
 use super::Compiler;
-use crate::plan::outlet::{Feed, FeedId};
+use crate::plan::outlet::{TemplateInput, TemplateInputId};
 use crate::policy::{At, Outlet};
 use crate::template::Template;
 
 impl Compiler<'_> {
-    pub(super) fn outlet(&mut self, outlet: &Outlet, feeds: &mut Vec<Feed>) -> Option<Vec<FeedId>> {
+    pub(super) fn outlet(
+        &mut self,
+        outlet: &Outlet,
+        template_inputs: &mut Vec<TemplateInput>,
+    ) -> Option<Vec<TemplateInputId>> {
         let mut bind = |template| {
-            let feed = self.feed(outlet, template)?;
-            let id =
-                feeds.iter().position(|known| known.label == feed.label).unwrap_or_else(|| {
-                    feeds.push(feed);
-                    feeds.len() - 1
+            let input = self.input(outlet, template)?;
+            let id = template_inputs
+                .iter()
+                .position(|known| known.label == input.label)
+                .unwrap_or_else(|| {
+                    template_inputs.push(input);
+                    template_inputs.len() - 1
                 });
-            feeds[id].is_for_provider |= !outlet.is_store();
+            template_inputs[id].is_for_provider |= !outlet.is_store();
             Some(id)
         };
         Vec::from_iter(outlet.templates.iter().map(&mut bind)).into_iter().collect()
     }
 
-    fn feed(&mut self, outlet: &Outlet, template: &At<Template>) -> Option<Feed> {
+    fn input(&mut self, outlet: &Outlet, template: &At<Template>) -> Option<TemplateInput> {
         let place =
             |name: &String| self.single(&At { value: name.clone(), span: template.span.clone() });
         let places: Vec<_> = template.names.iter().map(place).collect::<Option<_>>()?;
@@ -43,7 +49,7 @@ impl Compiler<'_> {
         );
         let condition =
             when.as_ref().map(|when| format!(" when {}", when.sql())).unwrap_or_default();
-        Some(Feed {
+        Some(TemplateInput {
             label: self.schema.tables[table].place(&columns) + &condition,
             table,
             columns,

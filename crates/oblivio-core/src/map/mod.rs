@@ -156,13 +156,13 @@ impl Map {
             map.add(space.table, tone, action, "no member is left".to_owned(), plan.subject.table);
         }
         plan.references.iter().for_each(|reference| map.reference(reference));
-        for (outlet, feeds) in outlets.iter().zip(&plan.outlets) {
-            let templates = outlet.templates.iter().zip(feeds.iter().flatten());
-            let lines = Vec::from_iter(templates.map(|(template, feed)| Line {
+        for (outlet, template_inputs) in outlets.iter().zip(&plan.outlets) {
+            let templates = outlet.templates.iter().zip(template_inputs.iter().flatten());
+            let lines = Vec::from_iter(templates.map(|(template, input)| Line {
                 tone: Tone::Outside,
                 action: outlet.kind.value.clone(),
                 cause: template.text.clone(),
-                from: Some(map.node(plan.feeds[*feed].table)),
+                from: Some(map.node(plan.template_inputs[*input].table)),
             }));
             map.nodes.extend(
                 (!lines.is_empty()).then(|| Node { name: outlet.name.value.clone(), lines }),

@@ -6,7 +6,7 @@ mod shared;
 mod stages;
 mod subject;
 
-use outlet::{Feed, FeedId};
+use outlet::{TemplateInput, TemplateInputId};
 pub use references::{
     Link, Reference, ReferenceId, Retention, Rule, Suspect, Target, TargetId, Write,
 };
@@ -45,9 +45,9 @@ pub struct Plan {
     /// Those of them that a part has asked for.
     pub recorded_for_parts: Vec<TableId>,
     /// The cells that stores and providers need.
-    pub feeds: Vec<Feed>,
-    /// For each of the policy's outlets, the feed of each template. `None` if one does not fit the schema.
-    pub outlets: Vec<Option<Vec<FeedId>>>,
+    pub template_inputs: Vec<TemplateInput>,
+    /// For each of the policy's outlets, the template input of each template. `None` if one does not fit the schema.
+    pub outlets: Vec<Option<Vec<TemplateInputId>>>,
     /// Whether the rules that revoke are all sound, even if others have errors.
     pub can_revoke: bool,
     /// The limits on the load that an erasure causes.
@@ -91,7 +91,7 @@ pub struct TablePlan {
     /// Whether its rows can point at each other, directly or through other tables.
     pub cyclic: bool,
     /// Whether a rule can retain its rows for a period.
-    pub clocked: bool,
+    pub has_retention: bool,
     /// The targets among its columns.
     pub targets: Vec<TargetId>,
     /// Its references that matter when one of its own rows is erased: those to accounts, and

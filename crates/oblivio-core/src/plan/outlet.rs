@@ -8,12 +8,12 @@ use crate::naming::singular;
 use crate::policy::{Action, Fragment};
 use crate::schema::{ColumnId, TableId};
 
-/// A position in [`Plan::feeds`](crate::plan::Plan::feeds).
-pub type FeedId = usize;
+/// A position in [`Plan::template_inputs`](crate::plan::Plan::template_inputs).
+pub type TemplateInputId = usize;
 
 /// The cells of an erased row that templates are filled from.
 #[derive(Clone, Debug)]
-pub struct Feed {
+pub struct TemplateInput {
     /// The state knows it by this. It does not depend on the text around the placeholders.
     pub label: String,
     /// The table.

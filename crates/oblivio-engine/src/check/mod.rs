@@ -180,15 +180,15 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
 }
 
 fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
-    for feed in &plan.feeds {
-        let table = plan.table(feed.table);
-        if table.kind == TableKind::Table && !feed.columns.chunks(1).any(|it| table.is_indexed(it))
+    for input in &plan.template_inputs {
+        let table = plan.table(input.table);
+        if table.kind == TableKind::Table && !input.columns.chunks(1).any(|it| table.is_indexed(it))
         {
-            let (columns, place) = (&feed.columns[..1], table.place(&feed.columns[..1]));
+            let (columns, place) = (&input.columns[..1], table.place(&input.columns[..1]));
             let message = format!(
                 "`{place}` has no index, so each look for a shared key reads the whole table"
             );
-            findings.warn("no-index", &feed.span, message, dialect.create_index(table, columns));
+            findings.warn("no-index", &input.span, message, dialect.create_index(table, columns));
         }
     }
     for (id, reference) in plan.references.iter().enumerate() {

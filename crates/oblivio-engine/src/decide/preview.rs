@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Decision;
 use crate::count::{Changes, Tally};
-use crate::stored::{Clock, SubjectIndex};
+use crate::stored::{RetainedRow, SubjectIndex};
 use crate::traverse::{Cause, Change, Outcome, RuleId};
 
 /// Rows of one table to which one rule does one thing.
@@ -37,7 +37,7 @@ pub struct Preview {
     /// The steps, each after its parent.
     pub steps: Vec<Step>,
     /// The retention periods that would start.
-    pub clocks: Vec<Clock>,
+    pub clocks: Vec<RetainedRow>,
     /// The counters that would be redone.
     pub recounts: Vec<String>,
 }
@@ -63,7 +63,7 @@ impl Decision {
         for (at, clock) in &planned.clocks {
             clocks[usize::from(planned.edits[*at].owner)].push(clock.clone());
         }
-        let preview = |((changes, steps), mut clocks): ((Changes, Vec<Step>), Vec<Clock>)| {
+        let preview = |((changes, steps), mut clocks): ((Changes, Vec<Step>), Vec<RetainedRow>)| {
             clocks.sort_by(|a, b| (&a.table, &a.key, b.until).cmp(&(&b.table, &b.key, a.until)));
             clocks.dedup_by(|a, b| (&a.table, &a.key) == (&b.table, &b.key));
             let recounts = plan

@@ -13,7 +13,7 @@ use super::Stop;
 use super::transact::Runner;
 use crate::group::Group;
 use crate::select::Read;
-use crate::stored::{Clock, Notes, SubjectIndex};
+use crate::stored::{Notes, RetainedRow, SubjectIndex};
 use crate::traverse::{BatchInput, Cause, KnownRow, Mode, Traversal, cell_digest};
 
 /// What became of the row of a retention period that has ended.
@@ -37,7 +37,7 @@ impl Group<'_> {
     pub fn expire<'f>(
         &'f mut self,
         session: &'f mut Session<'_>,
-        clocks: &'f mut [(usize, Clock)],
+        clocks: &'f mut [(usize, RetainedRow)],
     ) -> BoxFuture<'f, Result<Vec<Expired>>> {
         Box::pin(async move {
             self.is_expiring = true;
@@ -84,7 +84,8 @@ impl Group<'_> {
             let stops = runner.stops();
 
             let changed = || Stop::Failed(Error::failed("a row changed just as its period ended"));
-            let outcome = |(located, (subject, _)): (Located, &(usize, Clock))| match located {
+            let outcome = |(located, (subject, _)): (Located, &(usize, RetainedRow))| match located
+            {
                 Located::Found(..) => {
                     Expired::Left(stops[*subject].clone().unwrap_or_else(changed))
                 }
@@ -121,11 +122,11 @@ pub enum Proof {
 pub fn rows_are_back<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
-    clocks: &'f [&'f Clock],
+    clocks: &'f [&'f RetainedRow],
     proof: Proof,
 ) -> BoxFuture<'f, Result<Vec<bool>>> {
     Box::pin(async move {
-        let is_back = |(located, clock): (Located, &&Clock)| match located {
+        let is_back = |(located, clock): (Located, &&RetainedRow)| match located {
             Located::Found(table, _) => proof == Proof::Any || is_distinctive(plan, table, clock),
             Located::Ended(_) => false,
         };
@@ -133,7 +134,7 @@ pub fn rows_are_back<'f>(
     })
 }
 
-fn is_distinctive(plan: &Plan, table: TableId, clock: &Clock) -> bool {
+fn is_distinctive(plan: &Plan, table: TableId, clock: &RetainedRow) -> bool {
     let own = || plan.references.iter().filter(|reference| reference.table == table);
     let retentions =
         own().flat_map(|reference| &reference.rules).filter_map(|rule| rule.retention.as_ref());
@@ -185,7 +186,11 @@ async fn read_contents(
 }
 
 /// Looks for the row of each retention period.
-async fn locate(session: &mut Session<'_>, plan: &Plan, clocks: &[&Clock]) -> Result<Vec<Located>> {
+async fn locate(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    clocks: &[&RetainedRow],
+) -> Result<Vec<Located>> {
     let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (at, clock) in clocks.iter().enumerate() {
         let names: Vec<_> = clock.witness.iter().map(|(name, _)| name).collect();

@@ -81,8 +81,8 @@ pub(crate) struct GroupMember {
     pub is_leaving: bool,
     /// Whether the erasure has tried to commit a change for it.
     pub has_tried_commit: bool,
-    /// The labels of the feeds that have notes of it, but have left the plan.
-    pub lost_feeds: BTreeSet<String>,
+    /// The labels of the template inputs that have notes of it, but have left the plan.
+    pub lost_inputs: BTreeSet<String>,
 }
 
 /// At most [`MOST_SUBJECTS`] subjects, whose rows one statement can handle together.
@@ -156,9 +156,9 @@ impl<'a> Group<'a> {
         }
         let member = |mut subject: Subject| {
             let notes = std::mem::take(&mut subject.notes);
-            let lost_feeds =
-                notes.iter().filter_map(|note| note.lost_feed(plan)).map(str::to_owned).collect();
-            GroupMember { subject, is_leaving: true, has_tried_commit: false, lost_feeds }
+            let lost_inputs =
+                notes.iter().filter_map(|note| note.lost_input(plan)).map(str::to_owned).collect();
+            GroupMember { subject, is_leaving: true, has_tried_commit: false, lost_inputs }
         };
         let mut group = Self {
             plan,

@@ -34,7 +34,7 @@ impl Identifier {
 
 /// A row that is kept until a given time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Clock {
+pub struct RetainedRow {
     /// Its table.
     pub table: String,
     /// Its primary key.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::outlet::FeedId;
+use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
@@ -40,11 +40,11 @@ impl Note {
         self.topic.starts_with(GONE)
     }
 
-    /// The label of its feed, if the plan no longer has that feed.
-    pub(crate) fn lost_feed(&self, plan: &Plan) -> Option<&str> {
+    /// The label of its template input, if the plan no longer has that template input.
+    pub(crate) fn lost_input(&self, plan: &Plan) -> Option<&str> {
         let label =
             self.topic.strip_prefix(ERASED_CELLS).or(self.topic.strip_prefix(SURVIVING_CELLS))?;
-        plan.feeds.iter().all(|feed| feed.label != label).then_some(label)
+        plan.template_inputs.iter().all(|input| input.label != label).then_some(label)
     }
 
     /// Whether it was made as the subject's own row went.
@@ -66,9 +66,9 @@ pub(crate) enum Topic {
     /// Values that `delete_target` may erase.
     Wanted(TargetId),
     /// The cells of erased rows from which templates are filled.
-    ErasedCells(FeedId),
+    ErasedCells(TemplateInputId),
     /// The same cells of rows that stay, from which only providers' templates are filled.
-    SurvivingCells(FeedId),
+    SurvivingCells(TemplateInputId),
     /// Those of these rows that are the subject's alone, and so spare no user at a provider.
     Outliving(TableId),
     /// Identifiers that another account was seen to have, each with its kind and the subject's key.
@@ -107,8 +107,12 @@ impl Topic {
             Self::Written(Some(id)) => format!("written {}", reference(id)),
             Self::Written(None) => "tombstone".to_owned(),
             Self::Wanted(target) => format!("wanted {}", plan.targets[target].label),
-            Self::ErasedCells(feed) => format!("{ERASED_CELLS}{}", plan.feeds[feed].label),
-            Self::SurvivingCells(feed) => format!("{SURVIVING_CELLS}{}", plan.feeds[feed].label),
+            Self::ErasedCells(input) => {
+                format!("{ERASED_CELLS}{}", plan.template_inputs[input].label)
+            }
+            Self::SurvivingCells(input) => {
+                format!("{SURVIVING_CELLS}{}", plan.template_inputs[input].label)
+            }
             Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
             Self::SharedIdentifier => "ceded".to_owned(),
             Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
@@ -164,7 +168,8 @@ impl Topic {
             .chain((0..plan.tables.len()).map(Self::Overwritten))
             .chain([Self::SharedIdentifier]);
         let topics = topics.chain(
-            (0..plan.feeds.len()).flat_map(|id| [Self::ErasedCells(id), Self::SurvivingCells(id)]),
+            (0..plan.template_inputs.len())
+                .flat_map(|id| [Self::ErasedCells(id), Self::SurvivingCells(id)]),
         );
         let topics = topics.chain((0..plan.recounts.len()).map(Self::Recount));
         topics.filter_map(|topic| Some((topic.label(plan)?, topic))).collect()

@@ -7,7 +7,7 @@ mod survivors;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
-use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
@@ -24,25 +24,25 @@ use crate::traverse::{MarkId, Mode, Outcome, RowPlan, Traversal};
 
 /// The rows that an erasure would take, as far as templates are filled from them.
 #[derive(Default)]
-pub struct Foreseen {
-    cells: Vec<(FeedId, SubjectIndex, Key)>,
+pub struct PlannedCells {
+    cells: Vec<(TemplateInputId, SubjectIndex, Key)>,
     rows: HashSet<(TableId, Key)>,
     /// What providers need of the rows that would stay.
     outliving: Notes,
 }
 
-/// The feed's cells in the rows with these identities.
+/// The template input's cells in the rows with these identities.
 pub(crate) async fn read_cells(
     session: &mut Session<'_>,
     plan: &Plan,
-    feed: &Feed,
+    input: &TemplateInput,
     rows: Vec<(Key, SubjectIndex)>,
 ) -> Result<Vec<(SubjectIndex, Key)>> {
-    let table = plan.table(feed.table);
+    let table = plan.table(input.table);
     let keys: Vec<_> = rows.iter().map(|(key, _)| key.clone()).collect();
     let (owners, mut cells) = (HashMap::<_, _>::from_iter(rows), Vec::new());
-    Read::identified(session, table, &feed.columns)
-        .only(feed.when.as_ref())
+    Read::identified(session, table, &input.columns)
+        .only(input.when.as_ref())
         .rows(session, &keys, &mut |row| {
             let (identity, values) = row.split_at(table.identity.len());
             let owner =
@@ -55,34 +55,36 @@ pub(crate) async fn read_cells(
 }
 
 impl Group<'_> {
-    /// Reads these feeds in the rows that `decision` would erase. Without one, it finds those rows
+    /// Reads these template inputs in the rows that `decision` would erase. Without one, it finds those rows
     /// itself.
     pub fn read_template_inputs<'f>(
         &'f self,
         session: &'f mut Session<'_>,
-        feeds: &'f [FeedId],
+        template_inputs: &'f [TemplateInputId],
         decision: Option<&'f Decision>,
-    ) -> BoxFuture<'f, Result<Foreseen>> {
+    ) -> BoxFuture<'f, Result<PlannedCells>> {
         Box::pin(async move {
-            let (plan, mut foreseen) = (self.plan, Foreseen::default());
-            if feeds.is_empty() {
-                return Ok(foreseen);
+            let (plan, mut planned_cells) = (self.plan, PlannedCells::default());
+            if template_inputs.is_empty() {
+                return Ok(planned_cells);
             }
             let own: RowPlan;
             let planned = match decision {
                 Some(decision) => &decision.planned,
                 None => {
-                    let tables = Vec::from_iter(feeds.iter().map(|feed| plan.feeds[*feed].table));
+                    let tables = Vec::from_iter(
+                        template_inputs.iter().map(|input| plan.template_inputs[*input].table),
+                    );
                     let mode = Mode::MarkOnly { at: self.now, towards: Some(&tables) };
                     own = Traversal::of_subjects(session, self, mode, &self.leaving()).await?.0;
                     &own
                 }
             };
-            for &id in &BTreeSet::from_iter(feeds.iter().copied()) {
-                let (feed, marks) = (&plan.feeds[id], &planned.marks);
+            for &id in &BTreeSet::from_iter(template_inputs.iter().copied()) {
+                let (input, marks) = (&plan.template_inputs[id], &planned.marks);
                 // A tombstone that is there already has only what Oblivio wrote.
                 let is_wanted = |row: &&MarkId| {
-                    marks[**row].table() == feed.table
+                    marks[**row].table() == input.table
                         && (marks[**row].outcome == Outcome::Deleted
                             || self.notes.get(Topic::Written(None), &marks.key(**row)).is_none())
                 };
@@ -92,44 +94,47 @@ impl Group<'_> {
                     .filter(is_wanted)
                     .map(|row| (marks.key(*row), marks[*row].owner))
                     .collect();
-                foreseen.rows.extend(rows.iter().map(|(key, _)| (feed.table, key.clone())));
-                let cells = read_cells(session, plan, feed, rows).await?.into_iter();
-                foreseen.cells.extend(cells.map(|(owner, cells)| (id, owner, cells)));
+                planned_cells.rows.extend(rows.iter().map(|(key, _)| (input.table, key.clone())));
+                let cells = read_cells(session, plan, input, rows).await?.into_iter();
+                planned_cells.cells.extend(cells.map(|(owner, cells)| (id, owner, cells)));
             }
-            if feeds.iter().any(|feed| plan.feeds[*feed].is_for_provider) {
-                foreseen.outliving = self.new_outliving(session, &self.leaving()).await?;
+            if template_inputs.iter().any(|input| plan.template_inputs[*input].is_for_provider) {
+                planned_cells.outliving = self.new_outliving(session, &self.leaving()).await?;
             }
-            session.end_read().await.map(|()| foreseen)
+            session.end_read().await.map(|()| planned_cells)
         })
     }
 
-    /// The rows that spare no user at a provider: the `foreseen` ones, and those that outlast a
+    /// The rows that spare no user at a provider: those of `planned_cells`, and those that outlast a
     /// subject whose own they are.
     pub fn gone_for_providers<'f>(
         &'f self,
         session: &'f mut Session<'_>,
-        foreseen: &'f Foreseen,
-    ) -> BoxFuture<'f, Result<Foreseen>> {
+        planned_cells: &'f PlannedCells,
+    ) -> BoxFuture<'f, Result<PlannedCells>> {
         Box::pin(async move {
-            let mut rows = self.outliving_rows(session, &foreseen.outliving).await?;
+            let mut rows = self.outliving_rows(session, &planned_cells.outliving).await?;
             let is_wanted = |(table, _): &&(TableId, Key)| {
-                self.plan.feeds.iter().any(|feed| feed.is_for_provider && feed.table == *table)
+                self.plan
+                    .template_inputs
+                    .iter()
+                    .any(|input| input.is_for_provider && input.table == *table)
             };
-            rows.extend(foreseen.rows.iter().filter(is_wanted).cloned());
-            Ok(Foreseen { rows, ..Foreseen::default() })
+            rows.extend(planned_cells.rows.iter().filter(is_wanted).cloned());
+            Ok(PlannedCells { rows, ..PlannedCells::default() })
         })
     }
 
-    /// Commits these subjects' `foreseen` cells to the state, before someone else may delete the rows.
+    /// Commits these subjects' `planned_cells` to the state, before someone else may delete the rows.
     pub fn save_template_inputs<'f>(
         &'f mut self,
-        foreseen: Foreseen,
+        planned_cells: PlannedCells,
         subjects: &'f [usize],
     ) -> BoxFuture<'f, Result<()>> {
         Box::pin(async move {
-            let mut new = foreseen.outliving;
+            let mut new = planned_cells.outliving;
             new.retain(|_, _, owner| subjects.contains(&owner.into()));
-            for (id, owner, cells) in foreseen.cells {
+            for (id, owner, cells) in planned_cells.cells {
                 if subjects.contains(&owner.into())
                     && self.notes.get(Topic::ErasedCells(id), &cells).is_none()
                 {
@@ -144,40 +149,40 @@ impl Group<'_> {
         })
     }
 
-    /// The labels under which the subject's cells were saved, and that no feed has any more.
-    pub fn lost_feeds(&self, subject: usize) -> Vec<String> {
-        self.members[subject].lost_feeds.iter().cloned().collect()
+    /// The labels under which the subject's cells were saved, and that no template input has any more.
+    pub fn lost_inputs(&self, subject: usize) -> Vec<String> {
+        self.members[subject].lost_inputs.iter().cloned().collect()
     }
 
-    /// The feed's cells, as text, in the rows that were erased or are `foreseen` to be, each with
+    /// The template input's cells, as text, in the rows that were erased or are in `planned_cells`, each with
     /// its subject.
     /// `for_provider` adds those in the subjects' rows that stay.
     pub fn template_inputs(
         &self,
-        id: FeedId,
-        foreseen: &Foreseen,
+        id: TemplateInputId,
+        planned_cells: &PlannedCells,
         for_provider: bool,
     ) -> Vec<(usize, Vec<String>)> {
-        let (feed, subject) = (&self.plan.feeds[id], &self.plan.subject);
+        let (input, subject) = (&self.plan.template_inputs[id], &self.plan.subject);
         let erased = self.notes.list(Topic::ErasedCells(id)).into_iter();
         let mut cells: BTreeSet<_> = erased.map(|(cells, owner)| (owner, cells.clone())).collect();
-        let own = foreseen.cells.iter().filter(|(feed, ..)| *feed == id);
+        let own = planned_cells.cells.iter().filter(|(input, ..)| *input == id);
         cells.extend(own.map(|(_, owner, cells)| (*owner, cells.clone())));
-        let named = [&self.notes, &foreseen.outliving]
+        let named = [&self.notes, &planned_cells.outliving]
             .into_iter()
             .flat_map(|notes| notes.list(Topic::SurvivingCells(id)));
         cells.extend(named.filter(|_| for_provider).map(|(cells, owner)| (owner, cells.clone())));
         if !self.is_expiring
-            && feed.table == subject.table
-            && feed.when.is_none()
-            && feed.columns.iter().all(|column| *column == subject.key)
+            && input.table == subject.table
+            && input.when.is_none()
+            && input.columns.iter().all(|column| *column == subject.key)
         {
             // The key is known even if the row went long ago.
             let gone = self
                 .subjects()
                 .filter(|(subject, _)| subject.row.is_none() || subject.is_tombstone);
             cells.extend(gone.map(|(subject, owner)| {
-                (owner, Key::of(feed.columns.iter().map(|_| &subject.key)))
+                (owner, Key::of(input.columns.iter().map(|_| &subject.key)))
             }));
         }
         let spell = |(owner, cells): (SubjectIndex, Key)| {

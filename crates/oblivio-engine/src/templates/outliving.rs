@@ -33,13 +33,15 @@ impl Group<'_> {
         owners: &[SubjectIndex],
     ) -> Result<Notes> {
         let (plan, mut notes) = (self.plan, Notes::default());
-        let feeds = plan
-            .feeds
+        let template_inputs = plan
+            .template_inputs
             .iter()
             .enumerate()
-            .filter(|(_, feed)| feed.is_for_provider && plan.can_outlive(feed.table));
-        let feeds = Vec::from_iter(feeds.filter(|_| !self.is_expiring));
-        let tables = Vec::from_iter(BTreeSet::from_iter(feeds.iter().map(|(_, feed)| feed.table)));
+            .filter(|(_, input)| input.is_for_provider && plan.can_outlive(input.table));
+        let template_inputs = Vec::from_iter(template_inputs.filter(|_| !self.is_expiring));
+        let tables = Vec::from_iter(BTreeSet::from_iter(
+            template_inputs.iter().map(|(_, input)| input.table),
+        ));
         if tables.is_empty() {
             return Ok(notes);
         }
@@ -48,8 +50,8 @@ impl Group<'_> {
         for table in tables {
             let rows = candidates(plan, &found, table);
             let owned = Vec::from_iter(rows.iter().map(|(key, row)| (key.clone(), row.owner)));
-            for (id, feed) in feeds.iter().filter(|(_, feed)| feed.table == table) {
-                for (owner, cells) in read_cells(session, plan, feed, owned.clone()).await? {
+            for (id, input) in template_inputs.iter().filter(|(_, input)| input.table == table) {
+                for (owner, cells) in read_cells(session, plan, input, owned.clone()).await? {
                     notes.add(Topic::SurvivingCells(*id), cells, owner);
                 }
             }
@@ -162,18 +164,18 @@ impl Group<'_> {
     pub(crate) async fn outliving_rows(
         &self,
         session: &mut Session<'_>,
-        foreseen: &Notes,
+        planned_cells: &Notes,
     ) -> Result<HashSet<(TableId, Key)>> {
         let (plan, mut all) = (self.plan, HashSet::new());
         for id in 0..plan.tables.len() {
-            let noted = [&self.notes, foreseen]
+            let noted = [&self.notes, planned_cells]
                 .into_iter()
                 .flat_map(|notes| notes.list(Topic::Outliving(id)));
             let keys = Vec::from_iter(
                 noted.filter(|(_, owner)| self.is_leaving(*owner)).map(|(key, _)| key.clone()),
             );
             let mut keys = self.still_ownerless(session, id, keys).await?;
-            keys.extend(self.retained_for_others(session, id, foreseen).await?);
+            keys.extend(self.retained_for_others(session, id, planned_cells).await?);
             all.extend(keys.into_iter().map(|key| (id, key)));
         }
         Ok(all)
@@ -185,21 +187,24 @@ impl Group<'_> {
         &self,
         session: &mut Session<'_>,
         id: TableId,
-        foreseen: &Notes,
+        planned_cells: &Notes,
     ) -> Result<Vec<Key>> {
         let (plan, table, mut naming) = (self.plan, self.plan.table(id), Vec::new());
-        if !plan.tables[id].clocked {
+        if !plan.tables[id].has_retention {
             return Ok(Vec::new());
         }
-        for (at, feed) in
-            plan.feeds.iter().enumerate().filter(|(_, it)| it.table == id && it.is_for_provider)
+        for (at, input) in plan
+            .template_inputs
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.table == id && it.is_for_provider)
         {
-            let noted = [&self.notes, foreseen].into_iter().flat_map(|notes| {
+            let noted = [&self.notes, planned_cells].into_iter().flat_map(|notes| {
                 [Topic::SurvivingCells(at), Topic::ErasedCells(at)].map(|topic| notes.list(topic))
             });
             let cells = Vec::from_iter(noted.flatten().map(|(cells, _)| cells.values()));
             Read::identified(session, table, &table.key)
-                .having(session, &feed.columns, &cells, &mut |row| {
+                .having(session, &input.columns, &cells, &mut |row| {
                     let (identity, key) = row.split_at(table.identity.len());
                     naming.push((Key::of(identity), Key::of(key)));
                     Ok(())

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use futures_util::future::BoxFuture;
-use oblivio_core::outlet::Feed;
+use oblivio_core::outlet::TemplateInput;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Table;
 use oblivio_core::template::{Filled, Template};
@@ -22,13 +22,13 @@ pub fn sample_keys<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
     template: &'f Template,
-    feed: &'f Feed,
+    input: &'f TemplateInput,
     most: usize,
 ) -> BoxFuture<'f, Result<Vec<Filled>>> {
     Box::pin(async move {
-        let (table, dialect) = (plan.table(feed.table), session.dialect);
-        let mut read = Read::columns(session, table, &feed.columns).only(feed.when.as_ref());
-        for column in &feed.columns {
+        let (table, dialect) = (plan.table(input.table), session.dialect);
+        let mut read = Read::columns(session, table, &input.columns).only(input.when.as_ref());
+        for column in &input.columns {
             read = read.only(Some(sql![dialect.column(table, *column), " IS NOT NULL"]));
         }
         let limit = || Sql::from(format!("LIMIT {most}"));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use futures_util::future::BoxFuture;
 use oblivio_core::matching::Equality;
-use oblivio_core::outlet::Feed;
+use oblivio_core::outlet::TemplateInput;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Kind;
 use oblivio_core::template::Template;
@@ -12,30 +12,33 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Compare};
 use oblivio_db::{Result, Session};
 
-use super::Foreseen;
+use super::PlannedCells;
 use crate::accounts;
 use crate::host::Host;
 use crate::select::Read;
 
 /// What rows that stay give under `template`: at least all that gives one of `keys`, or a prefix of
 /// one.
-/// The `foreseen` rows and tombstones do not stay.
+/// The rows of `planned_cells` and tombstones do not stay.
 pub fn survivors<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     template: &'f Template,
-    feed: &'f Feed,
+    input: &'f TemplateInput,
     keys: &'f [&'f str],
-    foreseen: &'f Foreseen,
+    planned_cells: &'f PlannedCells,
 ) -> BoxFuture<'f, Result<Vec<String>>> {
     Box::pin(async move {
-        let table = plan.table(feed.table);
+        let table = plan.table(input.table);
         let rank = |at: &usize| {
-            (table.is_unique(&feed.columns[*at..=*at]), table.is_indexed(&feed.columns[*at..=*at]))
+            (
+                table.is_unique(&input.columns[*at..=*at]),
+                table.is_indexed(&input.columns[*at..=*at]),
+            )
         };
-        let at = (0..feed.columns.len()).max_by_key(rank).unwrap_or(0);
-        let column = &table.columns[feed.columns[at]];
+        let at = (0..input.columns.len()).max_by_key(rank).unwrap_or(0);
+        let column = &table.columns[input.columns[at]];
         let readings = BTreeSet::from_iter(keys.iter().flat_map(|key| template.readings(key, at)));
         let spellings = |text: &str| {
             let bytes = hex::decode(text)
@@ -55,22 +58,22 @@ pub fn survivors<'f>(
         );
         let wanted = Among {
             table,
-            columns: &feed.columns[at..=at],
+            columns: &input.columns[at..=at],
             tuples: &tuples,
             compare: if is_plain { Compare::Native } else { Compare::AsText },
         };
 
-        let may_be_tombstone = feed.table == plan.subject.table && plan.leaves_tombstone();
+        let may_be_tombstone = input.table == plan.subject.table && plan.leaves_tombstone();
         let account = may_be_tombstone.then_some(plan.subject.key);
         let (mut found, mut accounts) = (Vec::new(), Vec::new());
-        Read::identified(session, table, &[&feed.columns, account.as_slice()].concat())
-            .only(feed.when.as_ref())
+        Read::identified(session, table, &[&input.columns, account.as_slice()].concat())
+            .only(input.when.as_ref())
             .among(session, wanted, &mut |row| {
                 let (identity, rest) = row.split_at(table.identity.len());
-                let (cells, account) = rest.split_at(feed.columns.len());
+                let (cells, account) = rest.split_at(input.columns.len());
                 let filled = template.fill(&Vec::from_iter(cells.iter().map(Value::to_text)));
-                if let Some(filled) =
-                    filled.filter(|_| !foreseen.rows.contains(&(feed.table, Key::of(identity))))
+                if let Some(filled) = filled
+                    .filter(|_| !planned_cells.rows.contains(&(input.table, Key::of(identity))))
                 {
                     found.push(filled.text);
                     accounts.extend(may_be_tombstone.then(|| account.to_vec()));

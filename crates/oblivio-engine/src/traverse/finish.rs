@@ -45,9 +45,9 @@ impl Traversal<'_> {
             let running = host.retention_periods(&table.label, &clocks).await?;
             for (position, at) in edits.into_iter().enumerate() {
                 let is_new = self.noted(Topic::Kept(id.reference()), &keys[position]).is_none();
-                let needs_clock = running.get(position).is_some_and(Option::is_none);
+                let needs_retention = running.get(position).is_some_and(Option::is_none);
                 self.found.edits[at].pending =
-                    is_new && (needs_clock || unwritten.contains(&keys[position]));
+                    is_new && (needs_retention || unwritten.contains(&keys[position]));
             }
         }
 

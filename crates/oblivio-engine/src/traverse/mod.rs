@@ -242,7 +242,7 @@ impl<'a> Traversal<'a> {
         let (plan, needs) = (self.plan, &self.plan.tables[table]);
         let identity = &plan.table(table).identity;
         let mut wanted = needs.targets.iter().flat_map(|target| &plan.targets[*target].columns);
-        let may_outlive = needs.clocked || table == plan.subject.table;
+        let may_outlive = needs.has_retention || table == plan.subject.table;
         // A plan can hold millions of rows, and of most only the identity is ever asked for.
         let whole =
             self.locking() || may_outlive || wanted.any(|column| !identity.contains(column));
@@ -289,7 +289,7 @@ impl<'a> Traversal<'a> {
     }
 
     /// Acts on what a row points at, now that it is erased or, with `clocked`, retained.
-    fn follow_outgoing(&mut self, id: MarkId, row: &[Value], clocked: bool) {
+    fn follow_outgoing(&mut self, id: MarkId, row: &[Value], has_retention: bool) {
         let (plan, mark) = (self.plan, self.found.marks[id]);
         let (table, needs) = (mark.table(), &plan.tables[mark.table()]);
         for (reference_id, cell) in needs.outgoing.iter().zip(&row[needs.carried.len()..]) {
@@ -343,7 +343,7 @@ impl<'a> Traversal<'a> {
                     }
                 }
             }
-            if ruled.action != Action::DeleteTarget || (clocked && ruled.at.is_none()) {
+            if ruled.action != Action::DeleteTarget || (has_retention && ruled.at.is_none()) {
                 continue;
             }
             if !self.released.insert((id, *reference_id)) {

@@ -220,7 +220,7 @@ impl Traversal<'_> {
             .filter(|(row, _)| self.found.marks[*row].outcome == Outcome::Deleted)
             .collect();
         for (id, table) in
-            plan.schema.tables.iter().enumerate().filter(|(id, _)| plan.tables[*id].clocked)
+            plan.schema.tables.iter().enumerate().filter(|(id, _)| plan.tables[*id].has_retention)
         {
             let ids = self.deleted_from(id);
             let keys: Vec<_> = ids

@@ -14,7 +14,7 @@ use super::Traversal;
 use super::marks::{MarkId, Outcome, RuleId};
 use super::row_plan::RefusalKind;
 use crate::select::pick;
-use crate::stored::Clock;
+use crate::stored::RetainedRow;
 
 impl Traversal<'_> {
     pub(super) fn retention_end(
@@ -54,7 +54,7 @@ impl Traversal<'_> {
         until: Timestamp,
     ) {
         let (plan, table) = (self.plan, self.found.marks[id].table());
-        let clock = Clock {
+        let clock = RetainedRow {
             table: plan.table(table).label.clone(),
             key: Key::of(&pick(plan, table, &plan.table(table).key, row)),
             witness: witness(plan, rule, row),

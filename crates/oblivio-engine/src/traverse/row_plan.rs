@@ -14,7 +14,7 @@ use crate::count::{Event, fingerprint};
 use crate::group::Holders;
 use crate::rewrite::{Removal, Rewrite};
 use crate::select::pick;
-use crate::stored::{Clock, SubjectIndex};
+use crate::stored::{RetainedRow, SubjectIndex};
 
 /// A rule that applies to a row without erasing it.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +88,7 @@ pub(crate) struct RowPlan {
     pub tombstones: Vec<MarkId>,
     pub handovers: Vec<Handover>,
     /// The retention periods on rows that stay, by position in `edits`.
-    pub clocks: BTreeMap<usize, Clock>,
+    pub clocks: BTreeMap<usize, RetainedRow>,
 
     pub refusals: Refusals,
     /// The spaces that subjects were in, and whether each is left empty.

@@ -15,7 +15,7 @@ use super::row_plan::{RefusalKind, RowLink, RowPlan};
 use super::{Candidate, Origin, Traversal};
 use crate::accounts::matched_before_suspension;
 use crate::select::{Read, pick, taken};
-use crate::stored::{Clock, SubjectIndex, Topic};
+use crate::stored::{RetainedRow, SubjectIndex, Topic};
 
 /// Parts of a plan for one transaction to carry out. They are candidates: each is judged again.
 #[derive(Clone, Debug, Default)]
@@ -205,7 +205,7 @@ impl Traversal<'_> {
     pub async fn start_from_retained(
         &mut self,
         session: &mut Session<'_>,
-        clocks: &[Clock],
+        clocks: &[RetainedRow],
     ) -> Result<()> {
         for (id, table) in self.plan.schema.tables.iter().enumerate() {
             let keys = clocks

@@ -11,7 +11,7 @@ use oblivio_db::{Result, Session};
 
 use crate::decide::Decision;
 use crate::select::{Read, WHOLE};
-use crate::stored::Clock;
+use crate::stored::RetainedRow;
 use crate::traverse::{Change, Outcome};
 
 /// For a group of one: the identities of the rows that would go on holding its key, under each
@@ -57,7 +57,7 @@ pub fn count_pointing<'f>(
 pub fn count_retained<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
-    clocks: &'f [Clock],
+    clocks: &'f [RetainedRow],
 ) -> BoxFuture<'f, Result<usize>> {
     Box::pin(async move {
         let mut found = HashSet::new();

@@ -21,7 +21,7 @@ use crate::count::fingerprint;
 use crate::decide::Decision;
 use crate::group::Group;
 use crate::rewrite::Rewrite;
-use crate::stored::{Clock, Coverage, Notes, Omission, Place, SubjectIndex, Verdict};
+use crate::stored::{Coverage, Notes, Omission, Place, RetainedRow, SubjectIndex, Verdict};
 use crate::traverse::{Batch, MarkId, Mode, Outcome, RowPlan, Traversal};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ impl Group<'_> {
     pub fn verify<'f>(
         &'f mut self,
         session: &'f mut Session<'_>,
-        clocks: &'f [Clock],
+        clocks: &'f [RetainedRow],
         decision: Option<&'f Decision>,
     ) -> BoxFuture<'f, Result<Vec<Verdict>>> {
         Box::pin(async move {
@@ -104,7 +104,7 @@ impl Group<'_> {
     async fn search(
         &self,
         session: &mut Session<'_>,
-        clocks: &[Clock],
+        clocks: &[RetainedRow],
         decision: Option<&Decision>,
     ) -> Result<Vec<Verdict>> {
         let plan = self.plan;
@@ -131,7 +131,7 @@ impl Group<'_> {
         Ok((0..self.members.len() as SubjectIndex).map(|owner| verifier.verdict(owner)).collect())
     }
 
-    async fn retained(&self, session: &mut Session<'_>, clocks: &[Clock]) -> Result<RowPlan> {
+    async fn retained(&self, session: &mut Session<'_>, clocks: &[RetainedRow]) -> Result<RowPlan> {
         let mut chosen = Notes::default();
         let mut traversal =
             Traversal::new(self, &mut chosen, Mode::MarkOnly { at: self.now, towards: None });

@@ -9,7 +9,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{LentConnection, Link};
 use oblivio_engine::{
-    Changes, Checkpoint, Clock, HeldAccount, Host, JournalEntry, Progress, Record, Subject,
+    Changes, Checkpoint, HeldAccount, Host, JournalEntry, Progress, Record, RetainedRow, Subject,
 };
 use sha2::{Digest, Sha256};
 
@@ -120,7 +120,7 @@ impl Host for StatelessHost<'_> {
         &'a self,
         _: &'a str,
         keys: &'a [Key],
-    ) -> EngineAnswer<'a, Vec<Option<Clock>>> {
+    ) -> EngineAnswer<'a, Vec<Option<RetainedRow>>> {
         Box::pin(ok(vec![None; keys.len()]))
     }
 

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use hmac::{Hmac, KeyInit, Mac};
 use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
 use oblivio_engine::Identifier;
 use oblivio_engine::accounts::Account;
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
 
 /// Digests under a secret of the case's own. It is sealed with the case, and so moves with it into
 /// another state.
@@ -30,9 +28,7 @@ impl Fingerprint {
     }
 
     fn digest(&self, text: &str) -> String {
-        let mac = Hmac::<Sha256>::new_from_slice(self.key.as_bytes())
-            .expect("HMAC takes a key of any length");
-        hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
+        hex::encode(&oblivio_cipher::hmac(self.key.as_bytes(), &[text.as_bytes()])[..16])
     }
 
     /// A migration, or a session's time zone, can spell the same instant in another way.

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::value::Value;
-use oblivio_engine::{Changes, Clock, Identifier, Note, Place, Record, Verdict};
+use oblivio_engine::{Changes, Identifier, Note, Place, Record, RetainedRow, Verdict};
 use serde::{Deserialize, Serialize};
 
 pub use self::account_id::ensure_exact_id;
@@ -127,7 +127,7 @@ pub(crate) struct Within {
     pub transaction: String,
     pub changes: Changes,
     pub notes: Vec<Note>,
-    pub clocks: Vec<Clock>,
+    pub clocks: Vec<RetainedRow>,
     pub records: Vec<Record>,
 }
 

@@ -174,15 +174,16 @@ impl StepContext<'_> {
         journal.set_cases([Some(name[0].clone())]);
         subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
         let mut group = source.start_group(&journal, vec![subject], self.now()).await?;
-        let foreseen = read_template_inputs(source, &journal, &group, None, gives_access).await?;
+        let planned_cells =
+            read_template_inputs(source, &journal, &group, None, gives_access).await?;
         let mut all_progress = [ExternalProgress::new(0, &member.key, None)];
         if let AccessChange::Suspend = change {
-            ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
+            ExternalContext { journal: &journal, group: &group, planned_cells: &planned_cells }
                 .suspend(source, self.state, &mut all_progress, OnBehalfOf::Operator)
                 .await;
         } else {
             let stop = source.revoke(&mut group).await.map(|mut stops| stops.remove(0));
-            ExternalContext { journal: &journal, group: &group, foreseen: &foreseen }
+            ExternalContext { journal: &journal, group: &group, planned_cells: &planned_cells }
                 .revoke(source, &mut all_progress)
                 .await;
             // The other rows have gone, so it cannot be said that nothing changed.

@@ -9,7 +9,7 @@ use crate::error::{Answer, Error, Result};
 use crate::external::{ExternalAction, ExternalContext, read_template_inputs};
 use crate::journal::Journal;
 use crate::lifecycle::{
-    AccountChoice, DOUBT, Obstacle, ReadSession, identify, identify_one, preview, running_clocks,
+    AccountChoice, DOUBT, Obstacle, ReadSession, identify, identify_one, preview, retained_rows,
     search_residue, unsearched,
 };
 use crate::report::{Clocks, Report};
@@ -97,12 +97,12 @@ async fn search_for(
     }
     report.warnings.extend(unsearched(&subject));
     let mut group = source.start_group(journal, vec![subject], journal.context.now()).await?;
-    let clocks = running_clocks(journal.state, Vec::from_iter(report.case.clone())).await?;
+    let clocks = retained_rows(journal.state, Vec::from_iter(report.case.clone())).await?;
     report.verdict =
         search_residue(source, journal, &mut group, &[key], &clocks, None).await?.pop();
     let mut all_progress = [member.external(0)];
-    let foreseen = read_template_inputs(source, journal, &group, None, |_| true).await?;
-    ExternalContext { journal, group: &group, foreseen: &foreseen }
+    let planned_cells = read_template_inputs(source, journal, &group, None, |_| true).await?;
+    ExternalContext { journal, group: &group, planned_cells: &planned_cells }
         .visit(source, &mut all_progress, ExternalAction::Verify, |_| true)
         .await;
     report.verdict.iter_mut().for_each(|verdict| all_progress[0].judge(verdict));

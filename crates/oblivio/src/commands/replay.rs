@@ -57,7 +57,7 @@ impl StepContext<'_> {
         while let Some(mut restored) = self.find_restored(source, &after, Depth::Everything).await?
         {
             self.reopen_restored(&mut restored).await?;
-            retained.extend(self.revive_clocks(source, &restored.ids, Proof::Any).await?);
+            retained.extend(self.revive_retention(source, &restored.ids, Proof::Any).await?);
             replayed.reports.extend(restored.unseen.take().map(|error| Report::failed(&error)));
             let doubtful = restored.doubtful.iter().filter_map(|member| member.case.as_ref());
             replayed

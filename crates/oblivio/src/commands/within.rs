@@ -100,10 +100,11 @@ impl StepContext<'_> {
             return Err(Error::of_refusal(why));
         }
 
-        let foreseen =
+        let planned_cells =
             read_template_inputs(source, &journal, &group, Some(&decision), Outlet::is_store)
                 .await?;
-        let external = ExternalContext { journal: &journal, group: &group, foreseen: &foreseen };
+        let external =
+            ExternalContext { journal: &journal, group: &group, planned_cells: &planned_cells };
         if let Some((_, refusal)) = external.refusals(&[member.external(0)])?.pop() {
             return Err(refusal);
         }

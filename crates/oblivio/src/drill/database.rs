@@ -3,7 +3,7 @@
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::value::Key;
 use oblivio_engine::accounts::Account;
-use oblivio_engine::{Clock, verify};
+use oblivio_engine::{RetainedRow, verify};
 
 use super::checklist::{CheckFailure, CheckResult, DrillOutcome, holds_if};
 use crate::commands;
@@ -23,7 +23,7 @@ pub(super) struct DatabaseChecks<'a> {
 pub(super) struct Retained {
     /// The rows that go on holding its id, by column.
     pub kept: Vec<(ReferenceId, Vec<Key>)>,
-    pub clocks: Vec<Clock>,
+    pub clocks: Vec<RetainedRow>,
 }
 
 impl<'a> DatabaseChecks<'a> {
@@ -137,10 +137,10 @@ impl<'a> DatabaseChecks<'a> {
 
     /// A detached row has lost the id, and is tied to it only by its retention period in the id's
     /// case.
-    pub async fn are_on_record(&self, was: &Account, wanted: &[Clock]) -> CheckResult {
+    pub async fn are_on_record(&self, was: &Account, wanted: &[RetainedRow]) -> CheckResult {
         let case = commands::status(self.context, was.key.to_text().into()).await?.case;
         let state = self.context.existing_state().await?;
-        let running = state.close_after(state.clocks_of(case.as_slice())).await;
+        let running = state.close_after(state.retained_rows_of(case.as_slice())).await;
         let mut running = Vec::from_iter(running?.into_values().flatten());
         running.retain(|clock| wanted.iter().any(|w| w.table == clock.table && w.key == clock.key));
         let mut connection = self.connect().await?;

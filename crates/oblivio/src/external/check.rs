@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use oblivio_core::finding::{Findings, Severity};
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::Outlet;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use super::place_check::{PlaceCheck, PlaceVerdict, WAY_OUT};
 use crate::config::{gives_access, is_custom};
@@ -62,11 +62,12 @@ async fn try_places(
     let mut connection = SourceConnection::open(&context.address).await?;
     // It tells tombstones from live rows, but `check` must work where it is out of reach.
     let state = context.state().await.ok().flatten();
-    let (journal, foreseen) = (Journal::new(context, plan, state.as_deref()), Foreseen::default());
+    let (journal, planned_cells) =
+        (Journal::new(context, plan, state.as_deref()), PlannedCells::default());
     let mut source = connection.source();
     for &id in ids {
         let outlet = &context.policy().outlets[id];
-        let place_check = PlaceCheck { journal: &journal, id, foreseen: &foreseen };
+        let place_check = PlaceCheck { journal: &journal, id, planned_cells: &planned_cells };
         let verdict = match outlet.is_store() {
             true => place_check.store(&mut source, &[], None).await,
             false => place_check.provider(&mut source, &[]).await,

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use futures_util::StreamExt;
 use oblivio_connect::stores::{Store, Target};
-use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::template::{Filled, Template};
@@ -41,9 +41,9 @@ impl PlaceCheck<'_> {
     ) -> Result<PlaceVerdict> {
         let (plan, mut columns) = (self.journal.plan, BTreeMap::<_, Vec<_>>::new());
         for (template, id) in survivors::templates(self.journal, self.id)? {
-            let feed = &plan.feeds[id];
-            if let Some(column) = file_name_column(plan, feed).filter(|_| !template.is_prefix) {
-                columns.entry((feed.table, column)).or_default().push((template, id));
+            let input = &plan.template_inputs[id];
+            if let Some(column) = file_name_column(plan, input).filter(|_| !template.is_prefix) {
+                columns.entry((input.table, column)).or_default().push((template, id));
             }
         }
         let (mut proof, mut lone) = (None, Vec::new());
@@ -54,9 +54,9 @@ impl PlaceCheck<'_> {
             let own = Vec::from_iter(own.map(|(_, key)| (key.text.as_str(), false)));
             // One template may be for thumbnails, which not every file has.
             let mut share = Share::Unknown;
-            for &(template, feed) in templates {
+            for &(template, input) in templates {
                 if share != Share::Most {
-                    share = share.max(self.share(source, store, template, feed, &own).await?);
+                    share = share.max(self.share(source, store, template, input, &own).await?);
                 }
             }
             let template = &templates[0].0.text;
@@ -90,10 +90,10 @@ impl PlaceCheck<'_> {
         source: &mut dyn Source,
         store: &dyn Store,
         template: &Template,
-        feed: FeedId,
+        input: TemplateInputId,
         own: &[(&str, bool)],
     ) -> Result<Share> {
-        let mut sample = self.sample(source, template, feed, MOST_KEYS).await?;
+        let mut sample = self.sample(source, template, input, MOST_KEYS).await?;
         sample.retain(|key| !key.leaves_its_folder());
         let sample = without(sample, own.iter().map(|(key, _)| *key));
         let (first, rest) = sample.split_at(sample.len().min(FIRST_KEYS));
@@ -104,7 +104,8 @@ impl PlaceCheck<'_> {
         missing.extend(absent(store, rest).await?);
         let present = sample.len() - missing.len();
         // A tombstone's files are gone by rights.
-        let live = survivors::of(source, self.journal, self.id, &missing, self.foreseen).await?;
+        let live =
+            survivors::of(source, self.journal, self.id, &missing, self.planned_cells).await?;
         missing.retain(|key| live.covering(key).next().is_some());
         Ok(match (present, missing.len()) {
             (0, 0) => Share::Unknown,
@@ -121,19 +122,19 @@ fn wrong(found: &str, template: &str) -> PlaceVerdict {
     ))
 }
 
-/// A column of the feed that a row would not have without a file: no number, key or handle.
-fn file_name_column(plan: &Plan, feed: &Feed) -> Option<ColumnId> {
-    let table = plan.table(feed.table);
+/// A column of the template input that a row would not have without a file: no number, key or handle.
+fn file_name_column(plan: &Plan, input: &TemplateInput) -> Option<ColumnId> {
+    let table = plan.table(input.table);
     let names_an_account = |id: ColumnId| {
         let mut sources = plan.subject.identifiers.iter().flat_map(|it| &it.sources);
-        sources.any(|source| (source.table, source.column) == (feed.table, id))
-            || (feed.table == plan.subject.table && table.is_unique(&[id]))
+        sources.any(|source| (source.table, source.column) == (input.table, id))
+            || (input.table == plan.subject.table && table.is_unique(&[id]))
     };
     let points = |id: ColumnId| {
-        plan.references.iter().any(|it| it.table == feed.table && it.columns.contains(&id))
+        plan.references.iter().any(|it| it.table == input.table && it.columns.contains(&id))
             || table.foreign_keys.iter().any(|key| key.columns.contains(&id))
     };
-    feed.columns.iter().copied().find(|id| {
+    input.columns.iter().copied().find(|id| {
         table.columns[*id].kind != Kind::Integer
             && !(table.key.contains(id) || names_an_account(*id) || points(*id))
     })

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oblivio_core::policy::Outlet;
 use oblivio_core::template::{Filled, Template};
 use oblivio_engine::Decision;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 pub(crate) use self::check::try_connectors;
 pub use self::orphans::Orphans;
@@ -66,7 +66,7 @@ pub(crate) struct ExternalContext<'a, 'g> {
     pub journal: &'a Journal<'a>,
     pub group: &'a AccountGroup<'g>,
     /// Rows that are still there, and count as erased.
-    pub foreseen: &'a Foreseen,
+    pub planned_cells: &'a PlannedCells,
 }
 
 /// Reads what fills the templates of the outlets that are `wanted`, from the rows that are to go.
@@ -77,11 +77,13 @@ pub(crate) async fn read_template_inputs(
     group: &AccountGroup<'_>,
     decision: Option<&Decision>,
     wanted: fn(&Outlet) -> bool,
-) -> Result<Foreseen> {
+) -> Result<PlannedCells> {
     let outlets = journal.outlets().iter().zip(&journal.plan.outlets);
-    let feeds = outlets.filter(|(outlet, _)| wanted(outlet)).flat_map(|(_, feeds)| feeds);
-    let feeds = Vec::from_iter(feeds.flatten().copied());
-    source.read_template_inputs(group, &feeds, decision).await
+    let template_inputs = outlets
+        .filter(|(outlet, _)| wanted(outlet))
+        .flat_map(|(_, template_inputs)| template_inputs);
+    let template_inputs = Vec::from_iter(template_inputs.flatten().copied());
+    source.read_template_inputs(group, &template_inputs, decision).await
 }
 
 impl<'a> ExternalContext<'a, '_> {
@@ -94,7 +96,7 @@ impl<'a> ExternalContext<'a, '_> {
     }
 
     fn place_check(self, id: usize) -> PlaceCheck<'a> {
-        PlaceCheck { journal: self.journal, id, foreseen: self.foreseen }
+        PlaceCheck { journal: self.journal, id, planned_cells: self.planned_cells }
     }
 
     /// What showed the account's case that this is the right place. Years later, when a retention
@@ -108,8 +110,9 @@ impl<'a> ExternalContext<'a, '_> {
         let positions: BTreeMap<_, _> =
             accounts.iter().zip(0..).map(|(account, at)| (account.position, at)).collect();
         let mut fills = Vec::new();
-        for (template, feed) in survivors::templates(self.journal, id)? {
-            for (subject, cells) in self.group.template_cells(self.outlet(id), feed, self.foreseen)
+        for (template, input) in survivors::templates(self.journal, id)? {
+            for (subject, cells) in
+                self.group.template_cells(self.outlet(id), input, self.planned_cells)
             {
                 fills.extend(
                     positions
@@ -131,7 +134,7 @@ impl<'a> ExternalContext<'a, '_> {
                 continue;
             }
             // The value of a row that has gone can no longer be fixed, and is reported as residue.
-            let gone = ExternalContext { foreseen: &Foreseen::default(), ..self }
+            let gone = ExternalContext { planned_cells: &PlannedCells::default(), ..self }
                 .fills(id, accounts)?
                 .into_iter()
                 .map(|one| one.filled.text)
@@ -163,7 +166,7 @@ impl<'a> ExternalContext<'a, '_> {
     ) {
         accounts
             .iter_mut()
-            .for_each(|account| account.lost_feeds = self.group.lost_feeds(account.position));
+            .for_each(|account| account.lost_inputs = self.group.lost_inputs(account.position));
         for (id, outlet) in self.outlets() {
             if accounts.is_empty() || !wanted(outlet) {
                 continue;

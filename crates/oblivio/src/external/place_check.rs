@@ -5,11 +5,11 @@
 use futures_util::StreamExt;
 use oblivio_connect::providers::Presence;
 use oblivio_connect::stores::Store;
-use oblivio_core::outlet::FeedId;
+use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::policy::Outlet;
 use oblivio_core::schema::Kind;
 use oblivio_core::template::{Filled, Template};
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use super::providers::Connected;
 use super::survivors::{self, KeySet};
@@ -54,7 +54,7 @@ pub(super) struct PlaceCheck<'a> {
     pub journal: &'a Journal<'a>,
     pub id: usize,
     /// Rows that are about to go, and so are not live.
-    pub foreseen: &'a Foreseen,
+    pub planned_cells: &'a PlannedCells,
 }
 
 /// What a store has under one template.
@@ -91,13 +91,13 @@ impl<'a> PlaceCheck<'a> {
         }
         let (named, others): (Vec<_>, Vec<_>) = survivors::templates(self.journal, self.id)?
             .into_iter()
-            .partition(|(template, feed)| self.names_an_object(template, *feed));
+            .partition(|(template, input)| self.names_an_object(template, *input));
         let mut missing = None;
         for (templates, proof) in [(named, PlaceProof::NamedObject), (others, PlaceProof::LiveKey)]
         {
             let mut has_unrelated = false;
-            for &(template, feed) in &templates {
-                let mut sample = self.sample(source, template, feed, MOST_KEYS).await?;
+            for &(template, input) in &templates {
+                let mut sample = self.sample(source, template, input, MOST_KEYS).await?;
                 sample.retain(|key| !(store.has_paths() && key.leaves_its_folder()));
                 let sample = without(sample, own.iter().map(|(_, key)| key.text.as_str()));
                 if sample.is_empty() {
@@ -145,8 +145,8 @@ impl<'a> PlaceCheck<'a> {
             return Ok(verdict);
         }
         let mut missing = None;
-        for (template, feed) in survivors::templates(self.journal, self.id)? {
-            let sample = self.sample(source, template, feed, MOST_USERS).await?;
+        for (template, input) in survivors::templates(self.journal, self.id)? {
+            let sample = self.sample(source, template, input, MOST_USERS).await?;
             let sample = without(sample, unasked.iter().copied());
             let ids = Vec::from_iter(sample.iter().map(String::as_str));
             if let Some(verdict) = self.look_up_any(&ids, PlaceProof::LiveKey).await? {
@@ -184,21 +184,21 @@ impl<'a> PlaceCheck<'a> {
 
     /// Whether a row holds the name of one object, as opposed to a number that any account has or
     /// a prefix under which there may be nothing.
-    fn names_an_object(self, template: &Template, feed: FeedId) -> bool {
-        let (plan, feed) = (self.journal.plan, &self.journal.plan.feeds[feed]);
-        let is_name = |id: &usize| plan.table(feed.table).columns[*id].kind != Kind::Integer;
-        !template.is_prefix && feed.columns.iter().any(is_name)
+    fn names_an_object(self, template: &Template, input: TemplateInputId) -> bool {
+        let (plan, input) = (self.journal.plan, &self.journal.plan.template_inputs[input]);
+        let is_name = |id: &usize| plan.table(input.table).columns[*id].kind != Kind::Integer;
+        !template.is_prefix && input.columns.iter().any(is_name)
     }
 
     pub(super) async fn sample(
         self,
         source: &mut dyn Source,
         template: &Template,
-        feed: FeedId,
+        input: TemplateInputId,
         most: usize,
     ) -> Result<Vec<Filled>> {
         self.journal.ensure_running()?;
-        source.sample_keys(self.journal.plan, template, feed, most).await
+        source.sample_keys(self.journal.plan, template, input, most).await
     }
 
     /// Whether a row that stays gives one of them. A tombstone's objects are gone by rights.
@@ -213,7 +213,7 @@ impl<'a> PlaceCheck<'a> {
         if keys.is_empty() {
             return Ok(false);
         }
-        let live = survivors::of(source, self.journal, self.id, &keys, self.foreseen).await?;
+        let live = survivors::of(source, self.journal, self.id, &keys, self.planned_cells).await?;
         Ok(keys.iter().any(|key| live.covering(key).next().is_some()))
     }
 

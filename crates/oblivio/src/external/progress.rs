@@ -34,7 +34,7 @@ pub(crate) struct ExternalProgress {
     /// The first failure of each store or provider that failed.
     failures: Vec<Failure>,
     /// The columns from which keys were saved for it, and that no template names any more.
-    pub(super) lost_feeds: Vec<String>,
+    pub(super) lost_inputs: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl ExternalProgress {
             outside: Outsides::new(),
             residue: Vec::new(),
             failures: Vec::new(),
-            lost_feeds: Vec::new(),
+            lost_inputs: Vec::new(),
         }
     }
 
@@ -120,7 +120,7 @@ impl ExternalProgress {
 
     /// Why its saved keys must not be dropped yet, if there is a reason.
     pub fn reason_to_wait(&self) -> Option<Error> {
-        let lost = self.lost_feeds.first().map(|label| format!("keys from {label}: {LOST}"));
+        let lost = self.lost_inputs.first().map(|label| format!("keys from {label}: {LOST}"));
         let left = self.residue.first().map(|place| {
             format!("in `{}`, an object is locked, or its key would leave the folder", place.table)
         });
@@ -134,6 +134,6 @@ impl ExternalProgress {
             self.failures.iter().map(|it| Omission::new(it.outlet.clone(), it.error.to_string())),
         );
         let lost = |label: &String| Omission::new(format!("keys from {label}"), LOST.to_owned());
-        verdict.unseen.extend(self.lost_feeds.iter().map(lost));
+        verdict.unseen.extend(self.lost_inputs.iter().map(lost));
     }
 }

@@ -97,7 +97,7 @@ impl<'a> ExternalContext<'a, '_> {
         id: usize,
         ids: &[&str],
     ) -> Result<KeySet<()>> {
-        let gone = source.inputs_for_providers(self.group, self.foreseen).await?;
+        let gone = source.inputs_for_providers(self.group, self.planned_cells).await?;
         survivors::of(source, self.journal, id, ids, &gone).await
     }
 

@@ -292,7 +292,8 @@ impl ExternalContext<'_, '_> {
         accounts: &mut [ExternalProgress],
     ) -> Result<ToRemove<'s>> {
         let keys: Vec<_> = page.iter().map(|object| object.key.as_str()).collect();
-        let survivors = survivors::of(source, self.journal, visit.id, &keys, self.foreseen).await?;
+        let survivors =
+            survivors::of(source, self.journal, visit.id, &keys, self.planned_cells).await?;
         let mut to_remove = ToRemove::default();
         for object in page.into_iter().filter(|object| !visit.locked.contains(object)) {
             // What no template covers is never touched, whatever the store has found.

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use oblivio_connect::stores::Target;
-use oblivio_core::outlet::FeedId;
+use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::template::Template;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use crate::error::{Error, Result};
 use crate::journal::Journal;
@@ -62,20 +62,20 @@ impl<T> KeySet<T> {
     }
 }
 
-/// The templates of the outlet at `id`, each with its feed.
+/// The templates of the outlet at `id`, each with its template input.
 pub(super) fn templates<'a>(
     journal: &Journal<'a>,
     id: usize,
-) -> Result<Vec<(&'a Template, FeedId)>> {
-    let feeds = journal.plan.outlets[id].as_ref();
-    let feeds = feeds.ok_or_else(|| {
+) -> Result<Vec<(&'a Template, TemplateInputId)>> {
+    let template_inputs = journal.plan.outlets[id].as_ref();
+    let template_inputs = template_inputs.ok_or_else(|| {
         Error::failed("its templates no longer fit the schema; run `oblivio check`")
     })?;
     Ok(journal.outlets()[id]
         .templates
         .iter()
         .map(|template| &template.value)
-        .zip(feeds.iter().copied())
+        .zip(template_inputs.iter().copied())
         .collect())
 }
 
@@ -86,7 +86,7 @@ pub(super) async fn of(
     journal: &Journal<'_>,
     id: usize,
     keys: &[&str],
-    foreseen: &Foreseen,
+    planned_cells: &PlannedCells,
 ) -> Result<KeySet<()>> {
     let (outlets, mut found) = (&journal.outlets(), Vec::new());
     for (at, outlet) in outlets.iter().enumerate() {
@@ -97,12 +97,13 @@ pub(super) async fn of(
         let Some([ours, theirs]) = ground else { continue };
         let keys = Vec::from_iter(keys.iter().filter_map(|key| respell(key, &ours, &theirs)));
         let keys = &Vec::from_iter(keys.iter().map(String::as_str));
-        for (template, feed) in templates(journal, at)? {
-            let mut feed = journal.plan.feeds[feed].clone();
+        for (template, input) in templates(journal, at)? {
+            let mut input = journal.plan.template_inputs[input].clone();
             // A row that `when` leaves out still has its objects. At a provider, `when` says whose
             // id the column holds.
-            feed.when.take_if(|_| outlet.is_store());
-            let texts = source.surviving_keys(journal, template, &feed, keys, foreseen).await?;
+            input.when.take_if(|_| outlet.is_store());
+            let texts =
+                source.surviving_keys(journal, template, &input, keys, planned_cells).await?;
             for text in texts {
                 // A prefix in an outer folder can cover the whole of this one.
                 let is_above = template.is_prefix && ours.starts_with(&format!("{theirs}{text}"));

@@ -118,8 +118,9 @@ impl<'a> ExternalContext<'a, '_> {
         let outlet = self.outlet(id);
         let plan = self.journal.plan;
         let known = self.fills(id, std::slice::from_ref(account))?;
-        let own = survivors::templates(self.journal, id)?.into_iter().find(|(template, feed)| {
-            template.text == suspension.template && plan.feeds[*feed].table == plan.subject.table
+        let own = survivors::templates(self.journal, id)?.into_iter().find(|(template, input)| {
+            template.text == suspension.template
+                && plan.template_inputs[*input].table == plan.subject.table
         });
         let user =
             own.map(|(template, _)| self.user(outlet, 0, account, template, suspension.id.clone()));

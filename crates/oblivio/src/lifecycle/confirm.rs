@@ -104,7 +104,7 @@ impl StepContext<'_> {
                     case.end_pass(&changes);
                 }
                 transaction.add_notes(&of_case(id, notes)).await?;
-                transaction.start_clocks(&of_case(id, clocks)).await?;
+                transaction.start_retention(&of_case(id, clocks)).await?;
                 transaction.add_records(&of_case(id, records)).await?;
                 transaction.note_revocations(&[&case.key.canonical], now).await?;
             }

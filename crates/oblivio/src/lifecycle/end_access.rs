@@ -126,7 +126,7 @@ impl StepContext<'_> {
         let failed = Box::pin(self.end_access_in(source, &mut group, all, Then::Wait)).await?;
         let mut failures = vec![None; members.len()];
         failed.into_iter().for_each(|(at, error)| failures[at] = Some(error));
-        if !self.plan.feeds.is_empty() {
+        if !self.plan.template_inputs.is_empty() {
             let mut notes = self
                 .state
                 .notes_of(&Vec::from_iter(members.iter().filter_map(ResolvedAccount::case_id)))
@@ -173,8 +173,8 @@ impl StepContext<'_> {
         let wanted: fn(&Outlet) -> bool =
             if to_suspend.is_empty() && to_revoke.is_empty() { |_| false } else { gives_access };
         let journal = &self.journal();
-        let foreseen = &read_template_inputs(source, journal, group, None, wanted).await?;
-        let external = ExternalContext { journal, group, foreseen };
+        let planned_cells = &read_template_inputs(source, journal, group, None, wanted).await?;
+        let external = ExternalContext { journal, group, planned_cells };
         external.suspend(source, self.state, &mut to_suspend, OnBehalfOf::Case).await;
         for (leaver, progress) in
             leavers.iter_mut().filter(|it| it.member.owes(OwedStep::Suspend)).zip(to_suspend)
@@ -192,7 +192,7 @@ impl StepContext<'_> {
                 Err(error) => Some(error.clone()),
             };
         }
-        ExternalContext { journal, group, foreseen }.revoke(source, &mut to_revoke).await;
+        ExternalContext { journal, group, planned_cells }.revoke(source, &mut to_revoke).await;
         for (leaver, progress) in
             leavers.iter_mut().filter(|it| it.member.owes(OwedStep::Revoke)).zip(to_revoke)
         {

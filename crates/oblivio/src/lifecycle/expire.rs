@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::{SignedDuration, Timestamp};
-use oblivio_engine::templates::Foreseen;
-use oblivio_engine::{Clock, Expired, Subject};
+use oblivio_engine::templates::PlannedCells;
+use oblivio_engine::{Expired, RetainedRow, Subject};
 
 use super::StepContext;
 use crate::case::{AttentionKind, Case, after, describe};
@@ -20,11 +20,11 @@ const PAUSE: SignedDuration = SignedDuration::from_hours(1);
 /// What became of one case's retention periods.
 #[derive(Default)]
 struct Expiry<'a> {
-    ended: Vec<&'a Clock>,
+    ended: Vec<&'a RetainedRow>,
     /// How many of those were on a row that is no longer the same.
     changed: usize,
-    left: Vec<&'a Clock>,
-    outlasted: Vec<(&'a Clock, Timestamp)>,
+    left: Vec<&'a RetainedRow>,
+    outlasted: Vec<(&'a RetainedRow, Timestamp)>,
     why: Option<Error>,
     detail: Option<String>,
 }
@@ -39,8 +39,9 @@ impl StepContext<'_> {
     ) -> Result<Vec<Report>> {
         let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
         let positions: HashMap<_, _> = ids.iter().zip(0..).collect();
-        let due = self.state.due_clocks(&ids, now).await?.into_iter();
-        let due: Vec<(usize, Clock)> = due.map(|(case, clock)| (positions[&case], clock)).collect();
+        let due = self.state.due_retained_rows(&ids, now).await?.into_iter();
+        let due: Vec<(usize, RetainedRow)> =
+            due.map(|(case, clock)| (positions[&case], clock)).collect();
 
         let mut expiries: Vec<Expiry> = cases.iter().map(|_| Expiry::default()).collect();
         let mut by_table: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -49,7 +50,7 @@ impl StepContext<'_> {
         for (table, due) in by_table {
             let keys: Vec<_> = due.iter().map(|(_, clock)| clock.key.clone()).collect();
             let (last, are_held) = (
-                self.state.clocks_on(table, &keys).await?,
+                self.state.retention_of_rows(table, &keys).await?,
                 self.state.are_held(table, &keys).await?,
             );
             for (((at, clock), last), is_held) in due.into_iter().zip(last).zip(are_held) {
@@ -82,9 +83,13 @@ impl StepContext<'_> {
                 .into_iter()
                 .map(|at| ExternalProgress::new(at, &cases[at].key, Some(&cases[at]))),
         );
-        ExternalContext { journal: &journal, group: &group, foreseen: &Foreseen::default() }
-            .visit(source, &mut all_progress, ExternalAction::Erase, |_| true)
-            .await;
+        ExternalContext {
+            journal: &journal,
+            group: &group,
+            planned_cells: &PlannedCells::default(),
+        }
+        .visit(source, &mut all_progress, ExternalAction::Erase, |_| true)
+        .await;
         // The periods stay on record until the rows' objects have gone too.
         let failures: HashMap<_, _> = all_progress
             .iter()
@@ -134,13 +139,12 @@ impl StepContext<'_> {
             .filter_map(|(case, expiry)| Some((case.as_mut()?, expiry)))
         {
             // The row may only be away for now, and a restore can bring it back.
-            let ended = expiry
-                .ended
-                .iter()
-                .map(|clock| (case.id.clone(), Clock { has_ended: true, ..(*clock).clone() }));
-            transaction.start_clocks(&Vec::from_iter(ended)).await?;
+            let ended = expiry.ended.iter().map(|clock| {
+                (case.id.clone(), RetainedRow { has_ended: true, ..(*clock).clone() })
+            });
+            transaction.start_retention(&Vec::from_iter(ended)).await?;
             for (clock, until) in &expiry.outlasted {
-                transaction.wake_clocks(&case.id, &[clock], *until).await?;
+                transaction.wake_retention(&case.id, &[clock], *until).await?;
             }
             if let Some(detail) = &expiry.detail {
                 let changed = match expiry.changed {
@@ -152,7 +156,7 @@ impl StepContext<'_> {
             match &expiry.why {
                 Some(error) if error.cause == Cause::Interrupted => {}
                 Some(error) => {
-                    transaction.wake_clocks(&case.id, &expiry.left, after(now, PAUSE)).await?;
+                    transaction.wake_retention(&case.id, &expiry.left, after(now, PAUSE)).await?;
                     if case.attention.is_none() || case.waits_for(AttentionKind::Retention) {
                         case.flag(
                             now,
@@ -172,7 +176,7 @@ impl StepContext<'_> {
 }
 
 impl<'a> Expiry<'a> {
-    fn leave(&mut self, clock: &'a Clock, why: Error) {
+    fn leave(&mut self, clock: &'a RetainedRow, why: Error) {
         self.left.push(clock);
         self.why.get_or_insert(why);
     }

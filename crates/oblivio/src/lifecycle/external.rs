@@ -2,7 +2,7 @@
 
 use oblivio_core::policy::Outlet;
 use oblivio_engine::Decision;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use super::pass::{Member, Pass};
 use crate::case::{CaseState, add_outside};
@@ -24,9 +24,9 @@ impl Pass<'_> {
         decision: &Decision,
     ) -> Result<Vec<(usize, Error)>> {
         let journal = self.step.journal();
-        let foreseen =
+        let planned_cells =
             read_template_inputs(source, &journal, group, Some(decision), Outlet::is_store).await?;
-        ExternalContext { journal: &journal, group, foreseen: &foreseen }
+        ExternalContext { journal: &journal, group, planned_cells: &planned_cells }
             .refusals(&self.all_progress(self.live()))
     }
 
@@ -39,7 +39,13 @@ impl Pass<'_> {
         decision: Option<&Decision>,
         members: &[usize],
     ) -> Result<()> {
-        let has_templates = self.step.plan.outlets.iter().flatten().any(|feeds| !feeds.is_empty());
+        let has_templates = self
+            .step
+            .plan
+            .outlets
+            .iter()
+            .flatten()
+            .any(|template_inputs| !template_inputs.is_empty());
         if !has_templates || members.is_empty() {
             return Ok(());
         }
@@ -62,7 +68,7 @@ impl Pass<'_> {
                 && self.members[*at].account.state().is_none_or(|state| state == CaseState::Closed)
         });
         let (journal, mut all_progress) = (self.step.journal(), self.all_progress(idle));
-        ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
+        ExternalContext { journal: &journal, group, planned_cells: &PlannedCells::default() }
             .visit(source, &mut all_progress, ExternalAction::Plan, |outlet| !is_read_only(outlet))
             .await;
         let (found_externally, untraced): (Vec<_>, Vec<_>) =
@@ -109,7 +115,8 @@ impl Pass<'_> {
             progress.has_news = self.members[progress.position].report.changes.found
                 || case.is_some_and(|case| case.state == CaseState::Erasing || case.has_news);
         }
-        let external = ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() };
+        let external =
+            ExternalContext { journal: &journal, group, planned_cells: &PlannedCells::default() };
         external.visit(source, &mut all_progress, ExternalAction::Erase, |_| true).await;
         for progress in &mut all_progress {
             let member = &self.members[progress.position].account;
@@ -147,7 +154,7 @@ impl Pass<'_> {
         group: &AccountGroup<'_>,
     ) {
         let (journal, mut all_progress) = (self.step.journal(), self.all_progress(self.live()));
-        ExternalContext { journal: &journal, group, foreseen: &Foreseen::default() }
+        ExternalContext { journal: &journal, group, planned_cells: &PlannedCells::default() }
             .visit(source, &mut all_progress, ExternalAction::Verify, |_| true)
             .await;
         for progress in all_progress {

@@ -43,7 +43,7 @@ pub(crate) use self::identify::{
 };
 pub use self::options::EraseOptions;
 pub(crate) use self::options::RunBy;
-pub(crate) use self::preview::{preview, running_clocks};
+pub(crate) use self::preview::{preview, retained_rows};
 pub(crate) use self::restore::Depth;
 pub(crate) use self::scan::{search_residue, unsearched};
 pub(crate) use self::session::{CommandSession, Process, ReadSession, state_or_new};

@@ -1,6 +1,6 @@
 //! What a pass would do, for `plan` and for a dry run of the worker. It changes nothing.
 
-use oblivio_engine::Clock;
+use oblivio_engine::RetainedRow;
 
 use super::identify::ResolvedAccount;
 use super::scan::search_residue;
@@ -39,7 +39,7 @@ pub(crate) async fn preview(
     group.load_holds().await?;
     let decision = source.assess(&mut group).await?;
     let cases = own.iter().filter_map(|at| reports[*at].case.clone());
-    let mut clocks = running_clocks(journal.state, cases.collect()).await?;
+    let mut clocks = retained_rows(journal.state, cases.collect()).await?;
     for (at, preview) in own.iter().zip(decision.previews(plan, own.len())) {
         let report = &mut reports[*at];
         (report.changes, report.steps, report.recounts) =
@@ -58,8 +58,9 @@ pub(crate) async fn preview(
         reports[at].shared_identifiers = group.shared_identifiers(subject);
         reports[at].verdict = verdicts.next().filter(|_| reports[at].refused.is_none());
     }
-    let foreseen = read_template_inputs(source, journal, &group, Some(&decision), |_| true).await?;
-    let external = ExternalContext { journal, group: &group, foreseen: &foreseen };
+    let planned_cells =
+        read_template_inputs(source, journal, &group, Some(&decision), |_| true).await?;
+    let external = ExternalContext { journal, group: &group, planned_cells: &planned_cells };
     for (subject, refusal) in external.refusals(&all_progress)? {
         reports[own[subject]].refused.get_or_insert(refusal.to_string());
     }
@@ -74,12 +75,12 @@ pub(crate) async fn preview(
     Ok(reports)
 }
 
-pub(crate) async fn running_clocks(
+pub(crate) async fn retained_rows(
     state: Option<&State>,
     cases: Vec<String>,
-) -> Result<Vec<Clock>> {
+) -> Result<Vec<RetainedRow>> {
     match state {
-        Some(state) => Ok(state.clocks_of(&cases).await?.into_values().flatten().collect()),
+        Some(state) => Ok(state.retained_rows_of(&cases).await?.into_values().flatten().collect()),
         None => Ok(Vec::new()),
     }
 }

@@ -56,7 +56,7 @@ impl StepContext<'_> {
                 }
             };
             self.state.change(&late, reopen).await?;
-            self.revive_clocks(source, &restored.ids, Proof::Distinctive).await?;
+            self.revive_retention(source, &restored.ids, Proof::Distinctive).await?;
             if restored.ids.len() == MOST_SUBJECTS {
                 after = restored.last;
             }
@@ -71,13 +71,13 @@ impl StepContext<'_> {
 
     /// Makes due again the ended retention periods of these cases whose rows are there. Returns the
     /// cases that have any.
-    pub async fn revive_clocks(
+    pub async fn revive_retention(
         self,
         source: &mut dyn AccountSource,
         cases: &[String],
         proof: Proof,
     ) -> Result<Vec<String>> {
-        let ended = self.state.ended_clocks(cases).await?;
+        let ended = self.state.expired_rows(cases).await?;
         let clocks = Vec::from_iter(ended.iter().map(|(_, clock)| clock));
         let mut back: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for ((case, clock), is_back) in
@@ -90,7 +90,7 @@ impl StepContext<'_> {
         if !back.is_empty() {
             let mut transaction = self.state.begin().await?;
             for (case, clocks) in &back {
-                transaction.wake_clocks(case, clocks, AT_ONCE).await?;
+                transaction.wake_retention(case, clocks, AT_ONCE).await?;
             }
             transaction.commit().await?;
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use oblivio_core::policy::Outlet;
 use oblivio_engine::MOST_SUBJECTS;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use super::StepContext;
 use super::advance::{DOUBT, REACTIVATED};
@@ -117,7 +117,7 @@ impl StepContext<'_> {
                 ExternalContext {
                     journal: &journal,
                     group: &group,
-                    foreseen: &Foreseen::default(),
+                    planned_cells: &PlannedCells::default(),
                 }
                 .visit(source, &mut all_progress, ExternalAction::Plan, Outlet::is_store)
                 .await;

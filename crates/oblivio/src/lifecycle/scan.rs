@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use oblivio_core::value::Value;
-use oblivio_engine::{Clock, Decision, Subject, Verdict};
+use oblivio_engine::{Decision, RetainedRow, Subject, Verdict};
 
 use super::options::RunBy;
 use super::pass::{Member, Pass};
@@ -22,7 +22,7 @@ impl Pass<'_> {
         let (step, live) = (self.step, self.live());
         let ids: Vec<_> =
             live.iter().filter_map(|at| self.members[*at].account.case_id()).collect();
-        let mut clocks = step.state.clocks_of(&ids).await?;
+        let mut clocks = step.state.retained_rows_of(&ids).await?;
         let mut running = Vec::new();
         for &at in &live {
             let own = self.members[at]
@@ -128,7 +128,7 @@ pub(crate) async fn search_residue(
     journal: &Journal<'_>,
     group: &mut AccountGroup<'_>,
     ids: &[Value],
-    retained: &[Clock],
+    retained: &[RetainedRow],
     decision: Option<&Decision>,
 ) -> Result<Vec<Verdict>> {
     let (primary, replica) = (&journal.context.address, journal.context.config.replica_address()?);

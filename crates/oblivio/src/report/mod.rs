@@ -4,7 +4,7 @@ mod summary;
 
 use std::collections::BTreeMap;
 
-use oblivio_engine::{Changes, Clock, Step, Verdict};
+use oblivio_engine::{Changes, RetainedRow, Step, Verdict};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -42,7 +42,7 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    pub(crate) fn summarise(clocks: &[Clock]) -> Vec<Self> {
+    pub(crate) fn summarise(clocks: &[RetainedRow]) -> Vec<Self> {
         let mut alike = BTreeMap::new();
         for clock in clocks {
             let (rows, until) =

@@ -1,9 +1,9 @@
 //! What a source remembers of some accounts between the steps of one pass.
 
-use oblivio_core::outlet::FeedId;
+use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::policy::Outlet;
 use oblivio_core::value::Value;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 use oblivio_engine::{Changes, Decision, Group};
 
 use crate::error::{OrDatabase, Result};
@@ -60,22 +60,22 @@ impl AccountGroup<'_> {
     pub fn template_cells(
         &self,
         outlet: &Outlet,
-        feed: FeedId,
-        inputs: &Foreseen,
+        input: TemplateInputId,
+        inputs: &PlannedCells,
     ) -> Vec<(usize, Vec<String>)> {
-        self.0.template_inputs(feed, inputs, !outlet.is_store())
+        self.0.template_inputs(input, inputs, !outlet.is_store())
     }
 
     pub async fn save_template_inputs(
         &mut self,
-        inputs: Foreseen,
+        inputs: PlannedCells,
         accounts: &[usize],
     ) -> Result<()> {
         self.0.save_template_inputs(inputs, accounts).await.or_database()
     }
 
     /// The columns from which cells were saved for the account, and that no template names now.
-    pub fn lost_feeds(&self, account: usize) -> Vec<String> {
-        self.0.lost_feeds(account)
+    pub fn lost_inputs(&self, account: usize) -> Vec<String> {
+        self.0.lost_inputs(account)
     }
 }

@@ -16,7 +16,7 @@ use futures_util::future::BoxFuture;
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
-use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::Policy;
 use oblivio_core::schema::ColumnId;
@@ -24,9 +24,9 @@ use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::Value;
 use oblivio_db::{Address, TransactionState};
 use oblivio_engine::accounts::{Account, SuspendedCell};
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 use oblivio_engine::{
-    Clock, DatabaseIdentity, Decision, Expired, Host, Identifier, Proof, Subject, Verdict,
+    DatabaseIdentity, Decision, Expired, Host, Identifier, Proof, RetainedRow, Subject, Verdict,
 };
 
 pub(crate) use self::database::{Database, Need, Planned, SourceConnection, check_binding};
@@ -97,14 +97,14 @@ pub(crate) trait Source: Send {
     fn expire<'a>(
         &'a mut self,
         group: &'a mut AccountGroup<'_>,
-        rows: &'a mut [(usize, Clock)],
+        rows: &'a mut [(usize, RetainedRow)],
     ) -> Answer<'a, Vec<Expired>>;
 
     /// For each retained row that was deleted, whether it is there again.
     fn find_retained<'a>(
         &'a mut self,
         plan: &'a Plan,
-        rows: &'a [&'a Clock],
+        rows: &'a [&'a RetainedRow],
         proof: Proof,
     ) -> Answer<'a, Vec<bool>>;
 
@@ -113,16 +113,16 @@ pub(crate) trait Source: Send {
     fn read_template_inputs<'a>(
         &'a mut self,
         group: &'a AccountGroup<'_>,
-        feeds: &'a [FeedId],
+        template_inputs: &'a [TemplateInputId],
         decision: Option<&'a Decision>,
-    ) -> Answer<'a, Foreseen>;
+    ) -> Answer<'a, PlannedCells>;
 
     /// Of those rows, the ones that count as gone at a provider.
     fn inputs_for_providers<'a>(
         &'a mut self,
         group: &'a AccountGroup<'_>,
-        inputs: &'a Foreseen,
-    ) -> Answer<'a, Foreseen>;
+        inputs: &'a PlannedCells,
+    ) -> Answer<'a, PlannedCells>;
 
     /// What the template gives for rows that are not `leaving`, as far as that covers any of
     /// `keys`.
@@ -130,9 +130,9 @@ pub(crate) trait Source: Send {
         &'a mut self,
         host: &'a dyn PlanHost,
         template: &'a Template,
-        feed: &'a Feed,
+        input: &'a TemplateInput,
         keys: &'a [&'a str],
-        leaving: &'a Foreseen,
+        leaving: &'a PlannedCells,
     ) -> Answer<'a, Vec<String>>;
 
     /// What the template gives for up to `most` rows.
@@ -140,7 +140,7 @@ pub(crate) trait Source: Send {
         &'a mut self,
         plan: &'a Plan,
         template: &'a Template,
-        feed: FeedId,
+        input: TemplateInputId,
         most: usize,
     ) -> Answer<'a, Vec<Filled>>;
 
@@ -271,7 +271,7 @@ pub(crate) struct Search<'a> {
     /// The ids of the accounts that are searched for.
     pub ids: &'a [Value],
     /// The rows that are kept for a retention period, and so are no residue.
-    pub retained: &'a [Clock],
+    pub retained: &'a [RetainedRow],
     /// Judges each cell as this decision would leave it.
     pub decision: Option<&'a Decision>,
 }

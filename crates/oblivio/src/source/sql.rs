@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
-use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::Policy;
 use oblivio_core::refusal::Refusal;
@@ -15,10 +15,10 @@ use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Address, Session, TransactionState};
 use oblivio_engine::accounts::{self, Account, SuspendedCell};
-use oblivio_engine::templates::{self, Foreseen};
+use oblivio_engine::templates::{self, PlannedCells};
 use oblivio_engine::{
-    Clock, DatabaseIdentity, Decision, Expired, Group, Identifier, Proof, Stop, Subject, Verdict,
-    verify,
+    DatabaseIdentity, Decision, Expired, Group, Identifier, Proof, RetainedRow, Stop, Subject,
+    Verdict, verify,
 };
 
 use super::database::Need;
@@ -118,7 +118,7 @@ impl Source for SqlSource<'_> {
     fn expire<'a>(
         &'a mut self,
         group: &'a mut AccountGroup<'_>,
-        rows: &'a mut [(usize, Clock)],
+        rows: &'a mut [(usize, RetainedRow)],
     ) -> Answer<'a, Vec<Expired>> {
         boxed(group.0.expire(&mut self.0, rows))
     }
@@ -126,7 +126,7 @@ impl Source for SqlSource<'_> {
     fn find_retained<'a>(
         &'a mut self,
         plan: &'a Plan,
-        rows: &'a [&'a Clock],
+        rows: &'a [&'a RetainedRow],
         proof: Proof,
     ) -> Answer<'a, Vec<bool>> {
         boxed(oblivio_engine::rows_are_back(&mut self.0, plan, rows, proof))
@@ -135,17 +135,17 @@ impl Source for SqlSource<'_> {
     fn read_template_inputs<'a>(
         &'a mut self,
         group: &'a AccountGroup<'_>,
-        feeds: &'a [FeedId],
+        template_inputs: &'a [TemplateInputId],
         decision: Option<&'a Decision>,
-    ) -> Answer<'a, Foreseen> {
-        boxed(group.0.read_template_inputs(&mut self.0, feeds, decision))
+    ) -> Answer<'a, PlannedCells> {
+        boxed(group.0.read_template_inputs(&mut self.0, template_inputs, decision))
     }
 
     fn inputs_for_providers<'a>(
         &'a mut self,
         group: &'a AccountGroup<'_>,
-        inputs: &'a Foreseen,
-    ) -> Answer<'a, Foreseen> {
+        inputs: &'a PlannedCells,
+    ) -> Answer<'a, PlannedCells> {
         boxed(group.0.gone_for_providers(&mut self.0, inputs))
     }
 
@@ -153,21 +153,27 @@ impl Source for SqlSource<'_> {
         &'a mut self,
         host: &'a dyn PlanHost,
         template: &'a Template,
-        feed: &'a Feed,
+        input: &'a TemplateInput,
         keys: &'a [&'a str],
-        leaving: &'a Foreseen,
+        leaving: &'a PlannedCells,
     ) -> Answer<'a, Vec<String>> {
-        boxed(templates::survivors(&mut self.0, host.plan(), host, template, feed, keys, leaving))
+        boxed(templates::survivors(&mut self.0, host.plan(), host, template, input, keys, leaving))
     }
 
     fn sample_keys<'a>(
         &'a mut self,
         plan: &'a Plan,
         template: &'a Template,
-        feed: FeedId,
+        input: TemplateInputId,
         most: usize,
     ) -> Answer<'a, Vec<Filled>> {
-        boxed(templates::sample_keys(&mut self.0, plan, template, &plan.feeds[feed], most))
+        boxed(templates::sample_keys(
+            &mut self.0,
+            plan,
+            template,
+            &plan.template_inputs[input],
+            most,
+        ))
     }
 
     fn purge_deleted_data(&mut self) -> Answer<'_, Option<&'static str>> {
@@ -288,7 +294,7 @@ impl SqlSource<'_> {
     }
 
     /// How many of these retained rows are there.
-    pub async fn count_retained(&mut self, plan: &Plan, rows: &[Clock]) -> Result<usize> {
+    pub async fn count_retained(&mut self, plan: &Plan, rows: &[RetainedRow]) -> Result<usize> {
         verify::count_retained(&mut self.0, plan, rows).await.or_database()
     }
 }

@@ -3,19 +3,15 @@
 //! Both use a random data key, which the state holds wrapped in the operator's key. Digests, tokens
 //! and the receipts' public key therefore stay the same when the operator's key changes.
 
-use chacha20poly1305::aead::{Aead, Payload};
-use chacha20poly1305::{KeyInit, XChaCha20Poly1305, XNonce};
-use hmac::{Hmac, Mac};
+use oblivio_cipher::{NONCE, decrypt, encrypt, hmac};
 use oblivio_core::value::Value;
 use secrecy::{ExposeSecret, SecretSlice, SecretString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::Sha256;
 
 use super::broken;
 use crate::error::Result;
 
-const NONCE: usize = 24;
 const TAG: usize = 16;
 const DATA_KEY: &str = "data key";
 
@@ -49,36 +45,29 @@ impl DataKey {
 
     /// HMAC-SHA-256. Equal bytes give unrelated digests for different purposes.
     pub fn digest(&self, purpose: &str, bytes: &[u8]) -> [u8; 32] {
-        let mac = Hmac::<Sha256>::new_from_slice(self.0.expose_secret())
-            .expect("HMAC takes a key of any length");
-        mac.chain_update(purpose)
-            .chain_update([0])
-            .chain_update(bytes)
-            .finalize()
-            .into_bytes()
-            .into()
+        hmac(self.0.expose_secret(), &[purpose.as_bytes(), &[0], bytes])
     }
 
-    fn cipher(&self) -> XChaCha20Poly1305 {
-        XChaCha20Poly1305::new(&self.digest("cipher", &[]).into())
+    fn cipher_key(&self) -> [u8; 32] {
+        self.digest("cipher", &[])
     }
 
     /// Encrypts `content`, such that it opens only with the same `context`.
     pub fn seal(&self, context: &str, content: &impl Serialize) -> Result<Value> {
         let (nonce, plain) = (random::<NONCE>()?, serde_json::to_vec(content).map_err(broken)?);
-        let sealed =
-            self.cipher().encrypt(&nonce.into(), Payload { msg: &plain, aad: context.as_bytes() });
-        Ok(Value::Blob([&nonce[..], &sealed.map_err(broken)?].concat()))
+        let sealed = encrypt(self.cipher_key(), nonce, &plain, context.as_bytes());
+        Ok(Value::Blob(
+            [&nonce[..], &sealed.ok_or_else(|| broken("a record is too long to encrypt"))?]
+                .concat(),
+        ))
     }
 
     pub fn unseal<T: DeserializeOwned>(&self, context: &str, sealed: &Value) -> Result<T> {
         let open = || {
             let Value::Blob(sealed) = sealed else { return None };
             let (nonce, msg) = sealed.split_first_chunk::<NONCE>()?;
-            let plain = self
-                .cipher()
-                .decrypt(&XNonce::from(*nonce), Payload { msg, aad: context.as_bytes() });
-            serde_json::from_slice(&plain.ok()?).ok()
+            let plain = decrypt(self.cipher_key(), *nonce, msg, context.as_bytes())?;
+            serde_json::from_slice(&plain).ok()
         };
         open().ok_or_else(|| broken("part of it is damaged; restore it from a backup"))
     }
@@ -90,8 +79,8 @@ impl DataKey {
         // The last bytes may be the tag. A stream cipher undoes itself, and JSON has no control
         // character.
         let rest = &rest[..rest.len().saturating_sub(TAG)];
-        let plain = self.cipher().encrypt(&XNonce::from(*nonce), rest);
-        plain.is_ok_and(|plain| plain[..rest.len()].iter().all(|byte| *byte >= b' '))
+        let plain = encrypt(self.cipher_key(), *nonce, rest, &[]);
+        plain.is_some_and(|plain| plain[..rest.len()].iter().all(|byte| *byte >= b' '))
     }
 
     /// `content` as a token that nobody can read or forge.

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read, Write};
 
 use oblivio_core::value::Value;
-use oblivio_engine::{Clock, Note};
+use oblivio_engine::{Note, RetainedRow};
 use serde::{Deserialize, Serialize};
 
 use super::encryption::DataKey;
@@ -31,7 +31,7 @@ enum Line {
     Entry {
         case: Box<Case>,
         receipt: Option<String>,
-        clocks: Vec<Clock>,
+        clocks: Vec<RetainedRow>,
         /// Those that outlast the case.
         #[serde(default)]
         notes: Vec<Note>,
@@ -68,7 +68,7 @@ impl State {
             let cases = self.list(&filter, ROWS_AT_ONCE).await?;
             let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
             let (mut receipts, mut clocks) =
-                (self.receipts(&ids).await?, self.all_clocks_of(&ids).await?);
+                (self.receipts(&ids).await?, self.all_retained_rows_of(&ids).await?);
             let mut notes = self.notes_of(&ids).await?;
             for mut case in cases {
                 // The file is kept for years, long after the case would have dropped them.
@@ -168,11 +168,11 @@ impl State {
     }
 
     async fn add_entries(&self, lines: Vec<Line>, imported: &mut Imported) -> Result<()> {
-        let (mut cases, mut all_clocks) = (Vec::new(), Vec::new());
+        let (mut cases, mut all_retained_rows) = (Vec::new(), Vec::new());
         for line in lines {
             if let Line::Entry { mut case, receipt, clocks, notes } = line {
                 case.effects.receipt = receipt;
-                all_clocks.push((clocks, notes));
+                all_retained_rows.push((clocks, notes));
                 cases.push(*case);
             }
         }
@@ -187,7 +187,7 @@ impl State {
         }
         let (mut new, mut overtaken, mut clocks, mut notes) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (case, (own, own_notes)) in cases.iter_mut().zip(all_clocks) {
+        for (case, (own, own_notes)) in cases.iter_mut().zip(all_retained_rows) {
             let known = known.entry(case.key.canonical.clone()).or_default();
             let same = known.iter().find(|(id, ..)| *id == case.id).cloned();
             // A state from an older backup may still have it waiting, and take a cancel.
@@ -206,7 +206,7 @@ impl State {
         let mut transaction = self.begin().await?;
         transaction.update(overtaken).await?;
         transaction.insert(new).await?;
-        transaction.start_clocks(&clocks).await?;
+        transaction.start_retention(&clocks).await?;
         transaction.add_notes(&notes).await?;
         transaction.commit().await
     }

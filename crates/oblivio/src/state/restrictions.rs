@@ -66,7 +66,8 @@ impl State {
         let cases =
             self.cases_of(&Vec::from_iter(keys.iter().map(|key| key.canonical.clone()))).await?;
         let ids = Vec::from_iter(cases.iter().flatten().map(|case| case.id.clone()));
-        let (mut notes, mut clocks) = (self.notes_of(&ids).await?, self.clocks_of(&ids).await?);
+        let (mut notes, mut clocks) =
+            (self.notes_of(&ids).await?, self.retained_rows_of(&ids).await?);
         let held = |(key, cases): (AccountId, Vec<Case>)| HeldAccount {
             key: key.value,
             canonical: key.canonical,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::sql;
-use oblivio_engine::Clock;
+use oblivio_engine::RetainedRow;
 
 use super::cases::texts;
 use super::transaction::{Rows, Transaction, among, inserts};
@@ -25,7 +25,7 @@ impl State {
         Value::Blob(self.data_key.digest("row", &row).to_vec())
     }
 
-    fn clocks_in(&self, rows: Rows) -> Result<Vec<(String, Clock)>> {
+    fn retained_rows_in(&self, rows: Rows) -> Result<Vec<(String, RetainedRow)>> {
         let clock = |row: Vec<Value>| {
             Ok((row[0].to_text(), self.data_key.unseal(&row[0].to_text(), &row[1])?))
         };
@@ -33,9 +33,13 @@ impl State {
     }
 
     /// For each row of `table`, the period on it that ends last.
-    pub async fn clocks_on(&self, table: &str, keys: &[Key]) -> Result<Vec<Option<Clock>>> {
+    pub async fn retention_of_rows(
+        &self,
+        table: &str,
+        keys: &[Key],
+    ) -> Result<Vec<Option<RetainedRow>>> {
         let digests: Vec<_> = keys.iter().map(|key| self.row_digest(table, key)).collect();
-        let found = self.clocks_in(
+        let found = self.retained_rows_in(
             self.read_among(sql![SELECT, "row_digest"], &digests, "ORDER BY until").await?,
         )?;
         let last: HashMap<_, _> = found
@@ -57,7 +61,7 @@ impl State {
     }
 
     /// Has the periods of these cases that are due wait until `then`.
-    pub async fn postpone_clocks(&self, cases: &[String], then: Timestamp) -> Result<()> {
+    pub async fn postpone_retention(&self, cases: &[String], then: Timestamp) -> Result<()> {
         let head = sql![
             "UPDATE oblivio_clocks SET wake_at = ",
             time(then),
@@ -69,25 +73,28 @@ impl State {
     }
 
     /// The periods of these cases that have not ended, by case.
-    pub async fn clocks_of(&self, cases: &[String]) -> Result<HashMap<String, Vec<Clock>>> {
-        let mut by_case = self.all_clocks_of(cases).await?;
+    pub async fn retained_rows_of(
+        &self,
+        cases: &[String],
+    ) -> Result<HashMap<String, Vec<RetainedRow>>> {
+        let mut by_case = self.all_retained_rows_of(cases).await?;
         by_case.values_mut().for_each(|clocks| clocks.retain(|clock| !clock.has_ended));
         Ok(by_case)
     }
 
     /// The periods of these cases that have ended, each with its case.
-    pub async fn ended_clocks(&self, cases: &[String]) -> Result<Vec<(String, Clock)>> {
+    pub async fn expired_rows(&self, cases: &[String]) -> Result<Vec<(String, RetainedRow)>> {
         let head = sql![SELECT, "wake_at = ", Value::Int(NEVER), " AND case_id"];
-        self.clocks_in(self.read_among(head, &texts(cases), "").await?)
+        self.retained_rows_in(self.read_among(head, &texts(cases), "").await?)
     }
 
-    pub(super) async fn all_clocks_of(
+    pub(super) async fn all_retained_rows_of(
         &self,
         cases: &[String],
-    ) -> Result<HashMap<String, Vec<Clock>>> {
+    ) -> Result<HashMap<String, Vec<RetainedRow>>> {
         let mut by_case: HashMap<_, Vec<_>> = HashMap::new();
-        for (case, clock) in
-            self.clocks_in(self.read_among(sql![SELECT, "case_id"], &texts(cases), "").await?)?
+        for (case, clock) in self
+            .retained_rows_in(self.read_among(sql![SELECT, "case_id"], &texts(cases), "").await?)?
         {
             by_case.entry(case).or_default().push(clock);
         }
@@ -95,25 +102,25 @@ impl State {
     }
 
     /// Clocks of these cases that have ended, and are not waiting for another try.
-    pub async fn due_clocks(
+    pub async fn due_retained_rows(
         &self,
         cases: &[String],
         now: Timestamp,
-    ) -> Result<Vec<(String, Clock)>> {
+    ) -> Result<Vec<(String, RetainedRow)>> {
         let head = sql![SELECT, "wake_at <= ", time(now), " AND case_id"];
-        self.clocks_in(self.read_among(head, &texts(cases), MOST_DUE).await?)
+        self.retained_rows_in(self.read_among(head, &texts(cases), MOST_DUE).await?)
     }
 }
 
 impl Transaction<'_> {
     /// Where two rules keep one row, the longer period counts.
-    pub async fn start_clocks(&mut self, clocks: &[(String, Clock)]) -> Result<()> {
-        let mut longest: BTreeMap<_, &Clock> = BTreeMap::new();
+    pub async fn start_retention(&mut self, clocks: &[(String, RetainedRow)]) -> Result<()> {
+        let mut longest: BTreeMap<_, &RetainedRow> = BTreeMap::new();
         for (case, clock) in clocks {
             let known = longest.entry((case, &clock.table, &clock.key)).or_insert(clock);
             *known = std::cmp::max_by_key(*known, clock, |clock| clock.until);
         }
-        let row = |((case, ..), clock): ((&String, _, _), &Clock)| {
+        let row = |((case, ..), clock): ((&String, _, _), &RetainedRow)| {
             let (row, until) = (self.state.row_digest(&clock.table, &clock.key), time(clock.until));
             let wake_at = if clock.has_ended { Value::Int(NEVER) } else { until.clone() };
             Ok(vec![row, text(case), until, wake_at, self.state.data_key.seal(case, clock)?])
@@ -126,10 +133,10 @@ impl Transaction<'_> {
     }
 
     /// Has these periods of a case looked at again at that time.
-    pub async fn wake_clocks(
+    pub async fn wake_retention(
         &mut self,
         case: &str,
-        clocks: &[&Clock],
+        clocks: &[&RetainedRow],
         at: Timestamp,
     ) -> Result<()> {
         let rows: Vec<_> =

@@ -242,7 +242,9 @@ impl<'a> Worker<'a> {
                 Wait::record(&Vec::from_iter(waits), self.context, self.state).await?;
                 if queue == Queue::Clocks && error.cause != Cause::Interrupted {
                     let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
-                    self.state.postpone_clocks(&ids, after(self.context.now(), backoff(4))).await?;
+                    self.state
+                        .postpone_retention(&ids, after(self.context.now(), backoff(4)))
+                        .await?;
                 }
                 self.survive(error)?;
             }

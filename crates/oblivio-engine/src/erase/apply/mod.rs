@@ -240,10 +240,10 @@ impl Writer<'_> {
         found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
-        for (id, feed) in self.plan.feeds.iter().enumerate() {
+        for (id, input) in self.plan.template_inputs.iter().enumerate() {
             let is_wanted = |row: &&MarkId| {
                 let mark = &found.marks[**row];
-                mark.table() == feed.table
+                mark.table() == input.table
                     && (mark.outcome == Outcome::Deleted || found.tombstones.contains(row))
             };
             let rows = rows
@@ -251,7 +251,7 @@ impl Writer<'_> {
                 .filter(is_wanted)
                 .map(|row| (self.key_now(found, *row), found.marks[*row].owner))
                 .collect();
-            for (owner, cells) in read_cells(session, self.plan, feed, rows).await? {
+            for (owner, cells) in read_cells(session, self.plan, input, rows).await? {
                 self.work.notes.add(Topic::ErasedCells(id), cells, owner);
             }
         }

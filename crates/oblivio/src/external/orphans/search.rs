@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use futures_util::StreamExt;
 use oblivio_connect::stores::{Object, Removal, Store};
-use oblivio_core::outlet::{Feed, FeedId};
+use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::schema::Kind;
 use oblivio_core::template::Template;
-use oblivio_engine::templates::Foreseen;
+use oblivio_engine::templates::PlannedCells;
 
 use super::{Bookmark, OrphanRun, Orphans};
 use crate::error::{Error, Result};
@@ -126,7 +126,8 @@ impl Search<'_> {
                 objects.extract_if(.., |object| Some(&object.key) != last.as_ref()).collect();
             let keys: Vec<_> = whole.iter().map(|object| object.key.as_str()).collect();
             let survivors =
-                survivors::of(source, self.journal, self.id, &keys, &Foreseen::default()).await?;
+                survivors::of(source, self.journal, self.id, &keys, &PlannedCells::default())
+                    .await?;
             for versions in whole.chunk_by(|a, b| a.key == b.key) {
                 let key = &versions[0].key;
                 let mut forms = templates.iter().enumerate();
@@ -149,8 +150,8 @@ impl Search<'_> {
             Some(state) => state.holds().await?,
             None => Vec::new(),
         };
-        for (template, feed) in survivors::templates(self.journal, self.id)? {
-            let Feed { table, columns, .. } = &plan.feeds[feed];
+        for (template, input) in survivors::templates(self.journal, self.id)? {
+            let TemplateInput { table, columns, .. } = &plan.template_inputs[input];
             if *table == plan.subject.table && columns.iter().all(|it| *it == plan.subject.key) {
                 let keys = holds.iter().map(|(key, _)| vec![key.value.to_text(); columns.len()]);
                 let filled = keys.filter_map(|values| template.fill(&values));
@@ -161,10 +162,10 @@ impl Search<'_> {
     }
 
     /// What a row would have to give for `key`, if a row could: no integer is `default`.
-    fn unit(&self, template: &Template, feed: FeedId, key: &str) -> Option<String> {
+    fn unit(&self, template: &Template, input: TemplateInputId, key: &str) -> Option<String> {
         let (plan, mut values) = (self.journal.plan, Vec::new());
-        for (at, column) in plan.feeds[feed].columns.iter().enumerate() {
-            let kind = plan.table(plan.feeds[feed].table).columns[*column].kind;
+        for (at, column) in plan.template_inputs[input].columns.iter().enumerate() {
+            let kind = plan.table(plan.template_inputs[input].table).columns[*column].kind;
             values.push(template.readings(key, at).into_iter().find(|text| fits(kind, text))?);
         }
         Some(if template.is_prefix {
@@ -186,7 +187,8 @@ impl Search<'_> {
             // A row may have taken an old key since the search.
             let keys: Vec<_> = objects.iter().map(|object| object.key.as_str()).collect();
             let survivors =
-                survivors::of(source, self.journal, self.id, &keys, &Foreseen::default()).await?;
+                survivors::of(source, self.journal, self.id, &keys, &PlannedCells::default())
+                    .await?;
             adopted.extend(keys.into_iter().filter(|key| survivors.covering(key).next().is_some()));
             let mut objects = objects.to_vec();
             objects.retain(|object| !adopted.contains(&*object.key));
