@@ -10,6 +10,7 @@
 //! | The policy as it is written | [`policy`] |
 //! | The policy bound to a schema | [`plan`] |
 //! | Making a plan, and drawing it | [`compile()`], [`map`] |
+//! | Why an account may not be erased | [`refusal`] |
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 

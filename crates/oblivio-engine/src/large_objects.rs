@@ -16,12 +16,15 @@ pub(crate) async fn in_rows(
     table: &Table,
     keys: &[Key],
 ) -> Result<Vec<Value>> {
-    let columns = table.large_object_columns();
-    if columns.is_empty() {
-        return Ok(Vec::new());
+    let (columns, mut numbers) = (table.large_object_columns(), Vec::new());
+    if !columns.is_empty() {
+        let mut keep = |row: Vec<Value>| {
+            numbers.extend(row.into_iter().filter(|number| !number.is_null()));
+            Ok(())
+        };
+        Read::columns(session, table, &columns).rows(session, keys, &mut keep).await?;
     }
-    let rows = Read::columns(session, table, &columns).collect(session, keys).await?;
-    Ok(rows.into_iter().flatten().filter(|number| !number.is_null()).collect())
+    Ok(numbers)
 }
 
 /// `select` of each large object that has one of these numbers.

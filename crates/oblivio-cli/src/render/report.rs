@@ -189,11 +189,11 @@ pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &
         (BAD, residue, &verdict.residue),
     ];
     for (style, label, places) in classes {
-        for Place { table, column, rows, .. } in places {
+        for place @ Place { table, column, rows, .. } in places {
             line(
                 style,
                 label,
-                &match column.contains('{') {
+                &match place.is_external() {
                     true => format!("{table}, {rows} under {column}"),
                     false => format!("{table}.{column}, {}", count(*rows, "row")),
                 },

@@ -29,6 +29,13 @@ impl Place {
     pub fn new(table: String, column: String, rows: u64) -> Self {
         Self { table, column, rows }
     }
+
+    /// Whether this is a template of a store or a provider, and not a column of a table.
+    pub fn is_external(&self) -> bool {
+        // Receipts store no kind. A template has a placeholder, and a Postgres schema can be named `stores`.
+        let is_outlet = ["stores.", "providers."].iter().any(|it| self.table.starts_with(it));
+        is_outlet && self.column.contains('{')
+    }
 }
 
 impl Omission {
@@ -79,5 +86,20 @@ impl Verdict {
     /// Whether there is no residue and nothing was out of sight.
     pub fn is_clean(&self) -> bool {
         self.residue.is_empty() && self.unseen.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_is_named_like_a_store_is_not_external() {
+        let is_external = |table: &str, column: &str| {
+            Place::new(table.to_owned(), column.to_owned(), 1).is_external()
+        };
+        assert!(is_external("stores.uploads", "avatars/{users.id}/*"));
+        assert!(!is_external("stores.uploads", "note"));
+        assert!(!is_external("notes", "{odd}"));
     }
 }

@@ -48,8 +48,13 @@ pub fn count_pointing<'f>(
         let target = &plan.targets[reference.target];
         let matcher = Matcher::new(WHOLE, &target.equality, [(vec![key.clone()], ())]);
         let read = Read::columns(session, plan.table(reference.table), &reference.columns);
-        let rows = read.collect(session, identities).await?;
-        Ok(rows.iter().filter(|row| matcher.get(row).is_some()).count())
+        let mut rows = 0;
+        let mut count = |row: Vec<Value>| {
+            rows += usize::from(matcher.get(&row).is_some());
+            Ok(())
+        };
+        read.rows(session, identities, &mut count).await?;
+        Ok(rows)
     })
 }
 

@@ -11,21 +11,6 @@ use super::origin::Origin;
 use super::{Case, OwedStep, Scan};
 
 impl Case {
-    /// Whether the place is a template of a store or a provider, and not a column.
-    fn is_external(&self, place: &Place) -> bool {
-        self.outside.contains_key(&place.table)
-    }
-
-    /// The names under which an operator accepts what a scan found, or could not see.
-    pub(super) fn unclean_places(&self, verdict: &Verdict) -> BTreeSet<String> {
-        let residue = verdict.residue.iter().map(|place| {
-            let separator = if self.is_external(place) { ' ' } else { '.' };
-            format!("{}{separator}{}", place.table, place.column)
-        });
-        let unseen = verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place));
-        residue.chain(unseen).collect()
-    }
-
     /// Where it has been found, and no search has found the place clean since.
     pub fn known_residue(&self) -> Vec<Place> {
         let last = self.scan.iter().flat_map(|scan| &scan.verdict.residue);
@@ -40,7 +25,7 @@ impl Case {
     fn carry_residue_into(&mut self, verdict: &mut Verdict) {
         let mut missed = self.known_residue();
         missed.retain(|old| {
-            !self.is_external(old)
+            !old.is_external()
                 && verdict
                     .residue
                     .iter()
@@ -64,7 +49,7 @@ impl Case {
         }
         self.compare_scan(&scan.verdict);
         let open = Vec::from_iter(
-            self.unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
+            unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
         );
         let detail = match (scan.verdict.is_clean(), open.is_empty()) {
             (true, _) if scan.verdict.covered.values == 0 => {
@@ -99,7 +84,7 @@ impl Case {
     /// Lets it close with the residue that the last scan found.
     pub fn accept_residue(&mut self, now: Timestamp, origin: &Origin) {
         let places =
-            self.scan.as_ref().map(|scan| self.unclean_places(&scan.verdict)).unwrap_or_default();
+            self.scan.as_ref().map(|scan| unclean_places(&scan.verdict)).unwrap_or_default();
         let detail =
             format!("accepted: {}", Vec::from_iter(places.iter().map(String::as_str)).join(", "));
         self.note_from(now, What::Accepted, &detail, origin);
@@ -107,4 +92,14 @@ impl Case {
         self.accepted.reasons.extend(origin.reason.clone());
         self.release_from(AttentionKind::Residue);
     }
+}
+
+/// The names under which an operator accepts what a scan found, or could not see.
+pub(super) fn unclean_places(verdict: &Verdict) -> BTreeSet<String> {
+    let residue = verdict.residue.iter().map(|place| {
+        let separator = if place.is_external() { ' ' } else { '.' };
+        format!("{}{separator}{}", place.table, place.column)
+    });
+    let unseen = verdict.unseen.iter().map(|omission| format!("{} (not seen)", omission.place));
+    residue.chain(unseen).collect()
 }

@@ -2,6 +2,7 @@
 
 use oblivio_engine::{Changes, Verdict};
 
+use super::residue::unclean_places;
 use super::{Case, CaseState};
 
 /// How many of the rows that would go also point at other accounts.
@@ -40,7 +41,7 @@ impl Case {
             })
         });
         more.unseen.retain(|it| last.unseen.iter().all(|known| known.place != it.place));
-        let places = self.unclean_places(&more);
+        let places = unclean_places(&more);
         self.has_residue_grown |= !places.is_empty() && !last.is_clean();
         self.accepted.places.retain(|place| !places.contains(place));
     }
