@@ -101,7 +101,7 @@ impl Findings {
         }
     }
 
-    /// Adds an error. Returns `None`, so that the caller can return the result.
+    /// As [`Self::reject`], but returns `None`, for a caller that gives up with that result.
     pub fn error<T>(
         &mut self,
         code: &'static str,

@@ -34,12 +34,12 @@ fn a_locked_version_is_residue_and_keeps_the_case_open() -> Result<()> {
     let bucket = Bucket::versioned(server)?;
     let app = with_bucket("", &bucket.policy_lines()?)?;
     // MinIO lists the unfinished uploads of other buckets too, and account 2 has none in any.
-    bucket.put(&["avatars/2/a.png", "files/both"])?;
+    bucket.put(&["avatars/2/a.png", "files/diary"])?;
     bucket.put_held("avatars/2/held")?;
 
     let result = app.run("erase 2 --yes --json", 4)?.json()?;
     assert_eq!(result["outside"]["stores.uploads"]["left"], 1, "{result}");
-    assert_eq!(bucket.keys()?, ["avatars/2/held", "files/both"]);
+    assert_eq!(bucket.keys()?, ["avatars/2/held", "files/diary"]);
     app.ensure_standing(2, "settling/residue")
 }
 

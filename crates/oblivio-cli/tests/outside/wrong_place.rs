@@ -107,7 +107,8 @@ fn another_installations_bucket_with_the_same_numbers_loses_nothing() -> Result<
 #[test]
 fn a_folder_without_the_files_that_rows_name_is_wrong_whatever_else_it_has() -> Result<()> {
     let more = "INSERT INTO attachments VALUES (5, 2, 'old'), (6, 3, 'older'), (7, 2, 'new');";
-    let folders: [(&str, &[&str]); 4] = [
+    let folders: [(&str, &[&str]); 5] = [
+        ("", &["avatars/1/stranger.png", "files/both"]),
         (more, &["files/new"]),
         ("", &["avatars/2/a.png"]),
         ("", &["avatars/1/stranger.png"]),
@@ -132,6 +133,44 @@ fn a_folder_without_the_files_that_rows_name_is_wrong_whatever_else_it_has() -> 
         assert!(uploads.join("files/diary2").exists());
     }
     Ok(())
+}
+
+#[test]
+fn another_installation_is_told_by_the_folders_that_rows_name() -> Result<()> {
+    let app = with_uploads(Layout::SQLITE, "", "")?;
+    app.edit_policy("{attachments.file}", "{attachments.file}/*")?;
+    let _mount = unmount(&app)?;
+    let files = ["avatars/1/s.png", "avatars/2/s.png", "files/staging/a"];
+    app.upload(&files)?;
+    app.run_saying("erase 1 --yes", 1, "wrong store")?;
+    app.ensure_uploads(&[&files])
+}
+
+#[test]
+fn check_warns_if_most_files_that_rows_name_are_missing() -> Result<()> {
+    let setup =
+        "INSERT INTO attachments VALUES (5, 3, 'a'), (6, 3, 'b'), (7, 3, 'c'), (8, 3, 'd');";
+    let app = with_uploads(Layout::SQLITE, setup, "")?;
+    app.run_saying("check", 0, "few-files")?;
+    app.upload(&["files/a", "files/b"])?;
+    assert!(!app.run("check", 0)?.says("few-files"));
+    Ok(())
+}
+
+#[test]
+fn a_template_that_gets_a_when_after_the_rows_have_gone_is_unseen() -> Result<()> {
+    let app = with_uploads(Layout::SQLITE, "", "")?;
+    let mount = unmount(&app)?;
+    app.run_saying("erase 1 --yes", 1, "empty mount")?;
+    mount()?;
+    let moved = "'thumbs/{attachments.file}']\nmay_be_empty = true\n[stores.files]\nkind = 'folder'\n\
+                 path = 'uploads'\nwhen = 'id > 0'\nerase = ['files/{attachments.file}']";
+    app.edit_policy("'files/{attachments.file}']", moved)?;
+    app.run_saying("erase 1 --yes", 4, "put the template back")?;
+    app.edit_policy("when = 'id > 0'", "")?;
+    app.run("erase 1 --yes", 0)?;
+    app.close()?;
+    app.ensure_uploads(&[&OTHERS_FILES])
 }
 
 #[test]

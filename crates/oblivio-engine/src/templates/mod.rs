@@ -149,14 +149,27 @@ impl Group<'_> {
         })
     }
 
-    /// The labels under which the subject's cells were saved, and that no template input has any more.
-    pub fn lost_inputs(&self, subject: usize) -> Vec<String> {
-        self.members[subject].lost_inputs.iter().cloned().collect()
+    /// The labels under which the subject's cells were saved, and that no template input has any
+    /// more. Also those of inputs that were not among the ones `read` at the time, and that differ
+    /// only in their `when` from one with saved cells: their rows have gone unread.
+    pub fn lost_inputs(&self, subject: usize, read: &BTreeSet<String>) -> Vec<String> {
+        let (inputs, nothing) = (&self.plan.template_inputs, PlannedCells::default());
+        let has_cells =
+            |id| self.template_inputs(id, &nothing, false).iter().any(|(own, _)| *own == subject);
+        let is_unread = |(id, new): &(usize, &TemplateInput)| {
+            let is_alike =
+                |old: &TemplateInput| old.table == new.table && old.columns == new.columns;
+            !read.is_empty()
+                && !read.contains(&new.label)
+                && !has_cells(*id)
+                && inputs.iter().enumerate().any(|(id, old)| is_alike(old) && has_cells(id))
+        };
+        let unread = inputs.iter().enumerate().filter(is_unread).map(|(_, input)| &input.label);
+        self.members[subject].lost_inputs.iter().chain(unread).cloned().collect()
     }
 
-    /// The template input's cells, as text, in the rows that were erased or are in `planned_cells`, each with
-    /// its subject.
-    /// `for_provider` adds those in the subjects' rows that stay.
+    /// The template input's cells, as text, each with its subject: in the rows that were erased, and
+    /// in `planned_cells`. `for_provider` adds those in the subjects' rows that stay.
     pub fn template_inputs(
         &self,
         id: TemplateInputId,

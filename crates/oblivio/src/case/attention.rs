@@ -65,11 +65,12 @@ impl AttentionKind {
             Self::Approval => "look at `oblivio plan`, then `oblivio approve` or `oblivio cancel`",
             Self::Policy => "run `oblivio check`, fix the policy, and start the worker again",
             Self::Residue => {
-                "add a rule and `oblivio erase` again, or `oblivio accept --reason WHY`"
+                "add a rule or fix what was not seen, and `oblivio erase` again; or `oblivio accept \
+                 --reason WHY`"
             }
             Self::Doubt => {
-                "`oblivio erase --new-account` if that row should go too; then `oblivio accept \
-                 --reason WHY`"
+                "`oblivio erase ID --new-account` if that row should go too; in either case, `oblivio \
+                 accept --case CASE --reason WHY`"
             }
             Self::Clock => "set the clock right; the worker then starts the window",
             Self::Undelivered => "fix the receiver of [events]; the worker keeps trying",

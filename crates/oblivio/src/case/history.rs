@@ -106,7 +106,7 @@ impl Case {
         (self.changes.spaces, self.changes.empty_spaces) =
             (scrub_all(&self.changes.spaces), scrub_all(&self.changes.empty_spaces));
         (self.planned, self.within) = (None, None);
-        (self.identifiers, self.deleted_users) = Default::default();
+        (self.identifiers, self.deleted_users, self.template_inputs) = Default::default();
     }
 
     fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {

@@ -208,6 +208,9 @@ pub(crate) struct Case {
     /// Where scans before the last found residue, and no search has found the place clean since.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_residue: Vec<Place>,
+    /// The labels of the template inputs that were read before its rows went.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub template_inputs: BTreeSet<String>,
     pub history: Vec<Happening>,
     /// How many cases the account id had before this one. It is stored in a column of its own.
     #[serde(skip)]

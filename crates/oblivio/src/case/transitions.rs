@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
+use oblivio_core::plan::Plan;
 use oblivio_core::time::Period;
 use oblivio_engine::{Changes, Counts, Subject};
 
@@ -21,7 +22,7 @@ const FIRST_PASS: SignedDuration = SignedDuration::from_secs(60);
 pub(crate) struct CancelWindow {
     pub length: Period,
     /// Whether the length is the policy's default, and not one that the request gave.
-    pub is_policys: bool,
+    pub is_from_policy: bool,
 }
 
 /// What of an erased account is in the database again.
@@ -78,6 +79,7 @@ impl Case {
             keeps_choices: true,
             untold: None,
             earlier_residue: Vec::new(),
+            template_inputs: BTreeSet::new(),
             history: Vec::new(),
             generation,
             holder: None,
@@ -96,7 +98,7 @@ impl Case {
 
     /// Starts the cancel window.
     pub fn request(&mut self, now: Timestamp, window: CancelWindow, origin: &Origin) {
-        let whose = if window.is_policys { "the policy's" } else { "its own" };
+        let whose = if window.is_from_policy { "the policy's" } else { "its own" };
         let window = window.length;
         (self.due_at, self.attention, self.unstarted_window) = (window.end(now), None, None);
         self.allowed_by = format!("{whose} cancel window of {window} ended");
@@ -230,6 +232,7 @@ impl Case {
         (self.passes, self.is_key_taken, self.deleted_users) = Default::default();
         if found == Reappeared::Account {
             (self.accepted, self.keeps_choices) = (Default::default(), true);
+            self.template_inputs.clear();
         }
         let detail = match found {
             Reappeared::Account => "found the account back, as after a restore",
@@ -240,6 +243,13 @@ impl Case {
         self.note(now, What::Restored, detail);
         self.effects.milestones.push(Milestone::Reopened);
         self.schedule();
+    }
+
+    /// Notes which template inputs the plan reads, unless an earlier pass may have erased rows.
+    pub fn note_template_inputs(&mut self, plan: &Plan) {
+        if self.template_inputs.is_empty() || self.is_intact {
+            self.template_inputs = plan.template_inputs.iter().map(|it| it.label.clone()).collect();
+        }
     }
 
     /// Notes what a pass is about to do. If the last one was cut short, what it must have done is

@@ -57,7 +57,7 @@ impl StepContext<'_> {
                 }
                 result => result,
             };
-            if let Some(error) = groups.settle(source, ids, result).await {
+            if let Some(error) = groups.record_or_split(source, ids, result).await {
                 groups.results.extend(vec![Report::failed(&error); ids.len()]);
             }
         }

@@ -78,15 +78,16 @@ pub(crate) fn request_all<'a>(
     Box::pin(async move {
         options.origin.ensure_fits()?;
         let window = match options.window.as_deref().map(Period::parse) {
-            Some(Some(length)) => CancelWindow { length, is_policys: false },
+            Some(Some(length)) => CancelWindow { length, is_from_policy: false },
             Some(None) => {
                 return Err(Error::argument(
                     "the window is not a period; write it as 0s, 15min, 1h, 14d or 6mo",
                 ));
             }
-            None => {
-                CancelWindow { length: context.policy().lifecycle.cancel_window, is_policys: true }
-            }
+            None => CancelWindow {
+                length: context.policy().lifecycle.cancel_window,
+                is_from_policy: true,
+            },
         };
         let mut database = Database::open(context, Need::Access).await?;
         let ids = GivenIds::parse(&database.planned.plan, ids)?;
@@ -101,7 +102,7 @@ pub(crate) fn request_all<'a>(
         let mut groups = Groups::new(&ids.values);
         while let Some(keys) = groups.next() {
             let result = step.request(source, keys, terms).await;
-            if let Some(error) = groups.settle(source, keys, result).await {
+            if let Some(error) = groups.record_or_split(source, keys, result).await {
                 let failed = Summary { error: Some(error.to_string()), ..Summary::default() };
                 groups.results.extend(vec![failed; keys.len()]);
             }
@@ -163,7 +164,7 @@ impl StepContext<'_> {
                 )))
             });
         }
-        let mut warnings = self.gaps();
+        let mut warnings = self.request_warnings();
         warnings.extend(self.send_events(&canonical).await);
         // If this fails the lease runs out by itself.
         let _ = self.state.release(self.lease).await;
@@ -171,7 +172,7 @@ impl StepContext<'_> {
     }
 
     /// Warns of what the policy leaves undone at a request.
-    fn gaps(self) -> Vec<String> {
+    fn request_warnings(self) -> Vec<String> {
         let has_external = self.context.policy().outlets.iter().any(gives_access);
         let gaps = [
             self.misfit.is_some_and(|misfit| !misfit.is_only_of_absent_parts()).then_some(MISFIT),

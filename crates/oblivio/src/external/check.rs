@@ -77,6 +77,16 @@ async fn try_places(
                 let message = format!("`{}` cannot be used: {why}", *outlet.name);
                 findings.add(Severity::Gap, "wrong-place", &outlet.name.span, message, WAY_OUT);
             }
+            Ok(PlaceVerdict::FewFiles(template)) => {
+                let message = format!(
+                    "`{}` lacks most of the files that live rows give for `{template}`, so the case \
+                     of an account with none of its files there will wait",
+                    *outlet.name
+                );
+                let help = "check the mount; if only some rows have a file, put this template in a \
+                            store of its own, with a `when`";
+                findings.warn("few-files", &outlet.name.span, message, help);
+            }
             Ok(_) => {}
             Err(error) => {
                 source.recover().await;

@@ -46,7 +46,8 @@ impl PlaceCheck<'_> {
                 columns.entry((input.table, column)).or_default().push((template, id));
             }
         }
-        let (mut proof, mut lone) = (None, Vec::new());
+        let (mut proof, mut lone, mut sparse) = (None, Vec::new(), None);
+        let is_check = own.is_empty();
         for templates in columns.values() {
             let is_ours =
                 |template: &Template| templates.iter().any(|it| it.0.text == template.text);
@@ -59,10 +60,14 @@ impl PlaceCheck<'_> {
                     share = share.max(self.share(source, store, template, input, &own).await?);
                 }
             }
+            let own = match share {
+                Share::Most => Vec::new(),
+                _ => self.unshared(source, own).await?,
+            };
             let template = &templates[0].0.text;
             match share {
                 Share::Unknown => lone.extend((!own.is_empty()).then_some((template, own))),
-                Share::Few if own.is_empty() => {}
+                Share::Few if own.is_empty() => sparse = Some(template),
                 Share::Most => _ = proof.get_or_insert(PlaceProof::NamedObject),
                 _ if knows_any(store, own).await? => proof = Some(PlaceProof::OwnKey),
                 Share::None => {
@@ -75,6 +80,9 @@ impl PlaceCheck<'_> {
                 }
             }
         }
+        if let Some(template) = sparse.filter(|_| is_check) {
+            return Ok(PlaceVerdict::FewFiles(template.clone()));
+        }
         let (None, Some((template, _))) = (proof, lone.first()) else {
             return Ok(proof.map_or(PlaceVerdict::Open, PlaceVerdict::Right));
         };
@@ -83,6 +91,19 @@ impl PlaceCheck<'_> {
             true => PlaceVerdict::Right(PlaceProof::OwnKey),
             false => wrong("none of the keys that this account's rows give", template),
         })
+    }
+
+    /// Some of the keys that no other row gives. Every installation may have a `default.png`.
+    async fn unshared<'k>(
+        self,
+        source: &mut dyn Source,
+        mut own: Vec<(&'k str, bool)>,
+    ) -> Result<Vec<(&'k str, bool)>> {
+        own.truncate(MOST_KEYS);
+        let keys = Vec::from_iter(own.iter().map(|(key, _)| *key));
+        let live = survivors::of(source, self.journal, self.id, &keys, self.planned_cells).await?;
+        own.retain(|(key, _)| live.exactly(key).is_none());
+        Ok(own)
     }
 
     async fn share(
@@ -122,8 +143,8 @@ fn wrong(found: &str, template: &str) -> PlaceVerdict {
     ))
 }
 
-/// A column of the template input that a row would not have without a file: no number, key or handle.
-fn file_name_column(plan: &Plan, input: &TemplateInput) -> Option<ColumnId> {
+/// A column that a row would not have without a file, unlike a number, a key or a handle.
+pub(super) fn file_name_column(plan: &Plan, input: &TemplateInput) -> Option<ColumnId> {
     let table = plan.table(input.table);
     let names_an_account = |id: ColumnId| {
         let mut sources = plan.subject.identifiers.iter().flat_map(|it| &it.sources);

@@ -164,9 +164,9 @@ impl<'a> ExternalContext<'a, '_> {
         action: ExternalAction,
         wanted: fn(&Outlet) -> bool,
     ) {
-        accounts
-            .iter_mut()
-            .for_each(|account| account.lost_inputs = self.group.lost_inputs(account.position));
+        accounts.iter_mut().for_each(|account| {
+            account.lost_inputs = self.group.lost_inputs(account.position, &account.read_inputs)
+        });
         for (id, outlet) in self.outlets() {
             if accounts.is_empty() || !wanted(outlet) {
                 continue;

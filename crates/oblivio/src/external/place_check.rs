@@ -11,6 +11,7 @@ use oblivio_core::schema::Kind;
 use oblivio_core::template::{Filled, Template};
 use oblivio_engine::templates::PlannedCells;
 
+use super::file_names::file_name_column;
 use super::providers::Connected;
 use super::survivors::{self, KeySet};
 use crate::case::PlaceProof;
@@ -34,6 +35,8 @@ pub(super) enum PlaceVerdict {
     Right(PlaceProof),
     /// With what shows that.
     Wrong(String),
+    /// Only for `check`: the store lacks most of the files that live rows give for this template.
+    FewFiles(String),
     /// No live row gives a key, or the place cannot be asked, or it may be empty.
     Open,
 }
@@ -43,7 +46,7 @@ impl PlaceVerdict {
         match self {
             Self::Right(proof) => Ok(Some(proof)),
             Self::Wrong(why) => Err(Error::general(format!("{why}; {WAY_OUT}"))),
-            Self::Open => Ok(None),
+            Self::FewFiles(_) | Self::Open => Ok(None),
         }
     }
 }
@@ -182,12 +185,13 @@ impl<'a> PlaceCheck<'a> {
         failures.pop().filter(|_| failures.len() + 1 == ids.len()).map_or(Ok(None), Err)
     }
 
-    /// Whether a row holds the name of one object, as opposed to a number that any account has or
-    /// a prefix under which there may be nothing.
+    /// Whether a row holds the name of an object or of its folder, as opposed to an id that any
+    /// installation has.
     fn names_an_object(self, template: &Template, input: TemplateInputId) -> bool {
         let (plan, input) = (self.journal.plan, &self.journal.plan.template_inputs[input]);
         let is_name = |id: &usize| plan.table(input.table).columns[*id].kind != Kind::Integer;
-        !template.is_prefix && input.columns.iter().any(is_name)
+        (!template.is_prefix && input.columns.iter().any(is_name))
+            || file_name_column(plan, input).is_some()
     }
 
     pub(super) async fn sample(

@@ -11,8 +11,8 @@ use crate::case::{AccountId, Case, OutletRecord, OutletRecords, Outside, Outside
 use crate::config::is_read_only;
 use crate::error::Error;
 
-const LOST: &str =
-    "they were saved, but no template has these columns and this `when` now; put the template back";
+const LOST: &str = "a template's columns or `when` changed after the rows were erased; put the template back, \
+                    or `accept` the case";
 
 /// What has been done for one account in the stores and at the providers, during one step.
 #[derive(Clone)]
@@ -33,7 +33,9 @@ pub(crate) struct ExternalProgress {
     pub(super) residue: Vec<Place>,
     /// The first failure of each store or provider that failed.
     failures: Vec<Failure>,
-    /// The columns from which keys were saved for it, and that no template names any more.
+    /// The labels of the template inputs that were read before its rows went, if that is known.
+    pub(super) read_inputs: BTreeSet<String>,
+    /// The template inputs that no longer fit what was saved for it.
     pub(super) lost_inputs: Vec<String>,
 }
 
@@ -57,6 +59,7 @@ impl ExternalProgress {
             outside: Outsides::new(),
             residue: Vec::new(),
             failures: Vec::new(),
+            read_inputs: case.map(|case| case.template_inputs.clone()).unwrap_or_default(),
             lost_inputs: Vec::new(),
         }
     }

@@ -30,7 +30,7 @@ impl StepContext<'_> {
                 Err(error) if error.cause == Cause::Interrupted => return Err(error),
                 result => result,
             };
-            if let Some(error) = groups.settle(source, cases, result).await {
+            if let Some(error) = groups.record_or_split(source, cases, result).await {
                 groups.results.extend(self.fail(cases, &error).await?);
             }
         }
@@ -127,6 +127,7 @@ impl StepContext<'_> {
                 (AttentionKind::Blocked, obstacle.explain(self.plan))
             }
             _ if is_reactivated => (AttentionKind::SwitchedOn, REACTIVATED.to_owned()),
+            // If the policy fits too, there is no reason to wait.
             _ => (AttentionKind::Policy, self.misfit?.to_string()),
         };
         Some((kind, why))

@@ -82,6 +82,7 @@ impl Pass<'_> {
             );
             case.begin(now, Some(BY_COMMAND), &Origin::default());
             case.learn(&member.subject);
+            case.note_template_inputs(step.plan);
             case.plan_pass(planned[at].clone(), &step.context.config.digest);
             case
         };
@@ -134,6 +135,7 @@ impl Pass<'_> {
             CaseState::Closed => case.reopen(now, Reappeared::Data),
             _ => {}
         }
+        case.note_template_inputs(self.step.plan);
         (case.is_key_taken, case.is_intact) = (member.is_key_taken(), false);
         case.learn(&member.subject);
         case.plan_pass(planned.clone(), &context.config.digest);

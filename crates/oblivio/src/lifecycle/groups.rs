@@ -30,7 +30,7 @@ impl<'a, Item, Output> Groups<'a, Item, Output> {
 
     /// Takes what came of a group. Returns the error if the group has failed for good, and the
     /// caller must then add its results.
-    pub async fn settle(
+    pub async fn record_or_split(
         &mut self,
         source: &mut dyn Source,
         group: &'a [Item],

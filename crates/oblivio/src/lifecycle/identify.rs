@@ -35,7 +35,7 @@ pub(crate) enum Obstacle {
     /// The row that has the id is not the one that its case is about. The subject is then the
     /// case's.
     LaterAccount,
-    /// The same, except that nothing tells.
+    /// It is unknown whether the row that has the id is the case's account.
     Doubt,
 }
 

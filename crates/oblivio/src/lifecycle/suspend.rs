@@ -80,7 +80,7 @@ impl StepContext<'_> {
             while let Some(members) = groups.next() {
                 let result = self.suspend_together(source, members, behalf).await;
                 let result = result.map(|()| vec![Ok(()); members.len()]);
-                if let Some(error) = groups.settle(source, members, result).await {
+                if let Some(error) = groups.record_or_split(source, members, result).await {
                     groups.results.extend(vec![Err(error); members.len()]);
                 }
             }

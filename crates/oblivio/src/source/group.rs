@@ -1,5 +1,7 @@
 //! What a source remembers of some accounts between the steps of one pass.
 
+use std::collections::BTreeSet;
+
 use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::policy::Outlet;
 use oblivio_core::value::Value;
@@ -74,8 +76,9 @@ impl AccountGroup<'_> {
         self.0.save_template_inputs(inputs, accounts).await.or_database()
     }
 
-    /// The columns from which cells were saved for the account, and that no template names now.
-    pub fn lost_inputs(&self, account: usize) -> Vec<String> {
-        self.0.lost_inputs(account)
+    /// The template inputs that no longer fit what was saved for the account. Those in `read` were
+    /// read before its rows went.
+    pub fn lost_inputs(&self, account: usize, read: &BTreeSet<String>) -> Vec<String> {
+        self.0.lost_inputs(account, read)
     }
 }

@@ -24,17 +24,17 @@ pub(crate) enum Queue {
     /// Later passes, scans and receipts.
     Settling,
     /// Cases with a retention period that has ended.
-    Clocks,
+    Retention,
 }
 
 impl Queue {
-    pub const ALL: [Self; 4] = [Self::Single, Self::Bulk, Self::Settling, Self::Clocks];
+    pub const ALL: [Self; 4] = [Self::Single, Self::Bulk, Self::Settling, Self::Retention];
 
     /// How many cases one group has. A scan reads everything once for its group, so that is large.
     fn size(self) -> usize {
         match self {
             Self::Single => 50,
-            Self::Bulk | Self::Clocks => 1_000,
+            Self::Bulk | Self::Retention => 1_000,
             Self::Settling => MOST_SUBJECTS,
         }
     }
@@ -46,7 +46,7 @@ impl Queue {
             Self::Single => sql![awake("0"), early()],
             Self::Bulk => sql![awake("1"), early()],
             Self::Settling => sql![awake("0, 1"), state_in(&[Settling])],
-            Self::Clocks => sql![
+            Self::Retention => sql![
                 state_in(&[Settling, Closed]),
                 " AND id IN (SELECT case_id FROM oblivio_clocks WHERE wake_at <= ",
                 time(now),
@@ -81,7 +81,8 @@ impl State {
             "attention IS NOT NULL AND ",
             state_in(if queue == Queue::Settling { &[Settling] } else { &[Pending, Erasing] })
         ];
-        let waiting = if queue == Queue::Clocks { Sql::default() } else { sql![" OR ", waiting] };
+        let waiting =
+            if queue == Queue::Retention { Sql::default() } else { sql![" OR ", waiting] };
         self.decode(
             self.read(sql![SELECT, "(", queue.condition(now), ")", waiting, " ORDER BY wake_at"])
                 .await?,

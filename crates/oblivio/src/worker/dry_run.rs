@@ -79,7 +79,7 @@ async fn rehearse_turn(step: StepContext<'_>, source: &mut dyn AccountSource) ->
         }
     }
     let (expiring, undelivered) = (
-        state.due_cases(Queue::Clocks, now).await?.len() as u64,
+        state.due_cases(Queue::Retention, now).await?.len() as u64,
         state.undelivered_in_all().await?,
     );
     Ok(Rehearsal { reports, expiring, undelivered })

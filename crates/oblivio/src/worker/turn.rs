@@ -216,7 +216,7 @@ impl<'a> Worker<'a> {
             let options =
                 EraseOptions { no_scan: queue != Queue::Settling, ..EraseOptions::default() };
             let reports = match (queue, run_by) {
-                (Queue::Clocks, RunBy::Worker { started, .. }) => {
+                (Queue::Retention, RunBy::Worker { started, .. }) => {
                     step.expire(source, cases, started).await
                 }
                 _ => step.advance(source, cases, run_by, &options).await,
@@ -237,10 +237,10 @@ impl<'a> Worker<'a> {
             Err(error) => {
                 let waits = cases
                     .iter()
-                    .filter(|_| queue != Queue::Clocks)
+                    .filter(|_| queue != Queue::Retention)
                     .filter_map(|case| Wait::of_error(case, &error));
                 Wait::record(&Vec::from_iter(waits), self.context, self.state).await?;
-                if queue == Queue::Clocks && error.cause != Cause::Interrupted {
+                if queue == Queue::Retention && error.cause != Cause::Interrupted {
                     let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
                     self.state
                         .postpone_retention(&ids, after(self.context.now(), backoff(4)))
