@@ -6,14 +6,17 @@
 //! | Layer | Modules |
 //! |---|---|
 //! | Data | [`value`], [`schema`], [`time`], [`template`], [`token`], [`network`], [`finding`] |
+//! | The formats of cells | [`cell`] |
 //! | Comparing cells, and reading names | [`matching`], [`naming`] |
 //! | The policy as it is written | [`policy`] |
 //! | The policy bound to a schema | [`plan`] |
+//! | The values by which the scan knows a person | [`trace`] |
 //! | Making a plan, and drawing it | [`compile()`], [`map`] |
 //! | Why an account may not be erased | [`refusal`] |
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
+pub mod cell;
 mod compile;
 pub mod finding;
 pub mod map;
@@ -27,6 +30,7 @@ pub mod schema;
 pub mod template;
 pub mod time;
 pub mod token;
+pub mod trace;
 pub mod value;
 
 pub use compile::{Compiled, compile};

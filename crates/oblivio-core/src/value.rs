@@ -24,6 +24,11 @@ impl Value {
         matches!(self, Self::Null)
     }
 
+    /// Whether it is NULL, or what applications write for nothing.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.to_text().trim(), "" | "0" | "{}" | "[]" | "null")
+    }
+
     /// The integer, if this is one.
     pub fn as_int(&self) -> Option<i64> {
         match self {
@@ -43,6 +48,23 @@ impl Value {
             Self::Text(text) => Some(text),
             Self::Blob(bytes) => std::str::from_utf8(bytes).ok(),
             _ => None,
+        }
+    }
+
+    /// The bytes of text or of a blob.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Text(text) => Some(text.as_bytes()),
+            Self::Blob(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// New contents for this cell. What was stored as bytes stays bytes.
+    pub(crate) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        match self {
+            Self::Blob(_) => Self::Blob(bytes),
+            _ => String::from_utf8(bytes).map_or_else(|it| Self::Blob(it.into_bytes()), Self::Text),
         }
     }
 

@@ -63,7 +63,8 @@ fn a_path_writes_only_json() {
         let pieces = ".a .a ..a .b .* [*] [0] [-1] [1:] [::-1] ['é'] [0,0] [?@.a] [? ( ) ] [ ' ..";
         let written = format!("${}", text(rng, pieces, 4));
         let Ok(path) = JsonPath::parse(&written) else { return false };
-        if let Some(changed) = path.assign(document, "true").unwrap() {
+        if let Some(changed) = path.assign(&document.into(), "true").unwrap() {
+            let changed = changed.to_text();
             let parsed = serde_json::from_str::<&serde_json::value::RawValue>(&changed);
             assert!(parsed.is_ok() && changed.contains("true"), "{written:?} gave {changed}");
         }
@@ -78,10 +79,10 @@ fn a_pattern_finds_its_value_and_nothing_else() {
         let written = text(rng, "{} {} * * : a { }", 6);
         let Ok(pattern) = Pattern::parse(&written) else { return false };
         let fitting = written.replace("{}", "71").replace('*', " ");
-        assert!(!pattern.find(&fitting, &values).is_empty(), "{written:?}");
+        assert!(!pattern.fits(&fitting, values.find(&fitting)).is_empty(), "{written:?}");
         let other = text(rng, "71 7 1 : a", 8);
-        for found in pattern.find(&other, &values) {
-            assert_eq!(&other[found.range], "71", "{written:?} in {other:?}");
+        for found in pattern.fits(&other, values.find(&other)) {
+            assert_eq!(&other[found.occurrence.range], "71", "{written:?} in {other:?}");
         }
         true
     });

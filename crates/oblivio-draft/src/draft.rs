@@ -2,10 +2,12 @@
 
 use oblivio_core::schema::Schema;
 
+use crate::document::parse;
 use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
 use crate::rules::{self, Existing};
+use crate::staying;
 
 /// A drafted policy.
 #[derive(Clone, Debug)]
@@ -46,8 +48,10 @@ pub fn draft(
 ) -> Result<Draft, String> {
     let facts = Facts::new(schema, sample, accounts::find(schema, subject)?);
     let proposal = rules::propose(&facts, Existing::NOTHING);
+    let mut document = parse(&proposal.render(schema, url))?;
+    staying::decide(&facts, &mut document)?;
     Ok(Draft {
-        text: proposal.render(schema, url),
+        text: document.to_string(),
         subject: facts.table(facts.accounts).label.clone(),
         rules: proposal.rules.len(),
         questions: proposal.render_review(schema).len(),

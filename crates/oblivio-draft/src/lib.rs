@@ -5,19 +5,22 @@
 //! 1. `evidence` reads the names, the types and the sample.
 //! 2. `resolve` decides which columns point where, what each table holds, and whose its rows are.
 //! 3. `rules` proposes the lines of the policy, each with its reason.
-//! 4. `render` writes a new file, and `update` adds to an existing one.
+//! 4. `render` writes a new file, and `update` adds to an existing one. `staying` then decides
+//!    the personal columns that either would leave in rows that stay.
 //!
 //! In doubt, the draft has the rule that loses nothing of anyone else's, and one of the `questions`
 //! under `[review]`.
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
+mod document;
 mod draft;
 mod evidence;
 mod questions;
 mod render;
 mod resolve;
 mod rules;
+mod staying;
 mod update;
 
 pub use draft::{Draft, draft, ensure_accounts};

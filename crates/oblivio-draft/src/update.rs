@@ -1,14 +1,15 @@
-//! Brings a policy up to date after a migration. It only adds lines, so every edit and comment stays.
+//! Brings a policy up to date after a migration. It only adds, so every edit and comment stays.
 
 use std::collections::BTreeSet;
 
-use oblivio_core::finding::{Finding, Findings, Text};
+use oblivio_core::finding::Finding;
 use oblivio_core::naming::Lookalike;
-use oblivio_core::plan::Plan;
-use oblivio_core::policy::{Policy, bare_key, quoted};
-use oblivio_core::schema::{Schema, TableId};
-use toml_edit::{DocumentMut, Item, Table};
 
+use oblivio_core::policy::{bare_key, quoted};
+use oblivio_core::schema::{Schema, TableId};
+use toml_edit::DocumentMut;
+
+use crate::document::{Bound, bind, insert, parse};
 use crate::draft::{Draft, unreadable_labels};
 use crate::evidence::accounts::Accounts;
 use crate::evidence::facts::Facts;
@@ -17,6 +18,7 @@ use crate::questions::{Place, Question};
 use crate::rules::people::AccountRow;
 use crate::rules::proposal::{Proposal, RecountLine};
 use crate::rules::{self, Existing, addresses};
+use crate::staying;
 
 /// `source` with rules for the columns that lack one, and a line under `[review]` for those and for
 /// each name that the schema no longer has. The error says why that cannot be done.
@@ -32,13 +34,14 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
             has_addresses: plan.targets.iter().any(|target| target.label == addresses::TARGET),
         },
     );
-    let mut document: DocumentMut =
-        source.parse().map_err(|error| format!("the policy is not TOML: {error}"))?;
+    let mut document = parse(source)?;
     let mut added = BTreeSet::new();
     // A new rule can let a table lose rows, and what points at that then needs a rule too.
     while add_missing(&facts, &proposal, &mut document, &mut added)? {}
 
     let tables = BTreeSet::from_iter(added.iter().map(|(table, _)| *table));
+    let decided = staying::decide(&facts, &mut document)?;
+    added.extend(decided);
     for RecountLine { label, children, line } in &proposal.recounts {
         if tables.contains(children) && plan.recounts.iter().all(|known| known.label != *label) {
             insert(&mut document, &["recount"], &line.render(""))?;
@@ -79,24 +82,6 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
     })
 }
 
-/// A policy, compiled against the schema.
-struct Bound {
-    policy: Policy,
-    plan: Plan,
-    findings: Vec<Finding>,
-}
-
-fn bind(schema: &Schema, source: &str) -> Result<Bound, String> {
-    let mut findings = Findings::default();
-    let policy = Policy::parse(source, &mut findings);
-    let compiled = oblivio_core::compile(&policy, schema, &mut findings);
-    let compiled = compiled.ok_or(
-        "the policy's [subject] does not fit the schema; fix that first, as `oblivio check` shows",
-    )?;
-    let text = Text { name: String::new(), start: 0, source: source.to_owned() };
-    Ok(Bound { policy, plan: compiled.plan, findings: findings.finish(&[text]) })
-}
-
 /// The line that flags a table or a column that is gone.
 fn removal(finding: &Finding) -> Option<String> {
     let question =
@@ -124,7 +109,7 @@ fn add_missing(
             || plan.references.iter().any(|reference| {
                 reference.table == *table && columns.iter().all(|id| reference.columns.contains(id))
             })
-            || sources.any(|source| source.table == *table && columns[..] == [source.column])
+            || sources.any(|source| source.table == *table && *columns == source.columns)
     };
     let loses_rows = |table: TableId| plan.tables[table].group.is_some();
     let is_asked_for = |(table, columns): &Place| {
@@ -181,32 +166,4 @@ fn add_missing(
         added.insert((*place).clone());
     }
     Ok(!missing.is_empty())
-}
-
-/// Puts lines, with their comments, into a section that is made if need be. A key that is there
-/// already is left as it is. Returns how many were new.
-fn insert(document: &mut DocumentMut, path: &[&str], lines: &str) -> Result<usize, String> {
-    let mut section = document.as_table_mut();
-    for (depth, name) in path.iter().enumerate() {
-        let mut new = Table::new();
-        // A table's rules are written as its neighbours' are: `table.column`, or under a header.
-        new.set_dotted(depth > 0 && path[0] == "rules" && !section.is_implicit());
-        new.set_implicit(depth == 0 && path[0] == "spaces");
-        let item = section.entry(name).or_insert(Item::Table(new));
-        if let Some(inline) = item.as_inline_table() {
-            *item = Item::Table(inline.clone().into_table());
-        }
-        section =
-            item.as_table_mut().ok_or_else(|| format!("`{name}` in the policy is not a table"))?;
-    }
-    let lines: DocumentMut =
-        lines.parse().map_err(|error| format!("a drafted line is not TOML: {error}"))?;
-    let new = Vec::from_iter(
-        lines
-            .iter()
-            .filter(|(name, _)| !section.contains_key(name))
-            .filter_map(|(name, _)| lines.get_key_value(name)),
-    );
-    new.iter().for_each(|(key, item)| drop(section.insert_formatted(key, (*item).clone())));
-    Ok(new.len())
 }

@@ -11,6 +11,7 @@
 //! | `count`, `group` | A [`Group`] of subjects, with what is known of them and what was done |
 //! | `traverse` | Follows the rules from the subjects to every row that they reach |
 //! | `decide` | The [`Decision`]: what an erasure would do, and who is refused |
+//! | `traces` | Reads the values by which the scan knows a person, before anything changes |
 //! | [`templates`] | The cells from which stores' and providers' templates are filled |
 //! | `erase` | Carries out a decision, revokes, and ends retention periods |
 //! | [`verify`] | Scans for residue |
@@ -34,6 +35,7 @@ mod select;
 mod stored;
 mod tables;
 pub mod templates;
+mod traces;
 mod traverse;
 pub mod verify;
 

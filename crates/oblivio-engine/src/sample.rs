@@ -115,13 +115,18 @@ pub fn check_identifiers<'f>(
 ) -> BoxFuture<'f, Result<()>> {
     Box::pin(async move {
         let (subject, mut places) = (&plan.subject, Vec::new());
-        for source in subject.identifiers.iter().flat_map(|identifier| &identifier.sources) {
+        for source in subject
+            .identifiers
+            .iter()
+            .flat_map(|identifier| &identifier.sources)
+            .filter(|source| source.is_whole())
+        {
             let (table, column) =
-                (plan.table(source.table), &plan.table(source.table).columns[source.column]);
+                (plan.table(source.table), &plan.table(source.table).columns[source.columns[0]]);
             if table.access.why_unreadable().is_some() {
                 continue;
             }
-            let cell = Sql::list(session.dialect.select(table, &[source.column]));
+            let cell = Sql::list(session.dialect.select(table, &source.columns));
             let rows = session
                 .rows(sql!["SELECT ", cell, " FROM ", session.dialect.table(table), " LIMIT 20"])
                 .await?;
@@ -132,7 +137,10 @@ pub fn check_identifiers<'f>(
                 None => is_address(column) && matches!(cell, Value::Blob(_)),
             };
             places.extend(
-                rows.iter().flatten().any(is_encrypted).then_some((source.table, source.column)),
+                rows.iter()
+                    .flatten()
+                    .any(is_encrypted)
+                    .then_some((source.table, source.columns[0])),
             );
         }
         let named = plan

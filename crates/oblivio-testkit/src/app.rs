@@ -2,7 +2,7 @@
 //!
 //! `tests/apps/README.md` describes the applications.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -20,6 +20,10 @@ pub struct App {
 #[serde(deny_unknown_fields)]
 struct Expectations {
     subject: String,
+    /// The keys of the other people's accounts.
+    others: Vec<String>,
+    /// Values that are the subject's alone, so that a scan must report whichever of them is left.
+    distinctive: Vec<String>,
     /// Text that must be in no row.
     gone: Vec<String>,
     /// Queries, by name, that are true once the subject's data has gone.
@@ -45,6 +49,16 @@ impl App {
     /// The key of the account to erase.
     pub fn subject(&self) -> &str {
         &self.expect.subject
+    }
+
+    /// The key of every person's account, the subject's first.
+    pub fn people(&self) -> impl Iterator<Item = &String> {
+        [&self.expect.subject].into_iter().chain(&self.expect.others)
+    }
+
+    /// Each `table.column` that has one of the subject's distinctive values.
+    pub fn columns_naming_subject(&self, db: &Scratch) -> Result<BTreeSet<String>> {
+        crate::search::columns_holding(db, &self.expect.distinctive)
     }
 
     /// Fills an empty database.

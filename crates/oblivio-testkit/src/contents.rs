@@ -30,18 +30,24 @@ pub struct Contents {
     tables: BTreeMap<String, Vec<String>>,
 }
 
+/// Each table's bare name, and the name to select from.
+pub(crate) fn tables(db: &mut Connection, backend: Backend) -> Result<Vec<(String, String)>> {
+    let listing = match backend {
+        Backend::Sqlite => SQLITE_TABLES,
+        Backend::Postgres | Backend::PgBouncer => POSTGRES_TABLES,
+        Backend::MySql | Backend::MariaDb => MYSQL_TABLES,
+    };
+    let names = |table: Vec<_>| match <[Option<String>; 2]>::try_from(table) {
+        Ok([Some(name), Some(quoted)]) => Ok((name, quoted)),
+        _ => bail!("a table has no name"),
+    };
+    db.query(listing)?.into_iter().map(names).collect()
+}
+
 impl Contents {
     pub(crate) fn read(db: &mut Connection, backend: Backend, except: &[&str]) -> Result<Self> {
-        let listing = match backend {
-            Backend::Sqlite => SQLITE_TABLES,
-            Backend::Postgres | Backend::PgBouncer => POSTGRES_TABLES,
-            Backend::MySql | Backend::MariaDb => MYSQL_TABLES,
-        };
-        let mut tables = BTreeMap::new();
-        for table in db.query(listing)? {
-            let [Some(name), Some(quoted)] = table.as_slice() else {
-                bail!("a table has no name");
-            };
+        let (names, mut tables) = (tables(db, backend)?, BTreeMap::new());
+        for (name, quoted) in names {
             let mut rows = Vec::new();
             for record in db.records(&format!("SELECT * FROM {quoted}"))? {
                 let cells: Vec<_> = record
@@ -52,7 +58,7 @@ impl Contents {
                 rows.push(cells.join(", "));
             }
             rows.sort();
-            tables.insert(quoted.clone(), rows);
+            tables.insert(quoted, rows);
         }
         Ok(Self { tables })
     }

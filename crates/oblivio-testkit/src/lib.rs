@@ -37,6 +37,7 @@ mod proxy;
 mod receiver;
 mod sample;
 mod scratch;
+mod search;
 mod servers;
 mod serving;
 mod slow_suites;

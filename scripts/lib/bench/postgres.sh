@@ -110,25 +110,10 @@ bench_small() {
   first=2 last=2 race "One small account" by_hand oblivio
 }
 
-# The scan's time is that of an erasure with it, less that of one without.
 bench_scan() {
-  local count
-  on_postgres
-  copy() {
-    fresh_copy
-    timed copy "${as_eraser[@]}" -o /dev/null -f bench/copy.sql
-    : >"$work/copy.left"
-  }
-  race "A bare COPY of the columns that hold text" copy
-  for count in 1 1000; do
-    seq 2 $((count + 1)) >"$work/ids"
-    unscanned() { erase unscanned --file "$work/ids"; }
-    scanned() { measure scanned "$binary" --policy "$(new_policy)" erase --yes --file "$work/ids"; }
-    race "The scan for $count addresses" unscanned scanned
-    [[ ! -f $work/scanned ]] || awk -v with="$(median scanned)" -v without="$(median unscanned)" -v copy="$(median copy)" \
-      'BEGIN { printf "  %-16s %8.3f s %7.2f times the COPY\n", "the scan", with - without, (with - without) / copy }'
-    rm -f "$work"/{un,}scanned
-  done
+  on_postgres -f bench/people.sql
+  sed 's/^\(select.*\);$/copy (\1) to stdout;/' bench/scanned.sql >"$work/copy.sql"
+  race_scan "$server" "${as_eraser[@]}" -o /dev/null -f "$work/copy.sql"
 }
 
 bench_unindexed() {

@@ -43,6 +43,29 @@ race() {
   done
 }
 
+# race_scan SERVER COMMAND...: the command reads the scanned columns, and is the baseline. The scan's
+# time is that of a plan with it, less that of one without.
+race_scan() {
+  local policy count round
+  policy=$(new_policy)
+  fresh_copy
+  printf '\nThe scan, %s\n' "$1"
+  for count in 1 1000; do
+    seq 2 $((count + 1)) >"$work/ids"
+    rm -f "$work"/{bare,plan,scan}
+    for ((round = 1; round <= rounds; round++)); do
+      timed bare "${@:2}"
+      [[ $baseline_only == false ]] || continue
+      timed plan "$binary" --policy "$policy" plan --file "$work/ids"
+      timed scan "$binary" --policy "$policy" plan --file "$work/ids" --scan
+    done
+    figures bare bare
+    [[ $baseline_only == false ]] || return 0
+    paste "$work"/{scan,plan} | awk '{ print $1 - $3, $2 }' >"$work/accounts-$count"
+    figures "accounts-$count" bare
+  done
+}
+
 # figures NAME BASELINE
 figures() {
   awk -v name="$1" -v time="$(median "$1")" -v baseline="$(median "$2")" '$2 > peak { peak = $2 }

@@ -32,22 +32,29 @@ pub fn receipt(receipt: &Receipt) -> String {
         .iter()
         .for_each(|kept| line(STRONG, "Kept:", &format!("{} ({})", kept.place, kept.reason)));
     if let Some(last) = &receipt.scan {
-        let Coverage { references, values, tables, columns, binary_columns, .. } =
+        let Coverage { references, values, traces, tables, columns, binary_columns, .. } =
             last.verdict.covered;
-        let text = match values {
+        let text = match values + traces {
             0 => "no text, since there was no identifier to search for".to_owned(),
             _ => format!(
                 "{} in {} for {}",
-                count(columns, "text column"),
+                count(columns, "column"),
                 count(tables, "table"),
-                count(values, "identifier")
+                count(values + traces, "value")
             ),
         };
         let place = if last.on_replica { ", on a replica" } else { "" };
         line(STRONG, "Scanned:", &format!("{}, and {text}{place}", count(references, "reference")));
+        for (label, items) in
+            [("Searched for:", &last.verdict.sought), ("Spellings:", &receipt.spellings)]
+        {
+            if !items.is_empty() {
+                line(STRONG, label, &items.join("; "));
+            }
+        }
         scan(&last.verdict, Mode::Erase, &mut line);
         if last.verdict.is_clean() {
-            match values {
+            match values + traces {
                 0 => line(
                     NOTE,
                     "Residue:",

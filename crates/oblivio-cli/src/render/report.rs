@@ -75,7 +75,8 @@ pub fn report(report: &Report, mode: Mode) -> String {
         .zip(report.state)
         .map(|(case, state)| format!(" Case {case} is {}.", state.name()));
     let case = case.unwrap_or_default();
-    let is_unsearched = report.verdict.as_ref().is_some_and(|it| it.covered.values == 0);
+    let is_unsearched = report.verdict.as_ref().is_some_and(|it| !it.covered.has_searched_text());
+    let is_only_unseen = report.verdict.as_ref().is_some_and(|it| it.residue.is_empty());
     match (report.status(), mode) {
         (Status::Failed, _) => {
             line(BAD, "Failed:", &format!("{}.{case}", report.error.as_deref().unwrap_or_default()))
@@ -90,6 +91,14 @@ pub fn report(report: &Report, mode: Mode) -> String {
             BAD,
             "Refused:",
             &format!("{}.", quote(report.refused.as_deref().unwrap_or_default())),
+        ),
+        (Status::Residue, _) if is_only_unseen => line(
+            BAD,
+            "Not clean:",
+            &format!(
+                "some places could not be read. Repair or delete such a cell, and run \
+                 `oblivio check` for anything else.{case}"
+            ),
         ),
         (Status::Residue, Mode::Plan) => {
             line(BAD, "Not clean:", "add a rule for each place above. Nothing was changed.")
@@ -185,30 +194,30 @@ pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &
     let residue = if mode == Mode::Plan { "Would be left:" } else { "Residue:" };
     let classes = [
         (STRONG, "Retained:", &verdict.retained),
+        (STRONG, "Kept:", &verdict.kept),
         (NOTE, "Possible:", &verdict.possible),
         (BAD, residue, &verdict.residue),
     ];
     for (style, label, places) in classes {
-        for place @ Place { table, column, rows, .. } in places {
-            line(
-                style,
-                label,
-                &match place.is_external() {
-                    true => format!("{table}, {rows} under {column}"),
-                    false => format!("{table}.{column}, {}", count(*rows, "row")),
-                },
-            );
+        for place @ Place { table, column, rows, kinds, fixes, reason, .. } in places {
+            let mut text = match place.is_external() {
+                true => format!("{table}, {rows} under {column}"),
+                false => format!("{table}.{column}, {}", count(*rows, "row")),
+            };
+            text.extend((!kinds.is_empty()).then(|| format!(": {}", kinds.join(", "))));
+            text.extend(reason.iter().map(|reason| format!(" ({reason})")));
+            text.extend(fixes.iter().flat_map(|fix| fix.lines()).map(|fix| format!("\n  {fix}")));
+            line(style, label, &text);
         }
     }
     for omission in &verdict.skipped {
         line(STRONG, "Skipped:", &format!("{} ({})", omission.place, omission.reason));
     }
+    for values in &verdict.left_out {
+        line(NOTE, "Not searched for:", values);
+    }
     for omission in &verdict.unseen {
-        line(
-            BAD,
-            "Not scanned:",
-            &format!("{}, since {}; see `oblivio check`", omission.place, omission.reason),
-        );
+        line(BAD, "Not scanned:", &format!("{}, since {}", omission.place, omission.reason));
     }
 }
 

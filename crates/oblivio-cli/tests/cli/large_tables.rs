@@ -60,8 +60,14 @@ fn erase_by_walking(backend: Backend, key: &str, last: i64) -> Result<()> {
     let app = Fixture::extended(backend, &setup, rules)?;
     let result = app.run("erase 1 --yes --json", 4)?.json()?;
     assert_eq!(result["tables"]["events"]["deleted"], 820);
-    assert_eq!(result["residue"], json!([{ "table": "events", "column": "line", "rows": 1 }]));
+    assert_eq!(places(&result["residue"]), ["events.line: 1"]);
     app.ensure_changed_as_by(&format!("DELETE FROM events WHERE user_id = 1; {}", without("1")))
+}
+
+fn places(residue: &serde_json::Value) -> Vec<String> {
+    let place =
+        |it: &serde_json::Value| format!("{}.{}: {}", it["table"], it["column"], it["rows"]);
+    residue.as_array().into_iter().flatten().map(|it| place(it).replace('"', "")).collect()
 }
 
 #[test]
@@ -117,8 +123,7 @@ fn the_server_keeps_back_no_row_that_the_scan_would_report() -> Result<()> {
         );
         let app = Fixture::extended(backend, &setup, "")?;
         let result = app.run("erase 1 --yes --json", 4)?.json()?;
-        let residue = json!([{ "table": "logs", "column": "line", "rows": 2 }]);
-        assert_eq!(result["residue"], residue, "{identifier}");
+        assert_eq!(places(&result["residue"]), ["logs.line: 2"], "{identifier}");
         app.ensure_changed_as_by(&without("1"))?;
     }
     Ok(())

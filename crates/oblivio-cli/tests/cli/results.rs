@@ -58,7 +58,10 @@ fn each_subject_has_a_line_of_json_in_the_order_given() -> Result<()> {
     let notes = json!({ "deleted": 2, "detached": 0, "kept": 0, "others": 0 });
     assert_eq!(last["tables"]["notes"], notes);
     assert_eq!((&last["spaces"], &last["empty_spaces"]), (&json!([]), &json!([])));
-    assert_eq!(last["residue"], json!([{ "table": "logs", "column": "line", "rows": 1 }]));
+    let fix =
+        r#"add to [rules]: logs.line = { action = "detach", to = "@email", pattern = "*{}*" }"#;
+    let residue = json!({ "table": "logs", "column": "line", "rows": 1, "kinds": ["e-mail address"], "fixes": [fix] });
+    assert_eq!(last["residue"], json!([residue]));
     Ok(())
 }
 

@@ -24,6 +24,7 @@ mod scans;
 mod signals;
 mod silence;
 mod state_key;
+mod traces;
 mod unusable_state;
 mod webhooks;
 mod worker;

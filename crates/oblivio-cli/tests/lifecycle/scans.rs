@@ -67,7 +67,9 @@ fn a_replica_is_scanned_only_once_it_has_caught_up() -> Result<()> {
 
         // The replica is clean, and does not have this yet.
         replica.pause()?;
-        app.db().execute("UPDATE notes SET body = 'ask annie_lee' WHERE id = 3")?;
+        app.db().execute(
+            "SET synchronous_commit = local; UPDATE notes SET body = 'ask annie_lee' WHERE id = 3",
+        )?;
         assert_eq!(app.work_after(2 * HOUR)?.failed, 1);
         app.ensure_standing(1, "settling/failed")?;
         app.run_saying("status 1", 0, "has not caught up")?;

@@ -75,7 +75,7 @@ fn a_tombstone_is_kept_out() -> Result<()> {
     )?;
     assert!(app.project.run_line("check")?.says("login-kept"));
     let site = Site::of(app, "serve --no-worker")?;
-    site.app.run("erase 1 --yes", 0)?;
+    site.app.run_saying("erase 1 --yes", 4, "users.handle")?;
     assert_eq!([site.gate("1", LATER)?, site.forward(&token("annie_lee", LATER))?], ["erased"; 2]);
     site.app.db().execute(
         "INSERT INTO users VALUES (4, 'ann@example.test', 'annie_lee', 'active', '2026-05-01')",

@@ -77,7 +77,15 @@ fn table_plan(plan: &Plan, id: TableId) -> TablePlan {
             carried.push(*column);
         }
     }
-    TablePlan { group: None, cyclic: false, has_retention, targets, outgoing, carried }
+    TablePlan {
+        details: Vec::new(),
+        group: None,
+        cyclic: false,
+        has_retention,
+        targets,
+        outgoing,
+        carried,
+    }
 }
 
 fn order(plan: &mut Plan, erasable: &[bool]) {

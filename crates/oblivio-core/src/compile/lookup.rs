@@ -79,7 +79,7 @@ impl Compiler<'_> {
     }
 
     /// `table.column`, `table`, `table.*` or `schema.*`.
-    pub(super) fn region(&mut self, place: &Name) -> Option<(Vec<TableId>, Option<ColumnId>)> {
+    fn region(&mut self, place: &Name) -> Option<(Vec<TableId>, Option<ColumnId>)> {
         let whole = place.strip_suffix(".*");
         if let Some(table) = self.schema.table_named(whole.unwrap_or(place)) {
             return Some((vec![table], None));

@@ -4,6 +4,7 @@ mod checks;
 mod graph;
 mod lookup;
 mod outlets;
+mod personal;
 mod references;
 mod rules;
 mod shared;
@@ -94,6 +95,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         spaces,
         recounts,
         suspects: Vec::new(),
+        undecided: Vec::new(),
+        kept: Vec::new(),
         skips,
         recorded,
         recorded_for_parts,
@@ -103,10 +106,13 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         throttle: policy.throttle.clone(),
     };
     let erasable = graph::erasable(&plan, &compiler.references, &compiler.targets);
-    plan.suspects = compiler.coverage(policy, &plan, &erasable);
+    let ignored = policy.ignored.iter().filter_map(|(place, why)| compiler.skip(place, why));
+    let ignored = Vec::from_iter(ignored);
+    plan.suspects = compiler.coverage(policy, &plan, &ignored, &erasable);
     plan.targets = compiler.targets;
     plan.references = compiler.references;
     graph::arrange(&mut plan, &erasable);
+    personal::bind(&mut plan, &ignored);
     checks::run(&plan, policy, compiler.findings);
     plan.can_revoke &= graph::covers_revoked_rows(&plan);
     Some(Compiled { plan, probes: compiler.probes, knows_accounts })

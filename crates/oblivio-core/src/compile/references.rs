@@ -49,6 +49,14 @@ impl Compiler<'_> {
         let inside = Inside {
             path: written.path.as_ref().map(|path| path.value.clone()),
             pattern: written.pattern.as_ref().map(|pattern| pattern.value.clone()),
+            is_name: written.matches_name,
+            removes_item: written.removes_item,
+            labels: written.labels.iter().map(|label| label.value.clone()).collect(),
+            is_json: (written.path.is_some() || written.pattern.is_some())
+                && matches!(
+                    self.schema.tables[table].columns[columns[0]].kind,
+                    Kind::Json | Kind::Array
+                ),
         };
         let links = match &written.to {
             Some(to) => vec![self.named_target(table, columns, to)?],
@@ -138,8 +146,13 @@ impl Compiler<'_> {
                 "the reference and its target have different numbers of columns",
                 "name the same number of columns in `to`",
             )
-        } else if !inside.is_whole() && (link.columns.len() > 1 || !kind.holds_text()) {
-            ("`path` and `pattern` need one column of text, JSON or an array", "remove the option")
+        } else if !inside.is_whole()
+            && (link.columns.len() > 1 || !(kind.holds_text() || kind == Kind::Binary))
+        {
+            (
+                "`path` and `pattern` need one column of text, JSON, bytes or an array",
+                "remove the option",
+            )
         } else if inside.is_whole()
             && matches!(kind, Kind::Array | Kind::Json)
             && key_kind != Some(kind)

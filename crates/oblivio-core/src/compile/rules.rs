@@ -47,6 +47,7 @@ impl Compiler<'_> {
                 steady: steady_columns(&self.schema.tables[table], from),
             }),
             at: written.at,
+            span: written.span.clone(),
         };
         self.check_release(id, &rule, written, subject);
         let found = &self.schema.tables[table];

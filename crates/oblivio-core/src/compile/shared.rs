@@ -72,7 +72,7 @@ impl Compiler<'_> {
         if self.references[id].rules.is_empty() {
             let nullable = self.schema.tables[table].columns[last].nullable;
             let action = if nullable { Action::Detach } else { Action::Keep };
-            self.references[id].rules.push(Rule::plain(action, vec![last]));
+            self.references[id].rules.push(Rule::plain(action, vec![last], &name.span));
         }
         Some(id)
     }

@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use crate::matching::Equality;
+use crate::naming::Detail;
 use crate::plan::{Identifier, ReferenceId, Source, Subject, Target, Write};
 use crate::policy::{self, Action, Assignment, Name};
 use crate::schema::{ColumnId, TableId};
@@ -45,12 +46,17 @@ impl Compiler<'_> {
                 );
             }
         }
-        let identifiers = written.identifiers.iter().map(|(name, _)| {
+        let identifiers = written.identifiers.iter().map(|(name, sources)| {
+            let is_phone = |name: &Name| {
+                name.rsplit('.').next().and_then(Detail::of_name) == Some(Detail::Phone)
+            };
+            let is_phone =
+                sources.iter().flat_map(|source| &source.columns).chain([name]).any(is_phone);
             self.targets.push(Target {
                 label: format!("@{}", **name),
                 table: None,
                 columns: Vec::new(),
-                equality: vec![Equality::Identifier],
+                equality: vec![if is_phone { Equality::Phone } else { Equality::Identifier }],
                 unique: true,
                 unguarded: true,
                 references: Vec::new(),
@@ -137,12 +143,27 @@ impl Compiler<'_> {
     }
 
     fn source(&mut self, written: &policy::Source, accounts: TableId) -> Option<Source> {
-        let (table, column) = self.single(&written.column)?;
+        let places = written.columns.iter().map(|name| self.single(name));
+        let (tables, columns): (Vec<_>, Vec<_>) =
+            places.collect::<Option<Vec<_>>>()?.into_iter().unzip();
+        let table = tables[0];
+        if let Some(other) = tables.iter().position(|other| *other != table) {
+            let message = "the columns of one identifier must be in one table";
+            let help = "join only columns of the same row";
+            return self.findings.error("bad-value", &written.columns[other].span, message, help);
+        }
         let via = match &written.via {
             None if table == accounts => None,
             _ => Some(self.reference_to_account(table, written, accounts)?),
         };
-        Some(Source { table, column, when: self.condition(table, &written.when), via })
+        Some(Source {
+            table,
+            columns,
+            join: written.join.clone().unwrap_or_else(|| " ".to_owned()),
+            path: written.path.as_ref().map(|path| path.value.clone()),
+            when: self.condition(table, &written.when),
+            via,
+        })
     }
 
     /// The reference that says whose row it is. Reading through another one, such as
@@ -186,6 +207,6 @@ impl Compiler<'_> {
             }
             false => "add a rule for its column that points at the account",
         };
-        self.findings.error("no-target", &written.column.span, message, help)
+        self.findings.error("no-target", &written.columns[0].span, message, help)
     }
 }

@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::phone::phone_digits;
 use super::text::fold;
 use crate::schema::{Column, Kind};
 use crate::value::Value;
@@ -23,6 +24,8 @@ pub enum Equality {
     AsciiCaseless,
     /// As text without letter case or surrounding spaces.
     Identifier,
+    /// As telephone numbers, however they are spaced. Other text compares as an identifier.
+    Phone,
 }
 
 impl Equality {
@@ -36,6 +39,11 @@ impl Equality {
             _ if column.ignores_case => Self::Caseless,
             _ => Self::Exact,
         }
+    }
+
+    /// Whether it compares identifiers, and not the keys of rows.
+    pub fn is_of_identifiers(self) -> bool {
+        matches!(self, Self::Identifier | Self::Phone)
     }
 
     /// The one spelling that all equal values share. NULL equals nothing.
@@ -65,8 +73,9 @@ impl Equality {
             }
             Self::Caseless => fold(&text),
             Self::AsciiCaseless => text.to_ascii_lowercase(),
-            Self::Identifier if text.trim().is_empty() => return Value::Null,
-            Self::Identifier => return Value::Text(fold(text.trim())),
+            Self::Phone if let Some(digits) = phone_digits(&text) => return Value::Text(digits),
+            Self::Identifier | Self::Phone if text.trim().is_empty() => return Value::Null,
+            Self::Identifier | Self::Phone => return Value::Text(fold(text.trim())),
         };
         match text.parse::<i64>() {
             Ok(number) if number.to_string() == text => Value::Int(number),

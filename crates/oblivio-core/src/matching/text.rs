@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::escapes::Rewritten;
+
+/// Up to this many bytes of values get the fastest automaton, which takes some 250 times as much.
+const MOST_BYTES_IN_A_DFA: usize = 160_000;
 
 /// `text` without letter case.
 pub fn fold(text: &str) -> String {
@@ -72,7 +77,12 @@ impl Needles {
             _ if ignore_case => fold(&value).into_bytes(),
             _ => value.into_bytes(),
         });
-        let automaton = AhoCorasick::builder().ascii_case_insensitive(ignore_case).build(bytes);
+        let bytes = Vec::from_iter(bytes);
+        let is_small = bytes.iter().map(Vec::len).sum::<usize>() <= MOST_BYTES_IN_A_DFA;
+        let automaton = AhoCorasick::builder()
+            .ascii_case_insensitive(ignore_case)
+            .kind(is_small.then_some(AhoCorasickKind::DFA))
+            .build(bytes);
         Self { automaton: automaton.expect("values fit in 2 GiB"), ignore_case }
     }
 
@@ -82,22 +92,17 @@ impl Needles {
             let found = self.automaton.find_overlapping_iter(text);
             found.map(|m| Occurrence { needle: m.pattern().as_usize(), range: m.range() }).collect()
         };
-        if !self.ignore_case || text.is_ascii() {
-            return search(text);
-        }
-        let mut found = search(&fold(text));
-        if !found.is_empty() {
-            // Folding changes the length of some letters, so positions are mapped back.
-            let mut origins = Vec::with_capacity(text.len() + 1);
-            for (at, letter) in text.char_indices() {
-                let length: usize = fold_char(letter).map(char::len_utf8).sum();
-                origins.extend(std::iter::repeat_n(at, length));
-            }
-            origins.push(text.len());
-            for occurrence in &mut found {
-                occurrence.range = origins[occurrence.range.start]..origins[occurrence.range.end];
-            }
-        }
+        // The automaton itself ignores the case of A to Z.
+        let folded = (self.ignore_case && !text.is_ascii()).then(|| {
+            let replace = |rest: &str| {
+                let letter = rest.chars().next().filter(|it| !fold_char(*it).eq([*it]))?;
+                Some((letter.len_utf8(), fold_char(letter)))
+            };
+            Rewritten::of(text, |byte| byte >= 0xc0, replace)
+        });
+        let Some(folded) = folded.flatten() else { return search(text) };
+        let mut found = search(&folded.text);
+        found.iter_mut().for_each(|it| it.range = folded.original(it.range.clone()));
         found
     }
 }

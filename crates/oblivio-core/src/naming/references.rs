@@ -82,7 +82,9 @@ impl<'a> Guesser<'a> {
             return self.key_of(parent).map(|_| Lookalike::Keys(parent));
         }
         let stem = ["_id", "_uuid"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        if let Some(type_column) = stem.and_then(|stem| type_column(table, stem)) {
+        // `history_id` beside `history_type` is the row's own number.
+        let typed = stem.filter(|_| table.key != [column_id]);
+        if let Some(type_column) = typed.and_then(|stem| type_column(table, stem)) {
             // `user_type` beside `user_id` is more often a kind of user than a table's name.
             let named = stem.and_then(|stem| self.table_named_by(id, stem));
             if named.is_none() {

@@ -2,6 +2,40 @@
 
 use heck::ToSnakeCase;
 
+/// Words in snake case and the singular, with spaces between them.
+#[derive(Clone, Copy)]
+pub struct Words(pub &'static str);
+
+impl Words {
+    /// Each of them.
+    pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
+        self.0.split_ascii_whitespace()
+    }
+
+    /// Whether `word` is one of them.
+    pub fn has(self, word: &str) -> bool {
+        self.iter().any(|known| known == word)
+    }
+
+    /// Whether a name in snake case ends in one of them.
+    pub fn end(self, name: &str) -> bool {
+        self.iter().any(|word| ends_in(name, word))
+    }
+
+    /// Whether any word of a name in snake case is one of them.
+    pub fn occur_in(self, name: &str) -> bool {
+        name.split('_').any(|word| self.has(word)) || self.end(name)
+    }
+
+    /// Whether a row of the table is one of these things. Django runs a model's words together.
+    pub fn name_table(self, table: &str) -> bool {
+        let name = singular(table);
+        let joined = name.rsplit('_').next().unwrap_or_default();
+        let is_joined = |word: &str| word.len() > 4 && joined.ends_with(&word.replace('_', ""));
+        self.end(&name) || self.iter().any(is_joined)
+    }
+}
+
 /// Words for a person, where a column's name has no table's.
 const ROLES: [&str; 22] = [
     "user",

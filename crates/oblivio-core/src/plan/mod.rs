@@ -1,12 +1,14 @@
 //! A policy bound to a schema: every name looked up, every default filled in.
 
 pub mod outlet;
+mod personal;
 mod references;
 mod shared;
 mod stages;
 mod subject;
 
 use outlet::{TemplateInput, TemplateInputId};
+pub use personal::{Details, Kept, StandIn, Undecided};
 pub use references::{
     Link, Reference, ReferenceId, Retention, Rule, Suspect, Target, TargetId, Write,
 };
@@ -38,6 +40,10 @@ pub struct Plan {
     pub recounts: Vec<Recount>,
     /// Columns that look like references but have no rule, for the verifier.
     pub suspects: Vec<Suspect>,
+    /// The personal columns of rows that stay, of which the policy says nothing.
+    pub undecided: Vec<Undecided>,
+    /// The columns that may keep the person's details.
+    pub kept: Vec<Kept>,
     /// What the scan leaves out.
     pub skips: Vec<Skip>,
     /// The tables whose deleted keys are kept for the application.
@@ -78,8 +84,7 @@ impl Plan {
 
     /// Whether the scan leaves out this column.
     pub fn is_skipped(&self, table: TableId, column: ColumnId) -> bool {
-        let covers = |skip: &Skip| skip.column.is_none_or(|skipped| skipped == column);
-        self.skips.iter().any(|skip| skip.tables.contains(&table) && covers(skip))
+        self.skips.iter().any(|skip| skip.covers(table, column))
     }
 }
 
@@ -99,9 +104,11 @@ pub struct TablePlan {
     pub outgoing: Vec<ReferenceId>,
     /// The columns to read of each row found, its identity first.
     pub carried: Vec<ColumnId>,
+    /// Which of its columns are about an account's person, for each way in which a row is tied to one.
+    pub details: Vec<Details>,
 }
 
-/// A line of `[scan] skip`.
+/// A line of `[scan] skip` or of `[ignore]`.
 #[derive(Clone, Debug)]
 pub struct Skip {
     /// The place, as the policy names it.
@@ -112,6 +119,13 @@ pub struct Skip {
     pub column: Option<ColumnId>,
     /// Why.
     pub reason: String,
+}
+
+impl Skip {
+    /// Whether it is about this column, perhaps among others.
+    pub fn covers(&self, table: TableId, column: ColumnId) -> bool {
+        self.tables.contains(&table) && self.column.is_none_or(|only| only == column)
+    }
 }
 
 /// SQL or a value from the policy, for the database to check.

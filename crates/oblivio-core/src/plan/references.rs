@@ -105,11 +105,13 @@ pub struct Rule {
     pub retention: Option<Retention>,
     /// When else it runs.
     pub at: Option<Stage>,
+    /// Its place in the policy.
+    pub span: Span,
 }
 
 impl Rule {
     /// A rule with no options.
-    pub(crate) fn plain(action: Action, detached: Vec<ColumnId>) -> Self {
+    pub(crate) fn plain(action: Action, detached: Vec<ColumnId>, span: &Span) -> Self {
         Self {
             action,
             when: None,
@@ -120,6 +122,7 @@ impl Rule {
             writes: Vec::new(),
             retention: None,
             at: None,
+            span: span.clone(),
         }
     }
 
@@ -190,4 +193,6 @@ pub struct Suspect {
     pub inside: Inside,
     /// The column that says which table the id is of, if there is one.
     pub type_column: Option<ColumnId>,
+    /// The rule to add to the policy.
+    pub fix: String,
 }

@@ -2,8 +2,10 @@
 
 use super::{ReferenceId, TargetId, Write};
 use crate::finding::Span;
+use crate::matching::{Inside, JsonPath};
 use crate::policy::Fragment;
 use crate::schema::{ColumnId, TableId};
+use crate::value::Value;
 
 /// What an account is.
 #[derive(Clone, Debug)]
@@ -43,15 +45,36 @@ pub struct Identifier {
     pub sources: Vec<Source>,
 }
 
-/// A column that holds identifiers.
+/// Where identifiers are read from.
 #[derive(Clone, Debug)]
 pub struct Source {
     /// Its table.
     pub table: TableId,
-    /// The column.
-    pub column: ColumnId,
+    /// The column, or those whose values are joined to make one.
+    pub columns: Vec<ColumnId>,
+    /// What they are joined with.
+    pub join: String,
+    /// The parts of the cell that hold the values, if it is not the whole cell.
+    pub path: Option<JsonPath>,
     /// Which rows count.
     pub when: Option<Fragment>,
     /// What ties a row to its account. `None` in the account's own row.
     pub via: Option<ReferenceId>,
+}
+
+impl Source {
+    /// Whether each value is one whole cell.
+    pub fn is_whole(&self) -> bool {
+        self.columns.len() == 1 && self.path.is_none()
+    }
+
+    /// The values in a row's `cells` of its columns. With one of them empty, nothing is joined.
+    pub fn values(&self, cells: &[Value]) -> Vec<Value> {
+        if let [cell] = cells {
+            return Inside { path: self.path.clone(), ..Inside::WHOLE }.values_in(cell);
+        }
+        let parts = Vec::from_iter(cells.iter().map(|cell| cell.to_text().trim().to_owned()));
+        let is_complete = parts.iter().all(|part| !part.is_empty());
+        Vec::from_iter(is_complete.then(|| Value::Text(parts.join(&self.join))))
+    }
 }

@@ -91,7 +91,7 @@ pub struct Policy {
     pub(crate) rules_span: Option<Span>,
     pub(crate) spaces: Vec<Space>,
     pub(crate) recounts: Vec<Recount>,
-    pub(crate) ignored: Vec<Name>,
+    pub(crate) ignored: Vec<(Name, String)>,
     pub(crate) skipped: Vec<(Name, String)>,
 }
 
@@ -107,7 +107,7 @@ impl Policy {
     /// The tables, columns and schemas that `[rules]` and `[ignore]` name, as they are written.
     pub fn decided_places(&self) -> impl Iterator<Item = &str> {
         let ruled = self.rules.iter().map(|rules| &rules.place);
-        ruled.chain(&self.ignored).map(|name| name.as_str())
+        ruled.chain(self.ignored.iter().map(|(name, _)| name)).map(|name| name.as_str())
     }
 
     /// Whether a request writes anything to the account's row to suspend it.
@@ -129,10 +129,12 @@ pub(crate) struct Subject {
     pub tombstone: Vec<Assignment>,
 }
 
-/// A column that holds one of the subject's identifiers.
+/// Where one of the subject's identifiers is read from.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    pub column: Name,
+    pub columns: Vec<Name>,
+    pub join: Option<String>,
+    pub path: Option<At<JsonPath>>,
     pub when: Option<At<Fragment>>,
     pub via: Option<Name>,
 }
@@ -159,6 +161,9 @@ pub(crate) struct Rule {
     pub retain_from: Option<Name>,
     pub path: Option<At<JsonPath>>,
     pub pattern: Option<At<Pattern>>,
+    pub matches_name: bool,
+    pub removes_item: bool,
+    pub labels: Vec<Name>,
     pub at: Option<Stage>,
 }
 

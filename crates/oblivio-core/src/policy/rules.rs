@@ -5,7 +5,7 @@ use super::{Action, At, ColumnRules, Name, Rule, Stage};
 use crate::matching::{JsonPath, Pattern};
 
 /// Each option, and the actions that it means something for. Empty is all of them.
-const OPTIONS: [(&str, &[Action]); 14] = [
+const OPTIONS: [(&str, &[Action]); 17] = [
     ("action", &[]),
     ("to", &[]),
     ("when", &[]),
@@ -20,13 +20,21 @@ const OPTIONS: [(&str, &[Action]); 14] = [
     ("retain_from", STAYING),
     ("path", &[]),
     ("pattern", INCOMING),
+    ("match", INCOMING),
+    ("remove", &[Action::Detach]),
+    ("label", &[Action::Detach]),
 ];
 const STAYING: &[Action] = &[Action::Detach, Action::Keep];
 const INCOMING: &[Action] = &[Action::Delete, Action::Detach, Action::Keep, Action::Block];
 
 /// Options that mean nothing without another.
-const NEEDS: [(&str, &str); 3] =
-    [("on_conflict", "replace_with"), ("retain_from", "retain_for"), ("retain_for", "reason")];
+const NEEDS: [(&str, &str); 5] = [
+    ("match", "path"),
+    ("label", "path"),
+    ("on_conflict", "replace_with"),
+    ("retain_from", "retain_for"),
+    ("retain_for", "reason"),
+];
 
 /// Rules are numbered in a byte while an erasure runs.
 const MAX_RULES_IN_A_LIST: usize = 250;
@@ -103,15 +111,37 @@ impl<'a> Reader<'a> {
 
         let on_conflict = fields.get("on_conflict").and_then(|node| self.name(node));
         let on_conflict = on_conflict.and_then(|w| self.choice(&w, "choice", &[("delete", ())]));
-        let path = fields.get("path").and_then(|node| {
-            let help = "write it as $.author.id, $.ids[*], $..user_id or $['odd key']";
-            self.parsed(node, "a JSON path", help, JsonPath::parse)
-        });
+        let path = fields.get("path").and_then(|node| self.path(node));
         let pattern = fields.get("pattern").and_then(|node| {
             let help = "write {} for the value and * for any text, as in \"user:{}:*\"";
             self.parsed(node, "a pattern", help, Pattern::parse)
         });
+        let mut is_chosen = |key, choices: &[(&str, bool)]| {
+            let word = fields.get(key).and_then(|node| self.name(node));
+            word.and_then(|word| self.choice(&word, "choice", choices)).unwrap_or(false)
+        };
+        let matches_name = is_chosen("match", &[("value", false), ("name", true)]);
+        let removes_item = is_chosen("remove", &[("value", false), ("element", true)]);
+        if let Some((key, _)) =
+            fields.entry("replace_with").filter(|_| matches_name || removes_item)
+        {
+            let message = "`replace_with` means nothing where the whole member or element goes";
+            self.findings.reject("misplaced-option", &key.span, message, "remove it");
+        }
+        if let Some((key, _)) = fields.entry("remove")
+            && fields.get("path").or(fields.get("pattern")).is_none()
+        {
+            self.findings.reject(
+                "missing-key",
+                &key.span,
+                "`remove` needs `path` or `pattern`",
+                "add one",
+            );
+        }
         let rule = Rule {
+            matches_name,
+            removes_item,
+            labels: self.names(fields.get("label")),
             action,
             to: fields.get("to").and_then(|node| self.name(node)),
             when: self.sql(fields.get("when")),
@@ -135,6 +165,11 @@ impl<'a> Reader<'a> {
             || lost("path", rule.path.is_some())
             || lost("pattern", rule.pattern.is_some());
         (fields.sound && !incomplete).then_some(rule)
+    }
+
+    pub(super) fn path(&mut self, node: Node<'a>) -> Option<At<JsonPath>> {
+        let help = "write it as $.author.id, $.ids[*], $..user_id or $['odd key']";
+        self.parsed(node, "a JSON path", help, JsonPath::parse)
     }
 
     fn check_options(&mut self, fields: &Fields<'a>, action: Action) {
@@ -206,6 +241,9 @@ impl Rule {
             retain_from: None,
             path: None,
             pattern: None,
+            matches_name: false,
+            removes_item: false,
+            labels: Vec::new(),
             at: None,
         }
     }

@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
             rules: top.get("rules").map(|node| self.rules(node)).unwrap_or_default(),
             spaces: top.get("spaces").map(|node| self.spaces(node)).unwrap_or_default(),
             recounts: top.get("recount").map(|node| self.recounts(node)).unwrap_or_default(),
-            ignored: self.reasons(top.get("ignore")).into_iter().map(|(name, _)| name).collect(),
+            ignored: self.reasons(top.get("ignore")),
             ..Policy::default()
         }
     }
@@ -176,14 +176,37 @@ impl<'a> Reader<'a> {
 
     fn source(&mut self, node: Node<'a>) -> Option<Source> {
         if !node.get_ref().is_table() {
-            return Some(Source { column: self.name(node)?, when: None, via: None });
+            let columns = vec![self.name(node)?];
+            return Some(Source { columns, join: None, path: None, when: None, via: None });
         }
-        let fields = self.fields(node, &["column", "when", "via"]);
+        let fields = self.fields(node, &["column", "columns", "join", "path", "when", "via"]);
+        let mut columns = self.names(fields.get("columns"));
+        let misplaced = match columns.is_empty() {
+            true => fields.entry("join"),
+            false => fields.entry("column").or(fields.entry("path")),
+        };
+        if let Some((key, _)) = misplaced {
+            let message = format!("`{}` does not go with the other keys here", key.value);
+            let help =
+                "write `column`, perhaps with `path`, or else `columns`, perhaps with `join`";
+            return self.findings.error("misplaced-option", &key.span, message, help);
+        }
+        if columns.is_empty() {
+            columns.push(self.required(&fields, "column", node)?);
+        }
+        let path = fields.get("path").map(|node| self.path(node));
         Some(Source {
+            columns,
+            join: fields.get("join").and_then(|node| self.separator(node)),
+            path: path.map_or(Some(None), |path| path.map(Some))?,
             when: self.sql(fields.get("when")),
             via: fields.get("via").and_then(|node| self.name(node)),
-            column: self.required(&fields, "column", node)?,
         })
+    }
+
+    /// Text that may be empty, or only a space.
+    fn separator(&mut self, node: Node<'a>) -> Option<String> {
+        node.get_ref().as_str().map(str::to_owned).or_else(|| self.text(node))
     }
 
     fn spaces(&mut self, node: Node<'a>) -> Vec<Space> {

@@ -102,10 +102,11 @@ pub trait Expressions: Names {
     /// `expression`, of the column's type, in a form that arrives as a [`Value`].
     fn readable(&self, expression: Sql, column: &Column) -> Sql;
 
-    /// The text that a scan should search in a column, if it can have any.
+    /// The text or the bytes that a scan should search in a column, if it can have any.
     fn scannable(&self, table: &Table, id: ColumnId) -> Option<Sql> {
         let column = &table.columns[id];
-        let has_text = column.kind.holds_text() || matches!(column.kind, Kind::Markup | Kind::Uuid);
+        let has_text = column.kind.holds_text()
+            || matches!(column.kind, Kind::Markup | Kind::Uuid | Kind::Binary);
         has_text.then(|| self.readable(self.column(table, id), column))
     }
 
@@ -159,9 +160,9 @@ pub trait Filters: Expressions {
         None
     }
 
-    /// Holds at least where `text`, which is [`Expressions::scannable`], has this ASCII punctuation.
-    fn may_contain(&self, _text: Sql, _sign: char) -> Option<Sql> {
-        None
+    /// Whether `string_agg` and `concat_ws` join text of any length, and never cut it short.
+    fn can_join_text(&self) -> bool {
+        false
     }
 
     /// Compares columns with a bound in the order of an index, by `>` or `<=`.

@@ -1,39 +1,7 @@
 //! What tables and columns are commonly called. These are words of the trade and conventions of
 //! frameworks, and none is one application's.
 
-use oblivio_core::naming::{ends_in, singular};
-
-/// Words in snake case and the singular, with spaces between them.
-#[derive(Clone, Copy)]
-pub(crate) struct Words(&'static str);
-
-impl Words {
-    pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
-        self.0.split_ascii_whitespace()
-    }
-
-    pub fn has(self, word: &str) -> bool {
-        self.iter().any(|known| known == word)
-    }
-
-    /// Whether a name in snake case ends in one of them.
-    pub fn end(self, name: &str) -> bool {
-        self.iter().any(|word| ends_in(name, word))
-    }
-
-    /// Whether any word of a name in snake case is one of them.
-    pub fn occur_in(self, name: &str) -> bool {
-        name.split('_').any(|word| self.has(word)) || self.end(name)
-    }
-
-    /// Whether a row of the table is one of these things. Django runs a model's words together.
-    pub fn name_table(self, table: &str) -> bool {
-        let name = singular(table);
-        let joined = name.rsplit('_').next().unwrap_or_default();
-        let is_joined = |word: &str| word.len() > 4 && joined.ends_with(&word.replace('_', ""));
-        self.end(&name) || self.iter().any(is_joined)
-    }
-}
+pub(crate) use oblivio_core::naming::Words;
 
 // Accounts
 

@@ -1,10 +1,11 @@
 //! What a row that stays repeats of the person that it points at.
 
+use oblivio_core::matching::NO_NAME;
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::Kind;
 
 use super::proposal::DraftRule;
-use super::tombstone::NO_NAME;
+
 use crate::evidence::words::{CLIENT_DETAILS, LABELS};
 use crate::resolve::edges::Edge;
 use crate::resolve::graph::{Category, Graph, Role};

@@ -10,7 +10,7 @@ pub(crate) mod people;
 pub(crate) mod proposal;
 mod spaces;
 mod subject;
-mod tombstone;
+pub(crate) mod tombstone;
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,6 @@
 //! What to write over a person's row that has to stay. Text goes unless it is known to be harmless.
 
+use oblivio_core::matching::NO_NAME;
 use oblivio_core::naming::is_address;
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
@@ -9,8 +10,6 @@ use super::proposal::Assignment;
 use super::subject;
 use crate::evidence::facts::Facts;
 use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
-
-pub(crate) const NO_NAME: &str = "Deleted user";
 
 /// What becomes of one column.
 pub(crate) enum Blank {

@@ -30,10 +30,24 @@ pub(crate) async fn holders_in(
     source: &Source,
     matcher: &Matcher<'_, ()>,
 ) -> Result<Vec<Holder>> {
-    let keys = walk_for(session, plan.table(source.table), &[source.column], matcher).await?;
     let (read, target, _) = read_source(session, plan, source);
-    let rows = read.collect(session, &keys).await?.into_iter();
-    let (values, links): (Vec<_>, Vec<_>) = rows.map(|mut row| (row.remove(0), row)).unzip();
+    let (mut values, mut links) = (Vec::new(), Vec::new());
+    let visit = &mut |row: Vec<Value>| {
+        let (cells, link) = row.split_at(source.columns.len());
+        for value in source.values(cells) {
+            if matcher.get(std::slice::from_ref(&value)).is_some() {
+                values.push(value);
+                links.push(link.to_vec());
+            }
+        }
+        Ok(())
+    };
+    if source.is_whole() {
+        let keys = walk_for(session, plan.table(source.table), &source.columns, matcher).await?;
+        read.rows(session, &keys, visit).await?;
+    } else {
+        read.all(session, None, visit).await?;
+    }
     let accounts = by_target(session, plan, target, &links).await?;
     let rows = accounts.into_iter().zip(values).zip(links);
     Ok(rows
@@ -52,13 +66,15 @@ pub fn find_by_identifier<'f>(
     kind: Option<&'f str>,
 ) -> BoxFuture<'f, Result<Vec<(Account, String)>>> {
     Box::pin(async move {
-        let equality = [Equality::Identifier];
-        let matcher = Matcher::new(WHOLE, &equality, [(vec![Value::from(text)], ())]);
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         let is_meant =
             |it: &&plan::Identifier| kind.is_none_or(|kind| plan.targets[it.target].label == kind);
         let kinds = plan.subject.identifiers.iter().filter(is_meant);
-        for source in Vec::from_iter(kinds.flat_map(|kind| &kind.sources)) {
+        let sources =
+            kinds.flat_map(|kind| kind.sources.iter().map(|source| (kind.target, source)));
+        for (target, source) in Vec::from_iter(sources) {
+            let equality = &plan.targets[target].equality;
+            let matcher = Matcher::new(WHOLE, equality, [(vec![Value::from(text)], ())]);
             let holders = holders_in(session, plan, source, &matcher).await?.into_iter();
             let new = holders.filter(|holder| seen.insert(holder.account.identity(plan)));
             found.extend(new.map(|holder| (holder.account, holder.value.to_text())));

@@ -178,7 +178,7 @@ pub(crate) async fn tombstones(
     Ok(positions.into_iter().zip(erased).filter(|(_, erased)| *erased).map(|(at, _)| at).collect())
 }
 
-/// Reads a source's value, then what links it to an account, of the rows that count.
+/// Reads a source's columns, then what links it to an account, of the rows that count.
 /// Also gives the target that the link points at.
 pub(crate) fn read_source<'a>(
     session: &Session,
@@ -187,10 +187,13 @@ pub(crate) fn read_source<'a>(
 ) -> (Read<'a>, TargetId, Vec<usize>) {
     let via = source.via.map(|via| &plan.references[via]);
     let link = via.map_or_else(|| vec![plan.subject.key], |via| via.columns.clone());
-    let read =
-        Read::columns(session, plan.table(source.table), &[&[source.column], &link[..]].concat())
-            .only(source.when.as_ref())
-            .only(via.map(|via| sql![rule_choice(via, Direction::Incoming), " IS NOT NULL"]));
+    let read = Read::columns(
+        session,
+        plan.table(source.table),
+        &[&source.columns[..], &link[..]].concat(),
+    )
+    .only(source.when.as_ref())
+    .only(via.map(|via| sql![rule_choice(via, Direction::Incoming), " IS NOT NULL"]));
     (read, via.map_or(plan.subject.target, |via| via.target), link)
 }
 
@@ -213,7 +216,8 @@ pub fn identifiers<'f>(
             let (read, target_id, link) = read_source(session, plan, source);
             let target = &plan.targets[target_id];
             let mut own: Vec<_> = (0..accounts.len()).collect();
-            let overwrite = subject.tombstone.iter().filter(|write| write.column == source.column);
+            let overwrite =
+                subject.tombstone.iter().filter(|write| source.columns.contains(&write.column));
             let overwrite: Vec<_> = overwrite.filter(|_| source.via.is_none()).cloned().collect();
             if !overwrite.is_empty() {
                 // What a tombstone wrote names nobody.
@@ -248,8 +252,14 @@ pub fn identifiers<'f>(
             let values: Vec<_> = tagged.iter().map(|(value, _)| value.clone()).collect();
             let matcher = Matcher::new(WHOLE, &target.equality, tagged);
             read.pointing(session, plan, target, &link, &values, &mut |row| {
-                if let Some(at) = matcher.get(&row[1..]) {
-                    found[at].extend(Identifier::new(&plan.targets[kind].label, &row[0]));
+                let (cells, link) = row.split_at(source.columns.len());
+                if let Some(at) = matcher.get(link) {
+                    let values = source.values(cells);
+                    found[at].extend(
+                        values
+                            .iter()
+                            .filter_map(|it| Identifier::new(&plan.targets[kind].label, it)),
+                    );
                 }
                 Ok(())
             })

@@ -26,6 +26,13 @@ pub struct SuspendedCell {
     ours: Value,
 }
 
+impl SuspendedCell {
+    /// What it had before, if it is in this column and has not been changed since.
+    pub(crate) fn before(&self, column: &str, now: &Value) -> Option<&Value> {
+        (self.column == column && self.ours == *now).then_some(&self.before)
+    }
+}
+
 /// An account's row: its identity, and the cells that were asked for.
 type Row = (Key, Vec<Value>);
 

@@ -6,6 +6,7 @@
 
 mod apply;
 mod expiry;
+mod left_cells;
 mod pieces;
 mod revoke;
 mod run;

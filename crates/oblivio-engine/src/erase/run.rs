@@ -170,6 +170,7 @@ impl Runner<'_, '_> {
             (planned, chosen) = self.group.plan_rows(session, Mode::Plan, &self.active()).await?;
             sizes = planned.sizes();
         }
+        self.overwrite_left_cells(session).await?;
         self.recount(session, &planned).await?;
         match self.atomic.take() {
             Some(entry) => self.commit(session, entry, &self.group.tally.changed.clone()).await,

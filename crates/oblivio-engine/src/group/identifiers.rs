@@ -1,10 +1,10 @@
 //! Which of the subjects' identifiers are theirs alone, and which another account has too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
-use oblivio_core::matching::{Equality, Matcher};
-use oblivio_core::plan::TargetId;
+use oblivio_core::matching::Matcher;
+use oblivio_core::plan::{Target, TargetId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 
@@ -42,21 +42,32 @@ impl Group<'_> {
         let kinds =
             plan.subject.identifiers.iter().filter(|it| it.target == id && !values.is_empty());
         let sources = Vec::from_iter(kinds.flat_map(|identifier| &identifier.sources));
-        let values = values.into_iter().map(|value| (value, ()));
-        let matcher = Matcher::new(WHOLE, &[Equality::Identifier], values);
+        let Target { label, equality, .. } = &plan.targets[id];
+        let matcher = Matcher::new(WHOLE, equality, values.iter().map(|value| (value.clone(), ())));
+        // Each holder may space a telephone number in its own way.
+        let mut spellings: HashMap<Key, HashSet<Identifier>> = HashMap::new();
+        let canonical = |value: &Value| Key::of([&equality[0].canonical(value)]);
+        for value in values.iter().map(|value| &value[0]) {
+            spellings.entry(canonical(value)).or_default().extend(Identifier::new(label, value));
+        }
         for source in sources {
             for Holder { account, value, target, link } in
                 holders_in(session, plan, source, &matcher).await?
             {
-                let identifier = Identifier::new(&plan.targets[id].label, &value);
-                let Some(identifier) = identifier.filter(|_| account.is_account) else { continue };
+                let Some(spellings) =
+                    spellings.get(&canonical(&value)).filter(|_| account.is_account)
+                else {
+                    continue;
+                };
                 // A new account may have been given the key of a subject that has just gone.
                 let is_same = |owner: &SubjectIndex| {
                     let own = self.subject(*owner).row.as_ref();
                     own.is_some_and(|own| own.created == account.created)
                 };
                 let owner = self.owner_of(target, &link).filter(is_same);
-                holders.entry(identifier).or_default().push(owner);
+                for identifier in spellings {
+                    holders.entry(identifier.clone()).or_default().push(owner);
+                }
             }
         }
         Ok(holders)

@@ -3,14 +3,16 @@
 mod holds;
 mod identifiers;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId};
 use oblivio_core::policy::Action;
-use oblivio_core::value::Value;
+use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::trace::Traces;
+use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 
 use self::holds::Holds;
@@ -19,6 +21,7 @@ use crate::accounts;
 use crate::accounts::{Account, SuspendedCell};
 use crate::count::{Changes, Tally};
 use crate::host::Host;
+use crate::rewrite::NotedCells;
 use crate::select::{WHOLE, pick};
 use crate::stored::{Identifier, Note, Noted, Notes, Place, SubjectIndex, Topic};
 use crate::tables::has_transactions;
@@ -40,6 +43,8 @@ pub struct Subject {
     pub is_tombstone: bool,
     /// Its identifiers, from now and from earlier passes.
     pub identifiers: Vec<Identifier>,
+    /// The other values by which the scan knows its person.
+    pub traces: Traces,
     /// What earlier passes noted.
     pub notes: Vec<Note>,
     /// Whether its erasure is over and its notes are dropped, so that only looks can tell what was
@@ -64,6 +69,7 @@ impl Subject {
             row,
             is_tombstone: false,
             identifiers: Vec::new(),
+            traces: Traces::default(),
             notes: Vec::new(),
             is_closed: false,
             residue: Vec::new(),
@@ -256,6 +262,25 @@ impl<'a> Group<'a> {
         now.filter(|rule| {
             !is_doubtful || reference.rules[usize::from(*rule)].action == Action::Keep
         })
+    }
+
+    /// The cells of a table that were noted on a topic for the subjects that are leaving, by column.
+    pub(crate) fn noted_cells(
+        &self,
+        table: TableId,
+        topic: Topic,
+    ) -> BTreeMap<ColumnId, NotedCells> {
+        let mut by_column = BTreeMap::<_, NotedCells>::new();
+        for (key, owner) in self.notes.list(topic) {
+            let [row @ .., name, old] = &key.values()[..] else { continue };
+            if let Some(column) = self.plan.schema.column_named(table, &name.to_text())
+                && row.len() == self.plan.table(table).identity.len()
+                && self.is_leaving(owner)
+            {
+                by_column.entry(column).or_default().insert(Key::of(row), (old.clone(), owner));
+            }
+        }
+        by_column
     }
 
     /// The subjects that were not refused.

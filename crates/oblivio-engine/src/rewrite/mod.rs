@@ -15,13 +15,13 @@ use oblivio_core::schema::{Column, ColumnId, Table};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Session, Sql, sql};
 
 pub(crate) use self::assign::{Assignments, set_only};
 pub(crate) use self::outstanding::Outstanding;
-pub(crate) use self::overwritten::{overwritten_digest, overwritten_note};
+pub(crate) use self::overwritten::{NotedCells, cell_note, overwritten_note, unchanged_cells};
 use crate::host::Host;
-use crate::select::{Read, json_too_deep};
+use crate::select::Read;
 
 pub(crate) const TRIGGER_UNDID: &str =
     "a trigger or a rule undid it; change that to let Oblivio through";
@@ -149,7 +149,7 @@ impl<'a> Rewrite<'a> {
                     cell = self.assign(write, cell, value, &seed(write))?;
                 }
             }
-            cell = self.take_out(*column, cell)?;
+            cell = self.take_out(*column, cell);
             Ok(if cell == *old { Value::Null } else { cell })
         };
         columns.iter().zip(cells).map(compute).collect()
@@ -174,22 +174,20 @@ impl<'a> Rewrite<'a> {
             Expr::Unique(template) => token(template, &Column::default()).to_json().to_string(),
             Expr::Sql(_) => computed.as_str().unwrap_or("null").to_owned(),
         };
-        let new = cell
-            .as_str()
-            .map(|text| path.assign(text, &json))
-            .transpose()
-            .map_err(json_too_deep)?;
-        Ok(replace(cell, new.flatten()))
+        let new = path.assign(&cell, &json).map_err(|why| {
+            Error::failed(format!("{}; fix that row by hand", why.reason()))
+                .during("overwrite", &self.table.place(&[write.column]))
+        })?;
+        Ok(new.unwrap_or(cell))
     }
 
-    fn take_out(&self, column: ColumnId, mut cell: Value) -> Result<Value> {
+    fn take_out(&self, column: ColumnId, mut cell: Value) -> Value {
         for Removal { matcher, replacement, .. } in
             self.removals.iter().filter(|r| r.column == column)
         {
-            let new = cell.as_str().map(|text| matcher.detach(text, replacement.as_ref()));
-            cell = replace(cell, new.transpose().map_err(json_too_deep)?.flatten());
+            cell = matcher.detach(&cell, replacement.as_ref()).unwrap_or(cell);
         }
-        Ok(cell)
+        cell
     }
 
     /// What would be left of a cell's own text.
@@ -200,7 +198,7 @@ impl<'a> Rewrite<'a> {
         for write in self.computed.iter().filter(|write| write.column == column) {
             cell = self.assign(write, cell, &Value::Null, &[0; 32])?;
         }
-        self.take_out(column, cell)
+        Ok(self.take_out(column, cell))
     }
 
     /// Those of the rows that lack some value. `noted` tells if one was rewritten before.
@@ -240,14 +238,5 @@ impl<'a> Rewrite<'a> {
     /// Whether the rows get another identity.
     pub fn moves(&self, dialect: &dyn Dialect) -> bool {
         dialect.moves_rows(self.table) || self.writes_any(&self.table.identity)
-    }
-}
-
-/// JSON that was stored as bytes is written back as bytes.
-fn replace(cell: Value, text: Option<String>) -> Value {
-    match (cell, text) {
-        (cell, None) => cell,
-        (Value::Blob(_), Some(text)) => Value::Blob(text.into_bytes()),
-        (_, Some(text)) => Value::Text(text),
     }
 }

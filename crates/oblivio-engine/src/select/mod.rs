@@ -9,17 +9,17 @@ use oblivio_core::plan::{Plan, Target};
 use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Compare};
-use oblivio_db::{Error, Result, Session, Sql, Visit, sql};
+use oblivio_db::{Result, Session, Sql, Visit, sql};
 
-pub(crate) use self::pointers::{chosen, json_too_deep, pick, rule_choice, taken, walk_for};
+pub(crate) use self::pointers::{chosen, pick, rule_choice, taken, walk_for};
 pub(crate) use self::ranges::TableRanges;
-use crate::host::{Checkpoint, Host};
+use crate::host::Host;
 
 /// The most values that one query looks for.
 pub(crate) const LOOKUP: usize = 5_000;
 
 /// A reference that is the whole cell.
-pub(crate) const WHOLE: &Inside = &Inside { path: None, pattern: None };
+pub(crate) static WHOLE: &Inside = &Inside::WHOLE;
 
 /// A `SELECT` from one table.
 #[derive(Clone)]
@@ -239,17 +239,21 @@ impl<'a> Read<'a> {
         host: Option<&dyn Host>,
         visit: Visit<'_>,
     ) -> Result<()> {
-        let (mut walk, mut read) = (TableRanges::new(self.table), self.clone());
+        let (mut ranges, read) = (TableRanges::new(self.table), self.for_ranges(session));
+        while let Some(range) = ranges.next_unless_stopped(session, host).await? {
+            read.matching(session, range, visit).await?;
+        }
+        Ok(())
+    }
+
+    /// The same read, for whole ranges of the table.
+    pub fn for_ranges(&self, session: &Session) -> Self {
+        let mut read = self.clone();
         // To number copies would sort the whole table. Whoever asks for the first gets them all.
         let copy = session.dialect.copy_number(self.table);
         if let Some(at) = self.columns.iter().position(|column| Some(*column) == copy) {
             read.select[at] = sql!["1"];
         }
-        let next = |error: Error| error.during("read", &self.table.label);
-        while let Some(range) = walk.next(session).await.map_err(next)? {
-            host.map_or(Ok(()), |host| host.checkpoint(Checkpoint::BetweenBatches))?;
-            read.matching(session, range, visit).await?;
-        }
-        Ok(())
+        read
     }
 }

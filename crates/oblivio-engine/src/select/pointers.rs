@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use oblivio_core::matching::{Matcher, TooDeep};
+use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, Reference, TargetId};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, Result, Session, Sql, sql};
+use oblivio_db::{Result, Session, Sql, sql};
 
 use super::{LOOKUP, Read, WHOLE};
 use crate::stored::Direction;
@@ -19,8 +19,8 @@ pub(crate) fn pick(plan: &Plan, table: usize, columns: &[usize], cells: &[Value]
     columns.iter().map(|column| cell(column).unwrap_or(Value::Null)).collect()
 }
 
-/// Walks `table` for the identities of the rows whose `columns` point at a value of `matcher`.
-pub(crate) async fn walk_for<T: Copy + Sync>(
+/// Walks `table` for the identities of the rows whose `columns` may point at a value of `matcher`.
+pub(crate) async fn walk_for<T: Copy + Send + Sync>(
     session: &mut Session<'_>,
     table: &Table,
     columns: &[ColumnId],
@@ -38,7 +38,7 @@ pub(crate) async fn walk_for<T: Copy + Sync>(
     let read = Read::identified(session, table, columns).only(Some(narrow));
     let mut keys = Vec::new();
     read.all(session, None, &mut |row| {
-        if !matcher.find(&row[width..]).map_err(json_too_deep)?.is_empty() {
+        if !matcher.find_possible(&row[width..]).is_empty() {
             keys.push(Key::of(&row[..width]));
         }
         Ok(())
@@ -65,13 +65,6 @@ pub(crate) async fn taken(
     .await?;
     let live = Matcher::new(WHOLE, &target.equality, live);
     Ok((0..values.len()).filter(|at| live.get(&values[*at]).is_some()).collect())
-}
-
-pub(crate) fn json_too_deep(_: TooDeep) -> Error {
-    Error::failed(
-        "JSON that may name the subject nests more than 128 deep or has a number out of range; \
-         fix that row by hand",
-    )
 }
 
 /// The number of the rule that decides for a row, or NULL if none does.

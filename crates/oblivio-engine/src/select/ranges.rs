@@ -4,6 +4,8 @@ use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 use oblivio_db::{Result, Session, Sql, sql};
 
+use crate::host::{Checkpoint, Host};
+
 const RANGE_ROWS: i64 = 20_000;
 const RANGE_BLOCKS: i64 = 512;
 /// Where integer keys lie close together, this many ranges are cut by adding and not by asking.
@@ -26,6 +28,19 @@ enum Position {
 impl<'a> TableRanges<'a> {
     pub fn new(table: &'a Table) -> Self {
         Self { table, position: Position::Start, to_add: 0 }
+    }
+
+    /// The same as [`Self::next`], but a `host` can stop the work here.
+    pub async fn next_unless_stopped(
+        &mut self,
+        session: &mut Session<'_>,
+        host: Option<&dyn Host>,
+    ) -> Result<Option<Sql>> {
+        let range = self.next(session).await.map_err(|it| it.during("read", &self.table.label))?;
+        if let Some(host) = host.filter(|_| range.is_some()) {
+            host.checkpoint(Checkpoint::BetweenBatches)?;
+        }
+        Ok(range)
     }
 
     /// The condition for the next range. The last one is open, and so takes in new rows.

@@ -5,6 +5,8 @@ mod verdict;
 
 use jiff::Timestamp;
 use oblivio_core::matching::Equality;
+use oblivio_core::plan::{Plan, Source};
+use oblivio_core::trace::Traces;
 use oblivio_core::value::{Key, Value};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +31,31 @@ impl Identifier {
     pub fn new(kind: &str, value: &Value) -> Option<Self> {
         let value = Equality::Identifier.canonical(value).as_str()?.to_owned();
         Some(Self { kind: kind.to_owned(), value })
+    }
+
+    /// The traces that were read from columns which the policy now lists as identifiers. So a rule
+    /// that is added after the person's rows have gone can still act.
+    pub fn among(plan: &Plan, traces: &Traces) -> Vec<Self> {
+        let mut found = Vec::new();
+        for identifier in &plan.subject.identifiers {
+            let is_plain = |it: &&Source| it.when.is_none() && it.path.is_none() && it.join == " ";
+            for source in identifier.sources.iter().filter(is_plain) {
+                let mut ties =
+                    plan.tables[source.table].details.iter().filter(|it| it.reference.is_some());
+                if ties.any(|it| {
+                    it.reference != source.via
+                        && it.columns.iter().any(|(id, _)| source.columns.contains(id))
+                }) {
+                    continue;
+                }
+                let table = plan.table(source.table);
+                let places = Vec::from_iter(source.columns.iter().map(|id| table.place(&[*id])));
+                let own = traces.iter().filter(|trace| !trace.is_weak && trace.source == places);
+                let kind = &plan.targets[identifier.target].label;
+                found.extend(own.filter_map(|trace| Self::new(kind, &trace.value.as_str().into())));
+            }
+        }
+        found
     }
 }
 

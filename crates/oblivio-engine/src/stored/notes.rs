@@ -76,6 +76,8 @@ pub(crate) enum Topic {
     /// Cells that a trigger could fill again: the row, the column's name, and a digest of what was
     /// overwritten.
     Overwritten(TableId),
+    /// Personal cells that no rule overwrote when their row stopped pointing, in the same form.
+    LeftCell(TableId),
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose counter must be redone.
@@ -116,6 +118,7 @@ impl Topic {
             Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
             Self::SharedIdentifier => "ceded".to_owned(),
             Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
+            Self::LeftCell(table) => format!("undecided {}", plan.table(table).label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
                 format!("left {}", plan.targets[space.space.target].label)
@@ -150,6 +153,7 @@ impl Topic {
             | Self::SurvivingCells(_)
             | Self::SharedIdentifier
             | Self::Overwritten(_)
+            | Self::LeftCell(_)
             | Self::Outliving(_) => true,
             // A row that was spared still points, and a later pass would find it.
             Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
@@ -165,7 +169,9 @@ impl Topic {
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
         let topics = topics
-            .chain((0..plan.tables.len()).map(Self::Overwritten))
+            .chain(
+                (0..plan.tables.len()).flat_map(|id| [Self::Overwritten(id), Self::LeftCell(id)]),
+            )
             .chain([Self::SharedIdentifier]);
         let topics = topics.chain(
             (0..plan.template_inputs.len())

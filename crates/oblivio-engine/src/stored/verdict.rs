@@ -12,6 +12,15 @@ pub struct Place {
     pub column: String,
     /// In how many rows or objects.
     pub rows: u64,
+    /// The kinds of value that were found, such as `phone number`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<String>,
+    /// For residue: what to add to the policy, so that the next erasure takes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<String>,
+    /// For a place that the policy keeps: why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// A part of the database that was not searched.
@@ -27,7 +36,7 @@ pub struct Omission {
 impl Place {
     #[doc(hidden)]
     pub fn new(table: String, column: String, rows: u64) -> Self {
-        Self { table, column, rows }
+        Self { table, column, rows, kinds: Vec::new(), fixes: Vec::new(), reason: None }
     }
 
     /// Whether this is a template of a store or a provider, and not a column of a table.
@@ -51,16 +60,25 @@ impl Omission {
 pub struct Verdict {
     /// What is still there, and that the policy does not say to keep.
     pub residue: Vec<Place>,
-    /// Where an identifier touches other text through punctuation, and so may be someone else's.
+    /// What may be the person's, and may as well be someone else's.
     pub possible: Vec<Place>,
     /// What is in retained rows, and in the rows that will go with them.
     pub retained: Vec<Place>,
-    /// Tables that could not be read. With any, nothing is proven.
+    /// The person's details in columns that `[ignore]` keeps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<Place>,
+    /// Tables and cells that could not be read. With any, nothing is proven.
     pub unseen: Vec<Omission>,
     /// What `[scan] skip` leaves out.
     pub skipped: Vec<Omission>,
     /// How much was searched.
     pub covered: Coverage,
+    /// The kinds of value that were searched for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sought: Vec<String>,
+    /// The person's values that were not searched for, because there were too many.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
 }
 
 /// How much of the database a scan searched, and for how many values.
@@ -74,12 +92,25 @@ pub struct Coverage {
     /// Its identifiers that were not searched for, since another account has them too.
     #[serde(default)]
     pub shared_values: u64,
+    /// The other values of the person that were searched for, such as their name.
+    #[serde(default)]
+    pub traces: u64,
+    /// Those of them that do not count, since another account has them too.
+    #[serde(default)]
+    pub shared_traces: u64,
     /// Tables whose text was searched for those values.
     pub tables: u64,
     /// Their columns that were.
     pub columns: u64,
-    /// Columns of bytes, which are not searched.
+    /// Columns of bytes that were not searched. Only the scans of release 0.1.0 have any.
     pub binary_columns: u64,
+}
+
+impl Coverage {
+    /// Whether there was any value to search text for.
+    pub fn has_searched_text(&self) -> bool {
+        self.values + self.traces > 0
+    }
 }
 
 impl Verdict {

@@ -11,7 +11,7 @@ use oblivio_db::{Result, Session};
 use super::Traversal;
 use super::marks::{Cause, MarkId, RuleId};
 use super::row_plan::RowPlan;
-use crate::select::{Read, json_too_deep, pick, rule_choice, taken};
+use crate::select::{Read, pick, rule_choice, taken};
 use crate::stored::{Direction, Identifier};
 
 impl Traversal<'_> {
@@ -134,7 +134,7 @@ impl Traversal<'_> {
                 marks.value(plan, mark, *target)
                     == pick(plan, reference.table, &plan.targets[*target].columns, &row)
             };
-            if matcher.find(&row[width + 1..]).map_err(json_too_deep)?.contains(&marks[mark].parent)
+            if matcher.find(&row[width + 1..]).contains(&marks[mark].parent)
                 && self.choose_rule(
                     id,
                     Direction::Incoming,

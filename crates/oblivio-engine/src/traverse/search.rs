@@ -9,10 +9,10 @@ use oblivio_db::dialect::Among;
 use oblivio_db::{Error, Result, Session, sql};
 
 use super::marks::{Cause, MarkId, Outcome};
-use super::row_plan::{Change, RefusalKind, RowLink};
+use super::row_plan::{Change, RefusalKind, RowLink, literal};
 use super::{Origin, Traversal};
 use crate::host::{Checkpoint, Progress};
-use crate::select::{LOOKUP, json_too_deep, rule_choice, walk_for};
+use crate::select::{LOOKUP, chosen, rule_choice, walk_for};
 use crate::stored::{Direction, Topic};
 
 /// A filter compares each row with each of its values in turn.
@@ -116,7 +116,25 @@ impl Traversal<'_> {
         let width = self.width(reference.table);
         let must_match = deletes_leaves || (keys.is_none() && reference.is_enforced);
         let visit = &mut |row: Vec<Value>| {
-            let parents = matcher.find(&row[width + 1..]).map_err(json_too_deep)?;
+            let cells = &row[width + 1..];
+            let rule = chosen(&row[width]).map(|number| &reference.rules[usize::from(number)]);
+            let parents = match rule.filter(|_| !reference.inside.is_whole()) {
+                Some(rule) if rule.action == Action::Block => matcher.find_possible(cells),
+                // A cell that cannot be edited, such as a signed one, is left for the scan to report.
+                Some(rule)
+                    if rule.action == Action::Detach
+                        && rule
+                            .writes
+                            .iter()
+                            .all(|it| it.column != reference.columns[0] || it.member.is_some())
+                        && matcher
+                            .detach(&cells[0], literal(rule.replace_with.as_ref()))
+                            .is_none() =>
+                {
+                    Vec::new()
+                }
+                _ => matcher.find(cells),
+            };
             if parents.is_empty() && must_match && self.locking() {
                 // Left alone, this row would be decided by the foreign key's `ON DELETE`.
                 return Err(Error::failed(

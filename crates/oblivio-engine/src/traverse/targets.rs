@@ -10,7 +10,7 @@ use oblivio_db::{Result, Session, sql};
 
 use super::marks::{Cause, MarkId};
 use super::{Candidate, Traversal};
-use crate::select::{Read, WHOLE, json_too_deep, pick, rule_choice, walk_for};
+use crate::select::{Read, WHOLE, pick, rule_choice, walk_for};
 use crate::stored::{Direction, SubjectIndex};
 
 /// Rows as [`Traversal::reader`] selects them, each with the position of the value that found it.
@@ -107,7 +107,7 @@ impl Traversal<'_> {
                 if rule.is_some_and(|rule| rule.of(plan).action == Action::DeleteTarget)
                     && !mark.is_some_and(|mark| self.released.contains(&(mark, id)))
                 {
-                    needed.extend(matcher.find(&row[width + 1..]).map_err(json_too_deep)?);
+                    needed.extend(matcher.find_possible(&row[width + 1..]));
                 }
                 Ok(())
             };

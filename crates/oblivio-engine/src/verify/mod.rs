@@ -7,8 +7,9 @@ mod kept;
 mod overwritten;
 mod references;
 mod scan;
+mod undecided;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
 use oblivio_core::schema::{ColumnId, TableId};
@@ -29,6 +30,7 @@ enum Class {
     Residue,
     Possible,
     Retained,
+    Kept,
 }
 
 /// A cell, by its row's identity.
@@ -38,6 +40,18 @@ struct Cell {
     column: ColumnId,
     row: Key,
 }
+
+/// What was found in one column.
+#[derive(Default)]
+struct Finds {
+    /// Fingerprints of the rows.
+    rows: HashSet<u64>,
+    kinds: BTreeSet<String>,
+    fixes: BTreeSet<String>,
+}
+
+/// The kind of value that a reference is.
+const ACCOUNT_ID: &str = "account id";
 
 /// A plan, by which cells are judged as they would be afterwards.
 struct Prediction<'a> {
@@ -54,11 +68,12 @@ struct Verifier<'a> {
     retained: RowPlan,
     /// Cells that the policy says to keep pointing at a subject, as fingerprints.
     kept: HashSet<(SubjectIndex, ColumnId, u64)>,
-    found: BTreeMap<(SubjectIndex, Class, TableId, ColumnId), HashSet<u64>>,
-    unseen: Vec<Omission>,
+    found: BTreeMap<(SubjectIndex, Class, TableId, ColumnId), Finds>,
+    /// Each place that could not be read, with why, and for whom if not for everyone.
+    unseen: BTreeSet<(String, &'static str, Option<SubjectIndex>)>,
     covered: Coverage,
-    /// For each subject, how many values the scan looks for.
-    searched: HashMap<SubjectIndex, u64>,
+    /// For each subject that has any, what the scan looks for.
+    searched: HashMap<SubjectIndex, scan::Searched>,
 }
 
 impl Group<'_> {
@@ -126,6 +141,7 @@ impl Group<'_> {
         if decision.is_none() {
             verifier.refilled_cells(session).await?;
         }
+        verifier.undecided_cells(session).await?;
         verifier.scan(session).await?;
         session.end_read().await?;
         Ok((0..self.members.len() as SubjectIndex).map(|owner| verifier.verdict(owner)).collect())
@@ -182,15 +198,30 @@ impl Verifier<'_> {
         self.kept.insert((owner, *column, fingerprint(*table, key.as_bytes())));
     }
 
-    fn report(&mut self, owner: SubjectIndex, class: Class, cell: &Cell) {
+    /// Reports a cell as residue, unless it is retained or the policy says to keep it.
+    fn report(&mut self, owner: SubjectIndex, cell: &Cell, kind: &str, fix: Option<&String>) {
+        if let Some((class, row)) = self.classify(owner, Class::Residue, cell) {
+            let finds = self.found.entry((owner, class, cell.table, cell.column)).or_default();
+            finds.rows.insert(row);
+            finds.kinds.insert(kind.to_owned());
+            finds.fixes.extend(fix.cloned());
+        }
+    }
+
+    /// What a find in a cell counts as, and its row's fingerprint. `None` if it is to stay.
+    fn classify(&self, owner: SubjectIndex, class: Class, cell: &Cell) -> Option<(Class, u64)> {
         let Cell { table, column, row: key } = cell;
         let row = fingerprint(*table, key.as_bytes());
         let marks = &self.retained.marks;
         let is_retained = marks.find(*table, key).is_some_and(|id| marks[id].is_erased());
         let class = if is_retained && class == Class::Residue { Class::Retained } else { class };
-        if !self.kept.contains(&(owner, *column, row)) {
-            self.found.entry((owner, class, *table, *column)).or_default().insert(row);
-        }
+        (!self.kept.contains(&(owner, *column, row))).then_some((class, row))
+    }
+
+    /// Why the policy lets a column keep the person's details, if it does.
+    fn why_kept(&self, table: TableId, column: ColumnId) -> Option<&String> {
+        let mut kept = self.group.plan.kept.iter();
+        kept.find(|it| (it.table, it.column) == (table, column)).map(|it| &it.reason)
     }
 
     fn verdict(&self, owner: SubjectIndex) -> Verdict {
@@ -198,15 +229,24 @@ impl Verifier<'_> {
         let places = |class: Class| {
             let found =
                 self.found.range((owner, class, 0, 0)..=(owner, class, usize::MAX, usize::MAX));
-            let place =
-                |((.., table, column), rows): (&(_, _, TableId, ColumnId), &HashSet<u64>)| {
-                    let table = plan.table(*table);
-                    Place {
-                        table: table.label.clone(),
-                        column: table.names(&[*column]),
-                        rows: rows.len() as u64,
-                    }
-                };
+            let place = |(&(.., table, column), finds): (&(_, _, TableId, ColumnId), &Finds)| {
+                let found = plan.table(table);
+                Place {
+                    kinds: finds.kinds.iter().cloned().collect(),
+                    fixes: finds
+                        .fixes
+                        .iter()
+                        .filter(|_| class == Class::Residue)
+                        .cloned()
+                        .collect(),
+                    reason: self.why_kept(table, column).filter(|_| class == Class::Kept).cloned(),
+                    ..Place::new(
+                        found.label.clone(),
+                        found.names(&[column]),
+                        finds.rows.len() as u64,
+                    )
+                }
+            };
             found.map(place).collect()
         };
         let skipped = plan
@@ -216,14 +256,23 @@ impl Verifier<'_> {
         let shared_values =
             self.group.identifiers(owner).filter(|(_, is_shared)| *is_shared).count() as u64;
         let covered = Coverage { shared_values, ..self.covered };
+        let unseen = self.unseen.iter().filter(|(.., whose)| whose.is_none_or(|it| it == owner));
+        let searched = self.searched.get(&owner);
         Verdict {
             residue: places(Class::Residue),
             possible: places(Class::Possible),
             retained: places(Class::Retained),
-            unseen: self.unseen.clone(),
+            kept: places(Class::Kept),
+            unseen: unseen
+                .map(|(place, why, _)| Omission::new(place.clone(), (*why).to_owned()))
+                .collect(),
+            sought: searched.iter().flat_map(|it| &it.kinds).cloned().collect(),
+            left_out: self.group.subject(owner).traces.left_out.iter().cloned().collect(),
             skipped: skipped.collect(),
-            covered: match self.searched.get(&owner) {
-                Some(&values) => Coverage { values, ..covered },
+            covered: match searched {
+                Some(&scan::Searched { values, traces, shared_traces, .. }) => {
+                    Coverage { values, traces, shared_traces, ..covered }
+                }
                 None => Coverage { tables: 0, columns: 0, ..covered },
             },
         }

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::value::{Key, Value};
+use oblivio_core::value::Key;
 use oblivio_db::{Result, Session};
 
-use super::{Cell, Class, Verifier};
-use crate::rewrite::{Rewrite, overwritten_digest};
-use crate::select::Read;
+use super::{Cell, Verifier};
+use crate::rewrite::{Rewrite, unchanged_cells};
+
 use crate::stored::{SubjectIndex, Topic};
 use crate::traverse::RuleId;
+
+const OVERWRITTEN: &str = "value that a rule overwrites";
 
 impl Verifier<'_> {
     /// A cell that a `keep` rule overwrites is residue for as long as it has anything else.
@@ -30,11 +32,8 @@ impl Verifier<'_> {
                 .await?
             {
                 if let Some(owner) = rows.get(&cell.row).filter(|_| !cell.value.is_null()) {
-                    self.report(
-                        *owner,
-                        Class::Residue,
-                        &Cell { table, column: cell.column, row: cell.row },
-                    );
+                    let cell = Cell { table, column: cell.column, row: cell.row };
+                    self.report(*owner, &cell, OVERWRITTEN, None);
                 }
             }
         }
@@ -42,29 +41,15 @@ impl Verifier<'_> {
     }
 
     pub(super) async fn refilled_cells(&mut self, session: &mut Session<'_>) -> Result<()> {
-        let (plan, group) = (self.group.plan, self.group);
-        for (id, table) in plan.schema.tables.iter().enumerate() {
-            let mut by_column = BTreeMap::<_, HashMap<_, _>>::new();
-            for (key, owner) in group.notes.list(Topic::Overwritten(id)) {
-                let [row @ .., name, old] = &key.values()[..] else { continue };
-                if let Some(column) = plan.schema.column_named(id, &name.to_text())
-                    && row.len() == table.identity.len()
-                    && group.is_leaving(owner)
+        let group = self.group;
+        for table in 0..group.plan.tables.len() {
+            for (column, noted) in group.noted_cells(table, Topic::Overwritten(table)) {
+                let found = group.plan.table(table);
+                for (row, owner) in
+                    unchanged_cells(session, group.host, found, column, &noted, false).await?
                 {
-                    by_column.entry(column).or_default().insert(Key::of(row), (old.clone(), owner));
+                    self.report(owner, &Cell { table, column, row }, OVERWRITTEN, None);
                 }
-            }
-            for (column, cells) in by_column {
-                Read::identified(session, table, &[column])
-                    .rows(session, &Vec::from_iter(cells.keys().cloned()), &mut |mut row| {
-                        let now = overwritten_digest(group.host, &row.pop().unwrap_or(Value::Null));
-                        let row = Key::of(&row);
-                        if let Some((_, owner)) = cells.get(&row).filter(|(old, _)| *old == now) {
-                            self.report(*owner, Class::Residue, &Cell { table: id, column, row });
-                        }
-                        Ok(())
-                    })
-                    .await?;
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use oblivio_core::cell::Unreadable;
 use oblivio_core::matching::{Inside, Matcher};
 use oblivio_core::naming::names_table;
 use oblivio_core::plan::TargetId;
@@ -10,10 +11,10 @@ use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session, Sql, sql};
 
-use super::{Cell, Class, Verifier};
+use super::{ACCOUNT_ID, Cell, Verifier};
 use crate::accounts;
 use crate::group::SubjectValues;
-use crate::select::{Read, chosen, json_too_deep, rule_choice, taken, walk_for};
+use crate::select::{Read, chosen, rule_choice, taken, walk_for};
 use crate::stored::{Direction, SubjectIndex, Topic};
 use crate::traverse::{Outcome, RuleId};
 
@@ -40,8 +41,16 @@ struct Search {
     are_taken: bool,
 }
 
-/// Whose a found cell is, the cell, and what else was read.
-type Hit = (SubjectIndex, Cell, Value);
+/// A cell that points at a subject's value.
+#[derive(Clone)]
+struct Hit {
+    owner: SubjectIndex,
+    cell: Cell,
+    /// What else was read of its row.
+    extra: Value,
+    /// Why it could not be read, if it only mentions the value.
+    doubt: Option<Unreadable>,
+}
 
 impl Verifier<'_> {
     /// An account's row is residue, unless it has become a tombstone.
@@ -62,7 +71,7 @@ impl Verifier<'_> {
             let is_erased = group.notes.get(Topic::Written(None), &cell.row).is_some();
             match is_erased || self.prediction.is_some() {
                 true => self.keep(owner, &cell),
-                false => self.report(owner, Class::Residue, &cell),
+                false => self.report(owner, &cell, "account", None),
             }
         }
         Ok(())
@@ -89,8 +98,9 @@ impl Verifier<'_> {
         let mut kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>> = BTreeMap::new();
         for id in &plan.targets[search.target].references {
             let reference = &plan.references[*id];
-            // A plan applies every rule by its making, so only what it keeps is of interest.
-            if self.prediction.is_some() && !reference.has(Action::Keep) {
+            // A plan applies every rule by its making, unless a cell cannot be read or edited.
+            let is_certain = self.prediction.is_some() && reference.inside.is_whole();
+            if is_certain && !reference.has(Action::Keep) {
                 continue;
             }
             let (table, columns, inside) =
@@ -101,7 +111,8 @@ impl Verifier<'_> {
                 inside,
                 extra: rule_choice(reference, Direction::Incoming),
             };
-            for (owner, cell, rule) in self.find(session, &pointer, search).await? {
+            for hit in self.find(session, &pointer, search).await? {
+                let Hit { owner, cell, extra: rule, .. } = hit.clone();
                 let earlier =
                     self.group.notes.get(Topic::Chosen(*id, Direction::Incoming), &cell.row);
                 let rule = self.group.incoming_rule(*id, owner, earlier, chosen(&rule));
@@ -110,11 +121,12 @@ impl Verifier<'_> {
                 if rule.of(plan).action == Action::Keep {
                     self.keep(owner, &cell);
                     kept.entry(rule).or_default().insert(cell.row, owner);
-                } else if self.prediction.is_none() {
-                    self.report(owner, Class::Residue, &cell);
+                } else if !is_certain {
+                    self.report_hit(&hit, search, None);
                 }
             }
         }
+        self.undecided_in_kept_rows(session, &kept).await?;
         match self.prediction {
             None => self.overwritten_columns(session, kept).await,
             Some(_) => Ok(()),
@@ -139,19 +151,37 @@ impl Verifier<'_> {
                 inside: &suspect.inside,
                 extra,
             };
-            for (owner, cell, kind) in self.find(session, &pointer, search).await? {
+            for hit in self.find(session, &pointer, search).await? {
+                let Hit { cell, extra: kind, .. } = &hit;
                 let is_named = || {
                     kind.as_str()
                         .is_some_and(|kind| names_table(kind, plan.table(plan.subject.table)))
                 };
                 if (suspect.type_column.is_none() || is_named())
-                    && !self.after(&cell, Value::Int(1))?.is_null()
+                    && !self.after(cell, Value::Int(1))?.is_null()
                 {
-                    self.report(owner, Class::Residue, &cell);
+                    self.report_hit(&hit, search, Some(&suspect.fix));
                 }
             }
         }
         Ok(())
+    }
+
+    fn report_hit(&mut self, hit: &Hit, search: &Search, fix: Option<&String>) {
+        let (plan, Hit { owner, cell, doubt, .. }) = (self.group.plan, hit);
+        let target = &plan.targets[search.target];
+        let kind = match target.table {
+            Some(table) if table == plan.subject.table => ACCOUNT_ID.to_owned(),
+            Some(table) => format!("id of an erased row of {}", plan.table(table).label),
+            None => super::scan::identifier_kind(&target.label),
+        };
+        match doubt {
+            Some(why) => {
+                let place = plan.table(cell.table).place(&[cell.column]);
+                self.unseen.insert((place, why.reason(), Some(*owner)));
+            }
+            None => self.report(*owner, cell, &kind, fix),
+        }
     }
 
     /// The values of a target that are, or were, the subjects'.
@@ -218,8 +248,16 @@ impl Verifier<'_> {
             let extra = row.pop().unwrap_or(Value::Null);
             let (identity, cells) = row.split_at(table.identity.len());
             let cell = Cell { table: pointer.table, column, row: Key::of(identity) };
-            let owners = matcher.find(cells).map_err(json_too_deep)?;
-            hits.extend(owners.into_iter().map(|owner| (owner, cell.clone(), extra.clone())));
+            let mut cells = cells.to_vec();
+            if !pointer.inside.is_whole() {
+                cells[0] = self.after(&cell, cells[0].clone())?;
+            }
+            let (owners, doubt) = match matcher.read(&cells) {
+                Ok(owners) => (owners, None),
+                Err(why) => (matcher.mentioned(&cells[0]), Some(why)),
+            };
+            let hit = |owner| Hit { owner, cell: cell.clone(), extra: extra.clone(), doubt };
+            hits.extend(owners.into_iter().map(hit));
             Ok(())
         };
         match walked {

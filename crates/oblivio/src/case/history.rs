@@ -91,7 +91,7 @@ impl Case {
         self.history.push(happening);
     }
 
-    /// Takes the identifiers out of all free text, and then drops them.
+    /// Takes the identifiers and traces out of all free text, and then drops them.
     pub fn forget_person(&mut self) {
         let mut history = std::mem::take(&mut self.history);
         history
@@ -106,7 +106,8 @@ impl Case {
         (self.changes.spaces, self.changes.empty_spaces) =
             (scrub_all(&self.changes.spaces), scrub_all(&self.changes.empty_spaces));
         (self.planned, self.within) = (None, None);
-        (self.identifiers, self.deleted_users, self.template_inputs) = Default::default();
+        (self.identifiers, self.traces, self.deleted_users, self.template_inputs) =
+            Default::default();
     }
 
     fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {
@@ -114,10 +115,11 @@ impl Case {
         Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key), if_revision: None }
     }
 
-    /// `text` without the person's identifiers, nor their account id unless that is a number.
+    /// `text` without the person's identifiers and traces, nor their account id unless that is a number.
     pub fn scrub(&self, text: &str) -> String {
         let key = self.key.value.as_str().filter(|key| key.parse::<f64>().is_err());
         let values = self.identifiers.iter().map(|identifier| identifier.value.clone());
+        let values = values.chain(self.traces.iter().map(|trace| trace.value.clone()));
         let found = Needles::new(values.chain(key.map(fold)), true).find(text).into_iter();
         let found = found.filter(|place| {
             place.range.len() >= DISTINCTIVE || place.standing(text) != Standing::Embedded

@@ -20,6 +20,7 @@ mod transitions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
+use oblivio_core::trace::Traces;
 use oblivio_core::value::Value;
 use oblivio_engine::{Changes, Identifier, Note, Place, Record, RetainedRow, Verdict};
 use serde::{Deserialize, Serialize};
@@ -172,6 +173,9 @@ pub(crate) struct Case {
     pub accepted: Accepted,
     pub fingerprint: Fingerprint,
     pub identifiers: BTreeSet<Identifier>,
+    /// The other values by which the scan knows the person. They go when the identifiers do.
+    #[serde(default, skip_serializing_if = "Traces::is_empty")]
+    pub traces: Traces,
     /// Digests of what the account had in `auth.column`.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub logins: BTreeSet<String>,

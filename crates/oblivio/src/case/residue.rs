@@ -52,7 +52,7 @@ impl Case {
             unclean_places(&scan.verdict).difference(&self.accepted.places).cloned(),
         );
         let detail = match (scan.verdict.is_clean(), open.is_empty()) {
-            (true, _) if scan.verdict.covered.values == 0 => {
+            (true, _) if !scan.verdict.covered.has_searched_text() => {
                 "scanned, and found nothing that points at it; no identifier could be searched \
                  for in text"
             }

@@ -63,6 +63,7 @@ impl Case {
             accepted: Default::default(),
             fingerprint: Fingerprint::new(),
             identifiers: BTreeSet::new(),
+            traces: Default::default(),
             logins: BTreeSet::new(),
             changes: Changes::default(),
             outside: Default::default(),
@@ -91,6 +92,7 @@ impl Case {
     pub fn learn(&mut self, subject: &Subject) {
         self.fingerprint.learn(subject.row.as_ref(), &subject.identifiers);
         self.identifiers.extend(subject.identifiers.iter().cloned());
+        self.traces.extend(&subject.traces);
         self.lacks_identifiers &= self.identifiers.is_empty();
         let login = subject.row.as_ref().map(|row| row.login.clone());
         self.effects.logins.extend(login.filter(|login| !login.is_null()));

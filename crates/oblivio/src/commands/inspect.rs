@@ -95,11 +95,13 @@ async fn search_for(
             .identifiers
             .push(given.ok_or_else(|| Error::input("an identifier to look for is empty"))?);
     }
-    report.warnings.extend(unsearched(&subject));
+
     let mut group = source.start_group(journal, vec![subject], journal.context.now()).await?;
+    source.collect_traces(&mut group, None).await?;
     let clocks = retained_rows(journal.state, Vec::from_iter(report.case.clone())).await?;
     report.verdict =
         search_residue(source, journal, &mut group, &[key], &clocks, None).await?.pop();
+    report.warnings.extend(report.verdict.as_ref().and_then(unsearched));
     let mut all_progress = [member.external(0)];
     let planned_cells = read_template_inputs(source, journal, &group, None, |_| true).await?;
     ExternalContext { journal, group: &group, planned_cells: &planned_cells }

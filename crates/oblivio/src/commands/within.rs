@@ -100,6 +100,8 @@ impl StepContext<'_> {
             return Err(Error::of_refusal(why));
         }
 
+        source.collect_traces(&mut group, Some(&decision)).await?;
+        member.subject.traces.clone_from(group.traces(0));
         let planned_cells =
             read_template_inputs(source, &journal, &group, Some(&decision), Outlet::is_store)
                 .await?;

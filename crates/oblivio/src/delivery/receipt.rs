@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use jiff::Timestamp;
+use oblivio_core::matching::SPELLINGS;
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::Action;
 use oblivio_engine::{Counts, Coverage, Omission};
@@ -21,9 +22,10 @@ const FORMAT: u64 = 1;
 const HEAD: &str = r#"{"receipt":"#;
 const MIDDLE: &str = r#","signature":""#;
 const TAIL: &str = r#""}"#;
-const OUT_OF_REACH: [&str; 3] = [
+const OUT_OF_REACH: [&str; 4] = [
     "backups, and the database's own logs and free pages",
-    "personal data that holds neither the account's key nor one of its identifiers",
+    "personal data that holds none of the values that were searched for",
+    "values that are encrypted, or encoded in a way that is not among the spellings",
     "copies in places that the policy does not name",
 ];
 
@@ -57,6 +59,9 @@ pub struct Receipt {
     pub kept: Vec<Omission>,
     /// The last search for residue.
     pub scan: Option<Scan>,
+    /// The spellings in which that search finds a value.
+    #[serde(default)]
+    pub spellings: Vec<String>,
     /// Why residue was accepted, if any was.
     pub accepted: Vec<String>,
     /// What no scan can see.
@@ -150,9 +155,16 @@ pub(crate) fn sign_receipt(
         Coverage { shared_values: 1.., .. } => {
             Some("text with an identifier that another account has too")
         }
-        Coverage { values: 0, .. } => Some("all text, since there was no identifier to search for"),
+        Coverage { shared_traces: 1.., .. } => {
+            Some("text with a value that another account has too")
+        }
+        Coverage { values: 0, traces: 0, .. } => {
+            Some("all text, since there was no identifier to search for")
+        }
         _ => None,
     });
+    let left_out = case.scan.iter().flat_map(|scan| &scan.verdict.left_out).map(String::as_str);
+    let has_searched = case.scan.as_ref().is_some_and(|it| it.verdict.covered.has_searched_text());
     let (last, earlier) = case.policies.split_last().unzip();
     let receipt = Receipt {
         format: FORMAT,
@@ -170,8 +182,14 @@ pub(crate) fn sign_receipt(
         retained: retained.to_vec(),
         kept: kept.collect(),
         scan: case.scan.clone(),
+        spellings: SPELLINGS.iter().filter(|_| has_searched).map(|it| (*it).to_owned()).collect(),
         accepted: case.accepted.reasons.clone(),
-        out_of_reach: OUT_OF_REACH.into_iter().chain(unsearched).map(str::to_owned).collect(),
+        out_of_reach: OUT_OF_REACH
+            .into_iter()
+            .chain(unsearched)
+            .chain(left_out)
+            .map(str::to_owned)
+            .collect(),
         policy_sha256: last.cloned().unwrap_or_default(),
         earlier_policy_sha256: earlier.unwrap_or_default().to_vec(),
     };

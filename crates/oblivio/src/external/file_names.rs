@@ -148,7 +148,7 @@ pub(super) fn file_name_column(plan: &Plan, input: &TemplateInput) -> Option<Col
     let table = plan.table(input.table);
     let names_an_account = |id: ColumnId| {
         let mut sources = plan.subject.identifiers.iter().flat_map(|it| &it.sources);
-        sources.any(|source| (source.table, source.column) == (input.table, id))
+        sources.any(|source| source.table == input.table && source.columns == [id])
             || (input.table == plan.subject.table && table.is_unique(&[id]))
     };
     let points = |id: ColumnId| {

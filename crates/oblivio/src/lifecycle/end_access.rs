@@ -122,6 +122,10 @@ impl StepContext<'_> {
         journal.set_cases(members.iter().map(ResolvedAccount::case_id));
         let subjects = members.iter().map(|member| member.subject.clone()).collect();
         let mut group = source.start_group(&journal, subjects, self.now()).await?;
+        // Ending the access is more urgent, and the erasure reads again whatever is still there.
+        if source.collect_traces(&mut group, None).await.is_err() {
+            source.recover().await;
+        }
         let all = members.iter_mut().enumerate().collect();
         let failed = Box::pin(self.end_access_in(source, &mut group, all, Then::Wait)).await?;
         let mut failures = vec![None; members.len()];
@@ -213,7 +217,7 @@ impl StepContext<'_> {
         let subject = &self.plan.subject;
         let overwrites_one = subject.identifiers.iter().flat_map(|it| &it.sources).any(|origin| {
             origin.via.is_none()
-                && subject.suspend.iter().any(|write| write.column == origin.column)
+                && subject.suspend.iter().any(|write| origin.columns.contains(&write.column))
         });
         if !overwrites_one {
             return Ok(());
@@ -247,6 +251,7 @@ impl StepContext<'_> {
                 (leaver, group.changes(leaver.position));
             case.is_key_taken = leaver.member.is_key_taken();
             case.fingerprint.learn_names(&leaver.new_identifiers);
+            case.traces.extend(group.traces(leaver.position));
             if suspension.failure.is_none() {
                 let detail = describe_suspension(self.plan, leaver);
                 case.complete(suspended_at, OwedStep::Suspend, &detail);

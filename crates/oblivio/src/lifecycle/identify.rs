@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use oblivio_core::plan::Plan;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::value::Value;
+use oblivio_engine::Identifier;
 use oblivio_engine::Subject;
 use oblivio_engine::accounts::{Account, SuspendedCell};
 
@@ -168,6 +169,8 @@ pub(crate) fn identify<'a>(
                 identifiers.clear();
             }
             identifiers.extend(case.iter().flat_map(|case| case.identifiers.clone()));
+            let traces = case.as_ref().map(|case| case.traces.clone()).unwrap_or_default();
+            identifiers.extend(Identifier::among(plan, &traces));
             let suspension = row.as_ref().and_then(|row| restrictions.suspension_of(row));
             identifiers
                 .extend(suspension.iter().flat_map(|suspension| suspension.identifiers.clone()));
@@ -187,6 +190,7 @@ pub(crate) fn identify<'a>(
                 row,
                 is_tombstone,
                 identifiers: Vec::from_iter(identifiers),
+                traces,
                 notes: case.as_ref().and_then(|case| notes.remove(&case.id)).unwrap_or_default(),
                 residue: case.as_ref().map(Case::known_residue).unwrap_or_default(),
             };

@@ -136,6 +136,10 @@ impl Pass<'_> {
             decision = self.decide(source, group).await?;
         }
         group.keep_condition_results(&decision);
+        source.collect_traces(group, Some(&decision)).await?;
+        for (at, member) in self.members.iter_mut().enumerate() {
+            member.account.subject.traces.clone_from(group.traces(at));
+        }
         let found_externally = self.members_found_externally(source, group, &decision).await;
         let late =
             self.begin(source, &decision, group.required_accounts(), &found_externally).await?;

@@ -47,6 +47,9 @@ pub(crate) async fn preview(
         report.clocks = Clocks::summarise(&preview.clocks);
         clocks.extend(preview.clocks);
     }
+    if scan {
+        source.collect_traces(&mut group, Some(&decision)).await?;
+    }
     let mut verdicts = match scan {
         true => search_residue(source, journal, &mut group, &keys, &clocks, Some(&decision))
             .await?

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use oblivio_core::value::Value;
-use oblivio_engine::{Decision, RetainedRow, Subject, Verdict};
+use oblivio_engine::{Decision, RetainedRow, Verdict};
 
 use super::options::RunBy;
 use super::pass::{Member, Pass};
@@ -57,12 +57,9 @@ impl Pass<'_> {
         let keys: Vec<_> =
             live.iter().map(|at| self.members[*at].account.key.value.clone()).collect();
         let verdicts = search_residue(source, &journal, group, &keys, &running, None).await?;
-        for (Member { account, report, stop, .. }, verdict) in self.members.iter_mut().zip(verdicts)
-        {
+        for (Member { report, stop, .. }, verdict) in self.members.iter_mut().zip(verdicts) {
             if stop.is_none() {
-                report
-                    .warnings
-                    .extend(unsearched(&account.subject).filter(|_| report.changes.found));
+                report.warnings.extend(unsearched(&verdict).filter(|_| report.changes.found));
                 report.verdict = Some(verdict);
             }
         }
@@ -138,8 +135,9 @@ pub(crate) async fn search_residue(
 }
 
 /// A warning, if the scan has nothing to look for in text.
-pub(crate) fn unsearched(subject: &Subject) -> Option<String> {
+pub(crate) fn unsearched(verdict: &Verdict) -> Option<String> {
     let warning = "no identifier of this account is known, so text was not searched for any; \
                    give them to `verify` with --identifier";
-    subject.identifiers.is_empty().then(|| warning.to_owned())
+    (!verdict.covered.has_searched_text() && verdict.covered.shared_values == 0)
+        .then(|| warning.to_owned())
 }

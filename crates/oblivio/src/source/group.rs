@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use oblivio_core::outlet::TemplateInputId;
 use oblivio_core::policy::Outlet;
+use oblivio_core::trace::Traces;
 use oblivio_core::value::Value;
 use oblivio_engine::templates::PlannedCells;
 use oblivio_engine::{Changes, Decision, Group};
@@ -38,6 +39,10 @@ impl AccountGroup<'_> {
     /// The ids of the other accounts that must stay for the last decision to hold.
     pub fn required_accounts(&self) -> &[Value] {
         self.0.required_accounts()
+    }
+
+    pub fn traces(&self, account: usize) -> &Traces {
+        self.0.traces(account)
     }
 
     pub fn changes(&self, account: usize) -> Changes {

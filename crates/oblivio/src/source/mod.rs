@@ -77,6 +77,14 @@ pub(crate) trait Source: Send {
     /// Plans the erasure, and changes nothing. Accounts that are refused leave the group.
     fn assess<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, Decision>;
 
+    /// Reads each account's traces from its own rows: those that the decision takes, or without one,
+    /// those that revoking does. It changes nothing.
+    fn collect_traces<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        decision: Option<&'a Decision>,
+    ) -> Answer<'a, ()>;
+
     /// Carries out the decision. Says for each account why it stopped short, if it did.
     fn erase<'a>(
         &'a mut self,

@@ -93,6 +93,14 @@ impl Source for SqlSource<'_> {
         boxed(group.0.decide(&mut self.0))
     }
 
+    fn collect_traces<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        decision: Option<&'a Decision>,
+    ) -> Answer<'a, ()> {
+        boxed(group.0.collect_traces(&mut self.0, decision))
+    }
+
     fn erase<'a>(
         &'a mut self,
         group: &'a mut AccountGroup<'_>,

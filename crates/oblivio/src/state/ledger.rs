@@ -72,7 +72,7 @@ impl State {
             let mut notes = self.notes_of(&ids).await?;
             for mut case in cases {
                 // The file is kept for years, long after the case would have dropped them.
-                case.lacks_identifiers |= !case.identifiers.is_empty();
+                case.lacks_identifiers |= !case.identifiers.is_empty() || !case.traces.is_empty();
                 // Without its notes, nothing would say that the row has gone since.
                 case.fingerprint.had_row = false;
                 case.forget_person();

@@ -4,7 +4,7 @@ use crate::compile::Compiler;
 use crate::finding::{Severity, Span};
 use crate::matching::{Inside, JsonPath};
 use crate::naming::{Guesser, Lookalike, is_address};
-use crate::plan::{Plan, Suspect};
+use crate::plan::{Plan, Skip, Suspect};
 use crate::policy::{Action, Policy, quoted, rule_key};
 use crate::schema::{ColumnId, TableId};
 
@@ -24,11 +24,11 @@ impl Compiler<'_> {
         &mut self,
         policy: &Policy,
         plan: &Plan,
+        ignored: &[Skip],
         erasable: &[bool],
     ) -> Vec<Suspect> {
         let span = policy.rules_span.as_ref().unwrap_or(&plan.subject.span);
-        let ignored: Vec<_> =
-            policy.ignored.iter().filter_map(|place| self.region(place)).collect();
+
         let names = Guesser::new(self.schema, plan.subject.table, plan.subject.key);
         let context = Context { plan, names, erasable, span };
         let mut suspects = Vec::new();
@@ -38,9 +38,7 @@ impl Compiler<'_> {
             }
             self.foreign_keys(id, erasable, span);
             for (column, _) in table.visible_columns() {
-                let is_ignored = ignored.iter().any(|(tables, only)| {
-                    tables.contains(&id) && only.is_none_or(|only| only == column)
-                });
+                let is_ignored = ignored.iter().any(|line| line.covers(id, column));
                 if let Some(lookalike) = context.names.lookalike(id, column)
                     && !is_ignored
                     && !self.is_covered(plan, id, column)
@@ -95,7 +93,7 @@ impl Compiler<'_> {
             let mut written = reference.rules.iter().flat_map(|rule| rule.written());
             let holds_address = is_address(&self.schema.tables[table].columns[column]);
             reference.columns.contains(&column) || (holds_address && written.any(|c| c == column))
-        }) || sources.any(|source| (source.table, source.column) == (table, column))
+        }) || sources.any(|source| source.table == table && source.columns.contains(&column))
             || self
                 .faulty
                 .iter()
@@ -116,15 +114,16 @@ impl Compiler<'_> {
             if table.columns[column].nullable { Action::Detach } else { Action::Delete }.name();
         let mut gap = |like: &str, rule: String| {
             let (line, ignore) = (rule_key(table, &[column]), quoted(&place));
-            let help =
-                format!("add to [rules]: {line} = {rule}\nor to [ignore]: {ignore} = \"why\"");
+            let fix = format!("add to [rules]: {line} = {rule}");
+            let help = format!("{fix}\nor to [ignore]: {ignore} = \"why\"");
             let message = format!("`{place}` looks like {like} and has no rule");
             self.findings.add(Severity::Gap, "looks-like", span, message, help);
+            fix
         };
         let (parent, type_column) = match lookalike {
             Lookalike::Address if id == plan.subject.table => {
                 let message =
-                    format!("`{place}` is not an identifier, so the scan will not look for it");
+                    format!("`{place}` is not an identifier, so no rule can act on its address");
                 let help =
                     format!("list {} in `identifiers.email`, or in [ignore]", quoted(&place));
                 self.findings.warn("not-an-identifier", &plan.subject.span, message, help);
@@ -141,23 +140,23 @@ impl Compiler<'_> {
         };
         let label = &self.schema.tables[parent].label;
         let (to, mut inside) = (quoted(label), Inside::default());
-        match lookalike {
+        let fix = match lookalike {
             Lookalike::TypedKey(type_column) => {
                 let when = quoted(&format!("{} = '...'", table.columns[type_column].name));
                 gap(
                     "an id with a type",
                     format!("{{ action = \"{action}\", to = {to}, when = {when} }}"),
-                );
+                )
             }
             Lookalike::Keys(_) => {
                 inside.path = JsonPath::parse("$[*]").ok();
                 let rule = format!("{{ action = \"detach\", to = {to}, path = \"$[*]\" }}");
-                gap(&format!("a list of `{label}`"), rule);
+                gap(&format!("a list of `{label}`"), rule)
             }
             _ => gap(&format!("a reference to `{label}`"), quoted(&format!("{action} {label}"))),
-        }
+        };
         let target = self.target(parent, &[names.key_of(parent)?]);
-        Some(Suspect { table: id, column, target, inside, type_column })
+        Some(Suspect { table: id, column, target, inside, type_column, fix })
     }
 
     fn idle_rules(&mut self, erasable: &[bool]) {

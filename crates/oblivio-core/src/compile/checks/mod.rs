@@ -7,6 +7,7 @@ mod coverage;
 mod lifecycle;
 mod overwrites;
 mod templates;
+mod undecided;
 
 use crate::finding::Findings;
 use crate::plan::Plan;
@@ -15,6 +16,7 @@ use crate::policy::Policy;
 pub(super) fn run(plan: &Plan, policy: &Policy, findings: &mut Findings) {
     overwrites::check(plan, findings);
     templates::check(plan, &policy.outlets, findings);
+    undecided::check(plan, findings);
     // Last, since it is silent after any error.
     lifecycle::check(plan, policy, findings);
 }

@@ -156,8 +156,8 @@ impl Filters for Postgres {
         Some(sql!["(", plain_text(cell), " IN (SELECT unnest(", texts(wanted), "))) IS TRUE"])
     }
 
-    fn may_contain(&self, text: Sql, sign: char) -> Option<Sql> {
-        Some(sql!["strpos(", plain_text(text), format!(", chr({})) > 0", u32::from(sign))])
+    fn can_join_text(&self) -> bool {
+        true
     }
 
     fn block_count(&self, table: &Table) -> Option<Sql> {

@@ -37,11 +37,8 @@ impl Expressions for Sqlite {
     fn scannable(&self, table: &Table, column: ColumnId) -> Option<Sql> {
         let name = self.column(table, column);
         match table.columns[column].kind {
-            kind if kind.holds_text() || kind == Kind::Uuid => Some(as_text(name)),
-            // Any column can be given text, but only in this one is that common. Its bytes are not
-            // read.
-            Kind::Binary => {
-                Some(sql!["iif(typeof(", name.clone(), ") = 'text', ", name, ", NULL)"])
+            kind if kind.holds_text() || matches!(kind, Kind::Uuid | Kind::Binary) => {
+                Some(as_text(name))
             }
             _ => None,
         }
@@ -73,6 +70,10 @@ impl Expressions for Sqlite {
 }
 
 impl Filters for Sqlite {
+    fn can_join_text(&self) -> bool {
+        true
+    }
+
     fn most_tuples(&self, width: usize) -> usize {
         (MOST_PARAMETERS / width.max(1)).max(1)
     }

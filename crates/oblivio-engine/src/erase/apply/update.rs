@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::plan::{Space, Write};
+use oblivio_core::plan::{ReferenceId, Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
@@ -11,7 +11,7 @@ use oblivio_db::{Error, Result, Session};
 use super::Writer;
 use crate::count::{Event, fingerprint};
 use crate::large_objects;
-use crate::rewrite::{Outstanding, Rewrite, TRIGGER_UNDID, overwritten_note};
+use crate::rewrite::{Outstanding, Rewrite, TRIGGER_UNDID, cell_note, overwritten_note};
 use crate::select::Read;
 use crate::stored::{SubjectIndex, Topic};
 use crate::traverse::{Handover, MarkId, Outcome, RowPlan};
@@ -159,6 +159,12 @@ impl Writer<'_> {
             let cells = self
                 .change_or_detach(session, id, first_owner, &batch.rewrite, &keys, only_detaches)
                 .await?;
+            let detaching =
+                batch.rules.iter().filter(|(rule, _)| rule.of(plan).action == Action::Detach);
+            for (rule, _) in detaching {
+                let rule = (rule.reference(), usize::from(rule.number));
+                self.note_left_cells(session, found, Some(rule), &batch.rows).await?;
+            }
             // Nothing will point from these rows, and a trigger may yet act in a later statement.
             for Outstanding { row, column, value } in cells {
                 let Some(owner) = owners.get(&row) else { continue };
@@ -196,7 +202,36 @@ impl Writer<'_> {
             &[&subject.tombstone[..], &subject.suspend].concat(),
         );
         let owner = found.marks[*first].owner;
-        self.change(session, subject.table, owner, &rewrite, &found.marks.keys(rows)).await
+        self.change(session, subject.table, owner, &rewrite, &found.marks.keys(rows)).await?;
+        self.note_left_cells(session, found, None, rows).await
+    }
+
+    /// Notes the personal cells that a rule, or else the tombstone, has left in these rows. Nothing
+    /// else would lead to them again.
+    async fn note_left_cells(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &RowPlan,
+        rule: Option<(ReferenceId, usize)>,
+        rows: &[MarkId],
+    ) -> Result<()> {
+        for open in self.plan.undecided.iter().filter(|open| open.rule == rule) {
+            let table = self.plan.table(open.table);
+            let owners: HashMap<_, _> = rows
+                .iter()
+                .map(|row| (self.key_now(found, *row), found.marks[*row].owner))
+                .collect();
+            let read = Read::identified(session, table, &[open.column]);
+            for mut row in read.collect(session, &Vec::from_iter(owners.keys().cloned())).await? {
+                let (value, row) = (row.pop().unwrap_or(Value::Null), Key::of(&row));
+                if let Some(owner) = owners.get(&row).filter(|_| !value.is_blank()) {
+                    let note =
+                        cell_note(self.group.host, &row, &table.columns[open.column], &value);
+                    self.work.notes.add(Topic::LeftCell(open.table), note, *owner);
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) async fn hand_over(

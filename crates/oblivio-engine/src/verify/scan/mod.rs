@@ -1,0 +1,197 @@
+//! Reads every column that can hold a person's value once, for all the subjects together.
+
+mod fixes;
+mod read;
+mod shared;
+mod wanted;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use oblivio_core::matching::Sighting;
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
+use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Dialect;
+use oblivio_db::{Result, Session, Sql};
+
+use self::wanted::{Origin, Search};
+pub(super) use self::wanted::{Searched, identifier_kind};
+use super::{Cell, Class, Verifier};
+use crate::host::Progress;
+
+/// For each value and table, how many rows are read again to see whether another account has it.
+const MOST_ROWS_ASKED: usize = 500;
+
+/// The columns of a table that can hold text or bytes, with what the scan selects. `None` if it
+/// leaves the table out.
+pub(crate) fn scanned_columns(
+    plan: &Plan,
+    dialect: &dyn Dialect,
+    id: TableId,
+) -> Option<Vec<(ColumnId, Sql)>> {
+    let table = plan.table(id);
+    let columns =
+        table.visible_columns().map(|(column, _)| column).filter(|c| !plan.is_skipped(id, *c));
+    let columns: Vec<_> = columns.filter_map(|c| Some((c, dialect.scannable(table, c)?))).collect();
+    let has_suspect = plan.suspects.iter().any(|s| s.table == id && !plan.is_skipped(id, s.column));
+    let may_hold =
+        !columns.is_empty() || has_suspect || table.access.hidden == Some(Hidden::MissingModule);
+    (may_hold && !is_left_out(plan, id)).then_some(columns)
+}
+
+fn is_left_out(plan: &Plan, id: TableId) -> bool {
+    plan.table(id).kind == TableKind::View
+        || plan.skips.iter().any(|skip| skip.column.is_none() && skip.tables.contains(&id))
+}
+
+/// Why a table's words are out of sight, if it is a full-text index that an erasure leaves behind.
+/// Reading such an index gives the rows of its content table, and not the words that it holds.
+pub(crate) fn why_stale(plan: &Plan, id: TableId) -> Option<&'static str> {
+    let content = plan.table(id).stale_index_of?;
+    let is_changed = plan.table(content).kind == TableKind::View
+        || plan.tables[content].group.is_some()
+        || content == plan.subject.table
+        || plan.references.iter().any(|reference| reference.table == content);
+    (is_changed && plan.tables[id].group.is_none())
+        .then_some("it is a full-text index, and no trigger tells it of erased rows")
+}
+
+/// What has been found, by the position of the value among those that are wanted. It counts only
+/// once it is known which of the values other accounts have too.
+#[derive(Default)]
+struct Tally {
+    places: BTreeMap<(usize, Class, TableId, ColumnId), Sighted>,
+    /// Rows that have a trace where they may say whose it is.
+    telling: BTreeMap<TableId, HashSet<Key>>,
+    asked: HashMap<(usize, TableId), usize>,
+}
+
+struct Sighted {
+    rows: HashSet<u64>,
+    fix: Option<String>,
+}
+
+impl Verifier<'_> {
+    pub(super) async fn scan(&mut self, session: &mut Session<'_>) -> Result<()> {
+        let (plan, group, mut tally) = (self.group.plan, self.group, Tally::default());
+        let search = self.wanted(session).await?;
+        for (id, table) in plan.schema.tables.iter().enumerate() {
+            let texts = scanned_columns(plan, session.dialect, id);
+            if let Some(why) = table.access.why_unreadable().or(why_stale(plan, id)) {
+                self.unseen.extend(texts.map(|_| (table.label.clone(), why, None)));
+                continue;
+            }
+            let mut columns = texts.unwrap_or_default();
+            columns.retain(|(it, _)| search.has_uuid || table.columns[*it].kind != Kind::Uuid);
+            if search.has_number && !is_left_out(plan, id) {
+                columns.extend(read::numeric_columns(plan, session.dialect, id));
+            }
+            if search.wanted.is_empty() || columns.is_empty() {
+                continue;
+            }
+            self.covered.tables += 1;
+            self.covered.columns += columns.len() as u64;
+            let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
+            group.host.report_progress(Progress::new("scanning", &table.label, done, total));
+            let (ids, mut found) = (Vec::from_iter(columns.iter().map(|(id, _)| *id)), Vec::new());
+            read::candidate_rows(session, group.host, table, columns, &search, &mut |row| {
+                let (identity, cells) = row.split_at(table.identity.len());
+                for (column, value) in ids.iter().zip(cells) {
+                    found.clear();
+                    if search.finder.search(value, &mut found).is_err() || !found.is_empty() {
+                        let cell = Cell { table: id, column: *column, row: Key::of(identity) };
+                        self.judge(&search, &cell, value, &ids, cells, &mut tally)?;
+                    }
+                }
+                Ok(())
+            })
+            .await?;
+        }
+        let shared = self.shared_traces(session, &search, &tally.telling).await?;
+        for ((at, class, table, column), Sighted { rows, fix }) in tally.places {
+            let wanted = &search.wanted[at];
+            if !shared.contains(&wanted.principal) {
+                let finds = self.found.entry((wanted.owner, class, table, column)).or_default();
+                finds.rows.extend(rows);
+                finds.kinds.insert(wanted.kind());
+                let is_undecided = plan.undecided.iter().any(|it| finds.fixes.contains(&it.fix));
+                finds.fixes.extend(fix.filter(|_| !is_undecided));
+            }
+        }
+        for at in shared {
+            self.searched.entry(search.wanted[at].owner).or_default().shared_traces += 1;
+        }
+        Ok(())
+    }
+
+    /// Tallies what a cell has, or would have after the plan. `row` has its cells of `columns`.
+    fn judge(
+        &mut self,
+        search: &Search,
+        cell: &Cell,
+        value: &Value,
+        columns: &[ColumnId],
+        row: &[Value],
+        tally: &mut Tally,
+    ) -> Result<()> {
+        let (plan, mut found) = (self.group.plan, Vec::<Sighting>::new());
+        let (table, value) = (plan.table(cell.table), self.after(cell, value.clone())?);
+        if let Err(why) = search.finder.search(&value, &mut found) {
+            self.unseen.insert((table.place(&[cell.column]), why.reason(), None));
+        }
+        let mut details = plan.tables[cell.table].details.iter().filter(|it| it.link.is_some());
+        let is_telling = details.any(|it| it.columns.iter().any(|(id, _)| *id == cell.column));
+        let mut best: BTreeMap<usize, Class> = BTreeMap::new();
+        for sighting in found {
+            let wanted = &search.wanted[sighting.value];
+            let Some(mut class) = wanted.class(&sighting, Some(&table.columns[cell.column])) else {
+                continue;
+            };
+            if let Origin::LastName { first, .. } = &wanted.origin {
+                match wanted::has_first_name(first, table, columns, row) {
+                    true => class = class.min(wanted.strongest()),
+                    // Among the accounts, a last name alone is a namesake's.
+                    false if is_telling => continue,
+                    false => {}
+                }
+            }
+            if !wanted.is_taken || self.was_found(wanted.owner, cell.table, cell.column) {
+                best.entry(sighting.value).and_modify(|it| *it = class.min(*it)).or_insert(class);
+            }
+        }
+        let is_residue = |owner| {
+            best.iter().any(|(at, it)| search.wanted[*at].owner == owner && *it == Class::Residue)
+        };
+        for (&at, &class) in &best {
+            let wanted = &search.wanted[at];
+            if wanted.trace().is_some() && is_telling {
+                let asked = tally.asked.entry((at, cell.table)).or_default();
+                *asked += 1;
+                if *asked <= MOST_ROWS_ASKED {
+                    tally.telling.entry(cell.table).or_default().insert(cell.row.clone());
+                }
+            }
+            let class = match class {
+                Class::Possible if is_residue(wanted.owner) => continue,
+                _ if wanted.trace().is_some()
+                    && self.why_kept(cell.table, cell.column).is_some() =>
+                {
+                    Class::Kept
+                }
+                class => class,
+            };
+            let Some((class, row)) = self.classify(wanted.owner, class, cell) else { continue };
+            let first = || Sighted {
+                rows: HashSet::new(),
+                fix: (class == Class::Residue).then(|| fixes::fix(plan, wanted, cell, &value)),
+            };
+            tally
+                .places
+                .entry((at, class, cell.table, cell.column))
+                .or_insert_with(first)
+                .rows
+                .insert(row);
+        }
+        Ok(())
+    }
+}
