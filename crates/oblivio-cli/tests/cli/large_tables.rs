@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use oblivio_testkit::Backend;
-use serde_json::json;
 
 use crate::fixture::{Fixture, databases, postgres, without};
 

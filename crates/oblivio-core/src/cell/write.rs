@@ -144,7 +144,7 @@ impl Writer<'_> {
         self.splices.push(match self.document.format {
             Format::Yaml
                 if !gap.is_empty()
-                    && !before.trim_end().ends_with('-')
+                    && (!before.trim_end().ends_with('-') || before.trim_end() == "---")
                     && self.document.source[node.range.clone()].starts_with("- ") =>
             {
                 (node.range.start - gap.len()..node.range.end, format!(" {new}"))

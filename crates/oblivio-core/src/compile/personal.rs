@@ -1,7 +1,7 @@
 //! Works out which columns are about an account's person, and what the policy does with them.
 
 use crate::finding::Span;
-use crate::naming::{Detail, Guesser, Tie, history_link, points_at};
+use crate::naming::{Detail, Guesser, Tie, history_link, is_named_for_people, points_at};
 use crate::plan::{Details, Kept, Plan, Reference, ReferenceId, Skip, StandIn, Undecided, Write};
 use crate::policy::{Action, bare_key, quoted};
 use crate::schema::{ColumnId, Kind, TableId};
@@ -87,16 +87,18 @@ fn behind_stand_in(plan: &Plan, parent: TableId, details: &Details) -> Vec<(Tabl
         return found;
     };
     let stays = plan.references[reference].rules.iter().any(|it| it.action != Action::Delete);
-    if !(stays && details.tie.is_close() && stand_ins.is_unique(&[link])) {
+    if !(stays
+        && details.tie != Tie::Author
+        && is_named_for_people(stand_ins)
+        && stand_ins.is_unique(&[link]))
+    {
         return found;
     }
     let through = Some(StandIn { table: parent, key, link });
     for (id, table) in plan.schema.tables.iter().enumerate() {
         let is_other = id != parent && id != plan.subject.table && table.is_writable();
         for (column, _) in table.visible_columns().filter(|_| is_other) {
-            let has_rule =
-                || plan.references.iter().any(|it| it.table == id && it.columns == [column]);
-            if points_at(&plan.schema, (id, column), (parent, key)) && !has_rule() {
+            if points_at(&plan.schema, (id, column), (parent, key)) {
                 let tie = Tie::of(table, column, stand_ins, false);
                 let (link, columns) = (Some((column, target)), tie.details(table, Some(column)));
                 found.push((id, Details { tie, reference: None, link, through, columns }));

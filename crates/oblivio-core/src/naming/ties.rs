@@ -133,6 +133,11 @@ fn stem(column: &Column) -> String {
     stem.unwrap_or(&name).to_owned()
 }
 
+/// Whether a table's name says that each row is a person, as `profiles` and `actors` do.
+pub fn is_named_for_people(table: &Table) -> bool {
+    HOLDERS.name_table(&table.name) || AUTHORS.name_table(&table.name)
+}
+
 /// Whether a column holds the `key` of a row of `parent`, by its foreign key or else by its name.
 pub fn points_at(
     schema: &Schema,

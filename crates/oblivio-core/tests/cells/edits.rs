@@ -238,9 +238,9 @@ fn a_cell_that_cannot_be_read_says_why_and_whom_it_mentions() {
         (nested(13), Unreadable::TooDeep, 0),
         ("[1, 10".to_owned(), Unreadable::Malformed, 1),
         ("a:1:{i:0;s:9:\"2\";}".to_owned(), Unreadable::Malformed, 1),
-        (bomb, Unreadable::TooLarge, 0),
     ];
     let inside = at("$..*");
+    assert_eq!(ids(&inside).read(&[Value::Text(bomb)]), Err(Unreadable::TooLarge));
     for (cell, why, mentioned) in cases {
         let cells = [Value::Text(cell)];
         assert_eq!(ids(&inside).read(&cells), Err(why));

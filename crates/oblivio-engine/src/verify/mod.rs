@@ -12,6 +12,7 @@ mod undecided;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
+use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
@@ -210,12 +211,25 @@ impl Verifier<'_> {
 
     /// What a find in a cell counts as, and its row's fingerprint. `None` if it is to stay.
     fn classify(&self, owner: SubjectIndex, class: Class, cell: &Cell) -> Option<(Class, u64)> {
-        let Cell { table, column, row: key } = cell;
+        let Cell { table, row: key, .. } = cell;
         let row = fingerprint(*table, key.as_bytes());
         let marks = &self.retained.marks;
         let is_retained = marks.find(*table, key).is_some_and(|id| marks[id].is_erased());
         let class = if is_retained && class == Class::Residue { Class::Retained } else { class };
-        (!self.kept.contains(&(owner, *column, row))).then_some((class, row))
+        (class == Class::Kept || !self.has_keep_rule(owner, cell)).then_some((class, row))
+    }
+
+    /// Whether a `keep` rule has matched this cell.
+    fn has_keep_rule(&self, owner: SubjectIndex, cell: &Cell) -> bool {
+        self.kept.contains(&(owner, cell.column, fingerprint(cell.table, cell.row.as_bytes())))
+    }
+
+    fn reason_of_keep_rule(&self, table: TableId, column: ColumnId) -> Option<&String> {
+        let references = self.group.plan.references.iter();
+        let own = references.filter(|it| it.table == table && it.columns == [column]);
+        own.flat_map(|it| &it.rules)
+            .filter(|it| it.action == Action::Keep)
+            .find_map(|it| it.reason.as_ref())
     }
 
     /// Why the policy lets a column keep the person's details, if it does.
@@ -239,7 +253,11 @@ impl Verifier<'_> {
                         .filter(|_| class == Class::Residue)
                         .cloned()
                         .collect(),
-                    reason: self.why_kept(table, column).filter(|_| class == Class::Kept).cloned(),
+                    reason: self
+                        .why_kept(table, column)
+                        .or_else(|| self.reason_of_keep_rule(table, column))
+                        .filter(|_| class == Class::Kept)
+                        .cloned(),
                     ..Place::new(
                         found.label.clone(),
                         found.names(&[column]),

@@ -178,6 +178,12 @@ impl Verifier<'_> {
                 {
                     Class::Kept
                 }
+                Class::Residue
+                    if !matches!(wanted.origin, Origin::Key)
+                        && self.has_keep_rule(wanted.owner, cell) =>
+                {
+                    Class::Kept
+                }
                 class => class,
             };
             let Some((class, row)) = self.classify(wanted.owner, class, cell) else { continue };
