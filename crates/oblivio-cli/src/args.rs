@@ -398,7 +398,7 @@ pub struct Orphans {
 
 #[derive(Args)]
 pub struct Drill {
-    /// The login of a throw-away account, such as its e-mail address
+    /// The login of a throw-away account, such as its email address
     pub login: String,
     /// The login of a second throw-away account, which has records that the policy retains
     pub disputed_login: String,

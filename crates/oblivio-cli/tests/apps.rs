@@ -88,7 +88,7 @@ fn draft_misses(name: &str, backends: &[Backend], misses: &[&str]) -> Result<()>
     Ok(())
 }
 
-/// Erases by an unedited draft, whose only identifiers are e-mail addresses. Returns the checks that
+/// Erases by an unedited draft, whose only identifiers are email addresses. Returns the checks that
 /// fail, and the draft.
 fn erase_by_draft(name: &str, backend: Backend) -> Result<(Vec<String>, String)> {
     let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;

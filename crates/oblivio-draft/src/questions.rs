@@ -95,7 +95,7 @@ impl Question {
                  right?"
             }
             Self::ByAddress => {
-                "A row of {} that has the person's e-mail address is deleted. Is such a \
+                "A row of {} that has the person's email address is deleted. Is such a \
                  row theirs alone?"
             }
             Self::Stays => {
@@ -107,7 +107,7 @@ impl Question {
                  settle it. Does it? If not, move it to [ignore]."
             }
             Self::Blanked => {
-                "The person's e-mail address or id is overwritten in {}, and the rest of \
+                "The person's email address or id is overwritten in {}, and the rest of \
                  the text stays. Does that text say more about them?"
             }
             Self::Counter => {

@@ -68,7 +68,7 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         ensure_overwritable(path, &context.policy)?;
         // Appended to, since a run that is repeated after a crash lists only what was left.
         let mut file = std::fs::OpenOptions::new();
-        // A row's key can be the person's e-mail address.
+        // A row's key can be the person's email address.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
         let file = file.create(true).append(true).open(path);

@@ -60,7 +60,7 @@ fn each_subject_has_a_line_of_json_in_the_order_given() -> Result<()> {
     assert_eq!((&last["spaces"], &last["empty_spaces"]), (&json!([]), &json!([])));
     let fix =
         r#"add to [rules]: logs.line = { action = "detach", to = "@email", pattern = "*{}*" }"#;
-    let residue = json!({ "table": "logs", "column": "line", "rows": 1, "kinds": ["e-mail address"], "fixes": [fix] });
+    let residue = json!({ "table": "logs", "column": "line", "rows": 1, "kinds": ["email address"], "fixes": [fix] });
     assert_eq!(last["residue"], json!([residue]));
     Ok(())
 }

@@ -23,7 +23,7 @@ INSERT INTO texts VALUES (1, '+447700900102', 'Hello Ann Volé, welcome'),
     (2, '+447700900103', 'Hello Bob Wren, from 198.51.100.9');
 ";
 
-const TRACES: [&str; 4] = ["Ann Volé", "7700 900102", "7700900102", "203.0.113.77"];
+const TRACES: [&str; 5] = ["Ann Volé", "7700-900102", "7700 900102", "7700900102", "203.0.113.77"];
 
 /// Each place of one of a report's lists, as `table.column: kinds`.
 fn places(list: &Value) -> Vec<String> {
@@ -81,10 +81,10 @@ fn the_worker_knows_what_revoking_deleted_and_then_forgets_it() -> Result<()> {
         assert!(TRACES.iter().all(|trace| state.tables_holding(trace).is_empty()));
 
         outputs.push(app.run("verify 1", 4)?);
-        app.run("accept 1 --reason 'the log with 203.0.113.77 rotates'", 0)?;
+        app.run("accept 1 --reason 'the log with 203.0.113.77 and 07700-900102 rotates'", 0)?;
         app.close()?;
         outputs.push(app.run_saying("status 1 --history", 0, "[erased] rang")?);
-        outputs.push(app.run_saying("receipt show 1", 0, "IP address; e-mail address")?);
+        outputs.push(app.run_saying("receipt show 1", 0, "IP address; email address")?);
         outputs.push(app.run("receipt show 1 --json", 0)?);
         for output in outputs {
             assert!(TRACES.iter().all(|trace| !output.says(trace)), "{output}");
@@ -139,7 +139,7 @@ fn values_are_found_in_binary_and_numeric_columns() -> Result<()> {
         let app = App::extended(layout, &format!("{PEOPLE}{jobs}"), "")?;
         let residue = &erase(&app, 4)?["residue"];
         let wanted = [
-            "jobs.state: e-mail address",
+            "jobs.state: email address",
             "jobs.peer: IP address",
             "jobs.dialled: phone number",
             "jobs.ip: IP address",

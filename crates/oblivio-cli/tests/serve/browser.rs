@@ -73,7 +73,7 @@ fn a_person_asks_confirms_cancels_asks_again_and_gets_the_receipt() -> Result<()
     look(&browser, "used", "This link no longer works")?;
 
     browser.click("Start again")?;
-    browser.sees("e-mail address")?;
+    browser.sees("email address")?;
     browser.press(&[Browser::TAB, ANN[0], Browser::ENTER].concat())?;
     open(&site.link(&mailpit, 3)?)?;
     browser.click("Delete my account")?;

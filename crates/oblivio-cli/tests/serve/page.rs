@@ -50,11 +50,7 @@ fn any_address_gets_the_same_answer_and_only_an_accounts_gets_mail() -> Result<(
         "\"><b>x",
     ] {
         assert!(
-            !ask(&site, mistyped)
-                .expect(400)?
-                .saying("not an e-mail address")?
-                .text
-                .contains("<b>")
+            !ask(&site, mistyped).expect(400)?.saying("not an email address")?.text.contains("<b>")
         );
     }
     assert!(site.link(&mailpit, 1)?.starts_with("/delete-account/confirm/"));

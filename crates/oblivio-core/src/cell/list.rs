@@ -4,7 +4,7 @@ use super::{Content, Node, range_in};
 
 /// These part any words.
 const DELIMITERS: [char; 4] = [',', ';', '|', '\n'];
-/// Prose, paths and times have these too, so they part only numbers, UUIDs and e-mail addresses.
+/// Prose, paths and times have these too, so they part only numbers, UUIDs and email addresses.
 const WEAK_DELIMITERS: [char; 4] = ['/', ':', ' ', '\t'];
 
 /// Whether it is an array as Postgres prints one.

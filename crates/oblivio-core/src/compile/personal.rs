@@ -2,7 +2,10 @@
 
 use crate::finding::Span;
 use crate::naming::{Detail, Guesser, Tie, history_link, is_named_for_people, points_at};
-use crate::plan::{Details, Kept, Plan, Reference, ReferenceId, Skip, StandIn, Undecided, Write};
+use crate::plan::{
+    Details, Identifier, Kept, Plan, Reference, ReferenceId, Skip, Source, StandIn, Undecided,
+    Write,
+};
 use crate::policy::{Action, bare_key, quoted};
 use crate::schema::{ColumnId, Kind, TableId};
 
@@ -12,6 +15,10 @@ pub(super) fn bind(plan: &mut Plan, ignored: &[Skip]) {
         if is_readable && !details.columns.is_empty() {
             plan.tables[table].details.push(details);
         }
+    }
+    for at in 0..plan.subject.identifiers.len() {
+        plan.subject.identifiers[at].other_holdings =
+            other_holdings(plan, &plan.subject.identifiers[at]);
     }
     let (mut undecided, mut kept) = (Vec::new(), Vec::new());
     for open in left_in_place(plan) {
@@ -32,6 +39,37 @@ pub(super) fn bind(plan: &mut Plan, ignored: &[Skip]) {
         }
     }
     (plan.undecided, plan.kept) = (undecided, kept);
+}
+
+fn other_holdings(plan: &Plan, identifier: &Identifier) -> Vec<Source> {
+    let kind = Detail::of_name(plan.targets[identifier.target].label.trim_start_matches('@'));
+    let mut found = Vec::new();
+    for (table, needs) in plan.tables.iter().enumerate() {
+        for details in needs.details.iter().filter(|it| it.link.is_some()) {
+            let is_held = match (kind, details.tie) {
+                _ if details.reference.is_none() && table != plan.subject.table => false,
+                (Some(Detail::Ip | Detail::Street), _) => true,
+                (Some(Detail::Phone), tie) => matches!(tie, Tie::Account | Tie::Description),
+                _ => false,
+            };
+            for (column, _) in details.columns.iter().filter(|(_, it)| is_held && Some(*it) == kind)
+            {
+                if identifier.sources.iter().all(|it| it.table != table || it.columns != [*column])
+                {
+                    let (columns, via) = (vec![*column], details.reference);
+                    found.push(Source {
+                        table,
+                        columns,
+                        join: String::new(),
+                        path: None,
+                        when: None,
+                        via,
+                    });
+                }
+            }
+        }
+    }
+    found
 }
 
 fn all_details(plan: &Plan) -> Vec<(TableId, Details)> {

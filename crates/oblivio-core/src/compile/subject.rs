@@ -61,7 +61,11 @@ impl Compiler<'_> {
                 unguarded: true,
                 references: Vec::new(),
             });
-            Identifier { target: self.targets.len() - 1, sources: Vec::new() }
+            Identifier {
+                target: self.targets.len() - 1,
+                sources: Vec::new(),
+                other_holdings: Vec::new(),
+            }
         });
         Some(Subject {
             identifiers: identifiers.collect(),

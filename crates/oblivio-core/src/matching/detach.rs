@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finder::{Found, Reading};
+use super::finder::{Finder, Found, Reading};
 use super::inside::{ERASED, NO_NAME, scalar};
 use super::json_path::Located;
 use super::matcher::Matcher;
@@ -209,7 +209,9 @@ impl<'a, T: Copy> Detaching<'a, T> {
         let ((finder, tags), mut all) = (self.matcher.finder(), Vec::new());
         // A short key can turn up in any encoding by chance.
         match self.has_identifiers() {
-            true => finder.read(text, |reading, found| all.extend(fits(pattern, reading, found))),
+            true => finder.read(text, Finder::find, |reading, found| {
+                all.extend(fits(pattern, reading, found))
+            }),
             false => all = fits(pattern, Reading::literal(text), finder.find(text)),
         }
         let mut splices = Vec::new();
@@ -229,7 +231,9 @@ impl<'a, T: Copy> Detaching<'a, T> {
             let new = self.wrapped(text[run.clone()].as_bytes())?.filter(|_| !is_signed);
             splices.extend(new.and_then(|new| Some((run, String::from_utf8(new).ok()?))));
         }
-        Ok(splices)
+        // Such bytes are a binary format's lengths or offsets, which an edit would make wrong.
+        let is_binary = text.bytes().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x1a));
+        Ok(if is_binary { Vec::new() } else { splices })
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Equality {
     AsciiCaseless,
     /// As text without letter case or surrounding spaces.
     Identifier,
-    /// As telephone numbers, however they are spaced. Other text compares as an identifier.
+    /// As phone numbers, however they are spaced. Other text compares as an identifier.
     Phone,
 }
 

@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::escapes::{Rewritten, is_escape, unescaped, unquoted};
-use super::phone::{Likeness, Phone, Phones};
+use super::phone::{FEWEST_DIGITS, Likeness, Phone, Phones};
+use super::sieve::{Sieve, Sifted};
 use super::text::{Needles, Occurrence, Standing, fold};
 
 /// How many hexadecimal digits MD5, SHA-1 and SHA-256 have.
@@ -19,13 +20,15 @@ const DIGEST_LENGTHS: [usize; 3] = [32, 40, 64];
 /// A value to look for. Its variant says which spellings it has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sought {
-    /// It has no other. An e-mail address is also found by its digests.
+    /// It has no other. An email address is also found by its digests.
     Text(String),
     /// A part of a longer text, so random that it counts whatever touches it.
     Fragment(String),
     /// A person's name, whose words may be joined in other ways.
     Name(String),
-    /// A telephone number.
+    /// The line of an address that has the street, whose words may be joined in other ways.
+    Street(String),
+    /// A phone number.
     Phone(String),
     /// An IP address.
     Ip(IpAddr),
@@ -40,6 +43,8 @@ pub(super) struct Found {
     pub is_exact: bool,
 }
 
+type Find = fn(&Finder, &str) -> Vec<Found>;
+
 /// Values to look for, in all their spellings.
 pub struct Finder {
     needles: Needles,
@@ -48,6 +53,7 @@ pub struct Finder {
     /// Values by the bytes that stand for them in a binary cell: digests and packed addresses.
     pub(super) packed: HashMap<Vec<u8>, Vec<usize>>,
     phones: Phones,
+    sieve: Sieve,
 }
 
 impl Finder {
@@ -55,6 +61,7 @@ impl Finder {
     pub fn new(values: impl IntoIterator<Item = Sought>, ignore_case: bool) -> Self {
         let (mut texts, mut phones) = (Vec::new(), Phones::default());
         let mut packed: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
+        let mut sieve = Sieve::default();
         for (at, value) in values.into_iter().enumerate() {
             let mut pack = |bytes: &[u8]| packed.entry(bytes.to_vec()).or_default().push(at);
             let least =
@@ -75,6 +82,7 @@ impl Finder {
                     vec![text]
                 }
                 Sought::Name(name) => names(&name),
+                Sought::Street(line) => [joined(&line.replace(',', " ")), vec![line]].concat(),
                 Sought::Ip(IpAddr::V4(address)) => {
                     pack(&address.octets());
                     pack(&address.to_ipv6_mapped().octets());
@@ -87,27 +95,55 @@ impl Finder {
                     vec![address.to_string(), short.join(":"), long.join(":")]
                 }
             };
+            for text in &spellings {
+                if least == Standing::Whole { sieve.add_fragment(text) } else { sieve.add(text) }
+            }
             texts.extend(spellings.into_iter().map(|text| (text, (at, least))));
         }
+        packed.keys().for_each(|bytes| sieve.add(&hex::encode(bytes)));
         texts.sort_unstable();
         texts.dedup();
         let (texts, values): (Vec<_>, _) = texts.into_iter().unzip();
-        Self { needles: Needles::new(texts, ignore_case), values, packed, phones }
+        Self { needles: Needles::new(texts, ignore_case), values, packed, phones, sieve }
     }
 
     /// The values in `text` as it stands.
     pub(super) fn find(&self, text: &str) -> Vec<Found> {
+        self.find_sifted(text, Sifted { value: true, number: true })
+    }
+
+    /// The same, but it may leave out those that a letter or a digit touches.
+    pub(super) fn find_standing(&self, text: &str) -> Vec<Found> {
+        match self.sieve.sift(text, FEWEST_DIGITS) {
+            Sifted { value: false, number: false } => Vec::new(),
+            sifted => self.find_sifted(text, sifted),
+        }
+    }
+
+    /// Where `text` has any of the values, in any spelling but Base64, and how each stands there.
+    pub fn places(&self, text: &str) -> Vec<(Range<usize>, Standing)> {
+        let mut places = Vec::new();
+        self.read(text, Self::find, |reading, found| {
+            let place = |Found { occurrence: it, .. }| {
+                (reading.original(it.range.clone()), it.standing(reading.text))
+            };
+            places.extend(found.into_iter().map(place));
+        });
+        places
+    }
+
+    fn find_sifted(&self, text: &str, sifted: Sifted) -> Vec<Found> {
         let exact = |needle, range| Found {
             occurrence: Occurrence { needle, range },
             standing: Standing::Embedded..=Standing::Whole,
             is_exact: true,
         };
-        let literal = self.needles.find(text).into_iter();
+        let literal = sifted.value.then(|| self.needles.find(text)).into_iter().flatten();
         let mut found = Vec::from_iter(literal.map(|Occurrence { needle, range }| {
             let (value, least) = self.values[needle];
             Found { standing: least..=Standing::Whole, ..exact(value, range) }
         }));
-        self.phones.find(text, |value, range, likeness| {
+        self.phones.find(if sifted.number { text } else { "" }, |value, range, likeness| {
             let at_most =
                 if likeness == Likeness::BareDigits { Standing::Possible } else { Standing::Whole };
             found.push(Found {
@@ -116,26 +152,31 @@ impl Finder {
                 ..exact(value, range)
             });
         });
-        for run in digest_runs(text).take_while(|_| !self.packed.is_empty()) {
+        for run in digest_runs(text).take_while(|_| sifted.value && !self.packed.is_empty()) {
             let mut bytes = [0; 32];
             let digest = &mut bytes[..run.len() / 2];
             if hex::decode_to_slice(&text[run.clone()], digest).is_ok() {
                 let values = self.packed.get(&*digest).into_iter().flatten();
-                found.extend(values.map(|value| exact(*value, run.clone())));
+                // No other value is a part of `DIGEST.jpg`.
+                let standing = Standing::Whole..=Standing::Whole;
+                found.extend(
+                    values
+                        .map(|it| Found { standing: standing.clone(), ..exact(*it, run.clone()) }),
+                );
             }
         }
         found
     }
 
-    /// Calls `visit` with `text`, and with each way to read its escapes, and with what that has.
-    pub(super) fn read(&self, text: &str, mut visit: impl FnMut(Reading, Vec<Found>)) {
-        if !text.bytes().any(|byte| is_escape(byte) || byte == b'=') {
-            return visit(Reading { text, layers: &[], is_final: true }, self.find(text));
+    /// Calls `visit` with `text`, and with each way to read its escapes, and with what `find` finds there.
+    pub(super) fn read(&self, text: &str, find: Find, mut visit: impl FnMut(Reading, Vec<Found>)) {
+        if !text.bytes().fold(false, |has, byte| has | is_escape(byte) | (byte == b'=')) {
+            return visit(Reading { text, layers: &[], is_final: true }, find(self, text));
         }
-        self.read_layers(text, unescaped(text), 0, &mut visit);
+        self.read_layers(text, find, unescaped(text), 0, &mut visit);
         if let Some(first) = unquoted(text) {
             let rest = unescaped(&first.text);
-            self.read_layers(text, [first].into_iter().chain(rest).collect(), 1, &mut visit);
+            self.read_layers(text, find, [first].into_iter().chain(rest).collect(), 1, &mut visit);
         }
     }
 
@@ -143,6 +184,7 @@ impl Finder {
     fn read_layers(
         &self,
         text: &str,
+        find: Find,
         layers: Vec<Rewritten>,
         fewest: usize,
         visit: &mut impl FnMut(Reading, Vec<Found>),
@@ -151,7 +193,7 @@ impl Finder {
         for count in (fewest..=layers.len()).rev() {
             let (is_final, layers) = (count == layers.len(), &layers[..count]);
             let text = layers.last().map_or(text, |layer| &layer.text);
-            let (reading, mut found) = (Reading { text, layers, is_final }, self.find(text));
+            let (reading, mut found) = (Reading { text, layers, is_final }, find(self, text));
             // In `j&#111;ann`, the name only seems to stand whole.
             found.retain(|Found { occurrence, .. }| {
                 let place = (occurrence.needle, reading.original(occurrence.range.clone()));
@@ -202,13 +244,25 @@ fn digest_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// A name as it is written in prose, in a sorted list, in a form's data and in a slug.
 fn names(name: &str) -> Vec<String> {
+    let name = name.replace('’', "'");
     let words = Vec::from_iter(name.split_whitespace());
-    let mut all = Vec::from_iter([" ", "\u{a0}", "\n", "+", "-", "_"].map(|gap| words.join(gap)));
-    if let [first @ .., last] = &words[..]
-        && !first.is_empty()
-    {
-        all.extend([", ", " "].map(|gap| [last, gap, &first.join(" ")].concat()));
+    let mut all = joined(&name);
+    for at in 1..words.len() {
+        all.extend([", ", " "].map(|gap| [words[at..].join(" "), words[..at].join(" ")].join(gap)));
     }
-    all.extend([name.nfc().collect(), name.nfd().collect()]);
+    if name.contains('\'') {
+        all.extend(["’", "", "-"].iter().flat_map(|it| joined(&name.replace('\'', it))));
+    }
+    all
+}
+
+/// Words with each kind of gap between them, and with their letters in each form.
+fn joined(text: &str) -> Vec<String> {
+    let words = Vec::from_iter(text.split_whitespace());
+    let mut all = Vec::from_iter([" ", "\u{a0}", "\n", "+", "-", "_"].map(|gap| words.join(gap)));
+    if !text.is_ascii() {
+        // In capitals, `ß` is `SS` and the dotless `ı` is `I`.
+        all.extend([text.nfc().collect(), text.nfd().collect(), text.to_uppercase()]);
+    }
     all
 }

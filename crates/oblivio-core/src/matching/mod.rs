@@ -11,6 +11,7 @@ mod pattern;
 mod phone;
 mod search;
 mod segments;
+mod sieve;
 mod text;
 
 pub use equality::Equality;

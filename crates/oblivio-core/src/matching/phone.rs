@@ -1,16 +1,16 @@
-//! Finds telephone numbers in text, however they are spaced.
+//! Finds phone numbers in text, however they are spaced.
 
 use std::ops::Range;
 
 use hashbrown::HashMap;
 
 /// The fewest digits that a number has, and by which it is looked up.
-const FEWEST_DIGITS: usize = 7;
+pub(super) const FEWEST_DIGITS: usize = 7;
 const MOST_DIGITS: usize = 15;
 /// The fewest digits that tell a number without its country code from others.
 const FEWEST_NATIONAL: usize = 9;
 
-/// The digits of a text that is one telephone number, without the `00` that stands for `+`.
+/// The digits of a text that is one phone number, without the `00` that stands for `+`.
 pub(crate) fn phone_digits(text: &str) -> Option<String> {
     let text = text.trim().trim_start_matches("tel:").replace("(0)", "");
     let mut rest = text.trim_start_matches(['+', '(']).chars();
@@ -32,7 +32,7 @@ fn is_spacing(sign: char) -> bool {
 /// How a number in text compares with one that is sought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
-    /// It lacks the country code, and nothing shows it to be a telephone number.
+    /// It lacks the country code, and nothing shows it to be a phone number.
     BareDigits,
     /// Only one of the two has a country code.
     National,

@@ -16,8 +16,8 @@ pub const SPELLINGS: [&str; 9] = [
     "backslash escapes",
     "Base64, zlib and gzip",
     "binary and numeric columns",
-    "MD5, SHA-1 and SHA-256 of an e-mail address",
-    "telephone numbers in any spacing",
+    "MD5, SHA-1 and SHA-256 of an email address",
+    "phone numbers in any spacing",
 ];
 
 /// Shorter values turn up by chance among random bytes.
@@ -79,10 +79,12 @@ struct Search<'a> {
 impl Search<'_> {
     fn text(&mut self, text: &str, layer: usize, shortest: usize) -> Result<(), Unreadable> {
         let (finder, mut result) = (self.finder, Ok(()));
-        finder.read(text, |reading, found| {
+        finder.read(text, Finder::find_standing, |reading, found| {
             let found = found.iter().filter(|it| it.occurrence.range.len() >= shortest);
             self.found.extend(found.filter_map(|found| sighting(reading.text, found)));
-            if reading.is_final && layer < MOST_LAYERS && result.is_ok() {
+            let has_capital =
+                || reading.text.bytes().fold(false, |has, it| has | it.is_ascii_uppercase());
+            if reading.is_final && has_capital() && layer < MOST_LAYERS && result.is_ok() {
                 let mut runs = base64_runs(reading.text);
                 result = runs.try_for_each(|run| self.base64(&reading.text[run], layer + 1));
             }

@@ -1,11 +1,11 @@
-//! Columns that hold e-mail addresses, in plain text or encrypted.
+//! Columns that hold email addresses, in plain text or encrypted.
 
 use heck::ToSnakeCase;
 
 use super::ends_in;
 use crate::schema::{Column, Kind};
 
-/// Whether a column seems to hold an e-mail address.
+/// Whether a column seems to hold an email address.
 pub fn is_address(column: &Column) -> bool {
     let name = column.name.to_snake_case();
     let endings = ["email", "e_mail", "email_address", "emailaddress"];

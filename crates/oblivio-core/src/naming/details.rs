@@ -8,7 +8,7 @@ use crate::schema::{Column, Kind};
 /// Something about a person that a column or a member holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
-    /// An e-mail address.
+    /// An email address.
     Email,
     /// The name by which they sign in, or are mentioned.
     UserName,
@@ -18,7 +18,7 @@ pub enum Detail {
     FirstName,
     /// Their last name.
     LastName,
-    /// A telephone number.
+    /// A phone number.
     Phone,
     /// A postal address, or one of its lines.
     Street,
@@ -68,7 +68,9 @@ const OTHERS: Words = Words(
      passport passport_number national_id tax_id tax_number vat_number iban bio biography about \
      about_me avatar avatar_url photo photo_url picture picture_url profile_image website \
      latitude longitude lat lng postcode postal_code zip zip_code zipcode city town address2 \
-     address_2 line2 line_2 middle_name nationality",
+     address_2 line2 line_2 middle_name nationality insurance_number nhs_number \
+     security_number id_number license_number licence_number medical_notes diagnosis allergies \
+     blood_type religion ethnicity",
 );
 /// A name that has one of these words is a setting.
 const SWITCHES: Words = Words(
@@ -113,7 +115,7 @@ impl Detail {
     /// What results call it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Email => "e-mail address",
+            Self::Email => "email address",
             Self::UserName => "user name",
             Self::FullName | Self::FirstName | Self::LastName => "name",
             Self::Phone => "phone number",

@@ -14,7 +14,7 @@ pub enum Lookalike {
     Keys(TableId),
     /// The key of a row of whichever table this other column names.
     TypedKey(ColumnId),
-    /// An e-mail address.
+    /// An email address.
     Address,
 }
 

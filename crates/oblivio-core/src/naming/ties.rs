@@ -43,6 +43,7 @@ const THIRD_PARTIES: Words = Words(
      beneficiary applicant candidate patient vendor supplier company organization team shop store \
      venue listing property place site server host domain node",
 );
+const RELATIVES: Words = Words("emergency kin spouse");
 const HISTORIES: Words = Words(
     "history historical hist version audit aud archive revision log backup old snapshot change",
 );
@@ -103,6 +104,8 @@ impl Tie {
             (_, Some((Detail::UserName, _))) if own_part.is_some() => Some(Detail::UserName),
             (Some("name"), _) => Some(Detail::FullName),
             (Some(_), Some((detail, prefix))) if !is_about_another(prefix, own) => Some(detail),
+            // It is no trace of the person, but nobody else's row is the place for it either.
+            (_, _) if self == Self::Account && RELATIVES.occur_in(name) => Some(Detail::Other),
             (_, Some((_, prefix))) if is_about_another(prefix, own) => None,
             (_, Some((detail, _))) if self.is_close() => Some(detail),
             (_, Some((Detail::Ip, _))) if self == Self::Author => Some(Detail::Ip),

@@ -30,7 +30,7 @@ pub struct Subject {
     pub suspend: Vec<Write>,
     /// What turns its row into a tombstone. Empty if the row is deleted.
     pub tombstone: Vec<Write>,
-    /// The other values that name its person, such as e-mail addresses.
+    /// The other values that name its person, such as email addresses.
     pub identifiers: Vec<Identifier>,
     /// Where the policy names its table.
     pub span: Span,
@@ -43,6 +43,9 @@ pub struct Identifier {
     pub target: TargetId,
     /// Where they are read.
     pub sources: Vec<Source>,
+    /// Other places where an account has such a value, as it has a phone number in its addresses.
+    /// They show only that a value is shared.
+    pub other_holdings: Vec<Source>,
 }
 
 /// Where identifiers are read from.

@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use super::{Trace, TraceKind, Traces, shapes};
 use crate::cell::{Allowance, Content, Document, Expect, Node};
 use crate::matching::{NO_NAME, fold};
-use crate::naming::{Detail, Tie, Words, is_about_another};
+use crate::naming::{Detail, Tie, Words, ends_in, is_about_another, is_role, singular};
 use crate::plan::{Details, Plan};
 use crate::policy::Expr;
 use crate::schema::{ColumnId, TableId};
@@ -20,6 +20,14 @@ const MOST_OWN_VALUES: usize = 4;
 const MOST_VALUES_OF_A_COLUMN: usize = 150;
 /// Anyone can give someone else's address, until it is confirmed.
 const UNCONFIRMED: Words = Words("unconfirmed unverified pending");
+/// Words before `email`, `phone` or `address` that leave it the person's own.
+const OWN: Words = Words(
+    "home work office mobile cell personal private public main primary secondary alt alternate \
+     alternative backup recovery other contact billing bill shipping ship delivery postal mailing \
+     street old new previous former last current original normalized normalised canonical verified \
+     confirmed login account customer buyer payer member subscriber patient client profile \
+     notification receipt sms mfa otp two factor",
+);
 /// A member with such a name holds what its parent's name says.
 const VERSIONS: Words = Words("old new before after from to value values previous current");
 
@@ -71,7 +79,9 @@ impl<'a> Extractor<'a> {
         let (tie, mut fields) = (details.tie, Vec::new());
         for (&(column, detail), value) in details.columns.iter().zip(cells) {
             let name = self.plan.table(table).columns[column].name.to_snake_case();
-            let is_unconfirmed = UNCONFIRMED.occur_in(&name) || self.is_conditional(table, column);
+            let is_unconfirmed = UNCONFIRMED.occur_in(&name)
+                || self.is_conditional(table, column)
+                || self.may_be_of_a_thing(tie, detail, &name);
             let field = Field {
                 detail,
                 value: value.clone(),
@@ -96,6 +106,18 @@ impl<'a> Extractor<'a> {
         for record in fields.chunk_by(|a, b| a.record == b.record) {
             self.add_record(table, tie, record);
         }
+    }
+
+    /// Whether a column such as `pharmacy_phone` may say how to reach something else.
+    fn may_be_of_a_thing(&self, tie: Tie, detail: Detail, name: &str) -> bool {
+        let is_contact = matches!(detail, Detail::Email | Detail::Phone | Detail::Street);
+        let prefix = Detail::named(name).filter(|_| is_contact).map_or("", |(_, prefix)| prefix);
+        let accounts = singular(&self.plan.table(self.plan.subject.table).name);
+        let is_own = |word: &str| {
+            word.is_empty() || OWN.has(word) || is_role(word) || ends_in(&accounts, word)
+        };
+        let is_a_table = || self.plan.schema.tables.iter().any(|it| singular(&it.name) == prefix);
+        !prefix.split('_').all(is_own) && (tie != Tie::Account || is_a_table())
     }
 
     /// Whether the policy takes only some of the column's values for identifiers.

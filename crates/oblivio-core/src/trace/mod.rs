@@ -20,13 +20,13 @@ const MOST_OF_A_KIND: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TraceKind {
-    /// An e-mail address.
+    /// An email address.
     Email,
     /// A user name.
     UserName,
     /// A full name.
     Name,
-    /// A telephone number.
+    /// A phone number.
     Phone,
     /// The line of a postal address that has the street.
     Street,
@@ -96,6 +96,7 @@ impl Trace {
     pub fn sought(&self) -> Sought {
         match self.kind {
             TraceKind::Name => Sought::Name(self.value.clone()),
+            TraceKind::Street => Sought::Street(self.value.clone()),
             TraceKind::Secret if self.value.len() >= shapes::END_OF_TOKEN => {
                 Sought::Fragment(self.value.clone())
             }

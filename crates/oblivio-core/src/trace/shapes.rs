@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 use super::TraceKind;
+use crate::cell::range_in;
 use crate::matching::phone_digits;
 use crate::naming::{Detail, Words};
 use crate::value::Value;
@@ -16,6 +17,10 @@ const FEWEST_DIGITS: usize = 9;
 /// These begin the part of an address that many buildings have.
 const UNITS: Words = Words("flat apt apartment suite unit floor room building po p.o. box no");
 
+/// These end the name of a street.
+const STREETS: Words =
+    Words("road rd street st avenue ave lane drive way boulevard blvd crescent terrace close");
+const TITLES: Words = Words("dr prof mr mrs ms miss mx sir dame rev");
 /// What applications write where they have no value, or no longer a person.
 const PLACEHOLDERS: Words = Words(
     "none null nil undefined false true n/a not no set unset empty blank unknown unnamed anonymous \
@@ -41,8 +46,12 @@ pub(super) fn traces(detail: Detail, value: &Value) -> Vec<(TraceKind, String)> 
         }),
         _ if text.len() > LONGEST => None,
         Detail::UserName => is_user_name(text).then_some((TraceKind::UserName, text)),
-        Detail::FullName => is_full_name(text).then_some((TraceKind::Name, text)),
-        Detail::Phone => is_phone(text).then_some((TraceKind::Phone, text)),
+        Detail::FullName => {
+            Some(without_title(text)).filter(|it| is_full_name(it)).map(|it| (TraceKind::Name, it))
+        }
+        Detail::Phone => {
+            Some(without_extension(text)).filter(|it| is_phone(it)).map(|it| (TraceKind::Phone, it))
+        }
         Detail::Street if text.parse::<IpAddr>().is_ok() => return traces(Detail::Ip, value),
         Detail::Street => street(text).map(|line| (TraceKind::Street, line)),
         Detail::ProviderId => {
@@ -60,6 +69,24 @@ pub(super) fn traces(detail: Detail, value: &Value) -> Vec<(TraceKind, String)> 
 fn is_placeholder(text: &str) -> bool {
     let mut words = text.trim_matches(['[', ']', '(', ')', '<', '>']).split([' ', '_', '-']);
     words.all(|word| PLACEHOLDERS.has(&word.to_lowercase()))
+}
+
+fn without_title(name: &str) -> &str {
+    match name.split_once(' ') {
+        Some((first, rest)) if TITLES.has(&first.trim_end_matches('.').to_lowercase()) => {
+            without_title(rest)
+        }
+        _ => name,
+    }
+}
+
+fn without_extension(phone: &str) -> &str {
+    phone
+        .split(['x', 'X', 'e', 'E', '#', ';', ','])
+        .next()
+        .filter(|it| it.len() > 2)
+        .unwrap_or(phone)
+        .trim()
 }
 
 fn is_email(text: &str) -> bool {
@@ -116,8 +143,21 @@ fn street(address: &str) -> Option<&str> {
             && !is_postcode
             && !UNITS.has(&first.to_lowercase())
     };
-    let mut lines = address.split([',', '\n', ';']).map(str::trim).enumerate().take(3);
-    lines.find(is_street).map(|(_, line)| line)
+    let lines = Vec::from_iter(address.split([',', '\n', ';']).map(str::trim).take(3));
+    // In `Via Roma, 12` and `14, rue de la Paix`, the number stands apart.
+    let is_number = |part: &str| part.len() <= 4 && part.starts_with(char::is_numeric);
+    let line = match lines[..] {
+        [first, second, ..] if is_number(first) != is_number(second) && !is_street(&(0, first)) => {
+            Some(&address[..range_in(address, second).end]).filter(|it| is_street(&(0, it)))
+        }
+        _ => None,
+    };
+    let line =
+        line.or_else(|| lines.into_iter().enumerate().find(is_street).map(|(_, line)| line))?;
+    // A town may follow with no comma.
+    let mut words = line.split(' ').skip(2).filter(|_| line.starts_with(char::is_numeric));
+    let last = words.find(|word| STREETS.has(&word.to_lowercase()));
+    Some(last.map_or(line, |last| &line[..range_in(line, last).end]))
 }
 
 /// The public addresses in a cell. A list of proxies begins with the client.

@@ -248,3 +248,12 @@ fn a_cell_that_cannot_be_read_says_why_and_whom_it_mentions() {
         assert_eq!(ids(&inside).find_possible(&cells).len().min(1), mentioned);
     }
 }
+
+#[test]
+fn a_binary_format_that_happens_to_be_text_is_found_and_not_edited() {
+    let (inside, marshal) = (like("*{}*"), format!("\x04\x08I\"\x0f{ANN}\x06:\x06ET"));
+    for cell in [STANDARD.encode(&marshal), marshal] {
+        assert_eq!(address(&inside).find(&[cell.as_str().into()]).len(), 1);
+        assert_eq!(detached(&address(&inside), &cell), None);
+    }
+}

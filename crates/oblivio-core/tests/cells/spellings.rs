@@ -122,3 +122,35 @@ fn a_cell_that_inflates_without_end_is_an_error() {
     let finder = Finder::new([Sought::Text(ANN.to_owned())], true);
     assert_eq!(finder.search(&bomb, &mut Vec::new()), Err(Unreadable::TooLarge));
 }
+
+#[test]
+fn names_and_streets_are_found_as_forms_and_lists_write_them() {
+    let cases: [(_, &[_]); 5] = [
+        (Sought::Name("Sean O'Brien".into()), &["Sean O’Brien", "/u/sean-obrien"]),
+        (Sought::Name("Işıl İnce".into()), &["IŞIL İNCE"]),
+        (Sought::Name("Jörg Weiß".into()), &["JÖRG WEISS"]),
+        (Sought::Name("Maria García López".into()), &["García López, Maria"]),
+        (Sought::Street("Via Roma, 12".into()), &["to Via Roma, 12.", "?q=Via+Roma+12"]),
+    ];
+    for (sought, cells) in cases {
+        assert_standings(&sought, Some(Standing::Whole), cells);
+    }
+    let avatar = format!("/avatar/{}.jpg", hex::encode(md5::Md5::digest(ANN)));
+    assert_standings(&Sought::Text(ANN.into()), Some(Standing::Whole), &[&avatar]);
+}
+
+#[test]
+fn a_value_is_found_whatever_its_words() {
+    for value in ["王小明", "x", "é1", "ann.vole.long-word-here@x.test", "ǰ K"] {
+        let cells = [value.to_owned(), format!("a, {value}; b")];
+        assert_standings(
+            &Sought::Text(value.into()),
+            Some(Standing::Whole),
+            &[&cells[0], &cells[1]],
+        );
+    }
+    for fragment in ["c2VjcmV0c2VjcmV0", "c2Vj.cmV0c2", "c2Vj.cmV0.c2Vj"] {
+        let cell = format!("ab{fragment}cd");
+        assert_standings(&Sought::Fragment(fragment.into()), Some(Standing::Whole), &[&cell]);
+    }
+}

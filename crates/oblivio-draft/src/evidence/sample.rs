@@ -144,7 +144,7 @@ pub(crate) fn is_yes(cell: &Value) -> bool {
     matches!(cell.to_text().as_str(), "1" | "t" | "true")
 }
 
-/// Whether `text` is an e-mail address and no more.
+/// Whether `text` is an email address and no more.
 pub(crate) fn is_an_address(text: &str) -> bool {
     let is_plain = |part: &str| part.chars().all(|c| c.is_alphanumeric() || "._+-'".contains(c));
     text.trim().split_once('@').is_some_and(|(name, host)| {
@@ -154,7 +154,7 @@ pub(crate) fn is_an_address(text: &str) -> bool {
     })
 }
 
-/// The e-mail addresses in `text`, each with what is joined to it by punctuation.
+/// The email addresses in `text`, each with what is joined to it by punctuation.
 pub(crate) fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"._+-@".contains(c));
     words.map(|word| word.trim_end_matches('.')).filter(|word| is_an_address(word))

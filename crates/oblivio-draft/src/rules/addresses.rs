@@ -1,4 +1,4 @@
-//! The person's e-mail addresses, and the columns elsewhere that hold one.
+//! The person's email addresses, and the columns elsewhere that hold one.
 
 use oblivio_core::naming::{is_address, looks_encrypted};
 use oblivio_core::policy::{Action, quoted};

@@ -1,4 +1,4 @@
-//! Rules for e-mail addresses and account ids inside JSON and text, where the sample shows any.
+//! Rules for email addresses and account ids inside JSON and text, where the sample shows any.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -136,7 +136,7 @@ fn by_address(facts: &Facts, text: TextColumn) -> Vec<DraftRule> {
         }));
     } else if texts().any(|text| addresses_in(text).next().is_some()) {
         rules.push(
-            rule(Action::Detach, "this text contains e-mail addresses").with("pattern", ANYWHERE),
+            rule(Action::Detach, "this text contains email addresses").with("pattern", ANYWHERE),
         );
     }
     rules

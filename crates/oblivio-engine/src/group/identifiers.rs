@@ -41,10 +41,11 @@ impl Group<'_> {
         let (plan, mut holders) = (self.plan, Holders::new());
         let kinds =
             plan.subject.identifiers.iter().filter(|it| it.target == id && !values.is_empty());
-        let sources = Vec::from_iter(kinds.flat_map(|identifier| &identifier.sources));
+        let sources =
+            Vec::from_iter(kinds.flat_map(|it| it.sources.iter().chain(&it.other_holdings)));
         let Target { label, equality, .. } = &plan.targets[id];
         let matcher = Matcher::new(WHOLE, equality, values.iter().map(|value| (value.clone(), ())));
-        // Each holder may space a telephone number in its own way.
+        // Each holder may space a phone number in its own way.
         let mut spellings: HashMap<Key, HashSet<Identifier>> = HashMap::new();
         let canonical = |value: &Value| Key::of([&equality[0].canonical(value)]);
         for value in values.iter().map(|value| &value[0]) {

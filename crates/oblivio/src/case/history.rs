@@ -1,7 +1,8 @@
 //! What happened to a case, and how the person is kept out of the telling.
 
 use jiff::Timestamp;
-use oblivio_core::matching::{ERASED, Needles, Standing, fold};
+use oblivio_core::matching::{ERASED, Finder, Sought, Standing, fold};
+use oblivio_core::trace::Trace;
 use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
@@ -118,13 +119,15 @@ impl Case {
     /// `text` without the person's identifiers and traces, nor their account id unless that is a number.
     pub fn scrub(&self, text: &str) -> String {
         let key = self.key.value.as_str().filter(|key| key.parse::<f64>().is_err());
-        let values = self.identifiers.iter().map(|identifier| identifier.value.clone());
-        let values = values.chain(self.traces.iter().map(|trace| trace.value.clone()));
-        let found = Needles::new(values.chain(key.map(fold)), true).find(text).into_iter();
-        let found = found.filter(|place| {
-            place.range.len() >= DISTINCTIVE || place.standing(text) != Standing::Embedded
+        let values =
+            self.identifiers.iter().map(|identifier| Sought::Phone(identifier.value.clone()));
+        let values = values.chain(self.traces.iter().map(Trace::sought));
+        let found =
+            Finder::new(values.chain(key.map(|it| Sought::Text(fold(it)))), true).places(text);
+        let found = found.into_iter().filter(|(range, standing)| {
+            range.len() >= DISTINCTIVE || *standing != Standing::Embedded
         });
-        let mut ranges: Vec<_> = found.map(|place| place.range).collect();
+        let mut ranges: Vec<_> = found.map(|(range, _)| range).collect();
         // Once the identifiers are dropped, their digests still know them as whole words.
         for word in text.split(|c: char| !c.is_alphanumeric() && !"._+-@".contains(c)) {
             let word = word.trim_matches('.');

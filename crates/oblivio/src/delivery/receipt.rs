@@ -118,6 +118,12 @@ fn split(signed: &[u8]) -> Option<(&str, Signature)> {
     Some((body, Signature::from_slice(&signature).ok()?))
 }
 
+/// Advice on the policy is for the operator, and a receipt is for anyone.
+fn without_fixes(mut scan: Scan) -> Scan {
+    scan.verdict.residue.iter_mut().for_each(|place| place.fixes.clear());
+    scan
+}
+
 fn signing_key(state: &State) -> SigningKey {
     SigningKey::from_bytes(&state.data_key.digest("receipts", &[]))
 }
@@ -181,7 +187,7 @@ pub(crate) fn sign_receipt(
         counts_are_estimated: case.is_estimated,
         retained: retained.to_vec(),
         kept: kept.collect(),
-        scan: case.scan.clone(),
+        scan: case.scan.clone().map(without_fixes),
         spellings: SPELLINGS.iter().filter(|_| has_searched).map(|it| (*it).to_owned()).collect(),
         accepted: case.accepted.reasons.clone(),
         out_of_reach: OUT_OF_REACH

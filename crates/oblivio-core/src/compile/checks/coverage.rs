@@ -130,7 +130,7 @@ impl Compiler<'_> {
                 return None;
             }
             Lookalike::Address => {
-                gap("an e-mail address", format!("\"{action} @email\""));
+                gap("an email address", format!("\"{action} @email\""));
                 return None;
             }
             Lookalike::Key(parent) | Lookalike::Keys(parent) => {

@@ -1,9 +1,13 @@
 //! Says what to add to the policy, so that the next erasure takes what the scan has found.
+//!
+//! A rule is suggested only if it takes no more than the scan would report, and works every time.
 
-use oblivio_core::matching::{Equality, Inside, Matcher, Pattern, Sought};
+use std::collections::{BTreeMap, BTreeSet};
+
+use oblivio_core::matching::{Equality, Inside, JsonPath, Matcher, Pattern, Setting, Sought};
 use oblivio_core::plan::{Details, Plan};
 use oblivio_core::policy::{quoted, rule_key};
-use oblivio_core::schema::Kind;
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::trace::Trace;
 use oblivio_core::value::Value;
 
@@ -12,66 +16,124 @@ use crate::select::WHOLE;
 use crate::verify::Cell;
 
 const ANYWHERE: &str = "*{}*";
+const BY_HAND: &str = "no rule can remove this safely: edit or delete these rows yourself";
 
-pub(super) fn fix(plan: &Plan, wanted: &Wanted, cell: &Cell, value: &Value) -> String {
+/// What would remove one value from one column.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fix {
+    /// A rule for that column, as TOML, and the identifier that it needs.
+    Rule {
+        rule: String,
+        declares: Option<Declaration>,
+    },
+    Advice(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Declaration {
+    name: &'static str,
+    /// As TOML.
+    source: String,
+}
+
+pub(super) fn fix(
+    plan: &Plan,
+    wanted: &Wanted,
+    setting: &Setting,
+    cell: &Cell,
+    value: &Value,
+) -> Fix {
     let (table, accounts) = (plan.table(cell.table), &plan.table(plan.subject.table).label);
-    let place = table.place(&[cell.column]);
     let history = plan.tables[cell.table].details.iter().find_map(Details::account_link);
-    let has_rule =
-        |column| plan.references.iter().any(|it| it.table == cell.table && it.columns == [column]);
     match history {
-        _ if !table.is_writable() => return format!("refresh {}", table.label),
-        Some(link) if cell.table != plan.subject.table && !has_rule(link) => {
-            let rule = quoted(&format!("delete {accounts}"));
-            return format!("add to [rules]: {} = {rule}", rule_key(table, &[link]));
+        _ if !table.is_writable() => return Fix::Advice(format!("refresh {}", table.label)),
+        Some(link) if cell.table != plan.subject.table && !has_rule(plan, cell.table, link) => {
+            let (key, rule) = (rule_key(table, &[link]), quoted(&format!("delete {accounts}")));
+            return Fix::Advice(format!("add to [rules]: {key} = {rule}"));
         }
         _ => {}
     }
-    let (declaration, target, text) = match (&wanted.origin, &wanted.sought) {
+    let by_hand = || match wanted.may_be_kept() {
+        true => {
+            let place = quoted(&table.place(&[cell.column]));
+            Fix::Advice(format!("{BY_HAND}\nor keep it, in [ignore]: {place} = \"why\""))
+        }
+        false => Fix::Advice(BY_HAND.to_owned()),
+    };
+    let (declares, target, text) = match (&wanted.origin, &wanted.sought) {
         (Origin::Identifier(it), _) if it.kind.starts_with('@') => {
             (None, it.kind.clone(), &it.value)
         }
         (Origin::Key, Sought::Text(key)) => (None, accounts.clone(), key),
-        (Origin::Trace(trace), _) if let Some(line) = declaration(plan, trace) => {
-            (Some(line), format!("@{}", trace.kind.identifier()), &trace.value)
+        (Origin::Trace(trace), _) if let Some(declaration) = declaration(plan, trace) => {
+            (Some(declaration), format!("@{}", trace.kind.identifier()), &trace.value)
         }
-        _ => return by_hand(wanted, &place),
+        _ => return by_hand(),
     };
-    let equality = if let Sought::Phone(_) = wanted.sought {
-        [Equality::Phone]
-    } else {
-        [Equality::Identifier]
-    };
+    let is_phone = matches!(wanted.sought, Sought::Phone(_));
+    let equality = [if is_phone { Equality::Phone } else { Equality::Identifier }];
     let column = &table.columns[cell.column];
-    let anywhere = Inside {
-        pattern: Pattern::parse(ANYWHERE).ok(),
-        is_json: column.kind == Kind::Json,
-        ..Inside::WHOLE
+    let (option, inside) = match setting {
+        // A user name may be an ordinary word too.
+        _ if !wanted.is_user_name() => by_pattern(ANYWHERE),
+        Setting::Mention => by_pattern("*@{}*"),
+        Setting::Named(name) => by_path(&format!("$..{name}")),
+        _ => (String::new(), Inside::WHOLE),
     };
-    let [whole, inside] = [WHOLE, &anywhere]
-        .map(|it| Matcher::new(it, &equality, [(vec![text.as_str().into()], ())]));
-    let (cells, to) = (std::slice::from_ref(value), quoted(&target));
-    let with_pattern =
-        |action: &str| format!("{{ action = \"{action}\", to = {to}, pattern = \"{ANYWHERE}\" }}");
-    let (is_whole, has_parts) =
-        (!whole.find(cells).is_empty(), column.kind.holds_text() || column.kind == Kind::Binary);
-    let rule = match () {
-        () if is_whole && column.nullable => quoted(&format!("detach {target}")),
-        // A namesake's row must not go for a name.
-        () if is_whole && declaration.is_none() => quoted(&format!("delete {target}")),
-        () if has_parts && inside.detach(value, None).is_some() => with_pattern("detach"),
-        () if has_parts && !inside.find(cells).is_empty() => with_pattern("delete"),
-        () => return by_hand(wanted, &place),
+    let inside = Inside { is_json: column.kind == Kind::Json, ..inside };
+    let [whole, inside] =
+        [WHOLE, &inside].map(|it| Matcher::new(it, &equality, [(vec![text.as_str().into()], ())]));
+    let cells = std::slice::from_ref(value);
+    let is_whole = !whole.find(cells).is_empty();
+    let has_parts = !option.is_empty() && (column.kind.holds_text() || column.kind == Kind::Binary);
+    // The second person's `[erased]` would collide with the first's.
+    let is_unique = table.indexes.iter().any(|it| it.unique && it.columns.contains(&cell.column));
+    // A namesake's row must not go for a name.
+    let may_delete = declares.is_none() && !wanted.may_be_kept();
+    // A session is one person's, whereas a file may be many people's.
+    let is_signed = value.as_str().is_some_and(|it| {
+        it.bytes().all(|it| it.is_ascii_graphic()) && (it.contains(['.', ':']) || it.contains("--"))
+    });
+    let (action, option) = match () {
+        () if is_whole && column.nullable => ("detach", None),
+        () if is_whole && may_delete => ("delete", None),
+        () if has_parts && !is_unique && inside.detach(value, None).is_some() => {
+            ("detach", Some(option))
+        }
+        () if has_parts
+            && may_delete
+            && (is_unique || is_signed)
+            && !inside.find(cells).is_empty() =>
+        {
+            ("delete", Some(option))
+        }
+        () => return by_hand(),
     };
-    let line = match has_rule(cell.column) {
-        true => format!("add to the list of rules for {place}: {rule}"),
-        false => format!("add to [rules]: {} = {rule}", rule_key(table, &[cell.column])),
+    let rule = match option {
+        None => quoted(&format!("{action} {target}")),
+        Some(option) => format!("{{ action = \"{action}\", to = {}, {option} }}", quoted(&target)),
     };
-    Vec::from_iter(declaration.into_iter().chain([line])).join("\n")
+    Fix::Rule { rule, declares }
 }
 
-/// The line that makes a trace's column an identifier, if a policy can name that column.
-fn declaration(plan: &Plan, trace: &Trace) -> Option<String> {
+fn by_pattern(pattern: &str) -> (String, Inside) {
+    let inside = Inside { pattern: Pattern::parse(pattern).ok(), ..Inside::WHOLE };
+    (format!("pattern = {}", quoted(pattern)), inside)
+}
+
+fn by_path(path: &str) -> (String, Inside) {
+    (
+        format!("path = {}", quoted(path)),
+        Inside { path: JsonPath::parse(path).ok(), ..Inside::WHOLE },
+    )
+}
+
+fn has_rule(plan: &Plan, table: TableId, column: ColumnId) -> bool {
+    plan.references.iter().any(|it| it.table == table && it.columns == [column])
+}
+
+/// What makes a trace's column an identifier, if a policy can name that column.
+fn declaration(plan: &Plan, trace: &Trace) -> Option<Declaration> {
     let (label, _) = trace.source.first()?.rsplit_once('.')?;
     let table = plan.schema.table_named(label)?;
     let is_tied =
@@ -82,17 +144,53 @@ fn declaration(plan: &Plan, trace: &Trace) -> Option<String> {
         [column] => column.clone(),
         _ => format!("{{ columns = [{}] }}", columns.join(", ")),
     };
-    let name = trace.kind.identifier();
-    Some(match plan.targets.iter().any(|target| target.label.strip_prefix('@') == Some(name)) {
-        true => format!("add to identifiers.{name} in [subject]: {source}"),
-        false => format!("add to [subject]: identifiers.{name} = [{source}]"),
-    })
+    Some(Declaration { name: trace.kind.identifier(), source })
 }
 
-fn by_hand(wanted: &Wanted, place: &str) -> String {
-    let advice = "give these rows a rule by their owner that deletes them or clears the column";
-    match wanted.trace() {
-        Some(_) => format!("{advice}\nor keep it, in [ignore]: {} = \"why\"", quoted(place)),
-        None => advice.to_owned(),
+/// The lines for each of one subject's places. No key is in them twice, so all can be pasted.
+pub(super) fn lines(
+    plan: &Plan,
+    places: &BTreeMap<(TableId, ColumnId), BTreeSet<Fix>>,
+) -> Vec<((TableId, ColumnId), String)> {
+    let mut undeclared = BTreeMap::<_, BTreeSet<&str>>::new();
+    for fix in places.values().flatten() {
+        if let Fix::Rule { declares: Some(Declaration { name, source }), .. } = fix {
+            undeclared.entry(*name).or_default().insert(source);
+        }
+    }
+    let mut all = Vec::new();
+    for (&(table, column), fixes) in places {
+        let (mut lines, mut rules, mut advice) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for fix in fixes {
+            match fix {
+                Fix::Advice(text) => drop(advice.insert(text.clone())),
+                Fix::Rule { rule, declares } => {
+                    rules.insert(rule.as_str());
+                    let sources = declares.as_ref().and_then(|it| undeclared.remove_entry(it.name));
+                    lines.extend(sources.map(|(name, sources)| declare(plan, name, &sources)));
+                }
+            }
+        }
+        let (found, list) = (plan.table(table), Vec::from_iter(rules.iter().copied()).join(", "));
+        let key = rule_key(found, &[column]);
+        lines.extend(match rules.len() {
+            0 => None,
+            _ if has_rule(plan, table, column) => {
+                Some(format!("add to the list of rules for {}: {list}", found.place(&[column])))
+            }
+            1 => Some(format!("add to [rules]: {key} = {list}")),
+            _ => Some(format!("add to [rules]: {key} = [{list}]")),
+        });
+        lines.extend(advice);
+        all.push(((table, column), lines.join("\n")));
+    }
+    all
+}
+
+fn declare(plan: &Plan, name: &str, sources: &BTreeSet<&str>) -> String {
+    let sources = Vec::from_iter(sources.iter().copied()).join(", ");
+    match plan.targets.iter().any(|target| target.label.strip_prefix('@') == Some(name)) {
+        true => format!("add to identifiers.{name} in [subject]: {sources}"),
+        false => format!("add to [subject]: identifiers.{name} = [{sources}]"),
     }
 }

@@ -5,15 +5,17 @@ mod read;
 mod shared;
 mod wanted;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use oblivio_core::matching::Sighting;
+use oblivio_core::matching::{Setting, Sighting, Sought};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql};
 
+use self::fixes::Fix;
+use self::shared::Sharing;
 use self::wanted::{Origin, Search};
 pub(super) use self::wanted::{Searched, identifier_kind};
 use super::{Cell, Class, Verifier};
@@ -21,6 +23,9 @@ use crate::host::Progress;
 
 /// For each value and table, how many rows are read again to see whether another account has it.
 const MOST_ROWS_ASKED: usize = 500;
+
+/// For each value and column, in how many rows it is worked out which rule would remove it.
+const MOST_ROWS_TRIED: usize = 20;
 
 /// The columns of a table that can hold text or bytes, with what the scan selects. `None` if it
 /// leaves the table out.
@@ -66,9 +71,10 @@ struct Tally {
     asked: HashMap<(usize, TableId), usize>,
 }
 
+#[derive(Default)]
 struct Sighted {
     rows: HashSet<u64>,
-    fix: Option<String>,
+    fixes: BTreeSet<Fix>,
 }
 
 impl Verifier<'_> {
@@ -108,17 +114,37 @@ impl Verifier<'_> {
             .await?;
         }
         let shared = self.shared_traces(session, &search, &tally.telling).await?;
-        for ((at, class, table, column), Sighted { rows, fix }) in tally.places {
+        let mut all_fixes = BTreeMap::<_, BTreeMap<_, BTreeSet<_>>>::new();
+        for ((at, class, table, column), Sighted { rows, fixes }) in tally.places {
             let wanted = &search.wanted[at];
-            if !shared.contains(&wanted.principal) {
-                let finds = self.found.entry((wanted.owner, class, table, column)).or_default();
-                finds.rows.extend(rows);
-                finds.kinds.insert(wanted.kind());
-                let is_undecided = plan.undecided.iter().any(|it| finds.fixes.contains(&it.fix));
-                finds.fixes.extend(fix.filter(|_| !is_undecided));
+            let class = match shared.get(&wanted.principal) {
+                Some(Sharing::Whole) => continue,
+                Some(Sharing::Part) if class == Class::Residue => Class::Possible,
+                _ => class,
+            };
+            let finds = self.found.entry((wanted.owner, class, table, column)).or_default();
+            finds.rows.extend(rows);
+            finds.kinds.insert(wanted.kind());
+            let is_undecided = plan.undecided.iter().any(|it| finds.fixes.contains(&it.fix));
+            if class == Class::Residue && !is_undecided {
+                all_fixes
+                    .entry(wanted.owner)
+                    .or_default()
+                    .entry((table, column))
+                    .or_default()
+                    .extend(fixes);
             }
         }
-        for at in shared {
+        for (owner, places) in all_fixes {
+            for ((table, column), lines) in fixes::lines(plan, &places) {
+                self.found
+                    .entry((owner, Class::Residue, table, column))
+                    .or_default()
+                    .fixes
+                    .insert(lines);
+            }
+        }
+        for (at, _) in shared.into_iter().filter(|(_, it)| *it == Sharing::Whole) {
             self.searched.entry(search.wanted[at].owner).or_default().shared_traces += 1;
         }
         Ok(())
@@ -141,7 +167,7 @@ impl Verifier<'_> {
         }
         let mut details = plan.tables[cell.table].details.iter().filter(|it| it.link.is_some());
         let is_telling = details.any(|it| it.columns.iter().any(|(id, _)| *id == cell.column));
-        let mut best: BTreeMap<usize, Class> = BTreeMap::new();
+        let mut best: BTreeMap<usize, (Class, Setting)> = BTreeMap::new();
         for sighting in found {
             let wanted = &search.wanted[sighting.value];
             let Some(mut class) = wanted.class(&sighting, Some(&table.columns[cell.column])) else {
@@ -156,15 +182,18 @@ impl Verifier<'_> {
                 }
             }
             if !wanted.is_taken || self.was_found(wanted.owner, cell.table, cell.column) {
-                best.entry(sighting.value).and_modify(|it| *it = class.min(*it)).or_insert(class);
+                if best.get(&sighting.value).is_none_or(|(known, _)| class < *known) {
+                    best.insert(sighting.value, (class, sighting.setting));
+                }
             }
         }
         let is_residue = |owner| {
-            best.iter().any(|(at, it)| search.wanted[*at].owner == owner && *it == Class::Residue)
+            best.iter().any(|(at, it)| search.wanted[*at].owner == owner && it.0 == Class::Residue)
         };
-        for (&at, &class) in &best {
+        for (&at, &(class, ref setting)) in &best {
             let wanted = &search.wanted[at];
-            if wanted.trace().is_some() && is_telling {
+            if is_telling && (wanted.trace().is_some() || matches!(wanted.sought, Sought::Phone(_)))
+            {
                 let asked = tally.asked.entry((at, cell.table)).or_default();
                 *asked += 1;
                 if *asked <= MOST_ROWS_ASKED {
@@ -173,9 +202,7 @@ impl Verifier<'_> {
             }
             let class = match class {
                 Class::Possible if is_residue(wanted.owner) => continue,
-                _ if wanted.trace().is_some()
-                    && self.why_kept(cell.table, cell.column).is_some() =>
-                {
+                _ if wanted.may_be_kept() && self.why_kept(cell.table, cell.column).is_some() => {
                     Class::Kept
                 }
                 Class::Residue
@@ -187,16 +214,11 @@ impl Verifier<'_> {
                 class => class,
             };
             let Some((class, row)) = self.classify(wanted.owner, class, cell) else { continue };
-            let first = || Sighted {
-                rows: HashSet::new(),
-                fix: (class == Class::Residue).then(|| fixes::fix(plan, wanted, cell, &value)),
-            };
-            tally
-                .places
-                .entry((at, class, cell.table, cell.column))
-                .or_insert_with(first)
-                .rows
-                .insert(row);
+            let sighted = tally.places.entry((at, class, cell.table, cell.column)).or_default();
+            sighted.rows.insert(row);
+            if class == Class::Residue && sighted.rows.len() <= MOST_ROWS_TRIED {
+                sighted.fixes.insert(fixes::fix(plan, wanted, setting, cell, &value));
+            }
         }
         Ok(())
     }

@@ -2,13 +2,18 @@
 //!
 //! Nearly all rows have nothing of anyone who is sought. So the server joins the short rows of a
 //! range into one text, and the range is read row by row only if that text has something.
+//! Another thread searches the text while the server joins the next.
 
+use std::sync::Arc;
+
+use oblivio_core::matching::{Finder, Sighting};
 use oblivio_core::naming::Detail;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table, TableId};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql, Visit, sql};
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::wanted::Search;
 use crate::host::Host;
@@ -20,6 +25,8 @@ pub(super) const SMALL_NUMBERS: u128 = 999_999;
 const SHORT_ROW: usize = 1_024;
 /// Parts the cells in the joined text.
 const BREAK: char = '\u{1f}';
+/// Stands in the joined text for a row that is too long. It is no harm if a row has it too.
+const LONG_ROW: &str = "\u{1e}";
 /// Postgres takes 100 arguments.
 const MOST_ARGUMENTS: usize = 64;
 
@@ -56,28 +63,42 @@ pub(super) async fn candidate_rows(
 ) -> Result<()> {
     let has_bytes = columns.iter().any(|(id, _)| table.columns[*id].kind == Kind::Binary);
     let mut joins = session.dialect.can_join_text() && !has_bytes;
+    let is_plain = matches!(columns[..], [(only, _)] if table.columns[only].kind == Kind::Text);
     let select = Vec::from_iter(columns.into_iter().map(|(_, select)| select));
-    let row_text = concatenated(&select);
+    let row_text = if is_plain { select[0].clone() } else { concatenated(&select) };
     let read = Read::identified(session, table, &[]).and(select).for_ranges(session);
-    let mut ranges = TableRanges::new(table);
-    while let Some(mut range) = ranges.next_unless_stopped(session, Some(host)).await? {
-        if joins {
-            let Joined { text, rows, long_rows } = join(session, table, &row_text, &range).await?;
-            joins = long_rows <= rows / 4;
-            if !may_have_any(search, &text) {
-                if long_rows == 0 {
-                    continue;
-                }
+    let (mut ranges, mut waiting) = (TableRanges::new(table), None::<(Sql, JoinHandle<Joined>)>);
+    loop {
+        let (range, mut next) = (ranges.next_unless_stopped(session, Some(host)).await?, None);
+        let is_last = range.is_none();
+        match range {
+            Some(range) if joins => {
+                let text = join(session, table, &row_text, is_plain, &range).await?;
+                let finder = Arc::clone(&search.finder);
+                next = Some((range, spawn_blocking(move || Joined::search(&finder, &text))));
+            }
+            Some(range) => read.matching(session, range, visit).await?,
+            None => {}
+        }
+        if let Some((mut range, searching)) = std::mem::replace(&mut waiting, next) {
+            let Joined { found, rows, long_rows } = searching.await.unwrap_or(Joined::UNKNOWN);
+            joins &= long_rows <= rows / 4;
+            let counts = |it: &Sighting| search.wanted[it.value].class(it, None).is_some();
+            if found.is_none_or(|found| found.iter().any(counts)) {
+                read.matching(session, range, visit).await?;
+            } else if long_rows > 0 {
                 range.push(sql![
                     " AND octet_length(",
                     row_text.clone(),
                     format!(") > {SHORT_ROW}")
                 ]);
+                read.matching(session, range, visit).await?;
             }
         }
-        read.matching(session, range, visit).await?;
+        if is_last {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 fn concatenated(texts: &[Sql]) -> Sql {
@@ -90,47 +111,58 @@ fn concatenated(texts: &[Sql]) -> Sql {
     }
 }
 
-struct Joined {
-    /// The cells of the short rows.
-    text: Value,
-    rows: i64,
-    long_rows: i64,
-}
-
+/// The cells of a range's short rows. `is_plain` if a row's text costs nothing to work out.
 async fn join(
     session: &mut Session<'_>,
     table: &Table,
     row_text: &Sql,
+    is_plain: bool,
     range: &Sql,
-) -> Result<Joined> {
+) -> Result<Value> {
     let rows = Sql::select(
         sql![row_text.clone(), " AS cells"],
         session.dialect.table(table),
         range.clone(),
     );
     // The limit keeps the server from working out a row's text once for each use.
+    let limit = if is_plain { String::new() } else { format!(" LIMIT {} OFFSET 0", i64::MAX) };
+    let short =
+        format!("CASE WHEN octet_length(cells) > {SHORT_ROW} THEN '{LONG_ROW}' ELSE cells END");
     let query = sql![
-        format!(
-            "SELECT string_agg(CASE WHEN octet_length(cells) <= {SHORT_ROW} THEN cells END, '{BREAK}'), "
-        ),
-        format!("count(*), count(CASE WHEN octet_length(cells) > {SHORT_ROW} THEN 1 END) FROM ("),
+        format!("SELECT string_agg({short}, '{BREAK}') FROM ("),
         rows,
-        format!(" LIMIT {} OFFSET 0) AS oblivio_rows", i64::MAX)
+        limit,
+        ") AS oblivio_rows"
     ];
-    let found = session.rows(query).await.map_err(|error| error.during("read", &table.label))?;
-    let mut cells = found.into_iter().flatten();
-    let text = cells.next().unwrap_or(Value::Null);
-    let mut count = || cells.next().and_then(|count| count.as_int()).unwrap_or_default();
-    Ok(Joined { text, rows: count(), long_rows: count() })
+    session.value(query).await.map_err(|error| error.during("read", &table.label))
 }
 
-fn may_have_any(search: &Search, joined: &Value) -> bool {
-    // SQLite lets any column hold bytes, which have a meaning only cell by cell.
-    let Value::Text(text) = joined else { return !joined.is_null() };
-    let mut found = Vec::new();
-    text.split(BREAK).any(|cell| {
-        found.clear();
-        search.finder.search_text(cell, &mut found).is_err()
-            || found.iter().any(|it| search.wanted[it.value].class(it, None).is_some())
-    })
+/// What the joined text of a range has.
+struct Joined {
+    /// `None` if only the rows themselves can tell.
+    found: Option<Vec<Sighting>>,
+    /// How many cells it has, which is no fewer than its rows.
+    rows: usize,
+    long_rows: usize,
+}
+
+impl Joined {
+    const UNKNOWN: Self = Self { found: None, rows: 0, long_rows: 0 };
+
+    fn search(finder: &Finder, joined: &Value) -> Self {
+        let (mut found, mut rows, mut long_rows) = (Vec::new(), 0, 0);
+        let text = match joined {
+            Value::Null => "",
+            Value::Text(text) => text,
+            // SQLite lets any column hold bytes, which have a meaning only cell by cell.
+            _ => return Self::UNKNOWN,
+        };
+        for cell in text.split(BREAK) {
+            (rows, long_rows) = (rows + 1, long_rows + usize::from(cell == LONG_ROW));
+            if finder.search_text(cell, &mut found).is_err() {
+                return Self::UNKNOWN;
+            }
+        }
+        Self { found: Some(found), rows, long_rows }
+    }
 }

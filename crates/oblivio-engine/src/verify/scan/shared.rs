@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use oblivio_core::matching::Sought;
 use oblivio_core::naming::Tie;
 use oblivio_core::schema::TableId;
 use oblivio_core::trace::{Extractor, Row, Trace, TraceKind, Traces};
@@ -13,27 +14,48 @@ use crate::accounts;
 use crate::traces::read_details;
 use crate::verify::Verifier;
 
+/// How another account has a wanted value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sharing {
+    /// As a part of its own, as `Mary Jo Stoat` has `Jo Stoat`.
+    Part,
+    Whole,
+}
+
+/// The last digits of a phone number, which it has with any country code or none.
+const NATIONAL_DIGITS: usize = 9;
+
 impl Verifier<'_> {
-    /// The positions of the wanted traces that other accounts have in these rows.
+    /// The wanted values that other accounts have in these rows, by their position.
     pub(super) async fn shared_traces(
         &self,
         session: &mut Session<'_>,
         search: &Search<'_>,
         rows: &BTreeMap<TableId, HashSet<Key>>,
-    ) -> Result<HashSet<usize>> {
+    ) -> Result<HashMap<usize, Sharing>> {
         let mut positions: HashMap<_, Vec<usize>> = HashMap::new();
         for (at, wanted) in search.wanted.iter().enumerate().filter(|_| !rows.is_empty()) {
-            if let Origin::Trace(trace) = wanted.origin {
-                positions.entry((trace.kind, trace.canonical())).or_default().push(at);
-            }
+            let trace = match (&wanted.origin, &wanted.sought) {
+                (Origin::Trace(trace), _) => (*trace).clone(),
+                (_, Sought::Phone(value)) => Trace {
+                    kind: TraceKind::Phone,
+                    value: value.clone(),
+                    is_weak: false,
+                    source: Vec::new(),
+                },
+                _ => continue,
+            };
+            positions.entry((trace.kind, comparable(&trace))).or_default().push(at);
         }
-        let mut shared = HashSet::new();
+        let mut shared = HashMap::new();
         for (table, keys) in rows {
-            for trace in
-                self.of_others(session, *table, &Vec::from_iter(keys.iter().cloned())).await?
-            {
-                for part in parts(&trace) {
-                    shared.extend(positions.get(&(trace.kind, part)).into_iter().flatten());
+            let keys = Vec::from_iter(keys.iter().cloned());
+            for trace in self.of_others(session, *table, &keys).await? {
+                for (part, sharing) in parts(&trace) {
+                    for at in positions.get(&(trace.kind, part)).into_iter().flatten() {
+                        let known = shared.entry(*at).or_insert(sharing);
+                        *known = sharing.max(*known);
+                    }
                 }
             }
         }
@@ -83,14 +105,25 @@ impl Verifier<'_> {
     }
 }
 
-/// The values that would be found in this one. `Jo Stoat` stands whole in `Mary Jo Stoat`.
-fn parts(trace: &Trace) -> Vec<String> {
+fn comparable(trace: &Trace) -> String {
     let whole = trace.canonical();
-    let words = Vec::from_iter(whole.split(' '));
-    if trace.kind != TraceKind::Name {
-        return vec![whole];
+    match trace.kind {
+        TraceKind::Phone => whole
+            [whole.floor_char_boundary(whole.len().saturating_sub(NATIONAL_DIGITS))..]
+            .to_owned(),
+        _ => whole,
     }
-    let runs = (1..=words.len()).flat_map(|length| words.windows(length));
-    let reversed = words.iter().rev().copied().collect::<Vec<_>>().join(" ");
-    runs.map(|run| run.join(" ")).chain([reversed]).collect()
+}
+
+/// The values that would be found in this one.
+fn parts(trace: &Trace) -> Vec<(String, Sharing)> {
+    let whole = comparable(trace);
+    let words = Vec::from_iter(whole.split(' '));
+    let mut parts = vec![(whole.clone(), Sharing::Whole)];
+    if matches!(trace.kind, TraceKind::Name | TraceKind::Street) {
+        let runs = (1..words.len()).flat_map(|length| words.windows(length));
+        let reversed = words.iter().rev().copied().collect::<Vec<_>>().join(" ");
+        parts.extend(runs.map(|run| run.join(" ")).chain([reversed]).map(|it| (it, Sharing::Part)));
+    }
+    parts
 }

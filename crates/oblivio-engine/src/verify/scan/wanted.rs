@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::net::Ipv4Addr;
+use std::sync::Arc;
 
 use oblivio_core::matching::{Equality, Finder, Setting, Sighting, Sought, Standing, fold};
 use oblivio_core::naming::{Detail, is_for_user_name};
@@ -21,6 +22,9 @@ const DISTINCTIVE_NUMBER: usize = 11;
 /// A shorter user name is too often a part of something else to be worth a mention.
 const SHORTEST_POSSIBLE_NAME: usize = 5;
 
+/// A user name of this many letters or fewer, and nothing else, may be an ordinary word.
+const LONGEST_WORD: usize = 7;
+
 /// How many values were searched for on behalf of one subject, and of which kinds.
 #[derive(Default)]
 pub(in crate::verify) struct Searched {
@@ -33,7 +37,7 @@ pub(in crate::verify) struct Searched {
 pub(super) struct Search<'a> {
     pub wanted: Vec<Wanted<'a>>,
     /// Knows each value by its position in `wanted`.
-    pub finder: Finder,
+    pub finder: Arc<Finder>,
     pub has_uuid: bool,
     pub has_number: bool,
 }
@@ -63,9 +67,13 @@ pub(super) enum Origin<'a> {
 
 /// What results call the values of an identifier such as `@email`.
 pub(in crate::verify) fn identifier_kind(label: &str) -> String {
+    let unknown = || format!("identifier `{}`", label.trim_start_matches('@'));
+    identifier_detail(label).map_or_else(unknown, |it| it.name().to_owned())
+}
+
+fn identifier_detail(label: &str) -> Option<Detail> {
     let name = label.trim_start_matches('@');
-    let detail = Detail::of_name(name).or((name == "name").then_some(Detail::FullName));
-    detail.map_or_else(|| format!("identifier `{name}`"), |it| it.name().to_owned())
+    Detail::of_name(name).or((name == "name").then_some(Detail::FullName))
 }
 
 impl<'a> Verifier<'a> {
@@ -87,7 +95,13 @@ impl<'a> Verifier<'a> {
                 let text = identifier.value.clone();
                 declared.insert(equality.canonical(&text.as_str().into()).to_text());
                 let is_phone = equality == Equality::Phone || text.starts_with('+');
-                let sought = if is_phone { Sought::Phone(text) } else { Sought::Text(text) };
+                let sought = match identifier_detail(&identifier.kind) {
+                    _ if is_phone => Sought::Phone(text),
+                    Some(Detail::FullName) => Sought::Name(text),
+                    Some(Detail::Street) => Sought::Street(text),
+                    Some(Detail::Ip) if let Ok(address) = text.parse() => Sought::Ip(address),
+                    _ => Sought::Text(text),
+                };
                 add(owner, is_taken, vec![(Origin::Identifier(identifier), sought)]);
             }
             declared.insert(fold(&group.subject(owner).key.to_text()));
@@ -124,7 +138,7 @@ impl<'a> Verifier<'a> {
             wanted.iter().any(|it| matches!(&it.sought, Sought::Text(text) if is(text)))
         };
         Ok(Search {
-            finder: Finder::new(wanted.iter().map(|it| it.sought.clone()), true),
+            finder: Arc::new(Finder::new(wanted.iter().map(|it| it.sought.clone()), true)),
             has_uuid: has_text(|text| uuid::Uuid::try_parse(text).is_ok()),
             has_number: has_text(|text| {
                 text.parse::<u128>().is_ok_and(|it| it > super::read::SMALL_NUMBERS)
@@ -163,6 +177,20 @@ impl<'a> Wanted<'a> {
         }
     }
 
+    fn is_identifier(&self, detail: Detail) -> bool {
+        matches!(self.origin, Origin::Identifier(it) if identifier_detail(&it.kind) == Some(detail))
+    }
+
+    pub fn is_user_name(&self) -> bool {
+        self.is_identifier(Detail::UserName)
+            || self.trace().is_some_and(|it| it.kind == TraceKind::UserName)
+    }
+
+    /// Whether `[ignore]` can keep it. Other people's words may name the person.
+    pub fn may_be_kept(&self) -> bool {
+        self.trace().is_some() || self.is_user_name() || self.is_identifier(Detail::FullName)
+    }
+
     /// What results call it.
     pub fn kind(&self) -> String {
         match (&self.origin, self.trace()) {
@@ -192,14 +220,22 @@ impl<'a> Wanted<'a> {
         let holds = |detail| is_named(&|name| Detail::of_name(name) == Some(detail));
         let is_number = column.is_some_and(|it| matches!(it.kind, Kind::Integer | Kind::Number));
         let is_whole = *standing == Standing::Whole;
+        let is_as_user_name =
+            || is_whole && (*setting == Setting::Mention || is_named(&is_for_user_name));
         let is_sure = match (&self.origin, &self.sought) {
+            (Origin::Identifier(it), _)
+                if self.is_user_name()
+                    && it.value.len() <= LONGEST_WORD
+                    && it.value.chars().all(char::is_alphabetic) =>
+            {
+                is_as_user_name()
+            }
             (Origin::IpNumber(_), _) => Some(true).filter(|_| is_whole && holds(Detail::Ip))?,
             (Origin::LastName { .. }, _) => {
                 Some(false).filter(|_| is_whole && holds(Detail::LastName))?
             }
             (Origin::Trace(Trace { kind: TraceKind::UserName, value, .. }), _) => {
-                let is_sure =
-                    is_whole && (*setting == Setting::Mention || is_named(&is_for_user_name));
+                let is_sure = is_as_user_name();
                 let is_word = *setting == Setting::Prose && value.chars().all(char::is_alphabetic);
                 Some(is_sure)
                     .filter(|_| is_sure || (!is_word && value.len() >= SHORTEST_POSSIBLE_NAME))?
