@@ -40,6 +40,7 @@ SQL
   }
 }
 
+more_text=()
 as_eraser=(psql -X -v ON_ERROR_STOP=1 -U eraser -d copy)
 
 by_hand() {
@@ -110,8 +111,13 @@ bench_small() {
   first=2 last=2 race "One small account" by_hand oblivio
 }
 
+bench_scan-prose() {
+  more_text=(-f bench/prose.sql -c 'VACUUM FULL')
+  bench_scan
+}
+
 bench_scan() {
-  on_postgres -f bench/people.sql
+  on_postgres -f bench/people.sql "${more_text[@]}"
   sed 's/^\(select.*\);$/copy (\1) to stdout;/' bench/scanned.sql >"$work/copy.sql"
   race_scan "$server" "${as_eraser[@]}" -o /dev/null -f "$work/copy.sql"
 }

@@ -14,7 +14,9 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
-pub(crate) use self::wrapper::{Wrapper, base64_runs, decode_base64, inflate};
+pub(crate) use self::wrapper::{
+    SHORTEST_RUN, Wrapper, base64_runs, decode_base64, inflate, is_base64,
+};
 pub(crate) use self::write::{Edit, Edits, Splice, splice};
 
 /// How deep lists and maps may nest in one cell.

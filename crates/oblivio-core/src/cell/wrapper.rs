@@ -12,7 +12,7 @@ use flate2::write::{GzEncoder, ZlibEncoder};
 use super::{Allowance, Unreadable};
 
 /// Shorter runs of Base64's characters are words.
-const SHORTEST_RUN: usize = 12;
+pub(crate) const SHORTEST_RUN: usize = 12;
 /// Base64 that is broken into lines has lines of 60, 64 or 76 characters.
 const SHORTEST_LINE: usize = 60;
 
@@ -116,7 +116,7 @@ fn signed_payload(text: &str) -> Option<&str> {
     }
 }
 
-fn is_base64(byte: u8) -> bool {
+pub(crate) const fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
 }
 

@@ -62,7 +62,7 @@ impl Rewritten {
 }
 
 /// Whether an escape can begin with this byte.
-pub(super) fn is_escape(byte: u8) -> bool {
+pub(super) const fn is_escape(byte: u8) -> bool {
     matches!(byte, b'%' | b'&' | b'\\')
 }
 

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use super::escapes::{Rewritten, is_escape, unescaped, unquoted};
-use super::phone::{FEWEST_DIGITS, Likeness, Phone, Phones};
+use super::phone::{Likeness, Phone, Phones};
 use super::sieve::{Sieve, Sifted};
 use super::text::{Needles, Occurrence, Standing, fold};
 
@@ -53,7 +53,7 @@ pub struct Finder {
     /// Values by the bytes that stand for them in a binary cell: digests and packed addresses.
     pub(super) packed: HashMap<Vec<u8>, Vec<usize>>,
     phones: Phones,
-    sieve: Sieve,
+    pub(super) sieve: Sieve,
 }
 
 impl Finder {
@@ -61,7 +61,7 @@ impl Finder {
     pub fn new(values: impl IntoIterator<Item = Sought>, ignore_case: bool) -> Self {
         let (mut texts, mut phones) = (Vec::new(), Phones::default());
         let mut packed: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
-        let mut sieve = Sieve::default();
+        let mut sieve = Sieve::new();
         for (at, value) in values.into_iter().enumerate() {
             let mut pack = |bytes: &[u8]| packed.entry(bytes.to_vec()).or_default().push(at);
             let least =
@@ -109,13 +109,13 @@ impl Finder {
 
     /// The values in `text` as it stands.
     pub(super) fn find(&self, text: &str) -> Vec<Found> {
-        self.find_sifted(text, Sifted { value: true, number: true })
+        self.find_sifted(text, Sifted::ANYTHING)
     }
 
     /// The same, but it may leave out those that a letter or a digit touches.
     pub(super) fn find_standing(&self, text: &str) -> Vec<Found> {
-        match self.sieve.sift(text, FEWEST_DIGITS) {
-            Sifted { value: false, number: false } => Vec::new(),
+        match self.sieve.sift(text) {
+            Sifted { value: false, number: false, .. } => Vec::new(),
             sifted => self.find_sifted(text, sifted),
         }
     }
@@ -132,7 +132,7 @@ impl Finder {
         places
     }
 
-    fn find_sifted(&self, text: &str, sifted: Sifted) -> Vec<Found> {
+    pub(super) fn find_sifted(&self, text: &str, sifted: Sifted) -> Vec<Found> {
         let exact = |needle, range| Found {
             occurrence: Occurrence { needle, range },
             standing: Standing::Embedded..=Standing::Whole,

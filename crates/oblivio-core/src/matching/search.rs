@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use super::finder::{Finder, Found};
+use super::finder::{Finder, Found, Reading};
 use super::text::Standing;
 use crate::cell::{Allowance, MOST_LAYERS, Unreadable, base64_runs, decode_base64, inflate};
 use crate::value::Value;
@@ -79,16 +79,23 @@ struct Search<'a> {
 impl Search<'_> {
     fn text(&mut self, text: &str, layer: usize, shortest: usize) -> Result<(), Unreadable> {
         let (finder, mut result) = (self.finder, Ok(()));
-        finder.read(text, Finder::find_standing, |reading, found| {
+        let sifted = finder.sieve.sift(text);
+        if !(sifted.value || sifted.number || sifted.escape || sifted.base64) {
+            return result;
+        }
+        let mut visit = |reading: Reading, found: Vec<Found>| {
             let found = found.iter().filter(|it| it.occurrence.range.len() >= shortest);
             self.found.extend(found.filter_map(|found| sighting(reading.text, found)));
-            let has_capital =
-                || reading.text.bytes().fold(false, |has, it| has | it.is_ascii_uppercase());
-            if reading.is_final && has_capital() && layer < MOST_LAYERS && result.is_ok() {
+            let may_be_encoded = sifted.base64 || reading.text.len() != text.len();
+            if reading.is_final && may_be_encoded && layer < MOST_LAYERS && result.is_ok() {
                 let mut runs = base64_runs(reading.text);
                 result = runs.try_for_each(|run| self.base64(&reading.text[run], layer + 1));
             }
-        });
+        };
+        match sifted.escape {
+            true => finder.read(text, Finder::find_standing, visit),
+            false => visit(Reading::literal(text), finder.find_sifted(text, sifted)),
+        }
         result
     }
 

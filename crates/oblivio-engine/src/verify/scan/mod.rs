@@ -1,6 +1,7 @@
 //! Reads every column that can hold a person's value once, for all the subjects together.
 
 mod fixes;
+mod joined;
 mod read;
 mod shared;
 mod wanted;

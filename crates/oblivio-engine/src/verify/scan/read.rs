@@ -4,17 +4,17 @@
 //! range into one text, and the range is read row by row only if that text has something.
 //! Another thread searches the text while the server joins the next.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 
-use oblivio_core::matching::{Finder, Sighting};
+use oblivio_core::matching::Sighting;
 use oblivio_core::naming::Detail;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table, TableId};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql, Visit, sql};
-use tokio::task::{JoinHandle, spawn_blocking};
 
+use super::joined::{BREAK, Joined, LONG_ROW, Searching};
 use super::wanted::Search;
 use crate::host::Host;
 use crate::select::{Read, TableRanges};
@@ -23,10 +23,9 @@ use crate::select::{Read, TableRanges};
 pub(super) const SMALL_NUMBERS: u128 = 999_999;
 /// The most bytes of text in a row that is joined with others. It bounds the memory for a range.
 const SHORT_ROW: usize = 1_024;
-/// Parts the cells in the joined text.
-const BREAK: char = '\u{1f}';
-/// Stands in the joined text for a row that is too long. It is no harm if a row has it too.
-const LONG_ROW: &str = "\u{1e}";
+/// One statement joins several ranges, so that the server does not wait while their texts are sent.
+const RANGES_AT_ONCE: usize = 5;
+const BYTES_AT_ONCE: usize = 8 << 20;
 /// Postgres takes 100 arguments.
 const MOST_ARGUMENTS: usize = 64;
 
@@ -67,37 +66,79 @@ pub(super) async fn candidate_rows(
     let select = Vec::from_iter(columns.into_iter().map(|(_, select)| select));
     let row_text = if is_plain { select[0].clone() } else { concatenated(&select) };
     let read = Read::identified(session, table, &[]).and(select).for_ranges(session);
-    let (mut ranges, mut waiting) = (TableRanges::new(table), None::<(Sql, JoinHandle<Joined>)>);
-    loop {
-        let (range, mut next) = (ranges.next_unless_stopped(session, Some(host)).await?, None);
-        let is_last = range.is_none();
-        match range {
-            Some(range) if joins => {
-                let text = join(session, table, &row_text, is_plain, &range).await?;
-                let finder = Arc::clone(&search.finder);
-                next = Some((range, spawn_blocking(move || Joined::search(&finder, &text))));
+    let (mut ranges, mut waiting) = (TableRanges::new(table), Vec::new());
+    let (mut is_last, mut at_once) = (false, 1);
+    while !is_last || !waiting.is_empty() {
+        let (mut next, most) = (Vec::new(), if joins { at_once } else { 1 });
+        while !is_last && next.len() < most {
+            let range = ranges.next_unless_stopped(session, Some(host)).await?;
+            is_last = range.is_none();
+            next.extend(range);
+        }
+        let mut searches = Vec::from_iter(next.iter().map(|_| None));
+        if joins && !next.is_empty() {
+            let mut longest = 1;
+            let start = &mut |mut row: Vec<Value>| {
+                let text = row.pop().unwrap_or(Value::Null);
+                longest = longest.max(text.as_bytes().map_or(0, <[u8]>::len));
+                if let Some(at) = row[0].as_int().and_then(|at| searches.get_mut(at as usize)) {
+                    *at = Searching::start(&search.finder, text);
+                }
+                Ok(())
+            };
+            let query = joining(session.dialect, table, &row_text, is_plain, &next);
+            session.each(query, start).await.map_err(|it| it.during("read", &table.label))?;
+            at_once = (BYTES_AT_ONCE / longest).clamp(1, RANGES_AT_ONCE);
+        }
+        let next = Vec::from_iter(next.into_iter().zip(searches));
+        for (range, searching) in std::mem::replace(&mut waiting, next) {
+            let joined = match searching {
+                Some(searching) => searching.finish().await,
+                None => None,
+            };
+            joins &= joined.as_ref().is_none_or(|it| it.long_rows <= it.cells / 4);
+            match joined {
+                Some(joined) => {
+                    read_again(session, &read, range, &row_text, joined, search, visit).await?
+                }
+                None => read.matching(session, range, visit).await?,
             }
-            Some(range) => read.matching(session, range, visit).await?,
-            None => {}
         }
-        if let Some((mut range, searching)) = std::mem::replace(&mut waiting, next) {
-            let Joined { found, rows, long_rows } = searching.await.unwrap_or(Joined::UNKNOWN);
-            joins &= long_rows <= rows / 4;
-            let counts = |it: &Sighting| search.wanted[it.value].class(it, None).is_some();
-            if found.is_none_or(|found| found.iter().any(counts)) {
-                read.matching(session, range, visit).await?;
-            } else if long_rows > 0 {
-                range.push(sql![
-                    " AND octet_length(",
-                    row_text.clone(),
-                    format!(") > {SHORT_ROW}")
-                ]);
-                read.matching(session, range, visit).await?;
-            }
+    }
+    Ok(())
+}
+
+/// Visits the rows of a range that have something in their joined text, or were too long for it.
+async fn read_again(
+    session: &mut Session<'_>,
+    read: &Read<'_>,
+    mut range: Sql,
+    row_text: &Sql,
+    Joined { found, long_rows, .. }: Joined,
+    search: &Search<'_>,
+    visit: Visit<'_>,
+) -> Result<()> {
+    let counts = |it: &Sighting| search.wanted[it.value].class(it, None).is_some();
+    let found = found.into_iter().filter(|(_, sightings)| sightings.iter().any(counts));
+    let cells = HashSet::<String>::from_iter(found.map(|(cell, _)| cell));
+    let may_be_one = |cell: &Value| match cell {
+        Value::Null => false,
+        Value::Text(text) => cells.contains(text) || text.contains(BREAK),
+        Value::Int(number) => cells.contains(&number.to_string()),
+        Value::Real(_) | Value::Blob(_) => true,
+    };
+    match (cells.is_empty(), long_rows) {
+        (true, 0) => Ok(()),
+        (false, 0) => {
+            let visit =
+                &mut |row: Vec<Value>| if row.iter().any(may_be_one) { visit(row) } else { Ok(()) };
+            read.matching(session, range, visit).await
         }
-        if is_last {
-            return Ok(());
+        (true, _) => {
+            range.push(sql![" AND octet_length(", row_text.clone(), format!(") > {SHORT_ROW}")]);
+            read.matching(session, range, visit).await
         }
+        (false, _) => read.matching(session, range, visit).await,
     }
 }
 
@@ -111,58 +152,31 @@ fn concatenated(texts: &[Sql]) -> Sql {
     }
 }
 
-/// The cells of a range's short rows. `is_plain` if a row's text costs nothing to work out.
-async fn join(
-    session: &mut Session<'_>,
+/// Selects each range's position and the cells of its short rows. `is_plain` if a row's text costs
+/// nothing to work out.
+fn joining(
+    dialect: &dyn Dialect,
     table: &Table,
     row_text: &Sql,
     is_plain: bool,
-    range: &Sql,
-) -> Result<Value> {
-    let rows = Sql::select(
-        sql![row_text.clone(), " AS cells"],
-        session.dialect.table(table),
-        range.clone(),
-    );
+    ranges: &[Sql],
+) -> Sql {
     // The limit keeps the server from working out a row's text once for each use.
     let limit = if is_plain { String::new() } else { format!(" LIMIT {} OFFSET 0", i64::MAX) };
     let short =
         format!("CASE WHEN octet_length(cells) > {SHORT_ROW} THEN '{LONG_ROW}' ELSE cells END");
-    let query = sql![
-        format!("SELECT string_agg({short}, '{BREAK}') FROM ("),
-        rows,
-        limit,
-        ") AS oblivio_rows"
-    ];
-    session.value(query).await.map_err(|error| error.during("read", &table.label))
-}
-
-/// What the joined text of a range has.
-struct Joined {
-    /// `None` if only the rows themselves can tell.
-    found: Option<Vec<Sighting>>,
-    /// How many cells it has, which is no fewer than its rows.
-    rows: usize,
-    long_rows: usize,
-}
-
-impl Joined {
-    const UNKNOWN: Self = Self { found: None, rows: 0, long_rows: 0 };
-
-    fn search(finder: &Finder, joined: &Value) -> Self {
-        let (mut found, mut rows, mut long_rows) = (Vec::new(), 0, 0);
-        let text = match joined {
-            Value::Null => "",
-            Value::Text(text) => text,
-            // SQLite lets any column hold bytes, which have a meaning only cell by cell.
-            _ => return Self::UNKNOWN,
-        };
-        for cell in text.split(BREAK) {
-            (rows, long_rows) = (rows + 1, long_rows + usize::from(cell == LONG_ROW));
-            if finder.search_text(cell, &mut found).is_err() {
-                return Self::UNKNOWN;
-            }
-        }
-        Self { found: Some(found), rows, long_rows }
+    let mut query = Sql::default();
+    for (at, range) in ranges.iter().enumerate() {
+        let rows =
+            Sql::select(sql![row_text.clone(), " AS cells"], dialect.table(table), range.clone());
+        let select = format!("SELECT {at}, string_agg({short}, '{BREAK}') FROM (");
+        query.push(sql![
+            if at == 0 { "" } else { " UNION ALL " },
+            select,
+            rows,
+            limit.clone(),
+            ") AS oblivio_rows"
+        ]);
     }
+    query
 }
