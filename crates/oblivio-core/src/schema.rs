@@ -223,6 +223,30 @@ pub struct ForeignKey {
     pub parent_columns: Vec<ColumnId>,
     /// Whether no connection can write a row that breaks it.
     pub enforced: bool,
+    /// What the database is told to do with the row when its parent goes. It is a hint for drafts.
+    pub on_delete: OnDelete,
+}
+
+/// An `ON DELETE` clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnDelete {
+    /// The row goes too.
+    Cascade,
+    /// The row stays, and stops pointing.
+    SetNull,
+    /// Anything else, or the catalogue does not say.
+    Other,
+}
+
+impl OnDelete {
+    /// Reads the clause's action, such as `CASCADE`.
+    pub fn named(action: &str) -> Self {
+        match action {
+            "CASCADE" => Self::Cascade,
+            "SET NULL" => Self::SetNull,
+            _ => Self::Other,
+        }
+    }
 }
 
 /// An index.

@@ -1,8 +1,10 @@
 //! Drafts a new policy.
 
+use oblivio_core::finding::{Finding, Severity};
+use oblivio_core::plan::Plan;
 use oblivio_core::schema::Schema;
 
-use crate::document::parse;
+use crate::document::{Bound, bind, parse};
 use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
@@ -25,6 +27,41 @@ pub struct Draft {
     pub unreadable: Vec<String>,
     /// Whether the policy says where the database is. If not, `DATABASE_URL` has to.
     pub has_database_url: bool,
+    /// What a rehearsal of this draft showed. `None` after an update, and if there was no account to try.
+    pub rehearsal: Option<Rehearsed>,
+}
+
+/// What erasing the most connected accounts by a draft would leave. Nothing was changed to find out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Rehearsed {
+    /// On how many accounts the draft was tried.
+    pub accounts: usize,
+    /// Each `table.column` in which any of them would still be found.
+    pub left: Vec<String>,
+    /// Whether the erasure of any of them would be refused.
+    pub has_refusal: bool,
+    /// The tables that were too large to be searched.
+    pub unsearched: Vec<String>,
+    /// Why it stopped early, if it did.
+    pub stopped: Option<String>,
+}
+
+/// A draft's rules, ready to be tried, unless they have an error.
+pub fn plan_of(schema: &Schema, draft: &Draft) -> Option<Plan> {
+    let Bound { plan, findings, .. } = bind(schema, &draft.text).ok()?;
+    let is_fault = |it: &Finding| it.severity == Severity::Error && it.code != "unreviewed";
+    (!findings.iter().any(is_fault)).then_some(plan)
+}
+
+/// Whether two drafts differ in no more than their questions and comments.
+pub fn has_same_rules(a: &Draft, b: &Draft) -> bool {
+    let rules = |draft: &Draft| {
+        let mut table = draft.text.parse::<toml::Table>().ok()?;
+        table.remove("review");
+        Some(table)
+    };
+    rules(a) == rules(b)
 }
 
 pub(crate) fn unreadable_labels(facts: &Facts) -> Vec<String> {
@@ -57,5 +94,6 @@ pub fn draft(
         questions: proposal.render_review(schema).len(),
         unreadable: unreadable_labels(&facts),
         has_database_url: url.is_some(),
+        rehearsal: None,
     })
 }

@@ -2,7 +2,7 @@
 //!
 //! The work goes through four layers, and each uses only those before it:
 //!
-//! 1. `evidence` reads the names, the types and the sample.
+//! 1. `evidence` reads the names, the types and the sample, and holds what rehearsals have shown.
 //! 2. `resolve` decides which columns point where, what each table holds, and whose its rows are.
 //! 3. `rules` proposes the lines of the policy, each with its reason.
 //! 4. `render` writes a new file, and `update` adds to an existing one. `staying` then decides
@@ -23,6 +23,7 @@ mod rules;
 mod staying;
 mod update;
 
-pub use draft::{Draft, draft, ensure_accounts};
+pub use draft::{Draft, Rehearsed, draft, ensure_accounts, has_same_rules, plan_of};
+pub use evidence::rehearsal::{Leftover, Rehearsal, Shape};
 pub use evidence::sample::{Lookup, Row, Sample};
 pub use update::update;

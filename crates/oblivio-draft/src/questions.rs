@@ -8,48 +8,111 @@ use oblivio_core::schema::{ColumnId, Schema, TableId};
 pub(crate) type Place = (TableId, Vec<ColumnId>);
 
 /// Above this many lines, questions of one kind share a line.
-const MOST_LINES: usize = 15;
+const MOST_LINES: usize = 12;
 const MOST_NAMED: usize = 8;
 
 /// What a person has to confirm, the most important first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Question {
+    Subject,
     Unreadable,
+    NoData,
     Tombstone,
     Blocked,
     Unreached,
-    Suspend,
-    Promote,
-    Empty,
-    Retention,
+    OtherHalf,
+    Shared,
+    NullMeans,
     Deleted,
     DeletedUnless,
-    ByAddress,
+    ByValue,
+    Empty,
+    Left,
+    Promote,
+    Ownerless,
+    Suspend,
+    Retention,
     Stays,
     Guessed,
     Blanked,
+    Recounted,
     Counter,
     Files,
     Added,
+    /// Stands for those that have no room of their own.
+    Minor,
 }
 
 impl Question {
+    /// Whether it asks about rows that would be deleted.
+    pub fn is_about_a_loss(self) -> bool {
+        matches!(
+            self,
+            Self::Shared
+                | Self::NullMeans
+                | Self::Deleted
+                | Self::DeletedUnless
+                | Self::ByValue
+                | Self::Retention
+        )
+    }
+
     /// Whether it is about columns, and not about whole tables.
     fn names_columns(self) -> bool {
         matches!(
             self,
             Self::Suspend
+                | Self::Left
+                | Self::Recounted
                 | Self::Guessed
                 | Self::Blanked
                 | Self::Counter
                 | Self::Files
                 | Self::Added
+                | Self::Minor
         )
     }
 
     /// `{}` stands for the tables or the columns.
     fn template(self) -> &'static str {
         match self {
+            Self::Subject => {
+                "{} does not look like the table of accounts. Is each of its rows one person's \
+                 account? If not, delete this file and run `init` with another `--subject`."
+            }
+            Self::NoData => {
+                "{} is empty, so this draft comes from names alone. Data would settle which \
+                 columns hold account ids, which counters are real, and what text names a \
+                 person. Can you draft again on a copy of production? If not, try `plan --scan` \
+                 on the first real accounts."
+            }
+            Self::OtherHalf => {
+                "Each account points at one row of {}, which looks like the same person and is \
+                 not erased. Is it? If so, draft again with that table as `--subject`."
+            }
+            Self::Shared => {
+                "Rows of {} that are deleted can point at another person too. May that person \
+                 lose them? If not, change the rule to `detach` or `block`."
+            }
+            Self::NullMeans => {
+                "A row of {} with no person may apply to a group or to everyone, so the person's \
+                 rows are deleted and not detached. Is that so? If such a row applies to nobody, \
+                 `detach` is safe too."
+            }
+            Self::Left => {
+                "In a rehearsal on a few accounts, {} still named the person, so `erase` would \
+                 exit with code 4. Can a rule or your application remove that? `plan --scan` \
+                 shows what is there. If it may stay, give the reason under [ignore]."
+            }
+            Self::Ownerless => {
+                "It is not clear who owns a row of {}, so one can be left with no owner. Which \
+                 members are owners? Say so with `owner` and `promote` under [spaces]."
+            }
+            Self::Recounted => {
+                "By its name, {} counts rows that an erasure deletes, so it is counted again. No \
+                 data confirms that. Does it? If not, delete its line under [recount], or an \
+                 erasure will overwrite it."
+            }
             Self::Unreadable => {
                 "This database role cannot read all of {}, so the rules there come from \
                  names alone. Can you grant it the right to read? Erasing needs that too."
@@ -87,28 +150,29 @@ impl Question {
             }
             Self::Deleted => {
                 "The person's rows of {} are deleted. Are they the person's alone, and of \
-                 no use to anyone else?"
+                 no use to anyone else? If not, change the rule to `detach` or `keep`."
             }
             Self::DeletedUnless => {
                 "The person's rows of {} are deleted, except those that someone else's \
                  rows depend on. Those stay, and no longer identify the person. Is that \
-                 right?"
+                 right? If all may go, keep only the `delete` rule."
             }
-            Self::ByAddress => {
-                "A row of {} that has the person's email address is deleted. Is such a \
-                 row theirs alone?"
+            Self::ByValue => {
+                "A row of {} that has the person's address, user name or id is deleted. Is such \
+                 a row theirs alone? If not, change the rule to `detach`, which keeps the row."
             }
             Self::Stays => {
                 "The person's rows of {} stay, since others may need them, but no longer \
-                 identify the person. Should they be deleted instead?"
+                 identify the person. Are they the person's alone, or would a row with no person \
+                 apply to everyone? Then change the rule to `delete`."
             }
             Self::Guessed => {
                 "No foreign key says that {} holds an account id, and the data does not \
                  settle it. Does it? If not, move it to [ignore]."
             }
             Self::Blanked => {
-                "The person's email address or id is overwritten in {}, and the rest of \
-                 the text stays. Does that text say more about them?"
+                "The person's address, name or id is overwritten in {}, and the rest of the row \
+                 stays. Does it say more about them? Then change the rule to `delete`."
             }
             Self::Counter => {
                 "{} looks like a count of rows that an erasure deletes, but the data does \
@@ -118,6 +182,9 @@ impl Question {
             Self::Files => {
                 "{} may name files, which are not deleted with their rows. Where are they \
                  kept? Fill in [stores.files], which is commented out below."
+            }
+            Self::Minor => {
+                "The draft is also unsure of {}. Are the lines about these right? Each has its reason in a comment."
             }
             Self::Added => "The rules for {} are new. Are they right?",
         }
@@ -158,15 +225,26 @@ pub(crate) fn lines(
         count -= size - 1;
     }
     let mut lines: Vec<(String, String)> = Vec::new();
+    let mut minor: Vec<&Place> = Vec::new();
     for (question, places) in by_kind {
         for places in places.chunks(if merged.contains(&question) { places.len() } else { 1 }) {
-            let (key, text) =
-                (schema.tables[places[0].0].place(&places[0].1), question.about(schema, places));
+            let (key, text) = (key(schema, places[0]), question.about(schema, places));
+            let is_full = count > MOST_LINES && lines.len() + 1 >= MOST_LINES;
             match lines.iter_mut().find(|(known, _)| *known == key) {
                 Some((_, earlier)) => *earlier = format!("{earlier} {text}"),
+                None if is_full => minor.extend(places),
                 None => lines.push((key, text)),
             }
         }
     }
+    let rest = minor
+        .iter()
+        .map(|place| key(schema, place))
+        .find(|key| lines.iter().all(|(it, _)| it != key));
+    lines.extend(rest.map(|key| (key, Question::Minor.about(schema, &minor))));
     lines
+}
+
+fn key(schema: &Schema, (table, columns): &Place) -> String {
+    schema.tables[*table].place(columns)
 }

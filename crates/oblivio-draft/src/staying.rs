@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value, value};
 use crate::document::{bind, insert, parse};
 use crate::evidence::facts::Facts;
 use crate::questions::Place;
-use crate::rules::tombstone::{Blank, blank};
+use crate::rules::blanks::{Blank, blank};
 
 /// Overwrites those columns, or keeps them with a reason where that cannot be done. Returns them.
 pub(crate) fn decide(facts: &Facts, document: &mut DocumentMut) -> Result<Vec<Place>, String> {

@@ -17,7 +17,7 @@ use crate::evidence::sample::Sample;
 use crate::questions::{Place, Question};
 use crate::rules::people::AccountRow;
 use crate::rules::proposal::{Proposal, RecountLine};
-use crate::rules::{self, Existing, addresses};
+use crate::rules::{self, Existing};
 use crate::staying;
 
 /// `source` with rules for the columns that lack one, and a line under `[review]` for those and for
@@ -31,7 +31,7 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         Existing {
             row: if plan.leaves_tombstone() { AccountRow::Tombstone } else { AccountRow::Deleted },
             erasable: facts.tables().filter(|table| plan.tables[*table].group.is_some()).collect(),
-            has_addresses: plan.targets.iter().any(|target| target.label == addresses::TARGET),
+            identifiers: Some(plan.targets.iter().map(|target| target.label.clone()).collect()),
         },
     );
     let mut document = parse(source)?;
@@ -79,6 +79,7 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         questions,
         unreadable: unreadable_labels(&facts),
         has_database_url: policy.database_url.is_some(),
+        rehearsal: None,
     })
 }
 

@@ -15,7 +15,8 @@
 //! | [`templates`] | The cells from which stores' and providers' templates are filled |
 //! | `erase` | Carries out a decision, revokes, and ends retention periods |
 //! | [`verify`] | Scans for residue |
-//! | `check`, `database`, [`sample`] | Checks a policy, identifies the database, and samples rows for a draft |
+//! | `check`, `database` | Checks a policy, and identifies the database |
+//! | [`sample`], [`rehearse`] | Sample rows for a draft, and try a draft on an account |
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
@@ -29,6 +30,7 @@ mod group;
 mod host;
 mod large_objects;
 mod lock_retry;
+pub mod rehearse;
 mod rewrite;
 pub mod sample;
 mod select;

@@ -76,7 +76,8 @@ async fn read(
 ) -> Result<Option<Vec<Row>>> {
     let dialect = session.dialect;
     let cell = |id: ColumnId| match (dialect.scannable(table, id), table.columns[id].kind) {
-        _ if table.columns[id].hidden => sql!["NULL"],
+        _ if table.columns[id].hidden && table.kind != TableKind::Virtual => sql!["NULL"],
+        _ if table.columns[id].hidden && table.identity != [id] => sql!["NULL"],
         (_, Kind::Binary) if !table.is_indexed(&[id]) => sql!["NULL"],
         (Some(text), Kind::Text | Kind::Json | Kind::Array | Kind::Markup) => {
             sql!["substr(", text, format!(", 1, {LONGEST_CELL})")]

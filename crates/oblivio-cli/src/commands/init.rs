@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
-use oblivio::Draft;
+use oblivio::{Draft, Rehearsed};
 use serde_json::json;
 
 use crate::args::Init;
@@ -25,6 +25,7 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
             draft.unreadable.join(", ")
         ));
     }
+    lines.extend(draft.rehearsal.iter().flat_map(describe));
     lines.extend(match draft.questions {
         0 if args.update => None,
         0 => Some("Read it, then run `oblivio check`.".to_owned()),
@@ -33,16 +34,33 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
             count(n as u64, "line")
         )),
     });
-    let Draft { subject, rules, questions, unreadable, .. } = draft;
+    let Draft { subject, rules, questions, unreadable, rehearsal, .. } = draft;
+    let rehearsal = rehearsal.map(|it| json!({ "accounts": it.accounts, "left": it.left, "refused": it.has_refusal, "unsearched": it.unsearched, "stopped": it.stopped }));
     let data = json!({
         "policy": name,
         "subject": subject,
         "rules": rules,
         "review": questions,
         "unreadable": unreadable,
+        "rehearsal": rehearsal,
     });
     output.result(&data, || lines.join("\n"));
     Ok(Exit::Done)
+}
+
+fn describe(rehearsal: &Rehearsed) -> Vec<String> {
+    let Rehearsed { accounts, left, has_refusal, unsearched, stopped, .. } = rehearsal;
+    let tried = format!("Rehearsed on {}, and changed nothing", count(*accounts as u64, "account"));
+    let lines = [
+        match stopped {
+            Some(why) => Some(format!("The rehearsal stopped early: {why}. Try `oblivio plan ID --scan`.")),
+            None if left.is_empty() => Some(format!("{tried}: no residue would be left.")),
+            None => Some(format!("{tried}. Would be left: {}.", left.join(", "))),
+        },
+        has_refusal.then(|| "Some of them would be refused, and were not searched for. `oblivio plan ID` says why.".to_owned()),
+        (!unsearched.is_empty()).then(|| format!("Too large to search now: {}.", unsearched.join(", "))),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {

@@ -181,6 +181,11 @@ impl Document {
     }
 }
 
+/// The nearest JSON value to a cell in any of the formats. `None` if it is no document.
+pub fn as_json(cell: &[u8]) -> Option<Json> {
+    Some(Document::read(cell, Expect::Anything, &mut Allowance::default()).ok()??.root.to_json())
+}
+
 /// How far inside a cell something lies.
 #[derive(Clone, Copy, Default)]
 struct Depth {

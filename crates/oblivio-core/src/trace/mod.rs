@@ -41,7 +41,12 @@ pub enum TraceKind {
 impl TraceKind {
     /// What results call it.
     pub fn name(self) -> &'static str {
-        let detail = match self {
+        self.detail().name()
+    }
+
+    /// What a column that holds one would be said to hold.
+    pub fn detail(self) -> Detail {
+        match self {
             Self::Email => Detail::Email,
             Self::UserName => Detail::UserName,
             Self::Name => Detail::FullName,
@@ -50,8 +55,7 @@ impl TraceKind {
             Self::Ip => Detail::Ip,
             Self::ProviderId => Detail::ProviderId,
             Self::Secret => Detail::Secret,
-        };
-        detail.name()
+        }
     }
 
     /// What a policy would call an identifier of this kind.

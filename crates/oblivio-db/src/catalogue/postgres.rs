@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use oblivio_core::schema::{
-    Access, Check, Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Storage, Table,
-    TableId, TableKind,
+    Access, Check, Column, ColumnId, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage,
+    Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 use serde::Deserialize;
@@ -76,7 +76,8 @@ const FOREIGN_KEYS: &str = "
                  JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY position) AS columns,
            ARRAY(SELECT attname FROM unnest(confkey) WITH ORDINALITY AS k(number, position)
                  JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY position) AS parent_columns,
-           coalesce((SELECT bool_and(tgenabled <> 'D') FROM pg_trigger WHERE tgconstraint = c.oid), false) AS enforced
+           coalesce((SELECT bool_and(tgenabled <> 'D') FROM pg_trigger WHERE tgconstraint = c.oid), false) AS enforced,
+           CASE confdeltype WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' ELSE '' END AS on_delete
     FROM pg_constraint c WHERE contype = 'f' AND conparentid = 0 ORDER BY conname";
 
 /// Those of tables, and those that columns have from their domains, in which `VALUE` is the column.
@@ -151,6 +152,7 @@ struct KeyRow {
     columns: Vec<String>,
     parent_columns: Vec<String>,
     enforced: bool,
+    on_delete: String,
 }
 
 async fn list<T: DeserializeOwned>(session: &mut Session<'_>, query: &str) -> Result<Vec<T>> {
@@ -225,7 +227,13 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
         // A key of one partition, or of a table with heirs, leaves other rows unguarded.
         let whole =
             ids.contains_key(&row.relation) && (roots[id].kind == 'p' || !roots[id].has_children);
-        let key = ForeignKey { columns, parent, parent_columns, enforced: row.enforced && whole };
+        let key = ForeignKey {
+            columns,
+            parent,
+            parent_columns,
+            enforced: row.enforced && whole,
+            on_delete: OnDelete::named(&row.on_delete),
+        };
         let keys = &mut schema.tables[id].foreign_keys;
         if !keys.iter().any(|k| {
             (&k.columns, k.parent, &k.parent_columns) == (&key.columns, parent, &key.parent_columns)

@@ -36,13 +36,39 @@ pub(crate) fn find(schema: &Schema, named: Option<&str>) -> Result<Accounts, Str
                 let labels = schema.tables.iter().map(|table| table.label.as_str());
                 format!("there is no table `{name}`: {}", suggest(name, labels, "check the name"))
             })?,
-        None => guess(schema)?,
+        None => guess(schema).map(|id| person_of(schema, id).unwrap_or(id))?,
     };
     let table = &schema.tables[id];
     let unique = || table.visible_columns().map(|(id, _)| id).find(|id| table.is_unique(&[*id]));
     let key = if let [key] = table.key[..] { Some(key) } else { unique() };
     let no_key = || format!("`{}` has no unique column to use as the account id", table.label);
     Ok(Accounts { table: id, key: key.ok_or_else(no_key)? })
+}
+
+/// Whether the table looks like no table of accounts, or another looks more like one.
+pub(crate) fn is_doubtful(schema: &Schema, id: TableId) -> bool {
+    let is_half =
+        |other| other_half(schema, other) == Some(id) || other_half(schema, id) == Some(other);
+    match guess(schema) {
+        Ok(other) => other != id && !is_half(other),
+        Err(_) => candidate(schema, id).is_none(),
+    }
+}
+
+/// The table of people that a table of logins points at, one to one.
+pub(crate) fn other_half(schema: &Schema, logins: TableId) -> Option<TableId> {
+    let table = &schema.tables[logins];
+    let keys = table
+        .foreign_keys
+        .iter()
+        .filter(|key| key.parent != logins && table.is_unique(&key.columns));
+    keys.map(|key| key.parent).find(|id| candidate(schema, *id).is_some_and(|it| it.word.is_some()))
+}
+
+/// That table, if more of the data hangs from it than from the logins.
+fn person_of(schema: &Schema, logins: TableId) -> Option<TableId> {
+    let pointers = |id| candidate(schema, id).map_or(0, |it| it.pointers);
+    other_half(schema, logins).filter(|people| pointers(*people) > pointers(logins) + 1)
 }
 
 fn guess(schema: &Schema) -> Result<TableId, String> {

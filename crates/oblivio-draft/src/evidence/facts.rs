@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use heck::ToSnakeCase;
 use oblivio_core::naming::{Guesser, endings};
-use oblivio_core::schema::{Column, ColumnId, Kind, Schema, Table, TableId};
+use oblivio_core::policy::Fragment;
+use oblivio_core::schema::{Check, Column, ColumnId, Kind, Schema, Table, TableId};
 use oblivio_core::value::Value;
 
 use super::accounts::Accounts;
@@ -139,6 +140,29 @@ impl<'a> Facts<'a> {
     /// The tables that could not be sampled.
     pub fn unreadable(&self) -> impl Iterator<Item = TableId> {
         self.tables().filter(|table| !self.sample.has(*table))
+    }
+
+    /// Whether its type takes NULL, and no `CHECK` asks whether it is NULL.
+    pub fn can_be_null(&self, table: TableId, column: ColumnId) -> bool {
+        let name = &self.column(table, column).name;
+        let forbids = |check: &Check| {
+            let sql = check.sql.to_lowercase().replace(['"', '`', '(', ')'], "");
+            let is_about_it = Fragment::parse(&check.sql).is_ok_and(|it| it.mentions(name));
+            let is_allowed = sql.contains(&format!("{} is null or ", name.to_lowercase()))
+                || sql.ends_with(&format!(" or {} is null", name.to_lowercase()));
+            is_about_it && (sql.contains("null") || sql.contains("coalesce")) && !is_allowed
+        };
+        self.column(table, column).nullable && !self.table(table).checks.iter().any(forbids)
+    }
+
+    /// The values that a column is known to take: those sampled, and those that a `CHECK` lists.
+    pub fn known_texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &'a str> {
+        let name = &self.column(table, column).name;
+        let checks = self.table(table).checks.iter();
+        let checks = checks.filter(|it| Fragment::parse(&it.sql).is_ok_and(|it| it.mentions(name)));
+        self.sample
+            .texts(table, column)
+            .chain(checks.flat_map(|it| it.sql.split('\'').skip(1).step_by(2)))
     }
 
     pub fn is_in_unique_index(&self, table: TableId, column: ColumnId) -> bool {

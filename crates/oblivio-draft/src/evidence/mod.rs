@@ -1,9 +1,11 @@
 //! What is known before anything is decided: the catalogue, the names, and a sample of the data.
 
 pub(crate) mod accounts;
+pub(crate) mod addresses;
 pub(crate) mod facts;
 pub(crate) mod names;
 mod prefixes;
+pub(crate) mod rehearsal;
 pub(crate) mod sample;
 mod sql;
 pub(crate) mod words;

@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
+use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Schema, TableId};
 use oblivio_core::value::Value;
+
+use super::rehearsal::{Leftover, Rehearsal};
 
 /// A cell for each of a table's columns. One that was not read is NULL, and a long one is cut short.
 pub type Row = Vec<Value>;
@@ -34,6 +37,7 @@ type Answers = HashMap<String, Option<Vec<Row>>>;
 pub struct Sample {
     /// What the database puts around a name.
     pub(crate) quote: char,
+    pub(crate) rehearsals: Vec<Rehearsal>,
     tables: HashMap<TableId, Rows>,
     answers: HashMap<(TableId, ColumnId), Answers>,
     wanted: Mutex<BTreeMap<(TableId, ColumnId), BTreeMap<String, Value>>>,
@@ -74,7 +78,8 @@ impl Sample {
         }
     }
 
-    pub(crate) fn has(&self, table: TableId) -> bool {
+    /// Whether the table could be read.
+    pub fn has(&self, table: TableId) -> bool {
         self.tables.contains_key(&table)
     }
 
@@ -82,7 +87,8 @@ impl Sample {
         self.tables.get(&table).map_or(&[], |sampled| &sampled.rows)
     }
 
-    pub(crate) fn is_whole(&self, table: TableId) -> bool {
+    /// Whether the table has no other rows.
+    pub fn is_whole(&self, table: TableId) -> bool {
         self.tables.get(&table).is_some_and(|sampled| sampled.is_whole)
     }
 
@@ -131,6 +137,51 @@ impl Sample {
         Some(rows?.into_iter().flatten().collect())
     }
 }
+
+impl Sample {
+    /// The keys of the accounts that the most sampled columns and rows point at.
+    pub fn most_connected(&self, plan: &Plan) -> Vec<Value> {
+        let (subject, mut counts) =
+            (&plan.subject, HashMap::<String, (usize, usize, &Value)>::new());
+        for key in self.cells(subject.table, subject.key) {
+            counts.insert(key.to_text(), (0, 0, key));
+        }
+        let pointers = plan.references.iter().filter(|it| it.target == subject.target);
+        for reference in pointers.filter(|it| it.inside.is_whole()) {
+            let mut seen = BTreeSet::new();
+            for key in self.cells(reference.table, reference.columns[0]).filter(|it| !is_nobody(it))
+            {
+                let text = key.to_text();
+                if counts.contains_key(&text)
+                    || !self.is_whole(subject.table) && reference.foreign_key
+                {
+                    let (columns, rows, _) = counts.entry(text.clone()).or_insert((0, 0, key));
+                    (*columns, *rows) = (*columns + usize::from(seen.insert(text)), *rows + 1);
+                }
+            }
+        }
+        let mut ranked = Vec::from_iter(counts);
+        ranked.sort_by(|(a, x), (b, y)| (y.0, y.1, a).cmp(&(x.0, x.1, b)));
+        ranked.into_iter().take(MOST_ACCOUNTS).map(|(_, (.., key))| key.clone()).collect()
+    }
+
+    /// Adds what trying the last draft has shown.
+    pub fn add_rehearsal(&mut self, rehearsal: Rehearsal) {
+        self.rehearsals.push(rehearsal);
+    }
+
+    /// Each leftover, with the number of rehearsals that have shown it.
+    pub(crate) fn leftovers(&self) -> BTreeMap<&Leftover, usize> {
+        let mut counts = BTreeMap::new();
+        for leftover in self.rehearsals.iter().flat_map(|it| &it.leftovers) {
+            *counts.entry(leftover).or_default() += 1;
+        }
+        counts
+    }
+}
+
+/// How many accounts a draft is tried on.
+const MOST_ACCOUNTS: usize = 5;
 
 /// The most values in one lookup.
 pub(crate) const MAX_LOOKUP_VALUES: usize = 12;

@@ -30,7 +30,7 @@ pub(crate) const NAMES: Words =
 /// Numbers and times that are about the person.
 pub(crate) const PERSONAL: Words = Words(
     "birth birthday birthdate dob born phone mobile lat latitude lng lon longitude age zip \
-     ssn ip login seen",
+     ssn ip login seen height weight",
 );
 
 // What a column that points at a person says of them
@@ -46,6 +46,9 @@ pub(crate) const ASSIGNEES: Words = Words(
     "assignee assigned assigned_to locked_by reviewer approver manager lead supervisor responsible \
      moderator agent claimed_by",
 );
+/// What such a person does is about others, and stands when they leave.
+pub(crate) const OFFICIALS: Words =
+    Words("moderator admin staff agent approver reviewer inspector mod");
 pub(crate) const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
 pub(crate) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
 /// Words that mark an id as another service's.
@@ -92,9 +95,26 @@ pub(crate) const PENDING: Words = Words(
 pub(crate) const SUBMISSIONS: Words = Words("submission lead enquiry inquiry");
 pub(crate) const SUPPRESSIONS: Words =
     Words("suppression bounce blocklist blacklist denylist unsubscribe");
+/// Beside another table's name, these mean that it holds the earlier versions of that one's rows.
+pub(crate) const HISTORIES: Words =
+    Words("history historical hist version audit aud archive revision log backup old snapshot");
+pub(crate) const JOBS: Words = Words("job task_result queue outbox queued_mail queued_email");
+pub(crate) const JOB_PARTS: Words =
+    Words("queue queue_name attempts args kwargs arguments payload handler run_at");
+/// Where the column for a person is empty, such a row applies to a group or to everyone.
+pub(crate) const RIGHTS: Words = Words(
+    "permission entitlement access acl grant privilege right role_assignment preset quota limit",
+);
+/// What a row can apply to in place of a person.
+pub(crate) const GROUPS: Words = Words("group role team");
+pub(crate) const SAVED_VIEWS: Words = Words("query search filter view report");
+/// Columns that say what sort of thing the rest of their row is about.
+pub(crate) const KINDS: Words = Words("namespace type kind");
+/// Before `email`, these mean that the address was the person's.
+pub(crate) const FORMER: Words = Words("old former previous prior");
 pub(crate) const LOGS: Words = Words(
     "log log_entry audit audit_trail history version revision event activity action \
-     journal change feed",
+     journal change feed attempt",
 );
 /// In a log: a copy of the row that an entry is about.
 pub(crate) const SNAPSHOTS: Words =

@@ -57,12 +57,25 @@ impl Graph<'_> {
             | Category::Private
             | Category::Interaction
             | Category::Pending
+            | Category::Job
             | Category::Log => false,
             Category::Content if self.people_of(edge.table).next().is_none() => {
-                is_used || self.is_of_guests(edge.table)
+                is_used || self.is_of_guests(edge.table) || self.belongs_elsewhere(edge)
             }
             Category::Content => !self.is_same_person(edge, holder),
         }
+    }
+
+    /// Whether the row only uses this parent, and is a part of something else that has a person, as
+    /// the line of a recipe uses an ingredient.
+    fn belongs_elsewhere(&self, edge: &Edge) -> bool {
+        let is_home = |other: &Edge| {
+            other.parent != edge.parent
+                && other.parent != edge.table
+                && self.is_required(other)
+                && self.people_of(other.parent).next().is_some()
+        };
+        !self.is_part(edge) && self.from(edge.table).any(is_home)
     }
 
     /// Whether the rows are made by people who have no account.
@@ -116,10 +129,7 @@ impl Graph<'_> {
     pub fn is_in_shared_place(&self, person: &Edge) -> bool {
         let (mut seen, mut next) = (HashSet::from([person.table]), vec![person.table]);
         while let Some(table) = next.pop() {
-            if self
-                .to(table)
-                .any(|edge| self.category(edge.table) == Category::Membership && self.lies_in(edge))
-            {
+            if self.has_members(table) {
                 return true;
             }
             for edge in

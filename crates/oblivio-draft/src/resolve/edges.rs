@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use oblivio_core::naming::{KeyFit, endings, ends_in, is_address, is_role, singular};
+use oblivio_core::naming::{Detail, KeyFit, endings, ends_in, is_address, is_role, singular};
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use crate::evidence::facts::Facts;
@@ -21,6 +21,8 @@ pub(crate) enum Evidence {
     Data,
     /// Another column names the table.
     Type,
+    /// The table copies the parent's rows, as a history or a full-text index does.
+    Copy,
 }
 
 #[derive(Clone, Debug)]
@@ -205,10 +207,12 @@ impl<'a> EdgeFinder<'a> {
             (self.facts, self.facts.name(table, id), self.facts.column(table, id).kind);
         if stem(name).is_none() && AMOUNTS.occur_in(name) {
             return Err("an amount, not a reference");
-        } else if name == "uid"
-            && ["user_id", "userid"].iter().any(|name| facts.named(table, name).is_some())
-        {
+        } else if name == "uid" && self.has_holder(table) {
             return Err("an id of something else: another column names the person");
+        } else if let Some(parent) = self.keyed_by(table, id) {
+            return Ok(Edge::new(facts, table, id, parent, Evidence::Name));
+        } else if let Some(edge) = self.by_text_key(table, id) {
+            return Ok(Some(edge));
         }
         let bare = stem(name).is_none().then(|| self.named_bare(table, id)).flatten();
         let (parent, is_plain) = match stem(name) {
@@ -276,6 +280,52 @@ impl<'a> EdgeFinder<'a> {
             None => return Err("its type says that it is more likely a name than a key"),
         }
         Ok(Some(edge))
+    }
+
+    fn has_holder(&self, table: TableId) -> bool {
+        ["user_id", "userid", "owner_id"].iter().any(|name| self.facts.named(table, name).is_some())
+    }
+
+    /// The table that this one is named after, if its key has this column's name, as `uid` may be.
+    fn keyed_by(&self, table: TableId, id: ColumnId) -> Option<TableId> {
+        let (facts, name) = (self.facts, self.facts.name(table, id));
+        let is_it = |parent: &TableId| {
+            let is_part = facts
+                .noun(table)
+                .strip_prefix(facts.noun(*parent))
+                .is_some_and(|it| it.starts_with('_'));
+            is_part && facts.key_of(*parent).is_some_and(|key| facts.name(*parent, key) == name)
+        };
+        let is_telling = name != "id" && (name == "uid" || stem(name).is_some());
+        let parents = facts.tables().take_while(|_| is_telling).filter(is_it);
+        let parents = parents
+            .filter(|it| *it != facts.accounts && fits(facts, facts.column(table, id).kind, *it));
+        parents.max_by_key(|it| facts.noun(*it).len())
+    }
+
+    /// Where the account id is a user name, a column for user names holds it.
+    fn by_text_key(&self, table: TableId, id: ColumnId) -> Option<Edge> {
+        let (facts, name) = (self.facts, self.facts.name(table, id));
+        let is_login = |name: &str| Detail::of_name(name) == Some(Detail::UserName);
+        let is_text = |table, id| facts.column(table, id).kind == Kind::Text;
+        let key = facts.name(facts.accounts, facts.key);
+        let is_keyed_by_name =
+            (is_login(key) || key == "name") && is_text(facts.accounts, facts.key);
+        if !(is_keyed_by_name && is_text(table, id) && (is_login(name) || is_person(facts, name))) {
+            return None;
+        }
+        let mut edge = Edge::new(facts, table, id, facts.accounts, Evidence::Name)?;
+        edge.stem = match name.strip_suffix("_username").or(name.strip_suffix("_name")) {
+            Some(role) => role.to_owned(),
+            None if is_login(name) => "user".to_owned(),
+            None => edge.stem,
+        };
+        match agreement(facts, &edge) {
+            None if !is_login(name) && !is_role(name) => {
+                Some(Edge { evidence: Evidence::Guess, ..edge })
+            }
+            share => share.is_none_or(|share| share >= 0.5).then_some(edge),
+        }
     }
 
     /// The table that a column with no `_id` is named after, where that is the schema's way or the

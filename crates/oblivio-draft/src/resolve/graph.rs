@@ -1,14 +1,14 @@
 //! The edges between tables, and the category of each table that follows from them and the names.
 
 use oblivio_core::naming::ends_in;
-use oblivio_core::schema::{Column, Kind, TableId};
+use oblivio_core::schema::{Column, Kind, OnDelete, TableId};
 
 use super::edges::{Edge, Evidence};
 use crate::evidence::facts::Facts;
 use crate::evidence::names::{is_person, is_short_for};
 use crate::evidence::words::{
-    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS,
-    LEGAL_RECORDS, LOGS, MEMBERSHIPS, PENDING, PRIVATE, RECEIVERS,
+    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS, JOB_PARTS,
+    JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
 };
 
 /// What a column says of the person that it points at.
@@ -39,6 +39,8 @@ pub(crate) enum Category {
     Membership,
     Pending,
     Log,
+    /// Work in a queue, or its result.
+    Job,
     LegalRecord,
     Content,
 }
@@ -113,15 +115,45 @@ impl<'a> Graph<'a> {
         })
     }
 
+    /// The edge to the row that each of a table's rows is a copy of.
+    pub fn original(&self, table: TableId) -> Option<&Edge> {
+        self.from(table).find(|edge| edge.evidence == Evidence::Copy)
+    }
+
+    /// Whether the table has one row for each account, by which that signs in.
+    pub fn is_login(&self, table: TableId) -> bool {
+        let facts = self.facts;
+        facts.columns(table).any(|(_, name, _)| PASSWORDS.end(name))
+            && (facts.is(table, ACCOUNTS) || facts.last_word(table) == "login")
+            && self
+                .people_of(table)
+                .any(|it| it.parent == facts.accounts && facts.table(table).is_unique(&it.columns))
+    }
+
+    pub fn has_members(&self, table: TableId) -> bool {
+        self.to(table)
+            .any(|edge| self.category(edge.table) == Category::Membership && self.lies_in(edge))
+    }
+
+    pub fn on_delete(&self, edge: &Edge) -> OnDelete {
+        let mut keys = self.facts.table(edge.table).foreign_keys_on(&edge.columns);
+        keys.next().map_or(OnDelete::Other, |key| key.on_delete)
+    }
+
     pub fn role(&self, edge: &Edge) -> Role {
         let (facts, stem) = (self.facts, edge.stem.as_str());
+        let is_owner = stem
+            .strip_prefix("owner")
+            .is_some_and(|rest| rest.is_empty() || HOLDERS.has(&rest[1..]))
+            || stem == "owned_by";
         let is_plain = HOLDERS.has(stem)
             || stem == facts.noun(edge.parent)
             || stem == facts.last_word(edge.parent);
         match stem {
+            _ if edge.evidence == Evidence::Copy => Role::Topic,
             // Also where actors have a table of their own.
             "actor" if facts.table(edge.table).key != edge.columns => Role::Actor,
-            _ if is_plain || stem == "owner" || facts.table(edge.table).key == edge.columns => {
+            _ if is_plain || is_owner || facts.table(edge.table).key == edge.columns => {
                 Role::Holder
             }
             _ if ASSIGNEES.end(stem) || ASSIGNEES.end(stem.trim_end_matches("_user")) => {
@@ -135,7 +167,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn is_required(&self, edge: &Edge) -> bool {
-        !edge.is_list && !self.facts.column(edge.table, edge.column()).nullable
+        !edge.is_list && !self.facts.can_be_null(edge.table, edge.column())
     }
 
     /// Whether the parent contains the row, which does not merely mention it as `last_post_id`
@@ -158,10 +190,7 @@ impl<'a> Graph<'a> {
     /// Whether the row is there only to join this edge's parent to something else.
     pub fn only_joins(&self, edge: &Edge) -> bool {
         let (facts, table) = (self.facts, self.facts.table(edge.table));
-        let is_pointer = |column: &usize| {
-            self.from(edge.table).any(|edge| edge.columns.contains(column))
-                || facts.name(edge.table, *column).ends_with("_id")
-        };
+        let is_pointer = |column: &usize| self.is_pointer(edge.table, *column);
         let unique = table
             .indexes
             .iter()
@@ -169,12 +198,6 @@ impl<'a> Graph<'a> {
             .map(|index| &index.columns)
             .chain([&table.key]);
         let mut keys = unique.filter(|key| key.len() > 1 && key.iter().all(is_pointer)).peekable();
-        let says_more = |(id, name, column): (usize, &str, &Column)| {
-            let is_stamp = column.kind == Kind::Time
-                || ["created", "updated"].iter().any(|word| name.starts_with(word));
-            let is_flag = column.kind == Kind::Boolean || name.starts_with("is_");
-            !is_pointer(&id) && table.key != [id] && !is_stamp && !is_flag
-        };
         match keys.peek() {
             Some(_) => keys.any(|key| key.contains(&edge.column())),
             // With no such key, only a name that has both ends tells it from a row that is short of columns.
@@ -187,7 +210,7 @@ impl<'a> Graph<'a> {
                 };
                 self.from(edge.table).count() == 2
                     && self.from(edge.table).all(is_named)
-                    && !facts.columns(edge.table).any(says_more)
+                    && !self.says_more(edge.table)
             }
         }
     }
@@ -207,9 +230,26 @@ impl<'a> Graph<'a> {
         let is_named_for_members = facts.is(table, MEMBERSHIPS)
             && (facts.last_word(table) != "user"
                 || self.from(table).any(|edge| !self.is_people(edge.parent) && self.is_part(edge)));
+        // Django runs the words of `organization_user` together.
+        let joins_names = |edge: &Edge| {
+            let rest = facts.last_word(table).strip_prefix(facts.last_word(edge.parent));
+            facts.is(edge.parent, SPACES) && rest.is_some_and(|rest| MEMBERSHIPS.has(rest))
+        };
+        let is_named_for_members = is_named_for_members || self.from(table).any(joins_names);
+        let is_private =
+            facts.noun(table).split('_').any(|word| word == "private" || word == "personal")
+                && self.people_of(table).count() == 1;
         let is_of_accounts = facts.noun(table).starts_with(facts.last_word(facts.accounts))
             && self.people_of(table).count() == 1;
         match holder {
+            _ if self.original(table).is_some() => Category::Log,
+            _ if facts.is(table, JOBS)
+                && self.people_of(table).next().is_none()
+                && self.to(table).all(|edge| self.is_part(edge) || !self.is_required(edge))
+                && facts.columns(table).any(|(_, name, _)| JOB_PARTS.end(name)) =>
+            {
+                Category::Job
+            }
             _ if facts.is(table, CREDENTIALS) && (has_secret() || (is_bare && !has_title)) => {
                 Category::Credential
             }
@@ -225,6 +265,7 @@ impl<'a> Graph<'a> {
             {
                 Category::Interaction
             }
+            Some(_) if is_private => Category::Private,
             _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => {
                 Category::Private
             }
@@ -238,7 +279,25 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn has_prose(&self, table: TableId) -> bool {
+    /// Whether a row has more than pointers, times and flags.
+    pub fn says_more(&self, table: TableId) -> bool {
+        self.facts.columns(table).any(|(id, name, column): (usize, &str, &Column)| {
+            let is_stamp = column.kind == Kind::Time
+                || ["created", "updated"].iter().any(|word| name.starts_with(word));
+            let is_flag = column.kind == Kind::Boolean || name.starts_with("is_");
+            !self.is_pointer(table, id)
+                && self.facts.table(table).key != [id]
+                && !is_stamp
+                && !is_flag
+        })
+    }
+
+    fn is_pointer(&self, table: TableId, column: usize) -> bool {
+        self.from(table).any(|edge| edge.columns.contains(&column))
+            || self.facts.name(table, column).ends_with("_id")
+    }
+
+    pub fn has_prose(&self, table: TableId) -> bool {
         ["title", "body", "content", "text", "description"]
             .iter()
             .any(|name| self.facts.named(table, name).is_some())

@@ -3,8 +3,10 @@
 mod dependents;
 pub(crate) mod edges;
 pub(crate) mod graph;
+mod mirrors;
 pub(crate) mod ownership;
 pub(crate) mod polymorphic;
+mod visibility;
 
 use std::collections::HashSet;
 
@@ -23,9 +25,16 @@ pub(crate) struct Resolved<'a> {
 pub(crate) fn resolve<'a>(facts: &'a Facts<'a>) -> Resolved<'a> {
     let finder = EdgeFinder::new(facts);
     let polymorphic = polymorphic::find(facts, &finder);
-    let typed = HashSet::<_>::from_iter(polymorphic.iter().map(|column| (column.table, column.id)));
+    let copies = mirrors::find(facts);
+    let mut typed =
+        HashSet::<_>::from_iter(polymorphic.iter().map(|column| (column.table, column.id)));
+    typed.extend(copies.iter().map(|edge| (edge.table, edge.column())));
     let mut rejected = Rejected::new();
     let mut edges = finder.find(&mut rejected, |table, id| typed.contains(&(table, id)));
+    edges.retain(|edge| {
+        copies.iter().all(|it| (it.table, &it.columns) != (edge.table, &edge.columns))
+    });
+    edges.extend(copies);
     edges.extend(polymorphic.iter().flat_map(|column| column.seen(facts)));
     Resolved { graph: Graph::new(facts, edges), polymorphic, rejected }
 }

@@ -1,13 +1,17 @@
 //! Tells what a person owns from what they only touched.
 
-use oblivio_core::schema::{ColumnId, Kind};
+use oblivio_core::schema::{ColumnId, Kind, OnDelete};
 
 use super::edges::{Edge, Evidence};
 use super::graph::{Category, Graph, Role};
 use crate::evidence::names::{is_agent, is_person};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
-use crate::evidence::words::{LABELS, LOGINS, MESSAGES, NAMES, SNAPSHOTS, WORK_ITEMS, Words};
+use crate::evidence::words::{
+    LABELS, LOGINS, MESSAGES, NAMES, OFFICIALS, SNAPSHOTS, WORK_ITEMS, Words,
+};
 use crate::questions::Question;
+
+pub(crate) const KEPT_BY_LAW: &str = "a record that may have to be kept by law";
 
 /// What should become of a row that points at the person.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,10 +41,80 @@ fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
 
 impl Graph<'_> {
     pub fn decision(&self, edge: &Edge) -> Decision {
-        let preferred = self.preferred(edge);
-        if preferred.treatment == Treatment::Stay {
-            return preferred;
+        if let Some(decision) = self.of_copy(edge) {
+            return decision;
         }
+        let preferred = self.preferred(edge);
+        match preferred.treatment {
+            Treatment::Stay => self.of_staying(edge, preferred),
+            Treatment::Delete if preferred.question.is_none() && self.has_other_owner(edge) => {
+                self.unless_needed(edge, Decision { question: Some(Question::Shared), ..preferred })
+            }
+            _ => self.unless_needed(edge, preferred),
+        }
+    }
+
+    /// A copy goes with its original.
+    fn of_copy(&self, edge: &Edge) -> Option<Decision> {
+        let original = self.original(edge.table)?.parent;
+        if edge.evidence == Evidence::Copy {
+            return Some(sure(Treatment::Delete, "an earlier version of their row"));
+        }
+        let same = self.people_of(original).find(|it| it.stem == edge.stem && it.when == edge.when);
+        Some(match same.map(|same| self.decision(same).treatment) {
+            None | Some(Treatment::Stay | Treatment::Retain) => {
+                sure(Treatment::Stay, "an earlier version of a row that stays")
+            }
+            Some(_) => sure(Treatment::Delete, "an earlier version of a row of theirs"),
+        })
+    }
+
+    /// Whether another column of the row names someone whose row it is no less.
+    fn has_other_owner(&self, edge: &Edge) -> bool {
+        let mut others = self.people_of(edge.table).filter(|it| it.columns != edge.columns);
+        self.role(edge) != Role::Holder
+            && self.category(edge.table) == Category::Content
+            && others
+                .any(|it| matches!(self.role(it), Role::Holder | Role::Receiver | Role::Author))
+    }
+
+    /// Narrows a decision to keep rows, where some of them are the person's alone.
+    fn of_staying(&self, edge: &Edge, staying: Decision) -> Decision {
+        let is_holder = self.role(edge) == Role::Holder && edge.when.is_none() && !edge.is_list;
+        if !is_holder
+            || self.category(edge.table) != Category::Content
+            || edge.evidence == Evidence::Guess
+        {
+            return staying;
+        }
+        let dependents = self.dependents(edge.table, Some(edge));
+        if self.may_mean_everyone(edge) && dependents.is_empty() {
+            let why = "with no person, the row would apply to others";
+            return unsure(Treatment::Delete, why, Question::NullMeans);
+        }
+        let others = self.sql_has_others(edge, &dependents);
+        match self.sql_is_visible(edge).zip(others) {
+            Some((visible, others)) => {
+                let condition =
+                    if others.is_empty() { visible } else { format!("{visible} OR {others}") };
+                unsure(
+                    Treatment::DeleteUnless(condition),
+                    "others can see it",
+                    Question::DeletedUnless,
+                )
+            }
+            None if !self.is_required(edge)
+                && staying.question.is_none()
+                && self.may_lack_person(edge) =>
+            {
+                Decision { question: Some(Question::Stays), ..staying }
+            }
+            None => staying,
+        }
+    }
+
+    /// Narrows a decision to delete rows, where other people's rows depend on them.
+    fn unless_needed(&self, edge: &Edge, preferred: Decision) -> Decision {
         let dependents = self.dependents(edge.table, Some(edge));
         let dependents = Vec::from_iter(dependents.into_iter().filter(|dependent| {
             preferred.treatment != Treatment::Retain
@@ -68,6 +142,9 @@ impl Graph<'_> {
         let (facts, table, role) = (self.facts, edge.table, self.role(edge));
         let is_theirs = matches!(role, Role::Holder | Role::Receiver | Role::Topic);
         let has_no_holder = !self.people_of(table).any(|other| self.role(other) == Role::Holder);
+        let is_official = OFFICIALS.end(edge.stem.trim_end_matches("_user"))
+            || ["banned_by", "approved_by", "decided_by", "reviewed_by"]
+                .contains(&edge.stem.as_str());
         let is_unshared = || {
             !self.from(table).any(|other| {
                 other.parent != table && !self.is_people(other.parent) && self.lies_in(other)
@@ -92,20 +169,17 @@ impl Graph<'_> {
                     && !facts.table(table).key.is_empty()
                     && !facts.table(table).key.contains(&edge.column()) =>
             {
-                unsure(
-                    Treatment::Retain,
-                    "a record that may have to be kept by law",
-                    Question::Retention,
-                )
+                unsure(Treatment::Retain, KEPT_BY_LAW, Question::Retention)
             }
-            Category::LegalRecord => {
-                sure(Treatment::Stay, "a record that may have to be kept by law")
-            }
+            Category::LegalRecord => sure(Treatment::Stay, KEPT_BY_LAW),
             Category::Membership if role == Role::Holder => {
                 sure(Treatment::Delete, "their membership")
             }
             Category::Private if is_theirs || (has_no_holder && !edge.stem.ends_with("_by")) => {
                 sure(Treatment::Delete, "theirs alone")
+            }
+            Category::Interaction if is_official && self.says_more(table) => {
+                sure(Treatment::Stay, "a decision about someone else, which stands")
             }
             Category::Interaction
                 if is_theirs || self.only_joins(edge) || (has_no_holder && is_unshared()) =>
@@ -138,6 +212,20 @@ impl Graph<'_> {
             }
             Category::Content if matches!(role, Role::Holder | Role::Author) => {
                 self.of_content(edge, role)
+            }
+            Category::Content
+                if role != Role::Assignee
+                    && !is_official
+                    && !edge.stem.ends_with("_by")
+                    && self.people_of(table).count() == 1
+                    && self.on_delete(edge) == OnDelete::Cascade
+                    && !self.is_in_shared_place(edge) =>
+            {
+                unsure(
+                    Treatment::Delete,
+                    "the database deletes it with its only person",
+                    Question::Deleted,
+                )
             }
             _ if role == Role::Assignee => {
                 sure(Treatment::Stay, "the person was only assigned to it")
@@ -177,6 +265,11 @@ impl Graph<'_> {
             {
                 sure(Treatment::Delete, "there is one for each person")
             }
+            _ if role == Role::Holder && self.only_joins(edge) && !involves_others => unsure(
+                Treatment::Delete,
+                "there is one for each person and thing",
+                Question::Deleted,
+            ),
             // The bytes of Supabase's uploads have no other owner.
             _ if facts.table(table).namespace.as_deref() == Some("storage")
                 && facts.noun(table) == "object" =>
@@ -217,7 +310,7 @@ impl Graph<'_> {
             {
                 unsure(
                     Treatment::Delete,
-                    "every row has an owner, and nobody else is involved in it",
+                    "theirs, and nobody else is involved in it",
                     Question::Deleted,
                 )
             }
@@ -245,18 +338,21 @@ impl Graph<'_> {
             || (has_history && facts.columns(table).any(|(id, ..)| repeats_name(self, edge, id)))
     }
 
-    /// Whether the sample has several rows, and each names a person although the column could be NULL.
+    /// Whether nothing suggests that a row is of use without its person, although the column could be NULL.
     fn is_always_filled(&self, edge: &Edge) -> bool {
-        let rows = self.facts.sample.rows(edge.table);
-        rows.len() > 1 && rows.iter().all(|row| !is_nobody(&row[edge.column()]))
+        let mut rows = self.facts.sample.rows(edge.table).iter();
+        match self.on_delete(edge) {
+            OnDelete::Cascade => true,
+            OnDelete::SetNull => false,
+            OnDelete::Other => rows.all(|row| !is_nobody(&row[edge.column()])),
+        }
     }
 }
 
 /// A longer text is not a name, even if it contains one.
 const LONGEST_NAME: usize = 120;
 
-/// Whether a column is named for someone, and in each sampled row has the name of this edge's
-/// person.
+/// Whether a column has the name of this edge's person in each sampled row.
 pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
     let (facts, name) = (graph.facts, graph.facts.name(edge.table, id));
     let is_of = |edge: &Edge| name.starts_with(&edge.stem);
@@ -265,10 +361,10 @@ pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
     if facts.column(edge.table, id).kind != Kind::Text
         || graph.from(edge.table).any(|edge| edge.columns.contains(&id))
         || edge.when.is_some()
-        || !(is_of(edge) || is_someones())
     {
         return false;
     }
+    let is_named = is_of(edge) || is_someones();
     let is_filled = |row: &&Row| !is_nobody(&row[edge.column()]) && !is_nobody(&row[id]);
     let rows = Vec::from_iter(
         facts.sample.rows(edge.table).iter().filter(is_filled).take(MAX_LOOKUP_VALUES),
@@ -281,9 +377,11 @@ pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
         let text = row[id].to_text().to_lowercase();
         let person =
             people.iter().find(|it| it[edge.key[0]].to_text() == row[edge.column()].to_text());
-        let mut names = person.iter().flat_map(|it| names.clone().map(|(id, ..)| it[id].to_text()));
+        let names = person.iter().flat_map(|it| names.clone().map(|(id, ..)| it[id].to_text()));
         text.len() <= LONGEST_NAME
-            && names.any(|name| name.len() > 2 && text.contains(&name.to_lowercase()))
+            && names.map(|name| name.to_lowercase()).any(|name| {
+                name.len() > 2 && if is_named { text.contains(&name) } else { text == name }
+            })
     };
-    !rows.is_empty() && rows.iter().all(agrees)
+    rows.len() > usize::from(!is_named) && rows.iter().all(agrees)
 }

@@ -65,8 +65,9 @@ fn by_class(
     table: TableId,
     id: ColumnId,
 ) -> Option<Polymorphic> {
-    let stem = facts.name(table, id).strip_suffix("_id")?;
-    let mut type_columns = ["type", "class", "model"]
+    let stem =
+        ["_id", "_key", "_uuid"].iter().find_map(|it| facts.name(table, id).strip_suffix(it))?;
+    let mut type_columns = ["type", "class", "model", "kind", "table"]
         .iter()
         .filter_map(|word| facts.named(table, &format!("{stem}_{word}")));
     let type_column =
@@ -83,7 +84,9 @@ fn by_class(
     }
     // `user_type` beside `user_id` is more often a kind of user than a table's name.
     let is_a_table = facts.tables().any(|other| facts.noun(other) == stem);
-    (!is_a_table || seen.len() > 1).then_some(Polymorphic {
+    // `api_key` beside `api_type` points at nothing.
+    let is_reference = !facts.name(table, id).ends_with("_key") || !seen.is_empty();
+    (is_reference && (!is_a_table || seen.len() > 1)).then_some(Polymorphic {
         table,
         id,
         type_column,

@@ -1,122 +1,106 @@
-//! The person's email addresses, and the columns elsewhere that hold one.
+//! The columns that hold an email address, which may be the person's.
 
-use oblivio_core::naming::{is_address, looks_encrypted};
-use oblivio_core::policy::{Action, quoted};
-use oblivio_core::schema::{ColumnId, Kind, TableId};
-use oblivio_core::token;
+use oblivio_core::naming::Detail;
+use oblivio_core::policy::Action;
+use oblivio_core::schema::{ColumnId, TableId};
 
-use super::proposal::{DraftRule, Line, Proposal};
-use crate::evidence::facts::Facts;
-use crate::evidence::sample::is_an_address;
-use crate::evidence::words::{SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, VERIFIED};
+use super::identifiers::{EMAIL, Identifiers};
+use super::people::RETENTION;
+use super::proposal::{DraftRule, Proposal};
+use super::values::{self, Column};
+use crate::evidence::addresses::holds_address;
+use crate::evidence::names::stem;
+use crate::resolve::ownership::KEPT_BY_LAW;
+
+use crate::evidence::words::{SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS};
 use crate::questions::Question;
 use crate::resolve::graph::{Category, Graph, Role};
 
-pub(crate) const TARGET: &str = "@email";
-const PLACEHOLDER: &str = "{unique}@erased.invalid";
-
-/// Whether a column holds one address, by its values or else by its name.
-pub(crate) fn holds_address(facts: &Facts, table: TableId, id: ColumnId) -> bool {
-    let (column, texts) = (facts.column(table, id), Vec::from_iter(facts.sample.texts(table, id)));
-    let is_in_address_table =
-        facts.name(table, id) == "address" && facts.noun(table).contains("mail");
-    let is_named = is_address(column) || is_in_address_table;
-    let addresses = texts.iter().filter(|text| is_an_address(text)).count();
-    // In a table of pending verifications, one column holds values of many kinds.
-    let is_mixed = facts.is(table, VERIFICATIONS) && !is_named;
-    matches!(column.kind, Kind::Text | Kind::Untyped)
-        && !is_mixed
-        && match texts.is_empty() {
-            true => is_named,
-            false if is_named => addresses > 0 || texts.iter().any(|text| looks_encrypted(text)),
-            false => addresses * 2 > texts.len(),
-        }
-}
-
-/// The sources of `identifiers.email`. Returns whether there are any.
-pub(crate) fn identifiers(graph: &Graph, proposal: &mut Proposal) -> bool {
-    let (facts, mut sources) = (graph.facts, Vec::new());
-    let own = Vec::from_iter(
-        facts.columns(facts.accounts).filter(|(id, ..)| holds_address(facts, facts.accounts, *id)),
-    );
-    // Anyone can type someone else's address as their next one, or for their picture.
-    let is_main = |name: &str| {
-        let qualifier =
-            name.trim_end_matches("_address").trim_end_matches("mail").trim_end_matches(['e', '_']);
-        !name.contains("mail")
-            || ["", "user", "primary", "login", "account", "lower", "normalized"]
-                .contains(&qualifier)
-    };
-    let has_main = own.iter().any(|(_, name, _)| is_main(name));
-    for (id, ..) in own.iter().filter(|(_, name, _)| is_main(name) || !has_main) {
-        proposal.sources.insert((facts.accounts, *id));
-        sources.push(quoted(&facts.table(facts.accounts).place(&[*id])));
-    }
-    for table in facts.tables().filter(|table| *table != facts.accounts) {
-        let is_address_table = graph.category(table) == Category::Private
-            && ["email", "emailaddress", "email_address"]
-                .iter()
-                .any(|word| facts.noun(table).ends_with(word));
-        let mut holders = graph
-            .people_of(table)
-            .filter(|edge| edge.parent == facts.accounts && graph.role(edge) == Role::Holder);
-        let Some(holder) = holders.next().filter(|edge| {
-            is_address_table && edge.when.is_none() && proposal.has_rule(table, edge.column())
-        }) else {
-            continue;
-        };
-        let Some((id, ..)) = facts.columns(table).find(|(id, ..)| holds_address(facts, table, *id))
-        else {
-            continue;
-        };
-        let verified = facts.columns(table).find(|(_, name, _)| {
-            VERIFIED.occur_in(name) && !name.contains("token") && !name.contains("sent")
-        });
-        let mut options = vec![format!("column = {}", quoted(&facts.table(table).place(&[id])))];
-        options.extend(
-            verified.map(|(flag, ..)| format!("when = {}", quoted(&facts.sql_is_set(table, flag)))),
-        );
-        options.extend(
-            (graph.people_of(table).count() > 1)
-                .then(|| format!("via = {}", quoted(&facts.table(table).names(&holder.columns)))),
-        );
-        proposal.sources.insert((table, id));
-        sources.push(if options.len() == 1 {
-            quoted(&facts.table(table).place(&[id]))
-        } else {
-            format!("{{ {} }}", options.join(", "))
-        });
-    }
-    if !sources.is_empty() {
-        proposal
-            .subject
-            .push(Line::new(format!("identifiers.email = [{}]", sources.join(", ")), ""));
-    }
-    !sources.is_empty()
-}
-
-/// The rules for every other column of addresses.
-pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
+/// The rules for the columns of addresses that are no identifiers.
+pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Proposal) {
     let facts = graph.facts;
-    for table in facts.tables() {
+    for table in facts.tables().filter(|_| identifiers.of(Detail::Email).is_some()) {
         for (id, ..) in facts.columns(table).filter(|(id, ..)| holds_address(facts, table, *id)) {
             if proposal.sources.contains(&(table, id)) || proposal.has_rule(table, id) {
                 continue;
             }
-            match rule_for(graph, proposal, table, id) {
-                Ok(rule) => {
-                    if rule.action == Action::Delete {
-                        proposal.erasable.insert(table);
-                        if !matches!(graph.category(table), Category::Credential) {
-                            proposal.ask(Question::ByAddress, table, &[id]);
-                        }
-                    }
-                    proposal.add((table, vec![id]), rule);
+            // Whoever typed the address, what was sent to it or logged under it is the account's.
+            let is_of_account = facts.is(table, VERIFICATIONS)
+                || matches!(
+                    graph.category(table),
+                    Category::Credential | Category::Log | Category::Job
+                );
+            let target = if is_of_account { EMAIL } else { identifiers.proven_address() };
+            let mut rule = match rule_for(graph, proposal, table, id, target) {
+                Ok(rule) => rule,
+                Err(why) => {
+                    proposal.ignore(table, id, why);
+                    continue;
                 }
-                Err(why) => proposal.ignore(table, id, why),
+            };
+            let mut columns = vec![id];
+            if let Some((own, key)) = within_tenant(graph, identifiers, table) {
+                (columns, rule.to) = (vec![own, id], Some(facts.target(facts.accounts, &key)));
             }
+            if rule.action == Action::Delete && graph.category(table) != Category::Credential {
+                proposal.ask(Question::ByValue, table, &columns);
+            } else if rule.has("retain_for") {
+                proposal.ask_unless_asked(Question::Retention, table, &columns);
+            }
+            proposal
+                .erasable
+                .extend((rule.action == Action::Delete || rule.has("retain_for")).then_some(table));
+            proposal.add((table, columns), rule);
         }
     }
+}
+
+/// Where an address is unique only within a tenant: this table's column for the tenant, and the
+/// accounts' columns for the tenant and the address.
+fn within_tenant(
+    graph: &Graph,
+    identifiers: &Identifiers,
+    table: TableId,
+) -> Option<(ColumnId, [ColumnId; 2])> {
+    let (facts, accounts) = (graph.facts, graph.facts.accounts);
+    let address = identifiers
+        .column(EMAIL, accounts)
+        .filter(|id| !facts.table(accounts).is_unique(&[*id]))?;
+    facts.table(accounts).indexes.iter().filter(|index| index.unique).find_map(|index| {
+        let tenant = match index.columns[..] {
+            [tenant, other] | [other, tenant] if other == address => tenant,
+            _ => return None,
+        };
+        let name = Some(facts.name(accounts, tenant)).filter(|name| stem(name).is_some())?;
+        Some((facts.named(table, name)?, [tenant, address]))
+    })
+}
+
+/// A record that was made as a guest is retained like one that was made when signed in.
+fn retaining(
+    graph: &Graph,
+    proposal: &Proposal,
+    table: TableId,
+    target: &str,
+) -> Option<DraftRule> {
+    let mut rule = DraftRule::new(Action::Keep, Some(target.to_owned()), "")
+        .with("retain_for", RETENTION)
+        .with("reason", KEPT_BY_LAW);
+    if let Some(holder) = graph.people_of(table).find(|it| graph.role(it) == Role::Holder) {
+        let same = proposal
+            .rules
+            .get(&(table, holder.columns.clone()))?
+            .iter()
+            .find(|it| it.has("retain_for"))?;
+        (rule.set, rule.clear) = (same.set.clone(), same.clear.clone());
+        let is_guests = format!("{} IS NULL", graph.facts.sql_column(table, holder.column()));
+        return (!graph.is_required(holder)).then(|| rule.with("when", &is_guests));
+    }
+    let is_alone = graph
+        .dependents(table, None)
+        .iter()
+        .all(|it| graph.category(it.edge.table) == Category::LegalRecord);
+    (is_alone && !graph.facts.table(table).key.is_empty()).then_some(rule)
 }
 
 /// The error is the reason to ignore the column.
@@ -125,10 +109,10 @@ fn rule_for(
     proposal: &Proposal,
     table: TableId,
     id: ColumnId,
+    target: &str,
 ) -> Result<DraftRule, &'static str> {
-    let (facts, column, name) =
-        (graph.facts, graph.facts.column(table, id), graph.facts.name(table, id));
-    let rule = |action, why| DraftRule::new(action, Some(TARGET.to_owned()), why);
+    let (facts, name) = (graph.facts, graph.facts.name(table, id));
+    let rule = |action, why| DraftRule::new(action, Some(target.to_owned()), why);
     let (category, has_people) = (graph.category(table), graph.people_of(table).next().is_some());
     let is_the_rows_own =
         ["email", "email_address", "mail", "address", "identifier"].contains(&name);
@@ -145,7 +129,9 @@ fn rule_for(
         _ if facts.is(table, SUPPRESSIONS) => {
             Ok(rule(Action::Keep, "").with("reason", "it keeps mail from being sent to them"))
         }
-        Category::LegalRecord if has_people => Err("part of a record that is kept"),
+        Category::LegalRecord => {
+            retaining(graph, proposal, table, target).ok_or("part of a record that is kept")
+        }
         Category::Credential if !has_people && is_safe() => {
             Ok(rule(Action::Delete, "it lets the person sign in").with("at", "revoke"))
         }
@@ -156,12 +142,12 @@ fn rule_for(
         _ if (is_about_it || is_little_else) && is_safe() => {
             Ok(rule(Action::Delete, "addressed to them"))
         }
-        _ if !facts.is_overwritable(table, id) => Err("it cannot be overwritten"),
-        _ if column.nullable => Ok(rule(Action::Detach, "the row may be someone else's")),
-        _ if token::fill(PLACEHOLDER, column, &[0; 32]).is_some() => {
-            Ok(rule(Action::Detach, "the row may be someone else's")
-                .with("replace_with", PLACEHOLDER))
-        }
-        _ => Err("it is too short to be overwritten"),
+        _ => values::whole(
+            graph,
+            Column { table, id, detail: Detail::Email },
+            target,
+            is_the_rows_own,
+        )
+        .ok_or("it cannot be overwritten"),
     }
 }

@@ -7,10 +7,11 @@ use oblivio_core::schema::TableId;
 
 use super::people::{detaching, target, typed};
 use super::proposal::{DraftRule, Proposal};
+use crate::evidence::accounts;
 use crate::evidence::words::ASSETS;
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
-use crate::resolve::graph::{Category, Graph};
+use crate::resolve::graph::{Category, Graph, Role};
 use crate::resolve::polymorphic::Polymorphic;
 
 /// Repeats until no more tables can lose rows. The `unguarded` tables are deleted by existing
@@ -57,6 +58,13 @@ pub(crate) fn draft(
                     proposal.add(place.clone(), block.with("when", &condition));
                     proposal.ask(Question::Blocked, edge.table, &edge.columns);
                 }
+                let has_owner = graph.category(edge.table) == Category::Content
+                    && graph
+                        .people_of(edge.table)
+                        .any(|it| matches!(graph.role(it), Role::Holder | Role::Author));
+                if rule.action == Action::Delete && has_owner && !is_at_risk {
+                    proposal.ask_unless_asked(Question::Shared, edge.table, &edge.columns);
+                }
                 proposal.add(place, typed(rule, &edge));
             }
         }
@@ -81,6 +89,9 @@ pub(crate) fn is_attachment(graph: &Graph, table: TableId) -> bool {
 fn follow(graph: &Graph, edge: &Edge) -> Option<DraftRule> {
     let (facts, to) = (graph.facts, target(graph, edge));
     let parent = &facts.table(edge.parent).label;
+    if edge.evidence == Evidence::Copy {
+        return Some(DraftRule::new(Action::Delete, to, format!("a copy of its row of {parent}")));
+    }
     let is_minor = matches!(
         graph.category(edge.table),
         Category::Credential
@@ -127,6 +138,9 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
             && ["avatar", "photo", "picture", "address"]
                 .iter()
                 .any(|word| edge.stem.ends_with(word));
+        let is_half = table == facts.accounts
+            && accounts::other_half(facts.schema, table) == Some(edge.parent);
+        let is_own = is_own || (is_half && !(proposal.has_tombstone && graph.is_required(edge)));
         let is_blob = facts.last_word(edge.parent) == "blob" && facts.is(table, ASSETS);
         let mut others = graph.to(edge.parent).filter(|other| other.table != table);
         let is_needed_elsewhere = others
@@ -141,6 +155,8 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
                 ),
             );
             proposal.erasable.insert(edge.parent);
+        } else if is_half {
+            proposal.ask(Question::OtherHalf, edge.parent, &edge.key);
         }
     }
     // A framework's table of sessions names nobody, so a second table may say whose each is.

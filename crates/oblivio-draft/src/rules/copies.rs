@@ -1,6 +1,7 @@
 //! What a row that stays repeats of the person that it points at.
 
 use oblivio_core::matching::NO_NAME;
+use oblivio_core::naming::Detail;
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::Kind;
 
@@ -16,6 +17,9 @@ pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
     let (facts, table, role) = (graph.facts, edge.table, graph.role(edge));
     let is_actor = matches!(role, Role::Holder | Role::Author)
         || (graph.category(table) == Category::Log && graph.people_of(table).count() == 1);
+    let is_only_person = graph.people_of(table).count() == 1
+        && !matches!(role, Role::Topic | Role::Assignee)
+        && !edge.stem.ends_with("_by");
     for (id, name, column) in facts.columns(table).filter(|(id, ..)| {
         facts.is_overwritable(table, *id) && !facts.is_in_unique_index(table, *id)
     }) {
@@ -27,7 +31,8 @@ pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
             || (graph.category(table) != Category::LegalRecord && repeats_name(graph, edge, id))
             || (role == Role::Topic && LABELS.end(name));
         let is_personal = ["_ip", "_url", "_avatar", "_phone"].contains(&copied)
-            || (is_actor && role != Role::Topic && CLIENT_DETAILS.has(name));
+            || (is_actor && role != Role::Topic && CLIENT_DETAILS.has(name))
+            || (is_only_person && Detail::of_name(name) == Some(Detail::Ip));
         let fits =
             column.kind == Kind::Text && column.max_length.is_none_or(|most| most >= NO_NAME.len());
         match column.name.clone() {

@@ -79,10 +79,15 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
             let compared = Vec::from_iter(candidates.iter().map(|child| {
                 (child, compare(graph, Counter { table, key, column: counter }, child))
             }));
+            // A count of plays is no count of `recent_plays`.
+            let is_named_exactly = |child: &Candidate| {
+                let mut words = facts.noun(child.table).rsplit('_').skip(thing.split('_').count());
+                words.all(|word| facts.noun(table).contains(word) || word == "user")
+            };
             let proven = compared.iter().find(|(_, found)| matches!(found, Comparison::Agrees(_)));
-            let chosen = proven.or(compared
-                .iter()
-                .find(|(child, found)| *found == Comparison::Unknown && child.has_edge));
+            let chosen = proven.or(compared.iter().find(|(child, found)| {
+                *found == Comparison::Unknown && child.has_edge && is_named_exactly(child)
+            }));
             match chosen {
                 Some((child, found)) if changes(child) => {
                     let label = facts.table(table).place(&[counter]);
@@ -91,6 +96,9 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
                         Comparison::Agrees(when) => (when.as_deref(), "the data agrees"),
                         _ => (None, "by its name alone"),
                     };
+                    if *found == Comparison::Unknown {
+                        proposal.ask(Question::Recounted, table, &[counter]);
+                    }
                     let tests =
                         child.type_filter.iter().map(|filter| filter.when.as_str()).chain(when);
                     let value = match Vec::from_iter(tests).join(" AND ") {
@@ -186,7 +194,11 @@ fn compare(
     let facts = graph.facts;
     let stored =
         facts.sample.rows(table).iter().map(|row| (&row[key], row[counter].as_int().unwrap_or(0)));
-    let mut stored = Vec::from_iter(stored.filter(|(_, count)| *count <= LARGEST_CHECKED));
+    let is_checked = |count| count <= LARGEST_CHECKED || facts.sample.is_whole(child.table);
+    let mut stored = Vec::from_iter(stored.filter(|(_, count)| is_checked(*count)));
+    if stored.is_empty() && !facts.sample.rows(table).is_empty() {
+        return Comparison::Differs;
+    }
     if !facts.sample.is_whole(child.table) {
         stored.sort_by_key(|(_, count)| *count == 0);
         stored.truncate(MAX_LOOKUP_VALUES);

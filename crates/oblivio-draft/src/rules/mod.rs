@@ -1,23 +1,29 @@
 //! Proposes the lines of a policy. Each file adds one kind of rule to the [`Proposal`].
 
-pub(crate) mod addresses;
+mod addresses;
+pub(crate) mod blanks;
 mod cascade;
 mod copies;
 mod counters;
 mod embedded;
 mod files;
+mod identifiers;
+mod leftovers;
+mod owners;
 pub(crate) mod people;
 pub(crate) mod proposal;
 mod spaces;
 mod subject;
-pub(crate) mod tombstone;
+mod tombstone;
+mod user_names;
+mod values;
 
 use std::collections::BTreeSet;
 
 use oblivio_core::naming::Lookalike;
 use oblivio_core::schema::{ColumnId, TableId};
 
-use self::embedded::Wanted;
+use self::identifiers::Identifiers;
 use self::people::{AccountRow, PeopleRules};
 use self::proposal::{Line, Proposal, list};
 use self::spaces::Space;
@@ -34,14 +40,14 @@ pub(crate) struct Existing {
     pub row: AccountRow,
     /// The tables that can lose rows.
     pub erasable: BTreeSet<TableId>,
-    /// Whether rules may point at `@email`.
-    pub has_addresses: bool,
+    /// The identifiers that it has, such as `@email`.
+    pub identifiers: Option<BTreeSet<String>>,
 }
 
 impl Existing {
     /// For a new policy.
     pub const NOTHING: Self =
-        Self { row: AccountRow::AsNeeded, erasable: BTreeSet::new(), has_addresses: true };
+        Self { row: AccountRow::AsNeeded, erasable: BTreeSet::new(), identifiers: None };
 }
 
 pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
@@ -55,17 +61,22 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
     let people_rules =
         PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), existing.row);
     people_rules.draft(&mut proposal);
+    proposal.has_tombstone = people_rules.has_tombstone;
+    subject::draft_merged(facts, &mut proposal);
     spaces.iter().for_each(|space| space.draft(&graph, &mut proposal));
+    owners::draft_teams(&graph, &mut proposal);
 
-    let has_addresses = addresses::identifiers(&graph, &mut proposal) && existing.has_addresses;
-    if has_addresses {
-        addresses::draft(&graph, &mut proposal);
-    }
-    let wanted = Wanted { addresses: has_addresses, account_ids: !people_rules.has_tombstone };
-    embedded::draft(&graph, &mut proposal, wanted);
+    let identifiers = Identifiers::find(&graph, &mut proposal, existing.identifiers.as_ref());
+    addresses::draft(&graph, &identifiers, &mut proposal);
+    user_names::draft(&graph, &identifiers, &mut proposal);
+    embedded::draft(&graph, &identifiers, &mut proposal);
+    leftovers::draft(&graph, &identifiers, &mut proposal);
+    identifiers.declare(&graph, &mut proposal);
     let mut unguarded = existing.erasable;
     unguarded.retain(|table| spaces.iter().all(|space| space.to_space.parent != *table));
     cascade::draft(&graph, &polymorphic, &unguarded, &mut proposal);
+    spaces.iter().for_each(|space| owners::pass_on_rows(&graph, space, &mut proposal));
+    leftovers::ask(&graph, &mut proposal);
     counters::draft(&graph, &mut proposal);
     files::draft(&graph, &mut proposal);
 

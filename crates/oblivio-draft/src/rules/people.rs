@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use oblivio_core::policy::{Action, quoted};
 use oblivio_core::schema::{Kind, TableId};
 
-use super::copies;
 use super::proposal::{DraftRule, Proposal};
 use super::tombstone;
+use super::{blanks, copies};
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Graph, Role};
 use crate::resolve::ownership::{Decision, Treatment};
 
-const RETENTION: &str = "10y";
+pub(crate) const RETENTION: &str = "10y";
 
 /// What is known of the account's own row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(crate) fn detaching(
     why: &str,
 ) -> Option<DraftRule> {
     let (facts, table, id) = (graph.facts, edge.table, edge.column());
-    let (mut rule, column) = (DraftRule::new(Action::Detach, to, why), facts.column(table, id));
+    let mut rule = DraftRule::new(Action::Detach, to, why);
     if edge.is_list {
         return Some(rule.with("path", "$[*]"));
     }
@@ -42,7 +42,7 @@ pub(crate) fn detaching(
     if uses_zero && edge.evidence != Evidence::ForeignKey && !facts.is_in_unique_index(table, id) {
         rule.options.push(("replace_with", "0".to_owned()));
     }
-    ((column.nullable || rule.has("replace_with")) && facts.is_overwritable(table, id))
+    ((facts.can_be_null(table, id) || rule.has("replace_with")) && facts.is_overwritable(table, id))
         .then_some(rule)
 }
 
@@ -176,7 +176,7 @@ impl<'g> PeopleRules<'g> {
                 let columns = facts.columns(edge.table).map(|(id, ..)| id);
                 let columns = columns
                     .filter(|id| graph.from(edge.table).all(|edge| !edge.columns.contains(id)));
-                (rule.set, rule.clear) = tombstone::blanks(facts, edge.table, columns);
+                (rule.set, rule.clear) = blanks::of_columns(facts, edge.table, columns);
                 match self.held.get(&edge.table) {
                     Some(tests) => {
                         vec![rule.with("when", &tests.join(" OR ")), delete("their profile")]

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oblivio_core::policy::{Action, bare_key, quoted};
 use oblivio_core::schema::{ColumnId, TableId};
 
+use crate::evidence::facts::Facts;
 use crate::questions::{Place, Question};
 
 /// A column's name and the TOML of its value.
@@ -39,6 +40,10 @@ impl DraftRule {
         self
     }
 
+    pub fn overwrites(&self, column: &str) -> bool {
+        self.clear.iter().chain(self.set.iter().map(|(name, _)| name)).any(|name| name == column)
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.options.iter().any(|(known, _)| *known == key)
     }
@@ -62,6 +67,7 @@ pub(crate) struct SpaceLines {
     pub table: TableId,
     pub members: TableId,
     pub lines: Vec<Line>,
+    pub has_owner: bool,
 }
 
 #[derive(Debug)]
@@ -77,6 +83,7 @@ pub(crate) struct Proposal {
     pub subject: Vec<Line>,
     /// The tombstone's `set`.
     pub tombstone: Vec<Assignment>,
+    pub has_tombstone: bool,
     pub rules: BTreeMap<Place, Vec<DraftRule>>,
     pub spaces: Vec<SpaceLines>,
     pub recounts: Vec<RecountLine>,
@@ -93,6 +100,40 @@ pub(crate) struct Proposal {
 impl Proposal {
     pub fn add(&mut self, place: Place, rule: DraftRule) {
         self.rules.entry(place).or_default().push(rule);
+    }
+
+    /// Returns whether the column had no rule for the same target, path and pattern.
+    pub fn add_unless_there(&mut self, place: Place, rule: DraftRule) -> bool {
+        let inside = |it: &DraftRule| {
+            it.options.iter().find(|(key, _)| ["path", "pattern"].contains(key)).cloned()
+        };
+        let mut known = self.rules.get(&place).into_iter().flatten();
+        let is_new = !known.any(|it| it.to == rule.to && inside(it) == inside(&rule));
+        if is_new {
+            self.erasable.extend((rule.action == Action::Delete).then_some(place.0));
+            self.add(place, rule);
+        }
+        is_new
+    }
+
+    /// Asks, unless a question is about this table's deleted rows already.
+    pub fn ask_unless_asked(&mut self, question: Question, table: TableId, columns: &[ColumnId]) {
+        if !self.questions.iter().any(|(asked, place)| place.0 == table && asked.is_about_a_loss())
+        {
+            self.ask(question, table, columns);
+        }
+    }
+
+    /// Whether a rule for another column of the row overwrites this one.
+    pub fn overwrites(&self, facts: &Facts, table: TableId, column: ColumnId) -> bool {
+        let mut rules = self.rules_of(table).flat_map(|(_, rules)| rules);
+        rules.any(|rule| rule.overwrites(&facts.column(table, column).name))
+    }
+
+    /// Whether the table has rules, and all of them delete.
+    pub fn only_deletes(&self, table: TableId) -> bool {
+        let mut rules = self.rules_of(table).flat_map(|(_, rules)| rules).peekable();
+        rules.peek().is_some() && rules.all(|rule| rule.action == Action::Delete)
     }
 
     pub fn ask(&mut self, question: Question, table: TableId, columns: &[ColumnId]) {

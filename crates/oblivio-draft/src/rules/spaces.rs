@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use heck::ToSnakeCase;
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
@@ -16,7 +17,7 @@ pub(crate) struct Space<'g> {
     /// From a membership to its space.
     pub to_space: &'g Edge,
     /// From a membership to its person.
-    person: &'g Edge,
+    pub person: &'g Edge,
     pub owner_column: Option<&'g Edge>,
 }
 
@@ -84,8 +85,10 @@ impl Space<'_> {
             .iter()
             .filter_map(|name| facts.named(table, name))
             .find(|id| facts.is_flag(table, *id));
-        let Some(id) =
-            facts.named(table, "role").filter(|id| facts.column(table, *id).kind != Kind::Integer)
+        let Some(id) = ["role", "member_role", "access_level"]
+            .iter()
+            .find_map(|it| facts.named(table, it))
+            .filter(|id| facts.column(table, *id).kind != Kind::Integer)
         else {
             return flag.map(|id| OwnerMark {
                 column: id,
@@ -93,12 +96,16 @@ impl Space<'_> {
                 value: "true".to_owned(),
             });
         };
-        let roles =
-            || facts.sample.texts(table, id).flat_map(|text| text.split(',')).map(str::trim);
+        let roles = || facts.known_texts(table, id).flat_map(|text| text.split(',')).map(str::trim);
         // Where the space itself names its owner, an admin is something less.
         let mut words =
             OWNER_ROLES.iter().take(if self.owner_column.is_some() { 1 } else { usize::MAX });
-        let seen = words.find_map(|word| roles().find(|role| role.eq_ignore_ascii_case(word)));
+        let seen = words.find_map(|word| {
+            let has_it = |role: &&str| {
+                role.len() < 30 && role.to_snake_case().split('_').any(|it| it == word)
+            };
+            roles().find(|role| role.eq_ignore_ascii_case(word)).or_else(|| roles().find(has_it))
+        });
         let is_unknown = self.owner_column.is_none()
             && roles().next().is_none()
             && facts.column(table, id).kind == Kind::Text;
@@ -112,6 +119,10 @@ impl Space<'_> {
             false => format!("{} = {}", facts.sql_column(table, id), facts.sql_text(role)),
         };
         Some(OwnerMark { column: id, condition, value: quoted(role) })
+    }
+
+    pub fn owner_condition(&self, graph: &Graph) -> Option<String> {
+        self.owner(graph).map(|mark| mark.condition)
     }
 
     /// Whether nothing in it can be the work of someone who left earlier, or be needed outside.
@@ -192,6 +203,10 @@ impl Space<'_> {
                 "it may hold the work of people who left earlier",
             ));
         }
-        proposal.spaces.push(SpaceLines { table, members, lines });
+        let has_owner = owner.is_some() || self.owner_column.is_some();
+        if !has_owner && facts.columns(members).any(|(_, name, _)| name.contains("role")) {
+            proposal.ask(Question::Ownerless, table, &self.to_space.key);
+        }
+        proposal.spaces.push(SpaceLines { table, members, lines, has_owner });
     }
 }

@@ -2,10 +2,12 @@
 
 use heck::ToSnakeCase;
 use oblivio_core::naming::is_address;
-use oblivio_core::policy::{bare_key, quoted};
-use oblivio_core::schema::{ColumnId, Kind};
+use oblivio_core::policy::{Action, bare_key, quoted};
+use oblivio_core::schema::{Column, ColumnId, Kind};
 
-use super::proposal::{Assignment, Line, Proposal, inline};
+use super::blanks;
+use super::proposal::{Assignment, DraftRule, Line, Proposal, inline};
+use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::is_nobody;
 use crate::evidence::words::{ADMINS, CREATED, NOT_A_PERSON, PASSWORDS};
@@ -33,6 +35,41 @@ pub(crate) fn created(facts: &Facts) -> Option<ColumnId> {
     columns
         .find(|(.., column)| column.kind != Kind::Boolean && !column.updates_itself)
         .map(|(id, ..)| id)
+}
+
+/// The column by which an account that was merged into another points at that one.
+pub(crate) fn merged_into(facts: &Facts) -> Option<ColumnId> {
+    let is_it = |name: &str| {
+        ["merged_into", "merged_to", "merged_with"].iter().any(|it| name.starts_with(it))
+    };
+    let fits = |column: &Column| {
+        column.nullable && column.kind == facts.column(facts.accounts, facts.key).kind
+    };
+    facts
+        .columns(facts.accounts)
+        .find(|(_, name, column)| is_it(name) && fits(column))
+        .map(|(id, ..)| id)
+}
+
+/// A row that was merged into the account is the same person, and goes the same way.
+pub(crate) fn draft_merged(facts: &Facts, proposal: &mut Proposal) {
+    let (table, Some(id)) = (facts.accounts, merged_into(facts)) else { return };
+    let to = Some(facts.target(table, &[facts.key]));
+    let mut rule = DraftRule::new(
+        Action::Delete,
+        to.clone(),
+        "an account of theirs that was merged into this one",
+    );
+    if proposal.has_tombstone {
+        rule = DraftRule::new(Action::Keep, to, "").with("reason", &rule.why);
+        let columns = facts
+            .columns(table)
+            .map(|(id, ..)| id)
+            .filter(|it| *it != id && Some(*it) != created(facts));
+        (rule.set, rule.clear) = blanks::of_columns(facts, table, columns);
+    }
+    proposal.rules.insert((table, vec![id]), vec![rule]);
+    proposal.ask(Question::Deleted, table, &[id]);
 }
 
 /// A condition that leaves out the groups and robots that share the accounts' table.
@@ -143,8 +180,19 @@ pub(crate) fn draft(facts: &Facts, proposal: &mut Proposal) {
     if table.key != [facts.key] {
         add("key", quoted(&table.columns[facts.key].name), "it has no primary key of one column");
     }
-    if let Some(condition) = only_people(facts) {
-        add("when", quoted(&condition), "the other rows are not people");
+    let unmerged =
+        merged_into(facts).map(|id| format!("{} IS NULL", facts.sql_column(facts.accounts, id)));
+    match (only_people(facts), unmerged) {
+        (Some(people), Some(unmerged)) => add(
+            "when",
+            quoted(&format!("({people}) AND {unmerged}")),
+            "the other rows are no accounts",
+        ),
+        (Some(people), None) => add("when", quoted(&people), "the other rows are not people"),
+        (None, Some(unmerged)) => {
+            add("when", quoted(&unmerged), "a merged row is no account of its own")
+        }
+        (None, None) => {}
     }
     if let Some(id) = created(facts) {
         add("created", quoted(&table.columns[id].name), "");
@@ -161,6 +209,16 @@ pub(crate) fn draft(facts: &Facts, proposal: &mut Proposal) {
                 .into_iter()
                 .for_each(|id| proposal.ask(Question::Suspend, facts.accounts, &[id]));
         }
+    }
+    let doubts = [
+        (Question::Subject, accounts::is_doubtful(facts.schema, facts.accounts)),
+        (
+            Question::NoData,
+            facts.sample.has(facts.accounts) && facts.sample.rows(facts.accounts).is_empty(),
+        ),
+    ];
+    for (question, _) in doubts.into_iter().filter(|(_, is_so)| *is_so) {
+        proposal.ask(question, facts.accounts, &[facts.key]);
     }
     if let Some(id) = admin_flags(facts).next() {
         let condition = quoted(&facts.sql_is_set(facts.accounts, id));

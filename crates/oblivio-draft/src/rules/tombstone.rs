@@ -1,99 +1,12 @@
-//! What to write over a person's row that has to stay. Text goes unless it is known to be harmless.
+//! What to write over the account's own row, if that has to stay.
 
-use oblivio_core::matching::NO_NAME;
-use oblivio_core::naming::is_address;
-use oblivio_core::policy::quoted;
-use oblivio_core::schema::{ColumnId, Kind, TableId};
-use oblivio_core::token;
+use oblivio_core::schema::{ColumnId, Kind};
 
 use super::proposal::Assignment;
-use super::subject;
+use super::{blanks, subject};
 use crate::evidence::facts::Facts;
-use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
 
-/// What becomes of one column.
-pub(crate) enum Blank {
-    Set(String),
-    Clear,
-}
-
-/// The first of these texts that fits the column.
-fn fitting(facts: &Facts, table: TableId, id: ColumnId, texts: &[&str]) -> Option<Blank> {
-    let column = facts.column(table, id);
-    let fits = |text: &&&str| match text.contains("{unique}") {
-        true => token::fill(text, column, &[0; 32]).is_some(),
-        false => column.max_length.is_none_or(|most| text.len() <= most),
-    };
-    texts
-        .iter()
-        .find(fits)
-        .map(|text| Blank::Set(quoted(text)))
-        .or(column.nullable.then_some(Blank::Clear))
-}
-
-/// `None` if the column may stay as it is, or must.
-pub(crate) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank> {
-    let (name, column) = (facts.name(table, id), facts.column(table, id));
-    if !facts.is_overwritable(table, id)
-        || facts.table(table).is_in_foreign_key(id)
-        || facts.table(table).key.contains(&id)
-    {
-        return None;
-    }
-    let is_unique = facts.is_in_unique_index(table, id);
-    // An application that writes '' for nothing may not be ready for NULL.
-    let uses_empty = facts.sample.cells(table, id).any(|cell| cell.as_str() == Some(""));
-    let first = |texts: &[&str]| fitting(facts, table, id, texts);
-    match column.kind {
-        Kind::Text | Kind::Untyped => match name {
-            _ if is_address(column) && (is_unique || !column.nullable && !uses_empty) => {
-                first(&["{unique}@erased.invalid", "{unique}"])
-            }
-            _ if SETTINGS.end(name) && !is_unique => None,
-            _ if (is_unique || LOGINS.has(name))
-                && (!column.nullable || LOGINS.end(name) || NAMES.end(name)) =>
-            {
-                first(&["deleted-{unique}", "{unique}"])
-            }
-            _ if PASSWORDS.end(name) => first(&["!"]),
-            _ if NAMES.has(name) => first(&[NO_NAME, ""]),
-            _ if column.nullable && (!uses_empty || facts.table(table).is_unique(&[id])) => {
-                Some(Blank::Clear)
-            }
-            _ if facts.sample.texts(table, id).next().is_some_and(|text| text.starts_with('{')) => {
-                first(&["{}"])
-            }
-            _ => first(&[""]),
-        },
-        Kind::Json if !column.nullable => first(&["{}"]),
-        Kind::Array if !column.nullable => Some(Blank::Set("{ sql = \"'{}'\" }".to_owned())),
-        Kind::Json | Kind::Array | Kind::Markup | Kind::Binary => {
-            column.nullable.then_some(Blank::Clear)
-        }
-        _ => (column.nullable && PERSONAL.occur_in(name) && !facts.is_flag(table, id))
-            .then_some(Blank::Clear),
-    }
-}
-
-/// The `set` and `clear` for these columns of a row.
-pub(crate) fn blanks(
-    facts: &Facts,
-    table: TableId,
-    columns: impl Iterator<Item = ColumnId>,
-) -> (Vec<Assignment>, Vec<String>) {
-    let (mut set, mut clear) = (Vec::new(), Vec::new());
-    for id in columns {
-        let name = facts.column(table, id).name.clone();
-        match blank(facts, table, id) {
-            Some(Blank::Set(value)) => set.push((name, value)),
-            Some(Blank::Clear) => clear.push(name),
-            None => {}
-        }
-    }
-    (set, clear)
-}
-
-/// The same for the account's own row, which also stays suspended and loses its rights.
+/// The `set` and `clear` of a tombstone, which also stays suspended and loses its rights.
 pub(crate) fn of_account(
     facts: &Facts,
     is_ruled: impl Fn(ColumnId) -> bool,
@@ -102,6 +15,12 @@ pub(crate) fn of_account(
     let name = |id: ColumnId| facts.column(table, id).name.clone();
     let mut marks = subject::suspension(facts).0;
     marks.extend(subject::admin_flags(facts).map(|id| (name(id), "false".to_owned())));
+    let flags = ["is_deleted", "deleted"].iter().filter_map(|name| facts.named(table, name));
+    let flags =
+        Vec::from_iter(flags.filter(|id| {
+            facts.is_flag(table, *id) && marks.iter().all(|(it, _)| *it != name(*id))
+        }));
+    marks.extend(flags.into_iter().map(|id| (name(id), "true".to_owned())));
     let deleted_at =
         facts.named(table, "deleted_at").filter(|id| facts.column(table, *id).kind == Kind::Time);
     marks.extend(deleted_at.map(|id| (name(id), "{ sql = \"CURRENT_TIMESTAMP\" }".to_owned())));
@@ -113,7 +32,7 @@ pub(crate) fn of_account(
             && marks.iter().all(|(marked, _)| *marked != name(*id))
     };
     let (mut set, clear) =
-        blanks(facts, table, facts.columns(table).map(|(id, ..)| id).filter(is_open));
+        blanks::of_columns(facts, table, facts.columns(table).map(|(id, ..)| id).filter(is_open));
     set.extend(marks);
     (set, clear)
 }

@@ -12,10 +12,12 @@ mod undecided;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
+use oblivio_core::naming::Detail;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
+use oblivio_draft::{Leftover, Shape};
 
 pub use self::kept::{count_pointing, count_retained, kept_rows};
 pub(crate) use self::scan::{scanned_columns, why_stale};
@@ -49,6 +51,8 @@ struct Finds {
     rows: HashSet<u64>,
     kinds: BTreeSet<String>,
     fixes: BTreeSet<String>,
+    /// What was found, and how it stood in its cell.
+    shapes: BTreeSet<(Option<Detail>, Shape)>,
 }
 
 /// The kind of value that a reference is.
@@ -117,12 +121,46 @@ impl Group<'_> {
             + self.values(self.plan.subject.target).len()
     }
 
+    /// What a decision would leave, for the drafter to learn from.
+    pub(crate) async fn leftovers(
+        &self,
+        session: &mut Session<'_>,
+        clocks: &[RetainedRow],
+        decision: &Decision,
+    ) -> Result<Vec<Leftover>> {
+        let mut leftovers = Vec::new();
+        for ((_, class, table, column), finds) in
+            self.look(session, clocks, Some(decision)).await?.found
+        {
+            let mut shapes = finds.shapes;
+            shapes.extend(shapes.is_empty().then_some((None, Shape::Whole)));
+            let shapes = shapes.into_iter().filter(|_| class == Class::Residue);
+            leftovers.extend(shapes.map(|(detail, shape)| Leftover {
+                table,
+                column,
+                detail,
+                shape,
+            }));
+        }
+        Ok(leftovers)
+    }
+
     async fn search(
         &self,
         session: &mut Session<'_>,
         clocks: &[RetainedRow],
         decision: Option<&Decision>,
     ) -> Result<Vec<Verdict>> {
+        let verifier = self.look(session, clocks, decision).await?;
+        Ok((0..self.members.len() as SubjectIndex).map(|owner| verifier.verdict(owner)).collect())
+    }
+
+    async fn look<'v>(
+        &'v self,
+        session: &mut Session<'_>,
+        clocks: &[RetainedRow],
+        decision: Option<&'v Decision>,
+    ) -> Result<Verifier<'v>> {
         let plan = self.plan;
         let prediction = decision.map(|decision| {
             let batches = decision.planned.batches(plan);
@@ -144,8 +182,7 @@ impl Group<'_> {
         }
         verifier.undecided_cells(session).await?;
         verifier.scan(session).await?;
-        session.end_read().await?;
-        Ok((0..self.members.len() as SubjectIndex).map(|owner| verifier.verdict(owner)).collect())
+        session.end_read().await.map(|()| verifier)
     }
 
     async fn retained(&self, session: &mut Session<'_>, clocks: &[RetainedRow]) -> Result<RowPlan> {

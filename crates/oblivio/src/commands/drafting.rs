@@ -10,6 +10,7 @@ use oblivio_draft::{Draft, Sample};
 use oblivio_engine::sample;
 use secrecy::ExposeSecret;
 
+use super::rehearsing::improve;
 use crate::config::{Config, DEFAULT_URL, secret};
 use crate::context::Context;
 use crate::error::{Answer, Error, OrDatabase, Result};
@@ -35,7 +36,7 @@ pub(crate) fn draft<'a>(
             None => None,
         });
         let is_clear = |schema: &Schema| oblivio_draft::ensure_accounts(schema, subject);
-        infer(&address, is_clear, |schema, sample| {
+        infer(&address, Rehearse::Yes, is_clear, |schema, sample| {
             oblivio_draft::draft(schema, sample, subject, setting.as_deref())
         })
         .await
@@ -49,6 +50,7 @@ pub(crate) fn update_draft<'a>(url: Option<&'a str>, path: &'a Path) -> Answer<'
         let address = url.map_or_else(|| config.address(), address_of)?;
         infer(
             &address,
+            Rehearse::No,
             |_| Ok(()),
             |schema, sample| oblivio_draft::update(schema, sample, config.source()),
         )
@@ -62,21 +64,29 @@ fn address_of(url: &str) -> Result<Address> {
 
 type Judged<T> = std::result::Result<T, String>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Rehearse {
+    Yes,
+    No,
+}
+
 async fn infer(
     address: &Address,
+    rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
-    write: impl Fn(&Schema, &Sample) -> Judged<Draft>,
+    write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
 ) -> Result<Draft> {
     let mut connection = Connection::open(address).await.or_database()?;
-    let drafted = look(&mut connection.session(), is_clear, write).await;
+    let drafted = look(&mut connection.session(), rehearse, is_clear, write).await;
     connection.close().await;
     drafted
 }
 
 async fn look(
     session: &mut Session<'_>,
+    rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
-    write: impl Fn(&Schema, &Sample) -> Judged<Draft>,
+    write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
 ) -> Result<Draft> {
     let schema = session.catalogue().await.or_database()?;
     is_clear(&schema).map_err(Error::input)?;
@@ -86,7 +96,10 @@ async fn look(
         if looks == MOST_LOOKS
             || !sample::answer(session, &schema, &mut sample).await.or_database()?
         {
-            return Ok(draft);
+            return Ok(match rehearse {
+                Rehearse::Yes => improve(session, &schema, sample, draft, &write).await,
+                Rehearse::No => draft,
+            });
         }
         looks += 1;
     }

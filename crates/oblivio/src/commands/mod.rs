@@ -12,6 +12,7 @@ mod drafting;
 mod erase;
 mod inspect;
 mod orphans;
+mod rehearsing;
 mod replay;
 mod request;
 mod review;

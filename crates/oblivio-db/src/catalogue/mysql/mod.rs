@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use oblivio_core::naming::is_address;
 use oblivio_core::schema::{
-    Check, Column, ForeignKey, Index, Kind, Schema, Storage, Table, TableId, TableKind,
+    Check, Column, ForeignKey, Index, Kind, OnDelete, Schema, Storage, Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 
@@ -261,6 +261,7 @@ fn add_foreign_key(tables: &mut [Table], id: TableId, parent: TableId, pairs: &[
             parent,
             parent_columns,
             enforced: true,
+            on_delete: OnDelete::Other,
         });
     }
 }

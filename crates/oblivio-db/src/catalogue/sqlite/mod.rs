@@ -3,7 +3,8 @@
 pub(crate) mod definition;
 
 use oblivio_core::schema::{
-    Column, ColumnId, ForeignKey, Hidden, Index, Kind, Schema, Storage, Table, TableId, TableKind,
+    Column, ColumnId, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage, Table, TableId,
+    TableKind,
 };
 use oblivio_core::value::Value;
 
@@ -189,7 +190,7 @@ async fn foreign_keys(
 ) -> Result<Vec<ForeignKey>> {
     let name = Value::Text(schema.tables[id].name.clone());
     let query = sql![
-        "SELECT id, \"table\", \"from\", \"to\" FROM pragma_foreign_key_list(",
+        "SELECT id, \"table\", \"from\", \"to\", on_delete FROM pragma_foreign_key_list(",
         name,
         ") ORDER BY id DESC, seq"
     ];
@@ -203,7 +204,13 @@ async fn foreign_keys(
             _ => named(parent, 3)?,
         };
         // Each connection chooses whether to enforce it, and many do not.
-        let key = ForeignKey { columns: named(id, 2)?, parent, parent_columns, enforced: false };
+        let key = ForeignKey {
+            columns: named(id, 2)?,
+            parent,
+            parent_columns,
+            enforced: false,
+            on_delete: OnDelete::named(&parts[0][4].to_text()),
+        };
         (key.columns.len() == key.parent_columns.len()).then_some(key)
     };
     Ok(session.rows(query).await?.chunk_by(|a, b| a[0] == b[0]).filter_map(key).collect())

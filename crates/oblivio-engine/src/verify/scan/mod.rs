@@ -14,6 +14,7 @@ use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql};
+use oblivio_draft::Shape;
 
 use self::fixes::Fix;
 use self::shared::Sharing;
@@ -76,6 +77,7 @@ struct Tally {
 struct Sighted {
     rows: HashSet<u64>,
     fixes: BTreeSet<Fix>,
+    shapes: BTreeSet<Shape>,
 }
 
 impl Verifier<'_> {
@@ -116,7 +118,7 @@ impl Verifier<'_> {
         }
         let shared = self.shared_traces(session, &search, &tally.telling).await?;
         let mut all_fixes = BTreeMap::<_, BTreeMap<_, BTreeSet<_>>>::new();
-        for ((at, class, table, column), Sighted { rows, fixes }) in tally.places {
+        for ((at, class, table, column), Sighted { rows, fixes, shapes }) in tally.places {
             let wanted = &search.wanted[at];
             let class = match shared.get(&wanted.principal) {
                 Some(Sharing::Whole) => continue,
@@ -126,6 +128,7 @@ impl Verifier<'_> {
             let finds = self.found.entry((wanted.owner, class, table, column)).or_default();
             finds.rows.extend(rows);
             finds.kinds.insert(wanted.kind());
+            finds.shapes.extend(shapes.into_iter().map(|shape| (wanted.detail(), shape)));
             let is_undecided = plan.undecided.iter().any(|it| finds.fixes.contains(&it.fix));
             if class == Class::Residue && !is_undecided {
                 all_fixes
@@ -218,6 +221,12 @@ impl Verifier<'_> {
             let sighted = tally.places.entry((at, class, cell.table, cell.column)).or_default();
             sighted.rows.insert(row);
             if class == Class::Residue && sighted.rows.len() <= MOST_ROWS_TRIED {
+                sighted.shapes.insert(match setting {
+                    Setting::Alone => Shape::Whole,
+                    Setting::Mention if wanted.is_user_name() => Shape::Mention,
+                    Setting::Named(name) if wanted.is_user_name() => Shape::Member(name.clone()),
+                    _ => Shape::Inside,
+                });
                 sighted.fixes.insert(fixes::fix(plan, wanted, setting, cell, &value));
             }
         }

@@ -177,18 +177,21 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    fn is_identifier(&self, detail: Detail) -> bool {
-        matches!(self.origin, Origin::Identifier(it) if identifier_detail(&it.kind) == Some(detail))
+    /// What it is. `None` for the account id, and for an identifier whose name does not say.
+    pub fn detail(&self) -> Option<Detail> {
+        match self.origin {
+            Origin::Identifier(it) => identifier_detail(&it.kind),
+            _ => self.trace().map(|trace| trace.kind.detail()),
+        }
     }
 
     pub fn is_user_name(&self) -> bool {
-        self.is_identifier(Detail::UserName)
-            || self.trace().is_some_and(|it| it.kind == TraceKind::UserName)
+        self.detail() == Some(Detail::UserName)
     }
 
     /// Whether `[ignore]` can keep it. Other people's words may name the person.
     pub fn may_be_kept(&self) -> bool {
-        self.trace().is_some() || self.is_user_name() || self.is_identifier(Detail::FullName)
+        self.trace().is_some() || self.is_user_name() || self.detail() == Some(Detail::FullName)
     }
 
     /// What results call it.

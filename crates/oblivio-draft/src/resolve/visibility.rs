@@ -1,0 +1,63 @@
+//! Which of a person's rows anyone else can see, and what a row with no person means.
+
+use oblivio_core::schema::Kind;
+
+use super::edges::Edge;
+use super::graph::Graph;
+use crate::evidence::sample::{Row, is_nobody};
+use crate::evidence::words::{GROUPS, RIGHTS, SAVED_VIEWS};
+
+impl Graph<'_> {
+    /// Whether a row with no person may apply to a group or to everyone, so that detaching the
+    /// person's row would give it to them.
+    pub fn may_mean_everyone(&self, person: &Edge) -> bool {
+        let (facts, table) = (self.facts, person.table);
+        let rows = facts.sample.rows(table);
+        let is_alternative = |(id, name, column): (usize, &str, &oblivio_core::schema::Column)| {
+            let is_set = |row: &Row, id: usize| !is_nobody(&row[id]);
+            let is_pointer =
+                self.from(table).any(|it| it.columns == [id] && !self.is_people(it.parent));
+            let has_both = rows.iter().any(|row| is_set(row, id) && is_set(row, person.column()));
+            let is_proven = is_pointer
+                && rows.iter().any(|row| is_set(row, id))
+                && rows.iter().any(|row| is_set(row, person.column()));
+            column.nullable && !has_both && (is_proven || GROUPS.end(name.trim_end_matches("_id")))
+        };
+        !self.is_required(person)
+            && (facts.is(table, RIGHTS)
+                || (!self.has_prose(table) && facts.columns(table).any(is_alternative)))
+    }
+
+    /// Whether the sample has rows with no person, or too few rows to tell.
+    pub fn may_lack_person(&self, person: &Edge) -> bool {
+        let rows = self.facts.sample.rows(person.table);
+        rows.len() < 2 || rows.iter().any(|row| row[person.column()].is_null())
+    }
+
+    /// A condition that holds of the rows that others can see, if some rows are private.
+    pub fn sql_is_visible(&self, person: &Edge) -> Option<String> {
+        let (facts, table) = (self.facts, person.table);
+        let flag = |names: &[&str]| {
+            names
+                .iter()
+                .filter_map(|name| facts.named(table, name))
+                .find(|id| facts.is_flag(table, *id))
+        };
+        if let Some(id) = flag(&["is_public", "public", "is_shared", "shared"]) {
+            return Some(facts.sql_is_set(table, id));
+        }
+        let level = facts.named(table, "visibility").filter(|_| facts.is(table, SAVED_VIEWS));
+        if let Some(id) = level {
+            let private =
+                if facts.column(table, id).kind == Kind::Integer { "0" } else { "'private'" };
+            return Some(format!("{} <> {private}", facts.sql_column(table, id)));
+        }
+        let places = self.from(table).filter(|it| self.lies_in(it) && self.has_members(it.parent));
+        let [place] = Vec::from_iter(places)[..] else { return None };
+        let is_only_way = self.from(table).all(|it| {
+            it.columns == place.columns || !self.is_required(it) || self.is_people(it.parent)
+        });
+        (is_only_way && !self.is_required(place) && place.when.is_none())
+            .then(|| format!("{} IS NOT NULL", facts.sql_column(table, place.column())))
+    }
+}

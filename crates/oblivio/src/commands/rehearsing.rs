@@ -1,0 +1,70 @@
+//! Tries a draft on a few accounts, and drafts again with what that shows, until nothing is new.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use oblivio_core::schema::Schema;
+use oblivio_db::Session;
+use oblivio_draft::{Draft, Rehearsal, Rehearsed, Sample, has_same_rules, plan_of};
+use oblivio_engine::rehearse::{is_large, leave_out, rehearse};
+
+const MOST_ROUNDS: usize = 5;
+/// All rounds together, whose time would otherwise grow with the accounts and the tables.
+const LONGEST: Duration = Duration::from_secs(30);
+
+type Write<'a> = &'a (dyn Fn(&Schema, &Sample) -> Result<Draft, String> + Sync);
+
+/// The best draft that was reached in time. The session may be of no more use afterwards.
+pub(super) async fn improve(
+    session: &mut Session<'_>,
+    schema: &Schema,
+    mut sample: Sample,
+    mut draft: Draft,
+    write: Write<'_>,
+) -> Draft {
+    let mut shown = Rehearsed::default();
+    let rounds = rounds(session, schema, &mut sample, &mut draft, &mut shown, write);
+    shown.stopped = match tokio::time::timeout(LONGEST, rounds).await {
+        Ok(ended) => ended.err(),
+        Err(_) => Some(format!("it took more than {} s", LONGEST.as_secs())),
+    };
+    draft.rehearsal = Some(shown).filter(|it| it.accounts > 0 || it.stopped.is_some());
+    draft
+}
+
+async fn rounds(
+    session: &mut Session<'_>,
+    schema: &Schema,
+    sample: &mut Sample,
+    draft: &mut Draft,
+    shown: &mut Rehearsed,
+    write: Write<'_>,
+) -> Result<(), String> {
+    let mut large = Vec::new();
+    for (id, table) in schema.tables.iter().enumerate() {
+        let is_unknown = sample.has(id) && !sample.is_whole(id);
+        if is_unknown && is_large(session, table).await.map_err(|it| it.to_string())? {
+            large.push(id);
+            shown.unsearched.push(table.label.clone());
+        }
+    }
+    for _ in 0..MOST_ROUNDS {
+        let mut plan =
+            plan_of(schema, draft).ok_or("the draft has an error, which `check` shows")?;
+        leave_out(&mut plan, &large);
+        let (mut found, mut accounts) = (Rehearsal::default(), 0);
+        for key in sample.most_connected(&plan) {
+            let tried = rehearse(session, &plan, &key, &mut found).await;
+            accounts += usize::from(tried.map_err(|it| it.to_string())?);
+        }
+        let left = found.leftovers.iter().map(|it| schema.tables[it.table].place(&[it.column]));
+        shown.left = BTreeSet::from_iter(left).into_iter().collect();
+        (shown.accounts, shown.has_refusal) = (accounts, found.has_refusal);
+        sample.add_rehearsal(found);
+        let next = write(schema, sample)?;
+        if has_same_rules(&std::mem::replace(draft, next), draft) {
+            break;
+        }
+    }
+    Ok(())
+}
