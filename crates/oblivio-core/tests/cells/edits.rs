@@ -6,7 +6,7 @@ use oblivio_core::cell::Unreadable;
 use oblivio_core::matching::{Equality, Inside, Matcher};
 use oblivio_core::value::Value;
 
-use super::{address, at, detached, ids, like, zlib};
+use super::{ANN, address, at, detached, ids, like, zlib};
 
 #[track_caller]
 fn assert_edits(matcher: &Matcher<()>, cases: &[(&str, &str)]) {
