@@ -32,8 +32,8 @@ fn a_django_service_on_sqlite() -> Result<()> {
 }
 
 #[test]
-fn the_scan_reports_what_a_draft_leaves_in_a_django_service() -> Result<()> {
-    erase_by_draft("saas", Backend::Sqlite).map(drop)
+fn a_draft_for_a_django_service() -> Result<()> {
+    draft_misses("saas", &[Backend::Sqlite], &[])
 }
 
 #[test]
@@ -78,40 +78,91 @@ fn a_draft_for_mediawiki() -> Result<()> {
     draft_misses("mediawiki", &Backend::MYSQL, &misses)
 }
 
+#[test]
+fn a_draft_for_wordpress() -> Result<()> {
+    draft_misses("wordpress", &Backend::MYSQL, &[])
+}
+
+#[test]
+fn a_draft_for_trac() -> Result<()> {
+    draft_misses("trac", &[Backend::Sqlite], &[])
+}
+
+#[test]
+fn a_draft_for_goiardi() -> Result<()> {
+    draft_misses("goiardi", &[Backend::Postgres], &[])
+}
+
+#[test]
+fn a_draft_for_directus() -> Result<()> {
+    draft_misses("directus", &[Backend::Postgres], &[])
+}
+
 /// Fails unless an unedited draft passes all checks but these.
 fn draft_misses(name: &str, backends: &[Backend], misses: &[&str]) -> Result<()> {
     for backend in backends.iter().copied().filter(|backend| backend.is_available()) {
-        let (missed, draft) = erase_by_draft(name, backend)?;
+        let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
+        let draft = draft_for(&app, backend)?;
+        erase_by(&app, backend, &only_by_address(&draft)?)
+            .context("with only the email address")?;
+        let missed = erase_by(&app, backend, &draft)?;
         let checks = Vec::from_iter(missed.iter().filter_map(|miss| miss.split(" is ").next()));
         assert_eq!(checks, misses, "on {backend}: {draft}");
     }
     Ok(())
 }
 
-/// Erases by an unedited draft, whose only identifiers are email addresses. Returns the checks that
-/// fail, and the draft.
-fn erase_by_draft(name: &str, backend: Backend) -> Result<(Vec<String>, String)> {
-    let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
+/// The draft, without its questions.
+fn draft_for(app: &App, backend: Backend) -> Result<String> {
     let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
     app.restore(project.db())?;
     app.ensure_untouched(project.db())?;
-    let drafted = project.run_line("init --json")?.ensure_code(0)?;
+    let before = project.db().contents()?;
+    let drafted = project.run_line("init --json")?.ensure_code(0)?.json()?;
+    project.db().contents()?.ensure_same_as(&before)?;
     let draft = project.read("oblivio.toml")?;
-    assert!(drafted.json()?["review"].as_u64() <= Some(15), "{draft}");
-    assert!(
-        !draft.to_lowercase().contains("quillfeather") && !draft.contains(app.subject()),
-        "{draft}"
-    );
-    assert_eq!(draft.matches("\nidentifiers.").count(), 1, "{draft}");
+    assert!(drafted["review"].as_u64() <= Some(12), "{draft}");
+    assert!(drafted["rehearsal"]["stopped"].is_null(), "{drafted}{draft}");
+    let is_anonymous =
+        ["quillfeather", "quellm", app.subject()].map(|it| !draft.to_lowercase().contains(it));
+    assert_eq!(is_anonymous, [true; 3], "{draft}");
+    Ok(without_review(&draft))
+}
 
-    project.write("oblivio.toml", without_review(&draft))?;
-    project.run(["check"])?.ensure_code(0).with_context(|| draft.clone())?;
+/// A policy without its other identifiers and their rules, so that only traces find those values.
+fn only_by_address(policy: &str) -> Result<String> {
+    let mut policy: toml::Table = policy.parse()?;
+    let is_other = |rule: &toml::Value| {
+        let target = rule.get("to").unwrap_or(rule).as_str().unwrap_or_default();
+        target.contains('@') && !target.ends_with("email")
+    };
+    if let Some(identifiers) =
+        policy["subject"].get_mut("identifiers").and_then(toml::Value::as_table_mut)
+    {
+        identifiers.retain(|name, _| name.ends_with("email"));
+    }
+    for (_, columns) in policy["rules"].as_table_mut().into_iter().flatten() {
+        columns.as_table_mut().context("a table's rules")?.retain(|_, rules| {
+            rules.as_array_mut().into_iter().for_each(|list| list.retain(|rule| !is_other(rule)));
+            !is_other(rules) && rules.as_array().is_none_or(|list| !list.is_empty())
+        });
+    }
+    Ok(policy.to_string())
+}
+
+/// Erases the subject, and returns the checks that fail. The result must say what is left.
+fn erase_by(app: &App, backend: Backend, policy: &str) -> Result<Vec<String>> {
+    let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
+    app.restore(project.db())?;
+    project.write("oblivio.toml", policy)?;
+    project.run(["check"])?.ensure_code(0).with_context(|| policy.to_owned())?;
     let before = app.columns_naming_subject(project.db())?;
     let erase = project.run(["erase", app.subject(), "--yes", "--json"])?;
-    let report = erase.json()?;
-    erase.ensure_code(if report["residue"] == json!([]) { 0 } else { 4 })?;
-    assert!(ensure_reported(&app, &project, &report)?.len() < before.len());
-    Ok((app.misses(project.db())?, draft))
+    let (report, missed) = (erase.json()?, app.misses(project.db())?);
+    let is_left = report["residue"] != json!([]) || missed.iter().any(|it| it.starts_with("gone"));
+    erase.ensure_code(if is_left { 4 } else { 0 }).with_context(|| format!("{missed:?}"))?;
+    assert!(ensure_reported(app, &project, &report)?.len() < before.len());
+    Ok(missed)
 }
 
 /// Fails unless the report has each column that still names the subject. Returns those columns.

@@ -52,7 +52,9 @@ impl Graph<'_> {
                 if facts.column(table, id).kind == Kind::Integer { "0" } else { "'private'" };
             return Some(format!("{} <> {private}", facts.sql_column(table, id)));
         }
-        let places = self.from(table).filter(|it| self.lies_in(it) && self.has_members(it.parent));
+        let places = self.from(table).filter(|it| {
+            self.lies_in(it) && !self.is_people(it.parent) && self.has_members(it.parent)
+        });
         let [place] = Vec::from_iter(places)[..] else { return None };
         let is_only_way = self.from(table).all(|it| {
             it.columns == place.columns || !self.is_required(it) || self.is_people(it.parent)

@@ -241,7 +241,9 @@ fn gather(facts: &Facts, json: &Json, members: &mut BTreeMap<String, BTreeSet<St
                         Some(id) => (format!("$..{name}.id"), id),
                         None => (format!("$..{name}"), value),
                     };
-                    if let Some(key) = key(value) { members.entry(path).or_default().insert(key); }
+                    if let Some(key) = key(value) {
+                        members.entry(path).or_default().insert(key);
+                    }
                 }
             }
         }

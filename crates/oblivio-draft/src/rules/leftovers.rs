@@ -96,6 +96,8 @@ fn remove_by_value(
     let inside = |key, text: &str| values::inside(graph, column, target, (key, text));
     let rule = match shape {
         _ if graph.is_people(table) || !(kind.holds_text() || kind == Kind::Binary) => None,
+        // Its rule is narrower on purpose, as one for a tenant is.
+        Shape::Whole if detail == Detail::Email && proposal.has_rule(table, id) => None,
         Shape::Whole if kind == Kind::Text => {
             let is_rows_own = Detail::of_name(graph.facts.name(table, id)) == Some(detail);
             values::whole(graph, column, target, is_rows_own)
