@@ -107,6 +107,9 @@ pub(crate) const RIGHTS: Words = Words(
 );
 /// What a row can apply to in place of a person.
 pub(crate) const GROUPS: Words = Words("group role team");
+/// States in which nobody but its author sees a row, and kinds of row that are no work of their own.
+pub(crate) const UNPUBLISHED: Words =
+    Words("draft auto-draft private trash trashed unpublished revision autosave");
 pub(crate) const SAVED_VIEWS: Words = Words("query search filter view report");
 /// Columns that say what sort of thing the rest of their row is about.
 pub(crate) const KINDS: Words = Words("namespace type kind");

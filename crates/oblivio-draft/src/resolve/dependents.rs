@@ -198,9 +198,11 @@ impl Graph<'_> {
             let is_simple = *is_direct && edge.when.is_none() && edge.columns.len() == 1;
             let theirs = |column| format!("other.{}", facts.sql_column(edge.table, column));
             let person = match Vec::from_iter(self.people_of(edge.table))[..] {
-                // Under a row of the person's own there may be a reply of someone else's.
+                // Under a row of the person's own there may be a reply of someone else's, which would go too.
                 _ if self.to(edge.table).any(|below| below.table == edge.table)
-                    && edge.table == holder.table =>
+                    && edge.table == holder.table
+                    && self.is_required(edge)
+                    && !self.uses_zero(edge) =>
                 {
                     None
                 }

@@ -170,6 +170,15 @@ impl<'a> Graph<'a> {
         !edge.is_list && !self.facts.can_be_null(edge.table, edge.column())
     }
 
+    /// Whether the application writes 0 in this column for no parent.
+    pub fn uses_zero(&self, edge: &Edge) -> bool {
+        let (rows, id) = (self.facts.sample.rows(edge.table), edge.column());
+        rows.iter().any(|row| row[id].as_int() == Some(0))
+            && rows.iter().all(|row| !row[id].is_null())
+            && edge.evidence != Evidence::ForeignKey
+            && !self.facts.is_in_unique_index(edge.table, id)
+    }
+
     /// Whether the parent contains the row, which does not merely mention it as `last_post_id`
     /// does.
     pub fn lies_in(&self, edge: &Edge) -> bool {

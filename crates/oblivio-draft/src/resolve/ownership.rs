@@ -44,6 +44,9 @@ impl Graph<'_> {
         if let Some(decision) = self.of_copy(edge) {
             return decision;
         }
+        if let Some(decision) = self.of_publication(edge) {
+            return decision;
+        }
         let preferred = self.preferred(edge);
         match preferred.treatment {
             Treatment::Stay => self.of_staying(edge, preferred),
@@ -67,6 +70,29 @@ impl Graph<'_> {
             }
             Some(_) => sure(Treatment::Delete, "an earlier version of a row of theirs"),
         })
+    }
+
+    /// What was published stays, and a draft goes unless others have worked on it.
+    fn of_publication(&self, edge: &Edge) -> Option<Decision> {
+        let is_own = matches!(self.role(edge), Role::Holder | Role::Author)
+            && edge.when.is_none()
+            && !edge.is_list;
+        let published = self
+            .sql_is_published(edge.table)
+            .filter(|_| is_own && self.category(edge.table) == Category::Content)?;
+        let others = self.sql_has_others(edge, &self.dependents(edge.table, Some(edge)))?;
+        let editors =
+            self.people_of(edge.table).filter(|it| it.columns != edge.columns && it.when.is_none());
+        let own = self.facts.sql_column(edge.table, edge.column());
+        let edited = editors
+            .map(|it| format!("{} <> {own}", self.facts.sql_column(edge.table, it.column())));
+        let tests = [published, others].into_iter().chain(edited).filter(|it| !it.is_empty());
+        let condition = Vec::from_iter(tests).join(" OR ");
+        Some(unsure(
+            Treatment::DeleteUnless(condition),
+            "it was published, or others have worked on it",
+            Question::DeletedUnless,
+        ))
     }
 
     /// Whether another column of the row names someone whose row it is no less.

@@ -1,11 +1,13 @@
 //! Which of a person's rows anyone else can see, and what a row with no person means.
 
-use oblivio_core::schema::Kind;
+use std::collections::BTreeSet;
+
+use oblivio_core::schema::{Kind, TableId};
 
 use super::edges::Edge;
 use super::graph::Graph;
 use crate::evidence::sample::{Row, is_nobody};
-use crate::evidence::words::{GROUPS, RIGHTS, SAVED_VIEWS};
+use crate::evidence::words::{GROUPS, RIGHTS, SAVED_VIEWS, UNPUBLISHED, Words};
 
 impl Graph<'_> {
     /// Whether a row with no person may apply to a group or to everyone, so that detaching the
@@ -32,6 +34,37 @@ impl Graph<'_> {
     pub fn may_lack_person(&self, person: &Edge) -> bool {
         let rows = self.facts.sample.rows(person.table);
         rows.len() < 2 || rows.iter().any(|row| row[person.column()].is_null())
+    }
+
+    /// A condition that holds of the rows that were published, if the table has drafts too.
+    pub fn sql_is_published(&self, table: TableId) -> Option<String> {
+        let facts = self.facts;
+        let columns =
+            facts.columns(table).filter(|(_, name, _)| Words("status state type").end(name));
+        let is_of_publishing = columns.clone().any(|(id, ..)| {
+            facts.known_texts(table, id).any(|it| it.to_lowercase().starts_with("publish"))
+        });
+        let test = |(id, name, _): (usize, &str, _)| {
+            let known =
+                facts.known_texts(table, id).filter(|it| UNPUBLISHED.has(&it.to_lowercase()));
+            let is_status = !name.ends_with("type")
+                && facts.known_texts(table, id).any(|it| it.starts_with("publish"));
+            let usual =
+                (is_status && facts.column(table, id).kind == Kind::Text).then_some("draft");
+            let states = Vec::from_iter(
+                BTreeSet::from_iter(known.chain(usual)).into_iter().map(|it| facts.sql_text(it)),
+            );
+            let column = facts.sql_column(table, id);
+            let or_none = if facts.column(table, id).nullable {
+                format!(" OR {column} IS NULL")
+            } else {
+                String::new()
+            };
+            (!states.is_empty())
+                .then(|| format!("({column} NOT IN ({}){or_none})", states.join(", ")))
+        };
+        let tests = Vec::from_iter(columns.filter_map(test));
+        (is_of_publishing && !tests.is_empty()).then(|| tests.join(" AND "))
     }
 
     /// A condition that holds of the rows that others can see, if some rows are private.

@@ -38,6 +38,9 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
                     continue;
                 }
             };
+            if rule.action == Action::Detach {
+                like_holders_rule(graph, proposal, table, id, &mut rule);
+            }
             let mut columns = vec![id];
             if let Some((own, key)) = within_tenant(graph, identifiers, table) {
                 (columns, rule.to) = (vec![own, id], Some(facts.target(facts.accounts, &key)));
@@ -52,6 +55,27 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
                 .extend((rule.action == Action::Delete || rule.has("retain_for")).then_some(table));
             proposal.add((table, columns), rule);
         }
+    }
+}
+
+/// A row that the person wrote while signed out loses what one loses that they wrote while signed in.
+fn like_holders_rule(
+    graph: &Graph,
+    proposal: &Proposal,
+    table: TableId,
+    id: ColumnId,
+    rule: &mut DraftRule,
+) {
+    let (facts, name) = (graph.facts, graph.facts.name(table, id));
+    let [holder] = Vec::from_iter(graph.people_of(table))[..] else { return };
+    let is_holders = name == "email" || name.contains("author") || name.starts_with(&holder.stem);
+    let mut rules = proposal.rules.get(&(table, holder.columns.clone())).into_iter().flatten();
+    if let Some(same) =
+        rules.find(|it| is_holders && matches!(it.action, Action::Detach | Action::Keep))
+    {
+        let own = &facts.column(table, id).name;
+        rule.set = same.set.iter().filter(|(name, _)| name != own).cloned().collect();
+        rule.clear = same.clear.iter().filter(|name| *name != own).cloned().collect();
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank
                 first(&["{unique}@erased.invalid", "{unique}"])
             }
             _ if SETTINGS.end(name) && !is_unique => None,
-            _ if (is_unique || LOGINS.has(name))
+            _ if (is_unique || LOGINS.has(name.trim_start_matches("user_")))
                 && (!column.nullable || LOGINS.end(name) || NAMES.end(name)) =>
             {
                 first(&["deleted-{unique}", "{unique}"])

@@ -23,15 +23,22 @@ pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
     for (id, name, column) in facts.columns(table).filter(|(id, ..)| {
         facts.is_overwritable(table, *id) && !facts.is_in_unique_index(table, *id)
     }) {
+        // In `comment_author_url` beside `user_id`, the author is that user.
+        let name = name
+            .strip_prefix(facts.last_word(table))
+            .and_then(|it| it.strip_prefix('_'))
+            .unwrap_or(name);
+        let of_author = || name.strip_prefix("author").filter(|_| is_only_person);
         let copied = name
             .strip_prefix(&edge.stem)
+            .or_else(of_author)
             .filter(|_| graph.category(table) != Category::LegalRecord)
             .unwrap_or_default();
         let is_name = ["_name", "_username", "_login", "name"].contains(&copied)
             || (graph.category(table) != Category::LegalRecord && repeats_name(graph, edge, id))
             || (role == Role::Topic && LABELS.end(name));
         let is_personal = ["_ip", "_url", "_avatar", "_phone"].contains(&copied)
-            || (is_actor && role != Role::Topic && CLIENT_DETAILS.has(name))
+            || (is_actor && role != Role::Topic && (CLIENT_DETAILS.has(name) || name == "agent"))
             || (is_only_person && Detail::of_name(name) == Some(Detail::Ip));
         let fits =
             column.kind == Kind::Text && column.max_length.is_none_or(|most| most >= NO_NAME.len());

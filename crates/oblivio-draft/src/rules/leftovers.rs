@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use oblivio_core::naming::Detail;
+use oblivio_core::naming::{Detail, is_for_user_name};
 use oblivio_core::policy::{Action, quoted};
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
@@ -63,7 +63,11 @@ fn overwrite_in_their_rows(
     let is_their_entry = graph.category(table) == Category::Log
         && graph.role(person) == Role::Holder
         && graph.from(table).count() == 1;
-    let is_a_copy = leftover.shape == Shape::Whole && leftover.detail.is_some();
+    // One post with the person's name for its title says nothing of the other titles.
+    let name = facts.name(table, column);
+    let is_named =
+        Detail::of_name(name).is_some() || is_for_user_name(name) || name.contains(&person.stem);
+    let is_a_copy = leftover.shape == Shape::Whole && leftover.detail.is_some() && is_named;
     let rules = proposal.rules.get_mut(&(table, person.columns.clone())).into_iter().flatten();
     let rules = rules.filter(|rule| matches!(rule.action, Action::Detach | Action::Keep));
     (is_a_copy || is_their_entry)

@@ -36,10 +36,7 @@ pub(crate) fn detaching(
     if edge.is_list {
         return Some(rule.with("path", "$[*]"));
     }
-    let rows = facts.sample.rows(table);
-    let uses_zero = rows.iter().any(|row| row[id].as_int() == Some(0))
-        && rows.iter().all(|row| !row[id].is_null());
-    if uses_zero && edge.evidence != Evidence::ForeignKey && !facts.is_in_unique_index(table, id) {
+    if graph.uses_zero(edge) {
         rule.options.push(("replace_with", "0".to_owned()));
     }
     ((facts.can_be_null(table, id) || rule.has("replace_with")) && facts.is_overwritable(table, id))
