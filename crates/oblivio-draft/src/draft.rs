@@ -1,5 +1,9 @@
 //! Drafts a new policy.
 
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
 use oblivio_core::finding::{Finding, Severity};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Schema;
@@ -8,6 +12,7 @@ use crate::document::{Bound, bind, parse};
 use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
+use crate::questions::{Answers, Place, Question};
 use crate::rules::{self, Existing};
 use crate::staying;
 
@@ -29,6 +34,24 @@ pub struct Draft {
     pub has_database_url: bool,
     /// What a rehearsal of this draft showed. `None` after an update, and if there was no account to try.
     pub rehearsal: Option<Rehearsed>,
+    pub(crate) asked: BTreeSet<(Question, Place)>,
+    pub(crate) answers: Answers,
+    pub(crate) sources: Option<Arc<Sources>>,
+}
+
+/// What a draft was made from.
+pub(crate) struct Sources {
+    pub schema: Schema,
+    pub sample: Sample,
+    pub subject: Option<String>,
+    pub url: Option<String>,
+}
+
+/// The sample holds personal data.
+impl fmt::Debug for Sources {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Sources")
+    }
 }
 
 /// What erasing the most connected accounts by a draft would leave. Nothing was changed to find out.
@@ -83,7 +106,18 @@ pub fn draft(
     subject: Option<&str>,
     url: Option<&str>,
 ) -> Result<Draft, String> {
-    let facts = Facts::new(schema, sample, accounts::find(schema, subject)?);
+    write(schema, sample, subject, url, Answers::default())
+}
+
+pub(crate) fn write(
+    schema: &Schema,
+    sample: &Sample,
+    subject: Option<&str>,
+    url: Option<&str>,
+    answers: Answers,
+) -> Result<Draft, String> {
+    let mut facts = Facts::new(schema, sample, accounts::find(schema, subject)?);
+    facts.answers = answers;
     let proposal = rules::propose(&facts, Existing::NOTHING);
     let mut document = parse(&proposal.render(schema, url))?;
     staying::decide(&facts, &mut document)?;
@@ -95,5 +129,8 @@ pub fn draft(
         unreadable: unreadable_labels(&facts),
         has_database_url: url.is_some(),
         rehearsal: None,
+        asked: proposal.questions,
+        answers: facts.answers,
+        sources: None,
     })
 }

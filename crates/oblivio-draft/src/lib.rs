@@ -9,7 +9,7 @@
 //!    the personal columns that either would leave in rows that stay.
 //!
 //! In doubt, the draft has the rule that loses nothing of anyone else's, and one of the `questions`
-//! under `[review]`.
+//! under `[review]`. `review` takes the answers.
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
@@ -19,6 +19,7 @@ mod evidence;
 mod questions;
 mod render;
 mod resolve;
+mod review;
 mod rules;
 mod staying;
 mod update;
@@ -26,4 +27,5 @@ mod update;
 pub use draft::{Draft, Rehearsed, draft, ensure_accounts, has_same_rules, plan_of};
 pub use evidence::rehearsal::{Leftover, Rehearsal, Shape};
 pub use evidence::sample::{Lookup, Row, Sample};
+pub use review::{OpenQuestion, begin_review};
 pub use update::update;

@@ -190,7 +190,7 @@ impl Question {
         }
     }
 
-    fn about(self, schema: &Schema, places: &[&Place]) -> String {
+    pub fn about(self, schema: &Schema, places: &[&Place]) -> String {
         let name = |(table, columns): &&Place| match self.names_columns() {
             true => schema.tables[*table].place(columns),
             false => schema.tables[*table].label.clone(),
@@ -202,6 +202,24 @@ impl Question {
         let last = names.pop().unwrap_or_default();
         let list = if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) };
         self.template().replace("{}", &list)
+    }
+}
+
+/// What the user has said of each question: whether the draft is right.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Answers(pub BTreeMap<(Question, Place), bool>);
+
+impl Answers {
+    fn get(&self, question: Question, table: TableId, columns: &[ColumnId]) -> Option<bool> {
+        self.0.get(&(question, (table, columns.to_vec()))).copied()
+    }
+
+    pub fn is_confirmed(&self, question: Question, table: TableId, columns: &[ColumnId]) -> bool {
+        self.get(question, table, columns) == Some(true)
+    }
+
+    pub fn is_denied(&self, question: Question, table: TableId, columns: &[ColumnId]) -> bool {
+        self.get(question, table, columns) == Some(false)
     }
 }
 
@@ -245,6 +263,6 @@ pub(crate) fn lines(
     lines
 }
 
-fn key(schema: &Schema, (table, columns): &Place) -> String {
+pub(crate) fn key(schema: &Schema, (table, columns): &Place) -> String {
     schema.tables[*table].place(columns)
 }

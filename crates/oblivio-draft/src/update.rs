@@ -80,6 +80,9 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         unreadable: unreadable_labels(&facts),
         has_database_url: policy.database_url.is_some(),
         rehearsal: None,
+        asked: BTreeSet::new(),
+        answers: facts.answers,
+        sources: None,
     })
 }
 

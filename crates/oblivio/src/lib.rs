@@ -113,7 +113,7 @@ pub use jiff::Timestamp;
 pub use lifecycle::EraseOptions;
 pub use oblivio_core::finding::{Finding, Severity};
 pub use oblivio_db::LentConnection as Connection;
-pub use oblivio_draft::{Draft, Rehearsed};
+pub use oblivio_draft::{Draft, OpenQuestion, Rehearsed};
 pub use oblivio_engine::{
     Changes, Counts, Coverage, Omission, Place, Progress, Record, Step, Verdict,
 };

@@ -1,6 +1,6 @@
 //! `init`: a new policy, or an update of the one that is there.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::Context;
@@ -17,7 +17,7 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
     let name = policy.display().to_string();
     let (draft, mut lines) = match args.update {
         true => update(policy, &args).await?,
-        false => create(policy, &args).await?,
+        false => create(policy, &args, output).await?,
     };
     if !draft.unreadable.is_empty() {
         lines.push(format!(
@@ -63,17 +63,24 @@ fn describe(rehearsal: &Rehearsed) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
-async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
+async fn create(
+    policy: &Path,
+    args: &Init,
+    output: Output,
+) -> anyhow::Result<(Draft, Vec<String>)> {
     let name = policy.display();
     ensure_creatable(policy)?;
     if policy.exists() {
         let ways = "add to it with --update, move it away, or name another file with --policy";
         return Err(BadInput(format!("{name} exists already; {ways}")).into());
     }
-    let draft = oblivio::draft(args.url.as_deref(), args.subject.as_deref(), policy).await?;
+    let mut draft = oblivio::draft(args.url.as_deref(), args.subject.as_deref(), policy).await?;
     let written = std::fs::File::create_new(policy)
         .and_then(|mut file| file.write_all(draft.text.as_bytes()));
     written.with_context(|| format!("cannot write {name}"))?;
+    if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() && !output.json {
+        ask(&mut draft, policy)?;
+    }
     let rules = count(draft.rules as u64, "rule");
     let mut lines = vec![format!(
         "{} {name}, with {rules} for the accounts in `{}`.",
@@ -84,6 +91,52 @@ async fn create(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String
         lines.push("The policy does not hold the URL: set DATABASE_URL.".to_owned());
     }
     Ok((draft, lines))
+}
+
+/// Asks the questions, and saves the draft after each answer. An empty answer ends it.
+fn ask(draft: &mut Draft, policy: &Path) -> anyhow::Result<()> {
+    while let Some(question) = draft.open_questions().into_iter().next() {
+        eprintln!("\n{}", question.text);
+        let Some(is_right) =
+            yes_or_no("Leave the draft as it is? [y/n, or Enter to answer the rest in the file]")?
+        else {
+            break;
+        };
+        let mut answers = vec![is_right; question.places.len()];
+        for (place, answer) in question
+            .places
+            .iter()
+            .zip(&mut answers)
+            .filter(|_| !is_right && question.places.len() > 1)
+        {
+            let Some(is_right) = yes_or_no(&format!("Leave {place} as it is? [y/n]"))? else {
+                return Ok(());
+            };
+            *answer = is_right;
+        }
+        let before = draft.text.clone();
+        draft.answer(&question, &answers);
+        if draft.text == before {
+            eprintln!("That takes an edit by hand, so the question stays under [review].");
+        }
+        replace(policy, &draft.text)
+            .with_context(|| format!("cannot write {}", policy.display()))?;
+    }
+    Ok(())
+}
+
+fn yes_or_no(prompt: &str) -> std::io::Result<Option<bool>> {
+    loop {
+        eprint!("{prompt} ");
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line)?;
+        match line.trim().to_lowercase().as_str() {
+            "" => return Ok(None),
+            "y" | "yes" => return Ok(Some(true)),
+            "n" | "no" => return Ok(Some(false)),
+            _ => {}
+        }
+    }
 }
 
 async fn update(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {

@@ -12,6 +12,7 @@ use super::accounts::Accounts;
 use super::prefixes;
 use super::sample::{Row, Sample};
 use super::words::Words;
+use crate::questions::Answers;
 
 /// The libraries that keep tables in the database, and bring their own part of the policy.
 pub(crate) fn parts(schema: &Schema) -> impl Iterator<Item = &str> {
@@ -24,6 +25,7 @@ pub(crate) fn parts(schema: &Schema) -> impl Iterator<Item = &str> {
 pub(crate) struct Facts<'a> {
     pub schema: &'a Schema,
     pub sample: &'a Sample,
+    pub answers: Answers,
     pub names: Guesser<'a>,
     pub accounts: TableId,
     pub key: ColumnId,
@@ -70,6 +72,7 @@ impl<'a> Facts<'a> {
         Self {
             schema,
             sample,
+            answers: Answers::default(),
             ruled: (0..schema.tables.len())
                 .filter(|table| is_ruled(&schema.tables[*table]))
                 .collect(),

@@ -39,7 +39,7 @@ pub(crate) const HOLDERS: Words =
     Words("user uid userid usr holder resource_owner member customer person profile account");
 pub(crate) const AUTHORS: Words = Words(
     "author poster creator created_by sender writer commenter from_user reporter uploader \
-     host seller organizer",
+     host seller organizer user_created",
 );
 /// A duty that someone has now, which ends with their account.
 pub(crate) const ASSIGNEES: Words = Words(
@@ -61,6 +61,11 @@ pub(crate) const FOREIGN: Words = Words(
 pub(crate) const ABBREVIATIONS: Words = Words("repo org app doc proj pull prod cat conv");
 /// Before `user`, these make a number of users.
 pub(crate) const AMOUNTS: Words = Words("max min per num total count limit");
+
+/// Columns that name a row of any table, and those beside them that say which table.
+pub(crate) const ANY_ROW: Words = Words("item record row object entity target resource model");
+pub(crate) const ANY_TABLE: Words =
+    Words("table_name table collection content_type model model_name entity_name class_name");
 
 // What a table holds
 

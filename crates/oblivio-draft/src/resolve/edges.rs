@@ -232,6 +232,15 @@ impl<'a> EdgeFinder<'a> {
             {
                 (facts.accounts, true)
             }
+            None if kind == facts.column(facts.accounts, facts.key).kind
+                && kind != Kind::Text
+                && (name == facts.last_word(facts.accounts)
+                    || ["owner", "author"].contains(&name))
+                && (facts.sample.rows(table).is_empty() || !facts.is_flag(table, id))
+                && !facts.noun(table).contains("member") =>
+            {
+                (facts.accounts, true)
+            }
             None if is_person(facts, name) && !facts.is_flag(table, id) => (facts.accounts, false),
             None if is_person(facts, name)
                 && facts.sample.rows(table).is_empty()

@@ -11,6 +11,7 @@ use crate::evidence::words::{
 };
 use crate::questions::Question;
 
+const BY_ANSWER: &str = "decided in the review";
 pub(crate) const KEPT_BY_LAW: &str = "a record that may have to be kept by law";
 
 /// What should become of a row that points at the person.
@@ -41,6 +42,19 @@ fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
 
 impl Graph<'_> {
     pub fn decision(&self, edge: &Edge) -> Decision {
+        let drafted = self.unanswered(edge);
+        let is_denied =
+            |question| self.facts.answers.is_denied(question, edge.table, &edge.columns);
+        match drafted.question.filter(|it| is_denied(*it)) {
+            Some(Question::Stays | Question::Retention) => {
+                self.unless_needed(edge, sure(Treatment::Delete, BY_ANSWER))
+            }
+            Some(question) if question.is_about_a_loss() => sure(Treatment::Stay, BY_ANSWER),
+            _ => drafted,
+        }
+    }
+
+    fn unanswered(&self, edge: &Edge) -> Decision {
         if let Some(decision) = self.of_copy(edge) {
             return decision;
         }
@@ -354,6 +368,9 @@ impl Graph<'_> {
                 && !facts.name(table, *id).ends_with("id")
                 && facts.column(table, *id).kind != Kind::Time
         };
+        let is_named_as_copy = |name: &str| {
+            name.strip_prefix(&edge.stem).is_some_and(|it| ["_text", "_name"].contains(&it))
+        };
         let key = &facts.table(table).key;
         let has_history = self.to(table).any(|entry| {
             self.category(entry.table) == Category::Log
@@ -361,7 +378,10 @@ impl Graph<'_> {
                 && self.people_of(entry.table).next().is_some()
         });
         (key.len() > 1 && key.iter().all(is_plain))
-            || (has_history && facts.columns(table).any(|(id, ..)| repeats_name(self, edge, id)))
+            || (has_history
+                && facts
+                    .columns(table)
+                    .any(|(id, name, _)| is_named_as_copy(name) || repeats_name(self, edge, id)))
     }
 
     /// Whether nothing suggests that a row is of use without its person, although the column could be NULL.

@@ -1,6 +1,6 @@
 //! Ids whose table another column names: `x_type` with `x_id`, and Django's content types.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use oblivio_core::naming::singular;
@@ -9,6 +9,7 @@ use oblivio_core::schema::{ColumnId, Kind, TableId};
 use super::edges::{Edge, EdgeFinder, Evidence, fits};
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Row;
+use crate::evidence::words::{ANY_ROW, ANY_TABLE, Words};
 
 #[derive(Clone, Copy, Debug)]
 enum Naming {
@@ -65,17 +66,22 @@ fn by_class(
     table: TableId,
     id: ColumnId,
 ) -> Option<Polymorphic> {
-    let stem =
-        ["_id", "_key", "_uuid"].iter().find_map(|it| facts.name(table, id).strip_suffix(it))?;
-    let mut type_columns = ["type", "class", "model", "kind", "table"]
-        .iter()
-        .filter_map(|word| facts.named(table, &format!("{stem}_{word}")));
-    let type_column =
-        type_columns.find(|type_column| facts.column(table, *type_column).kind == Kind::Text)?;
+    let name = facts.name(table, id);
+    let stem = ["_id", "_key", "_uuid", "_pk"].iter().find_map(|it| name.strip_suffix(it));
+    let stem = stem.or(ANY_ROW.has(name).then_some(name))?;
+    let own = ["type", "class", "model", "kind", "table", "table_name"]
+        .map(|word| format!("{stem}_{word}"));
+    let general =
+        ANY_TABLE.iter().map(|it| -> &str { it }).chain([stem]).filter(|_| ANY_ROW.has(stem));
+    let names =
+        own.iter().map(String::as_str).map(|it| (it, true)).chain(general.map(|it| (it, false)));
+    let is_text =
+        |column: &ColumnId| *column != id && facts.column(table, *column).kind == Kind::Text;
+    let (type_column, is_own) = names
+        .into_iter()
+        .find_map(|(name, is_own)| Some((facts.named(table, name).filter(is_text)?, is_own)))?;
     let mut seen = BTreeMap::<_, Vec<_>>::new();
-    for class in
-        facts.sample.keys(table, type_column).into_iter().filter_map(|class| class.as_str())
-    {
+    for class in BTreeSet::from_iter(facts.sample.texts(table, type_column)) {
         if let Some(parent) =
             table_of_class(facts, finder, table, class).filter(|_| is_a_name(class))
         {
@@ -85,7 +91,8 @@ fn by_class(
     // `user_type` beside `user_id` is more often a kind of user than a table's name.
     let is_a_table = facts.tables().any(|other| facts.noun(other) == stem);
     // `api_key` beside `api_type` points at nothing.
-    let is_reference = !facts.name(table, id).ends_with("_key") || !seen.is_empty();
+    let is_plain = !name.ends_with("_key") && (is_own || facts.sample.rows(table).is_empty());
+    let is_reference = is_plain || !seen.is_empty();
     (is_reference && (!is_a_table || seen.len() > 1)).then_some(Polymorphic {
         table,
         id,
@@ -174,7 +181,15 @@ impl Polymorphic {
                 .table_named("migrations")
                 .is_some_and(|table| facts.named(table, "batch").is_some())
         };
+        let is_of_tables =
+            Words("table table_name collection").end(facts.name(self.table, self.type_column));
         match example {
+            _ if example.map_or(is_of_tables, |it| {
+                facts.schema.table_named(it).is_some() && singular(it) != it
+            }) =>
+            {
+                facts.table(parent).name.clone()
+            }
             Some(class) if class == class.to_snake_case() => noun.to_owned(),
             _ if example.map_or_else(is_laravel, |class| class.starts_with("App\\")) => {
                 format!("App\\Models\\{}", noun.to_upper_camel_case())

@@ -84,11 +84,16 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
                 let mut words = facts.noun(child.table).rsplit('_').skip(thing.split('_').count());
                 words.all(|word| facts.noun(table).contains(word) || word == "user")
             };
+            let is_polymorphic = |child| {
+                candidates.is_empty()
+                    && facts.columns(child).any(|(_, name, _)| name.ends_with("_type"))
+            };
             let proven = compared.iter().find(|(_, found)| matches!(found, Comparison::Agrees(_)));
             let chosen = proven.or(compared.iter().find(|(child, found)| {
                 *found == Comparison::Unknown && child.has_edge && is_named_exactly(child)
             }));
             match chosen {
+                Some(_) if facts.answers.is_denied(Question::Recounted, table, &[counter]) => {}
                 Some((child, found)) if changes(child) => {
                     let label = facts.table(table).place(&[counter]);
                     let of = quoted(&facts.table(child.table).place(&[child.column]));
@@ -108,7 +113,12 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
                     let line = Line::new(format!("{} = {value}", quoted(&label)), why);
                     proposal.recounts.push(RecountLine { label, children: child.table, line });
                 }
-                None if candidates.iter().any(|child| child.has_edge && changes(child)) => {
+                None if candidates.iter().any(|child| child.has_edge && changes(child))
+                    || proposal
+                        .erasable
+                        .iter()
+                        .any(|it| facts.noun(*it) == thing && is_polymorphic(*it)) =>
+                {
                     proposal.ask(Question::Counter, table, &[counter])
                 }
                 _ => {}

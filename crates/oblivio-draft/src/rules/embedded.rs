@@ -17,7 +17,9 @@ use crate::evidence::addresses::holds_address;
 use crate::evidence::facts::Facts;
 use crate::evidence::names::{is_person, stem};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, addresses_in, is_an_address};
-use crate::evidence::words::{FOREIGN, SUBMISSIONS, VERIFICATION_PREFIXES, VERIFICATIONS};
+use crate::evidence::words::{
+    FOREIGN, JOB_PARTS, SUBMISSIONS, VERIFICATION_PREFIXES, VERIFICATIONS,
+};
 use crate::questions::Question;
 use crate::resolve::graph::{Category, Graph};
 
@@ -127,10 +129,12 @@ fn by_address(facts: &Facts, text: TextColumn) -> Vec<DraftRule> {
                 .any(|text| is_an_address(text) && text.contains(&format!("{word}-")))
                 .then(|| format!("*{word}-{{}}"))
         };
-        let has_others = texts().any(|text| {
-            !text.starts_with('{')
-                && addresses_in(text).any(|found| !found.contains('-') || found != text)
-        });
+        let is_usual = ["identifier", "value", "target"].contains(&facts.name(table, id));
+        let has_others = (is_usual && texts().next().is_none())
+            || texts().any(|text| {
+                !text.starts_with('{')
+                    && addresses_in(text).any(|found| !found.contains('-') || found != text)
+            });
         let patterns = VERIFICATION_PREFIXES
             .iter()
             .filter_map(prefix)
@@ -138,7 +142,12 @@ fn by_address(facts: &Facts, text: TextColumn) -> Vec<DraftRule> {
         rules.extend(
             patterns.map(|pattern| rule(Action::Delete, SIGNS_IN).with("pattern", &pattern)),
         );
-    } else if texts().any(|text| addresses_in(text).next().is_some()) {
+    } else if texts().any(|text| addresses_in(text).next().is_some())
+        || (why_deleted.is_some()
+            && JOB_PARTS.end(facts.name(table, id))
+            && !facts.name(table, id).contains("queue")
+            && !facts.name(table, id).ends_with("_at"))
+    {
         let (action, why) = why_deleted
             .map_or((Action::Detach, "this text contains email addresses"), |why| {
                 (Action::Delete, why)

@@ -109,7 +109,9 @@ fn remove_by_value(
         // A user name may be an ordinary word too.
         _ if detail != Detail::UserName => inside("pattern", ANYWHERE),
         Shape::Mention => inside("pattern", "*@{}*"),
-        Shape::Member(name) => inside("path", &format!("$..{name}")),
+        Shape::Member(name) => {
+            inside("path", &format!("$..{name}")).map(|it| it.with("pattern", "{}"))
+        }
         Shape::Whole | Shape::Inside => None,
     };
     let Some(rule) = rule else { return false };

@@ -29,7 +29,7 @@ use self::proposal::{Line, Proposal, list};
 use self::spaces::Space;
 use crate::evidence::facts::Facts;
 use crate::questions::Question;
-use crate::resolve::edges::Edge;
+use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph, Role};
 use crate::resolve::ownership::Treatment;
 use crate::resolve::polymorphic::Polymorphic;
@@ -103,6 +103,10 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
             .map(|edge| (edge.table, edge.column())),
     );
     settle_lookalikes(facts, &mut proposal, &owner_columns);
+    // A "no" that has changed nothing leaves its question to be settled by hand.
+    proposal.questions.retain(|(question, (table, columns))| {
+        !facts.answers.is_confirmed(*question, *table, columns)
+    });
     proposal
 }
 
@@ -116,6 +120,10 @@ fn edges_to_people(graph: &Graph, polymorphic: &[Polymorphic], spaces: &[Space])
             .flat_map(|table| graph.to(table))
             .cloned(),
     );
+    to_people.retain(|it| {
+        it.evidence != Evidence::Guess
+            || !facts.answers.is_denied(Question::Guessed, it.table, &it.columns)
+    });
     // An emptied space goes, and any other passes to an heir, so its owner's column needs no rule.
     to_people.retain(|edge| {
         let is_it = |owner: &Edge| (owner.table, &owner.columns) == (edge.table, &edge.columns);

@@ -146,7 +146,12 @@ impl Space<'_> {
                 next.push(edge.table);
             }
         }
-        self.owner(graph).is_some() || self.owner_column.is_some()
+        let is_denied = graph.facts.answers.is_denied(
+            Question::Empty,
+            self.to_space.parent,
+            &self.to_space.key,
+        );
+        !is_denied && (self.owner(graph).is_some() || self.owner_column.is_some())
     }
 
     pub fn draft(&self, graph: &Graph, proposal: &mut Proposal) {
@@ -176,7 +181,10 @@ impl Space<'_> {
         lines.extend(
             self.owner_column.map(|edge| Line::new(format!("owner_column = {}", name(edge)), "")),
         );
-        if owner.is_some() || self.owner_column.is_some() {
+        let asked = self.owner_column.map_or(&self.to_space.key, |edge| &edge.columns);
+        if (owner.is_some() || self.owner_column.is_some())
+            && !facts.answers.is_denied(Question::Promote, table, asked)
+        {
             let values = Vec::from_iter(owner.iter().map(|OwnerMark { column, value, .. }| {
                 (facts.column(members, *column).name.clone(), value.clone())
             }));
@@ -184,11 +192,7 @@ impl Space<'_> {
                 format!("promote = {}", inline(&values)),
                 "review: someone inherits from the last owner",
             ));
-            proposal.ask(
-                Question::Promote,
-                table,
-                self.owner_column.map_or(&self.to_space.key, |edge| &edge.columns),
-            );
+            proposal.ask(Question::Promote, table, asked);
         }
         if self.can_go(graph) {
             lines.push(Line::new(

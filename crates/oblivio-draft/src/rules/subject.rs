@@ -154,6 +154,7 @@ pub(crate) fn suspension(facts: &Facts) -> (Vec<Assignment>, Option<ColumnId>) {
         |word: &&str| facts.sample.texts(table, id).find(|text| text.eq_ignore_ascii_case(word));
     let column = facts.column(table, id);
     match SUSPENDED.iter().find_map(in_use) {
+        _ if facts.answers.is_denied(Question::Suspend, table, &[id]) => (Vec::new(), Some(id)),
         Some(word) => (vec![set(id, &quoted(word))], None),
         None if column.kind == Kind::Text
             && column.max_length.is_none_or(|most| most >= SUSPENDED[0].len()) =>

@@ -36,10 +36,12 @@ pub(crate) fn draft<'a>(
             None => None,
         });
         let is_clear = |schema: &Schema| oblivio_draft::ensure_accounts(schema, subject);
-        infer(&address, Rehearse::Yes, is_clear, |schema, sample| {
+        let write = |schema: &Schema, sample: &Sample| {
             oblivio_draft::draft(schema, sample, subject, setting.as_deref())
-        })
-        .await
+        };
+        let (mut draft, schema, sample) = infer(&address, Rehearse::Yes, is_clear, write).await?;
+        oblivio_draft::begin_review(&mut draft, schema, sample, subject, setting.as_deref());
+        Ok(draft)
     })
 }
 
@@ -55,6 +57,7 @@ pub(crate) fn update_draft<'a>(url: Option<&'a str>, path: &'a Path) -> Answer<'
             |schema, sample| oblivio_draft::update(schema, sample, config.source()),
         )
         .await
+        .map(|(draft, ..)| draft)
     })
 }
 
@@ -75,7 +78,7 @@ async fn infer(
     rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
     write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
-) -> Result<Draft> {
+) -> Result<(Draft, Schema, Sample)> {
     let mut connection = Connection::open(address).await.or_database()?;
     let drafted = look(&mut connection.session(), rehearse, is_clear, write).await;
     connection.close().await;
@@ -87,7 +90,7 @@ async fn look(
     rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
     write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
-) -> Result<Draft> {
+) -> Result<(Draft, Schema, Sample)> {
     let schema = session.catalogue().await.or_database()?;
     is_clear(&schema).map_err(Error::input)?;
     let (mut sample, mut looks) = (sample::take(session, &schema).await.or_database()?, 1);
@@ -96,10 +99,11 @@ async fn look(
         if looks == MOST_LOOKS
             || !sample::answer(session, &schema, &mut sample).await.or_database()?
         {
-            return Ok(match rehearse {
-                Rehearse::Yes => improve(session, &schema, sample, draft, &write).await,
+            let draft = match rehearse {
+                Rehearse::Yes => improve(session, &schema, &mut sample, draft, &write).await,
                 Rehearse::No => draft,
-            });
+            };
+            return Ok((draft, schema, sample));
         }
         looks += 1;
     }

@@ -18,12 +18,12 @@ type Write<'a> = &'a (dyn Fn(&Schema, &Sample) -> Result<Draft, String> + Sync);
 pub(super) async fn improve(
     session: &mut Session<'_>,
     schema: &Schema,
-    mut sample: Sample,
+    sample: &mut Sample,
     mut draft: Draft,
     write: Write<'_>,
 ) -> Draft {
     let mut shown = Rehearsed::default();
-    let rounds = rounds(session, schema, &mut sample, &mut draft, &mut shown, write);
+    let rounds = rounds(session, schema, sample, &mut draft, &mut shown, write);
     shown.stopped = match tokio::time::timeout(LONGEST, rounds).await {
         Ok(ended) => ended.err(),
         Err(_) => Some(format!("it took more than {} s", LONGEST.as_secs())),
