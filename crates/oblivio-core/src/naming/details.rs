@@ -46,7 +46,7 @@ const FULL_NAMES: Words = Words(
 );
 const PHONES: Words = Words(
     "phone telephone tel mobile cell cellphone msisdn fax whatsapp phone_number phonenumber \
-     phone_no mobile_number mobile_no cell_number sms_number e164",
+     phone_no mobile_number mobile_no cell_number sms_number e164 homephone workphone mobilephone",
 );
 const STREETS: Words = Words(
     "street street1 street_1 address address1 address_1 addr addr1 line1 line_1 address_line \

@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 
-use heck::ToSnakeCase;
 use oblivio_core::naming::{Guesser, endings};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Check, Column, ColumnId, Kind, Schema, Table, TableId};
 use oblivio_core::value::Value;
 
 use super::accounts::Accounts;
-use super::prefixes;
 use super::sample::{Row, Sample};
 use super::words::Words;
+use super::{prefixes, spelling};
 use crate::questions::Answers;
 
 /// The libraries that keep tables in the database, and bring their own part of the policy.
@@ -44,23 +43,14 @@ impl<'a> Facts<'a> {
         let guesser = Guesser::new(schema, accounts, key);
         let singulars = guesser.singulars();
         let things = HashSet::<_>::from_iter(singulars.iter().flat_map(|noun| endings(noun)));
-        let snake = |column: &Column| {
-            // Some mappers spell `UserIDs` as `user_i_ds`, and some schemas run `courseid` together.
-            let name = column.name.to_snake_case().replace("_i_ds", "_ids");
-            let is_a_thing =
-                |stem: &&str| endings(stem).any(|it| it.len() > 2 && things.contains(it));
-            name.strip_suffix("id")
-                .filter(is_a_thing)
-                .map(|stem| format!("{stem}_id"))
-                .unwrap_or(name)
-        };
+
         let libraries = Vec::from_iter(parts(schema).map(|part| format!("oblivio_{part}")));
         let is_ruled = |table: &Table| {
             table.is_writable() && !libraries.iter().any(|prefix| table.name.starts_with(prefix))
         };
         let (mut prefixes, mut snakes) = (Vec::new(), Vec::new());
         for (table, noun) in schema.tables.iter().zip(singulars) {
-            let mut names = Vec::from_iter(table.columns.iter().map(snake));
+            let mut names = spelling::column_names(table, &things);
             let visible = Vec::from_iter(table.visible_columns().map(|(id, _)| names[id].as_str()));
             let prefix = prefixes::find(noun, &visible, singulars);
             for (id, _) in table.visible_columns() {

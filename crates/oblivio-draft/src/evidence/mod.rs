@@ -7,5 +7,6 @@ pub(crate) mod names;
 mod prefixes;
 pub(crate) mod rehearsal;
 pub(crate) mod sample;
+mod spelling;
 mod sql;
 pub(crate) mod words;

@@ -125,8 +125,9 @@ pub(crate) const LOGS: Words = Words(
      journal change feed attempt",
 );
 /// In a log: a copy of the row that an entry is about.
-pub(crate) const SNAPSHOTS: Words =
-    Words("object changes properties snapshot old_values new_values before after");
+pub(crate) const SNAPSHOTS: Words = Words(
+    "object changes oldvalue old_value delta properties snapshot old_values new_values before after",
+);
 pub(crate) const LABELS: Words = Words("label repr object_str object_name");
 /// What a person has said.
 pub(crate) const MESSAGES: Words =
@@ -140,6 +141,9 @@ pub(crate) const LEGAL_RECORDS: Words = Words(
     "invoice payment order transaction receipt charge refund payout purchase credit_note \
      ledger_entry donation",
 );
+pub(crate) const SCORES: Words = Words("rating score stars");
+pub(crate) const MONEY: Words =
+    Words("amount total price currency cents sum fee balance debit credit value_cents");
 /// Things that other rows use, and that do not contain those rows.
 pub(crate) const ASSETS: Words = Words(
     "image file photo picture upload media medium attachment asset blob document address tag category \

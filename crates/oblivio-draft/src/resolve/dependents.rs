@@ -10,6 +10,9 @@ use super::graph::{Category, Graph, Role};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
 use crate::evidence::words::{ASSETS, BY_GUESTS, MESSAGES};
 
+/// A longer condition is more than anyone would review.
+const MOST_TESTS: usize = 5;
+
 /// Rows that depend on a table, directly or not, and may be other people's.
 pub(crate) struct Dependent<'g> {
     /// From those rows to their parent.
@@ -60,7 +63,13 @@ impl Graph<'_> {
             | Category::Job
             | Category::Log => false,
             Category::Content if self.people_of(edge.table).next().is_none() => {
-                is_used || self.is_of_guests(edge.table) || self.belongs_elsewhere(edge)
+                // An address and little else is whom the parent was sent to, and nobody's work.
+                let is_recipient =
+                    self.is_part(edge) && self.facts.columns(edge.table).count() <= 3;
+                is_used
+                    || (self.is_of_guests(edge.table)
+                        && !(is_recipient && !self.has_prose(edge.table)))
+                    || self.belongs_elsewhere(edge)
             }
             Category::Content => !self.is_same_person(edge, holder),
         }
@@ -219,6 +228,7 @@ impl Graph<'_> {
             };
             let person = person.filter(|person| {
                 person.parent == holder.parent
+                    && holder.when.is_none()
                     && kinds((person.table, person.column()), (holder.table, holder.column()))
             });
             let differs = person.map(|person| {
@@ -266,6 +276,6 @@ impl Graph<'_> {
         };
         let tests: Option<Vec<_>> =
             dependents.iter().filter(|dependent| !is_seen(dependent)).map(exists).collect();
-        tests.filter(|tests| tests.len() <= 3).map(|tests| tests.join(" OR "))
+        tests.filter(|tests| tests.len() <= MOST_TESTS).map(|tests| tests.join(" OR "))
     }
 }

@@ -224,7 +224,12 @@ impl<'a> EdgeFinder<'a> {
                     (facts.accounts, false)
                 }
                 Some(parent) => (parent, true),
-                None if is_agent(stem) || self.pairs_people(table, id) => (facts.accounts, false),
+                None if is_agent(stem)
+                    || (stem == "member" && facts.noun(table).ends_with(stem))
+                    || self.pairs_people(table, id) =>
+                {
+                    (facts.accounts, false)
+                }
                 None => return Ok(None),
             },
             None if name.ends_with("_by") && is_role(name)
@@ -241,7 +246,9 @@ impl<'a> EdgeFinder<'a> {
             {
                 (facts.accounts, true)
             }
-            None if is_person(facts, name) && !facts.is_flag(table, id) => (facts.accounts, false),
+            None if is_person(facts, name) && (name == "creator" || !facts.is_flag(table, id)) => {
+                (facts.accounts, false)
+            }
             None if is_person(facts, name)
                 && facts.sample.rows(table).is_empty()
                 && is_role(name) =>
@@ -273,7 +280,9 @@ impl<'a> EdgeFinder<'a> {
             };
         }
         let key_kind = facts.column(parent, edge.key[0]).kind;
-        if !fits(facts, kind, parent) || (parent == table && edge.key == [id]) {
+        // What other rows point at is the row's own id, as a customer's at a provider is.
+        let is_own_id = !is_plain && !facts.is_overwritable(table, id);
+        if !fits(facts, kind, parent) || is_own_id || (parent == table && edge.key == [id]) {
             return Ok(None);
         }
         let is_alike = kind == key_kind || kind == Kind::Untyped || key_kind == Kind::Uuid;

@@ -8,7 +8,7 @@ use crate::evidence::facts::Facts;
 use crate::evidence::names::{is_person, is_short_for};
 use crate::evidence::words::{
     ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS, JOB_PARTS,
-    JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
+    JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, MONEY, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
 };
 
 /// What a column says of the person that it points at.
@@ -128,6 +128,13 @@ impl<'a> Graph<'a> {
             && self
                 .people_of(table)
                 .any(|it| it.parent == facts.accounts && facts.table(table).is_unique(&it.columns))
+    }
+
+    /// Whether the table holds sessions that say only in their data whose they are.
+    pub fn is_unowned_session(&self, table: TableId) -> bool {
+        self.category(table) == Category::Credential
+            && self.facts.last_word(table).ends_with("session")
+            && self.people_of(table).next().is_none()
     }
 
     pub fn has_members(&self, table: TableId) -> bool {
@@ -267,6 +274,11 @@ impl<'a> Graph<'a> {
                 if has_place && (is_named_for_members || (has_role() && self.only_joins(edge))) =>
             {
                 Category::Membership
+            }
+            _ if facts.last_word(table) == "transaction"
+                && !facts.columns(table).any(|(_, name, _)| MONEY.occur_in(name)) =>
+            {
+                Category::Log
             }
             _ if facts.is(table, LEGAL_RECORDS) => Category::LegalRecord,
             _ if facts.is(table, INTERACTIONS)

@@ -40,6 +40,12 @@ fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
     Decision { question: Some(question), ..sure(treatment, why) }
 }
 
+/// Whether the column only says who made or last changed a row.
+fn is_stamp(edge: &Edge) -> bool {
+    edge.stem.ends_with("_by")
+        || ["creator", "user_created", "user_updated"].contains(&edge.stem.as_str())
+}
+
 impl Graph<'_> {
     pub fn decision(&self, edge: &Edge) -> Decision {
         let drafted = self.unanswered(edge);
@@ -94,7 +100,10 @@ impl Graph<'_> {
         let published = self
             .sql_is_published(edge.table)
             .filter(|_| is_own && self.category(edge.table) == Category::Content)?;
-        let others = self.sql_has_others(edge, &self.dependents(edge.table, Some(edge)))?;
+        // Nobody has been able to build anything further on what they could not see.
+        let mut dependents = self.dependents(edge.table, Some(edge));
+        dependents.retain(|it| it.is_direct && it.edge.when.is_none());
+        let others = self.sql_has_others(edge, &dependents)?;
         let editors =
             self.people_of(edge.table).filter(|it| it.columns != edge.columns && it.when.is_none());
         let own = self.facts.sql_column(edge.table, edge.column());
@@ -158,7 +167,8 @@ impl Graph<'_> {
         let dependents = self.dependents(edge.table, Some(edge));
         let dependents = Vec::from_iter(dependents.into_iter().filter(|dependent| {
             preferred.treatment != Treatment::Retain
-                || self.category(dependent.edge.table) != Category::LegalRecord
+                || !(self.category(dependent.edge.table) == Category::LegalRecord
+                    || self.is_part(dependent.edge))
         }));
         let Some(first) = dependents.first() else { return preferred };
         let why = format!(
@@ -167,7 +177,7 @@ impl Graph<'_> {
         );
         let condition = self
             .sql_has_others(edge, &dependents)
-            .filter(|_| preferred.treatment == Treatment::Delete && edge.when.is_none());
+            .filter(|_| preferred.treatment == Treatment::Delete);
         match condition {
             _ if preferred.treatment == Treatment::Retain => sure(Treatment::Stay, &preferred.why),
             Some(condition) => {
@@ -246,7 +256,9 @@ impl Graph<'_> {
             Category::Log => sure(Treatment::Stay, "a record of what happened to other things"),
             Category::Content
                 if role == Role::Topic
-                    && self.people_of(table).all(|other| other.columns == edge.columns) =>
+                    && self
+                        .people_of(table)
+                        .all(|other| other.columns == edge.columns || is_stamp(other)) =>
             {
                 sure(Treatment::Delete, "attached to their account")
             }
@@ -287,7 +299,18 @@ impl Graph<'_> {
             self.people_of(edge.table).any(|other| other.columns != edge.columns);
         match has(LABELS) && !has(SNAPSHOTS) && has_other_author {
             true => sure(Treatment::Stay, "a record of what someone did to the account"),
-            false => sure(Treatment::Delete, "an entry about them, which can repeat their data"),
+            false => Decision {
+                question: self
+                    .from(edge.table)
+                    .any(|it| {
+                        it.when.is_none()
+                            && self.is_required(it)
+                            && !self.is_people(it.parent)
+                            && !it.stem.ends_with("type")
+                    })
+                    .then_some(Question::Deleted),
+                ..sure(Treatment::Delete, "an entry about them, which can repeat their data")
+            },
         }
     }
 
@@ -295,8 +318,7 @@ impl Graph<'_> {
         let (facts, table) = (self.facts, edge.table);
         let others = self.people_of(table).filter(|other| other.columns != edge.columns);
         // Who made or last changed a row says nothing against its holder.
-        let involves_others =
-            others.clone().any(|other| role == Role::Author || !other.stem.ends_with("_by"));
+        let involves_others = others.clone().any(|other| role == Role::Author || !is_stamp(other));
         let is_message = facts.is(table, MESSAGES);
         match self.is_required(edge) {
             _ if role == Role::Holder
@@ -338,7 +360,8 @@ impl Graph<'_> {
             {
                 sure(Treatment::Delete, "theirs, and nobody else is involved in it")
             }
-            true if !edge.stem.ends_with("_by") => unsure(
+            // Whoever set up a queue or a category does not own it.
+            true if !is_stamp(edge) => unsure(
                 Treatment::Delete,
                 "theirs, and nobody else is involved in it",
                 Question::Deleted,

@@ -12,7 +12,7 @@ use crate::evidence::addresses::holds_address;
 use crate::evidence::names::stem;
 use crate::resolve::ownership::KEPT_BY_LAW;
 
-use crate::evidence::words::{SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS};
+use crate::evidence::words::{SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, Words};
 use crate::questions::Question;
 use crate::resolve::graph::{Category, Graph, Role};
 
@@ -38,7 +38,7 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
                     continue;
                 }
             };
-            if rule.action == Action::Detach {
+            if rule.action == Action::Detach && !rule.has("retain_for") {
                 like_holders_rule(graph, proposal, table, id, &mut rule);
             }
             let mut columns = vec![id];
@@ -105,9 +105,11 @@ fn retaining(
     graph: &Graph,
     proposal: &Proposal,
     table: TableId,
+    id: ColumnId,
     target: &str,
 ) -> Option<DraftRule> {
-    let mut rule = DraftRule::new(Action::Keep, Some(target.to_owned()), "")
+    let column = Column { table, id, detail: Detail::Email };
+    let mut rule = DraftRule { why: String::new(), ..values::whole(graph, column, target, false)? }
         .with("retain_for", RETENTION)
         .with("reason", KEPT_BY_LAW);
     if let Some(holder) = graph.people_of(table).find(|it| graph.role(it) == Role::Holder) {
@@ -140,8 +142,15 @@ fn rule_for(
     let (category, has_people) = (graph.category(table), graph.people_of(table).next().is_some());
     let is_the_rows_own =
         ["email", "email_address", "mail", "address", "identifier"].contains(&name);
-    let is_about_it = category == Category::Pending
+    // A newsletter does not go with whoever sends it.
+    let is_of_sender = Words("sender from reply inviter by owner support").occur_in(name);
+    let is_about_it = (category == Category::Pending
+        && !is_of_sender
+        && graph.to(table).all(|it| {
+            graph.is_part(it) && graph.is_required(it) && graph.from(it.table).count() == 1
+        }))
         || facts.is(table, VERIFICATIONS)
+        || (category == Category::Log && facts.noun(table).contains("email_change"))
         || (!has_people && facts.is(table, SUBMISSIONS));
     let is_little_else = !has_people
         && is_the_rows_own
@@ -154,7 +163,7 @@ fn rule_for(
             Ok(rule(Action::Keep, "").with("reason", "it keeps mail from being sent to them"))
         }
         Category::LegalRecord => {
-            retaining(graph, proposal, table, target).ok_or("part of a record that is kept")
+            retaining(graph, proposal, table, id, target).ok_or("part of a record that is kept")
         }
         Category::Credential if !has_people && is_safe() => {
             Ok(rule(Action::Delete, "it lets the person sign in").with("at", "revoke"))

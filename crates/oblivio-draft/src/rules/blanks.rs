@@ -39,7 +39,10 @@ pub(crate) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank
     {
         return None;
     }
-    let is_unique = facts.is_in_unique_index(table, id);
+    // A unique index on an expression is most often on `lower` of one of these.
+    let may_be_unique = facts.table(table).has_computed_key
+        && (name == "name" || LOGINS.end(name) || is_address(column));
+    let is_unique = may_be_unique || facts.is_in_unique_index(table, id);
     // An application that writes '' for nothing may not be ready for NULL.
     let uses_empty = facts.sample.cells(table, id).any(|cell| cell.as_str() == Some(""));
     let first = |texts: &[&str]| fitting(facts, table, id, texts);

@@ -138,6 +138,10 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
             && ["avatar", "photo", "picture", "address"]
                 .iter()
                 .any(|word| edge.stem.ends_with(word));
+        let is_of_record = graph.category(table) == Category::LegalRecord
+            && !graph.is_required(edge)
+            && edge.stem.ends_with("address");
+        let is_own = is_own || is_of_record;
         let is_half = table == facts.accounts
             && accounts::other_half(facts.schema, table) == Some(edge.parent);
         let is_own = is_own || (is_half && !(proposal.has_tombstone && graph.is_required(edge)));
@@ -146,13 +150,17 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
         let is_needed_elsewhere = others
             .any(|other| !(graph.is_required(other) && is_blob && has_no_people(other.table)));
         if (is_own || is_blob) && !is_needed_elsewhere && !proposal.has_rule(table, edge.column()) {
+            let rule = DraftRule::new(
+                Action::DeleteTarget,
+                target(graph, edge),
+                "unless another row uses it too",
+            );
+            // The law asks for the billing address, and not for where the parcel went.
+            let is_early =
+                is_of_record && ["ship", "deliver"].iter().any(|it| edge.stem.starts_with(it));
             proposal.add(
                 (table, edge.columns.clone()),
-                DraftRule::new(
-                    Action::DeleteTarget,
-                    target(graph, edge),
-                    "unless another row uses it too",
-                ),
+                if is_early { rule.with("at", "retain") } else { rule },
             );
             proposal.erasable.insert(edge.parent);
         } else if is_half {

@@ -43,9 +43,7 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
     for table in facts.tables().filter(|table| !graph.is_people(*table)) {
         let is_verification =
             facts.is(table, VERIFICATIONS) && graph.people_of(table).next().is_none();
-        let is_session = graph.category(table) == Category::Credential
-            && facts.last_word(table).ends_with("session")
-            && graph.people_of(table).next().is_none();
+        let is_session = graph.is_unowned_session(table);
         let why_deleted = match graph.category(table) {
             Category::Job => Some("a job about them"),
             _ => is_session.then_some(SIGNS_IN),

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oblivio_core::naming::Detail;
+use oblivio_core::naming::{Detail, is_about_another};
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
@@ -72,18 +72,33 @@ impl Identifiers {
             };
             all.insert(VERIFIED_EMAIL, own.iter().map(proven).chain(others).collect());
         }
-        let text = |detail| {
-            let mut columns = facts.columns(accounts).filter(|(.., it)| it.kind == Kind::Text);
-            columns.find(|(_, name, _)| Detail::of_name(name) == Some(detail)).map(|(id, ..)| id)
+        let texts = |detail| {
+            let columns = facts.columns(accounts).filter(|(.., it)| it.kind == Kind::Text);
+            columns
+                .filter(move |(_, name, _)| Detail::of_name(name) == Some(detail))
+                .map(|(id, ..)| id)
         };
+        let text = |detail| texts(detail).next();
         let is_login = |id: &ColumnId| *id != facts.key && !holds_address(facts, accounts, *id);
         let name = facts
             .named(accounts, "name")
             .filter(|id| facts.column(accounts, *id).kind == Kind::Text);
-        let unique_name = name.filter(|id| facts.is_in_unique_index(accounts, *id));
-        let login = text(Detail::UserName).or(unique_name).filter(is_login);
+        // Beside a real name, `name` is what the person signs in with.
+        let is_short = |id: &ColumnId| {
+            facts.is_in_unique_index(accounts, *id) || text(Detail::FullName).is_some()
+        };
+        let (nicknames, logins): (Vec<_>, Vec<_>) =
+            texts(Detail::UserName).partition(|id| facts.name(accounts, *id).starts_with("nick"));
+        let login = logins.into_iter().chain(name.filter(is_short)).chain(nicknames).find(is_login);
         all.insert(USER_NAME, Vec::from_iter(login.map(|id| Source::new(accounts, id))));
-        let phones = Vec::from_iter(text(Detail::Phone).map(|id| Source::new(accounts, id)));
+        let phones = Vec::from_iter(
+            texts(Detail::Phone)
+                .filter(|id| {
+                    !is_about_another(facts.name(accounts, *id), "")
+                        && !facts.name(accounts, *id).contains("work")
+                })
+                .map(|id| Source::new(accounts, id)),
+        );
         all.insert(PHONE, [copies(&phones), phones].concat());
         let whole =
             text(Detail::FullName).or(name.filter(|id| Some(*id) != login)).map(|id| Source {
@@ -209,6 +224,7 @@ fn other_addresses(graph: &Graph, proposal: &Proposal) -> Vec<Source> {
             continue;
         };
         let is_of_addresses = graph.category(table) == Category::Private
+            && facts.named(table, "subject").is_none()
             && ["email", "emailaddress", "email_address"]
                 .iter()
                 .any(|it| facts.noun(table).ends_with(it));

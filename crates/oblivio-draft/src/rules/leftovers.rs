@@ -100,6 +100,7 @@ fn remove_by_value(
     let inside = |key, text: &str| values::inside(graph, column, target, (key, text));
     let rule = match shape {
         _ if graph.is_people(table) || !(kind.holds_text() || kind == Kind::Binary) => None,
+        _ if Detail::of_name(graph.facts.name(table, id)) == Some(Detail::LastName) => None,
         // Its rule is narrower on purpose, as one for a tenant is.
         Shape::Whole if detail == Detail::Email && proposal.has_rule(table, id) => None,
         Shape::Whole if kind == Kind::Text => {

@@ -1,6 +1,7 @@
 //! Proposes the lines of a policy. Each file adds one kind of rule to the [`Proposal`].
 
 mod addresses;
+mod averages;
 pub(crate) mod blanks;
 mod cascade;
 mod copies;
@@ -78,6 +79,7 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
     spaces.iter().for_each(|space| owners::pass_on_rows(&graph, space, &mut proposal));
     leftovers::ask(&graph, &mut proposal);
     counters::draft(&graph, &mut proposal);
+    averages::draft(&graph, &mut proposal);
     files::draft(&graph, &mut proposal);
 
     if people_rules.has_tombstone {

@@ -50,8 +50,19 @@ pub(crate) fn target(graph: &Graph, edge: &Edge) -> Option<String> {
     (!is_plain).then(|| graph.facts.target(edge.parent, &edge.key))
 }
 
-pub(crate) fn typed(rule: DraftRule, edge: &Edge) -> DraftRule {
-    edge.when.iter().fold(rule, |rule, when| rule.with("when", when))
+pub(crate) fn typed(mut rule: DraftRule, edge: &Edge) -> DraftRule {
+    let Some(when) = &edge.when else { return rule };
+    match rule.options.iter_mut().find(|(key, _)| *key == "when") {
+        Some((_, own)) => {
+            let condition = own.parse::<toml_edit::Value>().ok();
+            *own = quoted(&format!(
+                "{when} AND ({})",
+                condition.as_ref().and_then(|it| it.as_str()).unwrap_or("true")
+            ));
+            rule
+        }
+        None => rule.with("when", when),
+    }
 }
 
 pub(crate) struct PeopleRules<'g> {

@@ -68,6 +68,9 @@ pub(crate) fn inside(
     if graph.category(table) == Category::Job && matches!(detail, Detail::Email | Detail::Phone) {
         return Some(rule(Action::Delete, "a job about them"));
     }
+    if graph.is_unowned_session(table) && detail != Detail::UserName {
+        return Some(rule(Action::Delete, "a session of theirs").with("at", "revoke"));
+    }
     let may_edit = facts.is_overwritable(table, id) && !facts.is_in_unique_index(table, id);
     may_edit
         .then(|| rule(Action::Detach, &format!("this text can contain their {}", detail.name())))
