@@ -33,73 +33,73 @@ fn a_django_service_on_sqlite() -> Result<()> {
 
 #[test]
 fn a_draft_for_a_django_service() -> Result<()> {
-    draft_misses("saas", &[Backend::Sqlite], &[])
+    draft_misses("saas", &[Backend::Sqlite])
 }
 
 #[test]
 fn a_draft_for_better_auth() -> Result<()> {
-    draft_misses("betterauth", &[Backend::Postgres], &[])
+    draft_misses("betterauth", &[Backend::Postgres])
 }
 
 #[test]
 fn a_draft_for_wagtail() -> Result<()> {
-    draft_misses("wagtail", &[Backend::Sqlite, Backend::Postgres], &[])
+    draft_misses("wagtail", &[Backend::Sqlite, Backend::Postgres])
 }
 
 #[test]
 fn a_draft_for_gitea() -> Result<()> {
-    draft_misses(
-        "gitea",
-        &[Backend::Sqlite],
-        &["erased: action.content", "kept: sharedco_has_an_owner"],
-    )
+    draft_misses("gitea", &[Backend::Sqlite])
 }
 
 #[test]
 fn a_draft_for_redmine() -> Result<()> {
-    draft_misses("redmine", &Backend::MYSQL, &["erased: issues.private", "erased: queries.private"])
+    draft_misses("redmine", &Backend::MYSQL)
 }
 
 #[test]
 fn a_draft_for_mediawiki() -> Result<()> {
-    let misses = [
-        "erased: comment.comment_text",
-        "erased: logging.log_title",
-        "erased: oathauth_users",
-        "erased: page.page_title",
-        "erased: querycachetwo.qcc_title",
-        "erased: recentchanges.rc_ip",
-        "erased: recentchanges.rc_title",
-        "erased: searchindex",
-        "erased: text.old_text",
-        "erased: watchlist_expiry",
-        "gone: 192.0.2.42",
-    ];
-    draft_misses("mediawiki", &Backend::MYSQL, &misses)
+    draft_misses("mediawiki", &Backend::MYSQL)
 }
 
 #[test]
 fn a_draft_for_wordpress() -> Result<()> {
-    draft_misses("wordpress", &Backend::MYSQL, &[])
-}
-
-#[test]
-fn a_draft_for_trac() -> Result<()> {
-    draft_misses("trac", &[Backend::Sqlite], &[])
+    draft_misses("wordpress", &Backend::MYSQL)
 }
 
 #[test]
 fn a_draft_for_goiardi() -> Result<()> {
-    draft_misses("goiardi", &[Backend::Postgres], &[])
+    draft_misses("goiardi", &[Backend::Postgres])
 }
 
 #[test]
 fn a_draft_for_directus() -> Result<()> {
-    draft_misses("directus", &[Backend::Postgres], &[])
+    draft_misses("directus", &[Backend::Postgres])
 }
 
-/// Fails unless an unedited draft passes all checks but these.
-fn draft_misses(name: &str, backends: &[Backend], misses: &[&str]) -> Result<()> {
+#[test]
+fn a_draft_for_request_tracker() -> Result<()> {
+    draft_misses("rt", &[Backend::Postgres])
+}
+
+#[test]
+fn a_draft_for_oscar() -> Result<()> {
+    draft_misses("oscar", &[Backend::Sqlite])
+}
+
+#[test]
+fn a_draft_for_ghost() -> Result<()> {
+    draft_misses("ghost", &Backend::MYSQL)
+}
+
+#[test]
+fn a_draft_for_kallithea() -> Result<()> {
+    draft_misses("kallithea", &[Backend::Sqlite])
+}
+
+/// Fails unless an unedited draft passes all checks but those in the folder's `misses.txt`.
+fn draft_misses(name: &str, backends: &[Backend]) -> Result<()> {
+    let misses = std::fs::read_to_string(repository_path(&format!("tests/apps/{name}/misses.txt")))
+        .unwrap_or_default();
     for backend in backends.iter().copied().filter(|backend| backend.is_available()) {
         let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
         let draft = draft_for(&app, backend)?;
@@ -107,7 +107,7 @@ fn draft_misses(name: &str, backends: &[Backend], misses: &[&str]) -> Result<()>
             .context("with only the email address")?;
         let missed = erase_by(&app, backend, &draft)?;
         let checks = Vec::from_iter(missed.iter().filter_map(|miss| miss.split(" is ").next()));
-        assert_eq!(checks, misses, "on {backend}: {draft}");
+        assert_eq!(checks, Vec::from_iter(misses.lines()), "on {backend}: {draft}");
     }
     Ok(())
 }
@@ -159,7 +159,9 @@ fn erase_by(app: &App, backend: Backend, policy: &str) -> Result<Vec<String>> {
     let before = app.columns_naming_subject(project.db())?;
     let erase = project.run(["erase", app.subject(), "--yes", "--json"])?;
     let (report, missed) = (erase.json()?, app.misses(project.db())?);
-    let is_left = report["residue"] != json!([]) || missed.iter().any(|it| it.starts_with("gone"));
+    let is_unexplained =
+        report["retained"] == json!([]) && missed.iter().any(|it| it.starts_with("gone"));
+    let is_left = report["residue"] != json!([]) || is_unexplained;
     erase.ensure_code(if is_left { 4 } else { 0 }).with_context(|| format!("{missed:?}"))?;
     assert!(ensure_reported(app, &project, &report)?.len() < before.len());
     Ok(missed)

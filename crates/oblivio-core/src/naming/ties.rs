@@ -60,6 +60,7 @@ impl Tie {
         let is_plain = !is_about_another(&stem, &singular(&accounts.name));
         match () {
             () if history_link(table, accounts) == Some(column) => Self::Account,
+            () if is_of_email_changes(table) && stem.contains("email") => Self::Holder,
             () if AUTHORS.end(&stem) => Self::Author,
             () if is_typed && TOPICS.end(&stem) => Self::Topic,
             () if THIRD_PARTIES.name_table(&table.name) && is_holder => Self::Author,
@@ -101,6 +102,9 @@ impl Tie {
         let role = own.trim_end_matches("_user");
         let own_part = name.strip_prefix(role).filter(|_| !role.is_empty());
         match (own_part.and_then(|rest| rest.strip_prefix('_')), Detail::named(name)) {
+            (_, Some((Detail::Email, _))) if self.is_close() && is_of_email_changes(table) => {
+                Some(Detail::Email)
+            }
             (_, Some((Detail::UserName, _))) if own_part.is_some() => Some(Detail::UserName),
             (Some("name"), _) => Some(Detail::FullName),
             (Some(_), Some((detail, prefix))) if !is_about_another(prefix, own) => Some(detail),
@@ -127,6 +131,11 @@ impl Tie {
             },
         }
     }
+}
+
+/// In such a table, `from_email` and `to_email` are one person's.
+fn is_of_email_changes(table: &Table) -> bool {
+    singular(&table.name).contains("email_change")
 }
 
 /// A column's name without its `_id`.

@@ -26,7 +26,7 @@ const OWN: Words = Words(
      alternative backup recovery other contact billing bill shipping ship delivery postal mailing \
      street old new previous former last current original normalized normalised canonical verified \
      confirmed login account customer buyer payer member subscriber patient client profile \
-     notification receipt sms mfa otp two factor",
+     notification receipt sms mfa otp two factor from to",
 );
 /// A member with such a name holds what its parent's name says.
 const VERSIONS: Words = Words("old new before after from to value values previous current");

@@ -281,7 +281,13 @@ impl<'a> EdgeFinder<'a> {
         }
         let key_kind = facts.column(parent, edge.key[0]).kind;
         // What other rows point at is the row's own id, as a customer's at a provider is.
-        let is_own_id = !is_plain && !facts.is_overwritable(table, id);
+        let is_numbered = facts.table(table).key == [id]
+            && (!is_plain
+                || self.has_holder(table)
+                    && name != "user_id"
+                    && name != "owner_id"
+                    && parent == facts.accounts);
+        let is_own_id = is_numbered || (!is_plain && !facts.is_overwritable(table, id));
         if !fits(facts, kind, parent) || is_own_id || (parent == table && edge.key == [id]) {
             return Ok(None);
         }

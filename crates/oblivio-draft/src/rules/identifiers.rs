@@ -223,11 +223,15 @@ fn other_addresses(graph: &Graph, proposal: &Proposal) -> Vec<Source> {
         else {
             continue;
         };
-        let is_of_addresses = graph.category(table) == Category::Private
+        let is_named = facts
+            .noun(table)
+            .trim_end_matches("_map")
+            .trim_end_matches("address")
+            .trim_end_matches('_')
+            .ends_with("email");
+        let is_of_addresses = is_named
             && facts.named(table, "subject").is_none()
-            && ["email", "emailaddress", "email_address"]
-                .iter()
-                .any(|it| facts.noun(table).ends_with(it));
+            && matches!(graph.category(table), Category::Private | Category::Content);
         let is_main = is_of_addresses || graph.is_login(table);
         let via = (graph.people_of(table).count() > 1).then(|| holder.column());
         let addresses = facts.columns(table).filter(|(id, ..)| holds_address(facts, table, *id));
