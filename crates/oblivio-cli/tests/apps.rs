@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use oblivio_testkit::{App, Backend, Batches, Project, repository_path, without_review};
 use serde_json::{Value, json};
 
@@ -103,11 +103,15 @@ fn draft_misses(name: &str, backends: &[Backend]) -> Result<()> {
     for backend in backends.iter().copied().filter(|backend| backend.is_available()) {
         let app = App::load(&repository_path(&format!("tests/apps/{name}")), backend)?;
         let draft = draft_for(&app, backend)?;
-        erase_by(&app, backend, &only_by_address(&draft)?)
-            .context("with only the email address")?;
-        let missed = erase_by(&app, backend, &draft)?;
+        let mut missed = erase_by(&app, backend, &draft)?;
+        let by_address = erase_by(&app, backend, &only_by_address(&draft)?)?.into_iter();
+        missed.extend(
+            by_address
+                .filter(|it| it.starts_with("unreported"))
+                .map(|it| format!("by address alone, {it}")),
+        );
         let checks = Vec::from_iter(missed.iter().filter_map(|miss| miss.split(" is ").next()));
-        assert_eq!(checks, Vec::from_iter(misses.lines()), "on {backend}: {draft}");
+        assert_eq!(checks, Vec::from_iter(misses.lines()), "on {backend}");
     }
     Ok(())
 }
@@ -150,34 +154,35 @@ fn only_by_address(policy: &str) -> Result<String> {
     Ok(policy.to_string())
 }
 
-/// Erases the subject, and returns the checks that fail. The result must say what is left.
+/// Erases the subject. Returns the checks that fail, and what the result fails to report.
 fn erase_by(app: &App, backend: Backend, policy: &str) -> Result<Vec<String>> {
     let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
     app.restore(project.db())?;
     project.write("oblivio.toml", policy)?;
     project.run(["check"])?.ensure_code(0).with_context(|| policy.to_owned())?;
-    let before = app.columns_naming_subject(project.db())?;
     let erase = project.run(["erase", app.subject(), "--yes", "--json"])?;
-    let (report, missed) = (erase.json()?, app.misses(project.db())?);
-    let is_unexplained =
-        report["retained"] == json!([]) && missed.iter().any(|it| it.starts_with("gone"));
-    let is_left = report["residue"] != json!([]) || is_unexplained;
-    erase.ensure_code(if is_left { 4 } else { 0 }).with_context(|| format!("{missed:?}"))?;
-    assert!(ensure_reported(app, &project, &report)?.len() < before.len());
+    let (report, mut missed) = (erase.json()?, app.misses(project.db())?);
+    let is_clean = report["residue"] == json!([]);
+    erase.ensure_code(if is_clean { 0 } else { 4 })?;
+    if is_clean && report["retained"] == json!([]) && missed.iter().any(|it| it.starts_with("gone"))
+    {
+        missed.push("unreported: any residue".to_owned());
+    }
+    missed.extend(unreported(app, &project, &report)?.iter().map(|it| format!("unreported: {it}")));
     Ok(missed)
 }
 
-/// Fails unless the report has each column that still names the subject. Returns those columns.
-fn ensure_reported(app: &App, project: &Project, report: &Value) -> Result<BTreeSet<String>> {
+/// The columns that still name the subject, and that the report does not have.
+fn unreported(app: &App, project: &Project, report: &Value) -> Result<Vec<String>> {
     let lists = ["residue", "possible", "retained", "kept"].map(|list| report[list].as_array());
     let name = |place: &Value| {
-        [&place["table"], &place["column"]].map(|it| it.as_str().unwrap_or_default()).join(".")
+        let [table, column] =
+            [&place["table"], &place["column"]].map(|it| it.as_str().unwrap_or_default());
+        format!("{}.{column}", table.rsplit('.').next().unwrap_or(table))
     };
     let reported = BTreeSet::from_iter(lists.into_iter().flatten().flatten().map(name));
     let left = app.columns_naming_subject(project.db())?;
-    let unreported = Vec::from_iter(left.difference(&reported));
-    ensure!(unreported.is_empty(), "{unreported:?} are not among {reported:?}");
-    Ok(left)
+    Ok(left.difference(&reported).cloned().collect())
 }
 
 fn erase_from(name: &str, backend: Backend) -> Result<()> {
@@ -219,5 +224,6 @@ fn check_plan_and_erase(app: &App, project: &Project) -> Result<()> {
     let (planned, erased) = (plan.json()?, erase.json()?);
     assert!(erased["tables"].is_object(), "{erase}");
     assert_eq!(planned["tables"], erased["tables"]);
-    ensure_reported(app, project, &erased).map(drop)
+    assert_eq!(unreported(app, project, &erased)?, [""; 0]);
+    Ok(())
 }

@@ -116,6 +116,15 @@ impl Tie {
             (_, Some(_)) => None,
             _ if is_about_another(name, own) => None,
             _ => match (self, name) {
+                // Beside a real name, it is what the person signs in with.
+                (Self::Account, "name")
+                    if table
+                        .columns
+                        .iter()
+                        .any(|it| Detail::of_name(&it.name) == Some(Detail::FullName)) =>
+                {
+                    Some(Detail::UserName)
+                }
                 (Self::Account, "name") => Some(Detail::FullName),
                 (Self::Description, "name") if NAMED.name_table(&table.name) => {
                     Some(Detail::FullName)

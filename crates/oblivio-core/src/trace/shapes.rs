@@ -45,6 +45,9 @@ pub(super) fn traces(detail: Detail, value: &Value) -> Vec<(TraceKind, String)> 
             )
         }),
         _ if text.len() > LONGEST => None,
+        Detail::UserName if text.contains(' ') && is_full_name(text) => {
+            Some((TraceKind::Name, text))
+        }
         Detail::UserName => is_user_name(text).then_some((TraceKind::UserName, text)),
         Detail::FullName => {
             Some(without_title(text)).filter(|it| is_full_name(it)).map(|it| (TraceKind::Name, it))

@@ -434,6 +434,9 @@ pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
         return false;
     }
     let is_named = is_of(edge) || is_someones();
+    if !is_named && is_person(facts, name) {
+        return false;
+    }
     let is_filled = |row: &&Row| !is_nobody(&row[edge.column()]) && !is_nobody(&row[id]);
     let rows = Vec::from_iter(
         facts.sample.rows(edge.table).iter().filter(is_filled).take(MAX_LOOKUP_VALUES),

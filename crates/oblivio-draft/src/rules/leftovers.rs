@@ -24,6 +24,7 @@ const REMEDIES: [Remedy; 3] = [overwrite_in_their_rows, remove_by_value, empty_t
 pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Proposal) {
     for (leftover, times) in graph.facts.sample.leftovers() {
         let is_open = leftover.table != graph.facts.accounts
+            && graph.facts.tables().any(|it| it == leftover.table)
             && graph.category(leftover.table) != Category::LegalRecord;
         let remedies = REMEDIES
             .iter()

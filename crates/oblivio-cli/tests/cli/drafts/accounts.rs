@@ -73,7 +73,7 @@ fn a_tombstone_keeps_no_text_that_is_not_known_to_be_harmless() -> Result<()> {
         &[
             "email = \"{unique}@erased.invalid\"\nlogin = \"{unique}\"\nshoe = \"\"\nis_admin = false\ndeleted_at = { sql",
             "clear = [\"motto\", \"born_on\"]",
-            "\"users.id\" = \"Some kept rows have a NOT NULL reference",
+            "Some kept rows have a NOT NULL reference",
             "!locale",
         ],
     )

@@ -38,7 +38,7 @@ fn a_post_or_a_comment_stays_only_if_someone_elses_hangs_from_it() -> Result<()>
             "SELECT title FROM posts UNION ALL SELECT id || body FROM comments ORDER BY 1",
         )?;
         let rows = Vec::from_iter(rows.into_iter().flatten().flatten());
-        assert_eq!(rows, ["1a", "3[deleted]", "4[deleted]", "5e", "answered", "theirs"]);
+        assert_eq!(rows, ["1a", "4[deleted]", "5e", "answered", "theirs"]);
         assert!(
             project
                 .db()
