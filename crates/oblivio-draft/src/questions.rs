@@ -57,6 +57,22 @@ impl Question {
         )
     }
 
+    /// What the draft does if it is told that it is wrong, where it knows another way.
+    pub fn other_choice(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Deleted | Self::DeletedUnless | Self::NullMeans => {
+                "keep all these rows, without the person"
+            }
+            Self::Stays => "delete these rows, unless others depend on them",
+            Self::Empty => "keep an empty one",
+            Self::Promote => "refuse to erase the last owner",
+            Self::Suspend => "suspend nobody",
+            Self::Guessed => "take it for no reference",
+            Self::Recounted => "leave the number alone",
+            _ => return None,
+        })
+    }
+
     /// Whether it is about columns, and not about whole tables.
     fn names_columns(self) -> bool {
         matches!(
@@ -153,8 +169,8 @@ impl Question {
                  no use to anyone else? If not, change the rule to `detach` or `keep`."
             }
             Self::DeletedUnless => {
-                "The person's rows of {} are deleted, except those that someone else's \
-                 rows depend on. Those stay, and no longer identify the person. Is that \
+                "The person's rows of {} are deleted, except those that others can see \
+                 or depend on. Those stay, and no longer identify the person. Is that \
                  right? If all may go, keep only the `delete` rule."
             }
             Self::ByValue => {
@@ -172,7 +188,8 @@ impl Question {
             }
             Self::Blanked => {
                 "The person's address, name or id is overwritten in {}, and the rest of the row \
-                 stays. Does it say more about them? Then change the rule to `delete`."
+                 stays. Does the row say more about them? Then `clear` that too. If the value can be \
+                 someone else's there, delete the rule."
             }
             Self::Counter => {
                 "{} looks like a count of rows that an erasure deletes, but the data does \
@@ -219,7 +236,7 @@ impl Answers {
     }
 
     pub fn is_denied(&self, question: Question, table: TableId, columns: &[ColumnId]) -> bool {
-        self.get(question, table, columns) == Some(false)
+        self.get(question, table, columns) == Some(false) && question.other_choice().is_some()
     }
 }
 

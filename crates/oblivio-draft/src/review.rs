@@ -17,6 +17,8 @@ pub struct OpenQuestion {
     pub text: String,
     /// Each `table.column` that it is about.
     pub places: Vec<String>,
+    /// What the draft would do instead, if it knows another way.
+    pub other_choice: Option<&'static str>,
     asked: Vec<(Question, Place)>,
 }
 
@@ -45,6 +47,7 @@ impl Draft {
         let open = |(question, places): (Question, Vec<&Place>)| OpenQuestion {
             text: question.about(&sources.schema, &places),
             places: places.iter().map(|place| questions::key(&sources.schema, place)).collect(),
+            other_choice: question.other_choice(),
             asked: places.into_iter().map(|place| (question, place.clone())).collect(),
         };
         by_kind.into_iter().map(open).collect()

@@ -97,43 +97,36 @@ async fn create(
 fn ask(draft: &mut Draft, policy: &Path) -> anyhow::Result<()> {
     while let Some(question) = draft.open_questions().into_iter().next() {
         eprintln!("\n{}", question.text);
-        let Some(is_right) =
-            yes_or_no("Leave the draft as it is? [y/n, or Enter to answer the rest in the file]")?
-        else {
+        let other = question.other_choice.unwrap_or("leave this question in the file");
+        eprintln!("  1: keep the rules as drafted\n  2: {other}");
+        let Some(is_right) = first_or_second("Which? (Enter leaves the rest in the file)")? else {
             break;
         };
         let mut answers = vec![is_right; question.places.len()];
-        for (place, answer) in question
-            .places
-            .iter()
-            .zip(&mut answers)
-            .filter(|_| !is_right && question.places.len() > 1)
-        {
-            let Some(is_right) = yes_or_no(&format!("Leave {place} as it is? [y/n]"))? else {
-                return Ok(());
-            };
-            *answer = is_right;
+        if !is_right && question.other_choice.is_some() && answers.len() > 1 {
+            for (place, answer) in question.places.iter().zip(&mut answers) {
+                let Some(is_right) = first_or_second(&format!("Which for {place}?"))? else {
+                    return Ok(());
+                };
+                *answer = is_right;
+            }
         }
-        let before = draft.text.clone();
         draft.answer(&question, &answers);
-        if draft.text == before {
-            eprintln!("That takes an edit by hand, so the question stays under [review].");
-        }
         replace(policy, &draft.text)
             .with_context(|| format!("cannot write {}", policy.display()))?;
     }
     Ok(())
 }
 
-fn yes_or_no(prompt: &str) -> std::io::Result<Option<bool>> {
+fn first_or_second(prompt: &str) -> std::io::Result<Option<bool>> {
     loop {
         eprint!("{prompt} ");
         let mut line = String::new();
         std::io::stdin().read_line(&mut line)?;
-        match line.trim().to_lowercase().as_str() {
+        match line.trim() {
             "" => return Ok(None),
-            "y" | "yes" => return Ok(Some(true)),
-            "n" | "no" => return Ok(Some(false)),
+            "1" => return Ok(Some(true)),
+            "2" => return Ok(Some(false)),
             _ => {}
         }
     }

@@ -65,9 +65,9 @@ fn init_writes_the_answers_into_the_policy() -> Result<()> {
     terminal.args(["-qec", "\"$OBLIVIO\" init", "/dev/null"]).env("OBLIVIO", plain.get_program());
     terminal.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let running = Running::start(terminal.current_dir(project.folder()).stdin(keys))?;
-    eventually("it asks", || Ok(running.printed()?.0.contains("as it is?").then_some(())))?;
+    eventually("it asks", || Ok(running.printed()?.0.contains("Which?").then_some(())))?;
     // The comments may go and the reviews may not, which then takes a tombstone.
-    keyboard.write_all(b"n\ny\nn\ny\n")?;
+    keyboard.write_all(b"2\n1\n2\n1\n")?;
     running.wait()?.ensure_code(0)?;
 
     project.run_line("erase 1 --yes")?.ensure_code(0)?;

@@ -26,7 +26,10 @@ fn may_be_unmarked(source: &str, expect: Expect) -> bool {
     let name = line.split_once(": ").map(|(name, _)| name).or(line.strip_suffix(':'));
     let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_:-.".contains(c));
     match expect {
-        Expect::Parts => line.starts_with(['{', '[', '-']) || name.is_some(),
+        Expect::Parts => {
+            line.starts_with(['{', '[', '-'])
+                || name.is_some_and(|it| is_name(it.trim_matches(['"', '\''])))
+        }
         _ if !source.contains('\n') => false,
         _ => {
             line.starts_with("- ")

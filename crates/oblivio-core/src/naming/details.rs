@@ -35,7 +35,7 @@ pub enum Detail {
 }
 
 const USER_NAMES: Words = Words(
-    "username user_name login login_name handle nickname nick screen_name lower_name user_text",
+    "username uname user_name login login_name handle nickname nick screen_name lower_name user_text",
 );
 const FIRST_NAMES: Words = Words("first_name firstname given_name forename fname");
 const LAST_NAMES: Words = Words("last_name lastname family_name surname lname maiden_name");
@@ -52,8 +52,9 @@ const STREETS: Words = Words(
     "street street1 street_1 address address1 address_1 addr addr1 line1 line_1 address_line \
      street_line",
 );
-const IPS: Words =
-    Words("ip ips ip_address ipaddress ip_addr remote_addr remote_address ipv4 ipv6 forwarded_for");
+const IPS: Words = Words(
+    "ip ips ip_address ipaddress ipaddr ip_addr remote_addr remote_address ipv4 ipv6 forwarded_for",
+);
 const SECRETS: Words = Words(
     "password passwd pass pwd password_hash password_digest token token_hash secret api_key \
      apikey access_key secret_key session_key otp_key backup_codes recovery_codes",
@@ -64,7 +65,7 @@ const PROVIDERS: Words = Words(
      okta open intercom hubspot",
 );
 const OTHERS: Words = Words(
-    "birth birthday birthdate birth_date birth_year dob born born_on born_at gender sex ssn \
+    "birth bday birthday birthdate birth_date birth_year dob born born_on born_at gender sex ssn \
      passport passport_number national_id tax_id tax_number vat_number iban bio biography about \
      about_me avatar avatar_url photo photo_url picture picture_url profile_image website \
      latitude longitude lat lng postcode postal_code zip zip_code zipcode city town address2 \

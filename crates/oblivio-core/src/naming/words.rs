@@ -88,6 +88,7 @@ pub fn singular(name: &str) -> String {
     let name = name.to_snake_case();
     let endings = [
         ("people", "person"),
+        ("series", "series"),
         ("ies", "y"),
         ("sses", "ss"),
         ("xes", "x"),

@@ -122,8 +122,9 @@ impl<'a> Extractor<'a> {
 
     /// Whether the policy takes only some of the column's values for identifiers.
     fn is_conditional(&self, table: TableId, column: ColumnId) -> bool {
-        let mut sources = self.plan.subject.identifiers.iter().flat_map(|it| &it.sources);
-        sources.any(|it| it.table == table && it.columns == [column] && it.when.is_some())
+        let sources = self.plan.subject.identifiers.iter().flat_map(|it| &it.sources);
+        let mut own = sources.filter(|it| it.table == table && it.columns == [column]).peekable();
+        own.peek().is_some() && own.all(|it| it.when.is_some())
     }
 
     fn add_record(&mut self, table: TableId, tie: Tie, fields: &[Field]) {

@@ -345,7 +345,7 @@ fn column(attribute: Attribute) -> Column {
         ("uuid", _) => Kind::Uuid,
         ("json" | "jsonb", _) => Kind::Json,
         ("bytea", _) => Kind::Binary,
-        ("xml" | "tsvector" | "hstore" | "inet", _) | (_, 'C') => Kind::Markup,
+        ("xml" | "tsvector" | "hstore" | "inet" | "ltree", _) | (_, 'C') => Kind::Markup,
         (_, 'A') => Kind::Array,
         (_, 'B') => Kind::Boolean,
         (_, 'D') => Kind::Time,

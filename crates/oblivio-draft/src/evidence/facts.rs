@@ -83,7 +83,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The tables to draft rules for: those that can be written and do not belong to a library.
-    pub fn tables(&self) -> impl Iterator<Item = TableId> {
+    pub fn tables(&self) -> impl Iterator<Item = TableId> + Clone {
         self.ruled.iter().copied()
     }
 

@@ -18,11 +18,18 @@ pub(crate) fn column_names(table: &Table, things: &HashSet<&str>) -> Vec<String>
             || stem == "member"
     };
     let split = |name: &String| {
-        let parts = ["id", "type", "by", "phone"].iter().find_map(|last| {
+        let parts = ["uid", "id", "type", "by", "phone"].iter().find_map(|last| {
             let stem =
-                name.strip_suffix(last).filter(|stem| stem.len() > 2 && !stem.ends_with('_'))?;
+                name.strip_suffix(last).filter(|stem| stem.len() > 1 && !stem.ends_with('_'))?;
             let is_word = match *last {
-                "id" => is_a_thing(stem) || has(stem, "type"),
+                "uid" => {
+                    is_role(stem)
+                        || stem.ends_with("poster")
+                        || ["edit", "add", "mod", "from", "to"].contains(&stem)
+                }
+                "id" => {
+                    is_a_thing(stem) || ["from", "to", "buddy"].contains(&stem) || has(stem, "type")
+                }
                 "type" => has(stem, "id"),
                 "by" => stem.ends_with("ed"),
                 _ => ["home", "work", "mobile", "day"].contains(&stem),

@@ -11,10 +11,10 @@ pub(crate) const ACCOUNTS: Words = Words(
 );
 pub(crate) const PASSWORDS: Words = Words("password passwd pass pwd password_hash password_digest");
 pub(crate) const LOGINS: Words =
-    Words("username user_name login handle nickname nick slug screen_name");
+    Words("username uname user_name login handle nickname nick slug screen_name");
 pub(crate) const CREATED: Words = Words(
     "created_at date_joined inserted_at created created_on created_unix registered_at registered registration \
-     create_time created_time creation_date created_date date_created joined_at",
+     create_time created_time creation_date created_date date_created joined_at regdate",
 );
 /// Kinds of row in the accounts' table that are no person.
 pub(crate) const NOT_A_PERSON: Words =
@@ -29,7 +29,7 @@ pub(crate) const NAMES: Words =
     Words("name full_name display_name fullname firstname first_name displayname realname");
 /// Numbers and times that are about the person.
 pub(crate) const PERSONAL: Words = Words(
-    "birth birthday birthdate dob born phone mobile lat latitude lng lon longitude age zip \
+    "birth bday birthday birthdate dob born phone mobile lat latitude lng lon longitude age zip \
      ssn ip login seen height weight",
 );
 
@@ -51,6 +51,8 @@ pub(crate) const OFFICIALS: Words =
     Words("moderator admin staff agent approver reviewer inspector mod");
 pub(crate) const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
 pub(crate) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
+/// Before `_id`, these may stand for a person.
+pub(crate) const PARTIES: Words = Words("from to buddy contact_user");
 /// Words that mark an id as another service's.
 pub(crate) const FOREIGN: Words = Words(
     "external original remote provider legacy upstream foreign github gitlab google facebook apple twitter \
@@ -71,7 +73,7 @@ pub(crate) const ANY_TABLE: Words =
 
 /// They let someone in, and so go when sessions are revoked.
 pub(crate) const CREDENTIALS: Words = Words(
-    "session token api_key access_key access_grant authorization_code password_reset remember_me",
+    "session sess token api_key access_key access_grant authorization_code password_reset remember_me",
 );
 pub(crate) const CREDENTIAL_PARTS: Words = Words(
     "token secret key hash digest expires expiry expire expiration ip agent payload data \
@@ -108,7 +110,17 @@ pub(crate) const JOB_PARTS: Words =
     Words("queue queue_name attempts args kwargs arguments payload handler run_at");
 /// Where the column for a person is empty, such a row applies to a group or to everyone.
 pub(crate) const RIGHTS: Words = Words(
-    "permission entitlement access acl grant privilege right role_assignment preset quota limit",
+    "permission entitlement access acl grant privilege right role_assignment preset quota limit coupon voucher discount",
+);
+/// A column with such a name keeps everyone else out while it is filled.
+pub(crate) const RESTRICTIONS: Words =
+    Words("restricted reserved allowed limited only visible grantee");
+/// Things that are there for everyone, whoever made them.
+pub(crate) const COMMON: Words =
+    Words("tag category wiki wiki_page announcement announce news faq");
+/// Tables whose rows are each about one person, who need have no account.
+pub(crate) const PERSONS: Words = Words(
+    "attendee guest contact participant member subscriber customer recipient applicant candidate signer",
 );
 /// What a row can apply to in place of a person.
 pub(crate) const GROUPS: Words = Words("group role team");
@@ -162,4 +174,5 @@ pub(crate) const FILE_KEYS: Words = Words(
      avatar_path image_path",
 );
 /// Columns that repeat something of the person whom their row points at.
-pub(crate) const CLIENT_DETAILS: Words = Words("ip ip_address remote_address remote_ip user_agent");
+pub(crate) const CLIENT_DETAILS: Words =
+    Words("ip ipaddr ip_address remote_address remote_ip user_agent");

@@ -83,8 +83,9 @@ impl Graph<'_> {
                 && other.parent != edge.table
                 && self.is_required(other)
                 && self.people_of(other.parent).next().is_some()
+                && !self.facts.is(other.parent, ASSETS)
         };
-        !self.is_part(edge) && self.from(edge.table).any(is_home)
+        edge.when.is_none() && !self.is_part(edge) && self.from(edge.table).any(is_home)
     }
 
     /// Whether the rows are made by people who have no account.

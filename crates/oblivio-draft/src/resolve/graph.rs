@@ -9,6 +9,7 @@ use crate::evidence::names::{is_person, is_short_for};
 use crate::evidence::words::{
     ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS, JOB_PARTS,
     JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, MONEY, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
+    Words,
 };
 
 /// What a column says of the person that it points at.
@@ -255,6 +256,10 @@ impl<'a> Graph<'a> {
         let is_private =
             facts.noun(table).split('_').any(|word| word == "private" || word == "personal")
                 && self.people_of(table).count() == 1;
+        let word = facts.last_word(table);
+        let is_joined_log = word.ends_with("hist")
+            || (word.ends_with("log")
+                && !Words("blog catalog dialog backlog vlog weblog microblog").has(word));
         let is_of_accounts = facts.noun(table).starts_with(facts.last_word(facts.accounts))
             && self.people_of(table).count() == 1;
         match holder {
@@ -290,7 +295,7 @@ impl<'a> Graph<'a> {
             _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => {
                 Category::Private
             }
-            _ if facts.is(table, LOGS) => Category::Log,
+            _ if facts.is(table, LOGS) || is_joined_log => Category::Log,
             _ if self.people_of(table).any(|edge| self.only_joins(edge))
                 && !self.has_prose(table) =>
             {

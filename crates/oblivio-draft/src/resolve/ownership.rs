@@ -1,13 +1,13 @@
 //! Tells what a person owns from what they only touched.
 
-use oblivio_core::schema::{ColumnId, Kind, OnDelete};
+use oblivio_core::schema::{Kind, OnDelete};
 
 use super::edges::{Edge, Evidence};
 use super::graph::{Category, Graph, Role};
-use crate::evidence::names::{is_agent, is_person};
-use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
+use super::repeats::repeats_name;
+use crate::evidence::sample::is_nobody;
 use crate::evidence::words::{
-    LABELS, LOGINS, MESSAGES, NAMES, OFFICIALS, SNAPSHOTS, WORK_ITEMS, Words,
+    ASSETS, COMMON, LABELS, MESSAGES, OFFICIALS, RESTRICTIONS, SNAPSHOTS, WORK_ITEMS, Words,
 };
 use crate::questions::Question;
 
@@ -41,7 +41,7 @@ fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
 }
 
 /// Whether the column only says who made or last changed a row.
-fn is_stamp(edge: &Edge) -> bool {
+pub(crate) fn is_stamp(edge: &Edge) -> bool {
     edge.stem.ends_with("_by")
         || ["creator", "user_created", "user_updated"].contains(&edge.stem.as_str())
 }
@@ -52,9 +52,7 @@ impl Graph<'_> {
         let is_denied =
             |question| self.facts.answers.is_denied(question, edge.table, &edge.columns);
         match drafted.question.filter(|it| is_denied(*it)) {
-            Some(Question::Stays | Question::Retention) => {
-                self.unless_needed(edge, sure(Treatment::Delete, BY_ANSWER))
-            }
+            Some(Question::Stays) => self.unless_needed(edge, sure(Treatment::Delete, BY_ANSWER)),
             Some(question) if question.is_about_a_loss() => sure(Treatment::Stay, BY_ANSWER),
             _ => drafted,
         }
@@ -205,6 +203,17 @@ impl Graph<'_> {
             Category::Credential if role == Role::Holder => {
                 sure(Treatment::Revoke, "it lets the person sign in")
             }
+            Category::Content | Category::Private | Category::Interaction
+                if RESTRICTIONS.occur_in(&edge.stem)
+                    && !is_stamp(edge)
+                    && !self.is_required(edge) =>
+            {
+                unsure(
+                    Treatment::Delete,
+                    "with no person, it would be open to everyone",
+                    Question::NullMeans,
+                )
+            }
             _ if edge.evidence == Evidence::Guess && !self.only_joins(edge) => {
                 sure(Treatment::Stay, "it seems to name a person")
             }
@@ -226,7 +235,14 @@ impl Graph<'_> {
                 sure(Treatment::Delete, "their membership")
             }
             Category::Private if is_theirs || (has_no_holder && !edge.stem.ends_with("_by")) => {
-                sure(Treatment::Delete, "theirs alone")
+                match self.sql_is_in_a_space(edge) {
+                    Some(condition) => unsure(
+                        Treatment::DeleteUnless(condition),
+                        "a team uses it",
+                        Question::DeletedUnless,
+                    ),
+                    None => sure(Treatment::Delete, "theirs alone"),
+                }
             }
             Category::Interaction if is_official && self.says_more(table) => {
                 sure(Treatment::Stay, "a decision about someone else, which stands")
@@ -282,7 +298,7 @@ impl Graph<'_> {
             _ if role == Role::Assignee => {
                 sure(Treatment::Stay, "the person was only assigned to it")
             }
-            _ => sure(Treatment::Stay, "the person only acted on it"),
+            _ => sure(Treatment::Stay, "it only refers to the person"),
         }
     }
 
@@ -343,6 +359,11 @@ impl Graph<'_> {
             {
                 unsure(Treatment::Delete, "their own words", Question::Deleted)
             }
+            _ if facts.is(table, COMMON)
+                && !(self.is_required(edge) && facts.is(table, ASSETS)) =>
+            {
+                unsure(Treatment::Stay, "everyone may use it", Question::Stays)
+            }
             _ if involves_others => {
                 unsure(Treatment::Stay, "other people are involved in it", Question::Stays)
             }
@@ -354,12 +375,7 @@ impl Graph<'_> {
             _ if self.is_in_shared_place(edge) => {
                 unsure(Treatment::Stay, "it is part of something shared", Question::Stays)
             }
-            true if role == Role::Holder
-                && edge.stem != "owner"
-                && self.dependents(table, Some(edge)).is_empty() =>
-            {
-                sure(Treatment::Delete, "theirs, and nobody else is involved in it")
-            }
+
             // Whoever set up a queue or a category does not own it.
             true if !is_stamp(edge) => unsure(
                 Treatment::Delete,
@@ -416,44 +432,4 @@ impl Graph<'_> {
             OnDelete::Other => rows.all(|row| !is_nobody(&row[edge.column()])),
         }
     }
-}
-
-/// A longer text is not a name, even if it contains one.
-const LONGEST_NAME: usize = 120;
-
-/// Whether a column has the name of this edge's person in each sampled row.
-pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
-    let (facts, name) = (graph.facts, graph.facts.name(edge.table, id));
-    let is_of = |edge: &Edge| name.starts_with(&edge.stem);
-    let is_anothers = || graph.people_of(edge.table).any(|other| other.columns != edge.columns);
-    let is_someones = || (is_person(facts, name) || is_agent(name)) && !is_anothers();
-    if facts.column(edge.table, id).kind != Kind::Text
-        || graph.from(edge.table).any(|edge| edge.columns.contains(&id))
-        || edge.when.is_some()
-    {
-        return false;
-    }
-    let is_named = is_of(edge) || is_someones();
-    if !is_named && is_person(facts, name) {
-        return false;
-    }
-    let is_filled = |row: &&Row| !is_nobody(&row[edge.column()]) && !is_nobody(&row[id]);
-    let rows = Vec::from_iter(
-        facts.sample.rows(edge.table).iter().filter(is_filled).take(MAX_LOOKUP_VALUES),
-    );
-    let keys = Vec::from_iter(rows.iter().map(|row| &row[edge.column()]));
-    let Some(people) = facts.rows_with(edge.parent, edge.key[0], &keys) else { return false };
-    let names =
-        facts.columns(edge.parent).filter(|(_, name, _)| NAMES.end(name) || LOGINS.end(name));
-    let agrees = |row: &&Row| {
-        let text = row[id].to_text().to_lowercase();
-        let person =
-            people.iter().find(|it| it[edge.key[0]].to_text() == row[edge.column()].to_text());
-        let names = person.iter().flat_map(|it| names.clone().map(|(id, ..)| it[id].to_text()));
-        text.len() <= LONGEST_NAME
-            && names.map(|name| name.to_lowercase()).any(|name| {
-                name.len() > 2 && if is_named { text.contains(&name) } else { text == name }
-            })
-    };
-    rows.len() > usize::from(!is_named) && rows.iter().all(agrees)
 }

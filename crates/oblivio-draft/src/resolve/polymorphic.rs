@@ -6,7 +6,8 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use oblivio_core::naming::singular;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
-use super::edges::{Edge, EdgeFinder, Evidence, fits};
+use super::edges::{Edge, Evidence, fits};
+use super::tables::TableNames;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Row;
 use crate::evidence::words::{ANY_ROW, ANY_TABLE, Words};
@@ -29,7 +30,7 @@ pub(crate) struct Polymorphic {
     seen: BTreeMap<TableId, Vec<String>>,
 }
 
-pub(crate) fn find(facts: &Facts, finder: &EdgeFinder) -> Vec<Polymorphic> {
+pub(crate) fn find(facts: &Facts, tables: &TableNames) -> Vec<Polymorphic> {
     let columns =
         facts.tables().flat_map(|table| facts.columns(table).map(move |(id, ..)| (table, id)));
     let free = columns.filter(|(table, id)| {
@@ -39,7 +40,7 @@ pub(crate) fn find(facts: &Facts, finder: &EdgeFinder) -> Vec<Polymorphic> {
             && !facts.column(*table, *id).generated
     });
     free.filter_map(|(table, id)| {
-        by_content_type(facts, table, id).or_else(|| by_class(facts, finder, table, id))
+        by_content_type(facts, table, id).or_else(|| by_class(facts, tables, table, id))
     })
     .collect()
 }
@@ -62,7 +63,7 @@ fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymo
 
 fn by_class(
     facts: &Facts,
-    finder: &EdgeFinder,
+    tables: &TableNames,
     table: TableId,
     id: ColumnId,
 ) -> Option<Polymorphic> {
@@ -83,7 +84,7 @@ fn by_class(
     let mut seen = BTreeMap::<_, Vec<_>>::new();
     for class in BTreeSet::from_iter(facts.sample.texts(table, type_column)) {
         if let Some(parent) =
-            table_of_class(facts, finder, table, class).filter(|_| is_a_name(class))
+            table_of_class(facts, tables, table, class).filter(|_| is_a_name(class))
         {
             seen.entry(parent).or_default().push(facts.sql_text(class));
         }
@@ -109,13 +110,13 @@ fn is_a_name(class: &str) -> bool {
 /// `Billing::Invoice` is `billing_invoices` or `invoices`. The name must be the table's, not a role's.
 fn table_of_class(
     facts: &Facts,
-    finder: &EdgeFinder,
+    tables: &TableNames,
     own: TableId,
     class: &str,
 ) -> Option<TableId> {
     let name = singular(class);
     let last = singular(class.rsplit([':', '\\', '.']).next().unwrap_or_default());
-    let found = finder.table_named(own, &name)?;
+    let found = tables.table_named(own, &name)?;
     let noun = facts.noun(found);
     (noun == name || noun == last || noun.ends_with(&format!("_{last}")) || last == "principal")
         .then_some(found)
@@ -180,6 +181,9 @@ impl Polymorphic {
                 .schema
                 .table_named("migrations")
                 .is_some_and(|table| facts.named(table, "batch").is_some())
+                || ["personal_access_tokens", "failed_jobs", "model_has_roles"]
+                    .iter()
+                    .any(|it| facts.schema.table_named(it).is_some())
         };
         let is_of_tables =
             Words("table table_name collection").end(facts.name(self.table, self.type_column));

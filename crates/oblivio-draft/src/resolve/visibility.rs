@@ -85,6 +85,12 @@ impl Graph<'_> {
                 if facts.column(table, id).kind == Kind::Integer { "0" } else { "'private'" };
             return Some(format!("{} <> {private}", facts.sql_column(table, id)));
         }
+        self.sql_is_in_a_space(person)
+    }
+
+    /// A condition that holds of the rows that lie in a team or the like, if some lie in none.
+    pub fn sql_is_in_a_space(&self, person: &Edge) -> Option<String> {
+        let (facts, table) = (self.facts, person.table);
         let places = self.from(table).filter(|it| {
             self.lies_in(it) && !self.is_people(it.parent) && self.has_members(it.parent)
         });

@@ -2,8 +2,9 @@
 
 use oblivio_core::naming::Detail;
 use oblivio_core::policy::Action;
-use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 
+use super::blanks;
 use super::identifiers::{EMAIL, Identifiers};
 use super::people::RETENTION;
 use super::proposal::{DraftRule, Proposal};
@@ -12,7 +13,7 @@ use crate::evidence::addresses::holds_address;
 use crate::evidence::names::stem;
 use crate::resolve::ownership::KEPT_BY_LAW;
 
-use crate::evidence::words::{SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, Words};
+use crate::evidence::words::{PERSONS, SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, Words};
 use crate::questions::Question;
 use crate::resolve::graph::{Category, Graph, Role};
 
@@ -40,6 +41,7 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
             };
             if rule.action == Action::Detach && !rule.has("retain_for") {
                 like_holders_rule(graph, proposal, table, id, &mut rule);
+                overwrite_details(graph, table, id, &mut rule);
             }
             let mut columns = vec![id];
             if let Some((own, key)) = within_tenant(graph, identifiers, table) {
@@ -76,6 +78,40 @@ fn like_holders_rule(
         let own = &facts.column(table, id).name;
         rule.set = same.set.iter().filter(|(name, _)| name != own).cloned().collect();
         rule.clear = same.clear.iter().filter(|name| *name != own).cloned().collect();
+    }
+}
+
+/// A guest's or a contact's row with the person's address has their name and number too.
+fn overwrite_details(graph: &Graph, table: TableId, address: ColumnId, rule: &mut DraftRule) {
+    let facts = graph.facts;
+    let prefix = facts.name(table, address).trim_end_matches("_address").strip_suffix("email");
+    let Some(prefix) = prefix.filter(|it| {
+        if it.is_empty() {
+            facts.is(table, PERSONS)
+        } else {
+            PERSONS.has(it.trim_end_matches('_')) || *it == "holder_"
+        }
+    }) else {
+        return;
+    };
+    let is_detail = |name: &str| {
+        name == "name"
+            || matches!(
+                Detail::of_name(name),
+                Some(
+                    Detail::FullName
+                        | Detail::FirstName
+                        | Detail::LastName
+                        | Detail::Phone
+                        | Detail::Street
+                        | Detail::Ip
+                )
+            )
+    };
+    for (id, ..) in facts.columns(table).filter(|(_, name, it)| {
+        it.kind == Kind::Text && name.strip_prefix(prefix).is_some_and(is_detail)
+    }) {
+        blanks::overwrite(facts, table, id, rule);
     }
 }
 

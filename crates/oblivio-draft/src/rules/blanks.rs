@@ -6,7 +6,7 @@ use oblivio_core::policy::quoted;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::token;
 
-use super::proposal::Assignment;
+use super::proposal::{Assignment, DraftRule};
 use crate::evidence::facts::Facts;
 use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
 
@@ -99,4 +99,20 @@ pub(crate) fn of_columns(
         }
     }
     (set, clear)
+}
+
+/// Makes a rule overwrite the column. Returns whether it did not do so before.
+pub(crate) fn overwrite(
+    facts: &Facts,
+    table: TableId,
+    column: ColumnId,
+    rule: &mut DraftRule,
+) -> bool {
+    let name = facts.column(table, column).name.clone();
+    match blank(facts, table, column).filter(|_| !rule.overwrites(&name)) {
+        Some(Blank::Set(value)) => rule.set.push((name, value)),
+        Some(Blank::Clear) => rule.clear.push(name),
+        None => return false,
+    }
+    true
 }

@@ -10,7 +10,7 @@ use super::proposal::DraftRule;
 use crate::evidence::words::{CLIENT_DETAILS, LABELS};
 use crate::resolve::edges::Edge;
 use crate::resolve::graph::{Category, Graph, Role};
-use crate::resolve::ownership::repeats_name;
+use crate::resolve::repeats::repeats_name;
 
 /// Overwrites what the row repeats of its person, as in `author_name` beside `author_id`.
 pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
@@ -35,6 +35,7 @@ pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {
             .filter(|_| graph.category(table) != Category::LegalRecord)
             .unwrap_or_default();
         let is_name = ["_name", "_username", "_login", "name"].contains(&copied)
+            || (is_actor && is_only_person && name == "uname")
             || (graph.category(table) != Category::LegalRecord && repeats_name(graph, edge, id))
             || (role == Role::Topic && LABELS.end(name));
         let is_personal = ["_ip", "_url", "_avatar", "_phone"].contains(&copied)

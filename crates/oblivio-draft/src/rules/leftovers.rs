@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use oblivio_core::cell;
 use oblivio_core::naming::{Detail, is_for_user_name};
 use oblivio_core::policy::{Action, quoted};
-use oblivio_core::schema::{ColumnId, Kind, TableId};
+use oblivio_core::schema::Kind;
 
-use super::blanks::{Blank, blank};
+use super::blanks::overwrite;
 use super::identifiers::{EMAIL, Identifiers};
-use super::proposal::{DraftRule, Proposal};
+use super::proposal::Proposal;
 use super::values::{self, ANYWHERE, Column};
-use crate::evidence::facts::Facts;
+
 use crate::evidence::rehearsal::{Leftover, Shape};
 use crate::evidence::sample::addresses_in;
 use crate::questions::Question;
 use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::ownership::is_stamp;
 
 type Remedy = fn(&Graph, &Identifiers, &Leftover, &mut Proposal) -> bool;
 
@@ -68,23 +70,15 @@ fn overwrite_in_their_rows(
     let name = facts.name(table, column);
     let is_named =
         Detail::of_name(name).is_some() || is_for_user_name(name) || name.contains(&person.stem);
-    let is_a_copy = leftover.shape == Shape::Whole && leftover.detail.is_some() && is_named;
+    let is_a_copy = leftover.shape == Shape::Whole
+        && leftover.detail.is_some_and(|it| it != Detail::Email)
+        && is_named
+        && !is_stamp(person);
     let rules = proposal.rules.get_mut(&(table, person.columns.clone())).into_iter().flatten();
     let rules = rules.filter(|rule| matches!(rule.action, Action::Detach | Action::Keep));
     (is_a_copy || is_their_entry)
         && column != person.column()
         && rules.fold(false, |is_new, rule| overwrite(facts, table, column, rule) || is_new)
-}
-
-/// Returns whether the rule did not do so before.
-fn overwrite(facts: &Facts, table: TableId, column: ColumnId, rule: &mut DraftRule) -> bool {
-    let name = facts.column(table, column).name.clone();
-    match blank(facts, table, column).filter(|_| !rule.overwrites(&name)) {
-        Some(Blank::Set(value)) => rule.set.push((name, value)),
-        Some(Blank::Clear) => rule.clear.push(name),
-        None => return false,
-    }
-    true
 }
 
 fn remove_by_value(
@@ -99,9 +93,17 @@ fn remove_by_value(
     let Some(target) = identifiers.of(detail) else { return false };
     let (column, kind) = (Column { table, id, detail }, graph.facts.column(table, id).kind);
     let inside = |key, text: &str| values::inside(graph, column, target, (key, text));
+    let has_documents =
+        || graph.facts.sample.texts(table, id).any(|it| cell::as_json(it.as_bytes()).is_some());
     let rule = match shape {
         _ if graph.is_people(table) || !(kind.holds_text() || kind == Kind::Binary) => None,
         _ if Detail::of_name(graph.facts.name(table, id)) == Some(Detail::LastName) => None,
+        // The row's own address says whether it is the person's or a namesake's.
+        Shape::Whole
+            if detail == Detail::FullName && proposal.overwrites(graph.facts, table, id) =>
+        {
+            None
+        }
         // Its rule is narrower on purpose, as one for a tenant is.
         Shape::Whole if detail == Detail::Email && proposal.has_rule(table, id) => None,
         Shape::Whole if kind == Kind::Text => {
@@ -111,10 +113,10 @@ fn remove_by_value(
         // A user name may be an ordinary word too.
         _ if detail != Detail::UserName => inside("pattern", ANYWHERE),
         Shape::Mention => inside("pattern", "*@{}*"),
-        Shape::Member(name) => {
+        Shape::Member(name) if has_documents() => {
             inside("path", &format!("$..{name}")).map(|it| it.with("pattern", "{}"))
         }
-        Shape::Whole | Shape::Inside => None,
+        Shape::Whole | Shape::Member(_) | Shape::Inside => None,
     };
     let Some(rule) = rule else { return false };
     let question =

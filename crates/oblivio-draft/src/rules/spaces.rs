@@ -8,7 +8,7 @@ use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use super::proposal::{Line, Proposal, SpaceLines, inline};
 use crate::evidence::names::is_short_for;
-use crate::evidence::words::{CREATED, OWNER_ROLES, SPACES};
+use crate::evidence::words::{CREATED, OWNER_ROLES, SPACES, Words};
 use crate::questions::Question;
 use crate::resolve::edges::Edge;
 use crate::resolve::graph::{Category, Graph, Role};
@@ -165,6 +165,19 @@ impl Space<'_> {
         let joined = CREATED.iter().find_map(|word| facts.named(members, word));
         options
             .extend(joined.map(|id| ("order".to_owned(), quoted(&facts.sql_column(members, id)))));
+        // Someone who has only been invited cannot inherit.
+        let accepted =
+            ["accepted", "is_accepted", "accepted_at", "confirmed", "active", "is_active"]
+                .iter()
+                .find_map(|it| facts.named(members, it));
+        let status = facts.named(members, "status").and_then(|id| {
+            let state = facts
+                .known_texts(members, id)
+                .find(|it| Words("pending invited requested").has(&it.to_lowercase()))?;
+            Some(format!("{} <> {}", facts.sql_column(members, id), facts.sql_text(state)))
+        });
+        let eligible = accepted.map(|id| facts.sql_is_set(members, id)).or(status);
+        options.extend(eligible.map(|it| ("eligible".to_owned(), quoted(&it))));
         let mut lines = vec![Line::new(format!("members = {}", inline(&options)), "")];
 
         let owner = self.owner(graph);

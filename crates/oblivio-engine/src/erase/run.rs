@@ -133,6 +133,7 @@ impl Runner<'_, '_> {
         self.group.tally.spaces.append(&mut planned.spaces);
         let mut outliving = self.group.new_outliving(session, &self.active()).await?;
         self.group.notes.absorb(outliving.clone());
+        let (mut postponed, mut has_waited) = (None, false);
         loop {
             planned
                 .surviving_rows(self.group.plan, false)
@@ -149,7 +150,9 @@ impl Runner<'_, '_> {
             if sizes.is_empty() {
                 break;
             }
-            let in_turn = ask_in_turn(&mut chosen, sizes.keys().next());
+            // Those before it may be waiting for a target that a subject after it still needs.
+            let overdue = postponed.filter(|owner| has_waited && sizes.contains_key(owner));
+            let in_turn = ask_in_turn(&mut chosen, overdue.as_ref().or(sizes.keys().next()));
             // What is left of `unsaved` found no commit in the last round.
             self.unsaved.retain(|topic, _, _| {
                 matches!(topic, Topic::SurvivingCells(_) | Topic::Outliving(_))
@@ -159,7 +162,8 @@ impl Runner<'_, '_> {
             // Rows that waited for `delete_target` take a round of their own, and are no sign of
             // trouble.
             let is_leftover = planned.is_only_leftover_targets();
-            let postponed = self.round(session, &mut planned, &sizes, &in_turn).await?;
+            let stopped_at = self.round(session, &mut planned, &sizes, &in_turn).await?;
+            (has_waited, postponed) = (stopped_at.is_some() && stopped_at == postponed, stopped_at);
             if !is_leftover && !self.has_new_holds(&planned) {
                 for owner in sizes.keys().take_while(|owner| Some(**owner) != postponed) {
                     *self.rounds.entry(*owner).or_default() += 1;

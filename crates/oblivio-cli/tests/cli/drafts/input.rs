@@ -91,3 +91,33 @@ fn a_thousand_tables_are_drafted() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn init_says_what_its_rehearsal_leaves_and_what_it_did_not_search() -> Result<()> {
+    let project = project(
+        Backend::Sqlite,
+        "CREATE TABLE users (id integer PRIMARY KEY, email text, last_ip text);
+         INSERT INTO users VALUES (1, 'ann@example.test', '203.0.113.7');
+         CREATE TABLE blocked (line text); INSERT INTO blocked VALUES ('from 203.0.113.7');
+         CREATE TABLE hits (id integer PRIMARY KEY, path text);
+         INSERT INTO hits WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i <= 100000) SELECT i, '/' FROM n;",
+    )?;
+    let drafted = project.run_line("init")?.ensure_code(0)?;
+    assert!(drafted.says("Would be left: blocked.line."), "{drafted}");
+    assert!(drafted.says("Too large to search now: hits."), "{drafted}");
+    assert!(project.read("oblivio.toml")?.contains("blocked.line still named the person"));
+    Ok(())
+}
+
+#[test]
+fn a_subject_that_is_no_table_of_accounts_is_questioned() -> Result<()> {
+    let setup = "CREATE TABLE users (id integer PRIMARY KEY, email text);
+                 CREATE TABLE events (id integer PRIMARY KEY, user_id integer REFERENCES users);";
+    for (subject, is_questioned) in [("events", true), ("users", false)] {
+        let project = project(Backend::Sqlite, setup)?;
+        project.run(["init", "--subject", subject])?.ensure_code(0)?;
+        let draft = project.read("oblivio.toml")?;
+        assert_eq!(draft.contains("does not look like the table of accounts"), is_questioned);
+    }
+    Ok(())
+}
