@@ -64,11 +64,11 @@ impl Graph<'_> {
             | Category::Log => false,
             Category::Content if self.people_of(edge.table).next().is_none() => {
                 // An address and little else is whom the parent was sent to, and nobody's work.
-                let is_recipient =
-                    self.is_part(edge) && self.facts.columns(edge.table).count() <= 3;
+                let is_recipient = self.is_part(edge)
+                    && self.facts.columns(edge.table).count() <= 3
+                    && !self.has_prose(edge.table);
                 is_used
-                    || (self.is_of_guests(edge.table)
-                        && !(is_recipient && !self.has_prose(edge.table)))
+                    || (self.is_of_guests(edge.table) && !is_recipient)
                     || self.belongs_elsewhere(edge)
             }
             Category::Content => !self.is_same_person(edge, holder),

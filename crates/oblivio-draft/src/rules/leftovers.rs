@@ -78,7 +78,8 @@ fn overwrite_in_their_rows(
     let rules = rules.filter(|rule| matches!(rule.action, Action::Detach | Action::Keep));
     (is_a_copy || is_their_entry)
         && column != person.column()
-        && rules.fold(false, |is_new, rule| overwrite(facts, table, column, rule) || is_new)
+        && rules.map(|rule| overwrite(facts, table, column, rule)).filter(|is_new| *is_new).count()
+            > 0
 }
 
 fn remove_by_value(

@@ -134,9 +134,10 @@ impl Postgres {
         } else {
             ""
         };
+        // Another process may have made the state in the first schema just now.
         let query = sql![
             "SELECT schemaname::text FROM pg_tables WHERE tablename = 'oblivio_format' AND \
-             (schemaname = ANY (current_schemas(false))",
+             schemaname IS DISTINCT FROM current_schema() AND (schemaname = ANY (current_schemas(false))",
             usual,
             ")"
         ];

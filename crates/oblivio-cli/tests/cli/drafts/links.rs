@@ -117,7 +117,7 @@ fn tables_larger_than_the_sample_are_judged_by_lookups() -> Result<()> {
         has(
             &accepted(&project(backend, &setup)?)?,
             &[
-                "songs.publisher_id = \"detach users\"  # the person only acted on it",
+                "songs.publisher_id = \"detach users\"  # it only refers to the person",
                 "!songs.composer_id",
                 "\"songs.likes_count\" = \"likes.song_id\"  # the data agrees",
                 "\"songs.stars_count\" = \"songs.stars_count looks like a count",

@@ -185,10 +185,9 @@ impl Verifier<'_> {
                     false => {}
                 }
             }
-            if !wanted.is_taken || self.was_found(wanted.owner, cell.table, cell.column) {
-                if best.get(&sighting.value).is_none_or(|(known, _)| class < *known) {
-                    best.insert(sighting.value, (class, sighting.setting));
-                }
+            let counts = !wanted.is_taken || self.was_found(wanted.owner, cell.table, cell.column);
+            if counts && best.get(&sighting.value).is_none_or(|(known, _)| class < *known) {
+                best.insert(sighting.value, (class, sighting.setting));
             }
         }
         let is_residue = |owner| {
