@@ -43,6 +43,8 @@ const THIRD_PARTIES: Words = Words(
      beneficiary applicant candidate patient vendor supplier company organization team shop store \
      venue listing property place site server host domain node",
 );
+/// Those of them that have one row for each person.
+const PEOPLE: Words = Words("contact guest attendee applicant candidate");
 const RELATIVES: Words = Words("emergency kin spouse");
 const HISTORIES: Words = Words(
     "history historical hist version audit aud archive revision log backup old snapshot change",
@@ -63,6 +65,8 @@ impl Tie {
             () if is_of_email_changes(table) && stem.contains("email") => Self::Holder,
             () if AUTHORS.end(&stem) => Self::Author,
             () if is_typed && TOPICS.end(&stem) => Self::Topic,
+            // A guest with the person's own address is the person.
+            () if stem == "email" && PEOPLE.name_table(&table.name) => Self::Holder,
             () if THIRD_PARTIES.name_table(&table.name) && is_holder => Self::Author,
             () if !(is_holder && is_plain) && table.key != [column] => Self::Other,
             () if table.key == [column] || DESCRIPTIONS.name_table(&table.name) => {
