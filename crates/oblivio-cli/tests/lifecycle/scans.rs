@@ -78,7 +78,8 @@ fn a_replica_is_scanned_only_once_it_has_caught_up() -> Result<()> {
         app.work_after(2 * HOUR)?;
         app.ensure_standing(1, "settling/residue")?;
 
-        app.db().execute("UPDATE notes SET body = 'c' WHERE id = 3")?;
+        app.db()
+            .execute("SET synchronous_commit = local; UPDATE notes SET body = 'c' WHERE id = 3")?;
         app.close()?;
         app.run_saying("receipt show 1", 0, "on a replica")?;
         app.ensure_changed_as_by(&without("1"))
