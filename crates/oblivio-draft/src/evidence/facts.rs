@@ -13,6 +13,9 @@ use super::words::Words;
 use super::{prefixes, spelling};
 use crate::questions::Answers;
 
+/// An account id of this length or more does not match another value by chance.
+pub(crate) const DISTINCTIVE_KEY_LENGTH: usize = 16;
+
 /// The libraries that keep tables in the database, and bring their own part of the policy.
 pub(crate) fn parts(schema: &Schema) -> impl Iterator<Item = &str> {
     schema
@@ -189,7 +192,10 @@ impl<'a> Facts<'a> {
         let mut keys = self.sample.cells(self.accounts, self.key).peekable();
         match self.column(self.accounts, self.key).kind {
             Kind::Uuid => true,
-            Kind::Text => keys.peek().is_some() && keys.all(|key| key.to_text().len() >= 16),
+            Kind::Text => {
+                keys.peek().is_some()
+                    && keys.all(|key| key.to_text().len() >= DISTINCTIVE_KEY_LENGTH)
+            }
             _ => false,
         }
     }

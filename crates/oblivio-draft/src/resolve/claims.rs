@@ -6,7 +6,7 @@ use oblivio_core::naming::{Detail, Lookalike, ends_in, is_role};
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use super::tables::{TableNames, only};
-use crate::evidence::facts::Facts;
+use crate::evidence::facts::{DISTINCTIVE_KEY_LENGTH, Facts};
 use crate::evidence::names::{is_agent, is_person, stem};
 use crate::evidence::words::{AMOUNTS, FOREIGN, PARTIES, VERIFICATIONS};
 
@@ -233,7 +233,7 @@ impl<'a> Candidate<'a> {
         let facts = self.facts();
         let length = facts.sample.cells(facts.accounts, facts.key).next()?.to_text().len();
         // A table of pending verifications holds many kinds of value, so its sample proves nothing.
-        let could_be = length >= 16
+        let could_be = length >= DISTINCTIVE_KEY_LENGTH
             && !facts.is(self.table, VERIFICATIONS)
             && facts
                 .sample

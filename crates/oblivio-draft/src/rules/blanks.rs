@@ -3,7 +3,7 @@
 use oblivio_core::matching::NO_NAME;
 use oblivio_core::naming::is_address;
 use oblivio_core::policy::quoted;
-use oblivio_core::schema::{ColumnId, Kind, TableId};
+use oblivio_core::schema::{Column, ColumnId, Kind, TableId};
 use oblivio_core::token;
 
 use super::proposal::{Assignment, DraftRule};
@@ -16,16 +16,20 @@ pub(crate) enum Blank {
     Clear,
 }
 
+/// Whether the column has room for the text, with its `{unique}` filled in.
+pub(super) fn fits(column: &Column, text: &str) -> bool {
+    match text.contains("{unique}") {
+        true => token::fill(text, column, &[0; 32]).is_some(),
+        false => column.max_length.is_none_or(|most| text.len() <= most),
+    }
+}
+
 /// The first of these texts that fits the column.
 fn fitting(facts: &Facts, table: TableId, id: ColumnId, texts: &[&str]) -> Option<Blank> {
     let column = facts.column(table, id);
-    let fits = |text: &&&str| match text.contains("{unique}") {
-        true => token::fill(text, column, &[0; 32]).is_some(),
-        false => column.max_length.is_none_or(|most| text.len() <= most),
-    };
     texts
         .iter()
-        .find(fits)
+        .find(|text| fits(column, text))
         .map(|text| Blank::Set(quoted(text)))
         .or(column.nullable.then_some(Blank::Clear))
 }

@@ -4,8 +4,8 @@ use oblivio_core::matching::NO_NAME;
 use oblivio_core::naming::Detail;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
-use oblivio_core::token;
 
+use super::blanks::fits;
 use super::proposal::DraftRule;
 use crate::resolve::graph::{Category, Graph};
 
@@ -43,14 +43,10 @@ pub(crate) fn whole(
         Detail::FullName if !facts.is_in_unique_index(table, id) => NO_NAME,
         _ => "deleted-{unique}",
     };
-    let fits = match placeholder {
-        NO_NAME => found.max_length.is_none_or(|most| most >= NO_NAME.len()),
-        template => token::fill(template, found, &[0; 32]).is_some(),
-    };
     match () {
         () if !facts.is_overwritable(table, id) => None,
         () if facts.can_be_null(table, id) && !facts.table(table).key.contains(&id) => Some(detach),
-        () => fits.then(|| detach.with("replace_with", placeholder)),
+        () => fits(found, placeholder).then(|| detach.with("replace_with", placeholder)),
     }
 }
 
