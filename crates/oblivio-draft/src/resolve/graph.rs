@@ -152,7 +152,7 @@ impl<'a> Graph<'a> {
         let (facts, stem) = (self.facts, edge.stem.as_str());
         let is_owner = stem
             .strip_prefix("owner")
-            .is_some_and(|rest| rest.is_empty() || HOLDERS.has(&rest[1..]))
+            .is_some_and(|rest| rest.is_empty() || rest.get(1..).is_some_and(|it| HOLDERS.has(it)))
             || stem == "owned_by";
         let is_plain = HOLDERS.has(stem)
             || stem == facts.noun(edge.parent)

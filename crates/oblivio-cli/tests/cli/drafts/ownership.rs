@@ -239,3 +239,11 @@ fn an_owner_makes_a_token_and_a_feed_their_own() -> Result<()> {
         &["auth_tokens.owner = { action = \"delete\", to = \"users\", at = \"revoke\" }", "feeds.owner_id = \"delete users\""],
     )
 }
+
+#[test]
+fn a_name_that_goes_on_after_owner_in_another_alphabet_gets_a_rule() -> Result<()> {
+    drafts(
+        "CREATE TABLE notes (id integer PRIMARY KEY, \"ownerübergabe_id\" integer REFERENCES users, body text);",
+        &["notes.\"ownerübergabe_id\" = "],
+    )
+}
