@@ -118,7 +118,7 @@ fn add_missing(
     let loses_rows = |table: TableId| plan.tables[table].group.is_some();
     let is_asked_for = |(table, columns): &Place| {
         facts.table(*table).foreign_keys_on(columns).any(|key| loses_rows(key.parent))
-            || match facts.names.lookalike(*table, columns[0]) {
+            || match facts.lookalike(*table, columns[0]) {
                 Some(Lookalike::Key(parent) | Lookalike::Keys(parent)) => loses_rows(parent),
                 Some(Lookalike::Address) => *table != facts.accounts,
                 lookalike => lookalike.is_some(),

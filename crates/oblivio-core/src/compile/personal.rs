@@ -1,7 +1,7 @@
 //! Works out which columns are about an account's person, and what the policy does with them.
 
 use crate::finding::Span;
-use crate::naming::{Detail, Guesser, Tie, history_link, is_named_for_people, points_at};
+use crate::naming::{Detail, Names, Tie, history_link, is_named_for_people, points_at};
 use crate::plan::{
     Details, Identifier, Kept, Plan, Reference, ReferenceId, Skip, Source, StandIn, Undecided,
     Write,
@@ -30,7 +30,7 @@ pub(super) fn bind(plan: &mut Plan, ignored: &[Skip]) {
         }
     }
     // A line for a column that looks like a reference says only that it is none.
-    let names = Guesser::new(&plan.schema, plan.subject.table, plan.subject.key);
+    let names = Names::new(&plan.schema, plan.subject.table, plan.subject.key);
     for Skip { tables, column, reason, .. } in ignored {
         if let (&[table], Some(column)) = (&tables[..], *column)
             && names.lookalike(table, column).is_none()

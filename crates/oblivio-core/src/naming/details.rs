@@ -160,3 +160,8 @@ pub fn is_for_user_name(name: &str) -> bool {
     let name = name.to_snake_case();
     USER_NAMES.end(&name) || ends_in(&name, "repr") || is_role(name.trim_end_matches("_name"))
 }
+
+/// Whether a name in snake case is of what a person signs in with.
+pub fn is_login(name: &str) -> bool {
+    Detail::of_name(name) == Some(Detail::UserName)
+}

@@ -1,11 +1,65 @@
-//! Guesses what a column with no foreign key points at, from names and types alone.
+//! Decides what a column with no foreign key points at: by its strongest claim that stands.
+//!
+//! `check` decides by names and types alone, and `init` by a sample of the values too.
 
-use heck::ToSnakeCase;
+use super::claims::{Candidate, Claim, Strength};
+use super::tables::is_of_a_library;
+use super::{Names, ends_in, is_address, is_login, singular, stem};
+use crate::schema::{ColumnId, Kind, Table, TableId};
 
-use super::{ends_in, is_address, is_role, singular};
-use crate::schema::{Column, ColumnId, Kind, Schema, Table, TableId};
+/// Rows outlive their parents where no foreign key guards them, so some values may be missing.
+const ENOUGH_AGREEMENT: f64 = 0.5;
 
-/// What a column with no foreign key seems to hold.
+/// What the data says of a column. Each answer is `None` if it says nothing.
+pub trait Values {
+    /// The share of its values that are keys of `parent`.
+    fn agreement(&self, _table: TableId, _column: ColumnId, _parent: TableId) -> Option<f64> {
+        None
+    }
+
+    /// Whether all its values are 0 or 1.
+    fn are_flags(&self, _table: TableId, _column: ColumnId) -> Option<bool> {
+        None
+    }
+
+    /// Whether all its values are lists in JSON.
+    fn are_lists(&self, _table: TableId, _column: ColumnId) -> Option<bool> {
+        None
+    }
+
+    /// Whether its values are as long as account ids, and those too long to match by chance.
+    fn are_like_long_ids(&self, _table: TableId, _column: ColumnId) -> Option<bool> {
+        None
+    }
+}
+
+struct NoValues;
+
+impl Values for NoValues {}
+
+/// What says that a column with no foreign key points where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// A name that plainly says so, or any name with values that agree.
+    Name,
+    /// A name that suggests it, and no data either way.
+    Guess,
+    /// Values that could be nothing else.
+    Data,
+}
+
+/// Where a column with no foreign key points.
+#[derive(Clone, Copy, Debug)]
+pub struct Pointer {
+    /// The table whose key it holds.
+    pub parent: TableId,
+    /// What says so.
+    pub basis: Basis,
+    /// Whether it holds a list of keys.
+    pub is_list: bool,
+}
+
+/// What a column with no foreign key seems to hold, so that the policy must say something of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lookalike {
     /// The key of a row of this table.
@@ -43,102 +97,125 @@ impl KeyFit {
     }
 }
 
-/// Judges columns against the tables of one schema.
-pub struct Guesser<'a> {
-    schema: &'a Schema,
-    accounts: TableId,
-    account_id: ColumnId,
-    singulars: Vec<String>,
-}
-
-impl<'a> Guesser<'a> {
-    /// `account_id` is the column of `accounts` that an account is known by.
-    pub fn new(schema: &'a Schema, accounts: TableId, account_id: ColumnId) -> Self {
-        let singulars = schema.tables.iter().map(|table| singular(&table.name)).collect();
-        Self { schema, accounts, account_id, singulars }
+impl Names<'_> {
+    /// Whether no foreign key, and nothing else in the catalogue, says what the column is.
+    fn is_open(&self, table: TableId, id: ColumnId) -> bool {
+        !self.table(table).is_in_foreign_key(id)
+            && !self.column(table, id).generated
+            && (table, id) != (self.accounts, self.key)
     }
 
-    /// What one row of each table is called, in snake case.
-    pub fn singulars(&self) -> &[String] {
-        &self.singulars
+    /// Whether a column of this kind can hold the parent's key.
+    pub fn fits(&self, kind: Kind, parent: TableId) -> bool {
+        let fit =
+            self.key_of(parent).and_then(|key| KeyFit::of(self.column(parent, key).kind, kind));
+        matches!(fit, Some(KeyFit::Native | KeyFit::Converted))
     }
 
-    /// What a column looks like, unless a foreign key says what it is.
-    pub fn lookalike(&self, id: TableId, column_id: ColumnId) -> Option<Lookalike> {
-        let table = &self.schema.tables[id];
-        let column = &table.columns[column_id];
-        if table.is_in_foreign_key(column_id)
-            || column.generated
-            || (id, column_id) == (self.accounts, self.account_id)
-        {
-            return None;
+    /// Where a column points, if no foreign key says. The error says why a column that is named like
+    /// a reference is none.
+    pub fn resolve(
+        &self,
+        table: TableId,
+        id: ColumnId,
+        values: &dyn Values,
+    ) -> Result<Option<Pointer>, &'static str> {
+        if !self.is_open(table, id) || is_address(self.column(table, id)) {
+            return Ok(None);
         }
-        if is_address(column) {
-            return Some(Lookalike::Address);
-        }
-        let name = column.name.to_snake_case();
-        if let Some(stem) = name.strip_suffix("_ids") {
-            let parent = self.named_by(id, stem).filter(|_| column.kind.holds_text())?;
-            return self.key_of(parent).map(|_| Lookalike::Keys(parent));
-        }
-        let stem = ["_id", "_uuid"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        // `history_id` beside `history_type` is the row's own number.
-        let typed = stem.filter(|_| table.key != [column_id]);
-        if let Some(type_column) = typed.and_then(|stem| type_column(table, stem)) {
-            // `user_type` beside `user_id` is more often a kind of user than a table's name.
-            let named = stem.and_then(|stem| self.table_named_by(id, stem));
-            if named.is_none() {
-                return Some(Lookalike::TypedKey(type_column));
+        let column = Candidate { names: self, values, table, id };
+        let (mut claims, mut why) = (column.claims(), None);
+        claims.sort_by_key(|claim| std::cmp::Reverse(claim.strength));
+        for claim in claims {
+            // A provider's id for the person may well equal the account id.
+            if claim.strength == Strength::Chance && why.is_some() {
+                break;
+            }
+            match weigh(column, claim) {
+                Ok(None) => {}
+                Ok(pointer) => return Ok(pointer),
+                Err(reason) if claim.strength > Strength::Chance => why = why.or(Some(reason)),
+                Err(_) => {}
             }
         }
-        let parent = match stem {
-            Some(stem) => self.named_by(id, stem)?,
-            None if name == "uid" || name == "userid" || is_role(&name) => self.accounts,
-            None => return None,
-        };
-        let key = self.key_of(parent)?;
-        let is_own_key = parent == id && table.key == [column_id];
-        let fits = match KeyFit::of(self.schema.tables[parent].columns[key].kind, column.kind)? {
-            KeyFit::Native => true,
-            KeyFit::Converted | KeyFit::Unpacked => stem.is_some(),
-        };
-        (fits && !is_own_key).then_some(Lookalike::Key(parent))
+        why.map_or(Ok(None), Err)
     }
 
-    /// The one column by which a table's rows are known.
-    pub fn key_of(&self, table: TableId) -> Option<ColumnId> {
-        match self.schema.tables[table].key[..] {
-            [key] => Some(key),
-            _ => (table == self.accounts).then_some(self.account_id),
+    /// What `check` takes a column for: what the names alone resolve it to, or else what it would be
+    /// by the commonest convention, since only the application's author can rule that out.
+    pub fn lookalike(&self, table: TableId, id: ColumnId) -> Option<Lookalike> {
+        if !self.is_open(table, id) {
+            return None;
         }
+        if is_address(self.column(table, id)) {
+            return Some(Lookalike::Address);
+        }
+        if let Some(type_column) = self.type_column(table, id) {
+            return Some(Lookalike::TypedKey(type_column));
+        }
+        let resolved = self.resolve(table, id, &NoValues).ok().flatten();
+        let resolved =
+            resolved.filter(|it| it.basis == Basis::Name && !is_of_a_library(self.noun(table)));
+        let column = Candidate { names: self, values: &NoValues, table, id };
+        let parent = resolved.map(|it| it.parent).or_else(|| column.conventional_parent())?;
+        Some(if column.is_list() { Lookalike::Keys(parent) } else { Lookalike::Key(parent) })
     }
 
-    fn named_by(&self, own: TableId, stem: &str) -> Option<TableId> {
-        let role = || is_role(stem).then_some(self.accounts);
-        self.table_named_by(own, stem).or_else(role).or((stem == "parent").then_some(own))
+    /// `x_type` beside `x_id`.
+    fn type_column(&self, table: TableId, id: ColumnId) -> Option<ColumnId> {
+        let name = self.name(table, id);
+        let stem = ["_id", "_uuid"].iter().find_map(|suffix| name.strip_suffix(suffix))?;
+        let found = self.named(table, &format!("{stem}_type"))?;
+        // `history_id` beside `history_type` is the row's own number, and `user_type` beside
+        // `user_id` is more often a kind of user than a table's name.
+        (self.column(table, found).kind == Kind::Text
+            && self.table(table).key != [id]
+            && super::endings(stem).all(|ending| self.table_called(table, ending).is_none()))
+        .then_some(found)
     }
+}
 
-    /// The table with the longest name that `stem` ends in; of those, one in the same schema.
-    fn table_named_by(&self, own: TableId, stem: &str) -> Option<TableId> {
-        let tables = &self.schema.tables;
-        let named = |id: &TableId| tables[*id].is_writable() && ends_in(stem, &self.singulars[*id]);
-        let rank = |id: &TableId| {
-            let beside = tables[*id].namespace == tables[own].namespace;
-            (self.singulars[*id].len(), beside, *id == self.accounts)
+/// Holds a claim against the objections, the types and the values. `None` if the types rule it out.
+fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static str> {
+    let (Candidate { names, values, table, id }, Claim { parent, strength }) = (column, claim);
+    let (name, kind) = (names.name(table, id), names.column(table, id).kind);
+    if let Some(why) = column.objection(claim) {
+        return Err(why);
+    }
+    let Some(key) = names.key_of(parent) else { return Ok(None) };
+    let pointer = |basis| Pointer { parent, basis, is_list: column.is_list() };
+    if column.is_list() {
+        return match values.are_lists(table, id) {
+            Some(false) => Err("a list that is not JSON, which no rule can edit"),
+            _ => Ok(kind.holds_text().then(|| pointer(Basis::Name))),
         };
-        (0..tables.len()).filter(named).max_by_key(rank)
     }
+    if !names.fits(kind, parent) {
+        return Ok(None);
+    }
+    let key_kind = names.column(parent, key).kind;
+    let is_alike = kind == key_kind || kind == Kind::Untyped || key_kind == Kind::Uuid;
+    let is_plain = strength >= Strength::Plain;
+    let is_keyed_by_name = is_login(names.name(parent, key));
+    let basis = match values.agreement(table, id, parent) {
+        Some(share) if share >= ENOUGH_AGREEMENT && strength == Strength::Chance => Basis::Data,
+        Some(share) if share >= ENOUGH_AGREEMENT => Basis::Name,
+        Some(_) if is_plain && is_alike && stem(name) == Some(names.last_word(parent)) => {
+            Basis::Name
+        }
+        Some(_) => return Err("its values are not keys of that table"),
+        None if strength == Strength::Chance => return Ok(None),
+        None if is_plain && (is_alike || parent == names.accounts) => Basis::Name,
+        None if is_alike && (stem(name).is_some() || kind != Kind::Text || is_keyed_by_name) => {
+            Basis::Guess
+        }
+        None => return Err("its type says that it is more likely a name than a key"),
+    };
+    Ok(Some(pointer(basis)))
 }
 
 /// Whether a type column's value, such as `App\Models\User`, names `table`.
 pub fn names_table(value: &str, table: &Table) -> bool {
     let (value, table) = (singular(value), singular(&table.name));
     ends_in(&value, &table) || ends_in(&table, &value)
-}
-
-fn type_column(table: &Table, stem: &str) -> Option<ColumnId> {
-    let wanted = format!("{stem}_type");
-    let is_it =
-        |column: &Column| column.kind == Kind::Text && column.name.to_snake_case() == wanted;
-    table.columns.iter().position(is_it)
 }

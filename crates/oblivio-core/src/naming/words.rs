@@ -36,41 +36,11 @@ impl Words {
     }
 }
 
-/// Words for a person, where a column's name has no table's.
-const ROLES: [&str; 22] = [
-    "user",
-    "owner",
-    "author",
-    "creator",
-    "poster",
-    "sender",
-    "recipient",
-    "receiver",
-    "assignee",
-    "reviewer",
-    "approver",
-    "actor",
-    "inviter",
-    "invitee",
-    "editor",
-    "uploader",
-    "follower",
-    "followee",
-    "watcher",
-    "moderator",
-    "requester",
-    "reporter",
-];
-
-/// Words before `by` that name no person.
-const NOT_AN_AGENT: [&str; 6] = ["sort", "order", "group", "due", "filter", "powered"];
-
-/// Whether a name in snake case is a role that a person has, such as `author` or `approved_by`.
-pub fn is_role(name: &str) -> bool {
-    match name.strip_suffix("_by") {
-        Some(verb) => !NOT_AN_AGENT.iter().any(|word| ends_in(verb, word)),
-        None => ROLES.iter().any(|role| ends_in(name, role)),
-    }
+/// What a column of keys is named after.
+pub fn stem(name: &str) -> Option<&str> {
+    let suffixed =
+        ["_id", "_uuid", "_uid", "_fk", "_ids"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    suffixed.or_else(|| ["id_", "fk_"].iter().find_map(|prefix| name.strip_prefix(prefix)))
 }
 
 /// Whether the last words of `name` are `words`.

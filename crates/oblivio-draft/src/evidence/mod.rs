@@ -3,10 +3,10 @@
 pub(crate) mod accounts;
 pub(crate) mod addresses;
 pub(crate) mod facts;
-pub(crate) mod names;
-mod prefixes;
+
 pub(crate) mod rehearsal;
 pub(crate) mod sample;
-mod spelling;
+
 mod sql;
+mod values;
 pub(crate) mod words;

@@ -2,6 +2,7 @@
 //! frameworks, and none is one application's.
 
 pub(crate) use oblivio_core::naming::Words;
+pub(crate) use oblivio_core::naming::roles::{ASSIGNEES, AUTHORS, FOREIGN, HOLDERS, RECEIVERS};
 
 // Accounts
 
@@ -35,34 +36,9 @@ pub(crate) const PERSONAL: Words = Words(
 
 // What a column that points at a person says of them
 
-pub(crate) const HOLDERS: Words =
-    Words("user uid userid usr holder resource_owner member customer person profile account");
-pub(crate) const AUTHORS: Words = Words(
-    "author poster creator created_by sender writer commenter from_user reporter uploader \
-     host seller organizer user_created",
-);
-/// A duty that someone has now, which ends with their account.
-pub(crate) const ASSIGNEES: Words = Words(
-    "assignee assigned assigned_to locked_by reviewer approver manager lead supervisor responsible \
-     moderator agent claimed_by",
-);
 /// What such a person does is about others, and stands when they leave.
 pub(crate) const OFFICIALS: Words =
     Words("moderator admin staff agent approver reviewer inspector mod");
-pub(crate) const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
-pub(crate) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
-/// Before `_id`, these may stand for a person.
-pub(crate) const PARTIES: Words = Words("from to buddy contact_user");
-/// Words that mark an id as another service's.
-pub(crate) const FOREIGN: Words = Words(
-    "external original remote provider legacy upstream foreign github gitlab google facebook apple twitter \
-     slack discord microsoft telegram stripe paypal oauth oidc saml ldap auth0 firebase clerk cognito",
-);
-
-/// How programmers shorten the names of tables.
-pub(crate) const ABBREVIATIONS: Words = Words("repo org app doc proj pull prod cat conv");
-/// Before `user`, these make a number of users.
-pub(crate) const AMOUNTS: Words = Words("max min per num total count limit");
 
 /// Columns that name a row of any table, and those beside them that say which table.
 pub(crate) const ANY_ROW: Words = Words("item record row object entity target resource model");

@@ -1,10 +1,9 @@
 //! A column that points at a table, and what says so.
 
-use oblivio_core::naming::KeyFit;
-use oblivio_core::schema::{ColumnId, Kind, TableId};
+use oblivio_core::naming::stem;
+use oblivio_core::schema::{ColumnId, TableId};
 
 use crate::evidence::facts::Facts;
-use crate::evidence::names::stem;
 
 /// What says that a column points where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,18 +66,4 @@ impl Edge {
     pub fn column(&self) -> ColumnId {
         self.columns[self.columns.len() - 1]
     }
-}
-
-/// Whether a column of this kind can hold the parent's key.
-pub(crate) fn fits(facts: &Facts, kind: Kind, parent: TableId) -> bool {
-    let fit = facts.key_of(parent).and_then(|key| KeyFit::of(facts.column(parent, key).kind, kind));
-    matches!(fit, Some(KeyFit::Native | KeyFit::Converted))
-}
-
-/// The share of a column's values that are keys of the parent, if the data says.
-pub(crate) fn agreement(facts: &Facts, edge: &Edge) -> Option<f64> {
-    let values = facts.sample.keys(edge.table, edge.column());
-    let found =
-        facts.rows_with(edge.parent, edge.key[0], &values).filter(|_| !values.is_empty())?;
-    Some(found.len() as f64 / values.len() as f64)
 }

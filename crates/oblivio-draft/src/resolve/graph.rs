@@ -1,11 +1,10 @@
 //! The edges between tables, and the category of each table that follows from them and the names.
 
-use oblivio_core::naming::ends_in;
+use oblivio_core::naming::{ends_in, is_short_for};
 use oblivio_core::schema::{Column, Kind, OnDelete, TableId};
 
 use super::edges::{Edge, Evidence};
 use crate::evidence::facts::Facts;
-use crate::evidence::names::{is_person, is_short_for};
 use crate::evidence::words::{
     ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS, JOB_PARTS,
     JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, MONEY, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
@@ -169,7 +168,7 @@ impl<'a> Graph<'a> {
             }
             _ if AUTHORS.end(stem) || AUTHORS.end(stem.trim_end_matches("_user")) => Role::Author,
             _ if RECEIVERS.end(stem) => Role::Receiver,
-            _ if edge.evidence == Evidence::Type && !is_person(facts, stem) => Role::Topic,
+            _ if edge.evidence == Evidence::Type && !facts.is_person(stem) => Role::Topic,
             _ => Role::Actor,
         }
     }

@@ -1,6 +1,5 @@
 //! Decides which columns point at which tables, what each table holds, and whose its rows are.
 
-mod claims;
 mod dependents;
 pub(crate) mod edges;
 pub(crate) mod graph;
@@ -9,7 +8,7 @@ pub(crate) mod ownership;
 pub(crate) mod polymorphic;
 mod references;
 pub(crate) mod repeats;
-mod tables;
+
 mod visibility;
 
 use std::collections::HashSet;
@@ -17,7 +16,7 @@ use std::collections::HashSet;
 use self::graph::Graph;
 use self::polymorphic::Polymorphic;
 use self::references::Rejected;
-use self::tables::TableNames;
+
 use crate::evidence::facts::Facts;
 
 pub(crate) struct Resolved<'a> {
@@ -28,15 +27,14 @@ pub(crate) struct Resolved<'a> {
 }
 
 pub(crate) fn resolve<'a>(facts: &'a Facts<'a>) -> Resolved<'a> {
-    let names = TableNames::new(facts);
-    let polymorphic = polymorphic::find(facts, &names);
+    let polymorphic = polymorphic::find(facts);
     let copies = mirrors::find(facts);
     let mut typed =
         HashSet::<_>::from_iter(polymorphic.iter().map(|column| (column.table, column.id)));
     typed.extend(copies.iter().map(|edge| (edge.table, edge.column())));
     let mut rejected = Rejected::new();
     let mut edges =
-        references::find(&names, &mut rejected, |table, id| typed.contains(&(table, id)));
+        references::find(facts, &mut rejected, |table, id| typed.contains(&(table, id)));
     edges.retain(|edge| {
         copies.iter().all(|it| (it.table, &it.columns) != (edge.table, &edge.columns))
     });

@@ -6,8 +6,8 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use oblivio_core::naming::singular;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
-use super::edges::{Edge, Evidence, fits};
-use super::tables::TableNames;
+use super::edges::{Edge, Evidence};
+
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Row;
 use crate::evidence::words::{ANY_ROW, ANY_TABLE, Words};
@@ -30,7 +30,7 @@ pub(crate) struct Polymorphic {
     seen: BTreeMap<TableId, Vec<String>>,
 }
 
-pub(crate) fn find(facts: &Facts, tables: &TableNames) -> Vec<Polymorphic> {
+pub(crate) fn find(facts: &Facts) -> Vec<Polymorphic> {
     let columns =
         facts.tables().flat_map(|table| facts.columns(table).map(move |(id, ..)| (table, id)));
     let free = columns.filter(|(table, id)| {
@@ -40,7 +40,7 @@ pub(crate) fn find(facts: &Facts, tables: &TableNames) -> Vec<Polymorphic> {
             && !facts.column(*table, *id).generated
     });
     free.filter_map(|(table, id)| {
-        by_content_type(facts, table, id).or_else(|| by_class(facts, tables, table, id))
+        by_content_type(facts, table, id).or_else(|| by_class(facts, table, id))
     })
     .collect()
 }
@@ -51,8 +51,7 @@ fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymo
     let type_column = facts.named(table, &format!("{prefix}content_type_id"))?;
     let types = facts.table(table).foreign_keys_on(&[type_column]).next()?.parent;
     let (app, model) = (facts.named(types, "app_label")?, facts.named(types, "model")?);
-    let rows =
-        facts.rows_with(types, facts.names.key_of(types)?, &facts.sample.keys(table, type_column));
+    let rows = facts.rows_with(types, facts.key_of(types)?, &facts.sample.keys(table, type_column));
     let named = |row: &Row| {
         facts.schema.table_named(&format!("{}_{}", row[app].as_str()?, row[model].as_str()?))
     };
@@ -61,12 +60,7 @@ fn by_content_type(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymo
     Some(Polymorphic { table, id, type_column, naming: Naming::ContentType(types), seen })
 }
 
-fn by_class(
-    facts: &Facts,
-    tables: &TableNames,
-    table: TableId,
-    id: ColumnId,
-) -> Option<Polymorphic> {
+fn by_class(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymorphic> {
     let name = facts.name(table, id);
     let stem = ["_id", "_key", "_uuid", "_pk"].iter().find_map(|it| name.strip_suffix(it));
     let stem = stem.or(ANY_ROW.has(name).then_some(name))?;
@@ -83,9 +77,7 @@ fn by_class(
         .find_map(|(name, is_own)| Some((facts.named(table, name).filter(is_text)?, is_own)))?;
     let mut seen = BTreeMap::<_, Vec<_>>::new();
     for class in BTreeSet::from_iter(facts.sample.texts(table, type_column)) {
-        if let Some(parent) =
-            table_of_class(facts, tables, table, class).filter(|_| is_a_name(class))
-        {
+        if let Some(parent) = table_of_class(facts, table, class).filter(|_| is_a_name(class)) {
             seen.entry(parent).or_default().push(facts.sql_text(class));
         }
     }
@@ -108,15 +100,10 @@ fn is_a_name(class: &str) -> bool {
 }
 
 /// `Billing::Invoice` is `billing_invoices` or `invoices`. The name must be the table's, not a role's.
-fn table_of_class(
-    facts: &Facts,
-    tables: &TableNames,
-    own: TableId,
-    class: &str,
-) -> Option<TableId> {
+fn table_of_class(facts: &Facts, own: TableId, class: &str) -> Option<TableId> {
     let name = singular(class);
     let last = singular(class.rsplit([':', '\\', '.']).next().unwrap_or_default());
-    let found = tables.table_named(own, &name)?;
+    let found = facts.table_named(own, &name)?;
     let noun = facts.noun(found);
     (noun == name || noun == last || noun.ends_with(&format!("_{last}")) || last == "principal")
         .then_some(found)
@@ -164,7 +151,7 @@ impl Polymorphic {
             }
         };
         let edge = Edge::new(facts, self.table, self.id, parent, Evidence::Type)?;
-        fits(facts, facts.column(self.table, self.id).kind, parent).then_some(Edge {
+        facts.fits(facts.column(self.table, self.id).kind, parent).then_some(Edge {
             when: Some(when),
             type_names,
             ..edge

@@ -1,10 +1,10 @@
 //! Columns that repeat the name of the person whom their row points at.
 
+use oblivio_core::naming::is_agent;
 use oblivio_core::schema::{ColumnId, Kind};
 
 use super::edges::Edge;
 use super::graph::Graph;
-use crate::evidence::names::{is_agent, is_person};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
 use crate::evidence::words::{LOGINS, NAMES};
 
@@ -16,7 +16,7 @@ pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
     let (facts, name) = (graph.facts, graph.facts.name(edge.table, id));
     let is_of = |edge: &Edge| name.starts_with(&edge.stem);
     let is_anothers = || graph.people_of(edge.table).any(|other| other.columns != edge.columns);
-    let is_someones = || (is_person(facts, name) || is_agent(name)) && !is_anothers();
+    let is_someones = || (facts.is_person(name) || is_agent(name)) && !is_anothers();
     if facts.column(edge.table, id).kind != Kind::Text
         || graph.from(edge.table).any(|edge| edge.columns.contains(&id))
         || edge.when.is_some()
@@ -24,7 +24,7 @@ pub(crate) fn repeats_name(graph: &Graph, edge: &Edge, id: ColumnId) -> bool {
         return false;
     }
     let is_named = is_of(edge) || is_someones();
-    if !is_named && is_person(facts, name) {
+    if !is_named && facts.is_person(name) {
         return false;
     }
     let is_filled = |row: &&Row| !is_nobody(&row[edge.column()]) && !is_nobody(&row[id]);

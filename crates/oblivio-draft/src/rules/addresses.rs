@@ -1,6 +1,6 @@
 //! The columns that hold an email address, which may be the person's.
 
-use oblivio_core::naming::Detail;
+use oblivio_core::naming::{Detail, stem};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
@@ -10,7 +10,6 @@ use super::people::RETENTION;
 use super::proposal::{DraftRule, Proposal};
 use super::values::{self, Column};
 use crate::evidence::addresses::holds_address;
-use crate::evidence::names::stem;
 use crate::resolve::ownership::KEPT_BY_LAW;
 
 use crate::evidence::words::{PERSONS, SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, Words};

@@ -172,7 +172,7 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
         graph.category(table) == Category::Credential
             && graph.category(*parent) == Category::Credential
     }) {
-        let Some(key) = facts.names.key_of(parent).filter(|_| has_no_people(parent)) else {
+        let Some(key) = facts.key_of(parent).filter(|_| has_no_people(parent)) else {
             continue;
         };
         let name = facts.name(parent, key);

@@ -1,15 +1,14 @@
 //! Finds the counters that an erasure would make wrong, and checks each guess against the sample.
 
-use oblivio_core::naming::singular;
+use oblivio_core::naming::{singular, stem};
 use oblivio_core::policy::{Action, quoted};
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::value::Value;
 
 use super::proposal::{DraftRule, Line, Proposal, RecountLine};
-use crate::evidence::names::stem;
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_yes};
 use crate::questions::Question;
-use crate::resolve::edges::fits;
+
 use crate::resolve::graph::{Category, Graph, Role};
 
 /// A larger count is not compared with its rows, which would all have to be read.
@@ -57,7 +56,7 @@ fn counted(name: &str) -> Option<String> {
 pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
     let facts = graph.facts;
     for table in facts.tables() {
-        let Some(key) = facts.names.key_of(table) else { continue };
+        let Some(key) = facts.key_of(table) else { continue };
         for (counter, name, _) in facts
             .columns(table)
             .filter(|(id, _, column)| column.kind == Kind::Integer && *id != key)
@@ -167,7 +166,7 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
             let may_be = edge.is_none()
                 && is_of_members
                 && stem(name).is_some()
-                && fits(facts, found_column.kind, parent);
+                && facts.fits( found_column.kind, parent);
             let is_holder = edge.is_some_and(|edge| {
                 graph.is_people(edge.parent)
                     && (graph.role(edge) == Role::Holder || edge.stem.ends_with("er"))

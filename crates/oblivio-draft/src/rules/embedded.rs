@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use oblivio_core::cell;
-use oblivio_core::naming::Detail;
+use oblivio_core::naming::{Detail, stem};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::value::Value;
@@ -15,7 +15,6 @@ use super::proposal::{DraftRule, Proposal};
 use super::values::ANYWHERE;
 use crate::evidence::addresses::holds_address;
 use crate::evidence::facts::Facts;
-use crate::evidence::names::{is_person, stem};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, addresses_in, is_an_address};
 use crate::evidence::words::{
     FOREIGN, JOB_PARTS, SUBMISSIONS, VERIFICATION_PREFIXES, VERIFICATIONS,
@@ -234,7 +233,7 @@ fn gather(facts: &Facts, json: &Json, members: &mut BTreeMap<String, BTreeSet<St
     for (name, value) in json.as_object().into_iter().flatten() {
         let snake = name.to_snake_case();
         if is_a_field(name)
-            && is_person(facts, stem(&snake).unwrap_or(&snake))
+            && facts.is_person(stem(&snake).unwrap_or(&snake))
             && !FOREIGN.occur_in(&snake)
         {
             match value.as_array() {

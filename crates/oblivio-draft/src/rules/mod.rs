@@ -156,7 +156,7 @@ fn settle_lookalikes(facts: &Facts, proposal: &mut Proposal, covered: &[(TableId
             {
                 continue;
             }
-            let why = match facts.names.lookalike(table, id) {
+            let why = match facts.lookalike(table, id) {
                 Some(Lookalike::Address) => "no account's address was found there",
                 Some(Lookalike::TypedKey(_)) => "an id of things that no erasure deletes",
                 Some(Lookalike::Key(parent) | Lookalike::Keys(parent))

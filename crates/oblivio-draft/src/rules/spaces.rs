@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use heck::ToSnakeCase;
+use oblivio_core::naming::is_short_for;
 use oblivio_core::policy::quoted;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use super::proposal::{Line, Proposal, SpaceLines, inline};
-use crate::evidence::names::is_short_for;
 use crate::evidence::words::{CREATED, OWNER_ROLES, SPACES, Words};
 use crate::questions::Question;
 use crate::resolve::edges::Edge;

@@ -3,7 +3,7 @@
 use crate::compile::Compiler;
 use crate::finding::{Severity, Span};
 use crate::matching::{Inside, JsonPath};
-use crate::naming::{Guesser, Lookalike, is_address};
+use crate::naming::{Lookalike, Names, is_address};
 use crate::plan::{Plan, Skip, Suspect};
 use crate::policy::{Action, Policy, quoted, rule_key};
 use crate::schema::{ColumnId, TableId};
@@ -11,7 +11,7 @@ use crate::schema::{ColumnId, TableId};
 /// What every column is checked against.
 struct Context<'a> {
     plan: &'a Plan,
-    names: Guesser<'a>,
+    names: Names<'a>,
     /// For each table, whether it can lose rows.
     erasable: &'a [bool],
     /// Where a missing rule belongs.
@@ -29,7 +29,7 @@ impl Compiler<'_> {
     ) -> Vec<Suspect> {
         let span = policy.rules_span.as_ref().unwrap_or(&plan.subject.span);
 
-        let names = Guesser::new(self.schema, plan.subject.table, plan.subject.key);
+        let names = Names::new(self.schema, plan.subject.table, plan.subject.key);
         let context = Context { plan, names, erasable, span };
         let mut suspects = Vec::new();
         for (id, table) in self.schema.tables.iter().enumerate().filter(|(_, t)| t.is_writable()) {

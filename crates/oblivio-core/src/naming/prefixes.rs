@@ -1,9 +1,9 @@
 //! Tables that put one prefix on every column, as `watchlist` does with `wl_id` and `wl_user`.
 
-use oblivio_core::naming::is_role;
+use super::is_role;
 
 /// The prefix of a table called `noun`, whose columns have these names. `nouns` are all the tables'.
-pub(crate) fn find(noun: &str, columns: &[&str], nouns: &[String]) -> Option<String> {
+pub(super) fn find(noun: &str, columns: &[&str], nouns: &[String]) -> Option<String> {
     let (prefix, _) = columns.first()?.split_once('_')?;
     let has_it = |name: &&str| name.split_once('_').is_some_and(|(first, _)| first == prefix);
     let mut letters = noun.chars();

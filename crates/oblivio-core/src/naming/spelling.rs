@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::{endings, is_role};
+use crate::schema::Table;
 use heck::ToSnakeCase;
-use oblivio_core::naming::{endings, is_role};
-use oblivio_core::schema::Table;
 
 /// The name of each column. `things` are the words that the tables' names end in.
-pub(crate) fn column_names(table: &Table, things: &HashSet<&str>) -> Vec<String> {
+pub(super) fn column_names(table: &Table, things: &HashSet<&str>) -> Vec<String> {
     // Some mappers spell `UserIDs` as `user_i_ds`.
     let snake = |name: &str| name.to_snake_case().replace("_i_ds", "_ids");
     let names = Vec::from_iter(table.columns.iter().map(|column| snake(&column.name)));
