@@ -1,6 +1,5 @@
 //! Drafts a new policy.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,7 +11,7 @@ use crate::document::{Bound, bind, parse};
 use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
-use crate::questions::{Answers, Place, Question};
+use crate::questions::{Answers, Questions};
 use crate::rules::{self, Existing};
 use crate::staying;
 
@@ -34,7 +33,7 @@ pub struct Draft {
     pub has_database_url: bool,
     /// What a rehearsal of this draft showed. `None` after an update, and if there was no account to try.
     pub rehearsal: Option<Rehearsed>,
-    pub(crate) asked: BTreeSet<(Question, Place)>,
+    pub(crate) asked: Questions,
     pub(crate) answers: Answers,
     pub(crate) sources: Option<Arc<Sources>>,
 }
@@ -62,9 +61,9 @@ pub struct Rehearsed {
     pub accounts: usize,
     /// Each `table.column` in which any of them would still be found.
     pub left: Vec<String>,
-    /// Whether the erasure of any of them would be refused.
-    pub has_refusal: bool,
-    /// The tables that were too large to be searched.
+    /// How many of them would be refused, and so were not searched for.
+    pub refused: usize,
+    /// The tables that are so large that only their latest rows were searched.
     pub unsearched: Vec<String>,
     /// Why it stopped early, if it did.
     pub stopped: Option<String>,

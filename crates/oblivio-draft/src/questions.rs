@@ -7,6 +7,9 @@ use oblivio_core::schema::{ColumnId, Schema, TableId};
 /// Columns of one table, which a rule or a question is about.
 pub(crate) type Place = (TableId, Vec<ColumnId>);
 
+/// What is asked of each place, with the evidence for the draft's choice.
+pub(crate) type Questions = BTreeMap<(Question, Place), String>;
+
 /// Above this many lines, questions of one kind share a line.
 const MOST_LINES: usize = 12;
 const MOST_NAMED: usize = 8;
@@ -19,7 +22,7 @@ pub(crate) enum Question {
     NoData,
     Tombstone,
     Blocked,
-    Unreached,
+    OtherAccounts,
     OtherHalf,
     Shared,
     NullMeans,
@@ -143,10 +146,10 @@ impl Question {
                  erasure is refused while any exist. May they be deleted, or passed to a \
                  placeholder account?"
             }
-            Self::Unreached => {
-                "A row of {} is anonymised instead of deleted if kept rows point at it. No \
-                 rule then reaches the other rows that point at it. Will your application \
-                 delete those, in `before_erase`?"
+            Self::OtherAccounts => {
+                "{} looks like a table of accounts too, and this policy does not erase those. Do \
+                 they need erasing as well? Then draft a second policy, with that table as \
+                 `--subject`."
             }
             Self::Suspend => {
                 "Does your application keep a person out once {} has the value in `suspend`?"
@@ -207,7 +210,7 @@ impl Question {
         }
     }
 
-    pub fn about(self, schema: &Schema, places: &[&Place]) -> String {
+    pub fn about(self, schema: &Schema, places: &[&Place], asked: &Questions) -> String {
         let name = |(table, columns): &&Place| match self.names_columns() {
             true => schema.tables[*table].place(columns),
             false => schema.tables[*table].label.clone(),
@@ -215,11 +218,28 @@ impl Question {
         let mut names = Vec::from_iter(places.iter().map(name));
         names.dedup();
         let more = names.split_off(names.len().min(MOST_NAMED)).len();
+        let mut by_evidence = BTreeMap::<_, Vec<_>>::new();
+        for place in places.iter().filter(|place| names.contains(&name(place))) {
+            if let Some(why) = asked.get(&(self, (*place).clone())).filter(|it| !it.is_empty()) {
+                by_evidence.entry(why).or_default().push(name(place));
+            }
+        }
+        let evidence = by_evidence.into_iter().map(|(why, mut its)| {
+            its.dedup();
+            match its == names {
+                true => format!(" Evidence: {why}."),
+                false => format!(" Evidence for {}: {why}.", in_words(its)),
+            }
+        });
+        let evidence = String::from_iter(evidence);
         names.extend((more > 0).then(|| format!("{more} more that are marked \"review\"")));
-        let last = names.pop().unwrap_or_default();
-        let list = if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) };
-        self.template().replace("{}", &list)
+        self.template().replace("{}", &in_words(names)) + &evidence
     }
+}
+
+fn in_words(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
 /// What the user has said of each question: whether the draft is right.
@@ -241,13 +261,10 @@ impl Answers {
 }
 
 /// Each line's key and question.
-pub(crate) fn lines(
-    schema: &Schema,
-    questions: &BTreeSet<(Question, Place)>,
-) -> Vec<(String, String)> {
+pub(crate) fn lines(schema: &Schema, questions: &Questions) -> Vec<(String, String)> {
     let mut by_kind = BTreeMap::<Question, Vec<&Place>>::new();
     questions
-        .iter()
+        .keys()
         .for_each(|(question, place)| by_kind.entry(*question).or_default().push(place));
     let mut largest =
         Vec::from_iter(by_kind.iter().map(|(question, places)| (places.len(), *question)));
@@ -263,7 +280,7 @@ pub(crate) fn lines(
     let mut minor: Vec<&Place> = Vec::new();
     for (question, places) in by_kind {
         for places in places.chunks(if merged.contains(&question) { places.len() } else { 1 }) {
-            let (key, text) = (key(schema, places[0]), question.about(schema, places));
+            let (key, text) = (key(schema, places[0]), question.about(schema, places, questions));
             let is_full = count > MOST_LINES && lines.len() + 1 >= MOST_LINES;
             match lines.iter_mut().find(|(known, _)| *known == key) {
                 Some((_, earlier)) => *earlier = format!("{earlier} {text}"),
@@ -276,7 +293,7 @@ pub(crate) fn lines(
         .iter()
         .map(|place| key(schema, place))
         .find(|key| lines.iter().all(|(it, _)| it != key));
-    lines.extend(rest.map(|key| (key, Question::Minor.about(schema, &minor))));
+    lines.extend(rest.map(|key| (key, Question::Minor.about(schema, &minor, questions))));
     lines
 }
 

@@ -55,7 +55,7 @@ impl DraftRule {
 impl Proposal {
     /// The lines for one column, under the key `key`.
     pub fn render_rules(&self, place: &Place, key: &str) -> String {
-        let is_asked = self.questions.iter().any(|(_, asked)| asked == place);
+        let is_asked = self.questions.keys().any(|(_, asked)| asked == place);
         let marked = |why: &str| match (is_asked, why) {
             (false, _) => why.to_owned(),
             (true, "") => "review".to_owned(),

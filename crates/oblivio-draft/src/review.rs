@@ -39,13 +39,13 @@ impl Draft {
     pub fn open_questions(&self) -> Vec<OpenQuestion> {
         let Some(sources) = &self.sources else { return Vec::new() };
         let mut by_kind = BTreeMap::<Question, Vec<&Place>>::new();
-        for asked @ (question, place) in &self.asked {
+        for asked @ (question, place) in self.asked.keys() {
             if !self.answers.0.contains_key(asked) {
                 by_kind.entry(*question).or_default().push(place);
             }
         }
         let open = |(question, places): (Question, Vec<&Place>)| OpenQuestion {
-            text: question.about(&sources.schema, &places),
+            text: question.about(&sources.schema, &places, &self.asked),
             places: places.iter().map(|place| questions::key(&sources.schema, place)).collect(),
             other_choice: question.other_choice(),
             asked: places.into_iter().map(|place| (question, place.clone())).collect(),

@@ -14,7 +14,7 @@ use crate::draft::{Draft, unreadable_labels};
 use crate::evidence::accounts::Accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
-use crate::questions::{Place, Question};
+use crate::questions::{Place, Question, Questions};
 use crate::rules::people::AccountRow;
 use crate::rules::proposal::{Proposal, RecountLine};
 use crate::rules::{self, Existing};
@@ -31,6 +31,13 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         Existing {
             row: if plan.leaves_tombstone() { AccountRow::Tombstone } else { AccountRow::Deleted },
             erasable: facts.tables().filter(|table| plan.tables[*table].group.is_some()).collect(),
+            settled_profiles: plan
+                .references
+                .iter()
+                .filter(|it| it.target == plan.subject.target)
+                .map(|it| it.table)
+                .filter(|table| !plan.has_tombstones(*table))
+                .collect(),
             identifiers: Some(plan.targets.iter().map(|target| target.label.clone()).collect()),
         },
     );
@@ -55,11 +62,13 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
                     && plan.spaces.iter().all(|known| known.table != space.table)
             })
     };
-    proposal.questions.retain(|(_, place)| is_new(place));
+    proposal.questions.retain(|(_, place), _| is_new(place));
     let unasked = Vec::from_iter(
-        added.iter().filter(|place| proposal.questions.iter().all(|(_, asked)| asked != *place)),
+        added.iter().filter(|place| proposal.questions.keys().all(|(_, asked)| asked != *place)),
     );
-    proposal.questions.extend(unasked.into_iter().map(|place| (Question::Added, place.clone())));
+    proposal
+        .questions
+        .extend(unasked.into_iter().map(|place| ((Question::Added, place.clone()), String::new())));
     let mut questions = 0;
     for line in
         proposal.render_review(schema).into_iter().chain(findings.iter().filter_map(removal))
@@ -80,7 +89,7 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         unreadable: unreadable_labels(&facts),
         has_database_url: policy.database_url.is_some(),
         rehearsal: None,
-        asked: BTreeSet::new(),
+        asked: Questions::new(),
         answers: facts.answers,
         sources: None,
     })

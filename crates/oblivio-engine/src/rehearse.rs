@@ -3,8 +3,8 @@
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
-use oblivio_core::plan::{Plan, Skip};
-use oblivio_core::schema::Table;
+use oblivio_core::plan::Plan;
+use oblivio_core::schema::{Table, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session, sql};
 use oblivio_draft::Rehearsal;
@@ -12,24 +12,47 @@ use oblivio_draft::Rehearsal;
 use crate::accounts;
 use crate::group::{Group, Subject};
 use crate::host::{Checkpoint, HeldAccount, Host, JournalEntry, Progress};
+use crate::select::Read;
 use crate::stored::RetainedRow;
 
-/// A table with more rows than this is left out of a rehearsal's scan.
-pub const MOST_ROWS: i64 = 100_000;
+/// An account with more rows than this in one table takes too long to plan.
+const MOST_ROWS_OF_AN_ACCOUNT: usize = 10_000;
 
-/// Whether the table has more than [`MOST_ROWS`] rows. It reads no more than that.
-pub async fn is_large(session: &mut Session<'_>, table: &Table) -> Result<bool> {
-    let beyond = format!(" LIMIT 1 OFFSET {MOST_ROWS}");
-    Ok(!session
-        .rows(sql!["SELECT 1 FROM ", session.dialect.table(table), beyond])
-        .await?
-        .is_empty())
+/// Whether the table has more than this many rows. It reads no more than that.
+pub async fn has_more_rows(session: &mut Session<'_>, table: &Table, rows: i64) -> Result<bool> {
+    let query =
+        sql!["SELECT 1 FROM ", session.dialect.table(table), format!(" LIMIT 1 OFFSET {rows}")];
+    Ok(!session.rows(query).await?.is_empty())
 }
 
-/// Makes the scan leave out these tables.
-pub fn leave_out(plan: &mut Plan, tables: &[usize]) {
-    let (label, reason) = Default::default();
-    plan.skips.push(Skip { label, tables: tables.to_vec(), column: None, reason });
+/// Whether too many rows of any of these tables point at the account.
+pub fn is_too_large<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    key: &'f Value,
+    tables: &'f [TableId],
+) -> BoxFuture<'f, Result<bool>> {
+    Box::pin(async move {
+        let (target, values, mut is_large) =
+            (&plan.targets[plan.subject.target], [vec![key.clone()]], false);
+        let references = Vec::from_iter(
+            target
+                .references
+                .iter()
+                .map(|id| &plan.references[*id])
+                .filter(|it| it.indexed && tables.contains(&it.table)),
+        );
+        for reference in references {
+            let read = Read::columns(session, plan.table(reference.table), &reference.columns)
+                .then(sql![format!("LIMIT 1 OFFSET {MOST_ROWS_OF_AN_ACCOUNT}")]);
+            read.pointing(session, plan, target, &reference.columns, &values, &mut |_| {
+                is_large = true;
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(is_large)
+    })
 }
 
 /// Adds to `found` what erasing this account would do wrong. Returns whether it is an account.
@@ -50,7 +73,7 @@ pub fn rehearse<'f>(
             Group::new(session, plan, &NoState, vec![subject], Timestamp::now()).await?;
         let decision = group.decide(session).await?;
         if decision.refusal(0).is_some() {
-            found.has_refusal = true;
+            found.refused += 1;
             return Ok(true);
         }
         group.collect_traces(session, Some(&decision)).await?;

@@ -35,7 +35,7 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
         )),
     });
     let Draft { subject, rules, questions, unreadable, rehearsal, .. } = draft;
-    let rehearsal = rehearsal.map(|it| json!({ "accounts": it.accounts, "left": it.left, "refused": it.has_refusal, "unsearched": it.unsearched, "stopped": it.stopped }));
+    let rehearsal = rehearsal.map(|it| json!({ "accounts": it.accounts, "left": it.left, "refused": it.refused > 0, "unsearched": it.unsearched, "stopped": it.stopped }));
     let data = json!({
         "policy": name,
         "subject": subject,
@@ -49,18 +49,27 @@ pub async fn run(policy: &Path, args: Init, output: Output) -> anyhow::Result<Ex
 }
 
 fn describe(rehearsal: &Rehearsed) -> Vec<String> {
-    let Rehearsed { accounts, left, has_refusal, unsearched, stopped, .. } = rehearsal;
+    let Rehearsed { accounts, left, refused, unsearched, stopped, .. } = rehearsal;
     let tried = format!("Rehearsed on {}, and changed nothing", count(*accounts as u64, "account"));
     let lines = [
         match stopped {
             Some(why) => Some(format!("The rehearsal stopped early: {why}. Try `oblivio plan ID --scan`.")),
+            None if refused == accounts => Some(format!("{tried}. Every erasure would be refused.")),
+            None if left.is_empty() && !unsearched.is_empty() => Some(format!("{tried}: no residue was found.")),
             None if left.is_empty() => Some(format!("{tried}: no residue would be left.")),
             None => Some(format!("{tried}. Would be left: {}.", left.join(", "))),
         },
-        has_refusal.then(|| "Some of them would be refused, and were not searched for. `oblivio plan ID` says why.".to_owned()),
-        (!unsearched.is_empty()).then(|| format!("Too large to search now: {}.", unsearched.join(", "))),
+        (*refused > 0).then(|| format!("{refused} of them would be refused, and so the rehearsal could not search for what is left. `oblivio plan ID` says why.")),
+        (!unsearched.is_empty()).then(|| format!("Only the latest rows were searched of: {}.", some_of(unsearched))),
     ];
     lines.into_iter().flatten().collect()
+}
+
+fn some_of(tables: &[String]) -> String {
+    match tables.split_at_checked(10) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => tables.join(", "),
+    }
 }
 
 async fn create(

@@ -39,6 +39,8 @@ struct Compiler<'a> {
     /// having none.
     faulty: Vec<(TableId, Vec<ColumnId>)>,
     probes: Vec<Probe>,
+    /// The tables other than the accounts' whose rows can stay as tombstones.
+    tombstones: Vec<TableId>,
 }
 
 /// Binds `policy` to `schema`. Gives `None` if it is not even clear what an account is.
@@ -56,12 +58,16 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         references: Vec::new(),
         faulty: Vec::new(),
         probes: Vec::new(),
+        tombstones: Vec::new(),
     };
     let written = policy.subject.as_ref()?;
     let mut subject = compiler.subject(written)?;
     let login = policy.auth.as_ref().and_then(|auth| auth.column.as_ref());
     subject.login = login.and_then(|name| compiler.login(name, &subject));
     let (knows_accounts, mut can_revoke) = (!compiler.findings.has_errors(), true);
+    let kept = policy.rules.iter().filter(|column| column.rules.iter().any(|it| it.is_tombstone));
+    let kept = kept.filter_map(|column| schema.table_named(column.place.rsplit_once('.')?.0));
+    compiler.tombstones = kept.collect();
     for column in &policy.rules {
         let errors = compiler.findings.errors();
         compiler.column_rules(column, &subject);

@@ -157,7 +157,9 @@ fn direct_tie(plan: &Plan, reference: &Reference) -> Option<Tie> {
     let (table, accounts) = (plan.table(reference.table), plan.table(plan.subject.table));
     let column = *reference.columns.last().filter(|_| reference.inside.is_whole())?;
     match target {
-        Some(parent) if parent != plan.subject.table => None,
+        Some(parent) if parent != plan.subject.table => plan
+            .has_tombstones(parent)
+            .then(|| Tie::of(table, column, plan.table(parent), is_typed(reference))),
         Some(_) => Some(Tie::of(table, column, accounts, is_typed(reference))),
         // Anyone can type an address into a form.
         None => Some(match Tie::of(table, column, accounts, false) {

@@ -40,6 +40,7 @@ impl Compiler<'_> {
             detached,
             replace_with: written.replace_with.as_ref().map(|with| with.value.clone()),
             delete_on_conflict: written.delete_on_conflict,
+            is_tombstone: written.is_tombstone,
             writes: self.writes(table, &written.writes),
             retention: written.retain_for.map(|period| Retention {
                 period,
@@ -62,6 +63,18 @@ impl Compiler<'_> {
             );
         }
         let is_whole = self.references[id].inside.is_whole();
+        let is_profile = is_whole
+            && self.targets[self.references[id].target].table == Some(subject.table)
+            && table != subject.table;
+        if rule.is_tombstone
+            && (!is_profile || subject.tombstone.is_empty() || rule.retention.is_some())
+        {
+            let message =
+                "only a row that goes on pointing at the account's tombstone can be one too";
+            let help = "use `tombstone` on a column for the account id, with no `retain_for`, and \
+                        give [subject] a `set` or a `clear`";
+            self.findings.reject("bad-keep", &written.span, message, help);
+        }
         if let Some(write) = rule.writes.iter().find(|w| {
             is_whole && rule.action == Action::Detach && rule.detached.contains(&w.column)
         }) {
@@ -100,8 +113,9 @@ impl Compiler<'_> {
         let (place, span) = (table.place(&rule.detached), &written.span);
         let nullable = rule.detached.iter().all(|column| table.columns[*column].nullable);
         let has_tombstone = !subject.tombstone.is_empty();
-        let to_tombstone =
-            has_tombstone && self.targets[reference.target].table == Some(subject.table);
+        let parent = self.targets[reference.target].table;
+        let to_tombstone = has_tombstone
+            && parent.is_some_and(|it| it == subject.table || self.tombstones.contains(&it));
         let outlives_target =
             rule.at.is_some() || (has_tombstone && reference.table == subject.table);
         match (rule.action, &written.replace_with) {

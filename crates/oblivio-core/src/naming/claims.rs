@@ -6,14 +6,18 @@ use heck::ToSnakeCase;
 
 use super::roles::FOREIGN;
 use super::tables::only;
-use super::{KeyFit, Names, Values, Words, endings, ends_in, is_agent, is_login, is_role, stem};
-use crate::schema::{ColumnId, Kind, TableId};
+use super::{
+    KeyFit, Names, Values, Words, endings, ends_in, is_agent, is_login, is_role, singular, stem,
+};
+use crate::schema::{Column, ColumnId, Kind, TableId};
 
 /// Before `user`, these make a number of users.
 const AMOUNTS: Words = Words("max min per num total count limit");
 /// Before `_id`, these may stand for a person.
 const PARTIES: Words = Words("from to buddy contact_user");
 
+/// After `user`, these say which of a row's users is meant.
+const QUALIFIERS: Words = Words("1 2 a b one two from to no ref pk");
 
 /// How much a claim shows by itself, the least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +58,7 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn is_list(self) -> bool {
-        self.name().ends_with("_ids")
+        self.name().ends_with("_ids") || self.kind() == Kind::Array
     }
 
     fn of_accounts(self, strength: Strength) -> Claim {
@@ -64,10 +68,14 @@ impl<'a> Candidate<'a> {
     pub fn claims(self) -> Vec<Claim> {
         let sources = [
             Self::by_key_name,
+            Self::by_account_key,
+            Self::by_shared_key,
             Self::by_text_key,
             Self::by_stem,
             Self::by_bare_name,
             Self::by_role,
+            Self::by_account_word,
+            Self::by_plural,
             Self::by_convention,
             Self::by_length,
         ];
@@ -77,16 +85,18 @@ impl<'a> Candidate<'a> {
     /// Why the column does not point at this parent, whatever speaks for it.
     pub fn objection(self, claim: Claim) -> Option<&'static str> {
         let (names, table, name) = (self.names, self.table, self.name());
-        let has =
-            |others: &[&str]| others.iter().any(|it| *it != name && names.named(table, it).is_some());
+        let has = |others: &[&str]| {
+            others.iter().any(|it| *it != name && names.named(table, it).is_some())
+        };
         let (is_of_accounts, is_own_key) =
             (claim.parent == names.accounts, names.table(table).key == [self.id]);
-        let has_holder = is_of_accounts && has(&["user_id", "userid", "owner_id"]);
+        let has_key = names.table(table).foreign_keys.iter().any(|it| it.parent == names.accounts);
+        let has_holder = is_of_accounts && has(&["user_id", "userid", "owner_id", "owner"]);
         let is_weak = claim.strength <= Strength::Hint;
         let objections = [
             (stem(name).is_none() && AMOUNTS.occur_in(name), "an amount, not a reference"),
             (
-                name == "uid" && has_holder,
+                name == "uid" && (has_holder || (has_key && self.kind() == Kind::Text)),
                 "an id of something else: another column names the person",
             ),
             (
@@ -125,7 +135,7 @@ impl<'a> Candidate<'a> {
             None => return None,
         };
         let key = names.column(parent, names.key_of(parent)?);
-        let fits = match self.is_list() {
+        let fits = match name.ends_with("_ids") {
             true => self.kind().holds_text(),
             false => KeyFit::of(key.kind, self.kind())? == KeyFit::Native || stem.is_some(),
         };
@@ -169,16 +179,49 @@ impl<'a> Candidate<'a> {
         Some(Claim { parent: whole.or_else(short)?, strength: Strength::Exact })
     }
 
+    /// The accounts' key has this very name, which is more than `id` or `name`, as `user_no` is.
+    fn by_account_key(self) -> Option<Claim> {
+        let (names, key) = (self.names, self.names.column(self.names.accounts, self.names.key));
+        let own = &names.column(self.table, self.id).name;
+        let is_telling = own.to_lowercase().contains(names.last_word(names.accounts));
+        (is_telling && own.eq_ignore_ascii_case(&key.name) && stem(self.name()).is_none())
+            .then(|| self.of_accounts(Strength::Plain))
+    }
+
+    /// A profile, or the password that the accounts lack, may lie under the account's own id. Where
+    /// that is a number, another table's rows have the same ones by chance.
+    fn by_shared_key(self) -> Option<Claim> {
+        let (names, table) = (self.names, self.table);
+        let has_password =
+            |table| names.columns(table).any(|(_, name, _)| name.contains("password"));
+        let is_half = || match names.last_word(table) {
+            "profile" => self.kind() == Kind::Uuid,
+            word => {
+                Words("auth login credential").has(word)
+                    && has_password(table)
+                    && !has_password(names.accounts)
+            }
+        };
+        (self.name() == "id"
+            && names.table(table).key == [self.id]
+            && matches!(self.kind(), Kind::Uuid | Kind::Text)
+            && self.kind() == names.column(names.accounts, names.key).kind
+            && is_half())
+        .then(|| self.of_accounts(Strength::Plain))
+    }
+
     /// Where the account id is a user name, a column for user names holds it.
     fn by_text_key(self) -> Option<Claim> {
         let (names, name) = (self.names, self.name());
-        let key = names.name(names.accounts, names.key);
-        let is_text =
-            self.kind() == Kind::Text && names.column(names.accounts, names.key).kind == Kind::Text;
-        let strength =
-            if is_login(name) || is_role(name) { Strength::Plain } else { Strength::Hint };
-        (is_text && (is_login(key) || key == "name") && (is_login(name) || names.is_person(name)))
-            .then(|| self.of_accounts(strength))
+        let is_about_a_person =
+            (names.is_person(name) && !ends_in(name, "host")) || ends_in(name, "who");
+        let strength = match () {
+            () if self.kind() != Kind::Text || !names.is_keyed_by_name() => return None,
+            () if is_role(name) || (is_login(name) && !name.contains("nick")) => Strength::Plain,
+            () if is_about_a_person => Strength::Hint,
+            () => return None,
+        };
+        Some(self.of_accounts(strength))
     }
 
     /// The words before `_id` are a table's name or a person's.
@@ -190,8 +233,9 @@ impl<'a> Candidate<'a> {
             || (stem == "member" && names.noun(table).ends_with(stem));
         match self.names.table_named(table, stem) {
             _ if stem == "parent" => plain(table),
-            _ if self.name().ends_with("_uid")
-                && names.name(names.accounts, names.key) == "uid" =>
+            // As text, a `uid` is more often a unique id than a user's.
+            None if self.name().ends_with("_uid")
+                && (self.kind() == Kind::Integer || (is_party && names.is_keyed_by_name())) =>
             {
                 plain(names.accounts)
             }
@@ -230,14 +274,21 @@ impl<'a> Candidate<'a> {
         let is_empty = flags.is_none();
         let is_like_key = self.kind() == names.column(names.accounts, names.key).kind
             && self.kind() != Kind::Text;
+        let is_text_for_a_number = self.kind() == Kind::Text
+            && names.column(names.accounts, names.key).kind == Kind::Integer;
         let is_usual =
             name == names.last_word(names.accounts) || ["owner", "author"].contains(&name);
         let strength = match () {
-            () if stem(name).is_some() => return None,
-            () if (name.ends_with("_by") && is_role(name))
-                || ["uid", "userid", "whodunnit"].contains(&name) =>
-            {
-                Strength::Plain
+            () if stem(name).is_some() || (self.kind() == Kind::Text && ends_in(name, "host")) => {
+                return None;
+            }
+            () if ["uid", "userid", "whodunnit"].contains(&name) => Strength::Plain,
+            () if name.ends_with("_by") && is_role(name) => {
+                if is_text_for_a_number {
+                    Strength::Hint
+                } else {
+                    Strength::Plain
+                }
             }
             () if is_usual
                 && is_like_key
@@ -247,10 +298,39 @@ impl<'a> Candidate<'a> {
                 Strength::Plain
             }
             () if !names.is_person(name) && name != "who" => return None,
-            () if name == "creator" || !is_flag || (is_empty && is_role(name)) => Strength::Hint,
+            () if name == "creator" || !is_flag => Strength::Hint,
+            () if is_empty && (is_role(name) || name.ends_with("_to")) => Strength::Hint,
             () => return None,
         };
         Some(self.of_accounts(strength))
+    }
+
+    /// It is an array of people. A number in one could be anybody's, so the account id must be none.
+    fn by_plural(self) -> Option<Claim> {
+        let (names, one) = (self.names, singular(self.name()));
+        (self.kind() == Kind::Array
+            && one != self.name()
+            && (names.is_person(&one) || one == "member")
+            && names.column(names.accounts, names.key).kind != Kind::Integer)
+            .then(|| self.of_accounts(Strength::Hint))
+    }
+
+    /// The word for an account comes first, as in `user_id_from`, `fk_user_modif` and `user1_id`.
+    fn by_account_word(self) -> Option<Claim> {
+        let (names, name) = (self.names, self.name());
+        let word = names.last_word(names.accounts);
+        let rest = name.trim_start_matches("fk_").trim_start_matches("id_").strip_prefix(word)?;
+        let rest = rest.trim_start_matches('_');
+        let is_marked = !name.starts_with(word)
+            || rest.starts_with("id_")
+            || rest.starts_with("id1")
+            || rest.starts_with("id2");
+        let rest = rest.trim_start_matches("id_").trim_end_matches("id").trim_end_matches('_');
+        let is_qualifier = QUALIFIERS.has(rest);
+        let is_alike = self.kind() == names.column(names.accounts, names.key).kind;
+        let is_open = || names.table_named(self.table, rest).is_none();
+        (is_alike && (is_qualifier || (is_marked && is_open())) && self.table != names.accounts)
+            .then(|| self.of_accounts(Strength::Plain))
     }
 
     /// Its values are as long as account ids, which are too long to match by chance.
@@ -272,7 +352,10 @@ impl<'a> Candidate<'a> {
             let named = self.names.table_named(table, stem);
             names.is_person(stem) && named.is_none_or(|it| it == table || it == names.accounts)
         };
+        let says_more =
+            |(_, name, it): (_, &str, &Column)| it.kind == Kind::Text && ends_in(name, "value");
         matches!(Vec::from_iter(others)[..], [other] if is_person(other))
+            && !names.columns(table).any(says_more)
             && names.table(table).key != [self.id]
             && start(self.name()) == start(names.last_word(table))
     }

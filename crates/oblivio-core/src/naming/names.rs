@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::roles::{ASSIGNEES, AUTHORS, HOLDERS, OTHER_ROLES, RECEIVERS};
 use super::tables::TableIndex;
-use super::{endings, ends_in, is_role, prefixes, singular, spelling};
-use crate::schema::{Column, ColumnId, Schema, Table, TableId};
+use super::{endings, ends_in, is_login, is_role, prefixes, singular, spelling};
+use crate::schema::{Column, ColumnId, Kind, Schema, Table, TableId};
 
 /// The names of one schema's tables and columns, and what they suggest.
 pub struct Names<'a> {
@@ -96,6 +96,14 @@ impl<'a> Names<'a> {
             [key] => Some(key),
             _ => None,
         }
+    }
+
+    /// Whether the account id is what people sign in with.
+    pub fn is_keyed_by_name(&self) -> bool {
+        let key = self.name(self.accounts, self.key);
+        let has_other = self.columns(self.accounts).any(|(_, name, _)| is_login(name));
+        self.column(self.accounts, self.key).kind == Kind::Text
+            && (is_login(key) || key == "name" || (key == "uid" && !has_other))
     }
 
     /// Whether the column is in the primary key or in another unique index.

@@ -4,7 +4,7 @@
 
 use super::claims::{Candidate, Claim, Strength};
 use super::tables::is_of_a_library;
-use super::{Names, ends_in, is_address, is_login, singular, stem};
+use super::{Names, ends_in, is_address, is_role, singular, stem};
 use crate::schema::{ColumnId, Kind, Table, TableId};
 
 /// Rows outlive their parents where no foreign key guards them, so some values may be missing.
@@ -187,6 +187,9 @@ fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static st
     if column.is_list() {
         return match values.are_lists(table, id) {
             Some(false) => Err("a list that is not JSON, which no rule can edit"),
+            _ if strength < Strength::Plain && stem(name).is_none() => {
+                Ok(Some(pointer(Basis::Guess)).filter(|_| strength == Strength::Hint))
+            }
             _ => Ok(kind.holds_text().then(|| pointer(Basis::Name))),
         };
     }
@@ -196,7 +199,8 @@ fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static st
     let key_kind = names.column(parent, key).kind;
     let is_alike = kind == key_kind || kind == Kind::Untyped || key_kind == Kind::Uuid;
     let is_plain = strength >= Strength::Plain;
-    let is_keyed_by_name = is_login(names.name(parent, key));
+    let may_be_key =
+        kind != Kind::Text || stem(name).is_some() || is_role(name) || names.is_keyed_by_name();
     let basis = match values.agreement(table, id, parent) {
         Some(share) if share >= ENOUGH_AGREEMENT && strength == Strength::Chance => Basis::Data,
         Some(share) if share >= ENOUGH_AGREEMENT => Basis::Name,
@@ -206,9 +210,8 @@ fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static st
         Some(_) => return Err("its values are not keys of that table"),
         None if strength == Strength::Chance => return Ok(None),
         None if is_plain && (is_alike || parent == names.accounts) => Basis::Name,
-        None if is_alike && (stem(name).is_some() || kind != Kind::Text || is_keyed_by_name) => {
-            Basis::Guess
-        }
+        None if is_alike && may_be_key => Basis::Guess,
+        None if name.ends_with("_by") => Basis::Guess,
         None => return Err("its type says that it is more likely a name than a key"),
     };
     Ok(Some(pointer(basis)))

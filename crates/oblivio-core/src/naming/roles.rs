@@ -12,7 +12,7 @@ pub const AUTHORS: Words = Words(
 );
 /// They have a duty there now, which ends with their account.
 pub const ASSIGNEES: Words = Words(
-    "assignee assigned assigned_to locked_by reviewer approver manager lead supervisor responsible \
+    "assignee assigned assigned_to assign_to asgn_to locked_by reviewer approver manager lead supervisor responsible \
      moderator agent claimed_by",
 );
 /// The row was sent to them.
@@ -22,7 +22,8 @@ pub(super) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend 
 /// Words that mark an id as another service's.
 pub const FOREIGN: Words = Words(
     "external original remote provider legacy upstream foreign github gitlab google facebook apple twitter \
-     slack discord microsoft telegram stripe paypal oauth oidc saml ldap auth0 firebase clerk cognito",
+     slack discord microsoft telegram stripe paypal oauth oidc saml ldap auth0 firebase clerk cognito \
+     matrix sso idp",
 );
 
 /// Words that mean nothing but a person.
@@ -35,7 +36,8 @@ const NOT_AN_AGENT: Words = Words("sort order group due filter powered");
 /// Words that end as those for a person do.
 const THINGS: Words = Words(
     "order folder server provider container header filter layer tier number cluster color error \
-     counter trigger transfer chapter offer cursor sensor tree fee",
+     counter trigger transfer chapter offer cursor sensor tree fee inner outer upper lower master other \
+     marker monitor adapter parameter identifier register banner letter paper vector factor",
 );
 
 /// Whether a name in snake case is a role that a person has, such as `author` or `approved_by`.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Names, Words, endings, singular};
+use super::{Names, Words, endings, ends_in, singular};
 use crate::schema::{ColumnId, TableId};
 
 /// How programmers shorten the names of tables.
@@ -80,6 +80,11 @@ impl Names<'_> {
         self.index.by_noun.get(noun).max_by_key(rank)
     }
 
+    /// Whether the name of any table ends in this word.
+    pub fn is_a_thing(&self, word: &str) -> bool {
+        self.index.by_ending.get(word).next().is_some()
+    }
+
     /// The table that `stem` is named after: `page` or `root_page` for `cms_page`, and `repo` for `repository`.
     pub fn table_named(&self, own: TableId, stem: &str) -> Option<TableId> {
         let family = |table: TableId| self.noun(table).split('_').next();
@@ -96,6 +101,13 @@ impl Names<'_> {
             only(tables.clone().filter(is_same_family))
                 .or_else(|| only(tables.filter(has_bare_prefix)))
         };
+        // A row of `ignored_users` is about a user, and is no `ignored_user` itself.
+        let is_of_people = |table: TableId| {
+            table != self.accounts
+                && (table == own || self.key_of(table).is_none())
+                && ends_in(self.noun(table), self.last_word(self.accounts))
+        };
+        let whole = |ending: &str| whole(ending).filter(|table| !is_of_people(*table));
         endings(stem).find_map(|ending| match whole(ending) {
             // A `proxy_host` is a person only where there is no table of hosts.
             None if self.is_person(ending) => {

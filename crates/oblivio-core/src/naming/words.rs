@@ -38,9 +38,9 @@ impl Words {
 
 /// What a column of keys is named after.
 pub fn stem(name: &str) -> Option<&str> {
-    let suffixed =
-        ["_id", "_uuid", "_uid", "_fk", "_ids"].iter().find_map(|suffix| name.strip_suffix(suffix));
-    suffixed.or_else(|| ["id_", "fk_"].iter().find_map(|prefix| name.strip_prefix(prefix)))
+    let bare = ["id_", "fk_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let suffixes = ["_id", "_uuid", "_guid", "_uid", "_fk", "_ids"];
+    suffixes.iter().find_map(|suffix| bare.unwrap_or(name).strip_suffix(suffix)).or(bare)
 }
 
 /// Whether the last words of `name` are `words`.

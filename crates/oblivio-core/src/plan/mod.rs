@@ -82,6 +82,12 @@ impl Plan {
         !self.subject.tombstone.is_empty()
     }
 
+    /// Whether a rule can leave a row of this table as a tombstone.
+    pub fn has_tombstones(&self, table: TableId) -> bool {
+        let own = self.references.iter().filter(|reference| reference.table == table);
+        own.flat_map(|reference| &reference.rules).any(|rule| rule.is_tombstone)
+    }
+
     /// Whether the scan leaves out this column.
     pub fn is_skipped(&self, table: TableId, column: ColumnId) -> bool {
         self.skips.iter().any(|skip| skip.covers(table, column))

@@ -99,6 +99,8 @@ pub struct Rule {
     pub replace_with: Option<Expr>,
     /// Whether a row that would collide on a unique key is erased instead.
     pub delete_on_conflict: bool,
+    /// Whether the row stays as a tombstone, so that the rules for what points at it apply.
+    pub is_tombstone: bool,
     /// The other columns to overwrite.
     pub writes: Vec<Write>,
     /// The retention period that starts.
@@ -119,6 +121,7 @@ impl Rule {
             detached,
             replace_with: None,
             delete_on_conflict: false,
+            is_tombstone: false,
             writes: Vec::new(),
             retention: None,
             at: None,
@@ -128,7 +131,10 @@ impl Rule {
 
     /// Whether a row under this rule can be erased, now or when its retention period ends.
     pub fn can_erase(&self) -> bool {
-        self.action == Action::Delete || self.delete_on_conflict || self.retention.is_some()
+        self.action == Action::Delete
+            || self.is_tombstone
+            || self.delete_on_conflict
+            || self.retention.is_some()
     }
 
     /// Whether it leaves a row unchanged, with no retention period.

@@ -156,6 +156,7 @@ pub(crate) struct Rule {
     pub replace_with: Option<At<Expr>>,
     pub columns: Vec<Name>,
     pub delete_on_conflict: bool,
+    pub is_tombstone: bool,
     pub writes: Vec<Assignment>,
     pub retain_for: Option<Period>,
     pub retain_from: Option<Name>,

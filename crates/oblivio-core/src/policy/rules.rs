@@ -5,7 +5,7 @@ use super::{Action, At, ColumnRules, Name, Rule, Stage};
 use crate::matching::{JsonPath, Pattern};
 
 /// Each option, and the actions that it means something for. Empty is all of them.
-const OPTIONS: [(&str, &[Action]); 17] = [
+const OPTIONS: [(&str, &[Action]); 18] = [
     ("action", &[]),
     ("to", &[]),
     ("when", &[]),
@@ -14,6 +14,7 @@ const OPTIONS: [(&str, &[Action]); 17] = [
     ("replace_with", &[Action::Detach]),
     ("columns", &[Action::Detach]),
     ("on_conflict", &[Action::Detach]),
+    ("tombstone", &[Action::Keep]),
     ("set", STAYING),
     ("clear", STAYING),
     ("retain_for", STAYING),
@@ -149,6 +150,7 @@ impl<'a> Reader<'a> {
             replace_with: fields.get("replace_with").and_then(|node| self.expr(node)),
             columns: self.names(fields.get("columns")),
             delete_on_conflict: on_conflict.is_some(),
+            is_tombstone: self.flag(fields.get("tombstone")).unwrap_or(false),
             writes: self.writes(&fields),
             retain_for: self.period(fields.get("retain_for")),
             retain_from: fields.get("retain_from").and_then(|node| self.name(node)),
@@ -236,6 +238,7 @@ impl Rule {
             replace_with: None,
             columns: Vec::new(),
             delete_on_conflict: false,
+            is_tombstone: false,
             writes: Vec::new(),
             retain_for: None,
             retain_from: None,

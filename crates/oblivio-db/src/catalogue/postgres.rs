@@ -1,7 +1,7 @@
 //! Reads PostgreSQL's catalogue. `pg_catalog` also lists what the role may not read, which
 //! `information_schema` would hide.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use oblivio_core::schema::{
     Access, Check, Column, ColumnId, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage,
@@ -56,7 +56,10 @@ const COLUMNS: &str = "
     JOIN base b ON b.oid = a.atttypid JOIN pg_type t ON t.oid = b.root
     LEFT JOIN pg_collation l ON l.oid = a.attcollation
     WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
-      AND NOT c.relispartition AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+      AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+      AND (NOT c.relispartition OR pg_partition_root(c.oid) IN (
+           SELECT pg_partition_root(conrelid) FROM pg_constraint
+           WHERE contype = 'f' AND conparentid = 0 AND pg_partition_root(conrelid) <> conrelid))
     ORDER BY a.attrelid, a.attnum";
 
 /// A part that is an expression has no name.
@@ -169,7 +172,8 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     }
     let role = session.value("SELECT quote_ident(current_user)".into()).await?.to_text();
     let mut relations: Vec<Relation> = list(session, RELATIONS).await?;
-    fold_parts(&mut relations);
+    let keys: Vec<KeyRow> = list(session, FOREIGN_KEYS).await?;
+    fold_parts(&mut relations, &keys);
     keep_to_named_schemas(session, &mut relations)?;
     let roots: Vec<_> = relations.iter().filter(|relation| relation.part_of.is_none()).collect();
     let mut schema = Schema {
@@ -212,7 +216,7 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     for (table, root) in schema.tables.iter_mut().zip(&roots) {
         choose_identity(table, root.has_children);
     }
-    for row in list::<KeyRow>(session, FOREIGN_KEYS).await? {
+    for row in keys {
         let (Some(id), Some(parent)) = (root_of(row.relation), root_of(row.parent)) else {
             continue;
         };
@@ -270,9 +274,24 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
 }
 
 /// A partition is part of its parent, and so are children that only split a table's rows. Once one
-/// child has columns of its own, all of them are tables that need rules of their own.
-fn fold_parts(relations: &mut [Relation]) {
-    let apart = relations.iter().filter(|child| child.has_own_columns || child.parents.len() > 1);
+/// child has columns of its own, or the same column points at different tables in different children,
+/// all of them are tables that need rules of their own.
+fn fold_parts(relations: &mut [Relation], keys: &[KeyRow]) {
+    let parents = HashMap::<_, _>::from_iter(
+        relations.iter().filter_map(|it| Some((it.oid, *it.parents.first()?))),
+    );
+    let root = |oid: i64| std::iter::successors(Some(oid), |oid| parents.get(oid).copied()).last();
+    let mut targets = HashMap::<_, HashSet<_>>::new();
+    for key in keys.iter().filter(|key| parents.contains_key(&key.relation)) {
+        targets.entry((root(key.relation), &key.columns)).or_default().insert(root(key.parent));
+    }
+    let differs = |key: &&KeyRow| {
+        targets.get(&(root(key.relation), &key.columns)).is_some_and(|it| it.len() > 1)
+    };
+    let differing = HashSet::<_>::from_iter(keys.iter().filter(differs).map(|key| key.relation));
+    let apart = relations.iter().filter(|child| {
+        child.has_own_columns || child.parents.len() > 1 || differing.contains(&child.oid)
+    });
     let mut pending: Vec<i64> = apart.flat_map(|child| child.parents.clone()).collect();
     while let Some(oid) = pending.pop() {
         if let Some(parent) = relations.iter_mut().find(|r| r.oid == oid && !r.has_heirs) {

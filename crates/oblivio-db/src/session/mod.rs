@@ -45,13 +45,22 @@ pub struct Session<'c> {
     /// The schemas that the URL names. In MySQL a database is one.
     pub(crate) schema: Option<&'c str>,
     open: Open,
+    /// If set, whatever would read all of a table reads only about this many of its latest rows.
+    /// Only a rehearsal sets it.
+    pub latest_rows_only: Option<i64>,
 }
 
 impl<'c> Session<'c> {
     /// A session on a link that has no transaction open. `schema` lists the Postgres schemas to
     /// search first, separated by commas.
     pub fn new(link: &'c mut dyn Link, schema: Option<&'c str>) -> Self {
-        Self { dialect: dialect_of(link.kind()), link, schema, open: Open::Nothing }
+        Self {
+            dialect: dialect_of(link.kind()),
+            link,
+            schema,
+            open: Open::Nothing,
+            latest_rows_only: None,
+        }
     }
 
     pub(crate) fn kind(&self) -> DatabaseKind {

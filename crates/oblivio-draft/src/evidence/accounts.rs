@@ -55,6 +55,20 @@ pub(crate) fn is_doubtful(schema: &Schema, id: TableId) -> bool {
     }
 }
 
+/// The other tables whose rows sign in by themselves, as customers may beside staff.
+pub(crate) fn rivals(schema: &Schema, accounts: TableId) -> impl Iterator<Item = TableId> {
+    let is_rival = move |it: &Candidate| {
+        it.word.is_some()
+            && it.has_password
+            && it.has_address
+            && it.pointers > 0
+            && !points_at(schema, it.id, accounts).any(|is_own| is_own)
+            && other_half(schema, it.id) != Some(accounts)
+    };
+    let others = (0..schema.tables.len()).filter(move |id| *id != accounts);
+    others.filter_map(|id| candidate(schema, id)).filter(is_rival).map(|it| it.id)
+}
+
 /// The table of people that a table of logins points at, one to one.
 pub(crate) fn other_half(schema: &Schema, logins: TableId) -> Option<TableId> {
     let table = &schema.tables[logins];
@@ -80,6 +94,15 @@ fn guess(schema: &Schema) -> Result<TableId, String> {
         );
     }
     let mut all = Vec::from_iter((0..schema.tables.len()).filter_map(|id| candidate(schema, id)));
+    // The users' addresses and passwords may all lie in other tables.
+    let is_far_ahead = |one: &&Candidate| {
+        let mut others = all.iter().filter(|other| other.id != one.id);
+        one.word == Some(0)
+            && others.all(|other| one.pointers >= CLEAR_LEAD * other.pointers.max(1))
+    };
+    if let Some(users) = all.iter().find(is_far_ahead) {
+        return Ok(users.id);
+    }
     // A profile, a membership or a linked login belongs to an account, and is not one itself.
     let is_satellite = |one: &Candidate| {
         let is_above =
@@ -92,16 +115,25 @@ fn guess(schema: &Schema) -> Result<TableId, String> {
     if satellites.len() < all.len() {
         all.retain(|one| !satellites.contains(&one.id));
     }
-    for is_better in [Candidate::signs_in, |one: &Candidate| one.has_password] {
-        if all.iter().any(is_better) {
-            all.retain(is_better);
-        }
+    if all.iter().any(Candidate::signs_in) {
+        all.retain(Candidate::signs_in);
+    }
+    // Users may sign in elsewhere, or have their passwords in another table.
+    if let Some(most) = all.iter().filter(|one| one.has_password).map(|one| one.pointers).max() {
+        all.retain(|one| one.has_password || (one.word == Some(0) && one.pointers > most));
     }
     all.sort_by_key(|one| (std::cmp::Reverse(one.pointers), one.word.unwrap_or(usize::MAX)));
     match &all[..] {
         [] => Err("no table looks like the accounts: name it with `--subject TABLE`".into()),
         [only] => Ok(only.id),
         [first, second, ..] if first.pointers >= CLEAR_LEAD * second.pointers.max(1) => {
+            Ok(first.id)
+        }
+        [first, second, ..]
+            if first.word == Some(0)
+                && second.word != Some(0)
+                && first.pointers > second.pointers =>
+        {
             Ok(first.id)
         }
         several => {

@@ -68,7 +68,9 @@ impl<'a> Facts<'a> {
     }
 
     pub fn is(&self, table: TableId, words: Words) -> bool {
-        words.name_table(&self.table(table).name)
+        // A `tasklock` is a lock where there are tasks, but a `block` is none.
+        let mut heads = words.iter().filter_map(|word| self.last_word(table).strip_suffix(word));
+        words.name_table(&self.table(table).name) || heads.any(|head| self.is_a_thing(head))
     }
 
     /// The tables that could not be sampled.

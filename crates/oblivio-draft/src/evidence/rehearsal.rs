@@ -12,8 +12,8 @@ pub struct Rehearsal {
     pub leftovers: BTreeSet<Leftover>,
     /// The tables that would lose rows which point at another account too.
     pub shared_losses: BTreeSet<TableId>,
-    /// Whether any of them would be refused.
-    pub has_refusal: bool,
+    /// How many of them would be refused.
+    pub refused: usize,
 }
 
 /// One kind of value that would be left in one column.

@@ -180,8 +180,8 @@ impl Sample {
     }
 }
 
-/// How many accounts a draft is tried on.
-const MOST_ACCOUNTS: usize = 5;
+/// Among how many accounts a rehearsal chooses.
+const MOST_ACCOUNTS: usize = 25;
 
 /// The most values in one lookup.
 pub(crate) const MAX_LOOKUP_VALUES: usize = 12;

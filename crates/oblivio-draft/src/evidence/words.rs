@@ -36,6 +36,11 @@ pub(crate) const PERSONAL: Words = Words(
 
 // What a column that points at a person says of them
 
+/// In a column's name, these say that the person made the row.
+pub(crate) const MAKING: Words = Words("create created creator creation creat cruser");
+/// And these, that they were the last to change it.
+pub(crate) const EDITING: Words =
+    Words("write update updated updater modify modified modifier modif edit edited change changed");
 /// What such a person does is about others, and stands when they leave.
 pub(crate) const OFFICIALS: Words =
     Words("moderator admin staff agent approver reviewer inspector mod");
@@ -69,7 +74,8 @@ pub(crate) const PRIVATE: Words = Words(
 /// Rows that only join a person to something else, and mean nothing without both.
 pub(crate) const INTERACTIONS: Words = Words(
     "like star watch watcher follow follower favorite favourite bookmark vote reaction subscription \
-     notification read mention block blocking mute pin rating friendship view stopwatch share permission rsvp attendee",
+     notification read mention block blocking mute pin rating friendship view stopwatch share permission rsvp attendee \
+     lock badge trophy achievement",
 );
 pub(crate) const PENDING: Words = Words(
     "invitation invite subscriber newsletter waitlist waiting_list signup mailing_list \

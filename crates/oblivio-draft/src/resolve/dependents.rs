@@ -6,12 +6,10 @@ use oblivio_core::naming::is_address;
 use oblivio_core::schema::TableId;
 
 use super::edges::Edge;
-use super::graph::{Category, Graph, Role};
+use super::graph::{Category, Graph};
+use super::roles::{Role, is_stamp};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
 use crate::evidence::words::{ASSETS, BY_GUESTS, MESSAGES};
-
-/// A longer condition is more than anyone would review.
-const MOST_TESTS: usize = 5;
 
 /// Rows that depend on a table, directly or not, and may be other people's.
 pub(crate) struct Dependent<'g> {
@@ -40,7 +38,7 @@ impl Graph<'_> {
     }
 
     /// Whether the row would be deleted with its parent, or would lose its place.
-    fn depends_on_parent(&self, edge: &Edge) -> bool {
+    pub(super) fn depends_on_parent(&self, edge: &Edge) -> bool {
         let is_minor = matches!(
             self.category(edge.parent),
             Category::Credential | Category::Private | Category::Interaction | Category::Pending
@@ -71,6 +69,14 @@ impl Graph<'_> {
                     || (self.is_of_guests(edge.table) && !is_recipient)
                     || self.belongs_elsewhere(edge)
             }
+            // What was set up for a token is of no use without it.
+            Category::Content
+                if self.category(edge.parent) == Category::Credential
+                    && !self.has_prose(edge.table)
+                    && self.people_of(edge.table).all(is_stamp) =>
+            {
+                false
+            }
             Category::Content => !self.is_same_person(edge, holder),
         }
     }
@@ -85,7 +91,10 @@ impl Graph<'_> {
                 && self.people_of(other.parent).next().is_some()
                 && !self.facts.is(other.parent, ASSETS)
         };
-        edge.when.is_none() && !self.is_part(edge) && self.from(edge.table).any(is_home)
+        edge.when.is_none()
+            && self.is_required(edge)
+            && !self.is_part(edge)
+            && self.from(edge.table).any(is_home)
     }
 
     /// Whether the rows are made by people who have no account.
@@ -153,130 +162,5 @@ impl Graph<'_> {
             }
         }
         false
-    }
-
-    /// A condition that holds of a parent at which any row points by this edge.
-    pub fn sql_is_pointed_at(&self, edge: &Edge) -> String {
-        let facts = self.facts;
-        let (from, column) =
-            (facts.sql_table(edge.table), facts.sql_column(edge.table, edge.column()));
-        format!(
-            "EXISTS (SELECT 1 FROM {from} other WHERE other.{column} = {})",
-            facts.sql_own(edge.parent, edge.key[0])
-        )
-    }
-
-    /// A condition that holds of a child whose person is not its parent's. `None` unless each has just one.
-    pub fn sql_is_anothers(&self, edge: &Edge) -> Option<String> {
-        let facts = self.facts;
-        let one = |table| match Vec::from_iter(
-            self.people_of(table)
-                .filter(|person| matches!(self.role(person), Role::Holder | Role::Author)),
-        )[..]
-        {
-            [person] if person.when.is_none() && self.category(table) == Category::Content => {
-                Some(person)
-            }
-            _ => None,
-        };
-        let (person, holder) = (one(edge.table)?, one(edge.parent)?);
-        let same = |theirs, own| {
-            format!(
-                "other.{} = {}",
-                facts.sql_column(edge.parent, theirs),
-                facts.sql_own(edge.table, own)
-            )
-        };
-        let (join, is_one_person) =
-            (same(edge.key[0], edge.column()), same(holder.column(), person.column()));
-        (edge.when.is_none() && edge.columns.len() == 1 && person.parent == holder.parent).then(
-            || {
-                format!(
-                    "NOT EXISTS (SELECT 1 FROM {} other WHERE {join} AND {is_one_person})",
-                    facts.sql_table(edge.parent)
-                )
-            },
-        )
-    }
-
-    /// A condition that holds of `holder`'s row if someone else's row depends on it. `None` if
-    /// there are too many such paths, or they are indirect.
-    pub fn sql_has_others(&self, holder: &Edge, dependents: &[Dependent]) -> Option<String> {
-        let facts = self.facts;
-        let own = |column| facts.sql_own(holder.table, column);
-        let exists = |Dependent { edge, is_direct }: &Dependent| {
-            let is_simple = *is_direct && edge.when.is_none() && edge.columns.len() == 1;
-            let theirs = |column| format!("other.{}", facts.sql_column(edge.table, column));
-            let person = match Vec::from_iter(self.people_of(edge.table))[..] {
-                // Under a row of the person's own there may be a reply of someone else's, which would go too.
-                _ if self.to(edge.table).any(|below| below.table == edge.table)
-                    && edge.table == holder.table
-                    && self.is_required(edge)
-                    && !self.uses_zero(edge) =>
-                {
-                    None
-                }
-                [person]
-                    if self.category(edge.table) != Category::LegalRecord
-                        && person.when.is_none() =>
-                {
-                    Some(person)
-                }
-                _ => None,
-            };
-            let kinds = |a: (TableId, usize), b: (TableId, usize)| {
-                facts.column(a.0, a.1).kind == facts.column(b.0, b.1).kind
-            };
-            let person = person.filter(|person| {
-                person.parent == holder.parent
-                    && holder.when.is_none()
-                    && kinds((person.table, person.column()), (holder.table, holder.column()))
-            });
-            let differs = person.map(|person| {
-                let (column, differs) = (
-                    theirs(person.column()),
-                    format!("{} <> {}", theirs(person.column()), own(holder.column())),
-                );
-                if self.is_required(person) {
-                    format!(" AND {differs}")
-                } else {
-                    format!(" AND ({column} IS NULL OR {differs})")
-                }
-            });
-            let is_colleague = edge.table == facts.accounts
-                && holder.parent == facts.accounts
-                && holder.key == [facts.key];
-            let differs = match is_colleague
-                && kinds((edge.table, facts.key), (holder.table, holder.column()))
-            {
-                true => Some(format!(" AND {} <> {}", theirs(facts.key), own(holder.column()))),
-                false => differs.filter(|_| !self.is_people(edge.table)),
-            };
-            let (from, join) = (
-                facts.sql_table(edge.table),
-                format!("{} = {}", theirs(edge.column()), own(edge.key[0])),
-            );
-            (is_simple && kinds((edge.table, edge.column()), (edge.parent, edge.key[0]))).then(
-                || {
-                    format!(
-                        "EXISTS (SELECT 1 FROM {from} other WHERE {join}{})",
-                        differs.unwrap_or_default()
-                    )
-                },
-            )
-        };
-        // Replies to replies are in the same parent, so the test for that parent sees them.
-        let is_seen = |dependent: &&Dependent| {
-            !dependent.is_direct
-                && dependent.edge.table == dependent.edge.parent
-                && dependents.iter().any(|direct| {
-                    direct.is_direct
-                        && direct.edge.table == dependent.edge.table
-                        && self.is_required(direct.edge)
-                })
-        };
-        let tests: Option<Vec<_>> =
-            dependents.iter().filter(|dependent| !is_seen(dependent)).map(exists).collect();
-        tests.filter(|tests| tests.len() <= MOST_TESTS).map(|tests| tests.join(" OR "))
     }
 }

@@ -4,27 +4,12 @@ use oblivio_core::naming::{ends_in, is_short_for};
 use oblivio_core::schema::{Column, Kind, OnDelete, TableId};
 
 use super::edges::{Edge, Evidence};
+use super::roles::Role;
 use crate::evidence::facts::Facts;
 use crate::evidence::words::{
-    ACCOUNTS, ASSIGNEES, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, HOLDERS, INTERACTIONS, JOB_PARTS,
-    JOBS, LEGAL_RECORDS, LOGS, MEMBERSHIPS, MONEY, PASSWORDS, PENDING, PRIVATE, RECEIVERS, SPACES,
-    Words,
+    ACCOUNTS, AUTHORS, CREDENTIAL_PARTS, CREDENTIALS, INTERACTIONS, JOB_PARTS, JOBS, LEGAL_RECORDS,
+    LOGS, MEMBERSHIPS, MONEY, PASSWORDS, PENDING, PRIVATE, SPACES, Words,
 };
-
-/// What a column says of the person that it points at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// The row is theirs: `user_id`, `owner_id`.
-    Holder,
-    Author,
-    Receiver,
-    /// They have a duty there now.
-    Assignee,
-    /// They once did something to the row.
-    Actor,
-    /// The row is about their account, as a log entry or an attachment can be.
-    Topic,
-}
 
 /// What a table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,32 +130,6 @@ impl<'a> Graph<'a> {
     pub fn on_delete(&self, edge: &Edge) -> OnDelete {
         let mut keys = self.facts.table(edge.table).foreign_keys_on(&edge.columns);
         keys.next().map_or(OnDelete::Other, |key| key.on_delete)
-    }
-
-    pub fn role(&self, edge: &Edge) -> Role {
-        let (facts, stem) = (self.facts, edge.stem.as_str());
-        let is_owner = stem
-            .strip_prefix("owner")
-            .is_some_and(|rest| rest.is_empty() || rest.get(1..).is_some_and(|it| HOLDERS.has(it)))
-            || stem == "owned_by";
-        let is_plain = HOLDERS.has(stem)
-            || stem == facts.noun(edge.parent)
-            || stem == facts.last_word(edge.parent);
-        match stem {
-            _ if edge.evidence == Evidence::Copy => Role::Topic,
-            // Also where actors have a table of their own.
-            "actor" if facts.table(edge.table).key != edge.columns => Role::Actor,
-            _ if is_plain || is_owner || facts.table(edge.table).key == edge.columns => {
-                Role::Holder
-            }
-            _ if ASSIGNEES.end(stem) || ASSIGNEES.end(stem.trim_end_matches("_user")) => {
-                Role::Assignee
-            }
-            _ if AUTHORS.end(stem) || AUTHORS.end(stem.trim_end_matches("_user")) => Role::Author,
-            _ if RECEIVERS.end(stem) => Role::Receiver,
-            _ if edge.evidence == Evidence::Type && !facts.is_person(stem) => Role::Topic,
-            _ => Role::Actor,
-        }
     }
 
     pub fn is_required(&self, edge: &Edge) -> bool {

@@ -1,5 +1,6 @@
 //! Decides which columns point at which tables, what each table holds, and whose its rows are.
 
+mod conditions;
 mod dependents;
 pub(crate) mod edges;
 pub(crate) mod graph;
@@ -9,6 +10,8 @@ pub(crate) mod polymorphic;
 mod references;
 pub(crate) mod repeats;
 
+pub(crate) mod roles;
+mod signs;
 mod visibility;
 
 use std::collections::HashSet;

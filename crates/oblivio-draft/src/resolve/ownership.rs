@@ -1,14 +1,12 @@
 //! Tells what a person owns from what they only touched.
 
-use oblivio_core::schema::{Kind, OnDelete};
+use oblivio_core::schema::OnDelete;
 
 use super::edges::{Edge, Evidence};
-use super::graph::{Category, Graph, Role};
-use super::repeats::repeats_name;
-use crate::evidence::sample::is_nobody;
-use crate::evidence::words::{
-    ASSETS, COMMON, LABELS, MESSAGES, OFFICIALS, RESTRICTIONS, SNAPSHOTS, WORK_ITEMS, Words,
-};
+use super::graph::{Category, Graph};
+use super::roles::{Role, is_edit_stamp, is_official, is_stamp};
+use super::signs::Balance;
+use crate::evidence::words::{LABELS, RESTRICTIONS, RIGHTS, SNAPSHOTS, Words};
 use crate::questions::Question;
 
 const BY_ANSWER: &str = "decided in the review";
@@ -40,12 +38,6 @@ fn unsure(treatment: Treatment, why: &str, question: Question) -> Decision {
     Decision { question: Some(question), ..sure(treatment, why) }
 }
 
-/// Whether the column only says who made or last changed a row.
-pub(crate) fn is_stamp(edge: &Edge) -> bool {
-    edge.stem.ends_with("_by")
-        || ["creator", "user_created", "user_updated"].contains(&edge.stem.as_str())
-}
-
 impl Graph<'_> {
     pub fn decision(&self, edge: &Edge) -> Decision {
         let drafted = self.unanswered(edge);
@@ -68,9 +60,8 @@ impl Graph<'_> {
         let preferred = self.preferred(edge);
         match preferred.treatment {
             Treatment::Stay => self.of_staying(edge, preferred),
-            Treatment::Delete if preferred.question.is_none() && self.has_other_owner(edge) => {
-                self.unless_needed(edge, Decision { question: Some(Question::Shared), ..preferred })
-            }
+            _ if preferred.question.is_none() && !self.is_plainly_theirs(edge) => self
+                .unless_needed(edge, Decision { question: Some(Question::Deleted), ..preferred }),
             _ => self.unless_needed(edge, preferred),
         }
     }
@@ -116,13 +107,22 @@ impl Graph<'_> {
         ))
     }
 
-    /// Whether another column of the row names someone whose row it is no less.
-    fn has_other_owner(&self, edge: &Edge) -> bool {
-        let mut others = self.people_of(edge.table).filter(|it| it.columns != edge.columns);
-        self.role(edge) != Role::Holder
-            && self.category(edge.table) == Category::Content
-            && others
-                .any(|it| matches!(self.role(it), Role::Holder | Role::Receiver | Role::Author))
+    /// Whether more than the table's name says that nobody else loses by the row's deletion.
+    fn is_plainly_theirs(&self, edge: &Edge) -> bool {
+        let is_theirs = matches!(self.role(edge), Role::Holder | Role::Receiver | Role::Topic);
+        let is_placed = || {
+            self.from(edge.table).any(|it| self.lies_in(it) && !self.is_people(it.parent))
+                && self.says_more(edge.table)
+                && self.is_in_shared_place(edge)
+        };
+        match self.category(edge.table) {
+            _ if self.on_delete(edge) == OnDelete::SetNull => false,
+            _ if self.is_keyed_by(edge) => true,
+            Category::Private | Category::Credential | Category::Interaction => {
+                is_theirs && (self.facts.last_word(edge.table) == "notification" || !is_placed())
+            }
+            _ => is_theirs,
+        }
     }
 
     /// Narrows a decision to keep rows, where some of them are the person's alone.
@@ -190,13 +190,19 @@ impl Graph<'_> {
         let (facts, table, role) = (self.facts, edge.table, self.role(edge));
         let is_theirs = matches!(role, Role::Holder | Role::Receiver | Role::Topic);
         let has_no_holder = !self.people_of(table).any(|other| self.role(other) == Role::Holder);
-        let is_official = OFFICIALS.end(edge.stem.trim_end_matches("_user"))
-            || ["banned_by", "approved_by", "decided_by", "reviewed_by"]
-                .contains(&edge.stem.as_str());
+        let is_only_person = self.people_of(table).count() == 1;
         let is_unshared = || {
             !self.from(table).any(|other| {
                 other.parent != table && !self.is_people(other.parent) && self.lies_in(other)
             })
+        };
+        // Whoever granted a right is not the one who has it.
+        let is_their_act = || {
+            !(is_stamp(edge)
+                && (!is_only_person
+                    || facts.is(table, RIGHTS)
+                    || self.on_delete(edge) == OnDelete::SetNull))
+                && ((is_only_person && role == Role::Author) || is_unshared())
         };
         match self.category(table) {
             _ if edge.is_list => sure(Treatment::Stay, "a list of people"),
@@ -217,6 +223,9 @@ impl Graph<'_> {
             _ if edge.evidence == Evidence::Guess && !self.only_joins(edge) => {
                 sure(Treatment::Stay, "it seems to name a person")
             }
+            _ if is_edit_stamp(edge) && role == Role::Actor => {
+                sure(Treatment::Stay, "it only says who last changed the row")
+            }
             // Without its impersonator, a session would pass for the other person's own.
             Category::Credential
                 if is_theirs || has_no_holder || edge.stem.contains("impersonat") =>
@@ -234,6 +243,11 @@ impl Graph<'_> {
             Category::Membership if role == Role::Holder => {
                 sure(Treatment::Delete, "their membership")
             }
+            Category::Private
+                if self.on_delete(edge) == OnDelete::SetNull && self.from(table).count() > 1 =>
+            {
+                self.of_content(edge, role)
+            }
             Category::Private if is_theirs || (has_no_holder && !edge.stem.ends_with("_by")) => {
                 match self.sql_is_in_a_space(edge) {
                     Some(condition) => unsure(
@@ -244,11 +258,15 @@ impl Graph<'_> {
                     None => sure(Treatment::Delete, "theirs alone"),
                 }
             }
-            Category::Interaction if is_official && self.says_more(table) => {
+            Category::Interaction
+                if is_official(edge)
+                    && (self.says_more(table) || !self.is_keyed_by(edge))
+                    && !facts.noun(table).ends_with(&edge.stem) =>
+            {
                 sure(Treatment::Stay, "a decision about someone else, which stands")
             }
             Category::Interaction
-                if is_theirs || self.only_joins(edge) || (has_no_holder && is_unshared()) =>
+                if is_theirs || self.only_joins(edge) || (has_no_holder && is_their_act()) =>
             {
                 sure(Treatment::Delete, "it means nothing without the person")
             }
@@ -265,7 +283,9 @@ impl Graph<'_> {
                 sure(Treatment::Delete, "their own feed")
             }
             Category::Log
-                if is_theirs && self.is_required(edge) && !self.names_other_things(edge) =>
+                if is_theirs
+                    && self.is_required(edge)
+                    && (!self.names_other_things(edge) || self.is_keyed_by(edge)) =>
             {
                 unsure(Treatment::Delete, "a log of their own", Question::Deleted)
             }
@@ -278,23 +298,7 @@ impl Graph<'_> {
             {
                 sure(Treatment::Delete, "attached to their account")
             }
-            Category::Content if matches!(role, Role::Holder | Role::Author) => {
-                self.of_content(edge, role)
-            }
-            Category::Content
-                if role != Role::Assignee
-                    && !is_official
-                    && !edge.stem.ends_with("_by")
-                    && self.people_of(table).count() == 1
-                    && self.on_delete(edge) == OnDelete::Cascade
-                    && !self.is_in_shared_place(edge) =>
-            {
-                unsure(
-                    Treatment::Delete,
-                    "the database deletes it with its only person",
-                    Question::Deleted,
-                )
-            }
+            Category::Content => self.of_content(edge, role),
             _ if role == Role::Assignee => {
                 sure(Treatment::Stay, "the person was only assigned to it")
             }
@@ -331,105 +335,22 @@ impl Graph<'_> {
     }
 
     fn of_content(&self, edge: &Edge, role: Role) -> Decision {
-        let (facts, table) = (self.facts, edge.table);
-        let others = self.people_of(table).filter(|other| other.columns != edge.columns);
-        // Who made or last changed a row says nothing against its holder.
-        let involves_others = others.clone().any(|other| role == Role::Author || !is_stamp(other));
-        let is_message = facts.is(table, MESSAGES);
-        match self.is_required(edge) {
-            _ if role == Role::Holder
-                && facts.table(table).is_unique(&edge.columns)
-                && !self.is_in_shared_place(edge) =>
-            {
-                sure(Treatment::Delete, "there is one for each person")
-            }
-            _ if role == Role::Holder && self.only_joins(edge) && !involves_others => unsure(
-                Treatment::Delete,
-                "there is one for each person and thing",
-                Question::Deleted,
-            ),
-            // The bytes of Supabase's uploads have no other owner.
-            _ if facts.table(table).namespace.as_deref() == Some("storage")
-                && facts.noun(table) == "object" =>
-            {
+        let (facts, table) = (self.facts, self.facts.table(edge.table));
+        if role == Role::Holder && table.is_unique(&edge.columns) && !self.is_in_shared_place(edge)
+        {
+            return sure(Treatment::Delete, "there is one for each person");
+        }
+        // The bytes of Supabase's uploads have no other owner.
+        let is_upload =
+            table.namespace.as_deref() == Some("storage") && facts.noun(edge.table) == "object";
+        let Balance { is_own, why } = self.weigh(edge);
+        match role {
+            Role::Holder | Role::Author if is_upload => {
                 unsure(Treatment::Delete, "their upload", Question::Deleted)
             }
-            true if is_message
-                && !others.clone().any(|other| self.role(other) == Role::Receiver) =>
-            {
-                unsure(Treatment::Delete, "their own words", Question::Deleted)
-            }
-            _ if facts.is(table, COMMON)
-                && !(self.is_required(edge) && facts.is(table, ASSETS)) =>
-            {
-                unsure(Treatment::Stay, "everyone may use it", Question::Stays)
-            }
-            _ if involves_others => {
-                unsure(Treatment::Stay, "other people are involved in it", Question::Stays)
-            }
-            _ if role == Role::Holder && self.is_only_signed(edge) => unsure(
-                Treatment::Stay,
-                "it seems to say who made it, not whose it is",
-                Question::Stays,
-            ),
-            _ if self.is_in_shared_place(edge) => {
-                unsure(Treatment::Stay, "it is part of something shared", Question::Stays)
-            }
-
-            // Whoever set up a queue or a category does not own it.
-            true if !is_stamp(edge) => unsure(
-                Treatment::Delete,
-                "theirs, and nobody else is involved in it",
-                Question::Deleted,
-            ),
-            false
-                if role == Role::Holder
-                    && !facts.is(table, WORK_ITEMS)
-                    && self.is_always_filled(edge) =>
-            {
-                unsure(
-                    Treatment::Delete,
-                    "theirs, and nobody else is involved in it",
-                    Question::Deleted,
-                )
-            }
-            _ => unsure(Treatment::Stay, "it may be useful without the person", Question::Stays),
-        }
-    }
-
-    /// Whether the column only records who made a shared row: the row has a natural key without the
-    /// person in it, or it copies their name and has a history of edits.
-    fn is_only_signed(&self, edge: &Edge) -> bool {
-        let (facts, table) = (self.facts, edge.table);
-        let is_plain = |id: &usize| {
-            let is_pointer = self.from(table).any(|edge| edge.columns.contains(id));
-            !is_pointer
-                && !facts.name(table, *id).ends_with("id")
-                && facts.column(table, *id).kind != Kind::Time
-        };
-        let is_named_as_copy = |name: &str| {
-            name.strip_prefix(&edge.stem).is_some_and(|it| ["_text", "_name"].contains(&it))
-        };
-        let key = &facts.table(table).key;
-        let has_history = self.to(table).any(|entry| {
-            self.category(entry.table) == Category::Log
-                && self.is_part(entry)
-                && self.people_of(entry.table).next().is_some()
-        });
-        (key.len() > 1 && key.iter().all(is_plain))
-            || (has_history
-                && facts
-                    .columns(table)
-                    .any(|(id, name, _)| is_named_as_copy(name) || repeats_name(self, edge, id)))
-    }
-
-    /// Whether nothing suggests that a row is of use without its person, although the column could be NULL.
-    fn is_always_filled(&self, edge: &Edge) -> bool {
-        let mut rows = self.facts.sample.rows(edge.table).iter();
-        match self.on_delete(edge) {
-            OnDelete::Cascade => true,
-            OnDelete::SetNull => false,
-            OnDelete::Other => rows.all(|row| !is_nobody(&row[edge.column()])),
+            _ if is_own => unsure(Treatment::Delete, &why, Question::Deleted),
+            Role::Holder | Role::Author => unsure(Treatment::Stay, &why, Question::Stays),
+            _ => sure(Treatment::Stay, &why),
         }
     }
 }

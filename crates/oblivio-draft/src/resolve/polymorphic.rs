@@ -64,8 +64,8 @@ fn by_class(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymorphic> 
     let name = facts.name(table, id);
     let stem = ["_id", "_key", "_uuid", "_pk"].iter().find_map(|it| name.strip_suffix(it));
     let stem = stem.or(ANY_ROW.has(name).then_some(name))?;
-    let own = ["type", "class", "model", "kind", "table", "table_name"]
-        .map(|word| format!("{stem}_{word}"));
+    let own = ["table_name", "type", "class", "model", "kind", "table"]
+        .map(|word| if stem == "table" { word.to_owned() } else { format!("{stem}_{word}") });
     let general =
         ANY_TABLE.iter().map(|it| -> &str { it }).chain([stem]).filter(|_| ANY_ROW.has(stem));
     let names =

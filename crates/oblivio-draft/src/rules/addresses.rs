@@ -14,7 +14,8 @@ use crate::resolve::ownership::KEPT_BY_LAW;
 
 use crate::evidence::words::{PERSONS, SUBMISSIONS, SUPPRESSIONS, VERIFICATIONS, Words};
 use crate::questions::Question;
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
 
 /// The rules for the columns of addresses that are no identifiers.
 pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Proposal) {
@@ -47,9 +48,9 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
                 (columns, rule.to) = (vec![own, id], Some(facts.target(facts.accounts, &key)));
             }
             if rule.action == Action::Delete && graph.category(table) != Category::Credential {
-                proposal.ask(Question::ByValue, table, &columns);
+                proposal.ask(Question::ByValue, table, &columns, "the row is addressed to them");
             } else if rule.has("retain_for") {
-                proposal.ask_unless_asked(Question::Retention, table, &columns);
+                proposal.ask_unless_asked(Question::Retention, table, &columns, "");
             }
             proposal
                 .erasable

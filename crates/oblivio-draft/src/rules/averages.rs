@@ -31,7 +31,7 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
             let Some((edge, score)) = scored.next() else { continue };
             drop(scored);
             let Some(when) = agreeing_rows(graph, edge, id, score) else {
-                proposal.ask(Question::Counter, table, &[id]);
+                proposal.ask(Question::Counter, table, &[id], "");
                 continue;
             };
             let average = format!("avg({})", facts.sql_column(edge.table, score));

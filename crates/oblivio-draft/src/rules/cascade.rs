@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use oblivio_core::policy::Action;
-use oblivio_core::schema::TableId;
+use oblivio_core::schema::{OnDelete, TableId};
 
 use super::people::{detaching, target, typed};
 use super::proposal::{DraftRule, Proposal};
 use crate::evidence::accounts;
-use crate::evidence::words::ASSETS;
+use crate::evidence::words::{ASSETS, HOLDERS};
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
 use crate::resolve::polymorphic::Polymorphic;
+use crate::resolve::roles::Role;
 
 /// Repeats until no more tables can lose rows. The `unguarded` tables are deleted by existing
 /// rules, which were written before their present child tables existed.
@@ -56,14 +57,27 @@ pub(crate) fn draft(
                     let block = DraftRule::new(Action::Block, rule.to.clone(), "")
                         .with("reason", "someone else's row would go with it");
                     proposal.add(place.clone(), block.with("when", &condition));
-                    proposal.ask(Question::Blocked, edge.table, &edge.columns);
+                    proposal.ask(
+                        Question::Blocked,
+                        edge.table,
+                        &edge.columns,
+                        "an existing rule deletes their parent",
+                    );
                 }
                 let has_owner = graph.category(edge.table) == Category::Content
                     && graph
                         .people_of(edge.table)
                         .any(|it| matches!(graph.role(it), Role::Holder | Role::Author));
                 if rule.action == Action::Delete && has_owner && !is_at_risk {
-                    proposal.ask_unless_asked(Question::Shared, edge.table, &edge.columns);
+                    proposal.ask_unless_asked(
+                        Question::Shared,
+                        edge.table,
+                        &edge.columns,
+                        &format!(
+                            "they have an owner, and go with their row of {}",
+                            facts.table(parent).label
+                        ),
+                    );
                 }
                 proposal.add(place, typed(rule, &edge));
             }
@@ -100,9 +114,14 @@ fn follow(graph: &Graph, edge: &Edge) -> Option<DraftRule> {
             | Category::Pending
             | Category::Membership
     );
-    let is_part = graph.lies_in(edge)
-        && edge.table != edge.parent
-        && (is_minor || graph.is_part(edge) || edge.evidence == Evidence::Type);
+    // A row that is for one profile is no row for everyone once that has gone.
+    let is_for_profile = facts.noun(edge.parent).ends_with("profile")
+        && (facts.is_person(&edge.stem) || HOLDERS.has(&edge.stem));
+    let is_part = edge.table != edge.parent
+        && (graph.on_delete(edge) == OnDelete::Cascade
+            || is_for_profile
+            || (graph.lies_in(edge)
+                && (is_minor || graph.is_part(edge) || edge.evidence == Evidence::Type)));
     let is_spared = matches!(graph.category(edge.table), Category::People | Category::LegalRecord);
     let detach = detaching(graph, edge, to.clone(), &format!("it only mentions a row of {parent}"));
     let is_alone = || {
@@ -164,7 +183,7 @@ fn targets(graph: &Graph, table: TableId, proposal: &mut Proposal) {
             );
             proposal.erasable.insert(edge.parent);
         } else if is_half {
-            proposal.ask(Question::OtherHalf, edge.parent, &edge.key);
+            proposal.ask(Question::OtherHalf, edge.parent, &edge.key, "");
         }
     }
     // A framework's table of sessions names nobody, so a second table may say whose each is.

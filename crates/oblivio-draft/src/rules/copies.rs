@@ -9,8 +9,9 @@ use super::proposal::DraftRule;
 
 use crate::evidence::words::{CLIENT_DETAILS, LABELS};
 use crate::resolve::edges::Edge;
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
 use crate::resolve::repeats::repeats_name;
+use crate::resolve::roles::Role;
 
 /// Overwrites what the row repeats of its person, as in `author_name` beside `author_id`.
 pub(crate) fn blank(graph: &Graph, edge: &Edge, rule: &mut DraftRule) {

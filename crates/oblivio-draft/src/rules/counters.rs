@@ -9,7 +9,8 @@ use super::proposal::{DraftRule, Line, Proposal, RecountLine};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_yes};
 use crate::questions::Question;
 
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
 
 /// A larger count is not compared with its rows, which would all have to be read.
 const LARGEST_CHECKED: i64 = 50;
@@ -101,7 +102,8 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
                         _ => (None, "by its name alone"),
                     };
                     if *found == Comparison::Unknown {
-                        proposal.ask(Question::Recounted, table, &[counter]);
+                        let why = format!("it is named after {}", facts.table(child.table).label);
+                        proposal.ask(Question::Recounted, table, &[counter], &why);
                     }
                     let tests =
                         child.type_filter.iter().map(|filter| filter.when.as_str()).chain(when);
@@ -118,7 +120,7 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
                         .iter()
                         .any(|it| facts.noun(*it) == thing && is_polymorphic(*it)) =>
                 {
-                    proposal.ask(Question::Counter, table, &[counter])
+                    proposal.ask(Question::Counter, table, &[counter], "")
                 }
                 _ => {}
             }
@@ -166,7 +168,7 @@ fn candidates(graph: &Graph, parent: TableId, thing: &str) -> Vec<Candidate> {
             let may_be = edge.is_none()
                 && is_of_members
                 && stem(name).is_some()
-                && facts.fits( found_column.kind, parent);
+                && facts.fits(found_column.kind, parent);
             let is_holder = edge.is_some_and(|edge| {
                 graph.is_people(edge.parent)
                     && (graph.role(edge) == Role::Holder || edge.stem.ends_with("er"))

@@ -75,8 +75,13 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
             for rule in rules.into_iter().filter(|rule| may_edit || rule.action == Action::Delete) {
                 match rule.action {
                     Action::Delete if is_verification || is_session => {}
-                    Action::Delete => proposal.ask(Question::ByValue, table, &[id]),
-                    _ => proposal.ask(Question::Blanked, table, &[id]),
+                    Action::Delete => proposal.ask(Question::ByValue, table, &[id], &rule.why),
+                    _ => proposal.ask(
+                        Question::Blanked,
+                        table,
+                        &[id],
+                        "the sample has such values there",
+                    ),
                 }
                 proposal.erasable.extend((rule.action == Action::Delete).then_some(table));
                 let is_revoked = (is_verification || is_session) && rule.action == Action::Delete;

@@ -22,7 +22,7 @@ pub(crate) fn draft(graph: &Graph, proposal: &mut Proposal) {
             if column.kind == Kind::Text && if has_key { is_key(name) } else { FILE_KEYS.end(name) }
             {
                 proposal.files.push(format!("{{{}}}", facts.table(table).place(&[id])));
-                proposal.ask(Question::Files, table, &[id]);
+                proposal.ask(Question::Files, table, &[id], "");
             }
         }
     }

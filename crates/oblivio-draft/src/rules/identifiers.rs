@@ -12,7 +12,8 @@ use super::subject;
 use crate::evidence::addresses::holds_address;
 use crate::evidence::sample::{is_nobody, is_yes};
 use crate::evidence::words::{FORMER, VERIFIED};
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
 
 pub(crate) const EMAIL: &str = "@email";
 const VERIFIED_EMAIL: &str = "@verified_email";

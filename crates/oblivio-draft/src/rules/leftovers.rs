@@ -15,8 +15,9 @@ use super::values::{self, ANYWHERE, Column};
 use crate::evidence::rehearsal::{Leftover, Shape};
 use crate::evidence::sample::addresses_in;
 use crate::questions::Question;
-use crate::resolve::graph::{Category, Graph, Role};
-use crate::resolve::ownership::is_stamp;
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
+use crate::resolve::roles::is_stamp;
 
 type Remedy = fn(&Graph, &Identifiers, &Leftover, &mut Proposal) -> bool;
 
@@ -38,8 +39,9 @@ pub(crate) fn draft(graph: &Graph, identifiers: &Identifiers, proposal: &mut Pro
 /// Asks about what the last rehearsal still showed.
 pub(crate) fn ask(graph: &Graph, proposal: &mut Proposal) {
     let Some(last) = graph.facts.sample.rehearsals.last() else { return };
-    for Leftover { table, column, .. } in &last.leftovers {
-        proposal.ask(Question::Left, *table, &[*column]);
+    for Leftover { table, column, detail, .. } in &last.leftovers {
+        let found = detail.map_or("id", Detail::name);
+        proposal.ask(Question::Left, *table, &[*column], &format!("it had their {found}"));
     }
     for table in last.shared_losses.iter().filter(|it| graph.category(**it) == Category::Content) {
         let mut deleting = proposal
@@ -47,7 +49,12 @@ pub(crate) fn ask(graph: &Graph, proposal: &mut Proposal) {
             .filter(|(_, it)| it.iter().any(|it| it.action == Action::Delete));
         if let Some(columns) = deleting.next().map(|(columns, _)| columns.clone()) {
             drop(deleting);
-            proposal.ask_unless_asked(Question::Shared, *table, &columns);
+            proposal.ask_unless_asked(
+                Question::Shared,
+                *table,
+                &columns,
+                "the rehearsal would have deleted such rows",
+            );
         }
     }
 }
@@ -124,7 +131,12 @@ fn remove_by_value(
         if rule.action == Action::Delete { Question::ByValue } else { Question::Blanked };
     let is_new = proposal.add_unless_there((table, vec![id]), rule);
     if is_new {
-        proposal.ask(question, table, &[id]);
+        proposal.ask(
+            question,
+            table,
+            &[id],
+            &format!("the rehearsal found their {} there", detail.name()),
+        );
     }
     is_new
 }

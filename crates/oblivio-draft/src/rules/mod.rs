@@ -31,9 +31,10 @@ use self::spaces::Space;
 use crate::evidence::facts::Facts;
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
 use crate::resolve::ownership::Treatment;
 use crate::resolve::polymorphic::Polymorphic;
+use crate::resolve::roles::Role;
 use crate::resolve::{Resolved, resolve};
 
 /// What an existing policy has already decided.
@@ -41,14 +42,20 @@ pub(crate) struct Existing {
     pub row: AccountRow,
     /// The tables that can lose rows.
     pub erasable: BTreeSet<TableId>,
+    /// The tables with a rule for their account that leaves no tombstone.
+    pub settled_profiles: BTreeSet<TableId>,
     /// The identifiers that it has, such as `@email`.
     pub identifiers: Option<BTreeSet<String>>,
 }
 
 impl Existing {
     /// For a new policy.
-    pub const NOTHING: Self =
-        Self { row: AccountRow::AsNeeded, erasable: BTreeSet::new(), identifiers: None };
+    pub const NOTHING: Self = Self {
+        row: AccountRow::AsNeeded,
+        erasable: BTreeSet::new(),
+        settled_profiles: BTreeSet::new(),
+        identifiers: None,
+    };
 }
 
 pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
@@ -60,7 +67,7 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
 
     let spaces = spaces::find(&graph);
     let people_rules =
-        PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), existing.row);
+        PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), &existing);
     people_rules.draft(&mut proposal);
     proposal.has_tombstone = people_rules.has_tombstone;
     subject::draft_merged(facts, &mut proposal);
@@ -89,13 +96,15 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
         proposal.subject.extend(
             (!clear.is_empty()).then(|| Line::new(format!("clear = {}", list(&clear)), "")),
         );
-        proposal.ask(Question::Tombstone, facts.accounts, &[facts.key]);
+        let why = people_rules.stuck.map(|place| format!("{place} cannot be NULL"));
+        proposal.ask(Question::Tombstone, facts.accounts, &[facts.key], &why.unwrap_or_default());
     }
     for table in facts.unreadable() {
         proposal.ask(
             Question::Unreadable,
             table,
             &Vec::from_iter(facts.columns(table).map(|(id, ..)| id).take(1)),
+            "",
         );
     }
     let owner_columns = Vec::from_iter(
@@ -106,7 +115,7 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
     );
     settle_lookalikes(facts, &mut proposal, &owner_columns);
     // A "no" that has changed nothing leaves its question to be settled by hand.
-    proposal.questions.retain(|(question, (table, columns))| {
+    proposal.questions.retain(|(question, (table, columns)), _| {
         !facts.answers.is_confirmed(*question, *table, columns)
     });
     proposal

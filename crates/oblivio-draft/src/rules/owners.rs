@@ -9,7 +9,8 @@ use super::spaces::Space;
 use super::subject;
 use crate::questions::Question;
 use crate::resolve::edges::Edge;
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
 
 /// Passes the row that names a space's owner to another member.
 pub(crate) fn pass_on_rows(graph: &Graph, space: &Space, proposal: &mut Proposal) {
@@ -38,9 +39,16 @@ pub(crate) fn pass_on_rows(graph: &Graph, space: &Space, proposal: &mut Proposal
         );
         // A subquery of MySQL cannot read the table that is being changed, so co-owners are not sought.
         if !facts.table(table).is_unique(&to_space.columns) {
-            proposal.ask(Question::Ownerless, space.to_space.parent, &space.to_space.key);
+            proposal.ask(
+                Question::Ownerless,
+                space.to_space.parent,
+                &space.to_space.key,
+                "it can have several owners",
+            );
             continue;
         }
+        let asked = (space.to_space.parent, &space.to_space.key);
+        let is_denied = facts.answers.is_denied(Question::Promote, asked.0, asked.1);
         let admins_first =
             space.owner_condition(graph).map(|it| format!("CASE WHEN {it} THEN 0 ELSE 1 END, "));
         let first = format!(
@@ -54,13 +62,20 @@ pub(crate) fn pass_on_rows(graph: &Graph, space: &Space, proposal: &mut Proposal
             "another member becomes the owner",
         );
         passing.options.push(("replace_with", inline(&[("sql".to_owned(), quoted(&first))])));
+        if is_denied {
+            passing = DraftRule::new(Action::Block, target(graph, owner), "")
+                .with("reason", "the owner must first hand over to another member");
+        }
         let rules = vec![
             passing.with("when", &format!("EXISTS (SELECT 1 {others})")),
             DraftRule::new(Action::Delete, target(graph, owner), "no member is left"),
         ];
         proposal.rules.insert((table, owner.columns.clone()), rules);
         proposal.erasable.insert(table);
-        proposal.ask(Question::Promote, space.to_space.parent, &space.to_space.key);
+        if !is_denied {
+            let why = format!("{} names the owner", facts.table(table).label);
+            proposal.ask(Question::Promote, asked.0, asked.1, &why);
+        }
     }
 }
 
@@ -72,9 +87,17 @@ pub(crate) fn draft_teams(graph: &Graph, proposal: &mut Proposal) {
             let is_known = |it: &SpaceLines| {
                 proposal.spaces.iter().any(|known| known.table == it.table && known.has_owner)
             };
-            if let Some(space) = of_team(graph, to_team).filter(|it| !is_known(it)) {
+            if let Some(mut space) = of_team(graph, to_team).filter(|it| !is_known(it)) {
                 proposal.spaces.retain(|known| known.table != space.table);
-                proposal.ask(Question::Promote, members, &to_team.columns);
+                match facts.answers.is_denied(Question::Promote, members, &to_team.columns) {
+                    true => space.lines.retain(|line| !line.text.starts_with("promote")),
+                    false => proposal.ask(
+                        Question::Promote,
+                        members,
+                        &to_team.columns,
+                        "one team is called owners",
+                    ),
+                }
                 proposal.spaces.push(space);
             }
         }

@@ -1,19 +1,20 @@
 //! The rules for the columns that point at a person, and whether the account's row must stay.
 
-use std::collections::BTreeMap;
-
 use oblivio_core::policy::{Action, quoted};
 use oblivio_core::schema::{Kind, TableId};
 
 use super::proposal::{DraftRule, Proposal};
 use super::tombstone;
-use super::{blanks, copies};
+use super::{Existing, blanks, copies};
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
-use crate::resolve::graph::{Graph, Role};
+use crate::resolve::graph::Graph;
 use crate::resolve::ownership::{Decision, Treatment};
+use crate::resolve::roles::Role;
 
 pub(crate) const RETENTION: &str = "10y";
+/// What stands for an account id in text that cannot be NULL.
+const NOBODY: &str = "deleted-{unique}";
 
 /// What is known of the account's own row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,15 +71,17 @@ pub(crate) struct PeopleRules<'g> {
     decisions: Vec<(Edge, Decision)>,
     /// The profiles that stay, since rows that stay point at them.
     kept: Vec<TableId>,
-    /// Profiles with keys of their own, each with the condition under which one stays.
-    held: BTreeMap<TableId, Vec<String>>,
+    /// Those of them with keys of their own, which stay as tombstones so that rules reach through them.
+    held: Vec<TableId>,
     pub has_tombstone: bool,
+    /// A column that cannot stop pointing, if any does.
+    pub stuck: Option<String>,
 }
 
 impl<'g> PeopleRules<'g> {
     /// `edges` are all those that point at people.
-    pub fn new(graph: &'g Graph<'g>, edges: Vec<Edge>, row: AccountRow) -> Self {
-        let facts = graph.facts;
+    pub fn new(graph: &'g Graph<'g>, edges: Vec<Edge>, existing: &Existing) -> Self {
+        let (facts, row) = (graph.facts, existing.row);
         let decisions = Vec::from_iter(edges.into_iter().map(|edge| {
             let decision = graph.decision(&edge);
             (edge, decision)
@@ -97,28 +100,17 @@ impl<'g> PeopleRules<'g> {
                     .profile_edge(edge.parent)
                     .is_some_and(|to_account| to_account.columns == edge.key)
         };
-        let mut kept = Vec::from_iter(
-            decisions
-                .iter()
-                .filter(is_stuck)
-                .map(|(edge, _)| edge)
-                .filter(can_keep)
-                .map(|edge| edge.parent),
-        );
-        let mut held = BTreeMap::<_, Vec<_>>::new();
-        for (edge, _) in decisions
-            .iter()
-            .filter(is_stuck)
-            .filter(|(edge, _)| !can_keep(&edge) && edge.columns.len() == 1)
-        {
-            held.entry(edge.parent).or_default().push(graph.sql_is_pointed_at(edge));
-        }
+        let stuck = Vec::from_iter(decisions.iter().filter(is_stuck).map(|(edge, _)| edge));
+        let (kept, held): (Vec<_>, Vec<_>) = stuck.iter().copied().partition(can_keep);
+        let [mut kept, mut held] =
+            [kept, held].map(|edges| Vec::from_iter(edges.iter().map(|edge| edge.parent)));
+        let stuck = stuck.first().map(|edge| facts.table(edge.table).place(&edge.columns));
         let is_needed = !kept.is_empty() || !held.is_empty();
         let has_tombstone = row == AccountRow::Tombstone
             || (row == AccountRow::AsNeeded && is_needed && tombstone::is_possible(facts));
-        held.retain(|_, _| has_tombstone);
+        held.retain(|table| has_tombstone && !existing.settled_profiles.contains(table));
         kept.retain(|table| has_tombstone && *table != facts.accounts);
-        Self { graph, decisions, kept, held, has_tombstone }
+        Self { graph, decisions, kept, held, has_tombstone, stuck }
     }
 
     pub fn draft(&self, proposal: &mut Proposal) {
@@ -127,21 +119,15 @@ impl<'g> PeopleRules<'g> {
             let rules = self.rules(edge, decision);
             for rule in &rules {
                 let question = match rule.action {
-                    Action::Block => {
-                        Some(Question::Blocked).filter(|_| !self.held.contains_key(&edge.parent))
-                    }
-                    Action::Keep
-                        if is_profile_edge(self.graph, edge) && self.leaves_rows_of(edge.table) =>
-                    {
-                        Some(Question::Unreached)
-                    }
+                    Action::Block => Some(Question::Blocked),
                     _ if edge.evidence == Evidence::Guess => Some(Question::Guessed),
                     _ => decision.question.filter(|_| !is_profile_edge(self.graph, edge)),
                 };
-                question
-                    .into_iter()
-                    .for_each(|question| proposal.ask(question, edge.table, &edge.columns));
-                if rule.action == Action::Delete || rule.has("retain_for") {
+                question.into_iter().for_each(|question| {
+                    proposal.ask(question, edge.table, &edge.columns, &decision.why)
+                });
+                if rule.action == Action::Delete || rule.has("retain_for") || rule.has("tombstone")
+                {
                     proposal.erasable.insert(edge.table);
                 }
             }
@@ -156,15 +142,6 @@ impl<'g> PeopleRules<'g> {
         }
     }
 
-    /// Whether rows that should go point at a profile that may stay.
-    fn leaves_rows_of(&self, profile: TableId) -> bool {
-        let mut pointing = self.decisions.iter().filter(|(edge, _)| edge.parent == profile);
-        self.held.contains_key(&profile)
-            && pointing.any(|(_, decision)| {
-                !matches!(decision.treatment, Treatment::Stay | Treatment::Retain)
-            })
-    }
-
     fn rules(&self, edge: &Edge, Decision { treatment, why, .. }: &Decision) -> Vec<DraftRule> {
         let (graph, facts) = (self.graph, self.graph.facts);
         let to_account =
@@ -177,7 +154,7 @@ impl<'g> PeopleRules<'g> {
         let stay = || self.staying(edge, to.clone(), why);
         match treatment {
             _ if is_profile_edge(graph, edge)
-                && (self.kept.contains(&edge.table) || self.held.contains_key(&edge.table)) =>
+                && (self.kept.contains(&edge.table) || self.held.contains(&edge.table)) =>
             {
                 let mut rule = DraftRule::new(Action::Keep, to.clone(), "")
                     .with("reason", "rows that stay point at this profile");
@@ -185,12 +162,10 @@ impl<'g> PeopleRules<'g> {
                 let columns = columns
                     .filter(|id| graph.from(edge.table).all(|edge| !edge.columns.contains(id)));
                 (rule.set, rule.clear) = blanks::of_columns(facts, edge.table, columns);
-                match self.held.get(&edge.table) {
-                    Some(tests) => {
-                        vec![rule.with("when", &tests.join(" OR ")), delete("their profile")]
-                    }
-                    None => vec![rule],
-                }
+                rule.options.extend(
+                    self.held.contains(&edge.table).then(|| ("tombstone", "true".to_owned())),
+                );
+                vec![rule]
             }
             _ if is_profile_edge(graph, edge) => vec![delete("their profile")],
             Treatment::Revoke => vec![delete(why).with("at", "revoke")],
@@ -233,7 +208,9 @@ impl<'g> PeopleRules<'g> {
     fn staying(&self, edge: &Edge, to: Option<String>, why: &str) -> Option<DraftRule> {
         let (graph, role) = (self.graph, self.graph.role(edge));
         let can_keep = self.has_tombstone
-            && (edge.parent == graph.facts.accounts || self.kept.contains(&edge.parent));
+            && (edge.parent == graph.facts.accounts
+                || self.kept.contains(&edge.parent)
+                || self.held.contains(&edge.parent));
         // With no foreign key, a column that could be NULL may be one that the application needs filled.
         let is_needed = edge.evidence != Evidence::ForeignKey
             && !edge.is_list
@@ -243,7 +220,15 @@ impl<'g> PeopleRules<'g> {
             _ if can_keep || edge.evidence == Evidence::Type => {
                 DraftRule::new(Action::Keep, to, "").with("reason", why)
             }
-            _ if edge.evidence == Evidence::Guess => return None,
+            _ if edge.evidence == Evidence::Guess => {
+                let (facts, id) = (graph.facts, edge.column());
+                let column = facts.column(edge.table, id);
+                let can_replace = column.kind == Kind::Text
+                    && blanks::fits(column, NOBODY)
+                    && !facts.is_in_unique_index(edge.table, id);
+                can_replace
+                    .then(|| DraftRule::new(Action::Detach, to, why).with("replace_with", NOBODY))?
+            }
             _ if graph.facts.column(edge.table, edge.column()).generated => {
                 return Some(DraftRule::new(Action::Delete, to, "it cannot be detached"));
             }

@@ -6,7 +6,7 @@ use oblivio_core::policy::{Action, bare_key, quoted};
 use oblivio_core::schema::{ColumnId, TableId};
 
 use crate::evidence::facts::Facts;
-use crate::questions::{Place, Question};
+use crate::questions::{Place, Question, Questions};
 
 /// A column's name and the TOML of its value.
 pub(crate) type Assignment = (String, String);
@@ -92,7 +92,7 @@ pub(crate) struct Proposal {
     pub sources: BTreeSet<(TableId, ColumnId)>,
     /// Templates for a store.
     pub files: Vec<String>,
-    pub questions: BTreeSet<(Question, Place)>,
+    pub questions: Questions,
     /// The tables that can lose rows.
     pub erasable: BTreeSet<TableId>,
 }
@@ -117,10 +117,16 @@ impl Proposal {
     }
 
     /// Asks, unless a question is about this table's deleted rows already.
-    pub fn ask_unless_asked(&mut self, question: Question, table: TableId, columns: &[ColumnId]) {
-        if !self.questions.iter().any(|(asked, place)| place.0 == table && asked.is_about_a_loss())
+    pub fn ask_unless_asked(
+        &mut self,
+        question: Question,
+        table: TableId,
+        columns: &[ColumnId],
+        evidence: &str,
+    ) {
+        if !self.questions.keys().any(|(asked, place)| place.0 == table && asked.is_about_a_loss())
         {
-            self.ask(question, table, columns);
+            self.ask(question, table, columns, evidence);
         }
     }
 
@@ -136,8 +142,17 @@ impl Proposal {
         rules.peek().is_some() && rules.all(|rule| rule.action == Action::Delete)
     }
 
-    pub fn ask(&mut self, question: Question, table: TableId, columns: &[ColumnId]) {
-        self.questions.insert((question, (table, columns.to_vec())));
+    /// `evidence` may be empty where the question itself gives it.
+    pub fn ask(
+        &mut self,
+        question: Question,
+        table: TableId,
+        columns: &[ColumnId],
+        evidence: &str,
+    ) {
+        self.questions
+            .entry((question, (table, columns.to_vec())))
+            .or_insert_with(|| evidence.to_owned());
     }
 
     pub fn ignore(&mut self, table: TableId, column: ColumnId, why: &str) {

@@ -11,7 +11,8 @@ use super::proposal::{Line, Proposal, SpaceLines, inline};
 use crate::evidence::words::{CREATED, OWNER_ROLES, SPACES, Words};
 use crate::questions::Question;
 use crate::resolve::edges::Edge;
-use crate::resolve::graph::{Category, Graph, Role};
+use crate::resolve::graph::{Category, Graph};
+use crate::resolve::roles::Role;
 
 pub(crate) struct Space<'g> {
     /// From a membership to its space.
@@ -205,14 +206,25 @@ impl Space<'_> {
                 format!("promote = {}", inline(&values)),
                 "review: someone inherits from the last owner",
             ));
-            proposal.ask(Question::Promote, table, asked);
+            let why = match &owner {
+                Some(OwnerMark { condition, .. }) => {
+                    format!("an owner is a member with {condition}")
+                }
+                None => "the row names its owner".to_owned(),
+            };
+            proposal.ask(Question::Promote, table, asked, &why);
         }
         if self.can_go(graph) {
             lines.push(Line::new(
                 "empty = \"delete\"",
                 "review: deleted when its last member leaves",
             ));
-            proposal.ask(Question::Empty, table, &self.to_space.key);
+            proposal.ask(
+                Question::Empty,
+                table,
+                &self.to_space.key,
+                "nothing in it has an author or an owner",
+            );
             proposal.erasable.insert(table);
         } else {
             lines.push(Line::new(
@@ -222,7 +234,12 @@ impl Space<'_> {
         }
         let has_owner = owner.is_some() || self.owner_column.is_some();
         if !has_owner && facts.columns(members).any(|(_, name, _)| name.contains("role")) {
-            proposal.ask(Question::Ownerless, table, &self.to_space.key);
+            proposal.ask(
+                Question::Ownerless,
+                table,
+                &self.to_space.key,
+                "members have a role, but none is called owner or admin",
+            );
         }
         proposal.spaces.push(SpaceLines { table, members, lines, has_owner });
     }

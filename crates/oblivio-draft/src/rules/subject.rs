@@ -54,6 +54,9 @@ pub(crate) fn merged_into(facts: &Facts) -> Option<ColumnId> {
 /// A row that was merged into the account is the same person, and goes the same way.
 pub(crate) fn draft_merged(facts: &Facts, proposal: &mut Proposal) {
     let (table, Some(id)) = (facts.accounts, merged_into(facts)) else { return };
+    if facts.answers.is_denied(Question::Deleted, table, &[id]) {
+        return;
+    }
     let to = Some(facts.target(table, &[facts.key]));
     let mut rule = DraftRule::new(
         Action::Delete,
@@ -69,7 +72,7 @@ pub(crate) fn draft_merged(facts: &Facts, proposal: &mut Proposal) {
         (rule.set, rule.clear) = blanks::of_columns(facts, table, columns);
     }
     proposal.rules.insert((table, vec![id]), vec![rule]);
-    proposal.ask(Question::Deleted, table, &[id]);
+    proposal.ask(Question::Deleted, table, &[id], "such a row was merged into the account");
 }
 
 /// A condition that leaves out the groups and robots that share the accounts' table.
@@ -206,9 +209,14 @@ pub(crate) fn draft(facts: &Facts, proposal: &mut Proposal) {
         (values, _) if values.is_empty() => {}
         (values, guessed) => {
             add("suspend", inline(&values), "");
-            guessed
-                .into_iter()
-                .for_each(|id| proposal.ask(Question::Suspend, facts.accounts, &[id]));
+            guessed.into_iter().for_each(|id| {
+                proposal.ask(
+                    Question::Suspend,
+                    facts.accounts,
+                    &[id],
+                    "no sampled account has that value",
+                )
+            });
         }
     }
     let doubts = [
@@ -219,7 +227,11 @@ pub(crate) fn draft(facts: &Facts, proposal: &mut Proposal) {
         ),
     ];
     for (question, _) in doubts.into_iter().filter(|(_, is_so)| *is_so) {
-        proposal.ask(question, facts.accounts, &[facts.key]);
+        proposal.ask(question, facts.accounts, &[facts.key], "");
+    }
+    for other in accounts::rivals(facts.schema, facts.accounts) {
+        let why = "it has passwords and email addresses of its own";
+        proposal.ask(Question::OtherAccounts, other, &facts.table(other).key, why);
     }
     if let Some(id) = admin_flags(facts).next() {
         let condition = quoted(&facts.sql_is_set(facts.accounts, id));

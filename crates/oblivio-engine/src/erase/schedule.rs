@@ -120,7 +120,7 @@ pub(super) fn queues(plan: &Plan, planned: &RowPlan, owner: SubjectIndex) -> Vec
     edits.retain(|at| {
         let edit = &planned.edits[*at as usize];
         let (row, parent) = (&marks[edit.row], &marks[edit.parent]);
-        let is_certain = !parent.deferred && parent.outcome != Outcome::Stays;
+        let is_certain = !parent.deferred && parent.is_followed();
         let stays_for_now = row.outcome == Outcome::Stays || row.deferred;
         edit.owner == owner
             && edit.pending

@@ -8,6 +8,7 @@ use crate::host::{Checkpoint, Host};
 
 const RANGE_ROWS: i64 = 20_000;
 const RANGE_BLOCKS: i64 = 512;
+const ROWS_IN_A_BLOCK: i64 = RANGE_ROWS / RANGE_BLOCKS;
 /// Where integer keys lie close together, this many ranges are cut by adding and not by asking.
 const ADDED_RANGES: u8 = 16;
 
@@ -48,7 +49,20 @@ impl<'a> TableRanges<'a> {
         let (table, dialect) = (self.table, session.dialect);
         if let (Position::Start, Some(query)) = (&self.position, dialect.block_count(table)) {
             let count = session.value(query).await?.as_int();
-            self.position = Position::Block { next: 0, count: count.unwrap_or_default() };
+            let count = count.unwrap_or_default();
+            let most = session.latest_rows_only.map_or(count, |rows| 1 + rows / ROWS_IN_A_BLOCK);
+            self.position = Position::Block { next: (count - most).max(0), count };
+        }
+        let identity = Sql::list(dialect.select(table, &table.identity));
+        if let (Position::Start, Some(rows), false) =
+            (&self.position, session.latest_rows_only, table.identity.is_empty())
+        {
+            let order = table.identity.iter().map(|id| sql![dialect.column(table, *id), " DESC"]);
+            let all = Sql::select(identity.clone(), dialect.table(table), sql!["true"]);
+            let bound =
+                sql![all, " ORDER BY ", Sql::list(order), format!(" LIMIT 1 OFFSET {rows}")];
+            self.position =
+                session.rows(bound).await?.pop().map_or(Position::Start, Position::After);
         }
         let beside = |operator: &str, bound: &[Value]| {
             let typed =
@@ -76,7 +90,6 @@ impl<'a> TableRanges<'a> {
             Position::Start => sql!["true"],
             Position::After(last) => beside(">", &last),
         };
-        let identity = Sql::list(dialect.select(table, &table.identity));
         let mut bound = Sql::select(identity, dialect.table(table), range.clone());
         bound.push(sql![" ORDER BY ", dialect.columns(table, &table.identity)]);
         bound.push(format!(" LIMIT 1 OFFSET {}", RANGE_ROWS - 1));

@@ -96,6 +96,8 @@ pub(crate) struct Mark {
     pub outcome: Outcome,
     /// It hangs on a `delete_target` row, whose fate is certain only once others are gone.
     pub deferred: bool,
+    /// A rule keeps it as a tombstone, so what points at it is treated as if it were erased.
+    pub is_kept_tombstone: bool,
     /// It also points at another account.
     pub shared: bool,
     /// A committed batch has dealt with it or, within a transaction, the traversal has deleted it
@@ -106,6 +108,11 @@ pub(crate) struct Mark {
 impl Mark {
     pub fn table(&self) -> TableId {
         self.table as TableId
+    }
+
+    /// Whether the rules for what points at it apply.
+    pub fn is_followed(&self) -> bool {
+        self.outcome != Outcome::Stays || self.is_kept_tombstone
     }
 
     pub fn is_erased(&self) -> bool {
@@ -201,6 +208,7 @@ impl Marks {
             owner,
             outcome: Outcome::Stays,
             deferred: false,
+            is_kept_tombstone: false,
             shared: false,
             done: false,
         });

@@ -8,7 +8,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
 use oblivio_db::{Error, Result, Session, sql};
 
-use super::marks::{Cause, MarkId, Outcome};
+use super::marks::{Cause, MarkId, Outcome, RuleId};
 use super::row_plan::{Change, RefusalKind, RowLink, literal};
 use super::{Origin, Traversal};
 use crate::host::{Checkpoint, Progress};
@@ -175,7 +175,7 @@ impl Traversal<'_> {
             return Ok(None);
         };
         let rule = rule_id.of(plan);
-        if above.outcome == Outcome::Stays && rule.at != Some(Stage::Retain) {
+        if !above.is_followed() && rule.at != Some(Stage::Retain) {
             return Ok(None);
         }
         // What a trigger has written about a revoked row follows it.
@@ -199,7 +199,9 @@ impl Traversal<'_> {
         let has_collided = rule.delete_on_conflict
             && self.noted(Topic::Collided(id), &Key::of(identity)).is_some();
         let is_due = has_collided || until.is_some_and(|until| until <= self.now());
-        let parent_stays = above.outcome == Outcome::Tombstone || self.is_tombstone(parent);
+        let parent_stays = above.outcome == Outcome::Tombstone
+            || (above.is_kept_tombstone && !above.is_erased())
+            || self.is_tombstone(parent);
         let marked = match rule.action {
             Action::Block => {
                 self.intern(table, row, owner)?;
@@ -232,6 +234,9 @@ impl Traversal<'_> {
                     action == Action::DeleteTarget || (action == Action::Keep && dangles);
                 let change = if is_stuck { Change::Stuck } else { Change::AsRuled };
                 self.edit(marked, parent, rule_id, change);
+                if rule.is_tombstone {
+                    self.keep_as_tombstone(marked, rule_id, Origin::below(parent, owner));
+                }
                 if let Some(until) = until {
                     self.start_retention(marked, row, rule_id, until);
                 }
@@ -244,6 +249,18 @@ impl Traversal<'_> {
             parent,
         }));
         Ok(Some(marked))
+    }
+
+    fn keep_as_tombstone(&mut self, id: MarkId, rule: RuleId, Origin { parent, owner }: Origin) {
+        let mark = &mut self.found.marks[id];
+        if mark.is_followed() {
+            return;
+        }
+        (mark.is_kept_tombstone, mark.cause) = (true, Cause::Rule(rule));
+        (mark.parent, mark.owner) = (parent.unwrap_or(id), owner);
+        for target in &self.plan.tables[mark.table()].targets {
+            self.parents[*target].erased.push(id);
+        }
     }
 
     /// Whether a value-only mark stands for an account whose row stays.

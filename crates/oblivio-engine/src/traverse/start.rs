@@ -188,6 +188,8 @@ impl Traversal<'_> {
             let (mark, cells) = (marks[id], marks.cells(id));
             let cause = if let Cause::Gone(_) = mark.cause { mark.cause } else { Cause::None };
             let value_mark = self.found.marks.add_value(mark.table(), &cells, cause, mark.owner)?;
+            self.found.marks[value_mark].is_kept_tombstone =
+                mark.is_kept_tombstone && !mark.is_erased();
             value_marks.insert(id, value_mark);
         }
         for (reference, mut links) in links {

@@ -73,6 +73,8 @@ struct Verifier<'a> {
     retained: RowPlan,
     /// Cells that the policy says to keep pointing at a subject, as fingerprints.
     kept: HashSet<(SubjectIndex, ColumnId, u64)>,
+    /// The rows that rules keep as tombstones, until what points at them has been checked.
+    tombstones: BTreeMap<TableId, HashMap<Key, SubjectIndex>>,
     found: BTreeMap<(SubjectIndex, Class, TableId, ColumnId), Finds>,
     /// Each place that could not be read, with why, and for whom if not for everyone.
     unseen: BTreeSet<(String, &'static str, Option<SubjectIndex>)>,
@@ -172,9 +174,18 @@ impl Group<'_> {
             Prediction { planned: &decision.planned, batch_of: rows.collect(), batches, tombstone }
         });
         let retained = self.retained(session, clocks).await?;
-        let (kept, found, unseen, covered, searched) = Default::default();
-        let mut verifier =
-            Verifier { group: self, prediction, retained, kept, found, unseen, covered, searched };
+        let (kept, tombstones, found, unseen, covered, searched) = Default::default();
+        let mut verifier = Verifier {
+            group: self,
+            prediction,
+            retained,
+            kept,
+            tombstones,
+            found,
+            unseen,
+            covered,
+            searched,
+        };
         verifier.accounts(session).await?;
         verifier.references(session).await?;
         if decision.is_none() {

@@ -90,7 +90,33 @@ impl Verifier<'_> {
                 self.suspect_columns(session, &search).await?;
             }
         }
+        for search in self.kept_tombstones(session).await? {
+            self.ruled_columns(session, &search).await?;
+            self.suspect_columns(session, &search).await?;
+        }
         Ok(())
+    }
+
+    /// The values of the subjects' other rows that stay as tombstones.
+    async fn kept_tombstones(&mut self, session: &mut Session<'_>) -> Result<Vec<Search>> {
+        let (plan, mut searches) = (self.group.plan, Vec::new());
+        for (id, owners) in std::mem::take(&mut self.tombstones) {
+            let (table, keys) = (plan.table(id), Vec::from_iter(owners.keys().cloned()));
+            for target in &plan.tables[id].targets {
+                let read = Read::identified(session, table, &plan.targets[*target].columns);
+                let value = |mut row: Vec<Value>| {
+                    let value = row.split_off(table.identity.len());
+                    Some((value, *owners.get(&Key::of(&row))?))
+                };
+                let rows = read.collect(session, &keys).await?.into_iter();
+                searches.push(Search {
+                    target: *target,
+                    values: rows.filter_map(value).collect(),
+                    are_taken: false,
+                });
+            }
+        }
+        Ok(searches)
     }
 
     async fn ruled_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
@@ -120,6 +146,9 @@ impl Verifier<'_> {
                 let rule = RuleId::new(*id, rule);
                 if rule.of(plan).action == Action::Keep {
                     self.keep(owner, &cell);
+                    if rule.of(plan).is_tombstone {
+                        self.tombstones.entry(table).or_default().insert(cell.row.clone(), owner);
+                    }
                     kept.entry(rule).or_default().insert(cell.row, owner);
                 } else if !is_certain {
                     self.report_hit(&hit, search, None);

@@ -100,11 +100,11 @@ fn init_says_what_its_rehearsal_leaves_and_what_it_did_not_search() -> Result<()
          INSERT INTO users VALUES (1, 'ann@example.test', '203.0.113.7');
          CREATE TABLE blocked (line text); INSERT INTO blocked VALUES ('from 203.0.113.7');
          CREATE TABLE hits (id integer PRIMARY KEY, path text);
-         INSERT INTO hits WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i <= 100000) SELECT i, '/' FROM n;",
+         INSERT INTO hits WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i <= 200000) SELECT i, '/' FROM n;",
     )?;
     let drafted = project.run_line("init")?.ensure_code(0)?;
     assert!(drafted.says("Would be left: blocked.line."), "{drafted}");
-    assert!(drafted.says("Too large to search now: hits."), "{drafted}");
+    assert!(drafted.says("Only the latest rows were searched of: hits."), "{drafted}");
     assert!(project.read("oblivio.toml")?.contains("blocked.line still named the person"));
     Ok(())
 }

@@ -5,6 +5,7 @@ mod input;
 mod links;
 mod ownership;
 mod shared;
+mod signs;
 mod update;
 
 use anyhow::{Result, ensure};

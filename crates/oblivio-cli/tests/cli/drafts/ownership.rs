@@ -112,22 +112,26 @@ fn records_that_the_law_may_want_are_put_on_a_clock() -> Result<()> {
 }
 
 #[test]
-fn a_profile_with_a_key_of_its_own_stays_only_while_records_need_it() -> Result<()> {
+fn a_profile_with_a_key_of_its_own_stays_and_the_rules_reach_through_it() -> Result<()> {
     let setup = "
         CREATE TABLE customers (id integer PRIMARY KEY, user_id integer NOT NULL UNIQUE REFERENCES users, street text);
         CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer NOT NULL REFERENCES customers);
         CREATE TABLE carts (id integer PRIMARY KEY, customer_id integer NOT NULL REFERENCES customers);
-        INSERT INTO customers VALUES (7, 1, 'a'), (8, 2, 'b'), (9, 10, 'c'); INSERT INTO orders VALUES (1, 7); INSERT INTO carts VALUES (1, 8);";
+        INSERT INTO customers VALUES (7, 1, 'a'), (8, 2, 'b'), (9, 10, 'c'); INSERT INTO orders VALUES (1, 7); INSERT INTO carts VALUES (1, 7), (2, 8), (3, 9);";
     let project = project(Backend::Sqlite, &format!("{USERS}{setup}"))?;
     has(
         &accepted(&project)?,
-        &["No rule then reaches the other rows that point at it", "!the erasure is refused"],
+        &[
+            "tombstone = true",
+            "Evidence: orders.customer_id cannot be NULL",
+            "!the erasure is refused",
+        ],
     )?;
     project.run_line("erase 1 2 --yes")?.ensure_code(0)?;
-    let left = "SELECT id || coalesce(street, '-') FROM customers UNION ALL SELECT 'order' FROM orders UNION ALL SELECT 'cart' FROM carts";
+    let left = "SELECT id || coalesce(street, '-') FROM customers UNION ALL SELECT 'order' FROM orders UNION ALL SELECT 'cart' || id FROM carts";
     assert_eq!(
         Vec::from_iter(project.db().query(left)?.into_iter().flatten().flatten()),
-        ["7-", "9c", "order"]
+        ["7-", "8-", "9c", "order", "cart3"]
     );
     Ok(())
 }
@@ -199,7 +203,7 @@ fn what_an_actor_did_stays_and_the_actor_loses_its_name() -> Result<()> {
         "CREATE TABLE actors (id integer PRIMARY KEY, user_id integer UNIQUE, name varchar(80) NOT NULL UNIQUE);
          CREATE TABLE edits (id integer PRIMARY KEY, actor integer NOT NULL, summary text);
          INSERT INTO actors VALUES (51, 1, 'a'), (52, 2, 'b'); INSERT INTO edits VALUES (1, 51, 'x'), (2, 52, 'y');",
-        &["name = \"deleted-{unique}\"", "FROM edits other", "!edits.actor = \"delete"],
+        &["name = \"deleted-{unique}\"", "tombstone = true", "!edits.actor = \"delete"],
     )
 }
 

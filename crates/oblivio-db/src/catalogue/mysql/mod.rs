@@ -26,6 +26,10 @@ const FOREIGN_KEYS: &str = "
     FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL
     ORDER BY ORDINAL_POSITION";
 
+const ON_DELETE: &str = "
+    SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE
+    FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = DATABASE()";
+
 // Each of these is about the database that stands for its `?`, and begins with a table's name.
 
 const TABLES: &str = "
@@ -109,9 +113,16 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
             tables.push(table);
         }
     }
-    for ((child, _, parent), pairs) in &keys {
+    let rules = list(session, ON_DELETE.into()).await?.into_iter();
+    let rules =
+        BTreeMap::from_iter(rules.map(|[database, table, key, rule]| {
+            (((database, table), key), OnDelete::named(&rule))
+        }));
+    for ((child, key, parent), pairs) in &keys {
+        let on_delete =
+            rules.get(&(child.clone(), key.clone())).copied().unwrap_or(OnDelete::Other);
         if let (Some(child), Some(parent)) = (names.get(child), names.get(parent)) {
-            add_foreign_key(&mut tables, *child, *parent, pairs);
+            add_foreign_key(&mut tables, *child, *parent, pairs, on_delete);
         }
     }
     for table in tables.iter_mut().filter(|table| table.kind == TableKind::Table) {
@@ -247,7 +258,13 @@ fn add_index(table: &mut Table, name: Option<String>, unique: bool, parts: &[Str
     }
 }
 
-fn add_foreign_key(tables: &mut [Table], id: TableId, parent: TableId, pairs: &[(String, String)]) {
+fn add_foreign_key(
+    tables: &mut [Table],
+    id: TableId,
+    parent: TableId,
+    pairs: &[(String, String)],
+    on_delete: OnDelete,
+) {
     let found = pairs.iter().map(|(own, theirs)| {
         Some((column_named(&tables[id], own)?, column_named(&tables[parent], theirs)?))
     });
@@ -261,7 +278,7 @@ fn add_foreign_key(tables: &mut [Table], id: TableId, parent: TableId, pairs: &[
             parent,
             parent_columns,
             enforced: true,
-            on_delete: OnDelete::Other,
+            on_delete,
         });
     }
 }
