@@ -24,6 +24,8 @@ pub(crate) enum Question {
     Blocked,
     OtherAccounts,
     OtherHalf,
+    Target,
+    Refused,
     Shared,
     NullMeans,
     Deleted,
@@ -37,6 +39,7 @@ pub(crate) enum Question {
     Retention,
     Stays,
     Guessed,
+    Unexplained,
     Blanked,
     Recounted,
     Counter,
@@ -67,6 +70,7 @@ impl Question {
                 "keep all these rows, without the person"
             }
             Self::Stays => "delete these rows, unless others depend on them",
+            Self::Target => "take it for the key of the other table",
             Self::Empty => "keep an empty one",
             Self::Promote => "refuse to erase the last owner",
             Self::Suspend => "suspend nobody",
@@ -81,6 +85,8 @@ impl Question {
         matches!(
             self,
             Self::Suspend
+                | Self::Target
+                | Self::Unexplained
                 | Self::Left
                 | Self::Recounted
                 | Self::Guessed
@@ -108,6 +114,19 @@ impl Question {
             Self::OtherHalf => {
                 "Each account points at one row of {}, which looks like the same person and is \
                  not erased. Is it? If so, draft again with that table as `--subject`."
+            }
+            Self::Target => {
+                "No foreign key says whether {} holds the id of an account or that of a profile. \
+                 Does the rule name the right table? If not, change its target, or an erasure \
+                 will act on someone else's rows."
+            }
+            Self::Refused => {
+                "In a rehearsal, the erasure of some rows of {} was refused. `plan ID` says why. \
+                 Is that what should happen? If not, change the rule that it names."
+            }
+            Self::Unexplained => {
+                "Nothing says what {} refers to, so it has no rule. Does it hold an account id? \
+                 Then add a rule, or the person's rows there will stay as they are."
             }
             Self::Shared => {
                 "Rows of {} that are deleted can point at another person too. May that person \
@@ -138,8 +157,8 @@ impl Question {
             }
             Self::Tombstone => {
                 "Some kept rows have a NOT NULL reference to the person, so the person's \
-                 row of {} is anonymised instead of deleted. Does [subject.set] leave a row \
-                 that names nobody and that your application accepts?"
+                 row of {} is anonymised instead of deleted. Do [subject.set], and the rule \
+                 for a profile if there is one, leave rows that name nobody and that your application accepts?"
             }
             Self::Blocked => {
                 "Rows of {} cannot be detached, and other people may need them, so the \
@@ -173,17 +192,19 @@ impl Question {
             }
             Self::DeletedUnless => {
                 "The person's rows of {} are deleted, except those that others can see \
-                 or depend on. Those stay, and no longer identify the person. Is that \
-                 right? If all may go, keep only the `delete` rule."
+                 or depend on. Those stay, without the person's account. Is that \
+                 right? If all may go, keep only the `delete` rule. If all must stay, keep only \
+                 the other rule, without its `when`."
             }
             Self::ByValue => {
                 "A row of {} that has the person's address, user name or id is deleted. Is such \
                  a row theirs alone? If not, change the rule to `detach`, which keeps the row."
             }
             Self::Stays => {
-                "The person's rows of {} stay, since others may need them, but no longer \
-                 identify the person. Are they the person's alone, or would a row with no person \
-                 apply to everyone? Then change the rule to `delete`."
+                "The person's rows of {} stay, since others may need them. Only the \
+                 columns that the rule names are changed. Is that right? If the rows say more about \
+                 the person, `clear` that too. If they are the person's alone, or would apply to \
+                 everyone once they have no person, change the rule to `delete`."
             }
             Self::Guessed => {
                 "No foreign key says that {} holds an account id, and the data does not \
@@ -280,7 +301,12 @@ pub(crate) fn lines(schema: &Schema, questions: &Questions) -> Vec<(String, Stri
     let mut minor: Vec<&Place> = Vec::new();
     for (question, places) in by_kind {
         for places in places.chunks(if merged.contains(&question) { places.len() } else { 1 }) {
-            let (key, text) = (key(schema, places[0]), question.about(schema, places, questions));
+            let is_free = |key: &String| lines.iter().all(|(known, _)| known != key);
+            let free = places.iter().map(|place| key(schema, place)).find(is_free);
+            let (key, text) = (
+                free.unwrap_or_else(|| key(schema, places[0])),
+                question.about(schema, places, questions),
+            );
             let is_full = count > MOST_LINES && lines.len() + 1 >= MOST_LINES;
             match lines.iter_mut().find(|(known, _)| *known == key) {
                 Some((_, earlier)) => *earlier = format!("{earlier} {text}"),

@@ -55,6 +55,8 @@ pub struct Pointer {
     pub parent: TableId,
     /// What says so.
     pub basis: Basis,
+    /// A table of profiles or accounts whose key it could hold just as well.
+    pub rival: Option<TableId>,
     /// Whether it holds a list of keys.
     pub is_list: bool,
 }
@@ -131,7 +133,7 @@ impl Names<'_> {
             if claim.strength == Strength::Chance && why.is_some() {
                 break;
             }
-            match weigh(column, claim) {
+            match weigh_with_profile(column, claim) {
                 Ok(None) => {}
                 Ok(pointer) => return Ok(pointer),
                 Err(reason) if claim.strength > Strength::Chance => why = why.or(Some(reason)),
@@ -175,6 +177,36 @@ impl Names<'_> {
     }
 }
 
+/// A word for a person may stand for their profile, where that has a number of its own. The values
+/// decide, and else what the schema's foreign keys of such names point at.
+fn weigh_with_profile(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static str> {
+    let Candidate { names, values, table, id } = column;
+    let name = names.name(table, id);
+    let is_open = claim.parent == names.accounts
+        && !column.is_list()
+        && !name.contains(names.last_word(names.accounts))
+        && !ends_in(name, "uid");
+    let Some(profile) = names.index.profile.filter(|it| is_open && it.table != table) else {
+        return weigh(column, claim);
+    };
+    let [of_account, of_profile] =
+        [claim, Claim { parent: profile.table, ..claim }].map(|it| weigh(column, it));
+    let (Ok(Some(account)), Ok(Some(other))) = (of_account, of_profile) else {
+        let is_told = matches!(of_profile, Ok(Some(_)))
+            && of_account.is_err()
+            && column.objection(claim).is_none();
+        return if is_told { of_profile } else { of_account };
+    };
+    let [for_account, for_profile] =
+        [account, other].map(|it| values.agreement(table, id, it.parent));
+    Ok(Some(match for_account.zip(for_profile) {
+        Some((one, two)) if one > two => account,
+        Some((one, two)) if one < two => other,
+        _ if profile.is_usual => Pointer { rival: Some(account.parent), ..other },
+        _ => Pointer { rival: Some(other.parent), ..account },
+    }))
+}
+
 /// Holds a claim against the objections, the types and the values. `None` if the types rule it out.
 fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static str> {
     let (Candidate { names, values, table, id }, Claim { parent, strength }) = (column, claim);
@@ -183,7 +215,7 @@ fn weigh(column: Candidate, claim: Claim) -> Result<Option<Pointer>, &'static st
         return Err(why);
     }
     let Some(key) = names.key_of(parent) else { return Ok(None) };
-    let pointer = |basis| Pointer { parent, basis, is_list: column.is_list() };
+    let pointer = |basis| Pointer { parent, basis, rival: None, is_list: column.is_list() };
     if column.is_list() {
         return match values.are_lists(table, id) {
             Some(false) => Err("a list that is not JSON, which no rule can edit"),

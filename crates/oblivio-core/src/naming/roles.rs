@@ -3,8 +3,9 @@
 use super::Words;
 
 /// The row is theirs.
-pub const HOLDERS: Words =
-    Words("user uid userid usr holder resource_owner member customer person profile account");
+pub const HOLDERS: Words = Words(
+    "user uid userid usr holder resource_owner member customer person profile account buyer purchaser payer",
+);
 /// They made the row.
 pub const AUTHORS: Words = Words(
     "author poster creator created_by sender writer commenter from_user reporter uploader \
@@ -50,5 +51,10 @@ pub fn is_agent(stem: &str) -> bool {
     let word = stem.rsplit('_').next().unwrap_or_default();
     ["er", "or", "ee"].iter().any(|ending| word.ends_with(ending))
         && word.len() > 3
-        && !THINGS.has(word)
+        && !names_a_thing(word)
+}
+
+/// Whether a name is of a thing, although it ends as one for a person does.
+pub fn names_a_thing(stem: &str) -> bool {
+    THINGS.end(stem)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Names, Words, endings, ends_in, singular};
-use crate::schema::{ColumnId, TableId};
+use super::{Names, Words, endings, ends_in, is_role, singular, stem};
+use crate::schema::{ColumnId, Kind, TableId};
 
 /// How programmers shorten the names of tables.
 const ABBREVIATIONS: Words = Words("repo org app doc proj pull prod cat conv");
@@ -27,6 +27,41 @@ impl ByWord {
     }
 }
 
+/// A table with one row for each account, which other rows can point at by a number of its own.
+#[derive(Clone, Copy)]
+pub(super) struct Profile {
+    pub table: TableId,
+    /// Whether more foreign keys that are named after a role point at it than at the accounts.
+    pub is_usual: bool,
+}
+
+impl Profile {
+    fn find(names: &Names) -> Option<Self> {
+        let is_profile = |id: &TableId| {
+            let (table, key) = (names.table(*id), names.key_of(*id));
+            let link = names.named(*id, &format!("{}_id", names.last_word(names.accounts)));
+            Words("profile actor member person").has(names.last_word(*id))
+                && *id != names.accounts
+                && link.is_some_and(|link| table.is_unique(&[link]) && Some(link) != key)
+                && key.is_some_and(|key| table.columns[key].kind == Kind::Integer)
+        };
+        let table = (0..names.schema.tables.len()).find(is_profile)?;
+        let by_role = |parent: TableId| {
+            let keys = names.schema.tables.iter().enumerate().flat_map(|(id, table)| {
+                table
+                    .foreign_keys
+                    .iter()
+                    .filter(move |key| key.parent == parent)
+                    .map(move |key| names.name(id, key.columns[0]))
+            });
+            keys.filter_map(stem)
+                .filter(|it| is_role(it) && *it != names.last_word(names.accounts))
+                .count()
+        };
+        Some(Self { table, is_usual: by_role(table) > by_role(names.accounts) })
+    }
+}
+
 /// The application's tables, by the words that can stand for them.
 #[derive(Default)]
 pub(super) struct TableIndex {
@@ -36,13 +71,14 @@ pub(super) struct TableIndex {
     by_abbreviation: ByWord,
     by_prefix: ByWord,
     pub by_key_name: ByWord,
+    pub profile: Option<Profile>,
     /// The columns that foreign keys point at.
     pub pointed_at: HashSet<(TableId, ColumnId)>,
 }
 
 impl TableIndex {
     pub fn of(names: &Names) -> Self {
-        let mut index = Self::default();
+        let mut index = Self { profile: Profile::find(names), ..Self::default() };
         for (id, table) in names.schema.tables.iter().enumerate() {
             for key in &table.foreign_keys {
                 index.pointed_at.extend(key.parent_columns.iter().map(|it| (key.parent, *it)));

@@ -93,12 +93,20 @@ impl<'a> Facts<'a> {
 
     /// The values that a column is known to take: those sampled, and those that a `CHECK` lists.
     pub fn known_texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &'a str> {
+        self.sample.texts(table, column).chain(self.listed_texts(table, column))
+    }
+
+    /// The values that a `CHECK` lists for a column.
+    pub fn listed_texts(&self, table: TableId, column: ColumnId) -> impl Iterator<Item = &'a str> {
         let name = &self.column(table, column).name;
-        let checks = self.table(table).checks.iter();
-        let checks = checks.filter(|it| Fragment::parse(&it.sql).is_ok_and(|it| it.mentions(name)));
-        self.sample
-            .texts(table, column)
-            .chain(checks.flat_map(|it| it.sql.split('\'').skip(1).step_by(2)))
+        let lists_them = |check: &&Check| {
+            let words = check.sql.to_lowercase().replace('(', " ");
+            [" in ", " any "].iter().any(|word| words.contains(word))
+                && !words.contains(" not in ")
+                && Fragment::parse(&check.sql).is_ok_and(|it| it.mentions(name))
+        };
+        let checks = self.table(table).checks.iter().filter(lists_them);
+        checks.flat_map(|it| it.sql.split('\'').skip(1).step_by(2))
     }
 
     /// Whether it holds yes or no, by its type or by its values.

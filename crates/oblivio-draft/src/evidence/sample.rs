@@ -162,7 +162,17 @@ impl Sample {
         }
         let mut ranked = Vec::from_iter(counts);
         ranked.sort_by(|(a, x), (b, y)| (y.0, y.1, a).cmp(&(x.0, x.1, b)));
-        ranked.into_iter().take(MOST_ACCOUNTS).map(|(_, (.., key))| key.clone()).collect()
+        let mut keys = Vec::from_iter(
+            ranked.into_iter().take(MOST_ACCOUNTS).map(|(_, (.., key))| key.clone()),
+        );
+        // The latest rows of a log or an outbox are likeliest to name the newest account.
+        if let Some(newest) =
+            self.cells(subject.table, subject.key).next().filter(|_| !self.is_whole(subject.table))
+        {
+            keys.retain(|key| key != newest);
+            keys.insert(keys.len().min(1), newest.clone());
+        }
+        keys
     }
 
     /// Adds what trying the last draft has shown.

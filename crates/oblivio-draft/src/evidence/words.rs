@@ -118,6 +118,10 @@ pub(crate) const LOGS: Words = Words(
     "log log_entry audit audit_trail history version revision event activity action \
      journal change feed attempt",
 );
+/// In a log's name, these make it one that is kept for others.
+pub(crate) const AUDITS: Words = Words("audit admin mod change action activity event");
+/// In a log: what an entry says was done.
+pub(crate) const DEEDS: Words = Words("action event operation verb target entity");
 /// In a log: a copy of the row that an entry is about.
 pub(crate) const SNAPSHOTS: Words = Words(
     "object changes oldvalue old_value delta properties snapshot old_values new_values before after",

@@ -9,7 +9,7 @@ use super::edges::Edge;
 use super::graph::{Category, Graph};
 use super::roles::{Role, is_stamp};
 use crate::evidence::sample::{MAX_LOOKUP_VALUES, Row, is_nobody};
-use crate::evidence::words::{ASSETS, BY_GUESTS, MESSAGES};
+use crate::evidence::words::{ASSETS, BY_GUESTS, MESSAGES, Words};
 
 /// Rows that depend on a table, directly or not, and may be other people's.
 pub(crate) struct Dependent<'g> {
@@ -54,6 +54,12 @@ impl Graph<'_> {
         match self.category(edge.table) {
             Category::People | Category::LegalRecord => true,
             Category::Membership => !self.is_same_person(edge, holder),
+            // Those with whom a thing is shared use it too.
+            Category::Interaction
+                if self.facts.is(edge.table, Words("share")) && self.is_part(edge) =>
+            {
+                self.people_of(edge.table).next().is_some()
+            }
             Category::Credential
             | Category::Private
             | Category::Interaction
@@ -85,7 +91,7 @@ impl Graph<'_> {
     /// the line of a recipe uses an ingredient.
     fn belongs_elsewhere(&self, edge: &Edge) -> bool {
         let is_home = |other: &Edge| {
-            other.parent != edge.parent
+            other.columns != edge.columns
                 && other.parent != edge.table
                 && self.is_required(other)
                 && self.people_of(other.parent).next().is_some()
@@ -93,8 +99,10 @@ impl Graph<'_> {
         };
         edge.when.is_none()
             && self.is_required(edge)
-            && !self.is_part(edge)
-            && self.from(edge.table).any(is_home)
+            && self
+                .from(edge.table)
+                .filter(|it| !self.is_part(edge) || it.parent == edge.parent)
+                .any(is_home)
     }
 
     /// Whether the rows are made by people who have no account.

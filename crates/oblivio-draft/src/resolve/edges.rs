@@ -30,6 +30,8 @@ pub(crate) struct Edge {
     pub evidence: Evidence,
     /// The column's name without `_id`.
     pub stem: String,
+    /// A table that it could point at just as well.
+    pub rival: Option<TableId>,
     /// Whether it is a JSON list of keys.
     pub is_list: bool,
     /// With [`Evidence::Type`]: which rows point at this parent.
@@ -56,6 +58,7 @@ impl Edge {
             key: vec![key],
             evidence,
             stem,
+            rival: None,
             is_list: false,
             when: None,
             type_names: Vec::new(),

@@ -253,6 +253,14 @@ impl<'a> Graph<'a> {
             _ if facts.is(table, PRIVATE) && (holder.is_some() || is_of_accounts) => {
                 Category::Private
             }
+            // An entry of a log has no name by which other rows are filed under it.
+            Some(_)
+                if facts.named(table, "name").is_some()
+                    && self.to(table).filter(|it| self.lies_in(it)).count() > 1
+                    && facts.is(table, LOGS) =>
+            {
+                Category::Content
+            }
             _ if facts.is(table, LOGS) || is_joined_log => Category::Log,
             _ if self.people_of(table).any(|edge| self.only_joins(edge))
                 && !self.has_prose(table) =>

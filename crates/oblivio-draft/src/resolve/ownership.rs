@@ -1,12 +1,12 @@
 //! Tells what a person owns from what they only touched.
 
-use oblivio_core::schema::OnDelete;
+use oblivio_core::schema::{OnDelete, TableId};
 
 use super::edges::{Edge, Evidence};
 use super::graph::{Category, Graph};
 use super::roles::{Role, is_edit_stamp, is_official, is_stamp};
 use super::signs::Balance;
-use crate::evidence::words::{LABELS, RESTRICTIONS, RIGHTS, SNAPSHOTS, Words};
+use crate::evidence::words::{AUDITS, DEEDS, LABELS, RESTRICTIONS, RIGHTS, SNAPSHOTS, Words};
 use crate::questions::Question;
 
 const BY_ANSWER: &str = "decided in the review";
@@ -44,7 +44,10 @@ impl Graph<'_> {
         let is_denied =
             |question| self.facts.answers.is_denied(question, edge.table, &edge.columns);
         match drafted.question.filter(|it| is_denied(*it)) {
-            Some(Question::Stays) => self.unless_needed(edge, sure(Treatment::Delete, BY_ANSWER)),
+            Some(Question::Stays) if !is_denied(Question::DeletedUnless) => {
+                self.unless_needed(edge, sure(Treatment::Delete, BY_ANSWER))
+            }
+            Some(Question::Stays) => sure(Treatment::Stay, BY_ANSWER),
             Some(question) if question.is_about_a_loss() => sure(Treatment::Stay, BY_ANSWER),
             _ => drafted,
         }
@@ -289,6 +292,13 @@ impl Graph<'_> {
             {
                 unsure(Treatment::Delete, "a log of their own", Question::Deleted)
             }
+            Category::Log
+                if role == Role::Holder
+                    && self.is_required(edge)
+                    && !self.is_audit_trail(table) =>
+            {
+                self.of_content(edge, role)
+            }
             Category::Log => sure(Treatment::Stay, "a record of what happened to other things"),
             Category::Content
                 if role == Role::Topic
@@ -304,6 +314,15 @@ impl Graph<'_> {
             }
             _ => sure(Treatment::Stay, "it only refers to the person"),
         }
+    }
+
+    /// Whether a log says what was done to other rows, and is not one that people keep for themselves.
+    fn is_audit_trail(&self, table: TableId) -> bool {
+        let says_what_changed =
+            |(_, name, _): (_, &str, _)| SNAPSHOTS.occur_in(name) || DEEDS.occur_in(name);
+        !self.facts.noun(table).ends_with("log")
+            || AUDITS.iter().any(|word| self.facts.noun(table).contains(word))
+            || self.facts.columns(table).any(says_what_changed)
     }
 
     /// Whether a log's entries are about anything but their person.
@@ -350,6 +369,13 @@ impl Graph<'_> {
             }
             _ if is_own => unsure(Treatment::Delete, &why, Question::Deleted),
             Role::Holder | Role::Author => unsure(Treatment::Stay, &why, Question::Stays),
+            _ if !is_stamp(edge)
+                && self.is_required(edge)
+                && !is_official(edge)
+                && role != Role::Assignee =>
+            {
+                unsure(Treatment::Stay, &why, Question::Stays)
+            }
             _ => sure(Treatment::Stay, &why),
         }
     }

@@ -7,6 +7,7 @@ use oblivio_core::schema::{ColumnId, TableId};
 
 use super::edges::{Edge, Evidence};
 use crate::evidence::facts::Facts;
+use crate::questions::Question;
 
 /// Columns that are named like references and are none, each with the reason.
 pub(crate) type Rejected = BTreeMap<(TableId, ColumnId), String>;
@@ -33,6 +34,7 @@ pub(crate) fn find(
                     key: key.parent_columns.clone(),
                     evidence: Evidence::ForeignKey,
                     stem: stem(name).unwrap_or(name).to_owned(),
+                    rival: None,
                     is_list: false,
                     when: None,
                     type_names: Vec::new(),
@@ -57,11 +59,14 @@ fn edge(facts: &Facts, table: TableId, id: ColumnId, pointer: Pointer) -> Option
         Basis::Guess => Evidence::Guess,
         Basis::Data => Evidence::Data,
     };
-    let (mut edge, name) =
-        (Edge::new(facts, table, id, pointer.parent, evidence)?, facts.name(table, id));
+    let (parent, rival) = match pointer.rival {
+        Some(other) if facts.answers.is_denied(Question::Target, table, &[id]) => (other, None),
+        rival => (pointer.parent, rival),
+    };
+    let (mut edge, name) = (Edge::new(facts, table, id, parent, evidence)?, facts.name(table, id));
     if is_login(name) {
         let role = name.strip_suffix("_username").or(name.strip_suffix("_name"));
         role.unwrap_or("user").clone_into(&mut edge.stem);
     }
-    Some(Edge { is_list: pointer.is_list, ..edge })
+    Some(Edge { is_list: pointer.is_list, rival, ..edge })
 }

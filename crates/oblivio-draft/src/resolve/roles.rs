@@ -62,6 +62,7 @@ impl Graph<'_> {
             .is_some_and(|rest| rest.is_empty() || rest.get(1..).is_some_and(|it| HOLDERS.has(it)))
             || stem == "owned_by";
         let is_plain = HOLDERS.has(stem)
+            || without_account_word(stem) == "holder"
             || [facts.noun(edge.parent), facts.last_word(edge.parent)].contains(&stem)
             || facts.name(table, edge.column()) == facts.name(edge.parent, edge.key[0]);
         // A `voter` has made a vote, and a `reviewer` a review.
@@ -75,7 +76,8 @@ impl Graph<'_> {
             // Also where actors have a table of their own.
             "actor" if !is_key => Role::Actor,
             _ if is_plain || is_owner || is_key => Role::Holder,
-            _ if has_made_it => Role::Author,
+            _ if has_made_it || stem == "from" => Role::Author,
+            "to" => Role::Receiver,
             _ if is(ASSIGNEES) => Role::Assignee,
             _ if is(AUTHORS) || MAKING.occur_in(stem) => Role::Author,
             _ if RECEIVERS.end(stem) => Role::Receiver,

@@ -8,7 +8,10 @@ use oblivio_core::token;
 
 use super::proposal::{Assignment, DraftRule};
 use crate::evidence::facts::Facts;
-use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS};
+use crate::evidence::words::{LOGINS, NAMES, PASSWORDS, PERSONAL, SETTINGS, Words};
+
+/// Of the values that a `CHECK` allows, these say the least.
+const VAGUE: Words = Words("unknown unspecified undisclosed none other x");
 
 /// What becomes of one column.
 pub(crate) enum Blank {
@@ -50,12 +53,16 @@ pub(crate) fn blank(facts: &Facts, table: TableId, id: ColumnId) -> Option<Blank
     // An application that writes '' for nothing may not be ready for NULL.
     let uses_empty = facts.sample.cells(table, id).any(|cell| cell.as_str() == Some(""));
     let first = |texts: &[&str]| fitting(facts, table, id, texts);
+    let listed = Vec::from_iter(facts.listed_texts(table, id));
     match column.kind {
         Kind::Text | Kind::Untyped => match name {
             _ if is_address(column) && (is_unique || !column.nullable && !uses_empty) => {
                 first(&["{unique}@erased.invalid", "{unique}"])
             }
             _ if SETTINGS.end(name) && !is_unique => None,
+            _ if !column.nullable && !listed.is_empty() => {
+                first(&[listed.iter().find(|it| VAGUE.has(&it.to_lowercase())).or(listed.last())?])
+            }
             _ if (is_unique || LOGINS.has(name.trim_start_matches("user_")))
                 && (!column.nullable || LOGINS.end(name) || NAMES.end(name)) =>
             {

@@ -64,7 +64,9 @@ pub(crate) fn draft(
                         "an existing rule deletes their parent",
                     );
                 }
-                let has_owner = graph.category(edge.table) == Category::Content
+                let has_owner = (graph.category(edge.table) == Category::Content
+                    || (graph.category(edge.table) == Category::Interaction
+                        && graph.says_more(edge.table)))
                     && graph
                         .people_of(edge.table)
                         .any(|it| matches!(graph.role(it), Role::Holder | Role::Author));

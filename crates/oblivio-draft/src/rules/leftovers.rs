@@ -43,6 +43,9 @@ pub(crate) fn ask(graph: &Graph, proposal: &mut Proposal) {
         let found = detail.map_or("id", Detail::name);
         proposal.ask(Question::Left, *table, &[*column], &format!("it had their {found}"));
     }
+    if last.refused > 0 && proposal.questions.keys().all(|(it, _)| *it != Question::Blocked) {
+        proposal.ask(Question::Refused, graph.facts.accounts, &[graph.facts.key], "");
+    }
     for table in last.shared_losses.iter().filter(|it| graph.category(**it) == Category::Content) {
         let mut deleting = proposal
             .rules_of(*table)

@@ -21,14 +21,16 @@ mod values;
 
 use std::collections::BTreeSet;
 
-use oblivio_core::naming::Lookalike;
-use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::naming::roles::names_a_thing;
+use oblivio_core::naming::{Lookalike, Values, stem};
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use self::identifiers::Identifiers;
 use self::people::{AccountRow, PeopleRules};
 use self::proposal::{Line, Proposal, list};
 use self::spaces::Space;
 use crate::evidence::facts::Facts;
+use crate::evidence::words::{FOREIGN, SPACES};
 use crate::questions::Question;
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
@@ -114,6 +116,7 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
             .map(|edge| (edge.table, edge.column())),
     );
     settle_lookalikes(facts, &mut proposal, &owner_columns);
+    ask_about_unexplained(&graph, &polymorphic, &mut proposal);
     // A "no" that has changed nothing leaves its question to be settled by hand.
     proposal.questions.retain(|(question, (table, columns)), _| {
         !facts.answers.is_confirmed(*question, *table, columns)
@@ -152,6 +155,34 @@ fn edges_to_people(graph: &Graph, polymorphic: &[Polymorphic], spaces: &[Space])
     to_people
         .extend(open.filter_map(|column| column.unseen(facts, facts.accounts)).filter(has_effect));
     to_people
+}
+
+/// Asks about the columns that are named like keys, point at nothing, and could hold account ids.
+fn ask_about_unexplained(graph: &Graph, polymorphic: &[Polymorphic], proposal: &mut Proposal) {
+    let facts = graph.facts;
+    let kind = facts.column(facts.accounts, facts.key).kind;
+    for table in facts.tables().filter(|_| matches!(kind, Kind::Integer | Kind::Uuid)) {
+        for (id, name, _) in
+            facts.columns(table).filter(|(_, name, it)| it.kind == kind && name.ends_with("_id"))
+        {
+            let is_explained = facts.table(table).key == [id]
+                || FOREIGN.occur_in(name)
+                || stem(name).is_some_and(|stem| {
+                    facts.table_named(table, stem).is_some()
+                        || names_a_thing(stem)
+                        || SPACES.end(stem)
+                })
+                || graph.from(table).any(|edge| edge.columns.contains(&id))
+                || polymorphic.iter().any(|it| (it.table, it.id) == (table, id));
+            let why = match facts.agreement(table, id, facts.accounts) {
+                _ if is_explained => continue,
+                Some(share) if share < 1.0 => continue,
+                Some(_) => "all its sampled values are account ids",
+                None => "it has the type of the account id",
+            };
+            proposal.ask(Question::Unexplained, table, &[id], why);
+        }
+    }
 }
 
 /// Leaves `[ignore]` with just the columns that `check` would otherwise ask about.

@@ -131,6 +131,15 @@ impl<'g> PeopleRules<'g> {
                     proposal.erasable.insert(edge.table);
                 }
             }
+            if let Some(rival) = edge.rival {
+                let [own, other] = [edge.parent, rival].map(|it| &self.graph.facts.table(it).label);
+                proposal.ask(
+                    Question::Target,
+                    edge.table,
+                    &edge.columns,
+                    &format!("the rule has {own}, but {other} fits too"),
+                );
+            }
             if rules.is_empty() {
                 proposal.ignore(
                     edge.table,

@@ -131,12 +131,13 @@ fn tables_larger_than_the_sample_are_judged_by_lookups() -> Result<()> {
 fn a_prefix_on_every_column_is_read_past() -> Result<()> {
     drafts(
         "CREATE TABLE watchlist (wl_id integer PRIMARY KEY, wl_user integer NOT NULL, wl_title text);
-         CREATE TABLE reminders (r_id integer PRIMARY KEY, r_wl_id integer NOT NULL, r_watchlist integer NOT NULL);
-         INSERT INTO watchlist VALUES (7, 1, 'a'), (8, 2, 'b'); INSERT INTO reminders VALUES (1, 7, 8);",
+         CREATE TABLE reminders (r_id integer PRIMARY KEY, r_wl_id integer NOT NULL);
+         CREATE TABLE alerts (a_id integer PRIMARY KEY, a_watchlist integer NOT NULL);
+         INSERT INTO watchlist VALUES (7, 1, 'a'), (8, 2, 'b'); INSERT INTO reminders VALUES (1, 7); INSERT INTO alerts VALUES (1, 8);",
         &[
             "watchlist.wl_user = \"delete users\"",
             "reminders.r_wl_id = \"delete watchlist\"",
-            "reminders.r_watchlist = \"delete watchlist\"",
+            "alerts.a_watchlist = \"delete watchlist\"",
         ],
     )
 }

@@ -108,3 +108,70 @@ fn a_rehearsal_in_which_everyone_is_refused_claims_nothing() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn an_author_may_be_a_profile_with_a_number_of_its_own() -> Result<()> {
+    let tables = "CREATE TABLE profiles (id integer PRIMARY KEY, user_id integer NOT NULL UNIQUE);
+                  CREATE TABLE posts (id integer PRIMARY KEY, author_id integer NOT NULL, body text);";
+    let asked = "whether posts.author_id holds the id of an account or that of a profile";
+    for (rows, words) in [
+        (
+            "INSERT INTO profiles VALUES (11, 1), (12, 2); INSERT INTO posts VALUES (1, 11, ''), (2, 12, '');",
+            ["\"delete profiles\"", &format!("!{asked}")],
+        ),
+        (
+            "INSERT INTO profiles VALUES (11, 1), (12, 2); INSERT INTO posts VALUES (1, 1, ''), (2, 2, '');",
+            ["author_id = \"delete users\"", &format!("!{asked}")],
+        ),
+        (
+            "INSERT INTO profiles VALUES (2, 1), (1, 2); INSERT INTO posts VALUES (1, 1, ''), (2, 2, '');",
+            ["author_id = \"delete users\"", asked],
+        ),
+        (
+            "CREATE TABLE likes (sender_id integer REFERENCES profiles);",
+            ["\"delete profiles\"", asked],
+        ),
+    ] {
+        drafts(&format!("{tables}{rows}"), &words)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn what_joins_two_peoples_things_or_is_shared_with_someone_stays() -> Result<()> {
+    let setup = "
+        CREATE TABLE wallets (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users);
+        CREATE TABLE wallet_transfers (id integer PRIMARY KEY, from_wallet_id integer NOT NULL REFERENCES wallets, to_wallet_id integer NOT NULL REFERENCES wallets);
+        CREATE TABLE folders (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users);
+        CREATE TABLE folder_shares (folder_id integer NOT NULL REFERENCES folders, user_id integer NOT NULL REFERENCES users);
+        INSERT INTO wallets VALUES (1, 1), (2, 2); INSERT INTO wallet_transfers VALUES (3, 1, 2);
+        INSERT INTO folders VALUES (4, 1), (5, 1); INSERT INTO folder_shares VALUES (4, 2);";
+    let project = project(Backend::Sqlite, &format!("{USERS}{setup}"))?;
+    accepted(&project)?;
+    project.run_line("erase 1 --yes")?.ensure_code(0)?;
+    let left = "SELECT id FROM wallet_transfers UNION ALL SELECT id FROM folders";
+    assert_eq!(
+        Vec::from_iter(project.db().query(left)?.into_iter().flatten().flatten()),
+        ["3", "4"]
+    );
+    Ok(())
+}
+
+#[test]
+fn an_id_that_nothing_explains_is_asked_about_unless_its_values_rule_accounts_out() -> Result<()> {
+    drafts(
+        "CREATE TABLE crews (id integer PRIMARY KEY, captain_id integer, berth_id integer); INSERT INTO crews VALUES (1, 2, 77);",
+        &["Nothing says what crews.captain_id refers to", "!berth_id"],
+    )
+}
+
+#[test]
+fn a_tombstone_gets_a_value_that_its_check_allows() -> Result<()> {
+    let setup = "
+        CREATE TABLE profiles (id integer PRIMARY KEY, user_id integer NOT NULL UNIQUE REFERENCES users, gender text NOT NULL CHECK (gender IN ('f', 'm', 'x')));
+        CREATE TABLE orders (id integer PRIMARY KEY, buyer_id integer NOT NULL REFERENCES profiles, total integer);
+        INSERT INTO profiles VALUES (7, 1, 'f'); INSERT INTO orders VALUES (1, 7, 5);";
+    let project = project(Backend::Sqlite, &format!("{USERS}{setup}"))?;
+    has(&accepted(&project)?, &["gender = \"x\"", "retain_for"])?;
+    project.run_line("erase 1 --yes")?.ensure_code(0).map(drop)
+}
