@@ -71,6 +71,11 @@ impl Sql {
         condition.map_or_else(|| "1".into(), Self::flag)
     }
 
+    /// Whether its text has no `;`, and each parameter is as wanted.
+    pub(crate) fn is_single_with(&self, is_wanted: impl Fn(&Param) -> bool) -> bool {
+        !self.text.contains(';') && self.params.iter().all(|(_, param)| is_wanted(param))
+    }
+
     /// The text with `placeholder(n, parameter)` for the nth parameter, and the parameters.
     pub(crate) fn render(
         self,

@@ -143,6 +143,14 @@ impl Tally {
         }
     }
 
+    /// Adds rows that were counted without being listed.
+    pub fn add_counts(&mut self, owner: SubjectIndex, table: TableId, more: Counts) {
+        let counts = self.counts.entry((owner, table)).or_default();
+        counts.deleted += more.deleted;
+        counts.detached += more.detached;
+        counts.others += more.others;
+    }
+
     fn forget(&mut self, table: TableId, row: u64) {
         if let Some(survivor) = self.surviving_rows.remove(&row) {
             *self.staying(table, survivor) -= 1;

@@ -8,7 +8,7 @@
 //! | `stored`, `host`, `tables` | What the state keeps, the [`Host`] that keeps it, and the tables that a plan changes |
 //! | `select`, `rewrite`, `large_objects`, `lock_retry` | Reading rows, changing those that stay, and waiting for locks |
 //! | [`accounts`] | Finding, suspending and reinstating accounts |
-//! | `count`, `group` | A [`Group`] of subjects, with what is known of them and what was done |
+//! | `count`, `paths`, `group` | Counting rows, also by SQL alone; a [`Group`] of subjects, with what is known of them and what was done |
 //! | `traverse` | Follows the rules from the subjects to every row that they reach |
 //! | `decide` | The [`Decision`]: what an erasure would do, and who is refused |
 //! | `traces` | Reads the values by which the scan knows a person, before anything changes |
@@ -30,6 +30,7 @@ mod group;
 mod host;
 mod large_objects;
 mod lock_retry;
+mod paths;
 pub mod rehearse;
 mod rewrite;
 pub mod sample;

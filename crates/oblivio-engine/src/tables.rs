@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use oblivio_core::finding::Span;
-use oblivio_core::plan::Plan;
-use oblivio_core::schema::{Storage, TableId};
+use oblivio_core::plan::{Plan, Reference};
+use oblivio_core::schema::{Index, Storage, TableId};
 use oblivio_db::{Error, Result};
 
 /// The tables that an erasure may lock or change, each with a place in the policy that says so.
@@ -39,4 +39,25 @@ pub(crate) fn ensure_transactions(plan: &Plan) -> Result<()> {
         ))),
         None => Ok(()),
     }
+}
+
+/// False if the rules only set columns to NULL, and nothing in the table could object to that.
+pub(crate) fn may_reject_edits(plan: &Plan, id: TableId) -> bool {
+    let table = plan.table(id);
+    let is_at_risk = |reference: &Reference| {
+        let constrains = |index: &Index| {
+            let has_column = index.columns.iter().any(|it| reference.columns.contains(it));
+            index.unique && (has_column || index.predicate.is_some())
+        };
+        let mut rules = reference.rules.iter();
+        rules.any(|rule| rule.replace_with.is_some() || !rule.writes.is_empty())
+            || !reference.inside.is_whole()
+            || table.indexes.iter().any(constrains)
+    };
+    table.has_computed_key
+        || table.partitioned
+        || table.triggers.is_some()
+        || !table.checks.is_empty()
+        || table.columns.iter().any(|column| column.generated)
+        || plan.references.iter().filter(|it| it.table == id).any(is_at_risk)
 }

@@ -148,7 +148,9 @@ impl<'a> Group<'a> {
         extractors: &mut Extractors<'a>,
     ) -> Result<()> {
         let plan = self.plan;
-        for (id, reached) in self.reached(planned) {
+        let mut all = self.reached(planned);
+        self.add_unlisted(session, planned, &mut all).await?;
+        for (id, reached) in all {
             let table = plan.table(id);
             for details in plan.tables[id].details.iter().filter(|it| it.reference.is_some()) {
                 let by_reference = |key: &Key| {
@@ -177,6 +179,37 @@ impl<'a> Group<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Adds some of the rows that point at an account by a path, which the plan does not list.
+    async fn add_unlisted(
+        &mut self,
+        session: &mut Session<'_>,
+        planned: &RowPlan,
+        reached: &mut BTreeMap<TableId, Reached>,
+    ) -> Result<()> {
+        let plan = self.plan;
+        for &(id, parent) in &planned.paths {
+            let (table, owner) = (plan.references[id].table, planned.marks[parent].owner);
+            if plan.tables[table].details.iter().any(|it| it.reference == Some(id)) {
+                let (page, rows) = planned.page(session, plan, id, parent, MOST_ROWS + 1).await?;
+                let keys =
+                    rows.iter().take(MOST_ROWS).map(|row| (page.marks.key(*row), Vec::new()));
+                reached.entry(table).or_default().extend(keys);
+                if rows.len() > MOST_ROWS {
+                    self.note_left_out(table, owner);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note_left_out(&mut self, table: TableId, owner: SubjectIndex) {
+        let table = &self.plan.table(table).label;
+        let text = format!(
+            "values that are only in the account's rows of {table} beyond the first {MOST_ROWS}"
+        );
+        self.members[usize::from(owner)].subject.traces.left_out.insert(text);
     }
 
     /// The rows that a plan erases or edits, in the tables that can have details.
@@ -208,11 +241,7 @@ impl<'a> Group<'a> {
                 let ways = reached.entry(table).or_default().entry(marks.key(row)).or_default();
                 ways.extend(is_theirs.then_some((reference, owner)));
             } else if *count == MOST_ROWS + 1 {
-                let table = &plan.table(table).label;
-                let text = format!(
-                    "values that are only in the account's rows of {table} beyond the first {MOST_ROWS}"
-                );
-                self.members[usize::from(owner)].subject.traces.left_out.insert(text);
+                self.note_left_out(table, owner);
             }
         }
         reached

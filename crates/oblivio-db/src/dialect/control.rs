@@ -18,6 +18,11 @@ pub trait Transactions: Sync {
     /// The text of a statement, and the parameters to bind to it.
     fn render(&self, sql: Sql) -> (String, Vec<Param>);
 
+    /// A statement as a script, if that saves a round trip and its values are only keys.
+    fn as_script(&self, _sql: &Sql) -> Option<String> {
+        None
+    }
+
     /// A query that must hold for `statement` to mean what it should, and what to say if it does not.
     fn precondition(&self, _statement: &str) -> Option<(&'static str, &'static str)> {
         None

@@ -48,6 +48,7 @@ pub struct Session<'c> {
     /// If set, whatever would read all of a table reads only about this many of its latest rows.
     /// Only a rehearsal sets it.
     pub latest_rows_only: Option<i64>,
+    round_trip: Option<Duration>,
 }
 
 impl<'c> Session<'c> {
@@ -60,6 +61,7 @@ impl<'c> Session<'c> {
             schema,
             open: Open::Nothing,
             latest_rows_only: None,
+            round_trip: None,
         }
     }
 
@@ -281,7 +283,17 @@ impl<'c> Session<'c> {
 
     /// Runs statements that take no parameters, in whatever transaction is open.
     pub fn script<'f>(&'f mut self, text: &'f str) -> BoxFuture<'f, Result<()>> {
-        Box::pin(async move { self.send(Request::script(text)).await.map(drop) })
+        Box::pin(async move {
+            let start = Instant::now();
+            self.send(Request::script(text)).await?;
+            self.round_trip = Some(start.elapsed().min(self.round_trip.unwrap_or(Duration::MAX)));
+            Ok(())
+        })
+    }
+
+    /// The least time in which the database has answered.
+    pub fn round_trip(&self) -> Duration {
+        self.round_trip.unwrap_or_default()
     }
 
     /// Sends a request as it is, in whatever transaction is open, and returns its rows.
@@ -296,6 +308,9 @@ impl<'c> Session<'c> {
     }
 
     async fn run(&mut self, sql: Sql, visit: Visit<'_>) -> Result<u64, LinkError> {
+        if let Some(script) = self.dialect.as_script(&sql) {
+            return self.link.run(Request::script(&script), visit).await;
+        }
         let (text, params) = self.dialect.render(sql);
         if let Some((query, otherwise)) = self.dialect.precondition(&text) {
             let mut ensure = |row: Vec<Value>| match row.iter().any(Value::is_true) {

@@ -12,8 +12,9 @@ use oblivio_db::{Result, Session};
 
 pub use self::preview::{Preview, Step};
 use crate::group::Group;
+use crate::paths;
 use crate::stored::{Direction, Notes, SubjectIndex, Topic};
-use crate::traverse::{Mode, RefusalKind, RowPlan, Traversal};
+use crate::traverse::{Mode, RefusalKind, RowPlan, Sizes, Traversal};
 
 /// What erasing a group would do, and who is refused.
 pub struct Decision {
@@ -113,7 +114,23 @@ impl Group<'_> {
         mode: Mode<'_>,
         owners: &[SubjectIndex],
     ) -> Result<(RowPlan, Notes)> {
-        let found = Traversal::of_subjects(session, self, mode, owners).await?;
-        session.end_read().await.map(|()| found)
+        // Which rows a hold protects is known only row by row.
+        let may_count = matches!(mode, Mode::Plan | Mode::Blocks(_)) && self.held().is_empty();
+        let paths = if may_count { self.paths.clone() } else { Vec::new() };
+        let mut sizes = Sizes::new(paths, self.plan.throttle.batch_rows, owners.len());
+        loop {
+            let (found, chosen) =
+                Traversal::with_sizes(session, self, mode, owners, sizes.clone()).await?;
+            if found.outgrown.is_empty() {
+                return session.end_read().await.map(|()| (found, chosen));
+            }
+            sizes.large.extend(found.outgrown);
+        }
+    }
+
+    /// From now on, a decision counts most of a large account's rows instead of listing them. It
+    /// then serves for erasing and for [`Decision::changes`], but for no preview.
+    pub fn count_large_accounts(&mut self, session: &Session) {
+        self.paths = paths::find(self.plan, session.dialect);
     }
 }

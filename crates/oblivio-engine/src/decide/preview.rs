@@ -47,10 +47,13 @@ impl Decision {
     pub fn changes(&self, plan: &Plan, subjects: usize) -> Vec<Changes> {
         let (planned, mut tally) = (&self.planned, Tally::default());
         tally.spaces.clone_from(&planned.spaces);
-        let deleted =
-            planned.erased.iter().filter(|id| planned.marks[**id].outcome == Outcome::Deleted);
+        let deleted = planned.listed_deletions();
+        planned
+            .counted
+            .iter()
+            .for_each(|((owner, table), it)| tally.add_counts(*owner, *table, *it));
         deleted
-            .map(|id| planned.deletion(*id))
+            .map(|id| planned.deletion(id))
             .chain(planned.surviving_rows(plan, true))
             .for_each(|event| tally.add(event));
         (0..subjects).map(|at| tally.changes(plan, at as SubjectIndex, self.has_work(at))).collect()

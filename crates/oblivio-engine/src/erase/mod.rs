@@ -2,15 +2,18 @@
 //!
 //! A traversal without locks makes the plan. Each write transaction then takes a part of that plan
 //! as its input, traverses again with locks, and applies what it finds. For a small account that
-//! part is the whole; for a large one it is a batch, and the account's own row comes last.
+//! part is the whole; for a large one it is a batch of subtrees, and the account's own row comes last.
 
 mod apply;
+mod blocks;
 mod expiry;
+mod large;
 mod left_cells;
 mod pieces;
 mod revoke;
 mod run;
 mod schedule;
+mod subtrees;
 mod throttle;
 mod transact;
 mod trial;

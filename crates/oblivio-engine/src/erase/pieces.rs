@@ -24,11 +24,12 @@ impl Runner<'_, '_> {
             let piece = &items[items.len().saturating_sub(sizer.rows)..];
             let unit = Unit::Whole(input(piece.iter().map(|(_, item)| *item).collect()));
             let (stop, is_general) = match self.transact(session, planned, &unit).await {
-                Ok(Attempt::Committed(elapsed)) => {
+                Ok(Attempt::Committed(cost)) => {
                     items.truncate(items.len() - piece.len());
-                    sizer.took(elapsed);
+                    sizer.took(cost.time);
                     continue;
                 }
+                Ok(Attempt::TooLarge) => unreachable!("the input has no limit"),
                 Ok(Attempt::Refused(refusals)) => {
                     let first = refusals.into_values().next();
                     (Stop::Refused(first.expect("a refused unit has a refusal")), false)

@@ -8,43 +8,21 @@ use oblivio_db::{Error, ErrorKind, LOCK_TIMEOUT, LOCKED, Result, Session};
 
 use super::Stop;
 use super::apply::Unit;
-use super::schedule::{queues, roots};
+use super::schedule::roots;
 use super::throttle::BatchSizer;
-use super::transact::{Attempt, Runner};
-use crate::accounts::Account;
-use crate::count::Tally;
+use super::transact::{Attempt, Runner, Snapshot};
+
 use crate::decide::Decision;
 use crate::group::Group;
 use crate::host::Progress;
 use crate::stored::{Notes, SubjectIndex, Topic};
 use crate::tables::ensure_transactions;
-use crate::traverse::{BatchInput, Cause, Mode, RefusalKind, Refusals, RowPlan};
+use crate::traverse::{BatchInput, Mode, Refusals, RowPlan};
 
 /// How often the rules run again on an account that keeps getting new rows.
 pub(super) const MOST_ROUNDS: usize = 25;
 /// After this many accounts in a row were locked, it is the database that is.
 const MOST_LOCKOUTS: usize = 3;
-
-/// What a group knew before a transaction that may be rolled back as a whole.
-struct Snapshot {
-    tally: Tally,
-    notes: Notes,
-    rows: Vec<Option<Account>>,
-}
-
-impl Snapshot {
-    fn of(group: &Group) -> Self {
-        let rows = group.subjects().map(|(subject, _)| subject.row.clone()).collect();
-        Self { tally: group.tally.clone(), notes: group.notes.clone(), rows }
-    }
-
-    fn restore(self, group: &mut Group) {
-        (group.tally, group.notes) = (self.tally, self.notes);
-        for (member, row) in group.members.iter_mut().zip(self.rows) {
-            member.subject.row = row;
-        }
-    }
-}
 
 impl Group<'_> {
     /// Erases the subjects that `decision` did not refuse; with `atomic`, in one transaction.
@@ -65,15 +43,15 @@ impl Group<'_> {
                         .iter()
                         .map(|(owner, why)| (*owner, Stop::Refused(why.clone()))),
                 );
-                let committed = atomic.then(|| Snapshot::of(self));
                 let mut runner = Runner::new(self, atomic);
+                let committed = atomic.then(|| Snapshot::of(&runner));
                 runner.stopped.clone_from(&refused);
                 let Err(mut error) = runner.run(session, decision).await else {
                     return runner.stops();
                 };
                 session.rollback().await;
                 if let Some(committed) = committed {
-                    committed.restore(runner.group);
+                    committed.restore(&mut runner);
                     match runner.group.decide_for_new_holds(session, &error).await {
                         Ok(Some(again)) => {
                             decision = again;
@@ -162,7 +140,7 @@ impl Runner<'_, '_> {
             // Rows that waited for `delete_target` take a round of their own, and are no sign of
             // trouble.
             let is_leftover = planned.is_only_leftover_targets();
-            let stopped_at = self.round(session, &mut planned, &sizes, &in_turn).await?;
+            let stopped_at = self.round(session, &planned, &sizes, &in_turn).await?;
             (has_waited, postponed) = (stopped_at.is_some() && stopped_at == postponed, stopped_at);
             if !is_leftover && !self.has_new_holds(&planned) {
                 for owner in sizes.keys().take_while(|owner| Some(**owner) != postponed) {
@@ -183,13 +161,21 @@ impl Runner<'_, '_> {
     }
 
     /// Whether a hold has been placed since the plan, which must then be made again.
-    fn has_new_holds(&self, planned: &RowPlan) -> bool {
+    pub(super) fn has_new_holds(&self, planned: &RowPlan) -> bool {
         self.group.holds.as_ref().map(|holds| holds.reading) != planned.holds_reading
     }
 
     fn too_many_rounds(&self, planned: &RowPlan, owner: SubjectIndex) -> Error {
         let row = planned.changed_rows().find(|(_, whose)| *whose == owner);
-        let table = row.map_or(self.group.plan.subject.table, |(id, _)| planned.marks[id].table());
+        let table = row.map(|(id, _)| planned.marks[id].table());
+        let counted = planned
+            .counted
+            .iter()
+            .find(|((whose, _), it)| *whose == owner && it.deleted + it.detached > 0);
+        let table = counted
+            .map(|((_, table), _)| *table)
+            .or(table)
+            .unwrap_or(self.group.plan.subject.table);
         Error::failed(format!(
             "`{}` keeps getting rows of the subject, from a trigger or from the application; \
              stop that and run this again",
@@ -207,7 +193,7 @@ impl Runner<'_, '_> {
     }
 
     /// Stops the subjects that are refused now, although the plan let them through.
-    fn apply_refusals(&mut self, refusals: Refusals) -> Result<()> {
+    pub(super) fn apply_refusals(&mut self, refusals: Refusals) -> Result<()> {
         for ((_, owner), why) in refusals {
             if self.group.tally.changed.contains(&owner) || self.atomic.is_some() {
                 self.fail(
@@ -226,7 +212,7 @@ impl Runner<'_, '_> {
     async fn round(
         &mut self,
         session: &mut Session<'_>,
-        planned: &mut RowPlan,
+        planned: &RowPlan,
         sizes: &BTreeMap<SubjectIndex, usize>,
         in_turn: &BTreeSet<SubjectIndex>,
     ) -> Result<Option<SubjectIndex>> {
@@ -237,8 +223,8 @@ impl Runner<'_, '_> {
         }
         let mut roots = roots(planned);
         let mut waiting: VecDeque<_> = sizes.iter().map(|(owner, size)| (*owner, *size)).collect();
-        let (mut sizer, mut done, mut alone) =
-            (BatchSizer::new(&self.group.plan.throttle), 0, 0usize);
+        let (mut sizer, mut alone) = (BatchSizer::new(&self.group.plan.throttle), 0usize);
+        (self.rows_done, self.rows_planned) = (0, total);
         while let Some((owner, mut size)) = waiting.pop_front() {
             if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
                 self.fail(owner, Error::failed(LOCKED))?;
@@ -252,10 +238,9 @@ impl Runner<'_, '_> {
             if size > most {
                 let roots =
                     BatchInput { owners: vec![owner], ..roots.remove(&owner).unwrap_or_default() };
-                if let Err(error) = self.erase_large(session, planned, roots, done, total).await {
+                if let Err(error) = self.erase_large(session, planned, roots).await {
                     self.fail(owner, error)?;
                 }
-                done += size;
                 continue;
             }
             let mut input = BatchInput { owners: vec![owner], ..BatchInput::default() };
@@ -271,12 +256,9 @@ impl Runner<'_, '_> {
                 input.edits.extend(&own.edits);
             }
             let owners = input.owners.clone();
-            self.report("", done, total);
+            self.report("");
             match (self.transact(session, planned, &Unit::Whole(input)).await, &owners[..]) {
-                (Ok(Attempt::Committed(elapsed)), _) => {
-                    sizer.took(elapsed);
-                    done += size;
-                }
+                (Ok(Attempt::Committed(cost)), _) => sizer.took(cost.time),
                 (Ok(Attempt::Refused(refusals)), _)
                     if owners.len() == 1 || self.atomic.is_some() =>
                 {
@@ -299,66 +281,6 @@ impl Runner<'_, '_> {
         Ok(None)
     }
 
-    async fn erase_large(
-        &mut self,
-        session: &mut Session<'_>,
-        planned: &mut RowPlan,
-        mut roots: BatchInput,
-        mut done: usize,
-        total: usize,
-    ) -> Result<()> {
-        let (plan, owner) = (self.group.plan, roots.owners[0]);
-        let own =
-            roots.rows.iter().copied().filter(|id| planned.marks[*id].cause == Cause::Subject);
-        let prepare = Unit::Prepare(BatchInput {
-            owners: vec![owner],
-            rows: own.collect(),
-            ..BatchInput::default()
-        });
-        if let Attempt::Refused(refusals) = self.transact(session, planned, &prepare).await? {
-            return self.apply_refusals(refusals);
-        }
-        if self.atomic.is_none() && self.rounds.get(&owner).is_none_or(|rounds| *rounds == 0) {
-            self.try_writes(session, planned, owner).await?;
-        }
-        let mut postponed = false;
-        for mut queue in queues(plan, planned, owner) {
-            let mut sizer = BatchSizer::new(&plan.throttle);
-            while let Some((input, size)) = queue.take(planned, sizer.rows) {
-                if self.has_new_holds(planned) {
-                    return Ok(());
-                }
-                let edited = input.edits.iter().map(|at| planned.edits[*at].row);
-                let rows: Vec<_> = input.rows.iter().copied().chain(edited).collect();
-                self.report(&plan.table(queue.table).label, done, total);
-                match self.transact(session, planned, &Unit::Batch(input)).await? {
-                    Attempt::Committed(elapsed) => {
-                        sizer.took(elapsed);
-                        done += size;
-                        rows.into_iter().for_each(|id| planned.marks[id].done = true);
-                    }
-                    // The last transaction sees all that is left together, and decides.
-                    Attempt::Refused(refusals)
-                        if refusals.keys().all(|(kind, _)| *kind == RefusalKind::Survivor) =>
-                    {
-                        postponed = true;
-                    }
-                    Attempt::Refused(refusals) => return self.apply_refusals(refusals),
-                }
-            }
-        }
-        roots.rows.retain(|id| !planned.marks[*id].done);
-        roots.edits.retain(|at| !planned.marks[planned.edits[*at].row].done);
-        let mut last = if postponed { Unit::Whole(roots) } else { Unit::Batch(roots) };
-        loop {
-            last = match (self.transact(session, planned, &last).await?, last) {
-                (Attempt::Committed(_), _) => return Ok(()),
-                (Attempt::Refused(_), Unit::Batch(roots)) => Unit::Whole(roots),
-                (Attempt::Refused(refusals), _) => return self.apply_refusals(refusals),
-            };
-        }
-    }
-
     /// Redoes the counters that batches left for the end, so that each is redone once.
     async fn recount(&mut self, session: &mut Session<'_>, planned: &RowPlan) -> Result<()> {
         for id in 0..self.group.plan.recounts.len() {
@@ -368,18 +290,19 @@ impl Runner<'_, '_> {
             );
             while !parents.is_empty() {
                 let batch = parents.split_off(parents.len().saturating_sub(sizer.rows));
-                if let Attempt::Committed(elapsed) =
+                if let Attempt::Committed(cost) =
                     self.transact(session, planned, &Unit::Recount(id, batch)).await?
                 {
-                    sizer.took(elapsed);
+                    sizer.took(cost.time);
                 }
             }
         }
         Ok(())
     }
 
-    fn report(&self, table: &str, done: usize, total: usize) {
-        let (done, total) = (done.min(total) as u64, Some(total as u64));
+    pub(super) fn report(&self, table: &str) {
+        let (done, total) =
+            (self.rows_done.min(self.rows_planned) as u64, Some(self.rows_planned as u64));
         self.group.host.report_progress(Progress::new("erasing", table, done, total));
     }
 }

@@ -15,6 +15,13 @@ const FIRST_BATCH: usize = 500;
 /// How often the load limits are read. InnoDB repeats its last answer if asked within 100 ms.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
+/// What a transaction took.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub time: Duration,
+    pub rows: usize,
+}
+
 /// Sizes batches by the time that the last one took.
 pub(super) struct BatchSizer {
     pub rows: usize,
@@ -31,6 +38,19 @@ impl BatchSizer {
             most,
             time: throttle.batch_time,
             quickest: Duration::MAX,
+        }
+    }
+
+    pub fn starting_at(self, rows: usize) -> Self {
+        Self { rows: rows.min(self.most), ..self }
+    }
+
+    /// The same as [`Self::took`], for a batch of `listed` rows that may have had more below them.
+    pub fn took_for(&mut self, cost: Cost, listed: usize) {
+        self.took(cost.time);
+        if cost.rows > listed {
+            // It leaves a margin, since a batch that is too large has to be tried again.
+            self.rows = self.rows.min(self.most * listed * 9 / (cost.rows * 10)).max(1);
         }
     }
 

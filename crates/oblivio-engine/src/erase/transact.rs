@@ -8,7 +8,10 @@ use oblivio_db::{Error, ErrorKind, Result, Session, WRITER_PAUSE};
 
 use super::Stop;
 use super::apply::{Unit, Work, perform};
-use super::throttle::{POLL_INTERVAL, keep_rate, wait_for_low_load};
+use super::blocks::BlockWatch;
+use super::throttle::{Cost, POLL_INTERVAL, keep_rate, wait_for_low_load};
+use crate::accounts::Account;
+use crate::count::Tally;
 use crate::group::Group;
 use crate::host::{Checkpoint, JournalEntry};
 use crate::lock_retry::{LOCK_WAIT, LockRetry};
@@ -22,6 +25,14 @@ pub(super) struct Runner<'g, 'a> {
     pub unsaved: Notes,
     /// With `--atomic`: what is saved before the one commit.
     pub atomic: Option<JournalEntry>,
+    /// Whether that transaction is only for one subtree, and so keeps to `rows_per_second`.
+    pub is_draining: bool,
+    /// Whether a batch of the present large account had to be left for its last transaction.
+    pub has_postponed: bool,
+    pub blocks: BlockWatch,
+    /// How many rows the present round has changed, and how many it is to.
+    pub rows_done: usize,
+    pub rows_planned: usize,
     /// How many rounds each subject has had.
     pub rounds: BTreeMap<SubjectIndex, usize>,
     /// How many units in a row found the database locked.
@@ -31,9 +42,41 @@ pub(super) struct Runner<'g, 'a> {
 }
 
 pub(super) enum Attempt {
-    /// It took this long.
-    Committed(Duration),
+    Committed(Cost),
     Refused(Refusals),
+    /// It has more rows than its input allows. Nothing was changed.
+    TooLarge,
+}
+
+/// What was known before a transaction that may be rolled back as a whole.
+pub(super) struct Snapshot {
+    tally: Tally,
+    notes: Notes,
+    unsaved: Notes,
+    rows: Vec<Option<Account>>,
+    rows_done: usize,
+}
+
+impl Snapshot {
+    pub fn of(runner: &Runner) -> Self {
+        let Runner { group, unsaved, rows_done, .. } = runner;
+        let rows = group.subjects().map(|(subject, _)| subject.row.clone()).collect();
+        Self {
+            tally: group.tally.clone(),
+            notes: group.notes.clone(),
+            unsaved: unsaved.clone(),
+            rows,
+            rows_done: *rows_done,
+        }
+    }
+
+    pub fn restore(self, runner: &mut Runner) {
+        (runner.group.tally, runner.group.notes) = (self.tally, self.notes);
+        (runner.unsaved, runner.rows_done) = (self.unsaved, self.rows_done);
+        for (member, row) in runner.group.members.iter_mut().zip(self.rows) {
+            member.subject.row = row;
+        }
+    }
 }
 
 impl<'g, 'a> Runner<'g, 'a> {
@@ -45,6 +88,11 @@ impl<'g, 'a> Runner<'g, 'a> {
             unsaved,
             rounds,
             atomic: atomic.then(JournalEntry::default),
+            is_draining: false,
+            has_postponed: false,
+            blocks: BlockWatch::default(),
+            rows_done: 0,
+            rows_planned: 0,
             lockouts: 0,
             low_load_at: None,
         }
@@ -69,26 +117,31 @@ impl<'g, 'a> Runner<'g, 'a> {
             // longer.
             let is_revoke = matches!(unit, Unit::Whole(input) if !input.revoked.is_empty());
             let is_throttled = !is_revoke && self.atomic.is_none();
-            if is_throttled && self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {
-                wait_for_low_load(session, throttle, host).await?;
-                self.low_load_at = Some(Instant::now());
+            if is_throttled {
+                self.wait_for_low_load(session).await?;
             }
             let mut retry = LockRetry::new(Duration::from_millis(20)..=LOCK_WAIT);
             loop {
                 host.checkpoint(Checkpoint::BetweenBatches)?;
+                let refusals = self.blocks.refusals(session, self.group).await?;
+                if !refusals.is_empty() {
+                    return Ok(Attempt::Refused(refusals));
+                }
                 let start = Instant::now();
                 match self.attempt(session, planned, unit).await {
-                    Ok(work) if work.refusals.is_empty() => {
+                    Ok(work) if work.can_commit() => {
                         let (elapsed, rows) = (start.elapsed(), work.events.len());
                         self.adopt(work);
                         if session.dialect.has_one_writer() && self.atomic.is_none() {
                             tokio::time::sleep(WRITER_PAUSE.min(elapsed / 2)).await;
                         }
-                        if is_throttled {
+                        self.rows_done += rows;
+                        if is_throttled || self.is_draining {
                             keep_rate(throttle, host, rows, start).await;
                         }
-                        return Ok(Attempt::Committed(elapsed));
+                        return Ok(Attempt::Committed(Cost { time: elapsed, rows }));
                     }
+                    Ok(work) if work.is_too_large => return Ok(Attempt::TooLarge),
                     Ok(work) => return Ok(Attempt::Refused(work.refusals)),
                     Err(error) if error.kind != ErrorKind::Busy || self.atomic.is_some() => {
                         return Err(error);
@@ -104,6 +157,14 @@ impl<'g, 'a> Runner<'g, 'a> {
         })
     }
 
+    pub async fn wait_for_low_load(&mut self, session: &mut Session<'_>) -> Result<()> {
+        if self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {
+            wait_for_low_load(session, &self.group.plan.throttle, self.group.host).await?;
+            self.low_load_at = Some(Instant::now());
+        }
+        Ok(())
+    }
+
     async fn attempt(
         &mut self,
         session: &mut Session<'_>,
@@ -113,7 +174,7 @@ impl<'g, 'a> Runner<'g, 'a> {
         if self.atomic.is_some() {
             let mut work = perform(self.group, session, planned, unit, false).await?;
             let JournalEntry { notes, clocks, records } = self.entry(&mut work);
-            if let Some(all) = self.atomic.as_mut().filter(|_| work.refusals.is_empty()) {
+            if let Some(all) = self.atomic.as_mut().filter(|_| work.can_commit()) {
                 all.notes.extend(notes);
                 all.clocks.extend(clocks);
                 all.records.extend(records);
@@ -128,14 +189,14 @@ impl<'g, 'a> Runner<'g, 'a> {
                 session.rollback().await;
                 return Ok(Work::default());
             }
-            if work.refusals.is_empty() {
+            if work.can_commit() {
                 let entry = self.entry(&mut work);
                 self.commit(session, entry, &work.changed).await?;
             }
             Ok(work)
         }
         .await;
-        if !result.as_ref().is_ok_and(|work| work.refusals.is_empty()) {
+        if !result.as_ref().is_ok_and(|work| work.can_commit()) {
             session.rollback().await;
         }
         result

@@ -109,6 +109,9 @@ pub struct Group<'a> {
     /// `keep_one`.
     pub(crate) required_accounts: Vec<Value>,
 
+    /// For each reference, whether it is a [path](crate::paths). Empty if every row is to be listed.
+    pub(crate) paths: Vec<bool>,
+
     /// What has been committed so far.
     pub(crate) tally: Tally,
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
@@ -175,6 +178,7 @@ impl<'a> Group<'a> {
             values: HashMap::new(),
             holders: Holders::new(),
             holds: None,
+            paths: Vec::new(),
             tally: Tally::default(),
             required_accounts: Vec::new(),
             has_begun: false,
@@ -281,6 +285,10 @@ impl<'a> Group<'a> {
             }
         }
         by_column
+    }
+
+    pub(crate) fn is_path(&self, id: ReferenceId) -> bool {
+        self.paths.get(id) == Some(&true)
     }
 
     /// The subjects that were not refused.

@@ -2,17 +2,20 @@
 
 mod pointers;
 mod ranges;
+mod spellings;
 
 use futures_util::future::BoxFuture;
-use oblivio_core::matching::{Equality, Inside};
+use oblivio_core::matching::Inside;
 use oblivio_core::plan::{Plan, Target};
-use oblivio_core::schema::{ColumnId, Kind, Table};
+use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::dialect::{Among, Compare};
+use oblivio_db::dialect::Among;
 use oblivio_db::{Result, Session, Sql, Visit, sql};
 
-pub(crate) use self::pointers::{chosen, pick, rule_choice, taken, walk_for};
+pub(crate) use self::pointers::{chosen, pick, rule_choice, rule_is, taken, walk_for};
 pub(crate) use self::ranges::TableRanges;
+pub(crate) use self::spellings::pointing_condition;
+use self::spellings::spelt;
 use crate::host::Host;
 
 /// The most values that one query looks for.
@@ -32,6 +35,7 @@ pub(crate) struct Read<'a> {
     tail: Sql,
     lock: bool,
     deletes: bool,
+    most: Option<usize>,
 }
 
 impl<'a> Read<'a> {
@@ -45,6 +49,7 @@ impl<'a> Read<'a> {
             tail: Sql::default(),
             lock: false,
             deletes: false,
+            most: None,
         }
     }
 
@@ -69,6 +74,11 @@ impl<'a> Read<'a> {
     pub fn then(mut self, clause: Sql) -> Self {
         self.tail.push(sql![" ", clause]);
         self
+    }
+
+    /// Has each query take no more than this many rows.
+    pub fn at_most(self, most: Option<usize>) -> Self {
+        Self { most, ..self }
     }
 
     pub fn locking(self, lock: bool) -> Self {
@@ -102,7 +112,23 @@ impl<'a> Read<'a> {
             let select = Sql::list(self.select.iter().cloned());
             let table =
                 dialect.table(self.table) + &dialect.index_hint(self.table, by.unwrap_or_default());
-            let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
+            let limit = self.most.map(|most| format!(" LIMIT {most}")).unwrap_or_default();
+            let mut rows =
+                sql![" FROM ", table.clone(), " WHERE ", condition.clone(), self.filter.clone()];
+            if self.deletes && self.most.is_some() {
+                let identity = dialect.columns(self.table, &self.table.identity);
+                let first = sql![
+                    "(",
+                    identity.clone(),
+                    ") IN (SELECT ",
+                    identity,
+                    rows,
+                    limit.clone(),
+                    ")"
+                ];
+                // A row may have changed between the two.
+                rows = sql![" FROM ", table, " WHERE ", first, " AND (", condition, ") IS TRUE"];
+            }
             let lock = match by {
                 _ if self.lock => dialect.lock(),
                 Some(columns) if self.table.is_indexed(columns) => session.latest_rows_clause(),
@@ -110,7 +136,7 @@ impl<'a> Read<'a> {
             };
             let (verb, statement) = match self.deletes {
                 true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
-                false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), lock]),
+                false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), limit, lock]),
             };
             if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
                 session.lift_time_limit().await?;
@@ -201,32 +227,8 @@ impl<'a> Read<'a> {
         visit: Visit<'_>,
     ) -> Result<()> {
         let table = self.table;
-        let mut compare = Compare::Native;
-        for (at, column) in columns.iter().map(|column| &table.columns[*column]).enumerate() {
-            let parent = target.table.map(|parent| &plan.table(parent).columns[target.columns[at]]);
-            let plain =
-                matches!(column.kind, Kind::Integer | Kind::Number | Kind::Text | Kind::Uuid);
-            if matches!(target.equality[at], Equality::Caseless | Equality::AsciiCaseless)
-                && !column.ignores_case
-            {
-                compare = Compare::Caseless;
-            } else if !plain && parent.is_none_or(|parent| parent.sql_type != column.sql_type) {
-                compare = Compare::AsText;
-            }
-        }
-        let spell = |tuple: &Vec<Value>| {
-            let parts = tuple.iter().zip(columns).zip(&target.equality);
-            let mut parts =
-                parts.map(|((value, column), by)| by.spellings(value, &table.columns[*column]));
-            let firsts = parts.next().into_iter().flatten().map(|first| vec![first]).collect();
-            parts.fold(firsts, |heads: Vec<Vec<Value>>, spellings| {
-                let pairs =
-                    heads.iter().flat_map(|head| spellings.iter().map(move |last| (head, last)));
-                pairs.map(|(head, last)| [&head[..], std::slice::from_ref(last)].concat()).collect()
-            })
-        };
         for values in values.chunks(LOOKUP) {
-            let tuples: Vec<_> = values.iter().flat_map(spell).collect();
+            let (tuples, compare) = spelt(plan, table, target, columns, values);
             self.among(session, Among { table, columns, tuples: &tuples, compare }, visit).await?;
         }
         Ok(())

@@ -85,6 +85,15 @@ pub(crate) fn rule_choice(reference: &Reference, direction: Direction) -> Sql {
     sql![cases, " END"]
 }
 
+/// Holds for a row that points, if its rule has this action. `None` if no rule has.
+pub(crate) fn rule_is(reference: &Reference, action: Action) -> Option<Sql> {
+    let rules = reference.rules.iter().enumerate().filter(|(_, rule)| rule.action == action);
+    let numbers = Sql::list(rules.map(|(number, _)| number.to_string()));
+    reference
+        .has(action)
+        .then(|| sql![rule_choice(reference, Direction::Incoming), " IN (", numbers, ")"])
+}
+
 /// Reads what [`rule_choice`] gave.
 pub(crate) fn chosen(cell: &Value) -> Option<u8> {
     cell.as_int().map(|number| number as u8)

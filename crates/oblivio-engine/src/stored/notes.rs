@@ -78,6 +78,9 @@ pub(crate) enum Topic {
     Overwritten(TableId),
     /// Personal cells that no rule overwrote when their row stopped pointing, in the same form.
     LeftCell(TableId),
+    /// Rows that have lost children in a transaction that left them in place. Once such a row has gone
+    /// too, it is noted again with a rule's number.
+    Begun(TableId),
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose counter must be redone.
@@ -119,6 +122,7 @@ impl Topic {
             Self::SharedIdentifier => "ceded".to_owned(),
             Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
             Self::LeftCell(table) => format!("undecided {}", plan.table(table).label),
+            Self::Begun(table) => format!("begun {}", plan.table(table).label),
             Self::Left(space) => {
                 let space = &plan.spaces[space];
                 format!("left {}", plan.targets[space.space.target].label)
@@ -154,6 +158,7 @@ impl Topic {
             | Self::SharedIdentifier
             | Self::Overwritten(_)
             | Self::LeftCell(_)
+            | Self::Begun(_)
             | Self::Outliving(_) => true,
             // A row that was spared still points, and a later pass would find it.
             Self::Chosen(id, Direction::Incoming) => rule.is_none_or(|rule| {
@@ -170,7 +175,8 @@ impl Topic {
         let topics = topics.chain((0..plan.spaces.len()).map(Self::Left));
         let topics = topics
             .chain(
-                (0..plan.tables.len()).flat_map(|id| [Self::Overwritten(id), Self::LeftCell(id)]),
+                (0..plan.tables.len())
+                    .flat_map(|id| [Self::Overwritten(id), Self::LeftCell(id), Self::Begun(id)]),
             )
             .chain([Self::SharedIdentifier]);
         let topics = topics.chain(

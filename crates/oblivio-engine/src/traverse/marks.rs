@@ -100,8 +100,9 @@ pub(crate) struct Mark {
     pub is_kept_tombstone: bool,
     /// It also points at another account.
     pub shared: bool,
-    /// A committed batch has dealt with it or, within a transaction, the traversal has deleted it
-    /// as a leaf.
+    /// A path reaches it too, and it is counted there.
+    pub is_on_path: bool,
+    /// The traversal of a write transaction has deleted it already, as a leaf.
     pub done: bool,
 }
 
@@ -210,9 +211,27 @@ impl Marks {
             deferred: false,
             is_kept_tombstone: false,
             shared: false,
+            is_on_path: false,
             done: false,
         });
         Ok(id)
+    }
+
+    /// Copies a mark of `other` with all those that led to it, and returns the copy.
+    pub fn copy_chain(&mut self, other: &Self, last: MarkId) -> Result<MarkId> {
+        let above = |id: &MarkId| Some(other[*id].parent).filter(|parent| parent != id);
+        let (chain, mut parent) = (Vec::from_iter(std::iter::successors(Some(last), above)), None);
+        for id in chain.into_iter().rev() {
+            let (mark, cells) = (other[id], other.cells(id));
+            let copy = match other.key(id).values().len() {
+                0 => self.add_value(mark.table(), &cells, mark.cause, mark.owner)?,
+                width => self.intern(mark.table(), &cells, width, mark.owner)?,
+            };
+            let Mark { end, key_length, .. } = self[copy];
+            self[copy] = Mark { end, key_length, parent: parent.unwrap_or(copy), ..mark };
+            parent = Some(copy);
+        }
+        Ok(parent.unwrap_or_default())
     }
 
     pub fn key_bytes(&self, id: MarkId) -> &[u8] {

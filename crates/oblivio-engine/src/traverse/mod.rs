@@ -9,6 +9,9 @@ mod finish;
 mod holds;
 mod marks;
 mod mode;
+mod page;
+mod paths;
+mod probe;
 mod recheck;
 mod refusals;
 mod retention;
@@ -31,10 +34,10 @@ use oblivio_db::{Result, Session, Sql};
 
 pub(crate) use self::marks::{Cause, MarkId, Outcome, RuleId};
 pub(crate) use self::mode::{Mode, Targets, WriteMode};
+pub(crate) use self::paths::Sizes;
 pub(crate) use self::retention::cell_digest;
-use self::row_plan::Edit;
 pub(crate) use self::row_plan::{
-    Batch, Change, Handover, RefusalKind, Refusals, RowLink, RowPlan, literal, writes,
+    Batch, Change, Edit, Handover, RefusalKind, Refusals, RowLink, RowPlan, literal, writes,
 };
 pub(crate) use self::start::{BatchInput, KnownRow};
 use crate::group::Group;
@@ -87,6 +90,9 @@ pub(crate) struct Traversal<'a> {
     parents: Vec<Parents<Vec<MarkId>>>,
     /// For each reference, how many of those have been searched.
     searched: Vec<Parents<usize>>,
+    /// And for how many of them a probe has said that a search is needed.
+    probed: Vec<usize>,
+    sizes: Sizes,
     /// `delete_target` rows still to be judged.
     candidates: Vec<Candidate>,
     /// The `delete_target` columns that stop pointing.
@@ -112,6 +118,8 @@ impl<'a> Traversal<'a> {
             found: RowPlan::default(),
             parents: vec![Parents::default(); plan.targets.len()],
             searched: vec![Parents::default(); plan.references.len()],
+            probed: vec![0; plan.references.len()],
+            sizes: Sizes::default(),
             candidates: Vec::new(),
             released: HashSet::new(),
             repointed: HashSet::new(),
@@ -127,9 +135,20 @@ impl<'a> Traversal<'a> {
         mode: Mode<'f>,
         owners: &'f [SubjectIndex],
     ) -> BoxFuture<'f, Result<(RowPlan, Notes)>> {
+        Self::with_sizes(session, group, mode, owners, Sizes::default())
+    }
+
+    /// The same, but it lists no row on a path of an account that `sizes` knows to be large.
+    pub fn with_sizes<'f>(
+        session: &'f mut Session<'_>,
+        group: &'f Group<'_>,
+        mode: Mode<'f>,
+        owners: &'f [SubjectIndex],
+        sizes: Sizes,
+    ) -> BoxFuture<'f, Result<(RowPlan, Notes)>> {
         Box::pin(async move {
             let mut chosen = Notes::default();
-            let mut traversal = Traversal::new(group, &mut chosen, mode);
+            let mut traversal = Traversal { sizes, ..Traversal::new(group, &mut chosen, mode) };
             traversal.start_from_subjects(session, owners).await?;
             let found = traversal.finish(session).await?;
             Ok((found, chosen))
@@ -144,6 +163,10 @@ impl<'a> Traversal<'a> {
         Box::pin(async move {
             loop {
                 self.search_all(session).await?;
+                self.found.outgrown = self.sizes.outgrown().collect();
+                if self.found.is_too_large || !self.found.outgrown.is_empty() {
+                    return Ok(self.found);
+                }
                 let before = self.found.erased.len();
                 if self.mode.erases_targets(self.plan) {
                     self.resolve_targets(session).await?;
@@ -155,6 +178,7 @@ impl<'a> Traversal<'a> {
                     break;
                 }
             }
+            self.count_paths(session).await?;
             if self.mode.is_complete() {
                 self.find_refusals(session).await?;
                 self.drop_what_is_done(session).await?;

@@ -1,7 +1,7 @@
 //! What a traversal is for.
 
 use jiff::Timestamp;
-use oblivio_core::plan::Plan;
+use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::Stage;
 use oblivio_core::schema::TableId;
 
@@ -15,6 +15,8 @@ pub(crate) enum Mode<'a> {
     Plan,
     /// Only the rules that lead to those of a stage before the erasure, or from them.
     Stage(Stage),
+    /// Only the rules that lead to the rows which this reference's `block` applies to.
+    Blocks(ReferenceId),
     /// Only marks the rows that would be erased or changed.
     MarkOnly {
         /// The time by which retention periods are judged.
@@ -34,6 +36,8 @@ pub(crate) struct WriteMode<'a> {
     /// Whether [sweepable](oblivio_core::plan::Reference::sweepable) rows are deleted as they are
     /// found, which saves a statement for each leaf. The caller must be able to roll that back.
     pub deletes_leaves: bool,
+    /// The most rows that it may take along paths.
+    pub most_rows: Option<usize>,
     /// The stage before the erasure that it serves, if any.
     pub stage: Option<Stage>,
 }
@@ -60,7 +64,7 @@ impl<'a> Mode<'a> {
         match self {
             Self::Stage(stage) => Some(stage),
             Self::Write(write) => write.stage,
-            Self::Plan | Self::MarkOnly { .. } => None,
+            Self::Plan | Self::Blocks(_) | Self::MarkOnly { .. } => None,
         }
     }
 
@@ -68,6 +72,7 @@ impl<'a> Mode<'a> {
         match self {
             Self::Stage(stage) => plan.has_stage(stage),
             Self::Write(write) => write.targets == Targets::Erase,
+            Self::Blocks(_) => false,
             Self::Plan | Self::MarkOnly { .. } => true,
         }
     }
@@ -86,6 +91,12 @@ impl<'a> Mode<'a> {
         match self {
             Self::Stage(stage) => plan.references_at(stage),
             Self::MarkOnly { towards: Some(tables), .. } => plan.references_to(tables),
+            Self::Blocks(id) => {
+                let parent = plan.targets[plan.references[id].target].table;
+                let mut relevant = plan.references_to(parent.as_slice());
+                relevant[id] = true;
+                relevant
+            }
             _ => vec![true; plan.references.len()],
         }
     }

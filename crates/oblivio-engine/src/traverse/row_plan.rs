@@ -1,6 +1,6 @@
 //! The result of a traversal: what is to be done, before any of it is.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, ReferenceId, TargetId, Write};
@@ -10,11 +10,14 @@ use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 
 use super::marks::{Cause, MarkId, Marks, Outcome, RuleId};
-use crate::count::{Event, fingerprint};
+use crate::count::{Counts, Event, fingerprint};
 use crate::group::Holders;
 use crate::rewrite::{Removal, Rewrite};
 use crate::select::pick;
 use crate::stored::{RetainedRow, SubjectIndex};
+
+/// Handing over a space takes about as long as deleting this many rows.
+const ROWS_OF_A_HANDOVER: usize = 100;
 
 /// A rule that applies to a row without erasing it.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +107,18 @@ pub(crate) struct RowPlan {
     pub walked: HashMap<(ReferenceId, Key), Vec<MarkId>>,
     /// The keys of the accounts that must stay for this to be allowed.
     pub required_accounts: Vec<Value>,
+    /// The references that any row was found by.
+    pub fruitful: HashSet<ReferenceId>,
+    /// The [paths](crate::paths) whose rows are not listed, each with the mark that they point at.
+    pub paths: Vec<(ReferenceId, MarkId)>,
+    /// How many rows those are.
+    pub counted: BTreeMap<(SubjectIndex, TableId), Counts>,
+    /// The subjects that turned out too large to list. The plan is then incomplete.
+    pub outgrown: Vec<SubjectIndex>,
+    /// Whether a write transaction found more rows than it may take. It is then incomplete.
+    pub is_too_large: bool,
+    /// The rows whose children a write transaction takes, and which it leaves in place.
+    pub begun: Vec<(TableId, Key, SubjectIndex)>,
     /// Who had the identifiers that a write transaction acted on.
     pub holders: Holders,
     /// The reading of the holds by which it was judged.
@@ -129,18 +144,36 @@ impl RowPlan {
         self.edits.iter().filter(|edit| self.marks[edit.row].outcome != Outcome::Deleted)
     }
 
+    /// The rows that would be deleted, except those that are counted with a path.
+    pub fn listed_deletions(&self) -> impl Iterator<Item = MarkId> {
+        let is_listed = |id: &MarkId| {
+            self.marks[*id].outcome == Outcome::Deleted && !self.marks[*id].is_on_path
+        };
+        self.erased.iter().copied().filter(is_listed)
+    }
+
+    pub fn has_paths(&self, owner: SubjectIndex) -> bool {
+        self.paths.iter().any(|(_, parent)| self.marks[*parent].owner == owner)
+    }
+
     /// The rows that would be deleted or written, each with the subject for whom. A row can come twice.
     pub fn changed_rows(&self) -> impl Iterator<Item = (MarkId, SubjectIndex)> {
-        let deleted = self.erased.iter().filter(|id| self.marks[**id].outcome == Outcome::Deleted);
-        let rows = deleted.chain(&self.tombstones).map(|id| (*id, self.marks[*id].owner));
+        let rows = self.listed_deletions().chain(self.tombstones.iter().copied());
+        let rows = rows.map(|id| (id, self.marks[id].owner));
         rows.chain(self.live_edits().filter(|edit| edit.pending).map(|edit| (edit.row, edit.owner)))
     }
 
     /// For each subject, how many rows would change.
     pub fn sizes(&self) -> BTreeMap<SubjectIndex, usize> {
-        let (owners, mut sizes) = (self.changed_rows().map(|(_, owner)| owner), BTreeMap::new());
-        for owner in owners.chain(self.handovers.iter().map(|handover| handover.owner)) {
-            *sizes.entry(owner).or_default() += 1;
+        let listed = self.changed_rows().map(|(_, owner)| (owner, 1));
+        let spaces = self.handovers.iter().map(|handover| (handover.owner, ROWS_OF_A_HANDOVER));
+        let counted = self
+            .counted
+            .iter()
+            .map(|((owner, _), it)| (*owner, (it.deleted + it.detached) as usize));
+        let mut sizes = BTreeMap::new();
+        for (owner, rows) in listed.chain(spaces).chain(counted).filter(|(_, rows)| *rows > 0) {
+            *sizes.entry(owner).or_default() += rows;
         }
         sizes
     }
@@ -155,6 +188,7 @@ impl RowPlan {
         }
         let mut edits = self.live_edits().filter(|edit| edit.pending);
         self.tombstones.is_empty()
+            && self.paths.is_empty()
             && self.handovers.is_empty()
             && edits.all(|edit| is_below[edit.parent as usize])
             && self

@@ -1,5 +1,7 @@
 //! Finds the rows that point at erased ones, and applies each one's rule to the marks.
 
+use std::collections::{HashMap, VecDeque};
+
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::{Action, Stage};
@@ -9,16 +11,17 @@ use oblivio_db::dialect::Among;
 use oblivio_db::{Error, Result, Session, sql};
 
 use super::marks::{Cause, MarkId, Outcome, RuleId};
+use super::mode::Mode;
 use super::row_plan::{Change, RefusalKind, RowLink, literal};
 use super::{Origin, Traversal};
 use crate::host::{Checkpoint, Progress};
-use crate::select::{LOOKUP, chosen, rule_choice, walk_for};
-use crate::stored::{Direction, Topic};
+use crate::select::{LOOKUP, Read, chosen, rule_choice, rule_is, walk_for};
+use crate::stored::{Direction, SubjectIndex, Topic};
 
 /// A filter compares each row with each of its values in turn.
 const MOST_PARENTS_IN_A_FILTER: usize = 64;
 
-impl Traversal<'_> {
+impl<'a> Traversal<'a> {
     /// Searches until no reference has a parent that it has not been searched for.
     pub(super) async fn search_all(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut walks_too = false;
@@ -26,7 +29,11 @@ impl Traversal<'_> {
             let mut searched_any = false;
             for id in 0..self.plan.references.len() {
                 // A walk reads the whole table, so it waits until it can serve many parents at once.
+                if self.found.is_too_large {
+                    return Ok(());
+                }
                 if self.relevant[id] && (walks_too || !self.is_walked(id)) {
+                    self.probe(session, id).await?;
                     searched_any |= self.search_new(session, id).await?;
                 }
             }
@@ -59,11 +66,55 @@ impl Traversal<'_> {
                 reference.foreign_key && self.found.marks[*parent].outcome == Outcome::Deleted
             });
         }
+        self.leave_to_paths(id, &mut parents);
         let most = if self.is_walked(id) { usize::MAX } else { LOOKUP };
+        // A table that has had rows below its own may have a long chain of them.
+        let is_chain = self.found.fruitful.contains(&id) && self.is_recursive(id);
         for parents in parents.chunks(most) {
-            self.search(session, id, parents, None).await?;
+            match is_chain {
+                true => self.search_chain(session, id, parents).await?,
+                false => self.search(session, id, parents, None).await?,
+            }
         }
         Ok(!parents.is_empty())
+    }
+
+    /// Selects what [`Self::apply_rule`] needs, and then the pointing columns.
+    fn pointing_reader(&self, session: &Session, id: ReferenceId) -> Read<'a> {
+        let reference = &self.plan.references[id];
+        let pointing = session.dialect.select(self.plan.table(reference.table), &reference.columns);
+        self.reader(session, reference.table)
+            .and([rule_choice(reference, Direction::Incoming)])
+            .and(pointing)
+    }
+
+    /// Marks many levels of rows below `parents` at once. They are searched again like any new rows,
+    /// which finds what was added before they were locked.
+    async fn search_chain(
+        &mut self,
+        session: &mut Session<'_>,
+        id: ReferenceId,
+        parents: &[MarkId],
+    ) -> Result<()> {
+        let (plan, reference) = (self.plan, &self.plan.references[id]);
+        let (target, width) = (&plan.targets[reference.target], self.width(reference.table));
+        let below = self.descendants(session, id, parents).await?;
+        let canonical = |value: &[Value]| Key::of([&target.equality[0].canonical(&value[0])]);
+        let mut children = HashMap::<_, Vec<_>>::new();
+        let read = self.pointing_reader(session, id);
+        for row in read.collect_having(session, &target.columns, &below).await? {
+            children.entry(canonical(&row[width + 1..])).or_default().push(row);
+        }
+        let mut next = VecDeque::from_iter(parents.iter().copied());
+        while let Some(parent) = next.pop_front() {
+            let value = self.found.marks.value(plan, parent, reference.target);
+            for row in children.remove(&canonical(&value)).into_iter().flatten() {
+                let marked = self.apply_rule(id, &row, &row[width], parent)?;
+                marked.into_iter().for_each(|marked| self.note_link(id, marked, parent));
+                next.extend(marked);
+            }
+        }
+        self.search(session, id, parents, None).await
     }
 
     /// Applies a reference's rules to the rows that point at `parents`; with `among`, only to those.
@@ -92,15 +143,18 @@ impl Traversal<'_> {
             (None, Some(planned)) => {
                 let rows =
                     values.iter().filter_map(|value| planned.walked.get(&(id, Key::of(value))));
-                let rows = rows.flatten().filter(|row| !planned.marks[**row].done);
-                Some(rows.map(|row| planned.marks.key(*row)).collect())
+                Some(rows.flatten().map(|row| planned.marks.key(*row)).collect())
             }
         };
+        let limit = self.row_limit(id, parents).filter(|_| keys.is_none());
+        let only_blocks = matches!(self.mode, Mode::Blocks(it) if it == id)
+            && !plan.tables[reference.table].cyclic;
         let read = self
-            .reader(session, reference.table)
-            .and([rule_choice(reference, Direction::Incoming)]);
-        let read = read.and(session.dialect.select(table, &reference.columns));
+            .pointing_reader(session, id)
+            .at_most(limit)
+            .only(rule_is(reference, Action::Block).filter(|_| only_blocks));
         let deletes_leaves = self.mode.deletes_leaves()
+            && self.found.handovers.is_empty()
             && reference.sweepable
             && session.dialect.delete_can_return_rows()
             && !self.group.host.wants_records(&table.label)
@@ -115,7 +169,9 @@ impl Traversal<'_> {
         };
         let width = self.width(reference.table);
         let must_match = deletes_leaves || (keys.is_none() && reference.is_enforced);
+        let mut rows = 0;
         let visit = &mut |row: Vec<Value>| {
+            rows += 1;
             let cells = &row[width + 1..];
             let rule = chosen(&row[width]).map(|number| &reference.rules[usize::from(number)]);
             let parents = match rule.filter(|_| !reference.inside.is_whole()) {
@@ -142,6 +198,13 @@ impl Traversal<'_> {
                 ));
             }
             for parent in parents {
+                if limit.is_some() && !self.locking() {
+                    let owner = self.found.marks[parent].owner;
+                    self.sizes.add_rows(owner, 1);
+                    if self.sizes.has_outgrown(owner) {
+                        continue;
+                    }
+                }
                 if let Some(marked) = self.apply_rule(id, &row, &row[width], parent)? {
                     self.note_link(id, marked, parent);
                     self.found.marks[marked].done |= deletes_leaves;
@@ -150,9 +213,28 @@ impl Traversal<'_> {
             Ok(())
         };
         match keys {
-            Some(keys) => read.rows(session, &keys, visit).await,
-            None => read.pointing(session, plan, target, &reference.columns, &values, visit).await,
+            Some(keys) => read.rows(session, &keys, visit).await?,
+            None => {
+                read.pointing(session, plan, target, &reference.columns, &values, visit).await?
+            }
         }
+        self.found.fruitful.extend((rows > 0).then_some(id));
+        let taken =
+            if self.locking() { self.found.erased.len() + self.found.edits.len() } else { 0 };
+        if limit.is_some_and(|limit| rows.max(taken) >= limit && rows > 0) {
+            self.reached_limit(parents);
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse_blocked(&mut self, id: RuleId, owner: SubjectIndex) {
+        let (plan, rule) = (self.plan, id.of(self.plan));
+        let kind =
+            if rule.at == Some(Stage::Request) { RefusalKind::Request } else { RefusalKind::Rule };
+        self.refuse(kind, owner, || Refusal::Blocked {
+            place: plan.place(id.reference()),
+            reason: rule.reason.clone().unwrap_or_default(),
+        });
     }
 
     /// Returns the row's mark, if a rule erases or edits it.
@@ -205,15 +287,7 @@ impl Traversal<'_> {
         let marked = match rule.action {
             Action::Block => {
                 self.intern(table, row, owner)?;
-                let kind = if rule.at == Some(Stage::Request) {
-                    RefusalKind::Request
-                } else {
-                    RefusalKind::Rule
-                };
-                self.refuse(kind, owner, || Refusal::Blocked {
-                    place: plan.place(id),
-                    reason: rule.reason.clone().unwrap_or_default(),
-                });
+                self.refuse_blocked(rule_id, owner);
                 return Ok(None);
             }
             // It already points at nothing, and nothing says what to do about that.
@@ -234,7 +308,8 @@ impl Traversal<'_> {
                     action == Action::DeleteTarget || (action == Action::Keep && dangles);
                 let change = if is_stuck { Change::Stuck } else { Change::AsRuled };
                 self.edit(marked, parent, rule_id, change);
-                if rule.is_tombstone {
+                // In a batch of its own, it leaves what points at it to other batches.
+                if rule.is_tombstone && !(self.locking() && above.outcome == Outcome::ValueOnly) {
                     self.keep_as_tombstone(marked, rule_id, Origin::below(parent, owner));
                 }
                 if let Some(until) = until {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use oblivio_core::matching::Matcher;
-use oblivio_core::plan::{Space, TargetId};
+use oblivio_core::plan::{ReferenceId, Space, Target, TargetId};
 use oblivio_core::policy::Stage;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session, Sql, sql};
 
-use super::marks::Cause;
-use super::row_plan::{Handover, RefusalKind, literal};
+use super::marks::{Cause, MarkId};
+use super::row_plan::{Handover, RefusalKind, RowPlan, literal};
 use super::targets::Rows;
 use super::{Origin, Traversal};
 use crate::accounts;
@@ -20,6 +20,13 @@ use crate::stored::{SubjectIndex, Topic};
 
 /// How many accounts are looked up at a time, in the search for one that is not a tombstone.
 const PROBE: usize = 64;
+
+/// Spaces by their values, each with the subjects in it.
+type Joined = BTreeMap<Key, BTreeSet<SubjectIndex>>;
+
+fn canonical(target: &Target, value: &[Value]) -> Key {
+    Key::of(&Vec::from_iter(target.equality.iter().zip(value).map(|(by, part)| by.canonical(part))))
+}
 
 struct Member {
     /// The membership, or `None` for the account in the space's `owner_column`.
@@ -47,30 +54,101 @@ impl Traversal<'_> {
         session: &mut Session<'_>,
         owners: &[SubjectIndex],
     ) -> Result<()> {
-        for (index, space) in self.plan.spaces.iter().enumerate().filter(|_| !owners.is_empty()) {
+        for index in (0..self.plan.spaces.len()).filter(|_| !owners.is_empty()) {
             let joined = self.joined(session, index, owners).await?;
-            let values: Vec<_> = joined.keys().map(Key::values).collect();
-            let rows = self.shared_rows(session, space.space.target, &values).await?;
-            let mut members = self.members(session, space, &rows).await?;
-            let joined: Vec<_> = joined.into_values().collect();
-            for (at, row) in &rows {
-                let members = members.remove(at).unwrap_or_default();
-                let columns = &self.plan.targets[space.space.target].columns;
-                let value = Key::of(&pick(self.plan, space.table, columns, row));
-                let is_empty = !self.has_others(session, &members, |_| true).await?;
-                self.found.spaces.extend(
-                    joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)),
-                );
-                if !is_empty {
-                    self.find_heir(session, index, value, row, &members, owners).await?;
-                } else if let Some(owner) = joined[*at].first().filter(|_| space.delete_empty) {
-                    self.erase(
-                        space.table,
-                        row,
-                        Cause::Emptied(index as u32),
-                        Origin::root(*owner),
-                    )?;
+            self.settle(session, index, joined, owners).await?;
+        }
+        Ok(())
+    }
+
+    /// The same for single spaces, each with the subject who leaves it.
+    pub(super) async fn resolve_some_spaces(
+        &mut self,
+        session: &mut Session<'_>,
+        spaces: Vec<(SubjectIndex, usize, Key)>,
+    ) -> Result<()> {
+        let owners = Vec::from_iter(BTreeSet::from_iter(spaces.iter().map(|(owner, ..)| *owner)));
+        let mut all = BTreeMap::<_, Joined>::new();
+        for (owner, index, value) in spaces {
+            let value = canonical(
+                &self.plan.targets[self.plan.spaces[index].space.target],
+                &value.values(),
+            );
+            all.entry(index).or_default().entry(value).or_default().insert(owner);
+        }
+        for (index, joined) in all {
+            self.settle(session, index, joined, &owners).await?;
+        }
+        Ok(())
+    }
+
+    /// The spaces of the memberships among a batch's rows, each given with its parent. A membership must
+    /// not go before its space is settled, since someone may have joined.
+    pub(super) async fn spaces_left_by(
+        &self,
+        session: &mut Session<'_>,
+        planned: &RowPlan,
+        links: &BTreeMap<ReferenceId, Vec<(MarkId, MarkId)>>,
+    ) -> Result<Vec<(SubjectIndex, usize, Key)>> {
+        let (plan, mut left) = (self.plan, Vec::new());
+        for (index, space) in plan.spaces.iter().enumerate() {
+            for (id, links) in links {
+                let reference = &plan.references[*id];
+                let (naming, when) = match () {
+                    () if space.owner_column == Some(*id) => {
+                        (&plan.targets[space.space.target].columns, None)
+                    }
+                    () if (reference.table, &reference.columns)
+                        == (space.members, &space.user.columns) =>
+                    {
+                        (&space.space.columns, space.when.as_ref())
+                    }
+                    () => continue,
+                };
+                let keys = Vec::from_iter(links.iter().map(|(row, _)| planned.marks.key(*row)));
+                let read = Read::columns(
+                    session,
+                    plan.table(reference.table),
+                    &[&naming[..], &reference.columns].concat(),
+                )
+                .only(when);
+                for row in read.collect(session, &keys).await? {
+                    let (value, user) = row.split_at(naming.len());
+                    left.extend(
+                        self.group
+                            .owner_of(reference.target, user)
+                            .map(|owner| (owner, index, Key::of(value))),
+                    );
                 }
+            }
+        }
+        Ok(left)
+    }
+
+    async fn settle(
+        &mut self,
+        session: &mut Session<'_>,
+        index: usize,
+        joined: Joined,
+        owners: &[SubjectIndex],
+    ) -> Result<()> {
+        let space = &self.plan.spaces[index];
+        let values: Vec<_> = joined.keys().map(Key::values).collect();
+        let rows = self.shared_rows(session, space.space.target, &values).await?;
+        let mut members = self.members(session, space, &rows).await?;
+        let joined: Vec<_> = joined.into_values().collect();
+        for (at, row) in &rows {
+            let members = members.remove(at).unwrap_or_default();
+            let columns = &self.plan.targets[space.space.target].columns;
+            let value = Key::of(&pick(self.plan, space.table, columns, row));
+            let is_empty = !self.has_others(session, &members, |_| true).await?;
+            self.found
+                .spaces
+                .extend(joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)));
+            if !is_empty {
+                self.find_heir(session, index, value, row, &members, owners).await?;
+            } else if let Some(owner) = joined[*at].first().filter(|_| space.delete_empty) {
+                self.erase(space.table, row, Cause::Emptied(index as u32), Origin::root(*owner))?;
             }
         }
         Ok(())
@@ -82,19 +160,20 @@ impl Traversal<'_> {
         session: &mut Session<'_>,
         index: usize,
         owners: &[SubjectIndex],
-    ) -> Result<BTreeMap<Key, BTreeSet<SubjectIndex>>> {
+    ) -> Result<Joined> {
         let (plan, group, space) = (self.plan, self.group, &self.plan.spaces[index]);
         let own = &plan.targets[space.space.target];
-        let mut joined: BTreeMap<Key, BTreeSet<SubjectIndex>> = BTreeMap::new();
+        let mut joined = Joined::new();
         let mut add = |value: &[Value], owner: Option<SubjectIndex>| {
-            let canonical: Vec<_> =
-                own.equality.iter().zip(value).map(|(by, part)| by.canonical(part)).collect();
             if let Some(owner) = owner.filter(|owner| owners.binary_search(owner).is_ok()) {
-                joined.entry(Key::of(&canonical)).or_default().insert(owner);
+                joined.entry(canonical(own, value)).or_default().insert(owner);
             }
         };
-        for (value, owner) in group.notes.list(Topic::Left(index)) {
-            add(&value.values(), Some(owner));
+        // A transaction need not lock those again: the plan has any that are empty by now.
+        if !self.locking() {
+            for (value, owner) in group.notes.list(Topic::Left(index)) {
+                add(&value.values(), Some(owner));
+            }
         }
         let owned = space.owner_column.map(|id| &plan.references[id]);
         let ways = [(

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use futures_util::future::BoxFuture;
-use oblivio_core::plan::ReferenceId;
+use oblivio_core::plan::{ReferenceId, Space};
 use oblivio_core::policy::Stage;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session, Sql, sql};
 
-use super::marks::{Cause, MarkId};
+use super::marks::{Cause, MarkId, Outcome};
+use super::mode::Mode;
 use super::row_plan::{RefusalKind, RowLink, RowPlan};
 use super::{Candidate, Origin, Traversal};
 use crate::accounts::matched_before_suspension;
@@ -22,6 +23,10 @@ use crate::stored::{RetainedRow, SubjectIndex, Topic};
 pub(crate) struct BatchInput {
     /// Subjects whose spaces are settled.
     pub owners: Vec<SubjectIndex>,
+    /// Single spaces to settle, each with the subject who leaves it, its position and its value.
+    pub spaces: Vec<(SubjectIndex, usize, Key)>,
+    /// The most rows that it may take along paths.
+    pub most_rows: Option<usize>,
     /// Erased rows.
     pub rows: Vec<MarkId>,
     /// Positions among the plan's edits.
@@ -53,6 +58,7 @@ impl Traversal<'_> {
                     group.notes.list(topic).into_iter().map(|(key, owner)| (key.values(), owner))
                 };
                 let values: Vec<_> = match target.table {
+                    _ if target.references.iter().all(|id| !self.relevant[*id]) => Vec::new(),
                     Some(_) => noted(Topic::Gone(id)).chain(group.values(id).to_vec()).collect(),
                     None => group.usable_identifiers(id, owners),
                 };
@@ -76,8 +82,18 @@ impl Traversal<'_> {
                     origin: Origin::root(owner),
                 }));
             }
-            if self.mode.stage() != Some(Stage::Revoke) {
-                self.resolve_spaces(session, owners).await?;
+            let leads_on = |space: &Space| {
+                plan.tables[space.table]
+                    .targets
+                    .iter()
+                    .flat_map(|it| &plan.targets[*it].references)
+                    .any(|id| self.relevant[*id])
+            };
+            match self.mode {
+                Mode::Stage(Stage::Revoke) => {}
+                Mode::Blocks(_)
+                    if !plan.spaces.iter().any(|it| it.delete_empty && leads_on(it)) => {}
+                _ => self.resolve_spaces(session, owners).await?,
             }
             // What an interrupted run left is certain already, so it is judged before all else.
             self.resolve_targets_where(session, |pointer| pointer.is_none()).await
@@ -139,8 +155,9 @@ impl Traversal<'_> {
                 holders.push(owner);
             }
         }
-        if let Some(last) = holders.pop().filter(|_| self.mode.stage() != Some(Stage::Revoke))
-            && !self.another_matches_keep_one(session).await?
+        if let Some(last) = holders.pop().filter(|_| {
+            !matches!(self.mode, Mode::Blocks(_)) && self.mode.stage() != Some(Stage::Revoke)
+        }) && !self.another_matches_keep_one(session).await?
         {
             self.refuse(RefusalKind::LastAccount, last, || Refusal::LastAccount);
         }
@@ -176,6 +193,11 @@ impl Traversal<'_> {
         }
         self.start_from_accounts(session, &subjects).await?;
         self.resolve_spaces(session, &input.owners).await?;
+        if input.owners.is_empty() && input.revoked.is_empty() {
+            let mut spaces = self.spaces_left_by(session, planned, &links).await?;
+            spaces.extend(input.spaces.iter().cloned());
+            self.resolve_some_spaces(session, spaces).await?;
+        }
         for (cause, ids) in roots {
             for (id, row) in self.still_roots(session, planned, cause, &ids).await? {
                 self.erase(marks[id].table(), &row, cause, Origin::root(marks[id].owner))?;
@@ -191,6 +213,14 @@ impl Traversal<'_> {
             self.found.marks[value_mark].is_kept_tombstone =
                 mark.is_kept_tombstone && !mark.is_erased();
             value_marks.insert(id, value_mark);
+            let above = |id: &MarkId| Some(marks[*id].parent).filter(|parent| parent != id);
+            let chain = std::iter::successors(Some(id), above).take_while(|it| {
+                marks[*it].outcome == Outcome::Deleted && marks[*it].cause != Cause::Subject
+            });
+            let chain = chain.filter(|_| input.revoked.is_empty());
+            self.found
+                .begun
+                .extend(chain.map(|it| (marks[it].table(), marks.key(it), marks[it].owner)));
         }
         for (reference, mut links) in links {
             links.retain(|(_, parent)| value_marks.contains_key(parent));

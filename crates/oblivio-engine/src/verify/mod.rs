@@ -3,6 +3,7 @@
 //! It does not ask the executor what it did. It goes through the catalogue: every column that
 //! refers to an account or looks as if it did, then every column that can hold text.
 
+mod begun;
 mod kept;
 mod overwritten;
 mod references;
@@ -190,6 +191,7 @@ impl Group<'_> {
         verifier.references(session).await?;
         if decision.is_none() {
             verifier.refilled_cells(session).await?;
+            verifier.spared_rows(session).await?;
         }
         verifier.undecided_cells(session).await?;
         verifier.scan(session).await?;

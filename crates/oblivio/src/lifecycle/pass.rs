@@ -71,6 +71,7 @@ impl Pass<'_> {
         let journal = Journal { purpose: Purpose::Erase(step.lease), recorder, ..step.journal() };
         let subjects = self.members.iter_mut().map(|it| it.account.take_subject()).collect();
         let mut group = source.start_group(&journal, subjects, step.now()).await?;
+        source.count_large_accounts(&mut group);
         group.load_holds().await?;
         // A hold may have come since the accounts were identified.
         let held = Vec::from_iter(self.live().into_iter().filter(|at| group.is_held(*at)));

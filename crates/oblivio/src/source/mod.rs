@@ -74,6 +74,10 @@ pub(crate) trait Source: Send {
         now: Timestamp,
     ) -> Answer<'a, AccountGroup<'g>>;
 
+    /// Lets the group's decisions count a large account's rows instead of listing them. They then serve
+    /// for erasing, but for no preview.
+    fn count_large_accounts(&mut self, group: &mut AccountGroup<'_>);
+
     /// Plans the erasure, and changes nothing. Accounts that are refused leave the group.
     fn assess<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, Decision>;
 

@@ -89,6 +89,10 @@ impl Source for SqlSource<'_> {
         })
     }
 
+    fn count_large_accounts(&mut self, group: &mut AccountGroup<'_>) {
+        group.0.count_large_accounts(&self.0);
+    }
+
     fn assess<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, Decision> {
         boxed(group.0.decide(&mut self.0))
     }

@@ -20,9 +20,37 @@ pub(crate) fn search_path(schemas: Option<&str>) -> String {
     format!("; SET LOCAL search_path = {}", names.collect::<Vec<_>>().join(", "))
 }
 
+/// A parameter as a literal, if it is a few integers or UUIDs, which need no escaping.
+fn key_literal(param: &Param) -> Option<String> {
+    const MOST_VALUES: usize = 200;
+    let uuid = |text: &str| {
+        (text.len() == 36 && uuid::Uuid::try_parse(text).is_ok()).then(|| text.to_owned())
+    };
+    let array = |values: Option<Vec<String>>, kind| {
+        Some(format!("CAST('{{{}}}' AS {kind}[])", values?.join(",")))
+    };
+    match param {
+        Param::One(Value::Int(number)) => Some(format!("CAST('{number}' AS bigint)")),
+        Param::One(Value::Text(text)) => Some(format!("CAST('{}' AS text)", uuid(text)?)),
+        Param::Integers(numbers) if numbers.len() <= MOST_VALUES => {
+            array(numbers.iter().map(|it| Some((*it)?.to_string())).collect(), "bigint")
+        }
+        Param::Texts(texts) if texts.len() <= MOST_VALUES => {
+            array(texts.iter().map(|it| uuid(it.as_ref()?)).collect(), "text")
+        }
+        _ => None,
+    }
+}
+
 impl Transactions for Postgres {
     fn render(&self, sql: Sql) -> (String, Vec<Param>) {
         sql.render(|number, _| format!("${number}"))
+    }
+
+    fn as_script(&self, sql: &Sql) -> Option<String> {
+        // The driver takes one round trip to describe a statement with parameters, and one to run it.
+        sql.is_single_with(|param| key_literal(param).is_some())
+            .then(|| sql.clone().render(|_, param| key_literal(param).unwrap_or_default()).0)
     }
 
     fn begin(&self, write: bool, lock_timeout: Duration, schema: Option<&str>) -> String {

@@ -11,23 +11,27 @@ use crate::dialect::mysql::BYTES;
 pub const JOIN_TEXT_BY_PIPES: &str =
     "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'PIPES_AS_CONCAT')";
 
+/// A chain of replies can be longer than the 1,000 steps that a recursive query may take by default.
+const DEEP_RECURSION: &str = " /*!80003 , cte_max_recursion_depth = 4294967295 */ \
+    /*M!100202 , max_recursive_iterations = 4294967295 */";
+
 /// `READ COMMITTED` takes no gap locks, which would hold up other people's inserts. Strict mode
 /// refuses a value that would be cut, and the modes left out refuse values that old rows hold.
-fn settings(more_modes: &str, most_rows: u64) -> AssertSqlSafe<String> {
+fn settings(more_modes: &str, most_rows: u64, more: &str) -> AssertSqlSafe<String> {
     let idle = LONGEST_IDLE.as_secs();
     AssertSqlSafe(format!(
         "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
          SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO{more_modes}', sql_safe_updates = 0, \
          sql_select_limit = {most_rows}, foreign_key_checks = 1, completion_type = 'NO_CHAIN', \
-         net_read_timeout = {idle}, net_write_timeout = {idle}"
+         net_read_timeout = {idle}, net_write_timeout = {idle}{more}"
     ))
 }
 
 pub(crate) async fn connect(options: &MySqlConnectOptions) -> sqlx::Result<MySqlConnection> {
     let mut connection = options.connect().await?;
-    match connection.execute(settings(",PIPES_AS_CONCAT", u64::MAX)).await {
+    match connection.execute(settings(",PIPES_AS_CONCAT", u64::MAX, DEEP_RECURSION)).await {
         // Vitess refuses that mode, and has no room for that number.
-        Err(sqlx::Error::Database(_)) => connection.execute(settings("", u64::MAX / 2)).await,
+        Err(sqlx::Error::Database(_)) => connection.execute(settings("", u64::MAX / 2, "")).await,
         set => set,
     }?;
     Ok(connection)

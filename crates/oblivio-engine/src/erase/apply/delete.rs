@@ -48,6 +48,15 @@ impl Writer<'_> {
             self.ensure_gone(session, &tables).await?;
         }
         for (table, keys) in tables {
+            let begun = Topic::Begun(table);
+            let has_begun = self.group.notes.has(begun) || self.work.notes.has(begun);
+            for key in keys.iter().filter(|_| has_begun) {
+                if let Some((owner, _)) =
+                    self.work.notes.get(begun, key).or(self.group.notes.get(begun, key))
+                {
+                    self.work.notes.set(begun, key.clone(), (owner, Some(0)));
+                }
+            }
             let is_used =
                 |topic: &Topic| self.work.notes.has(*topic) || self.group.notes.has(*topic);
             for topic in Vec::from_iter(Topic::about_rows_of(plan, table).filter(is_used)) {

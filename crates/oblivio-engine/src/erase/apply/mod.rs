@@ -7,7 +7,7 @@ mod update;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oblivio_core::plan::Plan;
-use oblivio_core::policy::Stage;
+use oblivio_core::policy::{Expr, Stage};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Error, Result, Session};
@@ -28,8 +28,8 @@ const SPARE_TRAVERSALS: usize = 20;
 
 /// What one transaction does.
 pub(super) enum Unit {
-    /// Before a large account's batches: passes on its spaces.
-    Prepare(BatchInput),
+    /// Before a large account's batches: passes on some of its spaces.
+    HandOver(BatchInput),
     /// Erases its input with all that points at them.
     Batch(BatchInput),
     /// The same, and also erases `delete_target` rows and redoes counters, leaving nothing for later.
@@ -58,6 +58,14 @@ pub(super) struct Work {
     pub holders: Holders,
     /// If there are any, the transaction must be rolled back.
     pub refusals: Refusals,
+    /// Whether it found more rows than it may take, and so must be rolled back too.
+    pub is_too_large: bool,
+}
+
+impl Work {
+    pub fn can_commit(&self) -> bool {
+        self.refusals.is_empty() && !self.is_too_large
+    }
 }
 
 struct Writer<'a> {
@@ -94,7 +102,7 @@ pub(super) async fn perform(
         is_alone,
     };
     match unit {
-        Unit::Prepare(input) => writer.prepare(session, planned, input).await?,
+        Unit::HandOver(input) => writer.prepare(session, planned, input).await?,
         Unit::TryTombstone(row) => writer.write_tombstones(session, planned, &[*row]).await?,
         Unit::Batch(input) | Unit::TryEdits(input) => {
             writer.erase(session, planned, input, Targets::Note).await?
@@ -106,10 +114,10 @@ pub(super) async fn perform(
             }
         }
     }
-    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && writer.work.refusals.is_empty() {
+    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && writer.work.can_commit() {
         writer.recount(session).await?;
     }
-    if writer.work.refusals.is_empty() {
+    if writer.work.can_commit() {
         large_objects::unlink_unused(session, group.plan, &writer.large_objects).await?;
     }
     Ok(writer.work)
@@ -124,7 +132,8 @@ impl Writer<'_> {
         }
         self.work.holders.extend(std::mem::take(&mut found.holders));
         self.work.refusals = std::mem::take(&mut found.refusals);
-        self.work.refusals.is_empty()
+        self.work.is_too_large = found.is_too_large;
+        self.work.can_commit()
     }
 
     async fn prepare(
@@ -133,8 +142,13 @@ impl Writer<'_> {
         planned: &RowPlan,
         input: &BatchInput,
     ) -> Result<()> {
-        let mode =
-            WriteMode { planned, targets: Targets::Note, deletes_leaves: false, stage: None };
+        let mode = WriteMode {
+            planned,
+            targets: Targets::Note,
+            deletes_leaves: false,
+            most_rows: None,
+            stage: None,
+        };
         let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
         traversal.start_from_plan(session, planned, input).await?;
         let mut found = traversal.stop();
@@ -154,12 +168,13 @@ impl Writer<'_> {
         // After the first statements: the rows that are still to be erased.
         let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
         for _ in 0..self.plan.order.len() + SPARE_TRAVERSALS {
-            // Where a subject's own row is at stake, no row may go before all conditions were asked.
             // A row that has gone could no longer be found from the account whose hold protects it.
-            let deletes_leaves =
-                self.is_alone && input.owners.is_empty() && self.group.held().is_empty();
+            let deletes_leaves = self.is_alone
+                && self.group.held().is_empty()
+                && (input.owners.is_empty() || !reads_other_rows(self.plan));
+            let most_rows = input.most_rows.filter(|_| self.work.changed.is_empty());
             let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);
-            let mode = WriteMode { planned, targets, deletes_leaves, stage };
+            let mode = WriteMode { planned, targets, deletes_leaves, most_rows, stage };
             let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
             match remaining.take() {
                 None => traversal.start_from_plan(session, planned, input).await?,
@@ -180,6 +195,13 @@ impl Writer<'_> {
             }
             for (target, value, owner) in std::mem::take(&mut found.wanted) {
                 self.work.notes.add(Topic::Wanted(target), value, owner);
+            }
+            for (table, key, owner) in std::mem::take(&mut found.begun) {
+                if self.is_alone
+                    && self.group.notes.get(Topic::Begun(table), &key) != Some((owner, None))
+                {
+                    self.work.notes.add(Topic::Begun(table), key, owner);
+                }
             }
             self.triggered = None;
             self.edit(session, &found).await?;
@@ -287,4 +309,17 @@ impl Writer<'_> {
             self.triggered = Some(table);
         }
     }
+}
+
+/// Whether a condition, a computed value or a trigger could miss a row that is deleted ahead of its turn.
+fn reads_other_rows(plan: &Plan) -> bool {
+    let is_computed = |value: &Expr| matches!(value, Expr::Sql(it) if it.reads_other_rows());
+    let rules = || plan.references.iter().flat_map(|reference| &reference.rules);
+    let writes = rules().flat_map(|rule| &rule.writes).chain(&plan.subject.tombstone);
+    plan.schema.has_triggers()
+        || plan.references.iter().any(|reference| reference.volatile)
+        || writes
+            .map(|write| &write.value)
+            .chain(rules().flat_map(|rule| &rule.replace_with))
+            .any(is_computed)
 }
