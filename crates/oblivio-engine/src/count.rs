@@ -96,11 +96,27 @@ pub(crate) enum Event {
         owner: SubjectIndex,
         detached: bool,
     },
+    /// Rows were deleted unread.
+    Swept {
+        table: TableId,
+        owner: SubjectIndex,
+        counts: Counts,
+    },
     /// An update gave a row another identity.
     Moved {
         from: u64,
         to: u64,
     },
+}
+
+impl Event {
+    /// How many rows it is about.
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Swept { counts, .. } => counts.deleted as usize,
+            _ => 1,
+        }
+    }
 }
 
 /// How a row that stays has been counted.
@@ -136,6 +152,7 @@ impl Tally {
                     *self.staying(table, Survivor { owner, detached }) += 1;
                 }
             }
+            Event::Swept { table, owner, counts } => self.add_counts(owner, table, counts),
             Event::Moved { from, to } => {
                 let survivor = self.surviving_rows.remove(&from);
                 self.surviving_rows.extend(survivor.map(|survivor| (to, survivor)));

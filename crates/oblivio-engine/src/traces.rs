@@ -14,7 +14,7 @@ use crate::decide::Decision;
 use crate::group::{Group, Subject};
 use crate::select::Read;
 use crate::stored::SubjectIndex;
-use crate::traverse::{Cause, MarkId, Mode, RowPlan};
+use crate::traverse::{Cause, MarkId, RowPlan};
 
 /// The most rows of one table that are read for one subject.
 const MOST_ROWS: usize = 10_000;
@@ -89,8 +89,7 @@ impl<'a> Group<'a> {
             if let Some(decision) = decision {
                 self.read_reached(session, &decision.planned, &mut extractors).await?;
             } else if revokes_details {
-                let (planned, _) =
-                    self.plan_rows(session, Mode::Stage(Stage::Revoke), &owners).await?;
+                let planned = self.plan_stage(session, Stage::Revoke, &owners).await?;
                 self.read_reached(session, &planned, &mut extractors).await?;
             }
             for (owner, extractor) in extractors {

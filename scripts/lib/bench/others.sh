@@ -19,7 +19,7 @@ bench_sqlite() {
   on_sqlite
   by_hand() {
     # With the settings that Oblivio has.
-    measure by_hand sqlite3 -bail "$DATABASE_URL" 'PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON' \
+    measure by_hand sqlite3 -bail "$DATABASE_URL" 'PRAGMA foreign_keys = OFF; PRAGMA secure_delete = ON' \
       "$(sed -e 1d -e 's/:first\|:last/1/g' bench/by-hand.sql)"
   }
   oblivio() { erase oblivio 1; }

@@ -8,11 +8,11 @@ sql() {
   psql -X --quiet --no-align --tuples-only -v ON_ERROR_STOP=1 "$@"
 }
 
-# make_seed DATABASE [PSQL ARGUMENT]...: makes the data, and then runs the arguments on it.
+# make_seed DATABASE [PSQL ARGUMENT]...: makes the data of $schema_file, and then runs the arguments on it.
 make_seed() {
   echo "Making the rows of $1" >&2
   sql -c "CREATE DATABASE $1"
-  sql -d "$1" -f bench/schema.sql "${@:2}" -c 'VACUUM (FREEZE, ANALYZE)' \
+  sql -d "$1" -f "${schema_file:-bench/schema.sql}" "${@:2}" -c 'VACUUM (FREEZE, ANALYZE)' \
     -c 'GRANT SELECT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO eraser'
 }
 
@@ -47,6 +47,21 @@ by_hand() {
   measure by_hand "${as_eraser[@]}" -v first="${first:-1}" -v last="${last:-1}" -f bench/by-hand.sql
 }
 
+# logging COMMAND...: has the server log Oblivio's transactions meanwhile.
+logging() {
+  sql -c 'ALTER ROLE eraser SET log_min_duration_statement = 0' -c 'ALTER ROLE eraser SET log_parameter_max_length = 0'
+  "$@"
+  sql -c 'ALTER ROLE eraser RESET ALL'
+}
+
+longest_write() {
+  # From the log: the time from each BEGIN that may write to the end of its COMMIT.
+  awk '{ split($2, clock, ":"); now = clock[1] * 3600 + clock[2] * 60 + clock[3] }
+    /statement: .*BEGIN ISOLATION/ { began = /READ ONLY/ ? 0 : now }
+    /statement: .*(COMMIT|ROLLBACK)$/ && began { if (now - began > longest) longest = now - began; began = 0 }
+    END { printf "  longest write transaction of oblivio: %.0f ms\n", 1000 * longest }' "${postgres_folder:?}/log"
+}
+
 bench_large() {
   provide_service bench-django || fail "install Python 3.11 with venv"
   on_postgres
@@ -54,17 +69,15 @@ bench_large() {
   sql -d cascading -f bench/cascade.sql
   cascade() { template=cascading measure cascade "${as_eraser[@]}" -c 'DELETE FROM users WHERE id = 1'; }
   django() { measure django bench-django bench/collector.py; }
-  oblivio() {
-    sql -c 'ALTER ROLE eraser SET log_min_duration_statement = 0' -c 'ALTER ROLE eraser SET log_parameter_max_length = 0'
-    erase oblivio 1
-    sql -c 'ALTER ROLE eraser RESET ALL'
-  }
+  oblivio() { logging erase oblivio 1; }
   race "An account of 1,000,001 rows, $server" by_hand oblivio cascade django
-  # From the log: the time from each BEGIN that may write to the end of its COMMIT.
-  awk '{ split($2, clock, ":"); now = clock[1] * 3600 + clock[2] * 60 + clock[3] }
-    /statement: BEGIN/ { began = /READ ONLY/ ? 0 : now }
-    /statement: COMMIT/ && began && now - began > longest { longest = now - began }
-    END { printf "  longest write transaction of oblivio: %.0f ms\n", 1000 * longest }' "${postgres_folder:?}/log"
+  longest_write
+}
+
+bench_uuid() {
+  on_postgres -f bench/shapes/uuid.sql
+  oblivio() { erase oblivio 1; }
+  race "An account of 1,000,001 rows with random UUIDs for keys" by_hand oblivio
 }
 
 bench_busy() {

@@ -15,7 +15,7 @@ measure() {
 new_policy() {
   local folder
   folder=$(mktemp -d "$work/project-XXXXXX")
-  cat bench/oblivio.toml - <<<"${more_rules:-}" >"$folder/oblivio.toml"
+  cat "${policy_file:-bench/oblivio.toml}" - <<<"${more_rules:-}" >"$folder/oblivio.toml"
   echo "$folder/oblivio.toml"
 }
 

@@ -96,6 +96,12 @@ pub trait ServerQueries: Sync {
     /// A query for [`Schema::stamp`](oblivio_core::schema::Schema::stamp).
     fn schema_stamp(&self) -> &'static str;
 
+    /// Where there is one writer at a time: a query for a number that changes when another connection
+    /// commits. It has no row if a writer keeps readers out too.
+    fn others_commits(&self) -> Option<&'static str> {
+        None
+    }
+
     /// A query for what the open transaction is known by. `None` if its locks must tell.
     fn transaction_id(&self) -> Option<&'static str> {
         None

@@ -232,6 +232,11 @@ pub trait Writes: Filters {
         sql!["DELETE FROM ", self.table(rows.table), " WHERE ", self.among(rows)]
     }
 
+    /// Deletes the rows for which `condition` holds. It is on the values of the columns `by`.
+    fn delete_where(&self, table: &Table, _by: &[ColumnId], condition: Sql) -> Sql {
+        sql!["DELETE FROM ", self.table(table), " WHERE ", condition]
+    }
+
     /// Makes one statement of `DELETE`s from tables that point at each other, which gives a row
     /// with each one's count. `None` if they can simply run in turn.
     fn delete_together(&self, _deletes: &[Sql]) -> Option<Sql> {

@@ -80,7 +80,7 @@ impl Group<'_> {
             let mut refused = vec![None; self.members.len()];
             loop {
                 let RowPlan { mut refusals, required_accounts, .. } =
-                    self.plan_rows(session, Mode::Stage(Stage::Request), &self.leaving()).await?.0;
+                    self.plan_stage(session, Stage::Request, &self.leaving()).await?;
                 self.required_accounts = required_accounts;
                 refusals.retain(|(kind, _), _| {
                     !matches!(kind, RefusalKind::Rule | RefusalKind::Survivor)
@@ -104,6 +104,25 @@ impl Group<'_> {
                     self.notes.copy(&decision.chosen, Topic::Chosen(id, way));
                 }
             }
+        }
+    }
+
+    /// The rows that the rules of an earlier stage reach from these subjects.
+    pub(crate) async fn plan_stage(
+        &mut self,
+        session: &mut Session<'_>,
+        stage: Stage,
+        owners: &[SubjectIndex],
+    ) -> Result<RowPlan> {
+        loop {
+            let (plan, planned) =
+                (self.plan, self.plan_rows(session, Mode::Stage(stage), owners).await?.0);
+            let is_by_identifier =
+                |id: &usize| plan.targets[plan.references[*id].target].table.is_none();
+            if self.knows_holders || !planned.fruitful.iter().any(is_by_identifier) {
+                return Ok(planned);
+            }
+            self.find_holders(session).await?;
         }
     }
 

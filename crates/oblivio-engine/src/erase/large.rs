@@ -12,7 +12,7 @@ use crate::stored::SubjectIndex;
 use crate::traverse::{BatchInput, Cause, Outcome, RowPlan};
 
 /// What handing over one space takes is not known at first, and is much more than for a row.
-const FIRST_SPACES: usize = 4;
+const FIRST_SPACES: usize = 16;
 
 impl Runner<'_, '_> {
     /// `roots` are the account's, from which a traversal finds all its other rows.

@@ -17,6 +17,7 @@ mod subtrees;
 mod throttle;
 mod transact;
 mod trial;
+mod turns;
 
 use oblivio_core::refusal::Refusal;
 use oblivio_db::Error;

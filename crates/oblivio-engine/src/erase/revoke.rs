@@ -10,7 +10,7 @@ use super::Stop;
 use super::run::MOST_ROUNDS;
 use super::transact::Runner;
 use crate::group::Group;
-use crate::traverse::{BatchInput, Cause, Mode, RowLink};
+use crate::traverse::{BatchInput, Cause, RowLink};
 
 impl Group<'_> {
     /// Runs the rules with `at = "revoke"`. Says for each subject why it stopped short, if it did.
@@ -45,11 +45,8 @@ impl Group<'_> {
         let rounds =
             if has_triggers || session.dialect.may_hide_triggers() { MOST_ROUNDS } else { 1 };
         for round in 0..rounds {
-            let planned = runner
-                .group
-                .plan_rows(session, Mode::Stage(Stage::Revoke), &runner.group.leaving())
-                .await?
-                .0;
+            let planned =
+                runner.group.plan_stage(session, Stage::Revoke, &runner.group.leaving()).await?;
             let is_new = |link: &&RowLink| {
                 let parent = &planned.marks[link.parent];
                 round == 0

@@ -108,6 +108,9 @@ impl Runner<'_, '_> {
             ensure_transactions(self.group.plan)?;
             session.begin(LOCK_TIMEOUT).await?;
         }
+        if self.atomic.is_none() {
+            self.turns.look(session).await?;
+        }
         self.group.tally.spaces.append(&mut planned.spaces);
         let mut outliving = self.group.new_outliving(session, &self.active()).await?;
         self.group.notes.absorb(outliving.clone());
@@ -148,6 +151,12 @@ impl Runner<'_, '_> {
                 }
             }
             drop(planned);
+            if self.atomic.is_none() {
+                self.turns.look(session).await?;
+            }
+            if !self.turns.is_alone() {
+                self.group.notes.absorb(std::mem::take(&mut self.swept));
+            }
             self.group.refresh(session).await?;
             (planned, chosen) = self.group.plan_rows(session, Mode::Plan, &self.active()).await?;
             sizes = planned.sizes();

@@ -82,8 +82,11 @@ impl Runner<'_, '_> {
         sizer: &mut BatchSizer,
         done: &mut HashSet<Item>,
     ) -> Step {
-        let (Part { planned, tree, .. }, most) = (part, self.group.plan.throttle.batch_rows);
+        let Part { planned, tree, .. } = part;
         loop {
+            let throttle = self.turns.throttle(&self.group.plan.throttle);
+            let most = throttle.batch_rows;
+            sizer.limit_to(&throttle);
             let (mut batch, mut taken, mut weight, mut last) = (Vec::new(), 0, 0, None);
             for item in &waiting {
                 let with_needs =
@@ -138,7 +141,8 @@ impl Runner<'_, '_> {
         may_be_too_large: bool,
     ) -> Step<Attempt> {
         let plan = self.group.plan;
-        let most_rows = (part.has_paths && may_be_too_large).then_some(plan.throttle.batch_rows);
+        let most_rows = (part.has_paths && may_be_too_large)
+            .then(|| self.turns.throttle(&plan.throttle).batch_rows);
         let mut input = BatchInput { most_rows, ..BatchInput::default() };
         items.iter().for_each(|item| item.add_to(&mut input));
         self.report(&plan.table(items[0].table(part.planned)).label);

@@ -41,6 +41,15 @@ impl BatchSizer {
         }
     }
 
+    /// Goes on under other limits.
+    pub fn limit_to(&mut self, throttle: &Throttle) {
+        let Self { most, time, .. } = Self::new(throttle);
+        if most != self.most {
+            (self.rows, self.most, self.time) =
+                ((self.rows * most / self.most).clamp(1, self.rows), most, time);
+        }
+    }
+
     pub fn starting_at(self, rows: usize) -> Self {
         Self { rows: rows.min(self.most), ..self }
     }

@@ -4,18 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
-use oblivio_db::{Error, ErrorKind, Result, Session, WRITER_PAUSE};
+use oblivio_db::{Error, ErrorKind, Result, Session};
 
 use super::Stop;
-use super::apply::{Unit, Work, perform};
+use super::apply::{Unit, Work, perform, reads_other_rows};
 use super::blocks::BlockWatch;
 use super::throttle::{Cost, POLL_INTERVAL, keep_rate, wait_for_low_load};
+use super::turns::Turns;
 use crate::accounts::Account;
-use crate::count::Tally;
+use crate::count::{Event, Tally};
 use crate::group::Group;
 use crate::host::{Checkpoint, JournalEntry};
 use crate::lock_retry::{LOCK_WAIT, LockRetry};
-use crate::stored::{Notes, SubjectIndex};
+use crate::stored::{Notes, SubjectIndex, Topic};
 use crate::traverse::{Refusals, RowPlan};
 
 pub(super) struct Runner<'g, 'a> {
@@ -30,6 +31,9 @@ pub(super) struct Runner<'g, 'a> {
     /// Whether a batch of the present large account had to be left for its last transaction.
     pub has_postponed: bool,
     pub blocks: BlockWatch,
+    pub turns: Turns,
+    /// The values of rows that went while nobody else wrote, so that no new row can point at them.
+    pub swept: Notes,
     /// How many rows the present round has changed, and how many it is to.
     pub rows_done: usize,
     pub rows_planned: usize,
@@ -91,6 +95,8 @@ impl<'g, 'a> Runner<'g, 'a> {
             is_draining: false,
             has_postponed: false,
             blocks: BlockWatch::default(),
+            turns: Turns::default(),
+            swept: Notes::default(),
             rows_done: 0,
             rows_planned: 0,
             lockouts: 0,
@@ -100,6 +106,7 @@ impl<'g, 'a> Runner<'g, 'a> {
 
     /// For each subject of the group, why it stopped short, if it did.
     pub fn stops(mut self) -> Vec<Option<Stop>> {
+        self.group.notes.absorb(self.swept);
         (0..self.group.members.len() as SubjectIndex)
             .map(|owner| self.stopped.remove(&owner))
             .collect()
@@ -130,10 +137,11 @@ impl<'g, 'a> Runner<'g, 'a> {
                 let start = Instant::now();
                 match self.attempt(session, planned, unit).await {
                     Ok(work) if work.can_commit() => {
-                        let (elapsed, rows) = (start.elapsed(), work.events.len());
+                        let (elapsed, rows) =
+                            (start.elapsed(), work.events.iter().map(Event::rows).sum());
                         self.adopt(work);
                         if session.dialect.has_one_writer() && self.atomic.is_none() {
-                            tokio::time::sleep(WRITER_PAUSE.min(elapsed / 2)).await;
+                            self.turns.pause(session, elapsed).await?;
                         }
                         self.rows_done += rows;
                         if is_throttled || self.is_draining {
@@ -239,7 +247,12 @@ impl<'g, 'a> Runner<'g, 'a> {
         host.checkpoint(Checkpoint::AfterCommit)
     }
 
-    fn adopt(&mut self, work: Work) {
+    fn adopt(&mut self, mut work: Work) {
+        let plan = self.group.plan;
+        if self.turns.is_alone() && self.atomic.is_none() && !reads_other_rows(plan) {
+            let is_gone = |topic| matches!(topic, Topic::Gone(it) if plan.targets[it].table != Some(plan.subject.table));
+            self.swept.absorb(work.notes.extract(is_gone));
+        }
         let notes = &mut self.group.notes;
         notes.absorb(std::mem::take(&mut self.unsaved));
         work.obsolete.iter().for_each(|(topic, key)| notes.remove(*topic, key));

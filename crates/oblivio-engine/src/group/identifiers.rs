@@ -27,7 +27,7 @@ impl Group<'_> {
             let values = own.map(|own| vec![own.value.as_str().into()]).collect();
             holders.extend(self.read_holders(session, identifier.target, values).await?);
         }
-        self.holders = holders;
+        (self.holders, self.knows_holders) = (holders, true);
         Ok(())
     }
 

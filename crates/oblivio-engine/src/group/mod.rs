@@ -117,6 +117,8 @@ pub struct Group<'a> {
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
     values: HashMap<TargetId, (SubjectValues, Matcher<'a, SubjectIndex>)>,
     pub(crate) holders: Holders,
+    /// Whether those have been read.
+    pub(crate) knows_holders: bool,
 }
 
 impl<'a> Group<'a> {
@@ -135,6 +137,26 @@ impl<'a> Group<'a> {
             let mut group = Self::gather(session, plan, host, subjects, now).await?;
             group.find_holders(session).await.map(|()| group)
         })
+    }
+
+    /// The same, for a request or for revoking. Who else has an identifier takes a read of all
+    /// accounts, so it is asked only once a row is found by one.
+    pub fn for_access<'f>(
+        session: &'f mut Session<'_>,
+        plan: &'a Plan,
+        host: &'a dyn Host,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> BoxFuture<'f, Result<Self>>
+    where
+        'a: 'f,
+    {
+        let tables = Vec::from_iter(plan.template_inputs.iter().map(|input| input.table));
+        let mut on_the_way = plan.references.iter().zip(plan.references_to(&tables));
+        match on_the_way.any(|(it, is_on_it)| is_on_it && plan.targets[it.target].table.is_none()) {
+            true => Self::new(session, plan, host, subjects, now),
+            false => Box::pin(Self::gather(session, plan, host, subjects, now)),
+        }
     }
 
     /// Gathers the subjects, each with all of its identifiers.
@@ -177,6 +199,7 @@ impl<'a> Group<'a> {
             notes,
             values: HashMap::new(),
             holders: Holders::new(),
+            knows_holders: false,
             holds: None,
             paths: Vec::new(),
             tally: Tally::default(),

@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oblivio_core::plan::{Plan, Reference, ReferenceId};
-use oblivio_core::policy::{Action, Expr};
+use oblivio_core::plan::{Plan, ReferenceId};
+use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql, sql};
 
+use super::shared::{OwnValues, points_at_another_account};
 use crate::count::Counts;
 use crate::select::{Read, pointing_condition, rule_choice, rule_is};
 use crate::stored::Direction;
@@ -26,16 +27,23 @@ pub(crate) enum Fate {
     Detached,
 }
 
+/// Finds the rows that point at starting values, or else at the deleted rows of one table.
+struct Way {
+    is_start: bool,
+    from: Sql,
+    condition: Sql,
+}
+
 /// The rows that paths reach from one account's starting values.
 pub(crate) struct Census<'a> {
     plan: &'a Plan,
     dialect: &'a dyn Dialect,
     /// The values that each starting reference's rows point at.
     starts: BTreeMap<ReferenceId, Vec<Vec<Value>>>,
-    /// The account's own values, for each of its targets.
-    own: BTreeMap<usize, Vec<Vec<Value>>>,
+
+    own: OwnValues,
     /// The references on the way, by their table.
-    ways: BTreeMap<TableId, BTreeSet<ReferenceId>>,
+    references: BTreeMap<TableId, BTreeSet<ReferenceId>>,
     /// The tables that lose rows, parents first.
     losing: Vec<TableId>,
 }
@@ -46,12 +54,12 @@ impl<'a> Census<'a> {
         plan: &'a Plan,
         dialect: &'a dyn Dialect,
         starts: BTreeMap<ReferenceId, Vec<Vec<Value>>>,
-        own: BTreeMap<usize, Vec<Vec<Value>>>,
+        own: OwnValues,
         relevant: &[bool],
     ) -> Self {
         let roots = Vec::from_iter(starts.keys().copied());
         let mut census =
-            Self { plan, dialect, starts, own, ways: BTreeMap::new(), losing: Vec::new() };
+            Self { plan, dialect, starts, own, references: BTreeMap::new(), losing: Vec::new() };
         let mut seen = BTreeSet::new();
         roots.into_iter().for_each(|id| census.follow(id, relevant, &mut seen));
         census.losing.reverse();
@@ -60,7 +68,7 @@ impl<'a> Census<'a> {
 
     fn follow(&mut self, id: ReferenceId, relevant: &[bool], seen: &mut BTreeSet<TableId>) {
         let (plan, table) = (self.plan, self.plan.references[id].table);
-        self.ways.entry(table).or_default().insert(id);
+        self.references.entry(table).or_default().insert(id);
         if plan.references[id].has(Action::Delete) && seen.insert(table) {
             let targets = plan.tables[table].targets.iter();
             let below = targets.flat_map(|target| &plan.targets[*target].references);
@@ -71,16 +79,16 @@ impl<'a> Census<'a> {
 
     /// The tables in which it can find rows.
     pub fn tables(&self) -> impl Iterator<Item = TableId> {
-        self.ways.keys().copied()
+        self.references.keys().copied()
     }
 
     /// The first reference with a row that blocks the erasure, and the number of its rule.
     pub async fn block(&self, session: &mut Session<'_>) -> Result<Option<(ReferenceId, u8)>> {
-        for id in self.ways.values().flatten().copied() {
+        for id in self.references.values().flatten().copied() {
             let reference = &self.plan.references[id];
-            for (_, condition) in self.conditions(id, Action::Block) {
+            for Way { from, condition, .. } in self.ways_to(id, Action::Block) {
                 let choice = rule_choice(reference, Direction::Incoming);
-                let query = Sql::select(choice, self.table(reference.table), condition);
+                let query = Sql::select(choice, from, condition);
                 session.lift_time_limit().await?;
                 let found = session.value(sql![self.head(), query, " LIMIT 1"]).await?;
                 if let Some(number) = found.as_int() {
@@ -165,16 +173,15 @@ impl<'a> Census<'a> {
         self.plan.table(table).identity.iter().chain(pointed_at).copied().collect()
     }
 
-    /// The conditions under which a reference's rules do `action` to a row, each with whether it
-    /// compares the row with starting values alone. A reference to its own table's deleted rows gives
-    /// none for deleting.
-    fn conditions(&self, id: ReferenceId, action: Action) -> Vec<(bool, Sql)> {
+    /// The ways by which a reference's rules do `action` to a row. One to its own table's deleted rows
+    /// is left out for deleting, since that is recursive.
+    fn ways_to(&self, id: ReferenceId, action: Action) -> Vec<Way> {
         let (plan, reference) = (self.plan, &self.plan.references[id]);
         let Some(is_ruled) = rule_is(reference, action) else { return Vec::new() };
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
         let start = self.starts.get(&id).map(|values| {
             (
-                true,
+                None,
                 pointing_condition(self.dialect, plan, table, target, &reference.columns, values),
             )
         });
@@ -182,23 +189,27 @@ impl<'a> Census<'a> {
             self.losing.contains(parent) && (*parent != reference.table || action != Action::Delete)
         });
         let below = parent.map(|parent| {
-            let parents = format!(" IN (SELECT {} FROM {})", cell(target.columns[0]), gone(parent));
-            (false, sql![self.dialect.column(table, reference.columns[0]), parents])
+            let key = format!(" = {}.{}", gone(parent), cell(target.columns[0]));
+            (Some(gone(parent)), sql![self.dialect.column(table, reference.columns[0]), key])
         });
-        let ruled = |(is_start, points)| (is_start, sql![points, " AND ", is_ruled.clone()]);
+        let ruled = |(parents, points): (Option<String>, Sql)| Way {
+            is_start: parents.is_none(),
+            from: Sql::list(parents.into_iter().chain([self.table(reference.table)])),
+            condition: sql![points, " AND ", is_ruled.clone()],
+        };
         start.into_iter().chain(below).map(ruled).collect()
     }
 
     /// Selects `cells` of each row of a table that any of its references does `action` to.
     fn select(&self, table: TableId, action: Action, cells: &Sql) -> Option<Sql> {
-        let all = self.ways[&table].iter().flat_map(|id| self.conditions(*id, action));
-        let (starts, below): (Vec<_>, Vec<_>) = all.partition(|(is_start, _)| *is_start);
+        let all = self.references[&table].iter().flat_map(|id| self.ways_to(*id, action));
+        let (starts, below): (Vec<_>, Vec<_>) = all.partition(|way| way.is_start);
         // To leave out what an earlier query has is cheaper than to sort out the repeats.
         let operator = if below.len() > 1 { " UNION " } else { " UNION ALL " };
         let (mut queries, mut is_new) = (Vec::new(), Sql::default());
-        for (is_start, condition) in starts.into_iter().chain(below) {
+        for Way { is_start, from, condition } in starts.into_iter().chain(below) {
             let only = sql![condition.clone(), is_new.clone()];
-            queries.push(Sql::select(cells.clone(), self.table(table), only));
+            queries.push(Sql::select(cells.clone(), from, only));
             if is_start {
                 is_new.push(sql![" AND (", condition, ") IS NOT TRUE"]);
             }
@@ -209,14 +220,20 @@ impl<'a> Census<'a> {
     fn deleted(&self, id: TableId) -> Sql {
         let (plan, table) = (self.plan, self.plan.table(id));
         let columns = self.dialect.columns(table, &Vec::from_iter(self.columns(id)));
-        let cells = sql![columns, ", CASE WHEN ", self.is_shared(id), " THEN 1 END"];
+        let cells = sql![
+            columns,
+            ", CASE WHEN ",
+            points_at_another_account(plan, self.dialect, id, &self.own),
+            " THEN 1 END"
+        ];
         let mut query = self.select(id, Action::Delete, &cells).unwrap_or_default();
-        let replies = self.ways[&id].iter().map(|it| &plan.references[*it]).filter_map(|it| {
-            let target = Some(&plan.targets[it.target]).filter(|it| it.table == Some(id))?;
-            let parent = format!(" = {}.{} AND ", gone(id), cell(target.columns[0]));
-            let own = self.dialect.column(table, it.columns[0]);
-            Some(sql!["(", own, parent, rule_is(it, Action::Delete)?, ")"])
-        });
+        let replies =
+            self.references[&id].iter().map(|it| &plan.references[*it]).filter_map(|it| {
+                let target = Some(&plan.targets[it.target]).filter(|it| it.table == Some(id))?;
+                let parent = format!(" = {}.{} AND ", gone(id), cell(target.columns[0]));
+                let own = self.dialect.column(table, it.columns[0]);
+                Some(sql!["(", own, parent, rule_is(it, Action::Delete)?, ")"])
+            });
         let replies = Vec::from_iter(replies);
         if !replies.is_empty() {
             let both = format!("{}, {}", gone(id), self.table(id));
@@ -239,36 +256,6 @@ impl<'a> Census<'a> {
             query.push(sql![" WHERE NOT EXISTS (", Sql::select("1", gone(id), same), ")"]);
         }
         Some(query)
-    }
-
-    /// Holds for a row that points at another account too.
-    fn is_shared(&self, id: TableId) -> Sql {
-        let (plan, table) = (self.plan, self.plan.table(id));
-        let accounts = plan.table(plan.subject.table);
-        let points_at_another = |reference: &Reference| {
-            let (target, column) = (&plan.targets[reference.target], reference.columns[0]);
-            let mut nobody = self.own.get(&reference.target).cloned().unwrap_or_default();
-            nobody.extend(reference.rules.iter().filter_map(|rule| match &rule.replace_with {
-                Some(Expr::Literal(placeholder)) => Some(vec![placeholder.clone()]),
-                _ => None,
-            }));
-            let is_nobody =
-                pointing_condition(self.dialect, plan, table, target, &[column], &nobody);
-            let (own, rule) =
-                (self.dialect.column(table, column), rule_choice(reference, Direction::Outgoing));
-            let exists = match (reference.is_enforced, &plan.subject.when) {
-                (true, None) => sql![own, " IS NOT NULL"],
-                (_, when) => {
-                    let same = sql![self.dialect.column(accounts, target.columns[0]), " = ", own];
-                    let same =
-                        Sql::join([same].into_iter().chain(when.iter().map(Sql::from)), " AND ");
-                    sql!["EXISTS (", Sql::select("1", self.dialect.table(accounts), same), ")"]
-                }
-            };
-            sql!["(", rule, " IS NOT NULL AND NOT ", is_nobody, " AND ", exists, ")"]
-        };
-        let outgoing = plan.tables[id].outgoing.iter().map(|it| &plan.references[*it]);
-        Sql::join([sql!["false"]].into_iter().chain(outgoing.map(points_at_another)), " OR ")
     }
 }
 

@@ -4,6 +4,7 @@
 //! executor reads them a page at a time.
 
 mod count;
+mod shared;
 
 use oblivio_core::plan::{Plan, Reference, Rule};
 use oblivio_core::policy::{Action, Stage};
@@ -13,6 +14,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 pub(crate) use self::count::{Census, Fate};
+pub(crate) use self::shared::{OwnValues, points_at_another_account};
 use crate::tables::may_reject_edits;
 
 /// For each reference, whether it is a path.

@@ -76,7 +76,7 @@ impl<'a> Read<'a> {
         self
     }
 
-    /// Has each query take no more than this many rows.
+    /// Has each query read no more than this many rows. It does not bound a `DELETE`.
     pub fn at_most(self, most: Option<usize>) -> Self {
         Self { most, ..self }
     }
@@ -113,22 +113,7 @@ impl<'a> Read<'a> {
             let table =
                 dialect.table(self.table) + &dialect.index_hint(self.table, by.unwrap_or_default());
             let limit = self.most.map(|most| format!(" LIMIT {most}")).unwrap_or_default();
-            let mut rows =
-                sql![" FROM ", table.clone(), " WHERE ", condition.clone(), self.filter.clone()];
-            if self.deletes && self.most.is_some() {
-                let identity = dialect.columns(self.table, &self.table.identity);
-                let first = sql![
-                    "(",
-                    identity.clone(),
-                    ") IN (SELECT ",
-                    identity,
-                    rows,
-                    limit.clone(),
-                    ")"
-                ];
-                // A row may have changed between the two.
-                rows = sql![" FROM ", table, " WHERE ", first, " AND (", condition, ") IS TRUE"];
-            }
+            let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
             let lock = match by {
                 _ if self.lock => dialect.lock(),
                 Some(columns) if self.table.is_indexed(columns) => session.latest_rows_clause(),

@@ -286,6 +286,11 @@ impl Notes {
         keys
     }
 
+    /// Takes out the notes on the `wanted` topics.
+    pub fn extract(&mut self, wanted: impl Fn(Topic) -> bool) -> Self {
+        Self(self.0.extract_if(.., |topic, _| wanted(*topic)).collect())
+    }
+
     /// Drops the notes that are not `wanted`.
     pub fn retain(&mut self, mut wanted: impl FnMut(Topic, &Key, SubjectIndex) -> bool) {
         for (topic, keys) in &mut self.0 {
@@ -302,7 +307,10 @@ impl Notes {
 
     pub fn absorb(&mut self, other: Self) {
         for (topic, keys) in other.0 {
-            self.0.entry(topic).or_default().extend(keys);
+            match self.0.get_mut(&topic) {
+                Some(known) => known.extend(keys),
+                None => _ = self.0.insert(topic, keys),
+            }
         }
     }
 }

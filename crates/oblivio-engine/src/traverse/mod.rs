@@ -8,6 +8,7 @@ mod collisions;
 mod finish;
 mod holds;
 mod marks;
+mod members;
 mod mode;
 mod page;
 mod paths;
@@ -19,6 +20,7 @@ mod row_plan;
 mod search;
 mod spaces;
 mod start;
+mod sweep;
 mod targets;
 
 use std::collections::{HashMap, HashSet};
@@ -33,6 +35,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session, Sql};
 
 pub(crate) use self::marks::{Cause, MarkId, Outcome, RuleId};
+use self::members::Standing;
 pub(crate) use self::mode::{Mode, Targets, WriteMode};
 pub(crate) use self::paths::Sizes;
 pub(crate) use self::retention::cell_digest;
@@ -97,6 +100,8 @@ pub(crate) struct Traversal<'a> {
     candidates: Vec<Candidate>,
     /// The `delete_target` columns that stop pointing.
     released: HashSet<(MarkId, ReferenceId)>,
+    /// What has been read of the accounts of spaces' members, by their target and value.
+    standings: HashMap<(TargetId, Key), Standing>,
     /// The spaces whose `owner_column` goes to the heir, and so is not for the rules.
     repointed: HashSet<(ReferenceId, Key)>,
     /// Values that deleted rows hold of what may be another account, and those rows.
@@ -122,6 +127,7 @@ impl<'a> Traversal<'a> {
             sizes: Sizes::default(),
             candidates: Vec::new(),
             released: HashSet::new(),
+            standings: HashMap::new(),
             repointed: HashSet::new(),
             other_account_refs: HashMap::new(),
             shared_value_parents: HashMap::new(),

@@ -19,7 +19,7 @@ impl RowPlan {
         parent: MarkId,
         most: usize,
     ) -> Result<(Self, Vec<MarkId>)> {
-        let mut page = Self { holds_reading: self.holds_reading, ..Self::default() };
+        let mut page = Self { holds_reading: self.holds_reading, is_page: true, ..Self::default() };
         let (reference, above) =
             (&plan.references[id], page.marks.copy_chain(&self.marks, parent)?);
         let (table, needs) = (plan.table(reference.table), &plan.tables[reference.table]);

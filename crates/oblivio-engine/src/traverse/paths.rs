@@ -11,7 +11,7 @@ use oblivio_db::{Result, Session};
 use super::Traversal;
 use super::marks::{MarkId, Outcome, RuleId};
 use super::mode::Mode;
-use crate::paths::{Census, Fate};
+use crate::paths::{Census, Fate, OwnValues};
 use crate::stored::SubjectIndex;
 
 /// The most values that one account's paths start from, since a statement has to list them.
@@ -97,6 +97,14 @@ impl Traversal<'_> {
         }
     }
 
+    pub(super) fn own_values(&self, owner: SubjectIndex) -> OwnValues {
+        let own = |target: &usize| {
+            let values = self.group.values(*target).iter().filter(|(_, it)| *it == owner);
+            (*target, values.map(|(value, _)| value.clone()).collect())
+        };
+        self.plan.tables[self.plan.subject.table].targets.iter().map(own).collect()
+    }
+
     /// Counts the rows on the paths, and refuses the accounts that any of them blocks.
     pub(super) async fn count_paths(&mut self, session: &mut Session<'_>) -> Result<()> {
         let mut starts = BTreeMap::<_, BTreeMap<_, Vec<Vec<Value>>>>::new();
@@ -106,11 +114,7 @@ impl Traversal<'_> {
             starts.entry(marks[parent].owner).or_default().entry(id).or_default().push(value);
         }
         for (owner, starts) in starts {
-            let own = |target: &usize| {
-                let values = self.group.values(*target).iter().filter(|(_, it)| *it == owner);
-                (*target, values.map(|(value, _)| value.clone()).collect())
-            };
-            let own = self.plan.tables[self.plan.subject.table].targets.iter().map(own).collect();
+            let own = self.own_values(owner);
             let census = Census::new(self.plan, session.dialect, starts, own, &self.relevant);
             if let Some((id, number)) = census.block(session).await? {
                 self.refuse_blocked(RuleId::new(id, number), owner);

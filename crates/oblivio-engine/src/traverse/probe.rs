@@ -30,7 +30,7 @@ impl Traversal<'_> {
         &self.parents[self.plan.references[id].target].erased[self.searched[id].erased..]
     }
 
-    fn values(&self, id: ReferenceId, parents: &[MarkId]) -> Vec<Vec<Value>> {
+    pub(super) fn values(&self, id: ReferenceId, parents: &[MarkId]) -> Vec<Vec<Value>> {
         let target = self.plan.references[id].target;
         parents.iter().map(|parent| self.found.marks.value(self.plan, *parent, target)).collect()
     }

@@ -276,7 +276,7 @@ impl Traversal<'_> {
                 if self.locking() {
                     // Two erasures must not each count on the other's subject.
                     let (row, condition) = (account.identity(plan), Some(keep_one.into()));
-                    self.lock_unchanged(session, subject.table, &row, condition).await?;
+                    self.lock_unchanged(session, subject.table, &[row], condition).await?;
                 }
                 self.found.required_accounts.push(account.key.clone());
                 return Ok(true);
@@ -288,17 +288,17 @@ impl Traversal<'_> {
         }
     }
 
-    /// Locks a row that a decision rests on. If it has changed meanwhile, the transaction starts over.
+    /// Locks rows that a decision rests on. If one has changed meanwhile, the transaction starts over.
     pub(super) async fn lock_unchanged(
         &self,
         session: &mut Session<'_>,
         table: TableId,
-        key: &Key,
+        keys: &[Key],
         condition: Option<Sql>,
     ) -> Result<()> {
         let table = self.plan.table(table);
         let read = Read::identified(session, table, &[]).only(condition).locking(true);
-        let is_there = !read.collect(session, std::slice::from_ref(key)).await?.is_empty();
+        let is_there = read.collect(session, keys).await?.len() == BTreeSet::from_iter(keys).len();
         if is_there { Ok(()) } else { Err(Error::new(ErrorKind::Busy, LOCKED)) }
     }
 }

@@ -17,7 +17,7 @@ use crate::select::pick;
 use crate::stored::{RetainedRow, SubjectIndex};
 
 /// Handing over a space takes about as long as deleting this many rows.
-const ROWS_OF_A_HANDOVER: usize = 100;
+const ROWS_OF_A_HANDOVER: usize = 10;
 
 /// A rule that applies to a row without erasing it.
 #[derive(Clone, Copy, Debug)]
@@ -111,8 +111,10 @@ pub(crate) struct RowPlan {
     pub fruitful: HashSet<ReferenceId>,
     /// The [paths](crate::paths) whose rows are not listed, each with the mark that they point at.
     pub paths: Vec<(ReferenceId, MarkId)>,
-    /// How many rows those are.
+    /// How many rows those are. In a write transaction, the leaves that it has deleted unread.
     pub counted: BTreeMap<(SubjectIndex, TableId), Counts>,
+    /// Whether it has only some rows of one path, and those that lead to them.
+    pub is_page: bool,
     /// The subjects that turned out too large to list. The plan is then incomplete.
     pub outgrown: Vec<SubjectIndex>,
     /// Whether a write transaction found more rows than it may take. It is then incomplete.
@@ -150,6 +152,13 @@ impl RowPlan {
             self.marks[*id].outcome == Outcome::Deleted && !self.marks[*id].is_on_path
         };
         self.erased.iter().copied().filter(is_listed)
+    }
+
+    /// How many rows a write transaction has found so far.
+    pub fn rows_taken(&self) -> usize {
+        self.erased.len()
+            + self.edits.len()
+            + self.counted.values().map(|it| it.deleted as usize).sum::<usize>()
     }
 
     pub fn has_paths(&self, owner: SubjectIndex) -> bool {

@@ -132,8 +132,7 @@ impl<'a> Traversal<'a> {
             self.group.host.checkpoint(Checkpoint::BetweenBatches)?;
             self.group.host.report_progress(Progress::new("finding", &table.label, done, None));
         }
-        let values: Vec<_> =
-            parents.iter().map(|p| self.found.marks.value(plan, *p, reference.target)).collect();
+        let values = self.values(id, parents);
         let tagged = values.iter().cloned().zip(parents.iter().copied());
         let matcher = Matcher::new(&reference.inside, &target.equality, tagged);
         let keys = match (among, self.mode.planned()) {
@@ -156,9 +155,14 @@ impl<'a> Traversal<'a> {
         let deletes_leaves = self.mode.deletes_leaves()
             && self.found.handovers.is_empty()
             && reference.sweepable
-            && session.dialect.delete_can_return_rows()
             && !self.group.host.wants_records(&table.label)
             && (keys.is_none() || values.len() <= MOST_PARENTS_IN_A_FILTER);
+        if let Some(owner) = deletes_leaves.then(|| self.sweeps_for(id, parents)).flatten() {
+            return self.sweep(session, (id, owner), parents, keys.as_deref(), limit).await;
+        }
+        // A `DELETE` takes no limit.
+        let deletes_leaves =
+            deletes_leaves && limit.is_none() && session.dialect.delete_can_return_rows();
         let wanted = Among::values(table, &reference.columns, &values);
         // `IS TRUE` keeps the planner to the keys, instead of reading all the parents' children.
         let still_points = || sql!["(", session.dialect.among(&wanted), ") IS TRUE"];
@@ -219,8 +223,7 @@ impl<'a> Traversal<'a> {
             }
         }
         self.found.fruitful.extend((rows > 0).then_some(id));
-        let taken =
-            if self.locking() { self.found.erased.len() + self.found.edits.len() } else { 0 };
+        let taken = if self.locking() { self.found.rows_taken() } else { 0 };
         if limit.is_some_and(|limit| rows.max(taken) >= limit && rows > 0) {
             self.reached_limit(parents);
         }

@@ -1,50 +1,26 @@
-//! Spaces: who is left in each, and who inherits it.
+//! Finds the spaces that subjects leave, and whether each is emptied or who inherits it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use oblivio_core::matching::Matcher;
-use oblivio_core::plan::{ReferenceId, Space, Target, TargetId};
-use oblivio_core::policy::Stage;
+use oblivio_core::plan::{ReferenceId, Target};
+
 use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Session};
 
 use super::marks::{Cause, MarkId};
-use super::row_plan::{Handover, RefusalKind, RowPlan, literal};
-use super::targets::Rows;
+use super::members::{Member, Required};
+use super::row_plan::{Handover, RefusalKind, RowPlan};
 use super::{Origin, Traversal};
-use crate::accounts;
-use crate::accounts::Account;
-use crate::select::{Read, WHOLE, pick, taken};
-use crate::stored::{SubjectIndex, Topic};
 
-/// How many accounts are looked up at a time, in the search for one that is not a tombstone.
-const PROBE: usize = 64;
+use crate::select::{Read, pick, taken};
+use crate::stored::{SubjectIndex, Topic};
 
 /// Spaces by their values, each with the subjects in it.
 type Joined = BTreeMap<Key, BTreeSet<SubjectIndex>>;
 
 fn canonical(target: &Target, value: &[Value]) -> Key {
     Key::of(&Vec::from_iter(target.equality.iter().zip(value).map(|(by, part)| by.canonical(part))))
-}
-
-struct Member {
-    /// The membership, or `None` for the account in the space's `owner_column`.
-    row: Option<Key>,
-    target: TargetId,
-    user: Vec<Value>,
-    is_owner: bool,
-    is_eligible: bool,
-    leaving: Option<SubjectIndex>,
-}
-
-/// What a member must be besides not a tombstone.
-#[derive(Clone, Copy)]
-struct Required {
-    /// Its account has a row.
-    must_exist: bool,
-    /// It has not asked to leave.
-    must_stay: bool,
 }
 
 impl Traversal<'_> {
@@ -136,7 +112,8 @@ impl Traversal<'_> {
         let values: Vec<_> = joined.keys().map(Key::values).collect();
         let rows = self.shared_rows(session, space.space.target, &values).await?;
         let mut members = self.members(session, space, &rows).await?;
-        let joined: Vec<_> = joined.into_values().collect();
+        let (joined, mut heirs) = (Vec::from_iter(joined.into_values()), Vec::new());
+        self.read_likely_heirs(session, members.values()).await?;
         for (at, row) in &rows {
             let members = members.remove(at).unwrap_or_default();
             let columns = &self.plan.targets[space.space.target].columns;
@@ -146,10 +123,14 @@ impl Traversal<'_> {
                 .spaces
                 .extend(joined[*at].iter().map(|owner| ((*owner, index, value.clone()), is_empty)));
             if !is_empty {
-                self.find_heir(session, index, value, row, &members, owners).await?;
+                heirs.extend(self.find_heir(session, index, value, row, &members, owners).await?);
             } else if let Some(owner) = joined[*at].first().filter(|_| space.delete_empty) {
                 self.erase(space.table, row, Cause::Emptied(index as u32), Origin::root(*owner))?;
             }
+        }
+        // The application does not lock a space to take someone out of it.
+        if self.locking() {
+            self.lock_unchanged(session, space.members, &heirs, None).await?;
         }
         Ok(())
     }
@@ -209,148 +190,8 @@ impl Traversal<'_> {
         Ok(joined)
     }
 
-    /// The members of each space, in the order in which they inherit.
-    async fn members(
-        &self,
-        session: &mut Session<'_>,
-        space: &Space,
-        rows: &Rows,
-    ) -> Result<HashMap<usize, Vec<Member>>> {
-        let (plan, group, dialect) = (self.plan, self.group, session.dialect);
-        let (table, own) = (plan.table(space.members), &plan.targets[space.space.target]);
-        let ruled = plan
-            .references
-            .iter()
-            .filter(|r| r.table == space.members && r.columns == space.user.columns);
-        let placeholders =
-            ruled.flat_map(|r| &r.rules).filter_map(|rule| literal(rule.replace_with.as_ref()));
-        let equality = &plan.targets[space.user.target].equality;
-        let placeholders =
-            Matcher::new(WHOLE, equality, placeholders.map(|value| (vec![value.clone()], ())));
-        let member = |row, target, user: &[Value], is_owner, is_eligible| {
-            let leaving = group.owner_of(target, user).filter(|owner| group.is_leaving(*owner));
-            let is_someone = !user.iter().any(Value::is_null) && placeholders.get(user).is_none();
-            is_someone.then(|| Member {
-                row,
-                target,
-                user: user.to_vec(),
-                is_owner,
-                is_eligible,
-                leaving,
-            })
-        };
-
-        let mut members: HashMap<usize, Vec<Member>> = HashMap::new();
-        let mut values = Vec::new();
-        for (at, row) in rows {
-            values.push(pick(plan, space.table, &own.columns, row));
-            if let Some(reference) = space.owner_column.map(|id| &plan.references[id]) {
-                let user = pick(plan, space.table, &reference.columns, row);
-                let owner = member(None, reference.target, &user, true, false);
-                members.entry(*at).or_default().extend(owner);
-            }
-        }
-        let spaces = Matcher::new(
-            WHOLE,
-            &own.equality,
-            values.iter().cloned().zip(rows.iter().map(|(at, _)| *at)),
-        );
-        let key =
-            dialect.columns(table, if table.key.is_empty() { &table.identity } else { &table.key });
-        let order = space.order.iter().map(|order| sql![order.sql()]).chain([key]);
-        let is_owner = space.owner.as_ref().map_or_else(|| sql!["0"], Sql::flag);
-        let read = Read::identified(
-            session,
-            table,
-            &[&space.space.columns[..], &space.user.columns].concat(),
-        )
-        .and([is_owner, Sql::flag_or_true(space.eligible.as_ref())])
-        .only(space.when.as_ref())
-        .then(sql!["ORDER BY ", Sql::list(order)]);
-        read.pointing(session, plan, own, &space.space.columns, &values, &mut |row| {
-            let (identity, rest) = row.split_at(table.identity.len());
-            let (value, rest) = rest.split_at(space.space.columns.len());
-            let (user, flags) = rest.split_at(space.user.columns.len());
-            if let Some(at) = spaces.get(value) {
-                let (row, target) = (Some(Key::of(identity)), space.user.target);
-                let found = member(row, target, user, flags[0].is_true(), flags[1].is_true());
-                members.entry(at).or_default().extend(found);
-            }
-            Ok(())
-        })
-        .await?;
-        Ok(members)
-    }
-
-    /// Which of `rows` have a member who stays.
-    pub(super) async fn with_members_left(
-        &self,
-        session: &mut Session<'_>,
-        index: usize,
-        rows: &Rows,
-    ) -> Result<HashSet<usize>> {
-        let mut with_members_left = HashSet::new();
-        for (at, members) in self.members(session, &self.plan.spaces[index], rows).await? {
-            if self.has_others(session, &members, |_| true).await? {
-                with_members_left.insert(at);
-            }
-        }
-        Ok(with_members_left)
-    }
-
-    /// Whether a member of this sort stays. One whose account is missing counts, to be safe.
-    async fn has_others(
-        &self,
-        session: &mut Session<'_>,
-        members: &[Member],
-        sort: fn(&Member) -> bool,
-    ) -> Result<bool> {
-        let others: Vec<_> =
-            members.iter().filter(|member| member.leaving.is_none() && sort(member)).collect();
-        // Two owners must not each ask to leave, counting on the other.
-        let is_request = self.mode.stage() == Some(Stage::Request);
-        match self.plan.leaves_tombstone() || is_request {
-            true => Ok(self
-                .first_alive(
-                    session,
-                    &others,
-                    Required { must_exist: false, must_stay: is_request },
-                )
-                .await?
-                .is_some()),
-            false => Ok(!others.is_empty()),
-        }
-    }
-
-    /// The first of `members` who is not a tombstone and is as `required`.
-    async fn first_alive<'m>(
-        &self,
-        session: &mut Session<'_>,
-        members: &[&'m Member],
-        required: Required,
-    ) -> Result<Option<(&'m Member, Option<Account>)>> {
-        let parts: Vec<_> = members
-            .chunk_by(|a, b| a.target == b.target)
-            .flat_map(|same| same.chunks(PROBE))
-            .collect();
-        for part in parts {
-            let users: Vec<_> = part.iter().map(|member| member.user.clone()).collect();
-            let mut found = accounts::by_target(session, self.plan, part[0].target, &users).await?;
-            let mut dead =
-                accounts::tombstones(session, self.plan, self.group.host, &mut found).await?;
-            if required.must_stay {
-                dead.extend(accounts::leaving(self.group.host, &found).await?);
-            }
-            let alive =
-                |at: &usize| !dead.contains(at) && (found[*at].is_some() || !required.must_exist);
-            if let Some(at) = (0..part.len()).find(alive) {
-                return Ok(Some((part[at], found.swap_remove(at))));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Finds an heir for a space that others stay in, if its last owner is leaving.
+    /// Finds an heir for a space that others stay in, if its last owner is leaving. Returns the
+    /// membership of whoever is to be its owner.
     async fn find_heir(
         &mut self,
         session: &mut Session<'_>,
@@ -359,7 +200,7 @@ impl Traversal<'_> {
         row: &[Value],
         members: &[Member],
         owners: &[SubjectIndex],
-    ) -> Result<()> {
+    ) -> Result<Option<Key>> {
         let (plan, space) = (self.plan, &self.plan.spaces[index]);
         let leaving =
             || members.iter().filter(|member| member.is_owner && member.leaving.is_some());
@@ -369,7 +210,7 @@ impl Traversal<'_> {
             .max();
         let Some(owner) = last.filter(|_| self.noted(Topic::HandedOver(index), &value).is_none())
         else {
-            return Ok(());
+            return Ok(None);
         };
         let vacates_column = leaving().any(|member| member.row.is_none());
         let mut has_owner = self.has_others(session, members, |member| member.is_owner).await?;
@@ -403,19 +244,16 @@ impl Traversal<'_> {
                 self.found.required_accounts.extend(account.map(|account| account.key.clone()));
             }
         }
-        if let (Some((Member { row: Some(key), .. }, _)), true) = (&heir, self.locking()) {
-            // The application does not lock a space to take someone out of it.
-            self.lock_unchanged(session, space.members, key, None).await?;
-        }
+        let membership = heir.as_ref().and_then(|(member, _)| member.row.clone());
         if has_owner && !vacates_column {
-            return Ok(());
+            return Ok(membership);
         }
         let Some((heir, Some(account))) = heir else {
             self.refuse(RefusalKind::LastOwner, owner, || Refusal::LastOwner {
                 space: format!("{}:{}", plan.table(space.table).label, value.to_text()),
                 can_promote: space.promote.is_some(),
             });
-            return Ok(());
+            return Ok(None);
         };
         let repointed = space.owner_column.filter(|_| vacates_column).map(|id| {
             let key = Key::of(self.identity(space.table, row));
@@ -439,6 +277,6 @@ impl Traversal<'_> {
                 repointed,
             });
         }
-        Ok(())
+        Ok(membership)
     }
 }

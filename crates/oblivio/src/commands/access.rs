@@ -173,7 +173,7 @@ impl StepContext<'_> {
         );
         journal.set_cases([Some(name[0].clone())]);
         subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
-        let mut group = source.start_group(&journal, vec![subject], self.now()).await?;
+        let mut group = source.start_access_group(&journal, vec![subject], self.now()).await?;
         let planned_cells =
             read_template_inputs(source, &journal, &group, None, gives_access).await?;
         let mut all_progress = [ExternalProgress::new(0, &member.key, None)];

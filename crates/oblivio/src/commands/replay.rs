@@ -117,7 +117,8 @@ impl StepContext<'_> {
     /// reactivated. Returns how many were, and a report on each failure.
     async fn end_access_again(self, source: &mut dyn AccountSource) -> Result<(u64, Vec<Report>)> {
         let (mut suspended, mut reports, mut after) = (0, Vec::new(), None);
-        while let Some(cases) = self.next_pending(&mut after).await? {
+        while let Some(cases) = self.next_pending(&mut after, oblivio_engine::MOST_SUBJECTS).await?
+        {
             self.lease_cases(&Vec::from_iter(cases.iter().map(|case| case.key.canonical.clone())))
                 .await?;
             let mut members = identify_cases(source, &self.journal(), &cases).await?;

@@ -207,7 +207,7 @@ impl StepContext<'_> {
             .collect();
         let (journal, subjects) =
             (self.journal(), new.iter().map(|at| members[*at].subject.clone()));
-        let mut group = source.start_group(&journal, subjects.collect(), self.now()).await?;
+        let mut group = source.start_access_group(&journal, subjects.collect(), self.now()).await?;
         for (at, refusal) in new.into_iter().zip(source.assess_request(&mut group).await?) {
             results[at] = refusal.map_or(Ok(true), Err);
         }

@@ -121,7 +121,7 @@ impl StepContext<'_> {
         let journal = self.journal();
         journal.set_cases(members.iter().map(ResolvedAccount::case_id));
         let subjects = members.iter().map(|member| member.subject.clone()).collect();
-        let mut group = source.start_group(&journal, subjects, self.now()).await?;
+        let mut group = source.start_access_group(&journal, subjects, self.now()).await?;
         // Ending the access is more urgent, and the erasure reads again whatever is still there.
         if source.collect_traces(&mut group, None).await.is_err() {
             source.recover().await;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use oblivio_core::policy::Outlet;
-use oblivio_engine::MOST_SUBJECTS;
+
 use oblivio_engine::templates::PlannedCells;
 
 use super::StepContext;
@@ -13,6 +13,10 @@ use crate::case::{AttentionKind, Case, CaseFilter, CaseState};
 use crate::error::{Error, Result};
 use crate::external::{ExternalAction, ExternalContext, ExternalProgress};
 use crate::source::AccountSource;
+
+/// The bookmark with the last pending case that was looked at. No store has such a name.
+const WATCHED: &str = "watched case";
+const MOST_WATCHED: usize = 500;
 
 /// How much of an erased account is looked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,25 +137,39 @@ impl StepContext<'_> {
         Ok(Some(restored))
     }
 
-    /// The next page of pending cases after the case `after`, which it moves on.
-    pub async fn next_pending(self, after: &mut Option<String>) -> Result<Option<Vec<Case>>> {
+    /// At most `most` pending cases after the case `after`, which it moves on.
+    pub async fn next_pending(
+        self,
+        after: &mut Option<String>,
+        most: usize,
+    ) -> Result<Option<Vec<Case>>> {
         self.journal().ensure_running()?;
         let filter = CaseFilter {
             states: vec![CaseState::Pending],
             after: after.take(),
             ..CaseFilter::default()
         };
-        let cases = self.state.list(&filter, MOST_SUBJECTS).await?;
+        let cases = self.state.list(&filter, most).await?;
         *after = cases.last().map(|case| case.id.clone());
         Ok(after.is_some().then_some(cases))
     }
 
-    /// Flags the pending cases whose account is reactivated, and returns them.
+    /// Flags those of the next few pending cases whose account is reactivated, and returns them. A case
+    /// is also checked when it is due.
     pub async fn watch_pending(self, source: &mut dyn AccountSource) -> Result<Vec<Case>> {
-        let (mut found, mut after) = (Vec::new(), None);
-        while !self.plan.subject.suspend.is_empty()
-            && let Some(cases) = self.next_pending(&mut after).await?
-        {
+        let mut found = Vec::new();
+        if self.plan.subject.suspend.is_empty() {
+            return Ok(found);
+        }
+        let mut after = self.state.bookmark(WATCHED).await?;
+        let has_bookmark = after.is_some();
+        let cases = self.next_pending(&mut after, MOST_WATCHED).await?.unwrap_or_default();
+        match after.filter(|_| cases.len() == MOST_WATCHED) {
+            Some(last) => self.state.set_bookmark(WATCHED, &last).await?,
+            None if has_bookmark => self.state.drop_bookmark(WATCHED).await?,
+            None => {}
+        }
+        if !cases.is_empty() {
             let members = identify_cases(source, &self.journal(), &cases).await?;
             let mut news = Vec::new();
             for (case, is_reactivated) in

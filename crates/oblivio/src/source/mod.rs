@@ -74,6 +74,14 @@ pub(crate) trait Source: Send {
         now: Timestamp,
     ) -> Answer<'a, AccountGroup<'g>>;
 
+    /// The same, for accounts whose request is only assessed or whose access is only ended.
+    fn start_access_group<'a, 'g: 'a>(
+        &'a mut self,
+        host: &'g dyn PlanHost,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Answer<'a, AccountGroup<'g>>;
+
     /// Lets the group's decisions count a large account's rows instead of listing them. They then serve
     /// for erasing, but for no preview.
     fn count_large_accounts(&mut self, group: &mut AccountGroup<'_>);

@@ -89,6 +89,17 @@ impl Source for SqlSource<'_> {
         })
     }
 
+    fn start_access_group<'a, 'g: 'a>(
+        &'a mut self,
+        host: &'g dyn PlanHost,
+        subjects: Vec<Subject>,
+        now: Timestamp,
+    ) -> Answer<'a, AccountGroup<'g>> {
+        boxed(async move {
+            Group::for_access(&mut self.0, host.plan(), host, subjects, now).await.map(AccountGroup)
+        })
+    }
+
     fn count_large_accounts(&mut self, group: &mut AccountGroup<'_>) {
         group.0.count_large_accounts(&self.0);
     }

@@ -231,6 +231,20 @@ impl Writes for MySql {
         sql![verb, " FROM ", table, " WHERE ", self.among(rows), limit.unwrap_or_default()]
     }
 
+    fn delete_where(&self, table: &Table, by: &[ColumnId], condition: Sql) -> Sql {
+        // Only this form of `DELETE` takes `FORCE INDEX`.
+        let name = self.name(table);
+        sql![
+            "DELETE ",
+            name.clone(),
+            " FROM ",
+            name,
+            self.index_hint(table, by),
+            " WHERE ",
+            condition
+        ]
+    }
+
     fn update_can_read_own_table(&self) -> bool {
         false
     }

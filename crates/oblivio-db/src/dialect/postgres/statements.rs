@@ -129,7 +129,9 @@ impl Filters for Postgres {
             Compare::Caseless => sql!["lower(CAST(", name, " AS text))"],
         };
         let own = |at: usize| cell(self.column(table, columns[at]));
-        if columns.len() == 1 && native && table.is_indexed(columns) {
+        // With `= ANY`, every partition would be searched for every key. A join goes to each key's own.
+        let is_spread = table.partitioned && columns == table.key;
+        if columns.len() == 1 && native && table.is_indexed(columns) && !is_spread {
             return sql![own(0), " = ANY(", values(0), ")"];
         }
         let parts = 0..columns.len();

@@ -46,6 +46,12 @@ impl ServerQueries for Sqlite {
         "SELECT '', '', file FROM pragma_database_list WHERE name = 'main'"
     }
 
+    fn others_commits(&self) -> Option<&'static str> {
+        Some(
+            "SELECT data_version FROM pragma_data_version, pragma_journal_mode WHERE journal_mode = 'wal'",
+        )
+    }
+
     fn schema_stamp(&self) -> &'static str {
         "PRAGMA schema_version"
     }

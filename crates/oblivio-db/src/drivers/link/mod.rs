@@ -58,7 +58,7 @@ impl Link for SqliteConnection {
                 }
             };
             let query = request.params.into_iter().fold(query, sqlite::bind);
-            fetch!(self, query, sqlite::decode, visit)
+            sqlite::fetch(self, query, visit).await
         })
     }
 }

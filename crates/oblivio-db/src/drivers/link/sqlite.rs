@@ -1,17 +1,24 @@
 //! Opens an SQLite file, and converts its values.
 
 use std::path::Path;
+use std::time::Duration;
 
+use futures_util::{FutureExt, TryStreamExt};
 use oblivio_core::value::Value;
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteConnectOptions, SqliteRow};
-use sqlx::{ConnectOptions, Row, Sqlite, SqliteConnection, TypeInfo, ValueRef};
+use sqlx::{ConnectOptions, Either, Executor, Row, Sqlite, SqliteConnection, TypeInfo, ValueRef};
 
 use super::link_error;
 use crate::dialect::{dialect_of, explain_failure};
 use crate::error::{Error, Result};
-use crate::link::DatabaseKind;
+use crate::link::{DatabaseKind, LinkError, Visit};
 use crate::statement::Param;
+
+/// How many rows the connection's thread may read ahead.
+const BUFFERED_ROWS: usize = 1_024;
+/// In about this time, that thread fills the buffer.
+const FILLING_TIME: Duration = Duration::from_micros(500);
 
 pub(crate) fn options(path: &Path, read_only: bool) -> SqliteConnectOptions {
     let options = SqliteConnectOptions::new().filename(path).read_only(read_only);
@@ -26,7 +33,7 @@ pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnec
         return Err(Error::input("there is no such file; check the database's URL"));
     }
     // Foreign keys are off so that no `ON DELETE` decides anything. The rules keep them whole.
-    let options = options(path, read_only).foreign_keys(false).row_buffer_size(256);
+    let options = options(path, read_only).foreign_keys(false).row_buffer_size(BUFFERED_ROWS);
     options
         .connect()
         .await
@@ -43,6 +50,35 @@ pub(crate) fn bind(query: SqliteQuery<'_>, param: Param) -> SqliteQuery<'_> {
         Param::One(Value::Blob(bytes)) => query.bind(bytes),
         Param::One(Value::Null) => query.bind(None::<i64>),
         Param::Integers(_) | Param::Texts(_) => unreachable!("this dialect makes no arrays"),
+    }
+}
+
+/// Runs a query, and returns the number of rows that it changed.
+pub(super) async fn fetch(
+    connection: &mut SqliteConnection,
+    query: SqliteQuery<'_>,
+    visit: Visit<'_>,
+) -> Result<u64, LinkError> {
+    let (mut results, mut changed, mut rows) = (connection.fetch_many(query), 0, 0);
+    loop {
+        let result = match results.try_next().now_or_never() {
+            Some(result) => result,
+            None => {
+                // To be woken for every row of a long result takes longer than to read it.
+                if rows > BUFFERED_ROWS / 4 {
+                    tokio::time::sleep(FILLING_TIME).await;
+                }
+                results.try_next().await
+            }
+        };
+        match result.map_err(link_error)? {
+            None => return Ok(changed),
+            Some(Either::Left(done)) => changed += done.rows_affected(),
+            Some(Either::Right(row)) => {
+                rows += 1;
+                visit(decode(&row).map_err(link_error)?)?;
+            }
+        }
     }
 }
 

@@ -203,6 +203,10 @@ impl Writer<'_> {
                     self.work.notes.add(Topic::Begun(table), key, owner);
                 }
             }
+            for ((owner, table), counts) in std::mem::take(&mut found.counted) {
+                self.work.changed.extend((counts.deleted > 0).then_some(owner));
+                self.work.events.push(Event::Swept { table, owner, counts });
+            }
             self.triggered = None;
             self.edit(session, &found).await?;
             let Some(rest) = self.erase_rows(session, &found).await? else { return Ok(()) };
@@ -312,7 +316,7 @@ impl Writer<'_> {
 }
 
 /// Whether a condition, a computed value or a trigger could miss a row that is deleted ahead of its turn.
-fn reads_other_rows(plan: &Plan) -> bool {
+pub(super) fn reads_other_rows(plan: &Plan) -> bool {
     let is_computed = |value: &Expr| matches!(value, Expr::Sql(it) if it.reads_other_rows());
     let rules = || plan.references.iter().flat_map(|reference| &reference.rules);
     let writes = rules().flat_map(|rule| &rule.writes).chain(&plan.subject.tombstone);

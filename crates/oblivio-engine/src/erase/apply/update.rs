@@ -240,13 +240,12 @@ impl Writer<'_> {
         found: &RowPlan,
     ) -> Result<()> {
         let plan = self.plan;
+        let mut heirs = BTreeMap::<_, Vec<Key>>::new();
         for handover in &found.handovers {
             let (space, owner) = (&plan.spaces[handover.space], handover.owner);
             if let (Some(heir), Some(promote)) = (&handover.promoted, &space.promote) {
                 self.step_down(session, space, handover, promote).await?;
-                let rewrite = Rewrite::new(plan.table(space.members), promote);
-                self.change(session, space.members, owner, &rewrite, std::slice::from_ref(heir))
-                    .await?;
+                heirs.entry((handover.space, owner)).or_default().push(heir.clone());
             }
             if let (Some((row, heir)), Some(reference)) = (&handover.repointed, space.owner_column)
             {
@@ -257,6 +256,12 @@ impl Writer<'_> {
             }
             self.work.notes.add(Topic::HandedOver(handover.space), handover.value.clone(), owner);
             self.work.changed.insert(owner);
+        }
+        for ((space, owner), heirs) in heirs {
+            let Space { members, promote, .. } = &plan.spaces[space];
+            let rewrite =
+                Rewrite::new(plan.table(*members), promote.as_deref().unwrap_or_default());
+            self.change(session, *members, owner, &rewrite, &heirs).await?;
         }
         Ok(())
     }
