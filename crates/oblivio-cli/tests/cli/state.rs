@@ -148,7 +148,7 @@ fn a_key_from_the_environment_is_not_written_down() -> Result<()> {
 fn a_state_from_a_newer_release_is_refused() -> Result<()> {
     let app = with_state(Backend::Sqlite)?;
     let url = format!("sqlite://{}/.oblivio/state.db", app.project.folder().display());
-    Connection::open(&url)?.execute("UPDATE oblivio_format SET version = version + 1")?;
+    Connection::open(&url)?.execute("UPDATE oblivio_format SET version = 1000")?;
     every_command_stops(&app, "newer release")
 }
 

@@ -82,7 +82,7 @@ fn a_wrong_key_stops_every_command() -> Result<()> {
 fn a_state_from_a_newer_release_stops_every_command() -> Result<()> {
     on_both(|layout| {
         let app = in_use(layout)?;
-        app.connect_to_state()?.execute("UPDATE oblivio_format SET version = version + 1")?;
+        app.connect_to_state()?.execute("UPDATE oblivio_format SET version = 1000")?;
         ensure_all_stop(&app, &["state rebind"], "newer release")
     })
 }

@@ -222,6 +222,10 @@ pub(crate) struct Case {
     /// The lease under which someone is working on it. So is this.
     #[serde(skip)]
     pub holder: Option<String>,
+    /// The signed receipt, which is stored after the JSON. `State::receipts` also finds those that
+    /// are stored apart.
+    #[serde(skip)]
+    pub receipt: Option<String>,
     #[serde(skip)]
     pub effects: Effects,
 }
@@ -235,7 +239,6 @@ pub(crate) struct Effects {
     pub logins: Vec<Value>,
     /// The new lines of the history, for the log.
     pub log: Vec<Happening>,
-    pub receipt: Option<String>,
 }
 
 /// A change that the state acts on when it stores the case, and counts once that has committed.

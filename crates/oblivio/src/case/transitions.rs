@@ -84,6 +84,7 @@ impl Case {
             history: Vec::new(),
             generation,
             holder: None,
+            receipt: None,
             effects: Effects::default(),
         }
     }

@@ -99,7 +99,7 @@ pub(crate) fn receipt(context: &Context, whom: Whom) -> Answer<'_, String> {
             .remove(0)
             .case;
         let case = case.ok_or_else(|| Error::refused("this account has no case"))?;
-        let receipt = state.receipts(std::slice::from_ref(&case.id)).await?.remove(&case.id);
+        let receipt = state.receipts(std::slice::from_ref(&case)).await?.remove(&case.id);
         state.close().await;
         receipt.filter(|_| case.state == CaseState::Closed).ok_or_else(|| {
             Error::refused(format!(

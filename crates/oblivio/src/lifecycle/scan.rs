@@ -106,7 +106,7 @@ impl Pass<'_> {
                 );
             } else if may_close {
                 case.close(now);
-                case.effects.receipt =
+                case.receipt =
                     Some(sign_receipt(step.state, step.plan, case, &report.clocks, step.now()));
             }
         });

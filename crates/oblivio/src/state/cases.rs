@@ -7,7 +7,7 @@ use oblivio_db::{Sql, sql};
 
 use super::notes::PERMANENT;
 use super::transaction::{Rows, Transaction, among, inserts};
-use super::{State, state_in, text, time};
+use super::{FORMAT, State, broken, compression, damaged, state_in, text, time};
 use crate::case::{Case, CaseFilter, CaseState, Milestone};
 use crate::environment::Notice;
 use crate::error::{Error, Result};
@@ -23,12 +23,24 @@ pub(super) fn texts<'a>(ids: impl IntoIterator<Item = &'a String>) -> Vec<Value>
 impl State {
     pub(super) fn decode(&self, rows: Rows) -> Result<Vec<Case>> {
         let decode = |row: Vec<Value>| {
-            let mut case: Case = self.data_key.unseal(&row[0].to_text(), &row[3])?;
+            let stored = self.data_key.unseal_bytes(&row[0].to_text(), &row[3])?;
+            let (json, receipt) = compression::expand(stored).map_err(|_| damaged())?;
+            let mut case: Case = serde_json::from_slice(&json).map_err(|_| damaged())?;
+            case.receipt = receipt;
             case.generation = row[1].as_int().unwrap_or_default();
             case.holder = row[2].as_str().map(str::to_owned);
             Ok(case)
         };
         rows.into_iter().map(decode).collect()
+    }
+
+    fn encode(&self, case: &Case) -> Result<Value> {
+        let json = serde_json::to_vec(case).map_err(broken)?;
+        let stored = match &case.receipt {
+            Some(receipt) => compression::compress(&json, receipt).map_err(broken)?,
+            None => json,
+        };
+        self.data_key.seal_bytes(&case.id, &stored)
     }
 
     pub async fn case(&self, id: &str) -> Result<Option<Case>> {
@@ -106,10 +118,14 @@ impl State {
         Ok(rows.into_iter().filter_map(count).collect())
     }
 
-    pub async fn receipts(&self, cases: &[String]) -> Result<HashMap<String, String>> {
+    /// The receipts of those of `cases` that have one, by the case's id.
+    pub async fn receipts(&self, cases: &[Case]) -> Result<HashMap<String, String>> {
+        // Version 1 of the format has them in a table of their own.
         let head = "SELECT case_id, receipt FROM oblivio_receipts WHERE case_id";
-        let rows = self.read_among(head, &texts(cases), "").await?;
-        Ok(rows.into_iter().map(|row| (row[0].to_text(), row[1].to_text())).collect())
+        let apart = cases.iter().filter(|case| case.receipt.is_none()).map(|case| &case.id);
+        let rows = self.read_among(head, &texts(apart), "").await?;
+        let within = cases.iter().filter_map(|case| Some((case.id.clone(), case.receipt.clone()?)));
+        Ok(rows.into_iter().map(|row| (row[0].to_text(), row[1].to_text())).chain(within).collect())
     }
 
     /// Applies `change` to each of the cases, which it is given with its position among `ids`, in
@@ -194,18 +210,23 @@ impl Transaction<'_> {
                     .map_or(Value::Null, text),
                 case.holder.as_deref().map_or(Value::Null, text),
                 state.data_key.seal(&case.id, &case.key.value)?,
-                state.data_key.seal(&case.id, case)?,
+                state.encode(case)?,
             ])
         };
         let rows = cases.iter().map(row).collect::<Result<_>>()?;
         let written = self.run(inserts("oblivio_cases", rows, tail)).await?;
+        if cases.iter().any(|case| case.receipt.is_some()) {
+            let upgrade =
+                format!("UPDATE oblivio_format SET version = {FORMAT} WHERE version < {FORMAT}");
+            self.run(vec![sql![upgrade]]).await?;
+        }
         self.follow_up(&mut cases).await.map(|()| written)
     }
 
-    /// Commits what goes with the cases' changes: events, receipts, and the end of what is not
+    /// Commits what goes with the cases' changes: events, and the end of what is not
     /// needed.
     async fn follow_up(&mut self, cases: &mut [&mut Case]) -> Result<()> {
-        let (mut events, mut receipts, mut logins) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut events, mut logins) = (Vec::new(), Vec::new());
         let [mut passed, mut erased, mut ended, mut cancelled]: [Vec<Value>; 4] =
             Default::default();
         for case in cases {
@@ -215,7 +236,7 @@ impl Transaction<'_> {
             events.extend(
                 effects.events.into_iter().map(|event| (case.key.canonical.clone(), event)),
             );
-            receipts.extend(effects.receipt.map(|receipt| vec![id.clone(), text(&receipt)]));
+
             for milestone in &effects.milestones {
                 match milestone {
                     Milestone::PassEnded => passed.push(id.clone()),
@@ -236,11 +257,6 @@ impl Transaction<'_> {
         }
         self.enqueue(events).await?;
         let statements = [
-            inserts(
-                "oblivio_receipts",
-                receipts,
-                "ON CONFLICT (case_id) DO UPDATE SET receipt = excluded.receipt",
-            ),
             inserts("oblivio_logins", logins, "ON CONFLICT DO NOTHING"),
             among("DELETE FROM oblivio_logins WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),

@@ -9,7 +9,7 @@ use secrecy::{ExposeSecret, SecretSlice, SecretString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::broken;
+use super::{broken, damaged};
 use crate::error::Result;
 
 const TAG: usize = 16;
@@ -54,8 +54,12 @@ impl DataKey {
 
     /// Encrypts `content`, such that it opens only with the same `context`.
     pub fn seal(&self, context: &str, content: &impl Serialize) -> Result<Value> {
-        let (nonce, plain) = (random::<NONCE>()?, serde_json::to_vec(content).map_err(broken)?);
-        let sealed = encrypt(self.cipher_key(), nonce, &plain, context.as_bytes());
+        self.seal_bytes(context, &serde_json::to_vec(content).map_err(broken)?)
+    }
+
+    pub(super) fn seal_bytes(&self, context: &str, plain: &[u8]) -> Result<Value> {
+        let nonce = random::<NONCE>()?;
+        let sealed = encrypt(self.cipher_key(), nonce, plain, context.as_bytes());
         Ok(Value::Blob(
             [&nonce[..], &sealed.ok_or_else(|| broken("a record is too long to encrypt"))?]
                 .concat(),
@@ -63,13 +67,16 @@ impl DataKey {
     }
 
     pub fn unseal<T: DeserializeOwned>(&self, context: &str, sealed: &Value) -> Result<T> {
+        serde_json::from_slice(&self.unseal_bytes(context, sealed)?).map_err(|_| damaged())
+    }
+
+    pub(super) fn unseal_bytes(&self, context: &str, sealed: &Value) -> Result<Vec<u8>> {
         let open = || {
             let Value::Blob(sealed) = sealed else { return None };
             let (nonce, msg) = sealed.split_first_chunk::<NONCE>()?;
-            let plain = decrypt(self.cipher_key(), *nonce, msg, context.as_bytes())?;
-            serde_json::from_slice(&plain).ok()
+            decrypt(self.cipher_key(), *nonce, msg, context.as_bytes())
         };
-        open().ok_or_else(|| broken("part of it is damaged; restore it from a backup"))
+        open().ok_or_else(damaged)
     }
 
     /// Whether these could be the first bytes of something long that this vault has sealed. It

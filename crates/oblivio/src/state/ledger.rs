@@ -68,7 +68,7 @@ impl State {
             let cases = self.list(&filter, ROWS_AT_ONCE).await?;
             let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
             let (mut receipts, mut clocks) =
-                (self.receipts(&ids).await?, self.all_retained_rows_of(&ids).await?);
+                (self.receipts(&cases).await?, self.all_retained_rows_of(&ids).await?);
             let mut notes = self.notes_of(&ids).await?;
             for mut case in cases {
                 // The file is kept for years, long after the case would have dropped them.
@@ -171,7 +171,7 @@ impl State {
         let (mut cases, mut all_retained_rows) = (Vec::new(), Vec::new());
         for line in lines {
             if let Line::Entry { mut case, receipt, clocks, notes } = line {
-                case.effects.receipt = receipt;
+                case.receipt = receipt;
                 all_retained_rows.push((clocks, notes));
                 cases.push(*case);
             }

@@ -5,6 +5,7 @@
 mod api_keys;
 mod binding;
 mod cases;
+mod compression;
 mod counters;
 mod encryption;
 mod events;
@@ -43,8 +44,9 @@ use crate::case::{CaseState, Channel, Milestone};
 use crate::environment::Environment;
 use crate::error::{Error, Result};
 
-/// The version of the tables, and of what is sealed in them.
-const FORMAT: i64 = 1;
+/// The version of the tables, and of what is sealed in them. Version 1 has the same tables, but no
+/// compressed case, and becomes this version with its first.
+const FORMAT: i64 = 2;
 
 /// All that the state needs to know of the policy and the process.
 #[derive(Clone)]
@@ -74,6 +76,10 @@ pub(crate) struct State {
 
 fn broken(error: impl std::fmt::Display) -> Error {
     Error::general(format!("cannot use Oblivio's state: {error}"))
+}
+
+fn damaged() -> Error {
+    broken("part of it is damaged; restore it from a backup")
 }
 
 fn text(text: &str) -> Value {
@@ -230,7 +236,7 @@ impl State {
 }
 
 fn ensure_format(rows: &[Vec<Value>]) -> Result<()> {
-    match rows.iter().flatten().all(|version| version.as_int() == Some(FORMAT)) {
+    match rows.iter().flatten().all(|version| matches!(version.as_int(), Some(1..=FORMAT))) {
         true => Ok(()),
         false => {
             Err(Error::input("the state is from a newer release of Oblivio; upgrade this one"))
