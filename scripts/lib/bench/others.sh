@@ -17,13 +17,15 @@ on_sqlite() {
 
 bench_sqlite() {
   on_sqlite
+  # Those that Oblivio has.
+  local settings='PRAGMA foreign_keys = OFF; PRAGMA secure_delete = ON'
   by_hand() {
-    # With the settings that Oblivio has.
-    measure by_hand sqlite3 -bail "$DATABASE_URL" 'PRAGMA foreign_keys = OFF; PRAGMA secure_delete = ON' \
-      "$(sed -e 1d -e 's/:first\|:last/1/g' bench/by-hand.sql)"
+    measure by_hand sqlite3 -bail "$DATABASE_URL" "$settings" "$(sed -e 1d -e 's/:first\|:last/1/g' bench/by-hand.sql)"
   }
   oblivio() { erase oblivio 1; }
-  race "An account of 1,000,001 rows, SQLite" by_hand oblivio
+  for_update='' large_account_in_batches >"$work/batches.sql"
+  in_batches() { measure in_batches sqlite3 -bail "$DATABASE_URL" "$settings" ".read $work/batches.sql"; }
+  race "An account of 1,000,001 rows, SQLite" by_hand oblivio in_batches
 }
 
 bench_scan-sqlite() {
@@ -55,7 +57,9 @@ bench_mysql() {
   on_mysql
   by_hand() { measure by_hand "${client[@]}" copy --execute "$(cat bench/by-hand-mysql.sql)"; }
   oblivio() { erase oblivio 1; }
-  race "An account of 1,000,001 rows, MySQL" by_hand oblivio
+  large_account_in_batches >"$work/batches.sql"
+  in_batches() { measure in_batches "${client[@]}" copy --execute "source $work/batches.sql"; }
+  race "An account of 1,000,001 rows, MySQL" by_hand oblivio in_batches
 }
 
 bench_scan-mysql() {

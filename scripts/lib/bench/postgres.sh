@@ -47,6 +47,10 @@ by_hand() {
   measure by_hand "${as_eraser[@]}" -v first="${first:-1}" -v last="${last:-1}" -f bench/by-hand.sql
 }
 
+in_batches() {
+  measure in_batches "${as_eraser[@]}" -f "$work/batches.sql"
+}
+
 # logging COMMAND...: has the server log Oblivio's transactions meanwhile.
 logging() {
   sql -c 'ALTER ROLE eraser SET log_min_duration_statement = 0' -c 'ALTER ROLE eraser SET log_parameter_max_length = 0'
@@ -70,7 +74,8 @@ bench_large() {
   cascade() { template=cascading measure cascade "${as_eraser[@]}" -c 'DELETE FROM users WHERE id = 1'; }
   django() { measure django bench-django bench/collector.py; }
   oblivio() { logging erase oblivio 1; }
-  race "An account of 1,000,001 rows, $server" by_hand oblivio cascade django
+  large_account_in_batches >"$work/batches.sql"
+  race "An account of 1,000,001 rows, $server" by_hand oblivio in_batches cascade django
   longest_write
 }
 
@@ -108,7 +113,8 @@ bench_backlog() {
   on_postgres
   seq 2 2001 >"$work/ids"
   oblivio() { erase oblivio --file "$work/ids"; }
-  first=2 last=2001 race "2,000 small accounts" by_hand oblivio
+  small_accounts_in_batches >"$work/batches.sql"
+  first=2 last=2001 race "2,000 small accounts" by_hand oblivio in_batches
 }
 
 bench_small() {

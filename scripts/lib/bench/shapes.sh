@@ -112,14 +112,18 @@ bench_idle() {
 }
 
 bench_state() {
-  local file
+  local bytes
+
   policy_name=accounts more_rules=$'[lifecycle]\ntoken_lifetime = "1s"' on_shape accounts -v count=1
   more_rules=$'[lifecycle]\ntoken_lifetime = "1s"' with_accounts 10000
   seq 10000 >"$work/ids"
   "$binary" --policy "$policy" erase --yes --file "$work/ids" >/dev/null
-  sleep 2
-  "$binary" --policy "$policy" work --once >/dev/null
-  "$binary" --policy "$policy" status 5000 --json | grep -q '"closed"' || fail "the cases have not closed"
-  file=$(find "$(dirname "$policy")" -name 'state*' -type f -print0 | xargs -0 cat | wc -c)
-  printf '\nThe state has %d bytes for each of 10,000 closed cases\n' $((file / 10000))
+    sleep 61 # The later pass comes a minute after the tokens have expired.
+  "$binary" --policy "$policy" work --once >/dev/null 2>&1
+  "$binary" --policy "$policy" receipt 5000 >/dev/null
+  provide sqlite3 sqlite3 || fail "install sqlite3"
+  # Later cases use the free pages.
+  bytes=$(sqlite3 "$(dirname "$policy")/.oblivio/state.db" \
+    'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size')
+  printf '\nThe state uses %d bytes for each of 10,000 closed cases\n' $((bytes / 10000))
 }

@@ -10,6 +10,8 @@ use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
 
 /// Conditions can be long, and the policy has them in full.
 const LONGEST_DETAIL: usize = 70;
+/// The most spaces or counters that a line names.
+const MOST_LISTED: usize = 50;
 
 pub(super) const RETAINED_UNTIL: &str = "Retention period:";
 
@@ -52,7 +54,12 @@ pub fn report(report: &Report, mode: Mode) -> String {
         ("Left empty:", &report.changes.empty_spaces),
     ];
     for (label, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
-        line(STRONG, label, &items.join(", "));
+        let (shown, more) = items.split_at(items.len().min(MOST_LISTED));
+        let rest = match more.len() {
+            0 => String::new(),
+            more => format!(" and {more} more (--json lists all)"),
+        };
+        line(STRONG, label, &(shown.join(", ") + &rest));
     }
     outside(&report.outside, mode, &mut line);
     for retained in &report.clocks {

@@ -12,7 +12,11 @@ pub const SOMEONE_WAITS: &str = "SELECT count(*) > 0 FROM pg_stat_activity
 /// Runs `body` before each `event`, such as `DELETE ON notes`, of a row for which `when` holds.
 /// A database can have one at a time.
 pub fn add_trigger(db: &Scratch, event: &str, when: &str, body: &str) -> Result<()> {
-    let head = format!("CREATE TRIGGER interfere BEFORE {event} FOR EACH ROW WHEN ({when})");
+    let head = format!("CREATE TRIGGER interfere BEFORE {event} FOR EACH ROW");
+    if db.backend().is_mysql() {
+        return db.execute(&format!("{head} IF {when} THEN {body}; END IF"));
+    }
+    let head = format!("{head} WHEN ({when})");
     db.execute(&match db.backend().is_postgres() {
         true => format!(
             "CREATE FUNCTION interfere() RETURNS trigger LANGUAGE plpgsql

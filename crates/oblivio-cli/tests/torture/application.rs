@@ -1,4 +1,5 @@
 //! The application, which writes all the while: also for those who are leaving, and under their posts.
+//! It takes over their projects, joins their teams and opens disputes with them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -102,18 +103,29 @@ fn write(
     let target = format!(
         "(SELECT coalesce(max(id), {anyone}) FROM users WHERE status = 'suspended' AND id >= {FIRST_LEAVER})"
     );
+    db.execute(&format!("{settings}; DELETE FROM disputes"))?;
     let query = format!("SELECT user_id, id FROM posts WHERE user_id = {target} LIMIT 60");
     let Some([Some(author), Some(post)]) =
         rng.choice(db.query(&query)?).and_then(|row| <[_; 2]>::try_from(row).ok())
     else {
         return Ok(Written::Nothing);
     };
-    let (insert, written) = match rng.u8(..20) {
-        0 => (format!("events VALUES ({key}, {author})"), Written::LateRow),
-        1 => (format!("posts VALUES ({key}, {author})"), Written::LateRow),
-        _ => (format!("comments VALUES ({key}, {writer}, {post})"), Written::Comment),
+    // A quarter of the posts have a project and a team with the same key.
+    let (statement, written) = match rng.u8(..30) {
+        0 => (format!("INSERT INTO events VALUES ({key}, {author})"), Written::LateRow),
+        1 => (format!("INSERT INTO posts VALUES ({key}, {author})"), Written::LateRow),
+        2 => (format!("INSERT INTO disputes VALUES ({key}, {author})"), Written::Nothing),
+        3..7 => {
+            (format!("UPDATE projects SET user_id = {writer} WHERE id = {post}"), Written::Nothing)
+        }
+        7..11
+            if db.holds(&format!("SELECT count(*) = 1 FROM members WHERE team_id = {post}"))? =>
+        {
+            (format!("INSERT INTO members VALUES ({post}, {writer}, 'member')"), Written::Nothing)
+        }
+        _ => (format!("INSERT INTO comments VALUES ({key}, {writer}, {post})"), Written::Comment),
     };
-    db.execute(&format!("{settings}; INSERT INTO {insert}")).map(|()| written)
+    db.execute(&format!("{settings}; {statement}")).map(|()| written)
 }
 
 impl Application {

@@ -62,11 +62,19 @@ fn no_fault_breaks_a_promise() -> Result<()> {
         })?;
         let taken =
             run.world.number(&format!("SELECT count(*) FROM users WHERE id > {NEWCOMERS}"))?;
+        let changed_hands = run.world.number(
+            "SELECT count(*) FROM first_projects JOIN projects USING (id) WHERE user_id <> -whose",
+        )?;
+        let joined = run.world.number(
+            "SELECT count(*) FROM first_projects JOIN members ON team_id = id WHERE user_id <> -whose",
+        )?;
         println!(
-            "{layout:?}: {faults} faults, of which {} stopped a command; {taken} freed handles were taken",
+            "{layout:?}: {faults} faults, of which {} stopped a command; {taken} freed handles were taken, \
+             {changed_hands} projects changed hands and {joined} teams were joined",
             run.felt
         );
-        ensure!(faults < 200 || (run.felt > 0 && taken > 0), "the faults all missed");
+        let least = [run.felt as u64, taken, changed_hands, joined].into_iter().min();
+        ensure!(faults < 200 || least > Some(0), "the faults all missed");
     }
     Ok(())
 }
@@ -109,6 +117,7 @@ impl Run {
         }
         self.hear("work", &worker.kill()?)?;
         let written = application.stop()?;
+        self.world.project.db().execute("DELETE FROM disputes")?;
         // The second day is past the window of those who cancelled.
         [0, 15].into_iter().try_for_each(|day| {
             self.world.settle(day)?;

@@ -85,6 +85,7 @@ pub fn ensure_kept(
         printed += &status.stdout;
     }
     ensure_rows_follow_their_owners(world, comments)?;
+    ensure_subtrees_are_whole(world)?;
     ensure!(!printed.contains(DOMAIN), "an address was printed");
     match &world.state {
         Some(state) => {
@@ -130,5 +131,25 @@ fn ensure_rows_follow_their_owners(world: &World, comments: &[u64]) -> Result<()
         BTreeSet::from_iter(db.query("SELECT id FROM comments")?.into_iter().flatten().flatten());
     let lost = Vec::from_iter(comments.iter().filter(|id| !there.contains(&id.to_string())));
     ensure!(lost.is_empty(), "of {} new comments, {lost:?} are lost", comments.len());
+    Ok(())
+}
+
+fn ensure_subtrees_are_whole(world: &World) -> Result<()> {
+    let db = world.project.db();
+    for (parents, children) in [("projects", "tasks"), ("teams", "documents")] {
+        let lost = db.query(&format!(
+            "SELECT id FROM first_tasks WHERE -under IN (SELECT id FROM {parents})
+             EXCEPT SELECT id FROM {children}"
+        ))?;
+        ensure!(lost.is_empty(), "{parents} that stay have lost the {children} {lost:?}");
+        let lost = db.query(&format!(
+            "SELECT id FROM first_projects WHERE -whose IN (SELECT id FROM users)
+             EXCEPT SELECT id FROM {parents}"
+        ))?;
+        ensure!(lost.is_empty(), "people who stay have lost the {parents} {lost:?}");
+    }
+    let unowned =
+        db.query("SELECT id FROM teams EXCEPT SELECT team_id FROM members WHERE role = 'owner'")?;
+    ensure!(unowned.is_empty(), "the teams {unowned:?} have no owner");
     Ok(())
 }

@@ -34,6 +34,14 @@ CREATE TABLE pages (id bigint PRIMARY KEY, author varchar(40) NOT NULL);
 CREATE TABLE posts (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id));
 CREATE TABLE comments (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id), post_id bigint REFERENCES posts (id) ON DELETE CASCADE);
 CREATE TABLE events (id bigint PRIMARY KEY, user_id bigint NOT NULL);
+CREATE TABLE projects (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id));
+CREATE TABLE tasks (id bigint PRIMARY KEY, project_id bigint NOT NULL REFERENCES projects (id));
+CREATE TABLE teams (id bigint PRIMARY KEY);
+CREATE TABLE members (team_id bigint NOT NULL REFERENCES teams (id), user_id bigint NOT NULL REFERENCES users (id), role varchar(10) NOT NULL, PRIMARY KEY (team_id, user_id));
+CREATE TABLE documents (id bigint PRIMARY KEY, team_id bigint NOT NULL REFERENCES teams (id));
+CREATE TABLE disputes (id bigint PRIMARY KEY, user_id bigint NOT NULL REFERENCES users (id));
+CREATE INDEX projects_by_user ON projects (user_id); CREATE INDEX tasks_by_project ON tasks (project_id);
+CREATE INDEX members_by_user ON members (user_id); CREATE INDEX documents_by_team ON documents (team_id);
 CREATE INDEX sessions_by_user ON sessions (user_id); CREATE INDEX invoices_by_user ON invoices (user_id);
 CREATE INDEX posts_by_user ON posts (user_id); CREATE INDEX events_by_user ON events (user_id);
 CREATE INDEX comments_by_user ON comments (user_id); CREATE INDEX comments_by_post ON comments (post_id);
@@ -46,6 +54,13 @@ INSERT INTO sessions SELECT id, id FROM users;
 INSERT INTO invoices SELECT id, id FROM users;
 INSERT INTO pages SELECT id, handle FROM users;
 INSERT INTO events SELECT id, user_id FROM posts;
+INSERT INTO projects SELECT id, user_id FROM posts WHERE id % 4 = 0;
+INSERT INTO teams SELECT id FROM projects;
+INSERT INTO members SELECT id, user_id, 'owner' FROM projects;
+INSERT INTO tasks SELECT id, id - id % 4 FROM posts;
+INSERT INTO documents SELECT id, project_id FROM tasks;
+CREATE TABLE first_projects AS SELECT id, -user_id AS whose FROM projects;
+CREATE TABLE first_tasks AS SELECT id, -project_id AS under FROM tasks;
 CREATE TABLE first_posts AS SELECT id, -user_id AS whose FROM posts;
 CREATE TABLE first_events AS SELECT id, -user_id AS whose FROM events;
 CREATE TABLE first_comments AS SELECT id, -user_id AS whose, -post_id AS under FROM comments;
@@ -68,6 +83,19 @@ posts.user_id = "delete"
 comments.user_id = "delete"
 comments.post_id = "detach"
 events.user_id = "delete users"
+
+projects.user_id = "delete"
+tasks.project_id = "delete"
+members.user_id = "delete"
+members.team_id = "delete"
+documents.team_id = "delete"
+disputes.user_id = { action = "block", reason = "a dispute is open" }
+
+[spaces.teams]
+members = { table = "members", space = "team_id", user = "user_id" }
+owner = "role = 'owner'"
+promote = { role = "owner" }
+empty = "delete"
 
 [throttle]
 batch_rows = 20

@@ -57,10 +57,9 @@ impl Graph<'_> {
                 if is_loop && !way.is_empty() && leads_on.contains(&table) {
                     return None;
                 }
-                let is_on_the_way = !is_loop
-                    && leads_on.contains(&edge.table)
-                    && !self.is_people(edge.table)
-                    && !(is_wanted(edge) && self.sql_differs(holder, edge).is_none());
+                let is_end = self.is_people(edge.table)
+                    || is_wanted(edge) && self.sql_differs(holder, edge).is_none();
+                let is_on_the_way = !is_loop && !is_end && leads_on.contains(&edge.table);
                 ways.extend(is_on_the_way.then_some(longer));
             }
             if tests.len() > MOST_TESTS || way.len() >= LONGEST_WAY {

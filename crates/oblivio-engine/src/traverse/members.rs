@@ -175,10 +175,10 @@ impl Traversal<'_> {
                 self.read_standings(session, &members[at..members.len().min(at + PROBE)]).await?;
             }
             let Standing { account, is_tombstone, is_leaving } = &self.standings[&key];
-            if !is_tombstone
-                && !(required.must_stay && *is_leaving)
-                && (account.is_some() || !required.must_exist)
-            {
+            let is_unfit = *is_tombstone
+                || required.must_stay && *is_leaving
+                || required.must_exist && account.is_none();
+            if !is_unfit {
                 return Ok(Some((member, account.clone())));
             }
         }

@@ -136,7 +136,7 @@ impl Traversal<'_> {
         ];
         let mut seen = HashSet::<_>::from_iter(values.iter().map(Key::of));
         let mut found = session.rows(query).await?;
-        found.retain(|value| seen.insert(Key::of(&*value)));
+        found.retain(|value| seen.insert(Key::of(value)));
         Ok(found)
     }
 }

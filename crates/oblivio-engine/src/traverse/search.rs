@@ -130,6 +130,8 @@ impl<'a> Traversal<'a> {
         let done = self.found.marks.len() as u64;
         if !self.locking() {
             self.group.host.checkpoint(Checkpoint::BetweenBatches)?;
+        }
+        if !self.locking() && !matches!(self.mode, Mode::Blocks(_)) {
             self.group.host.report_progress(Progress::new("finding", &table.label, done, None));
         }
         let values = self.values(id, parents);
