@@ -23,7 +23,7 @@ bench_sqlite() {
     measure by_hand sqlite3 -bail "$DATABASE_URL" "$settings" "$(sed -e 1d -e 's/:first\|:last/1/g' bench/by-hand.sql)"
   }
   oblivio() { erase oblivio 1; }
-  for_update='' large_account_in_batches >"$work/batches.sql"
+  large_account_in_batches >"$work/batches.sql"
   in_batches() { measure in_batches sqlite3 -bail "$DATABASE_URL" "$settings" ".read $work/batches.sql"; }
   race "An account of 1,000,001 rows, SQLite" by_hand oblivio in_batches
 }
@@ -57,7 +57,7 @@ bench_mysql() {
   on_mysql
   by_hand() { measure by_hand "${client[@]}" copy --execute "$(cat bench/by-hand-mysql.sql)"; }
   oblivio() { erase oblivio 1; }
-  large_account_in_batches >"$work/batches.sql"
+  large_account_in_batches 'FOR UPDATE' >"$work/batches.sql"
   in_batches() { measure in_batches "${client[@]}" copy --execute "source $work/batches.sql"; }
   race "An account of 1,000,001 rows, MySQL" by_hand oblivio in_batches
 }

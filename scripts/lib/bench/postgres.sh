@@ -48,7 +48,7 @@ by_hand() {
 }
 
 in_batches() {
-  measure in_batches "${as_eraser[@]}" -f "$work/batches.sql"
+  measure in_batches "${as_eraser[@]}" -v first="${first:-1}" -v last="${last:-1}" -f bench/batches.sql
 }
 
 # logging COMMAND...: has the server log Oblivio's transactions meanwhile.
@@ -74,7 +74,6 @@ bench_large() {
   cascade() { template=cascading measure cascade "${as_eraser[@]}" -c 'DELETE FROM users WHERE id = 1'; }
   django() { measure django bench-django bench/collector.py; }
   oblivio() { logging erase oblivio 1; }
-  large_account_in_batches >"$work/batches.sql"
   race "An account of 1,000,001 rows, $server" by_hand oblivio in_batches cascade django
   longest_write
 }
@@ -113,7 +112,6 @@ bench_backlog() {
   on_postgres
   seq 2 2001 >"$work/ids"
   oblivio() { erase oblivio --file "$work/ids"; }
-  small_accounts_in_batches >"$work/batches.sql"
   first=2 last=2001 race "2,000 small accounts" by_hand oblivio in_batches
 }
 

@@ -101,7 +101,7 @@ bench_idle() {
   for count in 500 50000; do
     with_accounts 100000
     seq 2 "$count" >"$work/ids"
-    "$binary" --policy "$policy" request --file "$work/ids" >/dev/null
+    "$binary" --policy "$policy" request --file "$work/ids" >/dev/null 2>&1
     for ((round = 1; round <= rounds; round++)); do
       timed "pending-$count" "$binary" --policy "$policy" work --once
     done
@@ -111,13 +111,35 @@ bench_idle() {
   figures pending-50000 pending-500
 }
 
+# Times each command that only reads, for the large account and for a small one.
+bench_commands() {
+  local line round words
+  on_postgres
+  fresh_copy
+  policy=$(new_policy)
+  printf '\nCommands that change nothing, beside a read of all tables\n'
+  for line in read check 'plan 2' 'plan 1' 'verify 2' 'verify 1'; do
+    read -ra words <<<"$line"
+
+    for ((round = 1; round <= rounds; round++)); do
+      if [[ $line == read ]]; then
+        timed read "${as_eraser[@]}" -o /dev/null -c "$(printf 'COPY %s TO STDOUT;' users posts comments likes events tasks)"
+      else
+        # `verify` exits with 4, since the account is there.
+        timed "${line/ /-}" bash -c '"$@" || [[ $? == 4 ]]' - "$binary" --policy "$policy" "${words[@]}"
+      fi
+    done
+    figures "${line/ /-}" read
+  done
+}
+
 bench_state() {
   local bytes
 
   policy_name=accounts more_rules=$'[lifecycle]\ntoken_lifetime = "1s"' on_shape accounts -v count=1
   more_rules=$'[lifecycle]\ntoken_lifetime = "1s"' with_accounts 10000
   seq 10000 >"$work/ids"
-  "$binary" --policy "$policy" erase --yes --file "$work/ids" >/dev/null
+  "$binary" --policy "$policy" erase --yes --file "$work/ids" >/dev/null 2>&1
     sleep 61 # The later pass comes a minute after the tokens have expired.
   "$binary" --policy "$policy" work --once >/dev/null 2>&1
   "$binary" --policy "$policy" receipt 5000 >/dev/null

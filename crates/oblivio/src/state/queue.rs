@@ -144,8 +144,8 @@ impl State {
         let query = sql![
             "SELECT id, sealed_key FROM oblivio_cases WHERE id > ",
             text(after),
-            " AND ",
-            state_in(&[Erasing, Settling, Closed]),
+            // With parameters, the index on these states would not be used.
+            " AND state IN ('erasing', 'settling', 'closed')",
             format!(" ORDER BY id LIMIT {}", MOST_SUBJECTS)
         ];
         let key = |row: Vec<Value>| {

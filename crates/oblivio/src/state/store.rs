@@ -9,7 +9,7 @@ use oblivio_db::{Address, Connection, Session, Sql, sql};
 use super::key::publish;
 use crate::error::BoxError;
 
-const TABLES: &str = include_str!("format-1.sql");
+const TABLES: &str = concat!(include_str!("format-1.sql"), include_str!("format-2.sql"));
 /// How long to wait for another process that is writing the state.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
