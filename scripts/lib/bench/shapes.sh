@@ -142,7 +142,7 @@ bench_state() {
   "$binary" --policy "$policy" erase --yes --file "$work/ids" >/dev/null 2>&1
     sleep 61 # The later pass comes a minute after the tokens have expired.
   "$binary" --policy "$policy" work --once >/dev/null 2>&1
-  "$binary" --policy "$policy" receipt 5000 >/dev/null
+  "$binary" --policy "$policy" receipt show 5000 >/dev/null
   provide sqlite3 sqlite3 || fail "install sqlite3"
   # Later cases use the free pages.
   bytes=$(sqlite3 "$(dirname "$policy")/.oblivio/state.db" \
