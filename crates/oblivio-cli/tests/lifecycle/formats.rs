@@ -1,4 +1,4 @@
-//! What format 1 stored, in `tests/formats/1`, opens and means what it meant.
+//! What each format stored, in `tests/formats`, opens and means what it meant.
 
 use anyhow::{Context, Result};
 use oblivio::{Oblivio, Timestamp};
@@ -48,6 +48,8 @@ fn a_state_goes_on_where_it_was() -> Result<()> {
             state.execute(&stored(&format!("state-{name}.sql"))?)?;
             let project = project(&format!("[state]\nurl = '{}'", state.url()))?;
             go_on(&project).context(backend)?;
+            assert!(state.holds("SELECT version = 2 FROM oblivio_format")?);
+            run(&project, "receipt show 4", 0)?;
             let (server, key) = (project.serve("serve")?, stored(&format!("api-key-{name}"))?);
             server.call("GET /v1/deletions").bearer(key.trim()).expect(200)?;
         }
@@ -121,4 +123,38 @@ fn a_row_that_a_condition_spared_is_not_taken_for_a_late_write() -> Result<()> {
     run(&project, "replay --no-scan", 0)?;
     assert_eq!(run(&project, "status 1 --json", 0)?.json()?["state"], "closed");
     ensure_rows(&project, kept)
+}
+
+/// The application, with the SQLite state in this folder of `tests/formats`.
+fn with_state(folder: &str) -> Result<(Project, Scratch)> {
+    let state = Scratch::new(Backend::Sqlite)?;
+    state.execute(&stored(&format!("../{folder}/state-sqlite.sql"))?)?;
+    let project = project(&format!("[state]\nurl = '{}'", state.url()))?;
+    run(&project, "state rebind", 0)?;
+    Ok((project, state))
+}
+
+#[test]
+fn an_erasure_that_went_table_by_table_is_finished() -> Result<()> {
+    for line in ["erase 1 --yes", "work --once"] {
+        let (project, _state) = with_state("1-half-erased")?;
+        // All tags and the notes 10 and 11 had gone. Only the state says whose the late tag is.
+        project.db().execute(
+            "INSERT INTO users VALUES (1, 'closed@example.test', 'suspended', '2024-01-01');
+             INSERT INTO notes VALUES (12, 1, 'f'), (13, 1, 'g'), (14, 1, 'h');
+             INSERT INTO tags VALUES (8, 11)",
+        )?;
+        run(&project, line, 0)?;
+        assert_eq!(run(&project, "status 1 --json", 0)?.json()?["state"], "settling");
+        ensure_rows(&project, "")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_compressed_case_gives_its_receipt_byte_for_byte() -> Result<()> {
+    let (project, _state) = with_state("2")?;
+    assert!(run(&project, "status 1 --history", 0)?.says("signed the receipt"));
+    assert_eq!(run(&project, "receipt show 1 --json", 0)?.stdout, stored("../2/receipt.json")?);
+    Ok(())
 }

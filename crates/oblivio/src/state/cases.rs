@@ -270,6 +270,7 @@ impl Transaction<'_> {
             among("DELETE FROM oblivio_notes WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_clocks WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_records WHERE case_id", &ended, ""),
+            self.state.store.repack(&ended),
         ];
         self.run(statements.concat()).await.map(drop)
     }

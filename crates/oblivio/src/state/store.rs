@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use oblivio_core::value::Value;
 use oblivio_db::{Address, Connection, Session, Sql, sql};
 
 use super::key::publish;
+use super::transaction::among;
 use crate::error::BoxError;
 
 const TABLES: &str = concat!(include_str!("format-1.sql"), include_str!("format-2.sql"));
@@ -33,6 +35,9 @@ pub(super) trait Store: Send + Sync {
 
     /// The store's own time, so that machines need not agree on theirs.
     fn now(&self) -> &'static str;
+
+    /// Frees the space of cases that have shrunk, unless the store does that by itself.
+    fn repack(&self, cases: &[Value]) -> Vec<Sql>;
 }
 
 pub(super) fn at(address: Address) -> Box<dyn Store> {
@@ -108,6 +113,11 @@ impl Store for Sqlite {
 
     fn now(&self) -> &'static str {
         "CAST(unixepoch('subsec') * 1000000 AS INTEGER)"
+    }
+
+    fn repack(&self, cases: &[Value]) -> Vec<Sql> {
+        // A row that is updated keeps its page. Only a deletion merges pages.
+        among("REPLACE INTO oblivio_cases SELECT * FROM oblivio_cases WHERE id", cases, "")
     }
 }
 
@@ -195,5 +205,9 @@ impl Store for Postgres {
 
     fn now(&self) -> &'static str {
         "CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)"
+    }
+
+    fn repack(&self, _: &[Value]) -> Vec<Sql> {
+        Vec::new()
     }
 }
