@@ -103,8 +103,8 @@ pub fn report(report: &Report, mode: Mode) -> String {
             BAD,
             "Not clean:",
             &format!(
-                "some places could not be read. Repair or delete such a cell, and run \
-                 `oblivio check` for anything else.{case}"
+                "the scan cannot vouch for the places above. Repair or delete a cell that it cannot \
+                 read, restore what a row has lost, and run `oblivio check` for anything else.{case}"
             ),
         ),
         (Status::Residue, Mode::Plan) => {
@@ -224,7 +224,7 @@ pub(super) fn scan(verdict: &Verdict, mode: Mode, line: &mut impl FnMut(Style, &
         line(NOTE, "Not searched for:", values);
     }
     for omission in &verdict.unseen {
-        line(BAD, "Not scanned:", &format!("{}, since {}", omission.place, omission.reason));
+        line(BAD, "Not verified:", &format!("{}, since {}", omission.place, omission.reason));
     }
 }
 

@@ -160,6 +160,6 @@ fn a_table_that_the_scan_may_not_read_is_not_called_clean() -> Result<()> {
          GRANT SELECT, UPDATE, DELETE ON users, notes TO purblind",
     )?;
     app.set_url(app.db().url_as("purblind"));
-    app.run_saying("erase 1 --yes", 4, "Not scanned: logs")?;
+    app.run_saying("erase 1 --yes", 4, "Not verified: logs")?;
     app.ensure_changed_as_by(&without("1"))
 }

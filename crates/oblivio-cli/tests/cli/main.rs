@@ -22,6 +22,7 @@ mod mysql;
 mod policy_files;
 mod question;
 mod races;
+mod rebuilt_tables;
 mod results;
 mod state;
 mod subtrees;

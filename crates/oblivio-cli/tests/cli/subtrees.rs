@@ -25,7 +25,7 @@ projects.user_id = "delete"
 tasks.parent_id = "delete"
 members.user_id = "delete"
 members.team_id = "delete"
-documents.parent_id = "delete"
+papers.parent_id = "delete"
 [spaces.teams]
 members = { table = "members", space = "team_id", user = "user_id" }
 owner = "role = 'owner'"
@@ -43,12 +43,12 @@ CREATE TABLE members (
     team_id integer NOT NULL, user_id integer NOT NULL, role varchar(10) NOT NULL, PRIMARY KEY (team_id, user_id),
     FOREIGN KEY (team_id) REFERENCES teams (id), FOREIGN KEY (user_id) REFERENCES users (id)
 );
-CREATE TABLE documents (id integer PRIMARY KEY, parent_id integer NOT NULL, FOREIGN KEY (parent_id) REFERENCES teams (id));
+CREATE TABLE papers (id integer PRIMARY KEY, parent_id integer NOT NULL, FOREIGN KEY (parent_id) REFERENCES teams (id));
 CREATE INDEX projects_by_user ON projects (user_id); CREATE INDEX tasks_by_parent ON tasks (parent_id);
-CREATE INDEX members_by_user ON members (user_id); CREATE INDEX documents_by_parent ON documents (parent_id);
+CREATE INDEX members_by_user ON members (user_id); CREATE INDEX papers_by_parent ON papers (parent_id);
 INSERT INTO users VALUES (1, 'ann@example.test'), (2, 'bob@example.test');
 INSERT INTO projects VALUES (0, 2); INSERT INTO tasks VALUES (0, 0);
-INSERT INTO teams VALUES (0); INSERT INTO members VALUES (0, 2, 'owner'); INSERT INTO documents VALUES (0, 0);
+INSERT INTO teams VALUES (0); INSERT INTO members VALUES (0, 2, 'owner'); INSERT INTO papers VALUES (0, 0);
 ";
 
 /// What account 1 owns. Account 2 has the rows whose key is 0.
@@ -89,7 +89,7 @@ impl Race {
             Owned::Projects => ("projects", "tasks", rows("projects", count, &|_| ", 1".into())),
             Owned::Teams => {
                 let members = rows("members", count, &|_| ", 1, 'owner'".into());
-                ("teams", "documents", rows("teams", count, &|_| String::new()) + &members)
+                ("teams", "papers", rows("teams", count, &|_| String::new()) + &members)
             }
         };
         // The children of all parents are mixed, so their order protects no parent.
@@ -209,7 +209,8 @@ fn on_sqlite_a_case_waits_and_says_what_a_large_subtree_lost_before_it_was_taken
         ensure!(race.count(parents)? == 1 && race.count(children)? >= CHILDREN - BATCH);
         ensure!(app.db().holds("SELECT count(*) = 0 FROM members WHERE role <> 'owner'")?);
         let status = app.project.run_line("status 1")?;
-        ensure!(status.says(&format!("{parents}:1 (has lost rows of {children}")), "{status}");
+        ensure!(status.says(&format!("{parents}:1 (has lost rows of ")), "{status}");
+        ensure!(status.says(&format!("{children})")), "{status}");
         ensure!(!app.project.run_line("status 1 --json")?.json()?["attention"].is_null());
         app.run("accept 1 --reason restored", 0)?;
         ensure!(app.project.run_line("status 1 --json")?.json()?["attention"].is_null());

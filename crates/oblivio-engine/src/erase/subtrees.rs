@@ -18,7 +18,7 @@ use super::transact::{Attempt, Runner, Snapshot};
 use crate::host::JournalEntry;
 use crate::lock_retry::{LOCK_WAIT, LockRetry};
 use crate::tables::has_transactions;
-use crate::traverse::{BatchInput, MarkId, RefusalKind, Refusals, RowPlan};
+use crate::traverse::{BatchInput, Cause, MarkId, RefusalKind, Refusals, RowPlan};
 
 /// The most keys of a path that are held at a time.
 const PAGE_ROWS: usize = 100_000;
@@ -252,7 +252,12 @@ impl Runner<'_, '_> {
         {
             self.erase_path(session, part, reference, root).await?;
         }
-        self.erase_items(session, part, part.tree.under(plan, planned, Some(root))).await?;
+        let mut items = part.tree.under(plan, planned, Some(root));
+        // The memberships go with the space. Until then they show whom someone who joins succeeds.
+        if let Cause::Emptied(space) = planned.marks[root].cause {
+            items.retain(|item| item.table(planned) != plan.spaces[space as usize].members);
+        }
+        self.erase_items(session, part, items).await?;
         self.erase_batch(session, part, &[Item::Row(root)], false).await.map(drop)
     }
 }

@@ -181,7 +181,7 @@ impl<'g, 'a> Runner<'g, 'a> {
     ) -> Result<Work> {
         if self.atomic.is_some() {
             let mut work = perform(self.group, session, planned, unit, false).await?;
-            let JournalEntry { notes, clocks, records } = self.entry(&mut work);
+            let JournalEntry { notes, clocks, records } = self.entry(session, &mut work).await?;
             if let Some(all) = self.atomic.as_mut().filter(|_| work.can_commit()) {
                 all.notes.extend(notes);
                 all.clocks.extend(clocks);
@@ -198,7 +198,7 @@ impl<'g, 'a> Runner<'g, 'a> {
                 return Ok(Work::default());
             }
             if work.can_commit() {
-                let entry = self.entry(&mut work);
+                let entry = self.entry(session, &mut work).await?;
                 self.commit(session, entry, &work.changed).await?;
             }
             Ok(work)
@@ -210,12 +210,11 @@ impl<'g, 'a> Runner<'g, 'a> {
         result
     }
 
-    fn entry(&self, work: &mut Work) -> JournalEntry {
-        let notes = [&self.unsaved, &work.notes]
-            .into_iter()
-            .flat_map(|notes| notes.to_stored(self.group.plan));
-
-        JournalEntry { notes: notes.collect(), ..std::mem::take(&mut work.entry) }
+    async fn entry(&mut self, session: &mut Session<'_>, work: &mut Work) -> Result<JournalEntry> {
+        let (plan, rows) = (self.group.plan, &mut self.group.saved_rows);
+        let mut notes = rows.store(session, plan, &self.unsaved).await?;
+        notes.extend(rows.store(session, plan, &work.notes).await?);
+        Ok(JournalEntry { notes, ..std::mem::take(&mut work.entry) })
     }
 
     /// The state comes first. What it holds of a transaction that then fails is checked against the

@@ -126,7 +126,11 @@ impl Group<'_> {
             if new.has(Topic::SharedIdentifier) {
                 self.host
                     .save(JournalEntry {
-                        notes: new.to_stored(self.plan),
+                        notes: new
+                            .by_topic(self.plan)
+                            .into_iter()
+                            .map(|(_, owner, note)| (owner, note))
+                            .collect(),
                         ..JournalEntry::default()
                     })
                     .await?;

@@ -2,6 +2,7 @@
 
 mod holds;
 mod identifiers;
+mod saved_rows;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -17,6 +18,7 @@ use oblivio_db::{Result, Session};
 
 use self::holds::Holds;
 pub(crate) use self::identifiers::Holders;
+pub(crate) use self::saved_rows::SavedRows;
 use crate::accounts;
 use crate::accounts::{Account, SuspendedCell};
 use crate::count::{Changes, Tally};
@@ -116,6 +118,7 @@ pub struct Group<'a> {
     pub(crate) tally: Tally,
     /// For each target in the accounts' table: the subjects' values, and a way back from them.
     values: HashMap<TargetId, (SubjectValues, Matcher<'a, SubjectIndex>)>,
+    pub(crate) saved_rows: SavedRows,
     pub(crate) holders: Holders,
     /// Whether those have been read.
     pub(crate) knows_holders: bool,
@@ -164,10 +167,13 @@ impl<'a> Group<'a> {
         session: &mut Session<'_>,
         plan: &'a Plan,
         host: &'a dyn Host,
-        subjects: Vec<Subject>,
+        mut subjects: Vec<Subject>,
         now: Timestamp,
     ) -> Result<Self> {
         assert!(subjects.len() <= MOST_SUBJECTS, "the caller cuts its subjects into groups");
+        let mut saved_rows = SavedRows::default();
+        let all = subjects.iter_mut().flat_map(|subject| &mut subject.notes);
+        saved_rows.find(session, plan, all.collect()).await?;
         let stored = subjects
             .iter()
             .zip(0..)
@@ -197,6 +203,7 @@ impl<'a> Group<'a> {
             now,
             members: subjects.into_iter().map(member).collect(),
             notes,
+            saved_rows,
             values: HashMap::new(),
             holders: Holders::new(),
             knows_holders: false,

@@ -17,7 +17,10 @@ use super::SubjectIndex;
 pub struct Note {
     topic: String,
     rule: Option<u8>,
-    keys: Vec<Key>,
+    pub(crate) keys: Vec<Key>,
+    /// Whether the keys begin with the primary keys of rows whose identity is something else.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) by_primary_key: bool,
     /// Whether later passes need it. The others are dropped when the pass ends.
     pub lasting: bool,
     /// Whether it is needed even after the case has closed.
@@ -30,6 +33,10 @@ const SURVIVING_CELLS: &str = "named ";
 const GONE: &str = "gone ";
 
 impl Note {
+    pub(crate) fn topic_among(&self, topics: &HashMap<String, Topic>) -> Option<Topic> {
+        topics.get(&self.topic).copied()
+    }
+
     /// Whether a store or a provider needs it.
     pub fn is_for_external(&self) -> bool {
         self.topic.starts_with(ERASED_CELLS)
@@ -149,6 +156,20 @@ impl Topic {
             .chain([Self::Outliving(table)])
     }
 
+    /// The table, if the topic's keys begin with the identity of one of its rows.
+    pub fn table(self, plan: &Plan) -> Option<TableId> {
+        match self {
+            Self::Chosen(id, _) | Self::Collided(id) | Self::Written(Some(id)) | Self::Kept(id) => {
+                Some(plan.references[id].table)
+            }
+            Self::Written(None) => Some(plan.subject.table),
+            Self::Outliving(id) | Self::Overwritten(id) | Self::LeftCell(id) | Self::Begun(id) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
     fn is_lasting(self, plan: &Plan, rule: Option<u8>) -> bool {
         match self {
             Self::Gone(_)
@@ -168,7 +189,7 @@ impl Topic {
         }
     }
 
-    fn by_label(plan: &Plan) -> HashMap<String, Self> {
+    pub fn by_label(plan: &Plan) -> HashMap<String, Self> {
         let rows = (0..plan.tables.len()).flat_map(|table| Self::about_rows_of(plan, table));
         let topics =
             (0..plan.targets.len()).flat_map(|id| [Self::Gone(id), Self::Wanted(id)]).chain(rows);
@@ -220,7 +241,8 @@ impl Notes {
         notes
     }
 
-    pub fn to_stored(&self, plan: &Plan) -> Vec<(usize, Note)> {
+    /// Each note with its topic and its owner. [`SavedRows`](crate::group::SavedRows) makes them fit to store.
+    pub fn by_topic(&self, plan: &Plan) -> Vec<(Topic, usize, Note)> {
         let mut stored = Vec::new();
         for (topic, keys) in &self.0 {
             let Some(label) = topic.label(plan) else { continue };
@@ -240,11 +262,13 @@ impl Notes {
                     topic: label.clone(),
                     rule,
                     keys: keys.to_vec(),
+                    by_primary_key: false,
                     lasting,
                     permanent,
                 };
                 stored.extend(
-                    keys.chunks(KEYS_IN_A_NOTE).map(|keys| (usize::from(owner), note(keys))),
+                    keys.chunks(KEYS_IN_A_NOTE)
+                        .map(|keys| (*topic, usize::from(owner), note(keys))),
                 );
             }
         }

@@ -128,6 +128,7 @@ impl Group<'_> {
     /// Commits these subjects' `planned_cells` to the state, before someone else may delete the rows.
     pub fn save_template_inputs<'f>(
         &'f mut self,
+        session: &'f mut Session<'_>,
         planned_cells: PlannedCells,
         subjects: &'f [usize],
     ) -> BoxFuture<'f, Result<()>> {
@@ -141,9 +142,8 @@ impl Group<'_> {
                     new.add(Topic::ErasedCells(id), cells, owner);
                 }
             }
-            self.host
-                .save(JournalEntry { notes: new.to_stored(self.plan), ..JournalEntry::default() })
-                .await?;
+            let notes = self.saved_rows.store(session, self.plan, &new).await?;
+            self.host.save(JournalEntry { notes, ..JournalEntry::default() }).await?;
             self.notes.absorb(new);
             Ok(())
         })

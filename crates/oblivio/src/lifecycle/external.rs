@@ -51,7 +51,7 @@ impl Pass<'_> {
         }
         let inputs =
             read_template_inputs(source, &self.step.journal(), group, decision, |_| true).await?;
-        group.save_template_inputs(inputs, members).await
+        source.save_template_inputs(group, inputs, members).await
     }
 
     /// The members of which there is nothing in the database and no open case, but something

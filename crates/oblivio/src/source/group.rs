@@ -73,14 +73,6 @@ impl AccountGroup<'_> {
         self.0.template_inputs(input, inputs, !outlet.is_store())
     }
 
-    pub async fn save_template_inputs(
-        &mut self,
-        inputs: PlannedCells,
-        accounts: &[usize],
-    ) -> Result<()> {
-        self.0.save_template_inputs(inputs, accounts).await.or_database()
-    }
-
     /// The template inputs that no longer fit what was saved for the account. Those in `read` were
     /// read before its rows went.
     pub fn lost_inputs(&self, account: usize, read: &BTreeSet<String>) -> Vec<String> {

@@ -137,6 +137,14 @@ pub(crate) trait Source: Send {
         decision: Option<&'a Decision>,
     ) -> Answer<'a, PlannedCells>;
 
+    /// Commits those cells to the state, for these accounts.
+    fn save_template_inputs<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        inputs: PlannedCells,
+        accounts: &'a [usize],
+    ) -> Answer<'a, ()>;
+
     /// Of those rows, the ones that count as gone at a provider.
     fn inputs_for_providers<'a>(
         &'a mut self,

@@ -164,6 +164,15 @@ impl Source for SqlSource<'_> {
         boxed(group.0.read_template_inputs(&mut self.0, template_inputs, decision))
     }
 
+    fn save_template_inputs<'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        inputs: PlannedCells,
+        accounts: &'a [usize],
+    ) -> Answer<'a, ()> {
+        boxed(group.0.save_template_inputs(&mut self.0, inputs, accounts))
+    }
+
     fn inputs_for_providers<'a>(
         &'a mut self,
         group: &'a AccountGroup<'_>,
