@@ -88,11 +88,17 @@ bench_request() {
     with_accounts "$count"
     for ((round = 1; round <= 3 * rounds; round++)); do
       timed "among-$count" "$binary" --policy "$policy" request $((1 + round))
+      timed "plan-$count" "$binary" --policy "$policy" plan 100
+
     done
   done
   printf '\nOne request\n'
   figures among-10000 among-10000
   figures among-1000000 among-10000
+  printf '\nOne plan, which asks who else has the address\n'
+  figures plan-10000 plan-10000
+  figures plan-1000000 plan-10000
+
 }
 
 bench_idle() {
