@@ -11,7 +11,10 @@ from pathlib import Path
 
 
 async def forward(
-    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, delay: float, on_data: Callable[[], None]
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
+    delay: float,
+    on_data: Callable[[], None],
 ) -> None:
     loop = asyncio.get_running_loop()
     while data := await reader.read(1 << 16):
