@@ -17,7 +17,7 @@ far_away() {
   python3 bench/relay.py "$PGPORT" "$1" "$work" &
   relay=$!
   until [[ -s $work/port ]]; do sleep 0.1; done
-  DATABASE_URL="postgres://eraser:$PGPASSWORD@127.0.0.1:$(cat "$work/port")/copy"
+  export DATABASE_URL="postgres://eraser:$PGPASSWORD@127.0.0.1:$(cat "$work/port")/copy"
 }
 
 # sql_by_hand SQL
