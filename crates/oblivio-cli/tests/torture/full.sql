@@ -7,8 +7,15 @@ BEGIN
     CREATE TABLE disk AS SELECT true AS is_full;
     CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS
       'BEGIN IF (SELECT is_full FROM disk) THEN RAISE disk_full; END IF; RETURN NULL; END';
-    FOR name IN SELECT tablename FROM pg_tables WHERE tablename LIKE 'oblivio%' LOOP
-      EXECUTE format('CREATE TRIGGER refuse BEFORE INSERT OR UPDATE ON %I EXECUTE FUNCTION refuse()', name);
+    -- The worker may lock the same tables in another order.
+    LOOP
+      BEGIN
+        FOR name IN SELECT tablename FROM pg_tables WHERE tablename LIKE 'oblivio%' LOOP
+          EXECUTE format('CREATE TRIGGER refuse BEFORE INSERT OR UPDATE ON %I EXECUTE FUNCTION refuse()', name);
+        END LOOP;
+        EXIT;
+      EXCEPTION WHEN deadlock_detected THEN NULL;
+      END;
     END LOOP;
   END IF;
 END $$;
