@@ -17,7 +17,8 @@ far_away() {
   python3 bench/relay.py "$PGPORT" "$1" "$work" &
   relay=$!
   until [[ -s $work/port ]]; do sleep 0.1; done
-  export DATABASE_URL="postgres://eraser:$PGPASSWORD@127.0.0.1:$(cat "$work/port")/copy"
+  DATABASE_URL="postgres://eraser:$PGPASSWORD@127.0.0.1:$(cat "$work/port")/copy"
+  export DATABASE_URL
 }
 
 # sql_by_hand SQL
