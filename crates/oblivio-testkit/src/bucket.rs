@@ -140,6 +140,8 @@ impl Bucket {
             .args(headers.iter().flat_map(|header| ["--header", header]));
         if method == "PUT" {
             curl.args(["--data-binary", body, "--header", "content-type: text/plain"]);
+            // A SeaweedFS server that has just started can answer its first write with 500.
+            curl.args(["--retry", "4"]);
         }
         let output = curl.arg("--config").arg(list.path()).output().context("cannot run curl")?;
         ensure!(output.status.success(), "{method}: {}", String::from_utf8_lossy(&output.stderr));
