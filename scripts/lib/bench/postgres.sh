@@ -78,6 +78,19 @@ bench_large() {
   longest_write
 }
 
+bench_held() {
+  on_postgres -c "INSERT INTO users VALUES (0, 'held@example.com', 'Held')" \
+    -c "INSERT INTO posts SELECT -g, 0, 'kept' FROM generate_series(1, 100) g"
+  oblivio() {
+    local policy
+    policy=$(new_policy)
+    fresh_copy
+    "$binary" --policy "$policy" hold add 0 --reason audit >/dev/null
+    measure oblivio "$binary" --policy "$policy" erase 1 --yes --no-scan
+  }
+  race "An account of 1,000,001 rows, while another is under a legal hold" by_hand oblivio
+}
+
 bench_uuid() {
   on_postgres -f bench/shapes/uuid.sql
   oblivio() { erase oblivio 1; }

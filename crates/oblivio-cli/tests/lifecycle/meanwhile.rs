@@ -74,7 +74,30 @@ fn a_hold_on_an_unrelated_account_does_not_disturb_a_running_erasure() -> Result
 }
 
 #[test]
-fn nor_does_it_disturb_an_erasure_in_one_transaction() -> Result<()> {
+fn a_large_account_is_refused_whole_for_one_held_row_deep_below_it() -> Result<()> {
+    let setup = format!(
+        "CREATE TABLE profiles (id integer PRIMARY KEY, user_id integer REFERENCES users (id));
+         CREATE TABLE replies (id integer PRIMARY KEY, note_id integer REFERENCES notes (id), profile_id integer REFERENCES profiles (id));
+         CREATE INDEX own_notes ON notes (user_id); CREATE INDEX own_profiles ON profiles (user_id);
+         CREATE INDEX by_note ON replies (note_id); CREATE INDEX by_profile ON replies (profile_id);
+         {} INSERT INTO profiles VALUES (7, 2); INSERT INTO replies VALUES (1, 159, 7);", many_notes(1));
+    let policy = "profiles.user_id = 'delete'\nreplies.note_id = 'delete'\nreplies.profile_id = 'delete'\n\
+        [throttle]\nbatch_rows = 10\n";
+    on_each(|layout| {
+        let app = App::extended(layout, &setup, policy)?;
+        app.run("hold add 2 --reason court", 0)?;
+        app.run("hold add 3 --reason audit", 0)?;
+        app.run_saying("erase 1 --yes", 3, "`replies`")?;
+        app.ensure_changed_as_by("")?;
+
+        app.run("hold lift 2", 0)?;
+        app.run("erase 1 --yes", 0)?;
+        app.ensure_changed_as_by(&format!("DELETE FROM replies; {}", without("1")))
+    })
+}
+
+#[test]
+fn an_unrelated_hold_does_not_disturb_an_erasure_in_one_transaction() -> Result<()> {
     on(&[Layout::POSTGRES], |layout| {
         let app = App::new(layout)?;
         let mut application = app.db().connect()?;

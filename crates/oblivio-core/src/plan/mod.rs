@@ -77,6 +77,12 @@ impl Plan {
         self.table(reference.table).place(&reference.columns)
     }
 
+    /// The references that point at rows of a table.
+    pub fn references_into(&self, table: TableId) -> impl Iterator<Item = ReferenceId> {
+        let targets = self.tables[table].targets.iter();
+        targets.flat_map(|target| &self.targets[*target].references).copied()
+    }
+
     /// Whether the subject's row stays.
     pub fn leaves_tombstone(&self) -> bool {
         !self.subject.tombstone.is_empty()

@@ -133,17 +133,20 @@ impl Group<'_> {
         mode: Mode<'_>,
         owners: &[SubjectIndex],
     ) -> Result<(RowPlan, Notes)> {
-        // Which rows a hold protects is known only row by row.
-        let may_count = matches!(mode, Mode::Plan | Mode::Blocks(_)) && self.held().is_empty();
-        let paths = if may_count { self.paths.clone() } else { Vec::new() };
-        let mut sizes = Sizes::new(paths, self.plan.throttle.batch_rows, owners.len());
+        let mut sizes = match mode {
+            Mode::Plan | Mode::Blocks(_) => Sizes::new(self.plan.throttle.batch_rows, owners.len()),
+            _ => Sizes::default(),
+        };
         loop {
             let (found, chosen) =
                 Traversal::with_sizes(session, self, mode, owners, sizes.clone()).await?;
-            if found.outgrown.is_empty() {
+            if found.needs_every_row {
+                sizes = Sizes::default();
+            } else if found.outgrown.is_empty() {
                 return session.end_read().await.map(|()| (found, chosen));
+            } else {
+                sizes.large.extend(found.outgrown);
             }
-            sizes.large.extend(found.outgrown);
         }
     }
 

@@ -245,8 +245,7 @@ impl Runner<'_, '_> {
     async fn drain(&mut self, session: &mut Session<'_>, part: Part<'_>, root: MarkId) -> Step {
         let (plan, planned, part) =
             (self.group.plan, part.planned, Part { depth: part.depth + 1, ..part });
-        let targets = plan.tables[planned.marks[root].table()].targets.iter();
-        let below = targets.flat_map(|target| plan.targets[*target].references.iter().copied());
+        let below = plan.references_into(planned.marks[root].table());
         for reference in
             Vec::from_iter(below.filter(|id| part.has_paths && self.group.is_path(*id)))
         {

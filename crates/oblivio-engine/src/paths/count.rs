@@ -70,9 +70,8 @@ impl<'a> Census<'a> {
         let (plan, table) = (self.plan, self.plan.references[id].table);
         self.references.entry(table).or_default().insert(id);
         if plan.references[id].has(Action::Delete) && seen.insert(table) {
-            let targets = plan.tables[table].targets.iter();
-            let below = targets.flat_map(|target| &plan.targets[*target].references);
-            below.filter(|id| relevant[**id]).for_each(|id| self.follow(*id, relevant, seen));
+            let below = plan.references_into(table).filter(|id| relevant[*id]);
+            below.for_each(|id| self.follow(id, relevant, seen));
             self.losing.push(table);
         }
     }

@@ -41,9 +41,8 @@ pub(crate) fn find(plan: &Plan, dialect: &dyn Dialect) -> Vec<bool> {
     loop {
         let leads_off = |id: &usize| {
             let reference = &plan.references[*id];
-            let targets = plan.tables[reference.table].targets.iter();
-            let mut below = targets.flat_map(|target| &plan.targets[*target].references);
-            paths[*id] && reference.has(Action::Delete) && below.any(|child| !paths[*child])
+            let mut below = plan.references_into(reference.table);
+            paths[*id] && reference.has(Action::Delete) && below.any(|child| !paths[child])
         };
         let found = Vec::from_iter((0..paths.len()).filter(leads_off));
         if found.is_empty() {

@@ -10,11 +10,13 @@ use oblivio_core::value::Key;
 use oblivio_db::{Result, Session};
 
 use super::Traversal;
+use super::marks::Outcome;
 use super::mode::Mode;
 use super::row_plan::{RefusalKind, RowPlan};
 use crate::accounts;
 use crate::group::{Group, MOST_SUBJECTS, Subject};
 use crate::host::HeldAccount;
+use crate::paths::Census;
 use crate::stored::{Notes, SubjectIndex};
 
 /// The most that a traversal of the held accounts may add to each transaction.
@@ -51,6 +53,34 @@ impl Traversal<'_> {
             .filter(|(table, key, _)| protected.iter().any(|it| has_row(it, *table, key)));
         for (owner, table) in BTreeSet::from_iter(hits.map(|(table, _, owner)| (owner, table))) {
             self.refuse_held(table, owner);
+        }
+        Ok(())
+    }
+
+    /// Refuses an account whose paths reach a protected row.
+    pub(super) async fn refuse_held_paths(
+        &mut self,
+        session: &mut Session<'_>,
+        census: &Census<'_>,
+        owner: SubjectIndex,
+    ) -> Result<()> {
+        let (tables, start) = (Vec::from_iter(census.tables()), Instant::now());
+        let protected = protected_rows(session, self.group, &tables).await?;
+        if start.elapsed() > LONGEST_TRAVERSAL {
+            self.found.needs_every_row = true;
+            return Ok(());
+        }
+        for table in tables {
+            let keys = protected.iter().flat_map(|RowPlan { marks, .. }| {
+                let rows = marks
+                    .iter()
+                    .filter(|(_, it)| it.table() == table && it.outcome != Outcome::ValueOnly);
+                rows.map(|(id, _)| marks.key(id))
+            });
+            let keys = Vec::from_iter(keys);
+            if !keys.is_empty() && !census.fates(session, table, &keys).await?.is_empty() {
+                self.refuse_held(table, owner);
+            }
         }
         Ok(())
     }

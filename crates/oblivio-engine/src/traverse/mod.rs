@@ -185,7 +185,7 @@ impl<'a> Traversal<'a> {
                 }
             }
             self.count_paths(session).await?;
-            if self.mode.is_complete() {
+            if self.mode.is_complete() && !self.found.needs_every_row {
                 self.find_refusals(session).await?;
                 self.drop_what_is_done(session).await?;
                 self.refuse_held_rows(session).await?;

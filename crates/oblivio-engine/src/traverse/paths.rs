@@ -22,8 +22,8 @@ const MOST_ROWS_IN_A_GROUP: usize = 50_000;
 /// Which accounts are too large to list, and how near the others are to that.
 #[derive(Clone, Default)]
 pub(crate) struct Sizes {
-    /// For each reference, whether it is a path. Empty if every row is to be listed.
-    paths: Vec<bool>,
+    /// False if every row is to be listed.
+    may_count: bool,
     most_rows: usize,
     pub large: BTreeSet<SubjectIndex>,
     rows: BTreeMap<SubjectIndex, usize>,
@@ -31,14 +31,10 @@ pub(crate) struct Sizes {
 }
 
 impl Sizes {
-    pub fn new(paths: Vec<bool>, batch_rows: usize, accounts: usize) -> Self {
+    pub fn new(batch_rows: usize, accounts: usize) -> Self {
         let most_rows =
             if accounts > 1 { batch_rows.max(MOST_ROWS_IN_A_GROUP) } else { batch_rows };
-        Self { paths, most_rows, ..Self::default() }
-    }
-
-    fn is_path(&self, id: ReferenceId) -> bool {
-        self.paths.get(id) == Some(&true)
+        Self { may_count: true, most_rows, ..Self::default() }
     }
 
     /// The accounts that this traversal has found too large, and has listed only in part.
@@ -58,11 +54,16 @@ impl Sizes {
 }
 
 impl Traversal<'_> {
+    fn may_count(&self, id: ReferenceId) -> bool {
+        self.sizes.may_count && self.group.is_path(id)
+    }
+
     /// Takes out of `parents` those whose children are not to be listed.
     pub(super) fn leave_to_paths(&mut self, id: ReferenceId, parents: &mut Vec<MarkId>) {
+        let is_path = self.may_count(id);
         let (marks, sizes) = (&self.found.marks, &mut self.sizes);
         parents.retain(|parent| !sizes.has_outgrown(marks[*parent].owner));
-        if !sizes.is_path(id) || sizes.large.is_empty() {
+        if !is_path || sizes.large.is_empty() {
             return;
         }
         let starts = parents.extract_if(.., |parent| {
@@ -82,7 +83,7 @@ impl Traversal<'_> {
             return write.most_rows.filter(|_| self.group.is_path(id)).map(|most| most + 1);
         }
         let owners = BTreeSet::from_iter(parents.iter().map(|it| self.found.marks[*it].owner));
-        (self.sizes.is_path(id) && owners.is_disjoint(&self.sizes.large))
+        (self.may_count(id) && owners.is_disjoint(&self.sizes.large))
             .then(|| (self.sizes.most_rows + 1) * owners.len())
     }
 
@@ -119,6 +120,10 @@ impl Traversal<'_> {
             if let Some((id, number)) = census.block(session).await? {
                 self.refuse_blocked(RuleId::new(id, number), owner);
             } else if self.mode.is_complete() {
+                self.refuse_held_paths(session, &census, owner).await?;
+                if self.found.needs_every_row {
+                    return Ok(());
+                }
                 let counts = census.counts(session).await?.into_iter();
                 self.found.counted.extend(counts.map(|(table, it)| ((owner, table), it)));
                 for table in Vec::from_iter(census.tables()) {

@@ -21,7 +21,7 @@ const MOST_VALUES: usize = 200;
 const MOST_VALUES_IN_ALL: usize = 5_000;
 /// A table with no index for the column is probed only if it has no more rows than this.
 const MOST_UNINDEXED_ROWS: usize = 5_000;
-/// MySQL stops a recursive query with an error after 1,000 steps.
+/// On an application's own connection, MySQL fails a recursive query after 1,000 steps.
 const MOST_STEPS: usize = 900;
 
 impl Traversal<'_> {

@@ -128,6 +128,9 @@ pub(crate) struct RowPlan {
     /// Whether a transaction may take these rows as free of holds. That is so only where none of them
     /// is protected, and the held accounts are too large to traverse in each transaction.
     pub clears_its_rows: bool,
+    /// Whether it must be made again without paths, because each transaction would take too long to
+    /// find the rows that holds protect.
+    pub needs_every_row: bool,
 }
 
 type Rules = Vec<(RuleId, Change)>;

@@ -82,13 +82,8 @@ impl Traversal<'_> {
                     origin: Origin::root(owner),
                 }));
             }
-            let leads_on = |space: &Space| {
-                plan.tables[space.table]
-                    .targets
-                    .iter()
-                    .flat_map(|it| &plan.targets[*it].references)
-                    .any(|id| self.relevant[*id])
-            };
+            let leads_on =
+                |space: &Space| plan.references_into(space.table).any(|id| self.relevant[id]);
             match self.mode {
                 Mode::Stage(Stage::Revoke) => {}
                 Mode::Blocks(_)

@@ -19,9 +19,8 @@ const SPARED: &str = "the erasure had begun to delete what belongs to this row, 
 fn tables_below(plan: &Plan, table: TableId) -> BTreeSet<&str> {
     let (mut labels, mut seen, mut next) = (BTreeSet::new(), BTreeSet::new(), vec![table]);
     while let Some(table) = next.pop() {
-        let targets = plan.tables[table].targets.iter();
-        for id in targets.flat_map(|target| &plan.targets[*target].references) {
-            let reference = &plan.references[*id];
+        for id in plan.references_into(table) {
+            let reference = &plan.references[id];
             labels.insert(plan.table(reference.table).label.as_str());
             let goes_on = reference.has(Action::Delete) && seen.insert(reference.table);
             next.extend(goes_on.then_some(reference.table));

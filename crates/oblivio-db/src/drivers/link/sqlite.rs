@@ -20,6 +20,9 @@ const BUFFERED_ROWS: usize = 1_024;
 /// In about this time, that thread fills the buffer.
 const FILLING_TIME: Duration = Duration::from_micros(500);
 
+/// 16 MiB, which holds the index pages that one batch changes. With less, SQLite writes them twice.
+const CACHE_SIZE: &str = "-16384";
+
 pub(crate) fn options(path: &Path, read_only: bool) -> SqliteConnectOptions {
     let options = SqliteConnectOptions::new().filename(path).read_only(read_only);
     options.pragma("secure_delete", "ON").disable_statement_logging()
@@ -35,6 +38,7 @@ pub(crate) async fn connect(path: &Path, read_only: bool) -> Result<SqliteConnec
     // Foreign keys are off so that no `ON DELETE` decides anything. The rules keep them whole.
     let options = options(path, read_only).foreign_keys(false).row_buffer_size(BUFFERED_ROWS);
     options
+        .pragma("cache_size", CACHE_SIZE)
         .connect()
         .await
         .map_err(|error| explain_failure(dialect_of(DatabaseKind::Sqlite), link_error(error)))

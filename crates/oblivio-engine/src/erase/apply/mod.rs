@@ -243,10 +243,8 @@ impl Writer<'_> {
         rows.sort_by_key(|id| (group_of(id), found.marks[*id].table()));
         let mut done = 0;
         for group in Vec::from_iter(rows.chunk_by(|a, b| group_of(a) == group_of(b))) {
-            let targets = &plan.tables[found.marks[group[0]].table()].targets;
-            if self.triggered.is_some()
-                && targets.iter().any(|t| !plan.targets[*t].references.is_empty())
-            {
+            let mut pointing = plan.references_into(found.marks[group[0]].table());
+            if self.triggered.is_some() && pointing.next().is_some() {
                 return Ok(Some(rows[done..].to_vec()));
             }
             self.note_cells(session, found, group).await?;
