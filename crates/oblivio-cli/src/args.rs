@@ -51,6 +51,10 @@ pub enum Command {
     Cancel(Cancel),
     /// Show an account's case, or list the cases that are open
     Status(Status),
+    /// Write a copy of a person's data to a ZIP file, and record the request
+    Export(Export),
+    /// List every request with its deadline, and whether that was met; names nobody
+    Report(Report),
     /// Suspend an account without deleting it
     Suspend(Action),
     /// Reactivate a suspended account
@@ -146,12 +150,29 @@ pub struct Accounts {
     /// The account id
     #[arg(value_name = "ID", allow_negative_numbers = true)]
     pub ids: Vec<String>,
-    /// A file with one account id per line, or a CSV file with a column named like the id column
+    /// A file with one account id per line, or a CSV file with a column named like the id or an identifier
     #[arg(long, value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// A case id, instead of the account id; may be repeated
     #[arg(long = "case", value_name = "CASE")]
     pub cases: Vec<String>,
+    /// An address or another identifier; if no account has it, a guest is meant; may be repeated
+    #[arg(long = "identifier", value_name = "TEXT")]
+    pub identifiers: Vec<String>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Person {
+    /// The account id
+    #[arg(allow_negative_numbers = true)]
+    pub id: Option<String>,
+    /// A case id, instead of the account id
+    #[arg(long, value_name = "CASE")]
+    pub case: Option<String>,
+    /// An address or another identifier; if no account has it, a guest is meant
+    #[arg(long, value_name = "TEXT")]
+    pub identifier: Option<String>,
 }
 
 #[derive(Args)]
@@ -249,8 +270,47 @@ pub struct Request {
     /// The cancel window, such as 0s or 30d [default: the policy's cancel_window]
     #[arg(long, value_name = "PERIOD", allow_hyphen_values = true)]
     pub window: Option<String>,
+    /// When the request arrived, such as 2027-01-31; the deadline counts from there [default: now]
+    #[arg(long, value_name = "DATE")]
+    pub received: Option<String>,
+    /// Have `oblivio serve` mail the receipt to this address when the case has closed
+    #[arg(long, value_name = "ADDRESS")]
+    pub notify: Option<String>,
+    /// That mail's language, such as de [default: the policy's page.language]
+    #[arg(long, value_name = "TAG", requires = "notify")]
+    pub language: Option<String>,
     #[command(flatten)]
     pub why: OriginArgs,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub person: Person,
+    /// The ZIP file to write
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// When the request arrived, such as 2027-01-31; the deadline counts from there [default: now]
+    #[arg(long, value_name = "DATE")]
+    pub received: Option<String>,
+    /// The language of index.html, such as de [default: the policy's page.language]
+    #[arg(long, value_name = "TAG")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub why: OriginArgs,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Only requests that were received on this date or later
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<String>,
+    /// Only requests that were received on this date or earlier
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<String>,
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
 }
 
 #[derive(Args)]
@@ -276,10 +336,10 @@ pub struct Approve {
 }
 
 #[derive(Args)]
-#[command(mut_group("OneAccount", |group| group.required(false).arg("all")))]
+#[command(mut_group("Person", |group| group.required(false).arg("all")))]
 pub struct Status {
     #[command(flatten)]
-    pub whom: OneAccount,
+    pub whom: Person,
     /// Also show the history of that account or case
     #[arg(long)]
     pub history: bool,
@@ -358,7 +418,7 @@ pub enum KeyCommand {
     Create {
         /// The API key's name in histories and logs
         name: String,
-        /// What it may do: any of request, expedite, read, list, suspend, hold, review and gate
+        /// What it may do: any of request, expedite, read, list, suspend, hold, review, export and gate
         #[arg(long = "scope", value_name = "SCOPE,...", value_delimiter = ',', required = true)]
         scopes: Vec<Scope>,
     },
@@ -422,14 +482,14 @@ pub enum ReceiptCommand {
     /// Show a closed case's receipt; with --json, exactly as it was signed
     Show {
         #[command(flatten)]
-        whom: OneAccount,
+        whom: Person,
         /// Also save it, as it was signed
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
-    /// Check a saved receipt's signature; needs no policy, database or state
+    /// Check the signature of a saved receipt, or of an export; needs no policy, database or state
     Verify {
-        /// The receipt
+        /// The receipt, or the export's ZIP file
         file: PathBuf,
         /// The signer's public key, as `oblivio receipt key` prints it
         #[arg(long, value_name = "KEY")]

@@ -73,7 +73,7 @@ pub fn ensure_no_shorter(file: &Path, cases: u64) -> Result<(), BadInput> {
 }
 
 /// The rest of a file that begins with `head`. Reading a pipe or a terminal would wait.
-fn open_after(file: &Path, head: &[u8]) -> Option<File> {
+pub fn open_after(file: &Path, head: &[u8]) -> Option<File> {
     let (mut file, mut begins) = (file.is_file().then(|| File::open(file))?.ok()?, head.to_vec());
     (file.read_exact(&mut begins).is_ok() && begins == head).then_some(file)
 }

@@ -38,6 +38,9 @@ impl Meter {
                 format!("waiting for {awaited}, {done} s so far")
             }
             ("removing", _) => format!("removing: {done} objects  {table}"),
+            ("exporting", _) if table.starts_with("stores.") => {
+                format!("exporting: {done} files  {table}")
+            }
             ("scanning", Some(total)) => format!("scanning: {done} of {total} tables  {table}"),
             (stage, Some(total)) => format!("{stage}: {done} of {total} rows  {table}"),
             (stage, None) => format!("{stage}: {done} rows  {table}"),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use oblivio::{Oblivio, Status, Whom};
 
-use crate::args::{Accounts, OneAccount};
+use crate::args::{Accounts, OneAccount, Person};
 use crate::context::{Context, Heading};
 use crate::exit::{BadInput, Exit};
 use crate::id_file;
@@ -32,11 +32,12 @@ pub trait Outcome: serde::Serialize {
 
 impl Selection {
     pub async fn read(oblivio: &Oblivio, subjects: Accounts) -> anyhow::Result<Self> {
-        let (arguments, mut lines) = (subjects.ids.len(), Vec::new());
+        let (arguments, mut lines) = (subjects.ids.len() + subjects.identifiers.len(), Vec::new());
         let mut whom = Vec::from_iter(subjects.ids.into_iter().map(Whom::Subject));
+        whom.extend(subjects.identifiers.into_iter().map(Whom::Identifier));
         if let Some(file) = &subjects.file {
-            for (line, key) in id_file::read(file, &oblivio.key_format().await?)? {
-                whom.push(Whom::Subject(key));
+            for (line, one) in id_file::read(file, &oblivio.key_format().await?)? {
+                whom.push(one);
                 lines.push(line);
             }
         }
@@ -51,13 +52,17 @@ impl Selection {
     /// A wrong id or case must be found before the first call has changed anything.
     async fn check_later_batches(&self, oblivio: &Oblivio) -> anyhow::Result<()> {
         let format = oblivio.key_format().await?;
+        let mut identifiers = Vec::new();
         for (whom, position) in self.whom.iter().zip(1..).skip(BATCH_SIZE) {
-            if let Whom::Subject(id) = whom {
-                let wrong = |fault| Err(BadInput(format!("id number {position} {fault}")));
-                format.fault(id).map_or(Ok(()), wrong)?;
-            } else {
-                oblivio.status(whom.clone()).await?;
+            let wrong = |fault| Err(BadInput(format!("id number {position} {fault}")));
+            match whom {
+                Whom::Subject(id) => format.fault(id).map_or(Ok(()), wrong)?,
+                Whom::Identifier(_) => identifiers.push(whom.clone()),
+                _ => drop(oblivio.status(whom.clone()).await?),
             }
+        }
+        for identifiers in identifiers.chunks(BATCH_SIZE) {
+            oblivio.accounts(identifiers).await?;
         }
         Ok(())
     }
@@ -74,14 +79,6 @@ impl Selection {
             (_, Some(line)) => format!("Line {line}"),
             _ => format!("Argument {position} of {}", self.arguments),
         }
-    }
-
-    pub async fn keys(&self, oblivio: &Oblivio) -> anyhow::Result<Vec<String>> {
-        let mut keys = Vec::with_capacity(self.whom.len());
-        for whom in &self.whom {
-            keys.push(account_id_of(oblivio, whom).await?);
-        }
-        Ok(keys)
     }
 
     /// The positions that go into each call.
@@ -122,11 +119,14 @@ impl Selection {
     }
 }
 
-async fn account_id_of(oblivio: &Oblivio, whom: &Whom) -> anyhow::Result<String> {
-    match whom {
-        Whom::Subject(key) => Ok(key.clone()),
-        Whom::Case(case) => Ok(oblivio.subject_of(case).await?),
-        _ => anyhow::bail!("this command takes an account id or a case id"),
+impl Person {
+    pub fn is_given(&self) -> bool {
+        self.id.is_some() || self.case.is_some() || self.identifier.is_some()
+    }
+
+    pub fn whom(self) -> Whom {
+        self.identifier
+            .map_or_else(|| OneAccount { id: self.id, case: self.case }.whom(), Whom::Identifier)
     }
 }
 
@@ -136,7 +136,10 @@ impl OneAccount {
     }
 
     pub async fn key(self, oblivio: &Oblivio) -> anyhow::Result<String> {
-        account_id_of(oblivio, &self.whom()).await
+        match self.case {
+            Some(case) => Ok(oblivio.subject_of(&case).await?),
+            None => Ok(self.id.unwrap_or_default()),
+        }
     }
 }
 

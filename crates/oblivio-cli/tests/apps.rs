@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{App, Backend, Batches, Project, repository_path, without_review};
+use oblivio_testkit::{App, Archive, Backend, Batches, Project, repository_path, without_review};
 use serde_json::{Value, json};
 
 #[test]
@@ -110,8 +110,13 @@ fn draft_misses(name: &str, backends: &[Backend]) -> Result<()> {
                 .filter(|it| it.starts_with("unreported"))
                 .map(|it| format!("by address alone, {it}")),
         );
-        let checks = Vec::from_iter(missed.iter().filter_map(|miss| miss.split(" is ").next()));
-        assert_eq!(checks, Vec::from_iter(misses.lines()), "on {backend}");
+        missed.extend(export_by(&app, backend, &draft)?);
+        let checks = Vec::from_iter(missed.iter().map(|miss| {
+            miss.rsplit_once(" is ")
+                .filter(|_| !miss.starts_with("export misses"))
+                .map_or(&**miss, |it| it.0)
+        }));
+        assert_eq!(checks, Vec::from_iter(misses.lines()), "on {backend}: {missed:#?}");
     }
     Ok(())
 }
@@ -133,9 +138,21 @@ fn draft_for(app: &App, backend: Backend) -> Result<String> {
     Ok(without_review(&draft))
 }
 
+/// Exports the subject's data. Returns what the archive lacks or leaks.
+fn export_by(app: &App, backend: Backend, policy: &str) -> Result<Vec<String>> {
+    let project = Project::new(env!("CARGO_BIN_EXE_oblivio"), backend)?;
+    app.restore(project.db())?;
+    project.write("oblivio.toml", policy)?;
+    let before = project.db().contents()?;
+    project.run(["export", app.subject(), "--out", "copy.zip"])?.ensure_code(0)?;
+    project.db().contents()?.ensure_same_as(&before)?;
+    Ok(app.export_misses(&Archive::open(project.folder().join("copy.zip"))?))
+}
+
 /// A policy without its other identifiers and their rules, so that only traces find those values.
 fn only_by_address(policy: &str) -> Result<String> {
     let mut policy: toml::Table = policy.parse()?;
+    policy.remove("export");
     let is_other = |rule: &toml::Value| {
         let target = rule.get("to").unwrap_or(rule).as_str().unwrap_or_default();
         target.contains('@') && !target.ends_with("email")

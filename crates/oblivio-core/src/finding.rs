@@ -155,6 +155,13 @@ impl Findings {
         self.errors() > 0
     }
 
+    /// Adds each of `others` as a gap with this code.
+    pub(crate) fn add_as_gaps(&mut self, others: Self, code: &'static str) {
+        for Finding { span, message, help, .. } in others.0 {
+            self.add(Severity::Gap, code, &span, message, help);
+        }
+    }
+
     /// How many findings stop an erasure.
     pub fn errors(&self) -> usize {
         self.0.iter().filter(|finding| finding.severity == Severity::Error).count()
@@ -184,6 +191,11 @@ impl Findings {
 
 /// More than anyone reads, and few enough that a file of garbage is refused quickly.
 const MAX_FINDINGS: usize = 2_000;
+
+/// The code for a line of `[export]` that does not fit the schema.
+pub const EXPORT_MISFIT: &str = "export-misfit";
+/// The code for a table or a column that `[export]` has not decided.
+pub const EXPORT_UNDECIDED: &str = "export-undecided";
 
 /// Printing a finding takes time in proportion to its line, and thousands may share one line.
 const LONGEST_LINE_SHOWN: usize = 1_000;

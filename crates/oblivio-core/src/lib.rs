@@ -18,6 +18,7 @@
 
 pub mod cell;
 mod compile;
+pub mod date;
 pub mod finding;
 pub mod map;
 pub mod matching;
@@ -25,6 +26,7 @@ pub mod naming;
 pub mod network;
 pub mod plan;
 pub mod policy;
+pub mod redact;
 pub mod refusal;
 pub mod schema;
 pub mod template;

@@ -18,6 +18,11 @@ pub enum Refusal {
         /// The row's table.
         table: String,
     },
+    /// A guest's erasure would change a row that points at an account.
+    GuestReachesAccount {
+        /// The row's table.
+        table: String,
+    },
     /// A `block` rule matches a row.
     Blocked {
         /// The rule's column.
@@ -157,6 +162,16 @@ impl Refusal {
             _ => "this account cannot be deleted at present",
         }
     }
+
+    /// The name of those words, for translating them. `None` if they are the policy's own.
+    pub fn name_for_person(&self) -> Option<&'static str> {
+        match self {
+            Self::Blocked { .. } => None,
+            Self::LastOwner { .. } => Some("last-owner"),
+            Self::LastAccount => Some("last-account"),
+            _ => Some("other"),
+        }
+    }
 }
 
 impl fmt::Display for Refusal {
@@ -166,6 +181,10 @@ impl fmt::Display for Refusal {
             Self::HeldWithReason { reason } => {
                 write!(f, "it is under a legal hold ({reason}); `oblivio hold lift` ends that")
             }
+            Self::GuestReachesAccount { table } => write!(
+                f,
+                "it would change a row of `{table}` that points at an account, which a guest's erasure never does; remove or detach that row in the application"
+            ),
             Self::SharesHeldRow { table } => write!(
                 f,
                 "it would delete or overwrite a row of `{table}` that belongs to another \

@@ -175,6 +175,24 @@ pub struct Column {
     pub hidden: bool,
 }
 
+/// Common names for a row's creation time. Stored retention periods depend on this list.
+const CREATED: [&str; 7] = [
+    "created_at",
+    "date_joined",
+    "inserted_at",
+    "created",
+    "created_on",
+    "created_unix",
+    "registered_at",
+];
+
+impl Column {
+    /// Whether its name says that it holds the time at which its row was made.
+    pub fn is_creation_time(&self) -> bool {
+        CREATED.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
+    }
+}
+
 /// Families of column types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {

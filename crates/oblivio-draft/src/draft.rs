@@ -12,8 +12,9 @@ use crate::evidence::accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
 use crate::questions::{Answers, Questions};
+use crate::resolve::resolve;
 use crate::rules::{self, Existing};
-use crate::staying;
+use crate::{export, staying};
 
 /// A drafted policy.
 #[derive(Clone, Debug)]
@@ -27,6 +28,8 @@ pub struct Draft {
     pub rules: usize,
     /// How many lines `[review]` has. After an update, how many of them are new.
     pub questions: usize,
+    /// Whether it differs from the policy that was there. A new draft does.
+    pub is_changed: bool,
     /// The tables that could not be read in full, and were judged by their names alone.
     pub unreadable: Vec<String>,
     /// Whether the policy says where the database is. If not, `DATABASE_URL` has to.
@@ -117,14 +120,17 @@ pub(crate) fn write(
 ) -> Result<Draft, String> {
     let mut facts = Facts::new(schema, sample, accounts::find(schema, subject)?);
     facts.answers = answers;
-    let proposal = rules::propose(&facts, Existing::NOTHING);
+    let resolved = resolve(&facts);
+    let proposal = rules::propose(&resolved, Existing::NOTHING);
     let mut document = parse(&proposal.render(schema, url))?;
     staying::decide(&facts, &mut document)?;
+    export::decide(&resolved.graph, &mut document)?;
     Ok(Draft {
         text: document.to_string(),
         subject: facts.table(facts.accounts).label.clone(),
         rules: proposal.rules.len(),
         questions: proposal.render_review(schema).len(),
+        is_changed: true,
         unreadable: unreadable_labels(&facts),
         has_database_url: url.is_some(),
         rehearsal: None,

@@ -6,7 +6,8 @@
 //! 2. `resolve` decides which columns point where, what each table holds, and whose its rows are.
 //! 3. `rules` proposes the lines of the policy, each with its reason.
 //! 4. `render` writes a new file, and `update` adds to an existing one. `staying` then decides
-//!    the personal columns that either would leave in rows that stay.
+//!    the personal columns that either would leave in rows that stay, and `export` what a person's
+//!    copy of their data has.
 //!
 //! In doubt, the draft has the rule that loses nothing of anyone else's, and one of the `questions`
 //! under `[review]`. `review` takes the answers.
@@ -16,6 +17,7 @@
 mod document;
 mod draft;
 mod evidence;
+mod export;
 mod questions;
 mod render;
 mod resolve;

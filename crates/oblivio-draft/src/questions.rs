@@ -45,6 +45,7 @@ pub(crate) enum Question {
     Counter,
     Files,
     Added,
+    Copied,
     /// Stands for those that have no room of their own.
     Minor,
 }
@@ -94,6 +95,7 @@ impl Question {
                 | Self::Counter
                 | Self::Files
                 | Self::Added
+                | Self::Copied
                 | Self::Minor
         )
     }
@@ -228,6 +230,9 @@ impl Question {
                 "The draft is also unsure of {}. Are the lines about these right? Each has its reason in a comment."
             }
             Self::Added => "The rules for {} are new. Are they right?",
+            Self::Copied => {
+                "[export] now puts {} in a person's copy of their data. Is all of that theirs, and no secret? If not, move it to `omit`."
+            }
         }
     }
 

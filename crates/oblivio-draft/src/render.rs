@@ -10,7 +10,7 @@ use crate::questions::{self, Place};
 use crate::rules::proposal::{DraftRule, Line, Proposal, SpaceLines, inline, list};
 
 /// A longer line has its reason above it.
-const WIDTH: usize = 110;
+pub(crate) const WIDTH: usize = 110;
 
 /// A name can have a line break in it.
 fn comment(why: &str) -> String {

@@ -1,4 +1,4 @@
-//! Brings a policy up to date after a migration. It only adds, so every edit and comment stays.
+//! Brings a policy up to date after a migration. Every edit and comment stays.
 
 use std::collections::BTreeSet;
 
@@ -15,10 +15,11 @@ use crate::evidence::accounts::Accounts;
 use crate::evidence::facts::Facts;
 use crate::evidence::sample::Sample;
 use crate::questions::{Place, Question, Questions};
+use crate::resolve::resolve;
 use crate::rules::people::AccountRow;
 use crate::rules::proposal::{Proposal, RecountLine};
 use crate::rules::{self, Existing};
-use crate::staying;
+use crate::{export, staying};
 
 /// `source` with rules for the columns that lack one, and a line under `[review]` for those and for
 /// each name that the schema no longer has. The error says why that cannot be done.
@@ -26,8 +27,9 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
     let Bound { policy, plan, findings } = bind(schema, source)?;
     let facts =
         Facts::new(schema, sample, Accounts { table: plan.subject.table, key: plan.subject.key });
+    let resolved = resolve(&facts);
     let mut proposal = rules::propose(
-        &facts,
+        &resolved,
         Existing {
             row: if plan.leaves_tombstone() { AccountRow::Tombstone } else { AccountRow::Deleted },
             erasable: facts.tables().filter(|table| plan.tables[*table].group.is_some()).collect(),
@@ -69,6 +71,10 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
     proposal
         .questions
         .extend(unasked.into_iter().map(|place| ((Question::Added, place.clone()), String::new())));
+    let export = export::decide(&resolved.graph, &mut document)?;
+    // A policy that never exported goes on erasing, with no question to answer first.
+    let copied = export.copied.into_iter().filter(|_| !export.is_new);
+    proposal.questions.extend(copied.map(|place| ((Question::Copied, place), String::new())));
     let mut questions = 0;
     for line in
         proposal.render_review(schema).into_iter().chain(findings.iter().filter_map(removal))
@@ -76,8 +82,9 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         questions += insert(&mut document, &["review"], &line)?;
     }
 
-    let text = match (added.len() + questions, source.contains("\r\n")) {
-        (0, _) => source.to_owned(),
+    let is_changed = document.to_string() != parse(source)?.to_string();
+    let text = match (is_changed, source.contains("\r\n")) {
+        (false, _) => source.to_owned(),
         (_, true) => document.to_string().replace("\r\n", "\n").replace('\n', "\r\n"),
         (_, false) => document.to_string(),
     };
@@ -86,6 +93,7 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
         subject: facts.table(facts.accounts).label.clone(),
         rules: added.iter().filter(|place| proposal.rules.contains_key(place)).count(),
         questions,
+        is_changed,
         unreadable: unreadable_labels(&facts),
         has_database_url: policy.database_url.is_some(),
         rehearsal: None,

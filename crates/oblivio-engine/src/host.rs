@@ -85,7 +85,7 @@ pub struct JournalEntry {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress<'a> {
-    /// What is being done: `finding`, `erasing`, `removing`, `waiting` or `scanning`.
+    /// What is being done: `finding`, `exporting`, `erasing`, `removing`, `waiting` or `scanning`.
     pub stage: &'static str,
     /// The table, if it is about one.
     pub table: &'a str,
@@ -106,6 +106,12 @@ impl<'a> Progress<'a> {
     #[doc(hidden)]
     pub fn removing(name: &'a str, done: u64) -> Self {
         Self::new("removing", name, done, None)
+    }
+
+    /// So many files have been copied, the last from this store.
+    #[doc(hidden)]
+    pub fn exporting(name: &'a str, done: u64) -> Self {
+        Self::new("exporting", name, done, None)
     }
 
     /// Nothing can be done for now, and it has been so for this long.

@@ -13,6 +13,7 @@
 //! | `decide` | The [`Decision`]: what an erasure would do, and who is refused |
 //! | `traces` | Reads the values by which the scan knows a person, before anything changes |
 //! | [`templates`] | The cells from which stores' and providers' templates are filled |
+//! | `export`, `pause` | Read a person's rows for a copy; change rows for the length of the cancel window |
 //! | `erase` | Carries out a decision, revokes, and ends retention periods |
 //! | [`verify`] | Scans for residue |
 //! | `check`, `database` | Checks a policy, and identifies the database |
@@ -26,11 +27,13 @@ mod count;
 mod database;
 mod decide;
 mod erase;
+mod export;
 mod group;
 mod host;
 mod large_objects;
 mod lock_retry;
 mod paths;
+mod pause;
 pub mod rehearse;
 mod rewrite;
 pub mod sample;
@@ -47,7 +50,9 @@ pub use count::{Changes, Counts};
 pub use database::{DatabaseIdentity, first_accounts, transaction_state};
 pub use decide::{Decision, Preview, Step};
 pub use erase::{Expired, Proof, Stop, rows_are_back};
+pub use export::RowSink;
 pub use group::{Group, MOST_SUBJECTS, Subject};
 pub use host::{Checkpoint, HeldAccount, Host, JournalEntry, Progress};
+pub use pause::{PausedRow, resume};
 pub use stored::{Coverage, Identifier, Note, Omission, Place, Record, RetainedRow, Verdict};
 pub use tables::has_transactions;

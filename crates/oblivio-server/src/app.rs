@@ -4,9 +4,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::Request;
+use axum::http::StatusCode;
 use jiff::Timestamp;
-use oblivio::server::{ServerPolicy, ServerState};
-use oblivio::{CaseFilter, Error, Oblivio, Origin, Summary, Whom};
+use oblivio::server::{Languages, ServerPolicy, ServerState};
+use oblivio::{
+    CaseFilter, Error, Export, ExportOptions, Oblivio, Origin, RequestFilter, RequestLine, Summary,
+    Whom,
+};
 use oblivio_http::{Problem, Result};
 use serde::Serialize;
 use tokio::sync::Semaphore;
@@ -22,6 +26,8 @@ use crate::token_check::TokenCheck;
 const CALLS_AT_ONCE: usize = 8;
 /// Requests without an API key have a limit of their own, so that they cannot keep staff waiting.
 const PUBLIC_CALLS_AT_ONCE: usize = 4;
+/// Each keeps a connection to the state for as long as its client takes.
+const DOWNLOADS_AT_ONCE: usize = 16;
 
 /// A request that could change something, or that failed. It has no id, key or token in it.
 #[derive(Clone, Debug, Serialize)]
@@ -49,6 +55,7 @@ pub(crate) struct App {
     pub state: ServerState,
     pub token_check: TokenCheck,
     pub settings: Settings,
+    pub languages: Languages,
     pub mailer: Option<Mailer>,
     pub limits: Limits,
     pub metrics: Metrics,
@@ -56,6 +63,7 @@ pub(crate) struct App {
     pub tasks: TaskTracker,
     pub calls: Arc<Semaphore>,
     pub public_calls: Arc<Semaphore>,
+    pub downloads: Arc<Semaphore>,
     pub logger: Box<dyn Fn(&Served) + Send + Sync>,
 }
 
@@ -74,6 +82,8 @@ impl App {
             tasks: TaskTracker::new(),
             calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
             public_calls: Arc::new(Semaphore::new(PUBLIC_CALLS_AT_ONCE)),
+            downloads: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
+            languages: ServerPolicy::languages(&oblivio)?,
             logger: Box::new(|_| {}),
             oblivio,
             token_check,
@@ -113,17 +123,38 @@ impl App {
         Ok((cases, filter.after.filter(|_| has_more)))
     }
 
+    /// The same for the requests of the report.
+    pub async fn page_of_requests(
+        &self,
+        mut filter: RequestFilter,
+        limit: usize,
+    ) -> Result<(Vec<RequestLine>, Option<String>)> {
+        filter.limit = Some(limit + 1);
+        let mut lines = self.oblivio.requests(&filter).await?;
+        let has_more = lines.len() > limit;
+        lines.truncate(limit);
+        let next = lines.last().filter(|_| has_more).map(|last| last.case.clone());
+        Ok((lines, next))
+    }
+
+    pub async fn request_export(&self, whom: Whom, options: &ExportOptions) -> Result<Export> {
+        match self.policy.exports {
+            true => Ok(self.oblivio.request_export(whom, options).await?),
+            false => Err(Problem::new(
+                StatusCode::CONFLICT,
+                "the policy has no [export]; `oblivio init --update` drafts it",
+            )),
+        }
+    }
+
     pub async fn approve(&self, case: String, origin: &Origin) -> Result<Summary> {
         let mut summaries = self.oblivio.approve(&[Whom::Case(case)], origin).await?;
         Ok(summaries.pop().unwrap_or_default().into_result()?)
     }
-
-    pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {
-        self.oblivio.request_own(id, origin).await.map_err(Problem::for_the_person)
-    }
 }
 
 /// The person, by way of a route or a page.
-pub(crate) fn owner(way: &str) -> Origin {
-    Origin::default().by(format!("the account's owner, {way}"))
+pub(crate) fn owner(is_guest: bool, way: &str) -> Origin {
+    Origin::default()
+        .by(format!("{}, {way}", if is_guest { "the guest" } else { "the account's owner" }))
 }

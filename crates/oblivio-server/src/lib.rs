@@ -23,6 +23,7 @@
 
 mod api;
 mod app;
+mod download;
 mod layer;
 mod limits;
 mod mail;

@@ -103,6 +103,16 @@ pub(crate) fn text(
         gauge(overdue),
     );
     registry.register(
+        "requests_past_deadline",
+        "Open erasures and exports whose deadline has passed",
+        gauge(counters.past_deadline),
+    );
+    registry.register(
+        "requests_near_deadline",
+        "Open erasures and exports whose deadline is within seven days",
+        gauge(counters.near_deadline),
+    );
+    registry.register(
         "undelivered_events",
         "Deliveries of events that are outstanding",
         gauge(counters.undelivered),

@@ -113,9 +113,10 @@ impl Server {
             });
             let stop = async {
                 tokio::select! {
-                    () = ending.cancelled() => {}
-                    () = tidy(&app) => {}
-                }
+                                    () = ending.cancelled() => {}
+                                    () = tidy(&app) => {}
+                () = pages::send_last_mails(&app) => {}
+                                }
             };
             let router = api::router(&app).merge(pages::router(&app)).with_state(Arc::clone(&app));
             let warn_throttled = |detail| app.token_check.warn_throttled(detail);

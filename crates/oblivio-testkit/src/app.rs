@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::{Backend, Scratch};
+use crate::{Archive, Backend, Scratch};
 
 /// A folder with a `dump.sql` and an `expect.toml`.
 pub struct App {
@@ -30,6 +30,16 @@ struct Expectations {
     erased: BTreeMap<String, String>,
     /// Queries, by name, that are true while everyone else's data is whole.
     kept: BTreeMap<String, String>,
+    export: ExportExpectations,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExportExpectations {
+    /// Text that a copy of the subject's data must have.
+    has: Vec<String>,
+    /// Secrets and other people's data, which it must not.
+    lacks: Vec<String>,
 }
 
 impl App {
@@ -83,6 +93,19 @@ impl App {
     /// A line for each check that does not pass after an erasure, such as `kept: pages is false`.
     pub fn misses(&self, db: &Scratch) -> Result<Vec<String>> {
         self.faults(db, true)
+    }
+
+    /// A line for each text that the subject's export lacks or leaks.
+    pub fn export_misses(&self, archive: &Archive) -> Vec<String> {
+        let ExportExpectations { has, lacks } = &self.expect.export;
+        let missing = has.iter().filter(|text| archive.files_holding(text).is_empty());
+        let leaked = lacks
+            .iter()
+            .map(|text| (text, archive.files_holding(text)))
+            .filter(|(_, files)| !files.is_empty());
+        let leaked =
+            leaked.map(|(text, files)| format!("export leaks: {text} is in {}", files.join(", ")));
+        missing.map(|text| format!("export misses: {text}")).chain(leaked).collect()
     }
 
     fn judge(&self, db: &Scratch, erased: bool) -> Result<()> {

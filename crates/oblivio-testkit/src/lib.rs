@@ -21,6 +21,7 @@
 //! ```
 
 mod app;
+mod archive;
 mod backend;
 mod batches;
 mod bucket;
@@ -44,6 +45,7 @@ mod slow_suites;
 mod wrong_clock;
 
 pub use app::App;
+pub use archive::Archive;
 pub use backend::Backend;
 pub use batches::{Batches, SMALL_BATCHES};
 pub use bucket::Bucket;

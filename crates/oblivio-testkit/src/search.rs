@@ -33,7 +33,7 @@ pub(crate) fn columns_holding(db: &Scratch, values: &[String]) -> Result<BTreeSe
     Ok(found)
 }
 
-fn holds(bytes: &[u8], values: &[String], depth: usize) -> bool {
+pub(crate) fn holds(bytes: &[u8], values: &[String], depth: usize) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let lower = text.to_lowercase();
     values.iter().any(|value| lower.contains(value))

@@ -79,7 +79,8 @@ pub struct Error {
     is_of_argument: bool,
     reason: Option<Reason>,
     case: Option<Box<str>>,
-    plainly: Option<Box<str>>,
+    /// The words for the person, and their name unless they are the policy's.
+    plainly: Option<Box<(String, Option<&'static str>)>>,
     /// The store or provider at which it happened.
     pub(crate) outlet: Option<Box<str>>,
 }
@@ -133,7 +134,12 @@ impl Error {
 
     /// For a request that is refused for what the person can fix: that, in words to show them.
     pub fn for_the_person(&self) -> Option<&str> {
-        self.plainly.as_deref()
+        self.plainly.as_ref().map(|plainly| plainly.0.as_str())
+    }
+
+    /// The name by which a page translates those words. `None` if they are a `block` rule's reason.
+    pub fn name_for_the_person(&self) -> Option<&'static str> {
+        self.plainly.as_ref()?.1
     }
 
     fn with_cause(kind: ErrorKind, cause: Cause, message: impl Into<String>) -> Self {
@@ -197,8 +203,9 @@ impl Error {
         Self { is_not_found: true, ..self }
     }
 
-    pub(crate) fn in_plain_words(self, words: String) -> Self {
-        Self { plainly: Some(words.into()), ..self }
+    pub(crate) fn of_refused_request(refusal: &Refusal) -> Self {
+        let plainly = (refusal.for_person().to_owned(), refusal.name_for_person());
+        Self { plainly: Some(plainly.into()), ..Self::of_refusal(refusal) }
     }
 
     pub(crate) fn in_case(self, case: Option<String>) -> Self {
@@ -207,6 +214,13 @@ impl Error {
 
     pub(crate) fn no_account() -> Self {
         Self::refused("no account has this id").not_found()
+    }
+
+    pub(crate) fn no_guest() -> Self {
+        Self::refused(
+            "no account has this identifier, and no row is stored under it; check its spelling",
+        )
+        .not_found()
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {

@@ -78,6 +78,8 @@ mod delivery;
 
 mod lifecycle;
 
+mod export;
+
 mod commands;
 
 mod worker;
@@ -95,18 +97,20 @@ pub use api::{
     Erased, Eraser, Oblivio, Part, Pool, Transaction, check, check_with, draft, update_draft,
 };
 pub use case::{
-    Attention, AttentionKind, CaseFilter, CaseState, Event, EventKind, Happening, Hold, Origin,
-    Outside, Scan, What,
+    Attention, AttentionKind, CaseFilter, CaseState, Event, EventKind, ExportSize, ExportState,
+    Happening, Hold, Origin, Outside, Recipient, RequestFilter, RequestKind, RequestLine, Scan,
+    What,
 };
 pub use checked::Checked;
 pub use commands::{
-    AccountRef, CheckOptions, GraphFormat, KeyFormat, OrphanOptions, Overview, PlanOptions,
-    Replayed, RequestOptions, Whom,
+    AccountRef, CheckOptions, Download, Export, ExportOptions, GraphFormat, KeyFormat, Named,
+    OrphanOptions, Overview, PlanOptions, Replayed, RequestOptions, Whom,
 };
 pub use delivery::Receipt;
 pub use drill::{DrillAccount, DrillCheck, DrillOutcome};
 pub use environment::Notice;
 pub use error::{BoxError, Error, ErrorKind, Stale};
+pub use export::{ArchivedFile, Manifest};
 pub use external::Orphans;
 pub use gate::{Admission, Gate, Refusal};
 pub use jiff::Timestamp;
@@ -125,15 +129,17 @@ pub use worker::{Rehearsal, WorkOptions, Worked};
 /// [`ServerPolicy`](server::ServerPolicy) and [`ServerState`](server::ServerState).
 pub mod server {
     pub use oblivio_core::map::Map;
+    pub use oblivio_core::matching::fold;
     pub use oblivio_core::network::is_public;
     pub use oblivio_core::policy::serving::{Auth, Keys, LINK, Mail, Page, Serve, Wording};
     pub use oblivio_core::time::Period;
+    pub use oblivio_language::{Argument, Language, Languages};
 
     pub use crate::api::{ServerPolicy, ServerState};
     pub use crate::case::ensure_exact_id;
     pub use crate::commands::{AccountStatus, FindBy};
     pub use crate::config::secret;
-    pub use crate::state::Counters;
+    pub use crate::state::{Counters, DueMail};
 }
 
 /// For a store or a provider of the application's own: see [`Oblivio::with_store`] and
@@ -146,6 +152,6 @@ pub mod connect {
     pub use oblivio_connect::stores::S3;
     #[cfg(feature = "folder")]
     pub use oblivio_connect::stores::folder;
-    pub use oblivio_connect::stores::{Files, Object, Pages, Removal, Store, Target};
+    pub use oblivio_connect::stores::{Chunks, Files, Object, Pages, Removal, Store, Target};
     pub use oblivio_connect::{Error, Result};
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use oblivio::{
-    AttentionKind, CaseFilter, CaseState, Oblivio, Origin, RequestOptions, Status, Summary, Whom,
+    AttentionKind, CaseFilter, CaseState, Oblivio, Origin, Recipient, RequestOptions, Status,
+    Summary, Whom,
 };
 
 use crate::args::{
@@ -67,9 +68,12 @@ fn print_one(
 pub async fn request(context: &Context, args: Request) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, RequestOptions::default());
     (options.window, options.origin) = (args.window, args.why.into());
+    options.received = args.received;
+    options.notify = args.notify.map(|address| Recipient::new(address, args.language));
     let selection = Selection::read(&oblivio, args.subjects).await?;
-    let keys = selection.keys(&oblivio).await?;
-    let request = async |part: Range<usize>| oblivio.request_all(&keys[part], &options).await;
+
+    let request =
+        async |part: Range<usize>| oblivio.request_all(&selection.whom[part], &options).await;
     let headlines = Headlines { changed: "Requested.", unchanged: "Already requested." };
     print(context, &selection, headlines, request).await
 }
@@ -154,7 +158,7 @@ pub async fn approve(context: &Context, args: Approve) -> anyhow::Result<Exit> {
 
 pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exit> {
     let (oblivio, output) = (context.open()?, context.output);
-    if args.whom.id.is_some() || args.whom.case.is_some() {
+    if args.whom.is_given() {
         let mut summary = oblivio.status(args.whom.whom()).await?;
         summary.history.retain(|_| args.history);
         output.result(&summary, || render::summary(&summary, None));

@@ -18,6 +18,8 @@ struct Proposal {
     /// A digest of the accounts that have the ids.
     whose: u64,
     accounts: u64,
+    /// How many of those are guests.
+    guests: u64,
     rows: u64,
     /// The rows that also point at other accounts.
     others: u64,
@@ -28,22 +30,25 @@ struct Proposal {
 impl Proposal {
     async fn make(
         oblivio: &Oblivio,
-        keys: &[String],
+
         selection: &Selection,
         options: &PlanOptions,
     ) -> anyhow::Result<Self> {
         let (mut proposal, mut whose) = (Self::default(), DefaultHasher::new());
         for part in selection.batches() {
-            whose.write(&serde_json::to_vec(&oblivio.accounts(&keys[part.clone()]).await?)?);
-            let reports = oblivio.plan(&keys[part.clone()], options).await?;
+            whose.write(&serde_json::to_vec(
+                &oblivio.accounts(&selection.whom[part.clone()]).await?,
+            )?);
+            let reports = oblivio.plan(&selection.whom[part.clone()], options).await?;
             for report in reports.iter().filter(|report| report.changes.found) {
                 proposal.accounts += 1;
+                proposal.guests += u64::from(report.is_guest);
                 for counts in report.changes.tables.values() {
                     proposal.rows += counts.deleted;
                     proposal.others += counts.others;
                 }
                 if proposal.accounts <= MOST_PLANS_SHOWN {
-                    let origin = (keys.len() > 1)
+                    let origin = (selection.whom.len() > 1)
                         .then(|| selection.label(part.start + report.position) + "\n");
                     proposal.plans.push(origin.unwrap_or_default() + &render::tree(&report.steps));
                 }
@@ -62,7 +67,11 @@ impl Proposal {
         for plan in self.plans.iter().filter(|_| self.accounts <= MOST_PLANS_SHOWN) {
             writeln!(terminal, "{plan}")?;
         }
-        let (accounts, rows) = (count(self.accounts, "account"), count(self.rows, "row"));
+        let people = [(self.accounts - self.guests, "account"), (self.guests, "guest")].into_iter();
+        let people = Vec::from_iter(
+            people.filter(|(number, _)| *number > 0).map(|(number, what)| count(number, what)),
+        );
+        let (accounts, rows) = (people.join(" and "), count(self.rows, "row"));
         write!(
             terminal,
             "This erases {accounts} and deletes {rows} permanently. Type `yes` to go on: "
@@ -78,13 +87,13 @@ impl Proposal {
 pub async fn confirm(
     context: &Context,
     oblivio: &Oblivio,
-    keys: &[String],
+
     selection: &Selection,
     options: &PlanOptions,
 ) -> anyhow::Result<bool> {
     let mut agreed = None::<Proposal>;
     loop {
-        let proposal = Proposal::make(oblivio, keys, selection, options).await?;
+        let proposal = Proposal::make(oblivio, selection, options).await?;
         context.meter.clear();
         if proposal.accounts == 0 || agreed.as_ref().is_some_and(|it| it.covers(&proposal)) {
             return Ok(true);

@@ -144,15 +144,15 @@ fn first_or_second(prompt: &str) -> std::io::Result<Option<bool>> {
 async fn update(policy: &Path, args: &Init) -> anyhow::Result<(Draft, Vec<String>)> {
     let (name, draft) =
         (policy.display(), oblivio::update_draft(args.url.as_deref(), policy).await?);
-    if draft.rules + draft.questions == 0 {
+    if !draft.is_changed {
         return Ok((draft, vec![format!("There is nothing to add to {name}.")]));
     }
     replace(policy, &draft.text).with_context(|| format!("cannot write {name}"))?;
-    let line = format!(
-        "{} {name}, with {}.",
-        paint(GOOD, "Updated"),
-        count(draft.rules as u64, "new rule")
-    );
+    let what = match draft.rules {
+        0 => String::new(),
+        rules => format!(", with {}", count(rules as u64, "new rule")),
+    };
+    let line = format!("{} {name}{what}.", paint(GOOD, "Updated"));
     Ok((draft, vec![line]))
 }
 

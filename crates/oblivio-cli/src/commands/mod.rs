@@ -4,6 +4,7 @@ mod cases;
 mod confirm;
 mod demo;
 mod drill;
+mod export;
 mod help;
 mod init;
 mod keys;
@@ -31,6 +32,8 @@ pub async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Request(args) => cases::request(context, args).await,
         Command::Cancel(args) => cases::cancel(context, args).await,
         Command::Status(args) => cases::status(context, args).await,
+        Command::Export(args) => export::export(context, args).await,
+        Command::Report(args) => export::report(context, args).await,
         Command::Suspend(args) => cases::suspend(context, args).await,
         Command::Reinstate(args) => cases::reinstate(context, args).await,
         Command::Revoke(args) => cases::revoke(context, args).await,

@@ -1,15 +1,16 @@
 //! `receipt`.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::Context as _;
-use oblivio::Receipt;
+use oblivio::{Manifest, Receipt};
 use serde_json::json;
 
 use crate::args::ReceiptCommand;
 use crate::context::Context;
-use crate::destination::ensure_overwritable;
+use crate::destination::{ensure_overwritable, open_after};
 use crate::exit::{BadInput, Exit};
 use crate::render::{self, GOOD, paint};
 
@@ -28,6 +29,16 @@ pub async fn run(context: &Context, command: ReceiptCommand) -> anyhow::Result<E
                     .with_context(|| format!("cannot write {}", file.display()))?;
             }
             output.line(&if output.json { signed } else { render::receipt(&receipt) });
+        }
+        ReceiptCommand::Verify { file, public_key } if let Some(archive) = open_zip(&file) => {
+            let manifest = Manifest::verify(archive, &public_key)?;
+            output.result(&json!({ "valid": true, "export": manifest.export }), || {
+                format!(
+                    "{} this key signed export {}, and no file has changed.",
+                    paint(GOOD, "Valid:"),
+                    manifest.export
+                )
+            });
         }
         ReceiptCommand::Verify { file, public_key } => {
             let receipt = Receipt::verify(&read(&file)?, &public_key)?;
@@ -53,10 +64,13 @@ fn signer(signed: &str) -> String {
     whole["receipt"]["public_key"].as_str().unwrap_or_default().to_owned()
 }
 
+fn open_zip(file: &Path) -> Option<BufReader<File>> {
+    open_after(file, b"PK").map(BufReader::new)
+}
+
 fn read(file: &Path) -> Result<Vec<u8>, BadInput> {
     let mut bytes = Vec::new();
-    match std::fs::File::open(file).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes))
-    {
+    match File::open(file).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)) {
         Err(error) => Err(BadInput(format!("cannot read {}: {error}", file.display()))),
         Ok(length) if length as u64 > LARGEST => Err(BadInput(format!(
             "{} is larger than 16 MiB, so it is not a receipt",

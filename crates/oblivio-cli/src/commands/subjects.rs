@@ -38,8 +38,8 @@ pub async fn plan(context: &Context, args: Plan) -> anyhow::Result<Exit> {
     let (oblivio, mut options) = (context.open()?, PlanOptions::default());
     let selection = Selection::read(&oblivio, args.subjects).await?;
     (options.scan, options.new_account) = (args.scan, args.new_account);
-    let keys = selection.keys(&oblivio).await?;
-    let plan = async |part: Range<usize>| oblivio.plan(&keys[part], &options).await;
+
+    let plan = async |part: Range<usize>| oblivio.plan(&selection.whom[part], &options).await;
     print(context, &selection, Mode::Plan, plan).await
 }
 
@@ -54,10 +54,10 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
     }
     let oblivio = context.open()?;
     let selection = Selection::read(&oblivio, args.subjects).await?;
-    let keys = selection.keys(&oblivio).await?;
+
     let mut planned = PlanOptions::default();
     planned.new_account = args.new_account;
-    if !args.yes && !confirm(context, &oblivio, &keys, &selection, &planned).await? {
+    if !args.yes && !confirm(context, &oblivio, &selection, &planned).await? {
         return Err(BadInput("the answer was not `yes`; nothing changed".into()).into());
     }
     let mut options = EraseOptions::default();
@@ -77,7 +77,7 @@ pub async fn erase(context: &Context, args: Erase) -> anyhow::Result<Exit> {
         })?;
         options.record_with(move |records| write_records(&file, records));
     }
-    let erase = async |part: Range<usize>| oblivio.erase(&keys[part], &options).await;
+    let erase = async |part: Range<usize>| oblivio.erase(&selection.whom[part], &options).await;
     print(context, &selection, Mode::Erase, erase).await
 }
 
@@ -94,7 +94,7 @@ fn write_records(file: &std::fs::File, records: &[Record]) -> std::io::Result<()
 
 pub async fn verify(context: &Context, args: Verify) -> anyhow::Result<Exit> {
     let oblivio = context.open()?;
-    let report = oblivio.verify(&args.whom.key(&oblivio).await?, &args.identifier).await?;
+    let report = oblivio.verify(args.whom.whom(), &args.identifier).await?;
     context.print(&report, || render::report(&report, Mode::Verify));
     Ok(Exit::of_all([report.status()].into_iter()))
 }

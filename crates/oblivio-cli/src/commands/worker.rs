@@ -50,6 +50,7 @@ fn describe(worked: &Worked, was_stopped: bool) -> String {
     let cases = Some(Vec::from_iter(cases).join(", ")).filter(|cases| !cases.is_empty());
     let sentences = [
         cases.map(|cases| format!("Cases: {cases}.")),
+        (worked.exported > 0).then(|| format!("Made {}.", count(worked.exported, "export"))),
         (worked.orphans > 0).then(|| format!("Removed {}.", count(worked.orphans, "orphan"))),
         (worked.delivered > 0).then(|| format!("Delivered {}.", count(worked.delivered, "event"))),
         (worked.failed > 0)

@@ -1,5 +1,5 @@
-//! The account id in a cell, which a spreadsheet may have taken for a number and written in its own
-//! way.
+//! The account id or the identifier in a cell, which a spreadsheet may have taken for a number and
+//! written in its own way.
 
 use oblivio::KeyFormat;
 
@@ -10,8 +10,7 @@ const LOST_DIGITS: &str = "is not a whole number as it was stored: a spreadsheet
 
 /// The key, or what is wrong with the cell and what to do about it.
 pub fn key(cell: &str, format: &KeyFormat) -> Result<String, String> {
-    // Excel's way to keep leading zeros.
-    let cell = cell.strip_prefix("=\"").and_then(|it| it.strip_suffix('"')).unwrap_or(cell);
+    let cell = without_formula(cell);
     let key = match without_zero_fraction(cell).filter(|_| format.is_whole_number()) {
         _ if is_scientific(cell) => return Err(LOST_DIGITS.to_owned()),
         Some((whole, _)) if digits(whole) > EXACT_DIGITS => return Err(LOST_DIGITS.to_owned()),
@@ -27,6 +26,34 @@ pub fn key(cell: &str, format: &KeyFormat) -> Result<String, String> {
         Some(fault) => Err(format!("{fault}; fix or remove that line")),
         None => Ok(key.to_owned()),
     }
+}
+
+/// The identifier, or what is wrong with the cell and what to do about it.
+pub fn identifier(cell: &str, is_address: bool) -> Result<String, String> {
+    let cell = without_formula(cell);
+    // As a mail program copies it: `Name <name@example.com>`.
+    let bracketed =
+        cell.strip_suffix('>').and_then(|it| it.rsplit_once('<')).filter(|_| is_address);
+    let text = bracketed.map_or(cell, |(_, address)| address).trim_start_matches("mailto:");
+    let fault = match () {
+        () if is_scientific(text) => return Err(LOST_DIGITS.to_owned()),
+        () if text.is_empty() => "is empty",
+        () if text.contains(char::REPLACEMENT_CHARACTER) => {
+            return Err("is not UTF-8; save the file as CSV UTF-8".to_owned());
+        }
+        () if is_address
+            && (cell.matches('@').count() != 1 || text.contains(char::is_whitespace)) =>
+        {
+            "is not one email address"
+        }
+        () => return Ok(text.to_owned()),
+    };
+    Err(format!("{fault}; fix or remove that line"))
+}
+
+/// `="007"` is Excel's way to keep leading zeros.
+fn without_formula(cell: &str) -> &str {
+    cell.strip_prefix("=\"").and_then(|it| it.strip_suffix('"')).unwrap_or(cell)
 }
 
 fn is_digits(text: &str) -> bool {

@@ -1,15 +1,18 @@
-//! Reads `--file`: one account id on each line, or a table with a column named like the id column.
+//! Reads `--file`: one account id on each line, or a table with a column named like the id column
+//! or like an identifier.
 //!
 //! A wrong reading erases the wrong people, so whatever could be read in two ways is refused.
 
 mod cell;
+mod column;
 mod rows;
 
 use std::io::Read;
 use std::path::Path;
 
+use column::{Column, normalise};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use oblivio::KeyFormat;
+use oblivio::{KeyFormat, Whom};
 use rows::{Row, line_ends, rows};
 
 use crate::exit::BadInput;
@@ -21,9 +24,9 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const HEADER_WITHIN: usize = 30;
 
 /// Keys, each with its line.
-type Keys = Vec<(u64, String)>;
+type Keys = Vec<(u64, Whom)>;
 
-/// The keys in the file, each with its line.
+/// The people in the file, each with its line.
 pub fn read(path: &Path, format: &KeyFormat) -> Result<Keys, BadInput> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path)
@@ -42,51 +45,53 @@ pub fn read(path: &Path, format: &KeyFormat) -> Result<Keys, BadInput> {
     keys.map_err(|why| BadInput(format!("{}: {why}", path.display())))
 }
 
-fn keys(text: &[u8], format: &KeyFormat) -> Result<Keys, String> {
-    let names = header_names(format);
-    let is_header = |cell: &str| names.contains(&normalise(cell));
-    let header = SEPARATORS.iter().filter_map(|separator| {
+/// How wide a header is, which row it is, and its separator.
+type Header = (usize, usize, u8);
+
+fn find_header(text: &[u8], column: &Column) -> Option<Header> {
+    let headers = SEPARATORS.iter().filter_map(|separator| {
         let mut first = rows(text, *separator).flatten().take(HEADER_WITHIN).enumerate();
-        let (at, row) = first.find(|(_, row)| row.1.iter().any(|cell| is_header(cell)))?;
-        Some((std::cmp::Reverse(row.1.len()), at, *separator))
+        let (at, row) = first.find(|(_, row)| row.1.iter().any(|cell| column.is_header(cell)))?;
+        Some((row.1.len(), at, *separator))
     });
-    let keys = match header.min() {
+    headers.min_by_key(|(width, at, separator)| (std::cmp::Reverse(*width), *at, *separator))
+}
+
+fn keys(text: &[u8], format: &KeyFormat) -> Result<Keys, String> {
+    let (ids, identifiers) = (Column::of_ids(format), Column::of_identifiers(format));
+    let named =
+        [&ids].into_iter().chain(&identifiers).find_map(|it| Some((it, find_header(text, it)?)));
+    // Where no id can be an address, a bare list of addresses can be read in only one way.
+    let is_bare_list = |column: &&Column| {
+        let cells = Vec::from_iter(
+            single_cells(text).flatten().take(HEADER_WITHIN).filter_map(|row| row.cell),
+        );
+        let has = |column: &Column| cells.iter().any(|cell| column.read(0, cell).is_ok());
+        column.is_of_addresses() && has(column) && !has(&ids)
+    };
+    let keys = match named {
         // A header of one word says nothing about the separator, so there must be none.
-        Some((width, at, separator)) if width.0 > 1 => {
-            named_column(|| rows(text, separator).skip(at), &is_header, format)?
+        Some((column, (2.., at, separator))) => {
+            named_column(|| rows(text, separator).skip(at), column)?
         }
-        _ => only_column(text, &is_header, format)?,
+        Some((column, _)) => only_column(text, column)?,
+        None => only_column(text, identifiers.iter().find(is_bare_list).unwrap_or(&ids))?,
     };
     if keys.is_empty() { Err("it has no ids".to_owned()) } else { Ok(keys) }
-}
-
-fn key_on(line: u64, cell: &str, format: &KeyFormat) -> Result<(u64, String), String> {
-    let key = cell::key(cell, format).map_err(|fault| format!("the id on line {line} {fault}"))?;
-    Ok((line, key))
-}
-
-/// `id`, `user id` and `users.id`, without case or punctuation.
-fn header_names(format: &KeyFormat) -> Vec<String> {
-    let qualified = format.table().map(|table| table + format.column());
-    qualified.iter().map(String::as_str).chain([format.column()]).map(normalise).collect()
-}
-
-fn normalise(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// `rows` reads the file from its header on.
 fn named_column<I: Iterator<Item = Result<Row, String>>>(
     rows: impl Fn() -> I,
-    is_header: &dyn Fn(&str) -> bool,
-    format: &KeyFormat,
+    wanted: &Column,
 ) -> Result<Keys, String> {
     let (line, header) = rows().next().transpose()?.unwrap_or_default();
-    let [column] = Vec::from_iter((0..header.len()).filter(|at| is_header(&header[*at])))[..]
+    let [column] =
+        Vec::from_iter((0..header.len()).filter(|at| wanted.is_header(&header[*at])))[..]
     else {
         return Err(format!(
             "line {line} has several columns that could be `{}`; keep only the accounts' one",
-            format.column()
+            wanted.name
         ));
     };
     let body = || rows().filter(|row| !row.as_ref().is_ok_and(|(_, cells)| *cells == header));
@@ -115,7 +120,7 @@ fn named_column<I: Iterator<Item = Result<Row, String>>>(
                  separator in it"
             ));
         }
-        key_on(line, &cells[column], format)
+        wanted.read(line, &cells[column])
     };
     body().map(|row| key(row?)).collect()
 }
@@ -140,43 +145,37 @@ fn single_cells(text: &[u8]) -> impl Iterator<Item = Result<SingleCell, String>>
     rows(text, b',').filter_map(move |row| row.map(single).transpose())
 }
 
-fn only_column(
-    text: &[u8],
-    is_header: &dyn Fn(&str) -> bool,
-    format: &KeyFormat,
-) -> Result<Keys, String> {
+fn only_column(text: &[u8], wanted: &Column) -> Result<Keys, String> {
     let margin = single_cells(text)
         .try_fold(usize::MAX, |least, row| row.map(|row| least.min(row.margin)))?;
     let rows = || {
         let all = single_cells(text).flatten();
         all.map(|row| (row.line, row.cell.filter(|_| row.margin == margin)))
     };
-    let start = first_key(&Vec::from_iter(rows().take(HEADER_WITHIN)), is_header, format)?;
+    let start = first_key(&Vec::from_iter(rows().take(HEADER_WITHIN)), wanted)?;
     let key = |(line, cell): (u64, Option<String>)| match cell {
-        Some(key) if !key.contains([';', '\t']) => key_on(line, &key, format),
+        Some(key) if !key.contains([';', '\t']) => wanted.read(line, &key),
         _ => Err(format!(
             "line {line} has several cells, and no header says which is `{}`; add one, or \
              put one id on each line",
-            format.column()
+            wanted.name
         )),
     };
     rows()
         .skip(start)
-        .filter(|(_, cell)| !cell.as_deref().is_some_and(is_header))
+        .filter(|(_, cell)| !cell.as_deref().is_some_and(|it| wanted.is_header(it)))
         .map(key)
         .collect()
 }
 
 /// How many of the `first` rows of a lone column are titles.
-fn first_key(
-    first: &[(u64, Option<String>)],
-    is_header: &dyn Fn(&str) -> bool,
-    format: &KeyFormat,
-) -> Result<usize, String> {
+fn first_key(first: &[(u64, Option<String>)], wanted: &Column) -> Result<usize, String> {
     let cells = || first.iter().map(|(line, cell)| (line, cell.as_deref()));
-    let is_key = |cell: &str| cell::key(cell, format).is_ok();
-    if let Some(at) = cells().position(|(_, cell)| cell.is_some_and(is_header)) {
-        let mut above = cells().take(at).filter(|_| !format.is_free_text());
+    let is_key = |cell: &str| wanted.read(0, cell).is_ok();
+    if let Some(at) = cells().position(|(_, cell)| cell.is_some_and(|it| wanted.is_header(it))) {
+        let mut above = cells()
+            .take(at)
+            .filter(|_| wanted.format.map_or(wanted.is_of_addresses(), |it| !it.is_free_text()));
         return match above.find(|(_, cell)| cell.is_some_and(is_key)) {
             Some((line, _)) => Err(format!(
                 "line {line} could be an id or a title; move it below the header, or remove it"
@@ -194,7 +193,7 @@ fn first_key(
         Some((line, _)) => Err(format!(
             "the header on line {line} names other keys than the accounts'; if they are \
              the accounts', call it `{}`",
-            format.column()
+            wanted.name
         )),
         None => Ok(titles.len()),
     }

@@ -4,7 +4,7 @@ use oblivio::{
     AttentionKind, CaseState, Happening, Hold, Origin, Overview, Summary, Timestamp, What,
 };
 
-use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
+use super::{BAD, GOOD, GUEST, NOTE, STRONG, count, grid, paint, quote};
 
 /// `headline` is what a command did. `status` has none.
 pub fn summary(summary: &Summary, headline: Option<&str>) -> String {
@@ -23,7 +23,15 @@ pub fn summary(summary: &Summary, headline: Option<&str>) -> String {
         }
         (_, Some(why), _) => return format!("{} {why}.", paint(BAD, "Refused:")),
         (.., case) => match headline {
-            None => line(STRONG, case.as_deref().unwrap_or("This account has no case."), ""),
+            None => line(
+                STRONG,
+                case.as_deref().unwrap_or(if summary.is_guest {
+                    "No account has this identifier, and it has no case."
+                } else {
+                    "This account has no case."
+                }),
+                "",
+            ),
             Some(headline) => line(GOOD, headline, &case.unwrap_or_default()),
         },
     }
@@ -34,6 +42,12 @@ pub fn summary(summary: &Summary, headline: Option<&str>) -> String {
         if !access.is_empty() {
             line(STRONG, "Access:", &access.join("; "));
         }
+    }
+    if summary.is_guest && summary.case.is_some() {
+        line(NOTE, "Guest:", GUEST);
+    }
+    if let Some(deadline) = summary.deadline_at.filter(|_| summary.completed_at.is_none()) {
+        line(STRONG, "Deadline:", &format!("{deadline:.0}"));
     }
     if let Some(hold) = &summary.hold {
         line(NOTE, "Hold:", &format!("since {:.0}{}", hold.since, origin(&hold.origin)));

@@ -5,6 +5,7 @@ mod drill;
 mod keys;
 mod receipt;
 mod report;
+mod requests;
 
 pub use case::{cases, holds, summary};
 use std::collections::BTreeMap;
@@ -15,11 +16,14 @@ use indicatif::HumanCount;
 pub use keys::api_keys;
 pub use receipt::receipt;
 pub use report::{Mode, report, tree};
+pub use requests::{RequestTally, requests};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const NOTE: Style = AnsiColor::Yellow.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
+
+const GUEST: &str = "no account has this identifier, so only the rules that point at it apply";
 
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")

@@ -16,6 +16,12 @@ pub fn receipt(receipt: &Receipt) -> String {
     ];
     let mut line =
         |style, label: &str, text: &str| lines.push(format!("{} {text}", paint(style, label)));
+    if receipt.is_guest {
+        line(STRONG, "Guest:", "the person had an identifier and no account");
+    }
+    if let Some(at) = receipt.received_at {
+        line(STRONG, "Received:", &format!("{at:.0}"));
+    }
     if receipt.counts_are_estimated {
         line(
             NOTE,

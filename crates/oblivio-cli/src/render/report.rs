@@ -6,7 +6,7 @@ use clap::builder::styling::Style;
 use indicatif::HumanCount;
 use oblivio::{CaseState, Clocks, Counts, Outside, Place, Report, Status, Step, Verdict};
 
-use super::{BAD, GOOD, NOTE, STRONG, count, grid, paint, quote};
+use super::{BAD, GOOD, GUEST, NOTE, STRONG, count, grid, paint, quote};
 
 /// Conditions can be long, and the policy has them in full.
 const LONGEST_DETAIL: usize = 70;
@@ -35,6 +35,9 @@ pub fn report(report: &Report, mode: Mode) -> String {
     let mut line = |style: Style, label: &str, text: &str| {
         lines.push(format!("{} {text}", paint(style, label)))
     };
+    if report.is_guest {
+        line(NOTE, "Guest:", GUEST);
+    }
     if matches!(mode, Mode::Plan | Mode::Rehearse) && report.changes.found {
         let others = report.changes.tables.iter().filter(|(_, counts)| counts.others > 0);
         let others: Vec<_> = others

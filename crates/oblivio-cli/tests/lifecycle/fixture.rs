@@ -53,6 +53,39 @@ notes.user_id = "delete"
 sessions.user_id = { action = "delete", at = "revoke" }
 "#;
 
+/// It ends in `[export]`, so that a test can append its own tables.
+pub const EXPORT: &str = "
+[export]
+users.include = ['id', 'email', 'handle', 'status', 'created_at']
+notes = { by = 'user_id', include = ['id', 'body'], omit = ['user_id'] }
+sessions = 'they are secrets'
+";
+
+/// The address of a guest, who has order 1.
+pub const GUS: &str = "gus@example.test";
+
+/// The tables and the rules of a shop that takes orders from guests too.
+pub const GUESTS: (&str, &str) = ("
+CREATE TABLE orders (id integer PRIMARY KEY, user_id integer REFERENCES users (id), email varchar(80), created_at text);
+CREATE TABLE lines_ (id integer PRIMARY KEY, order_id integer NOT NULL REFERENCES orders (id));
+INSERT INTO orders VALUES (1, NULL, 'Gus@Example.test', '2024-05-01'), (2, 1, 'ann@example.test', '2024-05-02'),
+  (3, NULL, 'angus@example.test', '2024-05-03');
+INSERT INTO lines_ VALUES (1, 1), (2, 2), (3, 3);
+", "
+orders.user_id = 'delete'
+orders.email = 'delete @email'
+lines_.order_id = 'delete'
+");
+
+/// Its lines of `[export]`.
+pub const ORDERS_EXPORT: &str = "
+orders = { by = ['user_id', 'email'], include = ['id', 'email', 'created_at'], omit = ['user_id'] }
+lines_ = { by = 'order_id', include = ['id', 'order_id'] }
+";
+
+/// The statements that erase the guest by hand.
+pub const GUS_ERASED: &str = "DELETE FROM lines_ WHERE id = 1; DELETE FROM orders WHERE id = 1;";
+
 /// The key of a state in Postgres. One in SQLite has a file.
 pub const KEY: &str = "a-key-that-is-long-enough-to-pass";
 

@@ -48,7 +48,8 @@ fn a_state_goes_on_where_it_was() -> Result<()> {
             state.execute(&stored(&format!("state-{name}.sql"))?)?;
             let project = project(&format!("[state]\nurl = '{}'", state.url()))?;
             go_on(&project).context(backend)?;
-            assert!(state.holds("SELECT version = 2 FROM oblivio_format")?);
+            assert!(state.holds("SELECT version = 3 FROM oblivio_format")?);
+            assert_eq!(run(&project, "report --json", 0)?.json_lines()?.len(), 3);
             run(&project, "receipt show 4", 0)?;
             let (server, key) = (project.serve("serve")?, stored(&format!("api-key-{name}"))?);
             server.call("GET /v1/deletions").bearer(key.trim()).expect(200)?;

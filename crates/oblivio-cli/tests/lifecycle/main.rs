@@ -7,14 +7,19 @@
 
 mod brakes;
 mod closing;
+mod deadlines;
 mod destinations;
+mod export_owners;
+mod exports;
 mod failures;
 mod fixture;
 mod formats;
 mod frozen;
+mod guests;
 mod holds;
 mod ledger;
 mod meanwhile;
+mod pauses;
 mod receipts;
 mod replicas;
 mod requests;

@@ -4,6 +4,7 @@ mod billing;
 mod buckets;
 mod checks;
 mod counts;
+mod exports;
 mod failures;
 mod files;
 #[expect(dead_code, reason = "the lifecycle tests use the rest")]

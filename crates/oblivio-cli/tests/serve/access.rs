@@ -9,7 +9,11 @@ use crate::fixture::{Layout, cut_off, on_both};
 use crate::site::{AUTH, SCOPES, Site, follow, problem, token};
 
 /// Every route that takes a key, with its scope and what it answers to a key that has only that.
-const ROUTES: [(&str, &str, u16); 16] = [
+const ROUTES: [(&str, &str, u16); 20] = [
+    ("GET /v1/requests", "list", 200),
+    ("POST /v1/exports", "export", 409),
+    ("GET /v1/exports/{export}", "export", 404),
+    ("GET /v1/exports/{export}/archive", "export", 404),
     ("GET /metrics", "list", 200),
     ("GET /v1/deletions", "list", 200),
     ("GET /v1/deletions/{case}", "read", 200),
@@ -65,9 +69,11 @@ fn every_route_refuses_no_key_a_revoked_key_and_each_wrong_scope() -> Result<()>
     let site = Site::start(Layout::SQLITE, "", AUTH)?;
     let (keys, case) = (Keys::make(&site)?, site.request(json!({ "subject": "1" }))?);
     let call = |route: &str| {
-        let call = site.server.call(&route.replace("{case}", &case).replace("{id}", "2"));
+        let call = site
+            .server
+            .call(&route.replace("{case}", &case).replace("{export}", &case).replace("{id}", "2"));
         match route {
-            "POST /v1/deletions" => call.json(json!({ "subject": "2" })),
+            "POST /v1/deletions" | "POST /v1/exports" => call.json(json!({ "subject": "2" })),
             _ if route.starts_with("GET") => call,
             _ => call.json(json!({ "reason": "a test" })),
         }

@@ -141,7 +141,7 @@ fn a_list_comes_in_pages_and_has_only_ids_states_and_times() -> Result<()> {
         let mut members =
             all["cases"][0].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
         assert!(
-            members.all(|name| ["case", "state", "can_be_cancelled"].contains(&name)
+            members.all(|name| ["case", "state", "is_guest", "can_be_cancelled"].contains(&name)
                 || name.ends_with("_at")),
             "{all}"
         );

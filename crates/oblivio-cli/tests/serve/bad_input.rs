@@ -76,7 +76,7 @@ fn a_mistake_is_told_in_the_terms_of_the_api_and_quotes_no_value() -> Result<()>
     let site = Site::start(Layout::SQLITE, "", "")?;
     let post = |body: &str| site.api("POST /v1/deletions").body(body);
     for (call, detail) in [
-        (post("{}"), "missing field `subject`; add it to the body"),
+        (post("{}"), "missing field `subject`; add it to the body, or add `identifier`"),
         (post(r#"{"subject": 1, "by": 5551234}"#), "`by` must be text in quotes"),
         (
             post(r#"{"subject": [1]}"#),
@@ -85,7 +85,7 @@ fn a_mistake_is_told_in_the_terms_of_the_api_and_quotes_no_value() -> Result<()>
         (post(r#"{"by": "a", "by": "b"}"#), "duplicate field `by`; give it only once in the body"),
         (
             post(r#"{"id": 1}"#),
-            "unknown field `id`; remove it, or write one of `subject`, `by`, `reason`, `window`",
+            "unknown field `id`; remove it, or write one of `subject`, `identifier`, `received`, `notify`, `by`, `reason`, `window`",
         ),
         (
             post("{subject: 1}"),

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use oblivio::Receipt;
-use oblivio_testkit::{Backend, Browser, Call, Mailpit, Project};
+use oblivio_testkit::{Archive, Backend, Browser, Call, Mailpit, Project};
 use serde_json::json;
 
-use crate::fixture::{ANN, App, HOUR, Layout, cut_off, without};
+use crate::fixture::{
+    ANN, App, EXPORT, GUESTS, GUS, GUS_ERASED, HOUR, Layout, ORDERS_EXPORT, cut_off, without,
+};
 use crate::site::{Site, mail_through};
 
-const LOOKS: [(u32, &str); 4] = [(375, "dark"), (375, "light"), (1280, "dark"), (1280, "light")];
+const LOOKS: [(u32, &str); 4] = [(360, "dark"), (360, "light"), (1280, "dark"), (1280, "light")];
 
 /// What is wrong with the page, whatever it is about.
 const FAULTS: &str = "[
@@ -62,7 +64,7 @@ fn a_person_asks_confirms_cancels_asks_again_and_gets_the_receipt() -> Result<()
     look(&browser, "confirm", ANN[0])?;
     site.app.ensure_changed_as_by("")?;
     browser.click("Delete my account")?;
-    look(&browser, "pending", "It will be deleted in 14 days")?;
+    look(&browser, "pending", "It will be deleted on")?;
     site.app.ensure_changed_as_by(&cut_off("1"))?;
     assert!(browser.url()?.ends_with(&site.link(&mailpit, 2)?));
 
@@ -141,9 +143,9 @@ fn staff_work_through_the_demos_console() -> Result<()> {
         Ok((standing(10)?["erased"] == true).then_some(()))
     })?;
 
-    // The link that skips the bar, the logo, four links, and then the search.
+    // The link that skips the bar, the logo, five links, and then the search.
     open("")?;
-    browser.press(&[&Browser::TAB.repeat(7), "ann@example.test", Browser::ENTER].concat())?;
+    browser.press(&[&Browser::TAB.repeat(8), "ann@example.test", Browser::ENTER].concat())?;
     browser.sees("Open a case")?;
     browser.click("Open a case")?;
     look(&browser, "account", "erased after 14 days")?;
@@ -168,6 +170,8 @@ fn staff_work_through_the_demos_console() -> Result<()> {
 
     browser.click("Cases")?;
     look(&browser, "cases", "Need attention")?;
+    browser.click("Report")?;
+    look(&browser, "report", "On time")?;
     browser.click("Policy")?;
     look(&browser, "policy", "no rule reaches")?;
     let tones = browser.evaluate(
@@ -178,4 +182,67 @@ fn staff_work_through_the_demos_console() -> Result<()> {
     browser.click("Sign out")?;
     browser.sees("API key")?;
     demo.stop().map(drop)
+}
+
+#[test]
+fn in_german_on_a_phone_a_person_gets_their_copy_and_a_guest_is_erased() -> Result<()> {
+    let (Some(browser), Some(mailpit)) = (Browser::start()?, Mailpit::start()?) else {
+        return Ok(());
+    };
+    let policy =
+        [GUESTS.1, EXPORT, ORDERS_EXPORT, &mail_through(&mailpit.url()), "product = 'Notes'"]
+            .concat();
+    let site = Site::start(Layout::SQLITE, GUESTS.0, &policy)?;
+    let (downloads, open) = (browser.save_downloads()?, |path: &str| {
+        browser.open(&format!("{}{path}", site.server.url))
+    });
+    let see = |name: &str, words: &str| {
+        look(&browser, &format!("de-{name}"), words).and_then(|()| browser.emulate(360, "light"))
+    };
+    let says = |number, words: &str| {
+        let mail = mailpit.mail(number)?;
+        anyhow::ensure!(mail["Text"].as_str().is_some_and(|it| it.contains(words)), "{mail}");
+        Ok(())
+    };
+    browser.prefer_language("de-DE,de")?;
+
+    open("/delete-account")?;
+    see("ask", "löschen")?;
+    browser.click("Kopie")?;
+    see("ask-copy", "ZIP-Datei")?;
+    browser.press(&[Browser::TAB, ANN[0], Browser::ENTER].concat())?;
+    see("sent", "30 Minuten")?;
+    open(&site.link(&mailpit, 1)?)?;
+    see("confirm-copy", ANN[0])?;
+    browser.click("Kopie")?;
+    see("copy-pending", "wird erstellt")?;
+    site.app.run("work --once", 0)?;
+    open(&site.link(&mailpit, 2)?)?;
+    see("copy-ready", "index.html")?;
+    browser.click("herunterladen")?;
+    let archive = oblivio_testkit::eventually("it is saved", || {
+        Ok(Archive::open(downloads.join("data.zip")).ok())
+    })?;
+    assert_eq!(archive.column("notes", "body")?, json!(["a", "b"]));
+    std::fs::write(downloads.join("index.html"), archive.text("index.html")?)?;
+    browser.open(&format!("file://{}", downloads.join("index.html").display()))?;
+    browser.sees("2 Datensätze")?;
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth")?, true);
+    site.app.ensure_changed_as_by("")?;
+
+    open("/delete-account")?;
+    browser.press(&[Browser::TAB, GUS, Browser::ENTER].concat())?;
+    open(&site.link(&mailpit, 3)?)?;
+    see("confirm-guest", "14 Tage")?;
+    browser.click("Daten löschen")?;
+    see("pending-guest", "Daten")?;
+    says(4, "UTC")?;
+    for days in [15, 16] {
+        site.app.work_after(days * 24 * HOUR)?;
+    }
+    says(5, "orders: 1 Datensatz gelöscht")?;
+    assert_eq!(mailpit.mail(5)?["To"][0]["Address"], GUS);
+    open(&site.link(&mailpit, 5)?)?;
+    see("closed-guest", "1 Datensatz gelöscht")?;
+    site.app.ensure_changed_as_by(GUS_ERASED)
 }

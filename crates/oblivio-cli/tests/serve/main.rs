@@ -10,10 +10,12 @@ mod description;
 #[expect(dead_code, reason = "the tests of a case's life use the rest")]
 mod fixture;
 mod gate;
+mod languages;
 mod layer;
 mod mail;
 mod me;
 mod page;
+mod privacy;
 mod process;
 mod site;
 mod stale;

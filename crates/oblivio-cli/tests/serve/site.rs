@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::fixture::{App, Layout};
 
-pub const SCOPES: [&str; 8] =
-    ["request", "expedite", "read", "list", "suspend", "hold", "review", "gate"];
+pub const SCOPES: [&str; 9] =
+    ["request", "expedite", "read", "list", "suspend", "hold", "review", "export", "gate"];
 pub const SECRET: &str = "a-secret-that-signs-the-test-tokens";
 pub const PUBLIC_URL: &str = "https://privacy.example.test";
 

@@ -144,6 +144,9 @@ pub enum Removal {
 /// Objects, at most 1,000 at a time. The first error is the last item.
 pub type Pages<'a> = BoxStream<'a, Result<Vec<Object>>>;
 
+/// An object's bytes, a few megabytes at a time. The first error is the last item.
+pub type Chunks<'a> = BoxStream<'a, Result<Vec<u8>>>;
+
 /// A place outside the database that holds copies. Every method may be called twice.
 pub trait Store: Send + Sync {
     /// Tries the connection, the credentials and the place, and changes nothing. `shapes` are the
@@ -179,6 +182,18 @@ pub trait Store: Send + Sync {
     /// target, and the receipt says `notified`, not erased.
     fn only_notifies(&self) -> bool {
         false
+    }
+
+    /// Whether its objects are files that belong in a copy of a person's data. It then needs
+    /// [`Store::download`].
+    fn has_files(&self) -> bool {
+        false
+    }
+
+    /// The present contents of an object that [`Store::find`] gave. `None` if it has none, as a folder or a
+    /// deleted object has none.
+    fn download<'a>(&'a self, _object: &'a Object) -> BoxFuture<'a, Result<Option<Chunks<'a>>>> {
+        Box::pin(async { Ok(None) })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Binds a policy to a schema. What does not fit becomes a finding, and the rest becomes a plan.
 
 mod checks;
+mod export;
 mod graph;
 mod lookup;
 mod outlets;
@@ -43,6 +44,13 @@ struct Compiler<'a> {
     tombstones: Vec<TableId>,
 }
 
+impl<'a> Compiler<'a> {
+    fn new(schema: &'a Schema, findings: &'a mut Findings) -> Self {
+        let (targets, references, faulty, probes, tombstones) = Default::default();
+        Self { schema, findings, subject: None, targets, references, faulty, probes, tombstones }
+    }
+}
+
 /// Binds `policy` to `schema`. Gives `None` if it is not even clear what an account is.
 pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Option<Compiled> {
     for (place, question) in &policy.review {
@@ -50,16 +58,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         let help = "check its rule, change the rule if it is wrong, and then delete this line";
         findings.reject("unreviewed", &place.span, message, help);
     }
-    let mut compiler = Compiler {
-        schema,
-        findings,
-        subject: None,
-        targets: Vec::new(),
-        references: Vec::new(),
-        faulty: Vec::new(),
-        probes: Vec::new(),
-        tombstones: Vec::new(),
-    };
+    let mut compiler = Compiler::new(schema, findings);
     let written = policy.subject.as_ref()?;
     let mut subject = compiler.subject(written)?;
     let login = policy.auth.as_ref().and_then(|auth| auth.column.as_ref());
@@ -109,6 +108,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         template_inputs,
         outlets,
         can_revoke,
+        export: None,
         throttle: policy.throttle.clone(),
     };
     let erasable = graph::erasable(&plan, &compiler.references, &compiler.targets);
@@ -119,6 +119,7 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
     plan.references = compiler.references;
     graph::arrange(&mut plan, &erasable);
     personal::bind(&mut plan, &ignored);
+    plan.export = export::bind(&plan, policy, compiler.findings, &mut compiler.probes);
     checks::run(&plan, policy, compiler.findings);
     plan.can_revoke &= graph::covers_revoked_rows(&plan);
     Some(Compiled { plan, probes: compiler.probes, knows_accounts })

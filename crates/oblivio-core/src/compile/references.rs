@@ -91,7 +91,12 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn named_target(&mut self, table: TableId, columns: &[ColumnId], to: &Name) -> Option<Link> {
+    pub(super) fn named_target(
+        &mut self,
+        table: TableId,
+        columns: &[ColumnId],
+        to: &Name,
+    ) -> Option<Link> {
         let target = if to.starts_with('@') {
             self.targets.iter().position(|target| target.label == to.value).or_else(|| {
                 let labels = self.targets.iter().filter(|t| t.table.is_none()).map(|t| &*t.label);

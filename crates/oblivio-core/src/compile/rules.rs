@@ -5,17 +5,6 @@ use crate::plan::{Reference, ReferenceId, Retention, Rule, Subject, Write};
 use crate::policy::{self, Action, At, Expr, Name};
 use crate::schema::{ColumnId, Table, TableId};
 
-/// Common names for a row's creation time. Stored retention periods depend on this list.
-const CREATED: [&str; 7] = [
-    "created_at",
-    "date_joined",
-    "inserted_at",
-    "created",
-    "created_on",
-    "created_unix",
-    "registered_at",
-];
-
 impl Compiler<'_> {
     pub(super) fn rule(
         &mut self,
@@ -42,6 +31,7 @@ impl Compiler<'_> {
             delete_on_conflict: written.delete_on_conflict,
             is_tombstone: written.is_tombstone,
             writes: self.writes(table, &written.writes),
+            pause: self.writes(table, &written.pause),
             retention: written.retain_for.map(|period| Retention {
                 period,
                 from,
@@ -162,8 +152,7 @@ impl Compiler<'_> {
 /// creation time, and unique values such as an invoice's number.
 fn steady_columns(table: &Table, from: Option<ColumnId>) -> Vec<ColumnId> {
     let is_steady = |id: &ColumnId| {
-        let is_created =
-            CREATED.iter().any(|name| name.eq_ignore_ascii_case(&table.columns[*id].name));
+        let is_created = table.columns[*id].is_creation_time();
         Some(*id) == from || (!table.key.contains(id) && (is_created || table.is_unique(&[*id])))
     };
     table.visible_columns().map(|(id, _)| id).filter(is_steady).collect()

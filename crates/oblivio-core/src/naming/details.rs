@@ -89,7 +89,7 @@ const OTHER_PARTIES: Words = Words(
 
 impl Detail {
     /// What a name in snake case says, with the words that come before those that say it.
-    pub(crate) fn named(name: &str) -> Option<(Self, &str)> {
+    pub fn named(name: &str) -> Option<(Self, &str)> {
         let emails = Words("email emails e_mail mail email_address emailaddress email_addresses");
         let by_ending = [
             (Self::Email, emails),

@@ -1,5 +1,6 @@
 //! A policy bound to a schema: every name looked up, every default filled in.
 
+mod export;
 pub mod outlet;
 mod personal;
 mod references;
@@ -7,6 +8,7 @@ mod shared;
 mod stages;
 mod subject;
 
+pub use export::{Export, ExportLink, ExportedTable, LinkEnd};
 use outlet::{TemplateInput, TemplateInputId};
 pub use personal::{Details, Kept, StandIn, Undecided};
 pub use references::{
@@ -56,6 +58,8 @@ pub struct Plan {
     pub outlets: Vec<Option<Vec<TemplateInputId>>>,
     /// Whether the rules that revoke are all sound, even if others have errors.
     pub can_revoke: bool,
+    /// What a copy of a person's data holds. `None` if the policy does not say.
+    pub export: Option<Export>,
     /// The limits on the load that an erasure causes.
     pub throttle: Throttle,
 }
@@ -81,6 +85,11 @@ impl Plan {
     pub fn references_into(&self, table: TableId) -> impl Iterator<Item = ReferenceId> {
         let targets = self.tables[table].targets.iter();
         targets.flat_map(|target| &self.targets[*target].references).copied()
+    }
+
+    /// Whether a rule changes rows for the length of the cancel window.
+    pub fn has_pauses(&self) -> bool {
+        self.references.iter().flat_map(|it| &it.rules).any(|rule| !rule.pause.is_empty())
     }
 
     /// Whether the subject's row stays.
@@ -156,6 +165,8 @@ pub struct Probe {
 pub enum ProbeKind {
     /// A condition.
     Condition(Fragment),
+    /// A condition in `[export]`.
+    ExportCondition(Fragment),
     /// An `ORDER BY` list.
     Order(Fragment),
     /// A value for a column.

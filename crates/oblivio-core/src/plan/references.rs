@@ -103,6 +103,8 @@ pub struct Rule {
     pub is_tombstone: bool,
     /// The other columns to overwrite.
     pub writes: Vec<Write>,
+    /// The columns to overwrite for the length of the cancel window.
+    pub pause: Vec<Write>,
     /// The retention period that starts.
     pub retention: Option<Retention>,
     /// When else it runs.
@@ -123,6 +125,7 @@ impl Rule {
             delete_on_conflict: false,
             is_tombstone: false,
             writes: Vec::new(),
+            pause: Vec::new(),
             retention: None,
             at: None,
             span: span.clone(),

@@ -12,9 +12,13 @@ use crate::time::Period;
 pub struct Lifecycle {
     /// How long a request can be cancelled.
     pub cancel_window: Period,
+    /// How soon after it arrives a request must be answered.
+    pub deadline: Period,
     /// The longest that a token issued earlier stays valid.
     pub token_lifetime: Period,
     has_own_token_lifetime: bool,
+    /// Where the window is set, or else the deadline.
+    pub(crate) window_span: Option<Span>,
     /// The worker begins no more erasures than this in an hour without approval.
     pub most_cases_per_hour: Option<u64>,
     /// The worker deletes no more rows of other people in one case than this without approval.
@@ -25,8 +29,10 @@ impl Default for Lifecycle {
     fn default() -> Self {
         Self {
             cancel_window: Period(14.days()),
+            deadline: Period(1.month()),
             token_lifetime: Period(1.hour()),
             has_own_token_lifetime: false,
+            window_span: None,
             most_cases_per_hour: None,
             most_others: None,
         }
@@ -77,7 +83,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn lifecycle(&mut self, node: Node<'a>) -> Lifecycle {
-        let fields = self.fields(node, &["cancel_window", "token_lifetime", "approve_above"]);
+        let fields =
+            self.fields(node, &["cancel_window", "deadline", "token_lifetime", "approve_above"]);
         let limits = fields
             .get("approve_above")
             .map(|node| self.fields(node, &["cases_per_hour", "others"]));
@@ -90,6 +97,11 @@ impl<'a> Reader<'a> {
             token_lifetime: self
                 .period(fields.get("token_lifetime"))
                 .unwrap_or(default.token_lifetime),
+            deadline: self.period(fields.get("deadline")).unwrap_or(default.deadline),
+            window_span: fields
+                .get("cancel_window")
+                .or(fields.get("deadline"))
+                .map(|node| node.span()),
             has_own_token_lifetime: fields.get("token_lifetime").is_some(),
             most_cases_per_hour: self.limit(limit("cases_per_hour")),
             most_others: self.limit(limit("others")),

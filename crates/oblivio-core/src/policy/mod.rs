@@ -1,6 +1,7 @@
 //! `oblivio.toml` as it is written: names are still text, and everything knows its place in the file.
 
 pub mod drill;
+pub(crate) mod export;
 mod fragment;
 mod lifecycle;
 mod outlets;
@@ -93,6 +94,10 @@ pub struct Policy {
     pub(crate) recounts: Vec<Recount>,
     pub(crate) ignored: Vec<(Name, String)>,
     pub(crate) skipped: Vec<(Name, String)>,
+    /// The entries of `[export]`, and then those of the parts.
+    pub(crate) export: Vec<export::ExportEntry>,
+    /// Where the policy's own `[export]` is, if it has one.
+    pub(crate) export_span: Option<Span>,
 }
 
 impl Policy {
@@ -108,6 +113,17 @@ impl Policy {
     pub fn decided_places(&self) -> impl Iterator<Item = &str> {
         let ruled = self.rules.iter().map(|rules| &rules.place);
         ruled.chain(self.ignored.iter().map(|(name, _)| name)).map(|name| name.as_str())
+    }
+
+    /// Whether a rule points at an identifier.
+    pub fn points_at_identifiers(&self) -> bool {
+        let mut rules = self.rules.iter().flat_map(|column| &column.rules);
+        rules.any(|rule| rule.to.as_ref().is_some_and(|to| to.starts_with('@')))
+    }
+
+    /// Whether it has `[export]`.
+    pub fn exports(&self) -> bool {
+        self.export_span.is_some()
     }
 
     /// Whether a request writes anything to the account's row to suspend it.
@@ -158,6 +174,7 @@ pub(crate) struct Rule {
     pub delete_on_conflict: bool,
     pub is_tombstone: bool,
     pub writes: Vec<Assignment>,
+    pub pause: Vec<Assignment>,
     pub retain_for: Option<Period>,
     pub retain_from: Option<Name>,
     pub path: Option<At<JsonPath>>,

@@ -3,7 +3,8 @@
 use super::{Outlet, Policy, sections};
 use crate::finding::{Findings, Text};
 
-const KEYS: [&str; 7] = ["records", "rules", "spaces", "recount", "ignore", "stores", "providers"];
+const KEYS: [&str; 8] =
+    ["records", "rules", "spaces", "recount", "ignore", "export", "stores", "providers"];
 /// As a rule's target in a part: the accounts' table, whatever the application calls it.
 const SUBJECT: &str = "@subject";
 
@@ -40,6 +41,7 @@ impl Policy {
         self.spaces.append(&mut part.spaces);
         self.recounts.append(&mut part.recounts);
         self.ignored.append(&mut part.ignored);
+        self.export.append(&mut part.export);
         self.outlets.append(&mut part.outlets);
         self.lifecycle.allow_for(&self.outlets);
     }

@@ -5,7 +5,7 @@ use super::{Action, At, ColumnRules, Name, Rule, Stage};
 use crate::matching::{JsonPath, Pattern};
 
 /// Each option, and the actions that it means something for. Empty is all of them.
-const OPTIONS: [(&str, &[Action]); 18] = [
+const OPTIONS: [(&str, &[Action]); 19] = [
     ("action", &[]),
     ("to", &[]),
     ("when", &[]),
@@ -17,6 +17,7 @@ const OPTIONS: [(&str, &[Action]); 18] = [
     ("tombstone", &[Action::Keep]),
     ("set", STAYING),
     ("clear", STAYING),
+    ("pause", &[Action::Delete, Action::Detach, Action::Keep]),
     ("retain_for", STAYING),
     ("retain_from", STAYING),
     ("path", &[]),
@@ -152,6 +153,7 @@ impl<'a> Reader<'a> {
             delete_on_conflict: on_conflict.is_some(),
             is_tombstone: self.flag(fields.get("tombstone")).unwrap_or(false),
             writes: self.writes(&fields),
+            pause: self.assignments(fields.get("pause")),
             retain_for: self.period(fields.get("retain_for")),
             retain_from: fields.get("retain_from").and_then(|node| self.name(node)),
             path,
@@ -240,6 +242,7 @@ impl Rule {
             delete_on_conflict: false,
             is_tombstone: false,
             writes: Vec::new(),
+            pause: Vec::new(),
             retain_for: None,
             retain_from: None,
             path: None,

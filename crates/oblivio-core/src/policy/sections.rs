@@ -7,7 +7,7 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 21] = [
+const SECTIONS: [&str; 22] = [
     "version",
     "include",
     "database",
@@ -17,6 +17,7 @@ const SECTIONS: [&str; 21] = [
     "spaces",
     "recount",
     "ignore",
+    "export",
     "scan",
     "state",
     "throttle",
@@ -97,6 +98,7 @@ impl<'a> Reader<'a> {
             review: self.reasons(top.get("review")),
             rules_span: top.entry("rules").map(|(key, _)| key.span.clone()),
             skipped: self.reasons(get(&scan, "skip")),
+            export_span: top.entry("export").map(|(key, _)| key.span.clone()),
             ..self.data_sections(&top)
         }
     }
@@ -111,6 +113,7 @@ impl<'a> Reader<'a> {
             spaces: top.get("spaces").map(|node| self.spaces(node)).unwrap_or_default(),
             recounts: top.get("recount").map(|node| self.recounts(node)).unwrap_or_default(),
             ignored: self.reasons(top.get("ignore")),
+            export: top.get("export").map(|node| self.export(node)).unwrap_or_default(),
             ..Policy::default()
         }
     }

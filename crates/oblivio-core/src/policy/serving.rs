@@ -78,6 +78,12 @@ pub struct Page {
     pub per_address: NonZeroU32,
     /// The most addresses that one client may give in an hour.
     pub per_client: NonZeroU32,
+    /// How long a copy of someone's data can be downloaded.
+    pub download_lifetime: Period,
+    /// The language for a browser that asks for none of those that the page has.
+    pub language: Option<String>,
+    /// The folder with the team's own translations, from the policy's folder.
+    pub translations: Option<String>,
     /// The team's own words.
     pub wording: Wording,
 }
@@ -120,6 +126,9 @@ impl Default for Page {
             link_lifetime: Period(30.minutes()),
             per_address: const { NonZeroU32::new(3).unwrap() },
             per_client: const { NonZeroU32::new(20).unwrap() },
+            download_lifetime: Period(7.days()),
+            language: None,
+            translations: None,
             wording: Wording::default(),
         }
     }
@@ -213,7 +222,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn page(&mut self, node: Node<'a>) -> Page {
-        let keys = ["product", "contact", "link_lifetime", "per_address", "per_client", "wording"];
+        let keys = [
+            "product",
+            "contact",
+            "link_lifetime",
+            "per_address",
+            "per_client",
+            "download_lifetime",
+            "language",
+            "translations",
+            "wording",
+        ];
         let (fields, default) = (self.fields(node, &keys), Page::default());
         Page {
             product: self.optional(&fields, "product"),
@@ -223,6 +242,11 @@ impl<'a> Reader<'a> {
                 .unwrap_or(default.link_lifetime),
             per_address: self.rate(fields.get("per_address")).unwrap_or(default.per_address),
             per_client: self.rate(fields.get("per_client")).unwrap_or(default.per_client),
+            download_lifetime: self
+                .period(fields.get("download_lifetime"))
+                .unwrap_or(default.download_lifetime),
+            language: self.optional(&fields, "language"),
+            translations: self.optional(&fields, "translations"),
             wording: fields.get("wording").map(|node| self.wording(node)).unwrap_or_default(),
         }
     }

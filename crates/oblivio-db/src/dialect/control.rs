@@ -31,6 +31,11 @@ pub trait Transactions: Sync {
     /// Opens a transaction, with settings that end when it does.
     fn begin(&self, write: bool, lock_timeout: Duration, schema: Option<&str>) -> String;
 
+    /// Opens a read-only transaction whose statements all see the same data, and may take long.
+    fn begin_snapshot(&self, lock_timeout: Duration, schema: Option<&str>) -> String {
+        self.begin(false, lock_timeout, schema)
+    }
+
     /// Ends the transaction that [`Self::begin`] opened.
     fn end(&self, commit: bool) -> &'static str {
         if commit { "COMMIT" } else { "ROLLBACK" }

@@ -132,6 +132,11 @@ pub trait Expressions: Names {
         columns.iter().map(read).collect()
     }
 
+    /// What to select, to copy a column for its owner to read.
+    fn exported(&self, table: &Table, id: ColumnId) -> Sql {
+        self.readable(self.column(table, id), &table.columns[id])
+    }
+
     /// A policy's value for a column, unless it differs from row to row.
     fn expr(&self, value: &Expr, column: &Column) -> Option<Sql> {
         match value {

@@ -29,6 +29,8 @@ const LONGEST_READ: Duration = Duration::from_millis(100);
 enum Open {
     Nothing,
     Reading(Instant),
+    /// A read transaction that lasts until it is rolled back.
+    Snapshot,
     Writing,
     /// The caller's transaction, which only the caller ends.
     Joined,
@@ -151,6 +153,15 @@ impl<'c> Session<'c> {
             self.end_read().await?;
             self.set_open(Open::Writing);
             self.script(&self.dialect.begin(true, lock_timeout, self.schema)).await
+        })
+    }
+
+    /// Until [`Self::rollback`] or a failure, all statements see the data as it is now.
+    pub fn begin_snapshot(&mut self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            self.end_read().await?;
+            self.set_open(Open::Snapshot);
+            self.script(&self.dialect.begin_snapshot(LOCK_TIMEOUT, self.schema)).await
         })
     }
 

@@ -162,3 +162,45 @@ pub(crate) const FILE_KEYS: Words = Words(
 /// Columns that repeat something of the person whom their row points at.
 pub(crate) const CLIENT_DETAILS: Words =
     Words("ip ipaddr ip_address remote_address remote_ip user_agent");
+
+// What a copy of a person's data has
+
+/// They did what a log's entry or a notification tells of.
+pub(crate) const DOERS: Words = Words(
+    "actor act_user acting_user history_user whodunnit causer doer performer performed_by changed_by",
+);
+/// They brought the row in, as its creator does.
+pub(crate) const CONTRIBUTING: Words = Words(
+    "uploaded_by posted_by sent_by submitted_by written_by authored_by added_by requested_by reported_by",
+);
+pub(crate) const ADDRESSEES: Words = Words("to recipient receiver invitee invited");
+/// Before a detail such as `email`, these say that it is not the person's own.
+pub(crate) const OTHER_PEOPLE: Words = Words(
+    "to cc bcc friend referrer referred referee invited emergency kin manager guardian spouse partner \
+     child children recipients attendees members staff admin gift",
+);
+/// A row of such a table lets someone in, or confirms that it is them.
+pub(crate) const SECRET_HOLDERS: Words = Words(
+    "credential authenticator two_factor factor passkey password key secret verification confirmation \
+     recovery_code backup_code authorization webhook",
+);
+/// What such a row says that is no secret.
+pub(crate) const ACCESS_FACTS: Words = Words(
+    "name label title description type kind provider scope scopes device browser platform os location city \
+     country status purpose method fingerprint",
+);
+/// Text that says what sort of entry a row is, and nothing about anyone.
+pub(crate) const KINDS_OF_ENTRY: Words = Words(
+    "action event event_name verb type kind status state operation category level role timestamp currency",
+);
+/// What a person has typed to go with what they did.
+pub(crate) const REMARKS: Words =
+    Words("note notes comment comments summary reason remark remarks query");
+/// Tables that hold a part of the row that points at them.
+pub(crate) const DETACHED_PARTS: Words = Words("address profile person detail preference");
+pub(crate) const DETACHED_WORDS: Words = Words("comment text content body blob");
+/// Rows that visitors leave in what someone has published.
+pub(crate) const FROM_VISITORS: Words =
+    Words("response answer entry vote visit click hit booking signature application");
+/// What a member knows a team by.
+pub(crate) const TITLES: Words = Words("name title slug display_name");

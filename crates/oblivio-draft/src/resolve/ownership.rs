@@ -6,7 +6,9 @@ use super::edges::{Edge, Evidence};
 use super::graph::{Category, Graph};
 use super::roles::{Role, is_edit_stamp, is_official, is_stamp};
 use super::signs::Balance;
-use crate::evidence::words::{AUDITS, DEEDS, LABELS, RESTRICTIONS, RIGHTS, SNAPSHOTS, Words};
+use crate::evidence::words::{
+    ANY_ROW, AUDITS, DEEDS, LABELS, RESTRICTIONS, RIGHTS, SNAPSHOTS, Words,
+};
 use crate::questions::Question;
 
 const BY_ANSWER: &str = "decided in the review";
@@ -323,6 +325,20 @@ impl Graph<'_> {
         !self.facts.noun(table).ends_with("log")
             || AUDITS.iter().any(|word| self.facts.noun(table).contains(word))
             || self.facts.columns(table).any(says_what_changed)
+    }
+
+    /// Whether a log's entries can be about any row, and so about other people's.
+    pub fn is_audit_of_others(&self, table: TableId) -> bool {
+        let is_of_a_row = |(_, name, _): (_, &str, _)| {
+            (SNAPSHOTS.occur_in(name) && name != "properties")
+                || LABELS.end(name)
+                || ANY_ROW.has(name.trim_end_matches("_id"))
+        };
+        self.facts.columns(table).any(is_of_a_row)
+            || self
+                .from(table)
+                .any(|it| !self.is_people(it.parent) && self.people_of(it.parent).next().is_some())
+            || Words("audit admin mod").iter().any(|word| self.facts.noun(table).contains(word))
     }
 
     /// Whether a log's entries are about anything but their person.

@@ -32,12 +32,12 @@ use self::spaces::Space;
 use crate::evidence::facts::Facts;
 use crate::evidence::words::{FOREIGN, SPACES};
 use crate::questions::Question;
+use crate::resolve::Resolved;
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
 use crate::resolve::ownership::Treatment;
 use crate::resolve::polymorphic::Polymorphic;
 use crate::resolve::roles::Role;
-use crate::resolve::{Resolved, resolve};
 
 /// What an existing policy has already decided.
 pub(crate) struct Existing {
@@ -60,36 +60,39 @@ impl Existing {
     };
 }
 
-pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
-    let Resolved { graph, polymorphic, rejected } = resolve(facts);
-    let mut proposal =
-        Proposal { erasable: existing.erasable.clone(), ignored: rejected, ..Proposal::default() };
+pub(crate) fn propose(resolved: &Resolved, existing: Existing) -> Proposal {
+    let (Resolved { graph, polymorphic, rejected }, facts) = (resolved, resolved.graph.facts);
+    let mut proposal = Proposal {
+        erasable: existing.erasable.clone(),
+        ignored: rejected.clone(),
+        ..Proposal::default()
+    };
     proposal.erasable.insert(facts.accounts);
     subject::draft(facts, &mut proposal);
 
-    let spaces = spaces::find(&graph);
+    let spaces = spaces::find(graph);
     let people_rules =
-        PeopleRules::new(&graph, edges_to_people(&graph, &polymorphic, &spaces), &existing);
+        PeopleRules::new(graph, edges_to_people(graph, polymorphic, &spaces), &existing);
     people_rules.draft(&mut proposal);
     proposal.has_tombstone = people_rules.has_tombstone;
     subject::draft_merged(facts, &mut proposal);
-    spaces.iter().for_each(|space| space.draft(&graph, &mut proposal));
-    owners::draft_teams(&graph, &mut proposal);
+    spaces.iter().for_each(|space| space.draft(graph, &mut proposal));
+    owners::draft_teams(graph, &mut proposal);
 
-    let identifiers = Identifiers::find(&graph, &mut proposal, existing.identifiers.as_ref());
-    addresses::draft(&graph, &identifiers, &mut proposal);
-    user_names::draft(&graph, &identifiers, &mut proposal);
-    embedded::draft(&graph, &identifiers, &mut proposal);
-    leftovers::draft(&graph, &identifiers, &mut proposal);
-    identifiers.declare(&graph, &mut proposal);
+    let identifiers = Identifiers::find(graph, &mut proposal, existing.identifiers.as_ref());
+    addresses::draft(graph, &identifiers, &mut proposal);
+    user_names::draft(graph, &identifiers, &mut proposal);
+    embedded::draft(graph, &identifiers, &mut proposal);
+    leftovers::draft(graph, &identifiers, &mut proposal);
+    identifiers.declare(graph, &mut proposal);
     let mut unguarded = existing.erasable;
     unguarded.retain(|table| spaces.iter().all(|space| space.to_space.parent != *table));
-    cascade::draft(&graph, &polymorphic, &unguarded, &mut proposal);
-    spaces.iter().for_each(|space| owners::pass_on_rows(&graph, space, &mut proposal));
-    leftovers::ask(&graph, &mut proposal);
-    counters::draft(&graph, &mut proposal);
-    averages::draft(&graph, &mut proposal);
-    files::draft(&graph, &mut proposal);
+    cascade::draft(graph, polymorphic, &unguarded, &mut proposal);
+    spaces.iter().for_each(|space| owners::pass_on_rows(graph, space, &mut proposal));
+    leftovers::ask(graph, &mut proposal);
+    counters::draft(graph, &mut proposal);
+    averages::draft(graph, &mut proposal);
+    files::draft(graph, &mut proposal);
 
     if people_rules.has_tombstone {
         let clear;
@@ -116,7 +119,7 @@ pub(crate) fn propose(facts: &Facts, existing: Existing) -> Proposal {
             .map(|edge| (edge.table, edge.column())),
     );
     settle_lookalikes(facts, &mut proposal, &owner_columns);
-    ask_about_unexplained(&graph, &polymorphic, &mut proposal);
+    ask_about_unexplained(graph, polymorphic, &mut proposal);
     // A "no" that has changed nothing leaves its question to be settled by hand.
     proposal.questions.retain(|(question, (table, columns)), _| {
         !facts.answers.is_confirmed(*question, *table, columns)

@@ -6,6 +6,8 @@ use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::Result;
 
+use super::guests::{canonical_guest, guest_of};
+
 /// No application's key is longer, and a line of a wrong file often is.
 const LONGEST_KEY: usize = 1_000;
 
@@ -48,6 +50,9 @@ pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> Result<Value, String
 
 /// The one spelling of an account's key, by which the ledger knows it.
 pub fn canonical_key(plan: &Plan, key: &Value) -> Key {
+    if let Some(identifier) = guest_of(key) {
+        return canonical_guest(identifier);
+    }
     Key::of([&plan.targets[plan.subject.target].equality[0].stored(key)])
 }
 

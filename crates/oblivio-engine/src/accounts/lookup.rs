@@ -57,16 +57,16 @@ pub(crate) async fn holders_in(
         .collect())
 }
 
-/// The rows of the accounts' table that have `text` as an identifier, each once and with the
-/// identifier as it is stored. With a `kind`, as in `@email`, only identifiers of that kind count.
+/// For each of `texts`, the rows of the accounts' table that have it as an identifier, each once and
+/// with the identifier as it is stored. With a `kind`, as in `@email`, only that kind counts.
 pub fn find_by_identifier<'f>(
     session: &'f mut Session<'_>,
     plan: &'f Plan,
-    text: &'f str,
+    texts: &'f [&'f str],
     kind: Option<&'f str>,
-) -> BoxFuture<'f, Result<Vec<(Account, String)>>> {
+) -> BoxFuture<'f, Result<Vec<Vec<(Account, String)>>>> {
     Box::pin(async move {
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let (mut found, mut seen) = (vec![Vec::new(); texts.len()], HashSet::new());
         let is_meant =
             |it: &&plan::Identifier| kind.is_none_or(|kind| plan.targets[it.target].label == kind);
         let kinds = plan.subject.identifiers.iter().filter(is_meant);
@@ -74,10 +74,26 @@ pub fn find_by_identifier<'f>(
             kinds.flat_map(|kind| kind.sources.iter().map(|source| (kind.target, source)));
         for (target, source) in Vec::from_iter(sources) {
             let equality = &plan.targets[target].equality;
-            let matcher = Matcher::new(WHOLE, equality, [(vec![Value::from(text)], ())]);
-            let holders = holders_in(session, plan, source, &matcher).await?.into_iter();
-            let new = holders.filter(|holder| seen.insert(holder.account.identity(plan)));
-            found.extend(new.map(|holder| (holder.account, holder.value.to_text())));
+            let (canonical, mut positions) = (
+                |value: &Value| Key::of([&equality[0].canonical(value)]),
+                HashMap::<_, Vec<_>>::new(),
+            );
+            for (at, text) in texts.iter().enumerate() {
+                positions.entry(canonical(&Value::from(*text))).or_default().push(at);
+            }
+            let matcher = Matcher::new(
+                WHOLE,
+                equality,
+                texts.iter().map(|text| (vec![Value::from(*text)], ())),
+            );
+            for Holder { account, value, .. } in holders_in(session, plan, source, &matcher).await?
+            {
+                for at in positions.get(&canonical(&value)).into_iter().flatten() {
+                    if seen.insert((*at, account.identity(plan))) {
+                        found[*at].push((account.clone(), value.to_text()));
+                    }
+                }
+            }
         }
         Ok(found)
     })

@@ -1,8 +1,10 @@
 //! Finds accounts with their identifiers, tells tombstones from them, and suspends and reinstates
 //! them.
 
+mod guests;
 mod ids;
 mod lookup;
+mod pointing;
 mod suspension;
 
 use std::collections::{BTreeSet, HashSet};
@@ -13,13 +15,15 @@ use oblivio_core::plan::{Plan, Source, TargetId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
 
+pub use self::guests::{guest_identifiers, guest_key, guest_of};
 pub use self::ids::{canonical_key, canonical_login, parse_cell, parse_key};
 pub(crate) use self::lookup::{Holder, holders_in};
 pub use self::lookup::{find_by_identifier, keys_by_column};
-pub(crate) use self::suspension::matched_before_suspension;
+pub(crate) use self::pointing::AccountPointers;
 pub use self::suspension::{
     SuspendedCell, are_reactivated, begin_locked, lock, reinstate, suspend,
 };
+pub(crate) use self::suspension::{matched_before_suspension, put_back};
 use crate::host::Host;
 use crate::rewrite::Rewrite;
 use crate::select::{Read, WHOLE, pick, rule_choice};
@@ -54,14 +58,22 @@ pub fn find<'f>(
     keys: &'f [Value],
 ) -> BoxFuture<'f, Result<Vec<Option<Account>>>> {
     Box::pin(async move {
-        let values: Vec<_> = keys.iter().map(|key| vec![key.clone()]).collect();
+        let values: Vec<_> = keys
+            .iter()
+            .filter(|key| guest_of(key).is_none())
+            .map(|key| vec![key.clone()])
+            .collect();
         let found = by_target(session, plan, plan.subject.target, &values).await;
         let mut accounts = found.map_err(|error| match error.kind {
             ErrorKind::BadValue => Error::input("an id is not of the type of the accounts' key"),
             _ => error,
         })?;
         mark_tombstones(session, plan, host, &mut accounts).await?;
-        Ok(accounts)
+        let mut accounts = accounts.into_iter();
+        Ok(keys
+            .iter()
+            .map(|key| guest_of(key).map_or_else(|| accounts.next()?, |_| None))
+            .collect())
     })
 }
 
@@ -206,7 +218,9 @@ pub fn identifiers<'f>(
 ) -> BoxFuture<'f, Result<Vec<BTreeSet<Identifier>>>> {
     Box::pin(async move {
         let subject = &plan.subject;
-        let mut found = vec![BTreeSet::new(); accounts.len()];
+        let as_guest = |key| guest_of(key).into_iter().flat_map(|it| guest_identifiers(plan, it));
+        let mut found =
+            Vec::from_iter(accounts.iter().map(|(key, _)| BTreeSet::from_iter(as_guest(key))));
         let sources: Vec<_> = subject
             .identifiers
             .iter()
@@ -246,7 +260,8 @@ pub fn identifiers<'f>(
                 (_, Some(row)) => {
                     Some((pick(plan, subject.table, &target.columns, &row.cells), at))
                 }
-                (key, None) => (target_id == subject.target).then(|| (vec![key.clone()], at)),
+                (key, None) => (target_id == subject.target && guest_of(key).is_none())
+                    .then(|| (vec![key.clone()], at)),
             };
             let tagged: Vec<_> = own.into_iter().filter_map(value).collect();
             let values: Vec<_> = tagged.iter().map(|(value, _)| value.clone()).collect();

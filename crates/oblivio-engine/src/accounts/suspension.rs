@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::{Expr, Fragment};
-use oblivio_core::schema::ColumnId;
+use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
 use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
@@ -18,7 +18,7 @@ use crate::lock_retry::{LOCK_WAIT, LockRetry};
 use crate::rewrite::{Rewrite, TRIGGER_UNDID, set_only};
 use crate::select::{Read, WHOLE};
 
-/// A cell that suspending wrote.
+/// A cell that suspending or pausing wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SuspendedCell {
     column: String,
@@ -27,6 +27,10 @@ pub struct SuspendedCell {
 }
 
 impl SuspendedCell {
+    pub(crate) fn new(column: &str, before: Value, ours: Value) -> Self {
+        Self { column: column.to_owned(), before, ours }
+    }
+
     /// What it had before, if it is in this column and has not been changed since.
     pub(crate) fn before(&self, column: &str, now: &Value) -> Option<&Value> {
         (self.column == column && self.ours == *now).then_some(&self.before)
@@ -206,44 +210,56 @@ pub fn reinstate<'f>(
     saved: &'f [SuspendedCell],
 ) -> BoxFuture<'f, Result<Vec<String>>> {
     Box::pin(async move {
-        let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
-        let named = saved.iter().filter_map(|cell| {
-            Some((plan.schema.column_named(plan.subject.table, &cell.column)?, cell))
-        });
-        let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
-        let Some((identity, cells)) =
-            read(session, plan, &[account], &columns, false).await?.remove(0)
-        else {
-            return Ok(Vec::new());
-        };
-        let (mut writes, mut changed, mut ours) = (Vec::new(), Vec::new(), Vec::new());
-        for ((id, saved), cell) in columns.into_iter().zip(saved).zip(cells) {
-            let column = &table.columns[id];
-            if cell == saved.before {
-                continue;
+        match read(session, plan, &[account], &[], false).await?.remove(0) {
+            Some((identity, _)) => {
+                put_back(session, plan, plan.subject.table, &identity, saved).await
             }
-            match cell == saved.ours {
-                true => {
-                    writes.push((id, dialect.value_as(saved.before.clone().into(), column)));
-                    ours.push(cell);
-                }
-                false => changed.push(column.name.clone()),
-            }
+            None => Ok(Vec::new()),
         }
-        if !writes.is_empty() {
-            let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
-            let (set, identity) = (set_only(dialect, table, writes), [identity.values()]);
-            let own = dialect.among(&Among::rows(table, &identity));
-            let updated =
-                session.rows(sql![dialect.update(table), " SET ", set, " WHERE ", own]).await;
-            updated.map_err(|error| error.during("reinstate in", &table.label))?;
-            let after = read(session, plan, &[account], &written, false).await?.remove(0);
-            if after.is_some_and(|(_, cells)| cells == ours) {
-                return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
-            }
-        }
-        Ok(changed)
     })
+}
+
+/// The same for a locked row of any table.
+pub(crate) async fn put_back(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    id: TableId,
+    identity: &Key,
+    saved: &[SuspendedCell],
+) -> Result<Vec<String>> {
+    let (table, dialect, identity) =
+        (plan.table(id), session.dialect, std::slice::from_ref(identity));
+    let named =
+        saved.iter().filter_map(|cell| Some((plan.schema.column_named(id, &cell.column)?, cell)));
+    let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
+    let cells = Read::identified(session, table, &columns).collect(session, identity).await?;
+    let (mut writes, mut changed, mut ours) = (Vec::new(), Vec::new(), Vec::new());
+    for ((id, saved), cell) in
+        columns.into_iter().zip(saved).zip(cells.into_iter().flatten().skip(table.identity.len()))
+    {
+        let column = &table.columns[id];
+        if cell == saved.before {
+            continue;
+        }
+        match cell == saved.ours {
+            true => {
+                writes.push((id, dialect.value_as(saved.before.clone().into(), column)));
+                ours.push(cell);
+            }
+            false => changed.push(column.name.clone()),
+        }
+    }
+    if !writes.is_empty() {
+        let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
+        let set = set_only(dialect, table, writes);
+        let own = dialect.among(&Among::rows(table, &[identity[0].values()]));
+        let updated = session.rows(sql![dialect.update(table), " SET ", set, " WHERE ", own]).await;
+        updated.map_err(|error| error.during("reinstate in", &table.label))?;
+        if Read::columns(session, table, &written).collect(session, identity).await? == [ours] {
+            return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
+        }
+    }
+    Ok(changed)
 }
 
 /// For each suspended account, whether someone may have reactivated it.

@@ -4,7 +4,7 @@ mod settings;
 
 use futures_util::future::BoxFuture;
 use oblivio_core::Compiled;
-use oblivio_core::finding::{Findings, Severity};
+use oblivio_core::finding::{EXPORT_MISFIT, Findings, Severity};
 use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
@@ -65,8 +65,16 @@ pub fn check<'f>(
             if let Some(rejection) = session.rejection(statement).await? {
                 let help = "fix it; SQL names its own row by the table's name, and text \
                         goes in single quotes";
-                findings.reject(
-                    "bad-sql",
+                let is_for_export = |it: &Probe| {
+                    it.span == *span && matches!(it.kind, ProbeKind::ExportCondition(_))
+                };
+                let (severity, code) = match compiled.probes.iter().any(is_for_export) {
+                    true => (Severity::Gap, EXPORT_MISFIT),
+                    false => (Severity::Error, "bad-sql"),
+                };
+                findings.add(
+                    severity,
+                    code,
                     span,
                     format!("the database rejects this: {rejection}"),
                     help,
@@ -81,7 +89,7 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
     let table = plan.table(probe.table);
     let from = dialect.table(table);
     Some(match &probe.kind {
-        ProbeKind::Condition(when) => {
+        ProbeKind::Condition(when) | ProbeKind::ExportCondition(when) => {
             format!("SELECT 1 FROM {from} WHERE ({}) LIMIT 0", dialect.strictly(when)).into()
         }
         ProbeKind::Order(order) => {

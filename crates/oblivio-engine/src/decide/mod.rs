@@ -31,6 +31,17 @@ impl Decision {
         self.refusals.get(&(subject as SubjectIndex))
     }
 
+    /// For a guest whose case has closed: whether a restore, and not the application, has brought rows back.
+    pub fn is_guest_restored(&self, subject: usize) -> bool {
+        self.planned.restored_guests.contains(&(subject as SubjectIndex))
+    }
+
+    /// Whether a rule reaches any row from this subject, even one that it keeps.
+    pub fn has_rows(&self, subject: usize) -> bool {
+        self.has_work(subject)
+            || self.planned.edits.iter().any(|edit| usize::from(edit.owner) == subject)
+    }
+
     /// Whether there is anything of this subject to change.
     pub fn has_work(&self, subject: usize) -> bool {
         self.sizes.contains_key(&(subject as SubjectIndex))
@@ -153,6 +164,9 @@ impl Group<'_> {
     /// From now on, a decision counts most of a large account's rows instead of listing them. It
     /// then serves for erasing and for [`Decision::changes`], but for no preview.
     pub fn count_large_accounts(&mut self, session: &Session) {
-        self.paths = paths::find(self.plan, session.dialect);
+        // Whether a guest's row points at an account is known only row by row.
+        if !self.has_guests() {
+            self.paths = paths::find(self.plan, session.dialect);
+        }
     }
 }

@@ -37,7 +37,7 @@ pub const MOST_SUBJECTS: usize = 5_000;
 /// An account to erase or to look for.
 #[derive(Clone, Debug)]
 pub struct Subject {
-    /// Its key.
+    /// Its key, which may be a [guest's](accounts::guest_key).
     pub key: Value,
     /// Its row, if that is there.
     pub row: Option<Account>,
@@ -61,6 +61,8 @@ pub struct Subject {
     pub erased_at: Option<Timestamp>,
     /// Whether its erasure ended with no note of the rows that conditions spared.
     pub lacks_choices: bool,
+    /// Whether its case is closed, or has been. A guest then has only the rows that the case has noted.
+    pub has_closed_before: bool,
 }
 
 impl Subject {
@@ -78,6 +80,7 @@ impl Subject {
             suspended: Vec::new(),
             erased_at: None,
             lacks_choices: false,
+            has_closed_before: false,
         }
     }
 }
@@ -262,7 +265,9 @@ impl<'a> Group<'a> {
                 Some(row) => {
                     values.push((pick(self.plan, subject.table, columns, &row.cells), owner))
                 }
-                None if id == subject.target => former.push((vec![key.clone()], owner)),
+                None if id == subject.target && !self.is_guest(owner) => {
+                    former.push((vec![key.clone()], owner))
+                }
                 None => {}
             }
         }
@@ -315,6 +320,14 @@ impl<'a> Group<'a> {
             }
         }
         by_column
+    }
+
+    pub(crate) fn is_guest(&self, owner: SubjectIndex) -> bool {
+        accounts::guest_of(&self.subject(owner).key).is_some()
+    }
+
+    pub(crate) fn has_guests(&self) -> bool {
+        self.subjects().any(|(_, owner)| self.is_guest(owner))
     }
 
     pub(crate) fn is_path(&self, id: ReferenceId) -> bool {

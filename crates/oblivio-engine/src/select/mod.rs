@@ -12,7 +12,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
 use oblivio_db::{Result, Session, Sql, Visit, sql};
 
-pub(crate) use self::pointers::{chosen, pick, rule_choice, rule_is, taken, walk_for};
+pub(crate) use self::pointers::{chosen, narrow_to, pick, rule_choice, rule_is, taken, walk_for};
 pub(crate) use self::ranges::TableRanges;
 pub(crate) use self::spellings::pointing_condition;
 use self::spellings::spelt;

@@ -7,6 +7,7 @@ use oblivio_core::plan::{Plan, Reference, TargetId};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
+use oblivio_db::dialect::Dialect;
 use oblivio_db::{Result, Session, Sql, sql};
 
 use super::{LOOKUP, Read, WHOLE};
@@ -19,6 +20,22 @@ pub(crate) fn pick(plan: &Plan, table: usize, columns: &[usize], cells: &[Value]
     columns.iter().map(|column| cell(column).unwrap_or(Value::Null)).collect()
 }
 
+/// Holds at least where a column points at a value of `matcher`.
+pub(crate) fn narrow_to<T: Copy>(
+    dialect: &dyn Dialect,
+    table: &Table,
+    id: ColumnId,
+    matcher: &Matcher<'_, T>,
+) -> Sql {
+    let (cell, column) = (dialect.column(table, id), &table.columns[id]);
+    let narrow = match (matcher.identifiers(), matcher.texts(column.kind, LOOKUP)) {
+        (Some(folded), _) => Some(dialect.may_equal(cell.clone(), folded)),
+        (_, Some(texts)) => dialect.may_read_as(dialect.readable(cell.clone(), column), texts),
+        _ => None,
+    };
+    narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"])
+}
+
 /// Walks `table` for the identities of the rows whose `columns` may point at a value of `matcher`.
 pub(crate) async fn walk_for<T: Copy + Send + Sync>(
     session: &mut Session<'_>,
@@ -26,15 +43,8 @@ pub(crate) async fn walk_for<T: Copy + Send + Sync>(
     columns: &[ColumnId],
     matcher: &Matcher<'_, T>,
 ) -> Result<Vec<Key>> {
-    let (dialect, width) = (session.dialect, table.identity.len());
-    let cell = dialect.column(table, columns[0]);
-    let column = &table.columns[columns[0]];
-    let narrow = match (matcher.identifiers(), matcher.texts(column.kind, LOOKUP)) {
-        (Some(folded), _) => Some(dialect.may_equal(cell.clone(), folded)),
-        (_, Some(texts)) => dialect.may_read_as(dialect.readable(cell.clone(), column), texts),
-        _ => None,
-    };
-    let narrow = narrow.unwrap_or_else(|| sql![cell, " IS NOT NULL"]);
+    let (narrow, width) =
+        (narrow_to(session.dialect, table, columns[0], matcher), table.identity.len());
     let read = Read::identified(session, table, columns).only(Some(narrow));
     let mut keys = Vec::new();
     read.all(session, None, &mut |row| {

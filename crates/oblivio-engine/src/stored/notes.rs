@@ -88,6 +88,8 @@ pub(crate) enum Topic {
     /// Rows that have lost children in a transaction that left them in place. Once such a row has gone
     /// too, it is noted again with a rule's number.
     Begun(TableId),
+    /// Signatures of the rows that had a guest's identifier, by which a restore is told from a new row.
+    GuestRow,
     /// Spaces that a subject was in.
     Left(usize),
     /// Parents whose counter must be redone.
@@ -127,6 +129,7 @@ impl Topic {
             }
             Self::Outliving(table) => format!("outliving {}", plan.table(table).label),
             Self::SharedIdentifier => "ceded".to_owned(),
+            Self::GuestRow => "guest row".to_owned(),
             Self::Overwritten(table) => format!("overwritten {}", plan.table(table).label),
             Self::LeftCell(table) => format!("undecided {}", plan.table(table).label),
             Self::Begun(table) => format!("begun {}", plan.table(table).label),
@@ -177,6 +180,7 @@ impl Topic {
             | Self::ErasedCells(_)
             | Self::SurvivingCells(_)
             | Self::SharedIdentifier
+            | Self::GuestRow
             | Self::Overwritten(_)
             | Self::LeftCell(_)
             | Self::Begun(_)
@@ -199,7 +203,7 @@ impl Topic {
                 (0..plan.tables.len())
                     .flat_map(|id| [Self::Overwritten(id), Self::LeftCell(id), Self::Begun(id)]),
             )
-            .chain([Self::SharedIdentifier]);
+            .chain([Self::SharedIdentifier, Self::GuestRow]);
         let topics = topics.chain(
             (0..plan.template_inputs.len())
                 .flat_map(|id| [Self::ErasedCells(id), Self::SurvivingCells(id)]),
@@ -256,8 +260,8 @@ impl Notes {
                 let points_at_accounts = |id: ReferenceId| {
                     plan.targets[plan.references[id].target].table == Some(plan.subject.table)
                 };
-                let permanent =
-                    lasting && matches!(topic, Topic::Chosen(id, _) if points_at_accounts(*id));
+                let permanent = *topic == Topic::GuestRow
+                    || lasting && matches!(topic, Topic::Chosen(id, _) if points_at_accounts(*id));
                 let note = |keys: &[Key]| Note {
                     topic: label.clone(),
                     rule,

@@ -31,6 +31,14 @@ pub struct PlannedCells {
     outliving: Notes,
 }
 
+impl PlannedCells {
+    /// Adds a row of a group's only subject.
+    pub(crate) fn add(&mut self, input: TemplateInputId, row: (TableId, Key), cells: Key) {
+        self.rows.insert(row);
+        self.cells.push((input, 0, cells));
+    }
+}
+
 /// The template input's cells in the rows with these identities.
 pub(crate) async fn read_cells(
     session: &mut Session<'_>,
@@ -191,9 +199,9 @@ impl Group<'_> {
             && input.columns.iter().all(|column| *column == subject.key)
         {
             // The key is known even if the row went long ago.
-            let gone = self
-                .subjects()
-                .filter(|(subject, _)| subject.row.is_none() || subject.is_tombstone);
+            let gone = self.subjects().filter(|(subject, owner)| {
+                !self.is_guest(*owner) && (subject.row.is_none() || subject.is_tombstone)
+            });
             cells.extend(gone.map(|(subject, owner)| {
                 (owner, Key::of(input.columns.iter().map(|_| &subject.key)))
             }));

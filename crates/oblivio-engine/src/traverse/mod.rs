@@ -6,6 +6,7 @@
 
 mod collisions;
 mod finish;
+mod guests;
 mod holds;
 mod marks;
 mod members;
@@ -189,6 +190,10 @@ impl<'a> Traversal<'a> {
                 self.find_refusals(session).await?;
                 self.drop_what_is_done(session).await?;
                 self.refuse_held_rows(session).await?;
+                if self.group.has_guests() {
+                    self.refuse_rows_of_accounts(session).await?;
+                    self.note_undistinctive_guests();
+                }
                 self.count_others(session).await?;
             }
             Ok(self.found)

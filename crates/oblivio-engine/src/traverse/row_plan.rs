@@ -131,6 +131,8 @@ pub(crate) struct RowPlan {
     /// Whether it must be made again without paths, because each transaction would take too long to
     /// find the rows that holds protect.
     pub needs_every_row: bool,
+    /// The closed guests whose rows cannot have been written anew, as far as anything can tell.
+    pub restored_guests: BTreeSet<SubjectIndex>,
 }
 
 type Rules = Vec<(RuleId, Change)>;

@@ -147,6 +147,11 @@ impl<'a> Traversal<'a> {
                 Some(rows.flatten().map(|row| planned.marks.key(*row)).collect())
             }
         };
+        let guest_rows =
+            match keys.as_ref().filter(|_| target.table.is_none() && self.group.has_guests()) {
+                Some(keys) => Some(self.guest_rows(session, reference, keys).await?),
+                None => None,
+            };
         let limit = self.row_limit(id, parents).filter(|_| keys.is_none());
         let only_blocks = matches!(self.mode, Mode::Blocks(it) if it == id)
             && !plan.tables[reference.table].cyclic;
@@ -204,8 +209,13 @@ impl<'a> Traversal<'a> {
                 ));
             }
             for parent in parents {
+                let owner = self.found.marks[parent].owner;
+                if let Some(rows) = &guest_rows
+                    && !self.claim_row(rows, &Key::of(self.identity(reference.table, &row)), owner)
+                {
+                    continue;
+                }
                 if limit.is_some() && !self.locking() {
-                    let owner = self.found.marks[parent].owner;
                     self.sizes.add_rows(owner, 1);
                     if self.sizes.has_outgrown(owner) {
                         continue;

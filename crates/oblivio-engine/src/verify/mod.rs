@@ -22,9 +22,10 @@ use oblivio_draft::{Leftover, Shape};
 
 pub use self::kept::{count_pointing, count_retained, kept_rows};
 pub(crate) use self::scan::{scanned_columns, why_stale};
+use crate::accounts::guest_of;
 use crate::count::fingerprint;
 use crate::decide::Decision;
-use crate::group::Group;
+use crate::group::{Group, GroupMember};
 use crate::rewrite::Rewrite;
 use crate::stored::{Coverage, Notes, Omission, Place, RetainedRow, SubjectIndex, Verdict};
 use crate::traverse::{Batch, MarkId, Mode, Outcome, RowPlan, Traversal};
@@ -95,6 +96,12 @@ impl Group<'_> {
     ) -> BoxFuture<'f, Result<Vec<Verdict>>> {
         Box::pin(async move {
             self.refresh(session).await?;
+            for GroupMember { subject, .. } in &mut self.members {
+                // Whatever has a closed guest's identifier now may have been written since, and is no residue.
+                if subject.has_closed_before && guest_of(&subject.key).is_some() {
+                    (subject.identifiers, subject.traces) = Default::default();
+                }
+            }
             if decision.is_some() {
                 return self.search(session, clocks, decision).await;
             }

@@ -223,7 +223,9 @@ impl Verifier<'_> {
             Some(table) if table == plan.subject.table => {
                 let keys =
                     group.subjects().map(|(subject, owner)| (vec![subject.key.clone()], owner));
-                gone.extend(keys.filter(|_| id == plan.subject.target));
+                gone.extend(
+                    keys.filter(|(_, owner)| id == plan.subject.target && !group.is_guest(*owner)),
+                );
                 gone.retain(|(value, owner)| group.owner_of(id, value) != Some(*owner));
                 (group.values(id).to_vec(), gone)
             }

@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use oblivio::{ApiKey, CaseState, Origin, Summary};
+use oblivio::server::ensure_exact_id;
+use oblivio::{ApiKey, CaseState, Origin, Recipient, Summary, Whom};
+use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -19,6 +21,51 @@ pub(super) struct Time(pub Timestamp);
 #[derive(Serialize, ToSchema)]
 #[schema(value_type = String, example = "pending")]
 pub(super) struct Stage(pub CaseState);
+
+/// An account's id, as text or as a whole number.
+#[derive(Deserialize, ToSchema)]
+#[serde(untagged, expecting = "expected the account id, as text or as a whole number")]
+pub(super) enum Key {
+    Text(String),
+    Number(i64),
+}
+
+pub(super) fn whom(subject: Option<Key>, identifier: Option<String>) -> Result<Whom> {
+    let id = match (subject, identifier) {
+        (Some(Key::Text(text)), None) => text,
+        (Some(Key::Number(number)), None) => number.to_string(),
+        (None, Some(identifier)) => return Ok(Whom::Identifier(identifier)),
+        (None, None) => {
+            return Err(Problem::bad_request(
+                "missing field `subject`; add it to the body, or add `identifier`",
+            ));
+        }
+        _ => {
+            return Err(Problem::bad_request(
+                "the body has `subject` and `identifier`; remove one of them",
+            ));
+        }
+    };
+    ensure_exact_id(&id)?;
+    Ok(Whom::Subject(id))
+}
+
+/// Whom to mail when it is done: the receipt of an erasure, or the link to an export. It needs `[mail]`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Notify {
+    #[schema(example = "name@example.com")]
+    address: String,
+    /// The mail's language. The default is the policy's `page.language`.
+    #[schema(example = "de")]
+    language: Option<String>,
+}
+
+impl From<Notify> for Recipient {
+    fn from(Notify { address, language }: Notify) -> Self {
+        Self::new(address, language)
+    }
+}
 
 /// Who asks and why, for the history.
 #[derive(Deserialize, ToSchema)]
@@ -98,6 +145,12 @@ pub(super) struct Case {
     #[schema(format = "uuid")]
     case: String,
     state: Stage,
+    /// Whether it is about a guest, who has an identifier and no account.
+    is_guest: bool,
+    /// When the request arrived.
+    received_at: Option<Time>,
+    /// By when it must be answered.
+    deadline_at: Option<Time>,
     opened_at: Time,
     /// When its cancel window ends.
     due_at: Time,
@@ -116,6 +169,9 @@ impl From<&Summary> for Case {
         Self {
             case: summary.case.clone().unwrap_or_default(),
             state: Stage(summary.state.unwrap_or(CaseState::Pending)),
+            is_guest: summary.is_guest,
+            received_at: summary.received_at.map(Time),
+            deadline_at: summary.deadline_at.map(Time),
             opened_at: Time(summary.opened_at.unwrap_or_default()),
             due_at: Time(summary.due_at.unwrap_or_default()),
             can_be_cancelled: summary.can_be_cancelled,

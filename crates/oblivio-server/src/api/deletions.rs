@@ -4,35 +4,30 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use oblivio::server::{Period, ensure_exact_id};
+use oblivio::server::Period;
 use oblivio::{CaseFilter, CaseState, RequestOptions, Scope, Whom};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::bodies::{Acceptance, Case, Decision, Details, Outcome, Why};
-use super::extract::{Caller, Fields, Id, Parameters};
+use super::bodies::{Acceptance, Case, Decision, Details, Key, Notify, Outcome, Why, whom};
+use super::extract::{Caller, Fields, Id, LONGEST_PAGE, Parameters, given, page_length};
 use super::{by_key, require};
 use crate::app::Shared;
 use crate::metrics::STATES;
 
-const USUAL_PAGE: usize = 100;
-const LONGEST_PAGE: usize = 1_000;
-
-/// An account's id, as text or as a whole number.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged, expecting = "expected the account id, as text or as a whole number")]
-enum Key {
-    Text(String),
-    Number(i64),
-}
-
-/// A request to delete an account.
+/// A request to delete an account, or a guest's data. It has either `subject` or `identifier`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"subject": "42", "by": "support", "reason": "asked by mail"})))]
 pub(super) struct Deletion {
-    subject: Key,
+    subject: Option<Key>,
+    /// An address or another identifier. If no account has it, a guest is meant.
+    identifier: Option<String>,
+    /// When the request arrived. The deadline counts from there. The default is now.
+    #[schema(example = "2027-01-31")]
+    received: Option<String>,
+    notify: Option<Notify>,
     /// Who asks, for the history.
     #[schema(max_length = 2000)]
     by: Option<String>,
@@ -51,8 +46,8 @@ pub(super) struct Deletion {
     security(("api_key" = ["request"])), request_body = Deletion, responses(
     (status = 201, description = "The case is open", body = Outcome),
     (status = 200, description = "The account has this case already", body = Outcome),
-    (status = 404, description = "No account has this id"),
-    (status = 409, description = "The policy refuses it, and nothing changed"),
+    (status = 404, description = "No account has this id, or nothing is stored under this identifier"),
+    (status = 409, description = "The policy refuses it or several accounts have the identifier, and nothing changed"),
     (status = 503, description = "Something failed. With `case`, the request is accepted and the worker does the rest"),
 ))]
 pub(super) async fn request(
@@ -71,12 +66,8 @@ pub(super) async fn request(
     }
     let mut options = RequestOptions::default();
     (options.window, options.origin) = (asked.window, by_key(&key, asked.by, asked.reason));
-    let subject = match asked.subject {
-        Key::Text(text) => text,
-        Key::Number(number) => number.to_string(),
-    };
-    ensure_exact_id(&subject)?;
-    let summary = app.oblivio.request(&subject, &options).await?;
+    (options.received, options.notify) = (asked.received, asked.notify.map(Into::into));
+    let summary = app.oblivio.request(whom(asked.subject, asked.identifier)?, &options).await?;
     let status = if summary.changed { StatusCode::CREATED } else { StatusCode::OK };
     let location = format!("/v1/deletions/{}", summary.case.as_deref().unwrap_or_default());
     Ok((status, [(header::LOCATION, location)], Json(Outcome::from(summary))))
@@ -117,11 +108,6 @@ fn state_named(name: &str) -> Result<CaseState> {
     )
 }
 
-/// A parameter with no value is one that was not given.
-fn given(parameter: Option<String>) -> Option<String> {
-    parameter.filter(|value| !value.is_empty())
-}
-
 /// List cases
 #[utoipa::path(get, path = "/v1/deletions", tag = "cases", operation_id = "list_deletions",
     security(("api_key" = ["list"])), params(Filter),
@@ -130,9 +116,7 @@ pub(super) async fn list(
     State(app): State<Shared>,
     Parameters(asked): Parameters<Filter>,
 ) -> Result<Json<Cases>> {
-    let limit = given(asked.limit).map_or(Some(USUAL_PAGE), |limit| limit.parse().ok());
-    let limit = limit.filter(|limit| (1..=LONGEST_PAGE).contains(limit));
-    let limit = limit.ok_or_else(|| Problem::bad_request("`limit` is a number from 1 to 1000"))?;
+    let limit = page_length(asked.limit)?;
     let mut filter = CaseFilter::default();
     filter.states = given(asked.state)
         .iter()

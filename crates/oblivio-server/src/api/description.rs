@@ -33,7 +33,11 @@ pub(super) fn complete(routes: OpenApi) -> Value {
             ("400", has_input, "An id, a parameter or the body is ill-formed"),
             ("401", is_guarded, "The credentials are missing or not valid"),
             ("403", scope.is_some(), &lacking),
-            ("404", operation.get("parameters").is_some(), "There is no such case or account"),
+            (
+                "404",
+                operation.get("parameters").is_some(),
+                "There is no such case, export or account",
+            ),
             ("408", operation.get("requestBody").is_some(), "The body took too long to arrive"),
             ("413", true, "The body is larger than 1 MiB"),
             ("429", is_guarded, "Too many requests; `Retry-After` says how long to wait"),

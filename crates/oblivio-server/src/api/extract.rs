@@ -10,6 +10,9 @@ use oblivio::server::ensure_exact_id;
 pub(super) use oblivio_http::{Fields, Parameters};
 use oblivio_http::{Problem, Result};
 
+const USUAL_PAGE: usize = 100;
+pub(super) const LONGEST_PAGE: usize = 1_000;
+
 /// The key that a request was let in with.
 pub(super) type Caller = Extension<Arc<ApiKey>>;
 
@@ -25,4 +28,15 @@ impl<S: Send + Sync> FromRequestParts<S> for Id {
         ensure_exact_id(&id)?;
         Ok(Self(id))
     }
+}
+
+/// A parameter with no value is one that was not given.
+pub(super) fn given(parameter: Option<String>) -> Option<String> {
+    parameter.filter(|value| !value.is_empty())
+}
+
+pub(super) fn page_length(limit: Option<String>) -> Result<usize> {
+    let limit = given(limit).map_or(Some(USUAL_PAGE), |limit| limit.parse().ok());
+    let limit = limit.filter(|limit| (1..=LONGEST_PAGE).contains(limit));
+    limit.ok_or_else(|| Problem::bad_request("`limit` is a number from 1 to 1000"))
 }

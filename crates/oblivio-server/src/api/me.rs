@@ -71,10 +71,11 @@ pub(super) async fn request(
     Extension(user): Extension<User>,
     Fields(farewell): Fields<Farewell>,
 ) -> Result<(StatusCode, Json<Accepted>)> {
-    let mut origin = owner("signed in");
+    let mut origin = owner(false, "signed in");
     origin.reason = farewell.reason;
     let subject = user.subject.ok_or_else(|| Problem::not_found("this user has no account"))?;
-    let summary = app.request_own(&subject, origin).await?;
+    let summary =
+        app.oblivio.request_own(&subject, origin).await.map_err(Problem::for_the_person)?;
     let cancel_token =
         app.oblivio.cancel_token(summary.case.as_deref().unwrap_or_default()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { case: Case::from(&summary), cancel_token })))
@@ -89,7 +90,8 @@ pub(super) async fn request(
     (status = 409, description = "The erasure has begun. With the `reason` `newer_request`, it was cancelled before, and another is pending"),
 ))]
 pub(super) async fn cancel(State(app): State<Shared>, headers: HeaderMap) -> Result<Json<Case>> {
-    let (token, origin) = (bearer(&headers).unwrap_or_default(), owner("with the cancel token"));
+    let (token, origin) =
+        (bearer(&headers).unwrap_or_default(), owner(false, "with the cancel token"));
     let summary = app.oblivio.cancel_by_token(token, &origin).await?.ok_or_else(|| {
         Problem::unauthorized("send the `cancel_token` as `Authorization: Bearer TOKEN`")
     })?;

@@ -4,9 +4,11 @@ mod access;
 mod bodies;
 mod deletions;
 mod description;
+mod exports;
 mod extract;
 mod gate;
 mod me;
+mod requests;
 mod service;
 mod subjects;
 
@@ -47,6 +49,10 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .routes(routes!(deletions::records))
         .routes(routes!(deletions::approve))
         .routes(routes!(deletions::accept))
+        .routes(routes!(exports::request))
+        .routes(routes!(exports::show))
+        .routes(routes!(exports::archive))
+        .routes(routes!(requests::list))
         .routes(routes!(subjects::show))
         .routes(routes!(subjects::suspend))
         .routes(routes!(subjects::reinstate))

@@ -1,7 +1,7 @@
 //! The pages. They are rendered here, have no script, and load nothing but their style sheet.
 
 mod console;
-mod mails;
+
 mod public;
 mod words;
 
@@ -17,6 +17,7 @@ use oblivio_http::{Problem, Result};
 use serde::de::DeserializeOwned;
 use tower_http::csrf::CsrfLayer;
 
+pub(crate) use self::public::send_last_mails;
 use crate::app::Shared;
 
 const STYLE: &str = include_str!("../../assets/style.css");

@@ -52,8 +52,13 @@ pub(super) fn count(number: u64, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A length of time, rounded to one unit.
 pub(super) fn length(seconds: u64) -> String {
+    let (number, unit) = rounded(seconds);
+    count(number, unit)
+}
+
+/// A length of time, rounded to one unit.
+pub(super) fn rounded(seconds: u64) -> (u64, &'static str) {
     // Each unit, and the length from which it is used.
     let units = [
         (31_557_600, 63_000_000, "year"),
@@ -63,11 +68,18 @@ pub(super) fn length(seconds: u64) -> String {
     ];
     let (unit, _, name) =
         units.into_iter().find(|(_, from, _)| seconds >= *from).unwrap_or((1, 0, "second"));
-    count((seconds + unit / 2) / unit, name)
+    ((seconds + unit / 2) / unit, name)
 }
 
-pub(super) fn meaning(state: CaseState) -> &'static str {
+pub(super) fn meaning(state: CaseState, is_guest: bool) -> &'static str {
     match state {
+        CaseState::Pending if is_guest => "The request can still be cancelled.",
+        CaseState::Settling if is_guest => {
+            "The guest's data is erased. Oblivio erases again for late writes, verifies, and then signs the receipt."
+        }
+        CaseState::Closed if is_guest => {
+            "The guest's data is erased, the result was verified, and the receipt is signed."
+        }
         CaseState::Pending => "The account is suspended, and the request can still be cancelled.",
         CaseState::Erasing => "The erasure has begun, and can no longer be cancelled.",
         CaseState::Settling => {

@@ -1,5 +1,7 @@
 //! Headless Chromium, driven through WebDriver. It can reach only this machine.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -28,7 +30,7 @@ const ARGUMENTS: [&str; 11] = [
 /// A browser with one window and an empty profile.
 pub struct Browser {
     session: String,
-    _driver: Supervised,
+    driver: Supervised,
 }
 
 fn post(url: &str, body: Value) -> Result<Value> {
@@ -62,7 +64,7 @@ impl Browser {
         let url = format!("http://127.0.0.1:{}/session", driver.port());
         let session = post(&url, json!({ "capabilities": { "alwaysMatch": wanted } }))?;
         let session = format!("{url}/{}", session["sessionId"].as_str().context("no session")?);
-        Ok(Some(Self { session, _driver: driver }))
+        Ok(Some(Self { session, driver }))
     }
 
     fn post(&self, path: &str, body: Value) -> Result<Value> {
@@ -133,6 +135,26 @@ impl Browser {
         self.devtools("Emulation.setDeviceMetricsOverride", size)?;
         let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
         self.devtools("Emulation.setEmulatedMedia", json!({ "features": features })).map(drop)
+    }
+
+    /// Has it ask for these languages, as in `de-DE,de`.
+    pub fn prefer_language(&self, tags: &str) -> Result<()> {
+        let agent = self.evaluate("navigator.userAgent")?;
+        self.devtools(
+            "Emulation.setUserAgentOverride",
+            json!({ "userAgent": agent, "acceptLanguage": tags }),
+        )
+        .map(drop)
+    }
+
+    /// Has it save what it downloads, and returns the folder. It may be unable to reach a test's own.
+    pub fn save_downloads(&self) -> Result<PathBuf> {
+        let folder = self.driver.folder().to_owned();
+        self.devtools(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": folder }),
+        )
+        .map(|_| folder)
     }
 
     /// The whole page, as a PNG.

@@ -1,8 +1,8 @@
 //! An account's access, and what operators decide about it.
 
-use super::{Oblivio, texts};
+use super::{Oblivio, people};
 use crate::case::{Hold, Origin};
-use crate::commands::{self, AccountRef, Whom};
+use crate::commands::{self, AccountRef, Named, Whom};
 use crate::error::Result;
 use crate::gate::Gate;
 use crate::report::Summary;
@@ -58,8 +58,8 @@ impl Oblivio {
 
     /// The accounts that have these ids now, without repeats. Compare two answers to learn whether
     /// an id has passed to another account in between, as while a person is asked to confirm.
-    pub async fn accounts(&self, ids: &[impl AsRef<str> + Sync]) -> Result<Vec<AccountRef>> {
-        commands::accounts(&self.context, &texts(ids)).await
+    pub async fn accounts(&self, ids: &[impl Named]) -> Result<Vec<AccountRef>> {
+        commands::accounts(&self.context, &people(ids)).await
     }
 
     /// Opens the gate. The state is made if there is none, with a warning.

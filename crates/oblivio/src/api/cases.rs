@@ -2,9 +2,9 @@
 
 use oblivio_engine::Record;
 
-use super::{Oblivio, texts};
+use super::{Oblivio, people};
 use crate::case::{CaseFilter, Origin};
-use crate::commands::{self, KeyFormat, Overview, RequestOptions, Whom};
+use crate::commands::{self, KeyFormat, Named, Overview, RequestOptions, Whom};
 use crate::error::Result;
 use crate::report::Summary;
 
@@ -25,24 +25,37 @@ impl Oblivio {
     ///
     /// With [`ErrorKind::Failed`](crate::ErrorKind::Failed) the case may have been opened, and the
     /// worker then does what is missing.
-    pub async fn request(&self, id: &str, options: &RequestOptions) -> Result<Summary> {
-        commands::request(&self.context, id, options).await
+    pub async fn request(
+        &self,
+        whom: impl Into<Whom>,
+        options: &RequestOptions,
+    ) -> Result<Summary> {
+        commands::request(&self.context, whom.into(), options).await
     }
 
     /// As [`Oblivio::request`], for the person themselves, whose session would not serve to ask
     /// again. It succeeds once the case is open, and logs any step that it leaves to the worker.
     pub async fn request_own(&self, id: &str, origin: Origin) -> Result<Summary> {
-        commands::request_own(&self.context, id, origin).await
+        self.request_own_with(id, &RequestOptions { origin, ..RequestOptions::default() }).await
+    }
+
+    /// As [`Oblivio::request_own`], with options.
+    pub async fn request_own_with(
+        &self,
+        whom: impl Into<Whom>,
+        options: &RequestOptions,
+    ) -> Result<Summary> {
+        commands::request_own(&self.context, whom.into(), options).await
     }
 
     /// As [`Oblivio::request`], with each account decided alone. The worker takes single requests
     /// before these.
     pub async fn request_all(
         &self,
-        ids: &[impl AsRef<str> + Sync],
+        ids: &[impl Named],
         options: &RequestOptions,
     ) -> Result<Vec<Summary>> {
-        commands::request_all(&self.context, &texts(ids), options).await
+        commands::request_all(&self.context, &people(ids), options).await
     }
 
     /// Withdraws a request, and puts back what suspending overwrote. Sessions stay revoked.

@@ -3,26 +3,23 @@
 use tokio_util::sync::CancellationToken;
 
 use super::transaction::Transaction;
-use super::{Oblivio, texts};
-use crate::commands::{self, PlanOptions, Replayed};
+use super::{Oblivio, people, texts};
+use crate::commands::{self, Named, PlanOptions, Replayed, Whom};
 use crate::error::Result;
 use crate::lifecycle::EraseOptions;
 use crate::report::Report;
 use crate::worker::{self, Rehearsal, WorkOptions, Worked};
 
 impl Oblivio {
-    /// Erases the accounts with these ids now, and reports on each; a repeated id only once.
+    /// Erases the accounts with these ids now, or the people that each [`Whom`] names, and reports on
+    /// each; a repeated one only once.
     /// Each is suspended and its sessions are revoked first. The worker does the later passes.
     ///
     /// Each is decided alone, so one that is refused or fails stops no other. Running it again is
     /// safe: it finishes an interrupted erasure, and takes rows that were written since.
     /// An `Err` means that nothing changed.
-    pub async fn erase(
-        &self,
-        ids: &[impl AsRef<str> + Sync],
-        options: &EraseOptions,
-    ) -> Result<Vec<Report>> {
-        commands::erase(&self.context, &texts(ids), options).await
+    pub async fn erase(&self, ids: &[impl Named], options: &EraseOptions) -> Result<Vec<Report>> {
+        commands::erase(&self.context, &people(ids), options).await
     }
 
     /// Erases again everyone whom a restored backup brought back, and whatever still points at
@@ -34,18 +31,18 @@ impl Oblivio {
     }
 
     /// Says what [`Oblivio::erase`] would do with these ids, and by which rules.
-    pub async fn plan(
-        &self,
-        ids: &[impl AsRef<str> + Sync],
-        options: &PlanOptions,
-    ) -> Result<Vec<Report>> {
-        commands::plan(&self.context, &texts(ids), options).await
+    pub async fn plan(&self, ids: &[impl Named], options: &PlanOptions) -> Result<Vec<Report>> {
+        commands::plan(&self.context, &people(ids), options).await
     }
 
     /// Looks for what is there of the account with this id, whether or not it was erased.
     /// `identifiers` are further values to search for, such as a former address.
-    pub async fn verify(&self, id: &str, identifiers: &[impl AsRef<str> + Sync]) -> Result<Report> {
-        commands::verify(&self.context, id, &texts(identifiers)).await
+    pub async fn verify(
+        &self,
+        whom: impl Into<Whom>,
+        identifiers: &[impl AsRef<str> + Sync],
+    ) -> Result<Report> {
+        commands::verify(&self.context, whom.into(), &texts(identifiers)).await
     }
 
     /// Erases the account that has this id in `transaction`, which the caller commits or rolls

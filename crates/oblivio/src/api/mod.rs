@@ -7,6 +7,7 @@ mod accounts;
 mod cases;
 mod eraser;
 mod erasing;
+mod exports;
 mod part;
 mod policy;
 mod pool;
@@ -29,6 +30,7 @@ pub use self::pool::Pool;
 pub use self::server::{ServerPolicy, ServerState};
 pub use self::transaction::Transaction;
 use crate::case::Event;
+use crate::commands::{Named, Whom};
 use crate::config::Config;
 use crate::context::Context;
 use crate::environment::Notice;
@@ -125,6 +127,10 @@ impl Oblivio {
     pub fn warn(&self, detail: impl Into<String>) {
         self.context.warn(detail);
     }
+}
+
+fn people(named: &[impl Named]) -> Vec<Whom> {
+    named.iter().map(Named::whom).collect()
 }
 
 fn texts(ids: &[impl AsRef<str>]) -> Vec<&str> {

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use oblivio_core::map::Map;
 use oblivio_core::policy::serving::{Auth, Mail, Page, Serve};
 use oblivio_core::time::Period;
+use oblivio_language::Languages;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -17,8 +18,9 @@ use crate::case::CaseState;
 use crate::commands::{self, AccountRef, AccountStatus, FindBy};
 use crate::error::{Answer, Error, Result};
 use crate::gate::{Batcher, ConnectionCache, Gate, batcher};
+use crate::report::Summary;
 use crate::source::{Need, Planned};
-use crate::state::{ApiKey, Counters, State};
+use crate::state::{ApiKey, Counters, DueMail, State};
 
 /// The parts of the policy that a server acts on, as they were written. Read a value that may be
 /// `env:NAME` with [`secret`](crate::server::secret).
@@ -37,6 +39,10 @@ pub struct ServerPolicy {
     pub cancel_window: Period,
     /// Whether a request writes to the account's row to suspend it.
     pub suspends: bool,
+    /// Whether it has `[export]`.
+    pub exports: bool,
+    /// Whether a rule points at an identifier, so that a guest can have rows.
+    pub has_guests: bool,
     /// The names of the stores and providers, as in `stores.uploads`.
     pub outlets: Vec<String>,
 }
@@ -52,8 +58,15 @@ impl ServerPolicy {
             serve: policy.serve.clone(),
             cancel_window: policy.lifecycle.cancel_window,
             suspends: policy.suspends(),
+            exports: policy.exports(),
+            has_guests: policy.points_at_identifiers(),
             outlets: policy.outlets.iter().map(|outlet| outlet.name.value.clone()).collect(),
         }
+    }
+
+    /// Reads the built-in languages, and the files in `page.translations`.
+    pub fn languages(oblivio: &Oblivio) -> Result<Languages> {
+        oblivio.context.config.languages()
     }
 }
 
@@ -153,6 +166,25 @@ impl ServerState {
             let state = self.state().await?;
             commands::find_accounts(&self.cache.context, &state, text, by).await
         })
+    }
+
+    /// Where the guest who gave this identifier stands. `None` if an account has it, or if nothing is
+    /// stored under it. It may read whole tables.
+    pub fn find_guest<'a>(&'a self, text: &'a str) -> BoxFuture<'a, Result<Option<Summary>>> {
+        Box::pin(async move {
+            commands::find_guest(&self.cache.context, &*self.state().await?, text).await
+        })
+    }
+
+    /// Takes the next mail that is due, about a request that is done. It comes again later unless it is
+    /// [forgotten](Self::forget_mail), for three days at most.
+    pub fn take_mail(&self) -> BoxFuture<'_, Result<Option<DueMail>>> {
+        Box::pin(async { self.state().await?.take_mail().await })
+    }
+
+    /// Drops the address of a mail that was sent, or never can be.
+    pub fn forget_mail<'a>(&'a self, mail: &'a DueMail) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { self.state().await?.forget_mail(&mail.request).await })
     }
 
     /// Where the account with this id stands. The error [is not found](Error::is_not_found) if no

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_engine::accounts::{canonical_key, parse_key};
+use oblivio_engine::accounts::{canonical_key, guest_of, parse_key};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -19,6 +19,11 @@ pub(crate) struct AccountId {
 impl AccountId {
     pub fn new(plan: &Plan, value: &Value) -> Self {
         Self { value: value.clone(), canonical: canonical_key(plan, value) }
+    }
+
+    /// Whether it stands for a guest, who has an identifier and no account.
+    pub fn is_guest(&self) -> bool {
+        guest_of(&self.value).is_some()
     }
 }
 
@@ -68,18 +73,16 @@ pub(crate) struct GivenIds {
 }
 
 impl GivenIds {
-    /// One bad id fails them all.
-    pub fn parse(plan: &Plan, ids: &[&str]) -> Result<Self> {
+    pub fn new(plan: &Plan, keys: Vec<Value>) -> Self {
         let (mut given, mut seen) =
             (Self { values: Vec::new(), positions: Vec::new() }, HashSet::new());
-        for (position, id) in ids.iter().enumerate() {
-            let value = parse_id_at(plan, id, position, ids.len())?;
+        for (position, value) in keys.into_iter().enumerate() {
             if seen.insert(canonical_key(plan, &value)) {
                 given.values.push(value);
                 given.positions.push(position + 1);
             }
         }
-        Ok(given)
+        given
     }
 
     /// Gives each result, of which there is one for each value, its position in the caller's list.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use oblivio_core::time::read_time;
 use oblivio_core::value::Value;
-use oblivio_engine::Identifier;
 use oblivio_engine::accounts::Account;
+use oblivio_engine::{Identifier, Subject};
 use serde::{Deserialize, Serialize};
 
 /// Digests under a secret of the case's own. It is sealed with the case, and so moves with it into
@@ -54,6 +54,13 @@ impl Fingerprint {
     pub fn has_created(&self, created: &Value) -> Option<bool> {
         let now = self.created_of(created).filter(|_| !self.created.is_empty())?;
         Some(self.created.contains(&now))
+    }
+
+    /// Whether nothing shows this to be another account.
+    pub fn fits(&self, subject: &Subject) -> bool {
+        let by_time = subject.row.as_ref().and_then(|row| self.has_created(&row.created));
+        by_time.or_else(|| self.has_any(&subject.identifiers.iter().cloned().collect()))
+            != Some(false)
     }
 
     /// Whether one of these was the account's. `None` if there are none on either side.

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use oblivio_core::matching::{ERASED, Finder, Sought, Standing, fold};
 use oblivio_core::trace::Trace;
+use oblivio_engine::accounts::guest_of;
 use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
@@ -107,6 +108,9 @@ impl Case {
         (self.changes.spaces, self.changes.empty_spaces) =
             (scrub_all(&self.changes.spaces), scrub_all(&self.changes.empty_spaces));
         (self.planned, self.within) = (None, None);
+        if self.state != CaseState::Cancelled {
+            self.paused.clear();
+        }
         (self.identifiers, self.traces, self.deleted_users, self.template_inputs) =
             Default::default();
     }
@@ -118,7 +122,9 @@ impl Case {
 
     /// `text` without the person's identifiers and traces, nor their account id unless that is a number.
     pub fn scrub(&self, text: &str) -> String {
-        let key = self.key.value.as_str().filter(|key| key.parse::<f64>().is_err());
+        let key = guest_of(&self.key.value)
+            .or(self.key.value.as_str())
+            .filter(|key| key.parse::<f64>().is_err());
         let values =
             self.identifiers.iter().map(|identifier| Sought::Phone(identifier.value.clone()));
         let values = values.chain(self.traces.iter().map(Trace::sought));

@@ -6,11 +6,13 @@
 mod account_id;
 mod attention;
 mod event;
+mod export;
 mod external;
 mod fingerprint;
 mod history;
 mod identity;
 mod origin;
+mod request;
 mod residue;
 mod restrictions;
 mod review;
@@ -22,7 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::trace::Traces;
 use oblivio_core::value::Value;
-use oblivio_engine::{Changes, Identifier, Note, Place, Record, RetainedRow, Verdict};
+use oblivio_engine::{Changes, Identifier, Note, PausedRow, Place, Record, RetainedRow, Verdict};
 use serde::{Deserialize, Serialize};
 
 pub use self::account_id::ensure_exact_id;
@@ -31,18 +33,22 @@ pub use self::attention::{Attention, AttentionKind};
 pub(crate) use self::attention::{after, backoff};
 pub(crate) use self::event::Channel;
 pub use self::event::{Event, EventKind};
+pub(crate) use self::export::{ExportPerson, ExportRecord};
+pub use self::export::{ExportSize, ExportState};
 pub use self::external::Outside;
 pub(crate) use self::external::{
     OutletRecord, OutletRecords, Outsides, PlaceProof, Unconfirmed, add_outside,
 };
-use self::fingerprint::Fingerprint;
+pub(crate) use self::fingerprint::Fingerprint;
 pub use self::history::{Happening, What};
 pub use self::origin::Origin;
+pub(crate) use self::request::read_received;
+pub use self::request::{Recipient, RequestFilter, RequestKind, RequestLine};
 pub use self::restrictions::Hold;
 pub(crate) use self::restrictions::{OnBehalfOf, ProviderSuspension, Restrictions, Suspension};
 pub(crate) use self::review::others_in;
 pub(crate) use self::revision::{RevisionPart, ensure_named, revision};
-pub(crate) use self::transitions::{CancelWindow, Reappeared, describe};
+pub(crate) use self::transitions::{CancelWindow, Reappeared, describe, rows};
 
 /// A time that has always passed, wherever the clock has jumped to.
 pub(crate) const AT_ONCE: Timestamp = Timestamp::UNIX_EPOCH;
@@ -140,6 +146,15 @@ pub(crate) struct Case {
     pub state: CaseState,
     pub is_bulk: bool,
     pub opened_at: Timestamp,
+    /// When the request arrived, if that was before the case was opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub received_at: Option<Timestamp>,
+    /// By when it must be answered. Where it is `None`, storing the case sets it by the policy.
+    #[serde(default)]
+    pub deadline_at: Option<Timestamp>,
+    /// When residue that had kept it from counting as answered was removed or accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cleared_at: Option<Timestamp>,
     pub due_at: Timestamp,
     /// The rule of time that allows the erasure.
     pub allowed_by: String,
@@ -215,6 +230,9 @@ pub(crate) struct Case {
     /// The labels of the template inputs that were read before its rows went.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub template_inputs: BTreeSet<String>,
+    /// What `pause` has overwritten, until that is put back or the rows are erased.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<PausedRow>,
     pub history: Vec<Happening>,
     /// How many cases the account id had before this one. It is stored in a column of its own.
     #[serde(skip)]
@@ -246,6 +264,7 @@ pub(crate) struct Effects {
 pub(crate) enum Milestone {
     /// The notes that only one pass needs can go.
     PassEnded,
+    Began,
     Erased,
     ErasedAgain,
     Reopened,

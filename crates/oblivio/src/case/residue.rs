@@ -8,7 +8,7 @@ use oblivio_engine::{Omission, Place, Verdict};
 use super::attention::AttentionKind;
 use super::history::What;
 use super::origin::Origin;
-use super::{Case, OwedStep, Scan};
+use super::{Case, CaseState, OwedStep, Scan};
 
 impl Case {
     /// Where it has been found, and no search has found the place clean since.
@@ -40,8 +40,25 @@ impl Case {
         self.earlier_residue = missed;
     }
 
+    /// When the request was answered: when its rows had gone with no residue known, or it was withdrawn.
+    pub fn completed_at(&self) -> Option<Timestamp> {
+        match self.state {
+            CaseState::Cancelled => self.closed_at,
+            // A restore does not undo that it was answered.
+            _ if self.returns == 0 && self.has_open_residue() => None,
+            _ => self.cleared_at.or(self.erased_at),
+        }
+    }
+
+    fn has_open_residue(&self) -> bool {
+        self.scan
+            .as_ref()
+            .is_some_and(|scan| !unclean_places(&scan.verdict).is_subset(&self.accepted.places))
+    }
+
     /// Records a scan. Returns whether its result lets the case close.
     pub fn scanned(&mut self, now: Timestamp, mut scan: Scan) -> bool {
+        let was_unanswered = self.completed_at().is_none();
         self.carry_residue_into(&mut scan.verdict);
         if self.lacks_identifiers {
             let why = "the case came from an exported ledger, which has no identifiers";
@@ -71,6 +88,7 @@ impl Case {
         self.scan = Some(scan);
         match open.is_empty() {
             true => {
+                self.cleared_at = was_unanswered.then_some(now).or(self.cleared_at);
                 self.release_from(AttentionKind::Residue);
                 self.schedule();
             }
@@ -88,6 +106,7 @@ impl Case {
         let detail =
             format!("accepted: {}", Vec::from_iter(places.iter().map(String::as_str)).join(", "));
         self.note_from(now, What::Accepted, &detail, origin);
+        self.cleared_at = self.completed_at().is_none().then_some(now).or(self.cleared_at);
         self.accepted.places.extend(places);
         self.accepted.reasons.extend(origin.reason.clone());
         self.release_from(AttentionKind::Residue);

@@ -43,6 +43,9 @@ impl Case {
             state: CaseState::Pending,
             is_bulk: false,
             opened_at: now,
+            received_at: None,
+            deadline_at: None,
+            cleared_at: None,
             due_at: now,
             allowed_by: String::new(),
             began_at: None,
@@ -81,6 +84,7 @@ impl Case {
             untold: None,
             earlier_residue: Vec::new(),
             template_inputs: BTreeSet::new(),
+            paused: Vec::new(),
             history: Vec::new(),
             generation,
             holder: None,
@@ -97,6 +101,18 @@ impl Case {
         self.lacks_identifiers &= self.identifiers.is_empty();
         let login = subject.row.as_ref().map(|row| row.login.clone());
         self.effects.logins.extend(login.filter(|login| !login.is_null()));
+    }
+
+    /// When the request arrived.
+    pub fn received(&self) -> Timestamp {
+        self.received_at.unwrap_or(self.opened_at)
+    }
+
+    /// Notes that the request arrived earlier than was known, if it did.
+    pub fn receive(&mut self, at: Option<Timestamp>) {
+        if at.is_some_and(|at| at < self.received()) {
+            (self.received_at, self.deadline_at) = (at, None);
+        }
     }
 
     /// Starts the cancel window.
@@ -131,6 +147,11 @@ impl Case {
             );
             self.release_from(AttentionKind::Clock);
         }
+    }
+
+    /// Whether it is closed, or has been reopened since its erasure.
+    pub fn has_closed_before(&self) -> bool {
+        self.state == CaseState::Closed || self.returns > 0
     }
 
     /// Whether a cancel is still taken.
@@ -187,7 +208,8 @@ impl Case {
     }
 
     pub fn announce(&mut self, now: Timestamp, kind: EventKind) {
-        if self.is_key_taken {
+        // An event names an account.
+        if self.is_key_taken || self.key.is_guest() {
             return;
         }
         let mut event = Event::new(kind, now, &self.key, Some(&self.id));
@@ -217,6 +239,7 @@ impl Case {
         (self.state, self.began_at, self.attention) = (CaseState::Erasing, Some(now), None);
         (self.unstarted_window, self.keeps_choices) = (None, true);
         self.owes.insert(OwedStep::BeforeErase);
+        self.effects.milestones.push(Milestone::Began);
         self.note_from(
             now,
             What::Began,
@@ -280,6 +303,7 @@ impl Case {
             (CaseState::Settling, None, None, false);
         let done = describe(&self.untold.take().unwrap_or_default());
         self.erased_at.get_or_insert(now);
+        self.paused.clear();
         self.owes = BTreeSet::from([OwedStep::Scan]);
         let untold = if self.is_key_taken {
             "; another account has its id, so no event is sent"
@@ -343,11 +367,15 @@ impl Case {
     }
 }
 
+pub(crate) fn rows(count: u64) -> String {
+    format!("{count} row{}", if count == 1 { "" } else { "s" })
+}
+
 /// As in "12 rows deleted, 1 detached".
 pub(crate) fn describe(changes: &Changes) -> String {
     let sum = |count: fn(&Counts) -> u64| changes.tables.values().map(count).sum::<u64>();
     let (deleted, detached) = (sum(|counts| counts.deleted), sum(|counts| counts.detached));
-    let rows = |count| format!("{count} row{}", if count == 1 { "" } else { "s" });
+
     match (deleted, detached) {
         _ if !changes.found => "nothing was there".to_owned(),
         _ if changes.tables.is_empty() => "only what was outside the database".to_owned(),

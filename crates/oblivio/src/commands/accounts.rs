@@ -11,9 +11,11 @@ use oblivio_engine::MOST_SUBJECTS;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::case::{CaseState, GivenIds, id_as_text, parse_id};
+use super::people::{each_key, ensure_guest_has_rows, keys_of};
+use super::whom::Whom;
+use crate::case::{CaseState, id_as_text, parse_id};
 use crate::context::Context;
-use crate::error::{Answer, Error, Result};
+use crate::error::{Answer, Error, ErrorKind, Result};
 use crate::journal::Journal;
 use crate::lifecycle::{
     AccountChoice, Obstacle, ReadSession, ResolvedAccount, identify, identify_one,
@@ -32,7 +34,7 @@ const MOST_NAMES: usize = 8;
 /// be kept in a ticket or a token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AccountRef {
-    /// Its id.
+    /// Its id. A guest's is empty.
     pub id: String,
     /// Its `created`, or `None` if it has no row.
     created: Option<Value>,
@@ -68,7 +70,12 @@ impl AccountRef {
         let names = member.subject.identifiers.iter().map(|name| Sha256::digest(&name.value));
         let names = BTreeSet::from_iter(names.map(|digest| hex::encode(&digest[..4])));
         let names = names.into_iter().take(MOST_NAMES).collect();
-        Ok(Self { id: id_as_text(plan, &member.key.value)?, created, earlier_cases, names })
+        let id = if member.key.is_guest() {
+            String::new()
+        } else {
+            id_as_text(plan, &member.key.value)?
+        };
+        Ok(Self { id, created, earlier_cases, names })
     }
 
     /// Whether the accounts' table had its row.
@@ -109,15 +116,13 @@ pub enum FindBy {
     Email,
 }
 
-pub(crate) fn accounts<'a>(
-    context: &'a Context,
-    ids: &'a [&'a str],
-) -> Answer<'a, Vec<AccountRef>> {
+pub(crate) fn accounts<'a>(context: &'a Context, whom: &'a [Whom]) -> Answer<'a, Vec<AccountRef>> {
     Box::pin(async move {
-        let database = Database::open(context, Need::Access).await?;
+        let mut database = Database::open(context, Need::Access).await?;
+        let ids = keys_of(context, &mut database, whom).await?;
         let mut command = ReadSession::new(context, database).await?;
         let ((journal, source), mut accounts) = (&mut command.parts(), Vec::new());
-        for keys in GivenIds::parse(journal.plan, ids)?.values.chunks(MOST_SUBJECTS) {
+        for keys in ids.values.chunks(MOST_SUBJECTS) {
             for member in identify(source, journal, keys, AccountChoice::Present).await? {
                 accounts.push(AccountRef::of(journal.plan, &member)?);
             }
@@ -137,7 +142,7 @@ pub(crate) async fn find_accounts(
     let (plan, source) = (&planned.plan, &mut connection.source());
     let kind = Some(ADDRESSES)
         .filter(|kind| by == FindBy::Email && plan.targets.iter().any(|it| it.label == *kind));
-    let found = source.find_by_identifier(plan, text, kind).await?;
+    let found = source.find_by_identifier(plan, &[text], kind).await?.concat();
     let (keys, spellings): (Vec<_>, Vec<_>) =
         found.into_iter().take(MOST_FOUND).map(|(row, spelling)| (row.key, spelling)).unzip();
     let journal = Journal::new(context, plan, Some(state));
@@ -150,6 +155,32 @@ pub(crate) async fn find_accounts(
     };
     let live = members.iter().zip(spellings).filter(|(member, _)| is_live(member));
     live.map(|(member, spelling)| Ok((AccountRef::of(plan, member)?, spelling))).collect()
+}
+
+/// Where the guest who gave this identifier stands. `None` if an account has it, or nothing is stored under it.
+pub(crate) async fn find_guest(
+    context: &Context,
+    state: &State,
+    text: &str,
+) -> Result<Option<Summary>> {
+    let mut database = Database::open(context, Need::Access).await?;
+    let found = async {
+        let key =
+            each_key(context, &mut database, &[Whom::Identifier(text.to_owned())]).await?.remove(0);
+        let (journal, source) = (
+            Journal::new(context, &database.planned.plan, Some(state)),
+            &mut database.connection.source(),
+        );
+        let guest = identify_one(source, &journal, &key, AccountChoice::Present).await?;
+        if !guest.key.is_guest() {
+            return Ok(None);
+        }
+        ensure_guest_has_rows(source, &journal, &key).await?;
+        Summary::of_one(Some(state), NamedAccount::new(guest.key, guest.case)).await.map(Some)
+    };
+    let found: Result<_> = found.await;
+    database.connection.close().await;
+    found.or_else(|error| if error.kind() == ErrorKind::Failed { Err(error) } else { Ok(None) })
 }
 
 pub(crate) async fn account_status(

@@ -44,11 +44,10 @@ pub(crate) fn cancel_all<'a>(
 ) -> Answer<'a, Vec<Summary>> {
     Box::pin(async move {
         origin.ensure_fits()?;
-        let (database, state) =
+        let (mut database, state) =
             (Database::open(context, Need::Access).await?, context.state().await?);
         let is_open = |case: &Case| case.state.is_leaving();
-        let named =
-            resolve_with(state.as_deref(), Some(&database.planned.plan), whom, is_open).await?;
+        let named = resolve_with(state.as_deref(), Some(&mut database), whom, is_open).await?;
         let Some(state) = state else {
             let refused = |named: &NamedAccount| Summary {
                 position: named.position + 1,

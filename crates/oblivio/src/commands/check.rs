@@ -77,6 +77,7 @@ async fn check_database(
 /// Tries the settings whose values are at hand.
 async fn check_settings(context: &Context) -> Result<()> {
     let policy = context.policy();
+    context.config.languages()?;
     let webhook = policy.events.as_ref().and_then(|events| events.webhook.as_ref());
     if webhook.is_some_and(|(url, secret)| is_set(url) && is_set(secret)) {
         context.webhook()?;

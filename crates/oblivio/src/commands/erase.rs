@@ -3,7 +3,8 @@
 use oblivio_core::value::Value;
 use oblivio_engine::accounts::canonical_key;
 
-use crate::case::GivenIds;
+use super::people::keys_of;
+use super::whom::Whom;
 use crate::context::Context;
 use crate::error::{Answer, ErrorKind, Result};
 use crate::lifecycle::{
@@ -14,13 +15,13 @@ use crate::source::{AccountSource, Database, Need};
 
 pub(crate) fn erase<'a>(
     context: &'a Context,
-    ids: &'a [&'a str],
+    whom: &'a [Whom],
     options: &'a EraseOptions,
 ) -> Answer<'a, Vec<Report>> {
     Box::pin(async move {
         options.origin.ensure_fits()?;
-        let database = Database::open(context, Need::Write).await?;
-        let ids = GivenIds::parse(&database.planned.plan, ids)?;
+        let mut database = Database::open(context, Need::Write).await?;
+        let ids = keys_of(context, &mut database, whom).await?;
         ensure_settings(context, options)?;
         let state = context.state_or_create().await?;
         let mut command = CommandSession::for_erasing(context, database, state).await?;

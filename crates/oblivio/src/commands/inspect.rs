@@ -3,7 +3,8 @@
 use oblivio_core::value::Value;
 use oblivio_engine::{Identifier, MOST_SUBJECTS};
 
-use crate::case::{GivenIds, parse_id};
+use super::people::{each_key, keys_of};
+use super::whom::Whom;
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
 use crate::external::{ExternalAction, ExternalContext, read_template_inputs};
@@ -27,12 +28,12 @@ pub struct PlanOptions {
 
 pub(crate) fn plan<'a>(
     context: &'a Context,
-    ids: &'a [&'a str],
+    whom: &'a [Whom],
     options: &'a PlanOptions,
 ) -> Answer<'a, Vec<Report>> {
     Box::pin(async move {
-        let database = Database::open(context, Need::Read).await?;
-        let ids = GivenIds::parse(&database.planned.plan, ids)?;
+        let mut database = Database::open(context, Need::Read).await?;
+        let ids = keys_of(context, &mut database, whom).await?;
         let mut command = ReadSession::new(context, database).await?;
         let ((journal, source), mut reports) = (&mut command.parts(), Vec::new());
         for keys in ids.values.chunks(MOST_SUBJECTS) {
@@ -53,12 +54,12 @@ pub(crate) fn plan<'a>(
 
 pub(crate) fn verify<'a>(
     context: &'a Context,
-    id: &'a str,
+    whom: Whom,
     identifiers: &'a [&'a str],
 ) -> Answer<'a, Report> {
     Box::pin(async move {
-        let database = Database::open(context, Need::Read).await?;
-        let key = parse_id(&database.planned.plan, id)?;
+        let mut database = Database::open(context, Need::Read).await?;
+        let key = each_key(context, &mut database, &[whom]).await?.remove(0);
         let mut command = ReadSession::new(context, database).await?;
         let (journal, source) = &mut command.parts();
         let report = search_for(source, journal, key, identifiers).await;

@@ -169,9 +169,11 @@ async fn count_others(context: &Context, cases: Vec<&Case>) -> Result<HashMap<St
     if cases.is_empty() || context.policy().lifecycle.most_others.is_none() {
         return Ok(HashMap::new());
     }
-    let keys = Vec::from_iter(cases.iter().map(|case| case.key.value.to_text()));
-    let keys = Vec::from_iter(keys.iter().map(String::as_str));
-    let plans = plan(context, &keys, &PlanOptions::default()).await?.into_iter();
+    let whom = Vec::from_iter(cases.iter().map(|case| match case.key.is_guest() {
+        true => Whom::Case(case.id.clone()),
+        false => Whom::Subject(case.key.value.to_text()),
+    }));
+    let plans = plan(context, &whom, &PlanOptions::default()).await?.into_iter();
     Ok(plans.filter_map(|plan| Some((plan.case?, others_in(&plan.changes)))).collect())
 }
 

@@ -6,14 +6,15 @@ use oblivio_engine::Record;
 use serde::Serialize;
 
 use super::whom::{Whom, resolve};
-use crate::case::{CaseFilter, CaseState};
+use crate::case::{CaseFilter, CaseState, RequestFilter, RequestLine};
 use crate::context::Context;
-use crate::delivery::receipt_key;
+use crate::delivery::signed;
 use crate::error::{Answer, Error};
 use crate::report::{NamedAccount, Summary};
 
 /// The most cases or records that one call returns.
 const LONGEST_PAGE: usize = 1_000;
+const MOST_REQUESTS: usize = 10_000;
 
 /// The state in numbers.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -59,6 +60,20 @@ pub(crate) fn cases<'a>(context: &'a Context, filter: &'a CaseFilter) -> Answer<
             (summary.hold, summary.history) = (None, Vec::new());
         }
         Ok(summaries)
+    })
+}
+
+pub(crate) fn requests<'a>(
+    context: &'a Context,
+    filter: &'a RequestFilter,
+) -> Answer<'a, Vec<RequestLine>> {
+    Box::pin(async move {
+        let Some(state) = context.state().await? else { return Ok(Vec::new()) };
+        state
+            .close_after(
+                state.requests(filter, filter.limit.unwrap_or(MOST_REQUESTS).min(MOST_REQUESTS)),
+            )
+            .await
     })
 }
 
@@ -114,6 +129,6 @@ pub(crate) fn public_key(context: &Context) -> Answer<'_, String> {
     Box::pin(async move {
         let state = context.existing_state().await?;
         state.close().await;
-        Ok(receipt_key(&state))
+        Ok(signed::public_key(&state))
     })
 }

@@ -1,4 +1,4 @@
-//! Whom a call is about: an account id or a case, as people give them.
+//! Whom a call is about: an account id, a case or an identifier, as people give them.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,8 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::Kind;
 use oblivio_engine::accounts::parse_key;
 
-use crate::case::{AccountId, Case, CaseState, parse_id_at};
+use super::people::account_keys;
+use crate::case::{AccountId, Case, CaseState};
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
 use crate::journal::Journal;
@@ -24,6 +25,27 @@ pub enum Whom {
     Subject(String),
     /// The case with this id.
     Case(String),
+    /// The one account that has this identifier, such as an email address. If none has it, the guest
+    /// who gave it. If several have it, the call is refused.
+    Identifier(String),
+}
+
+/// What names a person in a list: an account id as text, or a [`Whom`].
+pub trait Named: Sync {
+    /// Whom it names.
+    fn whom(&self) -> Whom;
+}
+
+impl<T: AsRef<str> + Sync + ?Sized> Named for T {
+    fn whom(&self) -> Whom {
+        self.into()
+    }
+}
+
+impl Named for Whom {
+    fn whom(&self) -> Whom {
+        self.clone()
+    }
 }
 
 impl<T: AsRef<str>> From<T> for Whom {
@@ -40,8 +62,25 @@ pub(crate) fn key_format(context: &Context) -> Answer<'_, KeyFormat> {
 
 pub(crate) fn subject_of<'a>(context: &'a Context, case: &'a str) -> Answer<'a, String> {
     Box::pin(async move {
+        match key_of_case(context, case).await? {
+            key if key.is_guest() => {
+                Err(Error::refused("this is a guest's case, so there is no account"))
+            }
+            key => Ok(key.value.to_text()),
+        }
+    })
+}
+
+/// The key of the person whom a case is about, if that still leads to them.
+pub(super) fn key_of_case<'a>(context: &'a Context, case: &'a str) -> Answer<'a, AccountId> {
+    Box::pin(async move {
         let state = context.existing_state().await?;
         let case = find_case(Some(&state), case).await?;
+        if case.key.is_guest() && case.has_closed_before() {
+            return Err(Error::refused(
+                "this guest's case has closed, and does not cover what was written since; give the identifier",
+            ));
+        }
         let all = state.cases_of_one(&case.key.canonical).await?;
         if case.state == CaseState::Cancelled || all.last().is_none_or(|last| last.id != case.id) {
             return Err(Error::refused(
@@ -59,23 +98,25 @@ pub(crate) fn subject_of<'a>(context: &'a Context, case: &'a str) -> Answer<'a, 
                 "this case's account id may be another account's by now; give the id if you mean \
                  that account",
             )),
-            false => Ok(member.key.value.to_text()),
+            false => Ok(member.key),
         }
     })
 }
 
-/// Finds what each of `whom` names. Only an id needs the application's database.
+/// Finds what each of `whom` names. A case needs no connection to the application's database.
 pub(super) async fn resolve(
     context: &Context,
     state: Option<&State>,
     whom: &[Whom],
     prefer: fn(&Case) -> bool,
 ) -> Result<Vec<NamedAccount>> {
-    let format = match whom.iter().any(|whom| matches!(whom, Whom::Subject(_))) {
-        true => Some(key_format(context).await?),
-        false => None,
-    };
-    resolve_with(state, format.as_ref().map(|format| &format.plan), whom, prefer).await
+    if whom.iter().all(|whom| matches!(whom, Whom::Case(_))) {
+        return resolve_with(state, None, whom, prefer).await;
+    }
+    let mut database = Database::open(context, Need::Access).await?;
+    let named = resolve_with(state, Some(&mut database), whom, prefer).await;
+    database.connection.close().await;
+    named
 }
 
 async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
@@ -95,18 +136,21 @@ async fn find_case(state: Option<&State>, id: &str) -> Result<Case> {
 /// Leaves out repeats. An id stands for the last of its cases that is preferred, or else the last.
 pub(super) async fn resolve_with(
     state: Option<&State>,
-    plan: Option<&Plan>,
+    database: Option<&mut Database>,
     whom: &[Whom],
     prefer: fn(&Case) -> bool,
 ) -> Result<Vec<NamedAccount>> {
     let mut named = Vec::new();
+    let mut keys = match database {
+        Some(database) => {
+            account_keys(&mut database.connection.source(), &database.planned.plan, whom).await?
+        }
+        None => vec![None; whom.len()],
+    };
     for (position, one) in whom.iter().enumerate() {
-        named.push(match (one, plan) {
-            (Whom::Subject(id), Some(plan)) => {
-                let key = AccountId::new(plan, &parse_id_at(plan, id, position, whom.len())?);
-                NamedAccount { position, ..NamedAccount::new(key, None) }
-            }
-            (Whom::Subject(id) | Whom::Case(id), _) => {
+        named.push(match (one, keys[position].take()) {
+            (_, Some(key)) => NamedAccount { position, ..NamedAccount::new(key, None) },
+            (Whom::Subject(id) | Whom::Case(id) | Whom::Identifier(id), None) => {
                 let case = find_case(state, id).await?;
                 NamedAccount { position, ..NamedAccount::new(case.key.clone(), Some(case)) }
             }
@@ -158,6 +202,22 @@ impl KeyFormat {
     pub fn table(&self) -> [String; 2] {
         let name = &self.plan.table(self.plan.subject.table).name;
         [name.clone(), singular(name)]
+    }
+
+    /// The names of the policy's identifiers, and of the columns of the accounts' table that hold them.
+    pub fn identifier_names(&self) -> Vec<String> {
+        let (plan, subject) = (&self.plan, &self.plan.subject);
+        let kinds = subject
+            .identifiers
+            .iter()
+            .map(|it| plan.targets[it.target].label.trim_start_matches('@'));
+        let sources = subject
+            .identifiers
+            .iter()
+            .flat_map(|it| &it.sources)
+            .filter(|it| it.via.is_none() && it.is_whole());
+        let columns = sources.map(|it| plan.table(it.table).columns[it.columns[0]].name.as_str());
+        kinds.chain(columns).map(str::to_owned).collect()
     }
 
     /// Whether any text could be an id.

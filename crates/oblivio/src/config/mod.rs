@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use oblivio_core::finding::{Findings, Severity, Text};
 use oblivio_core::policy::{MAX_POLICY_BYTES, Policy};
 use oblivio_db::Address;
+use oblivio_language::{Language, Languages};
 use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 
@@ -155,6 +156,22 @@ impl Config {
         let folder = if setting.starts_with("env:") { Path::new("") } else { self.folder() };
         let address = Address::parse(secret(setting, what)?.expose_secret(), folder);
         address.map_err(|error| Error::input(format!("cannot use {what}: {error}")))
+    }
+
+    /// The built-in languages, and those of `page.translations`.
+    pub fn languages(&self) -> Result<Languages> {
+        let (page, folder) = (&self.policy.page, self.folder());
+        let translations = page.translations.as_ref().map(|path| folder.join(path));
+        Languages::load(translations.as_deref(), page.language.as_deref()).map_err(Error::input)
+    }
+
+    /// The language with this tag, or else the default.
+    pub fn language(&self, tag: Option<&str>) -> Result<Arc<Language>> {
+        let languages = self.languages()?;
+        tag.map_or_else(
+            || Ok(languages.default()),
+            |tag| languages.named(tag).map_err(Error::argument),
+        )
     }
 
     pub fn checked(&self, findings: Findings) -> Checked {

@@ -15,9 +15,10 @@ use oblivio_engine::Progress;
 use self::connectors::Connectors;
 pub(crate) use self::hooks::Handler;
 use self::hooks::Hooks;
+use crate::case::Recipient;
 use crate::config::Config;
 use crate::environment::{Environment, Notice};
-use crate::error::{Answer, Result};
+use crate::error::{Answer, Error, Result};
 use crate::state::{BindingCache, State, StateSettings};
 
 /// Clones are cheap, and share what has been opened or learnt.
@@ -83,8 +84,21 @@ impl Context {
             database: self.address.clone(),
             binding: Arc::clone(&self.binding),
             channels: self.channels(),
+            deadline: self.policy().lifecycle.deadline,
             env: self.env.clone(),
         })
+    }
+
+    /// Fails unless `oblivio serve` could write to this person.
+    pub fn ensure_can_notify(&self, to: &Recipient) -> Result<()> {
+        to.ensure_fits()?;
+        self.config.language(to.language.as_deref())?;
+        match self.policy().mail {
+            Some(_) => Ok(()),
+            None => {
+                Err(Error::argument("the policy has no [mail], so nobody can be notified; add it"))
+            }
+        }
     }
 
     /// The state, or `None` if none has been made yet.

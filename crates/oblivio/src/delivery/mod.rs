@@ -2,7 +2,8 @@
 
 mod events;
 mod receipt;
+pub(crate) mod signed;
 
 pub(crate) use self::events::{EventSender, run_before_erase};
 pub use self::receipt::Receipt;
-pub(crate) use self::receipt::{receipt_key, sign_receipt};
+pub(crate) use self::receipt::sign_receipt;

@@ -1,11 +1,7 @@
-//! Receipts: what a closed case says was done, signed with Ed25519.
-//!
-//! A receipt is the one line `{"receipt":BODY,"signature":"HEX"}`. The signature is over the bytes
-//! of `BODY` as they stand there, and nothing else may vary, so no byte can change unnoticed.
+//! Receipts: what a closed case says was done.
 
 use std::collections::BTreeMap;
 
-use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use jiff::Timestamp;
 use oblivio_core::matching::SPELLINGS;
 use oblivio_core::plan::Plan;
@@ -13,15 +9,14 @@ use oblivio_core::policy::Action;
 use oblivio_engine::{Counts, Coverage, Omission};
 use serde::{Deserialize, Serialize};
 
+use super::signed;
 use crate::case::{Case, Happening, Origin, Outside, Scan, What};
 use crate::error::{Error, Result};
 use crate::report::Clocks;
 use crate::state::State;
 
 const FORMAT: u64 = 1;
-const HEAD: &str = r#"{"receipt":"#;
-const MIDDLE: &str = r#","signature":""#;
-const TAIL: &str = r#""}"#;
+const NAME: &str = "receipt";
 const OUT_OF_REACH: [&str; 4] = [
     "backups, and the database's own logs and free pages",
     "personal data that holds none of the values that were searched for",
@@ -39,6 +34,12 @@ pub struct Receipt {
     pub case: String,
     /// The key that signed it, in hexadecimal. Trust only one that you got in some other way.
     pub public_key: String,
+    /// Whether it is about a guest, who had an identifier and no account.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_guest: bool,
+    /// When the request arrived, if that was before it was entered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub received_at: Option<Timestamp>,
     /// When the erasure was asked for.
     pub requested_at: Timestamp,
     /// When the rows were first gone.
@@ -76,26 +77,7 @@ impl Receipt {
     /// Reads a signed receipt, if `public_key` signed it and no byte has changed. It needs no
     /// database and no state.
     pub fn verify(signed: &[u8], public_key: &str) -> Result<Self> {
-        let key = hex::decode(public_key.trim())
-            .ok()
-            .and_then(|key| VerifyingKey::try_from(&key[..]).ok());
-        let key = key.ok_or_else(|| {
-            Error::input(
-                "the public key is not 64 hexadecimal digits; `oblivio receipt key` prints it",
-            )
-        })?;
-        let (body, signature) = split(signed).ok_or_else(|| {
-            Error::failed(
-                "this is not a receipt as it was signed; it must not be edited, reformatted or \
-                 saved as anything but UTF-8",
-            )
-        })?;
-        key.verify_strict(body.as_bytes(), &signature).map_err(|_| {
-            Error::failed(
-                "the signature does not match: the receipt was changed, or another key signed it",
-            )
-        })?;
-        serde_json::from_str::<Self>(body)
+        serde_json::from_str::<Self>(signed::verified_body(NAME, signed, public_key)?)
             .ok()
             .filter(|receipt| receipt.format == FORMAT)
             .ok_or_else(|| {
@@ -107,30 +89,10 @@ impl Receipt {
     }
 }
 
-fn split(signed: &[u8]) -> Option<(&str, Signature)> {
-    let text = std::str::from_utf8(signed).ok()?;
-    // What saving a line of text adds to it.
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let text = text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text);
-    let (body, digits) = text.strip_prefix(HEAD)?.strip_suffix(TAIL)?.rsplit_once(MIDDLE)?;
-    let signature =
-        hex::decode(digits).ok().filter(|signature| hex::encode(signature) == digits)?;
-    Some((body, Signature::from_slice(&signature).ok()?))
-}
-
 /// Advice on the policy is for the operator, and a receipt is for anyone.
 fn without_fixes(mut scan: Scan) -> Scan {
     scan.verdict.residue.iter_mut().for_each(|place| place.fixes.clear());
     scan
-}
-
-fn signing_key(state: &State) -> SigningKey {
-    SigningKey::from_bytes(&state.data_key.digest("receipts", &[]))
-}
-
-/// The public key that verifies receipts, in hexadecimal.
-pub(crate) fn receipt_key(state: &State) -> String {
-    hex::encode(signing_key(state).verifying_key())
 }
 
 /// The signed receipt of a case that has just closed.
@@ -141,7 +103,6 @@ pub(crate) fn sign_receipt(
     retained: &[Clocks],
     now: Timestamp,
 ) -> String {
-    let key = signing_key(state);
     // Holds, approvals and what the case waited for are the operators' business.
     let is_private =
         |what| matches!(what, What::Held | What::HoldLifted | What::Waiting | What::Approved);
@@ -175,7 +136,9 @@ pub(crate) fn sign_receipt(
     let receipt = Receipt {
         format: FORMAT,
         case: case.id.clone(),
-        public_key: receipt_key(state),
+        public_key: signed::public_key(state),
+        is_guest: case.key.is_guest(),
+        received_at: case.received_at,
         requested_at: case.opened_at,
         erased_at: case.erased_at.unwrap_or(now),
         closed_at: case.closed_at.unwrap_or(now),
@@ -199,6 +162,5 @@ pub(crate) fn sign_receipt(
         policy_sha256: last.cloned().unwrap_or_default(),
         earlier_policy_sha256: earlier.unwrap_or_default().to_vec(),
     };
-    let body = serde_json::json!(receipt).to_string();
-    [HEAD, &body, MIDDLE, &hex::encode(key.sign(body.as_bytes()).to_bytes()), TAIL].concat()
+    signed::sign(state, NAME, &receipt)
 }

@@ -37,7 +37,11 @@ impl<'a> DatabaseChecks<'a> {
 
     async fn holders(&self, login: &str) -> Result<Vec<Account>> {
         let mut connection = self.connect().await?;
-        let holders = connection.source().find_by_identifier(&self.plan, login, None).await;
+        let holders = connection
+            .source()
+            .find_by_identifier(&self.plan, &[login], None)
+            .await
+            .map(|found| found.concat());
         connection.close().await;
         Ok(holders?.into_iter().map(|(row, _)| row).collect())
     }

@@ -83,7 +83,7 @@ async fn ensure_erasable(context: &Context, keys: &[String; 2]) -> Result<()> {
     context.ensure_connectors(|_| true)?;
     // An earlier drill may have erased accounts with the same ids.
     let options = PlanOptions { new_account: true, ..PlanOptions::default() };
-    for report in plan(context, &[keys[0].as_str(), keys[1].as_str()], &options).await? {
+    for report in plan(context, &[(&keys[0]).into(), (&keys[1]).into()], &options).await? {
         let which = format!("account {}", report.position);
         if let Some(error) = report.error {
             return Err(Error::failed(error));

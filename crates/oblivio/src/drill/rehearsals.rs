@@ -179,8 +179,12 @@ impl TestAccount<'_> {
 
     async fn request(&self) -> CheckResult {
         // A window of its own, so that no worker erases it, even if the drill is interrupted.
-        let options = RequestOptions { window: Some("10y".to_owned()), origin: origin() };
-        let summary = commands::request(self.context, &self.key(), &options).await?;
+        let options = RequestOptions {
+            window: Some("10y".to_owned()),
+            origin: origin(),
+            ..RequestOptions::default()
+        };
+        let summary = commands::request(self.context, self.key().into(), &options).await?;
         let case = summary.case.map(|case| format!("case {case}"));
         Ok(((), Vec::from_iter(case.into_iter().chain(summary.warnings)).join("; ")))
     }
@@ -202,7 +206,7 @@ impl TestAccount<'_> {
 
     async fn erase(&self) -> CheckResult<Report> {
         let options = EraseOptions { new_account: true, origin: origin(), ..Default::default() };
-        let report = commands::erase(self.context, &[&self.key()], &options)
+        let report = commands::erase(self.context, &[self.key().into()], &options)
             .await?
             .pop()
             .unwrap_or_default();

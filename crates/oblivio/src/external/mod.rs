@@ -4,6 +4,7 @@ mod access;
 mod check;
 mod file_names;
 mod orphans;
+mod own_objects;
 mod place_check;
 mod progress;
 mod providers;

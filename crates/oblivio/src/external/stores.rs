@@ -41,7 +41,7 @@ type ToRemove<'a> = (Vec<Object>, Vec<&'a FilledTemplate<'a>>);
 ///
 /// The template itself may place an erased note's file in the folder of a team that stays. But a
 /// value that reaches into someone else's folder does not make what is there the subject's.
-fn is_shared(own: &FilledTemplate, key: &str, survivors: &KeySet<()>) -> bool {
+pub(super) fn is_shared(own: &FilledTemplate, key: &str, survivors: &KeySet<()>) -> bool {
     let claims = |(length, _): (usize, _)| {
         let is_within = own.template.is_prefix && length >= own.filled.text.len();
         is_within

@@ -12,7 +12,9 @@ const CLEAN_UPS_AT_ONCE: usize = 8;
 
 impl Pass<'_> {
     pub(super) fn owing_a_clean_up(&self) -> Vec<usize> {
-        let owes = |case: &Case| case.owes.contains(&OwedStep::BeforeErase) && !case.is_key_taken;
+        let owes = |case: &Case| {
+            case.owes.contains(&OwedStep::BeforeErase) && !case.is_key_taken && !case.key.is_guest()
+        };
         let mut owing = self.live();
         owing.retain(|at| {
             self.step.context.has_clean_up()

@@ -9,7 +9,7 @@ use oblivio_engine::{Changes, Identifier};
 
 use super::identify::ResolvedAccount;
 use super::{StepContext, Wait};
-use crate::case::{AttentionKind, CaseState, Milestone, OnBehalfOf, OwedStep, describe};
+use crate::case::{AttentionKind, CaseState, Milestone, OnBehalfOf, OwedStep, describe, rows};
 use crate::config::gives_access;
 use crate::error::{Error, Result};
 use crate::external::{ExternalContext, ExternalProgress, read_template_inputs};
@@ -26,6 +26,9 @@ fn places(progress: Option<&ExternalProgress>) -> Option<String> {
 fn describe_suspension(plan: &Plan, leaver: &Leaver) -> String {
     let (has_row, progress) = (leaver.has_row(), leaver.suspension.external.as_ref());
     match (plan.subject.suspend.is_empty() || !has_row, places(progress)) {
+        (true, None) if leaver.member.key.is_guest() => {
+            "suspended nothing, since a guest has no account".to_owned()
+        }
         (true, None) if !has_row => "suspended nothing, since the account's row is gone".to_owned(),
         (true, None) => "suspended nothing, since the policy has no `suspend`".to_owned(),
         (true, Some(places)) => format!("suspended the account {places}"),
@@ -156,6 +159,7 @@ impl StepContext<'_> {
         members: Vec<(usize, &mut ResolvedAccount)>,
         then: Then,
     ) -> Result<Vec<(usize, Error)>> {
+        let cases = Vec::from_iter(members.iter().map(|(_, it)| it.case_id().unwrap_or_default()));
         let mut leavers = Vec::new();
         for (at, member) in members {
             if member.state().is_some_and(CaseState::is_leaving) {
@@ -203,6 +207,15 @@ impl StepContext<'_> {
             leaver.revocation.add_external(progress);
         }
 
+        if then == Then::Wait
+            && self.plan.has_pauses()
+            && let Err(error) = self.pause(source, group, &cases).await
+        {
+            source.recover().await;
+            for leaver in &mut leavers {
+                leaver.suspension.failure.get_or_insert(error.clone());
+            }
+        }
         self.record_access(group, &mut leavers, suspended_at, then).await?;
         let failure =
             |it: Leaver| Some((it.position, it.suspension.failure.or(it.revocation.failure)?));
@@ -253,7 +266,10 @@ impl StepContext<'_> {
             case.fingerprint.learn_names(&leaver.new_identifiers);
             case.traces.extend(group.traces(leaver.position));
             if suspension.failure.is_none() {
-                let detail = describe_suspension(self.plan, leaver);
+                let mut detail = describe_suspension(self.plan, leaver);
+                if !case.paused.is_empty() {
+                    detail += &format!("; paused {}", rows(case.paused.len() as u64));
+                }
                 case.complete(suspended_at, OwedStep::Suspend, &detail);
             }
             revocation.external.iter().for_each(|progress| progress.record_in(case));

@@ -117,8 +117,14 @@ pub(crate) fn identify<'a>(
             found.enumerate()
         {
             let generation = cases.last().map_or(0, |case| case.generation + 1);
+            // Each of a guest's cases has noted its own rows, and a restore may bring back any of them.
+            let earlier = cases.iter().filter(|case| key.is_guest() && case.has_closed_before());
+            let earlier = earlier.filter_map(|case| notes.get(&case.id)).flatten();
+            let guest_rows = Vec::from_iter(earlier.filter(|note| note.permanent).cloned());
             cases.retain(|case| match choice {
                 AccountChoice::OfCase(ids) => case.id == ids[at],
+                // What a guest has written since their case closed is for a new one.
+                _ if key.is_guest() && case.has_closed_before() => false,
                 _ => case.state != CaseState::Cancelled,
             });
             let is_same = |case: &Case| match &row {
@@ -174,9 +180,11 @@ pub(crate) fn identify<'a>(
             let suspension = row.as_ref().and_then(|row| restrictions.suspension_of(row));
             identifiers
                 .extend(suspension.iter().flat_map(|suspension| suspension.identifiers.clone()));
-            let lacks_choices = |case: &Case| {
-                !case.keeps_choices && (case.state == CaseState::Closed || case.returns > 0)
-            };
+            let has_closed_before = case.as_ref().is_some_and(Case::has_closed_before);
+            let mut own_notes =
+                case.as_ref().and_then(|case| notes.remove(&case.id)).unwrap_or_default();
+            own_notes.extend(guest_rows.into_iter().filter(|_| has_closed_before));
+            let lacks_choices = |case: &Case| !case.keeps_choices && has_closed_before;
             let subject = Subject {
                 key: key.value.clone(),
                 suspended: suspension
@@ -191,7 +199,8 @@ pub(crate) fn identify<'a>(
                 is_tombstone,
                 identifiers: Vec::from_iter(identifiers),
                 traces,
-                notes: case.as_ref().and_then(|case| notes.remove(&case.id)).unwrap_or_default(),
+                notes: own_notes,
+                has_closed_before,
                 residue: case.as_ref().map(Case::known_residue).unwrap_or_default(),
             };
             resolved.push(ResolvedAccount {
@@ -290,6 +299,7 @@ impl ResolvedAccount {
                 "the tombstone was changed since it was written, and is left alone".to_owned(),
             );
         }
-        (report.case, report.state) = (self.case_id(), self.state());
+        (report.case, report.state, report.is_guest) =
+            (self.case_id(), self.state(), self.key.is_guest());
     }
 }

@@ -15,6 +15,7 @@ mod groups;
 mod identify;
 mod options;
 mod pass;
+mod pause;
 mod preview;
 mod recheck;
 mod restore;

@@ -95,9 +95,11 @@ impl StepContext<'_> {
                     restored.back.push(member)
                 }
                 // What points at the id is the next case's to decide, after its window.
+                // A guest may have come back by themselves, so only `replay` looks for one.
                 None if (is_thorough
                     || (depth == Depth::References
-                        && member.state() == Some(CaseState::Closed)))
+                        && member.state() == Some(CaseState::Closed)
+                        && !member.key.is_guest()))
                     && !is_leaving
                     && seen.insert(member.key.canonical.clone()) =>
                 {
@@ -127,8 +129,11 @@ impl StepContext<'_> {
                 .await;
             }
             restored.unseen = all_progress.iter().find_map(ExternalProgress::failure);
-            let found = absent.into_iter().enumerate().filter(|(at, _)| {
-                decision.has_work(*at)
+            let found = absent.into_iter().enumerate().filter(|(at, member)| {
+                let is_new = member.key.is_guest()
+                    && member.subject.has_closed_before
+                    && !decision.is_guest_restored(*at);
+                (decision.has_work(*at) && !is_new)
                     || decision.refusal(*at).is_some()
                     || all_progress[*at].has_erased()
             });

@@ -199,9 +199,17 @@ impl StepContext<'_> {
         source: &mut dyn AccountSource,
         case: &Case,
     ) -> Result<Option<Case>> {
-        let outcome = match self.reinstate(source, &case.key, Some(case)).await {
-            Ok(outcome) => outcome,
+        let undo = async {
+            // A pause may have been saved since the case was read.
+            let saved = self.state.case(&case.id).await?;
+            let resumed = self.resume(source, saved.as_ref().unwrap_or(case)).await?;
+            let reinstated = self.reinstate(source, &case.key, Some(case)).await?.describe();
+            Ok(Vec::from_iter([reinstated].into_iter().chain(resumed)).join("; "))
+        };
+        let detail = match undo.await {
+            Ok(detail) => detail,
             Err(error) => {
+                source.recover().await;
                 self.record_waits(&Vec::from_iter(Wait::of_error(case, &error))).await?;
                 return Err(Error::failed(format!(
                     "it is cancelled, but still suspended until this is run again or the worker \
@@ -210,7 +218,8 @@ impl StepContext<'_> {
             }
         };
         let changed = self.state.change(std::slice::from_ref(&case.id), |_, case| {
-            case.complete(self.now(), OwedStep::Reinstate, &outcome.describe());
+            case.complete(self.now(), OwedStep::Reinstate, &detail);
+            case.paused.clear();
             case.release_from(AttentionKind::Failed);
             case.schedule();
         });

@@ -70,6 +70,9 @@ pub struct Report {
     pub case: Option<String>,
     /// Its state.
     pub state: Option<CaseState>,
+    /// Whether it is about a guest, who has an identifier and no account.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_guest: bool,
     /// What changed, or in a plan would change.
     #[serde(flatten)]
     pub changes: Changes,

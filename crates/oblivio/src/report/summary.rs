@@ -27,6 +27,15 @@ pub struct Summary {
     pub state: Option<CaseState>,
     /// Whether this call changed anything. A repeated request or cancel does not.
     pub changed: bool,
+    /// Whether it is about a guest, who has an identifier and no account.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_guest: bool,
+    /// When the request arrived.
+    pub received_at: Option<Timestamp>,
+    /// By when it must be answered.
+    pub deadline_at: Option<Timestamp>,
+    /// When it was answered: when the rows had gone with no residue known, or it was withdrawn.
+    pub completed_at: Option<Timestamp>,
     /// When it was opened.
     pub opened_at: Option<Timestamp>,
     /// When its cancel window ends.
@@ -120,13 +129,14 @@ impl Summary {
     }
 
     fn of(named: NamedAccount, restrictions: Restrictions, undelivered: u64) -> Self {
-        let NamedAccount { position, case, outcome, .. } = named;
+        let NamedAccount { position, key, case, outcome } = named;
         let ended =
             outcome.map_or_else(Self::stopped, |changed| Self { changed, ..Self::default() });
         let revision = revision(&restrictions, case.as_ref());
         let Restrictions { suspension, revoked_at, hold } = restrictions;
         let summary = Self {
             position: position + 1,
+            is_guest: key.is_guest(),
             suspended: suspension.is_some(),
             revoked_at,
             hold,
@@ -142,6 +152,9 @@ impl Summary {
                 && !case.owes.contains(&OwedStep::Suspend),
             revoked_at: summary.revoked_at.filter(|_| !case.owes.contains(&OwedStep::Revoke)),
             can_be_cancelled: case.can_be_cancelled(),
+            received_at: Some(case.received()),
+            deadline_at: case.deadline_at,
+            completed_at: case.completed_at(),
             case: Some(case.id),
             state: Some(case.state),
             opened_at: Some(case.opened_at),

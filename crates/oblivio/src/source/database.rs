@@ -1,7 +1,7 @@
 //! Connects to the application's database, and compiles the policy against its schema.
 
 use oblivio_core::Compiled;
-use oblivio_core::finding::Severity;
+use oblivio_core::finding::{EXPORT_MISFIT, EXPORT_UNDECIDED, Severity};
 use oblivio_core::plan::Plan;
 use oblivio_db::Address;
 
@@ -16,6 +16,8 @@ use crate::error::{Answer, Error, OrDatabase, Result};
 pub(crate) enum Need {
     Read,
     Write,
+    /// To read, by an `[export]` that has decided everything.
+    Export,
     /// To end or give back access, which must go on after a migration has left the policy short.
     Access,
 }
@@ -33,6 +35,11 @@ impl Planned {
         let compiled = source.check(&config.policy, need, &mut findings).await?;
         config.report_absent_parts(Severity::Error, &mut findings);
         let mut checked = config.checked(findings);
+        for finding in checked.findings.iter_mut().filter(|_| need == Need::Export) {
+            if [EXPORT_MISFIT, EXPORT_UNDECIDED].contains(&finding.code) {
+                finding.severity = Severity::Error;
+            }
+        }
         checked.findings.retain(|finding| finding.severity == Severity::Error);
         match compiled.filter(|compiled| compiled.knows_accounts) {
             Some(Compiled { plan, .. }) => Ok(Self {

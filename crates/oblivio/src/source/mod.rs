@@ -17,7 +17,7 @@ use jiff::{SignedDuration, Timestamp};
 use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
 use oblivio_core::outlet::{TemplateInput, TemplateInputId};
-use oblivio_core::plan::Plan;
+use oblivio_core::plan::{Export, Plan};
 use oblivio_core::policy::Policy;
 use oblivio_core::schema::ColumnId;
 use oblivio_core::template::{Filled, Template};
@@ -26,7 +26,8 @@ use oblivio_db::{Address, TransactionState};
 use oblivio_engine::accounts::{Account, SuspendedCell};
 use oblivio_engine::templates::PlannedCells;
 use oblivio_engine::{
-    DatabaseIdentity, Decision, Expired, Host, Identifier, Proof, RetainedRow, Subject, Verdict,
+    DatabaseIdentity, Decision, Expired, Host, Identifier, PausedRow, Proof, RetainedRow, RowSink,
+    Subject, Verdict,
 };
 
 pub(crate) use self::database::{Database, Need, Planned, SourceConnection, check_binding};
@@ -172,6 +173,27 @@ pub(crate) trait Source: Send {
         most: usize,
     ) -> Answer<'a, Vec<Filled>>;
 
+    /// Until [`Source::recover`], every read sees the data as it is now.
+    fn begin_snapshot(&mut self) -> Answer<'_, ()>;
+
+    /// Gives `sink` the rows of the group's only member. Returns the cells in them that name files.
+    fn export<'a>(
+        &'a mut self,
+        group: &'a AccountGroup<'_>,
+        export: &'a Export,
+        sink: &'a mut dyn RowSink,
+    ) -> Answer<'a, PlannedCells>;
+
+    /// Carries out the rules' `pause` in one transaction, which commits if `save` says so. Returns whether it did.
+    fn pause<'a, 'b: 'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        save: SavePaused<'a, 'b>,
+    ) -> Answer<'a, bool>;
+
+    /// Undoes that. Returns how many of the rows someone has changed since, which are left alone.
+    fn resume<'a>(&'a mut self, plan: &'a Plan, rows: &'a [PausedRow]) -> Answer<'a, usize>;
+
     /// Removes what the database keeps of deleted rows, as far as a client can. Warns of what is
     /// left.
     fn purge_deleted_data(&mut self) -> Answer<'_, Option<&'static str>>;
@@ -199,14 +221,14 @@ pub(crate) trait AccountSource: Source {
         rows: &'a [(&'a Value, Option<&'a Account>)],
     ) -> Answer<'a, Vec<BTreeSet<Identifier>>>;
 
-    /// The rows that have `text` as an identifier, or as one of this `kind`, each with its
+    /// For each text, the rows that have it as an identifier, or as one of this `kind`, each with its
     /// spelling.
     fn find_by_identifier<'a>(
         &'a mut self,
         plan: &'a Plan,
-        text: &'a str,
+        texts: &'a [&'a str],
         kind: Option<&'a str>,
-    ) -> Answer<'a, Vec<(Account, String)>>;
+    ) -> Answer<'a, Vec<Vec<(Account, String)>>>;
 
     /// For each value, the ids of the accounts that have it in `column`.
     fn find_by_column<'a>(
@@ -280,6 +302,10 @@ pub(crate) trait SuspensionRecord: Send {
     /// Makes durable what is overwritten, by the account's position. The commit follows.
     fn save(&mut self, overwritten: Vec<(usize, Vec<SuspendedCell>)>) -> Answer<'_, ()>;
 }
+
+/// Makes durable what pausing overwrites, by each row's account. It answers false if the rows are to stay as they were.
+pub(crate) type SavePaused<'a, 'b> =
+    &'a (dyn Fn(Vec<(usize, PausedRow)>) -> Answer<'b, bool> + Sync);
 
 /// How many transactions an erasure may take.
 #[derive(Clone, Copy, PartialEq, Eq)]

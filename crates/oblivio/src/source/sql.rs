@@ -7,9 +7,9 @@ use jiff::{SignedDuration, Timestamp};
 use oblivio_core::Compiled;
 use oblivio_core::finding::Findings;
 use oblivio_core::outlet::{TemplateInput, TemplateInputId};
-use oblivio_core::plan::{Plan, ReferenceId};
+use oblivio_core::plan::{Export, Plan, ReferenceId};
 use oblivio_core::policy::Policy;
-use oblivio_core::refusal::Refusal;
+
 use oblivio_core::schema::ColumnId;
 use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::{Key, Value};
@@ -17,14 +17,14 @@ use oblivio_db::{Address, Session, TransactionState};
 use oblivio_engine::accounts::{self, Account, SuspendedCell};
 use oblivio_engine::templates::{self, PlannedCells};
 use oblivio_engine::{
-    DatabaseIdentity, Decision, Expired, Group, Identifier, Proof, RetainedRow, Stop, Subject,
-    Verdict, verify,
+    DatabaseIdentity, Decision, Expired, Group, Identifier, PausedRow, Proof, RetainedRow, RowSink,
+    Stop, Subject, Verdict, verify,
 };
 
 use super::database::Need;
 use super::group::AccountGroup;
 use super::replica::verify_on_replica;
-use super::{AccountSource, Commits, PlanHost, Search, Source, SuspensionRecord};
+use super::{AccountSource, Commits, PlanHost, SavePaused, Search, Source, SuspensionRecord};
 use crate::error::{Answer, Error, OrDatabase, Result};
 
 pub(crate) struct SqlSource<'c>(pub(super) Session<'c>);
@@ -208,6 +208,43 @@ impl Source for SqlSource<'_> {
         ))
     }
 
+    fn begin_snapshot(&mut self) -> Answer<'_, ()> {
+        boxed(self.0.begin_snapshot())
+    }
+
+    fn export<'a>(
+        &'a mut self,
+        group: &'a AccountGroup<'_>,
+        export: &'a Export,
+        sink: &'a mut dyn RowSink,
+    ) -> Answer<'a, PlannedCells> {
+        boxed(group.0.export(&mut self.0, export, sink))
+    }
+
+    fn pause<'a, 'b: 'a>(
+        &'a mut self,
+        group: &'a mut AccountGroup<'_>,
+        save: SavePaused<'a, 'b>,
+    ) -> Answer<'a, bool> {
+        Box::pin(async move {
+            let targets = group.0.pause_targets(&mut self.0).await.or_database()?;
+            let paused = group.0.pause(&mut self.0, &targets).await.or_database()?;
+            let is_saved = paused.is_empty() || save(paused).await?;
+            match is_saved {
+                true => self.0.commit().await.or_database()?,
+                false => self.0.rollback().await,
+            }
+            Ok(is_saved)
+        })
+    }
+
+    fn resume<'a>(&'a mut self, plan: &'a Plan, rows: &'a [PausedRow]) -> Answer<'a, usize> {
+        boxed(async move {
+            let changed = oblivio_engine::resume(&mut self.0, plan, rows).await?;
+            self.0.commit().await.map(|()| changed)
+        })
+    }
+
     fn purge_deleted_data(&mut self) -> Answer<'_, Option<&'static str>> {
         boxed(self.0.purge_deleted_data())
     }
@@ -241,10 +278,10 @@ impl AccountSource for SqlSource<'_> {
     fn find_by_identifier<'a>(
         &'a mut self,
         plan: &'a Plan,
-        text: &'a str,
+        texts: &'a [&'a str],
         kind: Option<&'a str>,
-    ) -> Answer<'a, Vec<(Account, String)>> {
-        boxed(accounts::find_by_identifier(&mut self.0, plan, text, kind))
+    ) -> Answer<'a, Vec<Vec<(Account, String)>>> {
+        boxed(accounts::find_by_identifier(&mut self.0, plan, texts, kind))
     }
 
     fn find_by_column<'a>(
@@ -266,9 +303,7 @@ impl AccountSource for SqlSource<'_> {
     ) -> Answer<'a, Vec<Option<Error>>> {
         boxed(async {
             let refusals = group.0.decide_request(&mut self.0).await?.into_iter();
-            let error =
-                |it: Refusal| Error::of_refusal(&it).in_plain_words(it.for_person().to_owned());
-            Ok(refusals.map(|refusal| refusal.map(error)).collect())
+            Ok(refusals.map(|refusal| refusal.as_ref().map(Error::of_refused_request)).collect())
         })
     }
 

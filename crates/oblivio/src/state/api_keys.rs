@@ -35,6 +35,8 @@ pub enum Scope {
     Hold,
     /// Approve cases and accept residue.
     Review,
+    /// Make and download copies of people's data.
+    Export,
     /// Ask the gate about any account.
     Gate,
 }
@@ -49,6 +51,7 @@ impl Scope {
         Self::Suspend,
         Self::Hold,
         Self::Review,
+        Self::Export,
         Self::Gate,
     ];
 
@@ -62,6 +65,7 @@ impl Scope {
             Self::Suspend => "suspend",
             Self::Hold => "hold",
             Self::Review => "review",
+            Self::Export => "export",
             Self::Gate => "gate",
         }
     }

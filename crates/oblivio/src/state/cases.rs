@@ -7,14 +7,25 @@ use oblivio_db::{Sql, sql};
 
 use super::notes::PERMANENT;
 use super::transaction::{Rows, Transaction, among, inserts};
-use super::{FORMAT, State, broken, compression, damaged, state_in, text, time};
+use super::{State, broken, compression, damaged, mails, state_in, text, time};
 use crate::case::{Case, CaseFilter, CaseState, Milestone};
 use crate::environment::Notice;
 use crate::error::{Error, Result};
 
 pub(super) const SELECT: &str = "SELECT id, generation, holder, sealed FROM oblivio_cases WHERE ";
-const CHANGING: [&str; 8] =
-    ["state", "is_bulk", "counted_at", "wake_at", "due_at", "attention", "failing", "sealed"];
+const CHANGING: [&str; 11] = [
+    "received_at",
+    "deadline_at",
+    "completed_at",
+    "state",
+    "is_bulk",
+    "counted_at",
+    "wake_at",
+    "due_at",
+    "attention",
+    "failing",
+    "sealed",
+];
 
 pub(super) fn texts<'a>(ids: impl IntoIterator<Item = &'a String>) -> Vec<Value> {
     ids.into_iter().map(|id| text(id)).collect()
@@ -185,6 +196,8 @@ impl Transaction<'_> {
             let digests =
                 case.effects.logins.drain(..).map(|login| state.login_digest(&login).to_text());
             case.logins.extend(digests);
+            case.deadline_at =
+                case.deadline_at.or(Some(state.settings.deadline.end(case.received())));
         }
         let row = |case: &&mut Case| {
             Ok(vec![
@@ -211,22 +224,21 @@ impl Transaction<'_> {
                 case.holder.as_deref().map_or(Value::Null, text),
                 state.data_key.seal(&case.id, &case.key.value)?,
                 state.encode(case)?,
+                time(case.received()),
+                time(case.deadline_at),
+                time(case.completed_at()),
             ])
         };
         let rows = cases.iter().map(row).collect::<Result<_>>()?;
         let written = self.run(inserts("oblivio_cases", rows, tail)).await?;
-        if cases.iter().any(|case| case.receipt.is_some()) {
-            let upgrade =
-                format!("UPDATE oblivio_format SET version = {FORMAT} WHERE version < {FORMAT}");
-            self.run(vec![sql![upgrade]]).await?;
-        }
+
         self.follow_up(&mut cases).await.map(|()| written)
     }
 
     /// Commits what goes with the cases' changes: events, and the end of what is not
     /// needed.
     async fn follow_up(&mut self, cases: &mut [&mut Case]) -> Result<()> {
-        let (mut events, mut logins) = (Vec::new(), Vec::new());
+        let (mut events, mut logins, mut begun) = (Vec::new(), Vec::new(), Vec::new());
         let [mut passed, mut erased, mut ended, mut cancelled]: [Vec<Value>; 4] =
             Default::default();
         for case in cases {
@@ -240,6 +252,9 @@ impl Transaction<'_> {
             for milestone in &effects.milestones {
                 match milestone {
                     Milestone::PassEnded => passed.push(id.clone()),
+                    Milestone::Began if !case.is_key_taken => {
+                        begun.push(case.key.canonical.clone())
+                    }
                     Milestone::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))
                     }
@@ -256,6 +271,7 @@ impl Transaction<'_> {
                 .extend(effects.log.into_iter().map(|line| Notice::of_case(&case.id, line)));
         }
         self.enqueue(events).await?;
+        self.forget_exports_of(&Vec::from_iter(&begun)).await?;
         let statements = [
             inserts("oblivio_logins", logins, "ON CONFLICT DO NOTHING"),
             among("DELETE FROM oblivio_logins WHERE case_id", &cancelled, ""),
@@ -270,6 +286,8 @@ impl Transaction<'_> {
             among("DELETE FROM oblivio_notes WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_clocks WHERE case_id", &cancelled, ""),
             among("DELETE FROM oblivio_records WHERE case_id", &ended, ""),
+            mails::forget(&cancelled),
+            mails::wake(&ended, self.state.now()),
             self.state.store.repack(&ended),
         ];
         self.run(statements.concat()).await.map(drop)

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use oblivio_db::sql;
 
+use super::requests::NEAR;
 use super::{State, time, time_of};
-use crate::case::CaseState;
+use crate::case::{CaseState, after};
 use crate::error::Result;
 
 /// What `/metrics` and the console's first page show.
@@ -21,6 +22,10 @@ pub struct Counters {
     pub failing: BTreeMap<String, u64>,
     /// The earliest time at which an erasure was due that is not done.
     pub overdue_since: Option<Timestamp>,
+    /// How many requests are still to be answered, and past their deadline.
+    pub past_deadline: u64,
+    /// How many more will be within seven days.
+    pub near_deadline: u64,
     /// How many deliveries of events are outstanding.
     pub undelivered: u64,
     /// Why a worker has stopped, if it doubts its clock.
@@ -44,7 +49,13 @@ impl State {
     }
 
     pub async fn counters(&self) -> Result<Counters> {
+        let past_deadline = self.open_requests(self.now()).await?;
         let mut counters = Counters {
+            past_deadline,
+            near_deadline: self
+                .open_requests(after(self.now(), NEAR))
+                .await?
+                .saturating_sub(past_deadline),
             cases: self.counts().await?,
             undelivered: self.undelivered_in_all().await?,
             wrong_clock: self.wrong_clock().await?,

@@ -15,6 +15,7 @@ use crate::error::Result;
 const TAG: usize = 16;
 const DATA_KEY: &str = "data key";
 
+#[derive(Clone)]
 pub(crate) struct DataKey(SecretSlice<u8>);
 
 pub(super) fn random<const N: usize>() -> Result<[u8; N]> {
@@ -57,7 +58,7 @@ impl DataKey {
         self.seal_bytes(context, &serde_json::to_vec(content).map_err(broken)?)
     }
 
-    pub(super) fn seal_bytes(&self, context: &str, plain: &[u8]) -> Result<Value> {
+    pub fn seal_bytes(&self, context: &str, plain: &[u8]) -> Result<Value> {
         let nonce = random::<NONCE>()?;
         let sealed = encrypt(self.cipher_key(), nonce, plain, context.as_bytes());
         Ok(Value::Blob(

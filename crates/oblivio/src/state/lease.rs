@@ -98,6 +98,7 @@ impl State {
             among("SELECT id FROM oblivio_cases WHERE holder", holders, &in_order),
             among("UPDATE oblivio_cases SET holder = NULL WHERE holder", holders, ""),
             among("UPDATE oblivio_events SET holder = NULL WHERE holder", holders, ""),
+            among("UPDATE oblivio_exports SET holder = NULL WHERE holder", holders, ""),
         ]
         .concat()
     }

@@ -9,13 +9,17 @@ mod compression;
 mod counters;
 mod encryption;
 mod events;
+mod exports;
 mod external;
 mod gate;
 mod key;
 mod lease;
 mod ledger;
+mod mails;
+mod migration;
 mod notes;
 mod queue;
+mod requests;
 mod restrictions;
 mod retention;
 mod store;
@@ -27,16 +31,19 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
+use oblivio_core::time::Period;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Address, Connection, Sql, sql};
 
 pub use self::api_keys::{ApiKey, Scope};
 pub(crate) use self::binding::BindingCache;
 pub use self::counters::Counters;
-use self::encryption::DataKey;
+pub(crate) use self::encryption::DataKey;
+pub(crate) use self::exports::piece_context;
 pub(crate) use self::gate::GateFacts;
 pub(crate) use self::lease::Lease;
 pub use self::ledger::Imported;
+pub use self::mails::DueMail;
 pub(crate) use self::queue::Queue;
 use self::store::Store;
 pub(crate) use self::transaction::Transaction;
@@ -44,9 +51,8 @@ use crate::case::{CaseState, Channel, Milestone};
 use crate::environment::Environment;
 use crate::error::{Error, Result};
 
-/// The version of the tables, and of what is sealed in them. Version 1 has the same tables, but no
-/// compressed case, and becomes this version with its first.
-const FORMAT: i64 = 2;
+/// The version of the tables, and of what is sealed in them.
+const FORMAT: i64 = 3;
 
 /// All that the state needs to know of the policy and the process.
 #[derive(Clone)]
@@ -62,6 +68,8 @@ pub(crate) struct StateSettings {
     pub binding: Arc<BindingCache>,
     /// The channels for which events are queued.
     pub channels: Vec<Channel>,
+    /// The policy's `lifecycle.deadline`.
+    pub deadline: Period,
     pub env: Environment,
 }
 
@@ -147,9 +155,9 @@ impl State {
         let store = store::at(settings.address.clone());
         let Some(mut connection) = store.find().await.map_err(broken)? else { return Ok(None) };
         let mut session = connection.session();
-        ensure_format(
-            &session.rows(sql!["SELECT version FROM oblivio_format"]).await.map_err(broken)?,
-        )?;
+        let version =
+            session.rows(sql!["SELECT version FROM oblivio_format"]).await.map_err(broken)?;
+        ensure_format(&version)?;
         let wrapped =
             session.rows(sql!["SELECT wrapped_key FROM oblivio_format"]).await.map_err(broken)?;
         session.end_read().await.map_err(broken)?;
@@ -159,13 +167,17 @@ impl State {
             let place = store.address();
             Error::input(format!("this is not the key of the state at {place}; restore that key"))
         })?;
-        Ok(Some(Self {
+        let state = Self {
             settings: settings.clone(),
             milestones: Mutex::default(),
             store,
             idle: Mutex::new(vec![connection]),
             data_key,
-        }))
+        };
+        if version.concat() != [Value::Int(FORMAT)] {
+            state.migrate().await?;
+        }
+        Ok(Some(state))
     }
 
     /// Wraps the data key in a new key. The key is in place first, so a crash between loses

@@ -10,7 +10,7 @@ use super::events::is_next;
 use super::lease::Lease;
 use super::retention::NEVER;
 use super::transaction::Transaction;
-use super::{State, state_in, text, time, time_of};
+use super::{State, exports, state_in, text, time, time_of};
 use crate::case::CaseState::{Cancelled, Closed, Erasing, Pending, Settling, Unconfirmed};
 use crate::case::{AT_ONCE, Case, Channel};
 use crate::error::Result;
@@ -89,14 +89,19 @@ impl State {
         )
     }
 
-    /// Whether a case, the end of a retention period or an event is due.
+    /// Whether a case, the end of a retention period, an event, an export or the end of a download is due.
     pub async fn has_work(&self, channels: &[Channel], now: Timestamp) -> Result<bool> {
         let cases = Queue::ALL
             .map(|queue| sql!["oblivio_cases WHERE holder IS NULL AND ", queue.condition(now)]);
         let events =
             channels.iter().map(|channel| sql!["oblivio_events WHERE ", is_next(*channel, now)]);
-        let any =
-            cases.into_iter().chain(events).map(|rows| sql!["EXISTS (SELECT 1 FROM ", rows, ")"]);
+        let exports = [exports::is_due(now), exports::has_expired(now)]
+            .map(|rows| sql!["oblivio_exports WHERE ", rows]);
+        let any = cases
+            .into_iter()
+            .chain(events)
+            .chain(exports)
+            .map(|rows| sql!["EXISTS (SELECT 1 FROM ", rows, ")"]);
         Ok(!self.read(sql!["SELECT 1 WHERE ", Sql::join(any, " OR ")]).await?.is_empty())
     }
 
@@ -129,6 +134,7 @@ impl State {
         self.write(vec![
             at_once("oblivio_cases", "id", sql!["attention IS NOT NULL"]),
             at_once("oblivio_events", "number", sql!["true"]),
+            at_once("oblivio_exports", "id", sql!["true"]),
             at_once(
                 "oblivio_clocks",
                 "row_digest, case_id",

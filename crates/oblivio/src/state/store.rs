@@ -11,7 +11,8 @@ use super::key::publish;
 use super::transaction::among;
 use crate::error::BoxError;
 
-const TABLES: &str = concat!(include_str!("format-1.sql"), include_str!("format-2.sql"));
+const ADDITIONS: &str = include_str!("format-3.sql");
+const TABLES: &str = concat!(include_str!("format-1.sql"), include_str!("format-3.sql"));
 /// How long to wait for another process that is writing the state.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -26,6 +27,9 @@ pub(super) trait Store: Send + Sync {
     /// Makes the tables with their `first` rows, whole or not at all. If another process was
     /// quicker, its state stands.
     fn create(&self, first: Vec<Sql>) -> Outcome<'_, ()>;
+
+    /// The statements that give a state of an earlier format the present tables.
+    fn additions(&self) -> String;
 
     /// Locks the rows of a `SELECT` until the transaction ends.
     fn lock(&self) -> &'static str;
@@ -54,13 +58,32 @@ struct ColumnTypes {
     compact: &'static str,
 }
 
+impl ColumnTypes {
+    const SQLITE: Self = Self {
+        bytes: "BLOB",
+        serial: "INTEGER PRIMARY KEY AUTOINCREMENT",
+        compact: "WITHOUT ROWID",
+    };
+    const POSTGRES: Self = Self {
+        bytes: "BYTEA",
+        serial: "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+        compact: "",
+    };
+
+    fn put_into(&self, statements: &str) -> String {
+        statements
+            .replace("{bytes}", self.bytes)
+            .replace("{serial}", self.serial)
+            .replace("{compact}", self.compact)
+    }
+}
+
 async fn fill(
     session: &mut Session<'_>,
     types: &ColumnTypes,
     first: Vec<Sql>,
 ) -> oblivio_db::Result<()> {
-    let tables = TABLES.replace("{bytes}", types.bytes).replace("{serial}", types.serial);
-    session.script(&tables.replace("{compact}", types.compact)).await?;
+    session.script(&types.put_into(TABLES)).await?;
     for statement in first {
         session.rows(statement).await?;
     }
@@ -94,13 +117,15 @@ impl Store for Sqlite {
             let mut connection = Connection::open(&Address::file(draft.path())).await?;
             let mut session = connection.session();
             session.begin(PATIENCE).await?;
-            let serial = "INTEGER PRIMARY KEY AUTOINCREMENT";
-            let types = ColumnTypes { bytes: "BLOB", serial, compact: "WITHOUT ROWID" };
-            fill(&mut session, &types, first).await?;
+            fill(&mut session, &ColumnTypes::SQLITE, first).await?;
             session.script("PRAGMA journal_mode = WAL").await?;
             connection.close().await;
             Ok(publish(draft, &file)?)
         })
+    }
+
+    fn additions(&self) -> String {
+        ColumnTypes::SQLITE.put_into(ADDITIONS)
     }
 
     fn lock(&self) -> &'static str {
@@ -186,13 +211,15 @@ impl Store for Postgres {
             session.begin(PATIENCE).await?;
             session.script("SELECT pg_advisory_xact_lock(hashtext('oblivio_format'))").await?;
             if !has_tables(&mut session).await? {
-                let serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY";
-                fill(&mut session, &ColumnTypes { bytes: "BYTEA", serial, compact: "" }, first)
-                    .await?;
+                fill(&mut session, &ColumnTypes::POSTGRES, first).await?;
             }
             connection.close().await;
             Ok(())
         })
+    }
+
+    fn additions(&self) -> String {
+        ColumnTypes::POSTGRES.put_into(ADDITIONS)
     }
 
     fn lock(&self) -> &'static str {

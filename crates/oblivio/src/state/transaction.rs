@@ -127,6 +127,10 @@ impl Transaction<'_> {
         Ok(rows)
     }
 
+    pub(super) async fn script(&mut self, statements: &str) -> Result<()> {
+        self.connection.resume().script(statements).await.map_err(broken)
+    }
+
     pub async fn commit(mut self) -> Result<()> {
         let env = &self.state.settings.env;
         env.fault_point("before the state's commit")?;

@@ -1,6 +1,7 @@
 //! The worker: finishes what was promised, whenever it is due.
 
 mod dry_run;
+mod exports;
 mod turn;
 
 use std::sync::{Arc, Mutex};
@@ -51,6 +52,8 @@ pub struct Worked {
     pub closed: u64,
     /// Cases for which a retention period ended.
     pub expired: u64,
+    /// Downloads that it made.
+    pub exported: u64,
     /// Orphans that it removed from stores.
     pub orphans: u64,
     /// Events that it delivered.
@@ -205,6 +208,7 @@ impl Worker<'_> {
         if is_look_due {
             let start = Instant::now();
             self.state.ensure_bound().await?;
+            self.tidy().await?;
             self.look_for_restores().await?;
             self.remove_orphans().await?;
             *look_at = Instant::now() + BETWEEN_LOOKS.max(start.elapsed() * 50);

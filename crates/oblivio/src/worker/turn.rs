@@ -151,10 +151,13 @@ impl<'a> Worker<'a> {
         let (started, mut seen) = (self.context.now(), HashSet::new());
         let run_by = RunBy::Worker { started, scan_at: self.next_scan(started).await? };
         let mut is_receiver_up = self.deliver().await?;
-        let mut queues = Vec::from(Queue::ALL);
+        let (mut queues, mut exports) = (Vec::from(Queue::ALL), HashSet::new());
+        self.tidy().await?;
         // Each group is chosen afresh, so a single request never waits for more than one bulk
         // group.
         'groups: while !self.stop.is_cancelled() {
+            // First, since the same person's erasure may be due.
+            self.make_exports(&mut exports).await?;
             for queue in queues.clone() {
                 let due = if queue == Queue::Single { self.context.now() } else { started };
                 let mut cases = self.state.claim_cases(self.lease, queue, due).await?;

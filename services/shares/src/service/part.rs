@@ -5,7 +5,7 @@
 
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use oblivio::Part;
-use oblivio::connect::{self, BoxFuture, Object, Pages, Removal, Store, Target};
+use oblivio::connect::{self, BoxFuture, Chunks, Object, Pages, Removal, Store, Target};
 
 use super::Shares;
 use crate::error::Error;
@@ -13,6 +13,11 @@ use crate::objects::ShareFile;
 use crate::rows::Selection;
 
 const POLICY: &str = r#"
+[export.oblivio_shares]
+by = "owner"
+include = ["slug", "title", "version", "published_at"]
+omit = ["owner", "claimed", "fence", "live_until"]
+
 [rules]
 oblivio_shares.owner = "delete @subject"
 
@@ -91,5 +96,16 @@ impl Store for Storage {
 
     fn has_paths(&self) -> bool {
         true
+    }
+
+    fn has_files(&self) -> bool {
+        true
+    }
+
+    fn download<'a>(
+        &'a self,
+        object: &'a Object,
+    ) -> BoxFuture<'a, connect::Result<Option<Chunks<'a>>>> {
+        self.0.0.objects.files.download(object)
     }
 }

@@ -1,6 +1,7 @@
 //! `init`: each signal on a small schema, and what it does with a database that it cannot judge.
 
 mod accounts;
+mod export;
 mod input;
 mod links;
 mod ownership;
@@ -20,7 +21,7 @@ fn project(backend: Backend, setup: &str) -> Result<Project> {
     project.db().execute(setup).map(|()| project)
 }
 
-/// The draft, which is left in the project without its questions and passes `check`.
+/// The draft without `[export]`. All of it is left in the project without its questions, and passes `check`.
 fn accepted(project: &Project) -> Result<String> {
     let before = project.db().contents()?;
     project.run_line("init")?.ensure_code(0)?;
@@ -33,7 +34,8 @@ fn accepted(project: &Project) -> Result<String> {
     project.write("oblivio.toml", without_review(&draft))?;
     let checked = project.run_line("check")?;
     ensure!(checked.code == 0, "{checked}\n{draft}");
-    Ok(draft)
+    let (head, export) = draft.split_once("\n[export]\n").unwrap_or((&draft, ""));
+    Ok([head, export.find("\n[rules]\n").map_or("", |at| &export[at..])].concat())
 }
 
 /// Fails unless the draft has each of `words`, and none of those that begin with `!`.

@@ -50,7 +50,9 @@ fn it_adds_rules_for_what_is_new_and_keeps_every_line() -> Result<()> {
     let policies = STYLES.map(|rules| format!("{HEAD}{rules}"));
     for policy in policies.iter().chain([&policies[0].replace('\n', "\r\n")]) {
         let project = with_policy(policy)?;
-        assert_eq!(update(&project)?, *policy);
+        let first = update(&project)?;
+        has(&first, &["[export.notes]", "![review]"])?;
+        assert_eq!(update(&project)?, first);
 
         project.db().execute(MIGRATION)?;
         let new = update(&project)?;

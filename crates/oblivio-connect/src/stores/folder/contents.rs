@@ -1,19 +1,37 @@
-//! Writes and reads whole files. It blocks.
+//! Writes and reads files. It blocks.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, File, OpenOptions};
 
 use super::open_path::{OpenPath, explain, if_there, name, split};
 use crate::{Error, Result};
 
-pub(super) fn read(open_path: &mut OpenPath, path: &[u8]) -> Result<Option<Vec<u8>>> {
+const CHUNK_BYTES: u64 = 1 << 20;
+
+/// `None` for anything but a plain file. A link is not followed.
+pub(super) fn open(open_path: &mut OpenPath, path: &[u8]) -> Result<Option<File>> {
     let (directory, file) = split(path);
-    let Some(level) = open_path.enter(directory)? else { return Ok(None) };
+    let Some(level) = open_path.enter(directory)?.filter(|_| !file.is_empty()) else {
+        return Ok(None);
+    };
     match level.metadata(file)? {
-        Some(found) if found.is_file() => if_there(level.dir.read(name(file)?)),
+        Some(found) if found.is_file() => if_there(level.dir.open(name(file)?)),
         _ => Ok(None),
     }
+}
+
+/// `None` at the file's end.
+pub(super) fn next_chunk(file: &mut File) -> Result<Option<Vec<u8>>> {
+    let mut chunk = Vec::new();
+    file.take(CHUNK_BYTES).read_to_end(&mut chunk).map_err(|error| explain(&error))?;
+    Ok(Some(chunk).filter(|chunk| !chunk.is_empty()))
+}
+
+pub(super) fn read(open_path: &mut OpenPath, path: &[u8]) -> Result<Option<Vec<u8>>> {
+    let (Some(mut file), mut bytes) = (open(open_path, path)?, Vec::new()) else { return Ok(None) };
+    file.read_to_end(&mut bytes).map_err(|error| explain(&error))?;
+    Ok(Some(bytes))
 }
 
 pub(super) fn write(open_path: &mut OpenPath, path: &[u8], bytes: &[u8]) -> Result<()> {

@@ -8,12 +8,13 @@ mod walk;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use cap_std::fs::File;
 use futures_util::future::BoxFuture;
-use futures_util::{FutureExt, StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, TryFutureExt, stream};
 
 use self::open_path::{OpenPath, explain, name, split};
 use self::walk::Walk;
-use super::{Files, Object, Pages, Removal, Store, Target};
+use super::{Chunks, Files, Object, Pages, Removal, Store, Target};
 use crate::{Error, Kind, Result};
 
 pub(super) const KIND: Kind<dyn Store> = Kind {
@@ -63,6 +64,19 @@ impl Store for Folder {
 
     fn has_paths(&self) -> bool {
         true
+    }
+
+    fn has_files(&self) -> bool {
+        true
+    }
+
+    fn download<'a>(&'a self, object: &'a Object) -> BoxFuture<'a, Result<Option<Chunks<'a>>>> {
+        let (root, (path, _)) = (self.root.clone(), handle::read(object));
+        let next = |mut file: File| {
+            blocking(move || Ok(contents::next_chunk(&mut file)?.map(|chunk| (chunk, file))))
+        };
+        let file = blocking(move || contents::open(&mut OpenPath::open(&root)?, &path));
+        file.map_ok(move |file| file.map(|file| stream::try_unfold(file, next).boxed())).boxed()
     }
 }
 

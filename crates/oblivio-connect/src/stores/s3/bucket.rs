@@ -1,5 +1,6 @@
 //! Where the bucket is, and signed requests to it.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
@@ -80,6 +81,20 @@ impl Bucket {
 
     pub async fn get_one(&self, key: &str) -> Result<Reply> {
         self.send(self.request(Method::GET, &path(key, ANOTHER_KEY)?, &[])).await
+    }
+
+    /// Reads a range of an object's bytes. With a `tag`, it fails if the object has been replaced.
+    pub async fn get_range(
+        &self,
+        key: &str,
+        range: Range<u64>,
+        tag: Option<&str>,
+    ) -> Result<Reply> {
+        let request = self
+            .request(Method::GET, &path(key, "rename the object")?, &[])
+            .header("range", format!("bytes={}-{}", range.start, range.end - 1));
+        self.send(tag.into_iter().fold(request, |request, tag| request.header("if-match", tag)))
+            .await
     }
 
     pub async fn put_one(&self, key: &str, bytes: Vec<u8>) -> Result<Reply> {

@@ -2,6 +2,7 @@
 
 mod bucket;
 mod cursor;
+mod download;
 mod files;
 mod removal;
 mod search;
@@ -91,6 +92,17 @@ impl Store for Bucket {
 
     fn has_paths(&self) -> bool {
         true
+    }
+
+    fn has_files(&self) -> bool {
+        true
+    }
+
+    fn download<'a>(
+        &'a self,
+        object: &'a Object,
+    ) -> BoxFuture<'a, Result<Option<super::Chunks<'a>>>> {
+        download::download(self, &object.key).boxed()
     }
 }
 

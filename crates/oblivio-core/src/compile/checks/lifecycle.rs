@@ -1,5 +1,7 @@
 //! Warns of the steps of a case that the policy leaves with nothing to do.
 
+use jiff::Timestamp;
+
 use crate::finding::Findings;
 use crate::plan::Plan;
 use crate::policy::{Outlet, Policy, Role, Stage};
@@ -38,6 +40,18 @@ pub(super) fn check(plan: &Plan, policy: &Policy, findings: &mut Findings) {
             message,
             "add `at = \"revoke\"` to the rules for sessions and tokens",
         );
+    }
+    // A month is at its shortest from the first of February.
+    let (periods, start) = (&policy.lifecycle, Timestamp::constant(31 * 24 * 3600, 0));
+    if let Some(span) = &periods.window_span
+        && periods.cancel_window.end(start) >= periods.deadline.end(start)
+    {
+        let message = format!(
+            "a cancel window of {} can end after the deadline of {}",
+            periods.cancel_window, periods.deadline
+        );
+        let help = "shorten `cancel_window`, so that the erasure has time before the deadline";
+        findings.warn("late-window", span, message, help);
     }
     if subject.created.is_none() {
         let message = "without `created`, only identifiers can tell a restored account from a new \

@@ -6,6 +6,7 @@
 mod coverage;
 mod lifecycle;
 mod overwrites;
+mod pauses;
 mod templates;
 mod undecided;
 
@@ -17,6 +18,7 @@ pub(super) fn run(plan: &Plan, policy: &Policy, findings: &mut Findings) {
     overwrites::check(plan, findings);
     templates::check(plan, &policy.outlets, findings);
     undecided::check(plan, findings);
+    pauses::check(plan, findings);
     // Last, since it is silent after any error.
     lifecycle::check(plan, policy, findings);
 }

@@ -33,6 +33,14 @@ impl Transactions for MySql {
         )
     }
 
+    fn begin_snapshot(&self, lock_timeout: Duration, schema: Option<&str>) -> String {
+        // The level holds for the next transaction only.
+        let begin = self.begin(false, lock_timeout, schema);
+        format!(
+            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; {begin}, WITH CONSISTENT SNAPSHOT"
+        )
+    }
+
     fn end(&self, commit: bool) -> &'static str {
         // MySQL has no limit that is only for transactions. Vitess does not take `DEFAULT`.
         match commit {

@@ -79,6 +79,11 @@ impl Transactions for Postgres {
         script + &search_path(schema)
     }
 
+    fn begin_snapshot(&self, lock_timeout: Duration, schema: Option<&str>) -> String {
+        self.begin(false, lock_timeout, schema)
+            + "; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL statement_timeout = 0; SET LOCAL DateStyle = ISO"
+    }
+
     fn is_read_only(&self) -> &'static str {
         "SELECT current_setting('transaction_read_only') = 'on'"
     }

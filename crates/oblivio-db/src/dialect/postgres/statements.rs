@@ -1,6 +1,6 @@
 //! Statements about rows, for Postgres.
 
-use oblivio_core::schema::{Column, Kind, Table};
+use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::Value;
 
 use super::Postgres;
@@ -62,6 +62,14 @@ impl Expressions for Postgres {
                 sql!["CAST(trim_scale(CAST(", expression, " AS numeric)) AS text)"]
             }
             _ => sql!["CAST(", expression, " AS text)"],
+        }
+    }
+
+    fn exported(&self, table: &Table, id: ColumnId) -> Sql {
+        match table.columns[id].kind {
+            // A price keeps its zeros.
+            Kind::Number => sql!["CAST(", self.column(table, id), " AS text)"],
+            _ => self.readable(self.column(table, id), &table.columns[id]),
         }
     }
 

@@ -171,6 +171,7 @@ impl Writer<'_> {
             // A row that has gone could no longer be found from the account whose hold protects it.
             let deletes_leaves = self.is_alone
                 && self.group.held().is_empty()
+                && !self.group.has_guests()
                 && (input.owners.is_empty() || !reads_other_rows(self.plan));
             let most_rows = input.most_rows.filter(|_| self.work.changed.is_empty());
             let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);

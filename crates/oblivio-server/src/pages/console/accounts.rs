@@ -1,4 +1,4 @@
-//! Finding an account, its page, its plan, and the list of holds.
+//! Finding a person, an account's page, and the list of holds.
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
@@ -6,13 +6,14 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
 use oblivio::server::{AccountStatus, FindBy};
-use oblivio::{AccountRef, PlanOptions, Report, RequestOptions, Scope, Step, Whom};
+use oblivio::{AccountRef, Scope, Whom};
 use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
-use super::{Action, ActionForm, Staff};
+use super::plan::{self, Depth};
+use super::{Action, ActionForm, Outcome, Staff, guests, requests};
 use crate::app::{App, Shared};
-use crate::pages::words::{When, count, day, length, masked};
+use crate::pages::words::{When, masked};
 use crate::pages::{Posted, render};
 
 const ACCOUNT: &str = "an account in the console";
@@ -91,6 +92,9 @@ pub(super) async fn find(
         Err(problem) if problem.status().is_server_error() => return Err(problem),
         _ => {}
     }
+    if accounts.is_empty() && app.policy.has_guests && app.state.find_guest(text).await?.is_some() {
+        return Ok(Redirect::to(&guests::path_of(&app, text).await?).into_response());
+    }
     let mut found = Vec::new();
     for account in &accounts {
         found.push((path_of(&app, account).await?, created(account, app.now())));
@@ -129,6 +133,7 @@ struct AccountPage {
     /// Whether there is a row that has not been erased.
     is_live: bool,
     window: String,
+    can_export: bool,
     now: Timestamp,
 }
 
@@ -151,13 +156,13 @@ impl AccountPage {
 async fn page(app: &App, staff: Staff, sealed: &str) -> Result<Response> {
     staff.require(Scope::Read)?;
     let (status, now) = (status(app, sealed).await?, app.now());
-    let window = app.policy.cancel_window.end(now).duration_since(now);
     render(&AccountPage {
+        can_export: app.policy.exports && staff.may("export"),
         staff,
         path: format!("/console/accounts/{sealed}"),
         created: created(&status.account, now),
         is_live: status.account.has_row() && !status.is_erased,
-        window: length(window.unsigned_abs().as_secs()),
+        window: requests::window(app),
         status,
         now,
     })
@@ -179,65 +184,31 @@ pub(super) async fn act(
 ) -> Result<Response> {
     let (origin, oblivio) = (staff.origin(&form)?, &app.oblivio);
     let id = &status(&app, &sealed).await?.account.id;
+    let here = |summary| Outcome::of(summary, format!("/console/accounts/{sealed}"));
+    let again = async |staff| page(&app, staff, &sealed).await;
     let outcome = match form.action {
-        Action::Request => {
-            let mut options = RequestOptions::default();
-            options.origin = origin;
-            oblivio.request(id, &options).await
-        }
         Action::Hold => oblivio.add_hold(id, &origin).await,
         Action::Lift => oblivio.lift_hold(id, &origin).await,
         Action::Suspend => oblivio.suspend(id, &origin).await,
         Action::Reinstate => oblivio.reinstate(id, &origin).await,
         Action::Revoke => oblivio.revoke(id, &origin).await,
-        _ => return Err(Problem::bad_request("that is done on the case's page")),
+        _ => {
+            let outcome = requests::make(&app, id.into(), &form, origin).await;
+            return staff.conclude(&app, form.action, outcome, again).await;
+        }
     };
-    let path = match (form.action, outcome.as_ref().ok().and_then(|summary| summary.case.as_ref()))
-    {
-        (Action::Request, Some(case)) => format!("/console/cases/{case}"),
-        _ => format!("/console/accounts/{sealed}"),
-    };
-    let again = async |staff| page(&app, staff, &sealed).await;
-    staff.conclude(&app, form.action, outcome.map_err(Problem::from), &path, again).await
-}
-
-#[derive(Deserialize)]
-pub(super) struct Depth {
-    #[serde(default)]
-    scan: bool,
-}
-
-#[derive(Template)]
-#[template(path = "console/plan.html")]
-struct PlanPage<'a> {
-    staff: Staff,
-    path: String,
-    report: &'a Report,
-    /// Each step after its parent, with its depth.
-    steps: Vec<(usize, &'a Step)>,
+    staff.conclude(&app, form.action, outcome.map(here).map_err(Problem::from), again).await
 }
 
 pub(super) async fn plan(
     State(app): State<Shared>,
     staff: Staff,
     Path(sealed): Path<String>,
-    Query(Depth { scan }): Query<Depth>,
+    Query(depth): Query<Depth>,
 ) -> Result<Response> {
     staff.require(Scope::Read)?;
-    let mut options = PlanOptions::default();
-    (options.scan, options.new_account) = (scan, true);
     let id = status(&app, &sealed).await?.account.id;
-    let report = &app.oblivio.plan(&[id], &options).await?.pop().unwrap_or_default();
-    let children = |parent| {
-        report.steps.iter().enumerate().rev().filter(move |(_, step)| step.parent == parent)
-    };
-    let (mut pending, mut steps) =
-        (Vec::from_iter(children(None).map(|child| (0, child))), Vec::new());
-    while let Some((depth, (at, step))) = pending.pop() {
-        steps.push((depth, step));
-        pending.extend(children(Some(at)).map(|child| (depth + 1, child)));
-    }
-    render(&PlanPage { staff, path: format!("/console/accounts/{sealed}"), report, steps })
+    plan::page(&app, staff, id.into(), depth, format!("/console/accounts/{sealed}")).await
 }
 
 #[derive(Template)]

@@ -4,11 +4,12 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use jiff::Timestamp;
-use oblivio::{AttentionKind, CaseFilter, CaseState, Scope, Summary, What, Whom};
+use oblivio::{AttentionKind, CaseFilter, CaseState, RequestFilter, Scope, Summary, What, Whom};
 use oblivio_http::{Problem, Result};
 use serde::Deserialize;
 
-use super::{Action, ActionForm, Staff};
+use super::report::Line;
+use super::{Action, ActionForm, Outcome, Staff};
 use crate::app::{App, Shared};
 use crate::metrics::STATES;
 use crate::pages::words::{When, advice, count, meaning, with_times};
@@ -72,6 +73,9 @@ struct OverviewPage {
     staff: Staff,
     /// A label, the list that it leads to, and a number.
     tiles: Vec<(&'static str, &'static str, u64)>,
+    /// How many open requests are past their deadline, and how many near it.
+    deadlines: (u64, u64),
+    urgent: Vec<Line>,
     attention: Rows,
     open: Rows,
     undelivered: u64,
@@ -79,9 +83,17 @@ struct OverviewPage {
 }
 
 pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<Response> {
-    let (tiles, attention, open) = Default::default();
-    let mut page =
-        OverviewPage { staff, tiles, attention, open, undelivered: 0, wrong_clock: None };
+    let (tiles, deadlines, urgent, attention, open) = Default::default();
+    let mut page = OverviewPage {
+        staff,
+        tiles,
+        deadlines,
+        urgent,
+        attention,
+        open,
+        undelivered: 0,
+        wrong_clock: None,
+    };
     if page.staff.require(Scope::List).is_ok() {
         let counters = app.state.counters().await?;
         let number = |state| counters.cases.get(&state).copied().unwrap_or(0);
@@ -94,6 +106,10 @@ pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<
             ("Cancelled", "cancelled", number(CaseState::Cancelled)),
         ];
         (page.undelivered, page.wrong_clock) = (counters.undelivered, counters.wrong_clock);
+        page.deadlines = (counters.past_deadline, counters.near_deadline);
+        let mut urgent = RequestFilter::default();
+        urgent.only_urgent = true;
+        page.urgent = Line::read(&app, urgent, FIRST_PAGE).await?.0;
         page.attention =
             Rows::read(&app, FIRST_PAGE, |filter| filter.needs_attention = Some(true)).await?;
         let going_on = |filter: &mut CaseFilter| {
@@ -153,6 +169,19 @@ impl CasePage {
         self.summary.attention.as_ref().is_some_and(|attention| kinds.contains(&attention.kind))
     }
 
+    fn is_late(&self) -> bool {
+        self.summary
+            .deadline_at
+            .is_some_and(|at| self.summary.completed_at.unwrap_or(self.now) > at)
+    }
+
+    fn effect_of_cancel(&self) -> &'static str {
+        match self.summary.is_guest {
+            true => "Nothing of the guest's is erased.",
+            false => "The account is reinstated. The person has to sign in anew.",
+        }
+    }
+
     fn can_approve(&self) -> bool {
         self.waits_for(&[AttentionKind::Approval])
     }
@@ -206,7 +235,8 @@ pub(super) async fn act(
         _ => return Err(Problem::bad_request("that is done on the account's page")),
     };
     let again = async |staff| page(&app, staff, case.to_string()).await;
-    staff.conclude(&app, form.action, outcome, &format!("/console/cases/{case}"), again).await
+    let outcome = outcome.map(|summary| Outcome::of(summary, format!("/console/cases/{case}")));
+    staff.conclude(&app, form.action, outcome, again).await
 }
 
 pub(super) async fn receipt(

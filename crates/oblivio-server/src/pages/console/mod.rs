@@ -4,7 +4,12 @@
 
 mod accounts;
 mod cases;
+mod exports;
+mod guests;
+mod plan;
 mod policy;
+mod report;
+mod requests;
 mod session;
 
 use std::sync::Arc;
@@ -35,6 +40,12 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/console/find", post(accounts::find))
         .route("/console/accounts/{account}", get(accounts::show).post(accounts::act))
         .route("/console/accounts/{account}/plan", get(accounts::plan))
+        .route("/console/guests/{guest}", get(guests::show).post(guests::act))
+        .route("/console/guests/{guest}/plan", get(guests::plan))
+        .route("/console/exports/{export}", get(exports::show))
+        .route("/console/exports/{export}/archive", post(exports::download))
+        .route("/console/report", get(report::show))
+        .route("/console/report.csv", get(report::csv))
         .route("/console/holds", get(accounts::holds))
         .route("/console/holds/{hold}", get(accounts::of_hold))
         .route("/console/policy", get(policy::show))
@@ -96,20 +107,19 @@ impl Staff {
         Ok(origin)
     }
 
-    /// After an action: leads on to `path`, or has `page` say why it was not done.
+    /// After an action: leads on to its outcome, or has `page` say why it was not done.
     async fn conclude(
         mut self,
         app: &App,
         action: Action,
-        outcome: Result<Summary>,
-        path: &str,
+        outcome: Result<Outcome>,
         page: impl AsyncFnOnce(Self) -> Result<Response>,
     ) -> Result<Response> {
         match outcome {
-            Ok(Summary { changed, warnings, .. }) => {
+            Ok(Outcome { path, changed, warnings }) => {
                 let words = if changed { action.outcome() } else { "There was nothing to change." }
                     .to_owned();
-                let done = app.state.seal(path, &Done { words, warnings }).await?;
+                let done = app.state.seal(&path, &Done { words, warnings }).await?;
                 Ok(Redirect::to(&format!("{path}?done={done}")).into_response())
             }
             Err(problem) => {
@@ -120,11 +130,25 @@ impl Staff {
     }
 }
 
+/// What an action has done, and the page that shows it.
+struct Outcome {
+    path: String,
+    changed: bool,
+    warnings: Vec<String>,
+}
+
+impl Outcome {
+    fn of(Summary { changed, warnings, .. }: Summary, path: String) -> Self {
+        Self { path, changed, warnings }
+    }
+}
+
 /// What a button does.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Action {
     Request,
+    Export,
     Cancel,
     Approve,
     Accept,
@@ -139,6 +163,8 @@ enum Action {
 struct ActionForm {
     action: Action,
     reason: Option<String>,
+    /// When a request arrived.
+    received: Option<String>,
     /// That of the page on which the button was.
     if_revision: Option<String>,
 }
@@ -147,6 +173,7 @@ impl Action {
     fn scope(self) -> Scope {
         match self {
             Self::Request | Self::Cancel => Scope::Request,
+            Self::Export => Scope::Export,
             Self::Approve | Self::Accept => Scope::Review,
             Self::Hold | Self::Lift => Scope::Hold,
             Self::Suspend | Self::Reinstate | Self::Revoke => Scope::Suspend,
@@ -157,6 +184,7 @@ impl Action {
     fn outcome(self) -> &'static str {
         match self {
             Self::Request => "The case is open.",
+            Self::Export => "The export is on record.",
             Self::Cancel => "The case is cancelled.",
             Self::Approve => "The case is approved.",
             Self::Accept => "It is accepted, and the case goes on.",

@@ -29,6 +29,28 @@ oblivio_sync_mentions.owner = "delete @subject"
 oblivio_sync_mentions.user_id = { action = "detach", to = "@subject", replace_with = "" }
 "#;
 
+/// What a copy of a user's data has. The mirrors' lines follow.
+const EXPORT: &str = r#"
+[export.oblivio_sync_rows]
+by = "owner"
+when = "deleted = 0"
+include = ["tbl", "item", "fields"]
+omit = ["owner", "space", "version", "deleted"]
+
+[export.oblivio_sync_members]
+by = "user_id"
+include = ["space"]
+omit = ["user_id", "since"]
+
+[export]
+oblivio_sync_users = "it only tracks what devices have"
+oblivio_sync_devices = "it only tracks what devices have"
+oblivio_sync_removed = "it only tracks what devices have"
+oblivio_sync_log = "it only tracks what devices have"
+oblivio_sync_mentions = "it is an index of the synced rows"
+oblivio_sync_spaces = "a space belongs to all its members"
+"#;
+
 impl Sql {
     fn policy(&self) -> String {
         let mirrors = String::from_iter(self.mirrors.iter().map(super::Mirror::rules));
@@ -37,7 +59,11 @@ impl Sql {
 
     /// In the application's policy, the library's users are one more table that points at its accounts.
     pub(super) fn as_part(&self) -> Part {
-        Part::new(NAME, format!("{}{USERS}.id = \"delete @subject\"\n", self.policy()))
+        let mirrors = String::from_iter(self.mirrors.iter().map(super::Mirror::export));
+        Part::new(
+            NAME,
+            format!("{}{USERS}.id = \"delete @subject\"\n{EXPORT}{mirrors}", self.policy()),
+        )
     }
 
     pub(super) fn eraser(&self) -> Result<Eraser> {

@@ -168,6 +168,11 @@ impl Mirror {
         owner.chain(self.kinds.users.iter().map(|column| rule(column, "detach"))).collect()
     }
 
+    /// Its line of the policy's `[export]`.
+    pub(super) fn export(&self) -> String {
+        format!("\"{}\" = \"it is a copy of synced rows\"\n", self.into)
+    }
+
     fn quoted(&self) -> String {
         format!("\"{}\"", self.into.replace('.', "\".\""))
     }

@@ -1,0 +1,76 @@
+//! A receipt in sentences, for the case's page and the last mail.
+
+use oblivio::{Receipt, Whom};
+use oblivio_http::{Problem, Result};
+
+use super::locale::Locale;
+
+pub(super) struct ReceiptText {
+    /// When the request arrived, and when it was carried out.
+    pub opening: String,
+    pub done: Vec<String>,
+    pub kept: Vec<String>,
+}
+
+impl ReceiptText {
+    pub async fn of_case(t: &Locale, case: &str) -> Result<Self> {
+        let signed = t.app.oblivio.receipt(Whom::Case(case.to_owned())).await?;
+        let body = serde_json::from_str::<serde_json::Value>(&signed)
+            .and_then(|mut signed| serde_json::from_value(signed["receipt"].take()));
+        body.map(|receipt| Self::of(t, &receipt))
+            .map_err(|error| Problem::unavailable(error.to_string()))
+    }
+
+    fn of(t: &Locale, receipt: &Receipt) -> Self {
+        let mut done = Vec::new();
+        for (table, counts) in &receipt.tables {
+            let all = [
+                ("receipt-deleted", counts.deleted),
+                ("receipt-detached", counts.detached),
+                ("receipt-kept-rows", counts.kept),
+            ];
+            for (id, count) in all.into_iter().filter(|(_, count)| *count > 0) {
+                done.push(t.say_with(id, [("table", table.into()), ("count", count.into())]));
+            }
+        }
+        for (place, outside) in receipt.outside.iter().filter(|(_, it)| it.erased > 0) {
+            let place = place.split_once('.').map_or(&**place, |(_, name)| name);
+            done.push(t.say_with(
+                "receipt-outside",
+                [("place", place.into()), ("count", outside.erased.into())],
+            ));
+        }
+        done.extend(done.is_empty().then(|| t.say("receipt-nothing")));
+        let retained = receipt.retained.iter().map(|it| {
+            let day =
+                it.until.parse().map_or_else(|_| it.until.clone(), |until| t.language.day(until));
+            let arguments = [
+                ("count", it.rows.into()),
+                ("table", (&it.table).into()),
+                ("day", day.into()),
+                ("reason", (&it.reason).into()),
+            ];
+            t.say_with("receipt-retained", arguments)
+        });
+        let for_good = receipt.kept.iter().map(|it| {
+            t.say_with(
+                "receipt-kept-for-good",
+                [("place", (&it.place).into()), ("reason", (&it.reason).into())],
+            )
+        });
+        let accepted = receipt
+            .accepted
+            .iter()
+            .map(|reason| t.say_with("receipt-accepted", [("reason", reason.into())]));
+        let day = |at| t.language.day(at).into();
+        let days = [
+            ("received", day(receipt.received_at.unwrap_or(receipt.requested_at))),
+            ("erased", day(receipt.erased_at)),
+        ];
+        Self {
+            opening: t.say_with("mail-done-opening", days),
+            done,
+            kept: retained.chain(for_good).chain(accepted).collect(),
+        }
+    }
+}
