@@ -379,7 +379,11 @@ pub struct Decision {
 #[command(mut_arg("reason", |reason| reason.required(true)))]
 pub struct Accept {
     #[command(flatten)]
-    pub decision: Decision,
+    pub whom: Person,
+    #[command(flatten)]
+    pub why: OriginArgs,
+    #[command(flatten)]
+    pub seen: RevisionArg,
 }
 
 #[derive(Subcommand)]

@@ -22,15 +22,23 @@ impl When {
     /// numbers that can be read in only one way. The error follows the date's name, as in "is
     /// ambiguous".
     pub fn parse(text: &str) -> Result<Self, String> {
-        let text = text.trim();
+        let text = text.trim().trim_start_matches("Date:").trim_start();
         if text.contains(':') {
             let local = || text.trim_end_matches(" UTC").parse::<DateTime>().ok().and_then(in_utc);
             let mailed = || rfc2822::DateTimeParser::new().parse_timestamp(text).ok();
-            let moment = text.parse().ok().or_else(local).or_else(mailed);
+            let after_day = || {
+                let (day, time) = text
+                    .trim_end_matches(" UTC")
+                    .rsplit_once(' ')
+                    .filter(|(day, _)| !day.contains(':'))?;
+                let Ok(Self::Day(day)) = Self::parse(day) else { return None };
+                in_utc(day.to_datetime(format!("{time:0>5}").parse().ok()?))
+            };
+            let moment = text.parse().ok().or_else(local).or_else(mailed).or_else(after_day);
             return moment.map(Self::Moment).ok_or(format!("is not a time; {WAY}T09:30:00Z"));
         }
         let parts = text.split(['-', '/', '.', ',', ' ']).filter(|part| !part.is_empty());
-        let parts = Vec::from_iter(parts);
+        let parts = Vec::from_iter(parts.map(without_ordinal));
         let day = |year: &str, month: &str, day: &str| {
             let year = year.parse().ok().filter(|_| year.len() == 4)?;
             Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
@@ -72,6 +80,12 @@ impl When {
     }
 }
 
+/// `31` for `31st`.
+fn without_ordinal(word: &str) -> &str {
+    let number = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending));
+    number.filter(|it| it.parse::<u8>().is_ok()).unwrap_or(word)
+}
+
 fn in_utc(time: DateTime) -> Option<Timestamp> {
     TimeZone::UTC.to_timestamp(time).ok()
 }
@@ -83,7 +97,7 @@ mod tests {
     #[test]
     fn each_spelling_of_a_day_gives_that_day() {
         let spellings = "2026-12-25| 2026/12/25 |25.12.2026|12/25/2026|25/12/2026|25 Dec 2026|\
-            December 25, 2026|25 december 2026|25-Dec-2026|20261225";
+            December 25, 2026|25 december 2026|25-Dec-2026|20261225|25th Dec 2026";
         for text in spellings.split('|') {
             assert_eq!(When::parse(text), Ok(When::Day(Date::constant(2026, 12, 25))), "{text}");
         }
@@ -93,9 +107,12 @@ mod tests {
     #[test]
     fn a_moment_keeps_its_offset() {
         let moment = When::Moment("2026-12-25T09:30:00Z".parse().unwrap());
-        for text in
-            ["2026-12-25 09:30", "2026-12-25T10:30+01:00", "Fri, 25 Dec 2026 04:30:00 -0500"]
-        {
+        for text in [
+            "2026-12-25 09:30",
+            "25.12.2026 9:30",
+            "2026-12-25T10:30+01:00",
+            "Date: Fri, 25 Dec 2026 04:30:00 -0500",
+        ] {
             assert_eq!(When::parse(text), Ok(moment), "{text}");
         }
     }

@@ -18,6 +18,8 @@ pub enum Refusal {
         /// The row's table.
         table: String,
     },
+    /// An account has taken a guest's identifier since the request.
+    GuestHasAccount,
     /// A guest's erasure would change a row that points at an account.
     GuestReachesAccount {
         /// The row's table.
@@ -181,7 +183,8 @@ impl fmt::Display for Refusal {
             Self::HeldWithReason { reason } => {
                 write!(f, "it is under a legal hold ({reason}); `oblivio hold lift` ends that")
             }
-            Self::GuestReachesAccount { table } => write!(
+            Self::GuestHasAccount => f.write_str("an account has taken this guest's identifier since the request, so the rows under it may be that account's; ask the person, then cancel this case, and request the account's erasure if they still want one"),
+Self::GuestReachesAccount { table } => write!(
                 f,
                 "it would change a row of `{table}` that points at an account, which a guest's erasure never does; remove or detach that row in the application"
             ),

@@ -28,6 +28,8 @@ pub struct PausedRow {
     table: String,
     /// Its primary key.
     key: Key,
+    /// Its cells that point at the person. A later row with the same key has others.
+    pointing: Vec<(String, Value)>,
     cells: Vec<SuspendedCell>,
 }
 
@@ -173,8 +175,15 @@ impl<'a> Group<'a> {
             let cell = |((id, old), new): ((&ColumnId, &Value), Value)| {
                 SuspendedCell::new(&table.columns[*id].name, old.clone(), new)
             };
-            let row =
-                PausedRow { table: table.label.clone(), key, cells: changed.map(cell).collect() };
+            let names = reference.columns.iter().map(|id| table.columns[*id].name.clone());
+            let pointing =
+                names.zip(targets.rows.get(&key).into_iter().flatten().cloned()).collect();
+            let row = PausedRow {
+                table: table.label.clone(),
+                key,
+                pointing,
+                cells: changed.map(cell).collect(),
+            };
             paused.extend((!row.cells.is_empty()).then_some((usize::from(*owner), row)));
         }
         Ok(paused)
@@ -225,9 +234,12 @@ pub fn resume<'f>(
             if key.len() != table.key.len() {
                 continue;
             }
-            if let Some((identity, _)) =
-                cells_by_key(session, table, &[], &[key]).await?.into_values().next()
-            {
+            let named = row.pointing.iter().filter_map(|(name, cell)| {
+                Some((plan.schema.column_named(id, name)?, cell.clone()))
+            });
+            let (columns, pointing): (Vec<_>, Vec<_>) = named.unzip();
+            let mut found = cells_by_key(session, table, &columns, &[key]).await?.into_values();
+            if let Some((identity, _)) = found.find(|(_, cells)| *cells == pointing) {
                 changed += usize::from(
                     !put_back(session, plan, id, &identity, &row.cells).await?.is_empty(),
                 );

@@ -78,8 +78,8 @@ ask-copy-step-download = Wenn Sie bestätigen, stellen wir Ihre Daten als ZIP-Da
 ## After the address was given
 
 sent-heading = Sehen Sie in Ihr Postfach
-sent-text = Wenn es ein Konto mit dieser Adresse gibt, ist ein Link dorthin unterwegs. Er gilt einmal und { $link_lifetime } lang.
-sent-text-anyone = Wenn wir Daten zu dieser Adresse haben, ist ein Link dorthin unterwegs. Er gilt einmal und { $link_lifetime } lang.
+sent-text = Wenn es ein Konto mit dieser Adresse gibt, ist ein Link dorthin unterwegs. Er ist { $link_lifetime } gültig und nur einmal verwendbar.
+sent-text-anyone = Wenn wir Daten zu dieser Adresse haben, ist ein Link dorthin unterwegs. Er ist { $link_lifetime } gültig und nur einmal verwendbar.
 sent-nothing-changes = Nichts ändert sich, bis Sie ihn öffnen und bestätigen.
 sent-no-mail = Nach einigen Minuten noch keine E-Mail? Sehen Sie im Spam-Ordner nach.
 sent-another = Andere Adresse versuchen
@@ -98,6 +98,7 @@ confirm-button-guest = Meine Daten löschen
 confirm-keep = Wenn nichts gelöscht werden soll, schließen Sie einfach diese Seite.
 confirm-known-heading = Die Löschung ist schon beantragt
 confirm-known-text = Es gibt einen Antrag, das { account } von { $address } zu löschen. Seine Seite zeigt, wie weit er ist und ob er sich noch zurückziehen lässt.
+confirm-known-text-guest = Es gibt einen Antrag, die unter { $address } gespeicherten Daten zu löschen. Seine Seite zeigt, wie weit er ist und ob er sich noch zurückziehen lässt.
 confirm-known-button = Antrag anzeigen
 confirm-copy-heading = Kopie Ihrer Daten anfordern?
 confirm-copy-button = Kopie erstellen
@@ -119,7 +120,7 @@ case-again = Löschung erneut beantragen
 case-pending-heading = Ihr Konto wird gelöscht
 case-pending-heading-guest = Ihre Daten werden gelöscht
 case-pending-text = Die Löschung erfolgt am { $time }. Bis dahin können Sie es sich anders überlegen.
-case-due-text = Die Löschung ist fällig und hat noch nicht begonnen. Bis dahin können Sie es sich anders überlegen.
+case-due-text = Die Löschung ist fällig und hat noch nicht begonnen. Solange können Sie es sich anders überlegen.
 case-erasing-heading = Ihr Konto wird gerade gelöscht
 case-erasing-heading-guest = Ihre Daten werden gerade gelöscht
 case-erasing-text = Der Antrag lässt sich nicht mehr zurückziehen. Sobald das Ergebnis geprüft ist, finden Sie hier Ihren Nachweis.
@@ -148,6 +149,7 @@ receipt-outside = { $place }: { $count } entfernt
 receipt-nothing = Von Ihnen war nichts gespeichert.
 receipt-kept = Was aufbewahrt wird
 receipt-retained = { records } in { $table }, bis { $day }: { $reason }
+receipt-retained-details = Bis dahin bleiben Angaben zu Ihnen in { $tables }.
 receipt-kept-for-good = Datensätze in { $place }: { $reason }
 receipt-accepted = Spuren, die die Prüfung gefunden hat: { $reason }
 receipt-backups = Sicherungskopien sind von der Prüfung nicht erfasst.
@@ -167,7 +169,7 @@ copy-gone-text = Sie ist abgelaufen, wurde durch eine neuere ersetzt, oder die D
 
 index-heading = Ihre { data }
 index-intro = Diese Kopie wurde am { $time } erstellt. Der Ordner „tables“ enthält alles als JSON-Dateien, die andere Programme lesen können.
-index-left-out = Passwörter und andere Geheimnisse sind nicht enthalten, ebenso wenig die Daten anderer Personen.
+index-left-out = Ausgelassen haben wir, was wir als Passwort, als anderes Geheimnis oder als Daten anderer Personen erkennen.
 index-contents = Inhalt
 index-shortened = Diese Seite zeigt nur einen Teil davon. Alles steht in:
 index-files = Dateien
@@ -201,7 +203,7 @@ mail-link-text =
 
     { $link }
 
-    Er gilt einmal und { $link_lifetime } lang. Nichts ändert sich, bis Sie auf der Seite bestätigen.
+    Er ist { $link_lifetime } gültig und nur einmal verwendbar. Nichts ändert sich, bis Sie auf der Seite bestätigen.
 
     Wenn Sie das nicht waren, ignorieren Sie diese E-Mail. Dann bleibt Ihr Konto, wie es ist.
 mail-link-text-guest =
@@ -209,7 +211,7 @@ mail-link-text-guest =
 
     { $link }
 
-    Er gilt einmal und { $link_lifetime } lang. Nichts ändert sich, bis Sie auf der Seite bestätigen.
+    Er ist { $link_lifetime } gültig und nur einmal verwendbar. Nichts ändert sich, bis Sie auf der Seite bestätigen.
 
     Wenn Sie das nicht waren, ignorieren Sie diese E-Mail. Dann geschieht nichts.
 mail-copy-link-subject = Eine Kopie Ihrer { data }
@@ -218,7 +220,7 @@ mail-copy-link-text =
 
     { $link }
 
-    Er gilt einmal und { $link_lifetime } lang. Nichts ändert sich, bis Sie auf der Seite bestätigen.
+    Er ist { $link_lifetime } gültig und nur einmal verwendbar. Nichts ändert sich, bis Sie auf der Seite bestätigen.
 
     Wenn Sie das nicht waren, ignorieren Sie diese E-Mail. Dann geschieht nichts.
 mail-ambiguous-text =

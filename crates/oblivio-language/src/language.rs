@@ -49,7 +49,11 @@ impl Language {
     /// What its speakers call it.
     pub fn name(&self) -> String {
         let name = self.say("language-name", &[]);
-        if name == "English" && self.id.language != "en" { self.tag() } else { name }
+        match self.has_own("language-name") {
+            false if name == "English" && self.id.language != "en" => self.tag(),
+            false if self.tag().contains('-') => format!("{name} ({})", self.tag()),
+            _ => name,
+        }
     }
 
     /// `ltr` or `rtl`, for HTML's `dir`.

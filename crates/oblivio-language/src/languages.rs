@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use fluent_langneg::{NegotiationStrategy, accepted_languages, negotiate_languages};
+use fluent_langneg::{NegotiationStrategy, negotiate_languages};
 use unic_langid::LanguageIdentifier;
 
 use crate::files::{self, MessageFile};
@@ -60,8 +60,14 @@ impl Languages {
 
     /// The best for a tag, or for the value of an `Accept-Language` header.
     pub fn best_for(&self, asked: &str) -> Option<Arc<Language>> {
-        let mut asked = accepted_languages::parse(asked);
-        asked.truncate(MOST_ASKED);
+        let weighted = asked.split(',').take(MOST_ASKED).filter_map(|item| {
+            let (tag, weight) = item.split_once(';').unwrap_or((item, "q=1"));
+            Some((tag.trim().parse().ok()?, weight.trim().strip_prefix("q=")?.parse().ok()?))
+        });
+        let mut asked: Vec<(LanguageIdentifier, f32)> =
+            weighted.filter(|(_, weight)| *weight > 0.0).collect();
+        asked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let asked = Vec::from_iter(asked.into_iter().map(|(id, _)| id));
         let ids = Vec::from_iter(self.all.iter().map(|language| &language.id));
         let best =
             **negotiate_languages(&asked, &ids, None, NegotiationStrategy::Lookup).first()?;
@@ -113,7 +119,9 @@ fn check(
                 "`{id}` in {path} cannot be filled in ({error}); it can use {names}"
             ));
         }
-        if names.contains("link") && !text.contains("<link>") {
+        let with_product =
+            language.say(id, &[&arguments[..], &[("has_product", "yes".into())]].concat());
+        if names.contains("link") && ![text, with_product].iter().all(|it| it.contains("<link>")) {
             return Err(format!(
                 "`{id}` in {path} has no link; write {{ $link }} where it is to stand"
             ));
@@ -172,6 +180,7 @@ mod tests {
         let languages = Languages::load(None, None).unwrap();
         let best = |asked| languages.best_for(asked).map(|language| language.tag());
         assert_eq!(best("da, de-CH;q=0.9, en;q=0.8").as_deref(), Some("de"));
+        assert_eq!(best("fr;q=0.1, es;q=0.9, de;q=0").as_deref(), Some("es"));
         assert_eq!([best("ja"), best(""), best("../<>")], [None, None, None]);
     }
 

@@ -130,7 +130,7 @@ pub async fn hold(context: &Context, command: HoldCommand) -> anyhow::Result<Exi
     print_one(context, summary, Headlines { changed, unchanged: "Nothing changed." })
 }
 
-pub async fn accept(context: &Context, Accept { decision: args }: Accept) -> anyhow::Result<Exit> {
+pub async fn accept(context: &Context, args: Accept) -> anyhow::Result<Exit> {
     let summary = context.open()?.accept(args.whom.whom(), &args.seen.with(args.why)).await?;
     print_one(context, summary, Headlines::always("Accepted."))
 }

@@ -6,10 +6,17 @@ use oblivio::{ExportOptions, RequestFilter, RequestLine};
 use crate::args::{Export, Report};
 use crate::context::Context;
 use crate::destination::ensure_overwritable;
-use crate::exit::Exit;
+use crate::exit::{BadInput, Exit};
 use crate::render::{self, GOOD, NOTE, count, paint};
 
 pub async fn export(context: &Context, args: Export) -> anyhow::Result<Exit> {
+    if args.out.as_os_str() == "-" {
+        return Err(BadInput(
+            "an export goes to a file, and not to standard output; name one, such as copy.zip"
+                .into(),
+        )
+        .into());
+    }
     ensure_overwritable(&args.out, &context.policy)?;
     let (oblivio, mut options) = (context.open()?, ExportOptions::default());
     (options.received, options.language, options.origin) =

@@ -96,6 +96,7 @@ async fn create(
         paint(GOOD, "Drafted"),
         draft.subject
     )];
+    lines.push("Its [export] says what a person's copy of their data has. Read that before the first export.".to_owned());
     if !draft.has_database_url && args.url.is_some() {
         lines.push("The policy does not hold the URL: set DATABASE_URL.".to_owned());
     }

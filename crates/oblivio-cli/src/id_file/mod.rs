@@ -183,8 +183,9 @@ fn first_key(first: &[(u64, Option<String>)], wanted: &Column) -> Result<usize, 
             None => Ok(at),
         };
     }
-    // Words above the first id are a title or a header. With a digit, one could be a mistyped id.
-    let is_words = |cell: &&str| !is_key(cell) && !cell.contains(|c: char| c.is_ascii_digit());
+    // Words above the first id are a title or a header. With a digit or an `@`, they may name someone.
+    let is_words =
+        |cell: &&str| !is_key(cell) && !cell.contains(|c: char| c.is_ascii_digit() || c == '@');
     let titles =
         Vec::from_iter(cells().map_while(|(line, cell)| Some((line, cell.filter(is_words)?))));
     let is_for_others =

@@ -67,7 +67,9 @@ fn an_archive_that_was_changed_or_cut_short_does_not_verify() -> Result<()> {
         (app.run("receipt key", 0)?.stdout, std::fs::read(app.project.folder().join("copy.zip"))?);
     let mut changed = whole.clone();
     changed[60] ^= 1;
-    for bytes in [&changed[..], &whole[..whole.len() - 30]] {
+    // What a reader skips, another program may take for an entry.
+    let padded = [&whole[..100], &whole].concat();
+    for bytes in [&changed[..], &padded, &whole[..whole.len() - 30]] {
         assert!(Manifest::verify(Cursor::new(bytes), &key).is_err());
     }
     let other = "ec46a46796e46a41222c4b116067ac96551252b90ee2831f570cb3766cc07d77";
@@ -154,6 +156,15 @@ fn bad_input_leaves_no_file_and_no_record() -> Result<()> {
     app.run_saying("export 1 --out app.db", 2, "a database")?;
     app.run_saying("export 1 --out missing/a.zip", 2, "does not exist")?;
     ensure_stopped(&App::new(Layout::SQLITE)?, "1", 2, "init --update")
+}
+
+#[test]
+fn a_link_against_its_foreign_key_is_refused() -> Result<()> {
+    let setup = "CREATE TABLE tags (note_id integer REFERENCES notes);";
+    let policy = format!(
+        "tags.note_id = 'delete'\n{EXPORT}tags = {{ by = {{ column = 'note_id', to = 'users' }}, include = 'note_id' }}"
+    );
+    ensure_stopped(&App::extended(Layout::SQLITE, setup, &policy)?, "1", 2, "does not point at")
 }
 
 #[test]

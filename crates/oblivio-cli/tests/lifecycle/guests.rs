@@ -50,7 +50,11 @@ fn a_row_that_points_at_a_live_account_is_never_touched() -> Result<()> {
         let app = app(layout)?;
         let gift = "INSERT INTO orders VALUES (8, 2, 'gus@example.test', '2024-08-01');";
         app.db().execute(gift)?;
-        app.run_saying(&format!("erase --identifier {GUS} --yes"), 4, "orders.email")?;
+        app.run_saying(
+            &format!("erase --identifier {GUS} --yes"),
+            4,
+            "rows of live accounts alone",
+        )?;
         app.ensure_changed_as_by(&format!("{gift}{GUS_ERASED}"))
     })
 }
@@ -65,6 +69,12 @@ fn a_guest_who_signs_up_during_the_window_keeps_the_account_and_its_rows() -> Re
             UPDATE orders SET user_id = 7 WHERE id = 1;";
         app.db().execute(sign_up)?;
         app.work_after(15 * 24 * HOUR)?;
+        app.run_saying(
+            &format!("status --identifier {GUS}"),
+            0,
+            "an account has taken this guest's identifier",
+        )?;
+        app.run(&format!("cancel --identifier {GUS}"), 0)?;
         app.ensure_changed_as_by(sign_up)
     })
 }
@@ -88,6 +98,57 @@ fn after_the_case_a_restored_row_goes_and_a_new_one_stays() -> Result<()> {
         app.project.run_line("replay")?;
         app.ensure_changed_as_by(&format!("{GUS_ERASED}{}", new.replace("(1,", "(7,")))
     })
+}
+
+#[test]
+fn what_lies_in_an_accounts_order_stays_and_a_comment_on_its_note_goes() -> Result<()> {
+    let setup = "CREATE TABLE parcels (id integer PRIMARY KEY, order_id integer REFERENCES orders, email text);
+        CREATE TABLE comments (id integer PRIMARY KEY, note_id integer REFERENCES notes, email text);
+        INSERT INTO parcels VALUES (1, 2, 'ivo@example.test'); INSERT INTO comments VALUES (1, 1, 'ivo@example.test');";
+    let rules = "parcels.order_id = 'delete'\nparcels.email = 'delete @email'\ncomments.note_id = 'delete'\ncomments.email = 'delete @email'";
+    let app =
+        App::extended(Layout::SQLITE, &[GUESTS.0, setup].concat(), &[GUESTS.1, rules].concat())?;
+    app.run_saying("erase --identifier ivo@example.test --yes", 4, "parcels.email")?;
+    app.ensure_changed_as_by("DELETE FROM comments")
+}
+
+#[test]
+fn replay_takes_a_row_that_was_paused_and_only_with_a_sign_of_a_restore() -> Result<()> {
+    let (setup, reader) = (
+        "CREATE TABLE readers (id integer PRIMARY KEY, email text, status text);",
+        "INSERT INTO readers VALUES (1, 'gus@example.test', 'active');",
+    );
+    let rule =
+        "readers.email = { action = 'delete', to = '@email', pause = { status = 'paused' } }";
+    let app = App::extended(
+        Layout::SQLITE,
+        &[GUESTS.0, setup, reader].concat(),
+        &[GUESTS.1, rule].concat(),
+    )?;
+    app.run(&format!("request --identifier {GUS}"), 0)?;
+    [15, 16].into_iter().try_for_each(|days| app.work_after(days * 24 * HOUR).map(drop))?;
+
+    app.db().execute(reader)?;
+    app.run("replay", 0)?;
+    app.ensure_changed_as_by(GUS_ERASED)?;
+
+    let sign_up = "UPDATE users SET email = 'gus@example.test' WHERE id = 3;";
+    app.db().execute(&[RESTORE, sign_up].concat())?;
+    app.run("replay", 0)?;
+    app.ensure_changed_as_by(&format!("{GUS_ERASED}{sign_up} DELETE FROM readers"))
+}
+
+#[test]
+fn a_guests_download_goes_with_the_account_that_they_made_later() -> Result<()> {
+    let app = App::extended(Layout::SQLITE, GUESTS.0, &[GUESTS.1, EXPORT, ORDERS_EXPORT].concat())?;
+    let oblivio = oblivio::Oblivio::open(app.project.folder().join("oblivio.toml"))?;
+    let (guest, options) = (oblivio::Whom::Identifier(GUS.into()), Default::default());
+    tokio::runtime::Runtime::new()?.block_on(oblivio.request_export(guest, &options))?;
+    assert_eq!(app.json("work --once")?["exported"], 1);
+    app.db().execute("UPDATE users SET email = 'gus@example.test' WHERE id = 3")?;
+    app.run("erase 3 --yes", 0)?;
+    assert!(app.connect_to_state()?.holds("SELECT count(*) = 0 FROM oblivio_downloads")?);
+    Ok(())
 }
 
 #[test]
@@ -163,5 +224,7 @@ fn a_file_may_have_a_column_of_addresses() -> Result<()> {
     app.project
         .write("people.csv", "name,email\nAnn,ann@example.test\nBob,bob at example.test\n")?;
     app.run_saying("erase --file people.csv --yes", 2, "line 3 is not one email address")?;
+    app.project.write("people.csv", "gus@example.test\nann@example.test\n2\n")?;
+    app.run_saying("erase --file people.csv --yes", 2, "line 1")?;
     app.ensure_changed_as_by("")
 }

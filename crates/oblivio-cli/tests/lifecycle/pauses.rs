@@ -7,7 +7,7 @@ use crate::fixture::{App, HOUR, Layout, cut_off, on_each, without};
 const SETUP: &str = "
 CREATE TABLE subscriptions (id integer PRIMARY KEY, user_id integer REFERENCES users (id), state varchar(9));
 CREATE TABLE readers (email varchar(80) PRIMARY KEY, is_on integer);
-INSERT INTO subscriptions VALUES (1, 1, 'daily'), (2, 1, 'off'), (3, 1, NULL), (4, 2, 'daily');
+INSERT INTO subscriptions VALUES (1, 1, 'daily'), (2, 1, 'off'), (3, 1, NULL), (4, 1, 'daily'), (5, 2, 'daily');
 INSERT INTO readers VALUES ('Ann@example.test', 1), ('bob@example.test', 1), ('gus@example.test', 1);";
 
 const RULES: &str = "
@@ -25,7 +25,8 @@ fn a_cancel_puts_back_what_nobody_has_changed_since() -> Result<()> {
             app.run("request 1", 0)?;
             app.ensure_changed_as_by(&(cut_off("1") + PAUSED))?;
         }
-        let change = "UPDATE subscriptions SET state = 'weekly' WHERE id = 3;";
+        let change = "UPDATE subscriptions SET state = 'weekly' WHERE id = 3;
+            DELETE FROM subscriptions WHERE id = 4; INSERT INTO subscriptions VALUES (4, 3, 'off');";
         app.db().execute(change)?;
         app.run("cancel 1", 0)?;
         app.ensure_changed_as_by(&format!("{change} DELETE FROM sessions WHERE user_id = 1"))

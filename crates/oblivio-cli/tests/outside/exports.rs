@@ -48,6 +48,11 @@ fn no_name_or_link_leads_out_of_the_folder_or_the_archive() -> Result<()> {
     assert!(
         Archive::open(app.project.folder().join("copy.zip"))?.files_holding("[subject]").is_empty()
     );
+    assert!(
+        Archive::open(app.project.folder().join("copy.zip"))?
+            .text("manifest.json")?
+            .contains(r#""missing_files":2"#)
+    );
     Ok(())
 }
 

@@ -191,6 +191,19 @@ impl Binder<'_> {
             let message = format!("these columns do not match those of `{}`", target.label);
             return self.misfit(span, message, "name as many columns on both sides");
         }
+        let declared =
+            Vec::from_iter(plan.table(table).foreign_keys_on(&link.columns).map(|key| key.parent));
+        if ruled.is_empty()
+            && !declared.is_empty()
+            && target.table.is_some_and(|it| !declared.contains(&it))
+        {
+            let message = format!(
+                "the foreign key of `{}` does not point at `{}`",
+                plan.table(table).place(&link.columns),
+                target.label
+            );
+            return self.misfit(span, message, "remove `to`, or name the right table");
+        }
         let equal = match target.table {
             None => LinkEnd::Identifier(link.target),
             Some(parent) if parent == plan.subject.table && link.target < plan.targets.len() => {

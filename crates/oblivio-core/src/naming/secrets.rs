@@ -12,7 +12,9 @@ const ANYWHERE: Words = Words(
 const ENDINGS: Words = Words(
     "hash digest pin private_key activation_key auth_key reset_key signing_key recovery_key \
      verification_code confirmation_code reset_code activation_code auth_code security_stamp \
-     code_verifier session_id sessionid session_data cookie authorization cvv cvc",
+     code_verifier session_id sessionid session_data cookie authorization cvv cvc \
+     key_private secret_answer security_answer recovery_phrase seed_phrase mnemonic p256dh webhook_url feed_url \
+     ical_url invite_code invitation_code invite_link join_code access_code",
 );
 /// Such an ending says something about a secret, and is not the secret.
 const FACTS: Words = Words(

@@ -182,7 +182,7 @@ pub(crate) const OTHER_PEOPLE: Words = Words(
 /// A row of such a table lets someone in, or confirms that it is them.
 pub(crate) const SECRET_HOLDERS: Words = Words(
     "credential authenticator two_factor factor passkey password key secret verification confirmation \
-     recovery_code backup_code authorization webhook",
+     recovery_code backup_code authorization webhook push_subscription",
 );
 /// What such a row says that is no secret.
 pub(crate) const ACCESS_FACTS: Words = Words(
@@ -204,3 +204,19 @@ pub(crate) const FROM_VISITORS: Words =
     Words("response answer entry vote visit click hit booking signature application");
 /// What a member knows a team by.
 pub(crate) const TITLES: Words = Words("name title slug display_name");
+/// Whom a service is for, and so whose its record is, and who gives that service.
+pub(crate) const SERVED: Words = Words(
+    "patient student pupil client customer guest tenant renter rider passenger employee applicant candidate buyer bidder",
+);
+pub(crate) const SERVING: Words = Words(
+    "seller host vendor doctor physician clinician teacher tutor driver landlord coach therapist",
+);
+/// Such a row is its doer's, although its `user_id` is whom it was done to.
+pub(crate) const DONE_TO_PEOPLE: Words =
+    Words("report flag complaint view visit block mute follow like rating review endorsement");
+/// What the other person must not learn of.
+pub(crate) const UNSEEN_ACTS: Words =
+    Words("mute block ignore report hide ban crush like swipe view visit");
+/// Columns in which staff judge the person, and may name whoever complained.
+pub(crate) const STAFF: Words =
+    Words("admin staff internal moderator moderation mod fraud risk spam");

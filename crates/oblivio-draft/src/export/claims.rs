@@ -1,12 +1,15 @@
 //! What each column that names a person says about whose its row is.
 
-use oblivio_core::naming::{Detail, Tie};
+use oblivio_core::naming::{Detail, Tie, is_agent};
 use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 
 use super::rows::Link;
-use crate::evidence::words::{ADDRESSEES, AUTHORS, CONTRIBUTING, DOERS, HOLDERS, Words};
+use crate::evidence::words::{
+    ADDRESSEES, ASSIGNEES, AUTHORS, CONTRIBUTING, DOERS, HOLDERS, OTHER_PEOPLE, SERVED, SERVING,
+    Words,
+};
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::Graph;
 use crate::resolve::roles::{Role, is_edit_stamp, is_official, is_stamp};
@@ -24,7 +27,9 @@ pub(super) enum Claim {
     Receiver,
     /// It is about their account.
     Topic,
-    /// They are one of those whom it is between, as a ride's driver is.
+    /// They sell or give what it is about. Beside a holder, that is no claim.
+    Provider,
+    /// They are one of those whom it is between.
     Party,
 }
 
@@ -37,6 +42,14 @@ pub(super) struct Claimed {
     /// `None` for a column with an identifier.
     pub tie: Option<Tie>,
     pub column: ColumnId,
+}
+
+impl Claimed {
+    /// Whether it names who did the `deed`, as `viewer` and `reported_by` do.
+    pub fn has_done(&self, deed: &str) -> bool {
+        let ending = self.stem.trim_end_matches("_user").strip_prefix(deed.trim_end_matches('e'));
+        ending.is_some_and(|it| it.ends_with("ed_by") || it.ends_with("er") || it.ends_with("or"))
+    }
 }
 
 /// The rules' references from a table whose whole cells point.
@@ -76,9 +89,12 @@ fn claimed(graph: &Graph, edge: &Edge, link: Link) -> Option<Claimed> {
     let is_typed = edge.evidence == Evidence::Type;
     let tie =
         Tie::of(facts.table(edge.table), edge.column(), facts.table(facts.accounts), is_typed);
+    let person = stem.trim_end_matches("_user");
     let claim = match role {
         _ if tie == Tie::Account => Claim::Holder,
         Role::Holder => Claim::Holder,
+        _ if SERVED.end(person) && !is_stamp(edge) => Claim::Holder,
+        _ if SERVING.end(person) => Claim::Provider,
         _ if DOERS.end(stem) => Claim::Doer,
         Role::Topic => Claim::Topic,
         _ if is_edit_stamp(edge) => return None,
@@ -116,6 +132,12 @@ pub(super) fn by_identifier(graph: &Graph, plan: &Plan, table: TableId) -> Vec<C
             _ if first == "from" || AUTHORS.has(first) => Claim::Author,
             _ if DOERS.has(first) => Claim::Doer,
             _ if ADDRESSEES.has(first) => Claim::Receiver,
+            // As `asker_email` and `requester_email` are.
+            _ if is_agent(first)
+                && ![ASSIGNEES, OTHER_PEOPLE, SERVING].iter().any(|it| it.has(first)) =>
+            {
+                Claim::Author
+            }
             _ if reference.has(Action::Delete) => Claim::Party,
             _ => return None,
         };

@@ -6,7 +6,7 @@ use oblivio_core::schema::{ColumnId, Kind, TableId};
 use super::rows::{Extent, Rows};
 use crate::evidence::words::{
     ACCESS_FACTS, CLIENT_DETAILS, KINDS_OF_ENTRY, MESSAGES, OTHER_PEOPLE, REMARKS, SECRET_HOLDERS,
-    TITLES, Words,
+    STAFF, TITLES, Words,
 };
 use crate::resolve::graph::{Category, Graph};
 
@@ -78,14 +78,24 @@ fn may_be_secret(graph: &Graph, table: TableId, id: ColumnId) -> bool {
     let name = facts.name(table, id);
     let is_plain =
         Words("country postal zip language currency locale area region state").occur_in(name);
-    // A shop charges a stored card by its reference at the payment provider.
-    let is_card = Words("reference ref").end(name) && facts.noun(table).ends_with("card");
+    // A shop charges a stored card by its reference at the payment provider, and a gift card by its code.
+    let is_card = Words("reference ref code").end(name) && facts.noun(table).ends_with("card");
     let is_pass = Words("guid uuid").has(name) && graph.category(table) == Category::Pending;
     is_card
         || is_pass
         || Words("key code").end(name)
             && !is_plain
             && if texts.peek().is_some() { texts.any(is_random) } else { is_for_access }
+}
+
+/// Whether a column has what staff think of the person, or a preview of what anyone may have written.
+fn is_by_others(name: &str, kind: Kind) -> bool {
+    let (first, rest) = name.split_once('_').unwrap_or_default();
+    let is_preview = Words("last latest").has(first)
+        && MESSAGES.occur_in(rest)
+        && kind.holds_text()
+        && !rest.ends_with("_at");
+    is_preview || (STAFF.has(first) && (REMARKS.end(rest) || Words("score level flags").end(rest)))
 }
 
 pub(super) fn is_copied(graph: &Graph, table: TableId, rows: &Rows, id: ColumnId) -> bool {
@@ -114,6 +124,7 @@ pub(super) fn is_copied(graph: &Graph, table: TableId, rows: &Rows, id: ColumnId
         }
         Some(edge) => return kind == Kind::Integer || !is_of_secrets(graph, edge.parent),
         None if is_secret || Words("search_vector tsv tsvector").end(name) => return false,
+        None if (is_client && rows.has_other_actor) || is_by_others(name, kind) => return false,
         None => {}
     }
     let is_key = facts.table(table).key == [id];

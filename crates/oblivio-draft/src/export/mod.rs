@@ -61,7 +61,7 @@ pub(crate) fn decide(graph: &Graph, document: &mut DocumentMut) -> Result<Change
         let (include, omit): (Vec<_>, Vec<_>) =
             all.partition(|id| columns::is_copied(graph, *table, rows, *id));
         sections += &text::section(facts.table(*table), rows, &include, &omit);
-        copied.extend(include.first().map(|id| (*table, vec![*id])));
+        copied.push((*table, include));
     }
     *document = parse(&text::before_rules(&document.to_string(), &sections))?;
 

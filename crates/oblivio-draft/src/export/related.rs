@@ -26,6 +26,19 @@ pub(super) fn add_children(
     open: &BTreeSet<TableId>,
     choices: &mut Choices,
 ) {
+    let direct = choices.clone();
+    for (table, rows) in choices.iter_mut().filter(|(_, rows)| rows.is_by_topic) {
+        let typed = graph
+            .from(*table)
+            .filter(|it| it.evidence == Evidence::Type && !graph.is_people(it.parent));
+        let to_own =
+            typed.filter(|it| direct.get(&it.parent).is_some_and(|parent| !parent.is_by_topic));
+        rows.by.extend(
+            to_own
+                .filter(|it| extent_under(graph, plan, &direct, it).is_some())
+                .map(|it| Link::along(graph, it)),
+        );
+    }
     for _ in 0..MOST_LEVELS {
         let rest = open.iter().copied().filter(|it| !choices.contains_key(it));
         let level =
@@ -101,7 +114,8 @@ fn extent_under(graph: &Graph, plan: &Plan, choices: &Choices, edge: &Edge) -> O
         }
         Extent::Own => Some(Extent::Own),
         Extent::Written if graph.category(table) != Category::Log && !facts.is(table, MESSAGES) => {
-            (graph.is_part(edge) || edge.evidence == Evidence::Type).then_some(Extent::Written)
+            (graph.is_part(edge) || edge.evidence == Evidence::Type || facts.is(parent, MESSAGES))
+                .then_some(Extent::Written)
         }
         _ => None,
     }

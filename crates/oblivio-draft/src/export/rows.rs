@@ -8,7 +8,9 @@ use oblivio_core::schema::TableId;
 
 use super::claims::{self, Claim, Claimed};
 use super::columns::{describes_someone, has_words, is_of_secrets};
-use crate::evidence::words::{ASSETS, MESSAGES, WORK_ITEMS};
+use crate::evidence::words::{
+    ASSETS, BY_GUESTS, DONE_TO_PEOPLE, MESSAGES, SERVED, UNSEEN_ACTS, WORK_ITEMS,
+};
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
 
@@ -56,11 +58,22 @@ pub(super) struct Rows {
     pub extent: Extent,
     /// The words by which the table's columns name the person, as `author`.
     pub stems: Vec<String>,
+    /// Whether an IP address in a row may be that of someone else whom it names.
+    pub has_other_actor: bool,
+    /// Whether its rows are attached to the account, as they can be to other rows.
+    pub is_by_topic: bool,
 }
 
 impl Rows {
     pub fn new(by: Vec<Link>, extent: Extent) -> Self {
-        Self { by, of: Vec::new(), extent, stems: Vec::new() }
+        Self {
+            by,
+            of: Vec::new(),
+            extent,
+            stems: Vec::new(),
+            has_other_actor: false,
+            is_by_topic: false,
+        }
     }
 }
 
@@ -90,8 +103,20 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     if let Some(edge) = graph.profile_edge(table) {
         return Some(Rows::new(vec![Link::along(graph, edge)], Extent::Own));
     }
-    let (by_key, by_identifier) =
+    let (mut by_key, by_identifier) =
         (claims::by_key(graph, plan, table), claims::by_identifier(graph, plan, table));
+    let (people, deed) = (by_key.len(), facts.last_word(table));
+    if DONE_TO_PEOPLE.has(deed) && by_key.iter().any(|it| it.has_done(deed)) {
+        by_key.retain(|it| it.has_done(deed));
+        by_key.iter_mut().for_each(|it| it.claim = Claim::Author);
+    }
+    // A provider alone is as good as an author.
+    let has_holder = by_key.iter().any(|it| it.claim == Claim::Holder);
+    by_key.retain(|it| it.claim != Claim::Provider || !has_holder);
+    by_key
+        .iter_mut()
+        .filter(|it| it.claim == Claim::Provider)
+        .for_each(|it| it.claim = if people == 1 { Claim::Author } else { Claim::Party });
     let all = [&by_key[..], &by_identifier].concat();
     // The earlier versions of a row are whose the row is.
     let judged = graph.original(table).map_or(table, |edge| edge.parent);
@@ -125,7 +150,10 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     };
     let stems = Vec::from_iter(chosen.iter().map(|it| it.stem.clone()));
     let is_same_person = |it: &&Claimed| match it.claim {
-        Claim::Author if facts.is(table, MESSAGES) && claims.contains(&Claim::Holder) => true,
+        // A guest's ticket has an address in the place of `user_id`.
+        Claim::Author if claims.contains(&Claim::Holder) => {
+            by_key.iter().all(|it| it.claim != Claim::Author)
+        }
         claim => claims.contains(&claim) && (stems.is_empty() || extent != Extent::Outline),
     };
     let has_column = |it: &&Claimed| by_key.iter().all(|known| known.column != it.column);
@@ -133,7 +161,12 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     let mut by = Vec::from_iter(chosen.iter().map(|it| it.link.clone()));
     by.dedup();
     let stems = chosen.iter().map(|it| it.stem.clone()).collect();
-    (!by.is_empty()).then(|| Rows { stems, ..Rows::new(by, extent) })
+    let has_other_actor = extent != Extent::Deed
+        && by_key.iter().any(|it| {
+            !by.contains(&it.link) && [Claim::Author, Claim::Doer, Claim::Party].contains(&it.claim)
+        });
+    let is_by_topic = chosen.iter().all(|it| it.claim == Claim::Topic);
+    (!by.is_empty()).then(|| Rows { stems, has_other_actor, is_by_topic, ..Rows::new(by, extent) })
 }
 
 fn of_log(graph: &Graph, table: TableId, all: &[Claimed]) -> (&'static [Claim], Extent) {
@@ -167,6 +200,16 @@ fn of_content(
             &[Claim::Holder, Claim::Receiver],
             if is_from_another { Extent::Outline } else { Extent::Own },
         ),
+        // A patient's record is not the doctor's.
+        () if all.iter().any(|it| it.claim == Claim::Holder && SERVED.end(&it.stem))
+            && !facts.is(table, BY_GUESTS) =>
+        {
+            (&[Claim::Holder], Extent::Own)
+        }
+        // A note by one person about another is neither's alone.
+        () if facts.last_word(table) == "note" && has(Claim::Holder) && has(Claim::Author) => {
+            return None;
+        }
         () if is_writing && (has(Claim::Author) || is_work) => (
             if is_work { &[Claim::Author, Claim::Maker] } else { &[Claim::Author] },
             Extent::Written,
@@ -199,6 +242,12 @@ fn of_content(
         // Who follows or blocks the person is the other one's business.
         () if category == Category::Interaction && (has(Claim::Author) || has(Claim::Doer)) => {
             (&[Claim::Author, Claim::Doer], Extent::Written)
+        }
+        () if UNSEEN_ACTS.iter().any(|it| facts.last_word(table).contains(it))
+            && !has(Claim::Author)
+            && !has(Claim::Doer) =>
+        {
+            return None;
         }
         () => (
             &[Claim::Author, Claim::Doer, Claim::Receiver, Claim::Party, Claim::Topic],

@@ -27,8 +27,8 @@ fn is_phone_number(text: &str) -> bool {
         && text.chars().filter(char::is_ascii_digit).count() >= FEWEST_DIGITS
 }
 
-/// It has two parts, and an account's has one.
-pub(super) fn canonical_guest(identifier: &str) -> Key {
+/// The spelling of a guest's key by which the state knows it. It has two parts, and an account's has one.
+pub fn canonical_guest(identifier: &str) -> Key {
     let equality = if is_phone_number(identifier) { Equality::Phone } else { Equality::Identifier };
     Key::of([&Value::Null, &equality.canonical(&identifier.into())])
 }

@@ -57,6 +57,9 @@ pub(crate) async fn holders_in(
         .collect())
 }
 
+/// Rows of the accounts' table, each with an identifier as it is stored there.
+type Spellings = Vec<(Account, String)>;
+
 /// For each of `texts`, the rows of the accounts' table that have it as an identifier, each once and
 /// with the identifier as it is stored. With a `kind`, as in `@email`, only that kind counts.
 pub fn find_by_identifier<'f>(
@@ -64,7 +67,7 @@ pub fn find_by_identifier<'f>(
     plan: &'f Plan,
     texts: &'f [&'f str],
     kind: Option<&'f str>,
-) -> BoxFuture<'f, Result<Vec<Vec<(Account, String)>>>> {
+) -> BoxFuture<'f, Result<Vec<Spellings>>> {
     Box::pin(async move {
         let (mut found, mut seen) = (vec![Vec::new(); texts.len()], HashSet::new());
         let is_meant =

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use futures_util::future::BoxFuture;
-use oblivio_core::naming::is_named_for_people;
+use oblivio_core::naming::{Words, is_named_for_people};
 use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
@@ -13,6 +13,13 @@ use super::{by_target, tombstones};
 use crate::host::Host;
 use crate::select::{Read, rule_choice};
 use crate::stored::Direction;
+
+/// What lies in such a row is its holder's too. What lies in a post or an event need not be.
+const PURCHASES: Words = Words(
+    "order invoice payment cart basket checkout booking reservation subscription purchase shipment",
+);
+/// As from a refund to its payment, its order and its customer.
+const MOST_STEPS: usize = 3;
 
 /// Looks at rows by their identities.
 #[derive(Clone, Copy)]
@@ -24,12 +31,22 @@ pub(crate) struct AccountPointers<'a> {
 }
 
 impl<'a> AccountPointers<'a> {
-    /// Those of `rows` that are accounts or point at one, also by way of a profile or a customer.
-    pub fn among<'f>(
+    /// Those of `rows` that are accounts or point at one, also by way of a profile, a customer or an order.
+    pub async fn among(
+        self,
+        session: &mut Session<'_>,
+        id: TableId,
+        rows: &[Key],
+    ) -> Result<HashSet<Key>> {
+        self.within(session, id, rows, MOST_STEPS).await
+    }
+
+    fn within<'f>(
         self,
         session: &'f mut Session<'_>,
         id: TableId,
         rows: &'f [Key],
+        steps: usize,
     ) -> BoxFuture<'f, Result<HashSet<Key>>>
     where
         'a: 'f,
@@ -40,9 +57,11 @@ impl<'a> AccountPointers<'a> {
                 return Ok(rows.iter().cloned().collect());
             }
             let mut found = self.directly(session, id, rows).await?;
-            for key in &table.foreign_keys {
+            for key in table.foreign_keys.iter().filter(|_| steps > 0 && !rows.is_empty()) {
                 let parent = plan.table(key.parent);
-                if key.parent == plan.subject.table || !is_named_for_people(parent) {
+                let is_of_a_holder =
+                    is_named_for_people(parent) || PURCHASES.name_table(&parent.name);
+                if key.parent == plan.subject.table || !is_of_a_holder {
                     continue;
                 }
                 let own =
@@ -52,8 +71,9 @@ impl<'a> AccountPointers<'a> {
                 let read = Read::identified(session, parent, &key.parent_columns);
                 let parents = read.collect_having(session, &key.parent_columns, &values).await?;
                 let keys = Vec::from_iter(parents.iter().map(|row| Key::of(&row[..parent_width])));
-                let taken =
-                    Self { lock: false, ..self }.directly(session, key.parent, &keys).await?;
+                let taken = Self { lock: false, ..self }
+                    .within(session, key.parent, &keys, steps - 1)
+                    .await?;
                 let parents = parents.iter().zip(&keys).filter(|(_, key)| taken.contains(key));
                 let taken =
                     HashSet::<_>::from_iter(parents.map(|(row, _)| Key::of(&row[parent_width..])));

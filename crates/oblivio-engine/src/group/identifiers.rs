@@ -84,6 +84,8 @@ impl Group<'_> {
     ) -> bool {
         let stays = |holder: SubjectIndex| holder != owner && !self.is_leaving(holder);
         match holders.get(identifier) {
+            // Such a guest has only the rows that their case has seen.
+            _ if self.is_guest(owner) && self.subject(owner).has_closed_before => false,
             Some(holders) => holders.iter().any(|holder| holder.is_none_or(stays)),
             None => {
                 self.notes.has(Topic::SharedIdentifier)

@@ -3,9 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use oblivio_core::plan::Reference;
+use heck::ToSnakeCase;
+use oblivio_core::naming::Words;
+use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::refusal::Refusal;
-use oblivio_core::schema::{ColumnId, Table};
+use oblivio_core::schema::{Column, ColumnId, Kind, TableId};
+use oblivio_core::time::read_time;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 use sha2::{Digest, Sha256};
@@ -24,15 +27,30 @@ pub(super) struct GuestRows {
     signatures: BTreeMap<Key, Key>,
 }
 
-/// The key and the time of creation, or else every column.
-fn telling_columns(table: &Table) -> Vec<ColumnId> {
+/// The key and the time of creation, or else every column that neither a pause nor a later update changes.
+fn telling_columns(plan: &Plan, id: TableId) -> Vec<ColumnId> {
+    let table = plan.table(id);
+    let rules = plan.references.iter().filter(|it| it.table == id).flat_map(|it| &it.rules);
+    let paused = Vec::from_iter(rules.flat_map(|rule| &rule.pause).map(|write| write.column));
+    let is_steady = |(id, column): &(ColumnId, &Column)| {
+        !paused.contains(id)
+            && !column.updates_itself
+            && !Words("updated modified changed").occur_in(&column.name.to_snake_case())
+    };
     match table.visible_columns().find(|(_, column)| column.is_creation_time()) {
         Some((created, _)) if !table.key.is_empty() => [&table.key[..], &[created]].concat(),
-        _ => table.visible_columns().map(|(id, _)| id).collect(),
+        _ => table.visible_columns().filter(is_steady).map(|(id, _)| id).collect(),
     }
 }
 
-/// Whether a signature has more to go by than a key and the identifier, which a new row may share.
+/// Whether a new row could not have this cell by chance, as it could a freed id or a status.
+fn is_unrepeatable(cell: &Value, column: &Column) -> bool {
+    let is_time = column.kind == Kind::Time
+        || column.is_creation_time()
+        || cell.as_str().is_some() && read_time(cell).is_some();
+    !cell.is_null() && (is_time || column.kind == Kind::Uuid)
+}
+
 fn is_distinctive(signature: &Key) -> bool {
     signature.values().first().is_some_and(Value::is_true)
 }
@@ -51,11 +69,13 @@ impl Traversal<'_> {
     ) -> Result<GuestRows> {
         let (table, mut rows) = (self.plan.table(reference.table), GuestRows::default());
         let taken = self.account_pointers().among(session, reference.table, keys).await?;
-        let columns = telling_columns(table);
-        let is_distinctive =
-            columns.iter().any(|it| !table.key.contains(it) && !reference.columns.contains(it));
+        let columns = telling_columns(self.plan, reference.table);
         for row in Read::identified(session, table, &columns).collect(session, keys).await? {
             let (identity, cells) = row.split_at(table.identity.len());
+            let is_distinctive = cells
+                .iter()
+                .zip(&columns)
+                .any(|(cell, id)| is_unrepeatable(cell, &table.columns[*id]));
             let digest =
                 Sha256::new().chain_update(&table.label).chain_update(Key::of(cells).as_bytes());
             let signature =
@@ -94,6 +114,17 @@ impl Traversal<'_> {
         let distinctive = HashSet::<_>::from_iter(distinctive.map(|(_, owner)| owner));
         let guests = self.group.leaving().into_iter().filter(|it| self.group.is_guest(*it));
         self.found.restored_guests.extend(guests.filter(|owner| !distinctive.contains(owner)));
+    }
+
+    /// Refuses each guest whose erasure has not begun, and would find nothing since the identifier is an account's.
+    pub(super) fn refuse_guests_with_accounts(&mut self) {
+        for owner in self.group.leaving() {
+            let is_waiting =
+                self.group.is_guest(owner) && self.group.subject(owner).erased_at.is_none();
+            if is_waiting && self.group.identifiers(owner).any(|(_, is_shared)| is_shared) {
+                self.refuse(RefusalKind::Rule, owner, || Refusal::GuestHasAccount);
+            }
+        }
     }
 
     /// Refuses each guest below whose rows there is one that points at an account.

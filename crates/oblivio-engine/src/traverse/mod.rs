@@ -191,6 +191,7 @@ impl<'a> Traversal<'a> {
                 self.drop_what_is_done(session).await?;
                 self.refuse_held_rows(session).await?;
                 if self.group.has_guests() {
+                    self.refuse_guests_with_accounts();
                     self.refuse_rows_of_accounts(session).await?;
                     self.note_undistinctive_guests();
                 }

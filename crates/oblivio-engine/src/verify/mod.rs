@@ -60,6 +60,8 @@ struct Finds {
 /// The kind of value that a reference is.
 const ACCOUNT_ID: &str = "account id";
 
+const OF_AN_ACCOUNT: &str = "a guest's case leaves the rows of live accounts alone: change the row in the application, or accept it";
+
 /// A plan, by which cells are judged as they would be afterwards.
 struct Prediction<'a> {
     planned: &'a RowPlan,
@@ -297,6 +299,15 @@ impl Verifier<'_> {
 
     fn verdict(&self, owner: SubjectIndex) -> Verdict {
         let plan = self.group.plan;
+        let is_left_to_accounts = |table, column| {
+            let mut ruled = plan.references.iter().filter(|it| it.inside.is_whole());
+            table == plan.subject.table
+                || ruled.any(|it| {
+                    it.table == table
+                        && it.columns == [column]
+                        && plan.targets[it.target].table.is_none()
+                })
+        };
         let places = |class: Class| {
             let found =
                 self.found.range((owner, class, 0, 0)..=(owner, class, usize::MAX, usize::MAX));
@@ -304,12 +315,15 @@ impl Verifier<'_> {
                 let found = plan.table(table);
                 Place {
                     kinds: finds.kinds.iter().cloned().collect(),
-                    fixes: finds
-                        .fixes
-                        .iter()
-                        .filter(|_| class == Class::Residue)
-                        .cloned()
-                        .collect(),
+                    fixes: match class {
+                        Class::Residue
+                            if self.group.is_guest(owner) && is_left_to_accounts(table, column) =>
+                        {
+                            vec![OF_AN_ACCOUNT.to_owned()]
+                        }
+                        Class::Residue => finds.fixes.iter().cloned().collect(),
+                        _ => Vec::new(),
+                    },
                     reason: self
                         .why_kept(table, column)
                         .or_else(|| self.reason_of_keep_rule(table, column))

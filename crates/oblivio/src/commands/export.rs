@@ -224,7 +224,8 @@ pub(crate) fn export<'a>(
             export::write(&mut connection.source(), (&journal, &state), &record, file).await?;
         connection.close().await;
         if size.rows == 0 && record.person.as_ref().is_some_and(|person| person.key.is_guest()) {
-            return Err(Error::no_guest());
+            let why = "no account has this identifier, and [export] finds no row under it; check its spelling, and see what `oblivio plan` finds";
+            return Err(Error::refused(why).not_found());
         }
         file.sync_all().map_err(|error| Error::failed(unwritable(error)))?;
         draft.persist(path).map_err(|error| Error::failed(unwritable(error.error)))?;

@@ -102,7 +102,7 @@ async fn search_for(
     let clocks = retained_rows(journal.state, Vec::from_iter(report.case.clone())).await?;
     report.verdict =
         search_residue(source, journal, &mut group, &[key], &clocks, None).await?.pop();
-    report.warnings.extend(report.verdict.as_ref().and_then(unsearched));
+    report.warnings.extend(report.verdict.as_ref().and_then(|it| unsearched(it, report.is_guest)));
     let mut all_progress = [member.external(0)];
     let planned_cells = read_template_inputs(source, journal, &group, None, |_| true).await?;
     ExternalContext { journal, group: &group, planned_cells: &planned_cells }

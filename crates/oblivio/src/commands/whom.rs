@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use oblivio_core::naming::singular;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::Kind;
-use oblivio_engine::accounts::parse_key;
+use oblivio_engine::accounts::{canonical_guest, parse_key};
 
 use super::people::account_keys;
 use crate::case::{AccountId, Case, CaseState};
@@ -141,6 +141,7 @@ pub(super) async fn resolve_with(
     prefer: fn(&Case) -> bool,
 ) -> Result<Vec<NamedAccount>> {
     let mut named = Vec::new();
+
     let mut keys = match database {
         Some(database) => {
             account_keys(&mut database.connection.source(), &database.planned.plan, whom).await?
@@ -161,6 +162,16 @@ pub(super) async fn resolve_with(
         for (named, mut cases) in named.iter_mut().zip(state.cases_of(&keys).await?) {
             cases.sort_by_key(prefer);
             named.case = named.case.take().or(cases.pop());
+        }
+        // A guest may have signed up since their request.
+        for named in named.iter_mut().filter(|it| it.case.is_none() && !it.key.is_guest()) {
+            if let Whom::Identifier(text) = &whom[named.position] {
+                let cases = state.cases_of_one(&canonical_guest(text.trim())).await?;
+                if let Some(case) = cases.into_iter().find(|case| case.state == CaseState::Pending)
+                {
+                    (named.key, named.case) = (case.key.clone(), Some(case));
+                }
+            }
         }
     }
     let mut seen = HashSet::new();

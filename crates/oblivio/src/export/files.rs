@@ -31,14 +31,14 @@ pub(super) async fn add<W: Write + Send + 'static>(
         let name = &outlet.name.value;
         let copy = async {
             let Some(store) = store_with_files(journal, outlet)? else { return Ok(false) };
-            let (objects, shared) = external.own_objects(source, id, &*store).await?;
-            index.shared_files += shared;
+            let mut own = external.own_objects(source, id, &*store).await?;
+            index.shared_files += own.shared;
             let (folder, mut seen) = (
                 format!("files/{}", safe_name(name.trim_start_matches("stores."))),
                 HashSet::new(),
             );
             // A bucket lists each version of an object.
-            for object in objects.iter().filter(|object| seen.insert(&object.key)) {
+            for object in own.objects.iter().filter(|object| seen.insert(&object.key)) {
                 journal.ensure_running()?;
                 journal.context.progress(Progress::exporting(name, index.files));
                 let Some(mut chunks) = store.download(object).await? else { continue };
@@ -48,7 +48,9 @@ pub(super) async fn add<W: Write + Send + 'static>(
                     archive.write(&chunk)?;
                 }
                 index.add_file(path);
+                own.named.remove(&object.key);
             }
+            index.missing_files += own.named.len() as u64;
             Ok(true)
         };
         if !copy.await.map_err(|error: Error| error.within(name))? {

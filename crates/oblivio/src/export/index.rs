@@ -23,6 +23,7 @@ pub(super) struct Index {
     pub files: u64,
     /// How many files were left out, since they are other people's too.
     pub shared_files: u64,
+    pub missing_files: u64,
     paths: Vec<String>,
     bytes: usize,
 }

@@ -55,6 +55,8 @@ pub struct Manifest {
     pub left_out: Vec<Omission>,
     /// How many files it leaves out, since other people's rows name them too.
     pub shared_files: u64,
+    /// How many files its rows name that were not there, or were links or led out of their folder.
+    pub missing_files: u64,
     /// Every other file in the archive.
     pub files: Vec<ArchivedFile>,
 }
@@ -92,6 +94,7 @@ impl Manifest {
             rows,
             left_out: tables.chain(unread).collect(),
             shared_files: index.shared_files,
+            missing_files: index.missing_files,
             files,
         }
     }
@@ -116,7 +119,7 @@ impl Manifest {
             Error::input("the signature is good, but the manifest is from a newer release of Oblivio; upgrade this one")
         })?;
 
-        if archive.len() != manifest.files.len() + 1 {
+        if archive.len() != manifest.files.len() + 1 || !has_no_gap(&mut archive) {
             return Err(damaged(&"files have been added or removed"));
         }
         for (file, number) in manifest.files.iter().zip(1..) {
@@ -132,6 +135,24 @@ impl Manifest {
         }
         Ok(manifest)
     }
+}
+
+/// Whether its entries fill it. Of two with one name the reader lists only one, and other programs may
+/// unpack the other.
+fn has_no_gap(archive: &mut ZipArchive<impl Read + Seek>) -> bool {
+    /// A data descriptor follows an entry, and is shorter than any entry's header.
+    const LONGEST_DESCRIPTOR: u64 = 24;
+    let (all, directory) = (0..archive.len(), archive.central_directory_start());
+    let extent = |at| {
+        let entry = archive.by_index_raw(at).ok()?;
+        Some((entry.header_start(), entry.data_start()?.checked_add(entry.compressed_size())?))
+    };
+    let Some(mut extents) = all.map(extent).collect::<Option<Vec<_>>>() else { return false };
+    extents.extend([(0, 0), (directory, directory)]);
+    extents.sort_unstable();
+    extents
+        .windows(2)
+        .all(|pair| pair[1].0.checked_sub(pair[0].1).is_some_and(|gap| gap <= LONGEST_DESCRIPTOR))
 }
 
 fn sha256(mut file: impl Read) -> io::Result<String> {

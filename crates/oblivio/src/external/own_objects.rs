@@ -1,5 +1,7 @@
 //! Finds the objects in a store that are one person's alone, for a copy of their data.
 
+use std::collections::HashSet;
+
 use futures_util::TryStreamExt;
 use oblivio_connect::stores::{Object, Store};
 
@@ -9,27 +11,40 @@ use super::{ExternalContext, FilledTemplate};
 use crate::error::Result;
 use crate::source::Source;
 
+#[derive(Default)]
+pub(crate) struct OwnObjects {
+    pub objects: Vec<Object>,
+    /// How many more there are that another row has a claim on.
+    pub shared: u64,
+    /// The keys that rows name exactly, and that no other row has a claim on.
+    pub named: HashSet<String>,
+}
+
 impl ExternalContext<'_, '_> {
-    /// The objects that the templates of a store give for `planned_cells`, and how many more there are that
-    /// another row has a claim on. It fails if the store seems to be the wrong one.
+    /// The objects that the templates of a store give for `planned_cells`. It fails if the store seems to be
+    /// the wrong one.
     pub async fn own_objects(
         self,
         source: &mut dyn Source,
         id: usize,
         store: &dyn Store,
-    ) -> Result<(Vec<Object>, u64)> {
+    ) -> Result<OwnObjects> {
         let (outlet, mut fills) = (self.outlet(id), Vec::new());
+        let mut found = OwnObjects::default();
         for (template, input) in survivors::templates(self.journal, id)? {
             let cells = self.group.template_cells(outlet, input, self.planned_cells).into_iter();
             let filled = cells.filter_map(|(account, cells)| {
                 Some(FilledTemplate { account, template, filled: template.fill(&cells)? })
             });
-            // A value that leads out of its folder could name anyone's file.
-            fills.extend(filled.filter(|one| !one.escapes_folder(outlet)));
+            fills.extend(filled);
         }
-        let (mut objects, mut shared) = (Vec::new(), 0);
+        found.named.extend(
+            fills.iter().filter(|one| !one.template.is_prefix).map(|one| one.filled.text.clone()),
+        );
+        // A value that leads out of its folder could name anyone's file.
+        fills.retain(|one| !one.escapes_folder(outlet));
         if fills.is_empty() {
-            return Ok((objects, shared));
+            return Ok(found);
         }
         let own = Vec::from_iter(fills.iter().map(|one| (one.template, &one.filled)));
         self.place_check(id).store(source, &own, None).await?.into_proof()?;
@@ -45,10 +60,14 @@ impl ExternalContext<'_, '_> {
             for object in page {
                 let is_own =
                     wanted.covering(&object.key).any(|own| !is_shared(own, &object.key, &others));
-                shared += u64::from(!is_own && wanted.covering(&object.key).next().is_some());
-                objects.extend(is_own.then_some(object));
+                if is_own {
+                    found.objects.push(object);
+                } else if wanted.covering(&object.key).next().is_some() {
+                    found.shared += 1;
+                    found.named.remove(&object.key);
+                }
             }
         }
-        source.end_read().await.map(|()| (objects, shared))
+        source.end_read().await.map(|()| found)
     }
 }

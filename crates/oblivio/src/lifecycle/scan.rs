@@ -57,9 +57,12 @@ impl Pass<'_> {
         let keys: Vec<_> =
             live.iter().map(|at| self.members[*at].account.key.value.clone()).collect();
         let verdicts = search_residue(source, &journal, group, &keys, &running, None).await?;
-        for (Member { report, stop, .. }, verdict) in self.members.iter_mut().zip(verdicts) {
+        for (Member { report, stop, account, .. }, verdict) in self.members.iter_mut().zip(verdicts)
+        {
             if stop.is_none() {
-                report.warnings.extend(unsearched(&verdict).filter(|_| report.changes.found));
+                report.warnings.extend(
+                    unsearched(&verdict, account.key.is_guest()).filter(|_| report.changes.found),
+                );
                 report.verdict = Some(verdict);
             }
         }
@@ -135,9 +138,16 @@ pub(crate) async fn search_residue(
 }
 
 /// A warning, if the scan has nothing to look for in text.
-pub(crate) fn unsearched(verdict: &Verdict) -> Option<String> {
-    let warning = "no identifier of this account is known, so text was not searched for any; \
-                   give them to `verify` with --identifier";
+pub(crate) fn unsearched(verdict: &Verdict, is_guest: bool) -> Option<String> {
+    let warning = match is_guest {
+        true => {
+            "this guest's case had closed, so only the rows that it had seen were looked for; `oblivio plan --identifier` shows any others"
+        }
+        false => {
+            "no identifier of this account is known, so text was not searched for any; \
+                   give them to `verify` with --identifier"
+        }
+    };
     (!verdict.covered.has_searched_text() && verdict.covered.shared_values == 0)
         .then(|| warning.to_owned())
 }

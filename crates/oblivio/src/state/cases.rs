@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Sql, sql};
+use oblivio_engine::accounts::canonical_guest;
 
 use super::notes::PERMANENT;
 use super::transaction::{Rows, Transaction, among, inserts};
@@ -253,7 +254,9 @@ impl Transaction<'_> {
                 match milestone {
                     Milestone::PassEnded => passed.push(id.clone()),
                     Milestone::Began if !case.is_key_taken => {
-                        begun.push(case.key.canonical.clone())
+                        begun.push(case.key.canonical.clone());
+                        // They may have asked for a copy before they had an account.
+                        begun.extend(case.identifiers.iter().map(|it| canonical_guest(&it.value)));
                     }
                     Milestone::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))

@@ -52,6 +52,7 @@ fn what_visitors_have_left_on_a_persons_page_is_not_theirs() -> Result<()> {
 fn secrets_and_other_peoples_details_are_left_out() -> Result<()> {
     exports(
         "ALTER TABLE users ADD newpassword text; ALTER TABLE users ADD emergency_phone text;
+         ALTER TABLE users ADD admin_notes text DEFAULT 'hidden 7'; ALTER TABLE users ADD securityAnswer text DEFAULT 'hidden 8';
          UPDATE users SET newpassword = 'hidden 1', emergency_phone = 'hidden 2';
          CREATE TABLE sessions (id text PRIMARY KEY, user_id integer NOT NULL REFERENCES users, ip text, payload text);
          CREATE TABLE contacts (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users, name text, email text);
@@ -75,6 +76,22 @@ fn a_member_gets_the_teams_name_and_their_own_messages() -> Result<()> {
          INSERT INTO team_members VALUES (1, 1, 'member'), (1, 2, 'owner'), (2, 2, 'owner');
          INSERT INTO messages VALUES (1, 1, 2, 'own words'), (2, 2, 1, 'other words');",
         &["own team", "own words", "!other", "!owner"],
+    )
+}
+
+#[test]
+fn a_row_between_two_people_goes_to_the_one_whose_it_is() -> Result<()> {
+    exports(
+        "CREATE TABLE clinical_notes (id integer PRIMARY KEY, patient_id integer REFERENCES users, author_id integer REFERENCES users, body text);
+         CREATE TABLE reports (id integer PRIMARY KEY, user_id integer REFERENCES users, reported_by integer REFERENCES users, reason text);
+         CREATE TABLE profile_views (id integer PRIMARY KEY, user_id integer REFERENCES users, viewer_id integer REFERENCES users, user_agent text);
+         CREATE TABLE offers (id integer PRIMARY KEY, buyer_id integer REFERENCES users, seller_id integer REFERENCES users, message text);
+         CREATE TABLE _UserMutes (A integer NOT NULL REFERENCES users, B integer NOT NULL REFERENCES users, UNIQUE (A, B));
+         INSERT INTO clinical_notes VALUES (1, 1, 2, 'own record'), (2, 2, 1, 'other record');
+         INSERT INTO reports VALUES (1, 2, 1, 'own report'), (2, 1, 2, 'other report');
+         INSERT INTO profile_views VALUES (1, 2, 1, 'own browser'), (2, 1, 2, 'other browser');
+         INSERT INTO offers VALUES (1, 1, 2, 'own offer'), (2, 2, 1, 'other offer'); INSERT INTO _UserMutes VALUES (10, 1);",
+        &["own record", "own report", "own browser", "own offer", "!other", "!\"A\""],
     )
 }
 

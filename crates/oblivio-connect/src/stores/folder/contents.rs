@@ -12,7 +12,7 @@ const CHUNK_BYTES: u64 = 1 << 20;
 /// `None` for anything but a plain file. A link is not followed.
 pub(super) fn open(open_path: &mut OpenPath, path: &[u8]) -> Result<Option<File>> {
     let (directory, file) = split(path);
-    let Some(level) = open_path.enter(directory)?.filter(|_| !file.is_empty()) else {
+    let Some(level) = open_path.enter(directory)? else {
         return Ok(None);
     };
     match level.metadata(file)? {

@@ -75,7 +75,10 @@ impl Store for Folder {
         let next = |mut file: File| {
             blocking(move || Ok(contents::next_chunk(&mut file)?.map(|chunk| (chunk, file))))
         };
-        let file = blocking(move || contents::open(&mut OpenPath::open(&root)?, &path));
+        let file = blocking(move || match path.ends_with(b"/") {
+            true => Ok(None),
+            false => contents::open(&mut OpenPath::open(&root)?, &path),
+        });
         file.map_ok(move |file| file.map(|file| stream::try_unfold(file, next).boxed())).boxed()
     }
 }

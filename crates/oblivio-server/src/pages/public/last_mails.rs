@@ -76,7 +76,7 @@ async fn send_receipt(t: Locale, mail: &DueMail) -> Result<bool> {
         list("receipt-kept", kept),
         Some(t.say("receipt-backups")),
         Some(t.say_with("mail-done-closing", [("link", link.into())])),
-        Some(format!("{}: {}", t.say("reference"), mail.request)),
+        Some(format!("{}\n{}", t.say("reference"), mail.request)),
     ];
     let text = mails::signed(t, &Vec::from_iter(paragraphs.into_iter().flatten()));
     Ok(mails::send(t, &mail.to.address, &t.say("mail-done-subject"), &text).await)

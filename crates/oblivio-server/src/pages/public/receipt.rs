@@ -1,5 +1,7 @@
 //! A receipt in sentences, for the case's page and the last mail.
 
+use std::collections::BTreeSet;
+
 use oblivio::{Receipt, Whom};
 use oblivio_http::{Problem, Result};
 
@@ -52,10 +54,27 @@ impl ReceiptText {
             ];
             t.say_with("receipt-retained", arguments)
         });
-        let for_good = receipt.kept.iter().map(|it| {
+        let found = receipt.scan.as_ref().map(|scan| &scan.verdict);
+        let tables = BTreeSet::from_iter(
+            found.iter().flat_map(|it| &it.retained).map(|it| it.table.as_str()),
+        );
+        let details = (!tables.is_empty()).then(|| {
+            t.say_with(
+                "receipt-retained-details",
+                [("tables", Vec::from_iter(tables).join(", ").into())],
+            )
+        });
+        let columns = found
+            .iter()
+            .flat_map(|it| &it.kept)
+            .filter_map(|it| Some((format!("{}.{}", it.table, it.column), it.reason.as_ref()?)));
+        let places = BTreeSet::from_iter(
+            receipt.kept.iter().map(|it| (it.place.clone(), &it.reason)).chain(columns),
+        );
+        let for_good = places.into_iter().map(|(place, reason)| {
             t.say_with(
                 "receipt-kept-for-good",
-                [("place", (&it.place).into()), ("reason", (&it.reason).into())],
+                [("place", place.into()), ("reason", reason.into())],
             )
         });
         let accepted = receipt
@@ -70,7 +89,7 @@ impl ReceiptText {
         Self {
             opening: t.say_with("mail-done-opening", days),
             done,
-            kept: retained.chain(for_good).chain(accepted).collect(),
+            kept: retained.chain(details).chain(for_good).chain(accepted).collect(),
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Takes secrets out of the cells of an export, wherever the application has copied them.
 
+mod text;
+
 use aho_corasick::AhoCorasick;
 use heck::ToSnakeCase;
 use serde_json::Value as Json;
 
+use self::text::TextSecrets;
 use crate::cell::as_json;
 use crate::naming::{Words, is_secret, parts_of_secret_names};
 use crate::schema::{Column, Kind};
@@ -13,24 +16,10 @@ use crate::value::Value;
 pub const REDACTED: &str = "[secret]";
 /// A shorter secret would match ordinary text.
 const SHORTEST_SECRET: usize = 12;
-/// How the password hashes of common libraries begin.
-const HASHES: [&str; 11] = [
-    "$2a$",
-    "$2b$",
-    "$2y$",
-    "$argon2",
-    "$scrypt$",
-    "$pbkdf2",
-    "pbkdf2_",
-    ":pbkdf2:",
-    "$P$",
-    "$wp$",
-    "bcrypt_sha256$",
-];
-/// A link with one of these in it lets whoever has it in, as one in a stored mail does.
-const LINKS_THAT_ADMIT: Words =
-    Words("reset confirm verif activat invit magic token login signin unsubscribe password");
-const SHORTEST_TOKEN: usize = 16;
+/// A member whose name ends so is a secret whatever it holds. A `salt` or a `pin` may be something else.
+const PLAIN_NAMES: Words = Words(
+    "password passwd pwd pass passphrase token tokens secret secrets key codes credential credentials authorization answer phrase",
+);
 const NAME_COLUMNS: Words = Words("key name property field attribute setting param option");
 const VALUE_COLUMNS: Words = Words("value content data");
 
@@ -61,6 +50,7 @@ impl NamedValues {
 pub struct Redactor {
     known: AhoCorasick,
     names: AhoCorasick,
+    in_text: TextSecrets,
 }
 
 impl Redactor {
@@ -72,16 +62,16 @@ impl Redactor {
         Some(Self {
             known: finder(known.filter(|it| it.len() >= SHORTEST_SECRET).collect())?,
             names: finder(parts_of_secret_names().collect())?,
+            in_text: TextSecrets::new()?,
         })
     }
 
     /// Redacts the cells of a row.
     pub fn redact(&self, row: &mut [Value], named: &NamedValues) {
-        if named.names.iter().filter_map(|at| row[*at].as_str()).any(|it| self.is_secret_name(it)) {
-            for at in named.values.iter().copied() {
-                if !row[at].is_blank() {
-                    row[at] = REDACTED.into();
-                }
+        for at in named.values.iter().copied() {
+            let mut names = named.names.iter().filter_map(|at| row[*at].as_str());
+            if !row[at].is_blank() && names.any(|name| self.is_secret(name, row[at].as_str())) {
+                row[at] = REDACTED.into();
             }
         }
         for cell in row {
@@ -91,21 +81,17 @@ impl Redactor {
         }
     }
 
-    /// A setting's name is one word. A title such as "My secret garden" is no such name.
-    fn is_secret_name(&self, name: &str) -> bool {
-        !name.contains(' ') && self.names.is_match(name) && is_secret(name)
+    fn is_secret(&self, name: &str, value: Option<&str>) -> bool {
+        self.names.is_match(name) && is_secret_member(name, value)
     }
 
     /// `None` if the text has no secret.
     fn cleaned(&self, text: &str) -> Option<String> {
-        if is_password_hash(text) {
-            return Some(REDACTED.to_owned());
-        }
         let may_have_member = text.contains([':', '{']) && self.names.is_match(text);
         let mut document = may_have_member.then(|| as_json(text.as_bytes())).flatten();
         let has_lost_member = document.as_mut().is_some_and(|it| self.redact_members(it));
         let document = document.filter(|_| has_lost_member).map(|it| it.to_string());
-        let document = without_tokens(document.as_deref().unwrap_or(text)).or(document);
+        let document = self.in_text.cleaned(document.as_deref().unwrap_or(text)).or(document);
         let text = document.as_deref().unwrap_or(text);
         if self.known.patterns_len() == 0 || !self.known.is_match(text) {
             return document;
@@ -119,7 +105,11 @@ impl Redactor {
         match json {
             Json::Object(members) => {
                 for (name, value) in members {
-                    if self.is_secret_name(name) && !value.is_null() && !value.is_boolean() {
+                    let number = value.as_u64().map(|it| it.to_string());
+                    if !value.is_null()
+                        && !value.is_boolean()
+                        && self.is_secret(name, value.as_str().or(number.as_deref()))
+                    {
                         (*value, has_changed) = (REDACTED.into(), true);
                     }
                     has_changed |= self.redact_members(value);
@@ -128,43 +118,21 @@ impl Redactor {
             Json::Array(items) => {
                 items.iter_mut().for_each(|it| has_changed |= self.redact_members(it))
             }
-            Json::String(text) if is_password_hash(text) => {
-                (*json, has_changed) = (REDACTED.into(), true);
-            }
+
             _ => {}
         }
         has_changed
     }
 }
 
-/// `None` if no link in the text has a token.
-fn without_tokens(text: &str) -> Option<String> {
-    text.find("://")?;
-    let is_letter = |it: char| it.is_ascii_alphanumeric() || "-_.%".contains(it);
-    // A slug is long too, but its words are short.
-    let is_token = |it: &str| {
-        it.split(['-', '_', '.'])
-            .any(|run| run.len() >= SHORTEST_TOKEN && run.contains(|it: char| it.is_ascii_digit()))
-            || uuid::Uuid::try_parse(it).is_ok()
-    };
-    let mut clean = String::with_capacity(text.len());
-    for word in text.split_inclusive(|it: char| it.is_whitespace() || "\"'<>".contains(it)) {
-        let path = word.find("://").and_then(|at| Some(at + 3 + word[at + 3..].find(['/', '?'])?));
-        let (start, path) = word.split_at(path.unwrap_or(word.len()));
-        let lower = path.to_ascii_lowercase();
-        let admits = LINKS_THAT_ADMIT.iter().any(|it| lower.contains(it));
-        clean.push_str(start);
-        for part in path.split_inclusive(|it| !is_letter(it)) {
-            let run = part.trim_end_matches(|it| !is_letter(it));
-            clean
-                .extend([if admits && is_token(run) { REDACTED } else { run }, &part[run.len()..]]);
-        }
-    }
-    (clean != text).then_some(clean)
-}
-
-fn is_password_hash(text: &str) -> bool {
-    text.len() > 30 && HASHES.iter().any(|start| text.starts_with(start)) && !text.contains(' ')
+/// Whether a member or a setting is a secret. `value` is `None` if it is not text.
+fn is_secret_member(name: &str, value: Option<&str>) -> bool {
+    let is_code =
+        |it: &str| !it.contains(' ') && (it.len() >= 8 || it.bytes().all(|it| it.is_ascii_digit()));
+    // A setting's name is one word. A title such as "My secret garden" is no such name.
+    !name.contains(' ')
+        && is_secret(name)
+        && (PLAIN_NAMES.end(&name.to_snake_case()) || value.is_some_and(is_code))
 }
 
 #[cfg(test)]
@@ -192,6 +160,16 @@ mod tests {
                 "<a href='https://a.test/reset/Mg/x-0123456789abcdef/'>",
                 "<a href='https://a.test/reset/Mg/[secret]/'>",
             ),
+            ("smtp://shop:pw@mx.test:587", "smtp://shop:[secret]@mx.test:587"),
+            (
+                r#"{"a":"sk_live_12345678","b":"Bearer abc.def"}"#,
+                r#"{"a":"[secret]","b":"[secret]"}"#,
+            ),
+            (r#""api_key"=>"k", "a"=>"b""#, r#""api_key"=>"[secret]", "a"=>"b""#),
+            (
+                "<password>k</password> api_key=k&x=1",
+                "<password>[secret]</password> api_key=[secret]&x=1",
+            ),
             ("used A1B2C3D4E5F6A7B8 today", "used [secret] today"),
             ("$2y$10$abcdefghijklmnopqrstuvabcdefghijklmnopqrstuv", "[secret]"),
         ] {
@@ -203,6 +181,7 @@ mod tests {
     fn other_text_stays_exactly_as_it_was() {
         for cell in [
             "my password: a short story",
+            r##"{"salt": "1 tsp", "hash": "#fun", "pin": {"lat": 1}}"##,
             "https://a.test/posts/0123456789abcdef https://a.test/how-to-reset-your-2-phones",
             r#"{ "token_count": 1.50, "has_token": true }"#,
         ] {
