@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{Backend, Project, repository_path, without_review};
+use oblivio_testkit::{Backend, Project, repository_path, runs_slow_test, without_review};
 use toml::{Table, Value};
 
 /// For each measure, how many labels the drafts meet and how many there are.
@@ -124,6 +124,9 @@ fn judge(folder: &Path, labels: &Table, backend: Backend, score: &mut Score) -> 
 /// Run it with `--nocapture` to see the scores.
 #[test]
 fn drafts_miss_only_what_misses_txt_lists() -> Result<()> {
+    if !runs_slow_test() {
+        return Ok(());
+    }
     let (root, mut score) = (repository_path("tests/schemas"), Score::default());
     let listed = std::fs::read_to_string(root.join("misses.txt"))?;
     let (mut missed, mut expected) = (BTreeSet::new(), BTreeSet::new());

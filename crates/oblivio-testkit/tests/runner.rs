@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use oblivio_testkit::cases::{self, Case};
-use oblivio_testkit::{Backend, Batches, repository_path, slow_suites_enabled};
+use oblivio_testkit::{Backend, Batches, repository_path, runs_slow_test};
 
 const NOTES: &str = r#"
 about = "A test of the runner."
@@ -164,6 +164,9 @@ fn a_spelling_for_text_that_is_not_in_the_setup_is_an_error() {
 /// With its steps replaced by its own `same_as`, a case passes unless its SQL is at fault.
 #[test]
 fn the_sql_of_every_case_runs_on_its_databases() -> Result<()> {
+    if !runs_slow_test() {
+        return Ok(());
+    }
     let files = cases::find(&repository_path("tests/cases"))?;
     assert!(!files.is_empty());
     for file in files {
@@ -178,7 +181,6 @@ fn the_sql_of_every_case_runs_on_its_databases() -> Result<()> {
         for (backend, batches) in Case::load(&file)?.variants() {
             if batches == Batches::Default
                 && backend != Backend::PgBouncer
-                && (!backend.is_mysql() || slow_suites_enabled())
                 && backend.is_available()
             {
                 let outcome = solved.run(Path::new("/bin/sh"), backend, batches);

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use oblivio::{Oblivio, Timestamp};
-use oblivio_testkit::{Backend, Output, Project, Scratch, repository_path};
+use oblivio_testkit::{Archive, Backend, Output, Project, Scratch, repository_path};
 
 use crate::fixture::HOUR;
 
@@ -158,4 +158,35 @@ fn a_compressed_case_gives_its_receipt_byte_for_byte() -> Result<()> {
     assert!(run(&project, "status 1 --history", 0)?.says("signed the receipt"));
     assert_eq!(run(&project, "receipt show 1 --json", 0)?.stdout, stored("../2/receipt.json")?);
     Ok(())
+}
+
+#[test]
+fn a_download_a_pause_and_a_guests_case_go_on() -> Result<()> {
+    let (project, state) = with_state("3")?;
+    let policy = project
+        .read("oblivio.toml")?
+        .replace("invoices.user_id", "readers.email = 'delete @email'\ninvoices.user_id");
+    project.write("oblivio.toml", policy)?;
+    project.db().execute(
+        "CREATE TABLE readers (id integer PRIMARY KEY, email text, created_at text);
+         INSERT INTO readers VALUES (1, 'guest@example.test', '2024-05-01'); UPDATE notes SET body = 'paused' WHERE id = 20",
+    )?;
+    let export = run(&project, "report --json", 0)?
+        .json_lines()?
+        .into_iter()
+        .find(|it| it["kind"] == "export");
+    let export = export.context("no export")?["case"].take();
+    let oblivio = Oblivio::open(project.folder().join("oblivio.toml"))?;
+    let download =
+        async { oblivio.download(export.as_str().unwrap_or_default()).await?.next_piece().await };
+    let bytes = tokio::runtime::Runtime::new()?.block_on(download)?.context("no piece")?;
+    assert_eq!(Archive::of(&bytes)?.column("users", "email")?[0], "held@example.test");
+
+    assert!(state.holds("SELECT count(*) = 1 FROM oblivio_mails")?);
+    run(&project, "cancel 2", 0)?;
+    run(&project, "replay", 0)?;
+    ensure_rows(
+        &project,
+        "CREATE TABLE readers (id integer PRIMARY KEY, email text, created_at text); UPDATE users SET status = 'trial' WHERE id = 2",
+    )
 }

@@ -155,6 +155,15 @@ fn staff_work_through_the_demos_console() -> Result<()> {
     look(&browser, "plan", "mail_log.line")?;
     browser.click("Back to the account")?;
     browser.sees("Open a case")?;
+    act(&browser, "Export their data", "", "The export is on record")?;
+    oblivio_testkit::eventually("the worker has made it", || {
+        browser.open(&browser.url()?)?;
+        Ok(browser.text()?.contains("Download the archive").then_some(()))
+    })?;
+    look(&browser, "export", "rows and")?;
+    open("")?;
+    browser.press(&[&Browser::TAB.repeat(8), "ann@example.test", Browser::ENTER].concat())?;
+    browser.sees("Open a case")?;
     act(&browser, "Open a case", "asked by phone", "The case is open")?;
     look(&browser, "case-pending", "With the key demo")?;
     assert_eq!(standing(1)?["suspended"], true);

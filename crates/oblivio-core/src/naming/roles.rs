@@ -18,7 +18,8 @@ pub const ASSIGNEES: Words = Words(
 );
 /// The row was sent to them.
 pub const RECEIVERS: Words = Words("recipient receiver to_user notified_user");
-pub(super) const OTHER_ROLES: Words = Words("owner whodunnit causer doer friend principal admin");
+pub(super) const OTHER_ROLES: Words =
+    Words("owner whodunnit causer originator doer friend principal admin");
 
 /// Words that mark an id as another service's.
 pub const FOREIGN: Words = Words(

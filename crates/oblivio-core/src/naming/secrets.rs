@@ -14,7 +14,7 @@ const ENDINGS: Words = Words(
      verification_code confirmation_code reset_code activation_code auth_code security_stamp \
      code_verifier session_id sessionid session_data cookie authorization cvv cvc \
      key_private secret_answer security_answer recovery_phrase seed_phrase mnemonic p256dh webhook_url feed_url \
-     ical_url invite_code invitation_code invite_link join_code access_code",
+     ical_url invite_code invitation_code invite_link invite_key join_code access_code session_state secure_identifier",
 );
 /// Such an ending says something about a secret, and is not the secret.
 const FACTS: Words = Words(

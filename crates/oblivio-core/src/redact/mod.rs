@@ -160,6 +160,7 @@ mod tests {
                 "<a href='https://a.test/reset/Mg/x-0123456789abcdef/'>",
                 "<a href='https://a.test/reset/Mg/[secret]/'>",
             ),
+            ("/orders/R1/token/g0123456789abcdef", "/orders/R1/token/[secret]"),
             ("smtp://shop:pw@mx.test:587", "smtp://shop:[secret]@mx.test:587"),
             (
                 r#"{"a":"sk_live_12345678","b":"Bearer abc.def"}"#,

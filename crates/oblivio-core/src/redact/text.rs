@@ -11,7 +11,7 @@ use crate::naming::Words;
 const LINKS_THAT_ADMIT: Words = Words(
     "reset confirm verif activat invit magic token login signin unsubscribe password hook ical",
 );
-const SHORTEST_TOKEN: usize = 16;
+const SHORTEST_TOKEN: usize = 10;
 
 /// The keys of common services, JWTs, and the hashes of common libraries.
 const KEYS: &str = concat!(
@@ -22,8 +22,8 @@ const KEYS: &str = concat!(
 );
 /// A name and its value, as a query, an `hstore` and XML write them.
 const PAIRS: &str = r#"([A-Za-z][A-Za-z0-9_-]*)(?:"? ?=> ?"?|=|>)([^\s"'&<>,;]+)"#;
-/// A link's password, and what follows its host.
-const LINKS: &str = r#"://(?:[^\s/:@]*:([^\s/@]+)@)?[^\s/?"'<>]*([^\s"'<>]*)"#;
+/// A link's password, and what follows its host. A cell may have only that path.
+const LINKS: &str = r#"(?:^/|://(?:[^\s/:@]*:([^\s/@]+)@)?[^\s/?"'<>]*)([^\s"'<>]*)"#;
 
 pub(super) struct TextSecrets {
     keys: Regex,
@@ -40,7 +40,7 @@ impl TextSecrets {
     /// `None` if the text has none.
     pub fn cleaned(&self, text: &str) -> Option<String> {
         let mut clean = self.keys.replace_all(text, REDACTED);
-        if clean.contains("://") {
+        if clean.starts_with('/') || clean.contains("://") {
             clean = Cow::Owned(self.links.replace_all(&clean, clean_link).into_owned());
         }
         if clean.contains(['=', '>']) {

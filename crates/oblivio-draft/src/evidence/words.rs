@@ -167,7 +167,7 @@ pub(crate) const CLIENT_DETAILS: Words =
 
 /// They did what a log's entry or a notification tells of.
 pub(crate) const DOERS: Words = Words(
-    "actor act_user acting_user history_user whodunnit causer doer performer performed_by changed_by",
+    "actor act_user acting_user history_user whodunnit causer originator doer performer performed_by changed_by",
 );
 /// They brought the row in, as its creator does.
 pub(crate) const CONTRIBUTING: Words = Words(
@@ -182,16 +182,16 @@ pub(crate) const OTHER_PEOPLE: Words = Words(
 /// A row of such a table lets someone in, or confirms that it is them.
 pub(crate) const SECRET_HOLDERS: Words = Words(
     "credential authenticator two_factor factor passkey password key secret verification confirmation \
-     recovery_code backup_code authorization webhook push_subscription",
+     recovery_code backup_code access_code auth_code hashed_link magic_link webhook push_subscription",
 );
 /// What such a row says that is no secret.
 pub(crate) const ACCESS_FACTS: Words = Words(
     "name label title description type kind provider scope scopes device browser platform os location city \
-     country status purpose method fingerprint",
+     country status purpose method fingerprint abilities note",
 );
 /// Text that says what sort of entry a row is, and nothing about anyone.
 pub(crate) const KINDS_OF_ENTRY: Words = Words(
-    "action event event_name verb type kind status state operation category level role timestamp currency",
+    "action event event_name log_name verb type kind status state operation category level role timestamp currency",
 );
 /// What a person has typed to go with what they did.
 pub(crate) const REMARKS: Words =
@@ -214,6 +214,10 @@ pub(crate) const SERVING: Words = Words(
 /// Such a row is its doer's, although its `user_id` is whom it was done to.
 pub(crate) const DONE_TO_PEOPLE: Words =
     Words("report flag complaint view visit block mute follow like rating review endorsement");
+/// Such a row has what its guests have told its host.
+pub(crate) const MEETINGS: Words = Words("booking reservation appointment meeting");
+/// What lies in such a row is about its holder, whoever entered it.
+pub(crate) const BALANCES: Words = Words("credit wallet balance");
 /// What the other person must not learn of.
 pub(crate) const UNSEEN_ACTS: Words =
     Words("mute block ignore report hide ban crush like swipe view visit");

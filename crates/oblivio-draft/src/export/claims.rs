@@ -93,6 +93,8 @@ fn claimed(graph: &Graph, edge: &Edge, link: Link) -> Option<Claimed> {
     let claim = match role {
         _ if tie == Tie::Account => Claim::Holder,
         Role::Holder => Claim::Holder,
+        // As `target_created_by_id` is in a queue of reports.
+        _ if stem.starts_with("target_") && is_stamp(edge) => return None,
         _ if SERVED.end(person) && !is_stamp(edge) => Claim::Holder,
         _ if SERVING.end(person) => Claim::Provider,
         _ if DOERS.end(stem) => Claim::Doer,

@@ -16,8 +16,9 @@ const SHORTEST_SECRET: usize = 16;
 /// Whether the table is there to hold secrets, so that a column with any name may be one.
 pub(super) fn is_of_secrets(graph: &Graph, table: TableId) -> bool {
     let facts = graph.facts;
-    let is_one_time =
-        ["otp", "2fa", "mfa", "webauthn"].iter().any(|it| facts.noun(table).contains(it));
+    let is_one_time = ["otp", "2fa", "mfa", "webauthn", "password"]
+        .iter()
+        .any(|it| facts.noun(table).contains(it));
     graph.category(table) == Category::Credential || is_one_time || facts.is(table, SECRET_HOLDERS)
 }
 
@@ -62,7 +63,8 @@ pub(super) fn describes_someone(graph: &Graph, table: TableId, stem: &str) -> bo
 /// Whether a row has any detail of a person, such as an IP address.
 pub(super) fn has_details(graph: &Graph, table: TableId) -> bool {
     let mut details = graph.facts.columns(table).filter_map(|(id, ..)| detail(graph, table, id));
-    details.any(|(detail, _)| ![Detail::Other, Detail::Secret].contains(&detail))
+    details
+        .any(|(detail, _)| ![Detail::Other, Detail::Secret, Detail::ProviderId].contains(&detail))
 }
 
 /// A column such as `key` or `code`, whose name does not say whether it is a secret.
@@ -95,7 +97,9 @@ fn is_by_others(name: &str, kind: Kind) -> bool {
         && MESSAGES.occur_in(rest)
         && kind.holds_text()
         && !rest.ends_with("_at");
-    is_preview || (STAFF.has(first) && (REMARKS.end(rest) || Words("score level flags").end(rest)))
+    is_preview
+        || (STAFF.has(first)
+            && (REMARKS.end(rest) || Words("score level flags metadata data").end(rest)))
 }
 
 pub(super) fn is_copied(graph: &Graph, table: TableId, rows: &Rows, id: ColumnId) -> bool {

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use oblivio_core::naming::ends_in;
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
 
 use super::columns::{has_details, is_of_secrets};
-use super::rows::{Choices, Extent, Link, Rows};
+use super::rows::{Choices, Extent, Link, Rows, is_entry_of_a_balance};
 use crate::evidence::words::{
-    BY_GUESTS, DETACHED_PARTS, DETACHED_WORDS, FROM_VISITORS, LEGAL_RECORDS, MESSAGES, PERSONS,
-    SPACES, SUBMISSIONS,
+    BALANCES, BY_GUESTS, DETACHED_PARTS, DETACHED_WORDS, FROM_VISITORS, LEGAL_RECORDS, MESSAGES,
+    PERSONS, SPACES, SUBMISSIONS,
 };
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
@@ -50,7 +51,11 @@ pub(super) fn add_children(
 fn as_child(graph: &Graph, plan: &Plan, choices: &Choices, table: TableId) -> Option<Rows> {
     let facts = graph.facts;
     let is_someones = |edge: &Edge| match graph.is_people(edge.parent) {
-        true => !is_stamp(edge) && graph.role(edge) != Role::Assignee,
+        true => {
+            !is_stamp(edge)
+                && graph.role(edge) != Role::Assignee
+                && !is_entry_of_a_balance(graph, table)
+        }
         // A guest's comment lies in the person's post, and is the guest's.
         false => !choices.contains_key(&edge.parent) && facts.is(edge.parent, PERSONS),
     };
@@ -62,7 +67,10 @@ fn as_child(graph: &Graph, plan: &Plan, choices: &Choices, table: TableId) -> Op
         Vec::from_iter(places.filter(|it| graph.lies_in(it) || it.evidence == Evidence::Copy));
     let is_of_people = |it: &&&Edge| graph.people_of(it.parent).any(|person| !is_stamp(person));
     // An order's line is the buyer's, although it points at a seller's product too.
-    let parts = Vec::from_iter(places.iter().copied().filter(|it| graph.is_part(it)));
+    let parts = Vec::from_iter(places.iter().copied().filter(|it| {
+        graph.is_part(it)
+            || (graph.category(it.parent) == Category::LegalRecord && it.when.is_none())
+    }));
     let is_clear = places.iter().filter(is_of_people).all(|it| it.columns == places[0].columns)
         || places.iter().filter(is_of_people).count() <= 1;
     let candidates = if parts.is_empty() && is_clear { places } else { parts };
@@ -87,7 +95,7 @@ fn extent_under(graph: &Graph, plan: &Plan, choices: &Choices, edge: &Edge) -> O
                 && graph.people_of(it.table).next().is_some()
         });
     let is_about_holder = graph.category(parent) == Category::LegalRecord
-        || LEGAL_RECORDS.occur_in(facts.noun(parent))
+        || [LEGAL_RECORDS, BALANCES].iter().any(|it| it.occur_in(facts.noun(parent)))
         || facts.is(parent, PERSONS);
     // What people with no account have left on the person's page or in their shop is not the person's.
     let may_be_from_others = has_details(graph, table)
@@ -121,6 +129,28 @@ fn extent_under(graph: &Graph, plan: &Plan, choices: &Choices, edge: &Edge) -> O
     }
 }
 
+/// The columns such as `ship_address_id` that no foreign key or rule explains.
+fn undeclared_addresses(graph: &Graph, table: TableId) -> Vec<Edge> {
+    let facts = graph.facts;
+    let is_open = |(id, name, _): &(usize, &str, _)| {
+        ends_in(name, "address_id") && graph.from(table).all(|it| !it.columns.contains(id))
+    };
+    let is_of_addresses =
+        |it: &TableId| facts.last_word(*it) == "address" && graph.people_of(*it).next().is_none();
+    let edge = |(id, ..): (usize, &str, _)| match Vec::from_iter(
+        facts.tables().filter(is_of_addresses),
+    )[..]
+    {
+        [only] => Edge::new(facts, table, id, only, Evidence::Name),
+        _ => None,
+    };
+    let fits = |edge: &Edge| {
+        facts.fits(facts.column(table, edge.column()).kind, edge.parent)
+            && !graph.is_people(edge.parent)
+    };
+    facts.columns(table).filter(is_open).filter_map(edge).filter(fits).collect()
+}
+
 /// Adds the tables that hold a part of chosen rows, as an order's shipping address is.
 pub(super) fn add_parents(
     graph: &Graph,
@@ -132,7 +162,9 @@ pub(super) fn add_parents(
     for (table, rows) in
         choices.iter().filter(|(id, _)| graph.category(**id) != Category::Interaction)
     {
-        let edges = graph.from(*table).filter(|it| !it.is_list && it.when.is_none());
+        let addresses = undeclared_addresses(graph, *table);
+        let edges =
+            graph.from(*table).chain(&addresses).filter(|it| !it.is_list && it.when.is_none());
         for edge in
             edges.filter(|it| open.contains(&it.parent) && !choices.contains_key(&it.parent))
         {

@@ -9,7 +9,8 @@ use oblivio_core::schema::TableId;
 use super::claims::{self, Claim, Claimed};
 use super::columns::{describes_someone, has_words, is_of_secrets};
 use crate::evidence::words::{
-    ASSETS, BY_GUESTS, DONE_TO_PEOPLE, MESSAGES, SERVED, UNSEEN_ACTS, WORK_ITEMS,
+    ASSETS, BALANCES, BY_GUESTS, DONE_TO_PEOPLE, MEETINGS, MESSAGES, SERVED, UNSEEN_ACTS,
+    WORK_ITEMS, Words,
 };
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
@@ -110,6 +111,10 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
         by_key.retain(|it| it.has_done(deed));
         by_key.iter_mut().for_each(|it| it.claim = Claim::Author);
     }
+    // In `profile_views`, the profile is the one that was seen.
+    if DONE_TO_PEOPLE.has(deed) && by_key.iter().any(|it| it.stem == "user") {
+        by_key.retain(|it| it.claim != Claim::Holder || it.stem == "user");
+    }
     // A provider alone is as good as an author.
     let has_holder = by_key.iter().any(|it| it.claim == Claim::Holder);
     by_key.retain(|it| it.claim != Claim::Provider || !has_holder);
@@ -125,6 +130,16 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     let is_description = |it: &Claimed| it.tie.is_some_and(Tie::is_close);
     let (claims, extent) = match graph.category(judged) {
         Category::Job => return None,
+        _ if is_entry_of_a_balance(graph, table) && !has(Claim::Holder) => return None,
+        // What a team has noted of its client is that team's.
+        Category::Content
+            if by_key.is_empty()
+                && graph.from(table).any(|it| graph.has_members(it.parent))
+                && has(Claim::Holder)
+                && !facts.is(table, MESSAGES) =>
+        {
+            return None;
+        }
         Category::People => (&[Claim::Holder, Claim::Topic][..], Extent::Own),
         Category::Log => of_log(graph, table, &all),
         // An address beside an author's key is of whoever the row is about.
@@ -139,6 +154,12 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     };
     let extent = match extent {
         _ if is_of_secrets(graph, table) => Extent::Access,
+        Extent::Own
+            if facts.is(table, MEETINGS)
+                && graph.to(table).any(|it| describes_someone(graph, it.table, "")) =>
+        {
+            Extent::Outline
+        }
         Extent::Own | Extent::Written if chosen.iter().any(is_about_others) => {
             if facts.is(table, MESSAGES) || graph.has_prose(table) {
                 Extent::Written
@@ -162,11 +183,19 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     by.dedup();
     let stems = chosen.iter().map(|it| it.stem.clone()).collect();
     let has_other_actor = extent != Extent::Deed
+        && graph.category(table) != Category::LegalRecord
         && by_key.iter().any(|it| {
             !by.contains(&it.link) && [Claim::Author, Claim::Doer, Claim::Party].contains(&it.claim)
         });
     let is_by_topic = chosen.iter().all(|it| it.claim == Claim::Topic);
     (!by.is_empty()).then(|| Rows { stems, has_other_actor, is_by_topic, ..Rows::new(by, extent) })
+}
+
+/// Whether the table has the movements of someone's credit, which name whoever booked them.
+pub(super) fn is_entry_of_a_balance(graph: &Graph, table: TableId) -> bool {
+    graph.from(table).any(|it| {
+        graph.is_part(it) && !graph.is_people(it.parent) && graph.facts.is(it.parent, BALANCES)
+    })
 }
 
 fn of_log(graph: &Graph, table: TableId, all: &[Claimed]) -> (&'static [Claim], Extent) {
@@ -177,6 +206,11 @@ fn of_log(graph: &Graph, table: TableId, all: &[Claimed]) -> (&'static [Claim], 
         () if has(Claim::Doer) => (&[Claim::Doer], Extent::Deed),
         () if has(Claim::Author) || has(Claim::Maker) => {
             (&[Claim::Author, Claim::Maker], Extent::Deed)
+        }
+        () if all.len() == 1
+            && Words("authentication auth login sign_in").occur_in(graph.facts.noun(table)) =>
+        {
+            (&[Claim::Holder, Claim::Topic], Extent::Own)
         }
         () if has(Claim::Holder) && is_of_one_person => (&[Claim::Holder], Extent::Own),
         () if has(Claim::Holder) => (&[Claim::Holder], Extent::Deed),
@@ -197,8 +231,8 @@ fn of_content(
     let is_work = facts.is(table, WORK_ITEMS) && has(Claim::Maker);
     Some(match () {
         () if is_notice => (
-            &[Claim::Holder, Claim::Receiver],
-            if is_from_another { Extent::Outline } else { Extent::Own },
+            &[Claim::Holder, Claim::Receiver, Claim::Topic],
+            if is_from_another || has(Claim::Topic) { Extent::Outline } else { Extent::Own },
         ),
         // A patient's record is not the doctor's.
         () if all.iter().any(|it| it.claim == Claim::Holder && SERVED.end(&it.stem))

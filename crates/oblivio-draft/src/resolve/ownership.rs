@@ -335,9 +335,10 @@ impl Graph<'_> {
                 || ANY_ROW.has(name.trim_end_matches("_id"))
         };
         self.facts.columns(table).any(is_of_a_row)
-            || self
-                .from(table)
-                .any(|it| !self.is_people(it.parent) && self.people_of(it.parent).next().is_some())
+            || self.from(table).any(|it| {
+                self.category(it.parent) == Category::Content
+                    && self.people_of(it.parent).next().is_some()
+            })
             || Words("audit admin mod").iter().any(|word| self.facts.noun(table).contains(word))
     }
 

@@ -22,6 +22,9 @@ impl Miniflare {
     /// The process's server, started on the first call. None if its tests are skipped.
     pub fn shared() -> Result<Option<&'static Self>> {
         static SHARED: Shared<Miniflare> = Shared::new();
+        if !crate::runs_slow_test() {
+            return Ok(None);
+        }
         SHARED.get("Miniflare", PROGRAM, || {
             let server = Supervised::start(recipe, |server| answers(server.port(), "/"))?;
             Ok(Self { server, taken: AtomicUsize::new(0) })

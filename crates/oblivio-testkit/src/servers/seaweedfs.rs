@@ -16,6 +16,9 @@ impl SeaweedFs {
     /// The process's server, started on the first call. None if its tests are skipped.
     pub fn shared() -> Result<Option<&'static Self>> {
         static SHARED: Shared<SeaweedFs> = Shared::new();
+        if !crate::runs_slow_test() {
+            return Ok(None);
+        }
         SHARED.get("SeaweedFS", PROGRAM, || {
             let master = Cell::new(0);
             let recipe = |port| {

@@ -96,6 +96,30 @@ fn a_row_between_two_people_goes_to_the_one_whose_it_is() -> Result<()> {
 }
 
 #[test]
+fn a_payment_and_a_credit_go_to_the_customer_and_a_teams_or_a_guests_words_to_nobody() -> Result<()>
+{
+    exports(
+        "CREATE TABLE addresses (id integer PRIMARY KEY, street text);
+         CREATE TABLE cards (id integer PRIMARY KEY, user_id integer REFERENCES users);
+         CREATE TABLE orders (id integer PRIMARY KEY, user_id integer REFERENCES users, ship_address_id integer);
+         CREATE TABLE payments (id integer PRIMARY KEY, order_id integer REFERENCES orders, card_id integer REFERENCES cards, memo text);
+         CREATE TABLE credits (id integer PRIMARY KEY, user_id integer REFERENCES users);
+         CREATE TABLE credit_events (id integer PRIMARY KEY, credit_id integer REFERENCES credits, action text, originator_type text, originator_id integer);
+         CREATE TABLE bookings (id integer PRIMARY KEY, user_id integer REFERENCES users, description text);
+         CREATE TABLE attendees (id integer PRIMARY KEY, booking_id integer REFERENCES bookings, email text);
+         CREATE TABLE teams (id integer PRIMARY KEY);
+         CREATE TABLE team_members (team_id integer NOT NULL REFERENCES teams, user_id integer NOT NULL REFERENCES users);
+         CREATE TABLE clients (id integer PRIMARY KEY, team_id integer REFERENCES teams, email text, notes text);
+         INSERT INTO addresses VALUES (1, 'own street'); INSERT INTO cards VALUES (1, 1); INSERT INTO orders VALUES (1, 1, 1);
+         INSERT INTO payments VALUES (1, 1, 1, 'own payment'); INSERT INTO credits VALUES (1, 1), (2, 2);
+         INSERT INTO credit_events VALUES (1, 1, 'own credit', 'User', 2), (2, 2, 'other credit', 'User', 1);
+         INSERT INTO bookings VALUES (1, 1, 'other words'); INSERT INTO attendees VALUES (1, 1, 'other@elsewhere.test');
+         INSERT INTO teams VALUES (1); INSERT INTO clients VALUES (1, 1, 'ann@example.test', 'other notes');",
+        &["own street", "own payment", "own credit", "!other"],
+    )
+}
+
+#[test]
 fn an_update_decides_new_columns_and_tables_asks_about_them_and_keeps_edits() -> Result<()> {
     let notes = "CREATE TABLE notes (id integer PRIMARY KEY, user_id integer NOT NULL REFERENCES users, body text, mood text);";
     let project = project(Backend::Sqlite, &format!("{USERS}{notes}"))?;
