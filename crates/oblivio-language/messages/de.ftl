@@ -90,7 +90,7 @@ confirm-heading = Ihr Konto löschen?
 confirm-heading-guest = Ihre Daten löschen?
 confirm-whose = Dies ist das { account } von { $address }.
 confirm-whose-guest = Es geht um das, was wir unter { $address } gespeichert haben. Ein Konto gibt es dazu nicht.
-confirm-suspend = Es wird jetzt gesperrt.
+confirm-suspend = Wenn Sie bestätigen, wird es gesperrt.
 confirm-window = Sie haben { $window } Zeit, den Antrag zurückzuziehen. Danach wird endgültig gelöscht.
 confirm-at-once = Es wird so bald wie möglich endgültig gelöscht. Eine Bedenkzeit gibt es nicht.
 confirm-button = Mein Konto löschen
@@ -117,6 +117,8 @@ case-cancelled-heading = Der Antrag ist zurückgezogen
 case-cancelled-text = Ihr { account } wurde dadurch nicht gelöscht. Möglicherweise müssen Sie sich neu anmelden.
 case-cancelled-text-guest = Ihre { data } wurden dadurch nicht gelöscht.
 case-again = Löschung erneut beantragen
+case-stopped-heading = Ihr Antrag ruht
+case-stopped-text = Ihr { account } wird wieder benutzt und deshalb nicht gelöscht. Wenn Sie die Löschung weiterhin wünschen, beantragen Sie sie bitte erneut.
 case-pending-heading = Ihr Konto wird gelöscht
 case-pending-heading-guest = Ihre Daten werden gelöscht
 case-pending-text = Die Löschung erfolgt am { $time }. Bis dahin können Sie es sich anders überlegen.
@@ -138,6 +140,7 @@ case-signed = Geprüft und signiert
 case-cancel = Zurückziehen und Konto behalten
 case-cancel-guest = Zurückziehen und Daten behalten
 case-download = Nachweis herunterladen
+case-verify = Die Signatur lässt sich mit diesem Befehl prüfen:
 
 ## A receipt, on that page and in the last mail
 

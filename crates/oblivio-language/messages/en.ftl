@@ -90,7 +90,7 @@ confirm-heading = Delete your account?
 confirm-heading-guest = Delete your data?
 confirm-whose = This is the { account } of { $address }.
 confirm-whose-guest = This is about what we have stored under { $address }, which has no account.
-confirm-suspend = It is switched off now.
+confirm-suspend = When you confirm, it is switched off.
 confirm-window = After { $window } it is deleted for good. Until then you can cancel.
 confirm-at-once = It is deleted for good, as soon as possible. There is no time to change your mind.
 confirm-button = Delete my account
@@ -117,6 +117,8 @@ case-cancelled-heading = The request is cancelled
 case-cancelled-text = It did not delete your { account }. You may have to sign in again.
 case-cancelled-text-guest = It did not delete your { data }.
 case-again = Ask for deletion again
+case-stopped-heading = Your request has stopped
+case-stopped-text = Your { account } is in use again, so it is not being deleted. If you still want that, please ask again.
 case-pending-heading = Your account will be deleted
 case-pending-heading-guest = Your data will be deleted
 case-pending-text = It will be deleted on { $time }. Until then you can change your mind.
@@ -138,6 +140,7 @@ case-signed = Checked and signed
 case-cancel = Cancel, and keep my account
 case-cancel-guest = Cancel, and keep my data
 case-download = Download the receipt
+case-verify = Anyone can check its signature with this command:
 
 ## A receipt, on that page and in the last mail
 

@@ -90,7 +90,7 @@ confirm-heading = ¿Eliminar su cuenta?
 confirm-heading-guest = ¿Eliminar sus datos?
 confirm-whose = Esta es la { account } de { $address }.
 confirm-whose-guest = Se trata de lo que tenemos guardado con { $address }, que no tiene cuenta.
-confirm-suspend = Se desactiva ahora.
+confirm-suspend = En cuanto confirme, se desactiva.
 confirm-window = Al cabo de { $window }, la eliminación es definitiva. Hasta entonces puede cancelarla.
 confirm-at-once = La eliminación es definitiva y se hace lo antes posible. No hay plazo para cambiar de opinión.
 confirm-button = Eliminar mi cuenta
@@ -117,6 +117,8 @@ case-cancelled-heading = La solicitud está cancelada
 case-cancelled-text = Su { account } no se ha eliminado. Es posible que tenga que volver a iniciar sesión.
 case-cancelled-text-guest = Sus { data } no se han eliminado.
 case-again = Volver a solicitar la eliminación
+case-stopped-heading = Su solicitud se ha detenido
+case-stopped-text = Su { account } vuelve a estar en uso, por lo que no se está eliminando. Si aún lo desea, solicítelo de nuevo.
 case-pending-heading = Su cuenta se eliminará
 case-pending-heading-guest = Sus datos se eliminarán
 case-pending-text = La eliminación será el { $time }. Hasta entonces puede cambiar de opinión.
@@ -138,6 +140,7 @@ case-signed = Comprobado y firmado
 case-cancel = Cancelar y conservar mi cuenta
 case-cancel-guest = Cancelar y conservar mis datos
 case-download = Descargar el comprobante
+case-verify = Su firma se puede comprobar con este comando:
 
 ## A receipt, on that page and in the last mail
 

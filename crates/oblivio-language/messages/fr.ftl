@@ -90,7 +90,7 @@ confirm-heading = Supprimer votre compte ?
 confirm-heading-guest = Supprimer vos données ?
 confirm-whose = Il s’agit du { account } de { $address }.
 confirm-whose-guest = Il s’agit de ce que nous avons enregistré sous { $address }, qui n’a pas de compte.
-confirm-suspend = Il est désactivé dès maintenant.
+confirm-suspend = Dès que vous confirmez, il est désactivé.
 confirm-window = Après { $window }, la suppression est définitive. D’ici là, vous pouvez annuler.
 confirm-at-once = La suppression est définitive et a lieu dès que possible. Il n’y a pas de délai pour changer d’avis.
 confirm-button = Supprimer mon compte
@@ -117,6 +117,8 @@ case-cancelled-heading = La demande est annulée
 case-cancelled-text = Elle n’a pas supprimé votre { account }. Vous devrez peut-être vous reconnecter.
 case-cancelled-text-guest = Elle n’a pas supprimé vos { data }.
 case-again = Redemander la suppression
+case-stopped-heading = Votre demande est suspendue
+case-stopped-text = Votre { account } est de nouveau utilisé, il n’est donc pas supprimé. Si vous le souhaitez toujours, veuillez refaire votre demande.
 case-pending-heading = Votre compte sera supprimé
 case-pending-heading-guest = Vos données seront supprimées
 case-pending-text = La suppression aura lieu le { $time }. D’ici là, vous pouvez changer d’avis.
@@ -138,6 +140,7 @@ case-signed = Vérifié et signé
 case-cancel = Annuler et garder mon compte
 case-cancel-guest = Annuler et garder mes données
 case-download = Télécharger l’attestation
+case-verify = Cette commande permet d’en vérifier la signature :
 
 ## A receipt, on that page and in the last mail
 

@@ -64,6 +64,8 @@ pub(crate) struct App {
     pub calls: Arc<Semaphore>,
     pub public_calls: Arc<Semaphore>,
     pub downloads: Arc<Semaphore>,
+    /// A mailed link has one of these by its token, so that a second tap waits for the first.
+    pub link_locks: [tokio::sync::Mutex<()>; 16],
     pub logger: Box<dyn Fn(&Served) + Send + Sync>,
 }
 
@@ -83,6 +85,7 @@ impl App {
             calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
             public_calls: Arc::new(Semaphore::new(PUBLIC_CALLS_AT_ONCE)),
             downloads: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
+            link_locks: Default::default(),
             languages: ServerPolicy::languages(&oblivio)?,
             logger: Box::new(|_| {}),
             oblivio,

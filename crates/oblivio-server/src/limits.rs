@@ -1,7 +1,10 @@
 //! Rate limits, and who a client is. Each process counts for itself.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
 
 use axum::http::{Extensions, HeaderMap};
 use ipnet::IpNet;
@@ -21,7 +24,10 @@ pub(crate) struct Limits {
     /// By client, for addresses given to the deletion page.
     pub form: Limit,
     /// By address, for mails.
-    pub mail: Limit,
+    mail: Limit,
+    /// By a hash of the address, how many of the mails that were counted could not be sent.
+    unsent: Mutex<HashMap<u64, u32>>,
+    hasher: RandomState,
 }
 
 impl Limits {
@@ -32,7 +38,26 @@ impl Limits {
             anonymous: Limit::new(WITHOUT_KEY),
             form: Limit::new(Quota::per_hour(policy.page.per_client)),
             mail: Limit::new(Quota::per_hour(policy.page.per_address)),
+            unsent: Mutex::default(),
+            hasher: RandomState::new(),
         }
+    }
+
+    /// Whether the address may get one more mail.
+    pub fn take_mail(&self, address: &str) -> bool {
+        let mut unsent = self.unsent.lock().unwrap_or_else(PoisonError::into_inner);
+        match unsent.remove(&self.hasher.hash_one(address)) {
+            Some(count @ 2..) => drop(unsent.insert(self.hasher.hash_one(address), count - 1)),
+            Some(_) => {}
+            None => return self.mail.take(address).is_ok(),
+        }
+        true
+    }
+
+    /// A mail that was not sent does not count.
+    pub fn give_back_mail(&self, address: &str) {
+        let mut unsent = self.unsent.lock().unwrap_or_else(PoisonError::into_inner);
+        *unsent.entry(self.hasher.hash_one(address)).or_default() += 1;
     }
 
     /// Forgets those whose allowance is whole again.

@@ -17,6 +17,7 @@ mod me;
 mod page;
 mod privacy;
 mod process;
+mod setbacks;
 mod site;
 mod stale;
 mod tokens;

@@ -60,7 +60,7 @@ fn any_address_gets_the_same_answer_and_only_an_accounts_gets_mail() -> Result<(
 }
 
 #[test]
-fn a_link_changes_nothing_until_it_is_confirmed_and_then_works_once() -> Result<()> {
+fn a_link_changes_nothing_until_it_is_confirmed_and_each_tap_leads_to_one_case() -> Result<()> {
     on_both(|layout| {
         let Some(mailpit) = Mailpit::start()? else { return Ok(()) };
         let site = Site::start(layout, "", &mail_through(&mailpit.url()))?;
@@ -81,17 +81,14 @@ fn a_link_changes_nothing_until_it_is_confirmed_and_then_works_once() -> Result<
         let state = format!("{:?}", site.app.state_contents()?).to_lowercase();
         assert!(!state.contains(token) && !state.contains(ANN[0]));
 
-        let statuses = std::thread::scope(|scope| {
+        let pages = std::thread::scope(|scope| {
             [(); 4]
-                .map(|()| scope.spawn(|| post(&site, &link).send().unwrap().status))
+                .map(|()| scope.spawn(|| follow(post(&site, &link)).unwrap()))
                 .map(|it| it.join().unwrap())
         });
-        assert_eq!(
-            [303, 410].map(|status| statuses.iter().filter(|it| **it == status).count()),
-            [1, 3]
-        );
         site.app.ensure_changed_as_by(&cut_off("1"))?;
         let page = site.link(&mailpit, 2)?;
+        assert!(pages.iter().chain([&follow(site.server.call(&link))?]).all(|it| *it == page));
         site.server.call(&format!("{page}/receipt")).expect(404)?;
         site.server.call(&format!("{page}/cancel")).expect(405)?;
         post(&site, &format!("{page}/cancel")).header("origin", "null").expect(403)?;

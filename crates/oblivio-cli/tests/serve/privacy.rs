@@ -175,7 +175,7 @@ fn a_link_for_a_copy_works_once_deletes_nothing_and_its_download_goes_with_the_a
     assert_eq!(ask("nobody@example.test")?.text, ask(ANN[0])?.text);
     let confirm = format!("POST {}", site.link(&mailpit, 1)?);
     let page = follow(site.server.call(&confirm).form(&[]))?;
-    site.server.call(&confirm).form(&[]).expect(410)?;
+    assert_eq!(follow(site.server.call(&confirm).form(&[]))?, page);
     site.app.run("work --once", 0)?;
     assert!(site.link(&mailpit, 2)?.starts_with("/delete-account/copy/"));
     let download = format!("{page}/download");

@@ -9,7 +9,7 @@ use askama::Template;
 use axum::Router;
 use axum::extract::rejection::FormRejection;
 use axum::extract::{Form, FromRequest, Request};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::map_response;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -30,7 +30,6 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
     let style = get(async move || (headers, STYLE));
     public::router(app)
         .merge(console::router(app))
-        .method_not_allowed_fallback(async || Problem::wrong_method())
         .route_layer(map_response(add_security_headers))
         // Each has its own, so that a proxy can publish one without the other.
         .route("/delete-account/style.css", style.clone())
@@ -38,6 +37,15 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .route("/delete-account/", get(Redirect::permanent("/delete-account")))
         .route("/console/", get(Redirect::permanent("/console")))
         .route("/", get(Redirect::to("/console")))
+}
+
+/// For every other address under a page's own. One that only has a slash too many leads on.
+async fn not_found(uri: Uri) -> Result<Redirect> {
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    match uri.path().trim_end_matches('/') {
+        path if path != uri.path() => Ok(Redirect::permanent(&(path.to_owned() + &query))),
+        _ => Err(Problem::not_found("there is no such page")),
+    }
 }
 
 async fn add_security_headers(mut response: Response) -> Response {
@@ -90,10 +98,11 @@ fn explain<T: Template>(mut response: Response, page: impl FnOnce(&Problem) -> T
 }
 
 /// A signed receipt, as a file to save.
-fn download(signed: String) -> Response {
+fn download(case: &str, signed: String) -> Response {
+    let name = String::from_iter(case.chars().filter(char::is_ascii_hexdigit).take(8));
     let headers = [
-        (header::CONTENT_TYPE, "application/json"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"receipt.json\""),
+        (header::CONTENT_TYPE, "application/json".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"receipt-{name}.json\"")),
     ];
     (headers, signed).into_response()
 }

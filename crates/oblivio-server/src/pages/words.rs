@@ -16,8 +16,9 @@ impl When {
     pub fn new(at: Timestamp, now: Timestamp) -> Self {
         let seconds = at.as_second() - now.as_second();
         let relative = match seconds {
-            60.. => format!("in {}", length(seconds.unsigned_abs())),
-            ..=-60 => format!("{} ago", length(seconds.unsigned_abs())),
+            60.. => format!("in {}", length(seconds.unsigned_abs() / 60 * 60)),
+            ..=-60 => format!("{} ago", length(seconds.unsigned_abs() / 60 * 60)),
+            1.. => "within a minute".to_owned(),
             _ => "just now".to_owned(),
         };
         Self {
@@ -53,22 +54,20 @@ pub(super) fn count(number: u64, thing: &str) -> String {
 }
 
 pub(super) fn length(seconds: u64) -> String {
-    let (number, unit) = rounded(seconds);
+    let (number, unit) = in_one_unit(seconds);
     count(number, unit)
 }
 
-/// A length of time, rounded to one unit.
-pub(super) fn rounded(seconds: u64) -> (u64, &'static str) {
-    // Each unit, and the length from which it is used.
-    let units = [
-        (31_557_600, 63_000_000, "year"),
-        (86_400, 86_000, "day"),
-        (3_600, 3_570, "hour"),
-        (60, 60, "minute"),
-    ];
-    let (unit, _, name) =
-        units.into_iter().find(|(_, from, _)| seconds >= *from).unwrap_or((1, 0, "second"));
-    ((seconds + unit / 2) / unit, name)
+const UNITS: [(u64, &str); 5] =
+    [(31_557_600, "year"), (86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second")];
+
+/// A period in one unit, and never longer than it is: 36 hours are not 2 days, nor 1.
+pub(super) fn in_one_unit(seconds: u64) -> (u64, &'static str) {
+    let fits = |(unit, _): &(u64, &str)| {
+        seconds >= *unit && (seconds.is_multiple_of(*unit) || seconds / unit >= 3)
+    };
+    let (unit, name) = UNITS.into_iter().find(fits).unwrap_or(UNITS[4]);
+    (seconds / unit, name)
 }
 
 pub(super) fn meaning(state: CaseState, is_guest: bool) -> &'static str {

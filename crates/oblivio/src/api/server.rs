@@ -131,6 +131,16 @@ impl ServerState {
         self.spend_json(purpose, ticket).await?.map(from_json).transpose()
     }
 
+    /// Has a ticket stand for other content, for the rest of its time.
+    pub async fn change_ticket(
+        &self,
+        purpose: &str,
+        ticket: &str,
+        content: &(impl Serialize + Sync),
+    ) -> Result<()> {
+        self.state().await?.change_ticket(purpose, ticket, content).await
+    }
+
     /// Deletes the tickets that have expired. Call it now and then.
     pub fn drop_expired_tickets(&self) -> BoxFuture<'_, Result<()>> {
         Box::pin(async { self.cache.state().await?.drop_expired_tickets().await })

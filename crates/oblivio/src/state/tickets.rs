@@ -49,6 +49,24 @@ impl State {
         self.content(&digest, &self.read(query).await?)
     }
 
+    pub async fn change_ticket(
+        &self,
+        purpose: &str,
+        token: &str,
+        content: &(impl Serialize + Sync),
+    ) -> Result<()> {
+        let digest = self.ticket_digest(purpose, token);
+        let sealed = self.data_key.seal(&digest.to_text(), content)?;
+        self.write(vec![sql![
+            "UPDATE oblivio_tickets SET sealed = ",
+            sealed,
+            " WHERE digest = ",
+            digest
+        ]])
+        .await
+        .map(drop)
+    }
+
     /// Of any number of callers, one gets the content.
     pub async fn spend_ticket<T: DeserializeOwned>(
         &self,

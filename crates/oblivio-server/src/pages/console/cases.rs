@@ -245,5 +245,5 @@ pub(super) async fn receipt(
     Path(case): Path<String>,
 ) -> Result<Response> {
     staff.require(Scope::Read)?;
-    Ok(download(app.oblivio.receipt(Whom::Case(case)).await?))
+    Ok(download(&case, app.oblivio.receipt(Whom::Case(case.clone())).await?))
 }

@@ -20,12 +20,12 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use oblivio::{ApiKey, Origin, Scope, Summary};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{explain, refuse_other_sites};
+use super::{explain, not_found, refuse_other_sites};
 use crate::api::{by_key, require};
 use crate::app::{App, Shared};
 use crate::middleware;
@@ -37,7 +37,7 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/console/cases/{case}", get(cases::show).post(cases::act))
         .route("/console/cases/{case}/receipt", get(cases::receipt))
         .route("/console/cases/{case}/account", get(accounts::of_case))
-        .route("/console/find", post(accounts::find))
+        .route("/console/find", post(accounts::find).get(Redirect::to("/console")))
         .route("/console/accounts/{account}", get(accounts::show).post(accounts::act))
         .route("/console/accounts/{account}/plan", get(accounts::plan))
         .route("/console/guests/{guest}", get(guests::show).post(guests::act))
@@ -52,8 +52,11 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route_layer(from_fn_with_state(Arc::clone(app), middleware::in_turn))
         .route_layer(from_fn_with_state(Arc::clone(app), session::admit))
         .route("/console/sign-in", post(session::sign_in).get(Redirect::to("/console")))
-        .route("/console/sign-out", post(session::sign_out));
-    refuse_other_sites(routes, app).route_layer(map_response(show_error_page))
+        .route("/console/sign-out", post(session::sign_out).get(Redirect::to("/console")))
+        .route("/console/{*rest}", any(not_found));
+    refuse_other_sites(routes, app)
+        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(map_response(show_error_page))
 }
 
 /// Who is signed in, and what the frame of each page shows them.

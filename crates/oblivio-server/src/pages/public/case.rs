@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{Redirect, Response};
 use jiff::Timestamp;
-use oblivio::{CaseState, ErrorKind, Summary, Whom};
+use oblivio::{AttentionKind, CaseState, ErrorKind, Summary, Whom};
 use oblivio_http::{Problem, Result};
 
 use super::locale::Locale;
@@ -24,6 +24,11 @@ struct CasePage {
     newer: Option<&'static str>,
     due: Timestamp,
     receipt: Option<ReceiptText>,
+}
+
+/// Whether the case stands still because its account is in use again. Asking again starts it anew.
+pub(super) fn is_switched_on(summary: &Summary) -> bool {
+    summary.attention.as_ref().is_some_and(|it| it.kind == AttentionKind::SwitchedOn)
 }
 
 pub(super) async fn show(t: Locale, Path(token): Path<String>) -> Result<Response> {
@@ -49,18 +54,24 @@ pub(super) async fn show(t: Locale, Path(token): Path<String>) -> Result<Respons
 pub(super) async fn cancel(t: Locale, Path(token): Path<String>) -> Result<Redirect> {
     let whom = Whom::Case(RequestPage::CASE.request(&t.app, &token).await?);
     let is_guest = t.app.oblivio.status(whom.clone()).await?.is_guest;
-    match t.app.oblivio.cancel(whom, &owner(is_guest, WAY)).await {
-        Err(error) if error.kind() != ErrorKind::Refused => Err(error.into()),
-        _ => Ok(Redirect::to(&t.link(&RequestPage::CASE.path(&token)))),
+    if let Err(error) = t.app.oblivio.cancel(whom.clone(), &owner(is_guest, WAY)).await
+        && error.kind() != ErrorKind::Refused
+    {
+        // It may be cancelled, with only the reinstating left to the worker.
+        if t.app.oblivio.status(whom).await?.state != Some(CaseState::Cancelled) {
+            return Err(error.into());
+        }
+        t.app.warn(error.to_string());
     }
+    Ok(Redirect::to(&t.link(&RequestPage::CASE.path(&token))))
 }
 
 pub(super) async fn receipt(t: Locale, Path(token): Path<String>) -> Result<Response> {
-    match t.app.oblivio.receipt(Whom::Case(RequestPage::CASE.request(&t.app, &token).await?)).await
-    {
+    let case = RequestPage::CASE.request(&t.app, &token).await?;
+    match t.app.oblivio.receipt(Whom::Case(case.clone())).await {
         Err(error) if error.kind() == ErrorKind::Refused => {
             Err(Problem::not_found("there is no receipt until the deletion has been verified"))
         }
-        signed => Ok(download(signed?)),
+        signed => Ok(download(&case, signed?)),
     }
 }

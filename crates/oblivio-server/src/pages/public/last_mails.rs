@@ -56,7 +56,7 @@ async fn send_download(t: &Locale, mail: &DueMail) -> Result<bool> {
     Ok(mails::send(
         t,
         &mail.to.address,
-        &t.say("mail-copy-ready-subject"),
+        &mails::subject(t, "mail-copy-ready-subject", &mail.request),
         &mails::signed(t, &[text]),
     )
     .await)
@@ -65,7 +65,7 @@ async fn send_download(t: &Locale, mail: &DueMail) -> Result<bool> {
 async fn send_receipt(t: Locale, mail: &DueMail) -> Result<bool> {
     let is_guest = t.app.oblivio.status(Whom::Case(mail.request.clone())).await?.is_guest;
     let t = &t.for_guest(is_guest);
-    let ReceiptText { opening, done, kept } = ReceiptText::of_case(t, &mail.request).await?;
+    let ReceiptText { opening, done, kept, .. } = ReceiptText::of_case(t, &mail.request).await?;
     let list = |heading: &str, lines: Vec<String>| {
         (!lines.is_empty()).then(|| format!("{}\n\n- {}", t.say(heading), lines.join("\n- ")))
     };
@@ -79,5 +79,11 @@ async fn send_receipt(t: Locale, mail: &DueMail) -> Result<bool> {
         Some(format!("{}\n{}", t.say("reference"), mail.request)),
     ];
     let text = mails::signed(t, &Vec::from_iter(paragraphs.into_iter().flatten()));
-    Ok(mails::send(t, &mail.to.address, &t.say("mail-done-subject"), &text).await)
+    Ok(mails::send(
+        t,
+        &mail.to.address,
+        &mails::subject(t, "mail-done-subject", &mail.request),
+        &text,
+    )
+    .await)
 }

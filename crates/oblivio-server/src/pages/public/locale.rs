@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use oblivio::server::{Argument, Language, Period};
 
 use crate::app::{App, Shared};
-use crate::pages::words::rounded;
+use crate::pages::words::in_one_unit;
 
 const PARAMETER: &str = "lang";
 /// Stands in a sentence for what a page then puts there itself.
@@ -93,7 +93,7 @@ impl Locale {
     }
 
     fn length(&self, period: Period) -> String {
-        let (count, unit) = rounded(seconds(period, &self.app));
+        let (count, unit) = in_one_unit(seconds(period, &self.app));
         self.language.say(&format!("length-{unit}"), &[("count", count.into())])
     }
 

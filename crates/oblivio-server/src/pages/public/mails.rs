@@ -8,6 +8,7 @@ use oblivio::AccountRef;
 use oblivio::server::{FindBy, LINK};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
+use url::quirks;
 
 use super::locale::Locale;
 use crate::app::App;
@@ -16,6 +17,17 @@ pub(super) const PURPOSE: &str = "a mailed link";
 
 /// What a mailed link stands for.
 #[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Ticket {
+    Unused(Link),
+    /// From then on it only leads to the page of its request.
+    Used {
+        path: String,
+        case: Option<String>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) struct Link {
     /// `None` for a guest.
     pub account: Option<AccountRef>,
@@ -23,6 +35,7 @@ pub(super) struct Link {
     pub address: String,
     #[serde(default)]
     pub is_for_copy: bool,
+    pub issued_at: Option<Timestamp>,
 }
 
 /// Looks `address` up, and mails it a link if one account or a guest has it.
@@ -43,16 +56,40 @@ pub(super) fn send_link(t: Locale, address: String, is_for_copy: bool) -> Result
 
 /// Each account that has the address, with its own spelling of it. If there is none, the guest.
 async fn holders(app: &App, address: &str) -> Result<Vec<(Option<AccountRef>, String)>> {
-    let accounts = app.state.find_accounts(address, FindBy::Email).await?;
-    if !accounts.is_empty() || !app.policy.has_guests {
-        return Ok(accounts
-            .into_iter()
-            .map(|(account, address)| (Some(account), address))
-            .collect());
+    let (spellings, mut accounts) = (spellings(address), Vec::new());
+    for spelling in &spellings {
+        for (account, address) in app.state.find_accounts(spelling, FindBy::Email).await? {
+            if accounts
+                .iter()
+                .all(|(known, _): &(Option<AccountRef>, _)| known.as_ref() != Some(&account))
+            {
+                accounts.push((Some(account), address));
+            }
+        }
     }
-    // A mail server may take another spelling for another mailbox, so the link goes to the one that is compared.
-    let address = oblivio::server::fold(address);
-    Ok(Vec::from_iter(app.state.find_guest(&address).await?.map(|_| (None, address))))
+    if !accounts.is_empty() || !app.policy.has_guests {
+        return Ok(accounts);
+    }
+    // A mail server may take another letter case for another mailbox, so the link goes to the one that is compared.
+    for address in spellings.iter().map(|it| oblivio::server::fold(it)) {
+        if app.state.find_guest(&address).await?.is_some() {
+            return Ok(vec![(None, address)]);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// The address, and the same mailbox with its host in the other form, as `münchen` is `xn--mnchen-3ya`.
+fn spellings(address: &str) -> Vec<String> {
+    let (name, host) = address.rsplit_once('@').unwrap_or_default();
+    let other = if host.is_ascii() {
+        quirks::domain_to_unicode(host)
+    } else {
+        quirks::domain_to_ascii(host)
+    };
+    let other =
+        (!other.is_empty() && !other.eq_ignore_ascii_case(host)).then(|| format!("{name}@{other}"));
+    [address.to_owned()].into_iter().chain(other).collect()
 }
 
 async fn look_up(t: Locale, address: &str, is_for_copy: bool) -> Result<()> {
@@ -63,42 +100,56 @@ async fn look_up(t: Locale, address: &str, is_for_copy: bool) -> Result<()> {
     drop(turn);
     let Some((account, address)) = found.pop() else { return Ok(()) };
     // By the stored spelling, so that no other way to write it gets an allowance of its own.
-    if app.limits.mail.take(address.trim().to_lowercase()).is_err() {
+    let mailbox = address.trim().to_lowercase();
+    if !app.limits.take_mail(&mailbox) {
         app.metrics.count_mail("limited");
         return Ok(());
     }
-    let (t, page) = (&t.for_guest(account.is_none()), &app.policy.page);
-    let kind = if is_for_copy { "mail-copy-link" } else { "mail-link" };
-    let (subject, text) = (format!("{kind}-subject"), format!("{kind}-text"));
-    let wording = |id: &str, own| t.wording(id, own).filter(|_| !is_for_copy);
-    let subject = wording(&subject, &page.wording.mail_subject).unwrap_or_else(|| t.say(&subject));
-    if !found.is_empty() {
-        send(t, &address, &subject, &signed(t, &[t.say("mail-ambiguous-text")])).await;
-        return Ok(());
+    let link = Link { account, address, is_for_copy, issued_at: Some(app.now()) };
+    let is_sent = write_link(t, link, !found.is_empty()).await;
+    if !matches!(is_sent, Ok(true)) {
+        app.limits.give_back_mail(&mailbox);
     }
-    let link = Link { account, address, is_for_copy };
+    is_sent.map(drop)
+}
+
+/// Returns whether the mail server has taken the mail.
+async fn write_link(t: Locale, link: Link, is_ambiguous: bool) -> Result<bool> {
+    let t = &t.for_guest(link.account.is_none());
+    let (app, page) = (&t.app, &t.app.policy.page);
+    let kind = if link.is_for_copy { "mail-copy-link" } else { "mail-link" };
+    let (subject, text) = (format!("{kind}-subject"), format!("{kind}-text"));
+    let wording = |id: &str, own| t.wording(id, own).filter(|_| !link.is_for_copy);
+    let subject = wording(&subject, &page.wording.mail_subject).unwrap_or_else(|| t.say(&subject));
+    if is_ambiguous {
+        return Ok(
+            send(t, &link.address, &subject, &signed(t, &[t.say("mail-ambiguous-text")])).await
+        );
+    }
     let token = app.state.issue_ticket(PURPOSE, &link, page.link_lifetime.end(app.now())).await?;
     let url = t.url(&format!("/delete-account/confirm/{token}"));
     let text = match wording(&text, &page.wording.mail_text) {
         Some(own) => own.replace(LINK, &url),
         None => signed(t, &[t.say_with(&text, [("link", url.into())])]),
     };
-    send(t, &link.address, &subject, &text).await;
-    Ok(())
+    Ok(send(t, &link.address, &subject, &text).await)
+}
+
+/// A subject that tells one request's mails from another's.
+pub(super) fn subject(t: &Locale, id: &str, request: &str) -> String {
+    format!("{} ({})", t.say(id), request.get(..8).unwrap_or(request))
 }
 
 /// Mails the address of the case's page, since the person's browser may not keep it.
-pub(super) fn acknowledge(t: Locale, address: String, path: &str, due: Timestamp) {
+pub(super) fn acknowledge(t: Locale, address: String, (case, path): (&str, &str), due: Timestamp) {
+    let subject = subject(&t, "mail-accepted-subject", case);
     let news = t.say_at(
         if due > t.app.now() { "mail-accepted-due" } else { "mail-accepted-at-once" },
         &due,
     );
     let text =
         signed(&t, &[news, t.say_with("mail-accepted-text", [("link", t.url(path).into())])]);
-    t.app
-        .tasks
-        .clone()
-        .spawn(async move { send(&t, &address, &t.say("mail-accepted-subject"), &text).await });
+    t.app.tasks.clone().spawn(async move { send(&t, &address, &subject, &text).await });
 }
 
 /// The paragraphs of a mail, and then where to get help.

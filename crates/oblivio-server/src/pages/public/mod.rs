@@ -19,12 +19,12 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use oblivio_http::{Problem, Result};
 
 pub(crate) use self::last_mails::send_last_mails;
 use self::locale::Locale;
-use super::{explain, refuse_other_sites};
+use super::{explain, not_found, refuse_other_sites};
 use crate::app::{App, Shared};
 use crate::middleware;
 
@@ -39,6 +39,7 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/delete-account/case/{token}/receipt", get(case::receipt))
         .route("/delete-account/copy/{token}", get(copy::show))
         .route("/delete-account/copy/{token}/download", get(copy::download))
+        .route("/delete-account/{*rest}", any(not_found))
         .route(HOME, get(ask::form).post(ask::ask));
     if app.policy.exports {
         routes = routes.route(ask::COPY, get(ask::form).post(ask::ask));
@@ -47,7 +48,8 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route_layer(from_fn_with_state(Arc::clone(app), middleware::in_turn))
         .route_layer(from_fn_with_state(Arc::clone(app), middleware::for_anonymous));
     refuse_other_sites(routes, app)
-        .route_layer(from_fn_with_state(Arc::clone(app), show_error_page))
+        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(from_fn_with_state(Arc::clone(app), show_error_page))
 }
 
 /// A page whose address holds the id of its request, sealed.

@@ -12,6 +12,7 @@ pub(super) struct ReceiptText {
     pub opening: String,
     pub done: Vec<String>,
     pub kept: Vec<String>,
+    pub public_key: String,
 }
 
 impl ReceiptText {
@@ -87,6 +88,7 @@ impl ReceiptText {
             ("erased", day(receipt.erased_at)),
         ];
         Self {
+            public_key: receipt.public_key.clone(),
             opening: t.say_with("mail-done-opening", days),
             done,
             kept: retained.chain(details).chain(for_good).chain(accepted).collect(),
