@@ -144,7 +144,7 @@ fn a_search_takes_an_address_a_key_or_a_case() -> Result<()> {
     let case = site.request(json!({ "subject": "1" }))?;
     assert_eq!(follow(find(&site, &case.to_uppercase()))?, format!("/console/cases/{case}"));
     site.api(&follow(find(&site, " Ann@Example.test "))?).expect(200)?.saying(&case)?;
-    find(&site, "2").expect(200)?.saying("2 accounts match")?;
+    site.api(&follow(find(&site, "2"))?).expect(200)?.saying("2 matches")?.saying("Account 2")?;
     site.app.run("erase 1 --yes", 0)?;
     find(&site, ANN[0]).expect(200)?.saying("Nothing found")?;
     site.api(&follow(find(&site, "1"))?).expect(200)?.saying("erased").map(drop)

@@ -14,6 +14,7 @@ mod languages;
 mod layer;
 mod mail;
 mod me;
+mod overview;
 mod page;
 mod privacy;
 mod process;

@@ -281,6 +281,10 @@ pub struct CaseFilter {
     pub states: Vec<CaseState>,
     /// Only those that need attention, or only those that do not.
     pub needs_attention: Option<bool>,
+    /// Only those whose erasure has been due for five minutes or more, and is not finished.
+    pub only_overdue: bool,
+    /// Only those whose id begins with this.
+    pub id_start: Option<String>,
     /// Only those that come after this case, the last of the page before.
     pub after: Option<String>,
     /// How many at most. The default, and the most, is 1,000.

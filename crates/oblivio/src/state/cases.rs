@@ -6,6 +6,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Sql, sql};
 use oblivio_engine::accounts::canonical_guest;
 
+use super::counters::is_overdue;
 use super::notes::PERMANENT;
 use super::transaction::{Rows, Transaction, among, inserts};
 use super::{State, broken, compression, damaged, mails, state_in, text, time};
@@ -107,6 +108,18 @@ impl State {
             (!states.is_empty()).then(|| state_in(states)),
             needs_attention
                 .map(|needs| sql!["attention IS ", if needs { "NOT NULL" } else { "NULL" }]),
+            filter.only_overdue.then(|| is_overdue(self.now())),
+            // In any collation, no id has a letter that comes after `z`.
+            filter.id_start.as_ref().map(|start| {
+                sql![
+                    "id >= ",
+                    text(start),
+                    " AND id < ",
+                    text(&format!("{start}z")),
+                    format!(" AND substr(id, 1, {}) = ", start.chars().count()),
+                    text(start)
+                ]
+            }),
             after.as_deref().map(position),
         ];
         let conditions = Sql::join(conditions.into_iter().flatten(), " AND ");

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
-use oblivio_db::sql;
+use jiff::{SignedDuration, Timestamp};
+use oblivio_core::value::Value;
+use oblivio_db::{Sql, sql};
 
 use super::requests::NEAR;
 use super::{State, time, time_of};
@@ -22,6 +23,10 @@ pub struct Counters {
     pub failing: BTreeMap<String, u64>,
     /// The earliest time at which an erasure was due that is not done.
     pub overdue_since: Option<Timestamp>,
+    /// How many erasures have been due for five minutes or more.
+    pub overdue: u64,
+    /// Whether any of those waits for nothing but a worker, while no process is at work on any case.
+    pub lacks_worker: bool,
     /// How many requests are still to be answered, and past their deadline.
     pub past_deadline: u64,
     /// How many more will be within seven days.
@@ -34,6 +39,13 @@ pub struct Counters {
 
 /// The bookmark in which a worker says why it has stopped. No store has such a name.
 const WRONG_CLOCK: &str = "wrong clock";
+
+/// A worker that is running takes up a case sooner than this.
+const GRACE: SignedDuration = SignedDuration::from_mins(5);
+
+pub(super) fn is_overdue(now: Timestamp) -> Sql {
+    sql!["due_at <= ", time(after(now, -GRACE))]
+}
 
 impl State {
     /// What a worker has said about a wrong clock, unless one has found the time right since.
@@ -72,6 +84,18 @@ impl State {
         }
         let due = sql!["SELECT min(due_at) FROM oblivio_cases WHERE due_at <= ", time(self.now())];
         counters.overdue_since = self.read(due).await?.iter().flatten().find_map(time_of);
+        let at_work = "(SELECT count(*) FROM oblivio_cases WHERE holder IS NOT NULL)";
+        let overdue = sql![
+            "SELECT count(*), count(attention), ",
+            at_work,
+            " FROM oblivio_cases WHERE ",
+            is_overdue(self.now())
+        ];
+        if let [Value::Int(all), Value::Int(stuck), Value::Int(at_work)] =
+            self.read(overdue).await?.concat()[..]
+        {
+            (counters.overdue, counters.lacks_worker) = (all as u64, all > stuck && at_work == 0);
+        }
         Ok(counters)
     }
 }

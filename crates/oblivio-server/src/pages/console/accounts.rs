@@ -1,27 +1,25 @@
-//! Finding a person, an account's page, and the list of holds.
+//! An account's page, and the list of holds.
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
-use oblivio::server::{AccountStatus, FindBy};
-use oblivio::{AccountRef, Scope, Whom};
+use oblivio::server::AccountStatus;
+use oblivio::{AccountRef, Scope};
 use oblivio_http::{Problem, Result};
-use serde::Deserialize;
 
 use super::plan::{self, Depth};
-use super::{Action, ActionForm, Outcome, Staff, guests, requests};
+use super::{Action, ActionForm, Outcome, Staff, requests};
 use crate::app::{App, Shared};
 use crate::pages::words::{When, masked};
 use crate::pages::{Posted, render};
 
 const ACCOUNT: &str = "an account in the console";
 const HOLD: &str = "a hold in the console";
-const LONGEST_SEARCH: usize = 1_000;
 
 /// An id can be a name, so the address of an account's page holds it sealed.
-async fn path_of(app: &App, account: &AccountRef) -> Result<String> {
+pub(super) async fn path_of(app: &App, account: &AccountRef) -> Result<String> {
     Ok(format!("/console/accounts/{}", app.state.seal(ACCOUNT, account).await?))
 }
 
@@ -47,62 +45,8 @@ async fn status(app: &App, sealed: &str) -> Result<AccountStatus> {
     }
 }
 
-fn created(account: &AccountRef, now: Timestamp) -> Option<When> {
+pub(super) fn created(account: &AccountRef, now: Timestamp) -> Option<When> {
     Some(When::new(account.created_at()?, now))
-}
-
-#[derive(Deserialize)]
-pub(super) struct Search {
-    text: String,
-}
-
-#[derive(Template)]
-#[template(path = "console/found.html")]
-struct FoundPage {
-    staff: Staff,
-    /// The path of each account, and when it was made.
-    found: Vec<(String, Option<When>)>,
-}
-
-/// A form and no query, so that the address stays out of logs and the browser's history.
-pub(super) async fn find(
-    State(app): State<Shared>,
-    staff: Staff,
-    Posted(Search { text }): Posted<Search>,
-) -> Result<Response> {
-    staff.require(Scope::Read)?;
-    let text = text.trim();
-    if text.len() > LONGEST_SEARCH || text.contains(char::is_control) {
-        return Err(Problem::bad_request("that is not an address, an account id or a case id"));
-    }
-    if let Ok(Some(case)) =
-        app.oblivio.status(Whom::Case(text.to_owned())).await.map(|summary| summary.case)
-    {
-        return Ok(Redirect::to(&format!("/console/cases/{case}")).into_response());
-    }
-    let mut accounts = Vec::from_iter(
-        app.state
-            .find_accounts(text, FindBy::AnyIdentifier)
-            .await?
-            .into_iter()
-            .map(|(account, _)| account),
-    );
-    match app.state.account_status(text).await.map_err(Problem::from) {
-        Ok(status) if !accounts.contains(&status.account) => accounts.push(status.account),
-        Err(problem) if problem.status().is_server_error() => return Err(problem),
-        _ => {}
-    }
-    if accounts.is_empty() && app.policy.has_guests && app.state.find_guest(text).await?.is_some() {
-        return Ok(Redirect::to(&guests::path_of(&app, text).await?).into_response());
-    }
-    let mut found = Vec::new();
-    for account in &accounts {
-        found.push((path_of(&app, account).await?, created(account, app.now())));
-    }
-    match &found[..] {
-        [(path, _)] => Ok(Redirect::to(path).into_response()),
-        _ => render(&FoundPage { staff, found }),
-    }
 }
 
 pub(super) async fn of_case(

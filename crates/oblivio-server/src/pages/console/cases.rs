@@ -26,6 +26,10 @@ struct Row {
     state: &'static str,
     opened: When,
     attention: Option<&'static str>,
+    /// When its erasure is due, while that is not finished.
+    due: Option<When>,
+    is_overdue: bool,
+
     /// Its latest or next moment, and what that is.
     moment: (&'static str, When),
 }
@@ -38,9 +42,14 @@ impl Row {
             CaseState::Closed | CaseState::Cancelled => (state.name(), summary.closed_at),
             CaseState::Settling => ("erased", summary.erased_at),
             CaseState::Erasing => ("began", summary.began_at),
-            _ => ("due", summary.due_at),
+            _ => ("opened", summary.opened_at),
         };
+        let due =
+            summary.due_at.filter(|_| matches!(state, CaseState::Pending | CaseState::Erasing));
         Self {
+            due: due.map(|at| When::new(at, now)),
+            is_overdue: due.is_some_and(|at| now.duration_since(at).as_mins() >= 5),
+
             id: summary.case.clone().unwrap_or_default(),
             state: state.name(),
             opened: When::new(summary.opened_at.unwrap_or(now), now),
@@ -61,7 +70,7 @@ impl Rows {
         let mut filter = CaseFilter::default();
         choose(&mut filter);
         // Whatever has been stuck longest is the most urgent.
-        filter.newest_first = filter.needs_attention != Some(true);
+        filter.newest_first = filter.needs_attention != Some(true) && !filter.only_overdue;
         let (cases, next) = app.page_of_cases(filter, limit).await?;
         Ok(Self { rows: cases.iter().map(|case| Row::of(case, app.now())).collect(), next })
     }
@@ -76,6 +85,10 @@ struct OverviewPage {
     /// How many open requests are past their deadline, and how many near it.
     deadlines: (u64, u64),
     urgent: Vec<Line>,
+    overdue: Rows,
+    lacks_worker: bool,
+    /// Why the policy does not fit the schema, or cannot be held against it.
+    misfit: Option<String>,
     attention: Rows,
     open: Rows,
     undelivered: u64,
@@ -83,12 +96,15 @@ struct OverviewPage {
 }
 
 pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<Response> {
-    let (tiles, deadlines, urgent, attention, open) = Default::default();
+    let (tiles, deadlines, urgent, overdue, attention, open) = Default::default();
     let mut page = OverviewPage {
         staff,
         tiles,
         deadlines,
         urgent,
+        overdue,
+        lacks_worker: false,
+        misfit: None,
         attention,
         open,
         undelivered: 0,
@@ -99,6 +115,7 @@ pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<
         let number = |state| counters.cases.get(&state).copied().unwrap_or(0);
         page.tiles = vec![
             ("Need attention", "attention", counters.attention.values().sum()),
+            ("Overdue", "overdue", counters.overdue),
             ("Pending", "pending", number(CaseState::Pending)),
             ("Erasing", "erasing", number(CaseState::Erasing)),
             ("Settling", "settling", number(CaseState::Settling)),
@@ -110,12 +127,24 @@ pub(super) async fn overview(State(app): State<Shared>, staff: Staff) -> Result<
         let mut urgent = RequestFilter::default();
         urgent.only_urgent = true;
         page.urgent = Line::read(&app, urgent, FIRST_PAGE).await?.0;
+        page.lacks_worker = counters.lacks_worker;
+        page.misfit = app
+            .state
+            .policy_map()
+            .await
+            .map_or_else(Some, |(_, misfit)| misfit)
+            .map(|it| it.to_string());
+        let unattended = |filter: &mut CaseFilter| {
+            (filter.only_overdue, filter.needs_attention) = (true, Some(false))
+        };
+        page.overdue = Rows::read(&app, FIRST_PAGE, unattended).await?;
         page.attention =
             Rows::read(&app, FIRST_PAGE, |filter| filter.needs_attention = Some(true)).await?;
         let going_on = |filter: &mut CaseFilter| {
             (filter.states, filter.needs_attention) = (OPEN.into(), Some(false))
         };
         page.open = Rows::read(&app, FIRST_PAGE, going_on).await?;
+        page.open.rows.retain(|row| !row.is_overdue);
     }
     render(&page)
 }
@@ -144,6 +173,7 @@ pub(super) async fn list(
     let choose = |filter: &mut CaseFilter| {
         filter.after = after.map(|case| case.to_string());
         filter.needs_attention = (show == "attention").then_some(true);
+        filter.only_overdue = show == "overdue";
         let is_shown =
             |state: &CaseState| state.name() == show || (show == "open" && OPEN.contains(state));
         filter.states = STATES.into_iter().filter(is_shown).collect();

@@ -10,6 +10,7 @@ mod plan;
 mod policy;
 mod report;
 mod requests;
+mod search;
 mod session;
 
 use std::sync::Arc;
@@ -37,7 +38,8 @@ pub(super) fn router(app: &Shared) -> Router<Shared> {
         .route("/console/cases/{case}", get(cases::show).post(cases::act))
         .route("/console/cases/{case}/receipt", get(cases::receipt))
         .route("/console/cases/{case}/account", get(accounts::of_case))
-        .route("/console/find", post(accounts::find).get(Redirect::to("/console")))
+        .route("/console/find", post(search::find).get(Redirect::to("/console")))
+        .route("/console/matches/{matches}", get(search::matches))
         .route("/console/accounts/{account}", get(accounts::show).post(accounts::act))
         .route("/console/accounts/{account}/plan", get(accounts::plan))
         .route("/console/guests/{guest}", get(guests::show).post(guests::act))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{FromRequest, Request, State};
-use axum::http::{HeaderMap, Method, header};
+use axum::http::{HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
@@ -26,6 +26,8 @@ const LIFETIME: SignedDuration = SignedDuration::from_hours(12);
 struct SignInPage<'a> {
     next: &'a str,
     was_wrong: bool,
+    /// Whether a form was sent, and nothing was done with it.
+    has_dropped_form: bool,
 }
 
 #[derive(Deserialize)]
@@ -57,8 +59,8 @@ async fn key_of_session(
     }
 }
 
-fn ask_for_key(next: &str, was_wrong: bool) -> Response {
-    Problem::unauthorized("sign in first").answer_with(render(&SignInPage { next, was_wrong }))
+fn ask_for_key(page: &SignInPage) -> Response {
+    Problem::unauthorized("sign in first").answer_with(render(page))
 }
 
 /// Lets a request on only with a key or a session, and adds the key to it.
@@ -74,10 +76,10 @@ pub(super) async fn admit(
     };
     let Some(key) = key.map_err(|error| app.cannot_check_key(&error))? else {
         app.limits.anonymous.take(app.client(&request))?;
-        return Ok(ask_for_key(
-            if request.method() == Method::GET { request.uri().path() } else { HOME },
-            false,
-        ));
+        let (uri, has_dropped_form) = (request.uri(), !request.method().is_safe());
+        // The page of an action has the action's address. Only a download's has not.
+        let next = uri.path_and_query().map_or(HOME, |it| it.as_str().trim_end_matches("/archive"));
+        return Ok(ask_for_key(&SignInPage { next, was_wrong: false, has_dropped_form }));
     };
     app.limits.key.take(&key.name)?;
     request.extensions_mut().insert(key);
@@ -91,7 +93,7 @@ pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Resu
         .get(header::ORIGIN)
         .is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
     let Posted(form) = Posted::<SignIn>::from_request(request, &()).await?;
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-".contains(c);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-?=&_".contains(c);
     let next = Some(&*form.next)
         .filter(|path| path.starts_with(HOME) && path.chars().all(is_plain))
         .unwrap_or(HOME);
@@ -102,7 +104,7 @@ pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Resu
         .map_err(|error| app.cannot_check_key(&error))?
     else {
         app.limits.anonymous.take(client)?;
-        return Ok(ask_for_key(next, true));
+        return Ok(ask_for_key(&SignInPage { next, was_wrong: true, has_dropped_form: false }));
     };
     app.limits.key.take(&key.name)?;
     let ticket = app.state.issue_ticket(PURPOSE, &key.digest(), app.now() + LIFETIME).await?;
