@@ -7,8 +7,8 @@ use oblivio_core::schema::{ColumnId, TableId};
 
 use super::rows::Link;
 use crate::evidence::words::{
-    ADDRESSEES, ASSIGNEES, AUTHORS, CONTRIBUTING, DOERS, HOLDERS, OTHER_PEOPLE, SERVED, SERVING,
-    Words,
+    ADDRESSEES, ASSIGNEES, AUTHORS, CONTRIBUTING, DOERS, DONE_TO_PEOPLE, HOLDERS, OTHER_PEOPLE,
+    SERVED, SERVING, Words,
 };
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::Graph;
@@ -46,7 +46,7 @@ pub(super) struct Claimed {
 
 impl Claimed {
     /// Whether it names who did the `deed`, as `viewer` and `reported_by` do.
-    pub fn has_done(&self, deed: &str) -> bool {
+    fn has_done(&self, deed: &str) -> bool {
         let ending = self.stem.trim_end_matches("_user").strip_prefix(deed.trim_end_matches('e'));
         ending.is_some_and(|it| it.ends_with("ed_by") || it.ends_with("er") || it.ends_with("or"))
     }
@@ -81,6 +81,25 @@ pub(super) fn by_key(graph: &Graph, plan: &Plan, table: TableId) -> Vec<Claimed>
     }
     let declared = edges.iter().filter(|edge| edge.evidence == Evidence::ForeignKey);
     claims.extend(declared.filter_map(|edge| claimed(graph, edge, Link::along(graph, edge))));
+    settled(claims, facts.last_word(table))
+}
+
+/// The claims that stand beside the others of their table, whose rows are each a `deed`.
+fn settled(mut claims: Vec<Claimed>, deed: &str) -> Vec<Claimed> {
+    let is_alone = claims.len() == 1;
+    if DONE_TO_PEOPLE.has(deed) && claims.iter().any(|it| it.has_done(deed)) {
+        claims.retain(|it| it.has_done(deed));
+        claims.iter_mut().for_each(|it| it.claim = Claim::Author);
+    }
+    // In `profile_views`, the profile is the one that was seen.
+    if DONE_TO_PEOPLE.has(deed) && claims.iter().any(|it| it.stem == "user") {
+        claims.retain(|it| it.claim != Claim::Holder || it.stem == "user");
+    }
+    let has_holder = claims.iter().any(|it| it.claim == Claim::Holder);
+    claims.retain(|it| it.claim != Claim::Provider || !has_holder);
+    for provider in claims.iter_mut().filter(|it| it.claim == Claim::Provider) {
+        provider.claim = if is_alone { Claim::Author } else { Claim::Party };
+    }
     claims
 }
 

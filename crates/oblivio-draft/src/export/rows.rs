@@ -9,8 +9,7 @@ use oblivio_core::schema::TableId;
 use super::claims::{self, Claim, Claimed};
 use super::columns::{describes_someone, has_words, is_of_secrets};
 use crate::evidence::words::{
-    ASSETS, BALANCES, BY_GUESTS, DONE_TO_PEOPLE, MEETINGS, MESSAGES, SERVED, UNSEEN_ACTS,
-    WORK_ITEMS, Words,
+    ASSETS, BALANCES, BY_GUESTS, MEETINGS, MESSAGES, SERVED, UNSEEN_ACTS, WORK_ITEMS, Words,
 };
 use crate::resolve::edges::{Edge, Evidence};
 use crate::resolve::graph::{Category, Graph};
@@ -104,30 +103,14 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
     if let Some(edge) = graph.profile_edge(table) {
         return Some(Rows::new(vec![Link::along(graph, edge)], Extent::Own));
     }
-    let (mut by_key, by_identifier) =
+    let (by_key, by_identifier) =
         (claims::by_key(graph, plan, table), claims::by_identifier(graph, plan, table));
-    let (people, deed) = (by_key.len(), facts.last_word(table));
-    if DONE_TO_PEOPLE.has(deed) && by_key.iter().any(|it| it.has_done(deed)) {
-        by_key.retain(|it| it.has_done(deed));
-        by_key.iter_mut().for_each(|it| it.claim = Claim::Author);
-    }
-    // In `profile_views`, the profile is the one that was seen.
-    if DONE_TO_PEOPLE.has(deed) && by_key.iter().any(|it| it.stem == "user") {
-        by_key.retain(|it| it.claim != Claim::Holder || it.stem == "user");
-    }
-    // A provider alone is as good as an author.
-    let has_holder = by_key.iter().any(|it| it.claim == Claim::Holder);
-    by_key.retain(|it| it.claim != Claim::Provider || !has_holder);
-    by_key
-        .iter_mut()
-        .filter(|it| it.claim == Claim::Provider)
-        .for_each(|it| it.claim = if people == 1 { Claim::Author } else { Claim::Party });
+
     let all = [&by_key[..], &by_identifier].concat();
     // The earlier versions of a row are whose the row is.
     let judged = graph.original(table).map_or(table, |edge| edge.parent);
     let has = |claim| all.iter().any(|it| it.claim == claim);
     let is_pending = graph.category(table) == Category::Pending;
-    let is_description = |it: &Claimed| it.tie.is_some_and(Tie::is_close);
     let (claims, extent) = match graph.category(judged) {
         Category::Job => return None,
         _ if is_entry_of_a_balance(graph, table) && !has(Claim::Holder) => return None,
@@ -149,33 +132,13 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
         _ => of_content(graph, judged, &all)?,
     };
     let mut chosen = Vec::from_iter(by_key.iter().filter(|it| claims.contains(&it.claim)));
-    let is_about_others = |it: &&Claimed| {
-        !is_description(it) && !is_pending && describes_someone(graph, table, &it.stem)
-    };
-    let extent = match extent {
-        _ if is_of_secrets(graph, table) => Extent::Access,
-        Extent::Own
-            if facts.is(table, MEETINGS)
-                && graph.to(table).any(|it| describes_someone(graph, it.table, "")) =>
-        {
-            Extent::Outline
-        }
-        Extent::Own | Extent::Written if chosen.iter().any(is_about_others) => {
-            if facts.is(table, MESSAGES) || graph.has_prose(table) {
-                Extent::Written
-            } else {
-                Extent::Outline
-            }
-        }
-        extent => extent,
-    };
-    let stems = Vec::from_iter(chosen.iter().map(|it| it.stem.clone()));
+    let (extent, has_key) = (narrowed(graph, table, &chosen, extent), !chosen.is_empty());
     let is_same_person = |it: &&Claimed| match it.claim {
         // A guest's ticket has an address in the place of `user_id`.
         Claim::Author if claims.contains(&Claim::Holder) => {
             by_key.iter().all(|it| it.claim != Claim::Author)
         }
-        claim => claims.contains(&claim) && (stems.is_empty() || extent != Extent::Outline),
+        claim => claims.contains(&claim) && (!has_key || extent != Extent::Outline),
     };
     let has_column = |it: &&Claimed| by_key.iter().all(|known| known.column != it.column);
     chosen.extend(by_identifier.iter().filter(is_same_person).filter(has_column));
@@ -189,6 +152,32 @@ fn of_table(graph: &Graph, plan: &Plan, table: TableId) -> Option<Rows> {
         });
     let is_by_topic = chosen.iter().all(|it| it.claim == Claim::Topic);
     (!by.is_empty()).then(|| Rows { stems, has_other_actor, is_by_topic, ..Rows::new(by, extent) })
+}
+
+/// `extent`, or less where the rows that `chosen` find have secrets or describe other people.
+fn narrowed(graph: &Graph, table: TableId, chosen: &[&Claimed], extent: Extent) -> Extent {
+    let facts = graph.facts;
+    let is_about_others = |it: &&Claimed| {
+        !it.tie.is_some_and(Tie::is_close)
+            && graph.category(table) != Category::Pending
+            && describes_someone(graph, table, &it.stem)
+    };
+    let has_guests = || {
+        facts.is(table, MEETINGS)
+            && graph.to(table).any(|it| describes_someone(graph, it.table, ""))
+    };
+    match extent {
+        _ if is_of_secrets(graph, table) => Extent::Access,
+        Extent::Own if has_guests() => Extent::Outline,
+        Extent::Own | Extent::Written if chosen.iter().any(is_about_others) => {
+            if facts.is(table, MESSAGES) || graph.has_prose(table) {
+                Extent::Written
+            } else {
+                Extent::Outline
+            }
+        }
+        extent => extent,
+    }
 }
 
 /// Whether the table has the movements of someone's credit, which name whoever booked them.

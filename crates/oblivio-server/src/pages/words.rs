@@ -16,8 +16,8 @@ impl When {
     pub fn new(at: Timestamp, now: Timestamp) -> Self {
         let seconds = at.as_second() - now.as_second();
         let relative = match seconds {
-            60.. => format!("in {}", length(seconds.unsigned_abs() / 60 * 60)),
-            ..=-60 => format!("{} ago", length(seconds.unsigned_abs() / 60 * 60)),
+            60.. => format!("in {}", roughly(seconds.unsigned_abs())),
+            ..=-60 => format!("{} ago", roughly(seconds.unsigned_abs())),
             1.. => "within a minute".to_owned(),
             _ => "just now".to_owned(),
         };
@@ -60,6 +60,12 @@ pub(super) fn length(seconds: u64) -> String {
 
 const UNITS: [(u64, &str); 5] =
     [(31_557_600, "year"), (86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second")];
+
+/// A length of time in the largest unit that it fills.
+fn roughly(seconds: u64) -> String {
+    let (unit, name) = UNITS.into_iter().find(|(unit, _)| seconds >= *unit).unwrap_or(UNITS[4]);
+    count(seconds / unit, name)
+}
 
 /// A period in one unit, and never longer than it is: 36 hours are not 2 days, nor 1.
 pub(super) fn in_one_unit(seconds: u64) -> (u64, &'static str) {
@@ -161,12 +167,20 @@ mod tests {
     }
 
     #[test]
-    fn a_length_is_rounded_to_one_unit() {
-        let lengths =
-            [1, 59, 1_800, 3_599, 14 * 86_400 - 5, 400 * 86_400, 3_650 * 86_400].map(length);
+    fn a_length_is_never_overstated() {
+        let lengths = [1, 90, 1_800, 3_599, 36 * 3_600, 14 * 86_400, 400 * 86_400].map(length);
         assert_eq!(
             lengths,
-            ["1 second", "59 seconds", "30 minutes", "1 hour", "14 days", "400 days", "10 years"]
+            [
+                "1 second",
+                "90 seconds",
+                "30 minutes",
+                "59 minutes",
+                "36 hours",
+                "14 days",
+                "400 days"
+            ]
         );
+        assert_eq!([90, 36 * 3_600].map(roughly), ["1 minute", "1 day"]);
     }
 }
