@@ -90,7 +90,6 @@ bench_request() {
     for ((round = 1; round <= 3 * rounds; round++)); do
       timed "among-$count" "$binary" --policy "$policy" request $((1 + round))
       timed "plan-$count" "$binary" --policy "$policy" plan 100
-
     done
   done
   printf '\nOne request\n'
@@ -99,7 +98,6 @@ bench_request() {
   printf '\nOne plan, which asks who else has the address\n'
   figures plan-10000 plan-10000
   figures plan-1000000 plan-10000
-
 }
 
 bench_idle() {
