@@ -24,6 +24,8 @@ provide_service() {
       test-moto) from_pypi "$1" moto_server 'moto[server]==5.2.7' ;;
       test-schemathesis) from_pypi "$1" schemathesis schemathesis==4.32.5 ;;
       test-firebase) install_firebase ;;
+      # Prints the script that checks a page's accessibility.
+      test-axe) from_npm axe-core@4.14.1 && launcher "$1" cat "$prefix/node_modules/axe-core/axe.min.js" ;;
       test-miniflare) install_miniflare ;;
       test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
       bench-django) from_pypi "$1" python Django==5.2.20 'psycopg[binary]==3.2.10' ;;
@@ -80,12 +82,16 @@ from_pypi() {
     launcher "$program" "$prefix/bin/$script"
 }
 
+# from_npm PACKAGE@VERSION...
+from_npm() {
+  hash npm 2>/dev/null || return
+  echo "Installing $* into $prefix"
+  npm install --prefix "$prefix" --loglevel=error --ignore-scripts --no-audit --no-fund "$@"
+}
+
 install_firebase() {
   local node
-  node=$(system_program node) && hash npm 2>/dev/null || return
-  echo "Installing firebase-tools into $prefix"
-  npm install --prefix "$prefix" --loglevel=error --ignore-scripts --no-audit --no-fund \
-    firebase-tools@15.38.1 &&
+  node=$(system_program node) && from_npm firebase-tools@15.38.1 &&
     launcher test-firebase "$node" "$prefix/node_modules/firebase-tools/lib/bin/firebase.js"
 }
 

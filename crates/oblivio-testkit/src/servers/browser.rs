@@ -45,7 +45,10 @@ impl Browser {
 
     /// Starts one. None if its tests are skipped.
     pub fn start() -> Result<Option<Self>> {
-        if !["chromium", "chromedriver"].iter().all(|program| is_installed("Chromium", program)) {
+        if !["chromium", "chromedriver", "test-axe"]
+            .iter()
+            .all(|program| is_installed("Chromium", program))
+        {
             return Ok(None);
         }
         let recipe = |port| {
@@ -71,7 +74,8 @@ impl Browser {
         post(&format!("{}/{path}", self.session), body)
     }
 
-    fn devtools(&self, command: &str, params: Value) -> Result<Value> {
+    /// Sends a command of the DevTools protocol.
+    pub fn devtools(&self, command: &str, params: Value) -> Result<Value> {
         self.post("goog/cdp/execute", json!({ "cmd": command, "params": params }))
     }
 

@@ -2,6 +2,7 @@
 
 mod browser;
 mod firebase;
+mod inspection;
 mod mailpit;
 mod meilisearch;
 mod miniflare;
