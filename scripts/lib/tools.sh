@@ -34,7 +34,7 @@ skip() {
   echo "skipped: $1" >&2
 }
 
-# unpack PACKAGE: unpacks it, with those of its dependencies that the system lacks.
+# unpack PACKAGE...: unpacks them, with those of their dependencies that the system lacks.
 unpack() (
   downloads=$(mktemp -d) || exit
   trap 'rm -rf "$downloads"' EXIT
@@ -47,7 +47,7 @@ unpack() (
     -o Debug::NoLocking=1)
   # One broken source fails the update, though the others may hold all that is needed.
   "${apt[@]}" update || true
-  "${apt[@]}" install --yes --download-only --reinstall --no-install-recommends "$1" || exit
+  "${apt[@]}" install --yes --download-only --reinstall --no-install-recommends "$@" || exit
   for archive in "$downloads"/archives/*.deb; do
     dpkg --extract "$archive" "$tools_folder/root" || exit
   done
@@ -78,15 +78,17 @@ provide_mariadb() {
   provide mariadb-server mariadbd mariadb-install-db
 }
 
-# Exports OBLIVIO_TEST_FONTS: a folder with one font for CJK and one for emoji, and no other.
+# Exports OBLIVIO_TEST_FONTS: a folder with one font each for CJK, Hindi, Thai and emoji.
 provide_fonts() {
   [[ -z ${OBLIVIO_TEST_FONTS:-} ]] || return 0
-  local folder=$tools_folder/fonts unpacked=$tools_folder/root/usr/share/fonts/truetype
-  if [[ ! -f $folder/NotoColorEmoji.ttf ]]; then
+  local folder=$tools_folder/fonts unpacked=$tools_folder/root/usr/share/fonts
+  if [[ ! -f $folder/Loma.otf ]]; then
     hash apt-get dpkg 2>/dev/null || return
-    echo "Unpacking Debian's fonts for CJK and emoji into $folder" >&2
-    (umask 022 && unpack fonts-wqy-microhei && unpack fonts-noto-color-emoji && mkdir -p "$folder" &&
-      cp "$unpacked"/{wqy/wqy-microhei.ttc,noto/NotoColorEmoji.ttf} "$folder") >&2 || return
+    echo "Unpacking Debian's fonts for CJK, Hindi, Thai and emoji into $folder" >&2
+    (umask 022 && mkdir -p "$folder" &&
+      unpack fonts-wqy-microhei fonts-noto-color-emoji fonts-lohit-deva fonts-tlwg-loma-otf &&
+      cp "$unpacked"/truetype/{wqy/wqy-microhei.ttc,noto/NotoColorEmoji.ttf} \
+        "$unpacked"/{truetype/lohit-devanagari/Lohit-Devanagari.ttf,opentype/tlwg/Loma.otf} "$folder") >&2 || return
   fi
   export OBLIVIO_TEST_FONTS=$folder
 }

@@ -15,8 +15,10 @@ pub struct Options {
     pub base_url: String,
     /// Shown on the page and the preview. By default the host of `base_url`.
     pub site_name: String,
-    /// A folder of fonts for what the bundled ones lack, such as CJK and emoji.
+    /// A folder of fonts for what the bundled ones lack, such as CJK and emoji. They go before the system's.
     pub fonts: Option<PathBuf>,
+    /// Whether previews also use the fonts that the system has. By default they do.
+    pub system_fonts: bool,
     /// How many previews are drawn at a time: by default one for every two cores. With 0 there are none.
     pub drawers: usize,
     /// How long a publish may take before the sweep takes it for abandoned. By default an hour.
@@ -30,6 +32,7 @@ impl Options {
             base_url: base_url.into(),
             site_name: String::new(),
             fonts: None,
+            system_fonts: true,
             drawers: std::thread::available_parallelism()
                 .map_or(1, |cores| cores.get().div_ceil(2)),
             grace: Duration::from_hours(1),

@@ -26,6 +26,8 @@ pub(crate) struct Share {
     pub fence: i64,
     pub published_at: i64,
     pub live_until: i64,
+    /// What its preview leaves out for lack of a font. `None` if format 1 drew it, maybe with boxes.
+    pub preview_gaps: Option<String>,
 }
 
 /// A live share in its owner's list.
@@ -106,15 +108,22 @@ impl Rows {
                 let (marks, values) = with_slugs(&[], slugs);
                 let select = format!(
                 "SELECT used.slug, coalesce(version, 0), coalesce(fence, 0),
-                        coalesce(published_at, 0), coalesce(live_until, 0)
+                        coalesce(published_at, 0), coalesce(live_until, 0), preview_gaps
                  FROM oblivio_shares_slugs used LEFT JOIN oblivio_shares share ON share.slug = used.slug
                  WHERE used.slug IN ({marks})"
             );
-                let rows: Vec<(String, i64, i64, i64, i64)> = self.0.read(&select, &values).await?;
-                for (slug, version, fence, published_at, live_until) in rows {
+                let rows: Vec<(String, i64, i64, i64, i64, _)> =
+                    self.0.read(&select, &values).await?;
+                for (slug, version, fence, published_at, live_until, preview_gaps) in rows {
                     let status = match live_until {
                         0 => ShareStatus::Ended,
-                        _ => ShareStatus::Open(Share { version, fence, published_at, live_until }),
+                        _ => ShareStatus::Open(Share {
+                            version,
+                            fence,
+                            published_at,
+                            live_until,
+                            preview_gaps,
+                        }),
                     };
                     statuses.insert(Slug::parse(&slug)?, status);
                 }
@@ -176,7 +185,7 @@ impl Rows {
         transaction
             .run("INSERT INTO oblivio_shares_slugs (slug) VALUES ($1)", &values![slug])
             .await?;
-        let insert = "INSERT INTO oblivio_shares VALUES ($1, $2, '', 1, 0, 0, 0, $3)";
+        let insert = "INSERT INTO oblivio_shares VALUES ($1, $2, '', 1, 0, 0, 0, $3, '')";
         transaction.run(insert, &values![slug, owner, micros(until)]).await?;
         Ok(transaction.commit().await?)
     }
@@ -192,7 +201,7 @@ impl Rows {
     /// Shows a version. False if the share has ended, or the version is behind the fence.
     pub async fn commit(&self, slug: &Slug, commit: Commit<'_>) -> Result<bool> {
         let update = "UPDATE oblivio_shares
-             SET version = $2, fence = $2, title = $3, published_at = $4,
+             SET version = $2, fence = $2, title = $3, published_at = $4, preview_gaps = '',
                  live_until = coalesce(nullif($5, 0), live_until)
              WHERE slug = $1 AND fence < $2 AND live_until > $4 RETURNING slug";
         let values = values![
@@ -203,6 +212,14 @@ impl Rows {
             commit.live_until.unwrap_or(0),
         ];
         Ok(!self.0.write::<()>(update, &values).await?.is_empty())
+    }
+
+    /// Does nothing unless the share still shows this version.
+    pub async fn set_preview_gaps(&self, slug: &Slug, version: i64, gaps: &str) -> Result<()> {
+        let update = "UPDATE oblivio_shares SET preview_gaps = $3
+             WHERE slug = $1 AND version = $2 AND live_until > 0";
+        self.0.write::<()>(update, &values![slug.as_str(), version, gaps]).await?;
+        Ok(())
     }
 
     /// Keeps a version from ever being committed, unless it already is.
@@ -220,7 +237,7 @@ impl Rows {
         let (condition, value) = selection.condition();
         // The condition stands twice, since Postgres checks only the outer one after waiting for a row.
         let update = format!(
-            "UPDATE oblivio_shares SET live_until = 0, title = ''
+            "UPDATE oblivio_shares SET live_until = 0, title = '', preview_gaps = ''
              WHERE {condition} AND slug IN
                  (SELECT slug FROM oblivio_shares WHERE {condition} AND live_until > 0 LIMIT {BATCH})
              RETURNING slug"

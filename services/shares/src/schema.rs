@@ -1,11 +1,11 @@
-//! Makes the library's tables, and refuses those of a later release.
+//! Makes the library's tables or brings them up to date, and refuses those of a later release.
 
 use oblivio_service_db::{Database, values};
 
 use crate::error::{Error, Result};
 
 /// The version of the tables and of the layout of the objects.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 
 const META: &str = "CREATE TABLE oblivio_shares_meta (
     installation TEXT NOT NULL PRIMARY KEY,
@@ -13,6 +13,7 @@ const META: &str = "CREATE TABLE oblivio_shares_meta (
     swept_to TEXT NOT NULL
 )";
 
+/// As format 1 has them.
 const TABLES: [&str; 4] = [
     "CREATE TABLE oblivio_shares_slugs (slug TEXT NOT NULL PRIMARY KEY, ended_at BIGINT)",
     "CREATE TABLE oblivio_shares (
@@ -27,6 +28,11 @@ const TABLES: [&str; 4] = [
     )",
     "CREATE INDEX oblivio_shares_by_owner ON oblivio_shares (owner, live_until, slug)",
     "CREATE INDEX oblivio_shares_by_end ON oblivio_shares (live_until, slug)",
+];
+
+const TO_FORMAT_2: [&str; 2] = [
+    "ALTER TABLE oblivio_shares ADD COLUMN preview_gaps TEXT",
+    "UPDATE oblivio_shares_meta SET format = 2",
 ];
 
 /// Returns the random id that ties this database to its storage.
@@ -47,11 +53,17 @@ pub(crate) async fn migrate(database: &Database) -> Result<String> {
             transaction.run(statement, &[]).await?;
         }
         let installation = uuid::Uuid::new_v4().to_string();
-        let insert = "INSERT INTO oblivio_shares_meta VALUES ($1, $2, '')";
-        transaction.run(insert, &values![&installation, FORMAT]).await?;
+        let insert = "INSERT INTO oblivio_shares_meta VALUES ($1, 1, '')";
+        transaction.run(insert, &values![&installation]).await?;
     }
     let select = "SELECT installation, format FROM oblivio_shares_meta";
-    let meta: Vec<(String, i64)> = transaction.all(select, &[]).await?;
+    let mut meta: Vec<(String, i64)> = transaction.all(select, &[]).await?;
+    if let [(_, format @ 1)] = &mut meta[..] {
+        for statement in TO_FORMAT_2 {
+            transaction.run(statement, &[]).await?;
+        }
+        *format = 2;
+    }
     transaction.commit().await?;
     match &meta[..] {
         [(installation, FORMAT)] => Ok(installation.clone()),

@@ -102,8 +102,8 @@ impl Shares {
     fn tag(&self, share: &Share) -> String {
         let (options, release) = (&self.0.options, env!("CARGO_PKG_VERSION"));
         let look = (&options.base_url, &options.site_name, options.drawers > 0, release);
-        let hash =
-            BuildHasherDefault::<DefaultHasher>::default().hash_one((share.published_at, look));
+        let row = (share.published_at, &share.preview_gaps);
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((row, look));
         format!("\"{}-{hash:x}\"", share.version)
     }
 }

@@ -1,8 +1,11 @@
 //! The design of a preview: the title, as large as fits, above the author and the site.
 
-use cosmic_text::{Align, Weight, fontdb};
+use cosmic_text::{Align, Weight};
 use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Rect, Transform};
+use unicode_segmentation::UnicodeSegmentation;
 
+use super::fonts::Shelf;
+use super::gaps::Gaps;
 use super::layout::{Block, Style, TextLayout};
 use crate::objects::Contents;
 use crate::text;
@@ -45,11 +48,14 @@ impl Card {
         Self { title, handle: line(&contents.handle, 100), site: line(site, 100) }
     }
 
-    /// As a PNG.
-    pub fn paint(&self, fonts: &fontdb::Database) -> Option<Vec<u8>> {
+    /// As a PNG, with what it leaves out.
+    pub(super) fn paint(&self, shelf: &Shelf) -> Option<(Vec<u8>, Gaps)> {
         let mut picture = Pixmap::new(WIDTH as u32, HEIGHT as u32)?;
-        let mut layout = TextLayout::new(fonts);
-        let title = self.fitted_title(&mut layout);
+        let mut layout = TextLayout::new(shelf);
+        let [title, handle, site] =
+            [&self.title, &self.handle, &self.site].map(|text| layout.legible(text));
+        let (handle, site) = (handle.unwrap_or_default(), site.unwrap_or_default());
+        let title = fitted_title(&mut layout, title.as_ref().unwrap_or(&site));
         let is_mirrored = title.is_right_to_left();
         // Where a box begins that is this wide and this far from the side at which reading starts.
         let place = |from: f32, width: f32| if is_mirrored { WIDTH - from - width } else { from };
@@ -67,17 +73,15 @@ impl Card {
         let top = TITLE_AT - title.height() / 2.0;
         layout.draw(&mut picture, title, MARGIN, top, TEXT);
 
+        let initial = initial(&layout, &handle);
         let mut label = |picture: &mut Pixmap, text: &str, (from, width), (weight, align), ink| {
             let block =
                 layout.fit(text, Style { size: 32.0, weight, width, lines: 1, align: Some(align) });
             let top = BYLINE_AT - block.height() / 2.0;
             layout.draw(picture, block, place(from, width), top, ink);
         };
-        if let Some(initial) =
-            self.handle.chars().find(|c| c.is_alphanumeric()).or(self.handle.chars().next())
-        {
+        if let Some(initial) = initial {
             disc(&mut picture, place(MARGIN + BADGE, 0.0), BYLINE_AT, BADGE, &paint(accent, 255))?;
-            let initial = initial.to_uppercase().to_string();
             label(
                 &mut picture,
                 &initial,
@@ -87,7 +91,7 @@ impl Card {
             );
             label(
                 &mut picture,
-                &self.handle,
+                &handle,
                 (MARGIN + 2.0 * BADGE + 22.0, 540.0),
                 (Weight::BOLD, near),
                 TEXT,
@@ -95,32 +99,35 @@ impl Card {
         }
         label(
             &mut picture,
-            &self.site,
+            &site,
             (WIDTH - MARGIN - 380.0, 380.0),
             (Weight::NORMAL, far),
             FAINT_TEXT,
         );
-        picture.encode_png().ok()
+        Some((picture.encode_png().ok()?, layout.gaps))
     }
+}
 
-    fn fitted_title(&self, layout: &mut TextLayout) -> Block {
-        let style = |size, lines| Style {
-            size,
-            weight: Weight::BOLD,
-            width: WIDTH - 2.0 * MARGIN,
-            lines,
-            align: None,
-        };
-        let [larger @ .., (smallest, most)] = FITS;
-        let fit = |(size, lines)| {
-            Some(layout.wrap(&self.title, style(size, lines)))
-                .filter(|block| block.lines() <= lines)
-        };
-        larger
-            .into_iter()
-            .find_map(fit)
-            .unwrap_or_else(|| layout.fit(&self.title, style(smallest, most)))
-    }
+fn fitted_title(layout: &mut TextLayout, title: &str) -> Block {
+    let style = |size, lines| Style {
+        size,
+        weight: Weight::BOLD,
+        width: WIDTH - 2.0 * MARGIN,
+        lines,
+        align: None,
+    };
+    let [larger @ .., (smallest, most)] = FITS;
+    let fit = |(size, lines)| {
+        Some(layout.wrap(title, style(size, lines))).filter(|block| block.lines() <= lines)
+    };
+    larger.into_iter().find_map(fit).unwrap_or_else(|| layout.fit(title, style(smallest, most)))
+}
+
+fn initial(layout: &TextLayout, handle: &str) -> Option<String> {
+    let letter = handle.graphemes(true).find(|it| it.starts_with(char::is_alphanumeric));
+    let first = letter.or(handle.graphemes(true).next())?;
+    // A font may have a script without its capitals, as with Georgian.
+    Some(first.to_uppercase()).filter(|it| layout.can_draw(it)).or(Some(first.to_owned()))
 }
 
 fn line(text: &str, longest: usize) -> String {

@@ -1,17 +1,21 @@
 //! Renders preview images, a few at a time, and gives way to publishes.
 
 mod card;
+mod choice;
+mod face;
 mod fonts;
+mod gaps;
 mod layout;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use cosmic_text::fontdb;
 use tokio::sync::{Semaphore, SemaphorePermit, oneshot, watch};
 use tokio_util::task::TaskTracker;
 
 pub(crate) use self::card::Card;
+use self::fonts::{Fonts, Shelf};
+use self::gaps::Gaps;
 use crate::error::{Error, Result};
 use crate::options::Options;
 
@@ -21,7 +25,7 @@ const IDLE_TIME: Duration = Duration::from_millis(2);
 const LONGEST_DELAY: Duration = Duration::from_millis(100);
 
 pub(crate) struct Renderer {
-    fonts: Arc<fontdb::Database>,
+    fonts: Arc<Fonts>,
     permits: Semaphore,
     pub tasks: TaskTracker,
     /// Each publish that is under way holds a receiver.
@@ -33,7 +37,7 @@ impl Renderer {
         if options.drawers == 0 {
             return Ok(None);
         }
-        let (fonts, tasks) = (Arc::new(fonts::load(options.fonts.as_deref())?), TaskTracker::new());
+        let (fonts, tasks) = (Arc::new(Fonts::new(options)?), TaskTracker::new());
         // That only lets `wait` return when it is empty. Tasks can still be added.
         tasks.close();
         Ok(Some(Self {
@@ -75,18 +79,38 @@ impl Renderer {
         self.settle().await;
     }
 
+    /// Has the fonts that were installed or removed since the last look count from now on.
+    pub fn look_for_fonts(&self) {
+        self.fonts.forget_installed();
+    }
+
+    /// A PNG, and what it leaves out.
+    pub async fn paint(&self, card: Card) -> Result<(Vec<u8>, Gaps)> {
+        self.with_fonts(move |shelf| card.paint(shelf)).await
+    }
+
+    /// Whether a preview with these [stored gaps](Gaps::stored) would now show more.
+    pub async fn can_fill(&self, gaps: String) -> Result<bool> {
+        self.with_fonts(move |shelf| Some(gaps::can_fill(shelf, &gaps))).await
+    }
+
     /// On a thread of its own, whose priority can be lowered for good, and whose panic harms nothing.
-    pub async fn paint(&self, card: Card) -> Result<Vec<u8>> {
+    async fn with_fonts<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Shelf) -> Option<T> + Send + 'static,
+    ) -> Result<T> {
         let (fonts, (sender, receiver)) = (Arc::clone(&self.fonts), oneshot::channel());
-        let paint = move || {
+        let run = move || {
             // Only Linux gives a thread a priority of its own. A process that is lower already is refused.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::setpriority_process(None, 10);
-            let _ = sender.send(card.paint(&fonts));
+            let _ = sender.send(work(&fonts.shelf()));
         };
-        let thread = std::thread::Builder::new().name("share-preview".into()).spawn(paint);
+        let thread = std::thread::Builder::new().name("share-preview".into()).spawn(run);
         thread.map_err(|error| Error::Drawing(error.to_string()))?;
-        let png = receiver.await.ok().flatten();
-        png.ok_or_else(|| Error::Drawing("a font may be damaged; check the folder of fonts".into()))
+        let done = receiver.await.ok().flatten();
+        done.ok_or_else(|| {
+            Error::Drawing("a font may be damaged; check the installed fonts".into())
+        })
     }
 }

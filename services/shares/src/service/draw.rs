@@ -4,7 +4,7 @@ use super::Shares;
 use crate::error::{Error, Result};
 use crate::objects::preview_key;
 use crate::preview::Card;
-use crate::rows::ShareStatus;
+use crate::rows::{Share, ShareStatus};
 use crate::slug::Slug;
 
 /// More than this many are left to the sweep.
@@ -24,6 +24,15 @@ impl Shares {
         });
     }
 
+    /// Whether a preview that is there would be better if it were drawn again.
+    pub(crate) async fn needs_redrawing(&self, share: &Share) -> Result<bool> {
+        match (&self.0.renderer, share.preview_gaps.as_deref()) {
+            (None, _) | (_, Some("")) => Ok(false),
+            (Some(renderer), Some(gaps)) => renderer.can_fill(gaps.to_owned()).await,
+            (Some(_), None) => Ok(true),
+        }
+    }
+
     /// Returns whether the preview was drawn and kept. It is finished even if this is dropped.
     pub(crate) async fn draw_now(&self, slug: Slug, version: i64) -> Result<bool> {
         let Some(renderer) = &self.0.renderer else { return Ok(false) };
@@ -38,22 +47,37 @@ impl Shares {
         let Some(contents) = self.0.objects.read_contents(slug, version).await? else {
             return Ok(false);
         };
-        let png = renderer.paint(Card::new(&contents, &self.0.options.site_name)).await?;
-        if !self.shows(slug, version).await? {
-            return Ok(false);
+        let (png, gaps) = renderer.paint(Card::new(&contents, &self.0.options.site_name)).await?;
+        let Some(share) = self.showing(slug, version).await? else { return Ok(false) };
+        let (mut recorded, stored) = (share.preview_gaps, gaps.stored());
+        // Gaps are recorded before their picture is stored and cleared after it, so that no crash
+        // leaves a picture with gaps that passes for a whole one.
+        if recorded.as_deref() == Some("") && !stored.is_empty() {
+            self.0.rows.set_preview_gaps(slug, version, &stored).await?;
+            recorded = Some(stored.clone());
         }
         // A write that reports a failure may have arrived all the same.
         let written = self.0.objects.files.write(&preview_key(slug, version), png).await;
         // If the share is ended after this check, ending it finds the picture.
-        let is_kept = self.shows(slug, version).await?;
-        if !is_kept {
-            self.remove_obsolete(slug).await?;
+        if self.showing(slug, version).await?.is_none() {
+            return self.remove_obsolete(slug).await.map(|()| false);
         }
-        Ok(is_kept && written.map(|()| true)?)
+        written?;
+        if recorded.as_ref() != Some(&stored) {
+            self.0.rows.set_preview_gaps(slug, version, &stored).await?;
+        }
+        if let Some(scripts) = gaps.scripts() {
+            let way_out = "install one, and the next sweep draws it again";
+            self.warn("a preview leaves text out", format!("no font for {scripts}; {way_out}"));
+        }
+        Ok(true)
     }
 
-    async fn shows(&self, slug: &Slug, version: i64) -> Result<bool> {
-        let status = self.0.rows.status(slug).await?;
-        Ok(matches!(status, ShareStatus::Open(share) if share.version == version))
+    /// The share's row, if it still shows this version.
+    async fn showing(&self, slug: &Slug, version: i64) -> Result<Option<Share>> {
+        Ok(match self.0.rows.status(slug).await? {
+            ShareStatus::Open(share) if share.version == version => Some(share),
+            _ => None,
+        })
     }
 }

@@ -16,7 +16,7 @@ const POLICY: &str = r#"
 [export.oblivio_shares]
 by = "owner"
 include = ["slug", "title", "version", "published_at"]
-omit = ["owner", "claimed", "fence", "live_until"]
+omit = ["owner", "claimed", "fence", "live_until", "preview_gaps"]
 
 [rules]
 oblivio_shares.owner = "delete @subject"

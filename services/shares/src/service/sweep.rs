@@ -1,4 +1,4 @@
-//! Ends what has expired, removes what crashes left, and draws what is missing.
+//! Ends what has expired, removes what crashes left, and draws what is missing or can be drawn better.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -12,7 +12,8 @@ use super::Shares;
 use super::end::is_obsolete;
 use crate::error::{Error, Result};
 use crate::objects::{Kind, ROOT, ShareFile};
-use crate::rows::{Selection, ShareStatus};
+use crate::preview::Renderer;
+use crate::rows::{Selection, Share, ShareStatus};
 use crate::slug::Slug;
 
 /// How many objects with no live row one run tries to remove.
@@ -26,7 +27,7 @@ pub struct Swept {
     pub ended: u64,
     /// Objects with no live row that it removed.
     pub removed: u64,
-    /// Previews that it drew.
+    /// Previews that it drew, or drew again because there is now a font for what they left out.
     pub drawn: u64,
     /// Endings, removals and drawings that failed. They are logged, and the next sweep tries again.
     pub failed: u64,
@@ -61,6 +62,7 @@ impl Shares {
                 Err(error) => sweep.continue_after("an expired share keeps an object", error)?,
             }
             self.0.objects.ensure_ours().await?;
+            self.0.renderer.iter().for_each(Renderer::look_for_fonts);
             // Starts where the last sweep stopped, so that objects which cannot be removed do not use
             // up every sweep's cap.
             let start = self.0.rows.swept_to().await?;
@@ -119,7 +121,7 @@ impl Sweep<'_> {
     async fn sweep_files(&mut self, mut files: Vec<ShareFile>) -> Result<()> {
         let statuses = self.statuses(&files).await?;
         let status = |slug: &Slug| statuses.get(slug).unwrap_or(&ShareStatus::Unknown);
-        let mut undrawn = Vec::new();
+        let mut live = Vec::new();
         for files in files.chunk_by(|a, b| a.slug == b.slug) {
             if let ShareStatus::Open(share) = status(&files[0].slug) {
                 let has = |kind| {
@@ -127,8 +129,8 @@ impl Sweep<'_> {
                         .iter()
                         .any(|file| (file.version, file.kind) == (Some(share.version), kind))
                 };
-                if has(Kind::Contents) && !has(Kind::Preview) {
-                    undrawn.push((files[0].slug.clone(), share.version));
+                if has(Kind::Contents) {
+                    live.push((files[0].slug.clone(), share, has(Kind::Preview)));
                 }
             }
         }
@@ -148,11 +150,17 @@ impl Sweep<'_> {
             self.shares.0.rows.record_end_time(&ended, self.shares.0.oblivio.now()).await?;
         }
         self.remove(&files).await?;
-        for (slug, version) in undrawn {
-            match self.shares.draw_now(slug, version).await {
-                Ok(is_kept) => self.swept.drawn += u64::from(is_kept),
-                Err(error) => self.continue_after("a preview is still missing", error)?,
+        for (slug, share, has_preview) in live {
+            if let Err(error) = self.draw(slug, share, has_preview).await {
+                self.continue_after("a preview is still missing", error)?;
             }
+        }
+        Ok(())
+    }
+
+    async fn draw(&mut self, slug: Slug, share: &Share, has_preview: bool) -> Result<()> {
+        if !has_preview || self.shares.needs_redrawing(share).await? {
+            self.swept.drawn += u64::from(self.shares.draw_now(slug, share.version).await?);
         }
         Ok(())
     }

@@ -166,7 +166,8 @@ fn shares_that_a_backup_brings_back_end_again() -> Result<()> {
     everywhere(|world| {
         let app = world.start()?;
         let (slug, kept) = (app.publish(ADA, "Engines")?, app.publish(BOB, "Bob's")?);
-        let columns = "slug, owner, title, claimed, version, fence, published_at, live_until";
+        let columns =
+            "slug, owner, title, claimed, version, fence, published_at, live_until, preview_gaps";
         let row =
             world.db.query(&format!("SELECT {columns} FROM oblivio_shares WHERE owner = '1'"))?;
         let row: Vec<_> = row[0].iter().flatten().map(|cell| format!("'{cell}'")).collect();
@@ -199,7 +200,7 @@ fn an_account_with_more_shares_than_a_batch_loses_them_all() -> Result<()> {
         world.db.execute(&format!(
             "INSERT INTO oblivio_shares_slugs VALUES {}; INSERT INTO oblivio_shares VALUES {}",
             values("NULL"),
-            values(&format!("'1', 'Planted', 1, 1, 1, 0, {}", i64::MAX)),
+            values(&format!("'1', 'Planted', 1, 1, 1, 0, {}, ''", i64::MAX)),
         ))?;
         world.plant(&Vec::from_iter(
             slugs.iter().step_by(9).map(|slug| format!("shares/{slug}/1.json")),

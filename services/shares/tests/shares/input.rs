@@ -167,7 +167,7 @@ fn an_account_has_at_most_ten_thousand_shares() -> Result<()> {
     let app = world.start()?;
     world.db.execute(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9999)
-         INSERT INTO oblivio_shares SELECT printf('%032x', i), '1', '', 1, 1, 1, 0, 9e18 FROM n",
+         INSERT INTO oblivio_shares SELECT printf('%032x', i), '1', '', 1, 1, 1, 0, 9e18, '' FROM n",
     )?;
     let last = app.publish(ADA, "The last")?;
     app.post(ADA, json!({ "title": "One more", "body": "" }))

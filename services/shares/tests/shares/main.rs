@@ -2,6 +2,7 @@
 
 mod crashes;
 mod erasure;
+mod fonts;
 mod input;
 mod previews;
 mod races;

@@ -9,9 +9,9 @@ use tiny_skia::Pixmap;
 use crate::world::{ADA, Process, World};
 
 /// The rows above the line with the author and the site.
-const TITLE_ROWS: Range<u32> = 0..480;
+pub const TITLE_ROWS: Range<u32> = 0..480;
 
-fn draw(app: &Process, name: &str, title: &str, handle: &str) -> Result<Pixmap> {
+pub fn draw(app: &Process, name: &str, title: &str, handle: &str) -> Result<Pixmap> {
     let slug = app.run(app.shares.publish(&Author::new(ADA, handle), Draft::new(title, "")))?;
     app.settle();
     let png = app
@@ -26,7 +26,7 @@ fn draw(app: &Process, name: &str, title: &str, handle: &str) -> Result<Pixmap> 
 }
 
 /// Where the title's white letters are.
-fn ink(picture: &Pixmap) -> Vec<(u32, u32)> {
+pub fn ink(picture: &Pixmap) -> Vec<(u32, u32)> {
     let places = TITLE_ROWS.flat_map(|y| (0..1200).map(move |x| (x, y)));
     let is_white = |&(x, y): &(u32, u32)| {
         picture.pixel(x, y).is_some_and(|p| p.red().min(p.green()).min(p.blue()) > 220)
@@ -35,7 +35,7 @@ fn ink(picture: &Pixmap) -> Vec<(u32, u32)> {
 }
 
 /// The first and the last column with ink.
-fn columns(picture: &Pixmap) -> (u32, u32) {
+pub fn columns(picture: &Pixmap) -> (u32, u32) {
     ink(picture).iter().fold((u32::MAX, 0), |(left, right), (x, _)| (left.min(*x), right.max(*x)))
 }
 
@@ -99,11 +99,15 @@ fn arabic_is_joined_and_begins_at_the_right() -> Result<()> {
     // Joined letters leave no column between them empty.
     let inked = std::collections::BTreeSet::from_iter(ink(&word).into_iter().map(|(x, _)| x));
     assert_eq!(inked.len() as u32, right - left + 1);
+
+    // The bar is from another font, is the tallest of all, and comes last.
+    let barred = draw(&app, "barred", "سبسبسب|", "a")?;
+    assert!(ink(&barred)[0].0 < columns(&barred).0 + 15);
     Ok(())
 }
 
 #[test]
-fn markup_control_characters_and_missing_glyphs_are_drawn_as_they_are() -> Result<()> {
+fn markup_and_control_characters_are_drawn_as_they_are() -> Result<()> {
     let world = World::local()?;
     let app = world.start()?;
     let plain = columns(&draw(&app, "plain", "x", "a")?);
@@ -113,11 +117,9 @@ fn markup_control_characters_and_missing_glyphs_are_drawn_as_they_are() -> Resul
             == draw(&app, "control", "ab�cd�", "a�")?
     );
     let stacked = format!("Z{}", "\u{301}\u{316}".repeat(900));
-    for (name, title) in [
-        ("missing", "分析機関 🦄 \u{10ffff}\u{e000}"),
-        ("stacked", &stacked),
-        ("separators", "a\u{2029}ب\u{1c}c\u{85}\u{2067}d"),
-    ] {
+    for (name, title) in
+        [("stacked", &*stacked), ("separators", "a\u{2029}ب\u{1c}c\u{85}\u{2067}d")]
+    {
         assert!(!ink(&draw(&app, name, title, title)?).is_empty(), "{name}");
     }
     assert!(!ink(&draw(&app, "no-handle", "Anonymous", "")?).is_empty());
@@ -172,30 +174,6 @@ fn any_mixture_of_scripts_is_drawn() -> Result<()> {
         draw(&app, "mixture", &title, &handle)
             .with_context(|| format!("{title:?} by {handle:?}"))?;
     }
-    Ok(())
-}
-
-#[test]
-fn a_folder_of_fonts_covers_cjk_and_emoji() -> Result<()> {
-    // `scripts/test` sets it, or says that it cannot.
-    let Some(fonts) = std::env::var_os("OBLIVIO_TEST_FONTS") else { return Ok(()) };
-    let world = World::local()?;
-    let (bare, app) =
-        (world.start()?, world.start_with(|options| options.fonts = Some(fonts.into()))?);
-    // With no font for them, all characters are the same box.
-    assert!(draw(&bare, "box", "分析", "a")? == draw(&bare, "box", "機関", "a")?);
-    assert!(draw(&app, "han", "分析", "a")? != draw(&app, "han", "機関", "a")?);
-    draw(&app, "cjk", "解析機関についての覚え書き：代数の模様を織る機械 🧵 한국어", "花子")?;
-    let emoji = draw(&app, "emoji", "😀", "a")?;
-    let is_yellow =
-        |x, y| emoji.pixel(x, y).is_some_and(|p| p.red() > 230 && p.green() > 190 && p.blue() < 90);
-    assert!(
-        (80..220)
-            .flat_map(|x| TITLE_ROWS.map(move |y| (x, y)))
-            .filter(|&(x, y)| is_yellow(x, y))
-            .count()
-            > 3000
-    );
     Ok(())
 }
 

@@ -159,8 +159,8 @@ fn processes_that_start_together_share_one_set_of_tables() -> Result<()> {
 fn tables_of_a_later_format_are_refused() -> Result<()> {
     everywhere(|world| {
         drop(world.start()?);
-        world.db.execute("UPDATE oblivio_shares_meta SET format = 2")?;
-        assert!(refusal(world, |_| {}).contains("format 2"));
+        world.db.execute("UPDATE oblivio_shares_meta SET format = 3")?;
+        assert!(refusal(world, |_| {}).contains("format 3"));
         Ok(())
     })
 }

@@ -40,6 +40,8 @@ impl World {
             tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let (mut oblivio, traps) = (self.oblivio()?, Traps::default());
         let mut options = Options::new("https://notes.example/");
+        // Pictures and logs must not depend on the machine.
+        options.system_fonts = false;
         adjust(&mut options);
         let files = Trapped(self.files()?, traps.clone());
         let shares = runtime.block_on(Shares::open(&mut oblivio, files, options))?;
