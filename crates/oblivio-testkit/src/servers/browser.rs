@@ -27,6 +27,8 @@ const ARGUMENTS: [&str; 11] = [
     "--remote-debugging-pipe",
 ];
 
+const HEIGHT: u32 = 720;
+
 /// A browser with one window and an empty profile.
 pub struct Browser {
     session: String,
@@ -132,11 +134,15 @@ impl Browser {
         self.post("actions", json!({ "actions": [keyboard] })).map(drop)
     }
 
+    fn resize(&self, width: Value, height: Value) -> Result<()> {
+        let size =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.devtools("Emulation.setDeviceMetricsOverride", size).map(drop)
+    }
+
     /// Gives the window this width, and a light or a dark scheme.
     pub fn emulate(&self, width: u32, scheme: &str) -> Result<()> {
-        let size =
-            json!({ "width": width, "height": 720, "deviceScaleFactor": 1, "mobile": false });
-        self.devtools("Emulation.setDeviceMetricsOverride", size)?;
+        self.resize(width.into(), HEIGHT.into())?;
         let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
         self.devtools("Emulation.setEmulatedMedia", json!({ "features": features })).map(drop)
     }
@@ -163,11 +169,14 @@ impl Browser {
 
     /// The whole page, as a PNG.
     pub fn screenshot(&self) -> Result<Vec<u8>> {
-        let clip = self.evaluate("({ x: 0, y: 0, scale: 1, width: innerWidth, height: document.documentElement.scrollHeight })")?;
-        let shot = self.devtools(
-            "Page.captureScreenshot",
-            json!({ "clip": clip, "captureBeyondViewport": true }),
+        // The window grows instead, since a capture beyond it resets the size of text.
+        let width = self.evaluate("innerWidth")?;
+        self.resize(
+            width.clone(),
+            self.evaluate("Math.min(document.documentElement.scrollHeight, 8000)")?,
         )?;
+        let shot = self.devtools("Page.captureScreenshot", json!({}))?;
+        self.resize(width, HEIGHT.into())?;
         Ok(BASE64_STANDARD.decode(shot["data"].as_str().context("no picture")?)?)
     }
 

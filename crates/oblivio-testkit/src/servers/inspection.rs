@@ -41,6 +41,12 @@ impl Browser {
             self.evaluate("scrollTo(0, 0)")?;
             let look = format!("{name}-{width}-{scheme}-{percent}");
             fs::write(folder.join(format!("{look}.png")), self.screenshot()?)?;
+            let root =
+                self.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)")?;
+            ensure!(
+                root.as_f64() > Some(f64::from(pixels) * 0.8),
+                "{look}: its text stays at {root} px"
+            );
             // The size of text changes only the layout.
             for check in [Some(LAYOUT_FAULTS), (percent == 100).then_some(AXE_FAULTS)] {
                 let faults = check.map_or(Ok(json!([])), |check| self.evaluate(check))?;
