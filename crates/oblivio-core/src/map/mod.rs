@@ -1,14 +1,11 @@
 //! A plan as a picture: what happens to each table, and which other table leads to it.
 
+mod lines;
 mod svg;
 mod text;
 
 use std::collections::{HashMap, VecDeque};
 use std::iter::successors;
-
-use crate::plan::{Plan, Reference, Rule};
-use crate::policy::{Action, Outlet};
-use crate::schema::TableId;
 
 /// What a box or a line is coloured by. A box with several takes the one listed first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,17 +36,6 @@ impl Tone {
             Self::Outside => "outside",
         }
     }
-
-    fn of(rule: &Rule) -> Self {
-        match rule.action {
-            _ if rule.retention.is_some() => Self::Retain,
-            Action::Block => Self::Block,
-            Action::Delete | Action::DeleteTarget => Self::Delete,
-            Action::Detach => Self::Detach,
-            Action::Keep if rule.is_inert() => Self::Keep,
-            Action::Keep => Self::Detach,
-        }
-    }
 }
 
 /// A table, a store or a provider.
@@ -57,8 +43,10 @@ impl Tone {
 pub struct Node {
     /// Its name.
     pub name: String,
-    /// Every way in which an erasure reaches it. Never empty.
+    /// Every way in which an erasure reaches it. Empty only among [`Map::untouched`].
     pub lines: Vec<Line>,
+    /// What the policy says of columns that are kept or not scanned.
+    pub notes: Vec<String>,
 }
 
 /// One thing that happens to a node.
@@ -72,6 +60,8 @@ pub struct Line {
     pub cause: String,
     /// The node that it comes from.
     pub from: Option<usize>,
+    /// Its condition, its time, what it writes and its reason, each with a label.
+    pub facts: Vec<(&'static str, String)>,
 }
 
 /// All that a policy touches.
@@ -80,7 +70,7 @@ pub struct Map {
     /// The accounts' table first.
     pub nodes: Vec<Node>,
     /// The tables that no rule reaches.
-    pub untouched: Vec<String>,
+    pub untouched: Vec<Node>,
 }
 
 impl Node {
@@ -90,96 +80,7 @@ impl Node {
     }
 }
 
-struct Builder<'a> {
-    plan: &'a Plan,
-    nodes: Vec<Node>,
-    node_of: Vec<Option<usize>>,
-}
-
-impl Builder<'_> {
-    fn node(&mut self, table: TableId) -> usize {
-        *self.node_of[table].get_or_insert_with(|| {
-            self.nodes.push(Node { name: self.plan.table(table).label.clone(), lines: Vec::new() });
-            self.nodes.len() - 1
-        })
-    }
-
-    fn add(&mut self, table: TableId, tone: Tone, action: &str, cause: String, from: TableId) {
-        let (from, node) = (Some(self.node(from)), self.node(table));
-        self.nodes[node].lines.push(Line { tone, action: action.to_owned(), cause, from });
-    }
-
-    fn reference(&mut self, reference: &Reference) {
-        let (plan, target) = (self.plan, &self.plan.targets[reference.target]);
-        let (table, parent) =
-            (plan.table(reference.table), target.table.unwrap_or(plan.subject.table));
-        let to = target.table.map_or(&target.label, |parent| &plan.table(parent).label);
-        for rule in &reference.rules {
-            let action = match (&rule.retention, rule.action) {
-                (Some(retention), _) => format!("retain {}", retention.period),
-                (_, Action::DeleteTarget) => "delete".to_owned(),
-                (_, Action::Keep) if !rule.is_inert() => "overwrite".to_owned(),
-                (_, action) => action.name().to_owned(),
-            };
-            let action = if rule.when.is_some() { action + " if…" } else { action };
-            let tone = Tone::of(rule);
-            match rule.action {
-                Action::DeleteTarget => {
-                    let cause = format!("target of {}", table.place(&reference.columns));
-                    self.add(parent, tone, &action, cause, reference.table);
-                }
-                _ => {
-                    let cause = format!("{} → {to}", table.names(&reference.columns));
-                    self.add(reference.table, tone, &action, cause, parent);
-                }
-            }
-        }
-    }
-}
-
 impl Map {
-    /// The map of `plan`, whose policy has these stores and providers.
-    pub fn of(plan: &Plan, outlets: &[Outlet]) -> Self {
-        let mut map =
-            Builder { plan, nodes: Vec::new(), node_of: vec![None; plan.schema.tables.len()] };
-        let (tone, action) = match plan.leaves_tombstone() {
-            true => (Tone::Detach, "tombstone"),
-            false => (Tone::Delete, "delete"),
-        };
-        let (accounts, cause) = (map.node(plan.subject.table), "the account".to_owned());
-        map.nodes[accounts].lines.push(Line { tone, action: action.to_owned(), cause, from: None });
-        for space in &plan.spaces {
-            let (tone, action) = match space.delete_empty {
-                true => (Tone::Delete, "delete if…"),
-                false => (Tone::Keep, "report if…"),
-            };
-            map.add(space.table, tone, action, "no member is left".to_owned(), plan.subject.table);
-        }
-        plan.references.iter().for_each(|reference| map.reference(reference));
-        for (outlet, template_inputs) in outlets.iter().zip(&plan.outlets) {
-            let templates = outlet.templates.iter().zip(template_inputs.iter().flatten());
-            let lines = Vec::from_iter(templates.map(|(template, input)| Line {
-                tone: Tone::Outside,
-                action: outlet.kind.value.clone(),
-                cause: template.text.clone(),
-                from: Some(map.node(plan.template_inputs[*input].table)),
-            }));
-            map.nodes.extend(
-                (!lines.is_empty()).then(|| Node { name: outlet.name.value.clone(), lines }),
-            );
-        }
-        for node in map.nodes.iter_mut().filter(|node| node.lines.is_empty()) {
-            let (action, cause) = ("keep".to_owned(), "no rule erases its rows".to_owned());
-            node.lines.push(Line { tone: Tone::Keep, action, cause, from: None });
-        }
-        let tables = plan.schema.tables.iter().zip(&map.node_of);
-        let untouched = tables.filter(|(table, node)| node.is_none() && table.is_writable());
-        Self {
-            untouched: untouched.map(|(table, _)| table.label.clone()).collect(),
-            nodes: map.nodes,
-        }
-    }
-
     /// For each node, the one that it hangs from, with the tone of the line that leads from there.
     fn parents(&self) -> Vec<Option<(usize, Tone)>> {
         let mut lines = vec![Vec::new(); self.nodes.len()];
@@ -268,15 +169,11 @@ mod tests {
 
     /// Each table with those that delete it.
     fn outline(tables: &[(&str, &[usize])]) -> Vec<String> {
-        let line = |from: &usize| Line {
-            tone: Tone::Delete,
-            action: String::new(),
-            cause: String::new(),
-            from: Some(*from),
-        };
+        let line = |from: &usize| Line { from: Some(*from), ..Line::new(Tone::Delete, "", "") };
         let node = |(name, from): &(&str, &[usize])| Node {
             name: (*name).to_owned(),
             lines: from.iter().map(line).collect(),
+            notes: Vec::new(),
         };
         let map = Map { nodes: tables.iter().map(node).collect(), untouched: Vec::new() };
         assert_eq!(map.to_svg().matches("<rect").count(), tables.len());

@@ -8,7 +8,6 @@ const LINE: f32 = 19.0;
 const PADDING: f32 = 12.0;
 const BETWEEN_ROWS: f32 = 12.0;
 const BETWEEN_COLUMNS: f32 = 48.0;
-const LONGEST_TEXT: usize = 44;
 
 /// The colour of lines and text, and the background of a box.
 pub(super) fn colours(tone: Tone) -> (&'static str, &'static str) {
@@ -23,19 +22,12 @@ pub(super) fn colours(tone: Tone) -> (&'static str, &'static str) {
 }
 
 fn length(text: &str) -> usize {
-    text.chars().count().min(LONGEST_TEXT)
+    text.chars().count()
 }
 
 fn escape(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-fn shorten(text: &str) -> String {
-    match text.chars().count() > LONGEST_TEXT {
-        true => escape(&String::from_iter(text.chars().take(LONGEST_TEXT - 1).chain(['…']))),
-        false => escape(text),
-    }
 }
 
 impl Node {
@@ -54,16 +46,16 @@ impl Node {
     }
 
     fn draw(&self, left: f32, top: f32, width: f32) -> String {
-        let (tone, height, name) = (self.tone(), self.height(), shorten(&self.name));
-        let ((stroke, background), class, whole) = (colours(tone), tone.name(), escape(&self.name));
+        let (tone, height, name) = (self.tone(), self.height(), escape(&self.name));
+        let ((stroke, background), class) = (colours(tone), tone.name());
         let mut svg = format!(
-            r##"<g transform="translate({left:.0} {top:.0})"><title>{whole}</title><rect class="{class}" width="{width:.0}" height="{height:.0}" rx="8" fill="{background}" stroke="{stroke}"/><text class="name" x="{PADDING}" y="20" font-weight="bold" fill="#101828">{name}</text>"##
+            r##"<g transform="translate({left:.0} {top:.0})"><title>{name}</title><rect class="{class}" width="{width:.0}" height="{height:.0}" rx="8" fill="{background}" stroke="{stroke}"/><text class="name" x="{PADDING}" y="20" font-weight="bold" fill="#101828">{name}</text>"##
         );
         let indent = PADDING + self.indent() as f32 * CHARACTER;
         for (line, number) in self.lines.iter().zip(1..) {
             let (y, stroke, class) =
                 (20.0 + LINE * number as f32, colours(line.tone).0, line.tone.name());
-            let (action, cause) = (shorten(&line.action), shorten(&line.cause));
+            let (action, cause) = (escape(&line.action), escape(&line.cause));
             svg += &format!(
                 r##"<text class="{class}" x="{PADDING}" y="{y}" fill="{stroke}">{action}</text><text class="cause" x="{indent:.0}" y="{y}" fill="#475467">{cause}</text>"##
             );
