@@ -128,7 +128,7 @@ pub use worker::{Rehearsal, WorkOptions, Worked};
 /// For a server that is built on the library, as `oblivio-server` is. Start at
 /// [`ServerPolicy`](server::ServerPolicy) and [`ServerState`](server::ServerState).
 pub mod server {
-    pub use oblivio_core::map::Map;
+    pub use oblivio_core::map::{Line, Map, Node, Tone};
     pub use oblivio_core::matching::fold;
     pub use oblivio_core::network::is_public;
     pub use oblivio_core::policy::serving::{Auth, Keys, LINK, Mail, Page, Serve, Wording};
@@ -137,9 +137,11 @@ pub mod server {
 
     pub use crate::api::{ServerPolicy, ServerState};
     pub use crate::case::ensure_exact_id;
-    pub use crate::commands::{AccountStatus, FindBy};
+    pub use crate::commands::{
+        AccountDetails, AccountStatus, FindBy, ListedHold, OtherCase, Standing,
+    };
     pub use crate::config::secret;
-    pub use crate::state::{Counters, DueMail};
+    pub use crate::state::{Counters, DueMail, WorkerSeen};
 }
 
 /// For a store or a provider of the application's own: see [`Oblivio::with_store`] and

@@ -48,7 +48,7 @@ fn a_state_goes_on_where_it_was() -> Result<()> {
             state.execute(&stored(&format!("state-{name}.sql"))?)?;
             let project = project(&format!("[state]\nurl = '{}'", state.url()))?;
             go_on(&project).context(backend)?;
-            assert!(state.holds("SELECT version = 3 FROM oblivio_format")?);
+            assert!(state.holds("SELECT version = 4 FROM oblivio_format")?);
             assert_eq!(run(&project, "report --json", 0)?.json_lines()?.len(), 3);
             run(&project, "receipt show 4", 0)?;
             let (server, key) = (project.serve("serve")?, stored(&format!("api-key-{name}"))?);
@@ -157,6 +157,19 @@ fn a_compressed_case_gives_its_receipt_byte_for_byte() -> Result<()> {
     let (project, _state) = with_state("2")?;
     assert!(run(&project, "status 1 --history", 0)?.says("signed the receipt"));
     assert_eq!(run(&project, "receipt show 1 --json", 0)?.stdout, stored("../2/receipt.json")?);
+    Ok(())
+}
+
+#[test]
+fn an_accounts_timeline_and_a_settling_cases_address_go_on() -> Result<()> {
+    let (project, _state) = with_state("4")?;
+    let (key, server) = (project.api_key("staff", "read")?, project.serve("serve --no-worker")?);
+    for (text, words) in [("3", "a lost phone"), ("settling@example.test", "badge settling")] {
+        let found =
+            server.call("POST /console/find").bearer(&key).form(&[("text", text)]).expect(303)?;
+        let page = found.header("location").context("it leads nowhere")?;
+        server.call(page).bearer(&key).expect(200)?.saying(words)?;
+    }
     Ok(())
 }
 

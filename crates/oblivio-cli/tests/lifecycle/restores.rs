@@ -90,7 +90,12 @@ fn the_worker_erases_a_row_that_is_written_after_the_case_has_closed() -> Result
         let app = App::extended(layout, setup, "visits.user_id = 'delete users'")?;
         app.run("erase 1 --yes", 0)?;
         app.close()?;
-        app.ensure_untouched_by(|| app.work_after(3 * HOUR))?;
+        let forget_worker = || {
+            app.connect_to_state()?
+                .execute("DELETE FROM oblivio_bookmarks WHERE store = 'worker seen'")
+        };
+        forget_worker()?;
+        app.ensure_untouched_by(|| app.work_after(3 * HOUR).and_then(|_| forget_worker()))?;
 
         app.db().execute("INSERT INTO visits VALUES (2, 1)")?;
         app.run("work --once", 0)?;

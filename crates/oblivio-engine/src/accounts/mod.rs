@@ -21,7 +21,7 @@ pub(crate) use self::lookup::{Holder, holders_in};
 pub use self::lookup::{find_by_identifier, keys_by_column};
 pub(crate) use self::pointing::AccountPointers;
 pub use self::suspension::{
-    SuspendedCell, are_reactivated, begin_locked, lock, reinstate, suspend,
+    SuspendedCell, are_reactivated, begin_locked, lock, reinstate, suspend, suspend_cells,
 };
 pub(crate) use self::suspension::{matched_before_suspension, put_back};
 use crate::host::Host;

@@ -262,6 +262,18 @@ pub(crate) async fn put_back(
     Ok(changed)
 }
 
+/// What an account's row has now in the columns of `subject.suspend`.
+pub fn suspend_cells<'f>(
+    session: &'f mut Session<'_>,
+    plan: &'f Plan,
+    account: &'f Account,
+) -> BoxFuture<'f, Result<Vec<Value>>> {
+    Box::pin(async move {
+        let row = read(session, plan, &[account], &suspended_columns(plan), false).await?.remove(0);
+        session.end_read().await.map(|()| row.map(|(_, cells)| cells).unwrap_or_default())
+    })
+}
+
 /// For each suspended account, whether someone may have reactivated it.
 pub fn are_reactivated<'f>(
     session: &'f mut Session<'_>,

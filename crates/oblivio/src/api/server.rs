@@ -14,8 +14,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::Oblivio;
-use crate::case::CaseState;
-use crate::commands::{self, AccountRef, AccountStatus, FindBy};
+use crate::case::{CaseState, Hold};
+use crate::commands::{self, AccountDetails, AccountRef, AccountStatus, FindBy, ListedHold};
 use crate::error::{Answer, Error, Result};
 use crate::gate::{Batcher, ConnectionCache, Gate, batcher};
 use crate::report::Summary;
@@ -113,6 +113,17 @@ impl ServerState {
         self.issue_json(purpose, to_json(content)?, until).await
     }
 
+    /// The same under a ticket that the caller has chosen, in the place of what that stood for.
+    pub async fn keep_ticket(
+        &self,
+        purpose: &str,
+        ticket: &str,
+        content: &(impl Serialize + Sync),
+        until: Timestamp,
+    ) -> Result<()> {
+        self.state().await?.keep_ticket(purpose, ticket, content, until).await
+    }
+
     /// What a ticket stands for, unless it has expired or is spent.
     pub async fn read_ticket<T: DeserializeOwned>(
         &self,
@@ -203,6 +214,31 @@ impl ServerState {
         Box::pin(async move {
             let state = self.state().await?;
             commands::account_status(&self.cache.context, &state, id).await
+        })
+    }
+
+    /// The same, with how its row stands now and all that has happened to it.
+    pub fn account_details<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Result<AccountDetails>> {
+        Box::pin(async move {
+            commands::account_details(&self.cache.context, &*self.state().await?, id).await
+        })
+    }
+
+    /// The same for whichever account has the id that this case is about. If that is not known to be
+    /// the case's own, the case is among its [other cases](AccountDetails::other_cases).
+    pub fn account_of_case<'a>(&'a self, case: &'a str) -> BoxFuture<'a, Result<AccountDetails>> {
+        Box::pin(async move {
+            commands::account_of_case(&self.cache.context, &*self.state().await?, case).await
+        })
+    }
+
+    /// These holds as a list may show them, without naming their accounts.
+    pub fn describe_holds<'a>(
+        &'a self,
+        holds: &'a [Hold],
+    ) -> BoxFuture<'a, Result<Vec<ListedHold>>> {
+        Box::pin(async move {
+            commands::describe_holds(&self.cache.context, &*self.state().await?, holds).await
         })
     }
 

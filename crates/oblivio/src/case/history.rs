@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use oblivio_core::matching::{ERASED, Finder, Sought, Standing, fold};
 use oblivio_core::trace::Trace;
-use oblivio_engine::accounts::guest_of;
+use oblivio_core::value::Value;
+use oblivio_engine::accounts::{Account, guest_of};
 use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
@@ -72,6 +73,31 @@ pub struct Happening {
     pub origin: Origin,
 }
 
+/// What was done to an account that had no case. It is stored sealed, until the account is erased.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Action {
+    pub happening: Happening,
+    /// The account's `created`, unless the action was about whoever has the id.
+    created: Option<Value>,
+}
+
+impl Action {
+    pub fn new(
+        at: Timestamp,
+        what: What,
+        detail: &str,
+        origin: &Origin,
+        row: Option<&Account>,
+    ) -> Self {
+        let happening = Happening { at, what, detail: detail.to_owned(), origin: origin.clone() };
+        Self { happening, created: row.map(|row| row.created.clone()) }
+    }
+
+    pub fn is_about(&self, row: Option<&Account>) -> bool {
+        self.created.as_ref().zip(row).is_none_or(|(created, row)| *created == row.created)
+    }
+}
+
 impl Case {
     pub fn note(&mut self, now: Timestamp, what: What, detail: &str) {
         self.note_from(now, what, detail, &Origin::default());
@@ -115,7 +141,7 @@ impl Case {
             Default::default();
     }
 
-    fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {
+    pub fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {
         let scrub = |text: &Option<String>| text.as_deref().map(|text| self.scrub(text));
         Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key), if_revision: None }
     }

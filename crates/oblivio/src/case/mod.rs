@@ -40,6 +40,7 @@ pub(crate) use self::external::{
     OutletRecord, OutletRecords, Outsides, PlaceProof, Unconfirmed, add_outside,
 };
 pub(crate) use self::fingerprint::Fingerprint;
+pub(crate) use self::history::Action;
 pub use self::history::{Happening, What};
 pub use self::origin::Origin;
 pub(crate) use self::request::read_received;
@@ -285,6 +286,8 @@ pub struct CaseFilter {
     pub only_overdue: bool,
     /// Only those whose id begins with this.
     pub id_start: Option<String>,
+    /// Only those that are open, and whose person has this identifier.
+    pub identifier: Option<String>,
     /// Only those that come after this case, the last of the page before.
     pub after: Option<String>,
     /// How many at most. The default, and the most, is 1,000.

@@ -5,7 +5,9 @@ use oblivio_core::value::Value;
 use oblivio_engine::Changes;
 
 use super::request::{NOTHING_TO_REVOKE, NOTHING_TO_SUSPEND};
-use crate::case::{CaseState, Event, EventKind, OnBehalfOf, Origin, RevisionPart, What, parse_id};
+use crate::case::{
+    Action, CaseState, Event, EventKind, OnBehalfOf, Origin, RevisionPart, What, parse_id,
+};
 use crate::config::gives_access;
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
@@ -120,7 +122,11 @@ impl StepContext<'_> {
                 Ok(Done {
                     what: What::Suspended,
                     event: Some(EventKind::ProfileSuspended),
-                    detail: "suspended, whatever becomes of the case".to_owned(),
+                    detail: match is_idle {
+                        true => "recorded a suspension, which only the gate enforces",
+                        false => "suspended the account until it is reinstated",
+                    }
+                    .to_owned(),
                     warning: is_idle.then(|| NOTHING_TO_SUSPEND.to_owned()),
                 })
             }
@@ -209,6 +215,11 @@ impl StepContext<'_> {
         let mut case = transaction.lock(id.as_slice()).await?.pop().flatten();
         case.iter_mut().for_each(|case| case.note_from(now, done.what, &done.detail, origin));
         transaction.update(Vec::from_iter(&mut case)).await?;
+        if case.is_none() && done.event.is_some() {
+            let action =
+                Action::new(now, done.what, &done.detail, origin, member.subject.row.as_ref());
+            transaction.add_action(&key.canonical, &action).await?;
+        }
         if done.what == What::Revoked {
             transaction.note_revocations(&[&key.canonical], now).await?;
         }

@@ -99,6 +99,26 @@ impl AccountRef {
 }
 
 impl AccountStatus {
+    pub(super) async fn of(plan: &Plan, state: &State, member: ResolvedAccount) -> Result<Self> {
+        let row =
+            member.subject.row.as_ref().filter(|_| member.obstacle != Some(Obstacle::NotAnAccount));
+        if row.is_none() && member.case.is_none() && member.restrictions.hold.is_none() {
+            return Err(Error::no_account());
+        }
+        let is_suspended = member.state() == Some(CaseState::Pending)
+            || row.is_some_and(|row| member.restrictions.suspension_of(row).is_some());
+        let is_erased =
+            member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
+        let identifiers = member.subject.identifiers.iter().filter(|_| !is_erased);
+        let identifiers = identifiers
+            .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
+            .collect();
+        let account = AccountRef::of(plan, &member)?;
+        let summary =
+            Summary::of_one(Some(state), NamedAccount::new(member.key, member.case)).await?;
+        Ok(Self { account, is_suspended, is_erased, identifiers, summary })
+    }
+
     /// Whether `text` is one of its identifiers, whatever its letter case and the spaces around it.
     pub fn has_identifier(&self, text: &str) -> bool {
         let text = fold(text.trim());
@@ -194,20 +214,5 @@ pub(crate) async fn account_status(
     let member =
         identify_one(&mut connection.source(), &journal, &key, AccountChoice::Present).await?;
     connection.close().await;
-    let row =
-        member.subject.row.as_ref().filter(|_| member.obstacle != Some(Obstacle::NotAnAccount));
-    if row.is_none() && member.case.is_none() && member.restrictions.hold.is_none() {
-        return Err(Error::no_account());
-    }
-    let is_suspended = member.state() == Some(CaseState::Pending)
-        || row.is_some_and(|row| member.restrictions.suspension_of(row).is_some());
-    let is_erased =
-        member.state().is_some_and(|state| state == CaseState::Erasing || state.is_erased());
-    let identifiers = member.subject.identifiers.iter().filter(|_| !is_erased);
-    let identifiers = identifiers
-        .map(|it| (it.kind.trim_start_matches('@').to_owned(), it.value.clone()))
-        .collect();
-    let account = AccountRef::of(&planned.plan, &member)?;
-    let summary = Summary::of_one(Some(state), NamedAccount::new(member.key, member.case)).await?;
-    Ok(AccountStatus { account, is_suspended, is_erased, identifiers, summary })
+    AccountStatus::of(&planned.plan, state, member).await
 }

@@ -61,7 +61,7 @@ pub struct Export {
 }
 
 impl Export {
-    fn of(mut record: ExportRecord, now: Timestamp) -> Self {
+    pub(super) fn of(mut record: ExportRecord, now: Timestamp) -> Self {
         // The worker may not have come round to it.
         if record.expires_at.is_some_and(|at| at <= now) {
             record.end_download();

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::inspect::{PlanOptions, plan};
 use super::whom::{Whom, decide_each, resolve};
 use crate::case::{
-    AccountId, AttentionKind, Case, CaseState, Hold, Origin, RevisionPart, What, ensure_named,
-    others_in, parse_id,
+    AccountId, Action, AttentionKind, Case, CaseState, Hold, Origin, RevisionPart, What,
+    ensure_named, others_in, parse_id,
 };
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
@@ -96,24 +96,19 @@ async fn change_hold(
     let mut transaction = state.begin().await?;
     let hold = change(transaction.lock_hold(&key).await?)?;
     let mut cases: Vec<_> = transaction.lock(&ids).await?.into_iter().flatten().collect();
+    let (what, detail) = match hold {
+        Some(_) => (What::Held, "a legal hold was put on the account"),
+        None => (What::HoldLifted, "the legal hold was lifted"),
+    };
     for case in &mut cases {
-        match hold {
-            Some(_) => case.note_from(
-                context.now(),
-                What::Held,
-                "a legal hold was put on the account",
-                origin,
-            ),
-            None => {
-                case.note_from(
-                    context.now(),
-                    What::HoldLifted,
-                    "the legal hold was lifted",
-                    origin,
-                );
-                case.release_from(AttentionKind::Hold);
-            }
+        case.note_from(context.now(), what, detail, origin);
+        if hold.is_none() {
+            case.release_from(AttentionKind::Hold);
         }
+    }
+    if cases.is_empty() {
+        let action = Action::new(context.now(), what, detail, origin, None);
+        transaction.add_action(&key.canonical, &action).await?;
     }
     transaction.set_hold(&key, hold.as_ref()).await?;
     transaction.update(Vec::from_iter(&mut cases)).await?;

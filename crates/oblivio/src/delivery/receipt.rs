@@ -24,6 +24,9 @@ const OUT_OF_REACH: [&str; 4] = [
     "copies in places that the policy does not name",
 ];
 
+const LATER_ACCOUNT: &str =
+    "the row that has the account's id now, which was taken for another account's and left alone";
+
 /// What was done for a case. It does not name the person.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -156,6 +159,7 @@ pub(crate) fn sign_receipt(
         out_of_reach: OUT_OF_REACH
             .into_iter()
             .chain(unsearched)
+            .chain(case.is_key_taken.then_some(LATER_ACCOUNT))
             .chain(left_out)
             .map(str::to_owned)
             .collect(),

@@ -59,6 +59,12 @@ pub struct Summary {
     pub revoked_at: Option<Timestamp>,
     /// The hold on it, whose reason is not for the person's eyes.
     pub hold: Option<Hold>,
+    /// Whether it is under a hold, which a list says too. It is not in the JSON.
+    #[serde(skip)]
+    pub is_held: bool,
+    /// Whether another account had its id at the last pass, and was left alone. It is not in the JSON.
+    #[serde(skip)]
+    pub is_id_taken: bool,
     /// Stands for its hold, its suspension and what its case waits for, as they are now: see
     /// [`Origin::if_revision`](crate::Origin::if_revision).
     pub revision: String,
@@ -138,6 +144,7 @@ impl Summary {
             position: position + 1,
             is_guest: key.is_guest(),
             suspended: suspension.is_some(),
+            is_held: hold.is_some(),
             revoked_at,
             hold,
             revision,
@@ -152,6 +159,7 @@ impl Summary {
                 && !case.owes.contains(&OwedStep::Suspend),
             revoked_at: summary.revoked_at.filter(|_| !case.owes.contains(&OwedStep::Revoke)),
             can_be_cancelled: case.can_be_cancelled(),
+            is_id_taken: case.is_key_taken,
             received_at: Some(case.received()),
             deadline_at: case.deadline_at,
             completed_at: case.completed_at(),

@@ -256,6 +256,9 @@ pub(crate) trait AccountSource: Source {
         record: &'a mut dyn SuspensionRecord,
     ) -> Answer<'a, ()>;
 
+    /// What the row has now in the columns that suspending writes.
+    fn suspend_cells<'a>(&'a mut self, plan: &'a Plan, row: &'a Account) -> Answer<'a, Vec<Value>>;
+
     /// For each suspended account, whether someone has undone what suspending wrote.
     fn are_reactivated<'a>(
         &'a mut self,

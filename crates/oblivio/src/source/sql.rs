@@ -316,6 +316,10 @@ impl AccountSource for SqlSource<'_> {
         Box::pin(self.suspend_locked(host, rows, record))
     }
 
+    fn suspend_cells<'a>(&'a mut self, plan: &'a Plan, row: &'a Account) -> Answer<'a, Vec<Value>> {
+        boxed(accounts::suspend_cells(&mut self.0, plan, row))
+    }
+
     fn are_reactivated<'a>(
         &'a mut self,
         plan: &'a Plan,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use oblivio_core::matching::fold;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Sql, sql};
 use oblivio_engine::accounts::canonical_guest;
@@ -9,13 +10,16 @@ use oblivio_engine::accounts::canonical_guest;
 use super::counters::is_overdue;
 use super::notes::PERMANENT;
 use super::transaction::{Rows, Transaction, among, inserts};
-use super::{State, broken, compression, damaged, mails, state_in, text, time};
+use super::{State, actions, broken, compression, damaged, mails, state_in, text, time};
 use crate::case::{Case, CaseFilter, CaseState, Milestone};
 use crate::environment::Notice;
 use crate::error::{Error, Result};
 
 pub(super) const SELECT: &str = "SELECT id, generation, holder, sealed FROM oblivio_cases WHERE ";
-const CHANGING: [&str; 11] = [
+/// Of a case's identifiers, how many it can be found by. An index takes entries of a limited size.
+const MOST_NAMES: usize = 64;
+const CHANGING: [&str; 12] = [
+    "names",
     "received_at",
     "deadline_at",
     "completed_at",
@@ -45,6 +49,19 @@ impl State {
             Ok(case)
         };
         rows.into_iter().map(decode).collect()
+    }
+
+    fn name_digest(&self, identifier: &str) -> String {
+        hex::encode(&self.data_key.digest("name", identifier.as_bytes())[..6])
+    }
+
+    fn names(&self, case: &Case) -> Value {
+        let names = case.identifiers.iter().take(MOST_NAMES).map(|it| self.name_digest(&it.value));
+        if case.identifiers.is_empty() {
+            Value::Null
+        } else {
+            text(&Vec::from_iter(names).join(" "))
+        }
     }
 
     fn encode(&self, case: &Case) -> Result<Value> {
@@ -119,6 +136,11 @@ impl State {
                     format!(" AND substr(id, 1, {}) = ", start.chars().count()),
                     text(start)
                 ]
+            }),
+            filter.identifier.as_ref().map(|identifier| {
+                let pattern = format!("%{}%", self.name_digest(&fold(identifier.trim())));
+                let named = "SELECT id FROM oblivio_cases WHERE names IS NOT NULL AND names LIKE ";
+                sql!["id IN (", named, text(&pattern), ")"]
             }),
             after.as_deref().map(position),
         ];
@@ -241,6 +263,7 @@ impl Transaction<'_> {
                 time(case.received()),
                 time(case.deadline_at),
                 time(case.completed_at()),
+                state.names(case),
             ])
         };
         let rows = cases.iter().map(row).collect::<Result<_>>()?;
@@ -252,7 +275,8 @@ impl Transaction<'_> {
     /// Commits what goes with the cases' changes: events, and the end of what is not
     /// needed.
     async fn follow_up(&mut self, cases: &mut [&mut Case]) -> Result<()> {
-        let (mut events, mut logins, mut begun) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut events, mut logins, mut begun, mut replaced) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let [mut passed, mut erased, mut ended, mut cancelled]: [Vec<Value>; 4] =
             Default::default();
         for case in cases {
@@ -274,6 +298,7 @@ impl Transaction<'_> {
                     Milestone::Erased if !case.is_key_taken => {
                         erased.push(self.state.digest(&case.key.canonical))
                     }
+                    Milestone::Erased => replaced.push(actions::forget_earlier(self.state, case)),
                     Milestone::Closed => ended.push(id.clone()),
                     Milestone::Cancelled => {
                         ended.push(id.clone());
@@ -294,6 +319,8 @@ impl Transaction<'_> {
             among("DELETE FROM oblivio_notes WHERE is_lasting = 0 AND case_id", &passed, ""),
             among("DELETE FROM oblivio_suspensions WHERE key_digest", &erased, ""),
             among("DELETE FROM oblivio_blocks WHERE key_digest", &erased, ""),
+            among("DELETE FROM oblivio_actions WHERE key_digest", &erased, ""),
+            replaced,
             among(
                 "DELETE FROM oblivio_notes WHERE case_id",
                 &ended,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::value::Value;
 use oblivio_db::{Sql, sql};
+use serde::{Deserialize, Serialize};
 
 use super::requests::NEAR;
 use super::{State, time, time_of};
@@ -25,8 +26,8 @@ pub struct Counters {
     pub overdue_since: Option<Timestamp>,
     /// How many erasures have been due for five minutes or more.
     pub overdue: u64,
-    /// Whether any of those waits for nothing but a worker, while no process is at work on any case.
-    pub lacks_worker: bool,
+    /// When a worker last ran, if one ever has.
+    pub worker: Option<WorkerSeen>,
     /// How many requests are still to be answered, and past their deadline.
     pub past_deadline: u64,
     /// How many more will be within seven days.
@@ -37,8 +38,24 @@ pub struct Counters {
     pub wrong_clock: Option<String>,
 }
 
-/// The bookmark in which a worker says why it has stopped. No store has such a name.
+/// A worker's last sign of life.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkerSeen {
+    /// When.
+    pub at: Timestamp,
+    /// Whether it is still running: it has not ended, and has not fallen silent.
+    pub is_running: bool,
+}
+
+impl WorkerSeen {
+    /// How often a running worker gives one.
+    pub(crate) const EVERY: SignedDuration = SignedDuration::from_secs(20);
+}
+
+/// The bookmarks in which a worker says why it has stopped, and when it ran. No store has such a name.
 const WRONG_CLOCK: &str = "wrong clock";
+const WORKER: &str = "worker seen";
 
 /// A worker that is running takes up a case sooner than this.
 const GRACE: SignedDuration = SignedDuration::from_mins(5);
@@ -60,6 +77,17 @@ impl State {
         }
     }
 
+    /// Records that a worker is there, and whether it will stay.
+    pub async fn note_worker(&self, is_running: bool) -> Result<()> {
+        self.set_bookmark(WORKER, &WorkerSeen { at: self.now(), is_running }).await
+    }
+
+    async fn worker(&self) -> Result<Option<WorkerSeen>> {
+        let is_fresh = |at| self.now().duration_since(at).abs() < WorkerSeen::EVERY * 3;
+        let seen: Option<WorkerSeen> = self.bookmark(WORKER).await?;
+        Ok(seen.map(|it| WorkerSeen { is_running: it.is_running && is_fresh(it.at), ..it }))
+    }
+
     pub async fn counters(&self) -> Result<Counters> {
         let past_deadline = self.open_requests(self.now()).await?;
         let mut counters = Counters {
@@ -71,6 +99,7 @@ impl State {
             cases: self.counts().await?,
             undelivered: self.undelivered_in_all().await?,
             wrong_clock: self.wrong_clock().await?,
+            worker: self.worker().await?,
             ..Counters::default()
         };
         let waiting = "SELECT attention, failing, count(*) FROM oblivio_cases \
@@ -84,18 +113,9 @@ impl State {
         }
         let due = sql!["SELECT min(due_at) FROM oblivio_cases WHERE due_at <= ", time(self.now())];
         counters.overdue_since = self.read(due).await?.iter().flatten().find_map(time_of);
-        let at_work = "(SELECT count(*) FROM oblivio_cases WHERE holder IS NOT NULL)";
-        let overdue = sql![
-            "SELECT count(*), count(attention), ",
-            at_work,
-            " FROM oblivio_cases WHERE ",
-            is_overdue(self.now())
-        ];
-        if let [Value::Int(all), Value::Int(stuck), Value::Int(at_work)] =
-            self.read(overdue).await?.concat()[..]
-        {
-            (counters.overdue, counters.lacks_worker) = (all as u64, all > stuck && at_work == 0);
-        }
+        let overdue = sql!["SELECT count(*) FROM oblivio_cases WHERE ", is_overdue(self.now())];
+        let overdue = self.read(overdue).await?.iter().flatten().find_map(Value::as_int);
+        counters.overdue = overdue.unwrap_or_default() as u64;
         Ok(counters)
     }
 }

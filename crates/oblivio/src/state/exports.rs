@@ -37,6 +37,12 @@ impl State {
         Ok(self.decode_exports(self.read(sql![SELECT, "id = ", text(id)]).await?)?.pop())
     }
 
+    /// The exports of one person, oldest first.
+    pub async fn exports_of(&self, key: &Key) -> Result<Vec<ExportRecord>> {
+        let query = sql![SELECT, "key_digest = ", self.digest(key), " ORDER BY received_at"];
+        self.decode_exports(self.read(query).await?)
+    }
+
     /// Puts the export that has been due the longest under `lease`.
     pub async fn claim_export(
         &self,

@@ -12,11 +12,13 @@ impl State {
     pub(super) async fn migrate(&self) -> Result<()> {
         let mut transaction = self.begin().await?;
         let version = sql!["SELECT version FROM oblivio_format", self.store.lock()];
+        let version =
+            transaction.run(vec![version]).await?.iter().flatten().find_map(Value::as_int);
         // Another process may have been quicker.
-        if transaction.run(vec![version]).await?.concat() == [Value::Int(FORMAT)] {
+        let Some(version) = version.filter(|version| *version < FORMAT) else {
             return transaction.commit().await;
-        }
-        transaction.script(&self.store.additions()).await?;
+        };
+        transaction.script(&self.store.additions(version)).await?;
 
         // Writing a case fills in the new columns.
         let mut after = String::new();

@@ -2,6 +2,7 @@
 //!
 //! Whatever could name a person is encrypted, or is a keyed digest. `docs/state.md` has the format.
 
+mod actions;
 mod api_keys;
 mod binding;
 mod cases;
@@ -37,7 +38,7 @@ use oblivio_db::{Address, Connection, Sql, sql};
 
 pub use self::api_keys::{ApiKey, Scope};
 pub(crate) use self::binding::BindingCache;
-pub use self::counters::Counters;
+pub use self::counters::{Counters, WorkerSeen};
 pub(crate) use self::encryption::DataKey;
 pub(crate) use self::exports::piece_context;
 pub(crate) use self::gate::GateFacts;
@@ -52,7 +53,7 @@ use crate::environment::Environment;
 use crate::error::{Error, Result};
 
 /// The version of the tables, and of what is sealed in them.
-const FORMAT: i64 = 3;
+const FORMAT: i64 = 4;
 
 /// All that the state needs to know of the policy and the process.
 #[derive(Clone)]

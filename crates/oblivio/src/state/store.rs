@@ -11,8 +11,12 @@ use super::key::publish;
 use super::transaction::among;
 use crate::error::BoxError;
 
-const ADDITIONS: &str = include_str!("format-3.sql");
-const TABLES: &str = concat!(include_str!("format-1.sql"), include_str!("format-3.sql"));
+/// The tables of version 1, and what later versions have added.
+const TABLES: [(i64, &str); 3] = [
+    (1, include_str!("format-1.sql")),
+    (3, include_str!("format-3.sql")),
+    (4, include_str!("format-4.sql")),
+];
 /// How long to wait for another process that is writing the state.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -28,8 +32,8 @@ pub(super) trait Store: Send + Sync {
     /// quicker, its state stands.
     fn create(&self, first: Vec<Sql>) -> Outcome<'_, ()>;
 
-    /// The statements that give a state of an earlier format the present tables.
-    fn additions(&self) -> String;
+    /// The statements that give a state of this earlier version the present tables.
+    fn additions(&self, version: i64) -> String;
 
     /// Locks the rows of a `SELECT` until the transaction ends.
     fn lock(&self) -> &'static str;
@@ -70,8 +74,9 @@ impl ColumnTypes {
         compact: "",
     };
 
-    fn put_into(&self, statements: &str) -> String {
-        statements
+    fn tables_after(&self, version: i64) -> String {
+        let later = TABLES.iter().filter(|(since, _)| *since > version);
+        String::from_iter(later.map(|(_, statements)| *statements))
             .replace("{bytes}", self.bytes)
             .replace("{serial}", self.serial)
             .replace("{compact}", self.compact)
@@ -83,7 +88,7 @@ async fn fill(
     types: &ColumnTypes,
     first: Vec<Sql>,
 ) -> oblivio_db::Result<()> {
-    session.script(&types.put_into(TABLES)).await?;
+    session.script(&types.tables_after(0)).await?;
     for statement in first {
         session.rows(statement).await?;
     }
@@ -124,8 +129,8 @@ impl Store for Sqlite {
         })
     }
 
-    fn additions(&self) -> String {
-        ColumnTypes::SQLITE.put_into(ADDITIONS)
+    fn additions(&self, version: i64) -> String {
+        ColumnTypes::SQLITE.tables_after(version)
     }
 
     fn lock(&self) -> &'static str {
@@ -218,8 +223,8 @@ impl Store for Postgres {
         })
     }
 
-    fn additions(&self) -> String {
-        ColumnTypes::POSTGRES.put_into(ADDITIONS)
+    fn additions(&self, version: i64) -> String {
+        ColumnTypes::POSTGRES.tables_after(version)
     }
 
     fn lock(&self) -> &'static str {

@@ -33,10 +33,21 @@ impl State {
         expires_at: Timestamp,
     ) -> Result<String> {
         let token = hex::encode(random::<20>()?);
-        let digest = self.ticket_digest(purpose, &token);
+        self.keep_ticket(purpose, &token, content, expires_at).await.map(|()| token)
+    }
+
+    pub async fn keep_ticket(
+        &self,
+        purpose: &str,
+        token: &str,
+        content: &(impl Serialize + Sync),
+        expires_at: Timestamp,
+    ) -> Result<()> {
+        let digest = self.ticket_digest(purpose, token);
         let row =
             vec![digest.clone(), time(expires_at), self.data_key.seal(&digest.to_text(), content)?];
-        self.write(inserts("oblivio_tickets", vec![row], "")).await.map(|_| token)
+        let tail = "ON CONFLICT (digest) DO UPDATE SET expires_at = excluded.expires_at, sealed = excluded.sealed";
+        self.write(inserts("oblivio_tickets", vec![row], tail)).await.map(drop)
     }
 
     pub async fn ticket<T: DeserializeOwned>(

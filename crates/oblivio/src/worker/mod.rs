@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 pub use self::dry_run::Rehearsal;
 pub(crate) use self::dry_run::rehearse;
@@ -19,7 +20,7 @@ use crate::context::Context;
 use crate::error::{Answer, Cause, ErrorKind, Result};
 use crate::lifecycle::{Process, TimeWatch, state_or_new, watched_by};
 use crate::source::{Need, Planned};
-use crate::state::State;
+use crate::state::{State, WorkerSeen};
 
 /// How often the state is asked whether anything is due.
 const POLL: Duration = Duration::from_secs(1);
@@ -85,11 +86,16 @@ pub(crate) fn work<'a>(
         let lease = state.lease();
         let worker =
             Worker { context, state: &state, lease: &lease, stop, worked: &worked, time: &time };
-        let result = if stop.is_cancelled() { Ok(()) } else { worker.run(options).await };
+        let result = if stop.is_cancelled() {
+            Ok(())
+        } else {
+            worker.run(options, give_signs_of_life(Arc::clone(&state))).await
+        };
         let worked = worker.totals();
         let leave = async {
             // If this fails the lease runs out by itself.
             let _ = state.release(&lease).await;
+            let _ = state.note_worker(false).await;
             drop(lease);
             state.close().await;
         };
@@ -117,6 +123,14 @@ async fn until_grace_ends<T>(stop: &CancellationToken, work: impl Future<Output 
     }
 }
 
+async fn give_signs_of_life(state: Arc<State>) {
+    loop {
+        // One that is missed is made up for by the next.
+        let _ = state.note_worker(true).await;
+        tokio::time::sleep(WorkerSeen::EVERY.unsigned_abs()).await;
+    }
+}
+
 async fn open_state(context: &Context) -> Result<Arc<State>> {
     // So that the wrong database ends the worker. One that is down is waited for later.
     let _ = Planned::fetch(context, Need::Access).await;
@@ -137,8 +151,19 @@ async fn open_state(context: &Context) -> Result<Arc<State>> {
 }
 
 impl Worker<'_> {
-    async fn run(self, options: WorkOptions) -> Result<()> {
-        let run = async { if options.once { self.once().await } else { self.for_ever().await } };
+    async fn run(
+        self,
+        options: WorkOptions,
+        signs_of_life: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<()> {
+        let run = async {
+            if options.once {
+                return self.once().await;
+            }
+            // A task of its own, since a write to the state must not wait for a step that waits for it.
+            let _signs = AbortOnDropHandle::new(tokio::spawn(signs_of_life));
+            self.for_ever().await
+        };
         until_grace_ends(self.stop, run).await.unwrap_or_else(|| {
             // As after a crash, the open transactions roll back and the next worker does them.
             self.context.warn("stopping in the middle of a step that has not answered");
