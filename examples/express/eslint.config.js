@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["*.js"], languageOptions: { globals: globals.node } },
-  { files: ["public/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["{public,assets}/*.js"], languageOptions: { globals: globals.browser } },
 ];

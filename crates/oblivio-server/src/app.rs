@@ -64,8 +64,7 @@ pub(crate) struct App {
     pub calls: Arc<Semaphore>,
     pub public_calls: Arc<Semaphore>,
     pub downloads: Arc<Semaphore>,
-    /// A mailed link has one of these by its token, so that a second tap waits for the first.
-    pub link_locks: [tokio::sync::Mutex<()>; 16],
+    tap_locks: [tokio::sync::Mutex<()>; 16],
     pub logger: Box<dyn Fn(&Served) + Send + Sync>,
 }
 
@@ -85,7 +84,7 @@ impl App {
             calls: Arc::new(Semaphore::new(CALLS_AT_ONCE)),
             public_calls: Arc::new(Semaphore::new(PUBLIC_CALLS_AT_ONCE)),
             downloads: Arc::new(Semaphore::new(DOWNLOADS_AT_ONCE)),
-            link_locks: Default::default(),
+            tap_locks: Default::default(),
             languages: ServerPolicy::languages(&oblivio)?,
             logger: Box::new(|_| {}),
             oblivio,
@@ -97,6 +96,11 @@ impl App {
 
     pub fn now(&self) -> Timestamp {
         self.oblivio.now()
+    }
+
+    /// The lock of a link or a form, with which a second tap waits for the first.
+    pub fn lock_for(&self, token: &str) -> &tokio::sync::Mutex<()> {
+        &self.tap_locks[token.bytes().map(usize::from).sum::<usize>() % self.tap_locks.len()]
     }
 
     pub fn warn(&self, detail: impl Into<String>) {

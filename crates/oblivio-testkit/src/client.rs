@@ -114,6 +114,12 @@ impl Answer {
         ensure!(self.text.contains(words), "wanted {words:?}, but {self}");
         Ok(self)
     }
+
+    /// Fails if its text has `words`.
+    pub fn lacking(self, words: &str) -> Result<Self> {
+        ensure!(!self.text.contains(words), "it says {words:?}: {self}");
+        Ok(self)
+    }
 }
 
 impl fmt::Display for Answer {

@@ -122,9 +122,14 @@ fn every_page_and_button_of_the_console_does_the_same() -> Result<()> {
         format!("/console/cases/{case}"),
         follow(site.api("POST /console/find").form(&[("text", "2")]))?,
     );
-    let pages = ["", "/receipt", "/account"].map(|rest| (format!("GET {case}{rest}"), "", "read"));
-    let of_case =
-        [("cancel", "request"), ("approve", "review"), ("accept", "review"), ("cancel", "read")];
+    let pages = ["", "/receipt"].map(|rest| (format!("GET {case}{rest}"), "", "read"));
+    let of_case = [
+        ("cancel", "request"),
+        ("approve", "review"),
+        ("accept", "review"),
+        ("scan", "review"),
+        ("cancel", "read"),
+    ];
     let of_account = [
         ("request", "request"),
         ("hold", "hold"),
@@ -137,6 +142,7 @@ fn every_page_and_button_of_the_console_does_the_same() -> Result<()> {
         ("GET /console/cases".to_owned(), "", "list"),
         ("GET /console/holds".to_owned(), "", "list"),
         ("GET /console/holds/00".to_owned(), "", "read"),
+        (format!("GET {}", case.replace("cases", "receipts")), "", "read"),
         ("POST /console/find".to_owned(), "", "read"),
         (format!("GET {account}"), "", "read"),
         (format!("GET {account}/plan"), "", "read"),
@@ -162,8 +168,10 @@ fn every_page_and_button_of_the_console_does_the_same() -> Result<()> {
                 .try_for_each(|lacking| call().bearer(lacking).expect(403).map(drop))?;
         }
         let gate = keys.split("gate").0;
-        site.server.call("GET /console/policy").expect(401)?;
-        site.server.call("GET /console/policy").bearer(gate).expect(403)?;
+        for page in ["/console/policy", "/console/policy/map", "/console/receipts"] {
+            site.server.call(page).expect(401)?;
+            site.server.call(page).bearer(gate).expect(403)?;
+        }
         let overview = site.server.call("GET /console").bearer(gate).expect(200)?;
         assert!(!overview.text.contains(&case), "{overview}");
         Ok(())

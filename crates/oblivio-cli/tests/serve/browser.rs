@@ -1,7 +1,4 @@
-//! The pages in Chromium. Each is also seen at two widths, light and dark, and the pictures are left
-//! in `target/tmp/screenshots`.
-
-use std::path::Path;
+//! The pages in Chromium.
 
 use anyhow::{Context, Result};
 use oblivio::Receipt;
@@ -13,32 +10,18 @@ use crate::fixture::{
 };
 use crate::site::{Site, mail_through};
 
-const LOOKS: [(u32, &str); 4] = [(360, "dark"), (360, "light"), (1280, "dark"), (1280, "light")];
-
-/// What is wrong with the page, whatever it is about.
+/// What a page must not have, beyond what [`Browser::inspect`] finds.
 const FAULTS: &str = "[
-    document.documentElement.scrollWidth > innerWidth && 'it is wider than the window',
     getComputedStyle(document.body).margin !== '0px' && 'it has no style',
-    document.querySelectorAll('h1').length !== 1 && 'it has not one heading',
-    document.scripts.length > 0 && 'it has a script',
+    document.querySelector('meta[name=color-scheme]')?.content !== 'light dark' && 'it has no dark look',
     ...performance.getEntriesByType('resource').filter(it => !it.name.startsWith(location.origin)).map(it => it.name),
-    ...[...document.querySelectorAll('input:not([type=hidden])')].filter(it => !it.labels.length && !it.ariaLabel).map(it => it.name),
 ].filter(Boolean)";
 
 /// Waits for the page with these words, and looks it over.
-fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
+pub fn look(browser: &Browser, name: &str, words: &str) -> Result<()> {
     browser.sees(words)?;
-    let (folder, mut grounds) =
-        (Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots"), Vec::new());
-    std::fs::create_dir_all(&folder)?;
-    for (width, scheme) in LOOKS {
-        browser.emulate(width, scheme)?;
-        std::fs::write(folder.join(format!("{name}-{width}-{scheme}.png")), browser.screenshot()?)?;
-        assert_eq!(browser.evaluate(FAULTS)?, json!([]), "{name} at {width}");
-        grounds.push(browser.evaluate("getComputedStyle(document.body).backgroundColor")?);
-    }
-    assert_ne!(grounds[0], grounds[1], "{name} has no dark look");
-    browser.ensure_nothing_was_blocked()
+    assert_eq!(browser.evaluate(FAULTS)?, json!([]), "{name}");
+    browser.inspect(name)
 }
 
 #[test]
@@ -98,10 +81,17 @@ fn a_person_asks_confirms_cancels_asks_again_and_gets_the_receipt() -> Result<()
 }
 
 /// Unfolds an action, gives its reason by keyboard, and sends it.
-fn act(browser: &Browser, label: &str, reason: &str, outcome: &str) -> Result<()> {
+pub fn act(browser: &Browser, label: &str, reason: &str, outcome: &str) -> Result<()> {
     browser.click(label)?;
     browser.press(&[Browser::TAB, reason, Browser::ENTER].concat())?;
     browser.sees(outcome)
+}
+
+/// Searches by keyboard, and waits for the page with these words.
+pub fn search(browser: &Browser, text: &str, words: &str) -> Result<()> {
+    browser.evaluate("document.querySelector('[role=search] input').focus()")?;
+    browser.press(&[text, Browser::ENTER].concat())?;
+    browser.sees(words)
 }
 
 #[test]
@@ -143,9 +133,9 @@ fn staff_work_through_the_demos_console() -> Result<()> {
         Ok((standing(10)?["erased"] == true).then_some(()))
     })?;
 
-    // The link that skips the bar, the logo, five links, and then the search.
+    // The link that skips the bar, the logo, six links, and then the search.
     open("")?;
-    browser.press(&[&Browser::TAB.repeat(8), "ann@example.test", Browser::ENTER].concat())?;
+    browser.press(&[&Browser::TAB.repeat(9), "ann@example.test", Browser::ENTER].concat())?;
     browser.sees("Open a case")?;
     browser.click("Open a case")?;
     look(&browser, "account", "erased after 14 days")?;
@@ -161,9 +151,7 @@ fn staff_work_through_the_demos_console() -> Result<()> {
         Ok(browser.text()?.contains("Download the archive").then_some(()))
     })?;
     look(&browser, "export", "rows and")?;
-    open("")?;
-    browser.press(&[&Browser::TAB.repeat(8), "ann@example.test", Browser::ENTER].concat())?;
-    browser.sees("Open a case")?;
+    search(&browser, "ann@example.test", "Open a case")?;
     act(&browser, "Open a case", "asked by phone", "The case is open")?;
     look(&browser, "case-pending", "With the key demo")?;
     assert_eq!(standing(1)?["suspended"], true);
@@ -182,15 +170,54 @@ fn staff_work_through_the_demos_console() -> Result<()> {
     browser.click("Report")?;
     look(&browser, "report", "On time")?;
     browser.click("Policy")?;
+    browser.click("What the words mean")?;
+    browser.click("invoices")?;
     look(&browser, "policy", "no rule reaches")?;
+    browser.click("Map")?;
+    look(&browser, "policy-map", "Each table hangs")?;
     let tones = browser.evaluate(
         "Object.fromEntries([...document.querySelectorAll('.map g')].map(it => [it.querySelector('title').textContent, it.querySelector('rect').classList[0]]))",
     )?;
     let tables = ["sessions", "invoices", "disputes", "stores.uploads"];
     assert_eq!(tables.map(|table| &tones[table]), ["delete", "retain", "block", "outside"]);
+    browser.click("Receipts")?;
+    look(&browser, "check-receipt", "Choose the receipt's file")?;
+    search(&browser, "nobody@example.test", "Nothing found")?;
+    look(&browser, "nothing-found", "Nothing found")?;
+    open("/foo")?;
+    look(&browser, "not-found", "Sign out")?;
     browser.click("Sign out")?;
     browser.sees("API key")?;
+    open("/foo")?;
+    look(&browser, "not-found-signed-out", "Not found")?;
     demo.stop().map(drop)
+}
+
+#[test]
+fn times_are_the_readers_and_back_shows_what_is_so_now() -> Result<()> {
+    let Some(browser) = Browser::start()? else { return Ok(()) };
+    let setup = [GUESTS.0, "UPDATE users SET handle = '2' WHERE id = 3; UPDATE users SET created_at = '2024-01-01T23:30:00Z' WHERE id = 2;"].concat();
+    let site = Site::start(Layout::SQLITE, &setup, GUESTS.1)?;
+    browser.devtools("Emulation.setTimezoneOverride", json!({ "timezoneId": "Asia/Tokyo" }))?;
+    browser.prefer_language("en-GB")?;
+    browser.open(&format!("{}/console", site.server.url))?;
+    browser.press(&[&site.key, Browser::ENTER].concat())?;
+    browser.sees("Overview")?;
+    search(&browser, GUS, "No account has this identifier")?;
+    look(&browser, "guest", "Guest")?;
+    search(&browser, "2", "2 matches")?;
+    look(&browser, "matches", "b•••@example.test")?;
+    browser.click("Account 2")?;
+    browser.sees("2 Jan 2024, 08:30 GMT+9")?;
+
+    act(&browser, "Suspend", "abuse", "The suspension is on record")?;
+    browser.click("Holds")?;
+    browser.sees("There are no holds")?;
+    site.app.run("reinstate 2", 0)?;
+    browser.evaluate("history.back()")?;
+    browser.sees("not suspended by Oblivio")?;
+    assert!(!browser.text()?.contains("The suspension is on record"));
+    site.app.ensure_changed_as_by("")
 }
 
 #[test]

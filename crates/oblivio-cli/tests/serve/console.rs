@@ -46,6 +46,7 @@ fn a_session_ends_with_signing_out_or_with_its_key() -> Result<()> {
         sign_in(&site.key, "").header("origin", "https://other.test").expect(403)?;
         for (next, wanted) in [
             ("/console/holds", "/console/holds"),
+            ("/console/policy?find=tax+law%21", "/console/policy?find=tax+law%21"),
             ("//other.test", "/console"),
             ("/console/../..//x", "/console"),
         ] {
@@ -146,6 +147,8 @@ fn a_search_takes_an_address_a_key_or_a_case() -> Result<()> {
     site.api(&follow(find(&site, " Ann@Example.test "))?).expect(200)?.saying(&case)?;
     site.api(&follow(find(&site, "2"))?).expect(200)?.saying("2 matches")?.saying("Account 2")?;
     site.app.run("erase 1 --yes", 0)?;
+    assert_eq!(site.find(ANN[0])?, format!("/console/cases/{case}"));
+    site.app.close()?;
     find(&site, ANN[0]).expect(200)?.saying("Nothing found")?;
     site.api(&follow(find(&site, "1"))?).expect(200)?.saying("erased").map(drop)
 }

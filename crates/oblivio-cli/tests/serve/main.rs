@@ -1,8 +1,10 @@
 //! `oblivio serve`, as applications, people and staff use it.
 
 mod access;
+mod account_page;
 mod api;
 mod bad_input;
+mod behind_nginx;
 mod browser;
 mod console;
 mod description;
@@ -10,15 +12,19 @@ mod description;
 #[expect(dead_code, reason = "the tests of a case's life use the rest")]
 mod fixture;
 mod gate;
+mod history;
 mod languages;
 mod layer;
 mod mail;
 mod me;
 mod overview;
 mod page;
+mod policy;
 mod privacy;
 mod process;
+mod repeats;
 mod setbacks;
 mod site;
 mod stale;
+mod standing;
 mod tokens;

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use oblivio::{Oblivio, RequestOptions, Timestamp};
+use oblivio_testkit::eventually;
 use serde_json::json;
 
 use crate::fixture::{HOUR, Layout, on_both};
@@ -12,7 +13,10 @@ fn an_overdue_case_is_counted_listed_and_found_by_its_short_id() -> Result<()> {
     on_both(|layout| {
         let site = Site::start(layout, "", "")?;
         let in_time = site.request(json!({"subject": 2}))?;
-        assert!(!site.api("/console").expect(200)?.saying("Due ")?.text.contains("No worker"));
+        site.page("/console")?
+            .saying("Due ")?
+            .saying("Nothing is late")?
+            .saying("None has run yet")?;
 
         let oblivio = Oblivio::open(site.app.project.folder().join("oblivio.toml"))?;
         let oblivio = oblivio.with_clock(|| Timestamp::now() - 15 * 24 * HOUR);
@@ -21,7 +25,8 @@ fn an_overdue_case_is_counted_listed_and_found_by_its_short_id() -> Result<()> {
         let late = late.case.unwrap_or_default();
         site.api("/console")
             .expect(200)?
-            .saying("No worker")?
+            .saying("1 erasure overdue")?
+            .saying("bad\"><strong>No worker")?
             .saying("Overdue</span><strong>1<")?;
         assert!(
             !site
@@ -36,15 +41,13 @@ fn an_overdue_case_is_counted_listed_and_found_by_its_short_id() -> Result<()> {
         assert_eq!(found, format!("/console/cases/{late}"));
 
         site.app.run("work --once", 0)?;
-        assert!(
-            !site
-                .api("/console")
-                .expect(200)?
-                .saying("Overdue</span><strong>0<")?
-                .text
-                .contains("No worker")
-        );
-        Ok(())
+        site.page("/console")?.saying("Overdue</span><strong>0<")?.saying("One last ran")?;
+        let worker = site.app.project.serve("serve")?;
+        eventually("the worker is seen", || {
+            Ok(site.page("/console")?.saying("A worker is running").ok())
+        })?;
+        worker.stop()?;
+        site.page("/console")?.saying("No worker is running").map(drop)
     })
 }
 

@@ -70,6 +70,44 @@ impl Site {
         self.server.call(line).bearer(&self.key)
     }
 
+    /// A page of the console, which must be there.
+    pub fn page(&self, path: &str) -> Result<Answer> {
+        self.api(path).expect(200)
+    }
+
+    /// Where the console's search leads.
+    pub fn find(&self, text: &str) -> Result<String> {
+        follow(self.api("POST /console/find").form(&[("text", text)]))
+    }
+
+    /// Loads a page of the console now, and gives what its button for `action` would send later.
+    pub fn form(&self, path: &str, action: &str, reason: &str) -> Result<Vec<(String, String)>> {
+        let page = self.page(path)?.text;
+        let form = page.split("<form").find(|form| form.contains(&format!("value=\"{action}\"")));
+        let hidden = form
+            .with_context(|| format!("no button for {action} in {page}"))?
+            .split("type=\"hidden\" name=\"")
+            .skip(1);
+        let fields = hidden.filter_map(|input| {
+            let (name, rest) = input.split_once("\" value=\"")?;
+            Some((name, rest.split_once('"')?.0))
+        });
+        Ok(fields
+            .chain([("reason", reason)])
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .collect())
+    }
+
+    pub fn send(&self, path: &str, form: &[(String, String)]) -> Call {
+        let fields = Vec::from_iter(form.iter().map(|(name, value)| (&**name, &**value)));
+        self.api(&format!("POST {path}")).form(&fields)
+    }
+
+    /// Presses a button, and gives the page that it leads to.
+    pub fn press(&self, path: &str, action: &str, reason: &str) -> Result<Answer> {
+        self.page(&follow(self.send(path, &self.form(path, action, reason)?))?)
+    }
+
     /// Opens a case, and returns its id.
     pub fn request(&self, body: Value) -> Result<String> {
         self.api("POST /v1/deletions").json(body).expect(201)?.member("case")

@@ -16,21 +16,9 @@ const MESSAGES: (&str, &str) = (
      [lifecycle]\napprove_above = { others = 1 }\n",
 );
 
-fn page_of_account(site: &Site, text: &str) -> Result<String> {
-    follow(site.api("POST /console/find").form(&[("text", text)]))
-}
-
 /// Loads a page of the console now, and gives what its button for `action` would send later.
 fn button(site: &Site, path: &str, action: &str) -> Result<Call> {
-    let page = site.api(path).expect(200)?.text;
-    let form = page.split("<form").find(|form| form.contains(&format!("value=\"{action}\"")));
-    let hidden = form.context("no such button")?.split("type=\"hidden\" name=\"").skip(1);
-    let mut fields = Vec::from_iter(hidden.filter_map(|input| {
-        let (name, rest) = input.split_once("\" value=\"")?;
-        Some((name, rest.split_once('"')?.0))
-    }));
-    fields.push(("reason", "as I read it"));
-    Ok(site.api(&format!("POST {path}")).form(&fields))
+    Ok(site.send(path, &site.form(path, action, "as I read it")?))
 }
 
 fn revision(site: &Site, path: &str) -> Result<String> {
@@ -101,7 +89,7 @@ fn a_lift_does_not_reach_a_hold_that_came_after_the_look() -> Result<()> {
         let site = Site::start(layout, "", "")?;
         site.app.run("hold add 1 --reason audit", 0)?;
         site.app.run("request 1 --window 0s", 0)?;
-        let page = page_of_account(&site, "1")?;
+        let page = site.find("1")?;
         let lift = || site.api("DELETE /v1/subjects/1/hold");
 
         let pressed_late = button(&site, &page, "lift")?;
@@ -239,7 +227,7 @@ fn an_approval_in_advance_covers_the_plan_as_it_was_then() -> Result<()> {
 fn reinstating_does_not_lift_a_suspension_that_came_after_the_look() -> Result<()> {
     let site = Site::start(Layout::SQLITE, "", "")?;
     site.app.run("suspend 2 --reason spam", 0)?;
-    let page = page_of_account(&site, "2")?;
+    let page = site.find("2")?;
     let pressed_late = button(&site, &page, "reinstate")?;
     site.app.run("reinstate 2", 0)?;
     site.app.run("suspend 2 --reason stolen", 0)?;
@@ -260,7 +248,7 @@ fn a_page_cannot_act_on_an_account_to_which_the_application_gave_its_key() -> Re
         let app = App::new(Layout::SQLITE)?;
         app.edit_policy("created = \"created_at\"", created)?;
         let site = Site::of(app, "serve --no-worker")?;
-        let page = page_of_account(&site, ANN[0])?;
+        let page = site.find(ANN[0])?;
         let buttons = ["request", "suspend", "revoke", "hold"].map(|it| button(&site, &page, it));
         site.app.db().execute("UPDATE users SET email = 'new@example.test' WHERE id = 1")?;
         site.api(&page).expect(200)?;

@@ -1,7 +1,6 @@
-//! The pages. They are rendered here, have no script, and load nothing but their style sheet.
+//! The pages. They are rendered here, and load only their style sheet and a script that they can do without.
 
 mod console;
-
 mod public;
 mod words;
 
@@ -21,19 +20,26 @@ pub(crate) use self::public::send_last_mails;
 use crate::app::Shared;
 
 const STYLE: &str = include_str!("../../assets/style.css");
-const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action \
-    'self'; base-uri 'none'; frame-ancestors 'none'";
+const SCRIPT: &str = include_str!("../../assets/script.js");
+const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; \
+    img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub(crate) fn router(app: &Shared) -> Router<Shared> {
-    let headers =
-        [(header::CONTENT_TYPE, "text/css; charset=utf-8"), (header::CACHE_CONTROL, "max-age=300")];
-    let style = get(async move || (headers, STYLE));
+    let asset = |kind: &'static str, text: &'static str| {
+        get(async move || {
+            ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=300")], text)
+        })
+    };
+    let (style, script) =
+        (asset("text/css; charset=utf-8", STYLE), asset("text/javascript; charset=utf-8", SCRIPT));
     public::router(app)
         .merge(console::router(app))
         .route_layer(map_response(add_security_headers))
         // Each has its own, so that a proxy can publish one without the other.
         .route("/delete-account/style.css", style.clone())
         .route("/console/style.css", style)
+        .route("/delete-account/script.js", script.clone())
+        .route("/console/script.js", script)
         .route("/delete-account/", get(Redirect::permanent("/delete-account")))
         .route("/console/", get(Redirect::permanent("/console")))
         .route("/", get(Redirect::to("/console")))
@@ -81,20 +87,19 @@ fn render(page: &impl Template) -> Result<Response> {
     Ok(Html(html).into_response())
 }
 
-/// Puts a page in the place of a problem document.
-fn explain<T: Template>(mut response: Response, page: impl FnOnce(&Problem) -> T) -> Response {
-    let is_document =
-        response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == Problem::MEDIA_TYPE);
-    let problem = match response.extensions_mut().remove::<Problem>() {
-        Some(problem) if is_document => problem,
+/// What has gone wrong, if `response` says so in a form that is not for people.
+fn problem_of(response: &Response) -> Option<Problem> {
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    match response.extensions().get::<Problem>() {
+        Some(problem) => kind.is_some_and(|it| it == Problem::MEDIA_TYPE).then(|| problem.clone()),
         // The framework's own answer, in plain text.
-        None if response.status() == StatusCode::BAD_REQUEST => {
-            Problem::bad_request("this address is ill-formed")
-        }
-        _ => return response,
-    };
-    let page = render(&page(&problem));
-    problem.answer_with(page)
+        None => (response.status() == StatusCode::BAD_REQUEST)
+            .then(|| Problem::bad_request("this address is ill-formed")),
+    }
+}
+
+fn explain(problem: &Problem, page: &impl Template) -> Response {
+    problem.clone().answer_with(render(page))
 }
 
 /// A signed receipt, as a file to save.

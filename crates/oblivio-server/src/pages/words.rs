@@ -1,7 +1,6 @@
-//! Times, numbers and reasons as a page says them.
+//! Times, numbers and names as a page says them.
 
 use jiff::Timestamp;
-use oblivio::{AttentionKind, CaseState};
 
 /// A moment, for a `<time>` element.
 pub(super) struct When {
@@ -29,11 +28,45 @@ impl When {
     }
 }
 
-/// Oblivio's words, with the times in them as a page writes those.
-pub(super) fn with_times(text: &str) -> String {
-    let word =
-        |word: &str| word.parse().map_or_else(|_| word.to_owned(), |at| When::new(at, at).text);
-    Vec::from_iter(text.split(' ').map(word)).join(" ")
+/// A piece of Oblivio's own words.
+pub(super) enum Piece<'a> {
+    Text(&'a str),
+    /// What stands between backticks.
+    Name(&'a str),
+    Time(When),
+}
+
+pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    for (at, part) in text.split('`').enumerate() {
+        if at % 2 == 1 {
+            pieces.push(Piece::Name(part));
+            continue;
+        }
+        for word in part.split_inclusive(' ') {
+            let bare = word.trim_end_matches([' ', ',', ';', '.']);
+            match bare.parse() {
+                Ok(at) => pieces
+                    .extend([Piece::Time(When::new(at, at)), Piece::Text(&word[bare.len()..])]),
+                Err(_) => pieces.push(Piece::Text(word)),
+            }
+        }
+    }
+    pieces
+}
+
+/// With a capital letter, unless it begins with a name, such as `users.email`.
+pub(super) fn capitalised(text: &str) -> String {
+    let first_word = text.split([' ', ',', ':']).next().unwrap_or_default();
+    match first_word.bytes().all(|it| it.is_ascii_lowercase()) && !first_word.is_empty() {
+        true => text[..1].to_ascii_uppercase() + &text[1..],
+        false => text.to_owned(),
+    }
+}
+
+/// As much of a case's or an export's id as lists show.
+pub(super) fn short_id(id: &str) -> &str {
+    id.get(..8).unwrap_or(id)
 }
 
 /// The day of a time in RFC 3339.
@@ -74,86 +107,6 @@ pub(super) fn in_one_unit(seconds: u64) -> (u64, &'static str) {
     };
     let (unit, name) = UNITS.into_iter().find(fits).unwrap_or(UNITS[4]);
     (seconds / unit, name)
-}
-
-pub(super) fn meaning(state: CaseState, is_guest: bool) -> &'static str {
-    match state {
-        CaseState::Pending if is_guest => "The request can still be cancelled.",
-        CaseState::Settling if is_guest => {
-            "The guest's data is erased. Oblivio erases again for late writes, verifies, and then signs the receipt."
-        }
-        CaseState::Closed if is_guest => {
-            "The guest's data is erased, the result was verified, and the receipt is signed."
-        }
-        CaseState::Pending => "The account is suspended, and the request can still be cancelled.",
-        CaseState::Erasing => "The erasure has begun, and can no longer be cancelled.",
-        CaseState::Settling => {
-            "The account is erased. Oblivio erases again for late writes, verifies, and then \
-             signs the receipt."
-        }
-        CaseState::Closed => {
-            "The account is erased, the result was verified, and the receipt is signed."
-        }
-        CaseState::Cancelled => "The request was withdrawn, and nothing was erased.",
-        _ => {
-            "The application erased the account in a transaction whose commit has not been seen \
-             yet."
-        }
-    }
-}
-
-/// A heading for what a case waits for, and what staff can do about it.
-pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
-    match kind {
-        AttentionKind::Hold => (
-            "Under a legal hold",
-            "Lift the hold on the account's page once it has ended. The case then goes on by \
-             itself.",
-        ),
-        AttentionKind::Blocked => (
-            "Blocked by the policy",
-            "Settle this in the application. Oblivio looks again every five minutes.",
-        ),
-        AttentionKind::SwitchedOn => (
-            "Reactivated",
-            "Cancel the case to keep the account, or open it again on the account's page to \
-             suspend it anew.",
-        ),
-        AttentionKind::Approval => (
-            "Needs approval",
-            "Look at the plan on the account's page, then approve the case or cancel it.",
-        ),
-        AttentionKind::Policy => (
-            "The policy is out of date",
-            "An engineer needs to run `oblivio check`, fix the policy and restart the server.",
-        ),
-        AttentionKind::Residue => (
-            "Something is left",
-            "An engineer can add a rule for it and run `oblivio erase` again. If it may stay, \
-             accept it with a reason, which the receipt shows.",
-        ),
-        AttentionKind::Doubt => (
-            "Another row has its id",
-            "If that row is someone else's account, accept that. If it should go too, an \
-             engineer first runs `oblivio erase --new-account`.",
-        ),
-        AttentionKind::Undelivered => (
-            "The application is not listening",
-            "An engineer needs to fix the receiver of the webhooks. Oblivio keeps trying.",
-        ),
-        AttentionKind::Clock => (
-            "A clock is wrong",
-            "An engineer needs to set the server's clock right. The cancel window starts then.",
-        ),
-        AttentionKind::Retention => (
-            "Retained rows could not go",
-            "An engineer needs to fix the cause. Oblivio keeps trying.",
-        ),
-        _ => (
-            "A step failed",
-            "Oblivio keeps trying. If it goes on failing, an engineer needs to fix the cause.",
-        ),
-    }
 }
 
 #[cfg(test)]

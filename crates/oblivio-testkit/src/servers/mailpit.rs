@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::postgres::CERTIFICATE_CONFIG;
+use super::certificate;
 use super::programs::shell_word;
 use super::service::{answers, is_installed};
 use super::supervisor::{Recipe, Supervised, free_port};
@@ -30,11 +30,7 @@ impl Mailpit {
         if !is_installed("Mailpit with TLS", "openssl") {
             return Ok(None);
         }
-        let prepare = format!(
-            "{} req -x509 -config certificate.cnf -days 2 -nodes -newkey rsa:2048 \
-             -keyout server.key -out server.crt",
-            shell_word("openssl")?
-        );
+        let prepare = certificate::command()?;
         let required = if from_the_start { "tls" } else { "starttls" };
         let options = "--smtp-tls-cert server.crt --smtp-tls-key server.key --smtp-require";
         Self::with(&prepare, &format!("{options}-{required}"))
@@ -54,10 +50,7 @@ impl Mailpit {
                 smtp_port.get()
             );
             Ok(Recipe {
-                files: vec![
-                    ("users", "oblivio:mail-password".to_owned()),
-                    ("certificate.cnf", CERTIFICATE_CONFIG.to_owned()),
-                ],
+                files: vec![("users", "oblivio:mail-password".to_owned()), certificate::config()],
                 prepare: prepare.to_owned(),
                 serve,
             })

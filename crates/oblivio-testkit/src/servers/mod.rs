@@ -1,6 +1,7 @@
 //! Real servers on loopback. Each starts when a test first needs it, and ends with the process.
 
 mod browser;
+mod certificate;
 mod firebase;
 mod inspection;
 mod mailpit;
@@ -10,6 +11,7 @@ mod minio;
 mod moto;
 mod mysql;
 mod nginx;
+mod oidc_provider;
 mod opensearch;
 mod pgbouncer;
 mod postgres;
@@ -30,6 +32,7 @@ pub use minio::Minio;
 pub use moto::Moto;
 pub use mysql::MySql;
 pub use nginx::Nginx;
+pub use oidc_provider::OidcProvider;
 pub use opensearch::OpenSearch;
 pub(crate) use pgbouncer::PgBouncer;
 pub use postgres::Postgres;

@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
+use super::certificate;
 use super::programs::shell_word;
 use super::service::is_installed;
 use super::supervisor::{Recipe, Supervised};
@@ -18,12 +19,28 @@ impl Nginx {
     pub fn start(
         files: impl Fn(u16) -> Result<Vec<(&'static str, String)>>,
     ) -> Result<Option<Self>> {
+        Self::after("true", files)
+    }
+
+    /// The same, beside a `server.crt` for `localhost` and its `server.key`.
+    pub fn start_with_certificate(
+        files: impl Fn(u16) -> Result<Vec<(&'static str, String)>>,
+    ) -> Result<Option<Self>> {
+        Self::after(&certificate::command()?, |port| {
+            Ok([files(port)?, vec![certificate::config()]].concat())
+        })
+    }
+
+    fn after(
+        prepare: &str,
+        files: impl Fn(u16) -> Result<Vec<(&'static str, String)>>,
+    ) -> Result<Option<Self>> {
         if !is_installed("nginx", "nginx") {
             return Ok(None);
         }
         let recipe = |port| {
             let serve = format!("{} -p \"$PWD\" -c nginx.conf", shell_word("nginx")?);
-            Ok(Recipe { files: files(port)?, prepare: "true".to_owned(), serve })
+            Ok(Recipe { files: files(port)?, prepare: prepare.to_owned(), serve })
         };
         // It writes this file once it listens. A request would reach the test's own upstreams.
         let probe = |server: &Supervised| {

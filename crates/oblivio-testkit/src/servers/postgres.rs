@@ -6,22 +6,10 @@ use std::sync::LazyLock;
 use anyhow::{Result, anyhow};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
+use super::certificate;
 use super::programs::shell_word;
 use super::supervisor::{Recipe, Supervised};
 use crate::Connection;
-
-/// rustls refuses a server certificate that is marked as an authority, which is OpenSSL's default.
-pub(super) const CERTIFICATE_CONFIG: &str = "\
-[req]
-prompt = no
-distinguished_name = name
-x509_extensions = extensions
-[name]
-CN = localhost
-[extensions]
-basicConstraints = critical, CA:FALSE
-subjectAltName = DNS:localhost
-";
 
 const SETTINGS: &str = "\
 listen_addresses = '127.0.0.1'
@@ -100,17 +88,16 @@ impl Postgres {
 }
 
 fn recipe(port: u16, password: &str, script: &str) -> Result<Recipe> {
-    let [initdb, postgres, openssl] = Postgres::PROGRAMS.map(shell_word);
-    let (initdb, postgres, openssl, user) = (initdb?, postgres?, openssl?, Postgres::USER);
+    let (initdb, postgres) = (shell_word("initdb")?, shell_word("postgres")?);
+    let (make_certificate, user) = (certificate::command()?, Postgres::USER);
     Ok(Recipe {
         files: vec![
             ("password", password.to_owned()),
-            ("certificate.cnf", CERTIFICATE_CONFIG.to_owned()),
+            certificate::config(),
             ("settings.conf", SETTINGS.to_owned()),
         ],
         prepare: format!(
-            "{openssl} req -x509 -config certificate.cnf -days 2 -nodes -newkey rsa:2048 \
-               -keyout server.key -out server.crt \
+            "{make_certificate} \
              && chmod 600 server.key \
              && {initdb} -D data --username={user} --pwfile=password --no-sync \
                --auth-local=trust --auth-host=scram-sha-256 --encoding=UTF8 --no-locale \

@@ -11,7 +11,6 @@ use super::Staff;
 use crate::app::Shared;
 use crate::download::archive;
 use crate::pages::render;
-use crate::pages::words::{When, count};
 
 #[derive(Template)]
 #[template(path = "console/export.html")]
@@ -19,12 +18,6 @@ struct ExportPage {
     staff: Staff,
     export: Export,
     now: Timestamp,
-}
-
-impl ExportPage {
-    fn when(&self, at: &Timestamp) -> When {
-        When::new(*at, self.now)
-    }
 }
 
 pub(super) async fn show(

@@ -7,10 +7,12 @@ use axum::response::Response;
 use oblivio::{Scope, Summary, Whom};
 use oblivio_http::{Problem, Result};
 
+use super::accounts::broken_link;
+use super::actions::ActionForm;
 use super::plan::{self, Depth};
-use super::{ActionForm, Staff, requests};
+use super::{Staff, requests};
 use crate::app::{App, Shared};
-use crate::pages::words::masked;
+
 use crate::pages::{Posted, render};
 
 const GUEST: &str = "a guest in the console";
@@ -25,9 +27,7 @@ fn path(sealed: &str) -> String {
 }
 
 async fn status(app: &App, sealed: &str) -> Result<(String, Summary)> {
-    let identifier: Option<String> = app.state.unseal(GUEST, sealed).await?;
-    let identifier =
-        identifier.ok_or_else(|| Problem::not_found("this link is not whole; search again"))?;
+    let identifier: String = app.state.unseal(GUEST, sealed).await?.ok_or_else(broken_link)?;
     let summary = app.state.find_guest(&identifier).await?.ok_or_else(|| {
         let why = "an account has this identifier by now, or nothing is stored under it any more; search again";
         Problem::new(StatusCode::CONFLICT, why)
@@ -67,10 +67,11 @@ pub(super) async fn act(
     Path(sealed): Path<String>,
     Posted(form): Posted<ActionForm>,
 ) -> Result<Response> {
-    let origin = staff.origin(&form)?;
-    let whom = Whom::Identifier(status(&app, &sealed).await?.0);
-    let outcome = requests::make(&app, whom, &form, origin).await;
-    staff.conclude(&app, form.action, outcome, async |staff| page(&app, staff, &sealed).await).await
+    let act = async |origin| {
+        let whom = Whom::Identifier(status(&app, &sealed).await?.0);
+        requests::make(&app, whom, &form, origin).await
+    };
+    form.perform(&app, staff, act, async |staff| page(&app, staff, &sealed).await).await
 }
 
 pub(super) async fn plan(

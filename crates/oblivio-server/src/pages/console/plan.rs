@@ -9,7 +9,6 @@ use serde::Deserialize;
 use super::Staff;
 use crate::app::App;
 use crate::pages::render;
-use crate::pages::words::{count, day};
 
 #[derive(Deserialize)]
 pub(super) struct Depth {

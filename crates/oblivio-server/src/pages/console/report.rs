@@ -54,14 +54,14 @@ pub(super) struct Choice {
     from: String,
     to: String,
     urgent: bool,
-    after: Option<String>,
+    after: Option<uuid::Uuid>,
 }
 
 impl Choice {
     fn filter(&self) -> Result<RequestFilter> {
         let given = |text| Some(text).filter(|it: &&str| !it.trim().is_empty());
         let mut filter = RequestFilter::between(given(&self.from), given(&self.to))?;
-        (filter.only_urgent, filter.after) = (self.urgent, self.after.clone());
+        (filter.only_urgent, filter.after) = (self.urgent, self.after.map(|id| id.to_string()));
         Ok(filter)
     }
 

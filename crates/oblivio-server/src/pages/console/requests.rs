@@ -1,9 +1,10 @@
 //! The two requests that staff make for an account or a guest: an erasure and an export.
 
 use oblivio::{ExportOptions, Origin, RequestOptions, Whom};
-use oblivio_http::{Problem, Result};
+use oblivio_http::Result;
 
-use super::{Action, ActionForm, Outcome};
+use super::actions::{Action, ActionForm, Outcome, not_on_this_page};
+use super::case;
 use crate::app::App;
 use crate::pages::words::length;
 
@@ -25,7 +26,7 @@ pub(super) async fn make(
             let mut options = RequestOptions::default();
             (options.received, options.origin) = (received, origin);
             let summary = app.oblivio.request(whom, &options).await?;
-            let path = format!("/console/cases/{}", summary.case.as_deref().unwrap_or_default());
+            let path = case::path(summary.case.as_deref().unwrap_or_default());
             Ok(Outcome::of(summary, path))
         }
         Action::Export => {
@@ -38,6 +39,6 @@ pub(super) async fn make(
                 warnings: Vec::new(),
             })
         }
-        _ => Err(Problem::bad_request("that is not done on this page")),
+        _ => Err(not_on_this_page()),
     }
 }

@@ -4,13 +4,14 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect, Response};
 use oblivio::server::FindBy;
-use oblivio::{AccountRef, CaseFilter, Scope};
+use oblivio::{AccountRef, CaseFilter, CaseState, Scope, Whom};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Staff, accounts, guests};
+use super::cases::OPEN;
+use super::{Staff, accounts, case, guests};
 use crate::app::{App, Shared};
-use crate::pages::words::When;
+use crate::pages::words::{When, masked, short_id};
 use crate::pages::{Posted, render};
 
 const MATCHES: &str = "the matches of a search";
@@ -35,7 +36,7 @@ impl Match {
     async fn path(&self, app: &App) -> Result<String> {
         match self {
             Self::Account(account) => accounts::path_of(app, account).await,
-            Self::Case(case) => Ok(format!("/console/cases/{case}")),
+            Self::Case(case) => Ok(case::path(case)),
         }
     }
 }
@@ -44,8 +45,34 @@ impl Match {
 #[template(path = "console/found.html")]
 struct FoundPage {
     staff: Staff,
-    /// The path of each match, what it is, and when it was made.
-    found: Vec<(String, String, Option<When>)>,
+    found: Vec<Found>,
+}
+
+/// A match, with what tells it from the others.
+struct Found {
+    path: String,
+    title: String,
+    facts: String,
+    created: Option<When>,
+}
+
+impl Found {
+    async fn of(app: &App, one: &Match) -> Result<Self> {
+        let (title, facts, created) = match one {
+            Match::Account(account) => {
+                let identifiers = app.state.account_status(&account.id).await?.identifiers;
+                let masks = Vec::from_iter(identifiers.iter().map(|(_, value)| masked(value)));
+                (format!("Account {}", account.id), masks.join(", "), account.created_at())
+            }
+            Match::Case(case) => {
+                let summary = app.oblivio.status(Whom::Case(case.clone())).await?;
+                let state = summary.state.map(|state| state.name().to_owned());
+                (format!("Case {}", short_id(case)), state.unwrap_or_default(), summary.opened_at)
+            }
+        };
+        let created = created.map(|at| When::new(at, app.now()));
+        Ok(Self { path: one.path(app).await?, title, facts, created })
+    }
 }
 
 async fn search(app: &App, text: &str) -> Result<Vec<Match>> {
@@ -56,13 +83,23 @@ async fn search(app: &App, text: &str) -> Result<Vec<Match>> {
         Err(problem) if problem.status().is_server_error() => return Err(problem),
         _ => {}
     }
+    let [mut by_id, mut by_identifier]: [CaseFilter; 2] = Default::default();
+    (by_id.id_start, by_identifier.identifier) = (Some(text.to_lowercase()), Some(text.to_owned()));
+    // The application no longer knows the address of someone whose erasure has begun.
+    by_identifier.states = Vec::from_iter(
+        OPEN.into_iter().filter(|state| accounts.is_empty() || *state != CaseState::Pending),
+    );
+    let is_id =
+        text.len() >= SHORTEST_ID && text.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
     let mut matches = Vec::from_iter(accounts.into_iter().map(Match::Account));
-    if text.len() >= SHORTEST_ID && text.chars().all(|it| it.is_ascii_hexdigit() || it == '-') {
-        let mut filter = CaseFilter::default();
-        (filter.id_start, filter.limit) = (Some(text.to_lowercase()), Some(MOST_CASES));
-        matches.extend(
-            app.oblivio.cases(&filter).await?.into_iter().filter_map(|it| it.case).map(Match::Case),
-        );
+    for mut filter in is_id.then_some(by_id).into_iter().chain([by_identifier]) {
+        filter.limit = Some(MOST_CASES);
+        let cases = app.oblivio.cases(&filter).await?.into_iter();
+        // A guest's pending case is found with the guest.
+        let cases = cases.filter(|it| {
+            filter.id_start.is_some() || !it.is_guest || it.state != Some(CaseState::Pending)
+        });
+        matches.extend(cases.filter_map(|it| it.case).map(Match::Case));
     }
     Ok(matches)
 }
@@ -79,8 +116,7 @@ pub(super) async fn find(
         return Err(Problem::bad_request("that is not an address, an account id or a case id"));
     }
     // A case's whole id needs nothing of the application's database.
-    if let Ok(Some(case)) =
-        app.oblivio.status(oblivio::Whom::Case(text.to_owned())).await.map(|it| it.case)
+    if let Ok(Some(case)) = app.oblivio.status(Whom::Case(text.to_owned())).await.map(|it| it.case)
     {
         return Ok(Redirect::to(&Match::Case(case).path(&app).await?).into_response());
     }
@@ -106,14 +142,8 @@ pub(super) async fn matches(
     staff.require(Scope::Read)?;
     let matches: Option<Vec<Match>> = app.state.unseal(MATCHES, &sealed).await?;
     let mut found = Vec::new();
-    for one in matches.ok_or_else(|| Problem::not_found("this link is not whole; search again"))? {
-        let (title, created) = match &one {
-            Match::Account(account) => {
-                (format!("Account {}", account.id), accounts::created(account, app.now()))
-            }
-            Match::Case(case) => (format!("Case {case}"), None),
-        };
-        found.push((one.path(&app).await?, title, created));
+    for one in &matches.ok_or_else(accounts::broken_link)? {
+        found.push(Found::of(&app, one).await?);
     }
     render(&FoundPage { staff, found })
 }

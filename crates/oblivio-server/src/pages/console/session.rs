@@ -13,12 +13,13 @@ use oblivio::{ApiKey, Error};
 use oblivio_http::{Problem, Result, bearer};
 use serde::Deserialize;
 
+use super::HOME;
 use crate::app::{App, Served, Shared};
 use crate::pages::{Posted, render};
 
 const COOKIE: &str = "oblivio_session";
 const PURPOSE: &str = "the console";
-const HOME: &str = "/console";
+
 const LIFETIME: SignedDuration = SignedDuration::from_hours(12);
 
 #[derive(Template)]
@@ -48,14 +49,18 @@ fn cookie(token: String) -> Cookie<'static> {
     Cookie::build((COOKIE, token)).path(HOME).http_only(true).same_site(SameSite::Lax).build()
 }
 
-/// The API key with which a session began, if both still hold.
-async fn key_of_session(
+/// The API key that a request has, or with which its session began, if both still hold.
+pub(super) async fn key_of(
     app: &App,
-    ticket: &str,
+    headers: &HeaderMap,
 ) -> std::result::Result<Option<Arc<ApiKey>>, Error> {
-    match app.state.read_ticket(PURPOSE, ticket).await? {
-        Some(digest) => app.state.api_key_by_digest(digest).await,
-        None => Ok(None),
+    match (bearer(headers), token(headers)) {
+        (Some(secret), _) => app.state.authenticate(secret).await,
+        (_, Some(ticket)) => match app.state.read_ticket(PURPOSE, &ticket).await? {
+            Some(digest) => app.state.api_key_by_digest(digest).await,
+            None => Ok(None),
+        },
+        _ => Ok(None),
     }
 }
 
@@ -69,11 +74,7 @@ pub(super) async fn admit(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let key = match (bearer(request.headers()), token(request.headers())) {
-        (Some(secret), _) => app.state.authenticate(secret).await,
-        (_, Some(token)) => key_of_session(&app, &token).await,
-        _ => Ok(None),
-    };
+    let key = key_of(&app, request.headers()).await;
     let Some(key) = key.map_err(|error| app.cannot_check_key(&error))? else {
         app.limits.anonymous.take(app.client(&request))?;
         let (uri, has_dropped_form) = (request.uri(), !request.method().is_safe());
@@ -93,10 +94,14 @@ pub(super) async fn sign_in(State(app): State<Shared>, request: Request) -> Resu
         .get(header::ORIGIN)
         .is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
     let Posted(form) = Posted::<SignIn>::from_request(request, &()).await?;
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-?=&_".contains(c);
-    let next = Some(&*form.next)
-        .filter(|path| path.starts_with(HOME) && path.chars().all(is_plain))
-        .unwrap_or(HOME);
+    let is_own = |target: &&str| {
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "/-_".contains(c);
+        path.starts_with(HOME)
+            && path.trim_end_matches(".csv").chars().all(is_plain)
+            && query.chars().all(|c| c.is_ascii_graphic())
+    };
+    let next = Some(&*form.next).filter(is_own).unwrap_or(HOME);
     let Some(key) = app
         .state
         .authenticate(form.key.trim())

@@ -95,10 +95,7 @@ pub(super) async fn confirm(
     Posted(confirmed): Posted<Confirmed>,
 ) -> Result<Redirect> {
     let app = &t.app.clone();
-    let _only_tap = app.link_locks
-        [token.bytes().map(usize::from).sum::<usize>() % app.link_locks.len()]
-    .lock()
-    .await;
+    let _only_tap = app.lock_for(&token).lock().await;
     let link = match app.state.read_ticket(PURPOSE, &token).await?.ok_or_else(gone)? {
         Ticket::Used { path, case } => return lead_on(&t, &path, case).await,
         Ticket::Unused(link) => link,

@@ -85,11 +85,13 @@ impl Locale {
         self.say_with(id, [("time", self.language.time(*at).into())])
     }
 
-    /// What a message has before the person's address, and after it.
-    pub fn around_address(&self, id: &str) -> (String, String) {
-        let text = self.say_with(id, [("address", GAP.into())]);
-        let (before, after) = text.split_once(GAP).unwrap_or((&text, ""));
-        (before.to_owned(), after.replace(GAP, ""))
+    /// What a message has before one of its arguments, and after it.
+    pub fn around(&self, id: &str, argument: &'static str) -> (String, Option<String>) {
+        let text = self.say_with(id, [(argument, GAP.into())]);
+        match text.split_once(GAP) {
+            Some((before, after)) => (before.to_owned(), Some(after.replace(GAP, ""))),
+            None => (text, None),
+        }
     }
 
     fn length(&self, period: Period) -> String {

@@ -24,7 +24,7 @@ use oblivio_http::{Problem, Result};
 
 pub(crate) use self::last_mails::send_last_mails;
 use self::locale::Locale;
-use super::{explain, not_found, refuse_other_sites};
+use super::{explain, not_found, problem_of, refuse_other_sites};
 use crate::app::{App, Shared};
 use crate::middleware;
 
@@ -93,10 +93,8 @@ struct ErrorPage {
 async fn show_error_page(State(app): State<Shared>, request: Request, next: Next) -> Response {
     let t = Locale::of_request(&app, request.uri(), request.headers());
     let is_of_form = !request.method().is_safe();
-    explain(next.run(request).await, |problem| ErrorPage {
-        t,
-        status: problem.status().as_u16(),
-        detail: problem.detail.clone(),
-        is_of_form,
-    })
+    let response = next.run(request).await;
+    let Some(problem) = problem_of(&response) else { return response };
+    let (status, detail) = (problem.status().as_u16(), problem.detail.clone());
+    explain(&problem, &ErrorPage { t, status, detail, is_of_form })
 }
