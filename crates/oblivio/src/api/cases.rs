@@ -71,8 +71,8 @@ impl Oblivio {
         commands::cancel_all(&self.context, whom, origin).await
     }
 
-    /// A token that cancels this case, and does nothing else. Nothing is stored, and it shows
-    /// nothing.
+    /// A token that cancels this case or asks where it stands, and does nothing else. Nothing is
+    /// stored, and it shows nothing.
     pub async fn cancel_token(&self, case: &str) -> Result<String> {
         commands::cancel_token(&self.context, case).await
     }
@@ -82,6 +82,15 @@ impl Oblivio {
     /// [`Stale::NewerRequest`](crate::Stale).
     pub async fn cancel_by_token(&self, token: &str, origin: &Origin) -> Result<Option<Summary>> {
         commands::cancel_by_token(&self.context, token, origin).await
+    }
+
+    /// As [`Oblivio::status`], for the case of a [token](Oblivio::cancel_token). `None` if it is
+    /// not one. Much of a summary is for operators, so choose what the person is shown.
+    pub async fn status_by_token(&self, token: &str) -> Result<Option<Summary>> {
+        match self.context.case_of_cancel_token(token).await? {
+            Some(case) => self.status(Whom::Case(case)).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// Where an account or a case stands.

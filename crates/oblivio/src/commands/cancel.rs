@@ -79,14 +79,22 @@ pub(crate) fn cancel_by_token<'a>(
     origin: &'a Origin,
 ) -> Answer<'a, Option<Summary>> {
     Box::pin(async move {
-        let state = context.existing_state().await?;
-        let case = state.data_key.open_token(TOKEN_PURPOSE, token);
-        state.close().await;
-        match case {
+        match context.case_of_cancel_token(token).await? {
             Some(case) => cancel(context, Whom::Case(case), origin).await.map(Some),
             None => Ok(None),
         }
     })
+}
+
+impl Context {
+    pub(crate) fn case_of_cancel_token<'a>(&'a self, token: &'a str) -> Answer<'a, Option<String>> {
+        Box::pin(async move {
+            let state = self.existing_state().await?;
+            let case = state.data_key.open_token(TOKEN_PURPOSE, token);
+            state.close().await;
+            Ok(case)
+        })
+    }
 }
 
 impl StepContext<'_> {
