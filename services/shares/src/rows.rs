@@ -52,6 +52,8 @@ pub(crate) enum ShareStatus {
 #[derive(Clone, Copy)]
 pub(crate) enum Selection<'a> {
     One(&'a Slug),
+    /// Unless a repeat of its first publish has been committed.
+    FirstAttempt(&'a Slug),
     OwnedBy(&'a str),
     /// With those whose publish was abandoned, or whose ending was cut short.
     ExpiredAt(Timestamp),
@@ -70,6 +72,7 @@ impl<'a> Selection<'a> {
     fn condition(self) -> (&'static str, Value<'a>) {
         match self {
             Self::One(slug) => ("slug = $1", slug.as_str().into()),
+            Self::FirstAttempt(slug) => ("slug = $1 AND version <= 1", slug.as_str().into()),
             Self::OwnedBy(owner) => ("owner = $1", owner.into()),
             Self::ExpiredAt(now) => ("live_until <= $1", micros(now)),
         }
@@ -168,26 +171,34 @@ impl Rows {
             .is_empty())
     }
 
-    /// Makes a row that shows nothing, claims version 1, and expires at `until` unless that is committed.
+    /// Makes a row that shows nothing and expires at `until` unless it is committed, and returns the
+    /// version to commit: 1, or a later one if an earlier attempt made the row and has not finished.
+    /// `None` if the slug has been published, or has ended.
     pub async fn reserve(
         &self,
         slug: &Slug,
         owner: &str,
         now: Timestamp,
         until: Timestamp,
-    ) -> Result<()> {
+    ) -> Result<Option<i64>> {
         let (slug, mut transaction) = (slug.as_str(), self.0.begin_write("").await?);
+        let take = "INSERT INTO oblivio_shares_slugs (slug) VALUES ($1) ON CONFLICT DO NOTHING RETURNING slug";
+        if transaction.all::<(String,)>(take, &values![slug]).await?.is_empty() {
+            let update = "UPDATE oblivio_shares SET claimed = claimed + 1
+                 WHERE slug = $1 AND live_until > $2 AND version = 0 RETURNING claimed";
+            let rows: Vec<(i64,)> = transaction.all(update, &values![slug, micros(now)]).await?;
+            transaction.commit().await?;
+            return Ok(rows.first().map(|&(claimed,)| claimed));
+        }
         let count = "SELECT count(*) FROM oblivio_shares WHERE owner = $1 AND live_until > $2";
         let counted: Vec<(i64,)> = transaction.all(count, &values![owner, micros(now)]).await?;
         if counted.iter().any(|(count,)| *count >= MOST_SHARES) {
             return Err(Error::TooMany(MOST_SHARES));
         }
-        transaction
-            .run("INSERT INTO oblivio_shares_slugs (slug) VALUES ($1)", &values![slug])
-            .await?;
         let insert = "INSERT INTO oblivio_shares VALUES ($1, $2, '', 1, 0, 0, 0, $3, '')";
         transaction.run(insert, &values![slug, owner, micros(until)]).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(Some(1))
     }
 
     /// A version that no other publish has. `None` unless the share is this owner's, and live.

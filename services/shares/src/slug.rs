@@ -1,14 +1,23 @@
 //! A share's name in URLs and keys.
 
+use sha2::{Digest, Sha256};
+
 use crate::error::{Error, Result};
 
-/// 122 random bits, in one letter case, since some file systems do not tell the cases apart.
+/// At least 122 unguessable bits, in one letter case, since some file systems do not tell the cases apart.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Slug(String);
 
 impl Slug {
     pub fn random() -> Self {
         Self(uuid::Uuid::new_v4().simple().to_string())
+    }
+
+    /// The same for each repeat of a keyed publish. `installation` is secret, so that not even a poor
+    /// key gives a link that can be guessed.
+    pub fn derived(installation: &str, owner: &str, key: &str) -> Self {
+        let digest = Sha256::digest(serde_json::json!([installation, owner, key]).to_string());
+        Self(digest[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     pub fn parse(text: &str) -> Result<Self> {

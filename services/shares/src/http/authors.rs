@@ -66,6 +66,7 @@ pub(super) struct Publication {
     #[serde(default, deserialize_with = "expiry")]
     expires_at: Expiry,
     slug: Option<String>,
+    key: Option<String>,
 }
 
 fn expiry<'de, D: Deserializer<'de>>(field: D) -> std::result::Result<Expiry, D::Error> {
@@ -89,10 +90,10 @@ fn expiry_at(text: &str) -> Option<Expiry> {
 pub(super) async fn publish(
     State(state): State<Arc<RouteState>>,
     SignedIn(author): SignedIn,
-    Fields(Publication { title, body, expires_at, slug }): Fields<Publication>,
+    Fields(Publication { title, body, expires_at, slug, key }): Fields<Publication>,
 ) -> Result<(StatusCode, Json<Value>)> {
     state.limit.take(&author.id)?;
-    let (shares, draft) = (&state.shares, Draft::new(title, body).expiring(expires_at));
+    let (shares, draft) = (&state.shares, Draft { title, body, expiry: expires_at, key });
     let published = match slug {
         None => shares.publish(&author, draft).await.map(|slug| (StatusCode::CREATED, slug)),
         Some(slug) => shares.replace(&author, &slug, draft).await.map(|()| (StatusCode::OK, slug)),

@@ -46,6 +46,9 @@ impl Shares {
             .route("/api/snapshots/{slug}", get(readers::snapshot))
             .route("/api/og/{file}", get(readers::preview))
             .route("/s/{slug}", get(readers::page))
+            // What becomes of a link that is copied by hand.
+            .route("/s/{slug}/", get(readers::page))
+            .route("/s/", get(readers::page))
             .with_state(self.clone());
         let routes = for_authors.merge(for_readers);
         let routes = routes.method_not_allowed_fallback(async || Problem::wrong_method());
@@ -83,6 +86,7 @@ impl<S: Sync> FromRequestParts<S> for LastSegment {
     type Rejection = std::convert::Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
-        Ok(Self(parts.uri.path().rsplit('/').next().unwrap_or_default().to_owned()))
+        let path = parts.uri.path().trim_end_matches('/');
+        Ok(Self(path.rsplit('/').next().unwrap_or_default().to_owned()))
     }
 }

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use oblivio_http::{Problem, Result};
+use url::Url;
 
 use crate::draft::LONGEST_TITLE;
 use crate::service::{Shares, Snapshot};
@@ -23,6 +24,7 @@ const HEADERS: [(header::HeaderName, &str); 2] = [
 #[template(path = "share.html")]
 struct SharePage<'a> {
     site: &'a str,
+    home: String,
     url: String,
     image: Option<String>,
     title: String,
@@ -36,14 +38,17 @@ struct SharePage<'a> {
 #[template(path = "failure.html")]
 struct FailurePage<'a> {
     site: &'a str,
+    home: String,
     title: &'a str,
     advice: &'a str,
+    may_pass: bool,
 }
 
 pub(super) fn of(shares: &Shares, slug: &Slug, snapshot: &Snapshot) -> Result<Response> {
     let options = &shares.0.options;
     render(&SharePage {
         site: &options.site_name,
+        home: home(shares),
         url: shares.page_url(slug),
         image: (options.drawers > 0).then(|| format!("{}/api/og/{slug}.png", options.base_url)),
         title: text::line(&snapshot.title, LONGEST_TITLE),
@@ -62,9 +67,16 @@ pub(super) fn failure(shares: &Shares, problem: Problem) -> Response {
         StatusCode::NOT_FOUND => {
             ("There is no such share", "Check that the link was copied whole.")
         }
-        _ => ("This share cannot be shown just now", "Try again in a moment."),
+        _ => ("This share cannot be shown just now", "The fault is not with your link."),
     };
-    problem.answer_with(render(&FailurePage { site: &shares.0.options.site_name, title, advice }))
+    let (site, may_pass) = (&shares.0.options.site_name, problem.status().is_server_error());
+    problem.answer_with(render(&FailurePage { site, home: home(shares), title, advice, may_pass }))
+}
+
+/// The site's front page. The router may be mounted under a path that has no page of its own.
+fn home(shares: &Shares) -> String {
+    let home = Url::parse(&shares.0.options.base_url).and_then(|base| base.join("/"));
+    home.map_or_else(|_| "/".to_owned(), String::from)
 }
 
 fn render(page: &impl Template) -> Result<Response> {

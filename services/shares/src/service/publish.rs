@@ -19,7 +19,8 @@ const LONGEST_LABEL: usize = 200;
 impl Shares {
     /// Publishes a new share, and returns its slug. The preview is drawn afterwards.
     ///
-    /// After an `Err` nothing of it can be read.
+    /// After an `Err` nothing of it can be read, unless another call with its [key](Draft::key) has
+    /// published it. A repeat returns the same slug, or [`Error::Ended`] once that share has ended.
     pub async fn publish(&self, author: &Author, draft: Draft) -> Result<String> {
         self.publish_boxed(author, draft).await
     }
@@ -36,22 +37,53 @@ impl Shares {
             if draft.expiry == Expiry::Unchanged {
                 draft.expiry = Expiry::Never;
             }
-            let (owner, slug) = (self.check_author(author).await?, Slug::random());
-            self.0.rows.reserve(&slug, &owner, now, now + self.0.options.grace).await?;
-            if let Err(error) = self.store(author, &slug, 1, draft).await {
-                self.log_failed_cleanup(self.end(Selection::One(&slug)).await.map(drop));
-                // If it was ended meanwhile, its row went before its body came.
-                self.log_failed_cleanup(self.remove_obsolete(&slug).await);
-                return Err(match error {
-                    Error::Ended => {
-                        self.check_author(author).await.err().unwrap_or(Error::Overtaken)
-                    }
-                    error => error,
-                });
+            let owner = self.check_author(author).await?;
+            let slug = match &draft.key {
+                Some(key) => Slug::derived(&self.0.objects.installation, &owner, key),
+                None => Slug::random(),
+            };
+            let until = now + self.0.options.grace;
+            let stored = match self.0.rows.reserve(&slug, &owner, now, until).await? {
+                Some(1) => self.store_first(author, &slug, draft).await,
+                Some(version) => self.store_later(author, &slug, version, draft).await,
+                None => self.live(&slug).await.map(drop),
+            };
+            match stored {
+                // A repeat has come first, with the same draft.
+                Err(Error::Overtaken) if self.live(&slug).await.is_ok() => Ok(slug.to_string()),
+                stored => stored.map(|()| slug.to_string()),
             }
-            self.draw_later(&slug, 1);
-            Ok(slug.to_string())
         })
+    }
+
+    async fn store_first(&self, author: &Author, slug: &Slug, draft: Draft) -> Result<()> {
+        let Err(error) = self.store(author, slug, 1, draft).await else {
+            self.draw_later(slug, 1);
+            return Ok(());
+        };
+        self.log_failed_cleanup(self.end(Selection::FirstAttempt(slug)).await.map(drop));
+        // If it was ended meanwhile, its row went before its body came.
+        self.log_failed_cleanup(self.remove_obsolete(slug).await);
+        Err(match error {
+            Error::Ended => self.check_author(author).await.err().unwrap_or(Error::Overtaken),
+            error => error,
+        })
+    }
+
+    async fn store_later(
+        &self,
+        author: &Author,
+        slug: &Slug,
+        version: i64,
+        draft: Draft,
+    ) -> Result<()> {
+        let stored = self.store(author, slug, version, draft).await;
+        match stored {
+            Ok(()) => self.draw_later(slug, version),
+            Err(_) => self.log_failed_cleanup(self.0.rows.fence(slug, version).await),
+        }
+        self.log_failed_cleanup(self.remove_obsolete(slug).await);
+        stored
     }
 
     /// Replaces the author's own live share, removes its old body and preview, and draws it again.
@@ -75,13 +107,7 @@ impl Shares {
             let Some(version) = self.0.rows.claim(&slug, &owner, now).await? else {
                 return self.live(&slug).await.and(Err(Error::NotFound));
             };
-            let stored = self.store(author, &slug, version, draft).await;
-            match stored {
-                Ok(()) => self.draw_later(&slug, version),
-                Err(_) => self.log_failed_cleanup(self.0.rows.fence(&slug, version).await),
-            }
-            self.log_failed_cleanup(self.remove_obsolete(&slug).await);
-            stored
+            self.store_later(author, &slug, version, draft).await
         })
     }
 
@@ -93,7 +119,7 @@ impl Shares {
     async fn store(&self, author: &Author, slug: &Slug, version: i64, draft: Draft) -> Result<()> {
         // Asked again now that there is a row: an erasure that begins after this will find it.
         self.check_author(author).await?;
-        let Draft { title, body, expiry } = draft;
+        let Draft { title, body, expiry, .. } = draft;
         let handle = author.handle.chars().take(LONGEST_LABEL).collect();
         let contents = Contents { title, body, handle };
         // A body under the mount point of a missing volume would be hidden from readers and from erasure.

@@ -13,13 +13,14 @@ fn a_bad_publish_names_its_cause_and_changes_nothing() -> Result<()> {
     let app = world.start()?;
     let before = world.db.contents()?;
     for (field, value, cause) in [
-        ("title", json!(""), "`title` is empty"),
-        ("title", json!(" \n\u{200b}"), "`title` is empty"),
-        ("title", json!("\u{2060}\u{ad}\u{3164}\u{202a}\u{fe0f}"), "`title` is empty"),
+        ("title", json!(""), "the title is empty"),
+        ("title", json!(" \n\u{200b}"), "the title is empty"),
+        ("title", json!("\u{2060}\u{ad}\u{3164}\u{202a}\u{fe0f}"), "the title is empty"),
         ("title", json!("字".repeat(2001)), "2001 characters"),
         ("title", json!(7), "`title` must be text in quotes"),
         ("body", json!({ "a": 1 }), "`body` must be text in quotes"),
-        ("expires_at", json!("2001-01-01T00:00:00Z"), "`expires_at` is in the past"),
+        ("expires_at", json!("2001-01-01T00:00:00Z"), "end is in the past"),
+        ("key", json!("short"), "`key` must have 16 to 255 bytes"),
         ("expires_at", json!("tomorrow"), "`expires_at` cannot be read: give null, or an RFC 3339"),
         ("expires_at", json!("2999-01-01"), "RFC 3339"),
         ("expires_at", json!("2999-01-01T00:00:00"), "with its offset"),

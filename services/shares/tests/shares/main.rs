@@ -6,6 +6,7 @@ mod fonts;
 mod input;
 mod previews;
 mod races;
+mod repeats;
 mod routes;
 mod setup;
 mod sweep;

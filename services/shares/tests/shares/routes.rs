@@ -207,7 +207,7 @@ fn the_page_has_absolute_urls_from_the_base_whatever_the_host() -> Result<()> {
     page()
         .header("accept", "text/html,*/*")
         .expect(410)?
-        .saying("<h1 dir=\"auto\">This share has ended")?;
+        .saying("<h1>This share has ended")?;
     assert_eq!(page().expect(410)?.header("content-type"), Some("application/problem+json"));
     Ok(())
 }
