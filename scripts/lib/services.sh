@@ -26,6 +26,7 @@ provide_service() {
       test-firebase) install_firebase ;;
       # Prints the script that checks a page's accessibility.
       test-axe) from_npm axe-core@4.14.1 && launcher "$1" cat "$prefix/node_modules/axe-core/axe.min.js" ;;
+      test-oidc-provider) install_oidc_provider ;;
       test-miniflare) install_miniflare ;;
       test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
       bench-django) from_pypi "$1" python Django==5.2.20 'psycopg[binary]==3.2.10' ;;
@@ -93,6 +94,13 @@ install_firebase() {
   local node
   node=$(system_program node) && from_npm firebase-tools@15.38.1 &&
     launcher test-firebase "$node" "$prefix/node_modules/firebase-tools/lib/bin/firebase.js"
+}
+
+# Puts a Node on the PATH that finds the provider. Version 9 needs a later Node than 20.
+install_oidc_provider() {
+  local node
+  node=$(system_program node) && from_npm oidc-provider@8.8.1 &&
+    launcher test-oidc-provider env "NODE_PATH=$prefix/node_modules" "$node"
 }
 
 # Puts a Node on the PATH that finds Miniflare, which needs a later one than Debian has.

@@ -61,7 +61,8 @@ pub use sample::sample_application;
 pub use scratch::Scratch;
 pub use servers::{
     Browser, FirebaseEmulator, Mailpit, Meilisearch, Miniflare, Minio, Moto, MySql, Nginx,
-    OpenSearch, Postgres, Replica, SeaweedFs, Valkey, ValkeyCluster, find_program, is_installed,
+    OidcProvider, OpenSearch, Postgres, Replica, SeaweedFs, Valkey, ValkeyCluster, find_program,
+    is_installed,
 };
 pub use serving::{Serving, jwt, unix_now};
 pub use slow_suites::{runs_slow_test, slow_suites_enabled};
