@@ -65,6 +65,14 @@ impl TokenCheck {
 
     /// 401 to keep the token out, and 503 if it cannot tell. Only the log says why not.
     pub async fn admit(&self, headers: &HeaderMap) -> Result<User> {
+        match self.examine(headers).await? {
+            (_, Some(refusal)) => Err(refused(StatusCode::UNAUTHORIZED, refusal)),
+            (user, None) => Ok(user),
+        }
+    }
+
+    /// The same, but a good token that the gate refuses comes back with that refusal.
+    pub async fn examine(&self, headers: &HeaderMap) -> Result<(User, Option<Refusal>)> {
         self.decide(headers).await.map_err(|problem| match problem.status() {
             StatusCode::UNAUTHORIZED => problem,
             StatusCode::BAD_REQUEST => Problem::unauthorized(
@@ -77,7 +85,7 @@ impl TokenCheck {
         })
     }
 
-    async fn decide(&self, headers: &HeaderMap) -> Result<User> {
+    async fn decide(&self, headers: &HeaderMap) -> Result<(User, Option<Refusal>)> {
         let tokens = self.tokens.as_ref();
         let tokens = tokens.ok_or_else(|| {
             Problem::unauthorized("the policy has no [auth], so no token can be checked")
@@ -87,15 +95,13 @@ impl TokenCheck {
         })?;
         let token = tokens.verify(token).await?;
         let admission = self.gate.check_claim(&token.claim, token.issued_at).await?;
-        match admission.refusal {
-            Some(refusal) => Err(refused(StatusCode::UNAUTHORIZED, refusal)),
-            None => Ok(User {
-                subject: admission.subject,
-                claim: token.claim,
-                issued_at: token.issued_at,
-                signed_in_at: token.signed_in_at,
-                claims: token.claims,
-            }),
-        }
+        let user = User {
+            subject: admission.subject.or(admission.suspended),
+            claim: token.claim,
+            issued_at: token.issued_at,
+            signed_in_at: token.signed_in_at,
+            claims: token.claims,
+        };
+        Ok((user, admission.refusal))
     }
 }

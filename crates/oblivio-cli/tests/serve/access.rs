@@ -9,7 +9,7 @@ use crate::fixture::{Layout, cut_off, on_both};
 use crate::site::{AUTH, SCOPES, Site, follow, problem, token};
 
 /// Every route that takes a key, with its scope and what it answers to a key that has only that.
-const ROUTES: [(&str, &str, u16); 20] = [
+const ROUTES: [(&str, &str, u16); 21] = [
     ("GET /v1/requests", "list", 200),
     ("POST /v1/exports", "export", 409),
     ("GET /v1/exports/{export}", "export", 404),
@@ -24,6 +24,7 @@ const ROUTES: [(&str, &str, u16); 20] = [
     ("DELETE /v1/deletions/{case}", "request", 200),
     ("GET /v1/gate/{id}", "gate", 204),
     ("GET /v1/subjects/{id}", "read", 200),
+    ("GET /v1/subjects/{id}/standing", "request", 200),
     ("POST /v1/subjects/{id}/suspend", "suspend", 200),
     ("POST /v1/subjects/{id}/reinstate", "suspend", 200),
     ("POST /v1/subjects/{id}/revoke", "suspend", 200),
@@ -31,8 +32,8 @@ const ROUTES: [(&str, &str, u16); 20] = [
     ("DELETE /v1/subjects/{id}/hold", "hold", 200),
     ("POST /v1/deletions", "request", 201),
 ];
-const WITH_A_USERS_TOKEN: [&str; 3] =
-    ["GET /v1/gate", "POST /api/me/delete", "DELETE /api/me/delete"];
+const WITH_A_USERS_TOKEN: [&str; 4] =
+    ["GET /v1/gate", "GET /api/me/delete", "POST /api/me/delete", "DELETE /api/me/delete"];
 const OPEN: [&str; 2] = ["GET /healthz", "GET /openapi.json"];
 
 /// A key for each scope with only that, one with all but that, and one that is revoked.

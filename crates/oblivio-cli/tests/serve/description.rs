@@ -57,6 +57,7 @@ fn real_values(site: &Site) -> Result<Vec<(&'static str, String)>> {
     let with = |name: &str, value: &Value| format!("parameters = {{ {name} = {value} }}");
     let of_accounts = [
         "show_subject",
+        "show_standing",
         "suspend_subject",
         "reinstate_subject",
         "revoke_subject",
@@ -65,6 +66,7 @@ fn real_values(site: &Site) -> Result<Vec<(&'static str, String)>> {
     ];
     let mut operations = vec![
         ("check_token", bearer(token("12", 0))),
+        ("show_me", bearer(token("12", 0))),
         ("delete_me", bearer(token("13", 0))),
         ("keep_me", bearer(leaver.member("cancel_token")?)),
         ("get_receipt", with("case", &closed)),

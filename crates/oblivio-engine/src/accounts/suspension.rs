@@ -31,6 +31,11 @@ impl SuspendedCell {
         Self { column: column.to_owned(), before, ours }
     }
 
+    /// Whether it held something else before.
+    pub fn was_changed(&self) -> bool {
+        self.before != self.ours
+    }
+
     /// What it had before, if it is in this column and has not been changed since.
     pub(crate) fn before(&self, column: &str, now: &Value) -> Option<&Value> {
         (self.column == column && self.ours == *now).then_some(&self.before)

@@ -57,7 +57,7 @@ pub(super) fn complete(routes: OpenApi) -> Value {
     document["components"]["securitySchemes"] = json!({
         API_KEY: bearer("A key from `oblivio key create`, with the scope that the operation names"),
         "user_token": bearer("The user's own JWT, checked as the policy's `[auth]` says"),
-        "cancel_token": bearer("The `cancel_token` that `POST /api/me/delete` gave"),
+        "cancel_token": bearer("The `cancel_token` that `POST` or `GET /api/me/delete` gave"),
     });
     document["info"] = json!({
         "title": "Oblivio",

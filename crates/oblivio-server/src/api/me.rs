@@ -1,18 +1,24 @@
-//! `/api/me/delete`: the "Delete my account" button, and its undo.
+//! `/api/me/delete`: the "Delete my account" button, and its undo, and what the page around them shows.
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use axum::{Extension, Json};
+use oblivio::{Refusal, Summary};
 use oblivio_http::{Problem, Result, bearer};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::bodies::Case;
 use super::extract::Fields;
-use crate::app::{Shared, owner};
-use crate::token_check::User;
+use super::standing::{Standing, no_account};
+use crate::app::{App, Shared, owner};
+use crate::token_check::{User, refused};
+
+/// The JWT that asks for a deletion is a ticket for its case, or for `None` until that is open. The
+/// request revokes the JWT, and an answer that got lost must not take the undo with it.
+const ASKED: &str = "the token that asked for a deletion";
 
 /// What the person may add.
 #[derive(Deserialize, ToSchema)]
@@ -28,11 +34,20 @@ pub(super) struct Farewell {
 pub(super) struct Accepted {
     #[serde(flatten)]
     case: Case,
-    /// Cancels this case, and does nothing else. It is given only once.
+    /// Cancels this case, and does nothing else.
     cancel_token: String,
 }
 
-/// Checks a POST's JWT before it takes a turn, since an unknown key means waiting for the issuer.
+/// Where the user's own account stands.
+#[derive(Serialize, ToSchema)]
+pub(super) struct OwnStanding {
+    #[serde(flatten)]
+    standing: Standing,
+    /// While it is `leaving`, what cancels its case.
+    cancel_token: Option<String>,
+}
+
+/// Checks a JWT before it takes a turn, since an unknown key means waiting for the issuer.
 pub(super) async fn admit(
     State(app): State<Shared>,
     mut request: Request,
@@ -52,8 +67,59 @@ pub(super) async fn admit(
             ));
         }
         request.extensions_mut().insert(user);
+    } else if matches!(*request.method(), Method::GET | Method::HEAD) {
+        let examined = app.token_check.examine(request.headers()).await?;
+        request.extensions_mut().insert(examined);
     }
     Ok(next.run(request).await)
+}
+
+/// Show my account
+///
+/// Once a deletion is requested, this takes only a token from a later sign-in, or for `auth.fresh`
+/// the token that asked.
+#[utoipa::path(get, path = "/api/me/delete", tag = "me", operation_id = "show_me",
+    security(("user_token" = [])), responses(
+    (status = 200, description = "Where it stands", body = OwnStanding),
+    (status = 401, description = "The person must sign in again. With the `reason` `revoked`, no deletion is pending"),
+    (status = 404, description = "The token's user has no account"),
+))]
+pub(super) async fn show(
+    State(app): State<Shared>,
+    Extension((user, refusal)): Extension<(User, Option<Refusal>)>,
+    headers: HeaderMap,
+) -> Result<Json<OwnStanding>> {
+    let standing = match (refusal, &user.subject) {
+        (None, None) => return Err(no_account()),
+        (None, Some(_)) => Standing::active(&app),
+        (Some(Refusal::Erased), _) => Standing::ERASED,
+        (Some(refusal), None) => return Err(refused(StatusCode::UNAUTHORIZED, refusal)),
+        (Some(refusal), Some(id)) => {
+            let details = app.state.account_details(id).await?;
+            let summary = &details.status.summary;
+            if !has_signed_in_since(&user, summary) && !has_asked(&app, &headers, summary).await? {
+                return Err(refused(StatusCode::UNAUTHORIZED, refusal));
+            }
+            Standing::of(&app, &details)?
+        }
+    };
+    let cancel_token = match &standing.case {
+        Some(case) => Some(app.oblivio.cancel_token(case).await?),
+        None => None,
+    };
+    Ok(Json(OwnStanding { standing, cancel_token }))
+}
+
+/// A session from before the request may be a thief's, however often its token was renewed since.
+fn has_signed_in_since(user: &User, summary: &Summary) -> bool {
+    let ended = summary.opened_at.max(summary.revoked_at);
+    user.signed_in_at.min(user.issued_at) > ended
+}
+
+async fn has_asked(app: &App, headers: &HeaderMap, summary: &Summary) -> Result<bool> {
+    let asked: Option<Option<String>> =
+        app.state.read_ticket(ASKED, bearer(headers).unwrap_or_default()).await?;
+    Ok(asked.is_some_and(|case| case.is_none() || summary.case.is_none() || case == summary.case))
 }
 
 /// Delete my account
@@ -69,13 +135,21 @@ pub(super) async fn admit(
 pub(super) async fn request(
     State(app): State<Shared>,
     Extension(user): Extension<User>,
+    headers: HeaderMap,
     Fields(farewell): Fields<Farewell>,
 ) -> Result<(StatusCode, Json<Accepted>)> {
     let mut origin = owner(false, "signed in");
     origin.reason = farewell.reason;
-    let subject = user.subject.ok_or_else(|| Problem::not_found("this user has no account"))?;
-    let summary =
-        app.oblivio.request_own(&subject, origin).await.map_err(Problem::for_the_person)?;
+    let subject = user.subject.ok_or_else(no_account)?;
+    let (token, now) = (bearer(&headers).unwrap_or_default(), app.now());
+    let until = app.policy.auth.as_ref().map_or(now, |auth| auth.fresh.end(now));
+    app.state.keep_ticket(ASKED, token, &None::<String>, until).await?;
+    let requested = app.oblivio.request_own(&subject, origin).await;
+    let case = requested.as_ref().ok().and_then(|summary| summary.case.as_deref());
+    // A request that opened no case leaves a ticket for none.
+    let kept = app.state.keep_ticket(ASKED, token, &case.or(Some("")), until).await;
+    kept.unwrap_or_else(|error| app.warn(error.to_string()));
+    let summary = requested.map_err(Problem::for_the_person)?;
     let cancel_token =
         app.oblivio.cancel_token(summary.case.as_deref().unwrap_or_default()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { case: Case::from(&summary), cancel_token })))

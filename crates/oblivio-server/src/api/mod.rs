@@ -10,6 +10,7 @@ mod gate;
 mod me;
 mod requests;
 mod service;
+mod standing;
 mod subjects;
 
 use std::sync::Arc;
@@ -54,6 +55,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .routes(routes!(exports::archive))
         .routes(routes!(requests::list))
         .routes(routes!(subjects::show))
+        .routes(routes!(standing::show))
         .routes(routes!(subjects::suspend))
         .routes(routes!(subjects::reinstate))
         .routes(routes!(subjects::revoke))
@@ -66,14 +68,14 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
 
     let browsers = CorsLayer::new()
         .allow_origin(app.settings.origins.clone())
-        .allow_methods([Method::POST, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
         .expose_headers([header::RETRY_AFTER])
         .max_age(Duration::from_hours(1));
     let own = OpenApiRouter::new()
         // A fallback that is set later would miss the layers, and with them a browser's OPTIONS.
         .routes(
-            routes!(me::request, me::cancel)
+            routes!(me::show, me::request, me::cancel)
                 .map(|route| route.fallback(async || Problem::wrong_method())),
         )
         .route_layer(in_turn())

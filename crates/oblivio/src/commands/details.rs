@@ -53,6 +53,8 @@ pub struct AccountDetails {
     pub standing: Standing,
     /// Whether an operator has suspended it, which outlasts a cancel.
     pub is_kept_suspended: bool,
+    /// Whether its row was switched off before Oblivio suspended it, which outlasts a cancel too.
+    pub was_off_before: bool,
     /// What its row has in the columns that `suspend` writes, but for identifiers and secrets.
     pub suspend_columns: Vec<(String, String)>,
     /// What has happened to it, oldest first, each with its case if it had one.
@@ -156,6 +158,9 @@ async fn details(
     Ok(AccountDetails {
         standing,
         is_kept_suspended: suspension.is_some_and(|suspension| suspension.by_operator),
+        was_off_before: suspension.is_some_and(|it| {
+            !it.cells.is_empty() && !it.cells.iter().any(|cell| cell.was_changed())
+        }),
         suspend_columns: harmless(plan, cells),
         timeline,
         exports: exports.into_iter().map(|record| Export::of(record, context.now())).collect(),

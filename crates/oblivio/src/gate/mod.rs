@@ -54,6 +54,8 @@ pub struct Admission {
     pub refusal: Option<Refusal>,
     /// The id of the account that is let in. `None` if no row has the value of `auth.column` yet.
     pub subject: Option<String>,
+    /// With [`Refusal::Suspended`], the id of the account that is kept out, if it is known.
+    pub suspended: Option<String>,
 }
 
 /// Decides whether tokens may be used. Make one and clone it: it keeps its connections open, and
@@ -139,7 +141,12 @@ impl Gate {
             ensure_exact_id(id)?;
             let key = parse_id(&plan, id)?;
             let refusal = self.refusal(&plan, &key, Naming::ByKey, issued_at).await?;
-            Ok(Admission { refusal, subject: refusal.is_none().then(|| key.to_text()) })
+            let id_if = |wanted| (refusal == wanted).then(|| key.to_text());
+            Ok(Admission {
+                refusal,
+                subject: id_if(None),
+                suspended: id_if(Some(Refusal::Suspended)),
+            })
         })
     }
 
@@ -175,7 +182,8 @@ impl Gate {
             // In this order: a case has its login before its row goes.
             let keys = self.0.keys.ask(login.clone()).await?;
             let cases = self.0.cases.ask(canonical_login(&plan, &login)).await?;
-            let refused = |refusal| Ok(Admission { refusal: Some(refusal), subject: None });
+            let refused =
+                |refusal| Ok(Admission { refusal: Some(refusal), ..Admission::default() });
             for case in &cases {
                 match case.state {
                     _ if is_from_before(issued_at, case.ended_at()) => {
@@ -194,12 +202,16 @@ impl Gate {
                 match self.refusal(&plan, key, Naming::ByLogin, issued_at).await? {
                     None => live.push(id_as_text(&plan, key)?),
                     Some(Refusal::Erased) => {}
+                    refusal @ Some(Refusal::Suspended) => {
+                        let suspended = Some(id_as_text(&plan, key)?);
+                        return Ok(Admission { refusal, subject: None, suspended });
+                    }
                     Some(refusal) => return refused(refusal),
                 }
             }
             match live.len() {
                 0 if !keys.is_empty() => refused(Refusal::Erased),
-                0 | 1 => Ok(Admission { refusal: None, subject: live.pop() }),
+                0 | 1 => Ok(Admission { subject: live.pop(), ..Admission::default() }),
                 _ => Err(Error::general(
                     "several accounts have this value in `auth.column`; make that column unique",
                 )),
