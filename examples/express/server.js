@@ -1,3 +1,5 @@
+/** @import { ErrorRequestHandler, Request, Response } from "express" */
+import { STATUS_CODES } from "node:http";
 import { fileURLToPath } from "node:url";
 import express from "express";
 import { gate } from "./gate.js";
@@ -12,6 +14,7 @@ import { webhook } from "./webhook.js";
 const drafts = new Map();
 
 const app = express();
+const root = fileURLToPath(new URL("public", import.meta.url));
 
 // Before any `express.json()`, which would take the body.
 app.post(
@@ -22,7 +25,7 @@ app.post(
   }),
 );
 
-app.use(express.static(fileURLToPath(new URL("public", import.meta.url))));
+app.use(express.static(root));
 app.get("/settings.json", (_req, res) => res.json({ oblivioUrl }));
 
 app.use("/api", gate(oblivioUrl));
@@ -31,6 +34,21 @@ app.put("/api/draft", express.text(), (req, res) => {
   drafts.set(res.locals.userId, req.body ?? "");
   res.sendStatus(204);
 });
+
+/** @type {(req: Request, res: Response, status: number) => void} */
+function fail(req, res, status) {
+  if (req.accepts("json", "html") === "html") res.status(status).sendFile("error.html", { root });
+  else res.status(status).json({ detail: STATUS_CODES[status] });
+}
+
+/** @type {ErrorRequestHandler} */
+const failed = (error, req, res, next) => {
+  if (res.headersSent) return next(error);
+  console.error(error);
+  fail(req, res, error.status ?? 500);
+};
+app.use((req, res) => fail(req, res, 404));
+app.use(failed);
 
 app.listen(port, "127.0.0.1", (error) => {
   if (error) throw error;

@@ -1,10 +1,11 @@
-"""Ends the sessions that Oblivio has revoked. Django's table does not say whose each one is."""
+"""Asks Oblivio's gate about each request, and answers for any view that cannot reach Oblivio."""
 
 import time
 from collections.abc import Callable
 
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from . import oblivio
 
@@ -14,10 +15,6 @@ SIGNED_IN_AT = "signed_in_at"
 def note_sign_in(request: HttpRequest, **_: object) -> None:
     # Not `last_login`, which a sign-in on another device would move for this session too.
     request.session[SIGNED_IN_AT] = time.time()
-
-
-def unavailable() -> HttpResponse:
-    return HttpResponse("Try again in a moment.", content_type="text/plain", status=503)
 
 
 class GateMiddleware:
@@ -32,5 +29,12 @@ class GateMiddleware:
                 if not oblivio.admits(str(request.user.pk), request.session.get(SIGNED_IN_AT)):
                     logout(request)
             except oblivio.UnavailableError:
-                return unavailable()
+                return _unavailable(request)
         return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _unavailable(request) if isinstance(error, oblivio.UnavailableError) else None
+
+
+def _unavailable(request: HttpRequest) -> HttpResponse:
+    return render(request, "503.html", status=503)

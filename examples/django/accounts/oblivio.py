@@ -1,13 +1,16 @@
 """Calls to Oblivio's API."""
 
 import logging
-from typing import Any, Literal, TypedDict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
 from urllib.parse import quote
 
 import httpx
 from django.conf import settings
+from django.utils import timezone
 
-GATE_SECONDS = 2
+READ_SECONDS = 2
 # Opening or cancelling a case also reaches the policy's stores, providers and webhook.
 CASE_SECONDS = 30
 
@@ -25,16 +28,25 @@ class UnavailableError(Exception):
     """Oblivio gave no answer, or one that decides nothing."""
 
 
-class Deletion(TypedDict):
-    case: str
-    due_at: str | None
+@dataclass
+class Standing:
+    """Where an account stands. Only one that is `leaving` has a case that its user may cancel."""
+
+    account: Literal["active", "leaving", "returning", "suspended", "erased"]
+    case: str | None = None
+    due_at: datetime | None = None
+    would_be_due_at: datetime | None = None
+
+    @property
+    def is_due(self) -> bool:
+        return self.due_at is not None and self.due_at <= timezone.now()
 
 
 def admits(user_id: str, signed_in_at: float | None) -> bool:
     """Whether a session may go on. One with no time counts as older than any revoke."""
     params = {} if signed_in_at is None else {"issued_at": signed_in_at}
     path = f"/v1/gate/{quote(user_id, safe='')}"
-    status, body = _call("GET", path, params=params, timeout=GATE_SECONDS)
+    status, body = _call("GET", path, params=params, timeout=READ_SECONDS)
     if status == httpx.codes.NO_CONTENT:
         return True
     # A 403 with no reason is about the API key, and must not sign everyone out.
@@ -43,25 +55,33 @@ def admits(user_id: str, signed_in_at: float | None) -> bool:
     raise _unavailable(f"{status} {body}")
 
 
-def request_deletion(user_id: str) -> Deletion | None:
-    """Opens a case. None if the policy refuses, as it does for the last superuser."""
-    status, body = _call("POST", "/v1/deletions", json={"subject": user_id, "by": "the user"})
+def standing(user_id: str) -> Standing:
+    path = f"/v1/subjects/{quote(user_id, safe='')}/standing"
+    status, body = _call("GET", path, timeout=READ_SECONDS)
+    if status != httpx.codes.OK:
+        raise _unavailable(f"{status} {body}")
+    due_at, would_be_due_at = _time(body["due_at"]), _time(body["would_be_due_at"])
+    return Standing(body["account"], body["case"], due_at, would_be_due_at)
+
+
+def request_deletion(user_id: str) -> bool:
+    """Opens a case, unless one is open. False if the policy refuses, as for the last superuser."""
+    return _change("POST", "/v1/deletions", subject=user_id)
+
+
+def cancel_deletion(case: str) -> bool:
+    """Cancels a case. False if it is too late, or a newer request has followed it."""
+    return _change("DELETE", f"/v1/deletions/{quote(case, safe='')}")
+
+
+def _change(method: str, path: str, **fields: str) -> bool:
+    status, body = _call(method, path, json={"by": "the user", **fields})
     if status == httpx.codes.CONFLICT:
-        logger.warning("Oblivio refused a deletion: %s", body.get("detail"))
-        return None
-    # Even in a 503, a case means that the request is accepted. The worker does the rest.
+        logger.warning("Oblivio refused: %s", body.get("detail"))
+        return False
+    # Even in a 503, a case means that the call is accepted. The worker does the rest.
     if body.get("case"):
-        return Deletion(case=body["case"], due_at=body.get("due_at"))
-    raise _unavailable(f"{status} {body}")
-
-
-def cancel_deletion(case: str) -> Literal["kept", "newer_request", "too_late"]:
-    """Cancels a case. One that was cancelled before may have been followed by another."""
-    status, body = _call("DELETE", f"/v1/deletions/{quote(case, safe='')}")
-    if status == httpx.codes.OK:
-        return "kept"
-    if status == httpx.codes.CONFLICT:
-        return "newer_request" if body.get("reason") == "newer_request" else "too_late"
+        return True
     raise _unavailable(f"{status} {body}")
 
 
@@ -71,6 +91,10 @@ def _call(method: str, path: str, **options: Any) -> tuple[int, dict[str, Any]]:
         return answer.status_code, answer.json() if answer.content else {}
     except (httpx.HTTPError, ValueError) as error:
         raise _unavailable(repr(error)) from error
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None
 
 
 def _unavailable(cause: str) -> UnavailableError:

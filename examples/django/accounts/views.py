@@ -1,82 +1,45 @@
-"""The "Delete my account" button, and its undo."""
+"""The "Delete my account" button and its undo. Each page asks Oblivio where the account stands."""
 
-from datetime import datetime, timedelta
-
-from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.core import signing
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from . import oblivio
-from .gate import unavailable
-
-# The user cannot sign in while their case is pending, so a signed cookie says which is theirs.
-COOKIE = "deletion"
-# The longest that browsers keep one, so that it outlasts the cancel window.
-COOKIE_AGE = timedelta(days=400)
-
-CANCEL_ANSWERS = {
-    "kept": ("Your account is kept. Sign in again.", 200),
-    "newer_request": (
-        "A newer request to delete your account is pending. "
-        "Cancel it where you made it, or contact us.",
-        409,
-    ),
-    "too_late": ("It is too late to keep your account.", 409),
-}
-
-
-@login_required
-def account(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/account.html", {"user": request.user})
-
-
-@require_POST
-@login_required
-def delete(request: HttpRequest) -> HttpResponse:
-    if not request.user.check_password(request.POST.get("password", "")):
-        return _say(request, "That is not your password.", status=403)
-    try:
-        deletion = oblivio.request_deletion(str(request.user.pk))
-    except oblivio.UnavailableError:
-        return unavailable()
-    if deletion is None:
-        return _say(request, "Your account cannot be deleted yet. Please contact us.", status=409)
-
-    logout(request)
-    response = redirect("leaving")
-    response.set_cookie(
-        COOKIE,
-        signing.dumps(deletion, salt=COOKIE),
-        max_age=COOKIE_AGE,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
-    )
-    return response
+from .sign_in import SignIn, proven_user_id, show_standing, standing_of
 
 
 @never_cache
-def leaving(request: HttpRequest) -> HttpResponse:
-    try:
-        deletion: oblivio.Deletion = signing.loads(request.COOKIES.get(COOKIE, ""), salt=COOKIE)
-    except signing.BadSignature:
-        return redirect("login")
+@login_required
+def account(request: HttpRequest, error: str = "", status: int = 200) -> HttpResponse:
+    standing = oblivio.standing(str(request.user.pk))
+    context = {"user": request.user, "standing": standing, "error": error}
+    return render(request, "accounts/account.html", context, status=status)
+
+
+def delete(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
-        due_at = deletion["due_at"] and datetime.fromisoformat(deletion["due_at"])
-        return render(request, "accounts/leaving.html", {"due_at": due_at})
+        return redirect("account")
+    if not request.user.is_authenticated:
+        # A second tap, after the first has ended the session. The form also serves to sign in.
+        return SignIn.as_view()(request)
+    if not request.user.check_password(request.POST.get("password", "")):
+        return account(request, "That is not your password.", status=403)
+    if not oblivio.request_deletion(str(request.user.pk)):
+        return account(request, "Your account cannot be deleted yet. Please contact us.", 409)
+    return show_standing(request, str(request.user.pk))
 
-    try:
-        text, status = CANCEL_ANSWERS[oblivio.cancel_deletion(deletion["case"])]
-    except oblivio.UnavailableError:
-        return unavailable()
-    response = _say(request, text, status)
-    response.delete_cookie(COOKIE)
-    return response
 
-
-def _say(request: HttpRequest, text: str, status: int = 200) -> HttpResponse:
-    return render(request, "accounts/message.html", {"text": text}, status=status)
+@never_cache
+def standing(request: HttpRequest) -> HttpResponse:
+    """Where the account of a user without a session stands. A POST cancels its deletion."""
+    user_id = proven_user_id(request)
+    if user_id is None:
+        return redirect("account")
+    current = standing_of(User.objects.filter(pk=user_id).first())
+    if request.method != "POST":
+        return render(request, "accounts/standing.html", {"standing": current})
+    if current.case:
+        oblivio.cancel_deletion(current.case)
+    return redirect("standing")

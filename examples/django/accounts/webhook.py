@@ -2,17 +2,24 @@
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from .models import HandledEvent
+from .sign_in import standing_of
 
-MAILS = {
-    "profile_suspended": "Your account is switched off",
-    "deletion_cancelled": "Your account will not be deleted",
+MAILED_EVENTS = {"profile_suspended", "deletion_cancelled"}
+SUBJECTS = {
+    "leaving": "Your account will be deleted",
+    "suspended": "Your account is switched off",
+    "returning": "Your account will not be deleted",
+    "active": "Your account will not be deleted",
 }
 
 
@@ -25,15 +32,24 @@ def receive(request: HttpRequest) -> HttpResponse:
     except WebhookVerificationError:
         return HttpResponseBadRequest()
 
-    # A repeat has the same id. If handling fails, the id is rolled back and Oblivio tries again.
+    # Written first, since Oblivio reads this database and must not wait for the transaction.
+    mail = write_mail(event["type"], event["data"]["subject"])
+    # A repeat has the same id. If sending fails, the id is rolled back and Oblivio tries again.
     with transaction.atomic():
         _, is_new = HandledEvent.objects.get_or_create(id=request.headers["webhook-id"])
-        if is_new:
-            handle(event["type"], event["data"]["subject"])
+        if is_new and mail:
+            mail.send()
     return HttpResponse(status=204)
 
 
-def handle(kind: str, user_id: str) -> None:
-    # The row may be gone by the time that an event arrives.
-    if kind in MAILS and (user := User.objects.filter(pk=user_id).first()):
-        user.email_user(MAILS[kind], "If you did not expect this, please contact us.")
+def write_mail(kind: str, user_id: str) -> EmailMessage | None:
+    """Says where the account stands now, since an event may arrive long after it happened."""
+    user = User.objects.filter(pk=user_id).first()
+    if kind not in MAILED_EVENTS or user is None:
+        return None
+    standing = standing_of(user)
+    if standing.account == "erased":
+        return None
+    context = {"standing": standing, "sign_in_url": settings.SITE_URL + reverse("login")}
+    body = render_to_string("accounts/mail.txt", context)
+    return EmailMessage(SUBJECTS[standing.account], body, to=[user.email])

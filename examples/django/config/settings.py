@@ -9,8 +9,10 @@ OBLIVIO_WEBHOOK_SECRET = os.environ.get("OBLIVIO_WEBHOOK_SECRET", "")
 
 SECRET_KEY = os.environ.get("DJANGO_SECRET_KEY", "")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+SITE_URL = "http://127.0.0.1:8000"
 ROOT_URLCONF = "config.urls"
 TIME_ZONE = "UTC"
+AUTHENTICATION_BACKENDS = ["accounts.sign_in.PasswordBackend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "account"
 EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"

@@ -64,6 +64,11 @@ pub fn contents_after(project: &Project, sql: &str) -> Result<Contents> {
     copy.contents()
 }
 
+/// Runs the operator's commands.
+pub fn run(project: &Project, lines: &[&str]) -> Result<()> {
+    lines.iter().try_for_each(|line| project.run_line(line)?.ensure_code(0).map(drop))
+}
+
 /// A token from now, which outlasts any test.
 pub fn token(user: &str) -> String {
     token_at(user, unix_now())
@@ -74,7 +79,7 @@ pub fn later_token(user: &str) -> String {
     token_at(user, unix_now() + 1)
 }
 
-fn token_at(user: &str, issued_at: i64) -> String {
+pub fn token_at(user: &str, issued_at: i64) -> String {
     let claims = json!({
         "iss": "https://id.example.com", "aud": "app", "sub": user,
         "iat": issued_at, "exp": issued_at + 86_400,
@@ -100,21 +105,26 @@ pub struct Application {
 }
 
 impl Application {
-    /// Starts Oblivio on the recipe's policy, in which `usual` is the application's address, and then
+    /// Starts Oblivio on the policy that `policy` gives for the application's address, and then
     /// the command that `application` gives for a port. That must print its URL once it listens.
     pub fn start(
-        project: &Project,
-        (policy, usual): (&str, &str),
-        mut application: impl FnMut(u16) -> Result<Command>,
+        project: &mut Project,
+        policy: impl Fn(&str) -> Result<String>,
+        mut application: impl FnMut(&Project, u16) -> Result<Command>,
     ) -> Result<(Self, Serving)> {
         let mut failures = String::new();
         for _ in 0..ATTEMPTS {
             let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-            project.write("oblivio.toml", recipe(policy, &[(usual, &address.to_string())])?)?;
-            project.run_line("check")?.ensure_code(0)?;
-            let (oblivio, url) = (project.serve("serve")?, format!("http://{address}"));
-            let mut process =
-                Running::start(application(address.port())?.env("OBLIVIO_URL", &oblivio.url))?;
+            let url = format!("http://{address}");
+            project.set_env("APP_URL", &url);
+            project.set_env("APP_WEBHOOK_URL", format!("{url}/hooks/oblivio"));
+            project.write("oblivio.toml", policy(&address.to_string())?)?;
+            let checked = project.run_line("check")?.ensure_code(0)?;
+            ensure!(!checked.says("warning"), "{checked}");
+            let oblivio = project.serve("serve")?;
+            let mut process = Running::start(
+                application(project, address.port())?.env("OBLIVIO_URL", &oblivio.url),
+            )?;
             let listens = eventually("the application listens", || match process.has_ended()? {
                 true => Ok(Some(false)),
                 false => Ok(process.printed()?.0.contains(&url).then_some(true)),

@@ -4,3 +4,4 @@ mod django;
 mod express;
 mod fixture;
 mod nginx;
+mod screen;

@@ -1,15 +1,15 @@
-//! `examples/django`.
+//! `examples/django`: its application, its gate and its webhook.
+
+mod pages;
 
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use oblivio_testkit::{
-    Browser, Call, Project, Running, Serving, find_program, is_installed, repository_path,
+    Answer, Call, Project, Running, Serving, find_program, is_installed, repository_path,
 };
 
-use crate::fixture::{
-    Application, WEBHOOK_KEY, command, contents_after, project, recipe, while_down,
-};
+use crate::fixture::{Application, WEBHOOK_KEY, command, project, recipe, while_down};
 
 const PYTHON: &str = "test-django";
 const SCOPES: &str = "request,gate";
@@ -48,20 +48,23 @@ fn manage(project: &Project, args: &[&str]) -> Result<Command> {
 }
 
 impl Site {
-    fn start(scopes: &str) -> Result<Option<(Self, Serving)>> {
+    /// `more` is added to the policy.
+    fn start(scopes: &str, more: &str) -> Result<Option<(Self, Serving)>> {
         if !is_installed("Django", PYTHON) {
             return Ok(None);
         }
-        let project = project()?;
+        let mut project = project()?;
         project.write("moved_settings.py", SETTINGS)?;
         for args in [&["migrate"][..], &["shell", "-c", PEOPLE]] {
             Running::start(&mut manage(&project, args)?)?.wait()?.ensure_code(0)?;
         }
-        let policy = ("django/oblivio.toml", "127.0.0.1:8000");
-        project.write("oblivio.toml", recipe(policy.0, &[])?)?;
+        let policy = |address: &str| {
+            Ok(recipe("django/oblivio.toml", &[("127.0.0.1:8000", address)])? + more)
+        };
+        project.write("oblivio.toml", policy("127.0.0.1:8000")?)?;
         let key = project.api_key("django", scopes)?;
-        let (app, oblivio) = Application::start(&project, policy, |port| {
-            let mut server = manage(&project, &["runserver", "--noreload", &port.to_string()])?;
+        let (app, oblivio) = Application::start(&mut project, policy, |project, port| {
+            let mut server = manage(project, &["runserver", "--noreload", &port.to_string()])?;
             server.env("OBLIVIO_API_KEY", &key);
             Ok(server)
         })?;
@@ -92,83 +95,26 @@ impl Site {
     }
 
     fn delete(&self, session: &str, csrf: &str, password: &str) -> Call {
-        let form = [("csrfmiddlewaretoken", csrf), ("password", password)];
+        let form = [("csrfmiddlewaretoken", csrf), ("username", "ann"), ("password", password)];
         self.call("POST /delete/", session).form(&form)
     }
 }
 
 #[test]
-fn the_button_ends_every_session_and_can_be_undone_until_the_erasure() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES)? else { return Ok(()) };
-    let Some(browser) = Browser::start()? else { return Ok(()) };
-    let (anns_phone, bob) = (site.sign_in("ann")?, site.sign_in("bob")?);
-    let traces = format!(
-        "DELETE FROM accounts_handledevent; DELETE FROM django_session WHERE session_key <> '{bob}';"
-    );
-    let anns_rows = "DELETE FROM auth_user_groups WHERE user_id = 1;
-        DELETE FROM auth_user_user_permissions WHERE user_id = 1;
-        DELETE FROM auth_user WHERE id = 1;";
-    let erased = contents_after(&site.project, &(traces.clone() + anns_rows))?;
-    let fill = |label, text| browser.click(label).and_then(|()| browser.press(text));
-    let sign_in = || {
-        browser.open(&site.app.url)?;
-        fill("Username", "ann")?;
-        fill("Password", "ann-password")?;
-        browser.click("Sign in")?;
-        browser.sees("Signed in as <b>Ann</b>")
-    };
-    let delete = || {
-        fill("Password", "ann-password")?;
-        browser.click("Delete my account")?;
-        browser.sees("Your account will be erased on")
-    };
-
-    sign_in()?;
-    delete()?;
-    site.app.says("Subject: Your account is switched off")?;
-    site.ensure_out(&anns_phone)?;
-    site.ensure_in(&bob)?;
-
-    browser.open(&site.app.url)?;
-    browser.click("Changed your mind")?;
-    browser.sees("Your account will be erased on")?;
-    browser.click("Keep my account")?;
-    browser.sees("Your account is kept")?;
-    site.app.says("Subject: Your account will not be deleted")?;
-    sign_in()?;
-    // Django alone would take this session again, now that its user is active.
-    site.ensure_out(&anns_phone)?;
-
-    delete()?;
-    for line in ["cancel 1", "request 1"] {
-        site.project.run_line(line)?.ensure_code(0)?;
-    }
-    browser.click("Keep my account")?;
-    browser.sees("A newer request to delete your account is pending")?;
-    site.project.run_line("cancel 1")?.ensure_code(0)?;
-    sign_in()?;
-
-    delete()?;
-    site.project.run_line("erase 1 --yes")?.ensure_code(0)?;
-    browser.click("Keep my account")?;
-    browser.sees("It is too late")?;
-    site.ensure_in(&bob)?;
-    contents_after(&site.project, &traces)?.ensure_same_as(&erased)
-}
-
-#[test]
 fn a_request_or_an_event_that_is_refused_or_repeated_changes_nothing() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES)? else { return Ok(()) };
+    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
     let (ann, bob) = (site.sign_in("ann")?, site.sign_in("bob")?);
     let before = site.project.db().contents()?;
     let event = |key| site.app.event(key, "event-1", "profile_suspended", "2");
 
-    site.delete(&ann, "", "ann-password").expect(403)?.saying("CSRF")?;
+    site.delete(&ann, "", "ann-password").expect(403)?.saying("out of date")?;
     site.delete(&ann, CSRF, "bob-password").expect(403)?.saying("not your password")?;
-    site.call("GET /delete/", &ann).expect(405)?;
+    for line in ["GET /delete/", "GET /logout/"] {
+        assert_eq!(site.call(line, &ann).expect(302)?.header("location"), Some("/"));
+    }
     site.delete(&bob, CSRF, "bob-password").expect(409)?.saying("cannot be deleted yet")?;
-    let unsigned = site.app.call("GET /leaving/").header("cookie", "deletion=some-case");
-    assert_eq!(unsigned.expect(302)?.header("location"), Some("/login/"));
+    let unsigned = site.app.call("GET /standing/").header("cookie", "proof=1");
+    assert_eq!(unsigned.expect(302)?.header("location"), Some("/"));
     event("another key")?.expect(400)?;
     site.project.db().contents()?.ensure_same_as(&before)?;
     assert_eq!(site.app.times_said("To: ")?, 0);
@@ -181,19 +127,24 @@ fn a_request_or_an_event_that_is_refused_or_repeated_changes_nothing() -> Result
 
 #[test]
 fn a_gate_that_cannot_tell_lets_nobody_in_and_signs_nobody_out() -> Result<()> {
-    let Some((site, oblivio)) = Site::start(SCOPES)? else { return Ok(()) };
+    let Some((site, oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
     let ann = site.sign_in("ann")?;
     let before = site.project.db().contents()?;
     site.ensure_in(&ann)?;
 
-    while_down(oblivio, || site.call("GET /", &ann).expect(503).map(drop))?;
+    while_down(oblivio, || {
+        let form =
+            [("csrfmiddlewaretoken", CSRF), ("username", "bob"), ("password", "bob-password")];
+        site.call("POST /login/", "").form(&form).expect(503)?.saying("Go to your account")?;
+        site.call("GET /", &ann).expect(503)?.saying("Go to your account").map(drop)
+    })?;
 
     site.project.db().contents()?.ensure_same_as(&before)
 }
 
 #[test]
 fn a_key_that_may_not_ask_the_gate_is_not_taken_for_a_refused_user() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start("request")? else { return Ok(()) };
+    let Some((site, _oblivio)) = Site::start("request", "")? else { return Ok(()) };
     let ann = site.sign_in("ann")?;
     let before = site.project.db().contents()?;
 
@@ -202,4 +153,47 @@ fn a_key_that_may_not_ask_the_gate_is_not_taken_for_a_refused_user() -> Result<(
     site.call("GET /", &ann).expect(503)?;
 
     site.project.db().contents()?.ensure_same_as(&before)
+}
+
+#[test]
+fn a_second_tap_gets_the_answer_of_the_first_whether_it_comes_with_it_or_later() -> Result<()> {
+    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let ann = site.sign_in("ann")?;
+    let with = |proof: &str, line: &str| {
+        site.app.call(line).header("cookie", &format!("csrftoken={CSRF}; {proof}"))
+    };
+    let ensure_led_to = |answer: &Answer, proof: &str, words: &str| {
+        assert_eq!(answer.header("location"), Some("/standing/"), "{answer}");
+        with(proof, "GET /standing/").expect(200)?.saying(words).map(drop)
+    };
+
+    let mut proof = String::new();
+    for answer in three_taps(|| site.delete(&ann, CSRF, "ann-password"))? {
+        proof = proof_in(&answer)?;
+        ensure_led_to(&answer, &proof, "Keep my account")?;
+    }
+    site.delete(&ann, CSRF, "bob-password").expect(200)?.saying("enter a correct username")?;
+    site.app.says("Subject: Your account will be deleted")?;
+    assert_eq!(site.app.times_said("To: ann@example.test")?, 1);
+
+    let keep = || with(&proof, "POST /standing/").form(&[("csrfmiddlewaretoken", CSRF)]);
+    for answer in three_taps(keep)? {
+        ensure_led_to(&answer, &proof, "Your account is kept")?;
+    }
+    // The form that was left open signs her in, and deletes nothing.
+    let stale = site.delete(&ann, CSRF, "ann-password").expect(302)?;
+    assert_eq!(stale.header("location"), Some("/"));
+    Ok(())
+}
+
+/// Two at once, and one after them.
+fn three_taps(call: impl Fn() -> Call) -> Result<[Answer; 3]> {
+    let other = call();
+    let other = std::thread::spawn(move || other.expect(302));
+    Ok([call().expect(302)?, other.join().unwrap()?, call().expect(302)?])
+}
+
+fn proof_in(answer: &Answer) -> Result<String> {
+    let cookie = answer.header("set-cookie").filter(|cookie| cookie.starts_with("proof="));
+    Ok(cookie.and_then(|cookie| cookie.split(';').next()).context("no proof")?.to_owned())
 }
