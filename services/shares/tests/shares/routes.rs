@@ -204,10 +204,7 @@ fn the_page_has_absolute_urls_from_the_base_whatever_the_host() -> Result<()> {
 
     app.call(&format!("DELETE /teams/7/api/shares/{slug}")).bearer(ADA).expect(204)?;
     let page = || app.call(&format!("GET /s/{slug}"));
-    page()
-        .header("accept", "text/html,*/*")
-        .expect(410)?
-        .saying("<h1>This share has ended")?;
+    page().header("accept", "text/html,*/*").expect(410)?.saying("<h1>This share has ended")?;
     assert_eq!(page().expect(410)?.header("content-type"), Some("application/problem+json"));
     Ok(())
 }
