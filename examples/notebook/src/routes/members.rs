@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use oblivio_http::{Fields, Problem, Result};
+use oblivio_http::{Fields, Parameters, Problem, Result};
 use oblivio_sync::server::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,13 +24,20 @@ pub struct NewMember {
     handle: String,
 }
 
+#[derive(Deserialize)]
+pub struct Removal {
+    /// For a caller who has been promised that the project stays.
+    #[serde(default)]
+    unless_last: bool,
+}
+
 fn space_of(project: &str) -> String {
     format!("project:{project}")
 }
 
 /// The same for a project that does not exist and for one that is other people's.
 fn no_project() -> Problem {
-    Problem::not_found("you are in no project with this id")
+    Problem::not_found("you are not a member of this project")
 }
 
 /// Fails unless `user` is among them.
@@ -94,14 +101,22 @@ pub async fn remove(
     State(app): State<Arc<App>>,
     user: User,
     path: InPath<(String, String)>,
+    Parameters(removal): Parameters<Removal>,
 ) -> Result<StatusCode> {
     let Path((project, member)) = path.map_err(|_| no_project())?;
     let (_turn, space) = (app.changing_members.lock().await, space_of(&project));
     let members = members_of(&app, &project, &user).await?;
+    let is_last = members == [member.as_str()];
+    if is_last && removal.unless_last {
+        let detail = "nobody else is in this project any more, so leaving would erase it";
+        let mut problem = Problem::new(StatusCode::CONFLICT, detail);
+        problem.reason = Some("last_member");
+        return Err(problem);
+    }
     if members.contains(&member) {
         app.sync.remove_member(&space, &member).await.map_err(sync::failed)?;
     }
-    if members == [member] {
+    if is_last {
         app.sync.purge_space(&space).await.map_err(sync::failed)?;
     }
     Ok(StatusCode::NO_CONTENT)

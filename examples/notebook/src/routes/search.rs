@@ -27,7 +27,10 @@ pub async fn notes(
     let select = "SELECT id, coalesce(text, '') FROM notes WHERE owner_id = ? ORDER BY id";
     let notes: Vec<(String, String)> =
         sqlx::query_as(select).bind(&user.id).fetch_all(&app.pool).await.map_err(failed)?;
-    let search = fold(&search.text);
-    let found = notes.into_iter().filter(|(_, text)| fold(text).contains(&search));
+    let words = Vec::from_iter(search.text.split_whitespace().map(fold));
+    let found = notes.into_iter().filter(|(_, text)| {
+        let text = fold(text);
+        words.iter().all(|word| text.contains(word))
+    });
     Ok(Json(json!({ "notes": Vec::from_iter(found.map(|(id, _)| id)) })))
 }

@@ -86,6 +86,10 @@ fn a_removed_member_loses_the_project_and_the_last_to_leave_takes_it_away() -> R
     problem(notebook.adding(&bob, "p", "Bob"), 404)?;
     assert_eq!(notebook.rows(&ann)?["tasks/t"]["title"], "Dig");
 
+    let careful = format!("DELETE /api/projects/p/members/{}?unless_last=true", ann.person.id);
+    problem(notebook.by(&ann, &careful), 409)?.saying("last_member")?;
+    assert_eq!(notebook.rows(&ann)?["tasks/t"]["title"], "Dig");
+
     assert_eq!(remove(&ann)?, [Value::Null, Value::Null]);
     assert!(notebook.db()?.holds("SELECT count(*) = 0 FROM tasks")?);
     Ok(())

@@ -55,6 +55,7 @@ fn the_search_finds_ones_own_notes_as_they_are_now() -> Result<()> {
         Ok(call.expect(200)?.json()?["notes"].take())
     };
     assert_eq!((found("cafe\u{301}")?, found("%")?), (json!(["a", "b", "c"]), json!(["c"])));
+    assert_eq!(found("café  le")?, json!(["a"]), "every word, in any order");
 
     let gone = json!({ "table": "notes", "id": "c", "delete": true });
     notebook.push(&ann, [note("b", "tea"), gone])?;
