@@ -1,63 +1,84 @@
-// The account's life: signing in and out, deleting it, and keeping it after all.
+// Signing in and out, and which view fits what the server says of this browser's tokens.
 
-import { call, deletion, hasStatus, session } from "./api.js";
-import { clearDesk } from "./desk.js";
-import { entries } from "./outbox.js";
-import { loadShares } from "./shares.js";
-import { pauseSyncing, startSyncing, state } from "./sync.js";
-import { byId, confirmed, find, show, spell, tell, warn } from "./view.js";
+import { call, hasStatus, Problem } from "./api.js";
+import { loadDeletion } from "./deletion.js";
+import { closeDesk, forgetWork, openDesk, unsentWork } from "./desk.js";
+import { tell, warn } from "./messages.js";
+import { deletion, session } from "./storage.js";
+import { byId, confirmed, find, show } from "./view.js";
 
 /** @typedef {{ sub: string } | { id_token: string, nonce: string }} Credentials */
 
 /** @type {Credentials | null} Those of someone who has yet to choose a handle. */
 let newcomer = null;
+/** @type {{ dev_signin: boolean, oidc: boolean } | null} */
+let settings = null;
 
-/** Shows the view that fits what this browser remembers. */
-export async function resume() {
-  const pending = deletion.get();
-  if (session.get()) {
-    const me = await call("GET", "/api/me");
-    byId("me").textContent = me.handle;
-    await loadShares();
-    startSyncing(me.user);
-    return show("desk");
-  }
-  clearDesk();
-  if (!pending) return show("welcome");
-  const due = spell(pending.due_at);
-  byId("deadline").textContent =
-    Date.parse(pending.due_at) > Date.now()
-      ? `You can change your mind until ${due}. Until the account is erased, your shares stay readable.`
-      : `The time to change your mind ended on ${due}. The account has been erased, or is about to be.`;
-  show("leaving");
-}
-
-/** @param {import("./api.js").Deletion | null} pending */
-export async function endSession(pending) {
-  session.clear();
-  if (pending) deletion.set({ cancel_token: pending.cancel_token, due_at: pending.due_at });
-  clearSignIn();
-  await resume();
-}
-
-/** A session can end at any time: by its age, or by a deletion that was asked for elsewhere. */
-export async function onUnauthorized() {
-  await endSession(null);
-  warn("Your session has ended. Sign in again.");
+async function loadSettings() {
+  settings ??= await call("GET", "/api/settings", { token: null });
+  byId("use-provider").hidden = !settings?.oidc;
+  byId("dev-signin").hidden = !settings?.dev_signin;
+  byId("no-signin").hidden = Boolean(settings?.oidc || settings?.dev_signin);
 }
 
 /**
- * Ends the session at the server. Syncing rests meanwhile, or its 401 would come first.
- * @param {string} path
+ * @param {string} token
+ * @returns {Promise<{ user: string, handle: string } | "expired" | "ended">}
  */
-async function callToEnd(path) {
-  pauseSyncing();
-  try {
-    return await call("POST", path);
-  } catch (error) {
-    if (state.user) startSyncing(state.user);
-    throw error;
+function whoIs(token) {
+  return call("GET", "/api/me", { token }).catch((error) => {
+    if (!hasStatus(error, 401)) throw error;
+    return error.body.reason === "expired" ? "expired" : "ended";
+  });
+}
+
+/** @param {string[]} losses as `unsentWork` gives them */
+function lossOf(...losses) {
+  const lost = losses.filter(Boolean).join(" and ");
+  return lost && `This browser has discarded your ${lost}.`;
+}
+
+/**
+ * @param {string} lostEdits as `closeDesk` gives them
+ * @returns {Promise<"desk" | "leaving" | "welcome" | null>} null if another tab has changed the session
+ */
+async function prepareView(lostEdits) {
+  await loadSettings();
+  const token = session.get();
+  const me = token ? await whoIs(token) : null;
+  if (session.get() !== token) return null;
+  if (me instanceof Object) {
+    openDesk(me);
+    return "desk";
   }
+  // Work outlasts only a session's age. The token stays with it, so that each load asks again whether
+  // the account has been deleted since.
+  const kept = me === "expired" ? unsentWork() : "";
+  byId("kept").hidden = !kept;
+  byId("kept-work").textContent = kept;
+  const loss = lossOf(kept ? "" : forgetWork(), lostEdits);
+  if (!kept) session.clear();
+  if (loss) warn(loss);
+  if (await loadDeletion()) return "leaving";
+  if (me && !kept) warn(`Your session has ${me}. ${loss}`.trim());
+  return "welcome";
+}
+
+/** Shows the view that fits. */
+export async function resume(lostEdits = "") {
+  try {
+    const view = await prepareView(lostEdits);
+    if (view) show(view);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    byId("give-up").hidden = !session.get();
+    show("away");
+  }
+}
+
+/** A session can end at any time: by its age, in another tab, or by a deletion. */
+export async function onSessionEnd() {
+  await resume(closeDesk());
 }
 
 function clearSignIn() {
@@ -69,16 +90,20 @@ function clearSignIn() {
 export async function signIn(credentials) {
   try {
     session.set((await call("POST", "/api/signin", { body: credentials, token: null })).token);
+    deletion.clear();
   } catch (error) {
-    if (hasStatus(error, 400) && error.body.reason === "handle_needed") {
+    if (!(error instanceof Problem)) throw error;
+    if (error.body.reason === "handle_needed") {
       newcomer = credentials;
       return show("newcomer");
     }
-    const { cancel_token, due_at } = hasStatus(error, 403) ? error.body : {};
-    if (cancel_token && due_at) return endSession({ cancel_token, due_at });
-    throw error;
+    if (error.status === 401) {
+      await resume();
+      throw new Error("That sign-in has expired or was not accepted. Sign in again.");
+    }
+    if (!error.body.cancel_token) throw error;
+    deletion.set(error.body.cancel_token);
   }
-  deletion.clear();
   clearSignIn();
   await resume();
 }
@@ -87,46 +112,25 @@ export async function signUp() {
   if (newcomer) await signIn({ ...newcomer, handle: find("#handle", HTMLInputElement).value });
 }
 
+/** The browser forgets first, so that this needs no server. */
 export async function signOut() {
+  const [token, unsent] = [session.get(), unsentWork()];
   const words = {
-    question: "Sign out with unsent changes?",
-    consequence: "The changes that have not reached the notebook yet are lost.",
+    question: "Discard your unsent work?",
+    consequence: `Only this browser has your ${unsent}. Signing out discards that.`,
     agree: "Sign out anyway",
   };
-  if (entries().length > 0 && !(await confirmed(words))) return;
-  await callToEnd("/api/signout");
-  await endSession(null);
-}
-
-/** @param {number} windowSeconds */
-export async function leave(windowSeconds) {
-  const due = spell(Date.now() + windowSeconds * 1000);
-  const grace = windowSeconds > 0 ? `You can change your mind until ${due}. ` : "";
-  const words = {
-    question: "Delete your account?",
-    consequence: `This signs you out everywhere. ${grace}Then your account, your notes, your shares and the projects that only you are in are erased for good.`,
-    agree: "Delete my account",
-  };
-  if (await confirmed(words)) await endSession(await callToEnd("/api/me/delete"));
-}
-
-export async function stay() {
-  try {
-    await call("DELETE", "/api/me/delete", { token: deletion.get()?.cancel_token });
-  } catch (error) {
-    if (!hasStatus(error, 409)) throw error;
-    await dismiss();
-    if (error.body.reason === "newer_request") {
-      throw new Error("A newer request to delete your account is pending. Sign in to cancel it.");
-    }
-    throw new Error("It is too late to keep your account. Signing in makes a new, empty one.");
-  }
-  await dismiss();
-  tell("Your account stays. Sign in again to use it.");
-}
-
-/** Signing in brings a new cancel token, for as long as one is of use. */
-export async function dismiss() {
+  if (unsent && !(await confirmed(words))) return;
+  closeDesk();
+  forgetWork();
+  session.clear();
   deletion.clear();
   await resume();
+  try {
+    await call("POST", "/api/signout", { token });
+    tell("Signed out.");
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    warn("This browser is signed out. The notebook could not be told, so it keeps the session until that expires.");
+  }
 }

@@ -1,19 +1,28 @@
-// What someone who is signed in sees: one pane at a time, and how syncing goes.
+// What someone who is signed in sees: one pane at a time, and how saving goes.
 
-import { dropEdits } from "./controls.js";
-import { loadMembers } from "./members.js";
-import { searchNotes, showNotes } from "./notes.js";
-import { entries } from "./outbox.js";
+import { abandonCalls } from "./api.js";
+import { countDrafts, loadDrafts } from "./drafts.js";
+import { dropEdits, hasFailed, saveEdits, unsavedFields } from "./edits.js";
+import { refreshMembers } from "./members.js";
+import { clearMessages, NO_ANSWER, warn, withdraw } from "./messages.js";
+import { showNotes } from "./notes.js";
+import { clearOutbox, entries } from "./outbox.js";
 import { showProjects } from "./projects.js";
-import { clearEditor, showShares } from "./shares.js";
-import { on, resetSync, state } from "./sync.js";
-import { byId, clearWords, find, tell, warn } from "./view.js";
+import { countRejected, showRejected } from "./rejected.js";
+import { refreshShares, showShares } from "./shares.js";
+import { clearAllButSession, owner } from "./storage.js";
+import { on, resetSync, startSyncing, state } from "./sync.js";
+import { byId, clearDialog, find } from "./view.js";
 
-/** How much of a rejected text is repeated, in characters. */
-const LONGEST_QUOTE = 200;
+let wasAway = false;
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 function showPane() {
-  tell("");
   const links = [...byId("panes").querySelectorAll("a")];
   const current = links.find((link) => link.hash === location.hash) ?? links[0];
   for (const link of links) {
@@ -22,44 +31,82 @@ function showPane() {
   }
 }
 
+/** @returns {[words: string, isTrouble: boolean]} */
 function progress() {
-  const count = entries().length;
-  const unsent = count ? ` · ${count} change${count === 1 ? "" : "s"} to send` : "";
-  if (state.isAway) return `Offline${unsent}`;
-  if (!state.hasRows) return "Loading…";
-  return count ? "Saving…" : "Saved";
+  const [unsent, unsaved] = [entries().length, unsavedFields()];
+  const failed = unsaved.filter(hasFailed).length + countRejected();
+  const troubles = [
+    state.isAway && "Offline",
+    state.isAway && unsent > 0 && `${counted(unsent, "change")} to send`,
+    failed > 0 && `${counted(failed, "change")} not saved`,
+  ].filter(Boolean);
+  if (troubles.length > 0) return [troubles.join(" · "), true];
+  if (!state.hasRows) return ["Loading…", false];
+  return [unsent + unsaved.length > 0 ? "Saving…" : "Saved", false];
 }
 
-/** Leaves nothing of the person in memory, on the page or in the outbox. */
-export function clearDesk() {
+/** @returns {string} what only this browser has, such as "2 unsent changes and 1 draft", or "" */
+export function unsentWork() {
+  const [changes, drafts] = [entries().length + unsavedFields().length + countRejected(), countDrafts()];
+  return [changes && counted(changes, "unsent change"), drafts && counted(drafts, "draft")].filter(Boolean).join(" and ");
+}
+
+/** @returns {string} as `unsentWork`, of what is now lost */
+export function forgetWork() {
+  const lost = unsentWork();
+  clearOutbox();
+  clearAllButSession();
+  return lost;
+}
+
+/** @param {{ user: string, handle: string }} me */
+export function openDesk({ user, handle }) {
+  const lost = (owner.get() ?? user) === user ? "" : forgetWork();
+  if (lost) warn(`This browser has discarded the previous account’s ${lost}.`);
+  owner.set(user);
+  byId("me").textContent = handle;
+  startSyncing(user);
+  loadDrafts();
+  refreshShares();
+}
+
+/**
+ * Leaves nothing of the person in memory or on the page. What is stored stays.
+ * @returns {string} the edits that could not be stored, such as "1 unsaved edit", or ""
+ */
+export function closeDesk() {
+  saveEdits();
+  const lost = unsavedFields().length;
   dropEdits();
-  for (const form of document.forms) form.reset();
+  abandonCalls();
   find("#search", HTMLInputElement).value = byId("me").textContent = "";
   resetSync();
-  clearEditor();
-  showShares([]);
-  clearWords();
+  loadDrafts();
+  showShares(null);
+  clearDialog();
+  clearMessages();
+  return lost ? counted(lost, "unsaved edit") : "";
 }
 
 on.change = () => {
   showNotes();
   showProjects();
-  byId("progress").textContent = progress();
-  byId("progress").classList.toggle("danger", state.isAway);
+  showRejected();
+  const [words, isTrouble] = progress();
+  byId("progress").textContent = words;
+  byId("progress").classList.toggle("danger", isTrouble);
+  if (wasAway && !state.isAway) withdraw(NO_ANSWER);
+  wasAway = state.isAway;
 };
 
 on.pull = () => {
-  loadMembers();
-  searchNotes();
+  // The outbox may have room again.
+  saveEdits(hasFailed);
+  refreshMembers();
 };
 
-on.rejection = (change, reason) => {
-  const { text, name, title } = "set" in change ? change.set : {};
-  const written = text ?? name ?? title;
-  const quote = written ? ` (“${written.slice(0, LONGEST_QUOTE)}”)` : "";
-  warn(`A change to your ${change.table}${quote} was undone: ${reason}.`);
-  on.change();
-};
-
-addEventListener("hashchange", showPane);
+addEventListener("hashchange", () => {
+  clearMessages();
+  showPane();
+});
 showPane();

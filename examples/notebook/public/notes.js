@@ -1,28 +1,40 @@
 // Private notes, and the search in them.
 
-import { call } from "./api.js";
-import { onAdd, onEdit, showList, showText } from "./controls.js";
+import { onUse } from "./actions.js";
+import { onAdd } from "./drafts.js";
+import { connectEdits, showText } from "./edits.js";
+import { fold } from "./folding.js";
+import { showList } from "./lists.js";
 import { newId } from "./outbox.js";
 import { rowsOf } from "./replica.js";
 import { state, write } from "./sync.js";
-import { attempt, byId, confirmed, find } from "./view.js";
+import { byId, confirmed, find } from "./view.js";
+
+/** @typedef {import("./replica.js").Row} Row */
 
 const search = find("#search", HTMLInputElement);
 
-/** @type {Set<string> | null} The notes that the server has found, while there is a search. */
-let found = null;
+/**
+ * The page has every note, so its search needs no server, and also finds what is not sent yet.
+ * @param {Row} row
+ */
+function isFound(row) {
+  if (!search.value) return true;
+  const text = fold(row.text ?? "");
+  return search.value.split(/\s+/).every((word) => text.includes(fold(word)));
+}
 
 const note = {
   template: "#note",
-  /** @type {(item: HTMLElement, id: string) => void} */
-  connect(item, id) {
-    onEdit(find("textarea", HTMLTextAreaElement, item), (text) => write({ table: "notes", id, set: { text } }));
-    find("button", HTMLElement, item).addEventListener("click", () => attempt(() => remove(id)));
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  connect(item, { id }) {
+    connectEdits(find("textarea", HTMLTextAreaElement, item), { table: "notes", id, name: "text" });
+    onUse(find("button", HTMLElement, item), () => remove(id));
   },
-  /** @type {(item: HTMLElement, row: import("./replica.js").Row) => void} */
+  /** @type {(item: HTMLElement, row: Row) => void} */
   show(item, row) {
     showText(find("textarea", HTMLTextAreaElement, item), row.text);
-    item.hidden = found !== null && !found.has(row.id) && !item.matches(":focus-within");
+    item.hidden = !isFound(row) && !item.matches(":focus-within");
   },
 };
 
@@ -38,23 +50,13 @@ async function remove(id) {
 
 export function showNotes() {
   const rows = rowsOf("notes").reverse();
-  if (!search.value.trim()) found = null;
   showList(byId("notes"), rows, note);
   byId("no-notes").hidden = rows.length > 0 || !state.hasRows;
   byId("searching").hidden = rows.length === 0 && !search.value;
-  byId("no-match").hidden = found?.size !== 0;
+  byId("no-match").hidden = rows.length === 0 || byId("notes").querySelector("li:not([hidden])") !== null;
 }
 
-/** While the server is away, all notes are shown. */
-export async function searchNotes() {
-  const text = search.value;
-  const answer = text.trim() ? await call("POST", "/api/search", { body: { text } }).catch(() => null) : null;
-  if (text !== search.value) return;
-  found = answer && new Set(answer.notes);
-  showNotes();
-}
-
-search.addEventListener("input", searchNotes);
+search.addEventListener("input", showNotes);
 onAdd(find("#new-note", HTMLFormElement), (text) => {
   search.value = "";
   write({ table: "notes", id: newId(), set: { text } });

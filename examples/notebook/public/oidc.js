@@ -1,6 +1,9 @@
 // The browser's half of OpenID Connect: to the provider, and back with an ID token.
 
-const ATTEMPT = "notebook.attempt";
+import { Stored } from "./storage.js";
+
+/** @type {Stored<{ state: string, nonce: string }>} */
+const begun = new Stored("attempt", sessionStorage);
 
 /** @param {Uint8Array} bytes */
 const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -10,7 +13,7 @@ const random = () => hex(crypto.getRandomValues(new Uint8Array(32)));
 export async function goToProvider() {
   if (!isSecureContext) throw new Error("Signing in needs https.");
   const [state, nonce] = [random(), random()];
-  sessionStorage.setItem(ATTEMPT, JSON.stringify({ state, nonce }));
+  begun.set({ state, nonce });
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(nonce));
   location.assign(`/authorize?${new URLSearchParams({ state, nonce: hex(new Uint8Array(digest)) })}`);
 }
@@ -20,14 +23,14 @@ export function takeAnswer() {
   const answer = new URLSearchParams(location.hash.slice(1));
   if (!answer.has("id_token") && !answer.has("error")) return null;
   history.replaceState(null, "", "/");
-  /** @type {{ state: string, nonce: string } | null} */
-  const attempt = JSON.parse(sessionStorage.getItem(ATTEMPT) ?? "null");
-  sessionStorage.removeItem(ATTEMPT);
+  const attempt = begun.get();
+  begun.clear();
   // Or a link could sign the person in to a stranger's account.
   if (!attempt || attempt.state !== answer.get("state")) {
     throw new Error("This sign-in did not begin in this tab. Sign in again.");
   }
   const token = answer.get("id_token");
-  if (!token) throw new Error(`The provider did not sign you in: ${answer.get("error")}.`);
-  return { id_token: token, nonce: attempt.nonce };
+  if (token) return { id_token: token, nonce: attempt.nonce };
+  if (answer.get("error") === "access_denied") throw new Error("Signing in was cancelled at your provider.");
+  throw new Error(`Your provider did not sign you in. Try again, or give its operator the code “${answer.get("error")}”.`);
 }

@@ -6,7 +6,8 @@
 /**
  * @typedef {Record<string, any>} Fields
  * @typedef {{ table: string, id: string } & ({ set: Fields } | { delete: true })} Change
- * @typedef {{ user: string, device: string, seq: number, at: number, change: Change }} Entry
+ * @typedef {{ user: string, device: string, seq: number, at: number, change: Change, known?: string[] }} Entry
+ *   An edit of a text has `known`: the fingerprints of the texts that it is meant to replace.
  */
 
 const PREFIX = "notebook.outbox.";
@@ -21,7 +22,7 @@ export let device = newId();
 let seq = 0;
 
 /** @param {Entry} entry */
-const keyOf = (entry) => `${PREFIX}${entry.device}.${entry.seq}`;
+export const keyOf = (entry) => `${PREFIX}${entry.device}.${entry.seq}`;
 /** @param {string | null} key */
 export const isOutboxKey = (key) => key?.startsWith(PREFIX) ?? false;
 
@@ -32,18 +33,37 @@ export function entries() {
 }
 
 /**
+ * The text's length and its FNV-1a hash, so that an edit need not store a long text twice.
+ * @param {string} text
+ */
+export function fingerprint(text) {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return `${text.length}:${(hash >>> 0).toString(36)}`;
+}
+
+/**
+ * An edit takes the place of this tab's earlier edits of the text, or each pause would store a copy.
  * @param {string} user
  * @param {Change} change
+ * @param {string} [before] if the change edits the row's one text, what that was
  */
-export function enqueue(user, change) {
+export function enqueue(user, change, before) {
+  const all = entries();
+  const isSameText = (/** @type {Entry} */ it) =>
+    it.known && it.device === device && it.change.table === change.table && it.change.id === change.id;
+  const replaced = before === undefined ? [] : all.filter(isSameText);
+  // The server may have one of them already, if only its answer was lost.
+  const known = before === undefined ? undefined : [...replaced.flatMap((it) => it.known ?? []), fingerprint(before)];
   // The order must hold even if the clock is set back.
-  const at = Math.max(Date.now(), (entries().at(-1)?.at ?? 0) + 1);
-  const entry = { user, device, seq: ++seq, at, change };
+  const at = Math.max(Date.now(), (all.at(-1)?.at ?? 0) + 1);
+  const entry = { user, device, seq: ++seq, at, change, known };
   try {
     localStorage.setItem(keyOf(entry), JSON.stringify(entry));
   } catch {
     throw new Error("This browser has no room for more unsent changes, so this one is not saved.");
   }
+  dequeue(replaced);
 }
 
 /** @param {Entry[]} done */

@@ -1,6 +1,8 @@
 // The list of projects, and which of them is open.
 
-import { onAdd, onEdit, showList, showText } from "./controls.js";
+import { onAdd } from "./drafts.js";
+import { connectEdits, showText } from "./edits.js";
+import { showList } from "./lists.js";
 import { showMembers } from "./members.js";
 import { newId } from "./outbox.js";
 import { rowsOf } from "./replica.js";
@@ -14,8 +16,8 @@ let open = "";
 
 const choice = {
   template: "#choice",
-  /** @type {(item: HTMLElement, id: string) => void} */
-  connect(item, id) {
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  connect(item, { id }) {
     item.addEventListener("click", () => {
       open = id;
       showProjects();
@@ -31,12 +33,12 @@ const choice = {
 /** Each project gets a field of its own, so that no text typed for one is saved to another. */
 const name = {
   template: "#name",
-  /** @type {(item: HTMLElement, id: string) => void} */
-  connect(item, id) {
-    onEdit(find("input", HTMLInputElement, item), (name) => write({ table: "projects", id, set: { name } }));
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  connect(item, { id }) {
+    connectEdits(find("textarea", HTMLTextAreaElement, item), { table: "projects", id, name: "name" });
   },
   /** @type {(item: HTMLElement, row: Row) => void} */
-  show: (item, row) => showText(find("input", HTMLInputElement, item), row.name),
+  show: (item, row) => showText(find("textarea", HTMLTextAreaElement, item), row.name),
 };
 
 export function showProjects() {

@@ -1,8 +1,8 @@
 // Keeps the replica in step with the server: sends the outbox, and otherwise waits for news.
 
 import { call, hasStatus } from "./api.js";
-import { clearOutbox, dequeue, device, enqueue, entries, isOutboxKey } from "./outbox.js";
-import { applyUpdates, clearRows } from "./replica.js";
+import { dequeue, device, enqueue, entries, isOutboxKey, keyOf } from "./outbox.js";
+import { applyUpdates, clearRows, isOutdated, showChangesOf } from "./replica.js";
 
 /**
  * @typedef {import("./outbox.js").Entry} Entry
@@ -25,9 +25,8 @@ export const on = {
   change() {},
   /** The server has answered a pull. */
   pull() {},
-  /** @type {(change: Change, reason: string) => void} */
+  /** @type {(entry: Entry, code: string, reason?: string) => void} */
   rejection() {},
-  unauthorized() {},
 };
 
 export const state = { user: "", hasRows: false, isAway: false };
@@ -42,30 +41,34 @@ export function startSyncing(user) {
   pauseSyncing();
   dequeue(entries().filter((entry) => entry.user !== user));
   state.user = user;
+  showChangesOf(user);
   running = new AbortController();
   run(running.signal);
   on.change();
 }
 
-export function pauseSyncing() {
+function pauseSyncing() {
   running.abort();
   waiting.abort();
 }
 
-/** Stops, and drops the rows and the outbox. */
+/** Stops, and drops the rows. The outbox stays. */
 export function resetSync() {
   pauseSyncing();
   Object.assign(state, { user: "", hasRows: false, isAway: false });
   cursor = "";
   clearRows();
-  clearOutbox();
+  showChangesOf("");
   on.change();
 }
 
-/** @param {Change} change */
-export function write(change) {
+/**
+ * @param {Change} change
+ * @param {string} [before] as for `enqueue`
+ */
+export function write(change, before) {
   if (!state.user) return;
-  enqueue(state.user, change);
+  enqueue(state.user, change, before);
   waiting.abort();
   on.change();
 }
@@ -82,9 +85,8 @@ async function run(stopped) {
       on.pull();
       // A browser opens only six connections to a host, so a tab that nobody sees keeps none.
       if (document.hidden && nextBatch().length === 0) await sleep(WAIT_SECONDS * 1000, waiting.signal);
-    } catch (error) {
+    } catch {
       if (stopped.aborted) return;
-      if (hasStatus(error, 401)) return on.unauthorized();
       if (waiting.signal.aborted) continue;
       state.isAway = true;
       on.change();
@@ -98,10 +100,29 @@ async function run(stopped) {
 async function exchange(stopped) {
   const batch = nextBatch();
   if (batch.length === 0) return pull(state.isAway || document.hidden ? 0 : WAIT_SECONDS, waiting.signal);
-  const taken = await push(batch, stopped);
+  const current = await withoutOutdated(batch, stopped);
+  if (current.length === 0) return;
+  const taken = await push(current, stopped);
   // They stay on top until the rows have them, or the page would show the old values meanwhile.
   await pull(0, stopped);
   dequeue(taken);
+}
+
+/**
+ * The server lets the last write win, so the edits of texts are first compared with what it has.
+ * @param {Entry[]} batch
+ * @param {AbortSignal} signal
+ */
+async function withoutOutdated(batch, signal) {
+  if (!batch.some((entry) => entry.known)) return batch;
+  await pull(0, signal);
+  // Meanwhile a later edit may have replaced one, or another tab may have sent it.
+  const unsent = new Set(entries().map(keyOf));
+  const remaining = batch.filter((entry) => unsent.has(keyOf(entry)));
+  const outdated = remaining.filter(isOutdated);
+  dequeue(outdated);
+  for (const entry of outdated) on.rejection(entry, "outdated");
+  return remaining.filter((entry) => !outdated.includes(entry));
 }
 
 /** The oldest changes, as far as they are of one device and fit one push. */
@@ -123,21 +144,21 @@ function nextBatch() {
 async function push(batch, signal) {
   const changes = batch.map(({ seq, change }) => ({ seq, ...change }));
   const body = { device: batch[0].device, changes };
-  /** @type {{ seq: number, reason: string }[]} */
+  /** @type {{ seq: number, code: string, reason?: string }[]} */
   let rejected;
   try {
     ({ rejected } = await call("POST", "/sync/push", { body, signal: limited(signal) }));
   } catch (error) {
-    if (!hasStatus(error, 400) && !hasStatus(error, 413)) throw error;
+    if (!hasStatus(error, 400, 413)) throw error;
     // One change that the server cannot read must not hold up the rest for good.
     if (batch.length > 1) return push(batch.slice(0, batch.length >> 1), signal);
-    rejected = [{ seq: batch[0].seq, reason: error.body.detail }];
+    rejected = [{ seq: batch[0].seq, code: "invalid" }];
   }
   for (const entry of batch) {
     const rejection = rejected.find(({ seq }) => seq === entry.seq);
     if (!rejection) continue;
     dequeue([entry]);
-    on.rejection(entry.change, rejection.reason);
+    on.rejection(entry, rejection.code, rejection.reason);
   }
   return batch;
 }

@@ -1,18 +1,29 @@
 // The tasks of the project that is open.
 
-import { onAdd, onEdit, showList, showText } from "./controls.js";
+import { onUse } from "./actions.js";
+import { onAdd } from "./drafts.js";
+import { connectEdits, showText } from "./edits.js";
+import { showList } from "./lists.js";
 import { members } from "./members.js";
+import { attempt } from "./messages.js";
 import { newId } from "./outbox.js";
+import { setAside } from "./rejected.js";
 import { rowsOf } from "./replica.js";
-import { write } from "./sync.js";
-import { attempt, byId, find } from "./view.js";
+import { on, state, write } from "./sync.js";
+import { byId, find } from "./view.js";
+
+/** @typedef {import("./replica.js").Row} Row */
 
 let project = "";
+
+const draft = onAdd(find("#new-task", HTMLFormElement), (title) => {
+  write({ table: "tasks", id: newId(), set: { project_id: project, title } });
+});
 
 /** @param {HTMLElement} item */
 const partsOf = (item) => ({
   done: find("[type=checkbox]", HTMLInputElement, item),
-  title: find(".title", HTMLInputElement, item),
+  title: find(".title", HTMLTextAreaElement, item),
   assignee: find("select", HTMLSelectElement, item),
 });
 
@@ -33,18 +44,20 @@ function showAssignee(select, assignee) {
 
 const task = {
   template: "#task",
-  /** @type {(item: HTMLElement, id: string) => void} */
-  connect(item, id) {
+  /** @type {(item: HTMLElement, row: Row) => void} */
+  connect(item, { id }) {
     const { done, title, assignee } = partsOf(item);
-    /** @param {import("./outbox.js").Fields} set */
-    const change = (set) => write({ table: "tasks", id, set });
-    onEdit(title, (title) => change({ title }));
-    done.addEventListener("change", () => attempt(() => change({ done: done.checked })));
-    assignee.addEventListener("change", () => attempt(() => change({ assignee_id: assignee.value || null })));
-    const remove = () => write({ table: "tasks", id, delete: true });
-    find("button", HTMLElement, item).addEventListener("click", () => attempt(remove));
+    /**
+     * Drawing again takes back a tick or a choice that could not be saved.
+     * @param {import("./outbox.js").Fields} set
+     */
+    const change = (set) => attempt(() => write({ table: "tasks", id, set })).then(on.change);
+    connectEdits(title, { table: "tasks", id, name: "title" });
+    done.addEventListener("change", () => change({ done: done.checked }));
+    assignee.addEventListener("change", () => change({ assignee_id: assignee.value || null }));
+    onUse(find("button", HTMLElement, item), () => write({ table: "tasks", id, delete: true }));
   },
-  /** @type {(item: HTMLElement, row: import("./replica.js").Row) => void} */
+  /** @type {(item: HTMLElement, row: Row) => void} */
   show(item, row) {
     const { done, title, assignee } = partsOf(item);
     done.checked = row.done === true;
@@ -53,12 +66,19 @@ const task = {
   },
 };
 
-/** @param {string} id the open project's, or "" */
-export function showTasks(id) {
-  project = id;
-  showList(byId("tasks"), rowsOf("tasks").filter((row) => row.project_id === id), task);
+/** A half-typed task has no form left if its project has gone. */
+function rescueDraft() {
+  if (!state.user || draft.isEmpty || rowsOf("projects").some((row) => row.id === project)) return;
+  setAside(project, { table: "tasks", id: "", why: "forbidden", text: draft.fields[0].value });
+  draft.clear();
 }
 
-onAdd(find("#new-task", HTMLFormElement), (title) => {
-  write({ table: "tasks", id: newId(), set: { project_id: project, title } });
-});
+/** @param {string} id the open project's, or "" */
+export function showTasks(id) {
+  if (id !== project) {
+    rescueDraft();
+    project = id;
+    draft.turnTo(id);
+  }
+  showList(byId("tasks"), rowsOf("tasks").filter((row) => row.project_id === id), task);
+}

@@ -22,7 +22,7 @@ impl Identity {
     pub fn new(issuer: &str, sub: String) -> Result<Self> {
         if sub.trim().is_empty() || sub.len() > LONGEST_SUB {
             return Err(Problem::bad_request(format!(
-                "`sub` must have 1 to {LONGEST_SUB} bytes, and not only spaces"
+                "the name to sign in with must have 1 to {LONGEST_SUB} bytes, and not only spaces"
             )));
         }
         Ok(Self { issuer: issuer.to_owned(), sub })
@@ -81,7 +81,7 @@ async fn create(
 }
 
 fn handle_needed() -> Problem {
-    let mut problem = Problem::bad_request("a new account needs a `handle`; choose one");
+    let mut problem = Problem::bad_request("a new account needs a handle; choose one");
     problem.reason = Some("handle_needed");
     problem
 }

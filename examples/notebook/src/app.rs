@@ -1,7 +1,8 @@
 //! Joins the notebook's tables, Oblivio, the shares and sync.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use oblivio::{EraseOptions, Gate, Oblivio};
@@ -26,6 +27,9 @@ pub struct App {
     pub sync: Server,
     /// Held from seeing that the caller is in a project until its members have changed.
     pub changing_members: Mutex<()>,
+    /// The case and the time of each recent request for deletion, by the digest of the session that
+    /// made it. Held while a request is made, so that its repeat waits for it.
+    pub recent_requests: Mutex<HashMap<String, (String, Instant)>>,
     pub scrubber: Arc<Scrubber>,
     pub provider: Option<Provider>,
     /// `--dev-signin`.
@@ -61,6 +65,7 @@ impl App {
             shares,
             sync,
             changing_members: Mutex::default(),
+            recent_requests: Mutex::default(),
             scrubber,
             provider: client.map(|(issuer, id)| Provider::new(issuer, id, format!("{url}/"))),
             trusts_any_sub: flags.dev_signin,

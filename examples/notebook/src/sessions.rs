@@ -10,6 +10,9 @@ use crate::app::App;
 use crate::database::failed;
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// How much longer an expired session is told from one that was ended, so that a page may keep its
+/// unsent changes for the next sign-in.
+const REMEMBERED: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// Someone who is signed in, and whose account is neither suspended nor erased.
 pub struct User {
@@ -17,7 +20,15 @@ pub struct User {
     pub handle: String,
 }
 
-fn digest(token: &str) -> String {
+pub enum Session {
+    Live(User),
+    /// Nothing but its age is against it.
+    Expired,
+    /// It never existed, or has been ended.
+    Unknown,
+}
+
+pub fn digest(token: &str) -> String {
     hex::encode(Sha256::digest(token))
 }
 
@@ -46,20 +57,39 @@ pub async fn start(app: &App, user: &str) -> Result<Option<String>> {
 }
 
 /// Whose request this is. An `Err` means that the session could not be checked.
-pub async fn user_of(app: &App, headers: &HeaderMap) -> Result<Option<User>> {
-    let Some(token) = bearer(headers) else { return Ok(None) };
+pub async fn of(app: &App, headers: &HeaderMap) -> Result<Session> {
+    let Some(token) = bearer(headers) else { return Ok(Session::Unknown) };
     let select = sqlx::query_as(
-        "SELECT users.id, handle, issued_at FROM sessions JOIN users ON users.id = user_id
-         WHERE digest = ? AND expires_at > ? AND NOT suspended AND deleted_at IS NULL",
+        "SELECT users.id, handle, issued_at, expires_at FROM sessions JOIN users ON users.id = user_id
+         WHERE digest = ? AND NOT suspended AND deleted_at IS NULL",
     )
-    .bind(digest(token))
-    .bind(Timestamp::now().as_microsecond());
-    let session: Option<(String, String, i64)> =
+    .bind(digest(token));
+    let session: Option<(String, String, i64, i64)> =
         select.fetch_optional(&app.pool).await.map_err(failed)?;
-    let Some((id, handle, issued_at)) = session else { return Ok(None) };
+    let Some((id, handle, issued_at, expires_at)) = session else { return Ok(Session::Unknown) };
     // A case is committed before the account's rows are touched, and only the gate knows of it then.
     let admission = app.gate.check(&id, Timestamp::from_microsecond(issued_at).ok()).await?;
-    Ok(admission.refusal.is_none().then_some(User { id, handle }))
+    Ok(match admission.refusal {
+        Some(_) => Session::Unknown,
+        None if expires_at <= Timestamp::now().as_microsecond() => Session::Expired,
+        None => Session::Live(User { id, handle }),
+    })
+}
+
+impl Session {
+    pub fn user(self) -> Result<User> {
+        match self {
+            Self::Live(user) => Ok(user),
+            Self::Expired => {
+                let mut problem = Problem::unauthorized("the session has expired; sign in again");
+                problem.reason = Some("expired");
+                Err(problem)
+            }
+            Self::Unknown => Err(Problem::unauthorized(
+                "sign in, and send the token as `Authorization: Bearer TOKEN`",
+            )),
+        }
+    }
 }
 
 /// Returns whose session it was, if anyone's.
@@ -71,5 +101,5 @@ pub async fn end(pool: &SqlitePool, token: &str) -> sqlx::Result<Option<String>>
 
 pub async fn forget_expired(pool: &SqlitePool) -> sqlx::Result<()> {
     let delete = sqlx::query("DELETE FROM sessions WHERE expires_at <= ?");
-    delete.bind(Timestamp::now().as_microsecond()).execute(pool).await.map(drop)
+    delete.bind((Timestamp::now() - REMEMBERED).as_microsecond()).execute(pool).await.map(drop)
 }

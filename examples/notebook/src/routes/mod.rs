@@ -1,6 +1,7 @@
 //! The routes. `oblivio_http::serve` limits their bodies, and keeps their answers out of caches.
 
-mod me;
+mod deletion;
+mod error_page;
 mod members;
 mod page;
 mod search;
@@ -17,7 +18,7 @@ use axum::{Json, Router};
 use oblivio::BoxError;
 use oblivio_http::{Problem, Result, to_its_end};
 use oblivio_shares::Author;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::log;
@@ -35,8 +36,11 @@ pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/api/signin", post(signin::sign_in))
         .route("/api/signout", post(signin::sign_out))
-        .route("/api/me", get(me::show))
-        .route("/api/me/delete", post(me::request_deletion).delete(me::cancel_deletion))
+        .route("/api/me", get(show_me))
+        .route(
+            "/api/me/delete",
+            post(deletion::request).get(deletion::show).delete(deletion::cancel),
+        )
         .route("/api/projects/{id}/members", get(members::list).post(members::add))
         .route("/api/projects/{id}/members/{user}", delete(members::remove))
         .route_layer(from_fn(to_its_end))
@@ -50,6 +54,11 @@ pub fn router(app: Arc<App>) -> Router {
         .merge(sync)
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .fallback(async || Problem::not_found("there is no such route"))
+        .layer(from_fn(error_page::for_browsers))
+}
+
+async fn show_me(user: User) -> Json<Value> {
+    Json(json!({ "user": user.id, "handle": user.handle }))
 }
 
 /// Who sends a request, in the form that a library wants.
@@ -58,21 +67,19 @@ async fn sender<T>(
     request: Parts,
     form: fn(User) -> T,
 ) -> std::result::Result<Option<T>, BoxError> {
-    let user = sessions::user_of(&app, &request.headers).await.map_err(|problem| {
+    let session = sessions::of(&app, &request.headers).await.map_err(|problem| {
         // The libraries log no error of the application's, since it might name someone.
         log::line(format_args!("cannot check a session: {}", problem.detail));
         problem.detail
     })?;
-    Ok(user.map(form))
+    Ok(session.user().ok().map(form))
 }
 
 impl FromRequestParts<Arc<App>> for User {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        sessions::user_of(app, &request.headers).await?.ok_or_else(|| {
-            Problem::unauthorized("sign in, and send the token as `Authorization: Bearer TOKEN`")
-        })
+        sessions::of(app, &request.headers).await?.user()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{HeaderName, header};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
@@ -15,37 +15,40 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src '
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 18] = [
-    ("/", "text/html; charset=utf-8", include_str!("../../public/index.html")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("../../public/style.css")),
-    ("/icon.svg", "image/svg+xml", include_str!("../../public/icon.svg")),
-    ("/account.js", SCRIPT, include_str!("../../public/account.js")),
-    ("/api.js", SCRIPT, include_str!("../../public/api.js")),
-    ("/controls.js", SCRIPT, include_str!("../../public/controls.js")),
-    ("/desk.js", SCRIPT, include_str!("../../public/desk.js")),
-    ("/main.js", SCRIPT, include_str!("../../public/main.js")),
-    ("/members.js", SCRIPT, include_str!("../../public/members.js")),
-    ("/notes.js", SCRIPT, include_str!("../../public/notes.js")),
-    ("/oidc.js", SCRIPT, include_str!("../../public/oidc.js")),
-    ("/outbox.js", SCRIPT, include_str!("../../public/outbox.js")),
-    ("/projects.js", SCRIPT, include_str!("../../public/projects.js")),
-    ("/replica.js", SCRIPT, include_str!("../../public/replica.js")),
-    ("/shares.js", SCRIPT, include_str!("../../public/shares.js")),
-    ("/sync.js", SCRIPT, include_str!("../../public/sync.js")),
-    ("/tasks.js", SCRIPT, include_str!("../../public/tasks.js")),
-    ("/view.js", SCRIPT, include_str!("../../public/view.js")),
+/// The path, the media type and the text of each named file in `public/`.
+macro_rules! files {
+    ($media_type:literal: $($name:literal),+) => {
+        &[$((concat!("/", $name), $media_type, include_str!(concat!("../../public/", $name)))),+]
+    };
+}
+
+const FILES: [&[(&str, &str, &str)]; 4] = [
+    &[("/", HTML, include_str!("../../public/index.html"))],
+    files!("text/css; charset=utf-8": "style.css"),
+    files!("image/svg+xml": "icon.svg"),
+    files!("text/javascript; charset=utf-8":
+        "account.js", "actions.js", "api.js", "deletion.js", "desk.js", "drafts.js",
+        "editor.js", "edits.js", "folding.js", "lists.js", "main.js", "members.js",
+        "messages.js", "notes.js", "oidc.js", "outbox.js", "projects.js", "rejected.js",
+        "replica.js", "shares.js", "storage.js", "sync.js", "tasks.js", "time.js",
+        "view.js"
+    ),
 ];
+
+pub const HTML: &str = "text/html; charset=utf-8";
+
+pub fn headers(media_type: &'static str) -> [(HeaderName, &'static str); 3] {
+    [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+    ]
+}
 
 pub fn router() -> Router<Arc<App>> {
     let router = Router::new().route("/api/settings", get(settings));
-    FILES.into_iter().fold(router, |router, (path, media_type, text)| {
-        let headers = [
-            (header::CONTENT_TYPE, media_type),
-            (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
-            (header::REFERRER_POLICY, "no-referrer"),
-        ];
-        router.route(path, get((headers, text)))
+    FILES.into_iter().flatten().fold(router, |router, &(path, media_type, text)| {
+        router.route(path, get((headers(media_type), text)))
     })
 }
 

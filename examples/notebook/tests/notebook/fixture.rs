@@ -58,6 +58,21 @@ impl Notebook {
         Self::start_in(tempfile::tempdir()?, flags)
     }
 
+    /// A request is due at once, and nothing erases it: the worker's first tick is over.
+    pub fn start_overdue() -> Result<Self> {
+        let notebook = Self::start(PATIENT)?;
+        notebook.sign_in("early", "Early")?;
+        let (data, _) = notebook.stop()?;
+        // A tick removes old sessions after it has erased.
+        let mut db = database_in(data.path())?;
+        db.execute("UPDATE sessions SET expires_at = 0")?;
+        let notebook = Self::start_in(data, "--dev-signin --window 0s")?;
+        eventually("the first tick is over", || {
+            Ok(db.holds("SELECT count(*) = 0 FROM sessions")?.then_some(()))
+        })?;
+        Ok(notebook)
+    }
+
     pub fn start_in(data: TempDir, flags: &str) -> Result<Self> {
         let mut process = spawn(data.path(), flags)?;
         let url = eventually("the notebook is ready", || {
@@ -77,6 +92,11 @@ impl Notebook {
 
     pub fn restart(self, flags: &str) -> Result<Self> {
         Self::start_in(self.stop()?.0, flags)
+    }
+
+    /// The flag with which it comes back where a browser has it.
+    pub fn same_address(&self) -> String {
+        format!("--listen {}", self.url.trim_start_matches("http://"))
     }
 
     /// A request to it, given as in `GET /healthz`.
@@ -148,6 +168,11 @@ impl Notebook {
     pub fn erase(&self, person: &Person) -> Result<Deletion> {
         let deletion = self.request_deletion(person)?;
         self.wait_for_erasure(&deletion).map(|()| deletion)
+    }
+
+    /// Where a deletion stands, as the page is told.
+    pub fn standing(&self, token: &str) -> Result<String> {
+        self.call("GET /api/me/delete").bearer(token).expect(200)?.member("standing")
     }
 
     pub fn db(&self) -> Result<Connection> {

@@ -1,8 +1,6 @@
-//! An OpenID Connect provider on loopback, which signs everyone in as [`SUB`].
+//! The keys and the configuration of a provider, for the bad tokens and answers that no real one gives.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use oblivio_testkit::{Receiver, Request, Response, repository_path, unix_now};
@@ -69,25 +67,8 @@ impl Signer {
                 "jwks_uri": format!("{}/keys", self.url),
             }),
             "/keys" => json!({ "keys": [Jwk::from_encoding_key(&self.key, Algorithm::RS256)?] }),
-            _ => return self.authorize(&url),
+            _ => return Ok(Response::status(404)),
         };
         Ok(Response::status(200).body(document.to_string()))
-    }
-
-    fn authorize(&self, url: &Url) -> Result<Response> {
-        let query: HashMap<_, _> = url.query_pairs().collect();
-        let field = |name| query.get(name).with_context(|| format!("no `{name}`"));
-        let fixed = [
-            ("tenant", "1"),
-            ("response_type", "id_token"),
-            ("scope", "openid"),
-            ("client_id", CLIENT_ID),
-        ];
-        for (name, value) in fixed {
-            ensure!(field(name)? == value, "a wrong `{name}`");
-        }
-        let token = self.token(json!({ "nonce": field("nonce")? }))?;
-        let back = format!("{}#id_token={token}&state={}", field("redirect_uri")?, field("state")?);
-        Ok(Response::status(302).header("location", &back))
     }
 }

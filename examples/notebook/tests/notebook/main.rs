@@ -1,11 +1,11 @@
 //! The notebook's binary, used over HTTP and in a browser.
 
 mod browser;
-mod browser_sync;
 mod crash;
 mod deletion;
 mod device;
 mod disk;
+mod error_pages;
 mod fixture;
 mod issuer;
 mod leaving;
@@ -14,6 +14,7 @@ mod oidc;
 mod residue;
 mod serving;
 mod signin;
+mod standing;
 mod starting;
 mod syncing;
 #[path = "../../src/sync/tables.rs"]

@@ -26,6 +26,16 @@ fn an_id_token_signs_in_and_a_bare_sub_does_not() -> Result<()> {
 }
 
 #[test]
+fn the_way_to_the_provider_keeps_its_own_parameters() -> Result<()> {
+    let issuer = Issuer::start()?;
+    let notebook = Notebook::start(&issuer.flags())?;
+    let answer = notebook.call("GET /authorize?state=s&nonce=n").expect(303)?;
+    let start = issuer.server.url("/authorize?tenant=1&response_type=id_token&");
+    assert!(answer.header("location").is_some_and(|url| url.starts_with(&start)), "{answer:?}");
+    Ok(())
+}
+
+#[test]
 fn a_token_that_is_not_good_makes_no_account() -> Result<()> {
     let issuer = Issuer::start()?;
     let notebook = Notebook::start(&issuer.flags())?;

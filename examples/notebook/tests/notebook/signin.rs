@@ -126,7 +126,7 @@ fn signing_out_ends_that_session_alone_and_no_token_is_stored() -> Result<()> {
 }
 
 #[test]
-fn a_session_expires_and_is_then_removed() -> Result<()> {
+fn a_session_expires_says_so_for_a_while_and_is_then_removed() -> Result<()> {
     let notebook = Notebook::start(PROMPT)?;
     let (ann, bob) = (notebook.sign_in("ann", "Ann")?, notebook.sign_in("bob", "Bob")?);
     let mut db = notebook.db()?;
@@ -136,10 +136,13 @@ fn a_session_expires_and_is_then_removed() -> Result<()> {
         ann.id
     ))?;
 
-    problem(notebook.me(&ann), 401)?;
+    assert_eq!(problem(notebook.me(&ann), 401)?.member("reason")?, "expired");
+    problem(notebook.call("GET /api/shares").bearer(&ann.token), 401)?;
+    db.execute(&format!("UPDATE sessions SET expires_at = 0 WHERE user_id = '{}'", ann.id))?;
     eventually("it is removed", || {
         Ok(db.holds("SELECT count(*) = 1 FROM sessions")?.then_some(()))
     })?;
+    assert!(problem(notebook.me(&ann), 401)?.member("reason").is_err());
     notebook.me(&bob).expect(200).map(drop)
 }
 

@@ -1,0 +1,121 @@
+// Fields that show a row's text, and save what is typed into them.
+
+import { attempt, withdraw } from "./messages.js";
+import { newId } from "./outbox.js";
+import { setAside } from "./rejected.js";
+import { on, write } from "./sync.js";
+
+/**
+ * @typedef {HTMLInputElement | HTMLTextAreaElement} Field
+ * @typedef {{ table: string, id: string, name: string }} Cell
+ */
+
+/** How long after the last key a text is saved, in milliseconds. */
+const PAUSE = 500;
+
+/** @type {Map<Field, Cell>} The fields whose text is not in the outbox yet. */
+const unsaved = new Map();
+/** @type {WeakMap<Field, string>} The row's text from which the typing in each field began. */
+const shown = new WeakMap();
+
+/**
+ * The limit is not a `maxlength`, which would cut a paste without a word.
+ * @param {Field} field
+ * @throws if it is longer than its `data-longest`
+ */
+export function textOf(field) {
+  const [length, longest] = [field.value.length, Number(field.dataset.longest)];
+  if (length <= longest) return field.value;
+  const [has, may] = [length, longest].map((number) => number.toLocaleString("en"));
+  throw new Error(`This text is not saved: it has ${has} characters, and may have ${may}. Shorten it.`);
+}
+
+/**
+ * Saves the field's text after a pause in the typing, and when it is left.
+ * @param {HTMLTextAreaElement} field
+ * @param {Cell} cell
+ */
+export function connectEdits(field, cell) {
+  let timer = 0;
+  const saveOrWarn = () => attempt(() => save(field), field);
+  field.addEventListener("input", () => {
+    const isFirst = !unsaved.has(field);
+    unsaved.set(field, cell);
+    if (isFirst) on.change();
+    clearTimeout(timer);
+    timer = setTimeout(saveOrWarn, PAUSE);
+  });
+  // Removing the field fires this too, and a save draws the list that is then being drawn.
+  field.addEventListener("change", () => queueMicrotask(saveOrWarn));
+  field.addEventListener("keydown", (event) => {
+    // A title is a textarea only so that it wraps.
+    if (event.key !== "Enter" || event.isComposing || !field.matches(".title")) return;
+    event.preventDefault();
+    saveOrWarn();
+  });
+}
+
+/**
+ * After a failure the text stays in the field, and counts as unsaved.
+ * @param {Field} field
+ */
+function save(field) {
+  const cell = unsaved.get(field);
+  if (!cell) return;
+  try {
+    write({ table: cell.table, id: cell.id, set: { [cell.name]: textOf(field) } }, shown.get(field));
+    shown.set(field, field.value);
+    unsaved.delete(field);
+    field.ariaInvalid = null;
+  } catch (error) {
+    field.ariaInvalid = "true";
+    throw error;
+  } finally {
+    on.change();
+  }
+}
+
+/**
+ * Warns of no failure, which the field and the page's progress show.
+ * @param {(field: Field) => boolean} isWanted
+ */
+export function saveEdits(isWanted = () => true) {
+  for (const [field, { table, id }] of [...unsaved].filter(([field]) => isWanted(field))) {
+    try {
+      save(field);
+      withdraw(field);
+    } catch {
+      if (field.isConnected) continue;
+      unsaved.delete(field);
+      setAside(newId(), { table, id, why: "invalid", text: field.value });
+      on.change();
+    }
+  }
+}
+
+/** @param {Field} field */
+export const hasFailed = (field) => field.ariaInvalid !== null;
+
+export const unsavedFields = () => [...unsaved.keys()];
+
+export function dropEdits() {
+  unsaved.clear();
+}
+
+/**
+ * @param {Field} field
+ * @param {string | null | undefined} text
+ */
+export function showText(field, text) {
+  if (unsaved.has(field) || shown.get(field) === (text ?? "")) return;
+  shown.set(field, text ?? "");
+  const { selectionStart, selectionEnd } = field;
+  field.value = text ?? "";
+  if (field === document.activeElement) field.setSelectionRange(selectionStart, selectionEnd);
+}
+
+document.addEventListener("visibilitychange", () => saveEdits());
+addEventListener("beforeunload", (event) => {
+  saveEdits();
+  if (unsaved.size > 0) event.preventDefault();
+});
