@@ -92,6 +92,8 @@ pub enum Command {
     /// Export or import the list of erased accounts, to keep it apart from backups
     #[command(subcommand)]
     Ledger(LedgerCommand),
+    /// Take the library's calls as JSON lines, as the Python and Node packages send them
+    Rpc,
     /// Print a shell's completion script
     Completions {
         /// The shell

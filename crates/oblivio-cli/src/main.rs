@@ -4,11 +4,13 @@ mod args;
 mod commands;
 mod context;
 mod destination;
+mod env_file;
 mod exit;
 mod id_file;
 mod output;
 mod progress;
 mod render;
+mod rpc;
 mod selection;
 
 use std::process::ExitCode;
@@ -21,9 +23,14 @@ use tokio::runtime::Builder;
 
 fn main() -> ExitCode {
     let Cli { policy, json, command } = Cli::parse();
+    if !matches!(command, Command::Demo(_) | Command::Completions { .. } | Command::Man { .. }) {
+        env_file::load(&policy, Output { json });
+    }
     let context = Context::new(policy, Output { json });
     let mut runtime = match command {
-        Command::Serve(_) | Command::Demo(Demo { serve: true, .. }) => Builder::new_multi_thread(),
+        Command::Serve(_) | Command::Rpc | Command::Demo(Demo { serve: true, .. }) => {
+            Builder::new_multi_thread()
+        }
         _ => Builder::new_current_thread(),
     };
     let runtime = runtime.enable_all().build().map_err(anyhow::Error::from);

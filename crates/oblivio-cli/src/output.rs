@@ -57,6 +57,10 @@ impl Output {
         });
     }
 
+    pub fn warn(self, text: &str) {
+        self.hint(&format!("{} {text}", paint(NOTE, "warning:")));
+    }
+
     /// Prints a hint to standard error, where a script that reads the result does not see it.
     pub fn hint(self, text: &str) {
         let _ = writeln!(anstream::stderr(), "{text}");

@@ -10,6 +10,7 @@
 //! | [`dialect`] | The SQL in which databases differ |
 //! | `session` | Transactions over any [`Link`] |
 //! | `catalogue`, `purge` | Reading the schema, and removing what SQLite keeps of deleted rows |
+//! | `relay` | The link to a transaction of another program's |
 //! | `drivers` | The links that sqlx provides, with TLS and the detection of silent servers |
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
@@ -21,6 +22,7 @@ mod drivers;
 mod error;
 mod link;
 mod purge;
+mod relay;
 mod session;
 mod statement;
 
@@ -28,5 +30,6 @@ pub use address::Address;
 pub use drivers::{Connection, JOIN_TEXT_BY_PIPES, LentConnection, Options, Tunnel};
 pub use error::{Error, ErrorKind, LOCKED, Result};
 pub use link::{DatabaseError, DatabaseKind, Link, LinkError, Request, RequestKind, Visit};
+pub use relay::{Relay, RelayLink, Relayed, RelayedResult};
 pub use session::{LOCK_TIMEOUT, ServerIdentity, Session, TransactionState, WRITER_PAUSE};
 pub use statement::{Param, Sql};

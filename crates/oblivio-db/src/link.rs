@@ -37,6 +37,11 @@ pub trait Link: Send + Sync {
         visit: Visit<'a>,
     ) -> BoxFuture<'a, Result<u64, LinkError>>;
 
+    /// Whether it can bind parameters. If not, it gets values as literals.
+    fn takes_parameters(&self) -> bool {
+        true
+    }
+
     /// Tells a link that keeps idle transactions alive whether one is open.
     fn set_in_transaction(&mut self, _is_open: bool) {}
 
@@ -99,6 +104,13 @@ pub enum LinkError {
     Database(DatabaseError),
     /// The connection failed, or the [`Visit`] did.
     Other(Error),
+}
+
+impl LinkError {
+    /// A failure that is not the database's answer. The message must quote no data.
+    pub fn failed(message: &str) -> Self {
+        Error::failed(message).into()
+    }
 }
 
 impl From<Error> for LinkError {

@@ -82,7 +82,7 @@ pub struct JournalEntry {
 }
 
 /// How far long work is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Progress<'a> {
     /// What is being done: `finding`, `exporting`, `erasing`, `removing`, `waiting` or `scanning`.

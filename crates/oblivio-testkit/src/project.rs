@@ -100,7 +100,12 @@ impl Project {
 
     /// The command that the other methods run, to adjust and hand to [`Running::start`].
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.binary);
+        self.command_of(&self.binary)
+    }
+
+    /// The same for another program.
+    pub fn command_of(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         // A developer's own settings must not point a test at a real database or state.
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();

@@ -94,7 +94,8 @@ mod api;
 mod tests;
 
 pub use api::{
-    Erased, Eraser, Oblivio, Part, Pool, Transaction, check, check_with, draft, update_draft,
+    Erased, Eraser, Oblivio, OpenOptions, Part, Pool, Transaction, check, check_with, draft,
+    update_draft,
 };
 pub use case::{
     Attention, AttentionKind, CaseFilter, CaseState, Event, EventKind, ExportSize, ExportState,
@@ -138,10 +139,19 @@ pub mod server {
     pub use crate::api::{ServerPolicy, ServerState};
     pub use crate::case::ensure_exact_id;
     pub use crate::commands::{
-        AccountDetails, AccountStatus, FindBy, ListedHold, OtherCase, Standing,
+        AccountDetails, AccountStatus, FindBy, ListedHold, OtherCase, OwnersView, Standing,
     };
     pub use crate::config::secret;
     pub use crate::state::{Counters, DueMail, WorkerSeen};
+}
+
+/// For [`Oblivio::erase_within`] on a driver other than `sqlx`: implement [`Relay`](relay::Relay), and
+/// pass a [`RelayLink`](relay::RelayLink).
+pub mod relay {
+    pub use oblivio_core::value::Value as Cell;
+    pub use oblivio_db::{
+        DatabaseError, DatabaseKind, LinkError, Relay, RelayLink, Relayed, RelayedResult,
+    };
 }
 
 /// For a store or a provider of the application's own: see [`Oblivio::with_store`] and

@@ -16,6 +16,7 @@ mod state;
 mod subjects;
 mod worker;
 
+pub use self::state::export_ledger_to;
 use crate::args::Command;
 use crate::context::Context;
 use crate::exit::Exit;
@@ -50,6 +51,7 @@ pub async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Receipt(command) => receipts::run(context, command).await,
         Command::State(command) => state::state(context, command).await,
         Command::Ledger(command) => state::ledger(context, command).await,
+        Command::Rpc => crate::rpc::run().await,
         Command::Completions { shell } => help::completions(shell, context.output),
         Command::Man { folder } => help::man(&folder),
     };

@@ -45,8 +45,7 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
             oblivio.export_ledger(BufWriter::new(std::io::stdout())).await?;
         }
         LedgerCommand::Export { file: Some(file) } => {
-            ensure_overwritable(&file, &context.policy)?;
-            let cases = export(&oblivio, &file).await?;
+            let cases = export_ledger_to(&oblivio, &file, &context.policy).await?;
             output.result(&json!({ "exported": cases }), || {
                 format!(
                     "Wrote {} to {}. Only the state's encryption key opens it, so keep \
@@ -74,7 +73,12 @@ pub async fn ledger(context: &Context, command: LedgerCommand) -> anyhow::Result
 }
 
 /// An earlier export is replaced only once the new one is complete.
-async fn export(oblivio: &Oblivio, file: &Path) -> anyhow::Result<u64> {
+pub async fn export_ledger_to(
+    oblivio: &Oblivio,
+    file: &Path,
+    policy: &Path,
+) -> anyhow::Result<u64> {
+    ensure_overwritable(file, policy)?;
     let unwritable = |error| BadInput(format!("cannot write {}: {error}", file.display()));
     let whole = std::path::absolute(file).map_err(unwritable)?;
     let temporary =

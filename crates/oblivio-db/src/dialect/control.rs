@@ -18,6 +18,9 @@ pub trait Transactions: Sync {
     /// The text of a statement, and the parameters to bind to it.
     fn render(&self, sql: Sql) -> (String, Vec<Param>);
 
+    /// The text of a statement with its values in it, each spelt so that it cannot be read as SQL.
+    fn with_literals(&self, sql: Sql) -> String;
+
     /// A statement as a script, if that saves a round trip and its values are only keys.
     fn as_script(&self, _sql: &Sql) -> Option<String> {
         None
@@ -100,6 +103,11 @@ pub trait ServerQueries: Sync {
 
     /// A query for [`Schema::stamp`](oblivio_core::schema::Schema::stamp).
     fn schema_stamp(&self) -> &'static str;
+
+    /// A query for [`Session::catalogue_stamp`](crate::Session::catalogue_stamp).
+    fn catalogue_stamp(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Where there is one writer at a time: a query for a number that changes when another connection
     /// commits. It has no row if a writer keeps readers out too.

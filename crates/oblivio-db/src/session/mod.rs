@@ -21,6 +21,10 @@ pub const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 /// long between tries, once it has waited for a batch.
 pub const WRITER_PAUSE: Duration = Duration::from_millis(30);
 
+/// Sets and releases the savepoint from which a caller's transaction is worked in.
+pub(crate) const SAVEPOINT: &str = "SAVEPOINT oblivio";
+pub(crate) const RELEASE: &str = "RELEASE SAVEPOINT oblivio";
+
 /// A read transaction older than this is ended before the next statement, so that it holds back
 /// neither a vacuum nor, on SQLite, a writer.
 const LONGEST_READ: Duration = Duration::from_millis(100);
@@ -111,7 +115,7 @@ impl<'c> Session<'c> {
             if !keep {
                 self.rollback().await;
             }
-            self.script("RELEASE SAVEPOINT oblivio").await
+            self.script(RELEASE).await
         })
     }
 
@@ -322,7 +326,10 @@ impl<'c> Session<'c> {
         if let Some(script) = self.dialect.as_script(&sql) {
             return self.link.run(Request::script(&script), visit).await;
         }
-        let (text, params) = self.dialect.render(sql);
+        let (text, params) = match self.link.takes_parameters() {
+            true => self.dialect.render(sql),
+            false => (self.dialect.with_literals(sql), Vec::new()),
+        };
         if let Some((query, otherwise)) = self.dialect.precondition(&text) {
             let mut ensure = |row: Vec<Value>| match row.iter().any(Value::is_true) {
                 true => Ok(()),

@@ -37,6 +37,14 @@ impl Session<'_> {
         Box::pin(async move { self.text_of(Some(self.dialect.schema_stamp())).await })
     }
 
+    /// A text that changes when anything in the catalogue does. `None` if that cannot be told cheaply.
+    pub fn catalogue_stamp(&mut self) -> BoxFuture<'_, Result<Option<String>>> {
+        Box::pin(async move {
+            let stamp = self.text_of(self.dialect.catalogue_stamp()).await?;
+            Ok(Some(stamp).filter(|stamp| !stamp.is_empty()))
+        })
+    }
+
     /// What the open transaction is known by, for [`Session::transaction_state`].
     pub fn transaction_id(&mut self) -> BoxFuture<'_, Result<String>> {
         Box::pin(async move { self.text_of(self.dialect.transaction_id()).await })

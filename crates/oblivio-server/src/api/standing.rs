@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use oblivio::server::AccountDetails;
+use oblivio::server::{AccountDetails, OwnersView};
 use oblivio_http::{Problem, Result};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -49,16 +49,13 @@ impl Standing {
     }
 
     pub fn of(app: &App, details: &AccountDetails) -> Result<Self> {
-        let (status, summary) = (&details.status, &details.status.summary);
-        let stays_off = details.is_kept_suspended || details.was_off_before;
-        let (account, case) = match &summary.case {
-            // Only a hold can be left of it.
-            None if !status.account.has_row() => return Err(no_account()),
-            None if !status.is_suspended => return Ok(Self::active(app)),
-            Some(_) if status.is_erased || !summary.can_be_cancelled => return Ok(Self::ERASED),
-            Some(case) if !stays_off => (Account::Leaving, Some(case.clone())),
-            None if !stays_off => (Account::Returning, None),
-            _ => (Account::Suspended, None),
+        let summary = &details.status.summary;
+        let (account, case) = match details.for_owner().map_err(|_| no_account())? {
+            OwnersView::Active => return Ok(Self::active(app)),
+            OwnersView::Erased => return Ok(Self::ERASED),
+            OwnersView::Leaving => (Account::Leaving, summary.case.clone()),
+            OwnersView::Returning => (Account::Returning, None),
+            OwnersView::Suspended => (Account::Suspended, None),
         };
         Ok(Self { account, case, due_at: summary.due_at.map(Time), would_be_due_at: None })
     }

@@ -5,12 +5,14 @@
 mod format;
 mod outcome;
 mod run;
+mod within;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 pub use format::Case;
+pub use within::{Caller, INTERRUPTIONS};
 
 /// The case files under `folder`, at any depth, in order.
 pub fn find(folder: &Path) -> Result<Vec<PathBuf>> {

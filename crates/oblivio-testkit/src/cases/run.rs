@@ -34,7 +34,7 @@ impl Case {
         run().with_context(|| self.about.trim_end_matches('.').to_owned())
     }
 
-    fn set_up(
+    pub(super) fn set_up(
         &self,
         binary: &Path,
         (backend, state): (Backend, Backend),
@@ -67,7 +67,7 @@ impl Case {
     }
 }
 
-fn take(step: &Step, project: &Project) -> Result<()> {
+pub(super) fn take(step: &Step, project: &Project) -> Result<()> {
     match step {
         Step::Run(invocation) => invoke(invocation, project),
         Step::Sql(script) => project.db().execute(script),
@@ -100,7 +100,7 @@ fn invoke(invocation: &Invocation, project: &Project) -> Result<()> {
 }
 
 /// Objects may have keys beyond the wanted ones. Lists must have the same length, in any order.
-fn contains(actual: &Value, wanted: &Value) -> bool {
+pub(super) fn contains(actual: &Value, wanted: &Value) -> bool {
     match (actual, wanted) {
         (Value::Object(actual), Value::Object(wanted)) => {
             wanted.iter().all(|(key, wanted)| actual.get(key).is_some_and(|a| contains(a, wanted)))

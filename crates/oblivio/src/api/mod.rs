@@ -8,6 +8,7 @@ mod cases;
 mod eraser;
 mod erasing;
 mod exports;
+mod open;
 mod part;
 mod policy;
 mod pool;
@@ -24,6 +25,7 @@ use oblivio_connect::stores::Store;
 use oblivio_engine::Progress;
 
 pub use self::eraser::{Erased, Eraser};
+pub use self::open::OpenOptions;
 pub use self::part::Part;
 pub use self::policy::{check, check_with, draft, update_draft};
 pub use self::pool::Pool;
@@ -31,14 +33,14 @@ pub use self::server::{ServerPolicy, ServerState};
 pub use self::transaction::Transaction;
 use crate::case::Event;
 use crate::commands::{Named, Whom};
-use crate::config::Config;
+
 use crate::context::Context;
 use crate::environment::Notice;
 use crate::error::{BoxError, Result};
 
 /// A policy and the database that it is for. Clones are cheap.
 ///
-/// Each call connects, and reads the catalogue again, so a migration is never overlooked.
+/// Each call connects, and looks at the catalogue again, so a migration is never overlooked.
 /// Calls need a Tokio runtime.
 #[derive(Clone)]
 pub struct Oblivio {
@@ -58,7 +60,7 @@ impl Oblivio {
     /// Reads the policy at `path`. Unless that says otherwise, the state is in `.oblivio/` beside
     /// it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Context::new(Config::read(path.as_ref())?).map(|context| Self { context })
+        Self::open_with(path, &OpenOptions::default())
     }
 
     /// Has long work report to `watcher`, often.

@@ -65,6 +65,37 @@ pub struct AccountDetails {
     pub other_cases: Vec<OtherCase>,
 }
 
+/// Where an account stands, as its owner may be told. It shows no hold, and nobody's reasons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OwnersView {
+    /// Oblivio has nothing against it.
+    Active,
+    /// Its deletion is pending, and a cancel gives it back.
+    Leaving,
+    /// Its deletion is cancelled, and it is not switched on again yet.
+    Returning,
+    /// It is switched off, and a cancel would not change that.
+    Suspended,
+    /// Its erasure has begun or finished.
+    Erased,
+}
+
+impl AccountDetails {
+    /// The error [is not found](Error::is_not_found) if only a hold is left of it.
+    pub fn for_owner(&self) -> Result<OwnersView> {
+        let (status, summary) = (&self.status, &self.status.summary);
+        Ok(match &summary.case {
+            None if !status.account.has_row() => return Err(Error::no_account()),
+            None if !status.is_suspended => OwnersView::Active,
+            Some(_) if status.is_erased || !summary.can_be_cancelled => OwnersView::Erased,
+            _ if self.is_kept_suspended || self.was_off_before => OwnersView::Suspended,
+            Some(_) => OwnersView::Leaving,
+            None => OwnersView::Returning,
+        })
+    }
+}
+
 /// A case of an account's id, and how the account differs from the one that the case recorded.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -23,6 +23,7 @@ mod status;
 mod upkeep;
 mod whom;
 mod within;
+mod within_plan;
 
 pub(crate) use self::access::{reinstate, revoke, suspend};
 pub use self::accounts::{AccountRef, AccountStatus, FindBy};
@@ -31,7 +32,7 @@ pub(crate) use self::api_keys::{api_keys, create_api_key, revoke_api_key};
 pub(crate) use self::cancel::{cancel, cancel_all, cancel_by_token, cancel_token};
 pub use self::check::CheckOptions;
 pub(crate) use self::check::{check, check_with};
-pub use self::details::{AccountDetails, ListedHold, OtherCase, Standing};
+pub use self::details::{AccountDetails, ListedHold, OtherCase, OwnersView, Standing};
 pub(crate) use self::details::{account_details, account_of_case, describe_holds};
 pub use self::drafting::GraphFormat;
 pub(crate) use self::drafting::{draft, graph, update_draft};

@@ -10,6 +10,7 @@ use oblivio_core::value::Value;
 use oblivio_db::{Address, Link};
 use oblivio_engine::JournalEntry;
 
+use super::within_plan;
 use crate::case::{Case, CaseState, What, Within, parse_id};
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
@@ -40,6 +41,7 @@ pub(crate) fn erase_within<'a>(
 async fn ensure_own(context: &Context, source: &mut SqlSource<'_>, plan: &Plan) -> Result<()> {
     let (instance, address) = (source.instance().await?, &context.address);
     let is_own = match address.path() {
+        Some(_) if context.config.is_database_in_memory() => instance.is_empty(),
         Some(_) => Address::file(Path::new(&instance)).identity() == address.identity(),
         None if context.binding.has_reached(&instance, plan) => true,
         None => {
@@ -60,7 +62,7 @@ async fn ensure_own(context: &Context, source: &mut SqlSource<'_>, plan: &Plan) 
 }
 
 async fn erase_joined(context: &Context, source: &mut SqlSource<'_>, id: &str) -> Result<Report> {
-    let planned = &Planned::read(&context.config, source, Need::Write).await?;
+    let planned = &*within_plan::plan(context, source).await?;
     ensure_own(context, source, &planned.plan).await?;
     let key = parse_id(&planned.plan, id)?;
     let state = context.state_or_create().await?;

@@ -1,6 +1,7 @@
 //! The policy file: reading it, its secrets, and the settings of its stores and providers.
 
 mod connectors;
+mod overrides;
 mod secrets;
 
 use std::io::Read;
@@ -38,6 +39,8 @@ pub(crate) struct Config {
     texts: Arc<[Text]>,
     /// What is wrong with the file, whatever the database.
     pub findings: Findings,
+    /// The folder of a state that is not kept.
+    pub scratch: Option<Arc<tempfile::TempDir>>,
 }
 
 impl Config {
@@ -75,6 +78,7 @@ impl Config {
         Self {
             policy,
             digest: String::new(),
+            scratch: None,
             path: path.to_owned(),
             texts: [Text { name: path.display().to_string(), start: 0, source }].into(),
             findings,

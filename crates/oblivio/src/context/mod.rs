@@ -4,10 +4,12 @@
 mod connectors;
 mod hooks;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 use jiff::Timestamp;
 use oblivio_connect::Webhook;
+use oblivio_core::plan::Plan;
 use oblivio_core::policy::Policy;
 use oblivio_db::Address;
 use oblivio_engine::Progress;
@@ -21,6 +23,20 @@ use crate::environment::{Environment, Notice};
 use crate::error::{Answer, Error, Result};
 use crate::state::{BindingCache, State, StateSettings};
 
+/// The plan of the last `erase_within`, and what it was made from.
+pub(crate) struct KeptPlan {
+    pub stamp: String,
+    pub config: Arc<Config>,
+    pub since: Instant,
+    pub planned: Arc<Planned>,
+}
+
+/// A plan, and what keeps it from being used to erase, if anything does.
+pub(crate) struct Planned {
+    pub plan: Plan,
+    pub misfit: Option<Error>,
+}
+
 /// Clones are cheap, and share what has been opened or learnt.
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -31,6 +47,7 @@ pub(crate) struct Context {
     pub env: Environment,
     pub hooks: Hooks,
     pub connectors: Connectors,
+    pub kept_plan: Arc<Mutex<Option<KeptPlan>>>,
     webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
 }
 
@@ -44,6 +61,7 @@ impl Context {
             env: Environment::default(),
             hooks: Hooks::default(),
             connectors: Connectors::default(),
+            kept_plan: Arc::default(),
             webhook: Arc::default(),
         })
     }

@@ -8,7 +8,7 @@ use oblivio_db::Address;
 use super::Source;
 use super::sql::SqlSource;
 use crate::config::Config;
-use crate::context::Context;
+use crate::context::{Context, Planned};
 use crate::error::{Answer, Error, OrDatabase, Result};
 
 /// What a plan is wanted for.
@@ -20,12 +20,6 @@ pub(crate) enum Need {
     Export,
     /// To end or give back access, which must go on after a migration has left the policy short.
     Access,
-}
-
-/// A plan, and what keeps it from being used to erase, if anything does.
-pub(crate) struct Planned {
-    pub plan: Plan,
-    pub misfit: Option<Error>,
 }
 
 impl Planned {

@@ -30,6 +30,11 @@ impl<'c> SqlSource<'c> {
         self.0.instance().await.or_database()
     }
 
+    /// A text that changes when the catalogue does, if the database has one.
+    pub async fn catalogue_stamp(&mut self) -> Result<Option<String>> {
+        self.0.catalogue_stamp().await.or_database()
+    }
+
     /// What [`AccountSource::transaction_outcome`] knows the transaction by.
     pub async fn transaction_id(&mut self) -> Result<String> {
         self.0.transaction_id().await.or_database()

@@ -30,9 +30,10 @@ use oblivio_engine::{
     Subject, Verdict,
 };
 
-pub(crate) use self::database::{Database, Need, Planned, SourceConnection, check_binding};
+pub(crate) use self::database::{Database, Need, SourceConnection, check_binding};
 pub(crate) use self::group::AccountGroup;
 pub(crate) use self::sql::SqlSource;
+pub(crate) use crate::context::Planned;
 use crate::error::{Answer, Error};
 
 /// One database, as the lifecycle sees it.

@@ -16,6 +16,10 @@ impl Transactions for MySql {
         (literals::render(sql), Vec::new())
     }
 
+    fn with_literals(&self, sql: Sql) -> String {
+        literals::render(sql)
+    }
+
     fn precondition(&self, statement: &str) -> Option<(&'static str, &'static str)> {
         literals::has_pipes(statement).then_some((
             "SELECT ('1' || '1') = '11'",

@@ -5,13 +5,27 @@ use std::time::Duration;
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::Value;
 
-use super::Postgres;
+use super::{Postgres, literals};
 use crate::dialect::control::{Diagnostics, LONGEST_IDLE, ServerQueries, Transactions};
 use crate::dialect::statements::Names;
 use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
 use crate::link::DatabaseError;
 use crate::sql;
 use crate::statement::{Param, Sql};
+
+/// Who asks, and the version of every row of the catalogue that is not Postgres's own.
+const CATALOGUE_STAMP: &str = "SELECT concat_ws(' ', pg_postmaster_start_time(), current_database(), current_user, \
+    current_schemas(false), count(*), sum(hashtextextended(concat(xmin, ctid), 0)), \
+    (SELECT concat(rolsuper, rolbypassrls, rolinherit) FROM pg_roles WHERE rolname = current_user)) \
+    FROM (SELECT xmin, ctid FROM pg_class WHERE oid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_attribute WHERE attrelid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_constraint WHERE oid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_index WHERE indexrelid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_type WHERE oid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_rewrite WHERE oid >= 16384 \
+    UNION ALL SELECT xmin, ctid FROM pg_trigger UNION ALL SELECT xmin, ctid FROM pg_policy \
+    UNION ALL SELECT xmin, ctid FROM pg_inherits UNION ALL SELECT xmin, ctid FROM pg_namespace \
+    UNION ALL SELECT xmin, ctid FROM pg_auth_members) AS versions";
 
 /// What follows a `BEGIN` to put the URL's schemas first.
 pub(crate) fn search_path(schemas: Option<&str>) -> String {
@@ -45,6 +59,10 @@ fn key_literal(param: &Param) -> Option<String> {
 impl Transactions for Postgres {
     fn render(&self, sql: Sql) -> (String, Vec<Param>) {
         sql.render(|number, _| format!("${number}"))
+    }
+
+    fn with_literals(&self, sql: Sql) -> String {
+        sql.render(|_, param| literals::literal(param)).0
     }
 
     fn as_script(&self, sql: &Sql) -> Option<String> {
@@ -119,6 +137,10 @@ impl ServerQueries for Postgres {
 
     fn schema_stamp(&self) -> &'static str {
         "SELECT concat(count(*), ' ', max(oid)) FROM pg_constraint WHERE contype = 'f' AND conparentid = 0"
+    }
+
+    fn catalogue_stamp(&self) -> Option<&'static str> {
+        Some(CATALOGUE_STAMP)
     }
 
     fn transaction_id(&self) -> Option<&'static str> {

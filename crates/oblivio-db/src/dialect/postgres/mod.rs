@@ -2,6 +2,7 @@
 //! never the column, so that indexes serve.
 
 mod control;
+mod literals;
 mod statements;
 
 pub(crate) use self::control::search_path;

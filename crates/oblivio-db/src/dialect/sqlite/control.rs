@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{ColumnId, Table};
+use oblivio_core::value::Value;
 
 use super::Sqlite;
 use crate::dialect::control::{Diagnostics, ServerQueries, Transactions};
@@ -12,10 +13,30 @@ use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
 use crate::link::DatabaseError;
 use crate::statement::{Param, Sql};
 
+fn literal(param: &Param) -> String {
+    match param {
+        Param::One(Value::Int(number)) => format!("({number})"),
+        Param::One(Value::Real(number)) if number.is_infinite() => {
+            format!("({}e999)", number.signum())
+        }
+        Param::One(Value::Real(number)) if !number.is_nan() => format!("({number:?})"),
+        // SQLite stops reading a statement at a NUL.
+        Param::One(Value::Text(text)) => {
+            format!("('{}')", text.replace('\'', "''").replace('\0', "' || char(0) || '"))
+        }
+        Param::One(Value::Blob(bytes)) => format!("X'{}'", hex::encode(bytes)),
+        _ => "NULL".to_owned(),
+    }
+}
+
 impl Transactions for Sqlite {
     fn render(&self, sql: Sql) -> (String, Vec<Param>) {
         // Numbered placeholders are looked up in a list, which is quadratic in a batch.
         sql.render(|_, _| "?".to_owned())
+    }
+
+    fn with_literals(&self, sql: Sql) -> String {
+        sql.render(|_, param| literal(param)).0
     }
 
     fn begin(&self, write: bool, lock_timeout: Duration, _: Option<&str>) -> String {
@@ -54,6 +75,11 @@ impl ServerQueries for Sqlite {
 
     fn schema_stamp(&self) -> &'static str {
         "PRAGMA schema_version"
+    }
+
+    fn catalogue_stamp(&self) -> Option<&'static str> {
+        // After a rollback, one number of `schema_version` can stand for another schema.
+        Some("SELECT group_concat(sql) FROM sqlite_master")
     }
 }
 

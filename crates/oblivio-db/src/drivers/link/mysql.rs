@@ -5,7 +5,7 @@ use sqlx::mysql::{MySqlConnectOptions, MySqlRow};
 use sqlx::{AssertSqlSafe, Column, ConnectOptions, Executor, MySqlConnection, Row, TypeInfo};
 
 use crate::dialect::LONGEST_IDLE;
-use crate::dialect::mysql::BYTES;
+use crate::dialect::mysql::cell_of_bytes;
 
 /// Has `||` join text. Vitess refuses it, which matters only to a statement that has `||`.
 pub const JOIN_TEXT_BY_PIPES: &str =
@@ -43,16 +43,11 @@ pub(crate) fn decode(row: &MySqlRow) -> sqlx::Result<Vec<Value>> {
     for (at, column) in row.columns().iter().enumerate() {
         let name = column.type_info().name();
         let is_integer = name.contains("INT") || name == "BOOLEAN";
-        cells.push(match row.try_get_unchecked::<Option<&[u8]>, _>(at)? {
-            None => Value::Null,
-            Some([BYTES, bytes @ ..]) => Value::Blob(bytes.to_vec()),
-            Some(bytes) => match std::str::from_utf8(bytes) {
-                // An unsigned number beyond `i64` stays text.
-                Ok(text) if is_integer => text.parse().map_or_else(|_| text.into(), Value::Int),
-                Ok(text) => text.into(),
-                Err(_) => Value::Blob(bytes.to_vec()),
-            },
-        });
+        let bytes = row.try_get_unchecked::<Option<&[u8]>, _>(at)?;
+        // An unsigned number beyond `i64` stays text.
+        let number =
+            bytes.filter(|_| is_integer).and_then(|it| str::from_utf8(it).ok()?.parse().ok());
+        cells.push(number.map_or_else(|| bytes.map_or(Value::Null, cell_of_bytes), Value::Int));
     }
     Ok(cells)
 }

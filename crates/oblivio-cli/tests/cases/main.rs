@@ -1,5 +1,7 @@
 //! Runs each file in `tests/cases` as a test, once for each backend and batch size.
 
+mod within;
+
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -28,11 +30,14 @@ const ALWAYS: [(&str, Backend, Batches); 12] = [
 fn main() -> Result<ExitCode> {
     let folder = repository_path("tests/cases");
     let mut trials = Vec::new();
-    for file in cases::find(&folder)? {
+    for (position, file) in cases::find(&folder)?.into_iter().enumerate() {
         let name = file.strip_prefix(&folder)?.with_extension("");
         let name = name.to_string_lossy().replace('/', "::");
         match Case::load(&file) {
             Ok(case) => {
+                if name.starts_with("rows::") {
+                    trials.extend(within::trials(position, &name, &case));
+                }
                 for (backend, batches) in case.variants() {
                     trials.push(trial(&name, case.clone(), (backend, Backend::Sqlite), batches));
                     if name.starts_with("lifecycle::") && batches == Batches::Default {
