@@ -43,7 +43,7 @@ impl Client {
 
     pub fn begin(self: &Arc<Self>, id: u64) -> Call {
         let stop = self.open().calls.entry(id).or_default().clone();
-        Call { id, stop, client: Arc::clone(self) }
+        Call { id, stop, client: Arc::clone(self), result: None }
     }
 
     pub fn stop(&self, call: u64) {
@@ -83,24 +83,24 @@ pub(super) struct Call {
     pub id: u64,
     pub stop: CancellationToken,
     pub client: Arc<Client>,
+    result: Option<anyhow::Result<Value>>,
 }
 
 impl Call {
-    pub fn end(self, result: anyhow::Result<Value>) {
+    pub fn end(mut self, result: anyhow::Result<Value>) {
+        self.result = Some(result);
+    }
+}
+
+impl Drop for Call {
+    /// It answers here, so that the client does not wait for ever after a panic.
+    fn drop(&mut self) {
+        let result =
+            self.result.take().unwrap_or_else(|| Err(anyhow::anyhow!("the call was cut short")));
         self.client.open().calls.remove(&self.id);
         self.client.send(&match result {
             Ok(result) => json!({ "id": self.id, "result": result }),
             Err(error) => json!({ "id": self.id, "error": describe(&error) }),
         });
-    }
-}
-
-impl Drop for Call {
-    /// After a panic, the client must not wait for ever.
-    fn drop(&mut self) {
-        if self.client.open().calls.remove(&self.id).is_some() {
-            let error = describe(&anyhow::anyhow!("the call ended without a result"));
-            self.client.send(&json!({ "id": self.id, "error": error }));
-        }
     }
 }

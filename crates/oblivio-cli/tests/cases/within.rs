@@ -25,6 +25,11 @@ const DRIVERS: [(&str, &str, &[Backend], usize); 12] = [
     ("node", "drizzle", ALL, 12),
 ];
 
+/// Their SQL needs SQLite 3.45. Python has the system's, which may be older, and Node's driver has its own.
+const FOR_NEW_SQLITE: [&str; 2] = ["rows::sql-value-after-promotion", "rows::sqlite-binary-json"];
+/// Every value of its tombstone is computed, so a commit could not be seen, and `erase_within` refuses.
+const REFUSED: &str = "rows::tombstone-computed-once";
+
 /// The trials of the case with this position among all.
 pub fn trials(position: usize, name: &str, case: &Case) -> Vec<Trial> {
     let mut trials = Vec::new();
@@ -32,7 +37,11 @@ pub fn trials(position: usize, name: &str, case: &Case) -> Vec<Trial> {
         let program = if language == "python" { "test-python-caller" } else { "test-node-caller" };
         for &backend in backends {
             let turn = position + number + backend as usize;
+            let is_too_new = (language, backend) == ("python", Backend::Sqlite)
+                && FOR_NEW_SQLITE.contains(&name);
             if !turn.is_multiple_of(one_in)
+                || is_too_new
+                || name == REFUSED
                 || !case.variants().contains(&(backend, Batches::Default))
             {
                 continue;

@@ -42,7 +42,10 @@ fn tokens(text: &str) -> Vec<Token> {
         };
         let range = at..at + length.unwrap_or(rest.len());
         at = range.end;
-        if !first.is_whitespace() && !rest.starts_with("/*") {
+        // MySQL runs what is in a comment that begins with `!`, and MariaDB with `M!` too.
+        let is_comment =
+            rest.strip_prefix("/*").is_some_and(|it| !it.trim_start_matches('M').starts_with('!'));
+        if !first.is_whitespace() && !is_comment {
             tokens.push(Token { range, depth });
         }
         match first {
@@ -148,6 +151,7 @@ mod tests {
                 "DELETE FROM t WHERE a IN (SELECT b) RETURNING \"é,\", t.*",
                 "DELETE FROM t WHERE a IN (SELECT b) RETURNING +(\"é,\") AS oblivio_0, t.*",
             ),
+            ("SELECT '' /*!80000 'a' */", "SELECT +('' /*!80000 'a' */) AS oblivio_0"),
             ("EXPLAIN SELECT a", "EXPLAIN SELECT a"),
         ] {
             let outline = Outline::of(statement);

@@ -51,12 +51,14 @@ impl Case {
         interruption: &str,
     ) -> Result<()> {
         let project = self.set_up(binary, (backend, Backend::Sqlite), Batches::Default)?;
+        // To erase an id again is not for `erase_within`, which leaves a case that has begun to the worker.
+        let mut erased = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let erasure = match step {
                 Step::Run(invocation) => erased_ids(invocation).map(|ids| (invocation, ids)),
                 _ => None,
             };
-            let taken = match erasure {
+            let taken = match erasure.filter(|(_, ids)| ids.iter().all(|id| !erased.contains(id))) {
                 Some((invocation, ids)) => ids.iter().try_for_each(|id| {
                     let before = project.db().contents()?;
                     let interrupted = caller.call(&project, binary, interruption, id);
@@ -66,6 +68,7 @@ impl Case {
                     is_same.with_context(|| format!("after {interruption}: {interrupted:?}"))?;
                     let output = caller.call(&project, binary, "commit", id)?;
                     judge(invocation, &output, ids.len() == 1)?;
+                    erased.extend((output.code == 0).then_some(*id));
                     project.run_line("work --once").map(drop)
                 }),
                 None => take(step, &project),

@@ -240,3 +240,18 @@ fn a_rollback_is_not_taken_for_a_commit_when_the_address_changes_before_the_work
         app.ensure_changed_as_by(MOVE)
     })
 }
+
+#[test]
+fn a_migration_between_two_calls_is_not_overlooked() -> Result<()> {
+    for backend in all_databases() {
+        let app = App::new(backend)?;
+        transact(&app, false, async || {})??;
+        let migration =
+            "CREATE TABLE pins (user_id integer, FOREIGN KEY (user_id) REFERENCES users (id));";
+        app.db.execute(migration)?;
+        let refused = transact(&app, true, async || {})?;
+        assert_eq!(refused.err().map(|error| error.kind()), Some(ErrorKind::Policy), "{backend}");
+        app.ensure_changed_as_by(&[migration, OWN_WRITE].concat())?;
+    }
+    Ok(())
+}
