@@ -116,6 +116,7 @@ case-overtaken-text = Dieser Antrag wurde zurückgezogen, aber die Löschung wur
 case-cancelled-heading = Der Antrag ist zurückgezogen
 case-cancelled-text = Ihr { account } wurde dadurch nicht gelöscht. Möglicherweise müssen Sie sich neu anmelden.
 case-cancelled-text-guest = Ihre { data } wurden dadurch nicht gelöscht.
+case-still-off = Ihr { account } ist weiterhin gesperrt. Bitte wenden Sie sich an uns, wenn Sie es wieder benötigen.
 case-again = Löschung erneut beantragen
 case-stopped-heading = Ihr Antrag ruht
 case-stopped-text = Ihr { account } wird wieder benutzt und deshalb nicht gelöscht. Wenn Sie die Löschung weiterhin wünschen, beantragen Sie sie bitte erneut.
@@ -148,13 +149,15 @@ receipt-done = Was getan wurde
 receipt-deleted = { $table }: { records } gelöscht
 receipt-detached = { $table }: { records } nicht mehr mit Ihnen verknüpft
 receipt-kept-rows = { $table }: { records } belassen
+receipt-anonymised = { $table }: Der Datensatz Ihres Kontos wurde anonymisiert
 receipt-outside = { $place }: { $count } entfernt
 receipt-nothing = Von Ihnen war nichts gespeichert.
 receipt-kept = Was aufbewahrt wird
 receipt-retained = { records } in { $table }, bis { $day }: { $reason }
 receipt-retained-details = Bis dahin bleiben Angaben zu Ihnen in { $tables }.
 receipt-kept-for-good = Datensätze in { $place }: { $reason }
-receipt-accepted = Spuren, die die Prüfung gefunden hat: { $reason }
+receipt-residue = { $place }: { records } mit Angaben zu Ihnen, die die Prüfung noch gefunden hat
+receipt-accepted = Warum diese bleiben: { $reason }
 receipt-backups = Sicherungskopien sind von der Prüfung nicht erfasst.
 
 ## A copy's own page

@@ -116,6 +116,7 @@ case-overtaken-text = This request was cancelled, but deletion was asked for aga
 case-cancelled-heading = The request is cancelled
 case-cancelled-text = It did not delete your { account }. You may have to sign in again.
 case-cancelled-text-guest = It did not delete your { data }.
+case-still-off = Your { account } is still switched off. Please contact us if you need it back.
 case-again = Ask for deletion again
 case-stopped-heading = Your request has stopped
 case-stopped-text = Your { account } is in use again, so it is not being deleted. If you still want that, please ask again.
@@ -148,13 +149,15 @@ receipt-done = What was done
 receipt-deleted = { $table }: { records } deleted
 receipt-detached = { $table }: { records } no longer linked to you
 receipt-kept-rows = { $table }: { records } left in place
+receipt-anonymised = { $table }: the record of your account was made anonymous
 receipt-outside = { $place }: { $count } removed
 receipt-nothing = Nothing of yours was stored.
 receipt-kept = What is kept
 receipt-retained = { records } in { $table }, until { $day }: { $reason }
 receipt-retained-details = Until then, details of yours stay in { $tables }.
 receipt-kept-for-good = Records in { $place }: { $reason }
-receipt-accepted = Traces that the check found: { $reason }
+receipt-residue = { $place }: { records } in which the check still found details of yours
+receipt-accepted = Why those stay: { $reason }
 receipt-backups = The check does not cover backups.
 
 ## A copy's own page

@@ -116,6 +116,7 @@ case-overtaken-text = Esta solicitud se canceló, pero después se volvió a ped
 case-cancelled-heading = La solicitud está cancelada
 case-cancelled-text = Su { account } no se ha eliminado. Es posible que tenga que volver a iniciar sesión.
 case-cancelled-text-guest = Sus { data } no se han eliminado.
+case-still-off = Su { account } sigue desactivada. Póngase en contacto con nosotros si la necesita de nuevo.
 case-again = Volver a solicitar la eliminación
 case-stopped-heading = Su solicitud se ha detenido
 case-stopped-text = Su { account } vuelve a estar en uso, por lo que no se está eliminando. Si aún lo desea, solicítelo de nuevo.
@@ -148,13 +149,15 @@ receipt-done = Qué se ha hecho
 receipt-deleted = { $table }: eliminación de { records }
 receipt-detached = { $table }: { records } ya sin vínculo con usted
 receipt-kept-rows = { $table }: conservación de { records }
+receipt-anonymised = { $table }: el registro de su cuenta se ha anonimizado
 receipt-outside = { $place }: elementos eliminados: { $count }
 receipt-nothing = No había nada suyo guardado.
 receipt-kept = Qué se conserva
 receipt-retained = { records } en { $table }, hasta el { $day }: { $reason }
 receipt-retained-details = Hasta entonces quedan datos suyos en { $tables }.
 receipt-kept-for-good = Registros en { $place }: { $reason }
-receipt-accepted = Rastros que encontró la comprobación: { $reason }
+receipt-residue = { $place }: { records } donde la comprobación aún encontró datos suyos
+receipt-accepted = Por qué se conservan: { $reason }
 receipt-backups = La comprobación no abarca las copias de seguridad.
 
 ## A copy's own page

@@ -116,6 +116,7 @@ case-overtaken-text = Cette demande a été annulée, mais la suppression a ét�
 case-cancelled-heading = La demande est annulée
 case-cancelled-text = Elle n’a pas supprimé votre { account }. Vous devrez peut-être vous reconnecter.
 case-cancelled-text-guest = Elle n’a pas supprimé vos { data }.
+case-still-off = Votre { account } est toujours désactivé. Contactez-nous si vous en avez de nouveau besoin.
 case-again = Redemander la suppression
 case-stopped-heading = Votre demande est suspendue
 case-stopped-text = Votre { account } est de nouveau utilisé, il n’est donc pas supprimé. Si vous le souhaitez toujours, veuillez refaire votre demande.
@@ -148,13 +149,15 @@ receipt-done = Ce qui a été fait
 receipt-deleted = { $table } : suppression de { records }
 receipt-detached = { $table } : { records } sans lien avec vous désormais
 receipt-kept-rows = { $table } : conservation de { records }
+receipt-anonymised = { $table } : l’enregistrement de votre compte a été anonymisé
 receipt-outside = { $place } : éléments supprimés : { $count }
 receipt-nothing = Rien n’était enregistré à votre sujet.
 receipt-kept = Ce qui est conservé
 receipt-retained = { records } dans { $table }, jusqu’au { $day } : { $reason }
 receipt-retained-details = D’ici là, des informations vous concernant restent dans { $tables }.
 receipt-kept-for-good = Enregistrements dans { $place } : { $reason }
-receipt-accepted = Traces trouvées lors de la vérification : { $reason }
+receipt-residue = { $place } : { records } où la vérification a encore trouvé des données vous concernant
+receipt-accepted = Raison de leur conservation : { $reason }
 receipt-backups = La vérification ne couvre pas les sauvegardes.
 
 ## A copy's own page

@@ -14,6 +14,8 @@ const localTime = new Intl.DateTimeFormat([...variants, language], {
 
 // The server writes UTC. A relative time, such as "in 3 days", has the moment as its title.
 for (const time of document.querySelectorAll("time")) {
+  // A day alone is the same everywhere.
+  if (!time.dateTime.includes("T")) continue;
   time[time.title ? "title" : "textContent"] = localTime.format(new Date(time.dateTime));
 }
 

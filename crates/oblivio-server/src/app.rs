@@ -124,9 +124,9 @@ impl App {
         limit: usize,
     ) -> Result<(Vec<Summary>, Option<String>)> {
         filter.limit = Some(limit);
-        let cases = self.oblivio.cases(&filter).await?;
+        let cases = self.state.cases(&filter).await?;
         (filter.after, filter.limit) = (cases.last().and_then(|last| last.case.clone()), Some(1));
-        let has_more = cases.len() == limit && !self.oblivio.cases(&filter).await?.is_empty();
+        let has_more = cases.len() == limit && !self.state.cases(&filter).await?.is_empty();
         Ok((cases, filter.after.filter(|_| has_more)))
     }
 
@@ -137,7 +137,7 @@ impl App {
         limit: usize,
     ) -> Result<(Vec<RequestLine>, Option<String>)> {
         filter.limit = Some(limit + 1);
-        let mut lines = self.oblivio.requests(&filter).await?;
+        let mut lines = self.state.requests(&filter).await?;
         let has_more = lines.len() > limit;
         lines.truncate(limit);
         let next = lines.last().filter(|_| has_more).map(|last| last.case.clone());

@@ -27,6 +27,8 @@ pub(crate) struct Mailer {
     pub queue: std::sync::Arc<Semaphore>,
     /// A look-up reads all accounts, so anonymous clients get to cause one at a time.
     pub lookups: Semaphore,
+    /// Why the last mail was not sent.
+    pub failure: tokio::sync::Mutex<Option<String>>,
 }
 
 enum Way {
@@ -63,7 +65,12 @@ async fn deliver(smtp: &Smtp, message: Message) -> Result<(), (String, bool)> {
 
 impl Mailer {
     fn new(way: Way) -> Self {
-        Self { way, queue: Semaphore::new(100).into(), lookups: Semaphore::new(1) }
+        Self {
+            way,
+            queue: Semaphore::new(100).into(),
+            lookups: Semaphore::new(1),
+            failure: Default::default(),
+        }
     }
 
     /// It greets the server with the host of `own_url`, or else with the sender's domain.

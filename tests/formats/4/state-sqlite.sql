@@ -147,5 +147,6 @@ CREATE INDEX oblivio_exports_expiring ON oblivio_exports (expires_at) WHERE expi
 CREATE INDEX oblivio_exports_held ON oblivio_exports (holder) WHERE holder IS NOT NULL;
 CREATE INDEX oblivio_mails_awake ON oblivio_mails (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX oblivio_cases_named ON oblivio_cases (names, id) WHERE names IS NOT NULL;
+CREATE INDEX oblivio_cases_stuck ON oblivio_cases (opened_at, id) WHERE attention IS NOT NULL;
 CREATE INDEX oblivio_actions_by_key ON oblivio_actions (key_digest, number);
 COMMIT;

@@ -29,6 +29,9 @@ pub fn receipt(receipt: &Receipt) -> String {
             "a pass was interrupted, so some counts are planned rather than observed",
         );
     }
+    if let Some(table) = &receipt.tombstone {
+        line(STRONG, "Anonymised:", &format!("the account's row in {table}, which counts as kept"));
+    }
     outside(&receipt.outside, Mode::Erase, &mut line);
     for retained in &receipt.retained {
         line(STRONG, RETAINED_UNTIL, &retention(retained));

@@ -160,7 +160,7 @@ fn a_page_that_was_left_open_cannot_act_on_a_later_account() -> Result<()> {
     let replace = without("1")
         + "INSERT INTO users VALUES (1, 'dee@example.test', 'dee', 'active', '2026-05-01')";
     site.app.db().execute(&replace)?;
-    act(&site, &account, "request", "").expect(409)?.saying("another account")?;
+    act(&site, &account, "request", "").expect(409)?.saying("Another account")?;
     site.app.ensure_changed_as_by(&replace)
 }
 

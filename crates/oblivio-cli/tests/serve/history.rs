@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::fixture::{ANN, EXPORT, Layout, on_both, without};
-use crate::site::Site;
+use crate::site::{Site, follow};
 
 #[test]
 fn an_account_has_one_timeline_until_it_is_erased() -> Result<()> {
@@ -75,7 +75,7 @@ fn a_receipt_is_readable_and_a_changed_one_is_refused() -> Result<()> {
     site.page(&format!("/console/receipts/{case}"))?
         .saying("The signature is good")?
         .saying("<code>notes</code></td><td class=\"number\">2<")?
-        .saying("backups")?;
+        .saying("Backups")?;
     let signed = site.page(&format!("/console/cases/{case}/receipt"))?.text;
     let check = |text: &str| site.api("POST /console/receipts").form(&[("receipt", text)]);
     check(&format!(" {signed}\r\n\r\n")).expect(200)?.saying("The signature is good")?;
@@ -86,4 +86,33 @@ fn a_receipt_is_readable_and_a_changed_one_is_refused() -> Result<()> {
         check(&text).expect(422)?.saying(why)?.lacking("signature is good")?.lacking("<i>")?;
     }
     Ok(())
+}
+
+#[test]
+fn an_earlier_date_of_receipt_is_recorded_and_shown_as_the_day_that_was_typed() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    let account = site.find("1")?;
+    let mut form = site.form(&account, "request", "a letter")?;
+    site.request(json!({ "subject": 1 }))?;
+    form.push(("received".to_owned(), "2024-11-20".to_owned()));
+    site.page(&follow(site.send(&account, &form))?)?
+        .lacking("nothing to change")?
+        .saying("arrived on 2024-11-20")?
+        .saying("<time datetime=\"2024-11-20\">20 Nov 2024<")?;
+    site.page("/console/cases")?.saying("past its deadline").map(drop)
+}
+
+#[test]
+fn a_hold_on_an_earlier_account_is_marked_and_a_refused_form_keeps_its_reason() -> Result<()> {
+    let site = Site::start(Layout::SQLITE, "", "")?;
+    site.app.run("hold add 1 --reason lawsuit", 0)?;
+    let newcomer =
+        "INSERT INTO users VALUES (1, 'dee@münchen.test', 'dee', 'active', '2099-05-01')";
+    site.app.db().execute(&(without("1") + newcomer))?;
+    let account = site.find("dee@xn--mnchen-3ya.test")?;
+    site.page(&account)?.saying("older than this account")?;
+    let stale = site.form(&account, "lift", "typed with care")?;
+    site.app.run("hold add 1 --reason audit", 0)?;
+    site.send(&account, &stale).expect(409)?.saying("value=\"typed with care\"")?;
+    site.press(&account, "lift", "")?.lacking("lawsuit").map(drop)
 }

@@ -18,6 +18,7 @@ mod layer;
 mod mail;
 mod me;
 mod overview;
+mod own_page;
 mod page;
 mod policy;
 mod privacy;

@@ -1,5 +1,6 @@
 //! The pages. They are rendered here, and load only their style sheet and a script that they can do without.
 
+mod addresses;
 mod console;
 mod public;
 mod words;

@@ -26,6 +26,15 @@ impl When {
             relative,
         }
     }
+
+    /// The same for a time that may stand for a day alone, which no time zone should shift.
+    pub fn or_day(at: Timestamp, now: Timestamp) -> Self {
+        let when = Self::new(at, now);
+        match at.as_second() % 86_400 {
+            0 => Self { exact: at.strftime("%F").to_string(), text: day(&when.exact), ..when },
+            _ => when,
+        }
+    }
 }
 
 /// A piece of Oblivio's own words.

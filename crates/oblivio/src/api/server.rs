@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::Oblivio;
-use crate::case::{CaseState, Hold};
+use crate::case::{CaseFilter, CaseState, Hold, RequestFilter, RequestLine};
 use crate::commands::{self, AccountDetails, AccountRef, AccountStatus, FindBy, ListedHold};
 use crate::error::{Answer, Error, Result};
 use crate::gate::{Batcher, ConnectionCache, Gate, batcher};
@@ -176,6 +176,25 @@ impl ServerState {
         Box::pin(self.cache.read(|| async { self.cache.state().await?.counters().await }))
     }
 
+    /// As [`Oblivio::cases`].
+    pub fn cases<'a>(&'a self, filter: &'a CaseFilter) -> BoxFuture<'a, Result<Vec<Summary>>> {
+        Box::pin(
+            self.cache.read(move || async move {
+                commands::cases_in(&*self.state().await?, filter).await
+            }),
+        )
+    }
+
+    /// As [`Oblivio::requests`].
+    pub fn requests<'a>(
+        &'a self,
+        filter: &'a RequestFilter,
+    ) -> BoxFuture<'a, Result<Vec<RequestLine>>> {
+        Box::pin(self.cache.read(move || async move {
+            commands::requests_in(&*self.state().await?, filter).await
+        }))
+    }
+
     /// Up to 20 live accounts that have `text` as an identifier, each with its own spelling of it.
     /// It may read the whole table of accounts.
     pub fn find_accounts<'a>(
@@ -242,16 +261,13 @@ impl ServerState {
         })
     }
 
-    /// If this case is cancelled, the id and the state of a later one that is not.
+    /// If this case is cancelled, the id and the state of a later one of the same account that is not.
     pub fn newer_case<'a>(
         &'a self,
         case: &'a str,
     ) -> BoxFuture<'a, Result<Option<(String, CaseState)>>> {
         Box::pin(async move {
-            let state = self.state().await?;
-            let Some(case) = state.case(case).await? else { return Ok(None) };
-            let cases = state.cases_of_one(&case.key.canonical).await?;
-            Ok(case.overtaken_by(&cases).map(|newer| (newer.id.clone(), newer.state)))
+            commands::newer_case(&self.cache.context, &*self.state().await?, case).await
         })
     }
 

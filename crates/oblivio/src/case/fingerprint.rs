@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use oblivio_core::matching::fold;
 use oblivio_core::time::read_time;
+use oblivio_core::trace::{TraceKind, Traces};
 use oblivio_core::value::Value;
 use oblivio_engine::accounts::Account;
 use oblivio_engine::{Identifier, Subject};
@@ -15,6 +17,9 @@ pub(crate) struct Fingerprint {
     key: String,
     created: BTreeSet<String>,
     identifiers: BTreeSet<String>,
+    /// Shorter ones of the words of the person's name. They only serve to take those out of free text.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    words: BTreeSet<String>,
     /// Whether the account's row was there when the last pass began.
     pub had_row: bool,
     /// Whether an operator said that a row which cannot be told apart is someone else's.
@@ -23,8 +28,9 @@ pub(crate) struct Fingerprint {
 
 impl Fingerprint {
     pub fn new() -> Self {
-        let (key, (created, identifiers)) = (uuid::Uuid::new_v4().to_string(), Default::default());
-        Self { key, created, identifiers, had_row: false, is_key_reused: false }
+        let (key, (created, identifiers, words)) =
+            (uuid::Uuid::new_v4().to_string(), Default::default());
+        Self { key, created, identifiers, words, had_row: false, is_key_reused: false }
     }
 
     fn digest(&self, text: &str) -> String {
@@ -48,6 +54,23 @@ impl Fingerprint {
         let digests: Vec<_> =
             identifiers.into_iter().map(|identifier| self.digest(&identifier.value)).collect();
         self.identifiers.extend(digests);
+    }
+
+    fn word_digest(&self, word: &str) -> String {
+        self.digest(&fold(word))[..10].to_owned()
+    }
+
+    pub fn learn_words(&mut self, traces: &Traces) {
+        let names = traces.iter().filter(|trace| trace.kind == TraceKind::Name);
+        let words = names.flat_map(|name| name.value.split(|c: char| !c.is_alphanumeric()));
+        let digests =
+            Vec::from_iter(words.filter(|word| word.len() > 2).map(|it| self.word_digest(it)));
+        self.words.extend(digests);
+    }
+
+    /// Whether this is a word of the person's name, such as a surname alone.
+    pub fn has_word(&self, word: &str) -> bool {
+        !self.words.is_empty() && self.words.contains(&self.word_digest(word))
     }
 
     /// Whether this is the account's `created`. `None` if either is NULL.

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use oblivio_core::matching::{ERASED, Finder, Sought, Standing, fold};
+use oblivio_core::time::read_time;
 use oblivio_core::trace::Trace;
 use oblivio_core::value::Value;
 use oblivio_engine::accounts::{Account, guest_of};
@@ -94,7 +95,12 @@ impl Action {
     }
 
     pub fn is_about(&self, row: Option<&Account>) -> bool {
-        self.created.as_ref().zip(row).is_none_or(|(created, row)| *created == row.created)
+        // A row's time may be a local one.
+        let is_before = |made: Timestamp| made.duration_since(self.happening.at).as_hours() >= 24;
+        row.is_none_or(|row| match &self.created {
+            Some(created) => *created == row.created,
+            None => !read_time(&row.created).is_some_and(is_before),
+        })
     }
 }
 
@@ -108,7 +114,9 @@ impl Case {
             Happening { at: now, what, detail: detail.to_owned(), origin: Origin::default() };
         self.effects.log.push(happening.clone());
         happening.origin = match self.state {
-            CaseState::Closed | CaseState::Cancelled => self.scrub_origin(origin),
+            CaseState::Settling | CaseState::Closed | CaseState::Cancelled => {
+                self.scrub_origin(origin)
+            }
             _ => origin.clone(),
         };
         if self.history.len() >= LONGEST_HISTORY
@@ -119,15 +127,21 @@ impl Case {
         self.history.push(happening);
     }
 
-    /// Takes the identifiers and traces out of all free text, and then drops them.
-    pub fn forget_person(&mut self) {
+    /// Takes the person out of what others have written in the history.
+    pub fn scrub_history(&mut self) {
+        self.fingerprint.learn_words(&self.traces);
         let mut history = std::mem::take(&mut self.history);
         history
             .iter_mut()
             .for_each(|happening| happening.origin = self.scrub_origin(&happening.origin));
         self.history = history;
+    }
+
+    /// Takes the identifiers and traces out of all free text, and then drops them.
+    pub fn forget_person(&mut self) {
+        self.scrub_history();
         self.accepted.reasons =
-            self.accepted.reasons.iter().map(|reason| self.scrub(reason)).collect();
+            self.accepted.reasons.iter().map(|reason| self.scrub_free_text(reason)).collect();
         // A space's key can be its owner's handle.
         let scrub_all =
             |spaces: &[String]| Vec::from_iter(spaces.iter().map(|space| self.scrub(space)));
@@ -142,8 +156,18 @@ impl Case {
     }
 
     pub fn scrub_origin(&self, Origin { by, reason, api_key, .. }: &Origin) -> Origin {
-        let scrub = |text: &Option<String>| text.as_deref().map(|text| self.scrub(text));
+        let scrub = |text: &Option<String>| text.as_deref().map(|text| self.scrub_free_text(text));
         Origin { by: scrub(by), reason: scrub(reason), api_key: scrub(api_key), if_revision: None }
+    }
+
+    /// As [`Self::scrub`], and without any word of the name. In Oblivio's own words, such a word may be a table's.
+    fn scrub_free_text(&self, text: &str) -> String {
+        let text = self.scrub(text);
+        let pieces = text.split_inclusive(|c: char| !c.is_alphanumeric()).flat_map(|piece| {
+            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+            [if self.fingerprint.has_word(word) { ERASED } else { word }, &piece[word.len()..]]
+        });
+        pieces.collect()
     }
 
     /// `text` without the person's identifiers and traces, nor their account id unless that is a number.

@@ -304,6 +304,7 @@ impl Case {
         let done = describe(&self.untold.take().unwrap_or_default());
         self.erased_at.get_or_insert(now);
         self.paused.clear();
+        self.scrub_history();
         self.owes = BTreeSet::from([OwedStep::Scan]);
         let untold = if self.is_key_taken {
             "; another account has its id, so no event is sent"

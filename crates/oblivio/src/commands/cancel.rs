@@ -1,6 +1,7 @@
 //! `cancel`, and the token with which a person whose sessions have ended can still withdraw their
 //! request.
 
+use super::details::is_replaced;
 use super::whom::{Whom, decide_each, resolve_with};
 use crate::case::{AttentionKind, Case, Origin, OwedStep};
 use crate::context::Context;
@@ -151,8 +152,11 @@ impl StepContext<'_> {
         let keys = Vec::from_iter(repeated.iter().map(|it| it.key.canonical.clone()));
         self.confirm_keys(source, &keys).await?;
         for (named, cases) in repeated.into_iter().zip(self.state.cases_of(&keys).await?) {
-            let newer = named.case.as_ref().and_then(|case| case.overtaken_by(&cases));
-            let Some(newer) = newer else { continue };
+            let Some(case) = &named.case else { continue };
+            let Some(newer) = case.overtaken_by(&cases) else { continue };
+            if is_replaced(source, &self.journal(), case).await? {
+                continue;
+            }
             named.outcome = Err(match newer.began_at {
                 _ if newer.within.is_some() => Error::open_transaction(),
                 Some(began) if !newer.can_be_cancelled() => too_late(began),

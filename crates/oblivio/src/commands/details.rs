@@ -132,6 +132,32 @@ pub(crate) async fn account_details(
     details(context, state, database, &key).await
 }
 
+/// Whether the account that has the case's id now is known to be someone else's.
+pub(super) async fn is_replaced(
+    source: &mut dyn AccountSource,
+    journal: &Journal<'_>,
+    case: &Case,
+) -> Result<bool> {
+    let member = identify_one(source, journal, &case.key.value, AccountChoice::Present).await?;
+    Ok(!case.fingerprint.fits(&member.subject))
+}
+
+/// If this case is cancelled, a later one of the same account that is not.
+pub(crate) async fn newer_case(
+    context: &Context,
+    state: &State,
+    case: &str,
+) -> Result<Option<(String, CaseState)>> {
+    let Some(case) = state.case(case).await? else { return Ok(None) };
+    let cases = state.cases_of_one(&case.key.canonical).await?;
+    let Some(newer) = case.overtaken_by(&cases) else { return Ok(None) };
+    let Database { mut connection, planned } = Database::open(context, Need::Access).await?;
+    let journal = Journal::new(context, &planned.plan, Some(state));
+    let is_replaced = is_replaced(&mut connection.source(), &journal, &case).await?;
+    connection.close().await;
+    Ok((!is_replaced).then(|| (newer.id.clone(), newer.state)))
+}
+
 pub(crate) async fn account_of_case(
     context: &Context,
     state: &State,
@@ -262,6 +288,7 @@ pub(crate) async fn describe_holds(
             let case = member.case_id().zip(member.state());
             let mut person = member.case.unwrap_or(Case::new(member.key, 0, Timestamp::UNIX_EPOCH));
             person.learn(&member.subject);
+            person.scrub_history();
             let hold = Hold { origin: person.scrub_origin(&hold.origin), ..hold.clone() };
             listed.push(ListedHold { hold, case });
         }

@@ -33,7 +33,7 @@ pub(crate) use self::cancel::{cancel, cancel_all, cancel_by_token, cancel_token}
 pub use self::check::CheckOptions;
 pub(crate) use self::check::{check, check_with};
 pub use self::details::{AccountDetails, ListedHold, OtherCase, OwnersView, Standing};
-pub(crate) use self::details::{account_details, account_of_case, describe_holds};
+pub(crate) use self::details::{account_details, account_of_case, describe_holds, newer_case};
 pub use self::drafting::GraphFormat;
 pub(crate) use self::drafting::{draft, graph, update_draft};
 pub(crate) use self::erase::erase;
@@ -49,7 +49,9 @@ pub use self::request::RequestOptions;
 pub(crate) use self::request::{request, request_all, request_own};
 pub(crate) use self::review::{accept, add_hold, approve, holds, lift_hold};
 pub use self::status::Overview;
-pub(crate) use self::status::{cases, overview, public_key, receipt, records, requests, status};
+pub(crate) use self::status::{
+    cases, cases_in, overview, public_key, receipt, records, requests, requests_in, status,
+};
 pub(crate) use self::upkeep::{export_ledger, import_ledger, rebind, rotate_key};
 pub use self::whom::{KeyFormat, Named, Whom};
 pub(crate) use self::whom::{key_format, subject_of};

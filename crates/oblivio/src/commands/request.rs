@@ -9,7 +9,9 @@ use oblivio_engine::accounts::canonical_key;
 use super::people::{have_rows, keys_of};
 use super::status::status;
 use super::whom::Whom;
-use crate::case::{CancelWindow, Case, CaseState, Origin, Recipient, RequestKind, read_received};
+use crate::case::{
+    CancelWindow, Case, CaseState, Origin, Recipient, RequestKind, What, read_received,
+};
 use crate::config::gives_access;
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
@@ -174,13 +176,13 @@ impl StepContext<'_> {
         let canonical: Vec<_> = keys.iter().map(|key| canonical_key(self.plan, key)).collect();
         self.confirm_keys(source, &canonical).await?;
         let mut members = identify(source, &self.journal(), keys, AccountChoice::Requester).await?;
-        let (results, required_accounts) = self.assess_requests(source, &members).await?;
+        let (mut results, required_accounts) = self.assess_requests(source, &members).await?;
         let members_are_guests = members.iter().all(|member| member.key.is_guest());
         let wanted: Vec<_> =
             (0..members.len()).filter(|at| matches!(results[*at], Ok(true))).collect();
         self.reopen(&mut members).await?;
         self.open_cases(source, &mut members, &wanted, &required_accounts, terms).await?;
-        self.amend_cases(&mut members, &results, terms).await?;
+        self.amend_cases(&mut members, &mut results, terms).await?;
         let mut named = Vec::from_iter(members.iter().zip(results).map(|(member, outcome)| {
             NamedAccount { outcome, ..NamedAccount::new(member.key.clone(), member.case.clone()) }
         }));
@@ -233,7 +235,7 @@ impl StepContext<'_> {
     async fn amend_cases(
         self,
         members: &mut [ResolvedAccount],
-        results: &[Result<bool>],
+        results: &mut [Result<bool>],
         terms: Terms<'_>,
     ) -> Result<()> {
         let is_open = |member: &ResolvedAccount| {
@@ -243,7 +245,7 @@ impl StepContext<'_> {
             .iter_mut()
             .zip(results)
             .filter(|(it, result)| matches!(result, Ok(false)) && is_open(it));
-        let repeated = Vec::from_iter(repeated.map(|(member, _)| member));
+        let (repeated, mut results): (Vec<_>, Vec<_>) = repeated.unzip();
         if repeated.is_empty() || (terms.received.is_none() && terms.notify.is_none()) {
             return Ok(());
         }
@@ -251,8 +253,20 @@ impl StepContext<'_> {
         let mut cases = transaction
             .lock(&Vec::from_iter(repeated.iter().filter_map(|it| it.case_id())))
             .await?;
-        for case in cases.iter_mut().flatten().filter(|case| case.closed_at.is_none()) {
+        for (case, result) in cases.iter_mut().zip(&mut results) {
+            let Some(case) = case.as_mut().filter(|case| case.closed_at.is_none()) else {
+                continue;
+            };
+            let known = case.received();
             terms.apply_to(case, &mut transaction).await?;
+            if case.received() != known {
+                let detail = format!(
+                    "learnt that the request arrived on {}, so its deadline counts from then",
+                    case.received().strftime("%F")
+                );
+                case.note_from(self.now(), What::Requested, &detail, terms.origin);
+                **result = Ok(true);
+            }
         }
         transaction.update(Vec::from_iter(cases.iter_mut().flatten())).await?;
         transaction.commit().await?;

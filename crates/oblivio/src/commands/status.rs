@@ -9,8 +9,9 @@ use super::whom::{Whom, resolve};
 use crate::case::{CaseFilter, CaseState, RequestFilter, RequestLine};
 use crate::context::Context;
 use crate::delivery::signed;
-use crate::error::{Answer, Error};
+use crate::error::{Answer, Error, Result};
 use crate::report::{NamedAccount, Summary};
+use crate::state::State;
 
 /// The most cases or records that one call returns.
 const LONGEST_PAGE: usize = 1_000;
@@ -48,19 +49,22 @@ pub(crate) fn status(context: &Context, whom: Whom) -> Answer<'_, Summary> {
 pub(crate) fn cases<'a>(context: &'a Context, filter: &'a CaseFilter) -> Answer<'a, Vec<Summary>> {
     Box::pin(async move {
         let Some(state) = context.state().await? else { return Ok(Vec::new()) };
-        let limit = filter.limit.unwrap_or(LONGEST_PAGE).min(LONGEST_PAGE);
-        let cases = state.list(filter, limit).await?;
-        let named = cases.into_iter().enumerate().map(|(position, case)| NamedAccount {
-            position,
-            ..NamedAccount::new(case.key.clone(), Some(case))
-        });
-        let mut summaries = Summary::of_all(Some(&state), named.collect()).await?;
-        state.close().await;
-        for summary in &mut summaries {
-            (summary.hold, summary.history) = (None, Vec::new());
-        }
-        Ok(summaries)
+        state.close_after(cases_in(&state, filter)).await
     })
+}
+
+pub(crate) async fn cases_in(state: &State, filter: &CaseFilter) -> Result<Vec<Summary>> {
+    let limit = filter.limit.unwrap_or(LONGEST_PAGE).min(LONGEST_PAGE);
+    let cases = state.list(filter, limit).await?;
+    let named = cases.into_iter().enumerate().map(|(position, case)| NamedAccount {
+        position,
+        ..NamedAccount::new(case.key.clone(), Some(case))
+    });
+    let mut summaries = Summary::of_all(Some(state), named.collect()).await?;
+    for summary in &mut summaries {
+        (summary.hold, summary.history) = (None, Vec::new());
+    }
+    Ok(summaries)
 }
 
 pub(crate) fn requests<'a>(
@@ -69,12 +73,12 @@ pub(crate) fn requests<'a>(
 ) -> Answer<'a, Vec<RequestLine>> {
     Box::pin(async move {
         let Some(state) = context.state().await? else { return Ok(Vec::new()) };
-        state
-            .close_after(
-                state.requests(filter, filter.limit.unwrap_or(MOST_REQUESTS).min(MOST_REQUESTS)),
-            )
-            .await
+        state.close_after(requests_in(&state, filter)).await
     })
+}
+
+pub(crate) async fn requests_in(state: &State, filter: &RequestFilter) -> Result<Vec<RequestLine>> {
+    state.requests(filter, filter.limit.unwrap_or(MOST_REQUESTS).min(MOST_REQUESTS)).await
 }
 
 pub(crate) fn overview(context: &Context) -> Answer<'_, Overview> {

@@ -53,6 +53,9 @@ pub struct Receipt {
     pub steps: Vec<Happening>,
     /// The counts of all passes, by table.
     pub tables: BTreeMap<String, Counts>,
+    /// The table in which the account's row stays as a tombstone. It counts as kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tombstone: Option<String>,
     /// What was done in each store and at each provider.
     pub outside: BTreeMap<String, Outside>,
     /// Whether a pass was cut short, so that some counts are those that it had planned.
@@ -149,6 +152,11 @@ pub(crate) fn sign_receipt(
             .map(|happening| Happening { origin: Origin::default(), ..happening.clone() })
             .collect(),
         tables: case.changes.tables.clone(),
+        tombstone: Some(plan.table(plan.subject.table).label.clone()).filter(|table| {
+            plan.leaves_tombstone()
+                && !case.key.is_guest()
+                && case.changes.tables.get(table).is_some_and(|counts| counts.kept > 0)
+        }),
         outside: case.outside.clone(),
         counts_are_estimated: case.is_estimated,
         retained: retained.to_vec(),

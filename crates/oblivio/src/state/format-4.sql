@@ -4,6 +4,8 @@
 ALTER TABLE oblivio_cases ADD COLUMN names TEXT;
 CREATE INDEX oblivio_cases_named ON oblivio_cases (names, id) WHERE names IS NOT NULL;
 
+CREATE INDEX oblivio_cases_stuck ON oblivio_cases (opened_at, id) WHERE attention IS NOT NULL;
+
 -- What was done to an account while it had no case to keep the record.
 CREATE TABLE oblivio_actions (
     number {serial},

@@ -59,7 +59,7 @@ impl AccountView {
         let account = &details.status.account;
         Ok(Self {
             path: path_of(app, account).await?,
-            created: account.created_at().map(|at| When::new(at, app.now())),
+            created: account.created_at().map(|at| When::or_day(at, app.now())),
             standing: advice::standing(details.standing),
             details,
         })
@@ -91,6 +91,12 @@ impl AccountPage {
 
     fn is_reactivated(&self) -> bool {
         self.account.details.standing == Standing::Reactivated
+    }
+
+    fn is_younger_than(&self, hold: &oblivio::Hold) -> bool {
+        // A row's time may be a local one.
+        let created = self.account.details.status.account.created_at();
+        created.is_some_and(|created| created.duration_since(hold.since).as_hours() >= 24)
     }
 
     fn effect_of_request(&self) -> String {

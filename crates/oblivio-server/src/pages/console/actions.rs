@@ -105,6 +105,8 @@ impl ActionForm {
             Ok((path, notice)) => Ok(notice.show_on(app, &path).await?.into_response()),
             Err(problem) => {
                 staff.refused = Some(problem.detail.clone());
+                let name = serde_json::json!(self.action).as_str().map(str::to_owned);
+                staff.typed = name.zip(self.reason.clone());
                 Ok(problem.answer_with(page(staff).await?))
             }
         }

@@ -5,7 +5,7 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use jiff::Timestamp;
-use oblivio::server::OtherCase;
+use oblivio::server::{OtherCase, Standing};
 use oblivio::{AttentionKind, CaseState, EraseOptions, Origin, Scope, Summary, Whom};
 use oblivio_http::{Problem, Result};
 
@@ -59,6 +59,13 @@ impl CasePage {
         self.account.as_ref().filter(|_| self.comparison().is_none())
     }
 
+    /// Whether the account's row belies the case's state, which the worker has yet to notice.
+    fn is_contradicted(&self) -> bool {
+        let standing = self.own_account().map(|account| account.details.standing);
+        self.summary.state != Some(CaseState::Cancelled)
+            && matches!(standing, Some(Standing::Reactivated | Standing::Back))
+    }
+
     fn effect_of_cancel(&self) -> &'static str {
         match self.own_account() {
             _ if self.summary.is_guest => "Nothing of the guest's is erased.",
@@ -102,7 +109,7 @@ async fn page(app: &App, staff: Staff, case: &str) -> Result<Response> {
         Err(error) => (None, (!error.is_not_found()).then(|| error.to_string())),
     };
     let timeline = summary.history.iter().map(|happening| Entry::of(happening, now)).collect();
-    let newer = app.state.newer_case(&row.id).await?;
+    let newer = if unread.is_some() { None } else { app.state.newer_case(&row.id).await? };
     render(&CasePage { staff, row, summary, timeline, account, unread, newer, now })
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Row {
     pub due: Option<When>,
     pub is_overdue: bool,
     pub is_held: bool,
+    /// Whether it is unanswered, and its legal deadline has passed.
+    pub is_past_deadline: bool,
     /// Its latest or next moment, and what that is.
     pub moment: (&'static str, When),
 }
@@ -49,6 +51,8 @@ impl Row {
             due: due.map(|at| When::new(at, now)),
             is_overdue: due.is_some_and(|at| now.duration_since(at).as_mins() >= 5),
             is_held: summary.is_held,
+            is_past_deadline: summary.completed_at.is_none()
+                && summary.deadline_at.is_some_and(|at| at < now),
             id: summary.case.clone().unwrap_or_default(),
             state: state.name(),
             opened: When::new(summary.opened_at.unwrap_or(now), now),

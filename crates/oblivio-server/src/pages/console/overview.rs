@@ -31,6 +31,7 @@ struct Overview {
     counters: Counters,
     /// Why the policy does not fit the schema, or cannot be held against it.
     misfit: Option<String>,
+    mail_failure: Option<String>,
     urgent: Vec<Line>,
     overdue: Rows,
     attention: Rows,
@@ -53,6 +54,10 @@ impl Overview {
         Ok(Self {
             counters: app.state.counters().await?,
             misfit: misfit.map(|error| error.to_string()),
+            mail_failure: match &app.mailer {
+                Some(mailer) => mailer.failure.lock().await.clone(),
+                None => None,
+            },
             urgent: Line::read(app, urgent, ROWS).await?.0,
             overdue: Rows::read(app, ROWS, unattended).await?,
             attention: Rows::read(app, ROWS, |filter| filter.needs_attention = Some(true)).await?,

@@ -31,7 +31,7 @@ impl Line {
         let folder = if line.kind == RequestKind::Export { "exports" } else { "cases" };
         Self {
             path: format!("/console/{folder}/{}", line.case),
-            received: when(line.received),
+            received: When::or_day(line.received, now),
             deadline: when(line.deadline),
             completed: line.completed.map(when),
             line,
@@ -116,7 +116,7 @@ pub(super) async fn csv(
     staff.require(Scope::List)?;
     let (mut filter, mut text) = (choice.filter()?, RequestLine::COLUMNS.join(",") + "\n");
     loop {
-        let mut lines = app.oblivio.requests(&filter).await.map_err(Problem::from)?;
+        let mut lines = app.state.requests(&filter).await.map_err(Problem::from)?;
         text.extend(lines.iter().map(|line| line.cells().join(",") + "\n"));
         let Some(last) = lines.pop() else { break };
         filter.after = Some(last.case);

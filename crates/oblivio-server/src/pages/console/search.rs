@@ -7,10 +7,12 @@ use oblivio::server::FindBy;
 use oblivio::{AccountRef, CaseFilter, CaseState, Scope, Whom};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use super::cases::OPEN;
 use super::{Staff, accounts, case, guests};
 use crate::app::{App, Shared};
+use crate::pages::addresses::spellings;
 use crate::pages::words::{When, masked, short_id};
 use crate::pages::{Posted, render};
 
@@ -70,18 +72,26 @@ impl Found {
                 (format!("Case {}", short_id(case)), state.unwrap_or_default(), summary.opened_at)
             }
         };
-        let created = created.map(|at| When::new(at, app.now()));
+        let created = created.map(|at| When::or_day(at, app.now()));
         Ok(Self { path: one.path(app).await?, title, facts, created })
     }
 }
 
 async fn search(app: &App, text: &str) -> Result<Vec<Match>> {
-    let found = app.state.find_accounts(text, FindBy::AnyIdentifier).await?;
-    let mut accounts = Vec::from_iter(found.into_iter().map(|(account, _)| account));
-    match app.state.account_status(text).await.map_err(Problem::from) {
-        Ok(status) if !accounts.contains(&status.account) => accounts.push(status.account),
-        Err(problem) if problem.status().is_server_error() => return Err(problem),
-        _ => {}
+    let mut accounts = Vec::new();
+    for spelling in if text.contains('@') { spellings(text) } else { vec![text.to_owned()] } {
+        let found = app.state.find_accounts(&spelling, FindBy::AnyIdentifier).await?;
+        accounts.extend(found.into_iter().map(|(account, _)| account));
+    }
+    // A text column tells a UUID's letter cases apart.
+    let lower_case =
+        Uuid::try_parse(text).map(|_| text.to_lowercase()).ok().filter(|it| it != text);
+    for id in [text].into_iter().chain(lower_case.as_deref()) {
+        match app.state.account_status(id).await.map_err(Problem::from) {
+            Ok(status) if !accounts.contains(&status.account) => accounts.push(status.account),
+            Err(problem) if problem.status().is_server_error() => return Err(problem),
+            _ => {}
+        }
     }
     let [mut by_id, mut by_identifier]: [CaseFilter; 2] = Default::default();
     (by_id.id_start, by_identifier.identifier) = (Some(text.to_lowercase()), Some(text.to_owned()));
@@ -94,7 +104,7 @@ async fn search(app: &App, text: &str) -> Result<Vec<Match>> {
     let mut matches = Vec::from_iter(accounts.into_iter().map(Match::Account));
     for mut filter in is_id.then_some(by_id).into_iter().chain([by_identifier]) {
         filter.limit = Some(MOST_CASES);
-        let cases = app.oblivio.cases(&filter).await?.into_iter();
+        let cases = app.state.cases(&filter).await?.into_iter();
         // A guest's pending case is found with the guest.
         let cases = cases.filter(|it| {
             filter.id_start.is_some() || !it.is_guest || it.state != Some(CaseState::Pending)
@@ -116,11 +126,14 @@ pub(super) async fn find(
         return Err(Problem::bad_request("that is not an address, an account id or a case id"));
     }
     // A case's whole id needs nothing of the application's database.
-    if let Ok(Some(case)) = app.oblivio.status(Whom::Case(text.to_owned())).await.map(|it| it.case)
+    let is_uuid = Uuid::try_parse(text).is_ok();
+    if is_uuid
+        && let Ok(Some(case)) =
+            app.oblivio.status(Whom::Case(text.to_owned())).await.map(|it| it.case)
     {
         return Ok(Redirect::to(&Match::Case(case).path(&app).await?).into_response());
     }
-    if let Ok(export) = app.oblivio.export_status(text).await {
+    if is_uuid && let Ok(export) = app.oblivio.export_status(text).await {
         return Ok(Redirect::to(&format!("/console/exports/{}", export.export)).into_response());
     }
     let path = match &search(&app, text).await?[..] {

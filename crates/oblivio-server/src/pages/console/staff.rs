@@ -23,6 +23,8 @@ pub(super) struct Staff {
     pub notice: Option<Notice>,
     /// Why it was not done.
     pub refused: Option<String>,
+    /// That action's name and reason, for its form to have again.
+    pub typed: Option<(String, String)>,
     /// Stands for this showing of the page, in each of its forms.
     pub form_id: Uuid,
 }
@@ -57,7 +59,14 @@ impl FromRequestParts<Shared> for Staff {
 
 impl Staff {
     pub fn new(key: Arc<ApiKey>) -> Self {
-        Self { key, notice: None, refused: None, form_id: Uuid::new_v4() }
+        Self { key, notice: None, refused: None, typed: None, form_id: Uuid::new_v4() }
+    }
+
+    pub fn reason_typed_for(&self, action: &str) -> Option<&str> {
+        self.typed
+            .as_ref()
+            .filter(|(typed_for, _)| typed_for == action)
+            .map(|(_, reason)| &**reason)
     }
 
     pub fn may(&self, scope: &str) -> bool {

@@ -42,7 +42,7 @@ pub(super) fn of_account(account: &AccountDetails, now: Timestamp) -> Vec<Entry>
         at: export.received_at,
         tone: "plain",
         words: "a copy of the data was asked for".to_owned(),
-        when: When::new(export.received_at, now),
+        when: When::or_day(export.received_at, now),
         origin: export.origin.clone(),
         link: link("export", &export.export),
     });

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{Redirect, Response};
 use jiff::Timestamp;
+use oblivio::server::{OwnersView, Standing};
 use oblivio::{AttentionKind, CaseState, ErrorKind, Summary, Whom};
 use oblivio_http::{Problem, Result};
 
@@ -22,6 +23,9 @@ struct CasePage {
     state: &'static str,
     /// If it is cancelled, the state of a case that has followed it and is not.
     newer: Option<&'static str>,
+    is_switched_on: bool,
+    /// Whether it is cancelled, and the account is off even so.
+    is_still_off: bool,
     due: Timestamp,
     receipt: Option<ReceiptText>,
 }
@@ -35,13 +39,27 @@ pub(super) async fn show(t: Locale, Path(token): Path<String>) -> Result<Respons
     let case = RequestPage::CASE.request(&t.app, &token).await?;
     let summary = t.app.oblivio.status(Whom::Case(case.clone())).await?;
     let t = t.for_guest(summary.is_guest);
-    let receipt = match summary.state {
-        Some(CaseState::Closed) => Some(ReceiptText::of_case(&t, &case).await?),
+    // While the application's database is down, the case alone must do.
+    let account = t.app.state.account_of_case(&case).await.ok();
+    let account = account.filter(|it| it.other_cases.iter().all(|other| other.case != case));
+    let standing = account.as_ref().map(|account| account.standing);
+    let state = match summary.state {
+        _ if standing == Some(Standing::Back) && summary.erased_at.is_some() => CaseState::Erasing,
+        _ if summary.can_be_cancelled => CaseState::Pending,
+        state => state.unwrap_or(CaseState::Pending),
+    };
+    let view = account.and_then(|account| account.for_owner().ok());
+    let receipt = match state {
+        CaseState::Closed => Some(ReceiptText::of_case(&t, &case).await?),
         _ => None,
     };
     render(&CasePage {
         path: RequestPage::CASE.path(&token),
-        state: summary.state.map(CaseState::name).unwrap_or_default(),
+        state: state.name(),
+        is_switched_on: is_switched_on(&summary)
+            || (state == CaseState::Pending && standing == Some(Standing::Reactivated)),
+        is_still_off: matches!(view, Some(OwnersView::Suspended | OwnersView::Returning))
+            && standing != Some(Standing::Reactivated),
         newer: t.app.state.newer_case(&case).await?.map(|(_, state)| state.name()),
         due: summary.due_at.unwrap_or_default(),
         summary,

@@ -8,10 +8,10 @@ use oblivio::AccountRef;
 use oblivio::server::{FindBy, LINK};
 use oblivio_http::{Problem, Result};
 use serde::{Deserialize, Serialize};
-use url::quirks;
 
 use super::locale::Locale;
 use crate::app::App;
+use crate::pages::addresses::spellings;
 
 pub(super) const PURPOSE: &str = "a mailed link";
 
@@ -77,19 +77,6 @@ async fn holders(app: &App, address: &str) -> Result<Vec<(Option<AccountRef>, St
         }
     }
     Ok(Vec::new())
-}
-
-/// The address, and the same mailbox with its host in the other form, as `münchen` is `xn--mnchen-3ya`.
-fn spellings(address: &str) -> Vec<String> {
-    let (name, host) = address.rsplit_once('@').unwrap_or_default();
-    let other = if host.is_ascii() {
-        quirks::domain_to_unicode(host)
-    } else {
-        quirks::domain_to_ascii(host)
-    };
-    let other =
-        (!other.is_empty() && !other.eq_ignore_ascii_case(host)).then(|| format!("{name}@{other}"));
-    [address.to_owned()].into_iter().chain(other).collect()
 }
 
 async fn look_up(t: Locale, address: &str, is_for_copy: bool) -> Result<()> {
@@ -173,6 +160,7 @@ pub(super) async fn send(
 ) -> bool {
     let Some(mailer) = &app.mailer else { return false };
     let sent = mailer.send(address, subject, text).await;
+    *mailer.failure.lock().await = sent.clone().err();
     app.metrics.count_mail(if sent.is_ok() { "sent" } else { "failed" });
     sent.inspect_err(|why| app.warn(format!("a mail of the deletion page was not sent: {why}")))
         .is_ok()

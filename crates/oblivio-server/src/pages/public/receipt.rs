@@ -27,10 +27,14 @@ impl ReceiptText {
     fn of(t: &Locale, receipt: &Receipt) -> Self {
         let mut done = Vec::new();
         for (table, counts) in &receipt.tables {
+            let is_anonymised = receipt.tombstone.as_ref() == Some(table);
+            done.extend(
+                is_anonymised.then(|| t.say_with("receipt-anonymised", [("table", table.into())])),
+            );
             let all = [
                 ("receipt-deleted", counts.deleted),
                 ("receipt-detached", counts.detached),
-                ("receipt-kept-rows", counts.kept),
+                ("receipt-kept-rows", counts.kept.saturating_sub(is_anonymised.into())),
             ];
             for (id, count) in all.into_iter().filter(|(_, count)| *count > 0) {
                 done.push(t.say_with(id, [("table", table.into()), ("count", count.into())]));
@@ -78,6 +82,10 @@ impl ReceiptText {
                 [("place", place.into()), ("reason", reason.into())],
             )
         });
+        let residue = found.iter().flat_map(|it| &it.residue).map(|it| {
+            let place = format!("{}.{}", it.table, it.column);
+            t.say_with("receipt-residue", [("place", place.into()), ("count", it.rows.into())])
+        });
         let accepted = receipt
             .accepted
             .iter()
@@ -91,7 +99,7 @@ impl ReceiptText {
             public_key: receipt.public_key.clone(),
             opening: t.say_with("mail-done-opening", days),
             done,
-            kept: retained.chain(details).chain(for_good).chain(accepted).collect(),
+            kept: retained.chain(details).chain(for_good).chain(residue).chain(accepted).collect(),
         }
     }
 }
