@@ -1,0 +1,45 @@
+// What each driver's module provides.
+
+import { ConnectionError } from "../errors.js";
+
+export type Database = "sqlite" | "postgres" | "mysql";
+
+/** A cell as JSON can hold it without loss. */
+export type Cell = null | string | boolean | { int: string } | { real: string } | { bytes: string };
+
+export type Outcome = { rows: Cell[][] } | { changed: number };
+
+/** The database's own answer to a statement that it refuses. */
+export interface DatabaseError {
+  code: string;
+  message: string;
+  number?: number;
+  routine?: string;
+}
+
+export interface Statement {
+  sql: string;
+  returns_rows: boolean;
+  /** Whether it sets the savepoint. */
+  joins?: boolean;
+}
+
+/** The caller's transaction, for the length of one call. */
+export interface Link {
+  readonly database: Database;
+  /** The same for all that lead to one connection. */
+  readonly connection: object;
+  /** Throws `ended()` rather than write outside the transaction that it joined. */
+  run(statement: Statement): Promise<Outcome> | Outcome;
+  /** Undefined if the error is not the database's. */
+  refusal(error: unknown): DatabaseError | undefined;
+  detach?(): void;
+}
+
+export function ended(advice = "await `eraseWithin` before you commit or roll back"): ConnectionError {
+  return new ConnectionError(`the transaction ended during the call; ${advice}`);
+}
+
+export function bytes(value: Uint8Array): Cell {
+  return { bytes: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("hex") };
+}
