@@ -3,7 +3,7 @@
 use anyhow::Result;
 use oblivio::{
     CaseFilter, CheckOptions, EraseOptions, ExportOptions, Origin, OrphanOptions, PlanOptions,
-    RequestFilter, RequestOptions, Whom,
+    RequestFilter, RequestOptions, Timestamp, Whom,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -89,6 +89,12 @@ impl Arguments {
         let mut options = options!(self, RequestOptions, window, received, notify);
         options.origin = self.origin()?;
         Ok(options)
+    }
+
+    /// A session's secret, and until when it is to be known again.
+    pub fn session(&mut self) -> Result<Option<(String, Timestamp)>> {
+        let session: Option<String> = self.take("session")?;
+        session.map(|session| Ok((session, self.take("session_until")?))).transpose()
     }
 
     pub fn erase(&mut self) -> Result<EraseOptions> {

@@ -5,7 +5,6 @@ use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use oblivio::server::{OwnersView, ServerPolicy};
 use oblivio::{
     AccountRef, Admission, Draft, DrillAccount, GraphFormat, Manifest, Oblivio, Receipt, Scope,
     WorkOptions,
@@ -17,7 +16,7 @@ use super::arguments::Arguments;
 use super::client::Call;
 use super::failure::findings;
 use super::handle::Handle;
-use super::relay;
+use super::{owner, relay};
 use crate::commands::export_ledger_to;
 use crate::destination::ensure_overwritable;
 use crate::exit::BadInput;
@@ -67,9 +66,8 @@ async fn on_handle(handle: &Handle, call: &Call, name: &str, mut a: Arguments) -
         "request" => {
             call!(a, whom = a.whom(), options = a.request() => o.request(whom, &options).await?)
         }
-        "request_own" => {
-            call!(a, whom = a.whom(), options = a.request() => o.request_own_with(whom, &options).await?)
-        }
+        "request_own" => call!(a, whom = a.whom(), options = a.request(), session = a.session()
+            => owner::request(handle, whom, &options, session).await?),
         "request_all" => {
             call!(a, all = a.people(), options = a.request() => o.request_all(&all, &options).await?)
         }
@@ -114,7 +112,8 @@ async fn on_handle(handle: &Handle, call: &Call, name: &str, mut a: Arguments) -
         "gate_account" => {
             call!(a, id = a.text("id") => admission(handle.gate().await?.0.check_account(&id).await?))
         }
-        "standing" => call!(a, id = a.text("id") => standing(handle, &id).await?),
+        "standing" => call!(a, id = a.text("id"), session = a.take("session")
+            => owner::standing(handle, &id, session).await?),
 
         "plan" => call!(a, all = a.people(), options = a.plan() => o.plan(&all, &options).await?),
         "erase" => {
@@ -197,22 +196,8 @@ fn read_account(reference: &str) -> Result<AccountRef, BadInput> {
         .map_err(|_| BadInput("that is not the `reference` that `accounts` gave".to_owned()))
 }
 
-fn admission(Admission { refusal, subject, .. }: Admission) -> Value {
-    json!({ "refusal": refusal, "subject": subject })
-}
-
-async fn standing(handle: &Handle, id: &str) -> Result<Value> {
-    let details = handle.gate().await?.1.account_details(id).await?;
-    let (view, summary) = (details.for_owner()?, &details.status.summary);
-    let now = handle.oblivio.now();
-    let end = ServerPolicy::of(&handle.oblivio).cancel_window.end(now);
-    Ok(json!({
-        "account": view,
-        "case": summary.case.as_ref().filter(|_| view == OwnersView::Leaving),
-        "due_at": summary.due_at.filter(|_| view != OwnersView::Erased),
-        "would_be_due_at": Some(end).filter(|end| view == OwnersView::Active && *end > now),
-        "access_ended_at": summary.opened_at.max(summary.revoked_at),
-    }))
+fn admission(Admission { refusal, subject, suspended, .. }: Admission) -> Value {
+    json!({ "refusal": refusal, "subject": subject, "suspended": suspended })
 }
 
 /// Returns the archive's size. The file gets its name only once it is whole.

@@ -7,6 +7,7 @@ mod client;
 mod connectors;
 mod failure;
 mod handle;
+mod owner;
 mod relay;
 
 use std::io::BufRead;
