@@ -73,10 +73,10 @@ impl World<'_> {
 
     /// A device that has caught up shows what its user could read then, but for what it has
     /// written since. It reports each rejection, and no other.
-    pub async fn check_device(&mut self, at: usize, mut due: View) -> Result<()> {
-        self.check_pending(at).await?;
+    pub fn check_device(&mut self, at: usize, mut due: View) -> Result<()> {
+        self.check_pending(at)?;
         let device = &self.devices[at];
-        let mut shown = device.view().await?;
+        let mut shown = device.shown.view.clone();
         for key in device.unanswered().iter().map(key_of) {
             shown.remove(&key);
             due.remove(&key);
@@ -85,28 +85,27 @@ impl World<'_> {
             let (shown, due) = (shown.get(key), due.get(key));
             ensure!(shown == due, "device {at} shows {shown:?} for {key:?}, and not {due:?}");
         }
-        let reports = device.client.rejected().await?.into_iter();
-        let reports = Vec::from_iter(reports.map(|report| (report.change, report.code)));
+        let reports = &device.shown.reports;
         let told = device.written.iter().zip(device.told.values());
         let rejected =
             Vec::from_iter(told.filter_map(|(change, code)| Some((change.clone(), (*code)?))));
-        ensure!(reports == rejected, "device {at} reports {reports:?}, and not {rejected:?}");
+        ensure!(*reports == rejected, "device {at} reports {reports:?}, and not {rejected:?}");
         self.note("view compared", at);
         Ok(())
     }
 
     /// Until a device has caught up with its own changes, no row of its shows an older value.
-    pub async fn check_pending(&self, at: usize) -> Result<()> {
+    pub fn check_pending(&self, at: usize) -> Result<()> {
         let device = &self.devices[at];
-        let unsent = device.client.status().borrow().unsent;
+        let unsent = device.shown.unsent;
         ensure!(unsent == device.unanswered().len() as u64, "device {at} counts {unsent} unsent");
         let stands = |change: &&Change| device.told.get(&change.seq).is_none_or(Option::is_none);
         let mut last = BTreeMap::new();
         for change in device.written[device.settled..].iter().filter(stands) {
             last.insert(key_of(change), change);
         }
-        for ((table, id), change) in last {
-            let Some(shown) = device.client.get(&table, &id).await? else { continue };
+        for (key, change) in last {
+            let Some(shown) = device.shown.view.get(&key) else { continue };
             let has = |(field, value)| shown.get::<String>(field) == Some(value);
             let is_laid = change.set.as_ref().is_some_and(|set| set.iter().all(has));
             ensure!(is_laid, "device {at} shows {shown:?} after {change:?}");

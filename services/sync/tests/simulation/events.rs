@@ -4,22 +4,23 @@ use anyhow::{Result, ensure};
 use oblivio_sync::protocol::Change;
 use serde_json::{Value, json};
 
+use crate::clients::Shown;
 use crate::model::{Home, Key, key_of};
 use crate::world::World;
 
 impl World<'_> {
     pub async fn write_on(&mut self, at: usize) -> Result<()> {
-        let seen = Vec::from_iter(self.devices[at].view().await?.into_keys());
+        let seen = Vec::from_iter(self.devices[at].shown.view.keys().cloned());
         let changes = Vec::from_iter((0..self.random.usize(1..4)).map(|_| self.invent(&seen)));
         let device = &mut self.devices[at];
-        device.client.write(changes.clone()).await?;
+        device.write(changes.clone()).await?;
         for change in changes {
             device.written.push(change.numbered(device.written.len() as u64 + 1));
         }
         if device.flight.is_some() {
             self.note("write during a sync", at);
         }
-        self.check_pending(at).await
+        self.check_pending(at)
     }
 
     /// A change by someone who sees these rows.
@@ -138,9 +139,9 @@ impl World<'_> {
 
     pub async fn restart_client(&mut self, at: usize) -> Result<()> {
         let device = &mut self.devices[at];
-        let (before, is_syncing) = (device.view().await?, device.flight.is_some());
+        let (before, is_syncing) = (device.shown.view.clone(), device.flight.is_some());
         device.restart().await?;
-        ensure!(device.view().await? == before, "a restart changed what device {at} shows");
+        ensure!(device.shown.view == before, "a restart changed what device {at} shows");
         self.note(if is_syncing { "client restart during a sync" } else { "client restart" }, at);
         Ok(())
     }
@@ -190,9 +191,7 @@ impl World<'_> {
     /// A device got 401, and its handler has run.
     pub async fn hand_over(&mut self, at: usize) -> Result<()> {
         let device = &mut self.devices[at];
-        let status = device.client.status().borrow().clone();
-        let is_empty = device.view().await?.is_empty() && status.unsent + status.rejected == 0;
-        ensure!(is_empty, "device {at} was not wiped");
+        ensure!(device.shown == Shown::default(), "device {at} was not wiped");
         let mut user = &device.user.clone();
         while let Some(successor) = self.successors.get(user) {
             user = successor;

@@ -2,10 +2,16 @@
 //!
 //! A seed decides every step, and nothing runs between steps, so a failure can be repeated:
 //! `OBLIVIO_SYNC_SEED=7 cargo test -p oblivio-sync --test simulation on_sqlite`.
+//!
+//! `conformance` holds the Rust and the TypeScript client to the same steps, and `browser` has what
+//! only the second does.
 #![cfg(all(feature = "client", feature = "server"))]
 
 mod backend;
+mod browser;
 mod checks;
+mod clients;
+mod conformance;
 mod device;
 mod events;
 mod model;
@@ -17,7 +23,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use oblivio_testkit::{Backend, Scratch, slow_suites_enabled};
+use tokio::runtime::Runtime;
 
+use crate::clients::Platform;
 use crate::world::World;
 
 const SEED: &str = "OBLIVIO_SYNC_SEED";
@@ -70,14 +78,18 @@ fn through_pgbouncer() -> Result<()> {
     simulate(Backend::PgBouncer, 200, if slow_suites_enabled() { 2 } else { 1 })
 }
 
+fn chosen_seed() -> Result<Option<u64>> {
+    std::env::var(SEED).ok().map(|seed| seed.parse()).transpose().context(SEED)
+}
+
 fn simulate(backend: Backend, first: u64, count: u64) -> Result<()> {
-    let chosen = std::env::var(SEED).ok().map(|seed| seed.parse()).transpose().context(SEED)?;
+    let chosen = chosen_seed()?;
     if !backend.is_available() {
         return Ok(());
     }
     let mut tally = BTreeMap::<_, usize>::new();
     for seed in chosen.map_or(first..first + count, |seed| seed..seed + 1) {
-        let outcome = catch_unwind(AssertUnwindSafe(|| run(backend, seed)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(backend, &Platform::Rust, seed)));
         let outcome = outcome.unwrap_or_else(|_| Err(anyhow!("it panicked")));
         for (event, times) in
             outcome.with_context(|| format!("on {backend}, with {SEED}={seed}"))?
@@ -92,12 +104,14 @@ fn simulate(backend: Backend, first: u64, count: u64) -> Result<()> {
     Ok(())
 }
 
-fn run(backend: Backend, seed: u64) -> Result<BTreeMap<&'static str, usize>> {
+fn runtime() -> Result<Runtime> {
+    Ok(tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?)
+}
+
+fn run(backend: Backend, platform: &Platform, seed: u64) -> Result<BTreeMap<&'static str, usize>> {
     let db = Scratch::new(backend)?;
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    runtime.block_on(async {
-        let mut world = World::new(&db, seed).await?;
+    runtime()?.block_on(async {
+        let mut world = World::new(&db, platform, seed).await?;
         let outcome = async {
             for step in 1..=STEPS {
                 world.step().await.with_context(|| format!("in step {step}"))?;

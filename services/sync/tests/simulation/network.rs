@@ -1,10 +1,11 @@
 //! Carries requests and answers, badly, and holds each answer against the model.
 
 use anyhow::{Context, Result, bail, ensure};
-use oblivio_sync::client::{Error, TransportError};
+use oblivio_sync::client::TransportError;
 use oblivio_sync::protocol::{Code, Pull, Push, Pushed};
 
-use crate::device::{Answer, Flight, Request};
+use crate::clients::{Answer, Ending, Request};
+use crate::device::Flight;
 use crate::model::key_of;
 use crate::world::World;
 
@@ -16,34 +17,27 @@ impl World<'_> {
     /// Takes a device's sync one stage on: it begins, its request arrives, or its answer does.
     /// Returns whether it has ended.
     pub async fn advance(&mut self, at: usize, has_faults: bool) -> Result<bool> {
-        let (sync, view) = match self.devices[at].flight.take() {
-            None => {
-                let client = self.devices[at].client.clone();
-                (Box::pin(async move { client.sync().await }) as _, None)
-            }
+        let (outcome, view) = match self.devices[at].flight.take() {
+            None => (self.devices[at].begin_sync().await?, None),
             Some(mut flight @ Flight { answer: None, .. }) => {
                 flight.answer = Some(self.carry(at, &flight.request, has_faults).await?);
                 self.devices[at].flight = Some(flight);
                 return Ok(false);
             }
-            Some(Flight { sync, request, reply, answer: Some(answer) }) => {
+            Some(Flight { request, answer: Some(answer) }) => {
                 self.devices[at].hear(&request, &answer);
                 let view = match &answer {
                     Answer::Pulled(page, view) if !page.more => Some(view.clone()),
                     _ => None,
                 };
-                reply.send(answer).ok().context("the sync did not wait for its answer")?;
-                (sync, view)
+                (self.devices[at].answer(answer).await?, view)
             }
         };
-        let outcome = self.devices[at].resume(sync).await;
         match &outcome {
-            Some(Ok(())) => self.check_device(at, view.context("a sync ended early")?).await?,
-            None | Some(Err(Error::Transport(TransportError::Unavailable { .. }))) => {
-                self.check_pending(at).await?
-            }
-            Some(Err(Error::Transport(TransportError::Unauthorized))) => self.hand_over(at).await?,
-            Some(Err(error)) => bail!("device {at} failed: {error}"),
+            Some(Ending::CaughtUp) => self.check_device(at, view.context("a sync ended early")?)?,
+            None | Some(Ending::Unavailable) => self.check_pending(at)?,
+            Some(Ending::Unauthorized) => self.hand_over(at).await?,
+            Some(other) => bail!("device {at} failed: {other:?}"),
         }
         Ok(outcome.is_some())
     }

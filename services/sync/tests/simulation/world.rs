@@ -8,9 +8,9 @@ use oblivio_sync::protocol::{Change, Push};
 use oblivio_sync::server::{Server, Timestamp};
 use oblivio_testkit::Scratch;
 use sqlx::{PgPool, Postgres, Transaction};
-use tempfile::TempDir;
 
 use crate::backend::Database;
+use crate::clients::Platform;
 use crate::device::Device;
 use crate::model::{Key, Model};
 
@@ -41,22 +41,18 @@ pub struct World<'a> {
     names: usize,
     tally: BTreeMap<&'static str, usize>,
     events: Vec<String>,
-    _folder: TempDir,
 }
 
 impl<'a> World<'a> {
-    pub async fn new(db: &'a Scratch, seed: u64) -> Result<Self> {
+    pub async fn new(db: &'a Scratch, platform: &Platform, seed: u64) -> Result<Self> {
         let (db, mut random) = (Database(db), Rng::with_seed(seed));
         db.create_mirrors()?;
         let servers = [db.start_server(random.usize(1..6)).await?, db.start_server(12).await?];
-        // In memory where there is such a place: a client waits for the disk at each commit.
-        let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new())?;
         let (mut users, mut devices) = (Vec::new(), Vec::new());
         for (at, count) in DEVICES_OF_USERS.into_iter().enumerate() {
             users.push(format!("founder{at}"));
             for _ in 0..count {
-                let path = folder.path().join(devices.len().to_string());
-                devices.push(Device::new(path, &users[at]).await?);
+                devices.push(Device::new(platform, &users[at]).await?);
             }
         }
         let pool = if db.is_postgres() { Some(db.postgres().await?) } else { None };
@@ -80,7 +76,6 @@ impl<'a> World<'a> {
             names: 0,
             tally,
             events,
-            _folder: folder,
         })
     }
 
@@ -139,7 +134,7 @@ impl<'a> World<'a> {
                 "device {at} never sent {:?}",
                 device.unanswered()
             );
-            self.check_device(at, self.model.view(&device.user)).await?;
+            self.check_device(at, self.model.view(&device.user))?;
         }
         Ok(())
     }
@@ -147,7 +142,7 @@ impl<'a> World<'a> {
     pub async fn close(mut self) -> Result<BTreeMap<&'static str, usize>> {
         self.late = None;
         for device in self.devices {
-            device.client.close().await?;
+            device.close().await?;
         }
         for server in self.servers {
             server.close().await;
