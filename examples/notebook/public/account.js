@@ -1,6 +1,7 @@
 // Signing in and out, and which view fits what the server says of this browser's tokens.
 
 import { call, hasStatus, Problem } from "./api.js";
+import { openData } from "./data.js";
 import { loadDeletion } from "./deletion.js";
 import { closeDesk, forgetWork, openDesk, unsentWork } from "./desk.js";
 import { tell, warn } from "./messages.js";
@@ -13,6 +14,7 @@ import { byId, confirmed, find, show } from "./view.js";
 let newcomer = null;
 /** @type {{ dev_signin: boolean, oidc: boolean } | null} */
 let settings = null;
+let ending = Promise.resolve();
 
 async function loadSettings() {
   settings ??= await call("GET", "/api/settings", { token: null });
@@ -43,12 +45,12 @@ function lossOf(...losses) {
  * @returns {Promise<"desk" | "leaving" | "welcome" | null>} null if another tab has changed the session
  */
 async function prepareView(lostEdits) {
-  await loadSettings();
+  await Promise.all([loadSettings(), openData()]);
   const token = session.get();
   const me = token ? await whoIs(token) : null;
   if (session.get() !== token) return null;
-  if (me instanceof Object) {
-    openDesk(me);
+  if (token && me instanceof Object) {
+    await openDesk(me, token);
     return "desk";
   }
   // Work outlasts only a session's age. The token stays with it, so that each load asks again whether
@@ -56,8 +58,8 @@ async function prepareView(lostEdits) {
   const kept = me === "expired" ? unsentWork() : "";
   byId("kept").hidden = !kept;
   byId("kept-work").textContent = kept;
-  const loss = lossOf(kept ? "" : forgetWork(), lostEdits);
   if (!kept) session.clear();
+  const loss = lossOf(kept ? "" : await forgetWork(), lostEdits);
   if (loss) warn(loss);
   if (await loadDeletion()) return "leaving";
   if (me && !kept) warn(`Your session has ${me}. ${loss}`.trim());
@@ -77,8 +79,11 @@ export async function resume(lostEdits = "") {
 }
 
 /** A session can end at any time: by its age, in another tab, or by a deletion. */
-export async function onSessionEnd() {
-  await resume(closeDesk());
+export function onSessionEnd() {
+  // Several calls can find that at once. Only the first knows what was lost, so the others go after it.
+  const closing = closeDesk();
+  ending = Promise.allSettled([ending]).then(async () => resume(await closing));
+  return ending;
 }
 
 function clearSignIn() {
@@ -114,6 +119,7 @@ export async function signUp() {
 
 /** The browser forgets first, so that this needs no server. */
 export async function signOut() {
+  await openData();
   const [token, unsent] = [session.get(), unsentWork()];
   const words = {
     question: "Discard your unsent work?",
@@ -121,10 +127,10 @@ export async function signOut() {
     agree: "Sign out anyway",
   };
   if (unsent && !(await confirmed(words))) return;
-  closeDesk();
-  forgetWork();
+  await closeDesk();
   session.clear();
   deletion.clear();
+  await forgetWork();
   await resume();
   try {
     await call("POST", "/api/signout", { token });

@@ -1,10 +1,10 @@
 // What has been typed into a form and not sent. It outlasts a reload, and all tabs show the same.
 
 import { onUse } from "./actions.js";
+import { state } from "./data.js";
 import { textOf } from "./edits.js";
 import { warn, withdraw } from "./messages.js";
 import { namesUnder, Stored } from "./storage.js";
-import { state } from "./sync.js";
 
 const KIND = "draft.";
 
@@ -68,14 +68,18 @@ export function loadDrafts() {
 
 /**
  * @param {HTMLFormElement} form with one field
- * @param {(text: string) => void} add
+ * @param {(text: string) => Promise<void>} add
  */
 export function onAdd(form, add) {
   const draft = new Draft(form);
-  onUse(form, () => {
-    const text = textOf(draft.fields[0]).trim();
-    if (text) add(text);
-    draft.clear();
+  const [field] = draft.fields;
+  onUse(form, async () => {
+    const [typed, { key }] = [textOf(field), draft.stored];
+    if (typed.trim()) await add(typed.trim());
+    // Whatever was typed meanwhile stays.
+    if (draft.stored.key !== key || !field.value.startsWith(typed)) return;
+    field.value = field.value.slice(typed.length);
+    draft.keep();
   });
   return draft;
 }

@@ -3,8 +3,8 @@
 import { onUse } from "./actions.js";
 import { call, nullOn } from "./api.js";
 import { Draft } from "./drafts.js";
+import { newId } from "./ids.js";
 import { tell } from "./messages.js";
-import { newId } from "./outbox.js";
 import { byId, confirmed, find } from "./view.js";
 
 const title = find("#title", HTMLInputElement);

@@ -1,13 +1,14 @@
 // Fields that show a row's text, and save what is typed into them.
 
+import { on, state, textEdit, write } from "./data.js";
+import { newId } from "./ids.js";
 import { attempt, withdraw } from "./messages.js";
-import { newId } from "./outbox.js";
+import { park, unpark } from "./parked.js";
 import { setAside } from "./rejected.js";
-import { on, write } from "./sync.js";
 
 /**
  * @typedef {HTMLInputElement | HTMLTextAreaElement} Field
- * @typedef {{ table: string, id: string, name: string }} Cell
+ * @typedef {import("./data.js").Cell} Cell
  */
 
 /** How long after the last key a text is saved, in milliseconds. */
@@ -15,8 +16,10 @@ const PAUSE = 500;
 
 /** @type {Map<Field, Cell>} The fields whose text is not in the outbox yet. */
 const unsaved = new Map();
-/** @type {WeakMap<Field, string>} The row's text from which the typing in each field began. */
+/** @type {WeakMap<Field, string | null>} The row's text from which the typing in each field began. */
 const shown = new WeakMap();
+/** @type {WeakMap<Field, Promise<void>>} Each field's last save. */
+const saves = new WeakMap();
 
 /**
  * The limit is not a `maxlength`, which would cut a paste without a word.
@@ -55,17 +58,23 @@ export function connectEdits(field, cell) {
   });
 }
 
+/** @param {Field} field */
+function forget(field) {
+  unsaved.delete(field);
+  unpark(field);
+}
+
 /**
  * After a failure the text stays in the field, and counts as unsaved.
  * @param {Field} field
  */
-function save(field) {
-  const cell = unsaved.get(field);
+async function store(field) {
+  const [cell, text] = [unsaved.get(field), field.value];
   if (!cell) return;
   try {
-    write({ table: cell.table, id: cell.id, set: { [cell.name]: textOf(field) } }, shown.get(field));
-    shown.set(field, field.value);
-    unsaved.delete(field);
+    await write(textEdit(cell, textOf(field), shown.get(field)));
+    shown.set(field, text);
+    if (field.value === text) forget(field);
     field.ariaInvalid = null;
   } catch (error) {
     field.ariaInvalid = "true";
@@ -76,21 +85,45 @@ function save(field) {
 }
 
 /**
+ * It waits for the field's last save, whose text it replaces.
+ * @param {Field} field
+ */
+function save(field) {
+  const done = Promise.allSettled([saves.get(field)]).then(() => store(field));
+  saves.set(field, done);
+  return done;
+}
+
+/**
  * Warns of no failure, which the field and the page's progress show.
  * @param {(field: Field) => boolean} isWanted
  */
-export function saveEdits(isWanted = () => true) {
+export async function saveEdits(isWanted = () => true) {
   for (const [field, { table, id }] of [...unsaved].filter(([field]) => isWanted(field))) {
     try {
-      save(field);
+      await save(field);
       withdraw(field);
     } catch {
-      if (field.isConnected) continue;
-      unsaved.delete(field);
+      if (field.isConnected || !state.user || !unsaved.has(field)) continue;
+      forget(field);
       setAside(newId(), { table, id, why: "invalid", text: field.value });
       on.change();
     }
   }
+}
+
+/** @returns {boolean} whether all that has been typed is sure to outlast the page */
+function secureEdits() {
+  saveEdits();
+  const outcomes = Array.from(unsaved, ([field, cell]) => {
+    try {
+      park(field, textEdit(cell, textOf(field), shown.get(field)));
+      return !hasFailed(field);
+    } catch {
+      return false;
+    }
+  });
+  return outcomes.every(Boolean);
 }
 
 /** @param {Field} field */
@@ -99,6 +132,7 @@ export const hasFailed = (field) => field.ariaInvalid !== null;
 export const unsavedFields = () => [...unsaved.keys()];
 
 export function dropEdits() {
+  for (const field of unsaved.keys()) unpark(field);
   unsaved.clear();
 }
 
@@ -107,15 +141,14 @@ export function dropEdits() {
  * @param {string | null | undefined} text
  */
 export function showText(field, text) {
-  if (unsaved.has(field) || shown.get(field) === (text ?? "")) return;
-  shown.set(field, text ?? "");
+  if (unsaved.has(field) || shown.get(field) === (text ?? null)) return;
+  shown.set(field, text ?? null);
   const { selectionStart, selectionEnd } = field;
   field.value = text ?? "";
   if (field === document.activeElement) field.setSelectionRange(selectionStart, selectionEnd);
 }
 
-document.addEventListener("visibilitychange", () => saveEdits());
+document.addEventListener("visibilitychange", secureEdits);
 addEventListener("beforeunload", (event) => {
-  saveEdits();
-  if (unsaved.size > 0) event.preventDefault();
+  if (!secureEdits()) event.preventDefault();
 });

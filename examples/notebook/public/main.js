@@ -7,6 +7,7 @@ import { requestDeletion } from "./deletion.js";
 import { attempt } from "./messages.js";
 import { goToProvider, takeAnswer } from "./oidc.js";
 import { deletion, session } from "./storage.js";
+import { takeOverDeletion } from "./takeover.js";
 import { byId, find } from "./view.js";
 
 onUse(byId("use-provider"), goToProvider);
@@ -35,6 +36,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 attempt(async () => {
   try {
+    takeOverDeletion();
     const credentials = takeAnswer();
     await (credentials ? signIn(credentials) : resume());
   } catch (error) {

@@ -2,11 +2,10 @@
 
 import { follower, onUse, whileShown } from "./actions.js";
 import { call, hasStatus, nullOn } from "./api.js";
+import { isOnServer, on, state } from "./data.js";
 import { fold } from "./folding.js";
 import { showList } from "./lists.js";
 import { tell } from "./messages.js";
-import { isOnServer } from "./replica.js";
-import { on, state } from "./sync.js";
 import { byId, confirmed, find } from "./view.js";
 
 /** @typedef {{ user: string, handle: string, open_tasks: number }} Member */

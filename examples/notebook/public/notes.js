@@ -1,16 +1,15 @@
 // Private notes, and the search in them.
 
 import { onUse } from "./actions.js";
+import { rowsOf, state, write } from "./data.js";
 import { onAdd } from "./drafts.js";
 import { connectEdits, showText } from "./edits.js";
 import { fold } from "./folding.js";
+import { newId } from "./ids.js";
 import { showList } from "./lists.js";
-import { newId } from "./outbox.js";
-import { rowsOf } from "./replica.js";
-import { state, write } from "./sync.js";
 import { byId, confirmed, find } from "./view.js";
 
-/** @typedef {import("./replica.js").Row} Row */
+/** @typedef {import("./data.js").Row} Row */
 
 const search = find("#search", HTMLInputElement);
 
@@ -45,7 +44,7 @@ async function remove(id) {
     consequence: "It goes from all your devices.",
     agree: "Delete it",
   };
-  if (await confirmed(words)) write({ table: "notes", id, delete: true });
+  if (await confirmed(words)) await write({ table: "notes", id, delete: true });
 }
 
 export function showNotes() {
@@ -59,5 +58,5 @@ export function showNotes() {
 search.addEventListener("input", showNotes);
 onAdd(find("#new-note", HTMLFormElement), (text) => {
   search.value = "";
-  write({ table: "notes", id: newId(), set: { text } });
+  return write({ table: "notes", id: newId(), set: { text } });
 });

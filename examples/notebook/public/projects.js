@@ -1,16 +1,15 @@
 // The list of projects, and which of them is open.
 
+import { rowsOf, state, write } from "./data.js";
 import { onAdd } from "./drafts.js";
 import { connectEdits, showText } from "./edits.js";
+import { newId } from "./ids.js";
 import { showList } from "./lists.js";
 import { showMembers } from "./members.js";
-import { newId } from "./outbox.js";
-import { rowsOf } from "./replica.js";
-import { state, write } from "./sync.js";
 import { showTasks } from "./tasks.js";
 import { byId, find } from "./view.js";
 
-/** @typedef {import("./replica.js").Row} Row */
+/** @typedef {import("./data.js").Row} Row */
 
 let open = "";
 
@@ -53,7 +52,9 @@ export function showProjects() {
   byId("no-projects").hidden = rows.length > 0 || !state.hasRows;
 }
 
-onAdd(find("#new-project", HTMLFormElement), (name) => {
-  open = newId();
-  write({ table: "projects", id: open, set: { name } });
+onAdd(find("#new-project", HTMLFormElement), async (name) => {
+  const id = newId();
+  await write({ table: "projects", id, set: { name } });
+  open = id;
+  showProjects();
 });

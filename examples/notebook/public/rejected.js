@@ -1,22 +1,24 @@
 // The changes that could not be saved. Each stays listed, with its text, until it is discarded.
 
 import { copy, onUse } from "./actions.js";
+import { dismiss, on, rowsOf, state, textEdit, write } from "./data.js";
 import { showList } from "./lists.js";
 import { warn, withdraw } from "./messages.js";
-import { rowsOf } from "./replica.js";
 import { namesUnder, Stored } from "./storage.js";
-import { on, state, write } from "./sync.js";
 import { byId, find } from "./view.js";
 
 /**
  * @typedef {object} Rejected
- * @property {string} table
+ * @property {import("./data.js").Table} table
  * @property {string} id the row's
  * @property {string} why a key of `CAUSES`
  * @property {string} [reason] the server's words, for a cause that has none here
  * @property {string} [text]
+ *
+ * @typedef {{ id: string, rejected: Rejected, discard: () => unknown }} Item
  */
 
+/** The sync client keeps its own reports. These are of text that never reached its outbox. */
 const KIND = "rejected.";
 /** How much of a text is repeated if it cannot be kept, in characters. */
 const LONGEST_QUOTE = 200;
@@ -49,37 +51,37 @@ const currentRow = ({ table, id }) => rowsOf(table).find((row) => row.id === id)
 export function setAside(name, rejected) {
   try {
     new Stored(KIND + name).set(rejected);
-    warn("Something could not be saved. It is listed under “Not saved”, at the top.", KIND);
+    on.rejection();
   } catch {
     const text = rejected.text ? ` This browser has no room to keep its text, which began: “${rejected.text.slice(0, LONGEST_QUOTE)}”` : "";
     warn(explain(rejected) + text);
   }
 }
 
-on.rejection = ({ device, seq, change }, why, reason) => {
-  const { table, id } = change;
-  const text = "set" in change ? change.set[TABLES[table].text] : undefined;
-  setAside(`${device}.${String(seq).padStart(9, "0")}`, { table, id, why, reason, text });
-  on.change();
-};
+on.rejection = () => warn("Something could not be saved. It is listed under “Not saved”, at the top.", KIND);
 
-/** @type {{ template: string } & Record<"connect" | "show", (item: HTMLElement, row: { id: string, rejected: Rejected }) => void>} */
+/**
+ * @param {{ table: Rejected["table"], id: string, set?: Record<string, any> }} change
+ * @param {string} why
+ * @param {string} [reason]
+ * @returns {Rejected}
+ */
+export const rejectionOf = ({ table, id, set }, why, reason) => ({ table, id, why, reason, text: set?.[TABLES[table].text] });
+
+/** @type {{ template: string } & Record<"connect" | "show", (item: HTMLElement, row: Item) => void>} */
 const kind = {
   template: "#rejection",
-  connect(item, { id: name, rejected }) {
+  connect(item, { rejected, discard }) {
     const [field, { table, id, text }] = [find("textarea", HTMLTextAreaElement, item), rejected];
-    const discard = () => {
-      new Stored(name).clear();
-      on.change();
-    };
     find("p", HTMLElement, item).textContent = explain(rejected);
     field.value = text ?? "";
     field.hidden = find(".copy", HTMLElement, item).hidden = !text;
     onUse(find(".copy", HTMLElement, item), () => copy(field));
     onUse(find(".discard", HTMLElement, item), discard);
-    onUse(find(".use", HTMLElement, item), () => {
-      write({ table, id, set: { [TABLES[table].text]: text } }, currentRow(rejected)?.[TABLES[table].text] ?? "");
-      discard();
+    onUse(find(".use", HTMLElement, item), async () => {
+      const name = TABLES[table].text;
+      await write(textEdit({ table, id, name }, text, currentRow(rejected)?.[name]));
+      await discard();
     });
   },
   show(item, { rejected }) {
@@ -87,11 +89,29 @@ const kind = {
   },
 };
 
-export const countRejected = () => namesUnder(KIND).length;
+export const countSetAside = () => namesUnder(KIND).length;
+
+/** @returns {Item[]} */
+function items() {
+  const reported = state.reports.map((report) => ({
+    id: String(report.change.seq),
+    rejected: rejectionOf(report.change, report.code, report.reason),
+    discard: () => dismiss(report),
+  }));
+  const stored = namesUnder(KIND).map((id) => ({
+    id,
+    rejected: new Stored(id).get(),
+    discard() {
+      new Stored(id).clear();
+      on.change();
+    },
+  }));
+  return [...reported, ...stored.filter((item) => item.rejected)];
+}
 
 export function showRejected() {
-  const rows = (state.user ? namesUnder(KIND) : []).map((id) => ({ id, rejected: new Stored(id).get() }));
-  showList(byId("rejections"), rows.filter((row) => row.rejected), kind);
+  const rows = state.user ? items() : [];
+  showList(byId("rejections"), rows, kind);
   byId("rejected").hidden = rows.length === 0;
   if (rows.length === 0) withdraw(KIND);
 }

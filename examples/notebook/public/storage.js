@@ -1,4 +1,4 @@
-// What this browser remembers: tokens, and work that the notebook does not have yet.
+// What this browser remembers: tokens, and text that is not in the sync client's outbox.
 
 const PREFIX = "notebook.";
 

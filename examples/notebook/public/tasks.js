@@ -1,24 +1,23 @@
 // The tasks of the project that is open.
 
 import { onUse } from "./actions.js";
+import { rowsOf, state, write } from "./data.js";
 import { onAdd } from "./drafts.js";
 import { connectEdits, showText } from "./edits.js";
+import { newId } from "./ids.js";
 import { showList } from "./lists.js";
 import { members } from "./members.js";
 import { attempt } from "./messages.js";
-import { newId } from "./outbox.js";
 import { setAside } from "./rejected.js";
-import { rowsOf } from "./replica.js";
-import { on, state, write } from "./sync.js";
 import { byId, find } from "./view.js";
 
-/** @typedef {import("./replica.js").Row} Row */
+/** @typedef {import("./data.js").Row} Row */
 
 let project = "";
 
-const draft = onAdd(find("#new-task", HTMLFormElement), (title) => {
-  write({ table: "tasks", id: newId(), set: { project_id: project, title } });
-});
+const draft = onAdd(find("#new-task", HTMLFormElement), (title) =>
+  write({ table: "tasks", id: newId(), set: { project_id: project, title } }),
+);
 
 /** @param {HTMLElement} item */
 const partsOf = (item) => ({
@@ -47,11 +46,8 @@ const task = {
   /** @type {(item: HTMLElement, row: Row) => void} */
   connect(item, { id }) {
     const { done, title, assignee } = partsOf(item);
-    /**
-     * Drawing again takes back a tick or a choice that could not be saved.
-     * @param {import("./outbox.js").Fields} set
-     */
-    const change = (set) => attempt(() => write({ table: "tasks", id, set })).then(on.change);
+    /** @param {{ done?: boolean, assignee_id?: string | null }} set */
+    const change = (set) => attempt(() => write({ table: "tasks", id, set }));
     connectEdits(title, { table: "tasks", id, name: "title" });
     done.addEventListener("change", () => change({ done: done.checked }));
     assignee.addEventListener("change", () => change({ assignee_id: assignee.value || null }));
@@ -60,8 +56,10 @@ const task = {
   /** @type {(item: HTMLElement, row: Row) => void} */
   show(item, row) {
     const { done, title, assignee } = partsOf(item);
-    done.checked = row.done === true;
     showText(title, row.title);
+    // A tick or a choice stays while it is being stored, and is taken back if that fails.
+    if (state.writing > 0 && item.contains(document.activeElement)) return;
+    done.checked = row.done === true;
     showAssignee(assignee, row.assignee_id ?? "");
   },
 };

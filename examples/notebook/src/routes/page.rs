@@ -15,23 +15,31 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src '
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-/// The path, the media type and the text of each named file in `public/`.
+/// The path, the media type and the text of each named file in `public/`, or in another folder.
 macro_rules! files {
     ($media_type:literal: $($name:literal),+) => {
-        &[$((concat!("/", $name), $media_type, include_str!(concat!("../../public/", $name)))),+]
+        files!($media_type, "../../public/" at "/": $($name),+)
+    };
+    ($media_type:literal, $folder:literal at $path:literal: $($name:literal),+) => {
+        &[$((concat!($path, $name), $media_type, include_str!(concat!($folder, $name)))),+]
     };
 }
 
-const FILES: [&[(&str, &str, &str)]; 4] = [
+const FILES: [&[(&str, &str, &str)]; 5] = [
     &[("/", HTML, include_str!("../../public/index.html"))],
     files!("text/css; charset=utf-8": "style.css"),
     files!("image/svg+xml": "icon.svg"),
     files!("text/javascript; charset=utf-8":
-        "account.js", "actions.js", "api.js", "deletion.js", "desk.js", "drafts.js",
-        "editor.js", "edits.js", "folding.js", "lists.js", "main.js", "members.js",
-        "messages.js", "notes.js", "oidc.js", "outbox.js", "projects.js", "rejected.js",
-        "replica.js", "shares.js", "storage.js", "sync.js", "tasks.js", "time.js",
-        "view.js"
+        "account.js", "actions.js", "api.js", "data.js", "deletion.js", "desk.js", "drafts.js",
+        "editor.js", "edits.js", "folding.js", "ids.js", "lists.js", "main.js", "members.js",
+        "messages.js", "notes.js", "oidc.js", "parked.js", "projects.js", "rejected.js",
+        "shares.js", "storage.js", "takeover.js", "tasks.js", "time.js", "view.js"
+    ),
+    // The npm package has no build step, so its modules are served as they are.
+    files!("text/javascript; charset=utf-8", "../../../../packages/sync/src/" at "/oblivio-sync/":
+        "background.js", "client.js", "database.js", "device.js", "errors.js", "http.js",
+        "index.js", "json.js", "listeners.js", "outbox.js", "pages.js", "round.js", "rows.js",
+        "schema.js"
     ),
 ];
 

@@ -7,5 +7,6 @@ mod projects;
 mod provider;
 mod shares;
 mod syncing;
+mod takeover;
 mod typed_text;
 mod visit;

@@ -54,8 +54,14 @@ fn another_members_change_appears_at_once_and_a_401_clears_everything() -> Resul
     let zoe = notebook.zoe()?.person;
     let traces = ["seeds", "SEEDS", "Garden", "beds", "Half a", "Bobby", "Zoë", &zoe.id, &project];
     assert_eq!(visit.holds(&traces)?, traces);
-    // It is not under her id, so it is not sent, and is still in the outbox when the 401 comes.
-    visit.evaluate("import('/outbox.js').then(it => it.enqueue('zoe', { table: 'notes', id: 'seeds', set: {} }))")?;
+    // Pushes are refused and pulls go on, so this is still in the outbox when the 401 comes.
+    visit.evaluate(
+        "void (real => window.fetch = async (url, request) =>
+            url.endsWith('/sync/push') ? new Response('', { status: 403 }) : real(url, request))(fetch.bind(window))",
+    )?;
+    visit.evaluate(
+        "import('/data.js').then(it => it.write({ table: 'notes', id: 'seeds', set: {} }))",
+    )?;
 
     notebook.request_deletion(&zoe)?;
 
@@ -64,8 +70,7 @@ fn another_members_change_appears_at_once_and_a_401_clears_everything() -> Resul
     )?;
     assert_eq!(visit.holds(&traces)?, [""; 0]);
     assert_eq!(visit.evaluate("localStorage.length + sessionStorage.length")?, 0);
-    let rows =
-        "import('/replica.js').then(it => ['notes', 'projects', 'tasks'].flatMap(it.rowsOf))";
+    let rows = "import('/data.js').then(it => ['notes', 'projects', 'tasks'].flatMap(it.rowsOf))";
     assert_eq!(visit.evaluate(rows)?, json!([]));
     visit.ensure_nothing_was_blocked()
 }

@@ -3,12 +3,23 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::visit::Visit;
+use super::visit::{STORED, Visit};
 use crate::device::set;
 use crate::fixture::{Notebook, PATIENT};
 
 const NOTE: &str = "[data-id=a] textarea";
-const OUTBOX: &str = "Object.keys(localStorage).filter(it => it.includes('outbox'))";
+
+/// Writes to a database of its own until the browser refuses.
+const FILL: &str = "new Promise(done => Object.assign(indexedDB.open('filler'), {
+    onupgradeneeded: ({ target }) => target.result.createObjectStore('filler'),
+    onerror: () => done(),
+    onsuccess: function fill({ target }) {
+        Object.assign(target.result.transaction('filler', 'readwrite'), {
+            oncomplete: () => fill({ target }),
+            onabort: () => done(),
+        }).objectStore('filler').put(crypto.getRandomValues(new Uint8Array(2e4)), Math.random());
+    },
+}))";
 
 fn note(id: &str, text: &str) -> Value {
     set("notes", id, json!({ "text": text }))
@@ -54,10 +65,10 @@ fn an_edit_whose_answer_was_lost_is_not_taken_for_someone_elses() -> Result<()> 
     let zoe = notebook.zoe()?;
     notebook.push(&zoe, [note("a", "One\r\n")])?;
     visit.arrive(&notebook, "notes")?;
-    // Each push arrives, and the page learns of none.
+    // Each change arrives, and the page learns of none.
     visit.evaluate(
         "void (real => window.fetch = (url, request) => real(url, request).then(answer =>
-            url === '/sync/push' && !window.isMended ? Response.error() : answer))(fetch.bind(window))",
+            request.body?.includes('seq') && !window.isMended ? Response.error() : answer))(fetch.bind(window))",
     )?;
     for (more, whole) in [("two", "One\ntwo"), (" three", "One\ntwo three")] {
         visit.append(NOTE, more)?;
@@ -76,25 +87,49 @@ fn a_long_note_is_stored_once_and_a_full_browser_never_says_saved() -> Result<()
     let notebook = Notebook::start(PATIENT)?;
     let (zoe, long) = (notebook.zoe()?, "word ".repeat(14_000));
     notebook.push(&zoe, [note("a", &long)])?;
+    // From the start, since the browser remembers for a while how much room it had.
+    visit.limit_storage(&notebook, 2 << 20)?;
     visit.arrive(&notebook, "notes")?;
     visit.go_offline()?;
     for (more, ending) in [("a", " a"), ("b", " ab"), ("c", " abc")] {
         visit.append(NOTE, more)?;
-        visit.until(&format!("{OUTBOX}.some(it => localStorage[it].includes('{ending}\"'))"))?;
+        let has_it = format!("it.outbox.some(it => it.change.set.text.endsWith('{ending}'))");
+        visit.until(&format!("{STORED}.then(it => {has_it})"))?;
     }
-    assert_eq!(visit.evaluate(&format!("{OUTBOX}.length"))?, 1);
+    assert_eq!(visit.evaluate(&format!("{STORED}.then(it => it.outbox.length)"))?, 1);
 
-    visit.evaluate(
-        "(() => { try { for (let at = 0; ; at++) localStorage[`filler${at}`] = 'x'.repeat(2e4) } catch {} })()",
-    )?;
+    visit.limit_storage(&notebook, 1)?;
+    visit.evaluate(FILL)?;
     visit.append(NOTE, "d")?;
     visit.sees("This browser has no room")?;
     visit.sees("1 change not saved")?;
+    visit.limit_storage(&notebook, 100 << 20)?;
     visit.go_online()?;
 
     notebook.wait_for_row(&zoe, "text", &format!("{long}abcd"))?;
     visit.sees("Saved")?;
     visit.sees_no("no room")
+}
+
+#[test]
+fn text_that_is_typed_as_the_page_closes_is_saved_at_the_next_load() -> Result<()> {
+    let Some(visit) = Visit::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    let zoe = notebook.zoe()?;
+    notebook.push(&zoe, [note("a", "Milk")])?;
+    visit.arrive(&notebook, "notes")?;
+    // No write to IndexedDB finishes from here on.
+    visit.evaluate(
+        "void (IDBObjectStore.prototype.add = function spin() { this.count().onsuccess = spin.bind(this) })",
+    )?;
+    visit.append(NOTE, " and honey")?;
+
+    visit.reload()?;
+
+    notebook.wait_for_row(&zoe, "text", "Milk and honey")?;
+    visit.sees("Saved")?;
+    assert_eq!(visit.holds(&["notebook.parked"])?, [""; 0]);
+    Ok(())
 }
 
 #[test]

@@ -11,6 +11,20 @@ use crate::fixture::Notebook;
 
 pub const HANDLE: &str = "<b>Zoë</b> \"Z\"";
 
+/// A script that gives the values of every IndexedDB store, by the store's name.
+pub const STORED: &str = "(async () => {
+    const result = request => new Promise((onsuccess, onerror) => Object.assign(request, { onsuccess, onerror }))
+        .then(() => request.result);
+    const stored = {};
+    for (const { name } of await indexedDB.databases()) {
+        const database = await result(indexedDB.open(name));
+        for (const store of database.objectStoreNames)
+            stored[store] = await result(database.transaction(store).objectStore(store).getAll());
+        database.close();
+    }
+    return stored;
+})()";
+
 pub struct Visit(Browser);
 
 impl Deref for Visit {
@@ -201,15 +215,22 @@ impl Visit {
         .map(drop)
     }
 
+    /// Limits IndexedDB, as a disk that fills up does.
+    pub fn limit_storage(&self, notebook: &Notebook, bytes: u32) -> Result<()> {
+        let quota = json!({ "origin": notebook.url, "quotaSize": bytes });
+        self.devtools("Storage.overrideQuotaForOrigin", quota).map(drop)
+    }
+
     /// Which of the traces the page or the browser holds, whether they are shown or not.
     pub fn holds<'a>(&self, traces: &[&'a str]) -> Result<Vec<&'a str>> {
-        let held = self.evaluate(
-            "[
+        let held = self.evaluate(&format!(
+            "{STORED}.then(stored => [
+                JSON.stringify(stored),
                 document.documentElement.outerHTML,
                 ...[...document.querySelectorAll('input, textarea')].map(it => it.value),
                 ...Object.entries(localStorage), ...Object.entries(sessionStorage),
-            ].join()",
-        )?;
+            ].join())"
+        ))?;
         let held = held.as_str().context("no text")?;
         Ok(traces.iter().copied().filter(|trace| held.contains(trace)).collect())
     }
