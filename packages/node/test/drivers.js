@@ -62,7 +62,7 @@ async function mysql2(url, { onStatement, settings }) {
 
 function mysql2Callback(url, { onStatement, settings }) {
   const client = watched(load("mysql2").createConnection({ uri: url, ...settings }), "query", onStatement);
-  return plain(client, promisify(client.query.bind(client)), promisify(client.end.bind(client)));
+  return plain(client, promisify(client.query.bind(client)), () => client.promise().end());
 }
 
 function prismaAdapter(url) {

@@ -4,7 +4,7 @@ import { ConnectionError } from "../errors.js";
 import type { Link } from "./link.js";
 import { type MysqlConnection, mysqlLink } from "./mysql.js";
 import { type PgClient, postgresLink } from "./postgres.js";
-import { prismaLink, type PrismaTransaction } from "./prisma.js";
+import { prismaLink, type PrismaTransaction } from "./prisma/link.js";
 import { type SqliteDatabase, sqliteLink } from "./sqlite.js";
 
 /**

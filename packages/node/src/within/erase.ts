@@ -6,7 +6,7 @@ import type { Reply } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type { Report } from "../results.js";
 import { linkTo, type Transaction } from "./drivers.js";
-import type { Link, Statement } from "./link.js";
+import { type Link, RELEASE, ROLLBACK, type Statement } from "./link.js";
 
 /** The last call on each connection. Two at once would undo or release each other's savepoint. */
 const turns = new WeakMap<object, Promise<unknown>>();
@@ -35,14 +35,14 @@ class Erasure {
     const ask = (statement: unknown) => (this.#statement = this.#relay(statement as Statement));
     try {
       const report = await rpc.call<Report>("erase_within", { id, database: this.#link.database }, { ask });
-      await this.#end("RELEASE");
+      await this.#end(RELEASE);
       return report;
     } catch (error) {
       // A child that has died may have left a statement running, even the one that joins.
       await this.#statement;
       // This fails only if the transaction or the connection has gone, and the work with it.
-      await this.#end("ROLLBACK TO")
-        .then(() => this.#end("RELEASE"))
+      await this.#end(ROLLBACK)
+        .then(() => this.#end(RELEASE))
         .catch(() => {});
       throw this.#misuse ?? error;
     }
@@ -59,10 +59,10 @@ class Erasure {
     }
   }
 
-  async #end(verb: string): Promise<void> {
+  async #end(sql: string): Promise<void> {
     if (!this.#hasJoined) return;
     try {
-      await this.#link.run({ sql: `${verb} SAVEPOINT oblivio`, returns_rows: false });
+      await this.#link.run({ sql, returns_rows: false });
     } catch (error) {
       // The driver's own error may quote a value.
       throw error instanceof ConnectionError ? error : new FailedError("the savepoint could not be released");

@@ -2,6 +2,11 @@
 
 import { ConnectionError } from "../errors.js";
 
+export const RELEASE = "RELEASE SAVEPOINT oblivio";
+export const ROLLBACK = "ROLLBACK TO SAVEPOINT oblivio";
+/** Set between statements, to know the transaction again. */
+export const MARK = "SAVEPOINT oblivio_mark";
+
 export type Database = "sqlite" | "postgres" | "mysql";
 
 /** A cell as JSON can hold it without loss. */

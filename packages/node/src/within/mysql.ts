@@ -1,7 +1,8 @@
 // mysql2. A promise connection is a wrapper around one of these.
 
 import { ConnectionError } from "../errors.js";
-import { bytes, type Cell, type DatabaseError, ended, type Link, type Outcome, type Statement } from "./link.js";
+import { bytes, ended, MARK, RELEASE } from "./link.js";
+import type { Cell, DatabaseError, Link, Outcome, Statement } from "./link.js";
 
 export interface MysqlConnection {
   _command?: unknown;
@@ -46,7 +47,7 @@ function refusal(error: unknown): DatabaseError | undefined {
 
 export function mysqlLink(connection: MysqlConnection): Link {
   let isMarked = false;
-  const mark = (verb = "") => query(connection, { sql: `${verb}SAVEPOINT oblivio_mark`, returns_rows: false });
+  const mark = (verb = "") => query(connection, { sql: verb + MARK, returns_rows: false });
 
   /**
    * The application may have rolled back meanwhile, as after a `Promise.all` that failed, and its pool
@@ -69,7 +70,7 @@ export function mysqlLink(connection: MysqlConnection): Link {
       }
       await ensureSameTransaction();
       while (connection._command || connection._commands?.length) await mark().then(ensureSameTransaction);
-      const isLast = statement.sql === "RELEASE SAVEPOINT oblivio";
+      const isLast = statement.sql === RELEASE;
       // Both are queued at once, so that nothing comes between them.
       const [outcome] = await Promise.all([query(connection, statement), isLast || mark()]);
       return outcome;

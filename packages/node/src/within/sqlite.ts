@@ -1,7 +1,8 @@
 // better-sqlite3.
 
 import { ConnectionError } from "../errors.js";
-import { bytes, type Cell, type DatabaseError, ended, type Link } from "./link.js";
+import { bytes, ended, MARK, RELEASE } from "./link.js";
+import type { Cell, DatabaseError, Link, Outcome, Statement } from "./link.js";
 
 export interface SqliteDatabase {
   readonly inTransaction: boolean;
@@ -41,20 +42,42 @@ function cell(value: unknown): Cell {
   return value instanceof Uint8Array ? bytes(value) : (value as string | null);
 }
 
+function execute(db: SqliteDatabase, { sql, returns_rows }: Statement): Outcome {
+  const statement = db.prepare(sql) as Prepared;
+  if (returns_rows && statement.reader) {
+    const rows = statement.raw().safeIntegers().all();
+    return { rows: rows.map((row) => row.map(cell)) };
+  }
+  const { changes } = statement.run();
+  return returns_rows ? { rows: [] } : { changed: changes };
+}
+
 export function sqliteLink(db: SqliteDatabase): Link {
   if (!db.inTransaction) throw new ConnectionError(`the connection has no transaction open; ${WAY}`);
+  let isMarked = false;
+
+  /** Another transaction may have begun since this one ended. A savepoint lasts only as long as its own. */
+  function ensureSameTransaction(): void {
+    try {
+      db.exec(`RELEASE ${MARK}`);
+    } catch (error) {
+      throw (error as Error).message.startsWith("no such savepoint") ? ended(WAY) : error;
+    }
+  }
+
   return {
     database: "sqlite",
     connection: db,
-    run({ sql, returns_rows }) {
+    run(statement) {
       if (!db.inTransaction) throw ended(WAY);
-      const statement = db.prepare(sql) as Prepared;
-      if (returns_rows && statement.reader) {
-        const rows = statement.raw().safeIntegers().all();
-        return { rows: rows.map((row) => row.map(cell)) };
+      if (isMarked) ensureSameTransaction();
+      try {
+        const outcome = execute(db, statement);
+        isMarked = statement.sql !== RELEASE && (isMarked || statement.joins === true);
+        return outcome;
+      } finally {
+        if (isMarked && db.inTransaction) db.exec(MARK);
       }
-      const { changes } = statement.run();
-      return returns_rows ? { rows: [] } : { changed: changes };
     },
     refusal: (error) => sqliteRefusal((error as { code?: unknown }).code, (error as Error).message),
   };

@@ -1,10 +1,12 @@
 // Prisma's interactive transactions. Their connection is out of reach, so this uses raw queries.
 
-import { ConnectionError } from "../errors.js";
-import { bytes, type Cell, type Database, type DatabaseError, ended, type Link, type Outcome } from "./link.js";
-import type { Statement } from "./link.js";
-import { exactRows } from "./prisma-sqlite.js";
-import { sqliteRefusal } from "./sqlite.js";
+import { ConnectionError } from "../../errors.js";
+import { bytes, ended, RELEASE, ROLLBACK } from "../link.js";
+import type { Cell, Database, DatabaseError, Link, Outcome, Statement } from "../link.js";
+import { sqliteRefusal } from "../sqlite.js";
+import { columnsOf } from "./columns.js";
+import { mysqlRows } from "./mysql.js";
+import { sqliteRows } from "./sqlite.js";
 
 export interface PrismaTransaction {
   _activeProvider?: string;
@@ -26,9 +28,10 @@ const NOTHING: Outcome = { changed: 0 };
 function cell(value: unknown): Cell {
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   if (value instanceof Uint8Array) return bytes(value);
-  // A decimal's own text may have an exponent.
-  const text = typeof value === "object" ? (value as { toFixed(): string }).toFixed() : (value as number).toString();
-  return typeof value === "bigint" || Number.isSafeInteger(value) ? { int: text } : text;
+  if (typeof value === "bigint" || Number.isSafeInteger(value)) return { int: (value as bigint).toString() };
+  if (typeof value === "number") return value.toString();
+  // A decimal, whose own text may have an exponent. On Postgres, the binary has all else cast to text.
+  return (value as { toFixed(): string }).toFixed();
 }
 
 function refusal(database: Database, error: unknown): DatabaseError | undefined {
@@ -84,16 +87,17 @@ export function prismaLink(outer: PrismaTransaction): Link {
   let tx = outer;
 
   async function run({ sql, returns_rows, joins }: Statement): Promise<Outcome> {
-    if (database === "mysql" && /^(RELEASE |ROLLBACK TO )?SAVEPOINT /.test(sql)) {
-      // Any other only asks whether a transaction is open, as it is for as long as `tx` works.
+    if (database === "mysql" && /^(SAVEPOINT|RELEASE|ROLLBACK TO) /.test(sql)) {
+      // The others ask whether a transaction is open, as it is while `tx` works, or precede our own rollback.
       if (joins) tx = await savepoint.set(outer);
-      else if (sql.endsWith(" oblivio")) await savepoint.end(sql.startsWith("RELEASE"));
+      else if (sql === RELEASE || sql === ROLLBACK) await savepoint.end(sql === RELEASE);
       return NOTHING;
     }
     if (!returns_rows) return { changed: await tx.$executeRawUnsafe(sql) };
-    const query = (text: string) => tx.$queryRawUnsafe(text);
-    if (database === "sqlite" && !/^(PRAGMA|EXPLAIN)\b/i.test(sql)) return { rows: await exactRows(query, sql) };
-    return { rows: (await query(sql)).map((row) => Object.values(row).map(cell)) };
+    const query = async (text: string) => (await tx.$queryRawUnsafe(text)).map((row) => Object.values(row));
+    const columns = database === "postgres" ? undefined : columnsOf(sql);
+    if (!columns) return { rows: (await query(sql)).map((row) => row.map(cell)) };
+    return { rows: await (database === "sqlite" ? sqliteRows : mysqlRows)(query, sql, columns) };
   }
 
   return {
