@@ -16,6 +16,7 @@ provide_service() {
       valkey-server) from_conda "$1" valkey-server=9.1.0 ;;
       meilisearch) from_conda "$1" meilisearch=1.5.1 ;;
       mailpit) from_conda "$1" mailpit=1.30.1 ;;
+      actionlint) from_conda "$1" actionlint=1.7.12 ;;
       weed) from_conda "$1" seaweedfs=4.18 ;;
       # Not `mysqld`, which on Debian is MariaDB.
       mysql-server) conda_create mysql-server=9.6.0 && launcher "$1" "$prefix/bin/mysqld" ;;
@@ -119,13 +120,4 @@ provide_django() {
   rm -f "$tools_folder/bin/test-django"
   hash -r
   provide_service test-django && echo "$pins" >"$installed"
-}
-
-# Installs the Express recipe's packages and linters beside it, where Node looks for them.
-provide_express() {
-  local folder=examples/express
-  hash node npm 2>/dev/null || return
-  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && return
-  echo "Installing the packages of $folder" >&2
-  npm ci --prefix "$folder" --loglevel=error --ignore-scripts --no-audit --no-fund >&2
 }
