@@ -128,6 +128,7 @@ class Child:
         except (ValueError, LookupError, TypeError, OSError):
             self._fail(BinaryError(f"{binary} gave a line that is not of the protocol"))
         finally:
+            lines.close()
             how = self.process.end()
             self._fail(ChildDiedError(f"{binary} ended {how}; its standard error may say why"))
             self._reports.put(None)

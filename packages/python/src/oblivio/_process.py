@@ -6,7 +6,7 @@ import select
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from ._binary import cannot_start, find_binary
 
@@ -60,7 +60,7 @@ class Process:
                     self.kill()
                 raise
 
-    def lines(self) -> Iterator[bytes]:
+    def lines(self) -> Generator[bytes, None, None]:
         pieces: list[bytes] = []
         with self._output:
             while piece := self._output.read(1 << 16):

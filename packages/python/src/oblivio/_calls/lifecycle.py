@@ -1,6 +1,7 @@
 """The calls that open, cancel and decide about cases."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Unpack
 
 from .._whom import AccountId, Recipient, Whom, account, people, person
@@ -16,6 +17,13 @@ class RequestOptions(Origin, total=False):
     notify: Recipient | None
 
 
+class OwnRequestOptions(RequestOptions, total=False):
+    """Until `session_until`, `standing` knows again the secret of the `session` that asks."""
+
+    session: str | None
+    session_until: datetime | None
+
+
 class LifecycleCalls:
     @call
     def request(self, whom: Whom, **options: Unpack[RequestOptions]) -> Call[Summary]:
@@ -23,7 +31,7 @@ class LifecycleCalls:
         return describe("request", Summary, whom=person(whom), **options)
 
     @call
-    def request_own(self, whom: Whom, **options: Unpack[RequestOptions]) -> Call[Summary]:
+    def request_own(self, whom: Whom, **options: Unpack[OwnRequestOptions]) -> Call[Summary]:
         """For the person's own button: succeeds once the case is open, even if a step failed."""
         return describe("request_own", Summary, whom=person(whom), **options)
 

@@ -131,6 +131,10 @@ class QuestionCalls:
         return replace(describe("gate_account", Admission, id=account(id)), timeout=timeout)
 
     @call
-    def standing(self, id: AccountId, *, timeout: float | None = None) -> Call[Standing]:
+    def standing(
+        self, id: AccountId, *, session: str | None = None, timeout: float | None = None
+    ) -> Call[Standing]:
         """What the account's owner may be told."""
-        return replace(describe("standing", Standing, id=account(id)), timeout=timeout)
+        return replace(
+            describe("standing", Standing, id=account(id), session=session), timeout=timeout
+        )

@@ -1,6 +1,7 @@
 """Runs one erasure's statements, and ends its savepoint whatever becomes of the binary."""
 
 import contextlib
+from uuid import UUID
 
 from .._child import Message
 from .._exchange import AsyncExchange, BlockingExchange, Exchange
@@ -24,7 +25,8 @@ async def erase_within(
     id: AccountId,
     interruption: Interruption,
 ) -> Report:
-    subject = account(id)
+    # Where there is no UUID type, Django and SQLAlchemy store one without its hyphens.
+    spellings = [account(id), id.hex] if isinstance(id, UUID) else [account(id)]
     joined = await join(connection, is_async=kind is AsyncExchange)
     driver, report = joined.driver, None
     try:
@@ -33,13 +35,16 @@ async def erase_within(
         why = type(error).__name__
         raise FailedError(f"the connection is closed, busy or another thread's ({why})") from None
     try:
-        args = {"id": subject, "database": driver.database}
-        with kind(supervisor.child(), "erase_within", args) as exchange:
-            interruption.wake = lambda: exchange.put({})
-            report = await _Relay(joined, exchange, interruption).run()
+        for spelling in spellings:
+            args = {"id": spelling, "database": driver.database}
+            with kind(supervisor.child(), "erase_within", args) as exchange:
+                report = await _Relay(joined, exchange, interruption).run()
+            if report.found:
+                break
     finally:
         with contextlib.suppress(*driver.errors):
-            await driver.leave(has_erased=report is not None)
+            await driver.leave(has_erased=report is not None and report.found)
+    assert report is not None
     joined.on_erased()
     return report
 
@@ -48,6 +53,7 @@ class _Relay:
     def __init__(self, joined: Joined, exchange: Exchange, interruption: Interruption) -> None:
         self._joined, self._exchange, self._interruption = joined, exchange, interruption
         self._has_savepoint = False
+        interruption.wake = lambda: exchange.put({})
 
     async def run(self) -> Report:
         try:

@@ -112,6 +112,8 @@ class Admission:
 
     refusal: Literal["suspended", "revoked", "erased"] | None
     subject: str | None
+    suspended: str | None
+    """The id of an account that is refused as suspended."""
 
     def __bool__(self) -> bool:
         return self.refusal is None
@@ -126,6 +128,8 @@ class Standing:
     due_at: datetime | None = None
     would_be_due_at: datetime | None = None
     access_ended_at: datetime | None = None
+    has_asked: bool = False
+    """Whether the `session` that was passed is the one that made the request."""
 
 
 @result

@@ -1,0 +1,154 @@
+"""The Django app, in the project in `site`."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from oblivio.django._database import url_of
+
+TESTS = Path(__file__).parent
+CALL_COMMAND = "from django.core.management import call_command"
+PEOPLE = """
+for name in "ann", "bob":
+    Note.objects.create(author=Person.objects.create(email=f"{name}@example.test"))
+"""
+
+
+class Site:
+    def __init__(self, project):
+        self.project, self.url = project, project.new_database()
+        self.folder = shutil.copytree(TESTS / "site", project.folder / "site")
+
+    def start(self, *arguments):
+        paths = os.pathsep.join([str(TESTS), os.environ.get("PYTHONPATH", "")])
+        site = {
+            "DJANGO_SETTINGS_MODULE": "settings",
+            "SITE_DATABASE": self.url,
+            "PYTHONPATH": paths,
+        }
+        return subprocess.Popen(
+            [sys.executable, "-m", "django", *arguments],
+            cwd=self.folder,
+            env={**os.environ, **site},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def manage(self, *arguments, code=0):
+        with self.start(*arguments) as command:
+            output = command.communicate()[0]
+        assert command.returncode == code, output
+        return output
+
+    def set(self, line):
+        with open(self.folder / "settings.py", "a") as settings:
+            print(line, file=settings)
+
+    def query(self, sql):
+        return self.project.execute(sql, self.url)
+
+
+@pytest.fixture
+def site(project):
+    return Site(project)
+
+
+def test_a_projects_own_suite_passes_and_leaves_no_state(any_project):
+    site = Site(any_project)
+    output = site.manage("test", "--noinput")
+    assert "Ran 11 tests" in output and "Destroying test database" in output
+    assert ("skipped" in output) == (any_project.database == "sqlite")
+    assert not (site.folder / ".oblivio").exists()
+
+
+def test_that_suite_passes_in_parallel_on_sqlite_files(site):
+    site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
+    site.set("DATABASES['default']['OPTIONS'] = {'transaction_mode': 'IMMEDIATE'}")
+    output = site.manage("test", "--parallel", "2")
+    assert "Ran 11 tests" in output and "skipped" not in output
+
+
+def test_the_commands_use_the_projects_database(any_project):
+    site = Site(any_project)
+    assert "not checked until" in site.manage("migrate", "--run-syncdb")
+    site.manage("shell", "-c", PEOPLE)
+    [(ann,), bob] = site.query("SELECT id FROM people_person ORDER BY email")
+
+    assert "people_note" in site.manage("oblivio", "plan", str(ann), "--settings", "settings")
+    from_code = f"{CALL_COMMAND}; call_command('oblivio', 'plan', '{ann}', '--json')"
+    assert '"people_note"' in site.manage("shell", "-c", from_code)
+    site.manage("oblivio", "request", "not an id", "--no-such-flag", code=2)
+    site.manage("oblivio", "request", str(ann), "--window", "0s")
+    with site.start("oblivio_work") as worker:
+        assert any("erased" in line for line in worker.stdout)
+        worker.send_signal(signal.SIGTERM)
+        assert "erased: 1" in worker.communicate()[0]
+
+    assert worker.returncode == 0
+    assert site.query("SELECT author_id FROM people_note") == [bob]
+    assert site.query("SELECT id FROM people_person") == [bob]
+
+
+def test_the_check_fails_on_a_table_without_a_rule_until_a_migration_is_due(site):
+    site.manage("migrate", "--run-syncdb")
+    assert "no issues" in site.manage("check")
+
+    site.query("CREATE TABLE likes (person_id char(32) REFERENCES people_person (id))")
+    assert "likes" in site.manage("check", code=1)
+    site.manage("migrate", "sessions", "zero", "--skip-checks")
+    site.manage("migrate")
+
+
+def test_a_project_with_no_policy_can_migrate_and_draft_one(site):
+    (site.folder / "oblivio.toml").unlink()
+    assert "oblivio.W002" in site.manage("migrate", "--run-syncdb")
+    site.manage("oblivio", "init", "--subject", "people_person")
+    assert "people_note" in (site.folder / "oblivio.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "id"),
+    [
+        ("OBLIVIO = {'POLICI': 'x'}", "E001"),
+        ("OBLIVIO = {'DATABASE': 'other'}", "E001"),
+        ("MIDDLEWARE.reverse()", "E002"),
+        ("del AUTHENTICATION_BACKENDS", "W001"),
+    ],
+)
+def test_the_check_finds_a_wrong_setting(site, line, id):
+    site.set(line)
+    assert f"oblivio.{id}" in site.manage("check", "--fail-level", "WARNING", code=1)
+
+
+@pytest.mark.parametrize(
+    ("vendor", "database", "url"),
+    [
+        ("sqlite", {"NAME": "file:memorydb_default?mode=memory&cache=shared"}, ":memory:"),
+        ("sqlite", {"NAME": "file:/data/a%20b.db?cache=private"}, "/data/a b.db"),
+        (
+            "postgresql",
+            {"NAME": "app", "USER": "a@b", "PASSWORD": "p/#?", "HOST": "::1", "PORT": 6432},
+            "postgres://a%40b:p%2F%23%3F@[::1]:6432/app",
+        ),
+        (
+            "postgresql",
+            {"NAME": "app", "HOST": "/run/pg", "OPTIONS": {"pool": True, "options": "-c a=b"}},
+            "postgres:///app?options=-c%20a%3Db&host=%2Frun%2Fpg",
+        ),
+        (
+            "mysql",
+            {"NAME": "app", "HOST": "db", "OPTIONS": {"user": "me", "ssl": {"ca": "ca.pem"}}},
+            "mysql://me@db/app?ssl-ca=ca.pem",
+        ),
+        ("mysql", {"NAME": "app", "HOST": "/run/my"}, "mysql://localhost/app?socket=%2Frun%2Fmy"),
+    ],
+)
+def test_a_database_setting_becomes_a_url(vendor, database, url):
+    assert url_of(vendor, database) == url
