@@ -2,7 +2,7 @@ from django.db import models
 
 
 class HandledEvent(models.Model):
-    """The `webhook-id` of an event. It says nothing of the user, so it needs no rule."""
+    """The id of an event. It says nothing of the user, so it needs no rule."""
 
     id = models.CharField(primary_key=True, max_length=64)
 

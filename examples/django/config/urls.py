@@ -1,12 +1,11 @@
-from django.urls import path
+from django.urls import include, path
+from oblivio.django.views import DeleteView, SignInView
 
-from accounts import sign_in, views, webhook
+from accounts import views
 
 urlpatterns = [
-    path("", views.account, name="account"),
-    path("login/", sign_in.SignIn.as_view(), name="login"),
-    path("logout/", sign_in.sign_out, name="logout"),
-    path("delete/", views.delete, name="delete"),
-    path("standing/", views.standing, name="standing"),
-    path("hooks/oblivio", webhook.receive),
+    path("", DeleteView.as_view(), name="account"),
+    path("login/", SignInView.as_view(), name="login"),
+    path("logout/", views.sign_out, name="logout"),
+    path("", include("oblivio.django.urls")),
 ]

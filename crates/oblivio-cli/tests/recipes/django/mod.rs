@@ -1,21 +1,38 @@
-//! `examples/django`: its application, its gate and its webhook.
+//! `examples/django`: the Python package's app in a project, and that project's mail.
 
 mod pages;
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use oblivio_testkit::{
-    Answer, Call, Project, Running, Serving, find_program, is_installed, repository_path,
+    Answer, Call, Project, Running, find_program, is_installed, repository_path,
 };
+use rustix::process::{Pid, Signal, kill_process};
 
-use crate::fixture::{Application, WEBHOOK_KEY, command, project, recipe, while_down};
+use crate::fixture::{Application, command, project, recipe};
 
 const PYTHON: &str = "test-django";
-const SCOPES: &str = "request,gate";
 
-/// The recipe's settings, with the database in the project's folder.
-const SETTINGS: &str = "from config.settings import *\nDATABASES['default']['NAME'] = 'app.db'\n";
+/// The recipe's settings, with the database and the policy in the project's folder.
+const SETTINGS: &str = "
+from config.settings import *
+BASE_DIR = Path.cwd()
+DATABASES['default']['NAME'] = 'app.db'
+";
+
+/// Stands for the binary, and notes the process's id.
+const BINARY: &str =
+    concat!("#!/bin/sh\necho $$ >pid\nexec '", env!("CARGO_BIN_EXE_oblivio"), "' \"$@\"\n");
+
+const SAME_EVENT_TWICE: &str = "
+from accounts.mail import on_event
+from oblivio import Event
+for _ in range(2):
+    on_event(Event(id='1', kind='deletion_cancelled', at=None, case=None, subject='2', empty_spaces=[]))
+";
 
 const PEOPLE: &str = "
 editors = Group.objects.create(name='editors')
@@ -36,11 +53,13 @@ struct Site {
 
 fn manage(project: &Project, args: &[&str]) -> Result<Command> {
     let mut python = command(&find_program(PYTHON).context("Django is not installed")?);
+    let package = repository_path("packages/python/src");
     python
         .current_dir(project.folder())
         .arg(repository_path("examples/django/manage.py"))
         .args(args)
-        .env("PYTHONPATH", project.folder())
+        .env("PYTHONPATH", std::env::join_paths([project.folder(), &package])?)
+        .env("OBLIVIO_BINARY", project.folder().join("binary"))
         .env("PYTHONUNBUFFERED", "1")
         .env("DJANGO_SETTINGS_MODULE", "moved_settings")
         .env("DJANGO_SECRET_KEY", "a secret that signs the sessions of these tests");
@@ -49,26 +68,33 @@ fn manage(project: &Project, args: &[&str]) -> Result<Command> {
 
 impl Site {
     /// `more` is added to the policy.
-    fn start(scopes: &str, more: &str) -> Result<Option<(Self, Serving)>> {
+    fn start(more: &str) -> Result<Option<Self>> {
         if !is_installed("Django", PYTHON) {
             return Ok(None);
         }
-        let mut project = project()?;
+        let (mut project, policy) = (project()?, recipe("django/oblivio.toml", &[])? + more);
         project.write("moved_settings.py", SETTINGS)?;
+        project.write("oblivio.toml", &policy)?;
+        project.write("binary", BINARY)?;
+        fs::set_permissions(project.folder().join("binary"), Permissions::from_mode(0o755))?;
         for args in [&["migrate"][..], &["shell", "-c", PEOPLE]] {
             Running::start(&mut manage(&project, args)?)?.wait()?.ensure_code(0)?;
         }
-        let policy = |address: &str| {
-            Ok(recipe("django/oblivio.toml", &[("127.0.0.1:8000", address)])? + more)
-        };
-        project.write("oblivio.toml", policy("127.0.0.1:8000")?)?;
-        let key = project.api_key("django", scopes)?;
-        let (app, oblivio) = Application::start(&mut project, policy, |project, port| {
-            let mut server = manage(project, &["runserver", "--noreload", &port.to_string()])?;
-            server.env("OBLIVIO_API_KEY", &key);
-            Ok(server)
-        })?;
-        Ok(Some((Self { app, project }, oblivio)))
+        let (app, service) = Application::start(
+            &mut project,
+            |_| Ok(policy.clone()),
+            |project, port| manage(project, &["runserver", "--noreload", &port.to_string()]),
+        )?;
+        // The recipe must work without it.
+        service.into_process().kill()?;
+        Ok(Some(Self { app, project }))
+    }
+
+    /// Signals the binary that the application has started, and keeps it from starting another.
+    fn lose_binary(&self, signal: Signal) -> Result<()> {
+        fs::remove_file(self.project.folder().join("binary"))?;
+        let id = Pid::from_raw(self.project.read("pid")?.trim().parse()?).context("no id")?;
+        Ok(kill_process(id, signal)?)
     }
 
     fn call(&self, line: &str, session: &str) -> Call {
@@ -102,62 +128,62 @@ impl Site {
 
 #[test]
 fn a_request_or_an_event_that_is_refused_or_repeated_changes_nothing() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let (ann, bob) = (site.sign_in("ann")?, site.sign_in("bob")?);
     let before = site.project.db().contents()?;
-    let event = |key| site.app.event(key, "event-1", "profile_suspended", "2");
 
     site.delete(&ann, "", "ann-password").expect(403)?.saying("out of date")?;
     site.delete(&ann, CSRF, "bob-password").expect(403)?.saying("not your password")?;
-    for line in ["GET /delete/", "GET /logout/"] {
-        assert_eq!(site.call(line, &ann).expect(302)?.header("location"), Some("/"));
-    }
+    site.call("GET /delete/", &ann).expect(200)?.saying("Delete my account")?;
+    assert_eq!(site.call("GET /logout/", &ann).expect(302)?.header("location"), Some("/"));
     site.delete(&bob, CSRF, "bob-password").expect(409)?.saying("cannot be deleted yet")?;
-    let unsigned = site.app.call("GET /standing/").header("cookie", "proof=1");
-    assert_eq!(unsigned.expect(302)?.header("location"), Some("/"));
-    event("another key")?.expect(400)?;
+    let unsigned = site.app.call("GET /standing/").header("cookie", "oblivio_proof=1");
+    assert_eq!(unsigned.expect(302)?.header("location"), Some("/login/"));
     site.project.db().contents()?.ensure_same_as(&before)?;
     assert_eq!(site.app.times_said("To: ")?, 0);
 
-    event(WEBHOOK_KEY)?.expect(204)?;
-    event(WEBHOOK_KEY)?.expect(204)?;
-    assert_eq!(site.app.times_said("To: bob@example.test")?, 1);
+    let mut twice = manage(&site.project, &["shell", "-c", SAME_EVENT_TWICE])?;
+    let mailed = Running::start(&mut twice)?.wait()?.ensure_code(0)?;
+    assert_eq!(mailed.stdout.matches("To: bob@example.test").count(), 1);
     Ok(())
 }
 
 #[test]
 fn a_gate_that_cannot_tell_lets_nobody_in_and_signs_nobody_out() -> Result<()> {
-    let Some((site, oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let ann = site.sign_in("ann")?;
     let before = site.project.db().contents()?;
     site.ensure_in(&ann)?;
 
-    while_down(oblivio, || {
-        let form =
-            [("csrfmiddlewaretoken", CSRF), ("username", "bob"), ("password", "bob-password")];
-        site.call("POST /login/", "").form(&form).expect(503)?.saying("Go to your account")?;
-        site.call("GET /", &ann).expect(503)?.saying("Go to your account").map(drop)
-    })?;
+    // It is silent for the first two calls, and has then been killed as hung.
+    site.lose_binary(Signal::STOP)?;
+    let form = [("csrfmiddlewaretoken", CSRF), ("username", "bob"), ("password", "bob-password")];
+    for _ in 0..2 {
+        site.call("GET /", &ann).expect(503)?.saying("Look again")?;
+        site.call("POST /login/", "").form(&form).expect(503)?.saying("Look again")?;
+    }
 
     site.project.db().contents()?.ensure_same_as(&before)
 }
 
 #[test]
-fn a_key_that_may_not_ask_the_gate_is_not_taken_for_a_refused_user() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start("request", "")? else { return Ok(()) };
-    let ann = site.sign_in("ann")?;
-    let before = site.project.db().contents()?;
+fn an_operators_request_is_mailed_and_carried_out_by_the_projects_worker() -> Result<()> {
+    let Some(site) = Site::start("")? else { return Ok(()) };
+    let bob = site.sign_in("bob")?;
+    let run = |args| Running::start(&mut manage(&site.project, args)?)?.wait()?.ensure_code(0);
 
-    site.call("GET /", &ann).expect(503)?;
-    site.project.run_line("key revoke django")?.ensure_code(0)?;
-    site.call("GET /", &ann).expect(503)?;
+    run(&["oblivio", "request", "1"])?;
+    let worked = run(&["oblivio_work", "--once"])?;
+    assert!(worked.says("To: ann@example.test"), "{worked}");
+    run(&["oblivio", "erase", "1", "--yes"])?;
 
-    site.project.db().contents()?.ensure_same_as(&before)
+    assert_eq!(site.project.db().query("SELECT username FROM auth_user")?, [[Some("bob".into())]]);
+    site.ensure_in(&bob)
 }
 
 #[test]
 fn a_second_tap_gets_the_answer_of_the_first_whether_it_comes_with_it_or_later() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let ann = site.sign_in("ann")?;
     let with = |proof: &str, line: &str| {
         site.app.call(line).header("cookie", &format!("csrftoken={CSRF}; {proof}"))
@@ -180,9 +206,9 @@ fn a_second_tap_gets_the_answer_of_the_first_whether_it_comes_with_it_or_later()
     for answer in three_taps(keep)? {
         ensure_led_to(&answer, &proof, "Your account is kept")?;
     }
-    // The form that was left open signs her in, and deletes nothing.
+    // The form that was left open deletes nothing.
     let stale = site.delete(&ann, CSRF, "ann-password").expect(302)?;
-    assert_eq!(stale.header("location"), Some("/"));
+    assert_eq!(stale.header("location"), Some("/login/"));
     Ok(())
 }
 
@@ -194,6 +220,6 @@ fn three_taps(call: impl Fn() -> Call) -> Result<[Answer; 3]> {
 }
 
 fn proof_in(answer: &Answer) -> Result<String> {
-    let cookie = answer.header("set-cookie").filter(|cookie| cookie.starts_with("proof="));
+    let cookie = answer.header("set-cookie").filter(|cookie| cookie.starts_with("oblivio_proof="));
     Ok(cookie.and_then(|cookie| cookie.split(';').next()).context("no proof")?.to_owned())
 }

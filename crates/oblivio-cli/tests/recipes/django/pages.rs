@@ -3,8 +3,9 @@
 use anyhow::Result;
 use oblivio::Timestamp;
 use oblivio_testkit::Browser;
+use rustix::process::Signal;
 
-use super::{SCOPES, Site};
+use super::Site;
 use crate::fixture::{contents_after, run};
 use crate::screen::{
     SHORT_WINDOW, UNDO, browser, due_at, ensure_terms, in_india, sees_without_undo,
@@ -36,7 +37,7 @@ fn delete(browser: &Browser) -> Result<()> {
 
 #[test]
 fn the_button_says_when_ends_every_session_and_is_undone_from_any_browser() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, SHORT_WINDOW)? else { return Ok(()) };
+    let Some(site) = Site::start(SHORT_WINDOW)? else { return Ok(()) };
     let (Some(laptop), Some(tablet)) = (browser()?, browser()?) else { return Ok(()) };
     let (anns_phone, bob) = (site.sign_in("ann")?, site.sign_in("bob")?);
     let sessions = || site.project.db().query("SELECT session_key FROM django_session");
@@ -71,7 +72,7 @@ fn the_button_says_when_ends_every_session_and_is_undone_from_any_browser() -> R
 
 #[test]
 fn no_page_offers_the_undo_after_the_erasure_which_takes_only_her_rows() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let (_anns_phone, bob) = (site.sign_in("ann")?, site.sign_in("bob")?);
     let without_ann = format!(
@@ -98,7 +99,7 @@ fn no_page_offers_the_undo_after_the_erasure_which_takes_only_her_rows() -> Resu
 
 #[test]
 fn the_next_user_of_the_browser_neither_gets_the_undo_nor_destroys_it() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let standing = format!("{}/standing/", site.app.url);
     as_ann(&site, &browser, "Signed in as")?;
@@ -122,7 +123,7 @@ fn the_next_user_of_the_browser_neither_gets_the_undo_nor_destroys_it() -> Resul
 
 #[test]
 fn someone_who_is_suspended_or_banned_is_told_so_and_gets_no_way_round_it() -> Result<()> {
-    let Some((site, _oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let is_told = |words: &str| {
         as_ann(&site, &browser, SWITCHED_OFF).and_then(|()| sees_without_undo(&browser, words))
@@ -149,7 +150,7 @@ fn someone_who_is_suspended_or_banned_is_told_so_and_gets_no_way_round_it() -> R
 
 #[test]
 fn every_error_is_a_page_with_a_way_on() -> Result<()> {
-    let Some((site, oblivio)) = Site::start(SCOPES, "")? else { return Ok(()) };
+    let Some(site) = Site::start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let goes_on = |name: &str, words: &str, then: &str| {
         browser.sees(words)?;
@@ -168,7 +169,7 @@ fn every_error_is_a_page_with_a_way_on() -> Result<()> {
     goes_on("django-stale-form", "That form was out of date", "Signed in as")?;
     browser.open(&format!("{}/nowhere", site.app.url))?;
     goes_on("django-not-found", "There is no such page", "Signed in as")?;
-    site.app.call("GET /").header("host", "other.test").expect(400)?.saying("Go to your")?;
+    site.app.call("GET /login/").header("host", "other.test").expect(400)?.saying("Go to your")?;
 
     let rename =
         |from, to| site.project.db().execute(&format!("ALTER TABLE {from} RENAME TO {to}"));
@@ -177,7 +178,10 @@ fn every_error_is_a_page_with_a_way_on() -> Result<()> {
     rename("away", "django_session")?;
     goes_on("django-failed", "Something went wrong", "Signed in as")?;
 
-    oblivio.into_process().kill()?;
+    site.lose_binary(Signal::KILL)?;
     browser.open(&site.app.url)?;
-    goes_on("django-unavailable", "We cannot tell where", "Look again in a moment")
+    browser.sees("We cannot tell where")?;
+    browser.inspect("django-unavailable")?;
+    browser.click("Look again")?;
+    browser.sees("We cannot tell where")
 }
