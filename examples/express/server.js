@@ -1,10 +1,12 @@
 /** @import { ErrorRequestHandler, Request, Response } from "express" */
 import { STATUS_CODES } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import express from "express";
-import { gate } from "./gate.js";
-import { oblivioUrl, port, required } from "./settings.js";
-import { webhook } from "./webhook.js";
+import { Oblivio } from "oblivio";
+import { deletion, gate } from "oblivio/express";
+import { session } from "./session.js";
+import { port } from "./settings.js";
 
 /**
  * Each account's draft. It stands for any copy that is out of Oblivio's reach.
@@ -13,25 +15,23 @@ import { webhook } from "./webhook.js";
  */
 const drafts = new Map();
 
+const oblivio = new Oblivio("oblivio.toml", {
+  onEvent(event) {
+    if (event.kind === "profile_deleted") drafts.delete(event.subject);
+    console.log(`Handled ${event.kind}`);
+  },
+});
+
 const app = express();
 const root = fileURLToPath(new URL("public", import.meta.url));
 
-// Before any `express.json()`, which would take the body.
-app.post(
-  "/hooks/oblivio",
-  webhook(required("OBLIVIO_WEBHOOK_SECRET"), (event) => {
-    if (event.type === "profile_deleted") drafts.delete(event.data.subject);
-    console.log(`Handled ${event.type}`);
-  }),
-);
-
 app.use(express.static(root));
-app.get("/settings.json", (_req, res) => res.json({ oblivioUrl }));
-
-app.use("/api", gate(oblivioUrl));
-app.get("/api/draft", (_req, res) => res.json({ text: drafts.get(res.locals.userId) ?? "" }));
+// Before the gate, which keeps out those who may still undo.
+app.all("/api/me/delete", deletion(oblivio, { session }));
+app.use("/api", gate(oblivio, { session }));
+app.get("/api/draft", (_req, res) => res.json({ text: drafts.get(res.locals.subject) ?? "" }));
 app.put("/api/draft", express.text(), (req, res) => {
-  drafts.set(res.locals.userId, req.body ?? "");
+  drafts.set(res.locals.subject, req.body ?? "");
   res.sendStatus(204);
 });
 
@@ -54,3 +54,9 @@ app.listen(port, "127.0.0.1", (error) => {
   if (error) throw error;
   console.log(`Listening on http://127.0.0.1:${port}`);
 });
+
+// The worker erases accounts when their windows end, and delivers events. It fails if its process dies.
+for (;;) {
+  await oblivio.work().catch(console.error);
+  await sleep(5000);
+}

@@ -1,12 +1,6 @@
-/**
- * @param {string} name
- * @returns {string}
- */
-export function required(name) {
-  const value = process.env[name];
-  if (!value) throw new Error(`set ${name}; see README.md`);
-  return value;
-}
+if (!process.env.JWT_SECRET) throw new Error("set JWT_SECRET; see README.md");
 
+export const jwtKey = new TextEncoder().encode(process.env.JWT_SECRET);
+export const issuer = "https://id.example.com";
+export const audience = "app";
 export const port = Number(process.env.PORT ?? 3000);
-export const oblivioUrl = process.env.OBLIVIO_URL ?? "http://127.0.0.1:8080";

@@ -35,3 +35,8 @@ provide_node() {
   done
   node=$(system_program node) && mkdir -p "$tools_folder/bin" && launcher test-node-caller "$node" "$tests/caller.js"
 }
+
+# Installs the Express recipe's packages and linters beside it, where Node looks for them.
+provide_express() {
+  build_node_package && install_locked examples/express
+}

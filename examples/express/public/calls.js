@@ -8,7 +8,7 @@ const TIME_LIMIT_MS = 30_000;
 
 /**
  * @param {string} method
- * @param {string | URL} url
+ * @param {string} url
  * @param {string} [bearer]
  * @returns {Promise<Answer>}
  */
@@ -22,9 +22,6 @@ export async function call(method, url, bearer) {
   }
 }
 
-/** @type {string | null | undefined} */
-let oblivioUrl;
-
 /**
  * Calls `/api/me/delete`: GET says where the account stands, POST deletes it, and DELETE keeps it.
  *
@@ -32,8 +29,6 @@ let oblivioUrl;
  * @param {string} bearer
  * @returns {Promise<Answer>}
  */
-export async function callOblivio(method, bearer) {
-  oblivioUrl ??= (await call("GET", "/settings.json")).body.oblivioUrl;
-  if (!oblivioUrl) return { status: 0, body: {} };
-  return call(method, new URL("/api/me/delete", oblivioUrl), bearer);
+export function callOblivio(method, bearer) {
+  return call(method, "/api/me/delete", bearer);
 }

@@ -1,4 +1,4 @@
-//! What the recipes' tests share: a project, an application beside Oblivio, tokens and events.
+//! What the recipes' tests share: a project, an application, and tokens.
 
 use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
@@ -6,9 +6,6 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use hmac::{Hmac, KeyInit, Mac};
 use oblivio_testkit::{
     Backend, Call, Contents, Project, Running, Scratch, Serving, eventually, jwt, repository_path,
     unix_now,
@@ -17,7 +14,6 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use serde_json::json;
 
 const JWT_SECRET: &str = "a secret that signs the tokens of these tests";
-pub const WEBHOOK_KEY: &str = "the key that signs their events!";
 
 /// Another process may take a free port before the application binds it.
 const ATTEMPTS: usize = 3;
@@ -32,26 +28,17 @@ pub fn recipe(path: &str, changes: &[(&str, &str)]) -> Result<String> {
     Ok(text)
 }
 
-fn secrets() -> [(&'static str, String); 2] {
-    [
-        ("JWT_SECRET", JWT_SECRET.to_owned()),
-        ("OBLIVIO_WEBHOOK_SECRET", format!("whsec_{}", BASE64_STANDARD.encode(WEBHOOK_KEY))),
-    ]
-}
-
-/// An empty project on SQLite, with the secrets that the recipes' policies name.
+/// An empty project on SQLite, with the secret that the recipes' policies name.
 pub fn project() -> Result<Project> {
     let mut project = Project::new(env!("CARGO_BIN_EXE_oblivio"), Backend::Sqlite)?;
-    for (name, value) in secrets() {
-        project.set_env(name, value);
-    }
+    project.set_env("JWT_SECRET", JWT_SECRET);
     Ok(project)
 }
 
-/// A command with the same secrets.
+/// A command with the same secret.
 pub fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
-    command.envs(secrets());
+    command.env("JWT_SECRET", JWT_SECRET);
     command
 }
 
@@ -105,36 +92,31 @@ pub struct Application {
 }
 
 impl Application {
-    /// Starts Oblivio on the policy that `policy` gives for the application's address, and then
-    /// the command that `application` gives for a port. That must print its URL once it listens.
-    pub fn start(
-        project: &mut Project,
-        policy: impl Fn(&str) -> Result<String>,
-        mut application: impl FnMut(&Project, u16) -> Result<Command>,
-    ) -> Result<(Self, Serving)> {
+    /// Checks the project's policy, and starts the command that `application` gives for a port.
+    /// That must print its URL once it listens.
+    pub fn start(project: &Project, application: impl Fn(u16) -> Result<Command>) -> Result<Self> {
+        let checked = project.run_line("check")?.ensure_code(0)?;
+        ensure!(!checked.says("warning"), "{checked}");
         let mut failures = String::new();
         for _ in 0..ATTEMPTS {
             let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
             let url = format!("http://{address}");
-            project.set_env("APP_URL", &url);
-            project.set_env("APP_WEBHOOK_URL", format!("{url}/hooks/oblivio"));
-            project.write("oblivio.toml", policy(&address.to_string())?)?;
-            let checked = project.run_line("check")?.ensure_code(0)?;
-            ensure!(!checked.says("warning"), "{checked}");
-            let oblivio = project.serve("serve")?;
-            let mut process = Running::start(
-                application(project, address.port())?.env("OBLIVIO_URL", &oblivio.url),
-            )?;
+            let mut process = Running::start(&mut application(address.port())?)?;
             let listens = eventually("the application listens", || match process.has_ended()? {
                 true => Ok(Some(false)),
                 false => Ok(process.printed()?.0.contains(&url).then_some(true)),
             })?;
             if listens {
-                return Ok((Self { process, url }, oblivio));
+                return Ok(Self { process, url });
             }
             failures += &format!("\n{}", process.wait()?);
         }
         bail!("the application did not start: {failures}")
+    }
+
+    /// Its process's id.
+    pub fn id(&self) -> u32 {
+        self.process.id()
     }
 
     /// A request to it, given as in `GET /`.
@@ -152,20 +134,5 @@ impl Application {
     pub fn says(&self, words: &str) -> Result<()> {
         eventually(words, || Ok((self.times_said(words)? > 0).then_some(())))
             .with_context(|| format!("{:?}", self.process.printed()))
-    }
-
-    /// An event signed with `key`. Its spacing would not survive being parsed and written again.
-    pub fn event(&self, key: &str, id: &str, kind: &str, subject: &str) -> Result<Call> {
-        let body = format!(r#"{{ "type":  "{kind}", "data": {{ "subject": "{subject}" }} }}"#);
-        let now = unix_now().to_string();
-        let mac = Hmac::<sha2::Sha256>::new_from_slice(key.as_bytes())?;
-        let signature = mac.chain_update(format!("{id}.{now}.{body}")).finalize().into_bytes();
-        Ok(self
-            .call("POST /hooks/oblivio")
-            .header("content-type", "application/json")
-            .header("webhook-id", id)
-            .header("webhook-timestamp", &now)
-            .header("webhook-signature", &format!("v1,{}", BASE64_STANDARD.encode(signature)))
-            .body(body))
     }
 }

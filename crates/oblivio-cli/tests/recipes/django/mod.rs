@@ -72,7 +72,7 @@ impl Site {
         if !is_installed("Django", PYTHON) {
             return Ok(None);
         }
-        let (mut project, policy) = (project()?, recipe("django/oblivio.toml", &[])? + more);
+        let (project, policy) = (project()?, recipe("django/oblivio.toml", &[])? + more);
         project.write("moved_settings.py", SETTINGS)?;
         project.write("oblivio.toml", &policy)?;
         project.write("binary", BINARY)?;
@@ -80,13 +80,9 @@ impl Site {
         for args in [&["migrate"][..], &["shell", "-c", PEOPLE]] {
             Running::start(&mut manage(&project, args)?)?.wait()?.ensure_code(0)?;
         }
-        let (app, service) = Application::start(
-            &mut project,
-            |_| Ok(policy.clone()),
-            |project, port| manage(project, &["runserver", "--noreload", &port.to_string()]),
-        )?;
-        // The recipe must work without it.
-        service.into_process().kill()?;
+        let app = Application::start(&project, |port| {
+            manage(&project, &["runserver", "--noreload", &port.to_string()])
+        })?;
         Ok(Some(Self { app, project }))
     }
 

@@ -1,38 +1,43 @@
-//! `examples/express`: its application, its gate and its webhook.
+//! `examples/express`: its application, its gate and its hook for events.
 
 mod page;
 
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use oblivio_testkit::{Call, Project, Serving, find_program, is_installed, repository_path};
+use oblivio_testkit::{Call, Project, eventually, find_program, is_installed, repository_path};
+use rustix::process::{Pid, Signal, kill_process};
 
-use crate::fixture::{
-    Application, WEBHOOK_KEY, command, contents_after, later_token, project, recipe, token,
-    while_down,
-};
+use crate::fixture::{Application, command, contents_after, later_token, project, recipe, token};
 
 const WITHOUT_ANN: &str =
     "DELETE FROM refresh_tokens WHERE user_id = 1; DELETE FROM users WHERE id = 1";
 
 fn node(script: &str, port: &str) -> Result<Command> {
     let mut node = command(&find_program("node").context("Node is not installed")?);
-    node.current_dir(repository_path("examples/express")).arg(script).env("PORT", port);
+    node.arg(repository_path("examples/express").join(script)).env("PORT", port);
     Ok(node)
 }
 
-/// `more` is added to the policy, which is otherwise as committed, on whatever port.
-fn start(more: &str) -> Result<Option<(Project, Application, Serving)>> {
+/// `more` is added to the policy, which is otherwise as committed.
+fn start(more: &str) -> Result<Option<(Project, Application)>> {
     let packages = repository_path("examples/express/node_modules/.package-lock.json");
     if !["node", &packages.to_string_lossy()].iter().all(|it| is_installed("Express", it)) {
         return Ok(None);
     }
-    let mut project = project()?;
+    let project = project()?;
     project.db().execute(&recipe("express/app.sql", &[])?)?;
-    let policy = |_: &str| Ok(recipe("express/oblivio.toml", &[])? + more);
-    let (app, oblivio) =
-        Application::start(&mut project, policy, |_, port| node("server.js", &port.to_string()))?;
-    Ok(Some((project, app, oblivio)))
+    project.write("oblivio.toml", recipe("express/oblivio.toml", &[])? + more)?;
+    let app = Application::start(&project, |port| {
+        let mut server = node("server.js", &port.to_string())?;
+        server.current_dir(project.folder()).env("OBLIVIO_BINARY", env!("CARGO_BIN_EXE_oblivio"));
+        Ok(server)
+    })?;
+    Ok(Some((project, app)))
+}
+
+fn signal(process: u32, signal: Signal) -> Result<()> {
+    Ok(kill_process(Pid::from_raw(process.try_into()?).context("it has no id")?, signal)?)
 }
 
 fn read(app: &Application, token: &str) -> Call {
@@ -50,7 +55,7 @@ fn write(app: &Application, token: &str, text: &str) -> Result<()> {
 
 #[test]
 fn an_erasure_shuts_the_gate_and_its_event_drops_only_that_draft() -> Result<()> {
-    let Some((project, app, _oblivio)) = start("")? else { return Ok(()) };
+    let Some((project, app)) = start("")? else { return Ok(()) };
     let (ann, bob) = (token("1"), token("2"));
     let erased = contents_after(&project, WITHOUT_ANN)?;
     write(&app, &ann, "Ann's")?;
@@ -71,32 +76,23 @@ fn an_erasure_shuts_the_gate_and_its_event_drops_only_that_draft() -> Result<()>
 }
 
 #[test]
-fn an_event_counts_once_and_only_with_the_right_signature() -> Result<()> {
-    let Some((_project, app, _oblivio)) = start("")? else { return Ok(()) };
-    let bob = token("2");
-    let event = |key| app.event(key, "event-1", "profile_deleted", "2");
-    write(&app, &bob, "first")?;
-
-    event("another key")?.expect(400)?;
-    app.call("POST /hooks/oblivio").expect(400)?;
-    assert_eq!(draft(&app, &bob)?, "first");
-
-    event(WEBHOOK_KEY)?.expect(204)?;
-    assert_eq!(draft(&app, &bob)?, "");
-
-    write(&app, &bob, "second")?;
-    event(WEBHOOK_KEY)?.expect(204)?;
-    assert_eq!(draft(&app, &bob)?, "second");
-    Ok(())
-}
-
-#[test]
 fn the_gate_lets_nobody_in_without_a_good_token_or_without_oblivio() -> Result<()> {
-    let Some((_project, app, oblivio)) = start("")? else { return Ok(()) };
+    let Some((project, app)) = start("")? else { return Ok(()) };
     let ann = token("1");
     read(&app, &ann).expect(200)?;
     read(&app, "not.a.token").expect(401)?;
     app.call("GET /api/draft").expect(401)?;
 
-    while_down(oblivio, || read(&app, &ann).expect(503).map(drop))
+    let child = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", app.id()))?;
+    let child = child.trim().parse()?;
+    signal(child, Signal::STOP)?;
+    let while_silent = read(&app, &ann).expect(503);
+    signal(child, Signal::KILL)?;
+    while_silent?;
+
+    // Another takes its place, with a worker.
+    eventually("the gate answers", || Ok(read(&app, &ann).expect(200).ok()))?;
+    project.run_line("revoke 1")?.ensure_code(0)?;
+    app.says("Handled sessions_revoked")?;
+    read(&app, &ann).expect(401).map(drop)
 }

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result};
 use oblivio::Timestamp;
 use oblivio_testkit::{Browser, Running, unix_now};
+use rustix::process::Signal;
 
-use super::{WITHOUT_ANN, node, read, start, write};
+use super::{WITHOUT_ANN, node, read, signal, start, write};
 use crate::fixture::{Application, contents_after, later_token, run, token, token_at};
 use crate::screen::{
     SHORT_WINDOW, UNDO, browser, due_at, ensure_terms, in_india, sees_without_undo,
@@ -43,7 +44,7 @@ fn lose_answers(browser: &Browser, methods: &str) -> Result<()> {
 
 #[test]
 fn the_button_says_when_and_is_undone_from_any_browser() -> Result<()> {
-    let Some((project, app, _oblivio)) = start(SHORT_WINDOW)? else { return Ok(()) };
+    let Some((project, app)) = start(SHORT_WINDOW)? else { return Ok(()) };
     let (Some(laptop), Some(tablet)) = (browser()?, browser()?) else { return Ok(()) };
     let (anns_phone, bob) = (token_at("1", unix_now() - 5), token("2"));
     let signed_out = contents_after(&project, "DELETE FROM refresh_tokens WHERE user_id = 1")?;
@@ -56,6 +57,7 @@ fn the_button_says_when_and_is_undone_from_any_browser() -> Result<()> {
     ensure_terms(&laptop, opened)?;
     laptop.inspect("express-account")?;
     laptop.click("Yes, delete it")?;
+    laptop.sees(LEAVING)?;
     laptop.sees(&format!("{LEAVING} {}", in_india(due_at(&project)?)))?;
     laptop.inspect("express-leaving")?;
     read(&app, &anns_phone).expect(401)?;
@@ -76,7 +78,7 @@ fn the_button_says_when_and_is_undone_from_any_browser() -> Result<()> {
 
 #[test]
 fn the_page_follows_what_happens_elsewhere_up_to_the_erasure() -> Result<()> {
-    let Some((project, app, _oblivio)) = start("")? else { return Ok(()) };
+    let Some((project, app)) = start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let erased = contents_after(&project, WITHOUT_ANN)?;
     open(&app, &browser, &token("1"), SIGNED_IN)?;
@@ -97,7 +99,7 @@ fn the_page_follows_what_happens_elsewhere_up_to_the_erasure() -> Result<()> {
 
 #[test]
 fn a_lost_answer_or_a_second_tap_ends_as_the_first_tap_would() -> Result<()> {
-    let Some((_project, app, _oblivio)) = start("")? else { return Ok(()) };
+    let Some((_project, app)) = start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let error = || browser.evaluate("document.querySelector('[role=alert]').innerText");
     open(&app, &browser, &token("1"), SIGNED_IN)?;
@@ -131,7 +133,7 @@ fn a_lost_answer_or_a_second_tap_ends_as_the_first_tap_would() -> Result<()> {
 
 #[test]
 fn the_next_user_of_the_browser_neither_gets_the_undo_nor_destroys_it() -> Result<()> {
-    let Some((_project, app, _oblivio)) = start("")? else { return Ok(()) };
+    let Some((_project, app)) = start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     open(&app, &browser, &token("1"), SIGNED_IN)?;
     delete(&browser)?;
@@ -148,7 +150,7 @@ fn the_next_user_of_the_browser_neither_gets_the_undo_nor_destroys_it() -> Resul
 
 #[test]
 fn someone_who_is_suspended_is_told_so_and_gets_no_way_round_it() -> Result<()> {
-    let Some((project, app, _oblivio)) = start("")? else { return Ok(()) };
+    let Some((project, app)) = start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     for (line, words) in [("suspend 1", "No deletion is pending"), ("request 1", LEAVING)] {
         run(&project, &[line])?;
@@ -160,10 +162,10 @@ fn someone_who_is_suspended_is_told_so_and_gets_no_way_round_it() -> Result<()> 
 
 #[test]
 fn every_error_is_a_page_with_a_way_on() -> Result<()> {
-    let Some((project, app, oblivio)) = start("")? else { return Ok(()) };
+    let Some((project, app)) = start("")? else { return Ok(()) };
     let Some(browser) = browser()? else { return Ok(()) };
     let before = project.db().contents()?;
-    for path in ["/nowhere/at/all", "/hooks/oblivio", "/%zz"] {
+    for path in ["/nowhere/at/all", "/%zz"] {
         browser.open(&format!("{}{path}", app.url))?;
         browser.sees("That page does not exist")?;
     }
@@ -178,7 +180,7 @@ fn every_error_is_a_page_with_a_way_on() -> Result<()> {
     browser.inspect("express-old-sign-in")?;
 
     open(&app, &browser, &token("1"), SIGNED_IN)?;
-    oblivio.into_process().kill()?;
+    signal(app.id(), Signal::KILL)?;
     delete(&browser)?;
     browser.sees("Look again")?;
     project.db().contents()?.ensure_same_as(&before)
