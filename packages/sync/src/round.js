@@ -141,16 +141,15 @@ export class Rounds {
     let failure = null;
     for (let hasStartedOver = false; ; ) {
       try {
-        // Before each page, so that a long download holds up no write.
+        // Between pages too, so that a long download holds up no write.
         if (!failure) await this.#push(session, signal, checked);
       } catch (error) {
         // A device that may not write can still read, and one that is full must still learn of a 401.
         if (!hasCode(error, "refused", "full")) throw error;
         failure = error;
       }
-      const from = await this.#device.transact(session, "read", position);
       try {
-        if (await this.#apply(session, from, await this.#pull(session, signal, from, 0))) break;
+        if (await this.#download(session, signal)) break;
       } catch (error) {
         if (!hasCode(error, "bad_cursor") || hasStartedOver) throw error;
         hasStartedOver = true;
@@ -158,6 +157,27 @@ export class Rounds {
       }
     }
     if (failure) throw failure;
+  }
+
+  /**
+   * Pulls until there is no more, or there is something to push. Each page is on its way while the one
+   * before it is being stored.
+   * @param {Session} session
+   * @param {AbortSignal} signal
+   * @returns {Promise<boolean>} whether the device has caught up
+   */
+  async #download(session, signal) {
+    let from = await this.#device.transact(session, "read", position);
+    for (let pulling = this.#pull(session, signal, from, 0); ; ) {
+      const page = await pulling;
+      const applying = this.#apply(session, from, page);
+      if (!page.more || this.#device.status.unsent > 0) return applying;
+      from = { ...from, cursor: page.cursor };
+      pulling = this.#pull(session, signal, from, 0);
+      // Nobody waits for it if this page cannot be stored.
+      pulling.catch(() => {});
+      await applying;
+    }
   }
 
   /**
