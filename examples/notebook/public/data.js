@@ -36,7 +36,7 @@ export const on = {
   rejection() {},
 };
 
-export const state = { user: "", hasRows: false, isAway: false, writing: 0, unsent: 0, reports: /** @type {Report[]} */ ([]) };
+export const state = { user: "", hasRows: false, isAway: false, isStuck: false, writing: 0, unsent: 0, reports: /** @type {Report[]} */ ([]) };
 
 /** @type {Record<Table, Map<string, Row>>} */
 const rows = { notes: new Map(), projects: new Map(), tasks: new Map() };
@@ -96,7 +96,7 @@ function refresh(changed) {
     const [known, reports] = [state.reports.map(({ change }) => change.seq), await client.rejected()];
     const isIdle = status.state === "idle";
     const hasRows = status.user !== null && (state.hasRows || isIdle);
-    Object.assign(state, { reports, hasRows, unsent: status.unsent, isAway: ["offline", "failed"].includes(status.state) });
+    Object.assign(state, { reports, hasRows, unsent: status.unsent, isAway: status.state === "offline", isStuck: status.state === "failed" });
     if (state.user && reports.some(({ change }) => !known.includes(change.seq))) on.rejection();
     on.change();
     if (state.user && isIdle) on.pull();

@@ -42,7 +42,8 @@ function progress() {
   const failed = unsaved.filter(hasFailed).length + state.reports.length + countSetAside();
   const troubles = [
     state.isAway && "Offline",
-    state.isAway && unsent > 0 && `${counted(unsent, "change")} to send`,
+    state.isStuck && "Not syncing",
+    (state.isAway || state.isStuck) && unsent > 0 && `${counted(unsent, "change")} to send`,
     failed > 0 && `${counted(failed, "change")} not saved`,
   ].filter(Boolean);
   if (troubles.length > 0) return [troubles.join(" · "), true];

@@ -62,6 +62,7 @@ fn another_members_change_appears_at_once_and_a_401_clears_everything() -> Resul
     visit.evaluate(
         "import('/data.js').then(it => it.write({ table: 'notes', id: 'seeds', set: {} }))",
     )?;
+    visit.sees("Not syncing · 1 change to send")?;
 
     notebook.request_deletion(&zoe)?;
 
