@@ -19,7 +19,8 @@ test("a request is erased when its window has passed, and gets a receipt", async
     beforeErase: async ({ subject }) => events.push((await oblivio.accounts([subject]))[0].has_row),
     onNotice: (notice) => notices.push(notice),
   });
-  const { case: id } = await oblivio.request(ANN, { by: "support", window: "3d", received: new Date(Date.now() - DAY) });
+  const received = new Date(Date.now() - DAY);
+  const { case: id } = await oblivio.request(ANN, { by: "support", window: "3d", received });
   assert.equal((await oblivio.workOnce()).erased, 0);
   assert.equal((await oblivio.gate(ANN, new Date())).suspended, ANN);
   assert.equal(await oblivio.subjectOf(id), ANN);
@@ -90,7 +91,8 @@ test("an erasure is planned, made, verified, and made again after a restore", as
   assert.notEqual(stages.size, 0);
   await failure(oblivio.accept(ANN, { reason: "there is nothing to accept" }), RefusedError);
 
-  await app.sql(`INSERT INTO users VALUES (${ANN}, 'änn''s?%:a$1@example.test', 'active', '2024-01-01 10:00:00.123456')`);
+  await app.sql(`INSERT INTO users
+    VALUES (${ANN}, 'änn''s?%:a$1@example.test', 'active', '2024-01-01 10:00:00.123456')`);
   assert.equal(await oblivio.isReplaced(before, (await oblivio.accounts([ANN]))[0]), false);
   assert.equal((await oblivio.replay({ noScan: true })).reports[0].tables.users.deleted, 1);
   assert.deepEqual(await app.contents(), app.withoutAnn);

@@ -100,6 +100,7 @@ for (const serve of [standard, inExpress, afterParser]) {
     const { app, me } = await start(t, { origins: ["https://partner.example.test"] });
     await app.sql(`INSERT INTO debts VALUES (1, ${BOB})`);
     const ann = token(ANN);
+    const bodies = ["{", "[]", '{"why": 1}', '{"reason": 1}', '{"reason": "\\ud800"}'];
     for (const [status, ...parts] of [
       [401, "POST"],
       [401, "POST", token(ANN, 1000, 601_000)],
@@ -111,7 +112,7 @@ for (const serve of [standard, inExpress, afterParser]) {
       [403, "POST", ann, { headers: { "sec-fetch-site": "same-site" } }],
       [409, "POST", token(BOB), { headers: { origin: "https://partner.example.test" } }],
       [413, "POST", ann, { body: " ".repeat(20_000) }],
-      ...["{", "[]", '{"why": 1}', '{"reason": 1}', '{"reason": "\\ud800"}'].map((body) => [400, "POST", ann, { body }]),
+      ...bodies.map((body) => [400, "POST", ann, { body }]),
     ]) {
       assert.equal((await me(...parts)).status, status, JSON.stringify(parts).slice(0, 200));
     }

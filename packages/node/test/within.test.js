@@ -91,7 +91,8 @@ function suite(kind, driver) {
   test("a transaction on another database is refused", async (t) => {
     const it = await start(t);
     const other = await project(t, { kind });
-    await survives(it, (tx) => failure(other.open().eraseWithin(tx, ANN), InputError, /other|not in the policy's database/));
+    const words = /other|not in the policy's database/;
+    await survives(it, (tx) => failure(other.open().eraseWithin(tx, ANN), InputError, words));
     assert.deepEqual(await other.contents(), other.before);
   });
 
@@ -103,21 +104,26 @@ function suite(kind, driver) {
     assert.deepEqual(await app.contents(), app.before);
   });
 
-  test("it stops when its transaction is rolled back under it, and does not go on in the next", async (t) => {
-    let interrupt, erasure;
-    const interrupted = new Promise((_, reject) => (interrupt = reject));
-    const onStatement = (sql) => isWrite(sql) && interrupt(new Error("something else failed"));
-    const { app, connection, oblivio } = await start(t, { onStatement });
-    const both = (tx) => Promise.all([(erasure = oblivio.eraseWithin(tx, ANN)), interrupted]);
-    await assert.rejects(connection.transaction(both), /something else failed/);
+  for (const when of ["before its first statement", "at its first write"]) {
+    test(`it stops if its transaction is rolled back ${when}, and does not go on in the next`, async (t) => {
+      let interrupt, erasures;
+      const interrupted = new Promise((_, reject) => (interrupt = () => reject(new Error("something else failed"))));
+      const { app, connection, oblivio } = await start(t, { onStatement: (sql) => isWrite(sql) && interrupt() });
+      const all = (tx) => {
+        erasures = [ANN, BOB].map((id) => oblivio.eraseWithin(tx, id));
+        if (when.startsWith("before")) interrupt();
+        return Promise.all([...erasures, interrupted]);
+      };
+      await assert.rejects(connection.transaction(all), /something else failed/);
 
-    await connection.transaction(async (_, run) => {
-      await run(CHORE);
-      await failure(erasure, ConnectionError, /transaction ended during the call/);
+      await connection.transaction(async (_, run) => {
+        await run(CHORE);
+        for (const erasure of erasures) await failure(erasure, ConnectionError, /ended during the call/);
+      });
+      assert.deepEqual({ ...(await app.contents()), chores: [] }, app.before);
+      assert.equal(await chores(app), 1);
     });
-    assert.deepEqual({ ...(await app.contents()), chores: [] }, app.before);
-    assert.equal(await chores(app), 1);
-  });
+  }
 }
 
 for (const [kind, drivers] of Object.entries(DRIVERS)) {

@@ -71,7 +71,8 @@ async function leave(oblivio: Oblivio, session: Session, request: Request, fresh
   const asker = session.secret ? { session: session.secret, sessionUntil: new Date(now.getTime() + fresh) } : {};
   const summary = await oblivio.requestOwn(subject, { by: "the account's owner, signed in", ...body, ...asker });
   if (summary.case === null) return noAccount();
-  return json(202, { case: summary.case, due_at: summary.due_at, cancel_token: await oblivio.cancelToken(summary.case) });
+  const cancel_token = await oblivio.cancelToken(summary.case);
+  return json(202, { case: summary.case, due_at: summary.due_at, cancel_token });
 }
 
 async function keep(oblivio: Oblivio, request: Request): Promise<Response> {

@@ -8,16 +8,21 @@ import type { Report } from "../results.js";
 import { linkTo, type Transaction } from "./drivers.js";
 import { type Link, RELEASE, ROLLBACK, type Statement } from "./link.js";
 
-/** The last call on each connection. Two at once would undo or release each other's savepoint. */
-const turns = new WeakMap<object, Promise<unknown>>();
+/** The last call in hand on each connection. Two at once would undo or release each other's savepoint. */
+const turns = new WeakMap<object, Promise<Report>>();
 
 export async function eraseWithin(rpc: Supervisor, transaction: Transaction, id: Id): Promise<Report> {
   const link = linkTo(transaction);
-  const before = turns.get(link.connection) ?? Promise.resolve();
-  const report = before.then(() => new Erasure(link).run(rpc, id)).finally(() => link.detach?.());
-  // With no value, so that the report is not kept for as long as the connection.
-  turns.set(link.connection, Promise.allSettled([report]).then(() => {}));
-  return report;
+  const run = () => new Erasure(link).run(rpc, id);
+  // If the call before has lost its transaction, then so has this one.
+  const afterFailure = (error: unknown) => (error instanceof ConnectionError ? Promise.reject(error) : run());
+  const report = turns.get(link.connection)?.then(run, afterFailure) ?? run();
+  turns.set(link.connection, report);
+  try {
+    return await report;
+  } finally {
+    if (turns.get(link.connection) === report) turns.delete(link.connection);
+  }
 }
 
 class Erasure {
@@ -34,6 +39,7 @@ class Erasure {
   async run(rpc: Supervisor, id: Id): Promise<Report> {
     const ask = (statement: unknown) => (this.#statement = this.#relay(statement as Statement));
     try {
+      this.#link.attach?.();
       const report = await rpc.call<Report>("erase_within", { id, database: this.#link.database }, { ask });
       await this.#end(RELEASE);
       return report;
@@ -45,6 +51,8 @@ class Erasure {
         .then(() => this.#end(RELEASE))
         .catch(() => {});
       throw this.#misuse ?? error;
+    } finally {
+      this.#link.detach?.();
     }
   }
 

@@ -34,15 +34,17 @@ export interface Link {
   readonly database: Database;
   /** The same for all that lead to one connection. */
   readonly connection: object;
-  /** Throws `ended()` rather than write outside the transaction that it joined. */
+  /** Takes note of the transaction at once, since the child may take a while to send a statement. */
+  attach?(): void;
+  /** Throws `ended()` rather than write outside that transaction. */
   run(statement: Statement): Promise<Outcome> | Outcome;
   /** Undefined if the error is not the database's. */
   refusal(error: unknown): DatabaseError | undefined;
   detach?(): void;
 }
 
-export function ended(advice = "await `eraseWithin` before you commit or roll back"): ConnectionError {
-  return new ConnectionError(`the transaction ended during the call; ${advice}`);
+export function ended(advice = "begin one, and await `eraseWithin` before you end it"): ConnectionError {
+  return new ConnectionError(`the connection has no transaction open, or that ended during the call; ${advice}`);
 }
 
 export function bytes(value: Uint8Array): Cell {

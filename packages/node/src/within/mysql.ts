@@ -1,7 +1,7 @@
 // mysql2. A promise connection is a wrapper around one of these.
 
 import { ConnectionError } from "../errors.js";
-import { bytes, ended, MARK, RELEASE } from "./link.js";
+import { bytes, ended, MARK } from "./link.js";
 import type { Cell, DatabaseError, Link, Outcome, Statement } from "./link.js";
 
 export interface MysqlConnection {
@@ -46,8 +46,7 @@ function refusal(error: unknown): DatabaseError | undefined {
 }
 
 export function mysqlLink(connection: MysqlConnection): Link {
-  let isMarked = false;
-  const mark = (verb = "") => query(connection, { sql: verb + MARK, returns_rows: false });
+  const mark = async (verb = "") => query(connection, { sql: verb + MARK, returns_rows: false });
 
   /**
    * The application may have rolled back meanwhile, as after a `Promise.all` that failed, and its pool
@@ -62,17 +61,14 @@ export function mysqlLink(connection: MysqlConnection): Link {
   return {
     database: "mysql",
     connection,
+    // If it fails, so does the first statement.
+    attach: () => void mark().catch(() => {}),
     async run(statement) {
-      if (!isMarked || statement.returns_rows) {
-        const outcome = await query(connection, statement);
-        if (statement.joins) isMarked = Boolean(await mark());
-        return outcome;
-      }
+      if (statement.returns_rows) return query(connection, statement);
       await ensureSameTransaction();
       while (connection._command || connection._commands?.length) await mark().then(ensureSameTransaction);
-      const isLast = statement.sql === RELEASE;
       // Both are queued at once, so that nothing comes between them.
-      const [outcome] = await Promise.all([query(connection, statement), isLast || mark()]);
+      const [outcome] = await Promise.all([query(connection, statement), mark()]);
       return outcome;
     },
     refusal,

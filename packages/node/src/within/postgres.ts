@@ -28,18 +28,17 @@ function unescaped(text: string): Cell {
 const types = { getTypeParser: parser };
 
 export function postgresLink(client: PgClient): Link {
-  let [hasJoined, hasEnded] = [false, false];
-  const watch = ({ status }: { status: string }) => (hasEnded ||= hasJoined && status === "I");
-  client.connection.prependListener("readyForQuery", watch);
+  let hasEnded = false;
+  const watch = ({ status }: { status: string }) => (hasEnded ||= status === "I");
   return {
     database: "postgres",
     connection: client,
-    async run({ sql, returns_rows, joins }) {
+    attach: () => client.connection.prependListener("readyForQuery", watch),
+    async run({ sql, returns_rows }) {
       // What the application has sent meanwhile may be a ROLLBACK, as after a `Promise.all` that failed.
-      while (hasJoined && client.readyForQuery === false) await client.query({ text: ";" });
+      while (client.readyForQuery === false) await client.query({ text: ";" });
       if (hasEnded) throw ended();
       const result = await client.query({ text: sql, rowMode: "array", types });
-      hasJoined ||= joins === true;
       return returns_rows ? { rows: result.rows } : { changed: result.rowCount ?? 0 };
     },
     refusal(error) {

@@ -1,7 +1,6 @@
 // better-sqlite3.
 
-import { ConnectionError } from "../errors.js";
-import { bytes, ended, MARK, RELEASE } from "./link.js";
+import { bytes, ended, MARK } from "./link.js";
 import type { Cell, DatabaseError, Link, Outcome, Statement } from "./link.js";
 
 export interface SqliteDatabase {
@@ -53,9 +52,6 @@ function execute(db: SqliteDatabase, { sql, returns_rows }: Statement): Outcome 
 }
 
 export function sqliteLink(db: SqliteDatabase): Link {
-  if (!db.inTransaction) throw new ConnectionError(`the connection has no transaction open; ${WAY}`);
-  let isMarked = false;
-
   /** Another transaction may have begun since this one ended. A savepoint lasts only as long as its own. */
   function ensureSameTransaction(): void {
     try {
@@ -68,15 +64,17 @@ export function sqliteLink(db: SqliteDatabase): Link {
   return {
     database: "sqlite",
     connection: db,
-    run(statement) {
+    attach() {
       if (!db.inTransaction) throw ended(WAY);
-      if (isMarked) ensureSameTransaction();
+      db.exec(MARK);
+    },
+    run(statement) {
+      ensureSameTransaction();
       try {
-        const outcome = execute(db, statement);
-        isMarked = statement.sql !== RELEASE && (isMarked || statement.joins === true);
-        return outcome;
+        return execute(db, statement);
       } finally {
-        if (isMarked && db.inTransaction) db.exec(MARK);
+        // Outside a transaction, it would begin one.
+        if (db.inTransaction) db.exec(MARK);
       }
     },
     refusal: (error) => sqliteRefusal((error as { code?: unknown }).code, (error as Error).message),

@@ -12,13 +12,13 @@ import * as forExpress from "../../dist/express.js";
 import { Oblivio, RefusedError, sqliteTransaction } from "../../dist/index.js";
 import type { PrismaClient } from "../prisma/generated/postgresql/index.js";
 
-declare const connection: pg.Client | pg.PoolClient | callbacks.Connection | promises.PoolConnection | Database.Database;
+declare const client: pg.Client | pg.PoolClient | callbacks.Connection | promises.PoolConnection | Database.Database;
 declare const [pool, prisma]: [pg.Pool, PrismaClient];
 declare const [onPostgres, onMysql]: [NodePgDatabase, MySql2Database];
 declare const onSqlite: BetterSQLite3Database & { $client: Database.Database };
 const oblivio = new Oblivio();
 
-(await oblivio.eraseWithin(connection, 42n)).tables["users"]?.deleted satisfies number | undefined;
+(await oblivio.eraseWithin(client, 42n)).tables["users"]?.deleted satisfies number | undefined;
 await prisma.$transaction((tx) => oblivio.eraseWithin(tx, 42));
 await onPostgres.transaction((tx) => oblivio.eraseWithin(tx, "42"));
 await onMysql.transaction((tx) => oblivio.eraseWithin(tx, 42));

@@ -63,7 +63,8 @@ class NestedSavepoint {
             resolve(nested);
           }),
       );
-      whole.catch(reject);
+      // Prisma's error has no code if `tx` is no longer the innermost open transaction.
+      whole.catch((error: Error & PrismaError) => reject(error.code ? error : ended()));
     });
   }
 
