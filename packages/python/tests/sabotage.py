@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from oblivio._within import relay
 
-_WRITE = re.compile(r"\b(DELETE FROM|UPDATE \S+( AS \S+)? SET)\b")
+_WRITE = re.compile(r"\b(DELETE|(?<!FOR )(?<!KEY )UPDATE)\b")
 
 
 def child_of(handle):
