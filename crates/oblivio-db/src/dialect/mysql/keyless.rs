@@ -42,7 +42,8 @@ pub(super) fn digest(table: &Table, cell: &dyn Fn(ColumnId) -> Sql) -> Sql {
     };
     let stored = table.visible_columns().filter(|(_, column)| !column.generated);
     let parts = Sql::list(stored.map(part).chain([sql!["''"]]));
-    sql!["LEFT(SHA2(CONCAT_WS(' ', ", parts, "), 256), 32)"]
+    // In a caller's own collation for its connection, it could not be compared with a literal.
+    sql!["CONVERT(LEFT(SHA2(CONCAT_WS(' ', ", parts, "), 256), 32) USING utf8mb4)"]
 }
 
 /// The expression behind a hidden column.
