@@ -5,6 +5,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::Result;
+use uuid::fmt::{Hyphenated, Simple};
 
 use super::guests::{canonical_guest, guest_of};
 
@@ -44,6 +45,12 @@ pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> Result<Value, String
             let digits = text.trim_start_matches("\\x").trim_start_matches("0x").replace('-', "");
             hex::decode(digits).map(Value::Blob).map_err(|_| must_be("hexadecimal bytes"))
         }
+        // Without a UUID type, frameworks store only the digits, and the usual spelling cannot fit.
+        Kind::Text if column.max_length == Some(Simple::LENGTH) => match text.parse::<Hyphenated>()
+        {
+            Ok(uuid) => Ok(Value::Text(uuid.as_uuid().simple().to_string())),
+            Err(_) => Ok(text.into()),
+        },
         _ => Ok(text.into()),
     }
 }
