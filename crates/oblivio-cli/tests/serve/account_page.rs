@@ -60,7 +60,7 @@ fn without_suspend_in_the_policy_no_page_says_suspended() -> Result<()> {
     let site = Site::of(app, "serve --no-worker")?;
     for (id, action) in [("1", "request"), ("2", "suspend")] {
         let account = site.find(id)?;
-        site.page(&account)?.lacking("is suspended now")?;
+        site.page(&account)?.lacking("suspends the account")?;
         site.press(&account, action, "")?
             .saying("refused by the gate")?
             .lacking("The account is suspended.")?;

@@ -263,7 +263,7 @@ fn in_german_on_a_phone_a_person_gets_their_copy_and_a_guest_is_erased() -> Resu
     std::fs::write(downloads.join("index.html"), archive.text("index.html")?)?;
     browser.open(&format!("file://{}", downloads.join("index.html").display()))?;
     browser.sees("2 Datensätze")?;
-    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth")?, true);
+    browser.inspect("de-copy-index")?;
     site.app.ensure_changed_as_by("")?;
 
     open("/delete-account")?;

@@ -101,7 +101,7 @@ impl AccountPage {
 
     fn effect_of_request(&self) -> String {
         let first = match self.suspends {
-            true => "The account is suspended now",
+            true => "This suspends the account at once",
             false => "The gate refuses the account from now on, but its row is not changed",
         };
         format!(
