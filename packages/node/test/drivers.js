@@ -14,6 +14,9 @@ export const DRIVERS = {
   mysql: ["mysql2", "mysql2-callback", "prisma", "drizzle"],
 };
 
+/** The tests' MySQL server is their own, on loopback. */
+export const NO_TLS = { allowPublicKeyRetrieval: true };
+
 const kindOf = (url) => /^(postgres|mysql)/.exec(url)?.[0] ?? "sqlite";
 const fileOf = (url) => url.replace(/^sqlite:(\/\/)?/, "");
 
@@ -55,13 +58,14 @@ async function pg(url, { onStatement, settings }) {
 }
 
 async function mysql2(url, { onStatement, settings }) {
-  const client = await load("mysql2/promise").createConnection({ uri: url, ...settings });
+  const client = await load("mysql2/promise").createConnection({ uri: url, ...NO_TLS, ...settings });
   watched(client.connection, "query", onStatement);
   return plain(client, client.query.bind(client), () => client.end());
 }
 
 function mysql2Callback(url, { onStatement, settings }) {
-  const client = watched(load("mysql2").createConnection({ uri: url, ...settings }), "query", onStatement);
+  const client = load("mysql2").createConnection({ uri: url, ...NO_TLS, ...settings });
+  watched(client, "query", onStatement);
   return plain(client, promisify(client.query.bind(client)), () => client.promise().end());
 }
 
@@ -72,7 +76,7 @@ function prismaAdapter(url) {
   }
   const { hostname: host, port, username: user, password, pathname } = new URL(url);
   const settings = { host, port: Number(port), user, password, database: pathname.slice(1), connectionLimit: 1 };
-  return new (load("@prisma/adapter-mariadb").PrismaMariaDb)({ ...settings, allowPublicKeyRetrieval: true });
+  return new (load("@prisma/adapter-mariadb").PrismaMariaDb)({ ...settings, ...NO_TLS });
 }
 
 function prisma(url, { onStatement }) {
@@ -97,7 +101,7 @@ function drizzle(url, options) {
   const isPostgres = kindOf(url) === "postgres";
   const pool = isPostgres
     ? new (load("pg").Pool)({ connectionString: url, max: 1 })
-    : load("mysql2/promise").createPool({ uri: url, connectionLimit: 1 });
+    : load("mysql2/promise").createPool({ uri: url, ...NO_TLS, connectionLimit: 1 });
   pool.on(isPostgres ? "connect" : "connection", (client) => watched(client, "query", options.onStatement));
   const db = load(isPostgres ? "drizzle-orm/node-postgres" : "drizzle-orm/mysql2").drizzle(pool);
   const transaction = (work) => db.transaction((tx) => work(tx, (text) => tx.execute(sql.raw(text))));

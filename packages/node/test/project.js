@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Oblivio, OblivioError } from "../dist/index.js";
-import { load } from "./drivers.js";
+import { load, NO_TLS } from "./drivers.js";
 
 export const [ANN, BOB] = ["9007199254740993", "9007199254740992"];
 export const PACKAGE = new URL("../dist/index.js", import.meta.url).href;
@@ -65,7 +65,7 @@ async function execute(kind, url, sql) {
     await client.connect();
     return (await client.query(sql).finally(() => client.end())).rows;
   }
-  const settings = { uri: url, multipleStatements: true, supportBigNumbers: true };
+  const settings = { uri: url, ...NO_TLS, multipleStatements: true, supportBigNumbers: true };
   const client = await load("mysql2/promise").createConnection(settings);
   return (await client.query(sql).finally(() => client.end()))[0];
 }
