@@ -5,11 +5,13 @@ import os
 import signal
 import threading
 
+import drivers
 import pytest
 from conftest import ANN
 from sabotage import after_first_write, child_of
 
 import oblivio
+from oblivio._within import relay
 
 BIG = 9007199254740993
 
@@ -68,6 +70,37 @@ def test_a_refusal_a_dead_binary_and_an_interruption_each_leave_the_transaction_
     caller.erase(1)
     own.end("commit")
     assert caller.project.contents() == after
+
+
+@pytest.mark.parametrize("statements", [0, 1, 12, None], ids="after-{}".format)
+def test_it_stops_if_another_task_rolls_back_and_the_next_transaction_is_committed(
+    caller, statements, monkeypatch
+):
+    """As when a `gather` fails, and a pool hands the connection on. `None` is the first write."""
+    own, before = caller.own, caller.project.contents()
+    if not own.is_async:
+        pytest.skip("nothing else runs during the call")
+    run, seen, ended = relay._run, [], []
+
+    async def end(how):
+        if isinstance(own, drivers.Asyncpg):
+            await own.connection.execute(f"{how}; BEGIN")
+        else:
+            await getattr(own.connection, how)()
+
+    async def interrupted(driver, sql, returns_rows):
+        has_written = any("DELETE" in one and "posts" in one for one in seen)
+        if not ended and (has_written if statements is None else len(seen) == statements):
+            ended.append(await end("rollback"))
+        seen.append(sql)
+        return await run(driver, sql, returns_rows)
+
+    monkeypatch.setattr(relay, "_run", interrupted)
+    with pytest.raises(oblivio.Error):
+        caller.erase(1)
+    own.wait(end("commit"))
+    assert ended and caller.project.contents() == before
+    assert not any("DELETE" in sql and "users" in sql and "false" not in sql for sql in seen)
 
 
 async def cancel_midway(caller):

@@ -9,6 +9,8 @@ from .._child import Message
 
 # The integers that the binary reads from a JSON number.
 _INT64 = range(-(2**63), 2**63)
+# A savepoint lasts only as long as its transaction, so releasing it shows that this is the same.
+MARK = "SAVEPOINT oblivio_mark"
 
 
 async def settled(value: Any) -> Any:
@@ -23,7 +25,11 @@ def lineage(connection: object) -> set[str]:
 
 
 class Driver(ABC):
-    """It uses the driver's plain cursor: no row factory or query log of the application applies."""
+    """It uses the driver's plain cursor: no row factory or query log of the application applies.
+
+    Under asyncio, another task can end the transaction during the call, as after a `gather` that
+    failed. So those drivers fail rather than write outside the transaction that they entered.
+    """
 
     database: ClassVar[Literal["sqlite", "postgres", "mysql"]]
     errors: tuple[type[Exception], ...]

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..errors import InputError, UnsupportedConnectionError
 from .driver import Driver, lineage, settled
-from .mysql import Mysql
-from .postgres import Asyncpg, Psycopg, Psycopg2
+from .mysql import Aiomysql, Mysql
+from .postgres import Asyncpg, AsyncPsycopg, Psycopg, Psycopg2
 
 _BROKEN = "the transaction has failed already; roll it back first"
 
@@ -20,11 +20,11 @@ class Joined:
     on_lost: Callable[[], object] = lambda: None
 
 
-def _sqlite(connection: object) -> Driver:
+def _sqlite(connection: object, is_async: bool = False) -> Driver:
     # Some builds of Python have no sqlite3.
-    from .sqlite import Sqlite
+    from .sqlite import Aiosqlite, Sqlite
 
-    return Sqlite(connection)
+    return (Aiosqlite if is_async else Sqlite)(connection)
 
 
 _BLOCKING: dict[str, Callable[[Any], Driver]] = {
@@ -35,11 +35,11 @@ _BLOCKING: dict[str, Callable[[Any], Driver]] = {
     "MySQLdb.Connection": lambda connection: Mysql(connection, "MySQLdb"),
 }
 _AWAITING: dict[str, Callable[[Any], Driver]] = {
-    "aiosqlite.Connection": _sqlite,
-    "psycopg.AsyncConnection": Psycopg,
+    "aiosqlite.Connection": lambda connection: _sqlite(connection, is_async=True),
+    "psycopg.AsyncConnection": AsyncPsycopg,
     "asyncpg.Connection": Asyncpg,
     "asyncpg.PoolConnectionProxy": Asyncpg,
-    "aiomysql.Connection": lambda connection: Mysql(connection, "aiomysql"),
+    "aiomysql.Connection": lambda connection: Aiomysql(connection, "aiomysql"),
 }
 _DJANGO = {"django.BaseDatabaseWrapper", "django.ConnectionProxy"}
 _SESSIONS = {"sqlalchemy.Session", "sqlalchemy.AsyncSession"}

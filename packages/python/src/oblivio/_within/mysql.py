@@ -7,7 +7,7 @@ from typing import Any
 
 from .._child import Message
 from ..errors import UnsupportedConnectionError
-from .driver import Driver, settled
+from .driver import MARK, Driver, settled
 
 # The numbers of the client library's own errors, such as a lost connection.
 _CLIENT_ERRORS = range(2000, 3000)
@@ -55,3 +55,23 @@ class Mysql(Driver):
                 code = getattr(error, "sqlstate", None) or "HY000"
                 return {"code": code, "number": number, "message": str(message)}
         return None
+
+
+class Aiomysql(Mysql):
+    """aiomysql has no queue, so no other task's statement can end between a check and its write."""
+
+    async def enter(self) -> None:
+        await super().enter()
+        self._is_marked = self._connection.get_transaction_status()
+        self._is_marked |= not self._connection.get_autocommit()
+        if self._is_marked:
+            await self._cursor.execute(MARK)
+
+    async def change(self, sql: str) -> int:
+        if not self._is_marked:
+            return await super().change(sql)
+        await self._cursor.execute(f"RELEASE {MARK}")
+        try:
+            return await super().change(sql)
+        finally:
+            await self._cursor.execute(MARK)
