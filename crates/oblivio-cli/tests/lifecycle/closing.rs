@@ -13,13 +13,14 @@ fn erase_naming_the_person(layout: Layout) -> Result<(App, Vec<Output>)> {
     app.run("request 1 --by annie_lee --reason 'first thought of ann@example.test'", 0)?;
     app.run("cancel 1 --by Annie_Lee --reason 'ann@example.test stays'", 0)?;
     app.run("request 1 --window 0s --by ANN@example.test --reason 'asked by annie_lee.'", 0)?;
+    app.run_saying("status 1 --history", 0, "asked by annie_lee")?;
     app.run("hold add 1 --by annie_lee --reason 'suit against <ann@example.test>'", 0)?;
     let mut logs = vec![app.run("work --once", 0)?];
     app.run("hold lift 1 --reason 'annie_lee settled'", 0)?;
     logs.push(app.run("work --once --json", 0)?);
     app.ensure_standing(1, "settling/residue")?;
     app.run("accept 1 --by annie_lee --reason 'the log of ann@example.test rotates'", 0)?;
-    app.run_saying("status 1 --history", 0, "asked by annie_lee")?;
+    app.run_saying("status 1 --history", 0, "asked by [erased]")?;
     Ok((app, logs))
 }
 

@@ -254,7 +254,7 @@ fn a_page_cannot_act_on_an_account_to_which_the_application_gave_its_key() -> Re
         site.api(&page).expect(200)?;
         site.app.db().execute(&replace)?;
         for button in buttons {
-            button?.expect(409)?.saying("another account")?;
+            button?.expect(409)?.saying("Another account")?;
         }
         site.app.ensure_changed_as_by(&replace)?;
     }

@@ -117,8 +117,9 @@ impl ConnectionCache {
     /// Runs something that only reads. If it fails, it runs once more on new connections, since
     /// those that were kept may have been cut.
     pub async fn read<T, F: Future<Output = Result<T>>>(&self, read: impl Fn() -> F) -> Result<T> {
-        if let Ok(answer) = read().await {
-            return Ok(answer);
+        match read().await {
+            Err(error) if !error.is_of_argument() => {}
+            answer => return answer,
         }
         lock(&self.state).take();
         lock(&self.connections).clear();
