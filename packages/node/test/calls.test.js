@@ -200,7 +200,9 @@ test("bad arguments are refused, and the child lives on", async (t) => {
   await failure(oblivio.request(ANN, { reason: "\ud800" }), InputError, /Unicode/);
   await failure(oblivio.gate(ANN, new Date("never")), InputError, /issuedAt/);
   await failure(oblivio.setClock(new Date()), InputError, /in memory/);
-  assert.throws(() => app.open({ state: "in-memory" }), InputError);
+  for (const options of [{ state: "in-memory" }, { databaseURL: "test.db" }, { databaseUrl: undefined }]) {
+    assert.throws(() => app.open(options), InputError);
+  }
   assert.deepEqual([oblivio.pid, await app.contents()], [pid, app.before]);
 
   const reason = "a\u2028b \\ud800 😀 :12345678901234567890";

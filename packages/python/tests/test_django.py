@@ -17,12 +17,23 @@ PEOPLE = """
 for name in "ann", "bob":
     Note.objects.create(author=Person.objects.create(email=f"{name}@example.test"))
 """
+ERASING_TEST = """
+from django.test import SimpleTestCase
+from oblivio.django import get_handle
+
+class Plain(SimpleTestCase):
+    def test(self):
+        get_handle().erase(["{id}"])
+"""
 
 
 class Site:
     def __init__(self, project):
         self.project, self.url = project, project.new_database()
         self.folder = shutil.copytree(TESTS / "site", project.folder / "site")
+        self.upload = self.folder / "uploads/of/ann@example.test/photo"
+        self.upload.parent.mkdir(parents=True)
+        self.upload.touch()
 
     def start(self, *arguments):
         paths = os.pathsep.join([str(TESTS), os.environ.get("PYTHONPATH", "")])
@@ -60,19 +71,61 @@ def site(project):
     return Site(project)
 
 
-def test_a_projects_own_suite_passes_and_leaves_no_state(any_project):
+def test_a_projects_own_suite_passes_and_leaves_the_real_state_and_files_alone(any_project):
     site = Site(any_project)
     output = site.manage("test", "--noinput")
-    assert "Ran 11 tests" in output and "Destroying test database" in output
+    assert "Ran 13 tests" in output and "Destroying test database" in output
     assert ("skipped" in output) == (any_project.database == "sqlite")
     assert not (site.folder / ".oblivio").exists()
+    assert site.upload.exists()
 
 
 def test_that_suite_passes_in_parallel_on_sqlite_files(site):
     site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
     site.set("DATABASES['default']['OPTIONS'] = {'transaction_mode': 'IMMEDIATE'}")
     output = site.manage("test", "--parallel", "2")
-    assert "Ran 11 tests" in output and "skipped" not in output
+    assert "Ran 13 tests" in output and "skipped" not in output
+
+
+def test_a_store_is_real_in_tests_if_the_settings_say_so(site):
+    site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
+    site.set("OBLIVIO['REAL_IN_TESTS'] = ['uploads']")
+    site.manage("test", "-k", "worker_erases")
+    assert not site.upload.exists()
+
+
+def test_a_test_with_no_database_of_its_own_cannot_reach_the_real_one(site):
+    site.set("DATABASES['default']['TEST'] = {'NAME': DATABASES['default']['NAME'] + '.test'}")
+    site.manage("migrate", "--run-syncdb")
+    site.manage("shell", "-c", PEOPLE)
+    before = site.query("SELECT id FROM people_person")
+    (site.folder / "plain.py").write_text(ERASING_TEST.format(id=before[0][0]))
+
+    assert "in memory" in site.manage("test", "plain", code=1)
+    assert site.query("SELECT id FROM people_person") == before
+
+
+@pytest.mark.parametrize(
+    ("setting", "policy", "advice"),
+    [
+        ("OBLIVIO['BEFORE_ERASE'] = print", "", "add `before_erase = true`"),
+        ("", "[database]\nurl = 'other.db'", "remove `[database] url`"),
+    ],
+)
+def test_the_command_does_not_act_otherwise_than_the_project(site, setting, policy, advice):
+    site.manage("migrate", "--run-syncdb")
+    site.set(setting)
+    with open(site.folder / "oblivio.toml", "a") as file:
+        print(policy, file=file)
+
+    assert advice in site.manage("check", code=1)
+    assert advice in site.manage("oblivio", "work", "--once", code=1)
+
+
+def test_the_check_names_a_hook_that_cannot_be_imported(site):
+    site.manage("migrate", "--run-syncdb")
+    site.set("OBLIVIO['ON_EVENT'] = 'people.nothing'")
+    assert "(oblivio.E001) OBLIVIO names 'people.nothing'" in site.manage("check", code=1)
 
 
 def test_the_commands_use_the_projects_database(any_project):
@@ -118,6 +171,8 @@ def test_a_project_with_no_policy_can_migrate_and_draft_one(site):
     [
         ("OBLIVIO = {'POLICI': 'x'}", "E001"),
         ("OBLIVIO = {'DATABASE': 'other'}", "E001"),
+        ("OBLIVIO = {'GATE_TIMEOUT': '5'}", "E001"),
+        ("OBLIVIO = {'POLICY': None}", "E001"),
         ("MIDDLEWARE.reverse()", "E002"),
         ("del AUTHENTICATION_BACKENDS", "W001"),
     ],

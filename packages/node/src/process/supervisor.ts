@@ -12,6 +12,34 @@ export interface OblivioOptions extends Hooks, ChildOptions {
   state?: "memory";
 }
 
+const OPTIONS: Record<keyof OblivioOptions, true> = {
+  databaseUrl: true,
+  state: true,
+  binary: true,
+  env: true,
+  hangTimeout: true,
+  onEvent: true,
+  beforeErase: true,
+  onNotice: true,
+  onProgress: true,
+  stores: true,
+  providers: true,
+};
+
+/** A test with such a mistake would write to the real database or state. */
+function ensureMeant(options: OblivioOptions): void {
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn(OPTIONS, name));
+  if (unknown !== undefined) {
+    throw new InputError(`there is no option \`${unknown}\`; the options are ${Object.keys(OPTIONS).join(", ")}`);
+  }
+  if (options.state !== undefined && options.state !== "memory") {
+    throw new InputError('`state` is "memory", or is left out for the policy\'s own');
+  }
+  if ("databaseUrl" in options && !options.databaseUrl) {
+    throw new InputError("`databaseUrl` is empty; give a URL, or leave the option out for the policy's database");
+  }
+}
+
 export class Supervisor {
   readonly #policy: string;
   readonly #options: OblivioOptions;
@@ -23,10 +51,7 @@ export class Supervisor {
   #isClosed = false;
 
   constructor(policy: string, options: OblivioOptions) {
-    // A test that had misspelt it would write to the real state.
-    if (options.state !== undefined && options.state !== "memory") {
-      throw new InputError('`state` is "memory", or is left out for the policy\'s own');
-    }
+    ensureMeant(options);
     for (const [name, provider] of Object.entries(options.providers ?? {})) {
       if (provider.suspend && !provider.reinstate) {
         throw new InputError(`the provider ${name} has \`suspend\`, so a cancel needs its \`reinstate\``);

@@ -13,6 +13,8 @@ from ._settings import Settings, is_testing
 
 IN_MEMORY = ":memory:"
 
+_real_names: dict[str, str] = {}
+
 # What decides neither where to connect nor how securely. The binary judges every other option, and
 # refuses one that it cannot honour.
 _DRIVERS_OWN = {
@@ -30,15 +32,25 @@ def database_url(settings: Settings) -> str:
     if not is_testing():
         return settings.database_url or url_of(connection.vendor, connection.settings_dict)
     # Django makes no test database if no test needs one, and the settings then name the real one.
-    if not _is_test_database(connection.settings_dict):
+    name = str(connection.settings_dict["NAME"])
+    if name == _real_names.get(settings.database, name):
         return IN_MEMORY
     return url_of(connection.vendor, connection.settings_dict)
 
 
-def _is_test_database(database: Mapping[str, Any]) -> bool:
-    # A parallel run adds a number to the name, before any extension.
-    stem = os.path.splitext(database["TEST"]["NAME"] or "test_")[0]
-    return str(database["NAME"]).startswith(stem)
+def note_real_names() -> None:
+    """For when the apps load, before a test run has put its own names in the settings."""
+    for alias, database in connections.settings.items():
+        _real_names.setdefault(alias, str(database["NAME"]))
+
+
+def is_out_of_reach(settings: Settings) -> bool:
+    """Whether this is a test whose rows only `erase_within` sees, so no deletion is pending."""
+    if not is_testing():
+        return False
+    blocks = connections[settings.database].atomic_blocks
+    is_in_test_case = any(getattr(block, "_from_testcase", False) for block in blocks)
+    return is_in_test_case or database_url(settings) == IN_MEMORY
 
 
 def url_of(vendor: str, database: Mapping[str, Any]) -> str:

@@ -1,7 +1,8 @@
 """The setting `OBLIVIO`, and whether Django's tests are running."""
 
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -26,6 +27,18 @@ class Settings:
     before_erase: object = None
     stores: Mapping[str, object] = field(default_factory=dict)
     providers: Mapping[str, object] = field(default_factory=dict)
+    real_in_tests: Sequence[str] = ()
+
+
+_FORMS: dict[str, tuple[tuple[type, ...], str]] = {
+    "POLICY": ((str, os.PathLike), "a path"),
+    "DATABASE": ((str,), "an alias"),
+    "DATABASE_URL": ((str, type(None)), "a URL"),
+    "GATE_TIMEOUT": ((int, float), "a number of seconds"),
+    "STORES": ((Mapping,), "a dict by name"),
+    "PROVIDERS": ((Mapping,), "a dict by name"),
+    "REAL_IN_TESTS": ((list, tuple), "a list of names"),
+}
 
 
 def read_settings() -> Settings:
@@ -33,6 +46,9 @@ def read_settings() -> Settings:
     known = [one.name.upper() for one in fields(Settings)]
     if unknown := sorted(set(given) - set(known)):
         raise ImproperlyConfigured(f"OBLIVIO has no key {unknown[0]!r}; it has {', '.join(known)}")
+    for key, (kinds, form) in _FORMS.items():
+        if key in given and not isinstance(given[key], kinds):
+            raise ImproperlyConfigured(f"OBLIVIO's {key} must be {form}")
     read = Settings(**{key.lower(): value for key, value in given.items()})
     if read.database not in settings.DATABASES:
         raise ImproperlyConfigured(f"OBLIVIO's DATABASE, {read.database!r}, is not in DATABASES")

@@ -5,6 +5,7 @@ from django.contrib.auth.signals import user_logged_in
 from django.core import checks
 from django.core.signals import setting_changed
 
+from ._database import note_real_names
 from ._handle import reset
 from .checks import check_policy, check_settings
 from .middleware import note_sign_in
@@ -20,6 +21,7 @@ class OblivioConfig(AppConfig):
     label = "oblivio"
 
     def ready(self) -> None:
+        note_real_names()
         user_logged_in.connect(note_sign_in)
         setting_changed.connect(_on_setting_changed)
         checks.register(check_settings, "oblivio")

@@ -15,6 +15,7 @@ from .. import errors
 from ..results import Checked
 from ._database import IN_MEMORY, database_url
 from ._handle import open_handle
+from ._policy import disagreements
 from ._settings import Settings, read_settings
 
 _GATE = "oblivio.django.middleware.GateMiddleware"
@@ -77,7 +78,10 @@ def check_policy(**_: object) -> list[checks.CheckMessage]:
             why = "The policy is not checked until the database is migrated"
             return [checks.Info(why, id="oblivio.I001")]
         with open_handle(settings) as handle:
-            return _messages(settings, handle.check(offline=True))
+            found = _messages(settings, handle.check(offline=True))
+        return [*found, *(checks.Error(why, id="oblivio.E004") for why in disagreements(settings))]
+    except ImproperlyConfigured as error:
+        return [checks.Error(str(error), id="oblivio.E001")]
     except errors.PolicyError as error:
         if error.checked:
             return _messages(settings, error.checked)

@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 
 from ..results import Standing
+from ._database import is_out_of_reach
 from ._handle import account_id, get_handle
 from ._settings import read_settings
 
@@ -27,7 +28,9 @@ def standing_of(user: Any) -> Standing:
     """Oblivio's answer, with what only Django knows: that it has banned or deleted the user."""
     if user is None:
         return Standing(account="erased")
-    standing = get_handle().standing(account_id(user), timeout=read_settings().gate_timeout)
+    own, standing = read_settings(), Standing(account="active")
+    if not is_out_of_reach(own):
+        standing = get_handle().standing(account_id(user), timeout=own.gate_timeout)
     if standing.account != "active":
         return standing
     # The row is read again, since a cancel may have switched it back on meanwhile.

@@ -10,6 +10,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.test import Client, TestCase, TransactionTestCase
+from django.utils.functional import SimpleLazyObject
 
 import oblivio.django
 from oblivio.django import account_id, erase_within, get_handle
@@ -52,6 +53,15 @@ class InTheTestsTransaction(People, TestCase):
 
         self.assertEqual(erase_within(self.ann).tables["people_note"].deleted, 1)
         self.assert_left(self.bob)
+
+    def test_an_erased_user_cannot_be_saved_back(self):
+        erase_within(SimpleLazyObject(lambda: self.ann))
+        with self.assertRaisesRegex(oblivio.InputError, "bring them back"):
+            self.ann.save()
+        self.assert_left(self.bob)
+
+    def test_a_user_can_sign_in(self):
+        self.assertEqual(Client().post("/sign-in/", ANN).status_code, 302)
 
     def test_another_models_row_is_not_taken_for_a_user(self):
         with self.assertRaises(oblivio.InputError):

@@ -14,19 +14,26 @@ from django.core.management import BaseCommand, CommandError
 from ...._binary import cannot_start, find_binary
 from ....errors import BinaryError
 from ..._database import database_url
+from ..._policy import disagreements
 from ..._settings import is_testing, read_settings
+
+# These change no account, and help to mend the policy.
+_FOR_ANY_POLICY = {"init", "check", "help", "--help"}
 
 
 def _command(arguments: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The binary's arguments, and its environment."""
     if is_testing():
         raise CommandError("the command would use the real state; in a test, use get_handle()")
+    has_policy = any(word.partition("=")[0] == "--policy" for word in arguments)
     try:
         settings, binary = read_settings(), find_binary()
         url = database_url(settings)
+        if arguments and arguments[0] not in _FOR_ANY_POLICY and not has_policy:
+            for why in disagreements(settings):
+                raise CommandError(why)
     except (ImproperlyConfigured, BinaryError) as error:
         raise CommandError(str(error)) from None
-    has_policy = any(word.partition("=")[0] == "--policy" for word in arguments)
     policy = [] if has_policy else ["--policy", os.fspath(settings.policy)]
     # Not as an argument, where every user of the machine could read the password.
     return [binary, *policy, *(arguments or ["--help"])], {**os.environ, "DATABASE_URL": url}
