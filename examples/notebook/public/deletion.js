@@ -3,6 +3,7 @@
 import { follower, onUse, whileShown } from "./actions.js";
 import { call, nullOn } from "./api.js";
 import { unsentWork } from "./desk.js";
+import { NO_ANSWER, withdraw } from "./messages.js";
 import { deletion, session } from "./storage.js";
 import { spellDeadline, spellPeriod } from "./time.js";
 import { byId, confirmed, focusHeading } from "./view.js";
@@ -38,6 +39,8 @@ const follow = follower((/** @type {Deletion | null} */ answer) => {
   const [heading, words] = WORDS[answer.standing](spellDeadline(answer.due_at));
   // A screen reader would read out the same words at each refresh.
   if (byId("standing").textContent === words) return;
+  // The server has now said what became of a tap that got no answer.
+  withdraw(NO_ANSWER);
   const hadFocus = document.activeElement === byId("stay");
   [byId("leaving-heading").textContent, byId("standing").textContent] = [heading, words];
   byId("stay").hidden = heading !== ASKED;

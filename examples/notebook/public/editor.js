@@ -1,7 +1,7 @@
 // The form in which a share is written, or replaced.
 
 import { onUse } from "./actions.js";
-import { call, nullOn } from "./api.js";
+import { call, hasStatus, nullOn } from "./api.js";
 import { Draft } from "./drafts.js";
 import { newId } from "./ids.js";
 import { tell } from "./messages.js";
@@ -10,11 +10,14 @@ import { byId, confirmed, find } from "./view.js";
 const title = find("#title", HTMLInputElement);
 const body = find("#body", HTMLTextAreaElement);
 const expiry = find("#expiry", HTMLInputElement);
-/** The share that publishing is to replace, and what `expiry` first showed of it. */
+/** The share that publishing is to replace, what `expiry` first showed of it, and its text's digest then. */
 const replaced = find("#replaced", HTMLInputElement);
 const oldExpiry = find("#old-expiry", HTMLInputElement);
+const oldText = find("#old-text", HTMLInputElement);
 /** Names the text from its first publish until it is changed, so that a retry makes no second share. */
 const key = find("#publish-key", HTMLInputElement);
+/** The key of this draft's first publish that got no answer. */
+const firstKey = find("#first-key", HTMLInputElement);
 
 const form = find("#editor", HTMLFormElement);
 // It comes before the draft's own listener, which stores the key.
@@ -40,6 +43,33 @@ function localTime(time) {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
+/** @typedef {{ title: string, body: string }} Text */
+
+/** @param {Text} text */
+async function digestOf({ title, body }) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify([title, body])));
+  return new Uint8Array(digest).join();
+}
+
+/** @param {string} slug */
+const readShare = (slug) => call("GET", `/api/snapshots/${slug}`).catch(nullOn(404, 410));
+
+/**
+ * Asks first, if the share has got another text since it was opened here.
+ * @param {string} slug
+ * @param {Text} text
+ */
+async function mayReplace(slug, text) {
+  const current = await readShare(slug);
+  // It has this text already if only the answer to an earlier attempt was lost.
+  if (!current || [oldText.value, await digestOf(text)].includes(await digestOf(current))) return true;
+  return confirmed({
+    question: "Overwrite the newer text?",
+    consequence: "This share was changed after you began to edit it. To read that text first, open the share’s link.",
+    agree: "Overwrite it",
+  });
+}
+
 /** @param {string} text */
 function setKey(text) {
   key.value = text;
@@ -63,10 +93,10 @@ async function publishNew(share) {
 /**
  * @param {string} slug
  * @param {object} share
- * @returns {Promise<string>} the key that the text had when it was sent
+ * @param {string} sent the key that the text had when it was read
+ * @returns {Promise<string>} that key
  */
-async function replace(slug, share) {
-  const sent = key.value;
+async function replace(slug, share, sent) {
   if (await call("POST", "/api/publish", { body: { ...share, slug } }).catch(nullOn(404, 410))) return sent;
   stopReplacing(slug);
   onShares.change();
@@ -80,16 +110,23 @@ async function publish() {
   const isKept = slug && expiry.value === oldExpiry.value;
   const ending = isKept ? {} : { expires_at: expiry.value ? new Date(expiry.value).toISOString() : null };
   const share = { title: title.value, body: body.value, ...ending };
-  const sent = await (slug ? replace(slug, share) : publishNew(share));
+  const [typed, earlier] = [key.value, firstKey.value];
+  if (slug && !(await mayReplace(slug, share))) return;
+  const sent = await (slug ? replace(slug, share, typed) : publishNew(share)).catch((error) => {
+    if (!slug && hasStatus(error, 0)) firstKey.value ||= typed;
+    draft.keep();
+    throw error;
+  });
   // Whatever was typed meanwhile stays.
   if (key.value === sent) draft.clear();
   onShares.change();
-  tell(slug ? "Replaced. Its link is the same." : "Published. Its link is in the list below.");
+  const where = earlier && earlier !== typed ? "The text that got no answer may be published too, so check the list below." : "Its link is in the list below.";
+  tell(slug ? "Replaced. Its link is the same." : `Published. ${where}`);
 }
 
 /** @param {{ slug: string, expires_at: string | null }} share */
 export async function edit({ slug, expires_at }) {
-  const snapshot = await call("GET", `/api/snapshots/${slug}`).catch(nullOn(404, 410));
+  const snapshot = await readShare(slug);
   if (!snapshot) {
     onShares.change();
     throw new Error("That share has ended, so it cannot be edited.");
@@ -100,6 +137,7 @@ export async function edit({ slug, expires_at }) {
     agree: "Discard it",
   };
   if (!draft.isEmpty && !(await confirmed(words))) return;
+  oldText.value = await digestOf(snapshot);
   [title.value, body.value, replaced.value, key.value] = [snapshot.title, snapshot.body, slug, ""];
   expiry.value = oldExpiry.value = localTime(expires_at);
   draft.keep();
@@ -116,7 +154,10 @@ export function stopReplacing(slug) {
 }
 
 onUse(form, publish);
-onUse(byId("discard"), () => {
+onUse(byId("discard"), async () => {
+  const isChanged = oldText.value !== (await digestOf({ title: title.value, body: body.value }));
+  const words = { question: "Discard your changes?", consequence: "The share stays as it is.", agree: "Discard them" };
+  if (isChanged && !(await confirmed(words))) return;
   draft.clear();
   byId("editor-heading").focus();
 });

@@ -1,6 +1,6 @@
 // Fields that show a row's text, and save what is typed into them.
 
-import { on, state, textEdit, write } from "./data.js";
+import { on, rowsOf, state, textEdit, write } from "./data.js";
 import { newId } from "./ids.js";
 import { attempt, withdraw } from "./messages.js";
 import { park, unpark } from "./parked.js";
@@ -9,6 +9,7 @@ import { setAside } from "./rejected.js";
 /**
  * @typedef {HTMLInputElement | HTMLTextAreaElement} Field
  * @typedef {import("./data.js").Cell} Cell
+ * @typedef {import("./data.js").Change} Change
  */
 
 /** How long after the last key a text is saved, in milliseconds. */
@@ -110,6 +111,16 @@ export async function saveEdits(isWanted = () => true) {
       on.change();
     }
   }
+}
+
+/**
+ * Deletes the cell's row, unless another device has changed that text by the time that this is sent.
+ * @param {Cell} cell
+ */
+export async function deleteRow({ table, id, name }) {
+  await saveEdits();
+  const text = rowsOf(table).find((row) => row.id === id)?.[name] ?? null;
+  await write(/** @type {Change} */ ({ table, id, delete: true, expected: { [name]: text } }));
 }
 
 /** @returns {boolean} whether all that has been typed is sure to outlast the page */

@@ -27,8 +27,10 @@ onSession.end = () => attempt(onSessionEnd);
 // Another tab has signed in or out. This one must not act for an account that it does not show.
 addEventListener("storage", ({ key }) => {
   if (key !== session.key && key !== null) return;
-  if (session.get()) location.reload();
-  else attempt(onSessionEnd);
+  if (!session.get()) return attempt(onSessionEnd);
+  // Whoever has signed in may be the browser's next user.
+  deletion.clear();
+  location.reload();
 });
 
 // Going back can bring the page out of the browser's memory, as it was when it was left.

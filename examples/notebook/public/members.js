@@ -69,7 +69,7 @@ async function add() {
   const present = (await load(id)).find((it) => fold(it.handle) === fold(name));
   if (!present) await call("POST", pathOf(id), { body: { handle: name } });
   if (handle.value === name) handle.value = "";
-  tell(present ? `${present.handle} is a member already.` : "Added. They see the project now.");
+  tell(present ? `${present.handle} is a member already.` : "Added. They are a member now.");
   await refreshMembers();
 }
 
@@ -92,7 +92,7 @@ async function leave(id) {
   const isLast = present.length === 1;
   const words = isLast
     ? { question: "Erase this project?", consequence: "You are its last member, so leaving erases it with its tasks.", agree: "Leave and erase it" }
-    : { question: "Leave this project?", consequence: "Its tasks stay with the others.", agree: "Leave it" };
+    : { question: "Leave this project?", consequence: "Its tasks stay with the others, until the last of them leaves or has their account erased.", agree: "Leave it" };
   if (!(await confirmed(words))) return;
   try {
     // The others may have left while the question was shown.

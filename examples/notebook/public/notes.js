@@ -3,7 +3,7 @@
 import { onUse } from "./actions.js";
 import { rowsOf, state, write } from "./data.js";
 import { onAdd } from "./drafts.js";
-import { connectEdits, showText } from "./edits.js";
+import { connectEdits, deleteRow, showText } from "./edits.js";
 import { fold } from "./folding.js";
 import { newId } from "./ids.js";
 import { showList } from "./lists.js";
@@ -44,7 +44,7 @@ async function remove(id) {
     consequence: "It goes from all your devices.",
     agree: "Delete it",
   };
-  if (await confirmed(words)) await write({ table: "notes", id, delete: true });
+  if (await confirmed(words)) await deleteRow({ table: "notes", id, name: "text" });
 }
 
 export function showNotes() {

@@ -85,7 +85,7 @@ const kind = {
     });
   },
   show(item, { rejected }) {
-    find(".use", HTMLElement, item).hidden = rejected.why !== "outdated" || !currentRow(rejected);
+    find(".use", HTMLElement, item).hidden = rejected.why !== "outdated" || rejected.text === undefined || !currentRow(rejected);
   },
 };
 

@@ -3,7 +3,7 @@
 import { onUse } from "./actions.js";
 import { rowsOf, state, write } from "./data.js";
 import { onAdd } from "./drafts.js";
-import { connectEdits, showText } from "./edits.js";
+import { connectEdits, deleteRow, showText } from "./edits.js";
 import { newId } from "./ids.js";
 import { showList } from "./lists.js";
 import { members } from "./members.js";
@@ -51,7 +51,7 @@ const task = {
     connectEdits(title, { table: "tasks", id, name: "title" });
     done.addEventListener("change", () => change({ done: done.checked }));
     assignee.addEventListener("change", () => change({ assignee_id: assignee.value || null }));
-    onUse(find("button", HTMLElement, item), () => write({ table: "tasks", id, delete: true }));
+    onUse(find("button", HTMLElement, item), () => deleteRow({ table: "tasks", id, name: "title" }));
   },
   /** @type {(item: HTMLElement, row: Row) => void} */
   show(item, row) {

@@ -74,7 +74,7 @@ def site(project):
 def test_a_projects_own_suite_passes_and_leaves_the_real_state_and_files_alone(any_project):
     site = Site(any_project)
     output = site.manage("test", "--noinput")
-    assert "Ran 13 tests" in output and "Destroying test database" in output
+    assert "Ran 14 tests" in output and "Destroying test database" in output
     assert ("skipped" in output) == (any_project.database == "sqlite")
     assert not (site.folder / ".oblivio").exists()
     assert site.upload.exists()
@@ -84,7 +84,7 @@ def test_that_suite_passes_in_parallel_on_sqlite_files(site):
     site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
     site.set("DATABASES['default']['OPTIONS'] = {'transaction_mode': 'IMMEDIATE'}")
     output = site.manage("test", "--parallel", "2")
-    assert "Ran 13 tests" in output and "skipped" not in output
+    assert "Ran 14 tests" in output and "skipped" not in output
 
 
 def test_a_store_is_real_in_tests_if_the_settings_say_so(site):

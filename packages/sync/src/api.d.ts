@@ -48,7 +48,7 @@ export type Change<S extends Schema = Schema> = {
         /** The values that this edit replaces. If the server has others by then, it is rejected as `outdated`. */
         expected?: Patch<S[N]>;
       }
-    | { table: N; id: string; delete: true };
+    | { table: N; id: string; delete: true; expected?: Patch<S[N]> };
 }[Name<S>];
 
 export type RejectionCode = "invalid" | "forbidden" | "deleted" | "refused" | "outdated";

@@ -88,13 +88,13 @@ export async function lastExpecting({ meta, outbox }) {
 function findOutdated(row, pending, sent) {
   let current = row;
   return pending.filter(({ change, expected = {} }) => {
-    if (!("set" in change)) return false;
+    const set = "set" in change ? change.set : {};
     // The server may have a later change of ours already, if only its answer was lost.
     const ours = pending.map((it) => it.change).filter(({ seq }) => seq > change.seq && seq <= sent);
-    const sets = [expected, change.set, ...ours.flatMap((it) => ("set" in it ? [it.set] : []))];
-    const isKnown = (/** @type {string} */ field) => sets.some((set) => Object.hasOwn(set, field) && isSame(set[field], current[field]));
+    const sets = [expected, set, ...ours.flatMap((it) => ("set" in it ? [it.set] : []))];
+    const isKnown = (/** @type {string} */ field) => sets.some((it) => Object.hasOwn(it, field) && isSame(it[field], current[field]));
     if (!Object.keys(expected).every(isKnown)) return true;
-    current = { ...current, ...change.set };
+    current = { ...current, ...set };
     return false;
   });
 }

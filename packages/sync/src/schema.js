@@ -170,14 +170,13 @@ export class Tables {
     const table = this.get(change?.table);
     const { id, set, expected } = change;
     checkId("the row's id", id);
-    if (change.delete === true && set === undefined && expected === undefined) {
-      return { table, change: { table: table.name, id, delete: true } };
-    }
-    if (change.delete || !isPlainObject(set)) throw invalid("a change needs either `set`, an object, or `delete: true`");
-    const checked = { table, change: { table: table.name, id, set: checkValues(table, set) } };
+    const values = !change.delete && isPlainObject(set) ? checkValues(table, set) : null;
+    if (!values && (change.delete !== true || set !== undefined)) throw invalid("a change needs either `set`, an object, or `delete: true`");
+    /** @type {CheckedChange} */
+    const checked = { table, change: { table: table.name, id, ...(values ? { set: values } : { delete: true }) } };
     if (expected === undefined) return checked;
-    if (table.isLocal || !isPlainObject(expected) || !Object.keys(expected).every((field) => Object.hasOwn(checked.change.set, field))) {
-      throw invalid("`expected` needs a synced table, and may have only fields that `set` has");
+    if (table.isLocal || !isPlainObject(expected) || (values && !Object.keys(expected).every((field) => Object.hasOwn(values, field)))) {
+      throw invalid("`expected` needs a synced table, and beside `set` may have only fields that `set` has");
     }
     return { ...checked, expected: checkValues(table, expected) };
   }

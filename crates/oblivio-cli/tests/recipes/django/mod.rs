@@ -198,14 +198,13 @@ fn a_second_tap_gets_the_answer_of_the_first_whether_it_comes_with_it_or_later()
     site.app.says("Subject: Your account will be deleted")?;
     assert_eq!(site.app.times_said("To: ann@example.test")?, 1);
 
-    let keep = || with(&proof, "POST /standing/").form(&[("csrfmiddlewaretoken", CSRF)]);
+    let form = [("csrfmiddlewaretoken", CSRF), ("account", "1")];
+    let keep = || with(&proof, "POST /standing/").form(&form);
     for answer in three_taps(keep)? {
         ensure_led_to(&answer, &proof, "Your account is kept")?;
     }
     // The form that was left open deletes nothing.
-    let stale = site.delete(&ann, CSRF, "ann-password").expect(302)?;
-    assert_eq!(stale.header("location"), Some("/login/"));
-    Ok(())
+    site.delete(&ann, CSRF, "ann-password").expect(409)?.saying("did nothing").map(drop)
 }
 
 /// Two at once, and one after them.

@@ -115,6 +115,12 @@ fn the_next_user_of_the_browser_neither_gets_the_undo_nor_destroys_it() -> Resul
     sees_without_undo(&browser, "Signed in as bob")?;
 
     as_ann(&site, &browser, UNDO)?;
+    browser.evaluate("fetch('/login/').then(() => {})")?;
+    browser.click(UNDO)?;
+    sees_without_undo(&browser, "that button did nothing")?;
+    browser.inspect("django-out-of-date")?;
+
+    as_ann(&site, &browser, UNDO)?;
     browser.click("Sign out")?;
     browser.sees(SIGN_IN_PAGE)?;
     browser.open(&standing)?;

@@ -128,3 +128,22 @@ fn no_period_is_overstated() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_sign_in_in_another_tab_ends_this_tabs_offer_to_keep_the_account() -> Result<()> {
+    let Some(visit) = Visit::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    notebook.zoe()?;
+    visit.arrive(&notebook, "notes")?;
+    visit.delete_account()?;
+    visit.sees("Keep my account")?;
+
+    // A frame is another window of the origin, so the page is told of what it stores.
+    visit.evaluate(
+        "document.body.appendChild(document.createElement('iframe'))
+            .contentWindow.localStorage.setItem('notebook.session', '\"of someone who has left again\"')",
+    )?;
+
+    visit.sees("Who you are")?;
+    visit.sees_no("Keep my account")
+}

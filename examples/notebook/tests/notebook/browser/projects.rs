@@ -62,7 +62,7 @@ fn adding_and_leaving_say_what_is_so_at_that_moment() -> Result<()> {
     visit.enter("New member", "BOB")?;
     visit.sees("Bob is a member already.")?;
     visit.tap("Leave")?;
-    visit.sees("Its tasks stay with the others.")?;
+    visit.sees("Its tasks stay with the others, until")?;
 
     notebook.by(&bob, &format!("DELETE /api/projects/p/members/{}", bob.person.id)).expect(204)?;
     visit.click("Leave it")?;

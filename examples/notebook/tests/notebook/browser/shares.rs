@@ -98,6 +98,44 @@ fn a_publish_that_is_retried_makes_one_share() -> Result<()> {
 }
 
 #[test]
+fn a_publish_that_is_corrected_after_a_lost_answer_points_at_the_first() -> Result<()> {
+    let Some(visit) = Visit::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    notebook.zoe()?;
+    visit.arrive(&notebook, "shares")?;
+    visit.lose_answer("/api/publish")?;
+    visit.publish("Once", "a")?;
+    visit.sees("may or may not have been done")?;
+
+    visit.append("#body", "b")?;
+    visit.click("Publish")?;
+
+    visit.sees("The text that got no answer may be published too")
+}
+
+#[test]
+fn a_replacement_asks_before_it_overwrites_a_newer_text() -> Result<()> {
+    let Some(visit) = Visit::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    let zoe = notebook.zoe()?.person;
+    let slug = notebook.publish(&zoe, "Tides", "low")?;
+    let has = |body| notebook.call(&format!("GET /api/snapshots/{slug}")).expect(200)?.saying(body);
+    visit.arrive(&notebook, "shares")?;
+    visit.click("Edit")?;
+    visit.sees("Edit your share")?;
+    visit.append("#body", " at noon")?;
+    let newer = json!({ "slug": slug, "title": "Tides", "body": "high" });
+    notebook.publishing(&zoe, newer).expect(200)?;
+
+    visit.click("Replace")?;
+    visit.sees("Overwrite the newer text?")?;
+    has("high")?;
+    visit.click("Overwrite it")?;
+    visit.sees("Replaced.")?;
+    has("low at noon").map(drop)
+}
+
+#[test]
 fn the_list_follows_another_device() -> Result<()> {
     let Some(visit) = Visit::start()? else { return Ok(()) };
     let notebook = Notebook::start(PATIENT)?;

@@ -59,6 +59,32 @@ fn every_change_that_is_not_saved_is_listed_with_its_text_and_no_newer_text_is_l
 }
 
 #[test]
+fn an_offline_delete_does_not_take_text_that_was_written_later() -> Result<()> {
+    let Some(visit) = Visit::start()? else { return Ok(()) };
+    let notebook = Notebook::start(PATIENT)?;
+    let zoe = notebook.zoe()?;
+    notebook.push(&zoe, [note("a", "Milk"), note("b", "Tea")])?;
+    visit.arrive(&notebook, "notes")?;
+    visit.go_offline()?;
+    visit.append("[data-id=b] textarea", " for two")?;
+    for id in ["a", "b"] {
+        visit.evaluate(&format!("document.querySelector('[data-id={id}] button').click()"))?;
+        visit.click("Delete it")?;
+        visit.until(&format!("!document.querySelector('[data-id={id}]')"))?;
+    }
+    notebook.push(&zoe, [note("a", "Milk and bread")])?;
+
+    visit.go_online()?;
+
+    visit.sees("that newer text stays")?;
+    visit.sees_no("to send")?;
+    visit.sees_no("Use my text instead")?;
+    visit.sees_values(NOTE, json!(["Milk and bread"]))?;
+    assert_eq!(notebook.rows(&zoe)?["notes/a"]["text"], "Milk and bread");
+    Ok(())
+}
+
+#[test]
 fn an_edit_whose_answer_was_lost_is_not_taken_for_someone_elses() -> Result<()> {
     let Some(visit) = Visit::start()? else { return Ok(()) };
     let notebook = Notebook::start(PATIENT)?;

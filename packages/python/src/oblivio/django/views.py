@@ -94,6 +94,17 @@ class UndoView(SignInView):
         return redirect(settings.LOGIN_URL)
 
 
+def _out_of_date(request: HttpRequest) -> HttpResponse:
+    return render(request, "oblivio/out_of_date.html", status=409)
+
+
+class _LateDelete(UndoView):
+    """The delete form, sent after its session has ended."""
+
+    def admit(self, form: AuthenticationForm) -> HttpResponse:
+        return _out_of_date(self.request)
+
+
 class DeleteView(_Page):
     """Says what deleting means. A POST with the password opens the case."""
 
@@ -108,9 +119,9 @@ class DeleteView(_Page):
         user: Any = request.user
         if not user.is_authenticated:
             # A second tap, after the first has ended the session.
-            if "password" not in request.POST:
-                return redirect("oblivio:standing")
-            return UndoView.as_view()(request)
+            if "password" in request.POST:
+                return _LateDelete.as_view()(request)
+            return redirect("oblivio:standing") if proven_id(request) else _out_of_date(request)
         if error := self.why_unconfirmed(request):
             return self._page(request, error, status=403)
         try:
@@ -147,13 +158,18 @@ class StandingView(_Page):
     def get(self, request: HttpRequest) -> HttpResponseBase:
         if (id := self._proven_id(request)) is None:
             return self._leave(request)
-        context = standing_context(standing_of(find_user(id)))
+        user = find_user(id)
+        context = standing_context(standing_of(user))
+        context |= {"account": id, "name": user and user.get_username()}
         context["sign_in_url"] = resolve_url(settings.LOGIN_URL)
         return render(request, self.template_name, context)
 
     def post(self, request: HttpRequest) -> HttpResponseBase:
-        if (id := self._proven_id(request)) is None or "leave" in request.POST:
+        if "leave" in request.POST:
             return self._leave(request)
+        # Another tab may have proved another account since the page was drawn.
+        if (id := self._proven_id(request)) is None or id != request.POST.get("account"):
+            return _out_of_date(request)
         if case := standing_of(find_user(id)).case:
             try:
                 get_handle().cancel(Case(case), by=_BY)

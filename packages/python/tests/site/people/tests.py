@@ -78,7 +78,19 @@ class WithCommits(People, TransactionTestCase):
         if connection.vendor == "sqlite" and connection.is_in_memory_db():
             self.skipTest("the binary cannot reach a database in memory")
         super().setUp()
+        self.ann_id = str(self.ann.pk)
         events.clear()
+
+    def keep(self, client):
+        return client.post("/account/standing/", {"account": self.ann_id}, follow=True)
+
+    def test_her_page_does_not_keep_the_account_that_another_tab_has_proved(self):
+        self.assertContains(self.client.post("/account/delete/", ANN, follow=True), "of ann@")
+        self.client.force_login(self.bob)
+        self.assertContains(self.client.post("/account/delete/", follow=True), "of bob@")
+
+        self.assertContains(self.keep(self.client), "did nothing", status_code=409)
+        self.assertEqual([case.state for case in get_handle().cases()], ["pending"] * 2)
 
     def test_the_button_ends_every_session_and_is_undone_from_another_browser(self):
         phone, tablet = Client(), Client()
@@ -92,7 +104,7 @@ class WithCommits(People, TransactionTestCase):
             self.assertContains(page, "Keep my account")
         self.assertEqual(events, [("profile_suspended", True), ("sessions_revoked", True)])
         self.assertContains(tablet.post("/account/undo/", ANN, follow=True), "Keep my account")
-        self.assertContains(tablet.post("/account/standing/", follow=True), "is kept")
+        self.assertContains(self.keep(tablet), "is kept")
 
         self.assertEqual(phone.get("/").status_code, 302)
         self.assertEqual(tablet.post("/account/undo/", ANN).url, "/sign-in/")
@@ -116,7 +128,7 @@ class WithCommits(People, TransactionTestCase):
 
         self.assertIn("erased: 1", output.getvalue())
         self.assert_left(self.bob)
-        self.assertContains(self.client.post("/account/standing/", follow=True), "too late")
+        self.assertContains(self.keep(self.client), "too late")
 
     def test_a_user_without_a_password_needs_a_recent_sign_in(self):
         with mock.patch("time.time", return_value=time.time() - 3600):
@@ -139,5 +151,5 @@ class WithCommits(People, TransactionTestCase):
 
         get_handle().request(account_id(self.ann))
         self.client.cookies["oblivio_proof"] = str(self.ann.pk)
-        self.assertEqual(self.client.post("/account/standing/").url, "/sign-in/")
+        self.assertContains(self.keep(self.client), "did nothing", status_code=409)
         self.assertEqual(get_handle().status(account_id(self.ann)).state, "pending")
