@@ -10,7 +10,6 @@ mod id_file;
 mod output;
 mod progress;
 mod render;
-mod rpc;
 mod selection;
 
 use std::process::ExitCode;

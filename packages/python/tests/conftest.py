@@ -1,6 +1,7 @@
 """A small application on each database. `scripts/test-python` starts the servers."""
 
 import os
+import signal
 import sqlite3
 import time
 import uuid
@@ -98,6 +99,12 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c():
+    """A shell has its background jobs ignore the signal."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

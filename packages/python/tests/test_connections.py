@@ -142,6 +142,8 @@ def test_a_database_in_memory_can_be_erased_from(project):
         connection.executescript(SCHEMA)
         with oblivio.Oblivio(project.policy, database_url=":memory:", state="memory") as handle:
             assert handle.erase_within(connection, 1).found
+            with pytest.raises(oblivio.InputError, match="keep the test's database in a file"):
+                handle.request(2)
         assert connection.execute("SELECT id FROM posts").fetchall() == [(3,), (4,)]
 
 

@@ -11,6 +11,7 @@ mod keys;
 mod orphans;
 mod policy;
 mod receipts;
+mod rpc;
 mod serve;
 mod state;
 mod subjects;
@@ -51,7 +52,7 @@ pub async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Receipt(command) => receipts::run(context, command).await,
         Command::State(command) => state::state(context, command).await,
         Command::Ledger(command) => state::ledger(context, command).await,
-        Command::Rpc => crate::rpc::run().await,
+        Command::Rpc => rpc::run().await,
         Command::Completions { shell } => help::completions(shell, context.output),
         Command::Man { folder } => help::man(&folder),
     };

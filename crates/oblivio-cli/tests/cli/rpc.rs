@@ -59,6 +59,7 @@ fn a_call_that_is_wrong_is_refused_before_it_does_anything() -> Result<()> {
         ("erase", json!({ "whom": ["1"], "dry_run": true }), "no argument `dry_run`"),
         ("erase", json!({ "whom": [1] }), "`whom` is missing or has the wrong form"),
         ("request", json!({ "whom": { "email": ANN } }), "`whom` is missing or has the wrong form"),
+        ("request", json!({ "whom": "1", "window": 14 }), "give a period"),
         ("set_clock", json!({ "time": "2100-01-01T00:00:00Z" }), "only with a state in memory"),
         ("purge", Value::Null, "no call `purge`"),
     ] {

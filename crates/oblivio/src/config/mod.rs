@@ -20,6 +20,7 @@ use self::connectors::validate_connectors;
 pub(crate) use self::connectors::{
     LIFTS_BANS, LIFTS_BANS_FIX, gives_access, is_custom, is_file_system, is_read_only,
 };
+pub(crate) use self::overrides::ensure_reachable;
 pub(crate) use self::secrets::is_set;
 pub use self::secrets::secret;
 use crate::checked::{ABSENT_PART, Checked};

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use oblivio_db::Address;
+
 use super::Config;
 use crate::error::{Error, Result};
 
@@ -10,8 +12,19 @@ use crate::error::{Error, Result};
 /// the state is read while it is being written.
 const MEMORY: &str = "/dev/shm";
 const IN_MEMORY: &str = ":memory:";
-/// Stands for such a database. No file has the name, so any other use of it fails.
-const UNREACHABLE: &str = "only erase_within can reach a database in memory";
+/// Stands for such a database. No file has the name.
+const UNREACHABLE: &str = "a database in memory";
+
+/// Fails for the address that stands for a database in the caller's memory.
+pub(crate) fn ensure_reachable(address: &Address) -> Result<()> {
+    match address.path().is_some_and(|path| path.ends_with(UNREACHABLE)) {
+        true => Err(Error::input(
+            "only `erase_within` can reach a database in memory; for this call, keep the test's \
+             database in a file, and commit its rows",
+        )),
+        false => Ok(()),
+    }
+}
 
 impl Config {
     pub fn keep_state_in_memory(&mut self) -> Result<()> {

@@ -7,7 +7,7 @@ use oblivio_db::Address;
 
 use super::Source;
 use super::sql::SqlSource;
-use crate::config::Config;
+use crate::config::{Config, ensure_reachable};
 use crate::context::{Context, Planned};
 use crate::error::{Answer, Error, OrDatabase, Result};
 
@@ -65,7 +65,10 @@ pub(crate) struct SourceConnection(oblivio_db::Connection);
 
 impl SourceConnection {
     pub fn open(address: &Address) -> Answer<'_, Self> {
-        Box::pin(async { oblivio_db::Connection::open(address).await.map(Self).or_database() })
+        Box::pin(async {
+            ensure_reachable(address)?;
+            oblivio_db::Connection::open(address).await.map(Self).or_database()
+        })
     }
 
     pub fn source(&mut self) -> SqlSource<'_> {

@@ -53,7 +53,14 @@ impl Arguments {
 
     pub fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<T> {
         // The parser's own words would quote the value, which may name a person.
-        let wrong = |_| BadInput(format!("the argument `{name}` is missing or has the wrong form"));
+        let example = match name {
+            "window" | "min_age" => "; give a period, such as \"14d\"",
+            "issued_at" | "session_until" | "time" => "; give a date and time, and not a number",
+            _ => "",
+        };
+        let wrong = |_| {
+            BadInput(format!("the argument `{name}` is missing or has the wrong form{example}"))
+        };
         Ok(serde_json::from_value(self.0.remove(name).unwrap_or_default()).map_err(wrong)?)
     }
 
