@@ -271,7 +271,7 @@ fn in_german_on_a_phone_a_person_gets_their_copy_and_a_guest_is_erased() -> Resu
     open(&site.link(&mailpit, 3)?)?;
     see("confirm-guest", "14 Tage")?;
     browser.click("Daten löschen")?;
-    see("pending-guest", "Daten")?;
+    see("pending-guest", "Zurückziehen und Daten behalten")?;
     says(4, "UTC")?;
     for days in [15, 16] {
         site.app.work_after(days * 24 * HOUR)?;
