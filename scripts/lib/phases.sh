@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # Times the phases of a run.
 
-# phase NAME COMMAND...: runs the command, and says how long it took.
+# phase NAME COMMAND...: runs the command, says how long it took, and has its status.
 phase() {
-  local name=$1 start=$SECONDS
+  local name=$1 start=$SECONDS status=0
   shift
-  "$@"
+  "$@" || status=$?
   echo "time: $name took $((SECONDS - start)) s" >&2
+  return "$status"
 }
 
 # keep_files_in_memory: has the tests and their databases use /dev/shm, where that has 4 GiB free.
