@@ -17,7 +17,6 @@ mod state;
 mod subjects;
 mod worker;
 
-pub use self::state::export_ledger_to;
 use crate::args::Command;
 use crate::context::Context;
 use crate::exit::Exit;

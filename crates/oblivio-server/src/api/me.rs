@@ -13,12 +13,8 @@ use utoipa::ToSchema;
 use super::bodies::Case;
 use super::extract::Fields;
 use super::standing::{Standing, no_account};
-use crate::app::{App, Shared, owner};
+use crate::app::{Shared, owner};
 use crate::token_check::{User, refused};
-
-/// The JWT that asks for a deletion is a ticket for its case, or for `None` until that is open. The
-/// request revokes the JWT, and an answer that got lost must not take the undo with it.
-const ASKED: &str = "the token that asked for a deletion";
 
 /// What the person may add.
 #[derive(Deserialize, ToSchema)]
@@ -97,7 +93,8 @@ pub(super) async fn show(
         (Some(refusal), Some(id)) => {
             let details = app.state.account_details(id).await?;
             let summary = &details.status.summary;
-            if !has_signed_in_since(&user, summary) && !has_asked(&app, &headers, summary).await? {
+            let token = bearer(&headers).unwrap_or_default();
+            if !has_signed_in_since(&user, summary) && !app.state.has_asked(token, summary).await? {
                 return Err(refused(StatusCode::UNAUTHORIZED, refusal));
             }
             Standing::of(&app, &details)?
@@ -114,12 +111,6 @@ pub(super) async fn show(
 fn has_signed_in_since(user: &User, summary: &Summary) -> bool {
     let ended = summary.opened_at.max(summary.revoked_at);
     user.signed_in_at.min(user.issued_at) > ended
-}
-
-async fn has_asked(app: &App, headers: &HeaderMap, summary: &Summary) -> Result<bool> {
-    let asked: Option<Option<String>> =
-        app.state.read_ticket(ASKED, bearer(headers).unwrap_or_default()).await?;
-    Ok(asked.is_some_and(|case| case.is_none() || summary.case.is_none() || case == summary.case))
 }
 
 /// Delete my account
@@ -143,12 +134,8 @@ pub(super) async fn request(
     let subject = user.subject.ok_or_else(no_account)?;
     let (token, now) = (bearer(&headers).unwrap_or_default(), app.now());
     let until = app.policy.auth.as_ref().map_or(now, |auth| auth.fresh.end(now));
-    app.state.keep_ticket(ASKED, token, &None::<String>, until).await?;
-    let requested = app.oblivio.request_own(&subject, origin).await;
-    let case = requested.as_ref().ok().and_then(|summary| summary.case.as_deref());
-    // A request that opened no case leaves a ticket for none.
-    let kept = app.state.keep_ticket(ASKED, token, &case.or(Some("")), until).await;
-    kept.unwrap_or_else(|error| app.warn(error.to_string()));
+    let request = app.oblivio.request_own(&subject, origin);
+    let requested = app.state.request_in_session(token, until, request).await?;
     let summary = requested.map_err(Problem::for_the_person)?;
     let cancel_token =
         app.oblivio.cancel_token(summary.case.as_deref().unwrap_or_default()).await?;

@@ -22,6 +22,9 @@ use crate::report::Summary;
 use crate::source::{Need, Planned};
 use crate::state::{ApiKey, Counters, DueMail, State};
 
+/// The session that asks for a deletion is a ticket for its case, or for `None` until that is open.
+const ASKED: &str = "the session that asked for a deletion";
+
 /// The parts of the policy that a server acts on, as they were written. Read a value that may be
 /// `env:NAME` with [`secret`](crate::server::secret).
 #[derive(Clone)]
@@ -174,6 +177,31 @@ impl ServerState {
     /// Counts cases and events, for monitoring.
     pub fn counters(&self) -> BoxFuture<'_, Result<Counters>> {
         Box::pin(self.cache.read(|| async { self.cache.state().await?.counters().await }))
+    }
+
+    /// Runs `request`, and knows the secret `session` as its asker until `until`. The request ends
+    /// the session, and an answer that got lost must not take the undo with it. With the outer error,
+    /// the request has not run.
+    pub async fn request_in_session(
+        &self,
+        session: &str,
+        until: Timestamp,
+        request: impl Future<Output = Result<Summary>>,
+    ) -> Result<Result<Summary>> {
+        self.keep_ticket(ASKED, session, &None::<String>, until).await?;
+        let requested = request.await;
+        let case = requested.as_ref().ok().and_then(|summary| summary.case.as_deref());
+        // A request that opened no case leaves a ticket for none.
+        let kept = self.keep_ticket(ASKED, session, &case.or(Some("")), until).await;
+        kept.unwrap_or_else(|error| self.cache.context.warn(error.to_string()));
+        Ok(requested)
+    }
+
+    /// Whether `session` has [asked](Self::request_in_session) for the case of this account.
+    pub async fn has_asked(&self, session: &str, account: &Summary) -> Result<bool> {
+        let asked: Option<Option<String>> = self.read_ticket(ASKED, session).await?;
+        Ok(asked
+            .is_some_and(|case| case.is_none() || account.case.is_none() || case == account.case))
     }
 
     /// As [`Oblivio::cases`].

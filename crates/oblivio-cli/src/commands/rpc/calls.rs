@@ -17,7 +17,7 @@ use super::client::Call;
 use super::failure::findings;
 use super::handle::Handle;
 use super::{owner, relay};
-use crate::commands::export_ledger_to;
+use crate::commands::state::export_ledger_to;
 use crate::destination::ensure_overwritable;
 use crate::exit::BadInput;
 
