@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Provides what the Python package's tests need. Source tools.sh and services.sh first.
+# Provides the Pythons that the tests and the linters need. Source tools.sh and services.sh first.
 
 : "${tools_folder:?source scripts/lib/tools.sh first}"
 
@@ -21,4 +21,11 @@ provide_python() {
   provide_pinned test-python python "$(<"$package/requirements-dev.txt")" -r "$package/requirements-dev.txt" &&
     launcher test-python-caller env "PYTHONPATH=$package/src" "$tools_folder/test-python/bin/python" \
       "$package/tests/caller.py"
+}
+
+# Puts `test-django` on the PATH: a Python with the Django recipe's packages and linters.
+provide_django() {
+  local pins
+  pins=$(cat examples/django/requirements*.txt) &&
+    provide_pinned test-django python "$pins" -r examples/django/requirements-dev.txt
 }

@@ -29,7 +29,6 @@ provide_service() {
       test-axe) from_npm axe-core@4.14.1 && launcher "$1" cat "$prefix/node_modules/axe-core/axe.min.js" ;;
       test-oidc-provider) install_oidc_provider ;;
       test-miniflare) install_miniflare ;;
-      test-django) from_pypi "$1" python -r examples/django/requirements-dev.txt ;;
       bench-django) from_pypi "$1" python Django==5.2.20 'psycopg[binary]==3.2.10' ;;
       *) false ;;
     esac
@@ -110,14 +109,4 @@ install_miniflare() {
   PATH=$prefix/bin:$PATH npm install --prefix "$prefix/app" --loglevel=error --ignore-scripts \
     --no-audit --no-fund miniflare@5.20261217.1 &&
     launcher test-miniflare env "NODE_PATH=$prefix/app/node_modules" "$prefix/bin/node"
-}
-
-# Puts `test-django` on the PATH: a Python with the Django recipe's packages and linters.
-provide_django() {
-  local pins installed=$tools_folder/django/pins
-  pins=$(cat examples/django/requirements*.txt) || return
-  [[ -f $installed && $(<"$installed") == "$pins" ]] && hash test-django 2>/dev/null && return
-  rm -f "$tools_folder/bin/test-django"
-  hash -r
-  provide_service test-django && echo "$pins" >"$installed"
 }
