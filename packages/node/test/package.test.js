@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -49,4 +49,20 @@ test("the packed files install with no network, script or Rust, and run", async 
   assert.deepEqual(await contents(), withoutAnn);
   const required = `const { Oblivio } = require("oblivio"); ${use}.gateAccount("${ANN}")`;
   assert.equal(run("node", "-e", `${required}.then((it) => console.log(it.refusal))`), "erased\n");
+});
+
+test("nothing is packed unless each package has the binary's version", (t) => {
+  for (const name of ["node", "sync"]) {
+    const copy = mkdtempSync(join(tmpdir(), "oblivio-versions-"));
+    t.after(() => rmSync(copy, { recursive: true, force: true }));
+    for (const path of ["scripts", "packages/node/package.json", "packages/sync/package.json"]) {
+      cpSync(here(`../../../${path}`), join(copy, path), { recursive: true });
+    }
+    // So that it has nothing to install.
+    symlinkSync(here("../node_modules"), join(copy, "packages/node/node_modules"));
+    writeFileSync(join(copy, `packages/${name}/package.json`), '{ "version": "0.0.1" }');
+    const { status, stderr } = spawnSync(join(copy, "scripts/package-node"), ["--bin", process.env.OBLIVIO_BINARY]);
+    assert.equal(status, 1);
+    assert.match(String(stderr), new RegExp(`is not oblivio 0.0.1, which packages/${name}/package.json names`));
+  }
 });
