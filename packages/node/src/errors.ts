@@ -22,6 +22,11 @@ export class ConnectionError extends InputError {
   override name = "ConnectionError";
 }
 
+/** A request to a webhook is not Oblivio's, or is too old. */
+export class SignatureError extends InputError {
+  override name = "SignatureError";
+}
+
 /** The policy is wrong, or does not fit the schema. */
 export class PolicyError extends OblivioError {
   override name = "PolicyError";

@@ -25,6 +25,7 @@ export {
   OblivioError,
   PolicyError,
   RefusedError,
+  SignatureError,
   UnsupportedPlatformError,
   VersionError,
 } from "./errors.js";
@@ -36,5 +37,7 @@ export { Oblivio } from "./oblivio.js";
 export { VERSION } from "./process/binary.js";
 export type { OblivioOptions } from "./process/supervisor.js";
 export { draft, type DraftOptions, updateDraft, verifyExport, verifyReceipt } from "./standalone.js";
+export type { Purge, WebhookBody, WebhookHeaders, WebhookOptions } from "./webhooks.js";
+export { verifyEvent, verifyPurge } from "./webhooks.js";
 export type { Transaction } from "./within/drivers.js";
 export { sqliteTransaction } from "./within/sqlite.js";

@@ -10,6 +10,7 @@ from . import results
 from ._asynchronous import AsyncOblivio
 from ._blocking import Oblivio
 from ._version import __version__
+from ._webhooks import verify_event, verify_purge
 from ._whom import AccountId, Case, Identifier, Recipient, Whom
 from .connectors import Presence, Provider, Store, Target
 from .errors import (
@@ -17,12 +18,14 @@ from .errors import (
     BinaryNotFoundError,
     ChildDiedError,
     ChildHungError,
+    ErasedUserError,
     Error,
     FailedError,
     InputError,
     NotFoundError,
     PolicyError,
     RefusedError,
+    SignatureError,
     TimedOutError,
     TransactionLostError,
     UnsupportedConnectionError,
@@ -39,6 +42,7 @@ __all__ = [
     "Case",
     "ChildDiedError",
     "ChildHungError",
+    "ErasedUserError",
     "Error",
     "Event",
     "FailedError",
@@ -54,6 +58,7 @@ __all__ = [
     "Recipient",
     "RefusedError",
     "Report",
+    "SignatureError",
     "Store",
     "Summary",
     "Target",
@@ -65,4 +70,6 @@ __all__ = [
     "Whom",
     "__version__",
     "results",
+    "verify_event",
+    "verify_purge",
 ]

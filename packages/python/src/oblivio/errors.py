@@ -25,6 +25,14 @@ class UnsupportedConnectionError(InputError):
     """`erase_within` cannot use this kind of connection, or one with these settings."""
 
 
+class SignatureError(InputError):
+    """A request to a webhook is not Oblivio's, or is too old."""
+
+
+class ErasedUserError(InputError):
+    """In Django, saving this object would bring an erased user back. The row is unchanged."""
+
+
 class PolicyError(Error):
     """The policy is wrong, or does not fit the schema. Nothing has changed."""
 

@@ -24,6 +24,7 @@ from .operations import (
     Notice,
     Orphans,
     Progress,
+    Purge,
     Worked,
 )
 from .reports import (
@@ -68,6 +69,7 @@ __all__ = [
     "Overview",
     "Place",
     "Progress",
+    "Purge",
     "Receipt",
     "Record",
     "Rehearsal",

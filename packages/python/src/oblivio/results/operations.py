@@ -30,6 +30,19 @@ class Event:
 
 
 @result
+class Purge:
+    """What a store of the kind `webhook` is to purge. A repeated delivery has the same `id`."""
+
+    id: str
+    keys: list[str]
+    prefixes: list[str]
+
+    def __repr__(self) -> str:
+        """Leaves the keys out, since they may name the person."""
+        return f"Purge(id={self.id!r})"
+
+
+@result
 class Notice:
     """A line of the worker's log. It names nobody."""
 
