@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from conftest import ANN, eventually
+from sqlalchemy import Column, Integer
+from sqlalchemy.orm import declarative_base
 
 import oblivio
 from oblivio import Case, Identifier
@@ -213,6 +215,15 @@ def test_a_wrong_argument_changes_nothing_and_is_not_quoted(project, handle, wro
         wrong(handle)
     assert not re.search(r"\bann\b", str(raised.value))
     assert project.contents() == before and handle.cases() == []
+
+
+def test_an_orms_object_is_refused_with_what_to_pass_instead(handle):
+    class User(declarative_base()):
+        __tablename__ = "users"
+        key = Column(Integer, primary_key=True)
+
+    with pytest.raises(oblivio.InputError, match="not a User; pass its primary key"):
+        handle.request(User(key=1))
 
 
 def test_an_unknown_account_is_not_found(handle):

@@ -63,9 +63,13 @@ class InTheTestsTransaction(People, TestCase):
     def test_a_user_can_sign_in(self):
         self.assertEqual(Client().post("/sign-in/", ANN).status_code, 302)
 
-    def test_another_models_row_is_not_taken_for_a_user(self):
+    def test_a_row_is_not_taken_for_a_user_nor_a_user_for_an_id(self):
         with self.assertRaises(oblivio.InputError):
             erase_within(Note.objects.first())
+        for user in self.ann, SimpleLazyObject(lambda: self.ann):
+            for call in get_handle().request, get_handle().suspend, get_handle().erase:
+                with self.assertRaisesRegex(oblivio.InputError, r"account_id\(user\)"):
+                    call(user)
         self.assert_left(self.ann, self.bob)
 
     def test_the_command_is_kept_from_the_real_state(self):
