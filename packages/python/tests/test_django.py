@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from conftest import Project
+from drivers import DATABASES
 
 from oblivio.django._database import url_of
 
@@ -16,6 +18,20 @@ CALL_COMMAND = "from django.core.management import call_command"
 PEOPLE = """
 for name in "ann", "bob":
     Note.objects.create(author=Person.objects.create(email=f"{name}@example.test"))
+"""
+SIGN_IN = """
+from django.contrib.auth.hashers import make_password
+from django.test import Client
+ann = Person.objects.create(email="ann@example.test", password=make_password("hers"))
+client = Client(headers={"host": "localhost"})
+sign_in = client.post("/sign-in/", {"username": ann.email, "password": "hers"})
+client.force_login(ann)
+client.get("/")
+print("answers:", sign_in.status_code, client.get("/").status_code)
+"""
+TOMBSTONE = """
+set = { email = "{unique}@erased.invalid", is_active = false, password = { sql = "''" } }
+clear = ["last_login"]
 """
 ERASING_TEST = """
 from django.test import SimpleTestCase
@@ -159,11 +175,40 @@ def test_the_check_fails_on_a_table_without_a_rule_until_a_migration_is_due(site
     site.manage("migrate")
 
 
-def test_a_project_with_no_policy_can_migrate_and_draft_one(site):
+def test_a_project_with_no_policy_can_migrate_and_draft_one_but_is_not_live(site):
     (site.folder / "oblivio.toml").unlink()
+    site.manage("makemigrations")
     assert "oblivio.W002" in site.manage("migrate", "--run-syncdb")
+    site.manage("migrate")
+    assert "oblivio.E005" in site.manage("check", code=1)
+    assert "answers: 503 503" in site.manage("shell", "-c", SIGN_IN)
+
     site.manage("oblivio", "init", "--subject", "people_person")
     assert "people_note" in (site.folder / "oblivio.toml").read_text()
+
+
+def test_with_no_policy_yet_the_gate_is_off_in_development_and_in_tests(site):
+    (site.folder / "oblivio.toml").unlink()
+    site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
+    site.manage("test", "-k", "test_a_user_can_sign_in", "-k", "test_the_gate_lets_a_user_in")
+    site.set("DEBUG = True")
+    site.manage("migrate", "--run-syncdb")
+    assert "gate is off" in site.manage("check")
+    output = site.manage("shell", "-c", SIGN_IN)
+    assert "answers: 302 200" in output and output.count("The gate is off") == 1
+
+
+@pytest.mark.parametrize("tombstone", ["", TOMBSTONE], ids=["deleted", "tombstone"])
+@pytest.mark.parametrize("database", ["memory", *DATABASES])
+def test_an_erased_user_is_not_saved_back(tmp_path, database, tombstone):
+    site = Site(Project(tmp_path, "sqlite" if database == "memory" else database))
+    if database == "sqlite":
+        site.set("DATABASES['default']['TEST'] = {'NAME': 'testing.db'}")
+        site.set("DATABASES['default']['OPTIONS'] = {'transaction_mode': 'IMMEDIATE'}")
+    site.set("DATABASES['other'] = {'ENGINE': 'django.db.backends.sqlite3', 'NAME': 'other.db'}")
+    policy = site.folder / "oblivio.toml"
+    policy.write_text(policy.read_text().replace("[subject]\n", f"[subject]\n{tombstone}"))
+    assert "Ran 18 tests" in site.manage("test", "--noinput", "stale")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ DATABASES = {"default": {**django_database(os.environ["SITE_DATABASE"]), "ATOMIC
 OBLIVIO = {"ON_EVENT": "people.models.note_event"}
 
 SECRET_KEY = "a secret of the tests"
+ALLOWED_HOSTS = ["localhost"]
 AUTH_USER_MODEL = "people.Person"
 AUTHENTICATION_BACKENDS = ["oblivio.django.backends.PasswordBackend"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

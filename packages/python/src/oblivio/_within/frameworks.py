@@ -9,6 +9,7 @@ from ..errors import InputError, UnsupportedConnectionError
 from .driver import Driver, lineage, settled
 from .mysql import Aiomysql, Mysql
 from .postgres import Asyncpg, AsyncPsycopg, Psycopg, Psycopg2
+from .unseen import note_erasure
 
 _BROKEN = "the transaction has failed already; roll it back first"
 
@@ -18,6 +19,7 @@ class Joined:
     driver: Driver
     on_erased: Callable[[], object] = lambda: None
     on_lost: Callable[[], object] = lambda: None
+    on_found: Callable[[str], object] = lambda id: None
 
 
 def _sqlite(connection: object, is_async: bool = False) -> Driver:
@@ -100,7 +102,8 @@ def _django(connection: Any) -> Joined:
         if connection.in_atomic_block:
             connection.set_rollback(True)
 
-    return Joined(_driver(connection.connection, is_async=False), on_lost=on_lost)
+    driver = _driver(connection.connection, is_async=False)
+    return Joined(driver, on_lost=on_lost, on_found=lambda id: note_erasure(connection, id))
 
 
 async def _session(session: Any, is_async: bool) -> Joined:

@@ -40,6 +40,7 @@ async def erase_within(
             with kind(supervisor.child(), "erase_within", args) as exchange:
                 report = await _Relay(joined, exchange, interruption).run()
             if report.found:
+                joined.on_found(spelling)
                 break
     finally:
         with contextlib.suppress(*driver.errors):

@@ -55,6 +55,11 @@ def read_settings() -> Settings:
     return read
 
 
+def is_before_setup(own: Settings) -> bool:
+    """Whether the policy is yet to be drafted. On a live site, a missing one is a fault instead."""
+    return (settings.DEBUG or is_testing()) and not os.path.exists(own.policy)
+
+
 def is_testing() -> bool:
     """Whether `setup_test_environment` has run, as under `manage.py test` and pytest-django."""
     # Not `mail.outbox` or a database's name, which a live site may have too. Its gate would then

@@ -7,6 +7,7 @@ from django.core.signals import setting_changed
 
 from ._database import note_real_names
 from ._handle import reset
+from ._stale import guard_saves
 from .checks import check_policy, check_settings
 from .middleware import note_sign_in
 
@@ -22,6 +23,7 @@ class OblivioConfig(AppConfig):
 
     def ready(self) -> None:
         note_real_names()
+        guard_saves()
         user_logged_in.connect(note_sign_in)
         setting_changed.connect(_on_setting_changed)
         checks.register(check_settings, "oblivio")

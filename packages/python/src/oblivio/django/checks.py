@@ -1,5 +1,6 @@
 """System checks: the settings, and the policy against the schema."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 
@@ -16,7 +17,7 @@ from ..results import Checked
 from ._database import IN_MEMORY, database_url
 from ._handle import open_handle
 from ._policy import disagreements
-from ._settings import Settings, read_settings
+from ._settings import Settings, is_before_setup, read_settings
 
 _GATE = "oblivio.django.middleware.GateMiddleware"
 _AUTHENTICATION = "django.contrib.auth.middleware.AuthenticationMiddleware"
@@ -62,8 +63,8 @@ def _has_views() -> bool:
         return False
 
 
-def check_policy(**_: object) -> list[checks.CheckMessage]:
-    """Only a finding is an error. What keeps it from looking must not stop `migrate` or a build."""
+def check_policy(databases: object = None, **_: object) -> list[checks.CheckMessage]:
+    """What keeps it from looking must not stop `migrate`, or a build with no database."""
     try:
         settings = read_settings()
         if database_url(settings) == IN_MEMORY:
@@ -71,8 +72,8 @@ def check_policy(**_: object) -> list[checks.CheckMessage]:
     except ImproperlyConfigured:
         return []
     if not os.path.exists(settings.policy):
-        hint = "Draft it with `manage.py oblivio init`, or set OBLIVIO's POLICY."
-        return [checks.Warning(f"{settings.policy} does not exist", hint, id="oblivio.W002")]
+        # `migrate` names its database, and `check` does so only with `--database`.
+        return [_no_policy(settings, may_be_migrating=bool(databases))]
     try:
         if not _is_migrated(settings.database):
             why = "The policy is not checked until the database is migrated"
@@ -88,6 +89,20 @@ def check_policy(**_: object) -> list[checks.CheckMessage]:
         return [checks.Error(str(error), id="oblivio.E003")]
     except (errors.Error, DatabaseError) as error:
         return [checks.Warning(f"The policy could not be checked: {error}", id="oblivio.W003")]
+
+
+def _no_policy(settings: Settings, may_be_migrating: bool) -> checks.CheckMessage:
+    """An error where it keeps users out, once nothing else stands in the way of a draft."""
+    hint = "Draft it with `manage.py oblivio init`, or set OBLIVIO's POLICY."
+    missing = f"{settings.policy} does not exist"
+    if is_before_setup(settings):
+        why = f"{missing}, so the gate is off. Without DEBUG, it would answer 503"
+        return checks.Warning(why, hint, id="oblivio.W002")
+    why = f"{missing}, so the gate and the pages answer 503"
+    with contextlib.suppress(DatabaseError):
+        if not may_be_migrating and _is_migrated(settings.database):
+            return checks.Error(why, hint, id="oblivio.E005")
+    return checks.Warning(why, hint, id="oblivio.W002")
 
 
 def _is_migrated(alias: str) -> bool:

@@ -13,7 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from ..errors import Error
 from ._database import IN_MEMORY, database_url
 from ._handle import account_id, get_handle
-from ._settings import is_testing, read_settings
+from ._settings import is_before_setup, is_testing, read_settings
 
 SIGNED_IN_AT = "oblivio_signed_in_at"
 
@@ -41,11 +41,18 @@ class GateMiddleware(MiddlewareMixin):
     decide, the answer is 503, and the session stays.
     """
 
+    _has_warned = False
+
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         user: Any = request.user
         if not user.is_authenticated:
             return None
         settings = read_settings()
+        if is_before_setup(settings):
+            if not (self._has_warned or is_testing()):
+                logger.warning("The gate is off, since %s does not exist", settings.policy)
+            self._has_warned = True
+            return None
         # The gate cannot reach such a database, and neither can a request to delete an account.
         if is_testing() and database_url(settings) == IN_MEMORY:
             return None

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from ..results import Standing
 from ._database import is_out_of_reach
 from ._handle import account_id, get_handle
-from ._settings import read_settings
+from ._settings import is_before_setup, read_settings
 
 # Says who has just proved who they are. It opens the page of their standing, and no other.
 PROOF = "oblivio_proof"
@@ -29,7 +29,7 @@ def standing_of(user: Any) -> Standing:
     if user is None:
         return Standing(account="erased")
     own, standing = read_settings(), Standing(account="active")
-    if not is_out_of_reach(own):
+    if not (is_out_of_reach(own) or is_before_setup(own)):
         standing = get_handle().standing(account_id(user), timeout=own.gate_timeout)
     if standing.account != "active":
         return standing
