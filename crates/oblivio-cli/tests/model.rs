@@ -3,7 +3,12 @@
 //! A failure names its seed. To run that one again:
 //! `OBLIVIO_SEED=17 cargo test -p oblivio-cli --test model`.
 
-use oblivio_testkit::{Backend, model};
+use std::path::Path;
+
+use anyhow::Result;
+use oblivio::{ErrorKind, Oblivio, OpenOptions};
+use oblivio_testkit::{Backend, Project, model};
+use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
 fn agrees_with_the_model(backend: Backend) {
     if backend.is_available()
@@ -36,4 +41,38 @@ fn agrees_with_the_model_on_mysql() {
 #[test]
 fn agrees_with_the_model_on_mariadb() {
     agrees_with_the_model(Backend::MariaDb);
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn erase_within(project: &Project, id: &str) -> Result<Option<serde_json::Value>> {
+    let (url, mut options) = (project.db().url(), OpenOptions::default());
+    (options.database_url, options.state_in_memory) = (Some(url.clone()), true);
+    let oblivio = Oblivio::open_with(project.folder().join("oblivio.toml"), &options)?;
+    macro_rules! on {
+        ($driver:ty) => {{
+            let mut connection = <$driver>::connect(&url).await?;
+            let mut transaction = connection.begin().await?;
+            let report = oblivio.erase_within(&mut transaction, id).await;
+            transaction.commit().await?;
+            connection.close().await?;
+            report
+        }};
+    }
+    let report = match project.db().backend() {
+        Backend::Sqlite => on!(SqliteConnection),
+        Backend::Postgres | Backend::PgBouncer => on!(PgConnection),
+        Backend::MySql | Backend::MariaDb => on!(MySqlConnection),
+    };
+    match report {
+        Err(error) if error.kind() == ErrorKind::Refused => Ok(None),
+        report => Ok(Some(serde_json::to_value(report?)?)),
+    }
+}
+
+#[test]
+fn an_erasure_in_the_callers_transaction_agrees_with_the_model() -> Result<()> {
+    let binary = Path::new(env!("CARGO_BIN_EXE_oblivio"));
+    let backends = [Backend::Sqlite, Backend::Postgres, Backend::MySql];
+    let mut available = backends.into_iter().filter(|backend| backend.is_available());
+    available.try_for_each(|backend| model::check_within(binary, backend, &erase_within))
 }

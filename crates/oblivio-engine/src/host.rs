@@ -40,6 +40,11 @@ pub trait Host: Sync {
     /// Whether entries should list the rows deleted from `table`.
     fn wants_records(&self, table: &str) -> bool;
 
+    /// Whether a later pass will take the rows that others write during this one.
+    fn has_later_pass(&self) -> bool {
+        false
+    }
+
     /// Reports how far the work is.
     fn report_progress(&self, progress: Progress);
 }

@@ -241,6 +241,10 @@ impl Host for Journal<'_> {
         self.recorder.is_some() || self.plan.records(table)
     }
 
+    fn has_later_pass(&self) -> bool {
+        true
+    }
+
     fn report_progress(&self, progress: Progress) {
         self.context.progress(progress);
     }

@@ -1,6 +1,6 @@
 // What the calls take, and how that is put for the binary.
 
-import { InputError } from "./errors.js";
+import { InputError, OblivioError } from "./errors.js";
 import type { CaseState } from "./results.js";
 
 /** An account's id. A number must be a safe integer. */
@@ -98,12 +98,27 @@ export function idText(id: Id): string {
 }
 
 function named(whom: Whom): Whom {
-  return typeof whom === "object" && whom !== null ? whom : idText(whom);
+  if (typeof whom !== "object" || whom === null) return idText(whom);
+  const [[name, value] = [], ...others] = Object.entries(whom);
+  if ((name === "case" || name === "identifier") && typeof value === "string" && others.length === 0) return whom;
+  throw new InputError(
+    Array.isArray(whom)
+      ? "this call takes one account, and not an array"
+      : "name an account by its id, such as `user.id`, or by `{ case }` or `{ identifier }` with a string",
+  );
 }
 
-function plain(name: string, value: unknown): unknown {
+/** The calls that take several accounts. */
+const FOR_SEVERAL = new Set(["request_all", "cancel_all", "accounts", "approve", "plan", "erase"]);
+
+function allNamed(whom: unknown): Whom[] {
+  if (Array.isArray(whom)) return Array.from(whom as Whom[], named);
+  throw new InputError("this call takes an array of accounts; put a single one in brackets");
+}
+
+function plain(call: string, name: string, value: unknown): unknown {
   if (name === "id") return idText(value as Id);
-  if (name === "whom") return Array.isArray(value) ? value.map(named) : named(value as Whom);
+  if (name === "whom") return FOR_SEVERAL.has(call) ? allNamed(value) : named(value as Whom);
   // JSON has null for these, which would stand for the default.
   const number = value instanceof Date ? value.getTime() : value;
   if (typeof number === "number" && !Number.isFinite(number)) {
@@ -112,8 +127,26 @@ function plain(name: string, value: unknown): unknown {
   return value;
 }
 
+const RENAMED = new Map([
+  ["caseId", "case"],
+  ["exportId", "export"],
+]);
+
+const protocolName = (name: string) => RENAMED.get(name) ?? name.replace(/[A-Z]/g, (it) => `_${it.toLowerCase()}`);
+const camelCase = (name: string) => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
 /** The arguments under the protocol's names. The binary refuses any that it does not know. */
-export function protocolArguments(args: object): Record<string, unknown> {
-  const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(Object.entries(args).map(([name, it]) => [snakeCase(name), plain(name, it)]));
+export function protocolArguments(call: string, args: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(args).map(([name, it]) => [protocolName(name), plain(call, name, it)]));
+}
+
+/** Has an error of the binary name the arguments as the caller did. */
+export function inCallersWords(error: unknown, args: object): unknown {
+  if (!(error instanceof OblivioError)) return error;
+  const given = (name: string) => Object.keys(args).find((it) => protocolName(it) === name) ?? camelCase(name);
+  // Any other name in a message could be a column's.
+  const message = error.message.replace(/(?<=argument `)[^`]+(?=`)|(?<=`)erase_within(?=`)/g, given);
+  error.stack = error.stack?.replace(error.message, () => message);
+  error.message = message;
+  return error;
 }

@@ -67,7 +67,7 @@ export class Oblivio {
 
   /** A token that cancels this case, and can do nothing else. */
   cancelToken(caseId: string): Promise<string> {
-    return this.#rpc.call("cancel_token", { case: caseId });
+    return this.#rpc.call("cancel_token", { caseId });
   }
 
   /** Null if the text is no cancel token. */
@@ -86,7 +86,7 @@ export class Oblivio {
 
   /** The id of a case's account. */
   subjectOf(caseId: string): Promise<string> {
-    return this.#rpc.call("subject_of", { case: caseId });
+    return this.#rpc.call("subject_of", { caseId });
   }
 
   cases(filter?: Take.CaseFilter): Promise<Summary[]> {
@@ -223,12 +223,12 @@ export class Oblivio {
   }
 
   exportStatus(exportId: string): Promise<Give.Export> {
-    return this.#rpc.call("export_status", { export: exportId });
+    return this.#rpc.call("export_status", { exportId });
   }
 
   /** Saves an export that is ready, and gives its size in bytes. */
   download(exportId: string, path: Path): Promise<number> {
-    return this.#rpc.call("download", { export: exportId, path: absolute(path) });
+    return this.#rpc.call("download", { exportId, path: absolute(path) });
   }
 
   /** Compares the policy with the schema, and tries the stores and providers unless `offline`. */

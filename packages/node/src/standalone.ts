@@ -1,6 +1,6 @@
 // The calls that need no policy to be open. Each has a child of its own.
 
-import { protocolArguments } from "./arguments.js";
+import { inCallersWords, protocolArguments } from "./arguments.js";
 import { Child, type ChildOptions } from "./process/child.js";
 import { absolute, type Path } from "./paths.js";
 import type { Draft, Manifest, Receipt } from "./results.js";
@@ -15,7 +15,9 @@ async function callOnce<T>(name: string, args: Record<string, unknown>, options:
   const child = new Child(options, flags, () => Promise.resolve(null));
   try {
     await child.greeted;
-    return (await child.call(name, protocolArguments(args))) as T;
+    return (await child.call(name, protocolArguments(name, args))) as T;
+  } catch (error) {
+    throw inCallersWords(error, args);
   } finally {
     await child.end();
   }

@@ -208,3 +208,23 @@ test("bad arguments are refused, and the child lives on", async (t) => {
   const reason = "a\u2028b \\ud800 😀 :12345678901234567890";
   assert.equal((await oblivio.addHold(BOB, { reason })).hold.reason, reason);
 });
+
+test("an error names an argument as the caller did", async (t) => {
+  const oblivio = (await project(t)).open();
+  for (const [call, words] of [
+    [() => oblivio.gate(ANN, 1_700_000_000), /`issuedAt`/],
+    [() => oblivio.requestOwn(ANN, { session: "secret" }), /`sessionUntil`/],
+    [() => oblivio.erase([ANN], { dryRun: true }), /`dryRun`/],
+    [() => oblivio.erase([ANN], { dry_run: true }), /`dry_run`/],
+    [() => oblivio.cases({ caseURL: "" }), /`caseURL`/],
+    [() => oblivio.subjectOf(1), /`caseId`/],
+    [() => oblivio.exportStatus(), /`exportId`/],
+    [() => verifyReceipt("", 1), /`publicKey`/],
+    [() => oblivio.request({ id: ANN, email: "änn" }), /`user\.id`/],
+    [() => oblivio.plan([{ case: 1 }]), /`{ case }`/],
+    [() => oblivio.request([ANN]), /one account/],
+    [() => oblivio.erase(ANN), /in brackets/],
+  ]) {
+    assert.match((await failure(call(), InputError, words)).stack.split("\n")[0], words);
+  }
+});

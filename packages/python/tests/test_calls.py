@@ -164,11 +164,13 @@ def test_the_state_its_keys_and_its_ledger(project, handle):
         handle.drill(("a", "b"), ("c", "d"))
 
 
-def test_orphans_are_listed_and_then_removed(project, handle):
+def test_orphans_are_listed_and_then_removed(project, request):
     project.add('[stores.files]\nkind = "folder"\npath = "files"\nerase = "of/{users.id}.png"\n')
     (folder := project.folder / "files/of").mkdir(parents=True)
     for id in 1, 2, 77:
         (folder / f"{id}.png").touch()
+    handle = oblivio.Oblivio(project.policy, state="memory", real_in_tests=["files"])
+    request.addfinalizer(handle.close)
     handle.set_clock(datetime.now(UTC) + timedelta(days=2))
 
     assert [(one.orphans, one.removed) for one in handle.orphans()] == [(["of/77.png"], 0)]

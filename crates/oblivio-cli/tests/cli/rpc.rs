@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result};
-use oblivio_testkit::Backend;
+use oblivio_testkit::{Backend, Receiver};
 use serde_json::{Value, json};
 
 use crate::fixture::{ANN, Fixture, without};
@@ -43,6 +43,37 @@ fn with_a_state_in_memory_a_test_can_skip_the_window_and_leaves_no_file() -> Res
     drop(client.0.stdin.take());
     assert!(client.0.wait()?.success() && !app.has(".oblivio"));
     app.ensure_changed_as_by(&without("1"))
+}
+
+#[test]
+fn a_test_reaches_only_the_stores_and_the_webhook_that_it_names() -> Result<()> {
+    for real in [&[][..], &["avatars"], &["webhook"]] {
+        let receiver = Receiver::start()?;
+        let policy = format!(
+            "[stores.avatars]\nkind = 'folder'\npath = 'avatars'\nerase = ['{{users.id}}.png']\n\
+             [events]\nurl = '{}'\nsecret = 'env:SECRET'\nbefore_erase = true",
+            receiver.url("/events")
+        );
+        let mut app = Fixture::extended(Backend::Sqlite, "", &policy)?;
+        app.project.set_env("SECRET", format!("whsec_{}", "a".repeat(32)));
+        app.project.write("avatars/1.png", "")?;
+        app.project.write("avatars/2.png", "")?;
+        let mut client = Client::start(&app)?;
+        let mut open = |real: &[&str]| {
+            let args =
+                json!({ "policy": "oblivio.toml", "state_in_memory": true, "real_in_tests": real });
+            client.call("open", args)
+        };
+        assert!(open(&["avatar"])?["error"].to_string().contains("no such store or provider"));
+        open(real)?;
+        let erased = client.call("erase", json!({ "whom": ["1"] }))?;
+        assert_eq!(erased["result"][0]["state"], "settling", "{erased}");
+        assert_eq!(app.has("avatars/1.png"), real != ["avatars"]);
+        assert!(app.has("avatars/2.png"));
+        assert_eq!(receiver.take().is_empty(), real != ["webhook"]);
+        app.ensure_changed_as_by(&without("1"))?;
+    }
+    Ok(())
 }
 
 #[test]

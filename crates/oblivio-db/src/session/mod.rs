@@ -3,6 +3,7 @@
 mod digests;
 mod server;
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
@@ -54,6 +55,8 @@ pub struct Session<'c> {
     /// If set, whatever would read all of a table reads only about this many of its latest rows.
     /// Only a rehearsal sets it.
     pub latest_rows_only: Option<i64>,
+    /// If set, the tables that were seen to be small enough for one statement to read, by their labels.
+    pub small_tables: Option<HashSet<String>>,
     round_trip: Option<Duration>,
 }
 
@@ -67,6 +70,7 @@ impl<'c> Session<'c> {
             schema,
             open: Open::Nothing,
             latest_rows_only: None,
+            small_tables: None,
             round_trip: None,
         }
     }

@@ -55,6 +55,18 @@ pub fn parse_cell(plan: &Plan, id: ColumnId, text: &str) -> Result<Value, String
     }
 }
 
+/// The ways in which a column of text may hold this key. An application reads all spellings of a UUID as
+/// one, and the database does not.
+pub fn key_spellings(plan: &Plan, key: &Value) -> Vec<Value> {
+    let column = &plan.table(plan.subject.table).columns[plan.subject.key];
+    let text = key.as_str().filter(|_| column.kind == Kind::Text);
+    let uuid = text.and_then(|text| uuid::Uuid::try_parse(text).ok());
+    let lower = uuid.into_iter().flat_map(|it| [it.to_string(), it.simple().to_string()]);
+    let all = lower.flat_map(|lower| [lower.to_uppercase(), lower]).map(Value::Text);
+    let others = all.filter(|it| canonical_key(plan, it) != canonical_key(plan, key));
+    [key.clone()].into_iter().chain(others).collect()
+}
+
 /// The one spelling of an account's key, by which the ledger knows it.
 pub fn canonical_key(plan: &Plan, key: &Value) -> Key {
     if let Some(identifier) = guest_of(key) {

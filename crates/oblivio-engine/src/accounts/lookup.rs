@@ -1,17 +1,18 @@
 //! Finds accounts by something other than their id. Changes nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use futures_util::future::BoxFuture;
 use oblivio_core::matching::{Equality, Matcher};
 use oblivio_core::plan;
 use oblivio_core::plan::{Plan, Source, Target, TargetId};
+use oblivio_core::policy::Fragment;
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Session};
 
 use super::{Account, by_target, read_source};
-use crate::select::{Read, WHOLE, walk_for};
+use crate::select::{Read, WHOLE, narrow_to, walk_for};
 
 /// A row of the accounts' table that has an identifier.
 pub(crate) struct Holder {
@@ -23,38 +24,50 @@ pub(crate) struct Holder {
     pub link: Vec<Value>,
 }
 
-/// Reads all of `source` for the accounts that have one of the matcher's values there.
+/// Reads all of each source for the accounts that have one of the matcher's values there.
 pub(crate) async fn holders_in(
     session: &mut Session<'_>,
     plan: &Plan,
-    source: &Source,
+    sources: &[&Source],
     matcher: &Matcher<'_, ()>,
 ) -> Result<Vec<Holder>> {
-    let (read, target, _) = read_source(session, plan, source);
-    let (mut values, mut links) = (Vec::new(), Vec::new());
-    let visit = &mut |row: Vec<Value>| {
-        let (cells, link) = row.split_at(source.columns.len());
-        for value in source.values(cells) {
-            if matcher.get(std::slice::from_ref(&value)).is_some() {
-                values.push(value);
-                links.push(link.to_vec());
+    let mut found = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
+    for source in sources {
+        let (read, target, _) = read_source(session, plan, source);
+        let (values, links) = found.entry(target).or_default();
+        let visit = &mut |row: Vec<Value>| {
+            let (cells, link) = row.split_at(source.columns.len());
+            for value in source.values(cells) {
+                if matcher.get(std::slice::from_ref(&value)).is_some() {
+                    values.push(value);
+                    links.push(link.to_vec());
+                }
             }
+            Ok(())
+        };
+        let table = plan.table(source.table);
+        let via = source.via.iter().flat_map(|via| &plan.references[*via].rules);
+        let mut conditions = via.filter_map(|rule| rule.when.as_ref()).chain(&source.when);
+        if !source.is_whole() {
+            read.all(session, None, visit).await?;
+        } else if conditions.any(Fragment::reads_other_rows) {
+            // Such a condition is too slow to ask of every row.
+            let keys = walk_for(session, table, &source.columns, matcher).await?;
+            read.rows(session, &keys, visit).await?;
+        } else {
+            let narrow = narrow_to(session.dialect, table, source.columns[0], matcher);
+            read.only(Some(narrow)).all(session, None, visit).await?;
         }
-        Ok(())
-    };
-    if source.is_whole() {
-        let keys = walk_for(session, plan.table(source.table), &source.columns, matcher).await?;
-        read.rows(session, &keys, visit).await?;
-    } else {
-        read.all(session, None, visit).await?;
     }
-    let accounts = by_target(session, plan, target, &links).await?;
-    let rows = accounts.into_iter().zip(values).zip(links);
-    Ok(rows
-        .filter_map(|((account, value), link)| {
+    let mut holders = Vec::new();
+    for (target, (values, links)) in found {
+        let accounts = by_target(session, plan, target, &links).await?;
+        let rows = accounts.into_iter().zip(values).zip(links);
+        holders.extend(rows.filter_map(|((account, value), link)| {
             Some(Holder { account: account?, value, target, link })
-        })
-        .collect())
+        }));
+    }
+    Ok(holders)
 }
 
 /// Rows of the accounts' table, each with an identifier as it is stored there.
@@ -89,7 +102,8 @@ pub fn find_by_identifier<'f>(
                 equality,
                 texts.iter().map(|text| (vec![Value::from(*text)], ())),
             );
-            for Holder { account, value, .. } in holders_in(session, plan, source, &matcher).await?
+            for Holder { account, value, .. } in
+                holders_in(session, plan, &[source], &matcher).await?
             {
                 for at in positions.get(&canonical(&value)).into_iter().flatten() {
                     if seen.insert((*at, account.identity(plan))) {

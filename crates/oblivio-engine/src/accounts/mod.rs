@@ -16,7 +16,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
 
 pub use self::guests::{canonical_guest, guest_identifiers, guest_key, guest_of};
-pub use self::ids::{canonical_key, canonical_login, parse_cell, parse_key};
+pub use self::ids::{canonical_key, canonical_login, key_spellings, parse_cell, parse_key};
 pub(crate) use self::lookup::{Holder, holders_in};
 pub use self::lookup::{find_by_identifier, keys_by_column};
 pub(crate) use self::pointing::AccountPointers;

@@ -56,9 +56,11 @@ impl Group<'_> {
     ) -> BoxFuture<'f, Result<Decision>> {
         Box::pin(async move {
             let mut refusals = BTreeMap::new();
+            // The caller's transaction is open already, so one traversal can serve to plan and to lock.
+            let is_alone = session.is_joined() && self.members.len() == 1;
+            let mode = if is_alone { Mode::LockedPlan } else { Mode::Plan };
             loop {
-                let (mut planned, chosen) =
-                    self.plan_rows(session, Mode::Plan, &self.leaving()).await?;
+                let (mut planned, chosen) = self.plan_rows(session, mode, &self.leaving()).await?;
                 // In the caller's transaction a failure undoes everything, and so does no harm.
                 if planned.refusals.is_empty() && !session.is_joined() {
                     constraints::refuse_predicted_failures(session, self.plan, &mut planned)

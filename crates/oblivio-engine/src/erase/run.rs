@@ -111,7 +111,7 @@ impl Runner<'_, '_> {
         if self.atomic.is_none() {
             self.turns.look(session).await?;
         }
-        self.group.tally.spaces.append(&mut planned.spaces);
+        self.group.tally.spaces.extend(planned.spaces.clone());
         let mut outliving = self.group.new_outliving(session, &self.active()).await?;
         self.group.notes.absorb(outliving.clone());
         let (mut postponed, mut has_waited) = (None, false);
@@ -139,11 +139,12 @@ impl Runner<'_, '_> {
                 matches!(topic, Topic::SurvivingCells(_) | Topic::Outliving(_))
             });
             self.unsaved.absorb(std::mem::take(&mut outliving));
+            let locked = planned.is_locked.then(|| chosen.clone());
             self.unsaved.absorb(chosen);
             // Rows that waited for `delete_target` take a round of their own, and are no sign of
             // trouble.
             let is_leftover = planned.is_only_leftover_targets();
-            let stopped_at = self.round(session, &planned, &sizes, &in_turn).await?;
+            let stopped_at = self.round(session, &planned, locked, &sizes, &in_turn).await?;
             (has_waited, postponed) = (stopped_at.is_some() && stopped_at == postponed, stopped_at);
             if !is_leftover && !self.has_new_holds(&planned) {
                 for owner in sizes.keys().take_while(|owner| Some(**owner) != postponed) {
@@ -158,7 +159,7 @@ impl Runner<'_, '_> {
                 self.group.notes.absorb(std::mem::take(&mut self.swept));
             }
             self.group.refresh(session).await?;
-            (planned, chosen) = self.group.plan_rows(session, Mode::Plan, &self.active()).await?;
+            (planned, chosen) = self.plan_again(session).await?;
             sizes = planned.sizes();
         }
         self.overwrite_left_cells(session).await?;
@@ -167,6 +168,17 @@ impl Runner<'_, '_> {
             Some(entry) => self.commit(session, entry, &self.group.tally.changed.clone()).await,
             None => Ok(()),
         }
+    }
+
+    async fn plan_again(&mut self, session: &mut Session<'_>) -> Result<(RowPlan, Notes)> {
+        let (group, owners) = (&self.group, self.active());
+        if std::mem::take(&mut self.was_exhaustive) {
+            let (left, chosen) = group.plan_rows(session, Mode::Leftovers, &owners).await?;
+            if left.sizes().is_empty() && left.refusals.is_empty() {
+                return Ok((left, chosen));
+            }
+        }
+        group.plan_rows(session, Mode::Plan, &owners).await
     }
 
     /// Whether a hold has been placed since the plan, which must then be made again.
@@ -217,11 +229,13 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    /// Returns the first subject that it left for the next round, if it left any.
+    /// Returns the first subject that it left for the next round, if it left any. `locked` is what the
+    /// conditions of a locked plan said.
     async fn round(
         &mut self,
         session: &mut Session<'_>,
         planned: &RowPlan,
+        mut locked: Option<Notes>,
         sizes: &BTreeMap<SubjectIndex, usize>,
         in_turn: &BTreeSet<SubjectIndex>,
     ) -> Result<Option<SubjectIndex>> {
@@ -266,7 +280,11 @@ impl Runner<'_, '_> {
             }
             let owners = input.owners.clone();
             self.report("");
-            match (self.transact(session, planned, &Unit::Whole(input)).await, &owners[..]) {
+            let unit = match locked.take() {
+                Some(chosen) => Unit::Locked(input, chosen),
+                None => Unit::Whole(input),
+            };
+            match (self.transact(session, planned, &unit).await, &owners[..]) {
                 (Ok(Attempt::Committed(cost)), _) => sizer.took(cost.time),
                 (Ok(Attempt::Refused(refusals)), _)
                     if owners.len() == 1 || self.atomic.is_some() =>

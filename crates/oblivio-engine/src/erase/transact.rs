@@ -41,6 +41,8 @@ pub(super) struct Runner<'g, 'a> {
     pub rounds: BTreeMap<SubjectIndex, usize>,
     /// How many units in a row found the database locked.
     pub lockouts: usize,
+    /// Whether the last transaction was [exhaustive](Work::is_exhaustive).
+    pub was_exhaustive: bool,
     /// When the throttle's load limits were last within their limits.
     low_load_at: Option<Instant>,
 }
@@ -100,6 +102,7 @@ impl<'g, 'a> Runner<'g, 'a> {
             rows_done: 0,
             rows_planned: 0,
             lockouts: 0,
+            was_exhaustive: false,
             low_load_at: None,
         }
     }
@@ -263,6 +266,6 @@ impl<'g, 'a> Runner<'g, 'a> {
         for owner in work.deleted_accounts {
             self.group.members[usize::from(owner)].subject.row = None;
         }
-        self.lockouts = 0;
+        (self.lockouts, self.was_exhaustive) = (0, work.is_exhaustive);
     }
 }

@@ -51,24 +51,21 @@ impl Group<'_> {
         for value in values.iter().map(|value| &value[0]) {
             spellings.entry(canonical(value)).or_default().extend(Identifier::new(label, value));
         }
-        for source in sources {
-            for Holder { account, value, target, link } in
-                holders_in(session, plan, source, &matcher).await?
-            {
-                let Some(spellings) =
-                    spellings.get(&canonical(&value)).filter(|_| account.is_account)
-                else {
-                    continue;
-                };
-                // A new account may have been given the key of a subject that has just gone.
-                let is_same = |owner: &SubjectIndex| {
-                    let own = self.subject(*owner).row.as_ref();
-                    own.is_some_and(|own| own.created == account.created)
-                };
-                let owner = self.owner_of(target, &link).filter(is_same);
-                for identifier in spellings {
-                    holders.entry(identifier.clone()).or_default().push(owner);
-                }
+        for Holder { account, value, target, link } in
+            holders_in(session, plan, &sources, &matcher).await?
+        {
+            let Some(spellings) = spellings.get(&canonical(&value)).filter(|_| account.is_account)
+            else {
+                continue;
+            };
+            // A new account may have been given the key of a subject that has just gone.
+            let is_same = |owner: &SubjectIndex| {
+                let own = self.subject(*owner).row.as_ref();
+                own.is_some_and(|own| own.created == account.created)
+            };
+            let owner = self.owner_of(target, &link).filter(is_same);
+            for identifier in spellings {
+                holders.entry(identifier.clone()).or_default().push(owner);
             }
         }
         Ok(holders)

@@ -46,6 +46,19 @@ impl<'a> TableRanges<'a> {
 
     /// The condition for the next range. The last one is open, and so takes in new rows.
     pub async fn next(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
+        let (is_first, label) = (matches!(self.position, Position::Start), &self.table.label);
+        if is_first && session.small_tables.as_ref().is_some_and(|it| it.contains(label)) {
+            self.position = Position::End;
+            return Ok(Some(sql!["true"]));
+        }
+        let range = self.cut(session).await?;
+        if is_first && matches!(self.position, Position::End) {
+            session.small_tables.iter_mut().for_each(|it| it.extend([label.clone()]));
+        }
+        Ok(range)
+    }
+
+    async fn cut(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
         let (table, dialect) = (self.table, session.dialect);
         if let (Position::Start, Some(query)) = (&self.position, dialect.block_count(table)) {
             let count = session.value(query).await?.as_int();

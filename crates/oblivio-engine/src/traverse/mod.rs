@@ -121,7 +121,7 @@ impl<'a> Traversal<'a> {
             mode,
             revoked_tables: mode.stage().map(|_| plan.revoked_tables()).unwrap_or_default(),
             relevant: mode.references(plan),
-            found: RowPlan::default(),
+            found: RowPlan { is_locked: matches!(mode, Mode::LockedPlan), ..RowPlan::default() },
             parents: vec![Parents::default(); plan.targets.len()],
             searched: vec![Parents::default(); plan.references.len()],
             probed: vec![0; plan.references.len()],
@@ -207,6 +207,11 @@ impl<'a> Traversal<'a> {
     }
 
     fn locking(&self) -> bool {
+        matches!(self.mode, Mode::LockedPlan | Mode::Write(_))
+    }
+
+    /// Whether it follows a part of an earlier plan, instead of making one.
+    fn follows_plan(&self) -> bool {
         self.mode.planned().is_some()
     }
 

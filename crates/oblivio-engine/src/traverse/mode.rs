@@ -13,6 +13,11 @@ use super::row_plan::RowPlan;
 pub(crate) enum Mode<'a> {
     /// The whole plan with its refusals, without locks.
     Plan,
+    /// The same, in the transaction that is to carry it out. Every row that is to change is locked.
+    LockedPlan,
+    /// After a locked plan has been carried out: only the spaces and `delete_target` rows, which that
+    /// may have freed.
+    Leftovers,
     /// Only the rules that lead to those of a stage before the erasure, or from them.
     Stage(Stage),
     /// Only the rules that lead to the rows which this reference's `block` applies to.
@@ -64,7 +69,7 @@ impl<'a> Mode<'a> {
         match self {
             Self::Stage(stage) => Some(stage),
             Self::Write(write) => write.stage,
-            Self::Plan | Self::Blocks(_) | Self::MarkOnly { .. } => None,
+            _ => None,
         }
     }
 
@@ -73,7 +78,7 @@ impl<'a> Mode<'a> {
             Self::Stage(stage) => plan.has_stage(stage),
             Self::Write(write) => write.targets == Targets::Erase,
             Self::Blocks(_) => false,
-            Self::Plan | Self::MarkOnly { .. } => true,
+            Self::Plan | Self::LockedPlan | Self::Leftovers | Self::MarkOnly { .. } => true,
         }
     }
 
@@ -83,7 +88,7 @@ impl<'a> Mode<'a> {
 
     /// Whether it follows every rule, and so can tell who would lose by them.
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::Plan | Self::Write(_))
+        matches!(self, Self::Plan | Self::LockedPlan | Self::Leftovers | Self::Write(_))
     }
 
     /// For each reference, whether it is searched.

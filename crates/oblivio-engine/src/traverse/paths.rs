@@ -89,7 +89,7 @@ impl Traversal<'_> {
 
     /// Deals with a search that was cut short at its limit.
     pub(super) fn reached_limit(&mut self, parents: &[MarkId]) {
-        if self.locking() {
+        if self.follows_plan() {
             self.found.is_too_large = true;
         } else if self.sizes.outgrown().next().is_none() {
             for parent in parents {

@@ -113,6 +113,8 @@ pub(crate) struct RowPlan {
     pub paths: Vec<(ReferenceId, MarkId)>,
     /// How many rows those are. In a write transaction, the leaves that it has deleted unread.
     pub counted: BTreeMap<(SubjectIndex, TableId), Counts>,
+    /// Whether its rows are locked, so that the open transaction can carry it out as it is.
+    pub is_locked: bool,
     /// Whether it has only some rows of one path, and those that lead to them.
     pub is_page: bool,
     /// The subjects that turned out too large to list. The plan is then incomplete.

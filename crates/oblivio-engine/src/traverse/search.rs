@@ -50,6 +50,11 @@ impl<'a> Traversal<'a> {
         !(reference.indexed || reference.foreign_key && self.locking())
     }
 
+    /// Whether a row that is kept could not go on pointing at `parent` by this reference.
+    fn would_strand(&self, id: ReferenceId, parent: MarkId) -> bool {
+        self.plan.references[id].foreign_key && self.found.marks[parent].outcome == Outcome::Deleted
+    }
+
     async fn search_new(&mut self, session: &mut Session<'_>, id: ReferenceId) -> Result<bool> {
         let reference = &self.plan.references[id];
 
@@ -60,11 +65,9 @@ impl<'a> Traversal<'a> {
             let from = std::mem::replace(&mut searched.retained, all.retained.len());
             parents.extend(&all.retained[from..]);
         }
-        if self.locking() && reference.rules.iter().all(|rule| rule.is_inert()) {
+        if self.follows_plan() && reference.rules.iter().all(|rule| rule.is_inert()) {
             // There is nothing to do to such rows, so they are not locked. The plan counted them.
-            parents.retain(|parent| {
-                reference.foreign_key && self.found.marks[*parent].outcome == Outcome::Deleted
-            });
+            parents.retain(|parent| self.would_strand(id, *parent));
         }
         self.leave_to_paths(id, &mut parents);
         let most = if self.is_walked(id) { usize::MAX } else { LOOKUP };
@@ -128,10 +131,10 @@ impl<'a> Traversal<'a> {
         let (plan, reference) = (self.plan, &self.plan.references[id]);
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
         let done = self.found.marks.len() as u64;
-        if !self.locking() {
+        if !self.follows_plan() {
             self.group.host.checkpoint(Checkpoint::BetweenBatches)?;
         }
-        if !self.locking() && !matches!(self.mode, Mode::Blocks(_)) {
+        if !self.follows_plan() && !matches!(self.mode, Mode::Blocks(_)) {
             self.group.host.report_progress(Progress::new("finding", &table.label, done, None));
         }
         let values = self.values(id, parents);
@@ -155,8 +158,12 @@ impl<'a> Traversal<'a> {
         let limit = self.row_limit(id, parents).filter(|_| keys.is_none());
         let only_blocks = matches!(self.mode, Mode::Blocks(it) if it == id)
             && !plan.tables[reference.table].cyclic;
+        let is_only_counted = !self.follows_plan()
+            && reference.rules.iter().all(|rule| rule.is_inert())
+            && !parents.iter().any(|parent| self.would_strand(id, *parent));
         let read = self
             .pointing_reader(session, id)
+            .locking(self.locking() && !is_only_counted)
             .at_most(limit)
             .only(rule_is(reference, Action::Block).filter(|_| only_blocks));
         let deletes_leaves = self.mode.deletes_leaves()
@@ -215,7 +222,7 @@ impl<'a> Traversal<'a> {
                 {
                     continue;
                 }
-                if limit.is_some() && !self.locking() {
+                if limit.is_some() && !self.follows_plan() {
                     self.sizes.add_rows(owner, 1);
                     if self.sizes.has_outgrown(owner) {
                         continue;
@@ -235,7 +242,7 @@ impl<'a> Traversal<'a> {
             }
         }
         self.found.fruitful.extend((rows > 0).then_some(id));
-        let taken = if self.locking() { self.found.rows_taken() } else { 0 };
+        let taken = if self.follows_plan() { self.found.rows_taken() } else { 0 };
         if limit.is_some_and(|limit| rows.max(taken) >= limit && rows > 0) {
             self.reached_limit(parents);
         }
@@ -283,7 +290,7 @@ impl<'a> Traversal<'a> {
                     && above.table() != plan.subject.table
                     && rule.action != Action::Block));
         if self.mode.stage() == Some(Stage::Revoke)
-            && self.locking()
+            && self.follows_plan()
             && above.outcome == Outcome::ValueOnly
             && !revokes
         {
@@ -324,7 +331,9 @@ impl<'a> Traversal<'a> {
                 let change = if is_stuck { Change::Stuck } else { Change::AsRuled };
                 self.edit(marked, parent, rule_id, change);
                 // In a batch of its own, it leaves what points at it to other batches.
-                if rule.is_tombstone && !(self.locking() && above.outcome == Outcome::ValueOnly) {
+                if rule.is_tombstone
+                    && !(self.follows_plan() && above.outcome == Outcome::ValueOnly)
+                {
                     self.keep_as_tombstone(marked, rule_id, Origin::below(parent, owner));
                 }
                 if let Some(until) = until {
@@ -380,7 +389,7 @@ impl<'a> Traversal<'a> {
         {
             self.found.edges.push((row, parent));
         }
-        if !self.locking() && !reference.indexed && !reference.foreign_key {
+        if !self.follows_plan() && !reference.indexed && !reference.foreign_key {
             let value = Key::of(&self.found.marks.value(plan, parent, reference.target));
             self.found.walked.entry((id, value)).or_default().push(row);
         }

@@ -151,7 +151,7 @@ impl Traversal<'_> {
             }
         };
         // A transaction need not lock those again: the plan has any that are empty by now.
-        if !self.locking() {
+        if !self.follows_plan() {
             for (value, owner) in group.notes.list(Topic::Left(index)) {
                 add(&value.values(), Some(owner));
             }

@@ -52,12 +52,16 @@ impl Traversal<'_> {
         Box::pin(async move {
             let (plan, group) = (self.plan, self.group);
             let is_ours = |owner: &SubjectIndex| owners.binary_search(owner).is_ok();
-            self.start_from_accounts(session, owners).await?;
+            let is_leftovers = matches!(self.mode, Mode::Leftovers);
+            if !is_leftovers {
+                self.start_from_accounts(session, owners).await?;
+            }
             for (id, target) in plan.targets.iter().enumerate() {
                 let noted = |topic| {
                     group.notes.list(topic).into_iter().map(|(key, owner)| (key.values(), owner))
                 };
                 let values: Vec<_> = match target.table {
+                    _ if is_leftovers => Vec::new(),
                     _ if target.references.iter().all(|id| !self.relevant[*id]) => Vec::new(),
                     Some(_) => noted(Topic::Gone(id)).chain(group.values(id).to_vec()).collect(),
                     None => group.usable_identifiers(id, owners),

@@ -23,4 +23,4 @@ mod sql;
 mod tests;
 mod trial;
 
-pub use trial::check;
+pub use trial::{EraseWithin, check, check_within};

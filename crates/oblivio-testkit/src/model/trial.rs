@@ -54,6 +54,27 @@ pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()>
     }
 }
 
+/// Erases an account in a transaction of its own. It gives the report as JSON, or `None` if it is refused.
+pub type EraseWithin<'a> = &'a dyn Fn(&Project, &str) -> Result<Option<serde_json::Value>>;
+
+/// Holds `erase` to the model on the seeds that have one subject. No worker runs after it.
+///
+/// # Errors
+///
+/// At the first seed on which it departs from the model.
+pub fn check_within(binary: &Path, backend: Backend, erase: EraseWithin) -> Result<()> {
+    for seed in seeds(backend)? {
+        let scenario = Scenario::shared(seed);
+        let [key] = &scenario.keys()[..] else { continue };
+        let trial = Trial::new(&scenario, backend, Batches::Default);
+        trial.run_within(binary, key, erase).with_context(|| {
+            let Trial { setup, policy, .. } = trial;
+            format!("OBLIVIO_SEED={seed} ({backend})\n--- SQL\n{setup}--- policy\n{policy}")
+        })?;
+    }
+    Ok(())
+}
+
 /// A tombstone that points at itself, a `delete_target` across batches, and '01' beside 1 in a recount.
 const RARE_SEEDS: [u64; 3] = [149, 362, 447];
 
@@ -103,10 +124,25 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn run(&self, binary: &Path) -> Result<()> {
+    fn set_up(&self, binary: &Path) -> Result<Project> {
         let project = Project::new(binary, self.backend)?;
         project.db().execute(&self.setup)?;
         project.write("oblivio.toml", &self.policy)?;
+        Ok(project)
+    }
+
+    fn run_within(&self, binary: &Path, key: &str, erase: EraseWithin) -> Result<()> {
+        let project = self.set_up(binary)?;
+        let report = erase(&project, key)?;
+        ensure!(report.is_none() == self.scenario.refused, "the report is {report:?}");
+        rows::ensure_same(project.db(), &self.scenario.after)?;
+        let Some(mut report) = report else { return Ok(()) };
+        let counts = serde_json::from_value(report["tables"].take())?;
+        ensure_same_counts(("erase_within", &counts), ("the model", &self.scenario.counts))
+    }
+
+    fn run(&self, binary: &Path) -> Result<()> {
+        let project = self.set_up(binary)?;
         // `plan` takes one subject, and a row that two subjects share has no one report to be in.
         if self.scenario.subjects.len() > 1 {
             return self.erase(&project).map(drop);

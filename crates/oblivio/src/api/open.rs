@@ -14,8 +14,11 @@ pub struct OpenOptions {
     /// The application's database, as `[database] url` would give it. With a state in memory it may
     /// be `":memory:"`, for an SQLite database that only [`Oblivio::erase_within`] can reach.
     pub database_url: Option<String>,
-    /// For tests: begins with an empty state, which goes with the handle's last clone.
+    /// For tests: begins with an empty state, which goes with the handle's last clone. The policy's
+    /// stores and providers are then empty ones, and its webhook is not called.
     pub state_in_memory: bool,
+    /// The stores and providers that such a test really uses, by name, and `"webhook"` for that.
+    pub real_in_tests: Vec<String>,
 }
 
 impl Oblivio {
@@ -26,7 +29,11 @@ impl Oblivio {
             config.keep_state_in_memory()?;
         }
         options.database_url.iter().for_each(|url| config.use_database(url));
-        Context::new(config).map(|context| Self { context })
+        let context = match options.state_in_memory {
+            true => Context::with_stand_ins(config, &options.real_in_tests)?,
+            false => Context::new(config)?,
+        };
+        Ok(Self { context })
     }
 
     /// Whether it was opened with [`OpenOptions::state_in_memory`].

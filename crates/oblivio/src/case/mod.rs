@@ -133,6 +133,9 @@ pub(crate) struct Within {
     /// Differs from every other attempt's.
     pub attempt: String,
     pub transaction: String,
+    /// When its last statement had run.
+    #[serde(default)]
+    pub ended_at: Option<Timestamp>,
     pub changes: Changes,
     pub notes: Vec<Note>,
     pub clocks: Vec<RetainedRow>,

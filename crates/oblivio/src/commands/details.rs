@@ -63,6 +63,8 @@ pub struct AccountDetails {
     pub exports: Vec<Export>,
     /// The other cases of its id that are not known to be its own.
     pub other_cases: Vec<OtherCase>,
+    /// Whether its only case is an `erase_within` that has not committed, and may have rolled back.
+    is_uncommitted: bool,
 }
 
 /// Where an account stands, as its owner may be told. It shows no hold, and nobody's reasons.
@@ -88,6 +90,8 @@ impl AccountDetails {
         Ok(match &summary.case {
             None if !status.account.has_row() => return Err(Error::no_account()),
             None if !status.is_suspended => OwnersView::Active,
+            Some(_) if self.is_uncommitted && status.is_suspended => OwnersView::Suspended,
+            Some(_) if self.is_uncommitted => OwnersView::Active,
             Some(_) if status.is_erased || !summary.can_be_cancelled => OwnersView::Erased,
             _ if self.is_kept_suspended || self.was_off_before => OwnersView::Suspended,
             Some(_) => OwnersView::Leaving,
@@ -222,6 +226,8 @@ async fn details(
         timeline,
         exports: exports.into_iter().map(|record| Export::of(record, context.now())).collect(),
         other_cases,
+        is_uncommitted: member.state() == Some(CaseState::Unconfirmed)
+            && row.is_some_and(|row| !row.looks_erased),
         status: AccountStatus::of(plan, state, member).await?,
     })
 }

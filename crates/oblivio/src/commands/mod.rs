@@ -23,7 +23,7 @@ mod status;
 mod upkeep;
 mod whom;
 mod within;
-mod within_plan;
+mod within_cache;
 
 pub(crate) use self::access::{reinstate, revoke, suspend};
 pub use self::accounts::{AccountRef, AccountStatus, FindBy};

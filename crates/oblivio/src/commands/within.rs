@@ -10,7 +10,7 @@ use oblivio_core::value::Value;
 use oblivio_db::{Address, Link};
 use oblivio_engine::JournalEntry;
 
-use super::within_plan;
+use super::within_cache;
 use crate::case::{Case, CaseState, What, Within, parse_id};
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
@@ -62,19 +62,20 @@ async fn ensure_own(context: &Context, source: &mut SqlSource<'_>, plan: &Plan) 
 }
 
 async fn erase_joined(context: &Context, source: &mut SqlSource<'_>, id: &str) -> Result<Report> {
-    let planned = &*within_plan::plan(context, source).await?;
+    let planned = &*within_cache::plan(context, source).await?;
     ensure_own(context, source, &planned.plan).await?;
     let key = parse_id(&planned.plan, id)?;
-    let state = context.state_or_create().await?;
-    let (timed, lease) = (with_checked_clock(context, source, &state).await?, state.lease());
-    let step = StepContext::new(&timed, &state, planned, &lease);
+    let kept = within_cache::state(context).await?;
+    let state = &kept.value;
+    let (timed, lease) = (with_checked_clock(context, source, state).await?, state.lease());
+    let step = StepContext::new(&timed, state, planned, &lease);
     // With the row locked, no earlier attempt is still open, and the worker can see that this one
     // is.
     source.lock_account(&step.journal(), &key).await?;
     let member = identify_one(source, &step.journal(), &key, AccountChoice::Requester).await?;
     let report = step.erase_within(source, member).await;
     drop(lease);
-    state.close().await;
+    within_cache::keep(context, source, kept).await;
     report
 }
 
@@ -133,6 +134,7 @@ impl StepContext<'_> {
         (report.changes, report.clocks, report.shared_identifiers) =
             (group.changes(0), Clocks::summarise(&clocks), group.shared_identifiers(0));
         let mut done = Some(Within {
+            ended_at: Some(self.now()),
             changes: report.changes.clone(),
             notes: notes.into_iter().map(|(_, note)| note).filter(|note| note.lasting).collect(),
             clocks,
@@ -162,7 +164,8 @@ impl StepContext<'_> {
         required_accounts: &[Value],
         within: Within,
     ) -> Result<Case> {
-        let (mut transaction, now) = (self.state.begin().await?, self.now());
+        // The next commit makes this one last too, and the caller cannot commit before that.
+        let (mut transaction, now) = (self.state.begin_unsynced().await?, self.now());
         self.ensure_others_stay(source, &mut transaction, required_accounts).await?;
         let known = transaction.lock(member.case_id().as_slice()).await?.pop().flatten();
         let is_new = known.is_none();

@@ -3,9 +3,10 @@
 
 mod connectors;
 mod hooks;
+mod kept;
+mod stand_ins;
 
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use oblivio_connect::Webhook;
@@ -17,19 +18,13 @@ use oblivio_engine::Progress;
 use self::connectors::Connectors;
 pub(crate) use self::hooks::Handler;
 use self::hooks::Hooks;
+use self::kept::WithinCache;
+pub(crate) use self::kept::{Kept, KeptPlan, LONGEST_USE};
 use crate::case::Recipient;
 use crate::config::Config;
 use crate::environment::{Environment, Notice};
 use crate::error::{Answer, Error, Result};
 use crate::state::{BindingCache, State, StateSettings};
-
-/// The plan of the last `erase_within`, and what it was made from.
-pub(crate) struct KeptPlan {
-    pub stamp: String,
-    pub config: Arc<Config>,
-    pub since: Instant,
-    pub planned: Arc<Planned>,
-}
 
 /// A plan, and what keeps it from being used to erase, if anything does.
 pub(crate) struct Planned {
@@ -47,7 +42,7 @@ pub(crate) struct Context {
     pub env: Environment,
     pub hooks: Hooks,
     pub connectors: Connectors,
-    pub kept_plan: Arc<Mutex<Option<KeptPlan>>>,
+    pub within: Arc<WithinCache>,
     webhook: Arc<OnceLock<Result<Option<Webhook>>>>,
 }
 
@@ -61,7 +56,7 @@ impl Context {
             env: Environment::default(),
             hooks: Hooks::default(),
             connectors: Connectors::default(),
-            kept_plan: Arc::default(),
+            within: Arc::default(),
             webhook: Arc::default(),
         })
     }

@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::sync::Arc;
 
 use super::archive::unwritable;
 use crate::error::Result;
@@ -15,7 +16,7 @@ const MOST_PIECES: usize = 4 << 10;
 /// Collects the pieces in a temporary file, since the database's snapshot is not to wait for the state.
 pub(crate) struct SealedPieces {
     export: String,
-    key: DataKey,
+    key: Arc<DataKey>,
     file: File,
     plain: Vec<u8>,
     /// The length of each piece in the file.

@@ -1,18 +1,15 @@
 //! Connections and a plan that stay open between requests.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Instant;
 
 use oblivio_core::plan::Plan;
 use oblivio_db::Address;
 
-use crate::context::Context;
+use crate::context::{Context, Kept, LONGEST_USE};
 use crate::error::{Error, Result};
 use crate::source::{Need, Planned, SourceConnection};
 use crate::state::State;
-
-/// After this a migration, a rebound state or a new key is noticed.
-const LONGEST_USE: Duration = Duration::from_secs(60);
 
 pub(crate) struct ConnectionCache {
     pub context: Context,
@@ -24,31 +21,8 @@ pub(crate) struct ConnectionCache {
     planning: tokio::sync::Mutex<()>,
 }
 
-/// Something that is open on a database.
-pub(crate) struct Kept<T> {
-    pub value: T,
-    since: Instant,
-    /// An open SQLite file goes on answering after it has been removed or replaced.
-    written_at: Option<SystemTime>,
-}
-
-fn written_at(address: &Address) -> Option<SystemTime> {
-    address.path()?.metadata().ok()?.modified().ok()
-}
-
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl<T> Kept<T> {
-    async fn open(address: &Address, open: impl Future<Output = Result<T>>) -> Result<Self> {
-        let written_at = written_at(address);
-        Ok(Self { value: open.await?, since: Instant::now(), written_at })
-    }
-
-    fn is_good(&self, address: &Address) -> bool {
-        self.since.elapsed() < LONGEST_USE && self.written_at == written_at(address)
-    }
 }
 
 impl ConnectionCache {

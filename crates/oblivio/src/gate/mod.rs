@@ -6,10 +6,11 @@ mod holders;
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use oblivio_core::plan::Plan;
 use oblivio_core::value::{Key, Value};
-use oblivio_engine::accounts::{canonical_key, canonical_login, parse_cell};
+use oblivio_engine::accounts::{canonical_key, canonical_login, key_spellings, parse_cell};
 use serde::Serialize;
 
 pub(crate) use self::batch::Batcher;
@@ -140,7 +141,12 @@ impl Gate {
             let plan = self.0.cache.plan().await?;
             ensure_exact_id(id)?;
             let key = parse_id(&plan, id)?;
-            let refusal = self.refusal(&plan, &key, Naming::ByKey, issued_at).await?;
+            let spellings = key_spellings(&plan, &key);
+            let asked =
+                spellings.iter().map(|it| self.refusal(&plan, it, Naming::ByKey, issued_at));
+            let refused = try_join_all(asked).await?.into_iter().zip(spellings);
+            let refused = refused.into_iter().find(|(refusal, _)| refusal.is_some());
+            let (refusal, key) = refused.unwrap_or((None, key));
             let id_if = |wanted| (refusal == wanted).then(|| key.to_text());
             Ok(Admission {
                 refusal,

@@ -78,8 +78,10 @@ impl StepContext<'_> {
         match (seen, case.within.take_if(|_| seen != AttemptOutcome::Open)) {
             (
                 AttemptOutcome::Committed { is_key_taken },
-                Some(Within { changes, notes, clocks, records, .. }),
+                Some(Within { changes, notes, clocks, records, ended_at, .. }),
             ) => {
+                // Whoever has got the id since then may have signed in, and must stay so.
+                let now = ended_at.filter(|_| is_key_taken).unwrap_or(now);
                 case.is_key_taken = is_key_taken;
                 case.begin(
                     now,

@@ -1,5 +1,7 @@
 //! A source inside a transaction that the application began, and will end.
 
+use std::collections::HashSet;
+
 use oblivio_core::value::Value;
 use oblivio_db::{Address, Link, Session};
 use oblivio_engine::accounts::{self, Account};
@@ -33,6 +35,11 @@ impl<'c> SqlSource<'c> {
     /// A text that changes when the catalogue does, if the database has one.
     pub async fn catalogue_stamp(&mut self) -> Result<Option<String>> {
         self.0.catalogue_stamp().await.or_database()
+    }
+
+    /// The tables that need no cutting into ranges. It adds those that it finds.
+    pub fn small_tables(&mut self) -> &mut HashSet<String> {
+        self.0.small_tables.get_or_insert_default()
     }
 
     /// What [`AccountSource::transaction_outcome`] knows the transaction by.

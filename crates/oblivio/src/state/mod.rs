@@ -80,7 +80,7 @@ pub(crate) struct State {
     milestones: Mutex<BTreeMap<Milestone, u64>>,
     store: Box<dyn Store>,
     idle: Mutex<Vec<Connection>>,
-    pub data_key: DataKey,
+    pub data_key: Arc<DataKey>,
 }
 
 fn broken(error: impl std::fmt::Display) -> Error {
@@ -173,12 +173,24 @@ impl State {
             milestones: Mutex::default(),
             store,
             idle: Mutex::new(vec![connection]),
-            data_key,
+            data_key: Arc::new(data_key),
         };
         if version.concat() != [Value::Int(FORMAT)] {
             state.migrate().await?;
         }
         Ok(Some(state))
+    }
+
+    /// The same state under other hooks or another clock. The open connections move there.
+    pub fn with_settings(&self, settings: &StateSettings) -> Self {
+        let idle = std::mem::take(&mut *self.idle.lock().unwrap_or_else(PoisonError::into_inner));
+        Self {
+            settings: settings.clone(),
+            milestones: Mutex::default(),
+            store: store::at(settings.address.clone()),
+            idle: Mutex::new(idle),
+            data_key: Arc::clone(&self.data_key),
+        }
     }
 
     /// Wraps the data key in a new key. The key is in place first, so a crash between loses

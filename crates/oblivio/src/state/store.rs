@@ -41,6 +41,10 @@ pub(super) trait Store: Send + Sync {
     /// The same, leaving out the rows that someone else has locked.
     fn lock_free_rows(&self) -> &'static str;
 
+    /// For a connection with no transaction: sets whether its commits wait for the disk. `None` if the
+    /// setting could stay behind for others, as with a pooler.
+    fn set_synced(&self, is_synced: bool) -> Option<&'static str>;
+
     /// The store's own time, so that machines need not agree on theirs.
     fn now(&self) -> &'static str;
 
@@ -141,6 +145,10 @@ impl Store for Sqlite {
         ""
     }
 
+    fn set_synced(&self, is_synced: bool) -> Option<&'static str> {
+        Some(if is_synced { "PRAGMA synchronous = FULL" } else { "PRAGMA synchronous = NORMAL" })
+    }
+
     fn now(&self) -> &'static str {
         "CAST(unixepoch('subsec') * 1000000 AS INTEGER)"
     }
@@ -233,6 +241,10 @@ impl Store for Postgres {
 
     fn lock_free_rows(&self) -> &'static str {
         " FOR UPDATE SKIP LOCKED"
+    }
+
+    fn set_synced(&self, _: bool) -> Option<&'static str> {
+        None
     }
 
     fn now(&self) -> &'static str {

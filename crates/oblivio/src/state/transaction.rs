@@ -20,6 +20,8 @@ pub(super) type Rows = Vec<Vec<Value>>;
 pub(crate) struct Transaction<'a> {
     pub(super) state: &'a State,
     connection: Connection,
+    /// What gives the connection its usual settings back.
+    reset: Option<&'static str>,
     /// What to log once it has committed.
     pub(super) notices: Vec<Notice>,
     /// What to count then.
@@ -101,9 +103,26 @@ impl State {
     }
 
     pub async fn begin(&self) -> Result<Transaction<'_>> {
+        self.begin_on(self.connection().await?, None).await
+    }
+
+    /// The same, but a power cut may undo the commit until a later transaction has committed.
+    pub async fn begin_unsynced(&self) -> Result<Transaction<'_>> {
         let mut connection = self.connection().await?;
+        if let Some(statement) = self.store.set_synced(false) {
+            connection.session().script(statement).await.map_err(broken)?;
+        }
+        self.begin_on(connection, self.store.set_synced(true)).await
+    }
+
+    async fn begin_on(
+        &self,
+        mut connection: Connection,
+        reset: Option<&'static str>,
+    ) -> Result<Transaction<'_>> {
         connection.session().begin(PATIENCE).await.map_err(broken)?;
-        Ok(Transaction { state: self, connection, notices: Vec::new(), milestones: Vec::new() })
+        let (notices, milestones) = Default::default();
+        Ok(Transaction { state: self, connection, reset, notices, milestones })
     }
 
     /// Runs the statements in one transaction, and returns all their rows.
@@ -135,6 +154,9 @@ impl Transaction<'_> {
         let env = &self.state.settings.env;
         env.fault_point("before the state's commit")?;
         self.connection.resume().commit().await.map_err(broken)?;
+        if let Some(statement) = self.reset {
+            self.connection.session().script(statement).await.map_err(broken)?;
+        }
         self.state.give_back(self.connection);
         for milestone in self.milestones {
             let mut counts = self.state.milestones.lock().unwrap_or_else(PoisonError::into_inner);

@@ -6,7 +6,8 @@ use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
 use super::fixture::{App, ERASURE, EXPIRY, POLICY, SETUP, all_databases};
 use crate::EventKind::{ProfileDeleted, ProfileSuspended, SessionsRevoked};
-use crate::{CaseState, Error, ErrorKind, Origin, Pool, Report, RequestOptions};
+use crate::server::{OwnersView, ServerState};
+use crate::{CaseState, Error, ErrorKind, Origin, Pool, Refusal, Report, RequestOptions};
 
 const OWN_WRITE: &str = "INSERT INTO notes VALUES (7, 2);";
 
@@ -252,6 +253,67 @@ fn a_migration_between_two_calls_is_not_overlooked() -> Result<()> {
         let refused = transact(&app, true, async || {})?;
         assert_eq!(refused.err().map(|error| error.kind()), Some(ErrorKind::Policy), "{backend}");
         app.ensure_changed_as_by(&[migration, OWN_WRITE].concat())?;
+    }
+    Ok(())
+}
+
+#[test]
+fn whoever_gets_the_id_before_the_worker_looks_stays_signed_in() -> Result<()> {
+    const SIGN_UP: &str = "INSERT INTO users VALUES (1, 'cy@example.test', 'active', '2030-05');";
+    let app = App::new(Backend::Sqlite)?;
+    let (gate, earlier) = (app.run(app.oblivio.gate())?, app.oblivio.now());
+    transact(&app, true, async || {})??;
+    app.db.execute(SIGN_UP)?;
+    app.skip_hours(1);
+    let later = app.oblivio.now();
+    app.work()?;
+    let refusal = |issued_at| app.run(gate.check("1", Some(issued_at))).map(|it| it.refusal);
+    assert_eq!((refusal(earlier)?, refusal(later)?), (Some(Refusal::Erased), None));
+    app.ensure_changed_as_by(&[ERASURE, OWN_WRITE, SIGN_UP].concat())
+}
+
+#[test]
+fn after_a_rollback_the_gate_lets_the_account_in_before_the_worker_looks() -> Result<()> {
+    for backend in all_databases() {
+        let app = App::new(backend)?;
+        let (gate, issued_at) = (app.run(app.oblivio.gate())?, app.oblivio.now());
+        transact(&app, false, async || {})??;
+        assert_eq!(app.run(gate.check("1", Some(issued_at)))?.refusal, None, "{backend}");
+        let state = app.run(async { ServerState::new(&gate) });
+        let view = || app.run(state.account_details("1"))?.for_owner();
+        assert_eq!(view()?, OwnersView::Active);
+        transact(&app, true, async || {})??;
+        assert_eq!(view()?, OwnersView::Erased);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_state_that_is_removed_between_two_calls_is_not_written_to() -> Result<()> {
+    let app = App::new(Backend::Sqlite)?;
+    transact(&app, false, async || {})??;
+    std::fs::remove_dir_all(app.oblivio.context.config.folder().join(".oblivio"))?;
+    transact(&app, true, async || {})??;
+    app.work()?;
+    assert_eq!((app.state("1")?, ledger_size(&app)?), (Some(CaseState::Settling), 1));
+    app.ensure_changed_as_by(&[ERASURE, OWN_WRITE].concat())
+}
+
+#[test]
+fn a_computed_value_that_points_at_an_erased_row_is_followed() -> Result<()> {
+    const SHARES: &str = "
+CREATE TABLE shares (id integer PRIMARY KEY, from_id integer, to_id integer,
+  FOREIGN KEY (from_id) REFERENCES users (id), FOREIGN KEY (to_id) REFERENCES users (id));
+INSERT INTO shares VALUES (1, 1, 2), (2, 2, 2);";
+    const RULES: &str = r#"
+shares.from_id = { action = "detach", set = { to_id = { sql = "to_id - 1" } } }
+shares.to_id = "delete"
+"#;
+    for backend in all_databases() {
+        let app = App::extended((backend, Backend::Sqlite), SHARES, RULES)?;
+        transact(&app, true, async || {})??;
+        let erasure = ["DELETE FROM shares WHERE id = 1;", ERASURE, OWN_WRITE];
+        app.ensure_changed_as_by(&erasure.concat())?;
     }
     Ok(())
 }

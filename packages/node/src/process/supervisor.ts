@@ -1,6 +1,6 @@
 // Starts a handle's child when it is first needed, and again after it has died.
 
-import { protocolArguments } from "../arguments.js";
+import { inCallersWords, protocolArguments } from "../arguments.js";
 import { ChildDiedError, InputError } from "../errors.js";
 import { answer, declared, type Hooks } from "../hooks.js";
 import { type CallOptions, Child, type ChildOptions } from "./child.js";
@@ -10,11 +10,14 @@ export interface OblivioOptions extends Hooks, ChildOptions {
   databaseUrl?: string;
   /** For tests: keeps the cases in the child's memory, and allows `setClock`. */
   state?: "memory";
+  /** The policy's stores and providers that such a test really uses, by name, and `"webhook"` for that. */
+  realInTests?: readonly string[];
 }
 
 const OPTIONS: Record<keyof OblivioOptions, true> = {
   databaseUrl: true,
   state: true,
+  realInTests: true,
   binary: true,
   env: true,
   hangTimeout: true,
@@ -71,11 +74,13 @@ export class Supervisor {
   }
 
   async call<T>(name: string, args: object = {}, options?: CallOptions): Promise<T> {
-    const sent = protocolArguments(args);
+    const sent = protocolArguments(name, args);
     const result = this.#ready().then((child) => child.call(name, sent, options));
     this.#running.add(result);
     try {
       return (await result) as T;
+    } catch (error) {
+      throw inCallersWords(error, args);
     } finally {
       this.#running.delete(result);
     }
@@ -115,7 +120,7 @@ export class Supervisor {
     try {
       await child.greeted;
       const state = { database_url: options.databaseUrl, state_in_memory: options.state === "memory" };
-      await child.call("open", { policy, ...state, ...declared(options) });
+      await child.call("open", { policy, ...state, real_in_tests: options.realInTests, ...declared(options) });
     } catch (error) {
       await child.end();
       throw error;

@@ -2,7 +2,7 @@
 
 import asyncio
 import weakref
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from ._calls import Calls
@@ -40,6 +40,7 @@ class Handle(Calls):
         *,
         database_url: str | None = None,
         state: Literal["memory"] | None = None,
+        real_in_tests: Sequence[str] = (),
         on_event: Callable[[Event], object] | None = None,
         before_erase: Callable[[Event], object] | None = None,
         on_notice: Callable[[Notice], object] | None = None,
@@ -51,8 +52,10 @@ class Handle(Calls):
         """Starts nothing and reads nothing until the first call.
 
         `database_url` replaces the policy's. With `state="memory"`, the handle begins with an empty
-        state that goes when it is closed, for tests. Hooks run in threads of their own, and may be
-        coroutines. A binary that is silent for `hang_timeout` seconds during a call is killed.
+        state that goes when it is closed, for tests. It then reaches only those of the policy's
+        stores and providers that `real_in_tests` names, and its webhook if that has "webhook".
+        Hooks run in threads of their own, and may be coroutines. A binary that is silent for
+        `hang_timeout` seconds during a call is killed.
         """
         if state not in (None, "memory"):
             raise InputError('`state` is "memory" or None; set any other in the policy\'s [state]')
@@ -77,6 +80,7 @@ class Handle(Calls):
             "policy": self.policy,
             "database_url": database_url,
             "state_in_memory": state == "memory",
+            "real_in_tests": real_in_tests,
             **hooks.declared(),
         }
         self._supervisor = Supervisor(self.policy, opening, hooks, hang_timeout)

@@ -50,6 +50,7 @@ impl Handle {
         let (policy, mut options) = (args.take::<PathBuf>("policy")?, OpenOptions::default());
         options.database_url = args.take("database_url")?;
         options.state_in_memory = args.or_default("state_in_memory")?;
+        options.real_in_tests = args.or_default("real_in_tests")?;
         let skipped = Arc::new(Mutex::new(0));
         let clock = Arc::clone(&skipped);
         let mut oblivio = Oblivio::open_with(&policy, &options)?.with_clock(move || {

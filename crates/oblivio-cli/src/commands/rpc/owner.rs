@@ -33,7 +33,7 @@ pub(super) async fn standing(handle: &Handle, id: &str, session: Option<String>)
     Ok(json!({
         "account": view,
         "case": summary.case.as_ref().filter(|_| view == OwnersView::Leaving),
-        "due_at": summary.due_at.filter(|_| view != OwnersView::Erased),
+        "due_at": summary.due_at.filter(|_| !matches!(view, OwnersView::Active | OwnersView::Erased)),
         "would_be_due_at": Some(end).filter(|end| view == OwnersView::Active && *end > now),
         "access_ended_at": summary.opened_at.max(summary.revoked_at),
         "has_asked": has_asked,

@@ -6,7 +6,7 @@ mod update;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use oblivio_core::plan::Plan;
+use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::{Expr, Stage};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
@@ -20,7 +20,8 @@ use crate::large_objects;
 use crate::stored::{Notes, SubjectIndex, Topic};
 use crate::templates::read_cells;
 use crate::traverse::{
-    BatchInput, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets, Traversal, WriteMode,
+    BatchInput, Handover, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets, Traversal,
+    WriteMode,
 };
 
 /// Beyond one for each table, how often a transaction looks again for what triggers wrote.
@@ -34,6 +35,8 @@ pub(super) enum Unit {
     Batch(BatchInput),
     /// The same, and also erases `delete_target` rows and redoes counters, leaving nothing for later.
     Whole(BatchInput),
+    /// The same, for all of a [locked](RowPlan::is_locked) plan, with what its conditions said.
+    Locked(BatchInput, Notes),
     /// Redoes a counter on these parents.
     Recount(usize, Vec<(Key, SubjectIndex)>),
     /// Makes these edits, and is rolled back.
@@ -60,12 +63,23 @@ pub(super) struct Work {
     pub refusals: Refusals,
     /// Whether it found more rows than it may take, and so must be rolled back too.
     pub is_too_large: bool,
+    /// Whether it carried out a locked plan, and nothing can have made a row point at an erased one.
+    pub is_exhaustive: bool,
 }
 
 impl Work {
     pub fn can_commit(&self) -> bool {
         self.refusals.is_empty() && !self.is_too_large
     }
+}
+
+/// What is left to do in a transaction.
+enum Next {
+    /// To follow the rules from its input.
+    Traverse,
+    /// To follow them from these rows, which are locked and still to be erased.
+    TraverseFrom(BTreeMap<TableId, Vec<KnownRow>>),
+    Nothing,
 }
 
 struct Writer<'a> {
@@ -77,6 +91,8 @@ struct Writer<'a> {
     /// The last table whose triggers or computed values may have made a row point since the last
     /// traversal.
     triggered: Option<TableId>,
+    /// The references that a computed value was written to since then, each with those rows.
+    computed: Vec<(ReferenceId, Vec<Key>)>,
     /// The large objects that deleted or changed rows pointed at.
     large_objects: Vec<Value>,
     is_alone: bool,
@@ -98,6 +114,7 @@ pub(super) async fn perform(
         work,
         moved,
         triggered: None,
+        computed: Vec::new(),
         large_objects: Vec::new(),
         is_alone,
     };
@@ -105,16 +122,31 @@ pub(super) async fn perform(
         Unit::HandOver(input) => writer.prepare(session, planned, input).await?,
         Unit::TryTombstone(row) => writer.write_tombstones(session, planned, &[*row]).await?,
         Unit::Batch(input) | Unit::TryEdits(input) => {
-            writer.erase(session, planned, input, Targets::Note).await?
+            writer.erase(session, planned, input, Targets::Note, Next::Traverse).await?
         }
-        Unit::Whole(input) => writer.erase(session, planned, input, Targets::Erase).await?,
+        Unit::Whole(input) => {
+            writer.erase(session, planned, input, Targets::Erase, Next::Traverse).await?
+        }
+        Unit::Locked(input, chosen) => {
+            writer.work.notes = chosen.clone();
+            let next = writer.carry_out(session, planned).await?;
+            writer.work.is_exhaustive = matches!(next, Next::Nothing)
+                && writer.triggered.is_none()
+                && writer.computed.is_empty()
+                && (group.host.has_later_pass() || session.dialect.has_one_writer())
+                && !group.plan.schema.has_triggers()
+                && !session.dialect.may_hide_triggers();
+            writer.erase(session, planned, input, Targets::Erase, next).await?
+        }
         Unit::Recount(recount, parents) => {
             for (parent, owner) in parents {
                 writer.work.notes.add(Topic::Recount(*recount), parent.clone(), *owner);
             }
         }
     }
-    if matches!(unit, Unit::Whole(_) | Unit::Recount(..)) && writer.work.can_commit() {
+    if matches!(unit, Unit::Whole(_) | Unit::Locked(..) | Unit::Recount(..))
+        && writer.work.can_commit()
+    {
         writer.recount(session).await?;
     }
     if writer.work.can_commit() {
@@ -125,13 +157,13 @@ pub(super) async fn perform(
 
 impl Writer<'_> {
     /// Takes in what a traversal found besides rows. Returns false if it refused.
-    fn accept(&mut self, found: &mut RowPlan) -> bool {
-        for ((owner, space, value), is_empty) in std::mem::take(&mut found.spaces) {
+    fn accept(&mut self, found: &RowPlan) -> bool {
+        for ((owner, space, value), is_empty) in found.spaces.clone() {
             self.work.notes.add(Topic::Left(space), value.clone(), owner);
             self.work.spaces.insert((owner, space, value), is_empty);
         }
-        self.work.holders.extend(std::mem::take(&mut found.holders));
-        self.work.refusals = std::mem::take(&mut found.refusals);
+        self.work.holders.extend(found.holders.clone());
+        self.work.refusals.clone_from(&found.refusals);
         self.work.is_too_large = found.is_too_large;
         self.work.can_commit()
     }
@@ -151,8 +183,8 @@ impl Writer<'_> {
         };
         let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
         traversal.start_from_plan(session, planned, input).await?;
-        let mut found = traversal.stop();
-        if self.accept(&mut found) {
+        let found = traversal.stop();
+        if self.accept(&found) {
             self.hand_over(session, &found).await?;
         }
         Ok(())
@@ -164,9 +196,8 @@ impl Writer<'_> {
         planned: &RowPlan,
         input: &BatchInput,
         targets: Targets,
+        mut next: Next,
     ) -> Result<()> {
-        // After the first statements: the rows that are still to be erased.
-        let mut remaining: Option<BTreeMap<TableId, Vec<_>>> = None;
         for _ in 0..self.plan.order.len() + SPARE_TRAVERSALS {
             // A row that has gone could no longer be found from the account whose hold protects it.
             let deletes_leaves = self.is_alone
@@ -174,58 +205,85 @@ impl Writer<'_> {
                 && !self.group.has_guests()
                 && (input.owners.is_empty() || !reads_other_rows(self.plan));
             let most_rows = input.most_rows.filter(|_| self.work.changed.is_empty());
-            let stage = (remaining.is_none() && !input.revoked.is_empty()).then_some(Stage::Revoke);
+            let revokes = matches!(next, Next::Traverse) && !input.revoked.is_empty();
+            let stage = revokes.then_some(Stage::Revoke);
             let mode = WriteMode { planned, targets, deletes_leaves, most_rows, stage };
             let mut traversal = Traversal::new(self.group, &mut self.work.notes, Mode::Write(mode));
-            match remaining.take() {
-                None => traversal.start_from_plan(session, planned, input).await?,
-                Some(tables) => {
+            match next {
+                Next::Nothing => return Ok(()),
+                Next::Traverse => traversal.start_from_plan(session, planned, input).await?,
+                Next::TraverseFrom(tables) => {
                     for (table, rows) in tables {
                         traversal.start_from_rows(session, table, rows).await?;
                     }
                 }
             }
-            let mut found = traversal.finish(session).await?;
-            if !self.accept(&mut found) {
-                return Ok(());
-            }
-            if !found.handovers.is_empty() {
-                // Computed values, and the collisions that they cause, must see the heirs in place.
-                self.hand_over(session, &found).await?;
-                continue;
-            }
-            for (target, value, owner) in std::mem::take(&mut found.wanted) {
-                self.work.notes.add(Topic::Wanted(target), value, owner);
-            }
-            for (table, key, owner) in std::mem::take(&mut found.begun) {
-                if self.is_alone
-                    && self.group.notes.get(Topic::Begun(table), &key) != Some((owner, None))
-                {
-                    self.work.notes.add(Topic::Begun(table), key, owner);
-                }
-            }
-            for ((owner, table), counts) in std::mem::take(&mut found.counted) {
-                self.work.changed.extend((counts.deleted > 0).then_some(owner));
-                self.work.events.push(Event::Swept { table, owner, counts });
-            }
-            self.triggered = None;
-            self.edit(session, &found).await?;
-            let Some(rest) = self.erase_rows(session, &found).await? else { return Ok(()) };
-            let tables = remaining.insert(BTreeMap::new());
-            for id in rest {
-                let mark = found.marks[id];
-                tables.entry(mark.table()).or_default().push(KnownRow {
-                    key: self.key_now(&found, id),
-                    cause: mark.cause,
-                    owner: mark.owner,
-                });
-            }
+            let found = traversal.finish(session).await?;
+            next = self.carry_out(session, &found).await?;
         }
         let table = &self.plan.table(self.triggered.unwrap_or(self.plan.subject.table)).label;
         Err(Error::failed(format!(
             "a trigger or a computed value keeps rows of `{table}` pointing at erased ones; \
              change it"
         )))
+    }
+
+    /// Writes what a traversal has found and locked.
+    async fn carry_out(&mut self, session: &mut Session<'_>, found: &RowPlan) -> Result<Next> {
+        if !self.accept(found) {
+            return Ok(Next::Nothing);
+        }
+        self.triggered = None;
+        if !found.handovers.is_empty() {
+            self.hand_over(session, found).await?;
+            self.read_computed(session, found).await?;
+            if !self.outlasts_handovers(session, found) {
+                return Ok(Next::Traverse);
+            }
+        }
+        for (target, value, owner) in &found.wanted {
+            self.work.notes.add(Topic::Wanted(*target), value.clone(), *owner);
+        }
+        for (table, key, owner) in found.begun.iter().filter(|_| self.is_alone) {
+            if self.group.notes.get(Topic::Begun(*table), key) != Some((*owner, None)) {
+                self.work.notes.add(Topic::Begun(*table), key.clone(), *owner);
+            }
+        }
+        for ((owner, table), counts) in found.counted.clone() {
+            self.work.changed.extend((counts.deleted > 0).then_some(owner));
+            self.work.events.push(Event::Swept { table, owner, counts });
+        }
+        self.edit(session, found).await?;
+        self.read_computed(session, found).await?;
+        let Some(rest) = self.erase_rows(session, found).await? else { return Ok(Next::Nothing) };
+        let mut tables = BTreeMap::<_, Vec<_>>::new();
+        for id in rest {
+            let (mark, key) = (found.marks[id], self.key_now(found, id));
+            let row = KnownRow { key, cause: mark.cause, owner: mark.owner };
+            tables.entry(mark.table()).or_default().push(row);
+        }
+        Ok(Next::TraverseFrom(tables))
+    }
+
+    /// Whether a traversal that came before its hand-overs would find the same after them. A computed
+    /// value may collide only once the heirs are in place.
+    fn outlasts_handovers(&self, session: &Session, found: &RowPlan) -> bool {
+        let plan = self.plan;
+        let keeps_references = |handover: &Handover| {
+            let space = &plan.spaces[handover.space];
+            let promoted = Vec::from_iter(space.promote.iter().flatten().map(|it| it.column));
+            let mut own = plan.references.iter().filter(|it| it.table == space.members);
+            let mut targets = plan.targets.iter().filter(|it| it.table == Some(space.members));
+            let is_promoted = |columns: &[usize]| columns.iter().any(|it| promoted.contains(it));
+            handover.repointed.is_none()
+                && !own.any(|it| it.volatile || is_promoted(&it.columns))
+                && !targets.any(|it| is_promoted(&it.columns))
+        };
+        self.triggered.is_none()
+            && self.moved.is_empty()
+            && !session.dialect.may_hide_triggers()
+            && found.handovers.iter().all(keeps_references)
+            && !found.live_edits().any(|edit| edit.rule.of(plan).delete_on_conflict)
     }
 
     /// Deletes children before parents, then writes tombstones. If a trigger may have given one of

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{ReferenceId, Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
 use oblivio_core::schema::TableId;
@@ -82,12 +83,39 @@ impl Writer<'_> {
         }
         self.ensure_changed(session, id, &outstanding).await?;
         self.note_triggers(id);
-        let mut pointing = plan.references.iter().filter(|reference| reference.table == id);
-        if pointing.any(|reference| rewrite.computes_any(&reference.columns)) {
-            // The new value may point at a row that is about to go.
-            self.triggered = Some(id);
+        for (at, reference) in plan.references.iter().enumerate() {
+            if reference.table == id && rewrite.computes_any(&reference.columns) {
+                self.computed.push((at, keys.clone()));
+            }
         }
         Ok(outstanding)
+    }
+
+    /// Looks whether a computed value has made a row point at one that is about to go.
+    pub(super) async fn read_computed(
+        &mut self,
+        session: &mut Session<'_>,
+        found: &RowPlan,
+    ) -> Result<()> {
+        let plan = self.plan;
+        for (id, keys) in std::mem::take(&mut self.computed) {
+            let reference = &plan.references[id];
+            let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
+            let keys = Vec::from_iter(keys.into_iter().map(|it| self.current(reference.table, it)));
+            let going = found.marks.iter().filter(|(_, mark)| {
+                Some(mark.table()) == target.table && (mark.is_erased() || mark.is_kept_tombstone)
+            });
+            let going = going.map(|(id, _)| (found.marks.value(plan, id, reference.target), ()));
+            let going = Matcher::new(&reference.inside, &target.equality, going);
+            let read = Read::columns(session, table, &reference.columns);
+            // Without a foreign key, it may as well point at an identifier or at a row that has gone.
+            if !reference.foreign_key
+                || read.collect(session, &keys).await?.iter().any(|it| !going.find(it).is_empty())
+            {
+                self.triggered = Some(reference.table);
+            }
+        }
+        Ok(())
     }
 
     /// Reads back the cells that were to change. A trigger may give one a value of its own, but not

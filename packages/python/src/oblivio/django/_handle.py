@@ -4,7 +4,7 @@ import functools
 import inspect
 import logging
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth import get_user_model
@@ -18,7 +18,6 @@ from ..errors import InputError
 from ..results import Notice, Report
 from ._database import database_url
 from ._settings import Settings, is_testing, read_settings
-from ._stand_ins import stand_ins
 
 logger = logging.getLogger("oblivio")
 
@@ -55,34 +54,22 @@ def erase_within(user: models.Model | AccountId) -> Report:
     """Erases a user now, in the current transaction if there is one. No model sends a signal."""
     alias = read_settings().database
     with transaction.atomic(using=alias):
-        report = get_handle().erase_within(connections[alias], account_id(user))
-    if isinstance(user, models.Model) and report.found:
-        # Or a middleware that saves `request.user` would insert the person again.
-        setattr(user, "save", _refuse_to_save)  # noqa: B010
-    return report
-
-
-def _refuse_to_save(*_: object, **__: object) -> NoReturn:
-    raise InputError(
-        "this user is erased, and saving would bring them back; after a rollback, read them again"
-    )
+        return get_handle().erase_within(connections[alias], account_id(user))
 
 
 def open_handle(settings: Settings, on_notice: Callable[[Notice], object] | None = None) -> Oblivio:
-    stores, providers = settings.stores, settings.providers
     if is_testing():
         _reset_before_the_test_database_goes(settings.database)
-        stores = {**stand_ins(settings, "stores"), **stores}
-        providers = {**stand_ins(settings, "providers"), **providers}
     return Oblivio(
         settings.policy,
         database_url=database_url(settings),
         state="memory" if is_testing() else None,
+        real_in_tests=settings.real_in_tests,
         on_event=_hook(settings.on_event),
         before_erase=_hook(settings.before_erase),
         on_notice=on_notice or _log,
-        stores={name: _connector(store) for name, store in stores.items()},
-        providers={name: _connector(one) for name, one in providers.items()},
+        stores={name: _connector(store) for name, store in settings.stores.items()},
+        providers={name: _connector(one) for name, one in settings.providers.items()},
     )
 
 
