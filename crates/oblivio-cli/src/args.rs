@@ -68,6 +68,9 @@ pub enum Command {
     Accept(Accept),
     /// Approve cases that are over an approval limit (`approve_above`)
     Approve(Approve),
+    /// List and confirm the deletions that staff do by hand
+    #[command(subcommand)]
+    Manual(ManualCommand),
     /// Run the worker, which finishes cases when they are due
     Work(Work),
     /// Run the HTTP service: the API, the gate, the deletion page and the console, with the worker inside
@@ -396,6 +399,34 @@ pub enum HoldCommand {
     Lift(Decision),
     /// List the holds
     List,
+}
+
+#[derive(Subcommand)]
+pub enum ManualCommand {
+    /// Show whom to delete and where, for one case or for all
+    List(ListManual),
+    /// Say that the person has been deleted there, so that the case can close
+    Confirm(ConfirmManual),
+}
+
+#[derive(Args)]
+#[command(mut_group("Person", |group| group.required(false)))]
+pub struct ListManual {
+    #[command(flatten)]
+    pub whom: Person,
+}
+
+#[derive(Args)]
+pub struct ConfirmManual {
+    #[command(flatten)]
+    pub whom: Person,
+    /// Where, by the name in the policy, such as crm; needed if the case waits for several
+    #[arg(long, value_name = "NAME")]
+    pub provider: Option<String>,
+    #[command(flatten)]
+    pub why: OriginArgs,
+    #[command(flatten)]
+    pub seen: RevisionArg,
 }
 
 #[derive(Args)]

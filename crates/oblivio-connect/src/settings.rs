@@ -22,6 +22,14 @@ pub struct Kind<T: ?Sized> {
     pub open: fn(&Settings) -> Result<Box<T>>,
 }
 
+impl<T: ?Sized> Clone for Kind<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Kind<T> {}
+
 /// The keys of a connector's table that are its kind's own.
 #[derive(Clone, Default)]
 pub struct Settings {

@@ -65,6 +65,11 @@ impl Template {
         Ok(Self { text: text.to_owned(), literals, names, is_prefix })
     }
 
+    /// The identifier that fills it in the place of a row, as in `@email`.
+    pub fn identifier(&self) -> Option<&str> {
+        self.names.iter().map(String::as_str).find(|name| name.starts_with('@'))
+    }
+
     /// With `{}` for each placeholder.
     pub fn shape(&self) -> String {
         self.literals.join("{}") + if self.is_prefix { "*" } else { "" }

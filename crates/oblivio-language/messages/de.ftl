@@ -151,6 +151,7 @@ receipt-detached = { $table }: { records } nicht mehr mit Ihnen verknüpft
 receipt-kept-rows = { $table }: { records } belassen
 receipt-anonymised = { $table }: Der Datensatz Ihres Kontos wurde anonymisiert
 receipt-outside = { $place }: { $count } entfernt
+receipt-by-staff = { $place }: { $count } von Hand entfernt; von unserem Team bestätigt, aber nicht überprüft
 receipt-nothing = Von Ihnen war nichts gespeichert.
 receipt-kept = Was aufbewahrt wird
 receipt-retained = { records } in { $table }, bis { $day }: { $reason }

@@ -151,6 +151,7 @@ receipt-detached = { $table }: { records } no longer linked to you
 receipt-kept-rows = { $table }: { records } left in place
 receipt-anonymised = { $table }: the record of your account was made anonymous
 receipt-outside = { $place }: { $count } removed
+receipt-by-staff = { $place }: { $count } removed by hand, which our staff confirmed and we have not verified
 receipt-nothing = Nothing of yours was stored.
 receipt-kept = What is kept
 receipt-retained = { records } in { $table }, until { $day }: { $reason }

@@ -151,6 +151,7 @@ receipt-detached = { $table }: { records } ya sin vínculo con usted
 receipt-kept-rows = { $table }: conservación de { records }
 receipt-anonymised = { $table }: el registro de su cuenta se ha anonimizado
 receipt-outside = { $place }: elementos eliminados: { $count }
+receipt-by-staff = { $place }: elementos eliminados a mano, según confirma nuestro personal y sin verificar: { $count }
 receipt-nothing = No había nada suyo guardado.
 receipt-kept = Qué se conserva
 receipt-retained = { records } en { $table }, hasta el { $day }: { $reason }

@@ -151,6 +151,7 @@ receipt-detached = { $table } : { records } sans lien avec vous désormais
 receipt-kept-rows = { $table } : conservation de { records }
 receipt-anonymised = { $table } : l’enregistrement de votre compte a été anonymisé
 receipt-outside = { $place } : éléments supprimés : { $count }
+receipt-by-staff = { $place } : éléments supprimés à la main, selon notre équipe et sans vérification : { $count }
 receipt-nothing = Rien n’était enregistré à votre sujet.
 receipt-kept = Ce qui est conservé
 receipt-retained = { records } dans { $table }, jusqu’au { $day } : { $reason }

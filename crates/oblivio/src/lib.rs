@@ -99,8 +99,8 @@ pub use api::{
 };
 pub use case::{
     Attention, AttentionKind, CaseFilter, CaseState, Event, EventKind, ExportSize, ExportState,
-    Happening, Hold, Origin, Outside, Recipient, RequestFilter, RequestKind, RequestLine, Scan,
-    What,
+    Happening, Hold, ManualStep, Origin, Outside, Recipient, RequestFilter, RequestKind,
+    RequestLine, Scan, What,
 };
 pub use checked::Checked;
 pub use commands::{
@@ -159,7 +159,9 @@ pub mod relay {
 /// [`connect::Files`].
 pub mod connect {
     pub use futures_util::future::BoxFuture;
-    pub use oblivio_connect::providers::{Abilities, Call, Presence, Provider};
+    pub use oblivio_connect::providers::{
+        Abilities, Call, Completion, JobState, Presence, Provider,
+    };
     #[cfg(feature = "s3")]
     pub use oblivio_connect::stores::S3;
     #[cfg(feature = "folder")]

@@ -159,6 +159,16 @@ export class Oblivio {
     return this.#rpc.call("accept", { ...origin, whom });
   }
 
+  /** Whom staff are to delete by hand for a case, and where. */
+  manualSteps(whom: Whom): Promise<Give.ManualStep[]> {
+    return this.#rpc.call("manual_steps", { whom });
+  }
+
+  /** Records that staff have done the steps at `provider`, which may be left out if there is only one. */
+  confirmManual(whom: Whom, options?: Origin & { provider?: string }): Promise<Summary> {
+    return this.#rpc.call("confirm_manual", { ...options, whom });
+  }
+
   /** Whether a token issued at that time may still be used. If it throws, deny the request. */
   gate(id: Id, issuedAt: Date | null): Promise<Admission> {
     return this.#rpc.call("gate", { id, issuedAt });

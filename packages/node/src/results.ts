@@ -18,6 +18,12 @@ export interface Outside {
   kind: string;
   erased: number;
   accepted: number;
+  /** Deletions that the provider has yet to finish. */
+  pending: number;
+  /** Users whom staff have yet to delete by hand. */
+  manual: number;
+  /** Users whom staff say that they have deleted by hand. That was not verified. */
+  confirmed: number;
   notified: number;
   absent: number;
   shared: number;
@@ -126,6 +132,7 @@ export interface Attention {
     | "undelivered"
     | "retention"
     | "clock"
+    | "manual"
     | "failed";
   detail: string;
   since: Time;
@@ -136,6 +143,17 @@ export interface Hold extends Attribution {
   subject: string;
   since: Time;
   count: number;
+}
+
+/** A user whom staff are to delete by hand. It names the person, so show it only to those staff. */
+export interface ManualStep {
+  case: string;
+  provider: string;
+  id: string;
+  instructions: string;
+  since: Time;
+  /** The value to pass as `ifRevision`. */
+  revision: string;
 }
 
 export interface Summary extends Outcome {

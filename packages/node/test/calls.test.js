@@ -228,3 +228,15 @@ test("an error names an argument as the caller did", async (t) => {
     assert.match((await failure(call(), InputError, words)).stack.split("\n")[0], words);
   }
 });
+
+test("staff see and confirm a manual step", async (t) => {
+  const app = await project(t, { more: '\n[providers.crm]\nkind = "manual"\nid = "{users.id}"\ninstructions = "Shred it."\n' });
+  const oblivio = app.open();
+  await oblivio.erase([ANN]);
+  const [step] = await oblivio.manualSteps(ANN);
+  assert.deepEqual([step.provider, step.id, step.instructions], ["crm", `${ANN}`, "Shred it."]);
+  const summary = await oblivio.confirmManual(ANN, { provider: "crm", by: "eve", ifRevision: step.revision });
+  assert.equal(summary.outside["providers.crm"].confirmed, 1);
+  await failure(oblivio.confirmManual(ANN), RefusedError, /nothing to confirm/);
+  assert.deepEqual(await app.contents(), app.withoutAnn);
+});

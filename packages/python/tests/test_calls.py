@@ -104,6 +104,20 @@ def test_holds_and_suspensions(project, handle):
     assert project.contents() == before
 
 
+def test_staff_see_and_confirm_a_manual_step(project):
+    project.add('[providers.crm]\nkind = "manual"\nid = "{@email}"\ninstructions = "Shred it."\n')
+    after = project.without({"users": [2], "posts": [3], "mails": [2]})
+    with oblivio.Oblivio(project.policy, state="memory", real_in_tests=["crm"]) as handle:
+        assert handle.erase([2])[0].outside["providers.crm"].manual == 1
+        [step] = handle.manual_steps(2)
+        assert (step.provider, step.id) == ("crm", "bob@example.test")
+        summary = handle.confirm_manual(2, "crm", by="eve", if_revision=step.revision)
+        assert summary.outside["providers.crm"].confirmed == 1
+        with pytest.raises(oblivio.RefusedError):
+            handle.confirm_manual(2)
+    assert project.contents() == after
+
+
 def test_an_erasure_is_planned_scanned_accepted_and_replayed(project, handle):
     project.add('[events]\nsubscriber = false\nrecords = ["posts"]\n')
     project.execute("UPDATE posts SET body = 'write to bob@example.test' WHERE id = 1")

@@ -20,13 +20,13 @@ const MOST_ROWS: usize = 50;
 
 /// What a command says first.
 #[derive(Clone, Copy)]
-struct Headlines {
+pub(super) struct Headlines {
     changed: &'static str,
     unchanged: &'static str,
 }
 
 impl Headlines {
-    fn always(text: &'static str) -> Self {
+    pub(super) fn always(text: &'static str) -> Self {
         Self { changed: text, unchanged: text }
     }
 
@@ -55,7 +55,7 @@ async fn print(
     selection.run_in_batches(context, call, text, class).await
 }
 
-fn print_one(
+pub(super) fn print_one(
     context: &Context,
     mut summary: Summary,
     headlines: Headlines,
@@ -186,7 +186,7 @@ pub async fn status(context: &Context, args: args::Status) -> anyhow::Result<Exi
     Ok(Exit::Done)
 }
 
-async fn list(
+pub(super) async fn list(
     oblivio: &Oblivio,
     states: &[CaseState],
     needs_attention: Option<bool>,

@@ -8,6 +8,7 @@ mod export;
 mod help;
 mod init;
 mod keys;
+mod manual;
 mod orphans;
 mod policy;
 mod receipts;
@@ -41,6 +42,7 @@ pub async fn run(context: &Context, command: Command) -> anyhow::Result<Exit> {
         Command::Hold(command) => cases::hold(context, command).await,
         Command::Accept(args) => cases::accept(context, args).await,
         Command::Approve(args) => cases::approve(context, args).await,
+        Command::Manual(command) => manual::run(context, command).await,
         Command::Records(args) => cases::records(context, args).await,
         Command::Work(args) => worker::work(context, args).await,
         Command::Serve(args) => serve::run(context, args).await,

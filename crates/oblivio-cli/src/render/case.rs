@@ -1,7 +1,8 @@
-//! Cases, their histories, and holds.
+//! Cases, their histories, their manual steps, and holds.
 
 use oblivio::{
-    AttentionKind, CaseState, Happening, Hold, Origin, Overview, Summary, Timestamp, What,
+    AttentionKind, CaseState, Happening, Hold, ManualStep, Origin, Overview, Summary, Timestamp,
+    What,
 };
 
 use super::{BAD, GOOD, GUEST, NOTE, STRONG, count, grid, paint, quote};
@@ -150,6 +151,23 @@ pub fn cases(cases: &[Summary], has_more: bool, overview: &Overview) -> String {
         text += &format!("\n{} {why}", paint(BAD, "Attention:"));
     }
     text
+}
+
+pub fn manual_steps(steps: &[ManualStep]) -> String {
+    let at_one_place = |steps: &[ManualStep]| {
+        let ManualStep { case, provider, instructions, since, revision, .. } = &steps[0];
+        let ids = Vec::from_iter(steps.iter().map(|step| quote(&step.id))).join(", ");
+        format!(
+            "{} since {since:.0}\n  Delete: {ids}\n  How: {instructions}\n  Then: oblivio manual \
+             confirm --case {case} --provider {provider} --if-revision {revision}",
+            paint(STRONG, &format!("Case {case} waits for {provider}")),
+        )
+    };
+    let places = steps.chunk_by(|a, b| (&a.case, &a.provider) == (&b.case, &b.provider));
+    match steps.is_empty() {
+        true => "There is nothing to delete by hand.".to_owned(),
+        false => Vec::from_iter(places.map(at_one_place)).join("\n\n"),
+    }
 }
 
 pub fn holds(holds: &[Hold]) -> String {

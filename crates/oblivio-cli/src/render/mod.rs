@@ -7,7 +7,7 @@ mod receipt;
 mod report;
 mod requests;
 
-pub use case::{cases, holds, summary};
+pub use case::{cases, holds, manual_steps, summary};
 use std::collections::BTreeMap;
 
 use clap::builder::styling::{AnsiColor, Style};

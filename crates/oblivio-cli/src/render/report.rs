@@ -179,6 +179,12 @@ pub(super) fn outside(
                     "accepted for deletion, which it cannot confirm"
                 },
             ),
+            (
+                outside.pending,
+                if is_plan { "to erase, which takes time" } else { "not finished yet" },
+            ),
+            (outside.manual, "for staff to delete by hand"),
+            (outside.confirmed, "confirmed by staff, and not verified"),
             (outside.notified, if is_plan { "to notify" } else { "notified" }),
             (outside.absent, "unknown there"),
             (outside.shared, "left to others"),

@@ -2,6 +2,7 @@
 
 mod billing;
 mod buckets;
+mod by_address;
 mod checks;
 mod counts;
 mod exports;
@@ -10,9 +11,12 @@ mod files;
 #[expect(dead_code, reason = "the lifecycle tests use the rest")]
 #[path = "../lifecycle/fixture.rs"]
 mod fixture;
+mod later;
+mod manual;
 mod orphans;
 mod places;
 mod servers;
 mod sign_in;
 mod urls;
+mod vendors;
 mod wrong_place;

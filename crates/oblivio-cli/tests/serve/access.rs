@@ -9,7 +9,7 @@ use crate::fixture::{Layout, cut_off, on_both};
 use crate::site::{AUTH, SCOPES, Site, follow, problem, token};
 
 /// Every route that takes a key, with its scope and what it answers to a key that has only that.
-const ROUTES: [(&str, &str, u16); 21] = [
+const ROUTES: [(&str, &str, u16); 23] = [
     ("GET /v1/requests", "list", 200),
     ("POST /v1/exports", "export", 409),
     ("GET /v1/exports/{export}", "export", 404),
@@ -21,6 +21,8 @@ const ROUTES: [(&str, &str, u16); 21] = [
     ("GET /v1/deletions/{case}/records", "read", 200),
     ("POST /v1/deletions/{case}/approve", "review", 200),
     ("POST /v1/deletions/{case}/accept", "review", 409),
+    ("GET /v1/deletions/{case}/manual", "review", 200),
+    ("POST /v1/deletions/{case}/manual", "review", 409),
     ("DELETE /v1/deletions/{case}", "request", 200),
     ("GET /v1/gate/{id}", "gate", 204),
     ("GET /v1/subjects/{id}", "read", 200),
@@ -128,6 +130,7 @@ fn every_page_and_button_of_the_console_does_the_same() -> Result<()> {
         ("cancel", "request"),
         ("approve", "review"),
         ("accept", "review"),
+        ("confirm", "review"),
         ("scan", "review"),
         ("cancel", "read"),
     ];

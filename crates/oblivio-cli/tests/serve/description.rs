@@ -74,8 +74,14 @@ fn real_values(site: &Site) -> Result<Vec<(&'static str, String)>> {
         ("check_subject", with("id", &json!("3"))),
     ];
     operations.extend(
-        ["show_deletion", "list_records", "approve_deletion", "accept_residue"]
-            .map(|id| (id, with("case", &unclean))),
+        [
+            "show_deletion",
+            "list_records",
+            "approve_deletion",
+            "accept_residue",
+            "list_manual_steps",
+        ]
+        .map(|id| (id, with("case", &unclean))),
     );
     operations.extend(of_accounts.map(|id| (id, with("id", &json!("14")))));
     Ok(operations)

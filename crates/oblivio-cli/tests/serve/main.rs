@@ -16,6 +16,7 @@ mod history;
 mod languages;
 mod layer;
 mod mail;
+mod manual;
 mod me;
 mod overview;
 mod own_page;

@@ -1,4 +1,4 @@
-//! Outside services that have an account for the subject: sign-in and billing.
+//! Outside services that have an account for the subject: sign-in, billing, mail and the like.
 
 #[cfg(feature = "apple")]
 mod apple;
@@ -12,6 +12,7 @@ mod cognito;
 mod firebase;
 #[cfg(feature = "keycloak")]
 mod keycloak;
+mod manual;
 #[cfg(feature = "rest")]
 mod rest;
 #[cfg(feature = "stripe")]
@@ -44,14 +45,22 @@ mod success;
 #[cfg(any(feature = "auth0", feature = "firebase", feature = "keycloak"))]
 mod token;
 
+use std::sync::LazyLock;
+use std::time::Duration;
+
 use futures_util::future::BoxFuture;
 
 use crate::{Kind, Result, Settings};
 
 /// The kinds that this build has.
-pub const KINDS: &[Kind<dyn Provider>] = &[
+pub static KINDS: LazyLock<Vec<Kind<dyn Provider>>> = LazyLock::new(|| {
+    let kinds = CODED_KINDS.iter().copied();
     #[cfg(feature = "rest")]
-    rest::KIND,
+    let kinds = kinds.chain(rest::kinds());
+    kinds.collect()
+});
+
+const CODED_KINDS: &[Kind<dyn Provider>] = &[
     #[cfg(feature = "auth0")]
     auth0::KIND,
     #[cfg(feature = "firebase")]
@@ -68,15 +77,31 @@ pub const KINDS: &[Kind<dyn Provider>] = &[
     apple::KIND,
     #[cfg(feature = "stripe")]
     stripe::KIND,
+    manual::KIND,
 ];
 
-/// Whether undoing a suspension at such a provider could lift someone else's ban, although its
-/// settings do not allow that. It needs no secret.
-pub fn may_lift_bans(kind: &str, settings: &Settings) -> bool {
-    match (kind, settings) {
+/// What a provider's kind and settings say of it. Reading this needs no secret.
+#[derive(Clone, Copy, Default)]
+pub struct Outline {
+    /// Nobody signs in or pays there, so it takes no step before the erasure.
+    pub only_deletes: bool,
+    /// Undoing a suspension could lift someone else's ban, and the settings do not allow that.
+    pub may_lift_bans: bool,
+    /// Ids that differ only in letter case lead to the same user.
+    pub ignores_case: bool,
+    /// It has none of the settings that can hold its credentials.
+    pub lacks_credentials: bool,
+}
+
+impl Outline {
+    /// Of a provider of this kind.
+    #[cfg_attr(not(feature = "rest"), expect(unused_variables))]
+    pub fn of(kind: &str, settings: &Settings) -> Self {
         #[cfg(feature = "rest")]
-        ("rest", settings) => rest::may_lift_bans(settings),
-        _ => false,
+        if let Some(outline) = rest::outline(kind, settings) {
+            return outline;
+        }
+        Self { only_deletes: kind == manual::KIND.name, ..Self::default() }
     }
 }
 
@@ -88,7 +113,7 @@ pub struct Call<'a> {
     pub id: &'a str,
     /// The same for every try of this step, also after a crash, and for nothing else.
     pub idempotency_key: &'a str,
-    /// To suspend and to reinstate: the parts that [`Presence::Present`] said were active.
+    /// To suspend, to reinstate and to start a deletion: the parts that [`Presence::Present`] gave.
     pub parts: &'a [String],
 }
 
@@ -108,8 +133,40 @@ pub enum Presence {
     Present(Vec<String>),
     /// The provider says that it has no such user. That is not the same as having no such route.
     Absent,
+    /// The provider has no user with exactly this id. It answered with others, who are left alone.
+    OnlyOthers,
     /// The provider cannot be asked.
     Unknown,
+}
+
+/// How a deletion at a provider comes to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Completion {
+    /// When [`Provider::delete`] returns.
+    AtOnce,
+    /// When every job of [`Provider::start_deletion`] is done.
+    Later {
+        /// How often to ask.
+        every: Duration,
+    },
+    /// When staff confirm that they have done it by hand.
+    ByStaff {
+        /// What they are to do.
+        instructions: String,
+    },
+}
+
+/// How far a provider is with a deletion that finishes later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum JobState {
+    /// It has finished.
+    Done,
+    /// It has not finished yet.
+    Running,
+    /// The provider has given it up, or does not know it. Staff must finish it.
+    Failed,
 }
 
 impl Presence {
@@ -140,6 +197,22 @@ pub trait Provider: Send + Sync {
 
     /// Deletes the user.
     fn delete<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<()>>;
+
+    /// How a deletion ends. Unless that is at once, the case stays open until then.
+    fn completion(&self) -> Completion {
+        Completion::AtOnce
+    }
+
+    /// Called in the place of [`Provider::delete`] if a deletion finishes later. Returns the ids of
+    /// the jobs to wait for. After a crash it is called again, with the same parts.
+    fn start_deletion<'a>(&'a self, call: Call<'a>) -> BoxFuture<'a, Result<Vec<String>>> {
+        Box::pin(async move { self.delete(call).await.map(|()| Vec::new()) })
+    }
+
+    /// How far such a job is. Changes nothing.
+    fn job_state<'a>(&'a self, _job: &'a str) -> BoxFuture<'a, Result<JobState>> {
+        Box::pin(async { Ok(JobState::Failed) })
+    }
 
     /// What it can do before the deletion. Steps that it cannot take are not called, and the
     /// history does not claim them.

@@ -20,6 +20,7 @@ mod faults;
 mod harness;
 mod routes;
 mod sign_in;
+mod vendor_routes;
 
 macro_rules! tests {
     ($service:ty, $suite:ident: $($name:ident),+) => {$(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::fakes::Rest;
 use crate::harness::{Harness, Step, fake, wait};
 
-fn answer(service: &Fake<Rest>, status: u16, body: &str) {
+pub fn answer(service: &Fake<Rest>, status: u16, body: &str) {
     let answer = Response::status(status).body(body);
     service.fail(move |_| Some(Fault::Answer(answer.clone())));
 }

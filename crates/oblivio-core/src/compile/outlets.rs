@@ -1,8 +1,10 @@
 //! Binds the templates of stores and providers to columns.
 
 use super::Compiler;
+use crate::finding::suggest;
+use crate::plan::TargetId;
 use crate::plan::outlet::{TemplateInput, TemplateInputId};
-use crate::policy::{At, Outlet};
+use crate::policy::{At, Name, Outlet};
 use crate::template::Template;
 
 impl Compiler<'_> {
@@ -11,6 +13,8 @@ impl Compiler<'_> {
         outlet: &Outlet,
         template_inputs: &mut Vec<TemplateInput>,
     ) -> Option<Vec<TemplateInputId>> {
+        let known = outlet.identifier_templates.iter().map(|it| self.template_identifier(it));
+        Vec::from_iter(known).into_iter().collect::<Option<()>>()?;
         let mut bind = |template| {
             let input = self.input(outlet, template)?;
             let id = template_inputs
@@ -24,6 +28,22 @@ impl Compiler<'_> {
             Some(id)
         };
         Vec::from_iter(outlet.templates.iter().map(&mut bind)).into_iter().collect()
+    }
+
+    /// The target of an identifier that is written as `@email`.
+    pub(super) fn identifier_named(&mut self, to: &Name) -> Option<TargetId> {
+        self.targets.iter().position(|target| target.label == to.value).or_else(|| {
+            let labels = self.targets.iter().filter(|t| t.table.is_none()).map(|t| &*t.label);
+            let add = format!("add `identifiers.{} = [\"table.column\"]` to [subject]", &to[1..]);
+            let (message, help) =
+                (format!("there is no identifier `{}`", **to), suggest(to, labels, &add));
+            self.findings.error("unknown-identifier", &to.span, message, help)
+        })
+    }
+
+    fn template_identifier(&mut self, template: &At<Template>) -> Option<()> {
+        let name = At { value: template.identifier()?.to_owned(), span: template.span.clone() };
+        self.identifier_named(&name).map(drop)
     }
 
     fn input(&mut self, outlet: &Outlet, template: &At<Template>) -> Option<TemplateInput> {

@@ -1,7 +1,7 @@
 //! Binds `[rules]`: one reference for each column, target, path and pattern.
 
 use super::Compiler;
-use crate::finding::{Span, suggest};
+use crate::finding::Span;
 use crate::matching::Inside;
 use crate::plan::{Link, Reference, ReferenceId, Rule, Subject};
 use crate::policy::{self, Action, At, ColumnRules, Name};
@@ -98,14 +98,7 @@ impl Compiler<'_> {
         to: &Name,
     ) -> Option<Link> {
         let target = if to.starts_with('@') {
-            self.targets.iter().position(|target| target.label == to.value).or_else(|| {
-                let labels = self.targets.iter().filter(|t| t.table.is_none()).map(|t| &*t.label);
-                let add =
-                    format!("add `identifiers.{} = [\"table.column\"]` to [subject]", &to[1..]);
-                let (message, help) =
-                    (format!("there is no identifier `{}`", **to), suggest(to, labels, &add));
-                self.findings.error("unknown-identifier", &to.span, message, help)
-            })?
+            self.identifier_named(to)?
         } else if self.schema.table_named(to).is_some() || !to.contains('.') {
             let parent = self.table(to, &to.span)?;
             self.writable(parent, &to.span)?;

@@ -261,11 +261,13 @@ impl Builder<'_> {
                 _ => "at the erasure",
             };
             let templates = outlet.templates.iter().zip(template_inputs.iter().flatten());
-            let lines = Vec::from_iter(templates.map(|(template, input)| {
+            let tables = templates.map(|(it, input)| (it, plan.template_inputs[*input].table));
+            let of_person = outlet.identifier_templates.iter().map(|it| (it, plan.subject.table));
+            let lines = Vec::from_iter(tables.chain(of_person).map(|(template, table)| {
                 let line = Line::new(Tone::Outside, &outlet.kind.value, &template.text)
                     .only_if(outlet.when.as_deref())
                     .with("Removed", [timing]);
-                Line { from: Some(self.node(plan.template_inputs[*input].table)), ..line }
+                Line { from: Some(self.node(table)), ..line }
             }));
             if !lines.is_empty() {
                 let name = outlet.name.value.clone();

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use super::{Plan, Reference};
+use super::{Plan, Reference, Source};
 use crate::finding::Span;
 use crate::naming::singular;
 use crate::policy::{Action, Fragment};
@@ -29,6 +29,22 @@ pub struct TemplateInput {
 }
 
 impl Plan {
+    /// The columns that hold whole values of an identifier such as `@email`, as if a template at `span`
+    /// named each.
+    pub fn identifier_inputs(&self, kind: &str, span: &Span) -> Vec<TemplateInput> {
+        let named =
+            self.subject.identifiers.iter().filter(|it| self.targets[it.target].label == kind);
+        let input = |source: &Source| TemplateInput {
+            label: kind.to_owned(),
+            table: source.table,
+            columns: source.columns.clone(),
+            when: source.when.clone(),
+            is_for_provider: true,
+            span: span.clone(),
+        };
+        named.flat_map(|it| &it.sources).filter(|source| source.is_whole()).map(input).collect()
+    }
+
     /// Whether a row that points at an account in this way is that person's own, even if it stays.
     /// A column such as `approved_by`, which is only ever detached, does not make it so.
     pub fn shows_owner(&self, reference: &Reference) -> bool {

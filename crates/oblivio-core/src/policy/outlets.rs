@@ -18,8 +18,10 @@ pub struct Outlet {
     pub kind: Name,
     /// What only a store, or only a provider, has.
     pub role: Role,
-    /// A store's `erase`, or a provider's `id`.
+    /// A store's `erase`, or a provider's `id`, as far as rows fill them.
     pub templates: Vec<At<Template>>,
+    /// The rest of a provider's `id`, which the person's identifiers fill.
+    pub identifier_templates: Vec<At<Template>>,
     /// Which rows the templates are filled from.
     pub when: Option<At<Fragment>>,
     /// Whether it counts as the application's even if it has nothing for any live row.
@@ -123,14 +125,13 @@ impl<'a> Reader<'a> {
             self.parsed(node, "a safe template", help, |text| {
                 let why = |why| format!("in `{text}`, {why}");
                 let template = Template::parse(text).map_err(why)?;
-                if template.is_prefix && !is_store {
-                    Err(why("`*` would mean every user"))
-                } else {
-                    Ok(template)
-                }
+                objection(&template, is_store, get("when").is_some())
+                    .map(why)
+                    .map_or(Ok(template), Err)
             })
         });
-        let templates = templates.collect();
+        let (identifier_templates, templates) =
+            templates.partition(|template: &At<Template>| template.identifier().is_some());
         let role = match is_store {
             true => {
                 let at = get("at").and_then(|node| self.name(node));
@@ -164,6 +165,7 @@ impl<'a> Reader<'a> {
             name,
             role,
             templates,
+            identifier_templates,
             when: self.sql(get("when")),
             settings,
         })
@@ -178,6 +180,26 @@ impl<'a> Reader<'a> {
             every: self.period(fields.get("every")).unwrap_or(default.every),
         }
     }
+}
+
+/// Why a well-formed template cannot stand in a store or a provider.
+fn objection(template: &Template, is_store: bool, has_condition: bool) -> Option<&'static str> {
+    let is_call = |name: &String| {
+        ["md5(", "sha1(", "sha256(", "lower("].iter().any(|function| name.starts_with(function))
+    };
+    Some(match template.identifier() {
+        _ if template.is_prefix && !is_store => "`*` would mean every user",
+        _ if template.names.iter().any(is_call) => {
+            "a function hides whose the value is; give the plain value here, and put the function \
+             in a request of a `rest` provider, as in `/users/{md5(id)}`"
+        }
+        Some(_) if is_store => "an identifier stands for a store's key; only a provider takes one",
+        Some(_) if template.names.len() > 1 => "an identifier must be the only placeholder",
+        Some(_) if has_condition => {
+            "no row fills an identifier, so `when` cannot apply; put the condition on the identifier"
+        }
+        _ => return None,
+    })
 }
 
 pub(super) fn to_json(node: Node) -> Json {

@@ -165,6 +165,26 @@ impl Group<'_> {
             .collect()
     }
 
+    /// Reads again who else has the subjects' identifiers.
+    pub fn refresh_holders<'f>(
+        &'f mut self,
+        session: &'f mut Session<'_>,
+    ) -> BoxFuture<'f, Result<()>> {
+        Box::pin(async move {
+            self.find_holders(session).await?;
+            session.end_read().await
+        })
+    }
+
+    /// A subject's identifiers of one kind, each with whether it may be another account's too.
+    pub fn identifiers_of_kind(&self, subject: usize, kind: &str) -> Vec<(String, bool)> {
+        let owner = subject as SubjectIndex;
+        // Whoever has a guest's identifier after their case has closed is someone new.
+        let is_over = self.is_guest(owner) && self.subject(owner).has_closed_before;
+        let own = self.identifiers(owner).filter(|(it, _)| it.kind == kind && !is_over);
+        own.map(|(it, is_shared)| (it.value.clone(), is_shared || !self.knows_holders)).collect()
+    }
+
     /// The kinds of a subject's identifiers that are not used, since another account has them too.
     pub fn shared_identifiers(&self, subject: usize) -> Vec<String> {
         let shared = self.identifiers(subject as SubjectIndex).filter(|(_, shared)| *shared);

@@ -7,6 +7,7 @@ mod description;
 mod exports;
 mod extract;
 mod gate;
+mod manual;
 mod me;
 mod requests;
 mod service;
@@ -50,6 +51,7 @@ pub(crate) fn router(app: &Shared) -> Router<Shared> {
         .routes(routes!(deletions::records))
         .routes(routes!(deletions::approve))
         .routes(routes!(deletions::accept))
+        .routes(routes!(manual::list, manual::confirm))
         .routes(routes!(exports::request))
         .routes(routes!(exports::show))
         .routes(routes!(exports::archive))

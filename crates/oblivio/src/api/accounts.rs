@@ -1,7 +1,7 @@
 //! An account's access, and what operators decide about it.
 
 use super::{Oblivio, people};
-use crate::case::{Hold, Origin};
+use crate::case::{Hold, ManualStep, Origin};
 use crate::commands::{self, AccountRef, Named, Whom};
 use crate::error::Result;
 use crate::gate::Gate;
@@ -54,6 +54,24 @@ impl Oblivio {
     /// It is refused if a scan has found something else after [`Origin::if_revision`].
     pub async fn accept(&self, whom: impl Into<Whom>, origin: &Origin) -> Result<Summary> {
         commands::accept(&self.context, whom.into(), origin).await
+    }
+
+    /// Whom staff are to delete by hand for a case, and where. Unlike a summary, it names the person.
+    /// There is nothing while the account is under a legal hold.
+    pub async fn manual_steps(&self, whom: impl Into<Whom>) -> Result<Vec<ManualStep>> {
+        commands::manual_steps(&self.context, whom.into()).await
+    }
+
+    /// Records that staff have done a case's manual steps at `provider`, which may be left out if
+    /// there is only one. The receipt says that this was not verified.
+    /// It is refused if the steps have changed after [`Origin::if_revision`].
+    pub async fn confirm_manual(
+        &self,
+        whom: impl Into<Whom>,
+        provider: Option<&str>,
+        origin: &Origin,
+    ) -> Result<Summary> {
+        commands::confirm_manual(&self.context, whom.into(), provider, origin).await
     }
 
     /// The accounts that have these ids now, without repeats. Compare two answers to learn whether

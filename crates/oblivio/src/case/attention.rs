@@ -32,6 +32,8 @@ pub enum AttentionKind {
     /// This machine's clock disagreed with another when it was requested, so its window has not
     /// started.
     Clock,
+    /// Staff have to delete the person at a provider by hand, and confirm that.
+    Manual,
     /// A step failed.
     Failed,
 }
@@ -50,6 +52,7 @@ impl AttentionKind {
             Self::Undelivered => "undelivered",
             Self::Retention => "retention",
             Self::Clock => "clock",
+            Self::Manual => "manual",
             Self::Failed => "failed",
         }
     }
@@ -71,6 +74,9 @@ impl AttentionKind {
             Self::Doubt => {
                 "`oblivio erase ID --new-account` if that row should go too; in either case, `oblivio \
                  accept --case CASE --reason WHY`"
+            }
+            Self::Manual => {
+                "`oblivio manual list` shows whom to delete; then `oblivio manual confirm`"
             }
             Self::Clock => "set the clock right; the worker then starts the window",
             Self::Undelivered => "fix the receiver of [events]; the worker keeps trying",

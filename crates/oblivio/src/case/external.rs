@@ -17,6 +17,15 @@ pub struct Outside {
     pub erased: u64,
     /// Users whose deletion the provider accepted, but cannot be asked about.
     pub accepted: u64,
+    /// Users whose deletion the provider has yet to finish.
+    #[serde(default)]
+    pub pending: u64,
+    /// Users whom staff have yet to delete by hand.
+    #[serde(default)]
+    pub manual: u64,
+    /// Users whom staff say that they have deleted by hand. That was not verified.
+    #[serde(default)]
+    pub confirmed: u64,
     /// Keys that someone was told to remove.
     pub notified: u64,
     /// Users that the provider did not know, although it knows those of other accounts.
@@ -71,6 +80,7 @@ pub(crate) fn add_outside(all: &mut Outsides, later: &Outsides) {
             Outside {
                 erased: earlier.erased + later.erased,
                 accepted: earlier.accepted + later.accepted,
+                confirmed: earlier.confirmed + later.confirmed,
                 // Each message repeats the keys of those before it.
                 notified: earlier.notified.max(later.notified),
                 absent: earlier.absent.max(later.absent),

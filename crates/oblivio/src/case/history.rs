@@ -51,6 +51,8 @@ pub enum What {
     Scanned,
     /// An operator accepted residue, or settled a doubt.
     Accepted,
+    /// Staff said that they had deleted the person at a provider by hand.
+    Confirmed,
     /// The receipt was signed.
     Closed,
     /// Something of the account was back, as after a restore.
@@ -151,6 +153,7 @@ impl Case {
         if self.state != CaseState::Cancelled {
             self.paused.clear();
         }
+        self.ended_tasks.clear();
         (self.identifiers, self.traces, self.deleted_users, self.template_inputs) =
             Default::default();
     }

@@ -17,6 +17,7 @@ mod residue;
 mod restrictions;
 mod review;
 mod revision;
+mod tasks;
 mod transitions;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -49,6 +50,8 @@ pub use self::restrictions::Hold;
 pub(crate) use self::restrictions::{OnBehalfOf, ProviderSuspension, Restrictions, Suspension};
 pub(crate) use self::review::others_in;
 pub(crate) use self::revision::{RevisionPart, ensure_named, revision};
+pub use self::tasks::ManualStep;
+pub(crate) use self::tasks::{STAFF_INTERVAL, Task, count_tasks, outlets_of};
 pub(crate) use self::transitions::{CancelWindow, Reappeared, describe, rows};
 
 /// A time that has always passed, wherever the clock has jumped to.
@@ -204,6 +207,15 @@ pub(crate) struct Case {
     pub visits: OutletRecords,
     /// Digests of the users that were deleted at providers.
     pub deleted_users: BTreeSet<String>,
+    /// The deletions at providers that must end before it closes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<Task>,
+    /// The ids of those that have ended.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub ended_tasks: BTreeSet<String>,
+    /// When a pass next looks at its tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tasks_due_at: Option<Timestamp>,
     /// Whether rows have gone, or are about to, of which a store may not have been told.
     #[serde(default)]
     pub has_news: bool,

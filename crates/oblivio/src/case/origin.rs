@@ -73,7 +73,7 @@ impl Origin {
     }
 
     /// With the [`revision`](crate::Summary::revision) that they saw. Lifting a hold, reinstating,
-    /// approving and accepting are then refused if what they decide about has changed.
+    /// approving, accepting and confirming are then refused if what they decide about has changed.
     #[must_use]
     pub fn if_revision(self, revision: impl Into<String>) -> Self {
         Self { if_revision: Some(revision.into()), ..self }

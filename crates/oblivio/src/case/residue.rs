@@ -40,12 +40,13 @@ impl Case {
         self.earlier_residue = missed;
     }
 
-    /// When the request was answered: when its rows had gone with no residue known, or it was withdrawn.
+    /// When the request was answered: when its rows had gone with no residue known and no task left, or
+    /// it was withdrawn.
     pub fn completed_at(&self) -> Option<Timestamp> {
         match self.state {
             CaseState::Cancelled => self.closed_at,
             // A restore does not undo that it was answered.
-            _ if self.returns == 0 && self.has_open_residue() => None,
+            _ if self.returns == 0 && (self.has_open_residue() || !self.tasks.is_empty()) => None,
             _ => self.cleared_at.or(self.erased_at),
         }
     }
@@ -56,7 +57,7 @@ impl Case {
             .is_some_and(|scan| !unclean_places(&scan.verdict).is_subset(&self.accepted.places))
     }
 
-    /// Records a scan. Returns whether its result lets the case close.
+    /// Records a scan. Returns whether its result and the tasks let the case close.
     pub fn scanned(&mut self, now: Timestamp, mut scan: Scan) -> bool {
         let was_unanswered = self.completed_at().is_none();
         self.carry_residue_into(&mut scan.verdict);
@@ -90,13 +91,14 @@ impl Case {
             true => {
                 self.cleared_at = was_unanswered.then_some(now).or(self.cleared_at);
                 self.release_from(AttentionKind::Residue);
+                self.await_tasks(now);
                 self.schedule();
             }
             false => {
                 self.wait(now, AttentionKind::Residue, &format!("not clean: {}", open.join(", ")))
             }
         }
-        open.is_empty()
+        open.is_empty() && self.tasks.is_empty()
     }
 
     /// Lets it close with the residue that the last scan found.
@@ -110,6 +112,7 @@ impl Case {
         self.accepted.places.extend(places);
         self.accepted.reasons.extend(origin.reason.clone());
         self.release_from(AttentionKind::Residue);
+        self.await_tasks(now);
     }
 }
 

@@ -3,6 +3,8 @@
 //! A revision has one digest for each [`RevisionPart`], and a decision is judged only by its own: a
 //! new scan does not keep a hold from being lifted.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -20,7 +22,7 @@ const DIGITS: usize = 8;
 pub(crate) enum RevisionPart<'a> {
     Hold(Option<&'a Hold>),
     Suspension(Option<&'a Suspension>),
-    /// What a case asks an operator to approve or to accept.
+    /// What a case asks an operator to approve, to accept or to confirm.
     Review(Option<&'a Case>),
 }
 
@@ -53,7 +55,8 @@ impl RevisionPart<'_> {
             Self::Review(case) => json!(case.map(|case| {
                 let found = case.scan.as_ref().map(|scan| &scan.verdict);
                 let found = found.map(|verdict| (&verdict.residue, &verdict.unseen));
-                (&case.id, case.others, case.waits_for(AttentionKind::Doubt), found)
+                let tasks = BTreeSet::from_iter(case.staff_tasks().map(|task| &task.id));
+                (&case.id, case.others, case.waits_for(AttentionKind::Doubt), found, tasks)
             })),
         };
         hex::encode(&Sha256::digest(facts.to_string())[..DIGITS / 2])

@@ -73,6 +73,9 @@ impl Case {
             visits: Default::default(),
             has_news: false,
             deleted_users: BTreeSet::new(),
+            tasks: Vec::new(),
+            ended_tasks: BTreeSet::new(),
+            tasks_due_at: None,
             planned: None,
             is_estimated: false,
             scan: None,
@@ -185,7 +188,10 @@ impl Case {
             {
                 Some(self.due_at)
             }
-            CaseState::Settling => Some(self.passes.first().copied().unwrap_or(AT_ONCE)),
+            CaseState::Settling => {
+                let next = self.passes.first().copied().into_iter().chain(self.tasks_due_at);
+                Some(next.min().unwrap_or(AT_ONCE))
+            }
             CaseState::Closed | CaseState::Cancelled => None,
             _ => Some(AT_ONCE),
         };
@@ -314,6 +320,7 @@ impl Case {
         self.note(now, What::Erased, &format!("erased: {done}{untold}"));
         self.effects.milestones.push(Milestone::Erased);
         self.announce(now, EventKind::ProfileDeleted);
+        self.await_tasks(now);
         self.schedule();
     }
 
@@ -327,15 +334,22 @@ impl Case {
             self.note(now, What::ErasedAgain, &format!("erased again: {}", describe(changes)));
             self.effects.milestones.push(Milestone::ErasedAgain);
         }
-        if self.passes.is_empty() || (changes.found && self.waits_for(AttentionKind::Residue)) {
+        // The last scan comes after the last task, so that waiting does not read everything each time.
+        let has_residue = self.waits_for(AttentionKind::Residue);
+        let is_last = self.passes.is_empty() && (self.tasks.is_empty() || has_residue);
+        if is_last || (changes.found && has_residue) {
             self.owes.insert(OwedStep::Scan);
         }
         match self.attention.as_ref().map(|attention| attention.kind) {
             Some(
-                AttentionKind::Residue | AttentionKind::Retention | AttentionKind::Undelivered,
+                AttentionKind::Residue
+                | AttentionKind::Retention
+                | AttentionKind::Undelivered
+                | AttentionKind::Manual,
             ) => {}
             _ => self.attention = None,
         }
+        self.await_tasks(now);
         self.schedule();
     }
 

@@ -11,7 +11,7 @@ use crate::case::{
 use crate::config::gives_access;
 use crate::context::Context;
 use crate::error::{Answer, Error, Result};
-use crate::external::{ExternalContext, ExternalProgress, read_template_inputs};
+use crate::external::{ExternalContext, ExternalProgress, read_holders, read_template_inputs};
 use crate::lifecycle::{
     AccountChoice, CommandSession, Reinstated, ResolvedAccount, StepContext, describe_revocation,
     identify_one,
@@ -180,6 +180,7 @@ impl StepContext<'_> {
         journal.set_cases([Some(name[0].clone())]);
         subject.notes.extend(self.state.notes_of(&name).await?.into_values().flatten());
         let mut group = source.start_access_group(&journal, vec![subject], self.now()).await?;
+        read_holders(source, &journal, &mut group, gives_access).await?;
         let planned_cells =
             read_template_inputs(source, &journal, &group, None, gives_access).await?;
         let mut all_progress = [ExternalProgress::new(0, &member.key, None)];

@@ -109,6 +109,10 @@ async fn search_for(
         .visit(source, &mut all_progress, ExternalAction::Verify, |_| true)
         .await;
     report.verdict.iter_mut().for_each(|verdict| all_progress[0].judge(verdict));
+    report
+        .verdict
+        .iter_mut()
+        .for_each(|verdict| verdict.unseen.extend(all_progress[0].unfinished()));
     report.outside = std::mem::take(&mut all_progress[0].outside);
     report.changes.found =
         report.verdict.as_ref().is_some_and(|verdict| !verdict.residue.is_empty());

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use oblivio_connect::providers::Outline;
 use oblivio_connect::{Kind, Settings, providers, stores};
 use oblivio_core::finding::{Findings, Severity, suggest};
 use oblivio_core::policy::{Outlet, Policy, Role};
@@ -19,14 +20,33 @@ pub(crate) const LIFTS_BANS: &str =
 pub(crate) const LIFTS_BANS_FIX: &str = "add `exists` with `blocked`; or `skip = \"suspend\"`; \
     or, if nobody else bans users there, `lift_any_ban = true`";
 
-/// Reports kinds and keys that do not exist. It needs no secret and calls nobody.
-pub(crate) fn validate_connectors(policy: &Policy, findings: &mut Findings) {
-    for outlet in &policy.outlets {
+/// Reports kinds and keys that do not exist, and skips the steps that a kind does not have. It needs
+/// no secret and calls nobody.
+pub(crate) fn validate_connectors(policy: &mut Policy, findings: &mut Findings) {
+    for outlet in &mut policy.outlets {
+        let (outline, errors) = (outline(outlet), findings.errors());
+        if let Role::Provider { skips_suspend, skips_revoke, .. } = &mut outlet.role
+            && outline.only_deletes
+        {
+            (*skips_suspend, *skips_revoke) = (true, true);
+        }
         match outlet.is_store() {
             true => validate_keys(outlet, stores::KINDS, Outlet::STORE_KEYS, findings),
-            false => validate_keys(outlet, providers::KINDS, Outlet::PROVIDER_KEYS, findings),
+            false => validate_keys(outlet, &providers::KINDS, Outlet::PROVIDER_KEYS, findings),
         }
-        if may_lift_bans(outlet, &settings_of(outlet, Path::new(""))) {
+        if outline.lacks_credentials && findings.errors() == errors {
+            let help = "add `key = \"...\"` for a bearer token, or `user` or `headers`";
+            findings.reject("missing-key", &outlet.name.span, "`key` is missing", help);
+        }
+        for template in outlet.templates.iter().filter(|_| outline.ignores_case) {
+            let message = format!(
+                "`{}` ignores letter case, so `{}` could lead to another account's user",
+                *outlet.name, template.text
+            );
+            let help = "name an identifier instead, as in `id = \"{@email}\"`";
+            findings.reject("bad-template", &template.span, message, help);
+        }
+        if may_lift_bans(outlet) {
             let message = format!("`{}` {LIFTS_BANS}", *outlet.name);
             findings.add(Severity::Gap, "lifts-bans", &outlet.name.span, message, LIFTS_BANS_FIX);
         }
@@ -115,11 +135,15 @@ pub(crate) fn gives_access(outlet: &Outlet) -> bool {
     matches!(
         outlet.role,
         Role::Store { at_revoke: true, .. } | Role::Provider { read_only: false, .. }
-    )
+    ) && !outline(outlet).only_deletes
 }
 
-fn may_lift_bans(outlet: &Outlet, settings: &Settings) -> bool {
-    outlet.may_suspend() && providers::may_lift_bans(&outlet.kind, settings)
+fn outline(outlet: &Outlet) -> Outline {
+    Outline::of(&outlet.kind, &settings_of(outlet, Path::new("")))
+}
+
+fn may_lift_bans(outlet: &Outlet) -> bool {
+    outlet.may_suspend() && outline(outlet).may_lift_bans
 }
 
 impl Config {
@@ -162,7 +186,7 @@ impl Config {
 
     /// Whether undoing a suspension there could lift a ban that the policy has not given up.
     pub fn may_lift_bans(&self, outlet: &Outlet) -> bool {
-        may_lift_bans(outlet, &self.settings(outlet))
+        may_lift_bans(outlet)
     }
 
     /// Fails unless the policy says how each suspension is undone. An erasure needs no such choice.

@@ -74,8 +74,8 @@ impl Config {
 
     pub fn parse(path: &Path, source: String) -> Self {
         let mut findings = Findings::default();
-        let policy = Policy::parse(&source, &mut findings);
-        validate_connectors(&policy, &mut findings);
+        let mut policy = Policy::parse(&source, &mut findings);
+        validate_connectors(&mut policy, &mut findings);
         Self {
             policy,
             digest: String::new(),
@@ -102,7 +102,7 @@ impl Config {
         let (text, mut config) =
             (Text { name: name.to_owned(), start, source: source.to_owned() }, self.clone());
         config.policy.add_part(&text, &mut config.findings);
-        validate_connectors(&config.policy, &mut config.findings);
+        validate_connectors(&mut config.policy, &mut config.findings);
         config.texts = self.texts.iter().cloned().chain([text]).collect();
         config.ensure_readable().map(|()| config)
     }

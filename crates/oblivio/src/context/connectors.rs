@@ -43,7 +43,7 @@ impl Context {
     }
 
     pub fn provider(&self, outlet: &Outlet) -> Result<Arc<dyn Provider>> {
-        self.connector(&self.connectors.providers, providers::KINDS, outlet)
+        self.connector(&self.connectors.providers, &providers::KINDS, outlet)
     }
 
     fn connector<T: ?Sized>(

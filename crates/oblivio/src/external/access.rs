@@ -76,7 +76,7 @@ impl ExternalContext<'_, '_> {
         let name = connected.outlet.name.as_str();
         let on = match connected.look_up(&user.id).await? {
             Presence::Present(on) => on,
-            Presence::Absent => return Ok(false),
+            Presence::Absent | Presence::OnlyOthers => return Ok(false),
             _ => vec!["account".to_owned()],
         };
         if on.is_empty() {

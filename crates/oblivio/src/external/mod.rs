@@ -3,6 +3,7 @@
 mod access;
 mod check;
 mod file_names;
+mod identifiers;
 mod orphans;
 mod own_objects;
 mod place_check;
@@ -12,6 +13,7 @@ mod removed;
 mod stores;
 mod survivors;
 mod suspensions;
+mod tasks;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,12 +23,13 @@ use oblivio_engine::Decision;
 use oblivio_engine::templates::PlannedCells;
 
 pub(crate) use self::check::try_connectors;
+pub(crate) use self::identifiers::read_holders;
 pub use self::orphans::Orphans;
 pub(crate) use self::orphans::{OrphanRun, find_orphans};
 use self::place_check::PlaceCheck;
 pub(crate) use self::progress::ExternalProgress;
 pub(crate) use self::suspensions::{Lift, lift_suspensions};
-use crate::case::PlaceProof;
+use crate::case::{PlaceProof, count_tasks};
 use crate::config::is_file_system;
 use crate::error::{Error, Result};
 use crate::journal::{Journal, Purpose};
@@ -104,7 +107,11 @@ impl<'a> ExternalContext<'a, '_> {
     /// period ends, that says nothing.
     fn proof(self, account: &ExternalProgress, outlet: &Outlet) -> Option<PlaceProof> {
         let visit = account.visits.get(&*outlet.name)?;
-        visit.proof.filter(|_| !matches!(self.journal.purpose, Purpose::Expire(..)))
+        visit.proof.filter(|_| !self.is_expiring())
+    }
+
+    fn is_expiring(self) -> bool {
+        matches!(self.journal.purpose, Purpose::Expire(..))
     }
 
     fn fills(self, id: usize, accounts: &[ExternalProgress]) -> Result<Vec<FilledTemplate<'a>>> {
@@ -180,6 +187,7 @@ impl<'a> ExternalContext<'a, '_> {
                 fail_all(accounts, outlet, &error);
             }
         }
+        accounts.iter_mut().for_each(|account| count_tasks(&mut account.outside, &account.tasks));
     }
 }
 

@@ -6,9 +6,10 @@ use futures_util::StreamExt;
 use oblivio_connect::providers::Presence;
 use oblivio_connect::stores::Store;
 use oblivio_core::outlet::TemplateInputId;
-use oblivio_core::policy::Outlet;
+use oblivio_core::policy::{At, Outlet};
 use oblivio_core::schema::Kind;
 use oblivio_core::template::{Filled, Template};
+use oblivio_engine::Identifier;
 use oblivio_engine::templates::PlannedCells;
 
 use super::file_names::file_name_column;
@@ -159,6 +160,15 @@ impl<'a> PlaceCheck<'a> {
                 missing.get_or_insert(template);
             }
         }
+        for template in &self.outlet().identifier_templates {
+            let sample = self.sample_identifiers(source, template).await?;
+            let sample = without(sample, unasked.iter().copied());
+            let ids = Vec::from_iter(sample.iter().map(String::as_str));
+            if let Some(verdict) = self.look_up_any(&ids, PlaceProof::LiveKey).await? {
+                return Ok(verdict);
+            }
+            missing = missing.or((!ids.is_empty()).then_some(&template.value));
+        }
         Ok(missing.map_or(PlaceVerdict::Open, |template| {
             PlaceVerdict::Wrong(format!(
                 "it seems to be the wrong tenant, project or account: it knows none of a sample of \
@@ -174,7 +184,7 @@ impl<'a> PlaceCheck<'a> {
         let mut failures = Vec::new();
         for id in ids {
             match connected.look_up(id).await {
-                Ok(Presence::Absent) => {}
+                Ok(Presence::Absent | Presence::OnlyOthers) => {}
                 Ok(Presence::Present(_)) => return Ok(Some(PlaceVerdict::Right(proof))),
                 Ok(_) => return Ok(Some(PlaceVerdict::Open)),
                 // A row can hold an id that the provider takes for malformed.
@@ -202,7 +212,32 @@ impl<'a> PlaceCheck<'a> {
         most: usize,
     ) -> Result<Vec<Filled>> {
         self.journal.ensure_running()?;
-        source.sample_keys(self.journal.plan, template, input, most).await
+        let plan = self.journal.plan;
+        source.sample_keys(plan, template, &plan.template_inputs[input], most).await
+    }
+
+    /// The ids that some live accounts' identifiers give.
+    async fn sample_identifiers(
+        self,
+        source: &mut dyn Source,
+        template: &At<Template>,
+    ) -> Result<Vec<Filled>> {
+        let (plan, mut ids) = (self.journal.plan, Vec::new());
+        let kind = template.identifier().unwrap_or_default();
+        for input in plan.identifier_inputs(kind, &template.span) {
+            self.journal.ensure_running()?;
+            let sample = source.sample_keys(plan, template, &input, MOST_USERS).await?;
+            let keys = Vec::from_iter(sample.iter().map(|key| key.text.as_str()));
+            let live =
+                source.surviving_keys(self.journal, template, &input, &keys, self.planned_cells);
+            let live = live.await?;
+            for key in sample.iter().filter(|key| live.contains(&key.text)) {
+                let identifier = Identifier::new(kind, &key.text[key.values[0].clone()].into());
+                ids.extend(identifier.and_then(|it| template.fill(&[it.value])));
+            }
+        }
+        ids.truncate(MOST_USERS);
+        Ok(ids)
     }
 
     /// Whether a row that stays gives one of them. A tombstone's objects are gone by rights.

@@ -7,7 +7,9 @@ use oblivio_core::template::Template;
 use oblivio_core::value::Key;
 use oblivio_engine::{Omission, Place, Verdict};
 
-use crate::case::{AccountId, Case, OutletRecord, OutletRecords, Outside, Outsides, add_outside};
+use crate::case::{
+    AccountId, Case, OutletRecord, OutletRecords, Outside, Outsides, Task, add_outside,
+};
 use crate::config::is_read_only;
 use crate::error::Error;
 
@@ -26,6 +28,10 @@ pub(crate) struct ExternalProgress {
     pub has_news: bool,
     /// Digests of the users that its case has deleted.
     pub(super) deleted: BTreeSet<String>,
+    /// The deletions that its case waits for or, in a plan, would.
+    pub tasks: Vec<Task>,
+    /// The ids of those that have ended during this step.
+    pub ended_tasks: BTreeSet<String>,
     pub(super) case: Option<String>,
     pub(super) visits: OutletRecords,
     pub outside: Outsides,
@@ -54,6 +60,8 @@ impl ExternalProgress {
             operation: case.map_or_else(|| uuid::Uuid::new_v4().to_string(), Case::round),
             has_news: true,
             deleted: case.map(|case| case.deleted_users.clone()).unwrap_or_default(),
+            tasks: case.map(|case| case.tasks.clone()).unwrap_or_default(),
+            ended_tasks: BTreeSet::new(),
             case: case.map(|case| case.id.clone()),
             visits: case.map(Case::known_visits).unwrap_or_default(),
             outside: Outsides::new(),
@@ -84,6 +92,32 @@ impl ExternalProgress {
 
     pub(super) fn visit(&mut self, outlet: &Outlet) -> &mut OutletRecord {
         self.visits.entry(outlet.name.value.clone()).or_default()
+    }
+
+    pub(super) fn has_task_for(&self, digest: &str) -> bool {
+        self.tasks.iter().any(|task| task.digest == digest)
+    }
+
+    pub(super) fn finish_task(&mut self, at: usize) {
+        let task = self.tasks.remove(at);
+        self.ended_tasks.insert(task.id);
+        self.deleted.insert(task.digest);
+    }
+
+    /// Leaves a user to another account, and withdraws their deletion unless it is under way.
+    pub(super) fn spare(&mut self, outlet: &Outlet, user: &str) {
+        self.at(outlet).shared += 1;
+        let is_withdrawn = |task: &mut Task| {
+            task.outlet == *outlet.name && task.user == user && !task.is_running()
+        };
+        self.ended_tasks.extend(self.tasks.extract_if(.., is_withdrawn).map(|task| task.id));
+    }
+
+    /// The providers at which a deletion has not finished.
+    pub fn unfinished(&self) -> impl Iterator<Item = Omission> {
+        let outlets = BTreeSet::from_iter(self.tasks.iter().map(|task| task.outlet.clone()));
+        let why = "the deletion there has not finished";
+        outlets.into_iter().map(move |outlet| Omission::new(outlet, why.to_owned()))
     }
 
     pub(super) fn has_failed(&self, outlet: &Outlet) -> bool {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use futures_util::future::BoxFuture;
 use futures_util::{StreamExt, stream};
-use oblivio_connect::providers::{Call, Presence, Provider};
+use oblivio_connect::providers::{Call, Completion, Presence, Provider};
 use oblivio_core::policy::Outlet;
 use oblivio_core::template::Template;
 use oblivio_engine::Host;
@@ -13,7 +13,7 @@ use oblivio_engine::Host;
 use super::progress::ExternalProgress;
 use super::survivors::{self, KeySet};
 use super::{ExternalAction, ExternalContext, removed};
-use crate::case::PlaceProof;
+use crate::case::{PlaceProof, Task};
 use crate::config::is_read_only;
 use crate::error::{Cause, Error, Result};
 use crate::journal::Journal;
@@ -23,6 +23,7 @@ use crate::source::Source;
 const CALLS_AT_ONCE: usize = 4;
 
 /// An account's user at one provider.
+#[derive(Clone)]
 pub(super) struct User<'a> {
     pub account: usize,
     /// Every account that has this user, that one too.
@@ -39,7 +40,11 @@ enum Found {
     Erased,
     Accepted,
     Absent,
+    /// The look-up gave only other people.
+    OnlyOthers,
     Left,
+    /// The deletion does not end at once, and has yet to be asked for.
+    Task(Box<Task>),
     /// It was asked to delete the user, and what came of that is not known.
     Unconfirmed(Error),
     /// Nothing that has not been counted before.
@@ -109,14 +114,18 @@ impl<'a> ExternalContext<'a, '_> {
         accounts: &mut [ExternalProgress],
     ) -> Result<Vec<User<'a>>> {
         let outlet = self.outlet(id);
-        let fills = self.fills(id, accounts)?;
+        let (mut fills, mut shared) = (self.fills(id, accounts)?, BTreeSet::new());
+        for (one, is_shared) in self.identifier_fills(outlet, accounts) {
+            shared.extend(is_shared.then(|| one.filled.text.to_lowercase()));
+            fills.push(one);
+        }
         let ids: Vec<_> = fills.iter().map(|one| one.filled.text.as_str()).collect();
         let survivors = self.named_by_others(source, id, &ids).await?;
         let mut users = BTreeMap::new();
         for one in fills {
             let (account, id) = (&mut accounts[one.account], one.filled.text);
-            if survivors.exactly(&id).is_some() {
-                account.at(outlet).shared += 1;
+            if survivors.exactly(&id).is_some() || shared.contains(&id.to_lowercase()) {
+                account.spare(outlet, &id);
                 continue;
             }
             let user = users
@@ -155,8 +164,15 @@ impl<'a> ExternalContext<'a, '_> {
     ) -> Result<()> {
         let outlet = self.outlet(id);
         accounts.iter_mut().for_each(|account| _ = account.at(outlet));
+        // When a retention period ends, there is no open case that could wait.
+        let follows_tasks = action == ExternalAction::Erase && !self.is_expiring();
+        if follows_tasks {
+            self.poll_tasks(outlet, accounts).await?;
+        }
         let users = self.users(source, id, accounts).await?;
-        self.visit_users(source, id, &users, accounts, action).await
+        let users = self.without_tasks(outlet, users, accounts)?;
+        self.visit_users(source, id, &users, accounts, action).await?;
+        if follows_tasks { self.start_tasks(outlet, accounts).await } else { Ok(()) }
     }
 
     pub(super) async fn visit_users(
@@ -181,12 +197,13 @@ impl<'a> ExternalContext<'a, '_> {
         }
         let mut results = in_turns(calls).await;
         let is_doubtful = |user: &User, found: &Result<Found>| {
-            matches!(found, Ok(Found::Absent))
+            matches!(found, Ok(Found::Absent | Found::OnlyOthers))
                 && self.proof(&accounts[user.account], outlet).is_none()
         };
-        let knows_one = results
-            .iter()
-            .any(|found| matches!(found, Ok(Found::Erased | Found::Left | Found::Unconfirmed(_))));
+        let knows_one = results.iter().flatten().any(|found| match found {
+            Found::Task(task) => !task.parts.is_empty(),
+            _ => matches!(found, Found::Erased | Found::Left | Found::Unconfirmed(_)),
+        });
         let mut proof = knows_one.then_some(PlaceProof::OwnKey);
         if !knows_one && users.iter().zip(&results).any(|(user, found)| is_doubtful(user, found)) {
             match self.try_provider(source, id, &[]).await {
@@ -226,18 +243,26 @@ impl<'a> ExternalContext<'a, '_> {
     ) -> Result<Found> {
         let presence = connected.look_up(&user.id).await?;
         let is_known = presence != Presence::Unknown;
+        let parts = if let Presence::Present(parts) = &presence { &parts[..] } else { &[] };
+        let task = self.new_task(connected, user, parts);
         match action {
             _ if presence == Presence::Absent => return Ok(Found::Absent),
+            _ if presence == Presence::OnlyOthers => return Ok(Found::OnlyOthers),
             _ if is_read_only(connected.outlet) => return Ok(Found::Left),
             ExternalAction::Verify => {
                 return Ok(if is_known { Found::Left } else { Found::Nothing });
             }
             _ if was_deleted && !is_known => return Ok(Found::Nothing),
-            ExternalAction::Plan => {
-                return Ok(if is_known { Found::Erased } else { Found::Accepted });
-            }
-            ExternalAction::Erase => {}
+            ExternalAction::Plan if is_known => return Ok(Found::Erased),
+            ExternalAction::Plan if task.is_none() => return Ok(Found::Accepted),
+            _ => {}
         }
+        match task {
+            Some(task) if !self.is_expiring() => return Ok(Found::Task(task.into())),
+            Some(task) if task.is_for_staff() => return Ok(Found::Nothing),
+            _ => {}
+        }
+        let is_known = is_known && connected.provider.completion() == Completion::AtOnce;
         // A user who has signed in again since is another deletion, which must not pass for a
         // retry.
         let again = if was_deleted {
@@ -255,7 +280,7 @@ impl<'a> ExternalContext<'a, '_> {
             connected.look_up(&user.id).await
         };
         Ok(match after.await {
-            Ok(Presence::Absent) => Found::Erased,
+            Ok(Presence::Absent | Presence::OnlyOthers) => Found::Erased,
             Ok(_) => Found::Unconfirmed(Error::failed(
                 "it accepted the deletion, but still has the user",
             )),
@@ -286,13 +311,15 @@ fn count(
             visit.unconfirmed.digests.push(digest);
         } else {
             visit.proof = visit.proof.or(proof);
-            account.deleted.insert(user.digest.clone());
+            account.deleted.extend((!matches!(found, Found::Task(_))).then(|| user.digest.clone()));
         }
     }
     match found {
         Found::Erased => account.at(outlet).erased += 1,
-        Found::Absent if was_asked => account.at(outlet).erased += 1,
+        Found::Absent | Found::OnlyOthers if was_asked => account.at(outlet).erased += 1,
         Found::Absent => account.at(outlet).absent += u64::from(is_new),
+        Found::OnlyOthers => account.at(outlet).shared += u64::from(is_new),
+        Found::Task(task) => account.tasks.push(*task),
         Found::Accepted => account.at(outlet).accepted += 1,
         Found::Left => account.leave(outlet, user.template, 1),
         Found::Unconfirmed(error) => account.fail(outlet, error),

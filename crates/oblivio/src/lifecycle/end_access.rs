@@ -12,7 +12,7 @@ use super::{StepContext, Wait};
 use crate::case::{AttentionKind, CaseState, Milestone, OnBehalfOf, OwedStep, describe, rows};
 use crate::config::gives_access;
 use crate::error::{Error, Result};
-use crate::external::{ExternalContext, ExternalProgress, read_template_inputs};
+use crate::external::{ExternalContext, ExternalProgress, read_holders, read_template_inputs};
 use crate::source::{AccountGroup, AccountSource};
 
 fn places(progress: Option<&ExternalProgress>) -> Option<String> {
@@ -181,6 +181,7 @@ impl StepContext<'_> {
         let wanted: fn(&Outlet) -> bool =
             if to_suspend.is_empty() && to_revoke.is_empty() { |_| false } else { gives_access };
         let journal = &self.journal();
+        read_holders(source, journal, group, wanted).await?;
         let planned_cells = &read_template_inputs(source, journal, group, None, wanted).await?;
         let external = ExternalContext { journal, group, planned_cells };
         external.suspend(source, self.state, &mut to_suspend, OnBehalfOf::Case).await;

@@ -138,6 +138,7 @@ impl Pass<'_> {
         let cases = step.state.change(&ids, |at, case| {
             let (progress, has_failed) = (&all_progress[at], all_progress[at].failure().is_some());
             progress.record_in(case);
+            case.merge_tasks(step.now(), &progress.tasks, &progress.ended_tasks);
             case.has_news = progress.has_news && has_failed;
             if has_failed && step.has_lease_on(case) {
                 // The rows are done, and their counts are exact.

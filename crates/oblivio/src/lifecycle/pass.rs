@@ -9,6 +9,7 @@ use super::options::{EraseOptions, RunBy};
 use super::{StepContext, Wait};
 use crate::case::{AttentionKind, Case, CaseState, EventKind};
 use crate::error::{Answer, Error, Result};
+use crate::external::read_holders;
 use crate::journal::{Journal, Purpose};
 use crate::report::Report;
 use crate::source::{AccountGroup, AccountSource, Commits};
@@ -177,6 +178,9 @@ impl Pass<'_> {
         let stops = source.erase(group, decision, commits).await;
         let withdrawn = self.take_results(group, stops);
         group.save_shared_identifiers().await?;
+        // Someone may have signed up with an identifier as soon as its row had gone.
+        read_holders(source, journal, group, |_| true).await?;
+        group.save_shared_identifiers().await?;
         self.erase_externally(source, group).await?;
         self.record(source, &withdrawn).await
     }
@@ -262,7 +266,9 @@ impl Pass<'_> {
                     .case
                     .as_ref()
                     .is_some_and(|seen| seen.returns == case.returns);
-            let changes = &self.members[at].report.changes;
+            let (changes, outlets) =
+                (&self.members[at].report.changes, &step.context.policy().outlets);
+            case.hand_over_tasks(|name| outlets.iter().any(|outlet| *outlet.name == name));
             match case.state {
                 _ if !is_ours => lost.push(at),
                 CaseState::Erasing => case.settle(now, changes, lifetime),

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Status;
 use crate::case::{
     AccountId, Attention, AttentionKind, Case, CaseState, Happening, Hold, Outside, OwedStep,
-    Restrictions, Scan, revision,
+    Restrictions, Scan, outlets_of, revision,
 };
 use crate::error::{Error, Result};
 use crate::state::State;
@@ -229,6 +229,10 @@ fn next(case: &Case, is_held: bool) -> Option<String> {
         (CaseState::Erasing, _) => {
             "the worker, or `oblivio erase`, finishes the erasure".to_owned()
         }
+        (CaseState::Settling, _) if !case.tasks.is_empty() => format!(
+            "the worker closes it once the deletion at {} has finished",
+            outlets_of(case.tasks.iter())
+        ),
         (CaseState::Settling, [.., last]) => {
             format!("the worker erases it again, and closes it after {last:.0}")
         }

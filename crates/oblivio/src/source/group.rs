@@ -58,6 +58,12 @@ impl AccountGroup<'_> {
         self.0.shared_identifiers(account)
     }
 
+    /// The values of an identifier such as `@email`, each with whether it may be another account's
+    /// too. All may be, until that has been read.
+    pub fn identifiers_of_kind(&self, account: usize, kind: &str) -> Vec<(String, bool)> {
+        self.0.identifiers_of_kind(account, kind)
+    }
+
     pub async fn save_shared_identifiers(&mut self) -> Result<()> {
         self.0.save_shared_identifiers().await.or_database()
     }

@@ -165,12 +165,15 @@ pub(crate) trait Source: Send {
         leaving: &'a PlannedCells,
     ) -> Answer<'a, Vec<String>>;
 
+    /// Reads which other accounts have the group's identifiers now.
+    fn find_holders<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, ()>;
+
     /// What the template gives for up to `most` rows.
     fn sample_keys<'a>(
         &'a mut self,
         plan: &'a Plan,
         template: &'a Template,
-        input: TemplateInputId,
+        input: &'a TemplateInput,
         most: usize,
     ) -> Answer<'a, Vec<Filled>>;
 

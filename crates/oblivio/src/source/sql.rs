@@ -192,20 +192,18 @@ impl Source for SqlSource<'_> {
         boxed(templates::survivors(&mut self.0, host.plan(), host, template, input, keys, leaving))
     }
 
+    fn find_holders<'a>(&'a mut self, group: &'a mut AccountGroup<'_>) -> Answer<'a, ()> {
+        boxed(group.0.refresh_holders(&mut self.0))
+    }
+
     fn sample_keys<'a>(
         &'a mut self,
         plan: &'a Plan,
         template: &'a Template,
-        input: TemplateInputId,
+        input: &'a TemplateInput,
         most: usize,
     ) -> Answer<'a, Vec<Filled>> {
-        boxed(templates::sample_keys(
-            &mut self.0,
-            plan,
-            template,
-            &plan.template_inputs[input],
-            most,
-        ))
+        boxed(templates::sample_keys(&mut self.0, plan, template, input, most))
     }
 
     fn begin_snapshot(&mut self) -> Answer<'_, ()> {

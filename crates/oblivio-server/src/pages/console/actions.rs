@@ -23,6 +23,7 @@ pub(super) enum Action {
     Cancel,
     Approve,
     Accept,
+    Confirm,
     Scan,
     Hold,
     Lift,
@@ -36,7 +37,7 @@ impl Action {
         match self {
             Self::Request | Self::Cancel => Scope::Request,
             Self::Export => Scope::Export,
-            Self::Approve | Self::Accept | Self::Scan => Scope::Review,
+            Self::Approve | Self::Accept | Self::Confirm | Self::Scan => Scope::Review,
             Self::Hold | Self::Lift => Scope::Hold,
             Self::Suspend | Self::Reinstate | Self::Revoke => Scope::Suspend,
         }
@@ -50,6 +51,7 @@ impl Action {
             Self::Cancel => "The case is cancelled.",
             Self::Approve => "The case is approved.",
             Self::Accept => "It is accepted, and the case goes on.",
+            Self::Confirm => "The deletion by hand is on record.",
             Self::Scan => "The scan has run again.",
             Self::Hold => "The hold is on record.",
             Self::Lift => "The hold is lifted.",
@@ -66,6 +68,8 @@ pub(super) struct ActionForm {
     reason: Option<String>,
     /// When a request arrived.
     pub received: Option<String>,
+    /// Where a deletion by hand is confirmed.
+    pub provider: Option<String>,
     /// That of the page on which the button was.
     if_revision: Option<String>,
     form_id: Option<Uuid>,

@@ -119,6 +119,11 @@ pub(super) fn advice(kind: AttentionKind) -> (&'static str, &'static str) {
             "The application is not listening",
             "An engineer needs to fix the receiver of the webhooks. Oblivio keeps trying.",
         ),
+        AttentionKind::Manual => (
+            "To be deleted by hand",
+            "Delete the person in each system that this page lists, and confirm it here. The list \
+             is shown to keys with the scope `review`.",
+        ),
         AttentionKind::Clock => (
             "A clock is wrong",
             "An engineer needs to set the server's clock right. The cancel window starts then.",

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use jiff::Timestamp;
 use oblivio::server::{OtherCase, Standing};
-use oblivio::{AttentionKind, CaseState, EraseOptions, Origin, Scope, Summary, Whom};
+use oblivio::{AttentionKind, CaseState, EraseOptions, ManualStep, Origin, Scope, Summary, Whom};
 use oblivio_http::{Problem, Result};
 
 use super::Staff;
@@ -35,12 +35,18 @@ struct CasePage {
     unread: Option<String>,
     /// If it is cancelled, a case that has followed it and is not.
     newer: Option<(String, CaseState)>,
+    /// What there is to delete by hand, if the staff may confirm that.
+    manual: Vec<ManualStep>,
     now: Timestamp,
 }
 
 impl CasePage {
     fn waits_for(&self, kind: AttentionKind) -> bool {
         self.summary.attention.as_ref().is_some_and(|attention| attention.kind == kind)
+    }
+
+    fn manual_by_provider(&self) -> Vec<&[ManualStep]> {
+        self.manual.chunk_by(|a, b| a.provider == b.provider).collect()
     }
 
     fn is_late(&self) -> bool {
@@ -110,7 +116,11 @@ async fn page(app: &App, staff: Staff, case: &str) -> Result<Response> {
     };
     let timeline = summary.history.iter().map(|happening| Entry::of(happening, now)).collect();
     let newer = if unread.is_some() { None } else { app.state.newer_case(&row.id).await? };
-    render(&CasePage { staff, row, summary, timeline, account, unread, newer, now })
+    let manual = match staff.may("review") && summary.outside.values().any(|it| it.manual > 0) {
+        true => app.oblivio.manual_steps(Whom::Case(row.id.clone())).await?,
+        false => Vec::new(),
+    };
+    render(&CasePage { staff, row, summary, timeline, account, unread, newer, manual, now })
 }
 
 pub(super) async fn show(
@@ -155,6 +165,9 @@ pub(super) async fn act(
             Action::Cancel => app.oblivio.cancel(whom, &origin).await?,
             Action::Accept => app.oblivio.accept(whom, &origin).await?,
             Action::Approve => app.approve(case.clone(), &origin).await?,
+            Action::Confirm => {
+                app.oblivio.confirm_manual(whom, form.provider.as_deref(), &origin).await?
+            }
             Action::Scan => return scan_again(&app, &case, origin).await,
             _ => return Err(not_on_this_page()),
         };

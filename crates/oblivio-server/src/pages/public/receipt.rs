@@ -40,12 +40,13 @@ impl ReceiptText {
                 done.push(t.say_with(id, [("table", table.into()), ("count", count.into())]));
             }
         }
-        for (place, outside) in receipt.outside.iter().filter(|(_, it)| it.erased > 0) {
+        for (place, outside) in &receipt.outside {
             let place = place.split_once('.').map_or(&**place, |(_, name)| name);
-            done.push(t.say_with(
-                "receipt-outside",
-                [("place", place.into()), ("count", outside.erased.into())],
-            ));
+            let all =
+                [("receipt-outside", outside.erased), ("receipt-by-staff", outside.confirmed)];
+            for (id, count) in all.into_iter().filter(|(_, count)| *count > 0) {
+                done.push(t.say_with(id, [("place", place.into()), ("count", count.into())]));
+            }
         }
         done.extend(done.is_empty().then(|| t.say("receipt-nothing")));
         let retained = receipt.retained.iter().map(|it| {

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Unpack
 
 from .._whom import AccountId, Recipient, Whom, account, people, person
-from ..results import Summary
+from ..results import ManualStep, Summary
 from .call import Call, Day, Origin, Period, call, describe
 
 
@@ -71,6 +71,18 @@ class LifecycleCalls:
     def accept(self, whom: Whom, **origin: Unpack[Origin]) -> Call[Summary]:
         """Lets a case close despite its residue, or settles a doubt."""
         return describe("accept", Summary, whom=person(whom), **origin)
+
+    @call
+    def manual_steps(self, whom: Whom) -> Call[list[ManualStep]]:
+        """Whom staff are to delete by hand for a case, and where."""
+        return describe("manual_steps", list[ManualStep], whom=person(whom))
+
+    @call
+    def confirm_manual(
+        self, whom: Whom, provider: str | None = None, **origin: Unpack[Origin]
+    ) -> Call[Summary]:
+        """Records that staff have done the steps at `provider`, or at the only one."""
+        return describe("confirm_manual", Summary, whom=person(whom), provider=provider, **origin)
 
     @call
     def suspend(self, id: AccountId, **origin: Unpack[Origin]) -> Call[Summary]:

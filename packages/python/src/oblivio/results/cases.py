@@ -29,6 +29,18 @@ class Hold:
 
 
 @result
+class ManualStep:
+    """A user whom staff are to delete by hand. It names the person."""
+
+    case: str
+    provider: str
+    id: str
+    instructions: str
+    since: datetime
+    revision: str
+
+
+@result
 class Happening:
     """A line of a case's history."""
 

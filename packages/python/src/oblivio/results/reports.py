@@ -39,6 +39,9 @@ class Outside:
     kind: str
     erased: int
     accepted: int
+    pending: int
+    manual: int
+    confirmed: int
     notified: int
     absent: int
     shared: int

@@ -1,4 +1,4 @@
-//! How the service says that a user is missing, or blocked.
+//! How the service says that a user is missing.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -29,12 +29,6 @@ pub(super) enum NotFound {
 pub(super) struct Marker {
     status: Option<u16>,
     text: Option<String>,
-}
-
-/// A field of the look-up's answer, and the values of it that mean "blocked".
-pub(super) struct Blocked {
-    pointer: String,
-    values: Vec<Value>,
 }
 
 impl NotFound {
@@ -73,36 +67,5 @@ impl NotFound {
             }
             Self::Plain => false,
         }
-    }
-}
-
-impl Blocked {
-    pub(super) fn read(setting: &Value) -> Result<Self> {
-        // In TOML, `user.status = 1` is a table in a table and `"user.status" = 1` is one key.
-        let (mut pointer, mut value) = (String::new(), setting);
-        while let Some(table) = value.as_object().filter(|table| table.len() == 1)
-            && let Some((name, inner)) = table.iter().next()
-        {
-            pointer +=
-                &format!("/{}", name.replace('~', "~0").replace('/', "~1").replace('.', "/"));
-            value = inner;
-        }
-        let values = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
-        if pointer.is_empty() || value.is_object() || values.is_empty() {
-            return Err(Error::new(
-                "`exists.blocked` must name one field and its value, as in { status = \
-                 \"suspended\" }",
-            ));
-        }
-        Ok(Self { pointer, values })
-    }
-
-    /// A missing field is an error: a misspelt one would let a cancel lift every earlier block.
-    pub(super) fn matches(&self, reply: &Reply) -> Result<bool> {
-        let user: Value = reply.json()?;
-        let value = user.pointer(&self.pointer).ok_or_else(|| {
-            Error::new("its answer lacks the field that `exists.blocked` names; check that line")
-        })?;
-        Ok(self.values.contains(value))
     }
 }
