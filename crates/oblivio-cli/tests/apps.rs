@@ -96,6 +96,63 @@ fn a_draft_for_kallithea() -> Result<()> {
     draft_misses("kallithea", &[Backend::Sqlite])
 }
 
+#[test]
+fn a_draft_for_a_django_service_whose_events_are_in_postgres() -> Result<()> {
+    if !Backend::Postgres.is_available() {
+        return Ok(());
+    }
+    let app = App::load(&repository_path("tests/apps/saas"), Backend::Sqlite)?;
+    let mut project = Project::new(env!("CARGO_BIN_EXE_oblivio"), Backend::Sqlite)?;
+    app.restore(project.db())?;
+    let rows = project.db().query(
+        "SELECT concat_ws(', ', id, quote(user_id), quote(name), quote(ip), quote(properties), quote(created_at)) FROM analytics_event",
+    )?;
+    let rows = Vec::from_iter(rows.into_iter().flatten().flatten()).join("), (");
+    project.db().execute("DROP TABLE analytics_event")?;
+    project.add_database("ANALYTICS_URL", Backend::Postgres)?.execute(&format!(
+        "CREATE TABLE analytics_event (id bigint PRIMARY KEY, user_id bigint, name varchar(50) NOT NULL,
+           ip inet, properties jsonb NOT NULL, created_at timestamptz NOT NULL);
+         CREATE INDEX ON analytics_event (user_id); INSERT INTO analytics_event VALUES ({rows})"
+    ))?;
+    let (subject, analytics) = (app.subject(), project.databases().last().context("none")?);
+    let events = |whose| {
+        analytics.query(&format!("SELECT * FROM analytics_event WHERE {whose} ORDER BY id"))
+    };
+    let (own, others) =
+        (events(format!("user_id = {subject}"))?, events(format!("user_id <> {subject}"))?);
+
+    project.run_line("init")?.ensure_code(0)?;
+    let added = "\n[databases.analytics]\nurl = \"env:ANALYTICS_URL\"\n";
+    project.write("oblivio.toml", without_review(&project.read("oblivio.toml")?) + added)?;
+    project.run_line("check")?.ensure_code(2)?;
+    project.run_line("init --update")?.ensure_code(0)?;
+    let policy = without_review(&project.read("oblivio.toml")?);
+    project.write("oblivio.toml", &policy)?;
+    project.run_line("check")?.ensure_code(0).context(policy)?;
+
+    project.run(["export", subject, "--out", "copy.zip"])?.ensure_code(0)?;
+    let archive = Archive::open(project.folder().join("copy.zip"))?;
+    assert_eq!(archive.rows("analytics_analytics_event")?.len(), own.len());
+    assert_eq!(app.export_misses(&archive), [""; 0]);
+
+    let before = project.run(["verify", subject, "--json"])?.json()?["residue"].to_string();
+    assert!(before.contains("analytics:analytics_event"), "{before}");
+    project.run(["erase", subject, "--yes"])?.ensure_code(0)?;
+    assert_eq!(app.columns_naming_subject(analytics)?, BTreeSet::new());
+    assert_eq!(events(format!("user_id <> {subject}"))?, others);
+    // The checks of the main database expect the table there.
+    project.db().execute("CREATE TABLE analytics_event (id integer, user_id integer, name, ip, properties, created_at)")?;
+    let back = Vec::from_iter(events("true".to_owned())?.iter().map(|row| {
+        Vec::from_iter(
+            row.iter().map(|it| it.as_ref().map_or("NULL".to_owned(), |it| format!("'{it}'"))),
+        )
+        .join(", ")
+    }));
+    project.db().execute(&format!("INSERT INTO analytics_event VALUES ({})", back.join("), (")))?;
+    assert_eq!(app.misses(project.db())?, [""; 0]);
+    Ok(())
+}
+
 /// Fails unless an unedited draft passes all checks but those in the folder's `misses.txt`.
 fn draft_misses(name: &str, backends: &[Backend]) -> Result<()> {
     let misses = std::fs::read_to_string(repository_path(&format!("tests/apps/{name}/misses.txt")))

@@ -76,3 +76,18 @@ fn an_erasure_in_the_callers_transaction_agrees_with_the_model() -> Result<()> {
     let mut available = backends.into_iter().filter(|backend| backend.is_available());
     available.try_for_each(|backend| model::check_within(binary, backend, &erase_within))
 }
+
+#[test]
+fn two_databases_give_the_result_of_one() -> Result<()> {
+    use Backend::{MySql, Postgres, Sqlite};
+    let binary = Path::new(env!("CARGO_BIN_EXE_oblivio"));
+    let pairs = [
+        (Sqlite, Sqlite),
+        (Postgres, Sqlite),
+        (Sqlite, Postgres),
+        (Postgres, MySql),
+        (MySql, Sqlite),
+    ];
+    let mut available = pairs.into_iter().filter(|(a, b)| a.is_available() && b.is_available());
+    available.try_for_each(|(main, second)| model::check_split(binary, main, second))
+}

@@ -5,11 +5,30 @@ pub type TableId = usize;
 /// A column's position in [`Table::columns`].
 pub type ColumnId = usize;
 
-/// Every table that can hold data.
+/// A database's position in [`Schema::databases`].
+pub type DatabaseId = usize;
+
+/// The database that has the accounts.
+pub const MAIN: DatabaseId = 0;
+/// What a policy calls it.
+pub const MAIN_NAME: &str = "main";
+
+/// Every table that can hold data, in all of a policy's databases.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     /// Tables, views and their like. Partitions are folded into their root.
     pub tables: Vec<Table>,
+    /// The main database, and then the others in the policy's order.
+    pub databases: Vec<Database>,
+}
+
+/// What holds for all the tables of one database.
+#[derive(Clone, Debug, Default)]
+pub struct Database {
+    /// What the labels of its tables begin with, before a colon. Empty for the main one.
+    pub name: String,
+    /// Whether its catalogue was not read, so that none of its tables is known.
+    pub is_absent: bool,
     /// Whether `Users` and `users` are one name.
     pub names_ignore_case: bool,
     /// Changes when a foreign key is added, so that a transaction can tell that this is out of date.
@@ -21,8 +40,11 @@ pub struct Schema {
 /// A table, or something that can be read like one.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    /// What policies and reports call it: with its schema only where SQL would need that.
+    /// What policies and reports call it: with its schema only where SQL would need that, and as
+    /// `analytics:events` outside the main database.
     pub label: String,
+    /// The database that it is in.
+    pub database: DatabaseId,
     /// Its schema, where the database has them.
     pub namespace: Option<String>,
     /// Its own name.
@@ -286,12 +308,45 @@ impl Schema {
         self.tables.iter().any(|table| table.triggers.is_some())
     }
 
+    /// The tables of one database.
+    pub fn of(tables: Vec<Table>, database: Database) -> Self {
+        Self { tables, databases: vec![database] }
+    }
+
+    /// Adds another database under this name. Without its catalogue, it is absent.
+    pub fn add_database(&mut self, name: &str, catalogue: Option<Self>) {
+        let (database, first, is_absent) =
+            (self.databases.len(), self.tables.len(), catalogue.is_none());
+        let Self { tables, mut databases } = catalogue.unwrap_or_default();
+        let own = databases.pop().unwrap_or_default();
+        self.databases.push(Database { name: name.to_owned(), is_absent, ..own });
+        self.tables.extend(tables.into_iter().map(|mut table| {
+            table.foreign_keys.iter_mut().for_each(|key| key.parent += first);
+            let stale_index_of = table.stale_index_of.map(|id| id + first);
+            Table { label: format!("{name}:{}", table.label), database, stale_index_of, ..table }
+        }));
+    }
+
+    /// The database that a name in a policy begins with, and the rest of the name.
+    pub fn split_name<'n>(&self, name: &'n str) -> (DatabaseId, &'n str) {
+        let named = name.split_once(':').and_then(|(prefix, rest)| {
+            let other = self.databases.iter().skip(1).position(|it| it.name == prefix);
+            let main = (prefix == MAIN_NAME).then_some(MAIN);
+            Some((other.map(|at| at + 1).or(main)?, rest))
+        });
+        named.unwrap_or((MAIN, name))
+    }
+
     /// The table that a policy means by `name`, with or without its schema.
     pub fn table_named(&self, name: &str) -> Option<TableId> {
-        let by_label = |table: &Table| self.same_name(&table.label, name);
+        let (database, bare) = self.split_name(name);
+        let by_label = |table: &Table| {
+            table.database == database && self.same_name(table, table.own_label(), bare)
+        };
         let in_full = |table: &Table| {
-            let rest = table.namespace.as_ref().and_then(|n| name.strip_prefix(n));
-            rest.and_then(|rest| rest.strip_prefix('.')) == Some(&table.name)
+            let rest = table.namespace.as_ref().and_then(|n| bare.strip_prefix(n));
+            table.database == database
+                && rest.and_then(|rest| rest.strip_prefix('.')) == Some(&table.name)
         };
         let mut tables = self.tables.iter();
         tables.clone().position(by_label).or_else(|| tables.position(in_full))
@@ -299,16 +354,29 @@ impl Schema {
 
     /// The column of `table` called `name`.
     pub fn column_named(&self, table: TableId, name: &str) -> Option<ColumnId> {
-        let mut columns = self.tables[table].columns.iter();
-        columns.position(|column| self.same_name(&column.name, name))
+        let table = &self.tables[table];
+        table.columns.iter().position(|column| self.same_name(table, &column.name, name))
     }
 
-    fn same_name(&self, a: &str, b: &str) -> bool {
-        a == b || (self.names_ignore_case && a.eq_ignore_ascii_case(b))
+    /// Whether a rule for `table` can point at `parent`. The main database is erased last, so nothing
+    /// in it can follow from a row of another.
+    pub fn can_point(&self, table: TableId, parent: TableId) -> bool {
+        [MAIN, self.tables[table].database].contains(&self.tables[parent].database)
+    }
+
+    fn same_name(&self, table: &Table, a: &str, b: &str) -> bool {
+        let database = self.databases.get(table.database);
+        a == b || (database.is_some_and(|it| it.names_ignore_case) && a.eq_ignore_ascii_case(b))
     }
 }
 
 impl Table {
+    /// Its label without the name of its database.
+    pub fn own_label(&self) -> &str {
+        let rest = self.label.split_once(':').filter(|_| self.database != MAIN);
+        rest.map_or(&self.label, |(_, rest)| rest)
+    }
+
     /// The columns that the application declared.
     pub fn visible_columns(&self) -> impl Iterator<Item = (ColumnId, &Column)> + Clone {
         self.columns.iter().enumerate().filter(|(_, c)| !c.hidden)

@@ -56,6 +56,12 @@ impl Error {
         Self::new(ErrorKind::Input, message)
     }
 
+    /// Says in which of a policy's other databases it happened.
+    #[must_use]
+    pub fn in_database(self, name: &str) -> Self {
+        Self::new(self.kind, format!("in the database `{name}`, {}", self.message))
+    }
+
     /// Says what was being done, as in "cannot read `notes`: ...".
     #[must_use]
     pub fn during(self, verb: &str, place: &str) -> Self {
@@ -73,6 +79,9 @@ pub(crate) const READ_ONLY: &str =
 /// The message for a lock that was not granted in time.
 pub const LOCKED: &str =
     "the database is locked by another transaction; run this again when that has ended";
+
+pub(crate) const CONFLICT: &str =
+    "the transaction conflicted with another; roll it back, and run all of it again";
 
 pub(crate) const NO_STATE_IN_MYSQL: &str = "the state cannot be kept in MySQL; give \
     `[state] url` a Postgres URL or the path of an SQLite file";

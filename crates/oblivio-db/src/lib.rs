@@ -27,9 +27,13 @@ mod session;
 mod statement;
 
 pub use address::Address;
-pub use drivers::{Connection, JOIN_TEXT_BY_PIPES, LentConnection, Options, Tunnel};
+pub use drivers::{
+    Connection, JOIN_TEXT_BY_PIPES, LazyConnection, LentConnection, Options, Tunnel,
+};
 pub use error::{Error, ErrorKind, LOCKED, Result};
 pub use link::{DatabaseError, DatabaseKind, Link, LinkError, Request, RequestKind, Visit};
 pub use relay::{Relay, RelayLink, Relayed, RelayedResult};
-pub use session::{LOCK_TIMEOUT, ServerIdentity, Session, TransactionState, WRITER_PAUSE};
+pub use session::{
+    CommitOrder, LOCK_TIMEOUT, ServerIdentity, Session, Sessions, TransactionState, WRITER_PAUSE,
+};
 pub use statement::{Param, Sql};

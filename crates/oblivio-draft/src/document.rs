@@ -39,7 +39,7 @@ pub(crate) fn insert(
     for (depth, name) in path.iter().enumerate() {
         let mut new = Table::new();
         // A table's rules are written as its neighbours' are: `table.column`, or under a header.
-        new.set_dotted(depth > 0 && path[0] == "rules" && !section.is_implicit());
+        new.set_dotted(depth > 0 && path[depth - 1] == "rules" && !section.is_implicit());
         new.set_implicit(depth == 0 && path[0] == "spaces");
         let item = section.entry(name).or_insert(Item::Table(new));
         if let Some(inline) = item.as_inline_table() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use oblivio_core::policy::{bare_key, quoted, rule_key};
-use oblivio_core::schema::{ColumnId, Schema};
+use oblivio_core::schema::{ColumnId, MAIN, MAIN_NAME, Schema, TableId};
 
 use crate::evidence::facts::parts;
 use crate::questions::{self, Place};
@@ -32,11 +32,18 @@ impl Line {
 }
 
 impl DraftRule {
-    fn toml(&self, is_in_list: bool) -> String {
+    fn toml(&self, schema: &Schema, table: TableId, is_in_list: bool) -> String {
+        // Outside the main database, a bare name would mean a table of the rule's own.
+        let qualified = |to: &String| match (schema.tables[table].database, schema.split_name(to)) {
+            _ if to.starts_with('@') => to.clone(),
+            (own, (database, rest)) if own == database => rest.to_owned(),
+            (_, (MAIN, rest)) => format!("{MAIN_NAME}:{rest}"),
+            _ => to.clone(),
+        };
         let (action, mut options) = (self.action.name(), Vec::new());
         let is_short =
             self.options.is_empty() && self.set.is_empty() && self.clear.is_empty() && !is_in_list;
-        match &self.to {
+        match &self.to.as_ref().map(qualified) {
             None if is_short => return quoted(action),
             Some(to) if is_short => return quoted(&format!("{action} {to}")),
             to => options.extend(
@@ -54,7 +61,7 @@ impl DraftRule {
 
 impl Proposal {
     /// The lines for one column, under the key `key`.
-    pub fn render_rules(&self, place: &Place, key: &str) -> String {
+    pub fn render_rules(&self, schema: &Schema, place: &Place, key: &str) -> String {
         let is_asked = self.questions.keys().any(|(_, asked)| asked == place);
         let marked = |why: &str| match (is_asked, why) {
             (false, _) => why.to_owned(),
@@ -62,12 +69,15 @@ impl Proposal {
             (true, _) => format!("review: {why}"),
         };
         match &self.rules[place][..] {
-            [rule] => {
-                Line::new(format!("{key} = {}", rule.toml(false)), marked(&rule.why)).render("")
-            }
+            [rule] => Line::new(
+                format!("{key} = {}", rule.toml(schema, place.0, false)),
+                marked(&rule.why),
+            )
+            .render(""),
             rules => {
                 let line = |rule: &DraftRule| {
-                    Line::new(format!("{},", rule.toml(true)), &rule.why).render("  ")
+                    Line::new(format!("{},", rule.toml(schema, place.0, true)), &rule.why)
+                        .render("  ")
                 };
                 Line::new(
                     format!("{key} = [\n{}]", String::from_iter(rules.iter().map(line))),
@@ -128,7 +138,11 @@ impl Proposal {
             let gap = if begun.insert(place.0) && begun.len() > 1 { "\n" } else { "" };
             rules.push(
                 gap.to_owned()
-                    + &self.render_rules(place, &rule_key(&schema.tables[place.0], &place.1)),
+                    + &self.render_rules(
+                        schema,
+                        place,
+                        &rule_key(&schema.tables[place.0], &place.1),
+                    ),
             );
         }
         [

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use oblivio_core::finding::Finding;
 use oblivio_core::naming::Lookalike;
 
-use oblivio_core::policy::{bare_key, quoted};
+use oblivio_core::policy::{bare_key, quoted, rules_section};
 use oblivio_core::schema::{Schema, TableId};
 use toml_edit::DocumentMut;
 
@@ -52,7 +52,11 @@ pub fn update(schema: &Schema, sample: &Sample, source: &str) -> Result<Draft, S
     let decided = staying::decide(&facts, &mut document)?;
     added.extend(decided);
     for RecountLine { label, children, line } in &proposal.recounts {
-        if tables.contains(children) && plan.recounts.iter().all(|known| known.label != *label) {
+        let is_beside = schema.split_name(label).0 == facts.table(*children).database;
+        if is_beside
+            && tables.contains(children)
+            && plan.recounts.iter().all(|known| known.label != *label)
+        {
             insert(&mut document, &["recount"], &line.render(""))?;
         }
     }
@@ -158,7 +162,8 @@ fn add_missing(
     let missing = Vec::from_iter(open.iter().filter(|place| {
         is_asked_for(place) || (proposal.rules.contains_key(place) && is_new(place.0))
     }));
-    for space in proposal.spaces.iter().filter(|space| is_new(space.members)) {
+    let is_in_main = |table: TableId| facts.can_join(table, facts.accounts);
+    for space in proposal.spaces.iter().filter(|it| is_new(it.members) && is_in_main(it.members)) {
         let lines = String::from_iter(space.lines.iter().map(|line| line.render("")));
         if plan.spaces.iter().all(|known| known.table != space.table) {
             insert(document, &["spaces", &facts.table(space.table).label], &lines)?;
@@ -169,8 +174,8 @@ fn add_missing(
         match proposal.rules.contains_key(place) {
             true => insert(
                 document,
-                &["rules", &found.label],
-                &proposal.render_rules(place, &bare_key(&found.names(columns))),
+                &[&rules_section(found)[..], &[found.own_label()]].concat(),
+                &proposal.render_rules(facts.schema, place, &bare_key(&found.names(columns))),
             )?,
             false => {
                 let why = proposal

@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use oblivio_core::plan::Plan;
+use oblivio_core::schema::{DatabaseId, MAIN};
 use oblivio_core::value::Value;
-use oblivio_db::{Address, ErrorKind, Result, ServerIdentity, Session, Sql, TransactionState, sql};
+use oblivio_db::{
+    Address, ErrorKind, Result, ServerIdentity, Sessions, Sql, TransactionState, sql,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::select::Read;
@@ -30,17 +33,17 @@ pub struct DatabaseIdentity {
 }
 
 impl DatabaseIdentity {
-    /// What `session`, which was connected to `address`, has reached, and its
-    /// [instance](Session::instance).
+    /// What the session on `database`, which was connected to `address`, has reached, and its
+    /// [instance](oblivio_db::Session::instance).
     pub fn read<'f>(
-        session: &'f mut Session<'_>,
-        address: &'f Address,
+        session: &'f mut Sessions<'_>,
+        (database, address): (DatabaseId, &'f Address),
         plan: &'f Plan,
     ) -> BoxFuture<'f, Result<(Self, String)>> {
         Box::pin(async move {
+            let (schema, other_schemas) = schemas(plan, database);
             let ServerIdentity { route, database, lineage, instance } =
-                session.server_identity(address).await?;
-            let (schema, other_schemas) = schemas(plan);
+                session.at(database).server_identity(address).await?;
             Ok((Self { route, database, lineage, schema, other_schemas }, instance))
         })
     }
@@ -80,7 +83,7 @@ impl DatabaseIdentity {
 
     /// Whether the policy's names mean the same tables in `plan`.
     pub fn has_schemas_of(&self, plan: &Plan) -> bool {
-        let (schema, other_schemas) = schemas(plan);
+        let (schema, other_schemas) = schemas(plan, MAIN);
         self.schema == schema && self.other_schemas == other_schemas
     }
 
@@ -94,18 +97,35 @@ impl DatabaseIdentity {
     }
 }
 
-fn schemas(plan: &Plan) -> (String, BTreeSet<String>) {
-    let schema = plan.table(plan.subject.table).namespace.clone().unwrap_or_default();
+fn schemas(plan: &Plan, database: DatabaseId) -> (String, BTreeSet<String>) {
+    let accounts = Some(plan.table(plan.subject.table)).filter(|it| it.database == database);
+    let schema = accounts.and_then(|it| it.namespace.clone()).unwrap_or_default();
     let tables = used_tables(plan).into_keys().map(|id| plan.table(id));
-    let searched = tables.filter(|table| table.label == table.name);
+    let searched =
+        tables.filter(|table| table.database == database && table.own_label() == table.name);
     let others = searched.filter_map(|table| table.namespace.clone());
     let others = others.filter(|other| *other != schema).collect();
     (schema, others)
 }
 
+/// Fails unless each database that the plan changes takes writes. Changes nothing.
+pub fn ensure_writable<'f>(
+    session: &'f mut Sessions<'_>,
+    plan: &'f Plan,
+) -> BoxFuture<'f, Result<()>> {
+    Box::pin(async move {
+        let used =
+            BTreeSet::from_iter(used_tables(plan).into_keys().map(|id| plan.table(id).database));
+        for database in used {
+            session.at(database).ensure_writable().await?;
+        }
+        Ok(())
+    })
+}
+
 /// What has become of another connection's write transaction, which locked the account that has `key`.
 pub fn transaction_state<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     transaction: &'f str,
     plan: &'f Plan,
     key: &'f Value,
@@ -113,7 +133,7 @@ pub fn transaction_state<'f>(
     Box::pin(async move {
         let asked = async {
             session.begin(Duration::from_millis(200)).await?;
-            if let Some(state) = session.transaction_state(transaction).await? {
+            if let Some(state) = session.main().transaction_state(transaction).await? {
                 return Ok(state);
             }
             // Being let in to lock that row is the answer.
@@ -133,16 +153,17 @@ pub fn transaction_state<'f>(
 
 /// The rows of the accounts with the lowest keys, of which any replica has some.
 pub fn first_accounts<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
 ) -> BoxFuture<'f, Result<Vec<Vec<Value>>>> {
     Box::pin(async move {
-        let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+        let table = plan.table(plan.subject.table);
+        let dialect = session.dialect(table);
         let cells = Sql::list(dialect.select(table, &Vec::from_iter(0..table.columns.len())));
         let key = dialect.column(table, plan.subject.key);
         let query =
             sql!["SELECT ", cells, " FROM ", dialect.table(table), " ORDER BY ", key, " LIMIT 20"];
-        let rows = session.rows(query).await?;
+        let rows = session.of(table).rows(query).await?;
         session.end_read().await.map(|()| rows)
     })
 }

@@ -1,9 +1,12 @@
 //! What the engine needs from outside the application's database.
 
+use std::collections::BTreeSet;
+
 use futures_util::future::BoxFuture;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::Result;
 
+use crate::accounts::Account;
 use crate::stored::{Identifier, Note, Record, RetainedRow};
 
 /// The state store and the caller, as the engine sees them. A `usize` is a subject's position in
@@ -21,6 +24,15 @@ pub trait Host: Sync {
 
     /// For each account's key: whether the ledger has it.
     fn were_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;
+
+    /// For each row whose key the ledger has, with the identifiers that it has now: whether it is a
+    /// tombstone, although it differs from what the policy writes.
+    fn are_tombstones<'a>(
+        &'a self,
+        rows: &'a [(&'a Account, BTreeSet<Identifier>)],
+    ) -> BoxFuture<'a, Result<Vec<bool>>> {
+        Box::pin(async move { Ok(rows.iter().map(|(row, _)| !row.looks_untouched).collect()) })
+    }
 
     /// For each account's key: whether it is to be erased, or is being.
     fn are_being_erased<'a>(&'a self, keys: &'a [Value]) -> BoxFuture<'a, Result<Vec<bool>>>;

@@ -4,15 +4,15 @@
 use std::collections::BTreeSet;
 
 use oblivio_core::plan::Plan;
-use oblivio_core::schema::{Table, TableKind};
+use oblivio_core::schema::{DatabaseId, Table, TableKind};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Param, Result, Session, Sql, sql};
+use oblivio_db::{Param, Result, Session, Sessions, Sql, sql};
 
 use crate::select::Read;
 
 /// The numbers in these rows that may be those of large objects.
 pub(crate) async fn in_rows(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     keys: &[Key],
 ) -> Result<Vec<Value>> {
@@ -51,18 +51,26 @@ pub(crate) async fn foreign_owner(
 
 /// Removes those of these objects that no row points at any more.
 pub(crate) async fn unlink_unused(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
+    database: DatabaseId,
     numbers: &[Value],
 ) -> Result<()> {
     if numbers.is_empty() {
         return Ok(());
     }
     // A trigger may have removed some already.
-    let existing =
-        session.rows(of_objects("CAST(oid AS text)", numbers.iter().map(Value::to_text))).await?;
+    let existing = session
+        .at(database)
+        .rows(of_objects("CAST(oid AS text)", numbers.iter().map(Value::to_text)))
+        .await?;
     let mut unused = BTreeSet::from_iter(existing.iter().flatten().map(Value::to_text));
-    for table in plan.schema.tables.iter().filter(|table| table.kind == TableKind::Table) {
+    for table in Vec::from_iter(
+        plan.schema
+            .tables
+            .iter()
+            .filter(|it| it.database == database && it.kind == TableKind::Table),
+    ) {
         for column in table.large_object_columns() {
             Read::columns(session, table, &[column])
                 .having(session, &[column], &existing, &mut |row| {
@@ -72,6 +80,6 @@ pub(crate) async fn unlink_unused(
                 .await?;
         }
     }
-    let unlinked = session.rows(of_objects("lo_unlink(oid)", unused)).await;
+    let unlinked = session.at(database).rows(of_objects("lo_unlink(oid)", unused)).await;
     unlinked.map(drop).map_err(|error| error.during("delete from", "pg_largeobject"))
 }

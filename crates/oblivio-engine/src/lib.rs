@@ -1,5 +1,5 @@
-//! Plans, carries out and verifies an erasure in one database. It knows no driver: every statement
-//! goes through a [`Session`](oblivio_db::Session).
+//! Plans, carries out and verifies an erasure in a policy's databases. It knows no driver: every statement
+//! goes through [`Sessions`](oblivio_db::Sessions).
 //!
 //! Each module uses only those before it:
 //!
@@ -47,7 +47,7 @@ pub mod verify;
 
 pub use check::check;
 pub use count::{Changes, Counts};
-pub use database::{DatabaseIdentity, first_accounts, transaction_state};
+pub use database::{DatabaseIdentity, ensure_writable, first_accounts, transaction_state};
 pub use decide::{Decision, Preview, Step};
 pub use erase::{Expired, Proof, Stop, rows_are_back};
 pub use export::RowSink;

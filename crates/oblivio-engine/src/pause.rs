@@ -9,7 +9,7 @@ use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, Reference, Rule};
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, Result, Session, sql};
+use oblivio_db::{Error, Result, Sessions, sql};
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::{AccountPointers, SuspendedCell, put_back};
@@ -45,7 +45,7 @@ impl<'a> Group<'a> {
     /// Finds the rows that are to be paused. It changes nothing.
     pub fn pause_targets<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
     ) -> BoxFuture<'f, Result<Vec<PauseTargets<'a>>>> {
         Box::pin(async move {
             let (plan, mut all) = (self.plan, Vec::new());
@@ -65,7 +65,7 @@ impl<'a> Group<'a> {
 
     async fn rows_to_pause(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         reference: &'a Reference,
         number: usize,
     ) -> Result<PauseTargets<'a>> {
@@ -123,7 +123,7 @@ impl<'a> Group<'a> {
     /// Begins a write transaction and pauses the rows. Returns what it overwrote, with each row's subject.
     pub fn pause<'f>(
         &'f self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         targets: &'f [PauseTargets<'a>],
     ) -> BoxFuture<'f, Result<Vec<(usize, PausedRow)>>> {
         Box::pin(async move {
@@ -138,7 +138,7 @@ impl<'a> Group<'a> {
 
     async fn pause_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         targets: &PauseTargets<'_>,
     ) -> Result<Vec<(usize, PausedRow)>> {
         let PauseTargets { reference, number, .. } = *targets;
@@ -192,7 +192,7 @@ impl<'a> Group<'a> {
 
 /// Reads the identity, the primary key and the pointing columns of the rows that a rule applies to.
 fn ruled_rows<'a>(
-    session: &Session,
+    session: &Sessions,
     table: &'a Table,
     reference: &Reference,
     number: usize,
@@ -203,7 +203,7 @@ fn ruled_rows<'a>(
 
 /// Locks rows, and gives each one's identity and its cells in `columns`, by its primary key.
 async fn cells_by_key(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     columns: &[ColumnId],
     keys: &[Vec<Value>],
@@ -220,7 +220,7 @@ async fn cells_by_key(
 /// Begins a write transaction, and puts back each cell that still has what `pause` wrote. Returns how
 /// many rows someone has changed since, which stay as they are.
 pub fn resume<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     rows: &'f [PausedRow],
 ) -> BoxFuture<'f, Result<usize>> {

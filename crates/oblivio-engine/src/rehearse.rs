@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{Table, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, sql};
+use oblivio_db::{Result, Sessions, sql};
 use oblivio_draft::Rehearsal;
 
 use crate::accounts;
@@ -19,15 +19,18 @@ use crate::stored::RetainedRow;
 const MOST_ROWS_OF_AN_ACCOUNT: usize = 10_000;
 
 /// Whether the table has more than this many rows. It reads no more than that.
-pub async fn has_more_rows(session: &mut Session<'_>, table: &Table, rows: i64) -> Result<bool> {
-    let query =
-        sql!["SELECT 1 FROM ", session.dialect.table(table), format!(" LIMIT 1 OFFSET {rows}")];
-    Ok(!session.rows(query).await?.is_empty())
+pub async fn has_more_rows(session: &mut Sessions<'_>, table: &Table, rows: i64) -> Result<bool> {
+    let query = sql![
+        "SELECT 1 FROM ",
+        session.dialect(table).table(table),
+        format!(" LIMIT 1 OFFSET {rows}")
+    ];
+    Ok(!session.of(table).rows(query).await?.is_empty())
 }
 
 /// Whether too many rows of any of these tables point at the account.
 pub fn is_too_large<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     key: &'f Value,
     tables: &'f [TableId],
@@ -57,7 +60,7 @@ pub fn is_too_large<'f>(
 
 /// Adds to `found` what erasing this account would do wrong. Returns whether it is an account.
 pub fn rehearse<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     key: &'f Value,
     found: &'f mut Rehearsal,

@@ -7,7 +7,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Kind, Schema, Table, TableKind};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Among;
-use oblivio_db::{ErrorKind, Result, Session, Sql, sql};
+use oblivio_db::{ErrorKind, Result, Sessions, Sql, sql};
 use oblivio_draft::{Lookup, Row, Sample};
 
 const ROWS_OF_A_TABLE: usize = 200;
@@ -19,15 +19,19 @@ const BYTES_OF_A_TABLE: usize = 100_000;
 const SHORT_CELL: usize = 100;
 
 /// The latest rows of each table. One that cannot be read in full is left out.
-pub fn take<'f>(session: &'f mut Session<'_>, schema: &'f Schema) -> BoxFuture<'f, Result<Sample>> {
+pub fn take<'f>(
+    session: &'f mut Sessions<'_>,
+    schema: &'f Schema,
+) -> BoxFuture<'f, Result<Sample>> {
     Box::pin(async move {
-        let mut sample = Sample::new(session.dialect.quote("").chars().next().unwrap_or('"'));
+        let mut sample =
+            Sample::new(session.iter_mut().filter_map(|it| it.dialect.quote("").pop()).collect());
         for (id, table) in schema.tables.iter().enumerate() {
             if !table.is_writable() || table.access.why_unreadable().is_some() {
                 continue;
             }
             let latest_first =
-                table.key.iter().map(|id| sql![session.dialect.column(table, *id), " DESC"]);
+                table.key.iter().map(|id| sql![session.dialect(table).column(table, *id), " DESC"]);
             let order = match table.kind == TableKind::Table && !table.key.is_empty() {
                 true => sql![" ORDER BY ", Sql::list(latest_first)],
                 false => Sql::default(),
@@ -43,7 +47,7 @@ pub fn take<'f>(session: &'f mut Session<'_>, schema: &'f Schema) -> BoxFuture<'
 
 /// Looks up, by index, what the last drafting asked for. Returns whether it asked for anything.
 pub fn answer<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     schema: &'f Schema,
     sample: &'f mut Sample,
 ) -> BoxFuture<'f, Result<bool>> {
@@ -54,7 +58,7 @@ pub fn answer<'f>(
             for values in values.chunks(VALUES_AT_ONCE) {
                 let tuples = Vec::from_iter(values.iter().map(|value| vec![value.clone()]));
                 let among = Among::values(table, std::slice::from_ref(column), &tuples);
-                let filter = sql![" WHERE ", session.dialect.among(&among)];
+                let filter = sql![" WHERE ", session.dialect(table).among(&among)];
                 let rows = read(session, table, filter, ROWS_OF_A_LOOKUP).await?;
                 sample.answer(
                     (*id, *column),
@@ -69,12 +73,12 @@ pub fn answer<'f>(
 
 /// `None` if the database will not give this table's rows.
 async fn read(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     clause: Sql,
     most: usize,
 ) -> Result<Option<Vec<Row>>> {
-    let dialect = session.dialect;
+    let dialect = session.dialect(table);
     let cell = |id: ColumnId| match (dialect.scannable(table, id), table.columns[id].kind) {
         _ if table.columns[id].hidden && table.kind != TableKind::Virtual => sql!["NULL"],
         _ if table.columns[id].hidden && table.identity != [id] => sql!["NULL"],
@@ -101,7 +105,7 @@ async fn read(
         rows.push(row);
         Ok(())
     };
-    match session.each(select, keep).await {
+    match session.of(table).each(select, keep).await {
         Ok(_) => Ok(Some(rows)),
         Err(error) if matches!(error.kind, ErrorKind::Statement | ErrorKind::BadValue) => Ok(None),
         Err(error) => Err(error),
@@ -110,7 +114,7 @@ async fn read(
 
 /// Warns of identifiers that the scan would search for in vain. It reads a few values of each.
 pub fn check_identifiers<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     findings: &'f mut Findings,
 ) -> BoxFuture<'f, Result<()>> {
@@ -127,10 +131,10 @@ pub fn check_identifiers<'f>(
             if table.access.why_unreadable().is_some() {
                 continue;
             }
-            let cell = Sql::list(session.dialect.select(table, &source.columns));
-            let rows = session
-                .rows(sql!["SELECT ", cell, " FROM ", session.dialect.table(table), " LIMIT 20"])
-                .await?;
+            let cell = Sql::list(session.dialect(table).select(table, &source.columns));
+            let query =
+                sql!["SELECT ", cell, " FROM ", session.dialect(table).table(table), " LIMIT 20"];
+            let rows = session.of(table).rows(query).await?;
             // An identifier of another sort, such as an id at a provider, can look like Base64 by
             // rights.
             let is_encrypted = |cell: &Value| match cell.as_str() {

@@ -8,10 +8,10 @@ use oblivio_core::policy::Stage;
 use oblivio_core::schema::TableId;
 use oblivio_core::trace::{Extractor, Row, Traces};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use crate::decide::Decision;
-use crate::group::{Group, Subject};
+use crate::group::Group;
 use crate::select::Read;
 use crate::stored::SubjectIndex;
 use crate::traverse::{Cause, MarkId, RowPlan};
@@ -23,24 +23,15 @@ type Extractors<'a> = BTreeMap<SubjectIndex, Extractor<'a>>;
 /// Rows that a plan reaches, each with the references that lead to it and for whom.
 type Reached = HashMap<Key, Vec<(ReferenceId, SubjectIndex)>>;
 
-impl Subject {
-    /// Whether its rows still say who the person is, and not what an erasure wrote.
-    fn is_unerased(&self) -> bool {
-        match &self.row {
-            Some(row) => !row.looks_erased && !self.is_tombstone,
-            None => self.erased_at.is_none(),
-        }
-    }
-}
-
 /// Selects the columns of `details`, and then the value that says whose row it is, if it has one.
 pub(crate) fn read_details<'a>(
-    session: &Session,
+    session: &Sessions,
     plan: &'a Plan,
     table: TableId,
     details: &Details,
 ) -> Read<'a> {
-    let (table, dialect) = (plan.table(table), session.dialect);
+    let table = plan.table(table);
+    let dialect = session.dialect(table);
     let owner = |(column, _)| match details.through {
         None => dialect.select(table, &[column]),
         Some(StandIn { table: parent, key, link }) => {
@@ -64,12 +55,17 @@ impl<'a> Group<'a> {
     /// `decision` takes. Without a decision, it reads the rows that revoking takes.
     pub fn collect_traces<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         decision: Option<&'f Decision>,
     ) -> BoxFuture<'f, Result<()>> {
         Box::pin(async move {
             let (plan, mut owners) = (self.plan, self.leaving());
-            owners.retain(|owner| self.subject(*owner).is_unerased());
+            // Rows that an erasure has written do not say who the person is.
+            let writes = Vec::from_iter(&plan.subject.tombstone);
+            owners.retain(|owner| match self.subject(*owner).row {
+                Some(_) => !self.is_overwritten(*owner, &writes),
+                None => self.subject(*owner).erased_at.is_none(),
+            });
             if owners.is_empty() {
                 return Ok(());
             }
@@ -103,7 +99,7 @@ impl<'a> Group<'a> {
     /// behind a stand-in.
     async fn read_linked(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         details: &Details,
         extractors: &mut Extractors<'a>,
@@ -142,7 +138,7 @@ impl<'a> Group<'a> {
 
     async fn read_reached(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         extractors: &mut Extractors<'a>,
     ) -> Result<()> {
@@ -183,7 +179,7 @@ impl<'a> Group<'a> {
     /// Adds some of the rows that point at an account by a path, which the plan does not list.
     async fn add_unlisted(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         reached: &mut BTreeMap<TableId, Reached>,
     ) -> Result<()> {

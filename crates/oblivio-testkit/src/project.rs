@@ -15,6 +15,7 @@ use crate::{Backend, Connection, Output, Running, Scratch};
 pub struct Project {
     binary: PathBuf,
     db: Scratch,
+    others: Vec<Scratch>,
     state: Option<Scratch>,
     folder: TempDir,
     env: Vec<(String, String)>,
@@ -29,6 +30,7 @@ impl Project {
             binary: binary.into(),
             env: vec![("DATABASE_URL".to_owned(), db.url())],
             db,
+            others: Vec::new(),
             state: None,
             folder,
         })
@@ -37,6 +39,19 @@ impl Project {
     /// The application's database.
     pub fn db(&self) -> &Scratch {
         &self.db
+    }
+
+    /// Makes another empty database for the application, with its URL in this variable.
+    pub fn add_database(&mut self, variable: &str, backend: Backend) -> Result<&Scratch> {
+        let db = Scratch::new(backend)?;
+        self.set_env(variable, db.url());
+        self.others.push(db);
+        Ok(&self.others[self.others.len() - 1])
+    }
+
+    /// The application's database, and then those that were added.
+    pub fn databases(&self) -> impl Iterator<Item = &Scratch> {
+        [&self.db].into_iter().chain(&self.others)
     }
 
     /// Makes a database for Oblivio's state, and returns the lines that have a policy use it.

@@ -1,17 +1,19 @@
 //! The state and the caller, as the engine sees them: what it reads of other cases, and what it
 //! must make durable before each commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use oblivio_core::plan::Plan;
 use oblivio_core::policy::Outlet;
 use oblivio_core::value::{Key, Value};
-use oblivio_engine::accounts::canonical_key;
-use oblivio_engine::{Checkpoint, HeldAccount, Host, JournalEntry, Progress, Record, RetainedRow};
+use oblivio_engine::accounts::{Account, canonical_key};
+use oblivio_engine::{
+    Checkpoint, HeldAccount, Host, Identifier, JournalEntry, Progress, Record, RetainedRow,
+};
 use tokio_util::sync::CancellationToken;
 
-use crate::case::CaseState;
+use crate::case::{Case, CaseState};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::source::{EngineAnswer, PlanHost};
@@ -120,7 +122,8 @@ impl<'a> Journal<'a> {
         entry.notes.retain_mut(|(_, note)| match self.purpose {
             Purpose::Erase(_) => true,
             Purpose::Access if note.is_of_erased_rows() => {
-                note.lasting = false;
+                // Revoking may not have reached that database, so the erasure must.
+                note.lasting = note.crosses;
                 true
             }
             _ => note.is_for_external(),
@@ -197,6 +200,26 @@ impl Host for Journal<'_> {
             keys,
             &[CaseState::Unconfirmed, CaseState::Erasing, CaseState::Settling, CaseState::Closed],
         )
+    }
+
+    fn are_tombstones<'a>(
+        &'a self,
+        rows: &'a [(&'a Account, BTreeSet<Identifier>)],
+    ) -> EngineAnswer<'a, Vec<bool>> {
+        Box::pin(async move {
+            let Some(state) = self.state else { return Ok(vec![false; rows.len()]) };
+            let keys =
+                Vec::from_iter(rows.iter().map(|(row, _)| canonical_key(self.plan, &row.key)));
+            let cases = state.cases_of(&keys).await.map_err(Error::into_database)?;
+            let judge = |((row, names), cases): (&(&Account, _), Vec<Case>)| {
+                cases.iter().any(|case| {
+                    (case.state == CaseState::Erasing || case.state.is_erased())
+                        && case.is_about(self.plan, &[], row, names) == Some(true)
+                        && case.looks_overwritten(self.plan, row, names)
+                })
+            };
+            Ok(rows.iter().zip(cases).map(judge).collect())
+        })
     }
 
     fn are_being_erased<'a>(&'a self, keys: &'a [Value]) -> EngineAnswer<'a, Vec<bool>> {

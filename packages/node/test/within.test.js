@@ -104,6 +104,32 @@ function suite(kind, driver) {
     assert.deepEqual(await app.contents(), app.before);
   });
 
+  if (kind !== "sqlite") {
+    test("a deadlock is a failure that says so, and not the caller's mistake", async (t) => {
+      const { app, connection, oblivio } = await start(t);
+      const other = await connect(driver, app.url);
+      t.after(other.close);
+      const touch = (id) => `UPDATE users SET status = 'x' WHERE id = ${id}`;
+      let resolve;
+      let holders = 0;
+      const hasBoth = new Promise((done) => (resolve = done));
+      const cross = (it, held, erased) =>
+        it.transaction(async (tx, run) => {
+          await run(touch(held));
+          if (++holders === 2) resolve();
+          await hasBoth;
+          await oblivio.eraseWithin(tx, erased);
+          throw new Error("second thoughts");
+        });
+      const ends = await Promise.allSettled([cross(connection, BOB, ANN), cross(other, ANN, BOB)]);
+      const errors = ends.map((it) => it.reason).filter((it) => it.message !== "second thoughts");
+      assert.equal(errors.length, 1);
+      assert.ok(errors[0] instanceof FailedError, errors[0]);
+      assert.match(errors[0].message, /conflicted with another/);
+      assert.deepEqual(await app.contents(), app.before);
+    });
+  }
+
   for (const when of ["before its first statement", "at its first write"]) {
     test(`it stops if its transaction is rolled back ${when}, and does not go on in the next`, async (t) => {
       let interrupt, erasures;

@@ -6,6 +6,7 @@ mod access;
 mod arguments;
 mod binding;
 mod crashes;
+mod databases;
 mod drafts;
 mod editor_schema;
 mod env_file;

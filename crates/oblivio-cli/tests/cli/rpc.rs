@@ -64,7 +64,7 @@ fn a_test_reaches_only_the_stores_and_the_webhook_that_it_names() -> Result<()> 
                 json!({ "policy": "oblivio.toml", "state_in_memory": true, "real_in_tests": real });
             client.call("open", args)
         };
-        assert!(open(&["avatar"])?["error"].to_string().contains("no such store or provider"));
+        assert!(open(&["avatar"])?["error"].to_string().contains("no such store"));
         open(real)?;
         let erased = client.call("erase", json!({ "whom": ["1"] }))?;
         assert_eq!(erased["result"][0]["state"], "settling", "{erased}");

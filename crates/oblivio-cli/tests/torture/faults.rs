@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use oblivio_testkit::fakes::{Fake, Fault as Mishap, Service};
-use oblivio_testkit::{Backend, Proxy, Response, eventually};
+use oblivio_testkit::{Backend, Proxy, Response, Scratch, eventually};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
 
 use crate::world::{BYSTANDER, NEWCOMERS, World};
@@ -15,6 +15,10 @@ pub enum Fault {
     Kill,
     /// SQLite has no connection, and is locked instead.
     CutTheDatabase,
+    /// Where there is none, the main database is cut.
+    CutTheSecondDatabase,
+    /// The same as [`Self::CrashTheServer`], for the second database.
+    CrashTheSecondServer,
     /// A state in SQLite gets a full disk instead.
     CutTheState,
     /// Only Postgres is crashed. Other databases are cut.
@@ -50,9 +54,11 @@ const CUT: &str = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND client_addr IS NOT NULL";
 
 impl Fault {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Kill,
         Self::CutTheDatabase,
+        Self::CutTheSecondDatabase,
+        Self::CrashTheSecondServer,
         Self::CutTheState,
         Self::CrashTheServer,
         Self::FillTheStatesDisk,
@@ -73,12 +79,19 @@ impl Fault {
     pub fn inflict(self, world: &World, aim: &Aim, rng: &mut Rng) -> Result<()> {
         let (db, lasting) = (world.project.db(), aim.lasting);
         let pids = aim.processes.map(|id| Pid::from_raw(id as i32)).into_iter().flatten();
-        let proxies = || world.to_database.iter().chain(&world.to_state);
+        let proxies = || world.to_database.iter().chain(&world.to_state).chain(&world.to_second);
         match (self, &world.state) {
             (Self::Kill, _) => {
                 pids.take(rng.usize(1..=2)).try_for_each(|pid| kill_process(pid, Signal::KILL))?
             }
-            (Self::CrashTheServer, _) if db.backend().is_postgres() => crash(world)?,
+            (Self::CrashTheServer, _) if db.backend().is_postgres() => crash(db)?,
+            (Self::CutTheSecondDatabase | Self::CrashTheSecondServer, _) => match &world.second {
+                None => Self::CutTheDatabase.inflict(world, aim, rng)?,
+                Some(db) if self == Self::CrashTheSecondServer && db.backend().is_postgres() => {
+                    crash(db)?
+                }
+                Some(_) => world.to_second.iter().for_each(Proxy::cut),
+            },
             (Self::CutTheDatabase, _) if db.backend().is_postgres() && rng.bool() => {
                 db.execute(CUT)?
             }
@@ -191,9 +204,8 @@ fn hang(service: &Fake<impl Service>, lasting: Duration) {
 }
 
 /// When one of its processes is killed, the server ends all the others and recovers from its log.
-fn crash(world: &World) -> Result<()> {
-    let (db, mut victim) = (world.project.db(), world.project.db().connect()?);
-    let mut witness = db.connect()?;
+fn crash(db: &Scratch) -> Result<()> {
+    let (mut victim, mut witness) = (db.connect()?, db.connect()?);
     let pid = victim.query("SELECT pg_backend_pid()")?.concat().remove(0).context("no id")?;
     kill_process(Pid::from_raw(pid.parse()?).context("no id")?, Signal::KILL)?;
     eventually("it has crashed", || Ok(witness.execute("SELECT 1").err().map(drop)))?;

@@ -19,14 +19,17 @@ use oblivio_testkit::{Backend, Output, WrongClock, slow_suites_enabled};
 use promises::Promised;
 use world::{FIRST_LEAVER, NEWCOMERS, PATIENT, World};
 
-/// Where the application's rows are, and where the state is. The first three run without `--all`.
-const LAYOUTS: [(Backend, Backend); 6] = [
-    (Backend::Sqlite, Backend::Sqlite),
-    (Backend::Postgres, Backend::Postgres),
-    (Backend::MySql, Backend::Sqlite),
-    (Backend::Postgres, Backend::Sqlite),
-    (Backend::PgBouncer, Backend::PgBouncer),
-    (Backend::MariaDb, Backend::Postgres),
+/// Where the application's rows are, where the state is, and where a second database is, if there is
+/// one. The first three run without `--all`.
+const LAYOUTS: [(Backend, Backend, Option<Backend>); 8] = [
+    (Backend::Sqlite, Backend::Sqlite, None),
+    (Backend::Postgres, Backend::Postgres, None),
+    (Backend::MySql, Backend::Sqlite, None),
+    (Backend::Postgres, Backend::Sqlite, None),
+    (Backend::PgBouncer, Backend::PgBouncer, None),
+    (Backend::MariaDb, Backend::Postgres, None),
+    (Backend::Postgres, Backend::Sqlite, Some(Backend::MySql)),
+    (Backend::MySql, Backend::Sqlite, Some(Backend::Postgres)),
 ];
 
 /// Of the silences and freezes, every so many last until a server gives up.
@@ -45,12 +48,13 @@ fn no_fault_breaks_a_promise() -> Result<()> {
         (setting("OBLIVIO_SEED", 1)?, setting("OBLIVIO_FAULTS", Fault::ALL.len() as u64)?);
     let wanted = match std::env::var_os("OBLIVIO_LAYOUT") {
         Some(_) => setting("OBLIVIO_LAYOUT", 0).map(|at| at..at + 1)?,
-        None => 0..if slow_suites_enabled() { 6 } else { 3 },
+        None => 0..if slow_suites_enabled() { LAYOUTS.len() as u64 } else { 3 },
     };
-    for (layout @ (db, state), at) in
+    for (layout @ (db, state, second), at) in
         LAYOUTS.into_iter().zip(0..).filter(|(_, at)| wanted.contains(at))
     {
-        if !(db.is_available() && state.is_available() && WrongClock::is_available()) {
+        let mut backends = [db, state].into_iter().chain(second);
+        if !(backends.all(Backend::is_available) && WrongClock::is_available()) {
             println!("{layout:?}: skipped, since a server or faketime is not installed");
             continue;
         }

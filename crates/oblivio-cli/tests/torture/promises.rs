@@ -32,6 +32,10 @@ pub fn ensure_gone(world: &World, id: u64) -> Result<()> {
     let events =
         format!("SELECT count(*) > 0 FROM events JOIN first_events USING (id) WHERE whose = -{id}");
     ensure!(!world.project.db().holds(&events)?, "events of {id} are left");
+    if let Some(second) = &world.second {
+        let clicks = format!("SELECT count(*) FROM clicks WHERE user_id = {id}");
+        ensure!(second.query(&clicks)? == [[Some("0".to_owned())]], "clicks of {id} are left");
+    }
     ensure!(is_purged(world, id), "the CDN was not told of {id}");
     ensure!(!world.uploads().join(format!("{id}/picture")).exists(), "the file of {id} is left");
     ensure!(!world.sign_in.state().users.contains_key(&id.to_string()), "{id} can sign in");
@@ -86,6 +90,7 @@ pub fn ensure_kept(
     }
     ensure_rows_follow_their_owners(world, comments)?;
     ensure_subtrees_are_whole(world)?;
+    ensure_second_follows_main(world)?;
     ensure!(!printed.contains(DOMAIN), "an address was printed");
     match &world.state {
         Some(state) => {
@@ -151,5 +156,17 @@ fn ensure_subtrees_are_whole(world: &World) -> Result<()> {
     let unowned =
         db.query("SELECT id FROM teams EXCEPT SELECT team_id FROM members WHERE role = 'owner'")?;
     ensure!(unowned.is_empty(), "the teams {unowned:?} have no owner");
+    Ok(())
+}
+
+/// The second database has a click and a view for each of the first posts that is left, and no other.
+fn ensure_second_follows_main(world: &World) -> Result<()> {
+    let Some(second) = &world.second else { return Ok(()) };
+    let posts =
+        world.project.db().query("SELECT id FROM posts JOIN first_posts USING (id) ORDER BY id")?;
+    for table in ["clicks", "views"] {
+        let rows = second.query(&format!("SELECT id FROM {table} ORDER BY id"))?;
+        ensure!(rows == posts, "{} {table} are left, for {} posts", rows.len(), posts.len());
+    }
     Ok(())
 }

@@ -67,6 +67,19 @@ CREATE TABLE first_comments AS SELECT id, -user_id AS whose, -post_id AS under F
 CREATE INDEX first_events_by_owner ON first_events (whose);
 ";
 
+/// The second database. Each post has a view, and its author a click.
+const SECOND_SCHEMA: &str = "
+CREATE TABLE clicks (id bigint PRIMARY KEY, user_id bigint NOT NULL);
+CREATE TABLE views (id bigint PRIMARY KEY, post_id bigint NOT NULL);
+CREATE INDEX clicks_by_user ON clicks (user_id); CREATE INDEX views_by_post ON views (post_id);
+";
+
+const SECOND_RULES: &str = r#"
+[databases.second.rules]
+clicks.user_id = "delete main:users"
+views.post_id = "delete main:posts"
+"#;
+
 const POLICY: &str = r#"
 [subject]
 table = "users"
@@ -138,6 +151,8 @@ pub struct World {
     /// Between Oblivio and the database, unless that is SQLite.
     pub to_database: Option<Proxy>,
     pub to_state: Option<Proxy>,
+    pub second: Option<Scratch>,
+    pub to_second: Option<Proxy>,
     /// The clock of Oblivio's processes.
     pub clock: WrongClock,
     pub sign_in: Fake<Rest>,
@@ -171,8 +186,27 @@ fn route(db: &Scratch) -> Result<(Option<Proxy>, String)> {
     }
 }
 
+fn second_database(backend: Backend, main: &Scratch) -> Result<Scratch> {
+    let posts = main.query("SELECT id, user_id FROM posts")?.into_iter();
+    let posts =
+        Vec::from_iter(posts.map(|row| Vec::from_iter(row.into_iter().flatten()).join(", ")));
+    let db = Scratch::new(backend)?;
+    db.execute(&format!(
+        "{SECOND_SCHEMA} INSERT INTO clicks VALUES ({}); INSERT INTO views SELECT id, id FROM clicks",
+        posts.join("), (")
+    ))?;
+    if backend.is_postgres() {
+        db.execute("CHECKPOINT")?;
+    }
+    Ok(db)
+}
+
 impl World {
-    pub fn new((db, state): (Backend, Backend), leavers: u64, rng: &mut Rng) -> Result<Self> {
+    pub fn new(
+        (db, state, second): (Backend, Backend, Option<Backend>),
+        leavers: u64,
+        rng: &mut Rng,
+    ) -> Result<Self> {
         // A write past a limit on the size of files then fails, as on a full disk.
         let launcher = TempDir::new()?;
         let (path, binary) = (launcher.path().join("oblivio"), env!("CARGO_BIN_EXE_oblivio"));
@@ -199,6 +233,11 @@ impl World {
             .unwrap_or_default();
         let provider = format!("url = '{}'\nkey = '{}'", sign_in.url("/v1"), Rest::KEY);
         let policy = format!("version = 1\ndatabase.url = '{url}'\n{state_url}{POLICY}{provider}");
+        let second = second.map(|backend| second_database(backend, project.db())).transpose()?;
+        let (to_second, second_url) = second.as_ref().map(route).transpose()?.unzip();
+        let more =
+            second_url.map(|url| format!("\n[databases.second]\nurl = '{url}'{SECOND_RULES}"));
+        let policy = policy + &more.unwrap_or_default();
         let (cdn, clock) = (Fake::start(Cdn::default())?, WrongClock::new()?);
         project.write("oblivio.toml", policy.replace(":cdn", &cdn.url("/purge")))?;
         Ok(Self {
@@ -206,6 +245,8 @@ impl World {
             state,
             to_database,
             to_state: to_state.flatten(),
+            second,
+            to_second: to_second.flatten(),
             clock,
             sign_in,
             cdn,

@@ -43,6 +43,9 @@ pub(super) fn arrange(plan: &mut Plan, erasable: &[bool]) {
         plan.references[id].sweepable = is_sweepable(plan, &plan.references[id]);
         plan.references[id].volatile = volatile;
     }
+    for target in &mut plan.targets {
+        target.unguarded |= target.is_pointed_at_from_elsewhere;
+    }
     for suspect in &plan.suspects {
         plan.targets[suspect.target].unguarded = true;
     }

@@ -2,19 +2,36 @@
 
 use super::Compiler;
 use crate::finding::{Span, suggest};
-use crate::matching::Equality;
 use crate::plan::{Link, Probe, ProbeKind, Skip, Target, TargetId};
 use crate::policy::{At, Fragment, Name};
-use crate::schema::{ColumnId, Kind, TableId};
+use crate::schema::{ColumnId, Kind, MAIN, MAIN_NAME, TableId};
 
 impl Compiler<'_> {
+    /// Whether a name is in a database whose catalogue was not read. Nothing can be said of it.
+    pub(super) fn is_absent(&self, name: &str) -> bool {
+        self.schema.databases.get(self.schema.split_name(name).0).is_some_and(|it| it.is_absent)
+    }
+
     pub(super) fn table(&mut self, name: &str, span: &Span) -> Option<TableId> {
-        self.schema.table_named(name).or_else(|| {
-            let labels = self.schema.tables.iter().map(|table| table.label.as_str());
-            let help = suggest(name, labels, "check the name, and that this is the right database");
-            let message = format!("there is no table `{name}`");
-            self.findings.missing("unknown-table", name.to_owned(), span, message, help)
-        })
+        let found = self.schema.table_named(name);
+        if found.is_some() || self.is_absent(name) {
+            return found;
+        }
+        let (database, bare) = self.schema.split_name(name);
+        if let Some((prefix, _)) = bare.split_once(':') {
+            let others = self.schema.databases.iter().skip(1).map(|it| it.name.as_str());
+            let add = format!("add [databases.{prefix}] with its `url`");
+            let help = suggest(prefix, others.chain([MAIN_NAME]), &add);
+            let message = format!("there is no database `{prefix}`");
+            return self.findings.error("unknown-database", span, message, help);
+        }
+        let labels = self.schema.tables.iter().map(|table| table.label.as_str());
+        let help = match self.schema.table_named(bare).filter(|_| database != MAIN) {
+            Some(_) => format!("for the table of the main database, write `{MAIN_NAME}:{bare}`"),
+            None => suggest(name, labels, "check the name, and that this is the right database"),
+        };
+        let message = format!("there is no table `{name}`");
+        self.findings.missing("unknown-table", name.to_owned(), span, message, help)
     }
 
     /// A table whose rows a rule will change.
@@ -86,7 +103,11 @@ impl Compiler<'_> {
         }
         if let Some(name) = whole.or((!place.contains('.')).then_some(place.as_str())) {
             let tables = &self.schema.tables;
-            let inside = |id: &TableId| tables[*id].namespace.as_deref() == whole;
+            let (database, namespace) = self.schema.split_name(name);
+            let inside = |id: &TableId| {
+                tables[*id].database == database
+                    && tables[*id].namespace.as_deref() == Some(namespace)
+            };
             let inside: Vec<_> =
                 (0..tables.len()).filter(|id| whole.is_some() && inside(id)).collect();
             if inside.is_empty() {
@@ -115,16 +136,7 @@ impl Compiler<'_> {
     pub(super) fn target(&mut self, table: TableId, columns: &[ColumnId]) -> TargetId {
         let same = |target: &Target| target.table == Some(table) && target.columns == columns;
         self.targets.iter().position(same).unwrap_or_else(|| {
-            let found = &self.schema.tables[table];
-            self.targets.push(Target {
-                label: found.place(columns),
-                table: Some(table),
-                columns: columns.to_vec(),
-                equality: columns.iter().map(|c| Equality::of(&found.columns[*c])).collect(),
-                unique: found.is_unique(columns),
-                unguarded: false,
-                references: Vec::new(),
-            });
+            self.targets.push(Target::of(self.schema, table, columns));
             self.targets.len() - 1
         })
     }

@@ -71,7 +71,8 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         let errors = compiler.findings.errors();
         compiler.column_rules(column, &subject);
         let revokes = column.rules.iter().any(|rule| rule.at == Some(Stage::Revoke));
-        can_revoke &= !revokes || compiler.findings.errors() == errors;
+        can_revoke &= !revokes
+            || (compiler.findings.errors() == errors && !compiler.is_absent(&column.place));
     }
     let spaces = policy.spaces.iter().filter_map(|space| compiler.space(space, &subject)).collect();
     let recounts = policy.recounts.iter().filter_map(|line| compiler.recount(line)).collect();

@@ -135,6 +135,7 @@ fn behind_stand_in(plan: &Plan, parent: TableId, details: &Details) -> Vec<(Tabl
     let through = Some(StandIn { table: parent, key, link });
     for (id, table) in plan.schema.tables.iter().enumerate() {
         let is_other = id != parent && id != plan.subject.table && table.is_writable();
+        let is_other = is_other && table.database == stand_ins.database;
         for (column, _) in table.visible_columns().filter(|_| is_other) {
             if points_at(&plan.schema, (id, column), (parent, key)) {
                 let tie = Tie::of(table, column, stand_ins, false);

@@ -4,12 +4,15 @@ use super::Compiler;
 use crate::finding::Span;
 use crate::matching::Inside;
 use crate::plan::{Link, Reference, ReferenceId, Rule, Subject};
-use crate::policy::{self, Action, At, ColumnRules, Name};
+use crate::policy::{self, Action, At, ColumnRules, Name, target_name};
 use crate::schema::{ColumnId, Kind, TableId};
 
 impl Compiler<'_> {
     pub(super) fn column_rules(&mut self, written: &ColumnRules, subject: &Subject) {
         let span = &written.place.span;
+        if self.is_absent(&written.place) {
+            return self.watch_targets(written);
+        }
         let Some((table, columns)) = self.place(&written.place) else { return };
         let earlier = self.references.len();
         let mut sound = self.writable(table, span).is_some() && !written.rules.is_empty();
@@ -34,6 +37,25 @@ impl Compiler<'_> {
                 );
                 let help = "it is a foreign key, so end the list with a rule that has no `when`";
                 self.findings.reject("no-default", span, message, help);
+            }
+        }
+    }
+
+    /// For rules in a database that is absent: has the keys that they point at noted when those go.
+    fn watch_targets(&mut self, written: &ColumnRules) {
+        for to in written.rules.iter().filter_map(|rule| rule.to.as_ref()) {
+            let (table, mut keys) = match self.schema.table_named(to) {
+                Some(table) => (table, vec![self.schema.tables[table].key.clone()]),
+                None if to.starts_with('@') => continue,
+                None => match self.place(to) {
+                    Some((table, columns)) => (table, vec![columns]),
+                    None => continue,
+                },
+            };
+            keys.retain(|key| !key.is_empty());
+            for key in keys {
+                let target = self.target(table, &key);
+                self.targets[target].is_pointed_at_from_elsewhere = true;
             }
         }
     }
@@ -66,8 +88,9 @@ impl Compiler<'_> {
         if links.is_empty() {
             let place = self.schema.tables[table].place(columns);
             let message = format!("no foreign key says what `{place}` points at");
+            let tables = &self.schema.tables;
             let (action, accounts) =
-                (written.action.name(), &self.schema.tables[subject.table].label);
+                (written.action.name(), target_name(&tables[table], &tables[subject.table]));
             let help =
                 format!("name the target, as in \"{action} {accounts}\" or `to = \"{accounts}\"`");
             return self.findings.error("no-target", &written.span, message, help);
@@ -218,6 +241,9 @@ impl Compiler<'_> {
             volatile: false,
             span: span.clone(),
         });
+        let parent = self.targets[target].table.map(|parent| &self.schema.tables[parent]);
+        self.targets[target].is_pointed_at_from_elsewhere |=
+            parent.is_some_and(|parent| parent.database != found.database);
         self.targets[target].references.push(self.references.len() - 1);
         self.references.len() - 1
     }

@@ -59,6 +59,7 @@ impl Compiler<'_> {
                 equality: vec![if is_phone { Equality::Phone } else { Equality::Identifier }],
                 unique: true,
                 unguarded: true,
+                is_pointed_at_from_elsewhere: false,
                 references: Vec::new(),
             });
             Identifier {

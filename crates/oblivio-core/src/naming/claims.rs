@@ -79,7 +79,8 @@ impl<'a> Candidate<'a> {
             Self::by_convention,
             Self::by_length,
         ];
-        sources.iter().filter_map(|source| source(self)).collect()
+        let claims = sources.iter().filter_map(|source| source(self));
+        claims.filter(|claim| self.names.schema.can_point(self.table, claim.parent)).collect()
     }
 
     /// Why the column does not point at this parent, whatever speaks for it.

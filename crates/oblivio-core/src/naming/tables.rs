@@ -111,9 +111,12 @@ impl Names<'_> {
     /// The table that is called `noun`; of several, one in the same schema as `own`.
     pub(super) fn table_called(&self, own: TableId, noun: &str) -> Option<TableId> {
         let rank = |table: &TableId| {
-            (self.table(*table).namespace == self.table(own).namespace, *table == self.accounts)
+            let [theirs, ours] = [*table, own].map(|it| self.table(it));
+            let is_beside =
+                (theirs.database, &theirs.namespace) == (ours.database, &ours.namespace);
+            (is_beside, *table == self.accounts)
         };
-        self.index.by_noun.get(noun).max_by_key(rank)
+        self.index.by_noun.get(noun).filter(|it| self.schema.can_point(own, *it)).max_by_key(rank)
     }
 
     /// Whether the name of any table ends in this word.

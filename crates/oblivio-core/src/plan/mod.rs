@@ -19,7 +19,7 @@ pub use subject::{Identifier, Source, Subject};
 
 use crate::finding::Span;
 use crate::policy::{Fragment, Throttle};
-use crate::schema::{ColumnId, Schema, Table, TableId};
+use crate::schema::{ColumnId, Database, Schema, Table, TableId};
 
 /// Everything that an erasure needs to know before it reads a row.
 #[derive(Clone, Debug)]
@@ -85,6 +85,18 @@ impl Plan {
     pub fn references_into(&self, table: TableId) -> impl Iterator<Item = ReferenceId> {
         let targets = self.tables[table].targets.iter();
         targets.flat_map(|target| &self.targets[*target].references).copied()
+    }
+
+    /// Whether a reference points at a table of another database.
+    pub fn crosses(&self, reference: ReferenceId) -> bool {
+        let reference = &self.references[reference];
+        let parent = self.targets[reference.target].table;
+        parent.is_some_and(|it| self.table(it).database != self.table(reference.table).database)
+    }
+
+    /// The database that a table is in.
+    pub fn database_of(&self, table: TableId) -> &Database {
+        &self.schema.databases[self.table(table).database]
     }
 
     /// Whether a rule changes rows for the length of the cancel window.

@@ -3,7 +3,7 @@
 use crate::finding::Span;
 use crate::matching::{Equality, Inside, JsonPath};
 use crate::policy::{Action, Expr, Fragment, Stage};
-use crate::schema::{ColumnId, Index, Table, TableId};
+use crate::schema::{ColumnId, Index, Schema, Table, TableId};
 use crate::time::Period;
 
 /// A position in [`Plan::targets`](super::Plan::targets).
@@ -27,8 +27,27 @@ pub struct Target {
     pub unique: bool,
     /// Whether a row can point here after the value is gone, since no foreign key forbids it.
     pub unguarded: bool,
+    /// Whether rows of another database can point here, and so can be restored apart from it.
+    pub is_pointed_at_from_elsewhere: bool,
     /// The references to it.
     pub references: Vec<ReferenceId>,
+}
+
+impl Target {
+    /// These columns of a table, with no reference to them yet.
+    pub fn of(schema: &Schema, table: TableId, columns: &[ColumnId]) -> Self {
+        let found = &schema.tables[table];
+        Self {
+            label: found.place(columns),
+            table: Some(table),
+            columns: columns.to_vec(),
+            equality: columns.iter().map(|c| Equality::of(&found.columns[*c])).collect(),
+            unique: found.is_unique(columns),
+            unguarded: false,
+            is_pointed_at_from_elsewhere: false,
+            references: Vec::new(),
+        }
+    }
 }
 
 /// Columns, and what they point at.

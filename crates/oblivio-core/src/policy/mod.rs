@@ -1,5 +1,6 @@
 //! `oblivio.toml` as it is written: names are still text, and everything knows its place in the file.
 
+mod databases;
 pub mod drill;
 pub(crate) mod export;
 mod fragment;
@@ -15,11 +16,12 @@ mod throttle;
 
 use std::ops::Deref;
 
+pub use databases::Database;
 pub use fragment::{Fragment, quoted_length};
 pub use lifecycle::{Events, Lifecycle};
 pub use outlets::{Orphans, Outlet, Role};
 use serde::{Deserialize, Serialize};
-pub use syntax::{bare_key, quoted, rule_key};
+pub use syntax::{add_rule, bare_key, quoted, rule_key, rules_section, target_name};
 pub use throttle::Throttle;
 
 use crate::finding::{Findings, Span};
@@ -57,6 +59,8 @@ pub struct Policy {
     pub absent_parts: Vec<Name>,
     /// `database.url`, if given. It may be `env:NAME`.
     pub database_url: Option<String>,
+    /// `[databases]`.
+    pub databases: Vec<Database>,
     /// `state.key`, if given. It may be `env:NAME`.
     pub state_key: Option<String>,
     /// `state.url`, if given. It may be `env:NAME`.

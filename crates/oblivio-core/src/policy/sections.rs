@@ -7,10 +7,11 @@ use super::reader::{Fields, Node, Reader};
 use super::{Name, Policy, Recount, Source, Space, Subject};
 use crate::finding::Findings;
 
-const SECTIONS: [&str; 22] = [
+const SECTIONS: [&str; 23] = [
     "version",
     "include",
     "database",
+    "databases",
     "subject",
     "review",
     "rules",
@@ -79,7 +80,10 @@ impl<'a> Reader<'a> {
         let get =
             |fields: &Option<Fields<'a>>, key| fields.as_ref().and_then(|fields| fields.get(key));
         let serve = top.get("serve").map(|node| self.serve(node)).unwrap_or_default();
-        Policy {
+        let (databases, mut rules) =
+            top.get("databases").map(|node| self.databases(node)).unwrap_or_default();
+        let mut policy = Policy {
+            databases,
             absent_parts: self.names(top.get("include")),
             database_url: self.only(top.get("database"), "url").and_then(|node| self.text(node)),
             state_key: get(&state, "key").and_then(|node| self.text(node)),
@@ -100,7 +104,9 @@ impl<'a> Reader<'a> {
             skipped: self.reasons(get(&scan, "skip")),
             export_span: top.entry("export").map(|(key, _)| key.span.clone()),
             ..self.data_sections(&top)
-        }
+        };
+        policy.rules.append(&mut rules);
+        policy
     }
 
     /// The sections that a part can have too.

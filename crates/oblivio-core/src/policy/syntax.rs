@@ -1,6 +1,6 @@
 //! Spells names and text as a policy file needs them, for suggested fixes and for drafts.
 
-use crate::schema::{ColumnId, Table};
+use crate::schema::{ColumnId, MAIN, MAIN_NAME, Table};
 
 /// `text` as a TOML string.
 pub fn quoted(text: &str) -> String {
@@ -17,7 +17,29 @@ pub fn bare_key(name: &str) -> String {
     if is_bare { name.to_owned() } else { quoted(name) }
 }
 
-/// The key of a rule for these columns, under `[rules]`.
+/// The keys of the section that has the rules for a table.
+pub fn rules_section(table: &Table) -> Vec<&str> {
+    match table.label.split_once(':').filter(|_| table.database != MAIN) {
+        Some((database, _)) => vec!["databases", database, "rules"],
+        None => vec!["rules"],
+    }
+}
+
+/// The key of a rule for these columns, in [that section](rules_section).
 pub fn rule_key(table: &Table, columns: &[ColumnId]) -> String {
-    format!("{}.{}", bare_key(&table.label), bare_key(&table.names(columns)))
+    format!("{}.{}", bare_key(table.own_label()), bare_key(&table.names(columns)))
+}
+
+/// How a rule for `table` names `parent`.
+pub fn target_name(table: &Table, parent: &Table) -> String {
+    match parent.database {
+        own if own == table.database => parent.own_label().to_owned(),
+        MAIN => format!("{MAIN_NAME}:{}", parent.label),
+        _ => parent.label.clone(),
+    }
+}
+
+/// The start of a fix: where to add a rule for these columns, and its key.
+pub fn add_rule(table: &Table, columns: &[ColumnId]) -> String {
+    format!("add to [{}]: {}", rules_section(table).join("."), rule_key(table, columns))
 }

@@ -5,7 +5,7 @@ mod postgres;
 pub(crate) mod sqlite;
 
 use futures_util::future::BoxFuture;
-use oblivio_core::schema::Schema;
+use oblivio_core::schema::{MAIN, Schema};
 
 use crate::error::{Error, Result};
 use crate::link::DatabaseKind;
@@ -22,7 +22,11 @@ impl Session<'_> {
                 DatabaseKind::MySql => mysql::catalogue(self).await,
             };
             self.end_read().await?;
-            let schema = stamp.and_then(|stamp| Ok(Schema { stamp, ..schema? }));
+            let schema = stamp.and_then(|stamp| {
+                let mut schema = schema?;
+                schema.databases[MAIN].stamp = stamp;
+                Ok(schema)
+            });
             schema
                 .map_err(|error| Error::new(error.kind, format!("cannot read the schema: {error}")))
         })

@@ -4,8 +4,8 @@
 use std::collections::{HashMap, HashSet};
 
 use oblivio_core::schema::{
-    Access, Check, Column, ColumnId, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage,
-    Table, TableId, TableKind,
+    Access, Check, Column, ColumnId, Database, ForeignKey, Hidden, Index, Kind, OnDelete, Schema,
+    Storage, Table, TableId, TableKind,
 };
 use oblivio_core::value::Value;
 use serde::Deserialize;
@@ -176,12 +176,8 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
     fold_parts(&mut relations, &keys);
     keep_to_named_schemas(session, &mut relations)?;
     let roots: Vec<_> = relations.iter().filter(|relation| relation.part_of.is_none()).collect();
-    let mut schema = Schema {
-        tables: roots.iter().map(|r| table(r)).collect(),
-        names_ignore_case: false,
-        stamp: String::new(),
-        role,
-    };
+    let tables = roots.iter().map(|r| table(r)).collect();
+    let mut schema = Schema::of(tables, Database { role, ..Database::default() });
     let ids: HashMap<i64, TableId> =
         roots.iter().enumerate().map(|(id, root)| (root.oid, id)).collect();
     let parents: HashMap<i64, i64> =

@@ -115,12 +115,18 @@ pub trait ServerQueries: Sync {
         None
     }
 
+    /// A query that gives 1 if not even a locking read would see what others have committed since
+    /// the open transaction began. `None` if it always would.
+    fn is_bound_to_snapshot(&self) -> Option<&'static str> {
+        None
+    }
+
     /// A query for what the open transaction is known by. `None` if its locks must tell.
     fn transaction_id(&self) -> Option<&'static str> {
         None
     }
 
-    /// A query for whether that transaction is `in progress`, `aborted` or anything else.
+    /// A query for whether that transaction is `in progress`, `aborted`, `committed` or anything else.
     fn transaction_status(&self, _transaction: &str) -> Option<Sql> {
         None
     }

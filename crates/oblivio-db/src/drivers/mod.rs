@@ -5,6 +5,6 @@ mod link;
 mod monitored;
 mod server;
 
-pub use self::connection::Connection;
+pub use self::connection::{Connection, LazyConnection};
 pub use self::link::{JOIN_TEXT_BY_PIPES, LentConnection};
 pub use self::server::{Options, Tunnel};

@@ -2,14 +2,15 @@
 
 mod digests;
 mod server;
+mod several;
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
 use oblivio_core::value::Value;
 
 pub use self::server::{ServerIdentity, TransactionState};
+pub use self::several::{CommitOrder, Sessions};
 use crate::address::{Address, Protocol};
 use crate::dialect::{Dialect, dialect_of, explain_failure};
 use crate::error::{Error, ErrorKind, READ_ONLY, Result};
@@ -36,6 +37,8 @@ enum Open {
     Reading(Instant),
     /// A read transaction that lasts until it is rolled back.
     Snapshot,
+    /// A write transaction with this lock timeout, which begins with its first statement.
+    WillWrite(Duration),
     Writing,
     /// The caller's transaction, which only the caller ends.
     Joined,
@@ -52,11 +55,8 @@ pub struct Session<'c> {
     /// The schemas that the URL names. In MySQL a database is one.
     pub(crate) schema: Option<&'c str>,
     open: Open,
-    /// If set, whatever would read all of a table reads only about this many of its latest rows.
-    /// Only a rehearsal sets it.
-    pub latest_rows_only: Option<i64>,
-    /// If set, the tables that were seen to be small enough for one statement to read, by their labels.
-    pub small_tables: Option<HashSet<String>>,
+    /// What errors call its database, unless that is the main one.
+    name: Option<&'c str>,
     round_trip: Option<Duration>,
 }
 
@@ -69,9 +69,30 @@ impl<'c> Session<'c> {
             link,
             schema,
             open: Open::Nothing,
-            latest_rows_only: None,
-            small_tables: None,
+            name: None,
             round_trip: None,
+        }
+    }
+
+    /// The same, for a database beside the main one.
+    #[must_use]
+    pub fn named(self, name: &'c str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// A session on the same link, for a while. Whatever that leaves open is unknown to this one.
+    fn reborrow(&mut self) -> Session<'_> {
+        Session { link: self.link, ..*self }
+    }
+
+    fn explain(&self, failure: LinkError) -> Error {
+        self.blame(explain_failure(self.dialect, failure))
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        match self.name {
+            Some(name) => error.in_database(name),
+            None => error,
         }
     }
 
@@ -135,7 +156,7 @@ impl<'c> Session<'c> {
             };
             self.rollback().await;
             match tried?.iter().flatten().any(Value::is_true) {
-                true => Err(Error::failed(READ_ONLY)),
+                true => Err(self.blame(Error::failed(READ_ONLY))),
                 false => Ok(()),
             }
         })
@@ -215,7 +236,7 @@ impl<'c> Session<'c> {
             if result.is_err() && !matches!(self.open, Open::Writing | Open::Joined) {
                 self.rollback().await;
             }
-            result.map_err(|failure| explain_failure(self.dialect, failure))
+            result.map_err(|failure| self.explain(failure))
         })
     }
 
@@ -246,7 +267,7 @@ impl<'c> Session<'c> {
         self.rollback().await;
         match failure {
             LinkError::Database(error) => Ok(Some(error)),
-            LinkError::Other(error) => Err(error),
+            LinkError::Other(error) => Err(self.blame(error)),
         }
     }
 
@@ -290,6 +311,9 @@ impl<'c> Session<'c> {
     }
 
     async fn prepare_to_read(&mut self) -> Result<()> {
+        if let Open::WillWrite(lock_timeout) = self.open {
+            self.begin(lock_timeout).await?;
+        }
         if matches!(self.open, Open::Reading(since) if since.elapsed() > LONGEST_READ) {
             self.end_read().await?;
         }
@@ -323,7 +347,7 @@ impl<'c> Session<'c> {
             Ok(())
         };
         let sent = self.link.run(request, &mut keep).await;
-        sent.map(|_| rows).map_err(|failure| explain_failure(self.dialect, failure))
+        sent.map(|_| rows).map_err(|failure| self.explain(failure))
     }
 
     async fn run(&mut self, sql: Sql, visit: Visit<'_>) -> Result<u64, LinkError> {

@@ -20,6 +20,8 @@ pub enum TransactionState {
     Open,
     /// Nothing of it counts.
     RolledBack,
+    /// It has committed.
+    Committed,
     /// It has ended, and only the rows can tell what of it counts.
     Over,
 }
@@ -45,7 +47,13 @@ impl Session<'_> {
         })
     }
 
-    /// What the open transaction is known by, for [`Session::transaction_state`].
+    /// Whether the open transaction reads a snapshot that no lock leads past.
+    pub fn is_bound_to_snapshot(&mut self) -> BoxFuture<'_, Result<bool>> {
+        Box::pin(async move { Ok(self.text_of(self.dialect.is_bound_to_snapshot()).await? == "1") })
+    }
+
+    /// What the open transaction is known by, for [`Session::transaction_state`]. Once a savepoint
+    /// has written, it is that savepoint's.
     pub fn transaction_id(&mut self) -> BoxFuture<'_, Result<String>> {
         Box::pin(async move { self.text_of(self.dialect.transaction_id()).await })
     }
@@ -60,6 +68,7 @@ impl Session<'_> {
             Ok(Some(match self.value(query).await?.as_str() {
                 Some("in progress") => TransactionState::Open,
                 Some("aborted") => TransactionState::RolledBack,
+                Some("committed") => TransactionState::Committed,
                 _ => TransactionState::Over,
             }))
         })

@@ -35,8 +35,8 @@ type Answers = HashMap<String, Option<Vec<Row>>>;
 /// Some rows of each table, and the answers to the lookups that drafting has asked for.
 #[derive(Debug, Default)]
 pub struct Sample {
-    /// What the database puts around a name.
-    pub(crate) quote: char,
+    /// What each database puts around a name.
+    pub(crate) quotes: Vec<char>,
     pub(crate) rehearsals: Vec<Rehearsal>,
     tables: HashMap<TableId, Rows>,
     answers: HashMap<(TableId, ColumnId), Answers>,
@@ -44,9 +44,9 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// An empty one, of a database that quotes names with `quote`.
-    pub fn new(quote: char) -> Self {
-        Self { quote, ..Self::default() }
+    /// An empty one, of databases that quote names with `quotes`.
+    pub fn new(quotes: Vec<char>) -> Self {
+        Self { quotes, ..Self::default() }
     }
 
     /// Adds rows of a table. With `is_whole` it has no others.

@@ -9,11 +9,15 @@ const RESERVED: &str = "user group groups order primary default from to index ke
     rank read like check column constraint desc end grant limit offset only values when window";
 
 impl Facts<'_> {
-    /// A name as the policy's SQL must spell it.
-    pub fn sql_name(&self, name: &str) -> String {
+    fn quote(&self, table: TableId) -> char {
+        self.sample.quotes[self.table(table).database]
+    }
+
+    /// A name as the policy's SQL for a table must spell it.
+    fn sql_name(&self, table: TableId, name: &str) -> String {
         let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
             && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
-        let quote = self.sample.quote;
+        let quote = self.quote(table);
         // The database that quotes with backticks reserves hundreds of common words, and more with each release.
         let may_be_reserved = quote == '`' && !name.contains('_') && name != "id";
         match is_plain && !may_be_reserved && !RESERVED.split(' ').any(|word| word == name) {
@@ -23,27 +27,36 @@ impl Facts<'_> {
     }
 
     pub fn sql_column(&self, table: TableId, column: ColumnId) -> String {
-        self.sql_name(&self.column(table, column).name)
+        self.sql_name(table, &self.column(table, column).name)
     }
 
     /// A column of the row that a condition is about, as a subquery names it.
     pub fn sql_own(&self, table: TableId, column: ColumnId) -> String {
-        format!("{}.{}", self.sql_name(&self.table(table).name), self.sql_column(table, column))
+        format!(
+            "{}.{}",
+            self.sql_name(table, &self.table(table).name),
+            self.sql_column(table, column)
+        )
     }
 
     /// A table, for a subquery.
     pub fn sql_table(&self, table: TableId) -> String {
-        let Table { label, namespace, name, .. } = self.table(table);
-        let namespace =
-            namespace.as_ref().filter(|_| label != name).map(|schema| self.sql_name(schema) + ".");
-        namespace.unwrap_or_default() + &self.sql_name(name)
+        let found @ Table { namespace, name, .. } = self.table(table);
+        let namespace = namespace.as_ref().filter(|_| found.own_label() != name);
+        let namespace = namespace.map(|schema| self.sql_name(table, schema) + ".");
+        namespace.unwrap_or_default() + &self.sql_name(table, name)
+    }
+
+    /// Whether one statement can read both tables.
+    pub fn can_join(&self, a: TableId, b: TableId) -> bool {
+        self.table(a).database == self.table(b).database
     }
 
     /// A literal that is one of our own words, or the name of a class.
-    pub fn sql_text(&self, text: &str) -> String {
+    pub fn sql_text(&self, table: TableId, text: &str) -> String {
         // The database that quotes with backticks also takes a backslash for an escape.
         let text =
-            if self.sample.quote == '`' { text.replace('\\', "\\\\") } else { text.to_owned() };
+            if self.quote(table) == '`' { text.replace('\\', "\\\\") } else { text.to_owned() };
         format!("'{}'", text.replace('\'', "''"))
     }
 

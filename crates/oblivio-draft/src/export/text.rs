@@ -129,8 +129,11 @@ pub(super) fn add_column(document: &mut DocumentMut, table: &Table, id: ColumnId
 /// Removes the tables and the columns that the schema no longer has. A copy cannot have them anyway.
 pub(super) fn drop_lost_names(schema: &Schema, document: &mut DocumentMut) {
     let Some(export) = export(document) else { return };
-    let is_schema =
-        |name: &str| schema.tables.iter().any(|it| it.namespace.as_deref() == Some(name));
+    let is_schema = |name: &str| {
+        let (database, name) = schema.split_name(name);
+        let mut own = schema.tables.iter().filter(|it| it.database == database);
+        own.any(|it| it.namespace.as_deref() == Some(name))
+    };
     for name in Vec::from_iter(export.iter().map(|(name, _)| name.to_owned())) {
         let Some(table) = schema.table_named(&name) else {
             if !is_schema(&name) {

@@ -23,6 +23,7 @@ impl Graph<'_> {
             };
             (person.when.is_none() && self.category(table) == Category::Content).then_some(person)
         };
+        facts.can_join(edge.table, edge.parent).then_some(())?;
         let (person, holder) = (one(edge.table)?, one(edge.parent)?);
         let same = |theirs, own| {
             let theirs = facts.sql_column(edge.parent, theirs);
@@ -95,6 +96,7 @@ impl Graph<'_> {
         for (at, edge) in way.iter().enumerate() {
             for (column, key) in edge.columns.iter().zip(&edge.key) {
                 if edge.when.is_some()
+                    || !facts.can_join(edge.table, edge.parent)
                     || !self.are_alike((edge.table, *column), (edge.parent, *key))
                 {
                     return None;

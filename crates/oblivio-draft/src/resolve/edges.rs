@@ -48,7 +48,7 @@ impl Edge {
         parent: TableId,
         evidence: Evidence,
     ) -> Option<Self> {
-        let key = facts.key_of(parent)?;
+        let key = facts.key_of(parent).filter(|_| facts.schema.can_point(table, parent))?;
         let name = facts.name(table, column);
         let stem = stem(name).unwrap_or(name).to_owned();
         Some(Self {

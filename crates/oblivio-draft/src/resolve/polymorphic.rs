@@ -78,7 +78,7 @@ fn by_class(facts: &Facts, table: TableId, id: ColumnId) -> Option<Polymorphic> 
     let mut seen = BTreeMap::<_, Vec<_>>::new();
     for class in BTreeSet::from_iter(facts.sample.texts(table, type_column)) {
         if let Some(parent) = table_of_class(facts, table, class).filter(|_| is_a_name(class)) {
-            seen.entry(parent).or_default().push(facts.sql_text(class));
+            seen.entry(parent).or_default().push(facts.sql_text(table, class));
         }
     }
     // `user_type` beside `user_id` is more often a kind of user than a table's name.
@@ -131,7 +131,7 @@ impl Polymorphic {
         let (when, type_names) = match (self.naming, self.seen.get(&parent)) {
             (Naming::ContentType(types), _) => {
                 let (app, model) = facts.table(parent).name.rsplit_once('_')?;
-                let (app, model) = (facts.sql_text(app), facts.sql_text(model));
+                let (app, model) = (facts.sql_text(types, app), facts.sql_text(types, model));
                 let (types, test) =
                     (facts.sql_table(types), format!("app_label = {app} AND model = {model}"));
                 (
@@ -146,7 +146,7 @@ impl Polymorphic {
                 (format!("{type_column} = {}", classes.first()?), classes.clone())
             }
             (Naming::Class, None) => {
-                let class = facts.sql_text(&self.class_of(facts, parent));
+                let class = facts.sql_text(self.table, &self.class_of(facts, parent));
                 (format!("{type_column} = {class}"), vec![class])
             }
         };

@@ -52,7 +52,9 @@ impl Graph<'_> {
             let usual =
                 (is_status && facts.column(table, id).kind == Kind::Text).then_some("draft");
             let states = Vec::from_iter(
-                BTreeSet::from_iter(known.chain(usual)).into_iter().map(|it| facts.sql_text(it)),
+                BTreeSet::from_iter(known.chain(usual))
+                    .into_iter()
+                    .map(|it| facts.sql_text(table, it)),
             );
             let column = facts.sql_column(table, id);
             let or_none = if facts.column(table, id).nullable {

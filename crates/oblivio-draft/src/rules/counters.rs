@@ -222,7 +222,7 @@ fn compare(
         return Comparison::Unknown;
     };
     if let Some(TypeFilter { column, names, .. }) = &child.type_filter {
-        rows.retain(|row| names.contains(&facts.sql_text(&row[*column].to_text())));
+        rows.retain(|row| names.contains(&facts.sql_text(child.table, &row[*column].to_text())));
     }
     let filled = stored.iter().filter(|(key, count)| {
         *count > 0 || rows.iter().any(|row| row[child.column].to_text() == key.to_text())

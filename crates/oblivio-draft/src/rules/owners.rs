@@ -121,7 +121,7 @@ fn of_team(graph: &Graph, to_team: &Edge) -> Option<SpaceLines> {
     let team = format!(
         "SELECT {key} FROM {from} WHERE {} = {}",
         facts.sql_column(teams, name),
-        facts.sql_text(owners)
+        facts.sql_text(teams, owners)
     );
     let heirs = format!(
         "({team} AND {} = {})",

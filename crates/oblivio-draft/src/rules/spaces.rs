@@ -115,9 +115,9 @@ impl Space<'_> {
             true => format!(
                 "{} LIKE {}",
                 facts.sql_column(table, id),
-                facts.sql_text(&format!("%{role}%"))
+                facts.sql_text(table, &format!("%{role}%"))
             ),
-            false => format!("{} = {}", facts.sql_column(table, id), facts.sql_text(role)),
+            false => format!("{} = {}", facts.sql_column(table, id), facts.sql_text(table, role)),
         };
         Some(OwnerMark { column: id, condition, value: quoted(role) })
     }
@@ -175,7 +175,7 @@ impl Space<'_> {
             let state = facts
                 .known_texts(members, id)
                 .find(|it| Words("pending invited requested").has(&it.to_lowercase()))?;
-            Some(format!("{} <> {}", facts.sql_column(members, id), facts.sql_text(state)))
+            Some(format!("{} <> {}", facts.sql_column(members, id), facts.sql_text(members, state)))
         });
         let eligible = accepted.map(|id| facts.sql_is_set(members, id)).or(status);
         options.extend(eligible.map(|it| ("eligible".to_owned(), quoted(&it))));

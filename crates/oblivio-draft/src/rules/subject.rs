@@ -98,7 +98,7 @@ pub(crate) fn only_people(facts: &Facts) -> Option<String> {
                 if text.chars().all(char::is_alphabetic)
                     && NOT_A_PERSON.occur_in(&text.to_snake_case()) =>
             {
-                facts.sql_text(text)
+                facts.sql_text(table, text)
             }
             _ => continue,
         };

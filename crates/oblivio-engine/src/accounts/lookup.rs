@@ -9,7 +9,7 @@ use oblivio_core::plan::{Plan, Source, Target, TargetId};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::{Account, by_target, read_source};
 use crate::select::{Read, WHOLE, narrow_to, walk_for};
@@ -25,11 +25,13 @@ pub(crate) struct Holder {
 }
 
 /// Reads all of each source for the accounts that have one of the matcher's values there.
+/// In a caller's transaction, `wanted` are looked up past its snapshot too, where an index has them.
 pub(crate) async fn holders_in(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     sources: &[&Source],
     matcher: &Matcher<'_, ()>,
+    wanted: &[Vec<Value>],
 ) -> Result<Vec<Holder>> {
     let mut found = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for source in sources {
@@ -48,6 +50,10 @@ pub(crate) async fn holders_in(
         let table = plan.table(source.table);
         let via = source.via.iter().flat_map(|via| &plan.references[*via].rules);
         let mut conditions = via.filter_map(|rule| rule.when.as_ref()).chain(&source.when);
+        let has_snapshot = !session.latest_rows_clause(table).is_empty();
+        if has_snapshot && source.is_whole() && table.is_indexed(&source.columns) {
+            read.having(session, &source.columns, wanted, visit).await?;
+        }
         if !source.is_whole() {
             read.all(session, None, visit).await?;
         } else if conditions.any(Fragment::reads_other_rows) {
@@ -55,7 +61,7 @@ pub(crate) async fn holders_in(
             let keys = walk_for(session, table, &source.columns, matcher).await?;
             read.rows(session, &keys, visit).await?;
         } else {
-            let narrow = narrow_to(session.dialect, table, source.columns[0], matcher);
+            let narrow = narrow_to(session.dialect(table), table, source.columns[0], matcher);
             read.only(Some(narrow)).all(session, None, visit).await?;
         }
     }
@@ -76,7 +82,7 @@ type Spellings = Vec<(Account, String)>;
 /// For each of `texts`, the rows of the accounts' table that have it as an identifier, each once and
 /// with the identifier as it is stored. With a `kind`, as in `@email`, only that kind counts.
 pub fn find_by_identifier<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     texts: &'f [&'f str],
     kind: Option<&'f str>,
@@ -103,7 +109,7 @@ pub fn find_by_identifier<'f>(
                 texts.iter().map(|text| (vec![Value::from(*text)], ())),
             );
             for Holder { account, value, .. } in
-                holders_in(session, plan, &[source], &matcher).await?
+                holders_in(session, plan, &[source], &matcher, &[]).await?
             {
                 for at in positions.get(&canonical(&value)).into_iter().flatten() {
                     if seen.insert((*at, account.identity(plan))) {
@@ -118,7 +124,7 @@ pub fn find_by_identifier<'f>(
 
 /// For each value, the keys of the rows that have it in `column` of the accounts' table.
 pub fn keys_by_column<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     column: ColumnId,
     values: &'f [Value],

@@ -5,7 +5,9 @@ mod guests;
 mod ids;
 mod lookup;
 mod pointing;
+mod spaces;
 mod suspension;
+mod tombstones;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -13,17 +15,21 @@ use futures_util::future::BoxFuture;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, Source, TargetId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
+use oblivio_db::{Error, ErrorKind, Result, Sessions, Sql, sql};
 
 pub use self::guests::{canonical_guest, guest_identifiers, guest_key, guest_of};
 pub use self::ids::{canonical_key, canonical_login, key_spellings, parse_cell, parse_key};
 pub(crate) use self::lookup::{Holder, holders_in};
 pub use self::lookup::{find_by_identifier, keys_by_column};
 pub(crate) use self::pointing::AccountPointers;
+pub use self::spaces::lock_spaces;
 pub use self::suspension::{
     SuspendedCell, are_reactivated, begin_locked, lock, reinstate, suspend, suspend_cells,
 };
 pub(crate) use self::suspension::{matched_before_suspension, put_back};
+use self::tombstones::mark_tombstones;
+pub(crate) use self::tombstones::tombstones;
+pub use self::tombstones::{TombstoneCell, tombstone_cells};
 use crate::host::Host;
 use crate::rewrite::Rewrite;
 use crate::select::{Read, WHOLE, pick, rule_choice};
@@ -52,7 +58,7 @@ pub struct Account {
 
 /// The account's row for each key.
 pub fn find<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     keys: &'f [Value],
@@ -79,7 +85,7 @@ pub fn find<'f>(
 
 /// The row of the accounts' table that has each value of `target`.
 pub(crate) fn by_target<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     target: TargetId,
     values: &'f [Vec<Value>],
@@ -90,7 +96,7 @@ pub(crate) fn by_target<'f>(
         let more = Vec::from_iter(subject.created.into_iter().chain(subject.login));
         let read = Read::columns(session, table, carried)
             .and([Sql::flag_or_true(subject.when.as_ref())])
-            .and(session.dialect.select(table, &more));
+            .and(session.dialect(table).select(table, &more));
         let matcher = Matcher::new(WHOLE, &target.equality, values.iter().cloned().zip(0..));
         let mut accounts: Vec<Option<Account>> = vec![None; values.len()];
         read.pointing(session, plan, target, &target.columns, values, &mut |mut cells| {
@@ -124,25 +130,6 @@ impl Account {
     }
 }
 
-async fn mark_tombstones(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    host: &dyn Host,
-    accounts: &mut [Option<Account>],
-) -> Result<()> {
-    let keys: Vec<_> = accounts.iter().flatten().map(|account| account.identity(plan)).collect();
-    for (position, write) in plan.subject.tombstone.iter().enumerate() {
-        let rewrite = Rewrite::new(plan.table(plan.subject.table), std::slice::from_ref(write));
-        let unwritten = rewrite.unwritten(session, host, &keys, &|_| true).await?;
-        for account in accounts.iter_mut().flatten() {
-            let has_it = !unwritten.contains(&account.identity(plan));
-            account.looks_erased = has_it && (position == 0 || account.looks_erased);
-            account.looks_untouched &= !has_it;
-        }
-    }
-    Ok(())
-}
-
 /// Which of `accounts` are to be erased, or are being.
 pub(crate) async fn leaving(host: &dyn Host, accounts: &[Option<Account>]) -> Result<Vec<usize>> {
     let present = accounts
@@ -156,7 +143,7 @@ pub(crate) async fn leaving(host: &dyn Host, accounts: &[Option<Account>]) -> Re
 
 /// Whether each of these accounts is still there, and has not asked to leave.
 pub fn all_stay<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     keys: &'f [Value],
@@ -174,26 +161,10 @@ pub fn all_stay<'f>(
     })
 }
 
-/// Which of `accounts` are tombstones. A live account can look like one, so the ledger must agree.
-pub(crate) async fn tombstones(
-    session: &mut Session<'_>,
-    plan: &Plan,
-    host: &dyn Host,
-    accounts: &mut [Option<Account>],
-) -> Result<HashSet<usize>> {
-    mark_tombstones(session, plan, host, accounts).await?;
-    let alike = accounts.iter().enumerate().filter_map(|(at, account)| {
-        Some((at, account.as_ref().filter(|account| !account.looks_untouched)?.key.clone()))
-    });
-    let (positions, keys): (Vec<_>, Vec<_>) = alike.unzip();
-    let erased = host.were_erased(&keys).await?;
-    Ok(positions.into_iter().zip(erased).filter(|(_, erased)| *erased).map(|(at, _)| at).collect())
-}
-
 /// Reads a source's columns, then what links it to an account, of the rows that count.
 /// Also gives the target that the link points at.
 pub(crate) fn read_source<'a>(
-    session: &Session,
+    session: &Sessions,
     plan: &'a Plan,
     source: &Source,
 ) -> (Read<'a>, TargetId, Vec<usize>) {
@@ -211,7 +182,7 @@ pub(crate) fn read_source<'a>(
 
 /// The identifiers that the database has now for each key and its row.
 pub fn identifiers<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     accounts: &'f [(&'f Value, Option<&'f Account>)],

@@ -7,7 +7,7 @@ use oblivio_core::naming::{Words, is_named_for_people};
 use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, sql};
+use oblivio_db::{Result, Sessions, sql};
 
 use super::{by_target, tombstones};
 use crate::host::Host;
@@ -34,7 +34,7 @@ impl<'a> AccountPointers<'a> {
     /// Those of `rows` that are accounts or point at one, also by way of a profile, a customer or an order.
     pub async fn among(
         self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         rows: &[Key],
     ) -> Result<HashSet<Key>> {
@@ -43,7 +43,7 @@ impl<'a> AccountPointers<'a> {
 
     fn within<'f>(
         self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         id: TableId,
         rows: &'f [Key],
         steps: usize,
@@ -86,7 +86,7 @@ impl<'a> AccountPointers<'a> {
 
     async fn directly(
         self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         rows: &[Key],
     ) -> Result<HashSet<Key>> {

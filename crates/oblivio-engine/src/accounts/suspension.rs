@@ -9,7 +9,7 @@ use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
-use oblivio_db::{Error, ErrorKind, Result, Session, Sql, sql};
+use oblivio_db::{Error, ErrorKind, Result, Sessions, Sql, sql};
 use serde::{Deserialize, Serialize};
 
 use super::Account;
@@ -46,7 +46,7 @@ impl SuspendedCell {
 type Row = (Key, Vec<Value>);
 
 async fn read(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     accounts: &[&Account],
     columns: &[ColumnId],
@@ -57,7 +57,7 @@ async fn read(
     let matcher =
         Matcher::new(WHOLE, &plan.targets[subject.target].equality, keys.iter().cloned().zip(0..));
     let selected = [&[subject.key], subject.created.as_slice(), &table.identity, columns].concat();
-    let order = sql!["ORDER BY ", session.dialect.column(table, subject.key)];
+    let order = sql!["ORDER BY ", session.dialect(table).column(table, subject.key)];
     let mut rows = vec![None; accounts.len()];
     Read::columns(session, table, &selected)
         .then(order)
@@ -82,7 +82,7 @@ fn suspended_columns(plan: &Plan) -> Vec<ColumnId> {
 
 /// Whether `condition` would hold of an account's row if its suspension were undone.
 pub(crate) async fn matched_before_suspension(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     condition: &Fragment,
     row: &Key,
@@ -91,7 +91,8 @@ pub(crate) async fn matched_before_suspension(
     if !cells.iter().any(|cell| condition.mentions(&cell.column)) {
         return Ok(false);
     }
-    let (table, dialect) = (plan.table(plan.subject.table), session.dialect);
+    let table = plan.table(plan.subject.table);
+    let dialect = session.dialect(table);
     let before = table
         .visible_columns()
         .filter(|(_, column)| condition.mentions(&column.name))
@@ -106,21 +107,23 @@ pub(crate) async fn matched_before_suspension(
     let own = dialect.among(&Among::rows(table, &[row.values()]));
     let before = Sql::select(Sql::list(before), dialect.table(table), own);
     let query = Sql::select("1", sql!["(", before, ") AS ", dialect.quote(&table.name)], condition);
-    Ok(!session.rows(query).await?.is_empty())
+    Ok(!session.of(table).rows(query).await?.is_empty())
 }
 
 /// Locks the accounts' rows, so that whoever else would suspend or reinstate them waits. Says which
 /// are still there.
 pub fn lock<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     accounts: &'f [&'f Account],
 ) -> BoxFuture<'f, Result<Vec<bool>>> {
     Box::pin(async move {
-        if session.dialect.has_one_writer() {
+        let table = plan.table(plan.subject.table);
+        if session.dialect(table).has_one_writer() {
             // Someone else's transaction may not have written yet, and so not have the lock.
-            let table = session.dialect.table(plan.table(plan.subject.table));
-            session.rows(sql!["DELETE FROM ", table, " WHERE false"]).await?;
+            let statement =
+                sql!["DELETE FROM ", session.dialect(table).table(table), " WHERE false"];
+            session.of(table).rows(statement).await?;
         }
         Ok(read(session, plan, accounts, &[], true).await?.iter().map(Option::is_some).collect())
     })
@@ -128,7 +131,7 @@ pub fn lock<'f>(
 
 /// Begins a write transaction and [locks](lock) the rows, trying again while someone else has them.
 pub fn begin_locked<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     accounts: &'f [&'f Account],
@@ -154,7 +157,7 @@ pub fn begin_locked<'f>(
 /// Writes `subject.suspend` to locked rows. Each comes with what an earlier suspension overwrote,
 /// and the result is what to put back now.
 pub fn suspend<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     accounts: &'f [(&'f Account, &'f [SuspendedCell])],
@@ -209,7 +212,7 @@ pub fn suspend<'f>(
 /// Puts back what suspending overwrote in a locked row, wherever its value still stands.
 /// Returns the columns that someone has changed since, which are left as they are.
 pub fn reinstate<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     account: &'f Account,
     saved: &'f [SuspendedCell],
@@ -226,14 +229,14 @@ pub fn reinstate<'f>(
 
 /// The same for a locked row of any table.
 pub(crate) async fn put_back(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     id: TableId,
     identity: &Key,
     saved: &[SuspendedCell],
 ) -> Result<Vec<String>> {
-    let (table, dialect, identity) =
-        (plan.table(id), session.dialect, std::slice::from_ref(identity));
+    let (table, identity) = (plan.table(id), std::slice::from_ref(identity));
+    let dialect = session.dialect(table);
     let named =
         saved.iter().filter_map(|cell| Some((plan.schema.column_named(id, &cell.column)?, cell)));
     let (columns, saved): (Vec<_>, Vec<_>) = named.unzip();
@@ -258,7 +261,8 @@ pub(crate) async fn put_back(
         let written = Vec::from_iter(writes.iter().map(|(id, _)| *id));
         let set = set_only(dialect, table, writes);
         let own = dialect.among(&Among::rows(table, &[identity[0].values()]));
-        let updated = session.rows(sql![dialect.update(table), " SET ", set, " WHERE ", own]).await;
+        let updated =
+            session.of(table).rows(sql![dialect.update(table), " SET ", set, " WHERE ", own]).await;
         updated.map_err(|error| error.during("reinstate in", &table.label))?;
         if Read::columns(session, table, &written).collect(session, identity).await? == [ours] {
             return Err(Error::failed(TRIGGER_UNDID).during("reinstate in", &table.label));
@@ -269,7 +273,7 @@ pub(crate) async fn put_back(
 
 /// What an account's row has now in the columns of `subject.suspend`.
 pub fn suspend_cells<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     account: &'f Account,
 ) -> BoxFuture<'f, Result<Vec<Value>>> {
@@ -281,7 +285,7 @@ pub fn suspend_cells<'f>(
 
 /// For each suspended account, whether someone may have reactivated it.
 pub fn are_reactivated<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     accounts: &'f [(&'f Account, &'f [SuspendedCell])],
 ) -> BoxFuture<'f, Result<Vec<bool>>> {

@@ -9,7 +9,7 @@ use oblivio_core::plan::{Plan, Probe, ProbeKind};
 use oblivio_core::policy::{Expr, Fragment};
 use oblivio_core::schema::{Hidden, Storage, Table, TableId, TableKind};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use crate::erase::recount_statement;
 use crate::tables::used_tables;
@@ -18,16 +18,16 @@ use crate::verify::{scanned_columns, why_stale};
 /// Adds what the database has to say about a plan to `findings`. Reads no row and changes nothing.
 /// Unless the plan is `to_write`, reading rights are enough.
 pub fn check<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     compiled: &'f Compiled,
     to_write: bool,
     findings: &'f mut Findings,
 ) -> BoxFuture<'f, Result<()>> {
     Box::pin(async move {
-        let (plan, dialect) = (&compiled.plan, session.dialect);
-        let lacking = rights(plan, dialect, to_write, findings);
-        indexes(plan, dialect, findings);
-        storage(plan, dialect, findings);
+        let plan = &compiled.plan;
+        let lacking = rights(plan, session, to_write, findings);
+        indexes(plan, session, findings);
+        storage(plan, session, findings);
         settings::ambiguities(session, compiled, findings).await?;
         if to_write {
             settings::throttles(session, plan, findings).await?;
@@ -35,22 +35,27 @@ pub fn check<'f>(
 
         let probes = compiled.probes.iter().filter(|probe| !lacking.contains(&probe.table));
         let mut trials: Vec<_> =
-            probes.filter_map(|p| Some((trial(plan, dialect, p)?, &p.span))).collect();
+            probes.filter_map(|p| Some((p.table, trial(plan, session, p)?, &p.span))).collect();
         for recount in plan
             .recounts
             .iter()
             .filter(|r| !lacking.contains(&r.table) && !lacking.contains(&r.children))
+            .filter(|r| plan.table(r.table).database == plan.table(r.children).database)
         {
+            let dialect = session.dialect(plan.table(recount.table));
             let strictly = |fragment: &Fragment| dialect.strictly(fragment);
             let statement = recount_statement(plan, session, recount, &[], &strictly);
-            trials.push((sql!["EXPLAIN ", statement], &recount.span));
+            trials.push((recount.table, sql!["EXPLAIN ", statement], &recount.span));
         }
-        for (id, span) in used_tables(plan).into_iter().filter(|_| dialect.explains_triggers()) {
+        for (id, span) in used_tables(plan) {
             let table = plan.table(id);
-            if table.triggers.is_some()
+            let dialect = session.dialect(table);
+            if dialect.explains_triggers()
+                && table.triggers.is_some()
                 && plan.tables[id].group.is_some()
                 && !(id == plan.subject.table && plan.leaves_tombstone())
                 && let Some(rejection) = session
+                    .of(table)
                     .rejection(format!("EXPLAIN DELETE FROM {}", dialect.table(table)).into())
                     .await?
             {
@@ -61,8 +66,8 @@ pub fn check<'f>(
                 findings.reject("unchangeable", span, message, help);
             }
         }
-        for (statement, span) in trials {
-            if let Some(rejection) = session.rejection(statement).await? {
+        for (table, statement, span) in trials {
+            if let Some(rejection) = session.of(plan.table(table)).rejection(statement).await? {
                 let help = "fix it; SQL names its own row by the table's name, and text \
                         goes in single quotes";
                 let is_for_export = |it: &Probe| {
@@ -85,8 +90,9 @@ pub fn check<'f>(
     })
 }
 
-fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
+fn trial(plan: &Plan, session: &Sessions, probe: &Probe) -> Option<Sql> {
     let table = plan.table(probe.table);
+    let dialect = session.dialect(table);
     let from = dialect.table(table);
     Some(match &probe.kind {
         ProbeKind::Condition(when) | ProbeKind::ExportCondition(when) => {
@@ -122,12 +128,13 @@ fn trial(plan: &Plan, dialect: &dyn Dialect, probe: &Probe) -> Option<Sql> {
 /// Reports missing rights, and returns the tables that lack some.
 fn rights(
     plan: &Plan,
-    dialect: &dyn Dialect,
+    session: &Sessions,
     to_write: bool,
     findings: &mut Findings,
 ) -> Vec<TableId> {
     let (used, mut lacking) = (used_tables(plan), Vec::new());
     for (id, table) in plan.schema.tables.iter().enumerate() {
+        let dialect = session.dialect(table);
         if let Some(span) = used.get(&id) {
             // Locking a row takes `UPDATE`, even where it is only deleted.
             let needed = ["SELECT", "UPDATE", "DELETE"];
@@ -167,7 +174,7 @@ fn rights(
 }
 
 fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) -> Option<String> {
-    let (role, access) = (&plan.schema.role, &table.access);
+    let (role, access) = (&plan.schema.databases[table.database].role, &table.access);
     let mut lines = Vec::new();
     if let Some(namespace) = table.namespace.as_ref().filter(|_| access.lacks_usage) {
         lines.push(format!("GRANT USAGE ON SCHEMA {} TO {role};", dialect.quote(namespace)));
@@ -187,7 +194,7 @@ fn remedy(plan: &Plan, dialect: &dyn Dialect, table: &Table, needed: &[&str]) ->
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
+fn indexes(plan: &Plan, session: &Sessions, findings: &mut Findings) {
     for input in &plan.template_inputs {
         let table = plan.table(input.table);
         if table.kind == TableKind::Table && !input.columns.chunks(1).any(|it| table.is_indexed(it))
@@ -196,7 +203,12 @@ fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
             let message = format!(
                 "`{place}` has no index, so each look for a shared key reads the whole table"
             );
-            findings.warn("no-index", &input.span, message, dialect.create_index(table, columns));
+            findings.warn(
+                "no-index",
+                &input.span,
+                message,
+                session.dialect(table).create_index(table, columns),
+            );
         }
     }
     for (id, reference) in plan.references.iter().enumerate() {
@@ -214,16 +226,17 @@ fn indexes(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
                 "no-index",
                 &reference.span,
                 message,
-                dialect.create_index(table, &reference.columns),
+                session.dialect(table).create_index(table, &reference.columns),
             );
         }
     }
 }
 
-fn storage(plan: &Plan, dialect: &dyn Dialect, findings: &mut Findings) {
+fn storage(plan: &Plan, session: &Sessions, findings: &mut Findings) {
     for (id, span) in used_tables(plan) {
-        let (label, name) = (&plan.table(id).label, dialect.name(plan.table(id)));
-        match plan.table(id).storage {
+        let table = plan.table(id);
+        let (label, name) = (&table.label, session.dialect(table).name(table));
+        match table.storage {
             Storage::Ordinary => {}
             Storage::NoTransactions => findings.warn(
                 "no-transactions",

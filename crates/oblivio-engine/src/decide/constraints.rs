@@ -11,7 +11,7 @@ use oblivio_core::schema::{ColumnId, Index, Kind, Table, TableId};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Dialect};
-use oblivio_db::{ErrorKind, Result, Session, Sql, sql};
+use oblivio_db::{ErrorKind, Result, Sessions, Sql, sql};
 
 use crate::large_objects;
 use crate::select::{LOOKUP, Read};
@@ -32,7 +32,7 @@ struct Overwrite<'a> {
 
 /// Adds a refusal for each subject whose changes the database would not take.
 pub(super) async fn refuse_predicted_failures(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     planned: &mut RowPlan,
 ) -> Result<()> {
@@ -67,7 +67,7 @@ pub(super) async fn refuse_predicted_failures(
 }
 
 async fn foreign_large_objects(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     planned: &RowPlan,
 ) -> Result<Vec<(SubjectIndex, Refusal)>> {
@@ -80,8 +80,11 @@ async fn foreign_large_objects(
     }
     for ((owner, table), keys) in rows {
         let numbers = large_objects::in_rows(session, plan.table(table), &keys).await?;
-        if let Some(other) = large_objects::foreign_owner(session, &numbers).await? {
-            let (table, role) = (plan.table(table).label.clone(), plan.schema.role.clone());
+        if let Some(other) =
+            large_objects::foreign_owner(session.of(plan.table(table)), &numbers).await?
+        {
+            let (table, role) =
+                (plan.table(table).label.clone(), plan.database_of(table).role.clone());
             refusals.push((owner, Refusal::ForeignLargeObject { table, owner: other, role }));
         }
     }
@@ -219,10 +222,11 @@ impl Overwrite<'_> {
     /// The subjects that have a row for which `condition` would be false.
     async fn failing(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         condition: &Fragment,
     ) -> Result<BTreeSet<SubjectIndex>> {
-        let (table, dialect) = (self.table, session.dialect);
+        let table = self.table;
+        let dialect = session.dialect(table);
         let names = Vec::from_iter((0..table.identity.len()).map(|at| format!("oblivio_{at}")));
         let identity = dialect.select(table, &table.identity).into_iter().zip(names.clone());
         let cells = self
@@ -238,7 +242,7 @@ impl Overwrite<'_> {
             let after = Sql::select(select.clone(), dialect.table(table), rows);
             let from = sql!["(", after, ") AS ", dialect.quote(&table.name)];
             let query = Sql::select(Sql::list(names.clone()), from, sql!["NOT ", condition]);
-            match session.rows(query).await {
+            match session.of(table).rows(query).await {
                 Ok(rows) => {
                     owners.extend(rows.iter().filter_map(|row| self.rows.get(&Key::of(row))))
                 }
@@ -253,7 +257,7 @@ impl Overwrite<'_> {
     }
 
     /// The columns that would get a value which their foreign key's parent does not have.
-    async fn dangling(&self, session: &mut Session<'_>, plan: &Plan) -> Result<Vec<ColumnId>> {
+    async fn dangling(&self, session: &mut Sessions<'_>, plan: &Plan) -> Result<Vec<ColumnId>> {
         let mut columns = Vec::new();
         for key in &self.table.foreign_keys {
             let (&[column], parent) = (&key.columns[..], plan.table(key.parent)) else { continue };
@@ -298,11 +302,12 @@ impl Overwrite<'_> {
     /// erasure leaves alone.
     async fn colliding(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         index: &Index,
         planned: &RowPlan,
     ) -> Result<BTreeSet<SubjectIndex>> {
-        let (table, dialect, width) = (self.table, session.dialect, self.table.identity.len());
+        let (table, width) = (self.table, self.table.identity.len());
+        let dialect = session.dialect(table);
         let predicate =
             || index.predicate.as_ref().map(|predicate| sql![format!("({predicate}\n)")]);
         let after = index

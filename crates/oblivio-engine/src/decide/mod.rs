@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use futures_util::future::BoxFuture;
 use oblivio_core::policy::Stage;
 use oblivio_core::refusal::Refusal;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 pub use self::preview::{Preview, Step};
 use crate::group::Group;
 use crate::paths;
 use crate::stored::{Direction, Notes, SubjectIndex, Topic};
-use crate::traverse::{Mode, RefusalKind, RowPlan, Sizes, Traversal};
+use crate::traverse::{Cause, Mode, RefusalKind, RowPlan, Sizes, Traversal};
 
 /// What erasing a group would do, and who is refused.
 pub struct Decision {
@@ -42,6 +42,16 @@ impl Decision {
             || self.planned.edits.iter().any(|edit| usize::from(edit.owner) == subject)
     }
 
+    /// Whether it deletes a row because nobody else needs it, and `other` does not.
+    pub fn abandons_more_than(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.planned.marks, &other.planned.marks);
+        self.planned.erased.iter().any(|id| {
+            let there = theirs.find(ours[*id].table(), &ours.key(*id));
+            matches!(ours[*id].cause, Cause::Emptied(_) | Cause::Unneeded(_))
+                && !there.is_some_and(|it| theirs[it].is_erased())
+        })
+    }
+
     /// Whether there is anything of this subject to change.
     pub fn has_work(&self, subject: usize) -> bool {
         self.sizes.contains_key(&(subject as SubjectIndex))
@@ -52,7 +62,7 @@ impl Group<'_> {
     /// Plans the erasure. Subjects that are refused leave the group. Changes nothing.
     pub fn decide<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
     ) -> BoxFuture<'f, Result<Decision>> {
         Box::pin(async move {
             let mut refusals = BTreeMap::new();
@@ -87,7 +97,7 @@ impl Group<'_> {
     /// A request is refused only for what the person must fix while they can still sign in.
     pub fn decide_request<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
     ) -> BoxFuture<'f, Result<Vec<Option<Refusal>>>> {
         Box::pin(async move {
             let mut refused = vec![None; self.members.len()];
@@ -123,7 +133,7 @@ impl Group<'_> {
     /// The rows that the rules of an earlier stage reach from these subjects.
     pub(crate) async fn plan_stage(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         stage: Stage,
         owners: &[SubjectIndex],
     ) -> Result<RowPlan> {
@@ -142,7 +152,7 @@ impl Group<'_> {
     /// The rows that `mode` reaches from these subjects, and what their conditions said.
     pub(crate) async fn plan_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         mode: Mode<'_>,
         owners: &[SubjectIndex],
     ) -> Result<(RowPlan, Notes)> {
@@ -165,10 +175,10 @@ impl Group<'_> {
 
     /// From now on, a decision counts most of a large account's rows instead of listing them. It
     /// then serves for erasing and for [`Decision::changes`], but for no preview.
-    pub fn count_large_accounts(&mut self, session: &Session) {
+    pub fn count_large_accounts(&mut self, session: &Sessions) {
         // Whether a guest's row points at an account is known only row by row.
         if !self.has_guests() {
-            self.paths = paths::find(self.plan, session.dialect);
+            self.paths = paths::find(self.plan, session);
         }
     }
 }

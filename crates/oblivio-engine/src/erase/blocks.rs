@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::Action;
 use oblivio_core::refusal::Refusal;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::group::Group;
 use crate::stored::SubjectIndex;
@@ -33,7 +33,7 @@ impl BlockWatch {
 
     pub async fn refusals(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         group: &Group<'_>,
     ) -> Result<Refusals> {
         let Some(owner) = self.owner else { return Ok(Refusals::new()) };

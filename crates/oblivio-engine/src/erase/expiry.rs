@@ -7,7 +7,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::{Column, Kind, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, Result, Session};
+use oblivio_db::{Error, Result, Sessions};
 
 use super::Stop;
 use super::transact::Runner;
@@ -36,7 +36,7 @@ impl Group<'_> {
     /// Ends these retention periods, each of which is the subject's at the position beside it.
     pub fn expire<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         clocks: &'f mut [(usize, RetainedRow)],
     ) -> BoxFuture<'f, Result<Vec<Expired>>> {
         Box::pin(async move {
@@ -120,7 +120,7 @@ pub enum Proof {
 
 /// For each of these retention periods, which have ended, whether its row is there again.
 pub fn rows_are_back<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     clocks: &'f [&'f RetainedRow],
     proof: Proof,
@@ -152,7 +152,7 @@ fn is_distinctive(plan: &Plan, table: TableId, clock: &RetainedRow) -> bool {
 
 /// A digest of every cell of these rows, by the number that comes with each row.
 async fn read_contents(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     rows: Vec<(TableId, Key, usize)>,
 ) -> Result<HashMap<usize, Vec<(String, u32)>>> {
@@ -187,7 +187,7 @@ async fn read_contents(
 
 /// Looks for the row of each retention period.
 async fn locate(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     clocks: &[&RetainedRow],
 ) -> Result<Vec<Located>> {

@@ -1,7 +1,7 @@
 //! Erases a large account in many transactions: its spaces are handed over, its subtrees go one
 //! batch after another, and its own row goes last.
 
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::apply::Unit;
 use super::schedule::Subtrees;
@@ -18,7 +18,7 @@ impl Runner<'_, '_> {
     /// `roots` are the account's, from which a traversal finds all its other rows.
     pub(super) async fn erase_large(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         mut roots: BatchInput,
     ) -> Result<()> {
@@ -50,7 +50,7 @@ impl Runner<'_, '_> {
 
     async fn erase_below_account(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         roots: &BatchInput,
     ) -> Step {
@@ -78,7 +78,7 @@ impl Runner<'_, '_> {
 
     async fn hand_over_spaces(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         roots: &BatchInput,
     ) -> Step {

@@ -3,14 +3,14 @@
 use oblivio_core::plan::{Plan, Write};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
-use oblivio_db::{LOCK_TIMEOUT, Result, Session};
+use oblivio_db::{CommitOrder, LOCK_TIMEOUT, Result, Sessions};
 
 use super::transact::Runner;
 use crate::rewrite::{NotedCells, Rewrite, unchanged_cells};
 use crate::stored::Topic;
 
 impl Runner<'_, '_> {
-    pub(super) async fn overwrite_left_cells(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn overwrite_left_cells(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, host) = (self.group.plan, self.group.host);
         // Nothing says any more whose these rows are, so any hold may be on them.
         for id in
@@ -29,7 +29,7 @@ impl Runner<'_, '_> {
                     let (keys, owners): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
                     rewrite.update(session, host, &keys, &[]).await?;
                     if self.atomic.is_none() {
-                        session.commit().await?;
+                        session.commit(CommitOrder::MainLast).await?;
                     }
                     self.group.tally.changed.extend(owners);
                 }

@@ -1,6 +1,6 @@
 //! Work whose parts do not depend on each other, in short transactions.
 
-use oblivio_db::Session;
+use oblivio_db::Sessions;
 
 use super::Stop;
 use super::apply::Unit;
@@ -14,7 +14,7 @@ impl Runner<'_, '_> {
     /// subject's other items are still tried.
     pub(super) async fn in_batches<T: Copy>(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         mut items: Vec<(SubjectIndex, T)>,
         input: fn(Vec<T>) -> BatchInput,

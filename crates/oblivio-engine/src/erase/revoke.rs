@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use futures_util::future::BoxFuture;
 use oblivio_core::policy::{Action, Stage};
-use oblivio_db::{Error, Result, Session};
+use oblivio_db::{Error, Result, Sessions};
 
 use super::Stop;
 use super::run::MOST_ROUNDS;
@@ -16,7 +16,7 @@ impl Group<'_> {
     /// Runs the rules with `at = "revoke"`. Says for each subject why it stopped short, if it did.
     pub fn revoke<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
     ) -> BoxFuture<'f, Result<Vec<Option<Stop>>>> {
         Box::pin(async move {
             if !self.plan.can_revoke {
@@ -37,13 +37,12 @@ impl Group<'_> {
     }
 
     /// Each round after the first takes what triggers wrote about the rows of the one before.
-    async fn revoke_in_rounds(&mut self, session: &mut Session<'_>) -> Result<Vec<Option<Stop>>> {
+    async fn revoke_in_rounds(&mut self, session: &mut Sessions<'_>) -> Result<Vec<Option<Stop>>> {
         let (plan, mut runner) = (self.plan, Runner::new(self, false));
         let mut revoked = plan.schema.tables.iter().zip(plan.revoked_tables());
         let has_triggers =
             revoked.any(|(table, is_revoked)| is_revoked && table.triggers.is_some());
-        let rounds =
-            if has_triggers || session.dialect.may_hide_triggers() { MOST_ROUNDS } else { 1 };
+        let rounds = if has_triggers || session.may_hide_triggers() { MOST_ROUNDS } else { 1 };
         for round in 0..rounds {
             let planned =
                 runner.group.plan_stage(session, Stage::Revoke, &runner.group.leaving()).await?;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use futures_util::future::BoxFuture;
-use oblivio_db::{Error, ErrorKind, LOCK_TIMEOUT, LOCKED, Result, Session};
+use oblivio_db::{Error, ErrorKind, LOCK_TIMEOUT, LOCKED, Result, Sessions};
 
 use super::Stop;
 use super::apply::Unit;
@@ -29,7 +29,7 @@ impl Group<'_> {
     /// Says for each why it stopped short, if it did.
     pub fn erase<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         mut decision: Decision,
         atomic: bool,
     ) -> BoxFuture<'f, Vec<Option<Stop>>> {
@@ -72,7 +72,7 @@ impl Group<'_> {
     /// A new decision, if the one transaction failed because a hold was placed while it ran.
     async fn decide_for_new_holds(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         error: &Error,
     ) -> Result<Option<Decision>> {
         if error.kind != ErrorKind::Busy || !self.reload_if_new_hold().await? {
@@ -102,7 +102,7 @@ impl Runner<'_, '_> {
         owners
     }
 
-    async fn run(&mut self, session: &mut Session<'_>, decision: Decision) -> Result<()> {
+    async fn run(&mut self, session: &mut Sessions<'_>, decision: Decision) -> Result<()> {
         let Decision { mut planned, mut chosen, mut sizes, .. } = decision;
         if self.atomic.is_some() {
             ensure_transactions(self.group.plan)?;
@@ -170,7 +170,7 @@ impl Runner<'_, '_> {
         }
     }
 
-    async fn plan_again(&mut self, session: &mut Session<'_>) -> Result<(RowPlan, Notes)> {
+    async fn plan_again(&mut self, session: &mut Sessions<'_>) -> Result<(RowPlan, Notes)> {
         let (group, owners) = (&self.group, self.active());
         if std::mem::take(&mut self.was_exhaustive) {
             let (left, chosen) = group.plan_rows(session, Mode::Leftovers, &owners).await?;
@@ -233,7 +233,7 @@ impl Runner<'_, '_> {
     /// conditions of a locked plan said.
     async fn round(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         mut locked: Option<Notes>,
         sizes: &BTreeMap<SubjectIndex, usize>,
@@ -249,7 +249,7 @@ impl Runner<'_, '_> {
         let (mut sizer, mut alone) = (BatchSizer::new(&self.group.plan.throttle), 0usize);
         (self.rows_done, self.rows_planned) = (0, total);
         while let Some((owner, mut size)) = waiting.pop_front() {
-            if self.lockouts >= if session.dialect.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
+            if self.lockouts >= if session.has_one_writer() { 1 } else { MOST_LOCKOUTS } {
                 self.fail(owner, Error::failed(LOCKED))?;
                 continue;
             }
@@ -309,7 +309,7 @@ impl Runner<'_, '_> {
     }
 
     /// Redoes the counters that batches left for the end, so that each is redone once.
-    async fn recount(&mut self, session: &mut Session<'_>, planned: &RowPlan) -> Result<()> {
+    async fn recount(&mut self, session: &mut Sessions<'_>, planned: &RowPlan) -> Result<()> {
         for id in 0..self.group.plan.recounts.len() {
             let (mut parents, mut sizer) = (
                 self.group.notes.take(Topic::Recount(id)),

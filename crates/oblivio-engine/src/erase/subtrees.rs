@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use oblivio_core::plan::ReferenceId;
-use oblivio_db::{Error, ErrorKind, Session};
+use oblivio_db::{Error, ErrorKind, Sessions};
 
 use super::apply::Unit;
 use super::schedule::{Item, Subtrees};
@@ -55,7 +55,7 @@ pub(super) struct Part<'p> {
 impl Runner<'_, '_> {
     pub(super) fn erase_items<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         part: Part<'f>,
         items: Vec<Item>,
     ) -> BoxFuture<'f, Step> {
@@ -76,7 +76,7 @@ impl Runner<'_, '_> {
     /// Erases items of one table. Those that are `done` went early, since another item needed them.
     async fn erase_alike(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         part: Part<'_>,
         mut waiting: VecDeque<Item>,
         sizer: &mut BatchSizer,
@@ -135,7 +135,7 @@ impl Runner<'_, '_> {
     /// is refused only if a row that stays is in the way, which may go in its own turn.
     async fn erase_batch(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         part: Part<'_>,
         items: &[Item],
         may_be_too_large: bool,
@@ -163,7 +163,7 @@ impl Runner<'_, '_> {
     /// Erases the rows that point at `parent` by a path, a page at a time.
     pub(super) fn erase_path<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         part: Part<'f>,
         reference: ReferenceId,
         parent: MarkId,
@@ -188,11 +188,11 @@ impl Runner<'_, '_> {
 
     async fn erase_subtree(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         part: Part<'_>,
         root: MarkId,
     ) -> Step {
-        let can_hold = !session.dialect.has_one_writer() && has_transactions(self.group.plan);
+        let can_hold = !session.has_one_writer() && has_transactions(self.group.plan);
         let erased = match can_hold && self.atomic.is_none() {
             true => self.drain_in_one_transaction(session, part, root).await,
             false => self.drain(session, part, root).await,
@@ -208,7 +208,7 @@ impl Runner<'_, '_> {
 
     async fn drain_in_one_transaction(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         part: Part<'_>,
         root: MarkId,
     ) -> Step {
@@ -242,7 +242,7 @@ impl Runner<'_, '_> {
     }
 
     /// Erases what hangs from `root` in batches, and then `root`.
-    async fn drain(&mut self, session: &mut Session<'_>, part: Part<'_>, root: MarkId) -> Step {
+    async fn drain(&mut self, session: &mut Sessions<'_>, part: Part<'_>, root: MarkId) -> Step {
         let (plan, planned, part) =
             (self.group.plan, part.planned, Part { depth: part.depth + 1, ..part });
         let below = plan.references_into(planned.marks[root].table());

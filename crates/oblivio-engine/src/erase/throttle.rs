@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use oblivio_core::finding::Span;
 use oblivio_core::policy::Throttle;
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::host::{Checkpoint, Host, Progress};
 
@@ -103,22 +103,24 @@ pub(crate) fn load_limits<'a>(throttle: &'a Throttle, dialect: &dyn Dialect) -> 
 
 /// Returns once no load limit is over its limit.
 pub(super) async fn wait_for_low_load(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     throttle: &Throttle,
     host: &dyn Host,
 ) -> Result<()> {
     let start = Instant::now();
-    for limit in load_limits(throttle, session.dialect) {
-        while let Some(query) = limit.query {
-            let reading = session.value(query.into()).await?.as_int();
-            // Within one transaction the server's statistics stand still.
-            session.end_read().await?;
-            if reading.is_some_and(|reading| reading <= limit.most) {
-                break;
+    for session in session.iter_mut() {
+        for limit in load_limits(throttle, session.dialect) {
+            while let Some(query) = limit.query {
+                let reading = session.value(query.into()).await?.as_int();
+                // Within one transaction the server's statistics stand still.
+                session.end_read().await?;
+                if reading.is_some_and(|reading| reading <= limit.most) {
+                    break;
+                }
+                host.checkpoint(Checkpoint::BetweenBatches)?;
+                host.report_progress(Progress::waiting(limit.awaited, start.elapsed()));
+                tokio::time::sleep(POLL_INTERVAL).await;
             }
-            host.checkpoint(Checkpoint::BetweenBatches)?;
-            host.report_progress(Progress::waiting(limit.awaited, start.elapsed()));
-            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
-use oblivio_db::{Error, ErrorKind, Result, Session};
+use oblivio_db::{CommitOrder, Error, ErrorKind, Result, Sessions};
 
 use super::Stop;
 use super::apply::{Unit, Work, perform, reads_other_rows};
@@ -28,6 +28,9 @@ pub(super) struct Runner<'g, 'a> {
     pub atomic: Option<JournalEntry>,
     /// Whether that transaction is only for one subtree, and so keeps to `rows_per_second`.
     pub is_draining: bool,
+    order: CommitOrder,
+    /// The open transaction's [straddling](Work::straddling) rows.
+    straddling: Notes,
     /// Whether a batch of the present large account had to be left for its last transaction.
     pub has_postponed: bool,
     pub blocks: BlockWatch,
@@ -95,6 +98,9 @@ impl<'g, 'a> Runner<'g, 'a> {
             rounds,
             atomic: atomic.then(JournalEntry::default),
             is_draining: false,
+            // The notes let a later pass do the rest.
+            order: if atomic { CommitOrder::MainFirst } else { CommitOrder::MainLast },
+            straddling: Notes::default(),
             has_postponed: false,
             blocks: BlockWatch::default(),
             turns: Turns::default(),
@@ -117,7 +123,7 @@ impl<'g, 'a> Runner<'g, 'a> {
 
     pub fn transact<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         planned: &'f RowPlan,
         unit: &'f Unit,
     ) -> BoxFuture<'f, Result<Attempt>> {
@@ -143,7 +149,7 @@ impl<'g, 'a> Runner<'g, 'a> {
                         let (elapsed, rows) =
                             (start.elapsed(), work.events.iter().map(Event::rows).sum());
                         self.adopt(work);
-                        if session.dialect.has_one_writer() && self.atomic.is_none() {
+                        if session.has_one_writer() && self.atomic.is_none() {
                             self.turns.pause(session, elapsed).await?;
                         }
                         self.rows_done += rows;
@@ -168,7 +174,7 @@ impl<'g, 'a> Runner<'g, 'a> {
         })
     }
 
-    pub async fn wait_for_low_load(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub async fn wait_for_low_load(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         if self.low_load_at.is_none_or(|at| at.elapsed() > POLL_INTERVAL) {
             wait_for_low_load(session, &self.group.plan.throttle, self.group.host).await?;
             self.low_load_at = Some(Instant::now());
@@ -178,7 +184,7 @@ impl<'g, 'a> Runner<'g, 'a> {
 
     async fn attempt(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         unit: &Unit,
     ) -> Result<Work> {
@@ -213,10 +219,19 @@ impl<'g, 'a> Runner<'g, 'a> {
         result
     }
 
-    async fn entry(&mut self, session: &mut Session<'_>, work: &mut Work) -> Result<JournalEntry> {
+    async fn entry(&mut self, session: &mut Sessions<'_>, work: &mut Work) -> Result<JournalEntry> {
         let (plan, rows) = (self.group.plan, &mut self.group.saved_rows);
         let mut notes = rows.store(session, plan, &self.unsaved).await?;
         notes.extend(rows.store(session, plan, &work.notes).await?);
+        let mut straddling = Notes::default();
+        for (table, row, key, owner) in std::mem::take(&mut work.straddling) {
+            rows.remember(table, row.clone(), key);
+            straddling.add(Topic::Begun(table), row, owner);
+        }
+        if self.order == CommitOrder::MainLast {
+            notes.extend(rows.store(session, plan, &straddling).await?);
+            self.straddling.absorb(straddling);
+        }
         Ok(JournalEntry { notes, ..std::mem::take(&mut work.entry) })
     }
 
@@ -224,13 +239,14 @@ impl<'g, 'a> Runner<'g, 'a> {
     /// database before it is used, whereas what it missed could never be found again.
     pub async fn commit(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         entry: JournalEntry,
         changed: &BTreeSet<SubjectIndex>,
     ) -> Result<()> {
+        let mut finished = std::mem::take(&mut self.straddling);
         session.check_deferred().await?;
         // A foreign key that the plan does not know would have let its `ON DELETE` decide.
-        if session.schema_stamp().await? != self.group.plan.schema.stamp {
+        if session.has_other_schema(&self.group.plan.schema).await? {
             return Err(Error::failed("the schema changed during the erasure; run it again"));
         }
         // As after a lock, the work is tried again, and is then judged by the new hold too.
@@ -245,8 +261,14 @@ impl<'g, 'a> Runner<'g, 'a> {
                 self.group.members[usize::from(*owner)].has_tried_commit = true;
             }
         }
-        session.commit().await?;
-        host.checkpoint(Checkpoint::AfterCommit)
+        session.commit(self.order).await?;
+        host.checkpoint(Checkpoint::AfterCommit)?;
+        finished.set_rule(0);
+        let notes = self.group.saved_rows.store(session, self.group.plan, &finished).await?;
+        if !notes.is_empty() {
+            host.save(JournalEntry { notes, ..JournalEntry::default() }).await?;
+        }
+        session.end_read().await
     }
 
     fn adopt(&mut self, mut work: Work) {

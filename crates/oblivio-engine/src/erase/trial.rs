@@ -2,7 +2,7 @@
 //! which the plan could not predict stops the erasure before its first batch.
 
 use oblivio_core::plan::Plan;
-use oblivio_db::{ErrorKind, Result, Session};
+use oblivio_db::{ErrorKind, Result, Sessions};
 
 use super::apply::Unit;
 use super::schedule::Subtrees;
@@ -15,7 +15,7 @@ use crate::traverse::{BatchInput, RowPlan};
 impl Runner<'_, '_> {
     pub(super) async fn try_writes(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         tree: &Subtrees,
         owner: SubjectIndex,

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use futures_util::future::BoxFuture;
 use oblivio_core::matching::Matcher;
-use oblivio_core::plan::{Export, ExportLink, ExportedTable, LinkEnd, Plan, ReferenceId, TargetId};
+use oblivio_core::plan::{
+    Export, ExportLink, ExportedTable, LinkEnd, Plan, ReferenceId, Target, TargetId,
+};
 use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Dialect, TableColumn};
-use oblivio_db::{Error, Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Sessions, Sql, sql};
 
 use crate::group::Group;
 use crate::select::{Read, WHOLE, narrow_to, pointing_condition, rule_choice};
@@ -17,6 +20,9 @@ use crate::stored::Direction;
 /// The most ways in which one column may spell a person's identifiers.
 const MOST_SPELLINGS: usize = 200;
 
+/// The most rows of the person that a link from another database may end at. Their keys go into one statement.
+const MOST_ROWS_ELSEWHERE: usize = 10_000;
+
 /// A column with identifiers of one kind.
 type IdentifierColumn = (TableId, ColumnId, TargetId);
 
@@ -24,14 +30,18 @@ pub(super) struct Conditions<'a> {
     group: &'a Group<'a>,
     plan: &'a Plan,
     export: &'a Export,
-    dialect: &'static dyn Dialect,
+    /// For each database.
+    dialects: Vec<&'static dyn Dialect>,
+    /// What the person's rows have in the columns that links from another database end at, by the
+    /// linking table and the link's position.
+    elsewhere: BTreeMap<(TableId, usize), Vec<Vec<Value>>>,
     /// SQL cannot compare identifiers as Oblivio does, so it is given the very cells that match.
     spellings: BTreeMap<IdentifierColumn, BTreeSet<Key>>,
 }
 
 impl<'a> Conditions<'a> {
     pub async fn read(
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         group: &'a Group<'a>,
         export: &'a Export,
     ) -> Result<Self> {
@@ -44,7 +54,68 @@ impl<'a> Conditions<'a> {
                 }
             }
         }
-        Ok(Self { group, plan, export, dialect: session.dialect, spellings })
+        let dialects = session.iter_mut().map(|it| it.dialect).collect();
+        let mut this =
+            Self { group, plan, export, dialects, elsewhere: BTreeMap::new(), spellings };
+        for exported in &export.tables {
+            this.read_elsewhere(session, exported, &mut BTreeSet::new()).await?;
+        }
+        Ok(this)
+    }
+
+    /// Reads the values at the end of each link that leaves its database, on any way to this table.
+    fn read_elsewhere<'f>(
+        &'f mut self,
+        session: &'f mut Sessions<'_>,
+        exported: &'f ExportedTable,
+        seen: &'f mut BTreeSet<TableId>,
+    ) -> BoxFuture<'f, Result<()>> {
+        Box::pin(async move {
+            let (plan, export, id) = (self.plan, self.export, exported.table);
+            for (at, link) in exported.links.iter().enumerate() {
+                let LinkEnd::Rows { table, columns, .. } = &link.equal else { continue };
+                if let Some(above) = export.table(*table).filter(|it| seen.insert(it.table)) {
+                    self.read_elsewhere(session, above, seen).await?;
+                }
+                let other = plan.table(*table);
+                if other.database == plan.table(id).database
+                    || self.elsewhere.contains_key(&(id, at))
+                {
+                    continue;
+                }
+                let (read, mut values) = (Read::columns(session, other, columns), BTreeSet::new());
+                let keep = &mut |row: Vec<Value>| {
+                    values.extend((!row.contains(&Value::Null)).then(|| Key::of(&row)));
+                    (values.len() <= MOST_ROWS_ELSEWHERE).then_some(()).ok_or_else(|| {
+                        Error::failed(format!(
+                            "the person has more than {MOST_ROWS_ELSEWHERE} of these rows, which \
+                             is the limit for a link from another database; give `{}` a `by` \
+                             that names the account",
+                            plan.table(id).label
+                        ))
+                    })
+                };
+                for way in self.ways_to_end(&link.equal) {
+                    read.matching(session, way, keep).await?;
+                }
+                self.elsewhere.insert((id, at), values.iter().map(Key::values).collect());
+            }
+            Ok(())
+        })
+    }
+
+    fn dialect(&self, table: TableId) -> &'static dyn Dialect {
+        self.dialects[self.plan.table(table).database]
+    }
+
+    /// The conditions for the person's rows in the table at the other end of a link.
+    fn ways_to_end(&self, end: &LinkEnd) -> Vec<Sql> {
+        let LinkEnd::Rows { table, reference, when, .. } = end else { return Vec::new() };
+        let subject = &self.plan.subject;
+        let own_row = || self.points_at_account(*table, &[subject.key], subject.target);
+        let ways =
+            self.export.table(*table).map_or_else(|| Vec::from_iter(own_row()), |it| self.of(it));
+        ways.into_iter().map(|way| self.narrowed(way, *reference, when.as_ref())).collect()
     }
 
     /// One condition for each way in which the person can have rows in the table.
@@ -54,9 +125,9 @@ impl<'a> Conditions<'a> {
             let own = self.points_at_account(subject.table, &[subject.key], subject.target);
             return Vec::from_iter(own.map(|own| self.narrowed(own, None, when)));
         }
-        let way = |link: &ExportLink| {
+        let way = |(at, link): (usize, &ExportLink)| {
             let mut way = self.narrowed(
-                self.linked(exported.table, link)?,
+                self.linked((exported.table, at), link)?,
                 link.reference,
                 link.when.as_ref(),
             );
@@ -65,7 +136,7 @@ impl<'a> Conditions<'a> {
             }
             Some(self.narrowed(way, None, when))
         };
-        exported.links.iter().filter_map(way).collect()
+        exported.links.iter().enumerate().filter_map(way).collect()
     }
 
     /// `condition`, for rows that a rule of `reference` applies to, and that meet `when`.
@@ -98,14 +169,15 @@ impl<'a> Conditions<'a> {
     ) -> Option<Sql> {
         let (plan, values) = (self.plan, self.group.values(target).iter());
         let values = Vec::from_iter(values.map(|(value, _)| value.clone()));
-        let (table, target) = (plan.table(table), &plan.targets[target]);
+        let (dialect, table, target) =
+            (self.dialect(table), plan.table(table), &plan.targets[target]);
         (!values.is_empty())
-            .then(|| pointing_condition(self.dialect, plan, table, target, columns, &values))
+            .then(|| pointing_condition(dialect, plan, table, target, columns, &values))
     }
 
     /// `None` if no row can meet it.
-    fn linked(&self, id: TableId, link: &ExportLink) -> Option<Sql> {
-        let (dialect, table) = (self.dialect, self.plan.table(id));
+    fn linked(&self, (id, at): (TableId, usize), link: &ExportLink) -> Option<Sql> {
+        let (dialect, table) = (self.dialect(id), self.plan.table(id));
         let (other, columns, ways) = match &link.equal {
             LinkEnd::Account(target) => return self.points_at_account(id, &link.columns, *target),
             LinkEnd::Identifier(kind) => {
@@ -120,21 +192,21 @@ impl<'a> Conditions<'a> {
                 };
                 return Some(sql!["(", Sql::join(spellings.iter().map(is_it), " OR "), ")"]);
             }
-            LinkEnd::Rows { table: other, columns, reference, when } => {
-                let own_row = || {
-                    self.points_at_account(
-                        *other,
-                        &[self.plan.subject.key],
-                        self.plan.subject.target,
-                    )
-                };
-                let ways = self
-                    .export
-                    .table(*other)
-                    .map_or_else(|| Vec::from_iter(own_row()), |it| self.of(it));
-                let ways =
-                    ways.into_iter().map(|way| self.narrowed(way, *reference, when.as_ref()));
-                (self.plan.table(*other), columns, Vec::from_iter(ways))
+            LinkEnd::Rows { table: other, columns, .. } => {
+                if let Some(values) = self.elsewhere.get(&(id, at)) {
+                    let target = Target::of(&self.plan.schema, *other, columns);
+                    return (!values.is_empty()).then(|| {
+                        pointing_condition(
+                            dialect,
+                            self.plan,
+                            table,
+                            &target,
+                            &link.columns,
+                            values,
+                        )
+                    });
+                }
+                (self.plan.table(*other), columns, self.ways_to_end(&link.equal))
             }
         };
         if ways.is_empty() {
@@ -166,12 +238,22 @@ impl<'a> Conditions<'a> {
 
     /// Continues a condition, so that it fails for a row whose holder or author is another account.
     fn is_no_other_accounts(&self, exported: &ExportedTable) -> Sql {
-        let (plan, dialect) = (self.plan, self.dialect);
+        let (plan, dialect) = (self.plan, self.dialect(exported.table));
         let (table, accounts) = (plan.table(exported.table), plan.table(plan.subject.table));
         let own =
             self.points_at_account(plan.subject.table, &[plan.subject.key], plan.subject.target);
         let is_not_anothers = |id: &ReferenceId| {
             let reference = &plan.references[*id];
+            let rule = rule_choice(reference, Direction::Outgoing);
+            if plan.crosses(*id) {
+                // Whether that other account exists cannot be asked here, so it is taken to.
+                let own =
+                    self.points_at_account(exported.table, &reference.columns, reference.target);
+                let unset =
+                    reference.columns.iter().map(|it| sql![dialect.column(table, *it), " IS NULL"]);
+                let any = [sql![rule, " IS NULL"]].into_iter().chain(unset).chain(own);
+                return sql![" AND (", Sql::join(any, " OR "), ")"];
+            }
             let pairs = reference.columns.iter().zip(&plan.targets[reference.target].columns);
             let joined = pairs.map(|(own, key)| {
                 dialect.join_condition(
@@ -182,7 +264,6 @@ impl<'a> Conditions<'a> {
             let is_other = own.iter().map(|own| sql!["NOT ", own.clone()]);
             let all = joined.chain(is_other).chain(plan.subject.when.iter().map(Sql::from));
             let another = Sql::select("1", dialect.table(accounts), Sql::join(all, " AND "));
-            let rule = rule_choice(reference, Direction::Outgoing);
             sql![" AND (", rule, " IS NULL OR NOT EXISTS (", another, "))"]
         };
         Sql::join(exported.owners.iter().map(is_not_anothers), "")
@@ -191,7 +272,7 @@ impl<'a> Conditions<'a> {
 
 /// The cells of a column that hold one of the person's identifiers, unless another account has it too.
 async fn read_spellings(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     group: &Group<'_>,
     (table, column, kind): IdentifierColumn,
 ) -> Result<BTreeSet<Key>> {
@@ -212,7 +293,7 @@ async fn read_spellings(
             ))
         })
     };
-    let narrow = narrow_to(session.dialect, table, column, &matcher);
+    let narrow = narrow_to(session.dialect(table), table, column, &matcher);
     Read::columns(session, table, &[column]).matching(session, narrow, visit).await?;
     Ok(spellings)
 }

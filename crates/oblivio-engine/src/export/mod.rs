@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use futures_util::future::BoxFuture;
 use oblivio_core::plan::{Export, ExportedTable};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, Visit, sql};
+use oblivio_db::{Result, Sessions, Sql, Visit, sql};
 
 use self::conditions::Conditions;
 use crate::group::Group;
@@ -32,7 +32,7 @@ impl Group<'_> {
     /// files. The session should be in a snapshot.
     pub fn export<'f>(
         &'f self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         export: &'f Export,
         sink: &'f mut dyn RowSink,
     ) -> BoxFuture<'f, Result<PlannedCells>> {
@@ -42,7 +42,8 @@ impl Group<'_> {
             for exported in export.tables.iter().filter(|it| !it.columns.is_empty()) {
                 let table = plan.table(exported.table);
                 sink.begin_table(exported)?;
-                let cells = exported.columns.iter().map(|id| session.dialect.exported(table, *id));
+                let cells =
+                    exported.columns.iter().map(|id| session.dialect(table).exported(table, *id));
                 let read = Read::columns(session, table, &[]).and(Vec::from_iter(cells));
                 let visit = &mut |cells| {
                     if done % ROWS_BETWEEN_CHECKS == 0 {
@@ -66,7 +67,7 @@ impl Group<'_> {
     /// The cells that fill templates, in exported rows and exported columns.
     async fn file_names(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         export: &Export,
         conditions: &Conditions<'_>,
     ) -> Result<PlannedCells> {
@@ -94,7 +95,7 @@ impl Group<'_> {
 /// Visits once each row for which any of `ways` holds. Each way has a query of its own, so that it
 /// can use its index.
 async fn each_row(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     read: &Read<'_>,
     ways: Vec<Sql>,
     visit: Visit<'_>,

@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Target, TargetId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::{Group, SubjectValues};
 use crate::accounts::{Holder, holders_in};
@@ -18,7 +18,7 @@ use crate::stored::{Identifier, Notes, SubjectIndex, Topic};
 pub(crate) type Holders = HashMap<Identifier, Vec<Option<SubjectIndex>>>;
 
 impl Group<'_> {
-    pub(crate) async fn find_holders(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(crate) async fn find_holders(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let mut holders = Holders::new();
         for identifier in &self.plan.subject.identifiers {
             let kind = &self.plan.targets[identifier.target].label;
@@ -34,7 +34,7 @@ impl Group<'_> {
     /// Who has these values of an identifier's target now.
     pub(crate) async fn read_holders(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TargetId,
         values: Vec<Vec<Value>>,
     ) -> Result<Holders> {
@@ -52,7 +52,7 @@ impl Group<'_> {
             spellings.entry(canonical(value)).or_default().extend(Identifier::new(label, value));
         }
         for Holder { account, value, target, link } in
-            holders_in(session, plan, &sources, &matcher).await?
+            holders_in(session, plan, &sources, &matcher, &values).await?
         {
             let Some(spellings) = spellings.get(&canonical(&value)).filter(|_| account.is_account)
             else {
@@ -168,7 +168,7 @@ impl Group<'_> {
     /// Reads again who else has the subjects' identifiers.
     pub fn refresh_holders<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
     ) -> BoxFuture<'f, Result<()>> {
         Box::pin(async move {
             self.find_holders(session).await?;

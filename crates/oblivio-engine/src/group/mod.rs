@@ -9,12 +9,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use oblivio_core::matching::Matcher;
-use oblivio_core::plan::{Plan, ReferenceId, TargetId};
+use oblivio_core::plan::{Plan, ReferenceId, TargetId, Write};
 use oblivio_core::policy::Action;
+use oblivio_core::policy::Expr;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::trace::Traces;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use self::holds::Holds;
 pub(crate) use self::identifiers::Holders;
@@ -92,6 +93,8 @@ pub(crate) struct GroupMember {
     pub is_leaving: bool,
     /// Whether the erasure has tried to commit a change for it.
     pub has_tried_commit: bool,
+    /// Whether its first pass has sent a tombstone before, which no trigger undid.
+    pub has_tried_tombstone: bool,
     /// The labels of the template inputs that have notes of it, but have left the plan.
     pub lost_inputs: BTreeSet<String>,
 }
@@ -130,7 +133,7 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     /// Gathers the subjects, and finds out who else has their identifiers.
     pub fn new<'f>(
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         plan: &'a Plan,
         host: &'a dyn Host,
         subjects: Vec<Subject>,
@@ -148,7 +151,7 @@ impl<'a> Group<'a> {
     /// The same, for a request or for revoking. Who else has an identifier takes a read of all
     /// accounts, so it is asked only once a row is found by one.
     pub fn for_access<'f>(
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         plan: &'a Plan,
         host: &'a dyn Host,
         subjects: Vec<Subject>,
@@ -167,7 +170,7 @@ impl<'a> Group<'a> {
 
     /// Gathers the subjects, each with all of its identifiers.
     pub(crate) async fn gather(
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         plan: &'a Plan,
         host: &'a dyn Host,
         mut subjects: Vec<Subject>,
@@ -198,7 +201,15 @@ impl<'a> Group<'a> {
             let notes = std::mem::take(&mut subject.notes);
             let lost_inputs =
                 notes.iter().filter_map(|note| note.lost_input(plan)).map(str::to_owned).collect();
-            GroupMember { subject, is_leaving: true, has_tried_commit: false, lost_inputs }
+            let has_tried_tombstone = subject.erased_at.is_none()
+                && notes.iter().any(|note| note.is_of_account_row(plan));
+            GroupMember {
+                subject,
+                is_leaving: true,
+                has_tried_commit: false,
+                has_tried_tombstone,
+                lost_inputs,
+            }
         };
         let mut group = Self {
             plan,
@@ -243,7 +254,7 @@ impl<'a> Group<'a> {
     }
 
     /// Works out again which values are the subjects': a deleted row's may be another's by now.
-    pub(crate) async fn refresh(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(crate) async fn refresh(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.plan;
         for target in &plan.tables[plan.subject.table].targets {
             let values = self.read_values(session, *target).await?;
@@ -253,15 +264,28 @@ impl<'a> Group<'a> {
         Ok(())
     }
 
-    async fn read_values(&self, session: &mut Session<'_>, id: TargetId) -> Result<SubjectValues> {
+    /// Whether a subject's row has these of the tombstone's writes. Any value could be one that SQL
+    /// computed, so only the case can tell of those.
+    pub(crate) fn is_overwritten(&self, owner: SubjectIndex, writes: &[&Write]) -> bool {
+        let subject = self.subject(owner);
+        let is_known = |row: &Account| {
+            !writes.iter().any(|write| matches!(write.value, Expr::Sql(_)))
+                || self.notes.get(Topic::Written(None), &row.identity(self.plan)).is_some()
+        };
+        subject.is_tombstone
+            || subject.row.as_ref().is_some_and(|row| row.looks_erased && is_known(row))
+    }
+
+    async fn read_values(&self, session: &mut Sessions<'_>, id: TargetId) -> Result<SubjectValues> {
         let (subject, columns) = (&self.plan.subject, &self.plan.targets[id].columns);
-        let overwritten = subject.tombstone.iter().any(|write| columns.contains(&write.column));
+        let writes =
+            Vec::from_iter(subject.tombstone.iter().filter(|it| columns.contains(&it.column)));
         let mut values = Vec::new();
         let mut former: Vec<_> =
             self.notes.list(Topic::Gone(id)).into_iter().map(|(k, o)| (k.values(), o)).collect();
-        for (Subject { key, row, is_tombstone, .. }, owner) in self.subjects() {
+        for (Subject { key, row, .. }, owner) in self.subjects() {
             match row {
-                Some(row) if overwritten && (row.looks_erased || *is_tombstone) => {}
+                Some(_) if !writes.is_empty() && self.is_overwritten(owner, &writes) => {}
                 Some(row) => {
                     values.push((pick(self.plan, subject.table, columns, &row.cells), owner))
                 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Table, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::select::Read;
 use crate::stored::{Note, Notes, Topic};
@@ -36,7 +36,7 @@ fn joined(row: &Key, rest: &[Value]) -> Key {
 
 /// For each of `rows`, which are values of the columns `from`, its values of the columns `to`.
 async fn translate(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     (from, to): (&[ColumnId], &[ColumnId]),
     rows: BTreeSet<Key>,
@@ -50,10 +50,15 @@ async fn translate(
 }
 
 impl SavedRows {
+    /// Learns the primary key of a row that has gone, and is to be noted as begun.
+    pub fn remember(&mut self, table: TableId, row: Key, key: Key) {
+        self.0.insert((table, row), key);
+    }
+
     /// `notes` as the state stores them. A note on a row that has gone is left out.
     pub async fn store(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         plan: &Plan,
         notes: &Notes,
     ) -> Result<Vec<(usize, Note)>> {
@@ -93,7 +98,7 @@ impl SavedRows {
     /// Puts the rows' present identities into stored notes, and leaves out the rows that have gone.
     pub async fn find(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         plan: &Plan,
         notes: Vec<&mut Note>,
     ) -> Result<()> {

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::Action;
-use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::schema::{ColumnId, DatabaseId, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::shared::{OwnValues, points_at_another_account};
 use crate::count::Counts;
@@ -37,6 +37,7 @@ struct Way {
 /// The rows that paths reach from one account's starting values.
 pub(crate) struct Census<'a> {
     plan: &'a Plan,
+    database: DatabaseId,
     dialect: &'a dyn Dialect,
     /// The values that each starting reference's rows point at.
     starts: BTreeMap<ReferenceId, Vec<Vec<Value>>>,
@@ -49,17 +50,24 @@ pub(crate) struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    /// It follows only the references that are `relevant`.
+    /// It follows only the references that are `relevant`. The starting ones must be in one database.
     pub fn new(
         plan: &'a Plan,
-        dialect: &'a dyn Dialect,
+        (database, dialect): (DatabaseId, &'a dyn Dialect),
         starts: BTreeMap<ReferenceId, Vec<Vec<Value>>>,
         own: OwnValues,
         relevant: &[bool],
     ) -> Self {
         let roots = Vec::from_iter(starts.keys().copied());
-        let mut census =
-            Self { plan, dialect, starts, own, references: BTreeMap::new(), losing: Vec::new() };
+        let mut census = Self {
+            plan,
+            database,
+            dialect,
+            starts,
+            own,
+            references: BTreeMap::new(),
+            losing: Vec::new(),
+        };
         let mut seen = BTreeSet::new();
         roots.into_iter().for_each(|id| census.follow(id, relevant, &mut seen));
         census.losing.reverse();
@@ -82,14 +90,15 @@ impl<'a> Census<'a> {
     }
 
     /// The first reference with a row that blocks the erasure, and the number of its rule.
-    pub async fn block(&self, session: &mut Session<'_>) -> Result<Option<(ReferenceId, u8)>> {
+    pub async fn block(&self, session: &mut Sessions<'_>) -> Result<Option<(ReferenceId, u8)>> {
         for id in self.references.values().flatten().copied() {
             let reference = &self.plan.references[id];
             for Way { from, condition, .. } in self.ways_to(id, Action::Block) {
                 let choice = rule_choice(reference, Direction::Incoming);
                 let query = Sql::select(choice, from, condition);
-                session.lift_time_limit().await?;
-                let found = session.value(sql![self.head(), query, " LIMIT 1"]).await?;
+                session.at(self.database).lift_time_limit().await?;
+                let found =
+                    session.at(self.database).value(sql![self.head(), query, " LIMIT 1"]).await?;
                 if let Some(number) = found.as_int() {
                     return Ok(Some((id, number as u8)));
                 }
@@ -99,7 +108,7 @@ impl<'a> Census<'a> {
     }
 
     /// How many rows each table loses, and how many are detached.
-    pub async fn counts(&self, session: &mut Session<'_>) -> Result<BTreeMap<TableId, Counts>> {
+    pub async fn counts(&self, session: &mut Sessions<'_>) -> Result<BTreeMap<TableId, Counts>> {
         let deleted = self.losing.iter().map(|table| {
             sql![format!(
                 "SELECT {table}, count(*), count(oblivio_shared), 0 FROM {}",
@@ -112,9 +121,9 @@ impl<'a> Census<'a> {
         });
         let mut counts = BTreeMap::<_, Counts>::new();
         for queries in Vec::from_iter(deleted.chain(detached)).chunks(MOST_QUERIES) {
-            session.lift_time_limit().await?;
+            session.at(self.database).lift_time_limit().await?;
             let query = sql![self.head(), Sql::join(queries.iter().cloned(), " UNION ALL ")];
-            for row in session.rows(query).await? {
+            for row in session.at(self.database).rows(query).await? {
                 let number = |at: usize| row[at].as_int().unwrap_or_default() as u64;
                 let counts = counts.entry(number(0) as TableId).or_default();
                 counts.deleted += number(1);
@@ -128,7 +137,7 @@ impl<'a> Census<'a> {
     /// Which of these rows of a table it counts, and as what.
     pub async fn fates(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         keys: &[Key],
     ) -> Result<Vec<(Key, Fate)>> {
@@ -141,7 +150,7 @@ impl<'a> Census<'a> {
             let Some(rows) = rows else { continue };
             let own = self.dialect.columns(table, &table.identity);
             let is_among = sql!["(", own, ") IN (", self.head(), rows, ")"];
-            session.lift_time_limit().await?;
+            session.at(self.database).lift_time_limit().await?;
             let read = Read::identified(session, table, &[]).only(Some(is_among));
             fates.extend(read.collect(session, keys).await?.iter().map(|it| (Key::of(it), fate)));
         }

@@ -9,6 +9,7 @@ mod shared;
 use oblivio_core::plan::{Plan, Reference, Rule};
 use oblivio_core::policy::{Action, Stage};
 use oblivio_core::schema::{Kind, TableId, TableKind};
+use oblivio_db::Sessions;
 use oblivio_db::dialect::Dialect;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -18,7 +19,7 @@ pub(crate) use self::shared::{OwnValues, points_at_another_account};
 use crate::tables::may_reject_edits;
 
 /// For each reference, whether it is a path.
-pub(crate) fn find(plan: &Plan, dialect: &dyn Dialect) -> Vec<bool> {
+pub(crate) fn find(plan: &Plan, session: &Sessions) -> Vec<bool> {
     let mut own = vec![Vec::new(); plan.tables.len()];
     plan.references.iter().for_each(|reference| own[reference.table].push(reference));
     let circular = in_circles(plan);
@@ -34,7 +35,7 @@ pub(crate) fn find(plan: &Plan, dialect: &dyn Dialect) -> Vec<bool> {
         reference.indexed
             && is_joinable(plan, reference)
             && plan.targets[reference.target].unique
-            && is_ordinary(plan, dialect, table)
+            && is_ordinary(plan, session.dialect(plan.table(table)), table)
             && reference.rules.iter().all(is_simple)
     };
     let mut paths = Vec::from_iter(plan.references.iter().map(is_local));
@@ -42,7 +43,9 @@ pub(crate) fn find(plan: &Plan, dialect: &dyn Dialect) -> Vec<bool> {
         let leads_off = |id: &usize| {
             let reference = &plan.references[*id];
             let mut below = plan.references_into(reference.table);
-            paths[*id] && reference.has(Action::Delete) && below.any(|child| !paths[child])
+            paths[*id]
+                && reference.has(Action::Delete)
+                && below.any(|child| !paths[child] || plan.crosses(child))
         };
         let found = Vec::from_iter((0..paths.len()).filter(leads_off));
         if found.is_empty() {
@@ -60,12 +63,14 @@ fn is_joinable(plan: &Plan, reference: &Reference) -> bool {
     else {
         return false;
     };
+    // Nothing is joined across databases: the values are given to the statement.
+    let crosses = plan.table(parent).database != plan.table(reference.table).database;
     let (own, theirs) =
         (&plan.table(reference.table).columns[own], &plan.table(parent).columns[theirs]);
     let is_alike = own.kind == theirs.kind
         && (own.kind == Kind::Integer
             || (own.sql_type == theirs.sql_type && own.collation == theirs.collation));
-    reference.inside.is_whole() && !reference.volatile && is_alike
+    reference.inside.is_whole() && !reference.volatile && (is_alike || crosses)
 }
 
 /// Whether nothing needs the table's rows one by one before they change.

@@ -36,6 +36,7 @@ pub(crate) fn points_at_another_account(
             (dialect.column(table, column), rule_choice(reference, Direction::Outgoing));
         let exists = match (reference.is_enforced, &plan.subject.when) {
             (true, None) => sql![own, " IS NOT NULL"],
+            _ if table.database != accounts.database => sql![own, " IS NOT NULL"],
             (_, when) => {
                 let same = sql![dialect.column(accounts, target.columns[0]), " = ", own];
                 let same = Sql::join([same].into_iter().chain(when.iter().map(Sql::from)), " AND ");

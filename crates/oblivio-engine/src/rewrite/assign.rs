@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Dialect};
-use oblivio_db::{Error, Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Sessions, Sql, sql};
 
 use super::Updated;
 use crate::select::Read;
@@ -35,10 +35,11 @@ impl<'a> Assignments<'a> {
     /// former ones.
     pub async fn write(
         self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         moves: bool,
     ) -> Result<HashMap<Key, Vec<Key>>> {
-        let (table, dialect) = (self.table, session.dialect);
+        let table = self.table;
+        let dialect = session.dialect(self.table);
         let (width, mut moved) = (table.identity.len(), HashMap::<_, Vec<_>>::new());
         for ((columns, values), keys) in self.rows {
             let own = columns.into_iter().zip(values.values());
@@ -62,6 +63,7 @@ impl<'a> Assignments<'a> {
                 let wanted = Among::rows(table, tuples);
                 let rows = dialect.among(&wanted);
                 session
+                    .of(self.table)
                     .rows(sql![dialect.update(table), " SET ", set.clone(), " WHERE ", rows])
                     .await?;
             }
@@ -84,7 +86,7 @@ pub(crate) fn set_only(dialect: &dyn Dialect, table: &Table, writes: Vec<(Column
 
 /// Reads `columns`, which begin with the identity, of the rows that [`Assignments::write`] moved.
 pub(crate) async fn follow(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     mut moved: HashMap<Key, Vec<Key>>,
     columns: &[ColumnId],

@@ -15,7 +15,7 @@ use oblivio_core::schema::{Column, ColumnId, Table};
 use oblivio_core::token;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Error, Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Sessions, Sql, sql};
 
 pub(crate) use self::assign::{Assignments, set_only};
 pub(crate) use self::outstanding::Outstanding;
@@ -114,11 +114,11 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Selects a row's identity, its key, the computed columns, and SQL values for members.
-    fn inputs(&self, session: &Session) -> Read<'a> {
+    fn inputs(&self, session: &Sessions) -> Read<'a> {
         let columns =
             [&self.table.identity[..], &self.table.key, &self.computed_columns()].concat();
         let values = self.computed.iter().map(|write| match &write.value {
-            Expr::Sql(value) => session.dialect.json_of(value.into()),
+            Expr::Sql(value) => session.dialect(self.table).json_of(value.into()),
             _ => sql!["NULL"],
         });
         Read::columns(session, self.table, &columns).and(values)
@@ -166,7 +166,11 @@ impl<'a> Rewrite<'a> {
             |template, column| token::fill(template, column, entropy).unwrap_or(Value::Null);
         let Some(path) = &write.member else {
             let Expr::Unique(template) = &write.value else { return Ok(cell) };
-            return Ok(token(template, &self.table.columns[write.column]));
+            let token = token(template, &self.table.columns[write.column]);
+            // A trigger may keep the column in one letter case.
+            let is_there =
+                cell.as_str().zip(token.as_str()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+            return Ok(if is_there { cell } else { token });
         };
         let json = match &write.value {
             Expr::Literal(value) => value.to_json().to_string(),
@@ -204,12 +208,12 @@ impl<'a> Rewrite<'a> {
     /// Those of the rows that lack some value. `noted` tells if one was rewritten before.
     pub async fn unwritten(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: &dyn Host,
         keys: &[Key],
         noted: &(dyn Fn(&Key) -> bool + Sync),
     ) -> Result<HashSet<Key>> {
-        let dialect = session.dialect;
+        let dialect = session.dialect(self.table);
         let holds = |write: &Write| {
             let cell = dialect.column(self.table, write.column);
             let value =

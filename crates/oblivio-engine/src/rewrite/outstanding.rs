@@ -5,7 +5,7 @@ use oblivio_core::policy::Expr;
 use oblivio_core::schema::{ColumnId, Kind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::Rewrite;
 use crate::host::Host;
@@ -22,12 +22,13 @@ impl Rewrite<'_> {
     /// only `with_opaque`.
     pub async fn outstanding(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: &dyn Host,
         keys: &[Key],
         with_opaque: bool,
     ) -> Result<Vec<Outstanding>> {
-        let (table, dialect, computed) = (self.table, session.dialect, self.computed_columns());
+        let (table, dialect, computed) =
+            (self.table, session.dialect(self.table), self.computed_columns());
         let shared = Vec::from_iter(
             self.shared.iter().filter(|write| with_opaque || !self.is_opaque(write)),
         );

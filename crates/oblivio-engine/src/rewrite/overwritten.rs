@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::value::{Key, Value};
 
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::host::Host;
 use crate::select::Read;
@@ -38,7 +38,7 @@ pub(crate) type NotedCells = HashMap<Key, (Value, SubjectIndex)>;
 
 /// The rows whose cell has the value that was noted.
 pub(crate) async fn unchanged_cells(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     host: &dyn Host,
     table: &Table,
     column: ColumnId,

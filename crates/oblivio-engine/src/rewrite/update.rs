@@ -4,7 +4,7 @@ use oblivio_core::policy::Expr;
 use oblivio_core::schema::ColumnId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Dialect, UpdateFrom, VALUES};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::assign::{Assignments, follow};
 use super::{Rewrite, Updated};
@@ -16,12 +16,12 @@ impl Rewrite<'_> {
     /// them, each comes with its former identity.
     pub async fn update(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: &dyn Host,
         keys: &[Key],
         returning: &[ColumnId],
     ) -> Result<Vec<Updated>> {
-        let (dialect, width) = (session.dialect, self.table.identity.len());
+        let (dialect, width) = (session.dialect(self.table), self.table.identity.len());
         let Some(update_from) = dialect.update_from() else {
             let updated = self.assign_all(session, host, keys, returning).await;
             return updated.map_err(|error| error.during("change", &self.table.label));
@@ -49,8 +49,11 @@ impl Rewrite<'_> {
                 continue;
             }
             let statement = self.statement(dialect, update_from, rows, paired, returning);
-            let returned =
-                session.rows(statement).await.map_err(|e| e.during("change", &self.table.label))?;
+            let returned = session
+                .of(self.table)
+                .rows(statement)
+                .await
+                .map_err(|e| e.during("change", &self.table.label))?;
             updated.extend(returned.into_iter().map(|mut row| {
                 let before = paired.then(|| Key::of(&row.split_off(returning.len())));
                 (before.or_else(|| moves.then(|| keys[0].clone())), row)
@@ -62,12 +65,13 @@ impl Rewrite<'_> {
     /// [`Self::update`], with every value worked out beforehand.
     async fn assign_all(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: &dyn Host,
         keys: &[Key],
         returning: &[ColumnId],
     ) -> Result<Vec<Updated>> {
-        let (dialect, table, computed) = (session.dialect, self.table, self.computed_columns());
+        let (dialect, table, computed) =
+            (session.dialect(self.table), self.table, self.computed_columns());
         let (mut common, mut asked) = (Vec::new(), Vec::new());
         for write in &self.shared {
             let column = &table.columns[write.column];

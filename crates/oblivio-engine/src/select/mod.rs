@@ -10,9 +10,11 @@ use oblivio_core::plan::{Plan, Target};
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
-use oblivio_db::{Result, Session, Sql, Visit, sql};
+use oblivio_db::{Result, Sessions, Sql, Visit, sql};
 
-pub(crate) use self::pointers::{chosen, narrow_to, pick, rule_choice, rule_is, taken, walk_for};
+pub(crate) use self::pointers::{
+    chosen, narrow_to, pick, rule_choice, rule_is, taken, walk_for, walk_latest_for,
+};
 pub(crate) use self::ranges::TableRanges;
 pub(crate) use self::spellings::pointing_condition;
 use self::spellings::spelt;
@@ -34,13 +36,16 @@ pub(crate) struct Read<'a> {
     filter: Sql,
     tail: Sql,
     lock: bool,
+    /// Whether it sees past the snapshot of a caller's transaction, which takes a shared lock. By
+    /// default it does where an index keeps that lock narrow.
+    sees_latest: Option<bool>,
     deletes: bool,
     most: Option<usize>,
 }
 
 impl<'a> Read<'a> {
-    pub fn columns(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
-        let select = session.dialect.select(table, columns);
+    pub fn columns(session: &Sessions, table: &'a Table, columns: &[ColumnId]) -> Self {
+        let select = session.dialect(table).select(table, columns);
         Self {
             table,
             columns: columns.to_vec(),
@@ -48,13 +53,14 @@ impl<'a> Read<'a> {
             filter: Sql::default(),
             tail: Sql::default(),
             lock: false,
+            sees_latest: None,
             deletes: false,
             most: None,
         }
     }
 
     /// Selects a row's identity, and then `columns`.
-    pub fn identified(session: &Session, table: &'a Table, columns: &[ColumnId]) -> Self {
+    pub fn identified(session: &Sessions, table: &'a Table, columns: &[ColumnId]) -> Self {
         Self::columns(session, table, &[&table.identity, columns].concat())
     }
 
@@ -85,6 +91,10 @@ impl<'a> Read<'a> {
         Self { lock, ..self }
     }
 
+    pub fn seeing_latest(self, sees_latest: bool) -> Self {
+        Self { sees_latest: Some(sees_latest), ..self }
+    }
+
     /// Makes it a `DELETE` that returns the same.
     pub fn deleting(self) -> Self {
         Self { deletes: true, ..self }
@@ -92,7 +102,7 @@ impl<'a> Read<'a> {
 
     pub async fn matching(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         condition: Sql,
         visit: Visit<'_>,
     ) -> Result<()> {
@@ -102,44 +112,45 @@ impl<'a> Read<'a> {
     /// With `by`, the condition is on those columns' values.
     fn run<'f>(
         &'f self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         by: Option<&'f [ColumnId]>,
         condition: Sql,
         visit: Visit<'f>,
     ) -> BoxFuture<'f, Result<()>> {
         Box::pin(async move {
-            let dialect = session.dialect;
+            let dialect = session.dialect(self.table);
             let select = Sql::list(self.select.iter().cloned());
             let table =
                 dialect.table(self.table) + &dialect.index_hint(self.table, by.unwrap_or_default());
             let limit = self.most.map(|most| format!(" LIMIT {most}")).unwrap_or_default();
             let rows = sql![" FROM ", table, " WHERE ", condition, self.filter.clone()];
-            let lock = match by {
+            let is_narrow = by.is_some_and(|columns| self.table.is_indexed(columns));
+            let lock = match self.sees_latest.unwrap_or(is_narrow) {
                 _ if self.lock => dialect.lock(),
-                Some(columns) if self.table.is_indexed(columns) => session.latest_rows_clause(),
-                _ => "",
+                true => session.latest_rows_clause(self.table),
+                false => "",
             };
             let (verb, statement) = match self.deletes {
                 true => ("delete from", sql!["DELETE", rows, " RETURNING ", select]),
                 false => ("read", sql!["SELECT ", select, rows, self.tail.clone(), limit, lock]),
             };
             if by.is_some_and(|columns| !self.table.is_indexed(columns)) {
-                session.lift_time_limit().await?;
+                session.of(self.table).lift_time_limit().await?;
             }
-            let result = session.each(statement, visit).await;
+            let result = session.of(self.table).each(statement, visit).await;
             result.map(drop).map_err(|error| error.during(verb, &self.table.label))
         })
     }
 
     pub async fn among(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         wanted: Among<'_>,
         visit: Visit<'_>,
     ) -> Result<()> {
-        let most = session.dialect.most_tuples(wanted.columns.len()).min(LOOKUP);
+        let most = session.dialect(self.table).most_tuples(wanted.columns.len()).min(LOOKUP);
         for tuples in wanted.tuples.chunks(most) {
-            let condition = session.dialect.among(&Among { tuples, ..wanted });
+            let condition = session.dialect(self.table).among(&Among { tuples, ..wanted });
             self.run(session, Some(wanted.columns), condition, visit).await?;
         }
         Ok(())
@@ -148,7 +159,7 @@ impl<'a> Read<'a> {
     /// The rows with these values, which were read from the same columns.
     pub async fn having(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         columns: &[ColumnId],
         tuples: &[Vec<Value>],
         visit: Visit<'_>,
@@ -159,7 +170,7 @@ impl<'a> Read<'a> {
     /// The rows with these identities.
     pub async fn rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         keys: &[Key],
         visit: Visit<'_>,
     ) -> Result<()> {
@@ -173,7 +184,7 @@ impl<'a> Read<'a> {
     /// Every row with one of these identities, collected.
     pub async fn collect(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         keys: &[Key],
     ) -> Result<Vec<Vec<Value>>> {
         let mut rows = Vec::new();
@@ -188,7 +199,7 @@ impl<'a> Read<'a> {
     /// [`Self::having`], collected.
     pub async fn collect_having(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         columns: &[ColumnId],
         tuples: &[Vec<Value>],
     ) -> Result<Vec<Vec<Value>>> {
@@ -204,7 +215,7 @@ impl<'a> Read<'a> {
     /// At least the rows whose `columns` equal one of `values` of `target`. A [`Matcher`] decides.
     pub async fn pointing(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         plan: &Plan,
         target: &Target,
         columns: &[ColumnId],
@@ -222,7 +233,7 @@ impl<'a> Read<'a> {
     /// Every row, a range at a time. A `host` can stop it between two.
     pub async fn all(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: Option<&dyn Host>,
         visit: Visit<'_>,
     ) -> Result<()> {
@@ -234,10 +245,10 @@ impl<'a> Read<'a> {
     }
 
     /// The same read, for whole ranges of the table.
-    pub fn for_ranges(&self, session: &Session) -> Self {
+    pub fn for_ranges(&self, session: &Sessions) -> Self {
         let mut read = self.clone();
         // To number copies would sort the whole table. Whoever asks for the first gets them all.
-        let copy = session.dialect.copy_number(self.table);
+        let copy = session.dialect(self.table).copy_number(self.table);
         if let Some(at) = self.columns.iter().position(|column| Some(*column) == copy) {
             read.select[at] = sql!["1"];
         }

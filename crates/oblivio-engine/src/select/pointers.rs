@@ -8,7 +8,7 @@ use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::{LOOKUP, Read, WHOLE};
 use crate::stored::Direction;
@@ -38,14 +38,26 @@ pub(crate) fn narrow_to<T: Copy>(
 
 /// Walks `table` for the identities of the rows whose `columns` may point at a value of `matcher`.
 pub(crate) async fn walk_for<T: Copy + Send + Sync>(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     table: &Table,
     columns: &[ColumnId],
     matcher: &Matcher<'_, T>,
 ) -> Result<Vec<Key>> {
+    walk_latest_for(session, table, columns, matcher, false).await
+}
+
+/// The same. With `sees_latest` it finds rows past the snapshot of a caller's transaction too.
+pub(crate) async fn walk_latest_for<T: Copy + Send + Sync>(
+    session: &mut Sessions<'_>,
+    table: &Table,
+    columns: &[ColumnId],
+    matcher: &Matcher<'_, T>,
+    sees_latest: bool,
+) -> Result<Vec<Key>> {
     let (narrow, width) =
-        (narrow_to(session.dialect, table, columns[0], matcher), table.identity.len());
-    let read = Read::identified(session, table, columns).only(Some(narrow));
+        (narrow_to(session.dialect(table), table, columns[0], matcher), table.identity.len());
+    let read =
+        Read::identified(session, table, columns).only(Some(narrow)).seeing_latest(sees_latest);
     let mut keys = Vec::new();
     read.all(session, None, &mut |row| {
         if !matcher.find_possible(&row[width..]).is_empty() {
@@ -59,7 +71,7 @@ pub(crate) async fn walk_for<T: Copy + Send + Sync>(
 
 /// Which of these former values of a target a live row has again.
 pub(crate) async fn taken(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     id: TargetId,
     values: &[Vec<Value>],

@@ -2,7 +2,7 @@
 
 use oblivio_core::schema::{ColumnId, Kind, Table};
 use oblivio_core::value::Value;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use crate::host::{Checkpoint, Host};
 
@@ -34,7 +34,7 @@ impl<'a> TableRanges<'a> {
     /// The same as [`Self::next`], but a `host` can stop the work here.
     pub async fn next_unless_stopped(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         host: Option<&dyn Host>,
     ) -> Result<Option<Sql>> {
         let range = self.next(session).await.map_err(|it| it.during("read", &self.table.label))?;
@@ -45,7 +45,7 @@ impl<'a> TableRanges<'a> {
     }
 
     /// The condition for the next range. The last one is open, and so takes in new rows.
-    pub async fn next(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
+    pub async fn next(&mut self, session: &mut Sessions<'_>) -> Result<Option<Sql>> {
         let (is_first, label) = (matches!(self.position, Position::Start), &self.table.label);
         if is_first && session.small_tables.as_ref().is_some_and(|it| it.contains(label)) {
             self.position = Position::End;
@@ -58,10 +58,11 @@ impl<'a> TableRanges<'a> {
         Ok(range)
     }
 
-    async fn cut(&mut self, session: &mut Session<'_>) -> Result<Option<Sql>> {
-        let (table, dialect) = (self.table, session.dialect);
+    async fn cut(&mut self, session: &mut Sessions<'_>) -> Result<Option<Sql>> {
+        let table = self.table;
+        let dialect = session.dialect(table);
         if let (Position::Start, Some(query)) = (&self.position, dialect.block_count(table)) {
-            let count = session.value(query).await?.as_int();
+            let count = session.of(table).value(query).await?.as_int();
             let count = count.unwrap_or_default();
             let most = session.latest_rows_only.map_or(count, |rows| 1 + rows / ROWS_IN_A_BLOCK);
             self.position = Position::Block { next: (count - most).max(0), count };
@@ -75,7 +76,7 @@ impl<'a> TableRanges<'a> {
             let bound =
                 sql![all, " ORDER BY ", Sql::list(order), format!(" LIMIT 1 OFFSET {rows}")];
             self.position =
-                session.rows(bound).await?.pop().map_or(Position::Start, Position::After);
+                session.of(table).rows(bound).await?.pop().map_or(Position::Start, Position::After);
         }
         let beside = |operator: &str, bound: &[Value]| {
             let typed =
@@ -112,7 +113,7 @@ impl<'a> TableRanges<'a> {
                 Some(vec![Value::Int(last)])
             }
             _ => {
-                let last = session.rows(bound).await?.pop();
+                let last = session.of(table).rows(bound).await?.pop();
                 let span = from.zip(last.as_ref().and_then(|last| self.number(last)));
                 if span.is_some_and(|(from, to)| to.saturating_sub(from) <= 2 * RANGE_ROWS) {
                     self.to_add = ADDED_RANGES;

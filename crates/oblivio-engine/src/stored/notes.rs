@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use oblivio_core::outlet::TemplateInputId;
-use oblivio_core::plan::{Plan, ReferenceId, TargetId};
+use oblivio_core::plan::{Plan, ReferenceId, Target, TargetId};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::Key;
@@ -26,6 +26,9 @@ pub struct Note {
     /// Whether it is needed even after the case has closed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub permanent: bool,
+    /// Whether rows of another database can point at its values. It is not stored.
+    #[serde(skip)]
+    pub crosses: bool,
 }
 
 const ERASED_CELLS: &str = "fed ";
@@ -260,7 +263,14 @@ impl Notes {
                 let points_at_accounts = |id: ReferenceId| {
                     plan.targets[plan.references[id].target].table == Some(plan.subject.table)
                 };
+                // A restore of another database can bring back what pointed at a row that stays gone.
+                // Any other column than its primary key may name the person.
+                let outlasts = |it: &Target| {
+                    it.is_pointed_at_from_elsewhere
+                        && it.table.is_some_and(|table| plan.table(table).key == it.columns)
+                };
                 let permanent = *topic == Topic::GuestRow
+                    || matches!(topic, Topic::Gone(id) if outlasts(&plan.targets[*id]))
                     || lasting && matches!(topic, Topic::Chosen(id, _) if points_at_accounts(*id));
                 let note = |keys: &[Key]| Note {
                     topic: label.clone(),
@@ -269,6 +279,7 @@ impl Notes {
                     by_primary_key: false,
                     lasting,
                     permanent,
+                    crosses: matches!(topic, Topic::Gone(id) if plan.targets[*id].is_pointed_at_from_elsewhere),
                 };
                 stored.extend(
                     keys.chunks(KEYS_IN_A_NOTE)
@@ -277,6 +288,11 @@ impl Notes {
             }
         }
         stored
+    }
+
+    /// Gives every note this rule's number.
+    pub fn set_rule(&mut self, rule: u8) {
+        self.0.values_mut().flat_map(|keys| keys.values_mut()).for_each(|it| it.1 = Some(rule));
     }
 
     pub fn has(&self, topic: Topic) -> bool {

@@ -11,7 +11,7 @@ use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::Plan;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 pub use self::sample::sample_keys;
 pub use self::survivors::survivors;
@@ -41,7 +41,7 @@ impl PlannedCells {
 
 /// The template input's cells in the rows with these identities.
 pub(crate) async fn read_cells(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     input: &TemplateInput,
     rows: Vec<(Key, SubjectIndex)>,
@@ -67,7 +67,7 @@ impl Group<'_> {
     /// itself.
     pub fn read_template_inputs<'f>(
         &'f self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         template_inputs: &'f [TemplateInputId],
         decision: Option<&'f Decision>,
     ) -> BoxFuture<'f, Result<PlannedCells>> {
@@ -117,7 +117,7 @@ impl Group<'_> {
     /// subject whose own they are.
     pub fn gone_for_providers<'f>(
         &'f self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         planned_cells: &'f PlannedCells,
     ) -> BoxFuture<'f, Result<PlannedCells>> {
         Box::pin(async move {
@@ -136,7 +136,7 @@ impl Group<'_> {
     /// Commits these subjects' `planned_cells` to the state, before someone else may delete the rows.
     pub fn save_template_inputs<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         planned_cells: PlannedCells,
         subjects: &'f [usize],
     ) -> BoxFuture<'f, Result<()>> {

@@ -9,7 +9,7 @@ use oblivio_core::plan::{Plan, Reference};
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::read_cells;
 use crate::accounts;
@@ -29,7 +29,7 @@ impl Group<'_> {
     /// Notes on such rows of these subjects that are not noted yet. Changes nothing.
     pub(crate) async fn new_outliving(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         owners: &[SubjectIndex],
     ) -> Result<Notes> {
         let (plan, mut notes) = (self.plan, Notes::default());
@@ -68,7 +68,7 @@ impl Group<'_> {
     /// Those of the rows that also hang from a space, or from another row that they would go with.
     async fn with_other_parents(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         rows: &HashMap<Key, Candidate>,
     ) -> Result<Vec<Key>> {
@@ -111,7 +111,7 @@ impl Group<'_> {
     /// membership.
     async fn with_other_members(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         rows: &HashMap<Key, Candidate>,
     ) -> Result<HashSet<Key>> {
@@ -163,7 +163,7 @@ impl Group<'_> {
     /// application has given to another account since.
     pub(crate) async fn outliving_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned_cells: &Notes,
     ) -> Result<HashSet<(TableId, Key)>> {
         let (plan, mut all) = (self.plan, HashSet::new());
@@ -185,7 +185,7 @@ impl Group<'_> {
     /// that is erased.
     async fn retained_for_others(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         planned_cells: &Notes,
     ) -> Result<Vec<Key>> {
@@ -236,7 +236,7 @@ impl Group<'_> {
 
     async fn shared_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         rows: &HashMap<Key, Candidate>,
     ) -> Result<HashSet<Key>> {
@@ -248,7 +248,7 @@ impl Group<'_> {
     /// Those of these rows that the application has not given to another account.
     async fn still_ownerless(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         mut keys: Vec<Key>,
     ) -> Result<Vec<Key>> {

@@ -8,7 +8,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::Table;
 use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::Value;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use crate::select::{Read, TableRanges};
 
@@ -19,14 +19,15 @@ const MOST_RANGES: usize = 10;
 /// Up to `most` different keys: by turns from the latest rows, whose objects have not expired, and
 /// from the earliest, whose uploads have finished.
 pub fn sample_keys<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     template: &'f Template,
     input: &'f TemplateInput,
     most: usize,
 ) -> BoxFuture<'f, Result<Vec<Filled>>> {
     Box::pin(async move {
-        let (table, dialect) = (plan.table(input.table), session.dialect);
+        let table = plan.table(input.table);
+        let dialect = session.dialect(table);
         let mut read = Read::columns(session, table, &input.columns).only(input.when.as_ref());
         for column in &input.columns {
             read = read.only(Some(sql![dialect.column(table, *column), " IS NOT NULL"]));
@@ -64,11 +65,11 @@ pub fn sample_keys<'f>(
 }
 
 /// The condition for the rows with the highest keys, and the order that has the highest first.
-async fn latest_rows(session: &mut Session<'_>, table: &Table) -> Result<Option<(Sql, Sql)>> {
+async fn latest_rows(session: &mut Sessions<'_>, table: &Table) -> Result<Option<(Sql, Sql)>> {
     if table.key.is_empty() {
         return Ok(None);
     }
-    let dialect = session.dialect;
+    let dialect = session.dialect(table);
     let columns = Vec::from_iter(table.key.iter().map(|id| dialect.column(table, *id)));
     let order = sql!["ORDER BY ", Sql::list(columns.iter().map(|it| sql![it.clone(), " DESC"]))];
     let mut range = sql!["true"];

@@ -10,7 +10,7 @@ use oblivio_core::schema::Kind;
 use oblivio_core::template::Template;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, Compare};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::PlannedCells;
 use crate::accounts;
@@ -21,7 +21,7 @@ use crate::select::Read;
 /// one.
 /// The rows of `planned_cells` and tombstones do not stay.
 pub fn survivors<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     host: &'f dyn Host,
     template: &'f Template,
@@ -86,8 +86,6 @@ pub fn survivors<'f>(
             let mut rows =
                 accounts::by_target(session, plan, plan.subject.target, &accounts).await?;
             dead = accounts::tombstones(session, plan, host, &mut rows).await?;
-            // A later account with an erased key may merely have one of the cleared columns empty.
-            dead.retain(|at| rows[*at].as_ref().is_some_and(|row| row.looks_erased));
         }
         session.end_read().await?;
         Ok(found

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use oblivio_core::matching::Equality;
 use oblivio_core::schema::{Index, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::marks::{Cause, MarkId, RuleId};
 use super::row_plan::{Change, Edit, writes};
@@ -18,7 +18,7 @@ type Moving = BTreeMap<MarkId, (BTreeSet<(RuleId, Change)>, Option<Edit>)>;
 
 impl Traversal<'_> {
     /// Marks such rows as erased. Of rows that collide with each other, the first stays.
-    pub(super) async fn find_collisions(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn find_collisions(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.plan;
         let deletes_on_conflict =
             |edit: &&Edit| edit.change == Change::AsRuled && edit.rule.of(plan).delete_on_conflict;
@@ -73,12 +73,13 @@ impl Traversal<'_> {
 
     async fn colliding_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         index: &Index,
         moving: &Moving,
     ) -> Result<HashMap<Key, Edit>> {
-        let (plan, dialect, table) = (self.plan, session.dialect, self.plan.table(id));
+        let (plan, table) = (self.plan, self.plan.table(id));
+        let dialect = session.dialect(table);
         let predicate =
             || index.predicate.as_ref().map(|predicate| sql![format!("({predicate}\n)")]);
         let canonical = |tuple: &[Value]| {

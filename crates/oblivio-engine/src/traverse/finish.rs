@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::value::Key;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::Traversal;
 use super::marks::{MarkId, Outcome, RuleId};
@@ -17,7 +17,7 @@ use crate::stored::Topic;
 
 impl Traversal<'_> {
     /// Kept rows and tombstones go on pointing, so every pass finds them. They are written once.
-    pub(super) async fn drop_what_is_done(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn drop_what_is_done(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, host) = (self.plan, self.group.host);
         let mut kept: BTreeMap<(RuleId, bool), Vec<usize>> = BTreeMap::new();
         for (at, edit) in self.found.edits.iter().enumerate() {
@@ -62,7 +62,7 @@ impl Traversal<'_> {
 
     /// Marks the deleted rows that also point at an account which exists. It refuses those that point
     /// at one under a hold, as a row may have come to do since the plan cleared it.
-    pub(super) async fn count_others(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn count_others(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
         for ((target, value), rows) in std::mem::take(&mut self.other_account_refs) {
             by_target.entry(target).or_default().push((value, rows));

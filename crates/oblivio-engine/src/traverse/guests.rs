@@ -10,7 +10,7 @@ use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::{Column, ColumnId, Kind, TableId};
 use oblivio_core::time::read_time;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 use sha2::{Digest, Sha256};
 
 use super::Traversal;
@@ -63,7 +63,7 @@ impl Traversal<'_> {
     /// Reads `keys`, which an identifier has found by `reference`.
     pub(super) async fn guest_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         reference: &Reference,
         keys: &[Key],
     ) -> Result<GuestRows> {
@@ -130,7 +130,7 @@ impl Traversal<'_> {
     /// Refuses each guest below whose rows there is one that points at an account.
     pub(super) async fn refuse_rows_of_accounts(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
     ) -> Result<()> {
         let mut by_table = BTreeMap::<_, Vec<(MarkId, SubjectIndex)>>::new();
         for (id, owner) in self.found.changed_rows().filter(|(_, it)| self.group.is_guest(*it)) {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::Key;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::Traversal;
 use super::marks::Outcome;
@@ -23,7 +23,7 @@ use crate::stored::{Notes, SubjectIndex};
 const LONGEST_TRAVERSAL: Duration = Duration::from_millis(100);
 
 impl Traversal<'_> {
-    pub(super) async fn refuse_held_rows(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn refuse_held_rows(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let Some(reading) = self.group.holds.as_ref().map(|holds| holds.reading) else {
             return Ok(());
         };
@@ -60,7 +60,7 @@ impl Traversal<'_> {
     /// Refuses an account whose paths reach a protected row.
     pub(super) async fn refuse_held_paths(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         census: &Census<'_>,
         owner: SubjectIndex,
     ) -> Result<()> {
@@ -112,7 +112,7 @@ impl Traversal<'_> {
 /// Marks each row of `tables` that erasing the held accounts would reach, now or when a retention
 /// period ends.
 async fn protected_rows(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     group: &Group<'_>,
     tables: &[TableId],
 ) -> Result<Vec<RowPlan>> {
@@ -132,7 +132,7 @@ async fn protected_rows(
 }
 
 async fn as_subjects(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     group: &Group<'_>,
     held: &[HeldAccount],
 ) -> Result<Vec<Subject>> {

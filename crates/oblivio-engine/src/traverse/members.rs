@@ -6,7 +6,7 @@ use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Space, TargetId};
 use oblivio_core::policy::Stage;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::Traversal;
 use super::row_plan::literal;
@@ -52,11 +52,12 @@ impl Traversal<'_> {
     /// The members of each space, in the order in which they inherit.
     pub(super) async fn members(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         space: &Space,
         rows: &Rows,
     ) -> Result<HashMap<usize, Vec<Member>>> {
-        let (plan, group, dialect) = (self.plan, self.group, session.dialect);
+        let (plan, group, dialect) =
+            (self.plan, self.group, session.dialect(self.plan.table(space.members)));
         let (table, own) = (plan.table(space.members), &plan.targets[space.space.target]);
         let ruled = plan
             .references
@@ -106,6 +107,7 @@ impl Traversal<'_> {
         )
         .and([is_owner, Sql::flag_or_true(space.eligible.as_ref())])
         .only(space.when.as_ref())
+        .seeing_latest(true)
         .then(sql!["ORDER BY ", Sql::list(order)]);
         read.pointing(session, plan, own, &space.space.columns, &values, &mut |row| {
             let (identity, rest) = row.split_at(table.identity.len());
@@ -125,7 +127,7 @@ impl Traversal<'_> {
     /// Which of `rows` have a member who stays.
     pub(super) async fn with_members_left(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         index: usize,
         rows: &Rows,
     ) -> Result<HashSet<usize>> {
@@ -141,7 +143,7 @@ impl Traversal<'_> {
     /// Whether a member of this sort stays. One whose account is missing counts, to be safe.
     pub(super) async fn has_others(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         members: &[Member],
         sort: fn(&Member) -> bool,
     ) -> Result<bool> {
@@ -165,7 +167,7 @@ impl Traversal<'_> {
     /// The first of `members` who is not a tombstone and is as `required`.
     pub(super) async fn first_alive<'m>(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         members: &[&'m Member],
         required: Required,
     ) -> Result<Option<(&'m Member, Option<Account>)>> {
@@ -188,7 +190,7 @@ impl Traversal<'_> {
     /// Reads the accounts of the first owners and the first others who could inherit each space.
     pub(super) async fn read_likely_heirs(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         spaces: impl Iterator<Item = &Vec<Member>>,
     ) -> Result<()> {
         let mut likely = Vec::new();
@@ -206,7 +208,7 @@ impl Traversal<'_> {
 
     async fn read_standings(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         members: &[&Member],
     ) -> Result<()> {
         let mut unknown = BTreeMap::<_, BTreeSet<_>>::new();

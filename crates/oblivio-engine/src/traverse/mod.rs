@@ -33,7 +33,7 @@ use oblivio_core::policy::Action;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql};
+use oblivio_db::{Result, Sessions, Sql};
 
 pub(crate) use self::marks::{Cause, MarkId, Outcome, RuleId};
 use self::members::Standing;
@@ -137,7 +137,7 @@ impl<'a> Traversal<'a> {
 
     /// What the rules reach from all that is known of these subjects, and what their conditions said.
     pub fn of_subjects<'f>(
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         group: &'f Group<'_>,
         mode: Mode<'f>,
         owners: &'f [SubjectIndex],
@@ -147,7 +147,7 @@ impl<'a> Traversal<'a> {
 
     /// The same, but it lists no row on a path of an account that `sizes` knows to be large.
     pub fn with_sizes<'f>(
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         group: &'f Group<'_>,
         mode: Mode<'f>,
         owners: &'f [SubjectIndex],
@@ -163,7 +163,7 @@ impl<'a> Traversal<'a> {
     }
 
     /// Follows the rules from the starting rows until they reach nothing new.
-    pub fn finish<'f>(mut self, session: &'f mut Session<'_>) -> BoxFuture<'f, Result<RowPlan>>
+    pub fn finish<'f>(mut self, session: &'f mut Sessions<'_>) -> BoxFuture<'f, Result<RowPlan>>
     where
         'a: 'f,
     {
@@ -257,7 +257,7 @@ impl<'a> Traversal<'a> {
 
     /// Selects what [`Self::erase`] needs of a row: its carried columns, the choice of each outgoing
     /// reference, and in the accounts' table whether it is an account.
-    fn reader(&self, session: &Session, table: TableId) -> Read<'a> {
+    fn reader(&self, session: &Sessions, table: TableId) -> Read<'a> {
         let (plan, needs) = (self.plan, &self.plan.tables[table]);
         let choices =
             needs.outgoing.iter().map(|id| rule_choice(&plan.references[*id], Direction::Outgoing));

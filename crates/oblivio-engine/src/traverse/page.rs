@@ -1,7 +1,7 @@
 //! Lists some of the rows on a path, for the executor.
 
 use oblivio_core::plan::{Plan, ReferenceId};
-use oblivio_db::{Result, Session, sql};
+use oblivio_db::{Result, Sessions, sql};
 
 use super::marks::{Cause, MarkId, Outcome, RuleId};
 use super::row_plan::RowPlan;
@@ -13,7 +13,7 @@ impl RowPlan {
     /// keys. They are candidates: a transaction finds out what the rule does to each.
     pub async fn page(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         plan: &Plan,
         id: ReferenceId,
         parent: MarkId,

@@ -6,7 +6,7 @@ use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::Value;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::Traversal;
 use super::marks::{MarkId, Outcome, RuleId};
@@ -107,16 +107,22 @@ impl Traversal<'_> {
     }
 
     /// Counts the rows on the paths, and refuses the accounts that any of them blocks.
-    pub(super) async fn count_paths(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn count_paths(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let mut starts = BTreeMap::<_, BTreeMap<_, Vec<Vec<Value>>>>::new();
         for &(id, parent) in &self.found.paths {
             let (marks, target) = (&self.found.marks, self.plan.references[id].target);
             let value = marks.value(self.plan, parent, target);
-            starts.entry(marks[parent].owner).or_default().entry(id).or_default().push(value);
+            let database = self.plan.table(self.plan.references[id].table).database;
+            starts
+                .entry((marks[parent].owner, database))
+                .or_default()
+                .entry(id)
+                .or_default()
+                .push(value);
         }
-        for (owner, starts) in starts {
-            let own = self.own_values(owner);
-            let census = Census::new(self.plan, session.dialect, starts, own, &self.relevant);
+        for ((owner, database), starts) in starts {
+            let (own, place) = (self.own_values(owner), (database, session.at(database).dialect));
+            let census = Census::new(self.plan, place, starts, own, &self.relevant);
             if let Some((id, number)) = census.block(session).await? {
                 self.refuse_blocked(RuleId::new(id, number), owner);
             } else if self.mode.is_complete() {
@@ -137,7 +143,7 @@ impl Traversal<'_> {
     /// Settles the rows that a path reaches and that are listed too, since another rule led to them.
     async fn count_once(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         census: &Census<'_>,
         table: TableId,
         owner: SubjectIndex,

@@ -7,7 +7,7 @@ use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::Kind;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::Traversal;
 use super::marks::MarkId;
@@ -50,15 +50,18 @@ impl Traversal<'_> {
     /// parents. Those with none count as searched.
     pub(super) async fn probe(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         first: ReferenceId,
     ) -> Result<()> {
         // In the caller's transaction, only a locking read is sure to see the latest rows.
-        if !self.is_worth_probing(first) || !session.latest_rows_clause().is_empty() {
+        let table = self.plan.table(self.plan.references[first].table);
+        if !self.is_worth_probing(first) || !session.latest_rows_clause(table).is_empty() {
             return Ok(());
         }
-        let (plan, dialect, mut values) = (self.plan, session.dialect, 0);
+        let (plan, dialect, mut values) = (self.plan, session.dialect(table), 0);
         let all = (first..plan.references.len()).chain(0..first);
+        let all =
+            all.filter(|id| plan.table(plan.references[*id].table).database == table.database);
         let ids = all.filter(|id| self.is_worth_probing(*id)).take(MOST_PROBED).take_while(|id| {
             values += self.unsearched(*id).len();
             values <= MOST_VALUES_IN_ALL
@@ -82,7 +85,10 @@ impl Traversal<'_> {
                 false => sql!["CASE WHEN ", is_large, " THEN 1 ELSE ", Sql::flag(points), " END"],
             }
         };
-        let row = session.rows(sql!["SELECT ", Sql::list(ids.iter().map(may_have_rows))]).await?;
+        let row = session
+            .of(table)
+            .rows(sql!["SELECT ", Sql::list(ids.iter().map(may_have_rows))])
+            .await?;
         for (id, has_rows) in ids.into_iter().zip(row.into_iter().flatten()) {
             self.probed[id] = self.searched[id].erased + self.unsearched(id).len();
             if !has_rows.is_true() {
@@ -108,12 +114,13 @@ impl Traversal<'_> {
     /// The values of some rows below `parents` by a recursive reference, the nearest first.
     pub(super) async fn descendants(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: ReferenceId,
         parents: &[MarkId],
     ) -> Result<Vec<Vec<Value>>> {
-        let (plan, reference, dialect) = (self.plan, &self.plan.references[id], session.dialect);
+        let (plan, reference) = (self.plan, &self.plan.references[id]);
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
+        let dialect = session.dialect(table);
         let (key, from) = (dialect.column(table, target.columns[0]), dialect.table(table));
         let values = self.values(id, parents);
         let points = pointing_condition(dialect, plan, table, target, &reference.columns, &values);
@@ -135,7 +142,7 @@ impl Traversal<'_> {
             format!(" FROM oblivio_below LIMIT {LOOKUP}")
         ];
         let mut seen = HashSet::<_>::from_iter(values.iter().map(Key::of));
-        let mut found = session.rows(query).await?;
+        let mut found = session.of(table).rows(query).await?;
         found.retain(|value| seen.insert(Key::of(value)));
         Ok(found)
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use oblivio_core::matching::Matcher;
 use oblivio_core::plan::TargetId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::Traversal;
 use super::marks::{Cause, MarkId, RuleId};
@@ -18,7 +18,7 @@ impl Traversal<'_> {
     /// Those of the plan's `rows` that are still to be erased for the reason that it gave.
     pub(super) async fn still_erased(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         rows: BTreeSet<MarkId>,
     ) -> Result<Vec<MarkId>> {
@@ -89,7 +89,7 @@ impl Traversal<'_> {
     /// Those of the identifiers `ids` that no account which stays has taken since the plan.
     async fn still_unshared(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         target: TargetId,
         mut ids: Vec<MarkId>,
@@ -108,7 +108,7 @@ impl Traversal<'_> {
     /// Those of `ids` that point at the same parent under the same rule, and have the same values.
     async fn still_pointing(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         rule: RuleId,
         ids: &[MarkId],
@@ -123,7 +123,7 @@ impl Traversal<'_> {
             Matcher::new(&reference.inside, &plan.targets[reference.target].equality, tagged);
         let read = Read::columns(session, table, &needs.carried)
             .and([rule_choice(reference, Direction::Incoming)]);
-        let read = read.and(session.dialect.select(table, &reference.columns));
+        let read = read.and(session.dialect(table).select(table, &reference.columns));
         // Locked, since the application may be giving one of them away this very moment.
         let read = read.locking(true);
         let (width, mut sound) = (needs.carried.len(), Vec::new());
@@ -155,7 +155,7 @@ impl Traversal<'_> {
     /// Locks those of `ids` that are as the plan found them.
     async fn unchanged(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         ids: &[MarkId],
     ) -> Result<Vec<(MarkId, Vec<Value>)>> {
@@ -178,7 +178,7 @@ impl Traversal<'_> {
     /// Locks the shared rows among `ids`, and gives those that nobody else needs even now.
     pub(super) async fn still_roots(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         cause: Cause,
         ids: &[MarkId],

@@ -7,7 +7,7 @@ use oblivio_core::policy::Action;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, ErrorKind, LOCKED, Result, Session, Sql, sql};
+use oblivio_db::{Error, ErrorKind, LOCKED, Result, Sessions, Sql, sql};
 
 use super::marks::{Cause, MarkId, Outcome, RuleId};
 use super::row_plan::{Change, RefusalKind, literal};
@@ -73,7 +73,7 @@ impl Traversal<'_> {
         true
     }
 
-    pub(super) async fn find_refusals(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn find_refusals(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         self.refuse_stuck_rows();
         self.refuse_lost_placeholders(session).await?;
         self.refuse_shared_values(session).await?;
@@ -120,7 +120,7 @@ impl Traversal<'_> {
         })
     }
 
-    async fn refuse_lost_placeholders(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_lost_placeholders(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.plan;
         let replacing =
             self.found.live_edits().filter(|edit| edit.rule.of(plan).replace_with.is_some());
@@ -163,7 +163,7 @@ impl Traversal<'_> {
     }
 
     /// A row that points at a value which a survivor has too is as much the survivor's.
-    async fn refuse_shared_values(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_shared_values(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.plan;
         for (id, parents) in std::mem::take(&mut self.shared_value_parents) {
             let target = &plan.targets[id];
@@ -189,7 +189,7 @@ impl Traversal<'_> {
         Ok(())
     }
 
-    async fn refuse_spaces_with_members(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_spaces_with_members(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.plan;
         for (index, space) in plan.spaces.iter().enumerate() {
             let mut ids = self.deleted_from(space.table);
@@ -212,7 +212,7 @@ impl Traversal<'_> {
         Ok(())
     }
 
-    async fn refuse_retained_rows(&mut self, session: &mut Session<'_>) -> Result<()> {
+    async fn refuse_retained_rows(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, now) = (self.plan, self.group.now);
         let starting =
             self.found.clocks.iter().map(|(at, clock)| (self.found.edits[*at].row, clock.clone()));
@@ -249,7 +249,7 @@ impl Traversal<'_> {
     /// Whether `keep_one` holds of an account that stays.
     pub(super) async fn another_matches_keep_one(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
     ) -> Result<bool> {
         let (plan, group, subject) = (self.plan, self.group, &self.plan.subject);
         let Some(keep_one) = &subject.keep_one else { return Ok(true) };
@@ -291,7 +291,7 @@ impl Traversal<'_> {
     /// Locks rows that a decision rests on. If one has changed meanwhile, the transaction starts over.
     pub(super) async fn lock_unchanged(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         table: TableId,
         keys: &[Key],
         condition: Option<Sql>,

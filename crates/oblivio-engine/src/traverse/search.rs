@@ -8,14 +8,14 @@ use oblivio_core::policy::{Action, Stage};
 use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
-use oblivio_db::{Error, Result, Session, sql};
+use oblivio_db::{Error, Result, Sessions, sql};
 
 use super::marks::{Cause, MarkId, Outcome, RuleId};
 use super::mode::Mode;
 use super::row_plan::{Change, RefusalKind, RowLink, literal};
 use super::{Origin, Traversal};
 use crate::host::{Checkpoint, Progress};
-use crate::select::{LOOKUP, Read, chosen, rule_choice, rule_is, walk_for};
+use crate::select::{LOOKUP, Read, chosen, rule_choice, rule_is, walk_latest_for};
 use crate::stored::{Direction, SubjectIndex, Topic};
 
 /// A filter compares each row with each of its values in turn.
@@ -23,7 +23,7 @@ const MOST_PARENTS_IN_A_FILTER: usize = 64;
 
 impl<'a> Traversal<'a> {
     /// Searches until no reference has a parent that it has not been searched for.
-    pub(super) async fn search_all(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn search_all(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let mut walks_too = false;
         loop {
             let mut searched_any = false;
@@ -55,7 +55,7 @@ impl<'a> Traversal<'a> {
         self.plan.references[id].foreign_key && self.found.marks[parent].outcome == Outcome::Deleted
     }
 
-    async fn search_new(&mut self, session: &mut Session<'_>, id: ReferenceId) -> Result<bool> {
+    async fn search_new(&mut self, session: &mut Sessions<'_>, id: ReferenceId) -> Result<bool> {
         let reference = &self.plan.references[id];
 
         let (all, searched) = (&self.parents[reference.target], &mut self.searched[id]);
@@ -83,9 +83,10 @@ impl<'a> Traversal<'a> {
     }
 
     /// Selects what [`Self::apply_rule`] needs, and then the pointing columns.
-    fn pointing_reader(&self, session: &Session, id: ReferenceId) -> Read<'a> {
+    fn pointing_reader(&self, session: &Sessions, id: ReferenceId) -> Read<'a> {
         let reference = &self.plan.references[id];
-        let pointing = session.dialect.select(self.plan.table(reference.table), &reference.columns);
+        let table = self.plan.table(reference.table);
+        let pointing = session.dialect(table).select(table, &reference.columns);
         self.reader(session, reference.table)
             .and([rule_choice(reference, Direction::Incoming)])
             .and(pointing)
@@ -95,7 +96,7 @@ impl<'a> Traversal<'a> {
     /// which finds what was added before they were locked.
     async fn search_chain(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: ReferenceId,
         parents: &[MarkId],
     ) -> Result<()> {
@@ -123,7 +124,7 @@ impl<'a> Traversal<'a> {
     /// Applies a reference's rules to the rows that point at `parents`; with `among`, only to those.
     pub(super) async fn search(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: ReferenceId,
         parents: &[MarkId],
         among: Option<Vec<Key>>,
@@ -143,7 +144,11 @@ impl<'a> Traversal<'a> {
         let keys = match (among, self.mode.planned()) {
             (Some(keys), _) => Some(keys),
             _ if !self.is_walked(id) => None,
-            (None, None) => Some(walk_for(session, table, &reference.columns, &matcher).await?),
+            (None, None) => {
+                // A later pass finds any other row that is missed, but a block would come too late.
+                let blocks = reference.has(Action::Block);
+                Some(walk_latest_for(session, table, &reference.columns, &matcher, blocks).await?)
+            }
             (None, Some(planned)) => {
                 let rows =
                     values.iter().filter_map(|value| planned.walked.get(&(id, Key::of(value))));
@@ -176,10 +181,10 @@ impl<'a> Traversal<'a> {
         }
         // A `DELETE` takes no limit.
         let deletes_leaves =
-            deletes_leaves && limit.is_none() && session.dialect.delete_can_return_rows();
+            deletes_leaves && limit.is_none() && session.dialect(table).delete_can_return_rows();
         let wanted = Among::values(table, &reference.columns, &values);
         // `IS TRUE` keeps the planner to the keys, instead of reading all the parents' children.
-        let still_points = || sql!["(", session.dialect.among(&wanted), ") IS TRUE"];
+        let still_points = || sql!["(", session.dialect(table).among(&wanted), ") IS TRUE"];
         let read = if deletes_leaves {
             read.deleting().only(keys.is_some().then(still_points))
         } else {

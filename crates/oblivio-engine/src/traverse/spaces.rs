@@ -6,7 +6,7 @@ use oblivio_core::plan::{ReferenceId, Target};
 
 use oblivio_core::refusal::Refusal;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::marks::{Cause, MarkId};
 use super::members::{Member, Required};
@@ -27,7 +27,7 @@ impl Traversal<'_> {
     /// Finds the spaces that `owners` are in, and for each whether it is emptied or passed on.
     pub(super) async fn resolve_spaces(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         owners: &[SubjectIndex],
     ) -> Result<()> {
         for index in (0..self.plan.spaces.len()).filter(|_| !owners.is_empty()) {
@@ -40,7 +40,7 @@ impl Traversal<'_> {
     /// The same for single spaces, each with the subject who leaves it.
     pub(super) async fn resolve_some_spaces(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         spaces: Vec<(SubjectIndex, usize, Key)>,
     ) -> Result<()> {
         let owners = Vec::from_iter(BTreeSet::from_iter(spaces.iter().map(|(owner, ..)| *owner)));
@@ -62,7 +62,7 @@ impl Traversal<'_> {
     /// not go before its space is settled, since someone may have joined.
     pub(super) async fn spaces_left_by(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         links: &BTreeMap<ReferenceId, Vec<(MarkId, MarkId)>>,
     ) -> Result<Vec<(SubjectIndex, usize, Key)>> {
@@ -103,7 +103,7 @@ impl Traversal<'_> {
 
     async fn settle(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         index: usize,
         joined: Joined,
         owners: &[SubjectIndex],
@@ -138,7 +138,7 @@ impl Traversal<'_> {
     /// The spaces that `owners` are in, or were in before an interrupted run took them out.
     async fn joined(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         index: usize,
         owners: &[SubjectIndex],
     ) -> Result<Joined> {
@@ -194,7 +194,7 @@ impl Traversal<'_> {
     /// membership of whoever is to be its owner.
     async fn find_heir(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         index: usize,
         value: Key,
         row: &[Value],

@@ -8,7 +8,7 @@ use oblivio_core::policy::Stage;
 use oblivio_core::refusal::Refusal;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::marks::{Cause, MarkId, Outcome};
 use super::mode::Mode;
@@ -46,7 +46,7 @@ impl Traversal<'_> {
     /// Starts from all that is known of these subjects.
     pub fn start_from_subjects<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         owners: &'f [SubjectIndex],
     ) -> BoxFuture<'f, Result<()>> {
         Box::pin(async move {
@@ -103,7 +103,7 @@ impl Traversal<'_> {
     /// A row with another `created` is a later account's, and is left out.
     pub(super) async fn account_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         owners: &[SubjectIndex],
         lock: bool,
     ) -> Result<Vec<(SubjectIndex, Vec<Value>)>> {
@@ -114,8 +114,8 @@ impl Traversal<'_> {
         let keys: Vec<_> = accounts.map(|account| vec![account.key.clone()]).collect();
         let read = self.reader(session, subject.table).locking(lock);
         let read = read.and([subject.keep_one.as_ref().map_or_else(|| sql!["0"], Sql::flag)]);
-        let read = read.and(session.dialect.select(table, subject.created.as_slice()));
-        let read = read.then(sql!["ORDER BY ", session.dialect.column(table, subject.key)]);
+        let read = read.and(session.dialect(table).select(table, subject.created.as_slice()));
+        let read = read.then(sql!["ORDER BY ", session.dialect(table).column(table, subject.key)]);
         let mut rows = Vec::new();
         read.having(session, &[subject.key], &keys, &mut |row| {
             let owner = self
@@ -136,7 +136,7 @@ impl Traversal<'_> {
 
     async fn start_from_accounts(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         owners: &[SubjectIndex],
     ) -> Result<()> {
         let (table, mut holders) = (self.plan.subject.table, Vec::new());
@@ -166,7 +166,7 @@ impl Traversal<'_> {
     /// Starts from parts of the plan, as far as they still hold.
     pub async fn start_from_plan(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         input: &BatchInput,
     ) -> Result<()> {
@@ -235,7 +235,7 @@ impl Traversal<'_> {
     /// Starts from the rows that these retention periods are on.
     pub async fn start_from_retained(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         clocks: &[RetainedRow],
     ) -> Result<()> {
         for (id, table) in self.plan.schema.tables.iter().enumerate() {
@@ -261,7 +261,7 @@ impl Traversal<'_> {
     /// not yet deleted, or retained ones.
     pub async fn start_from_rows(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         table: TableId,
         rows: Vec<KnownRow>,
     ) -> Result<()> {

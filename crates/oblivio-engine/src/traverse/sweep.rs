@@ -4,7 +4,7 @@ use oblivio_core::plan::ReferenceId;
 use oblivio_core::policy::Action;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::Traversal;
 use super::marks::{MarkId, Outcome};
@@ -22,8 +22,8 @@ impl Traversal<'_> {
             plan.references.iter().filter(|it| it.table == table).flat_map(|it| &it.rules);
         (self.group.is_path(id)
             && self.mode.stage().is_none()
-// For a few rows, counting them would only cost a round trip.
-&& self.mode.planned().is_some_and(|planned| planned.is_page || planned.has_paths(owner))
+            // For a few rows, counting them would only cost a round trip.
+            && self.mode.planned().is_some_and(|planned| planned.is_page || planned.has_paths(owner))
             && parents.iter().all(|it| marks[*it].owner == owner && marks[*it].is_followed())
             // A row that was detached, noted or marked earlier would have to be known again.
             && rules.all(|rule| rule.action == Action::Delete)
@@ -37,14 +37,15 @@ impl Traversal<'_> {
     /// nothing if the transaction would then have that many rows.
     pub(super) async fn sweep(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         (id, owner): (ReferenceId, SubjectIndex),
         parents: &[MarkId],
         keys: Option<&[Key]>,
         limit: Option<usize>,
     ) -> Result<()> {
-        let (plan, reference, dialect) = (self.plan, &self.plan.references[id], session.dialect);
+        let (plan, reference) = (self.plan, &self.plan.references[id]);
         let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
+        let dialect = session.dialect(table);
         let values = self.values(id, parents);
         let points = |values: &[Vec<Value>]| {
             pointing_condition(dialect, plan, table, target, &reference.columns, values)
@@ -73,7 +74,7 @@ impl Traversal<'_> {
             let found = sql![Sql::select(flag, from, condition.clone()), most];
             let query =
                 sql!["SELECT count(*), count(oblivio_shared) FROM (", found, ") AS oblivio_rows"];
-            for row in session.rows(query).await? {
+            for row in session.of(table).rows(query).await? {
                 rows += row[0].as_int().unwrap_or_default() as usize;
                 counts.others += row[1].as_int().unwrap_or_default() as u64;
             }
@@ -84,7 +85,7 @@ impl Traversal<'_> {
         }
         for (by, condition) in parts {
             let statement = dialect.delete_where(table, by, condition);
-            let deleted = session.each(statement, &mut |_| Ok(())).await;
+            let deleted = session.of(table).each(statement, &mut |_| Ok(())).await;
             counts.deleted += deleted.map_err(|error| error.during("delete from", &table.label))?;
         }
         let all = self.found.counted.entry((owner, reference.table)).or_default();

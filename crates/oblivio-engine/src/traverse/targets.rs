@@ -6,18 +6,18 @@ use oblivio_core::matching::Matcher;
 use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, sql};
+use oblivio_db::{Result, Sessions, sql};
 
 use super::marks::{Cause, MarkId};
 use super::{Candidate, Traversal};
-use crate::select::{Read, WHOLE, pick, rule_choice, walk_for};
+use crate::select::{Read, WHOLE, pick, rule_choice, walk_latest_for};
 use crate::stored::{Direction, SubjectIndex};
 
 /// Rows as [`Traversal::reader`] selects them, each with the position of the value that found it.
 pub(super) type Rows = [(usize, Vec<Value>)];
 
 impl Traversal<'_> {
-    pub(super) async fn resolve_targets(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn resolve_targets(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         self.resolve_targets_where(session, |_| true).await
     }
 
@@ -25,7 +25,7 @@ impl Traversal<'_> {
     /// it becomes a candidate again if the row that needs it is erased.
     pub(super) async fn resolve_targets_where(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         wanted: fn(Option<MarkId>) -> bool,
     ) -> Result<()> {
         let mut by_target: BTreeMap<TargetId, Vec<_>> = BTreeMap::new();
@@ -50,7 +50,7 @@ impl Traversal<'_> {
     /// erasure locks them.
     pub(super) async fn shared_rows(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TargetId,
         values: &[Vec<Value>],
     ) -> Result<Vec<(usize, Vec<Value>)>> {
@@ -60,7 +60,9 @@ impl Traversal<'_> {
         let distinct =
             values.iter().enumerate().filter(|(at, value)| matcher.get(value) == Some(*at));
         let distinct: Vec<_> = distinct.map(|(_, value)| value.clone()).collect();
-        let order = session.dialect.columns(plan.table(table), &plan.table(table).identity);
+        let order = session
+            .dialect(plan.table(table))
+            .columns(plan.table(table), &plan.table(table).identity);
         let mut rows = Vec::new();
         let read = self.reader(session, table).then(sql!["ORDER BY ", order]);
         read.pointing(session, plan, target, &target.columns, &distinct, &mut |row| {
@@ -74,7 +76,7 @@ impl Traversal<'_> {
     /// Which of `rows` a surviving row points at under a `delete_target` rule.
     pub(super) async fn needed(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         target: TargetId,
         rows: &Rows,
         owner: SubjectIndex,
@@ -94,12 +96,17 @@ impl Traversal<'_> {
             let matcher = Matcher::new(&reference.inside, &target.equality, tagged);
             let walked = match reference.inside.is_whole() {
                 true => None,
-                false => Some(walk_for(session, table, &reference.columns, &matcher).await?),
+                false => {
+                    Some(walk_latest_for(session, table, &reference.columns, &matcher, true).await?)
+                }
             };
             let read = Read::identified(session, table, &[])
+                .seeing_latest(true)
                 .and([rule_choice(reference, Direction::Outgoing)]);
-            let (read, width) =
-                (read.and(session.dialect.select(table, &reference.columns)), table.identity.len());
+            let (read, width) = (
+                read.and(session.dialect(table).select(table, &reference.columns)),
+                table.identity.len(),
+            );
             let visit = &mut |row: Vec<Value>| {
                 let mark = self.found.marks.find(reference.table, &Key::of(&row[..width]));
                 let rule =

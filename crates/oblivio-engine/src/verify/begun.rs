@@ -6,7 +6,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::Key;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::Verifier;
 use crate::select::Read;
@@ -30,7 +30,7 @@ fn tables_below(plan: &Plan, table: TableId) -> BTreeSet<&str> {
 }
 
 impl Verifier<'_> {
-    pub(super) async fn spared_rows(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn spared_rows(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
         for id in (0..plan.tables.len()).filter(|id| group.notes.has(Topic::Begun(*id))) {
             let is_unfinished = |key: &Key| {

@@ -7,7 +7,7 @@ use oblivio_core::matching::Matcher;
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::Action;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::decide::Decision;
 use crate::select::{Read, WHOLE};
@@ -37,7 +37,7 @@ pub fn kept_rows(decision: &Decision, plan: &Plan) -> Vec<(ReferenceId, Vec<Key>
 
 /// How many of the rows with these identities hold the account's `key` in the column of `reference`.
 pub fn count_pointing<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     reference: ReferenceId,
     identities: &'f [Key],
@@ -60,7 +60,7 @@ pub fn count_pointing<'f>(
 
 /// How many of the rows that these retention periods are on are there.
 pub fn count_retained<'f>(
-    session: &'f mut Session<'_>,
+    session: &'f mut Sessions<'_>,
     plan: &'f Plan,
     clocks: &'f [RetainedRow],
 ) -> BoxFuture<'f, Result<usize>> {

@@ -17,7 +17,7 @@ use oblivio_core::naming::Detail;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 use oblivio_draft::{Leftover, Shape};
 
 pub use self::kept::{count_pointing, count_retained, kept_rows};
@@ -92,7 +92,7 @@ impl Group<'_> {
     /// `clocks` are those that run for the subjects. Changes nothing.
     pub fn verify<'f>(
         &'f mut self,
-        session: &'f mut Session<'_>,
+        session: &'f mut Sessions<'_>,
         clocks: &'f [RetainedRow],
         decision: Option<&'f Decision>,
     ) -> BoxFuture<'f, Result<Vec<Verdict>>> {
@@ -136,7 +136,7 @@ impl Group<'_> {
     /// What a decision would leave, for the drafter to learn from.
     pub(crate) async fn leftovers(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         clocks: &[RetainedRow],
         decision: &Decision,
     ) -> Result<Vec<Leftover>> {
@@ -159,7 +159,7 @@ impl Group<'_> {
 
     async fn search(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         clocks: &[RetainedRow],
         decision: Option<&Decision>,
     ) -> Result<Vec<Verdict>> {
@@ -169,7 +169,7 @@ impl Group<'_> {
 
     async fn look<'v>(
         &'v self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         clocks: &[RetainedRow],
         decision: Option<&'v Decision>,
     ) -> Result<Verifier<'v>> {
@@ -207,7 +207,11 @@ impl Group<'_> {
         session.end_read().await.map(|()| verifier)
     }
 
-    async fn retained(&self, session: &mut Session<'_>, clocks: &[RetainedRow]) -> Result<RowPlan> {
+    async fn retained(
+        &self,
+        session: &mut Sessions<'_>,
+        clocks: &[RetainedRow],
+    ) -> Result<RowPlan> {
         let mut chosen = Notes::default();
         let mut traversal =
             Traversal::new(self, &mut chosen, Mode::MarkOnly { at: self.now, towards: None });

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use oblivio_core::value::Key;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::{Cell, Verifier};
 use crate::rewrite::{Rewrite, unchanged_cells};
@@ -17,7 +17,7 @@ impl Verifier<'_> {
     /// A cell that a `keep` rule overwrites is residue for as long as it has anything else.
     pub(super) async fn overwritten_columns(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>>,
     ) -> Result<()> {
         let plan = self.group.plan;
@@ -40,7 +40,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    pub(super) async fn refilled_cells(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn refilled_cells(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let group = self.group;
         for table in 0..group.plan.tables.len() {
             for (column, noted) in group.noted_cells(table, Topic::Overwritten(table)) {

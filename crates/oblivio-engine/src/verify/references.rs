@@ -9,7 +9,7 @@ use oblivio_core::plan::TargetId;
 use oblivio_core::policy::Action;
 use oblivio_core::schema::{ColumnId, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::{ACCOUNT_ID, Cell, Verifier};
 use crate::accounts;
@@ -54,7 +54,7 @@ struct Hit {
 
 impl Verifier<'_> {
     /// An account's row is residue, unless it has become a tombstone.
-    pub(super) async fn accounts(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn accounts(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
         let present =
             group.subjects().filter_map(|(subject, owner)| Some((subject.row.as_ref()?, owner)));
@@ -77,7 +77,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    pub(super) async fn references(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn references(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let plan = self.group.plan;
         self.covered.references = (plan.references.len() + plan.suspects.len()) as u64;
         for id in 0..plan.targets.len() {
@@ -98,7 +98,7 @@ impl Verifier<'_> {
     }
 
     /// The values of the subjects' other rows that stay as tombstones.
-    async fn kept_tombstones(&mut self, session: &mut Session<'_>) -> Result<Vec<Search>> {
+    async fn kept_tombstones(&mut self, session: &mut Sessions<'_>) -> Result<Vec<Search>> {
         let (plan, mut searches) = (self.group.plan, Vec::new());
         for (id, owners) in std::mem::take(&mut self.tombstones) {
             let (table, keys) = (plan.table(id), Vec::from_iter(owners.keys().cloned()));
@@ -119,7 +119,7 @@ impl Verifier<'_> {
         Ok(searches)
     }
 
-    async fn ruled_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
+    async fn ruled_columns(&mut self, session: &mut Sessions<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
         let mut kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>> = BTreeMap::new();
         for id in &plan.targets[search.target].references {
@@ -162,7 +162,7 @@ impl Verifier<'_> {
         }
     }
 
-    async fn suspect_columns(&mut self, session: &mut Session<'_>, search: &Search) -> Result<()> {
+    async fn suspect_columns(&mut self, session: &mut Sessions<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
         for suspect in plan.suspects.iter().filter(|suspect| suspect.target == search.target) {
             let table = plan.table(suspect.table);
@@ -171,9 +171,10 @@ impl Verifier<'_> {
             {
                 continue;
             }
-            let extra = suspect
-                .type_column
-                .map_or_else(|| sql!["1"], |c| Sql::list(session.dialect.select(table, &[c])));
+            let extra = suspect.type_column.map_or_else(
+                || sql!["1"],
+                |c| Sql::list(session.dialect(table).select(table, &[c])),
+            );
             let pointer = Pointer {
                 table: suspect.table,
                 columns: &[suspect.column],
@@ -214,7 +215,7 @@ impl Verifier<'_> {
     }
 
     /// The values of a target that are, or were, the subjects'.
-    pub(super) async fn values(&self, session: &mut Session<'_>, id: TargetId) -> Result<Values> {
+    pub(super) async fn values(&self, session: &mut Sessions<'_>, id: TargetId) -> Result<Values> {
         let (plan, group) = (self.group.plan, self.group);
         let gone = group.notes.list(Topic::Gone(id)).into_iter();
         let mut gone = Vec::from_iter(gone.map(|(value, owner)| (value.values(), owner)));
@@ -254,7 +255,7 @@ impl Verifier<'_> {
 
     async fn find(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         pointer: &Pointer<'_>,
         search: &Search,
     ) -> Result<Vec<Hit>> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use oblivio_core::plan::Undecided;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::{Cell, Verifier};
 use crate::rewrite::unchanged_cells;
@@ -19,7 +19,7 @@ const DETAIL: &str = "personal detail";
 
 impl Verifier<'_> {
     /// Checks the tombstones, and the rows that no longer point or that a plan would detach.
-    pub(super) async fn undecided_cells(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn undecided_cells(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, group) = (self.group.plan, self.group);
         for open in &plan.undecided {
             let rows = match (open.rule, &self.prediction) {
@@ -67,7 +67,7 @@ impl Verifier<'_> {
     /// Checks the rows that `keep` rules leave pointing.
     pub(super) async fn undecided_in_kept_rows(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         kept: &BTreeMap<RuleId, Rows>,
     ) -> Result<()> {
         for open in &self.group.plan.undecided {
@@ -81,7 +81,7 @@ impl Verifier<'_> {
 
     async fn report_filled(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         open: &Undecided,
         rows: &Rows,
     ) -> Result<()> {

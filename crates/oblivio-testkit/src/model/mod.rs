@@ -18,9 +18,10 @@ mod policy;
 mod policy_file;
 mod rows;
 mod scenario;
+mod split;
 mod sql;
 #[cfg(test)]
 mod tests;
 mod trial;
 
-pub use trial::{EraseWithin, check, check_within};
+pub use trial::{EraseWithin, check, check_split, check_within};

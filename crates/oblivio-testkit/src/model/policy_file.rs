@@ -6,11 +6,13 @@ use super::embedded::json;
 use super::policy::{
     Action, Owner, Place, Policy, RETENTION, Recount, Reference, Retain, Rule, Space, Target, Write,
 };
+use super::split::{Moved, SECOND};
 use super::sql::Dialect;
 
-/// The text of the policy file.
-pub fn render(db: &Database, policy: &Policy, dialect: Dialect) -> String {
-    let file = File { db, dialect };
+/// The text of the policy file. The `moved` tables are in a second database, whose URL is in
+/// `SECOND_URL`.
+pub fn render(db: &Database, policy: &Policy, moved: &Moved, dialects: [Dialect; 2]) -> String {
+    let file = File { db, moved, dialects };
     let mut lines = vec!["version = 1".to_owned()];
     let mut section = |title: String, entries: Vec<String>| {
         if !entries.is_empty() {
@@ -19,10 +21,13 @@ pub fn render(db: &Database, policy: &Policy, dialect: Dialect) -> String {
         }
     };
     section("subject".to_owned(), file.subject(policy));
+    let url = moved.first().map(|_| entry("url", "env:SECOND_URL"));
+    section(format!("databases.{SECOND}"), Vec::from_iter(url));
     for (position, table) in db.tables.iter().enumerate() {
         let references = policy.references.iter().filter(|r| r.table == position);
         let entries = references.map(|r| file.reference(r)).collect();
-        section(format!("rules.{}", quoted(&table.name)), entries);
+        let prefix = if moved.contains(&position) { &format!("databases.{SECOND}.") } else { "" };
+        section(format!("{prefix}rules.{}", quoted(&table.name)), entries);
     }
     if let Some(space) = &policy.space {
         let title = format!("spaces.{}", quoted(&db.tables[space.table].name));
@@ -35,10 +40,30 @@ pub fn render(db: &Database, policy: &Policy, dialect: Dialect) -> String {
 
 struct File<'a> {
     db: &'a Database,
-    dialect: Dialect,
+    moved: &'a Moved,
+    /// Of the main database, and of the second.
+    dialects: [Dialect; 2],
 }
 
 impl File<'_> {
+    fn dialect(&self, table: usize) -> Dialect {
+        self.dialects[usize::from(self.moved.contains(&table))]
+    }
+
+    fn crosses(&self, reference: &Reference, rule: &Rule) -> bool {
+        let is_in_main = |table| !self.moved.contains(table);
+        matches!(&rule.target, Target::Rows { table, .. } if is_in_main(table))
+            && !is_in_main(&reference.table)
+    }
+
+    /// The rule's `to`, unless a foreign key says it.
+    fn to(&self, reference: &Reference, rule: &Rule) -> Option<String> {
+        match self.crosses(reference, rule) {
+            true => Some(format!("main:{}", self.target(&rule.target))),
+            false => (!reference.declared).then(|| self.target(&rule.target)),
+        }
+    }
+
     fn subject(&self, policy: &Policy) -> Vec<String> {
         let accounts = &self.db.tables[ACCOUNTS];
         let mut sources = vec![quoted(&self.dotted(ACCOUNTS, accounts.column("email")))];
@@ -76,19 +101,16 @@ impl File<'_> {
     fn short_rule(&self, reference: &Reference, rule: &Rule) -> Option<String> {
         let options = self.options(reference, rule).len();
         let action = action_name(&rule.action);
-        if reference.declared {
+        let Some(target) = self.to(reference, rule) else {
             return (options == 1).then(|| quoted(action));
-        }
-        let target = self.target(&rule.target);
+        };
         (options == 2 && !target.contains(' ')).then(|| quoted(&format!("{action} {target}")))
     }
 
     fn options(&self, reference: &Reference, rule: &Rule) -> Vec<String> {
         let table = reference.table;
         let mut options = vec![entry("action", action_name(&rule.action))];
-        if !reference.declared {
-            options.push(entry("to", &self.target(&rule.target)));
-        }
+        options.extend(self.to(reference, rule).map(|to| entry("to", &to)));
         match rule.place {
             Place::Column => {}
             Place::Path(path) => options.push(entry("path", path.text())),
@@ -166,15 +188,16 @@ impl File<'_> {
     }
 
     fn recount(&self, recount: &Recount) -> String {
-        let of = self.dotted(recount.child, recount.via);
+        let prefix = if self.moved.contains(&recount.table) { &format!("{SECOND}:") } else { "" };
+        let of = format!("{prefix}{}", self.dotted(recount.child, recount.via));
         let mut options = vec![entry("of", &of)];
         if let Some(column) = recount.sum {
-            let column = self.dialect.name(self.column(recount.child, column));
+            let column = self.dialect(recount.child).name(self.column(recount.child, column));
             options.push(entry("value", &format!("sum({column})")));
         }
         let when = recount.when.iter();
         options.extend(when.map(|when| self.condition("when", recount.child, when)));
-        let figure = quoted(&self.dotted(recount.table, recount.column));
+        let figure = quoted(&format!("{prefix}{}", self.dotted(recount.table, recount.column)));
         match options.len() {
             1 => entry(&figure, &of),
             _ => format!("{figure} = {}", inline(&options)),
@@ -182,7 +205,7 @@ impl File<'_> {
     }
 
     fn condition(&self, key: &str, table: usize, condition: &Condition) -> String {
-        entry(key, &condition.sql(self.db, table, self.dialect))
+        entry(key, &condition.sql(self.db, table, self.dialect(table)))
     }
 
     fn column(&self, table: usize, column: usize) -> &str {

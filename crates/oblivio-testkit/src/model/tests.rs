@@ -83,7 +83,8 @@ fn most_seeds_delete_many_rows_and_few_are_refused() {
 #[test]
 fn a_seed_always_gives_the_same_scenario() {
     let text = |s: &Scenario| {
-        let policy = policy_file::render(&s.before, &s.policy, Dialect::Sqlite);
+        let policy =
+            policy_file::render(&s.before, &s.policy, &Default::default(), [Dialect::Sqlite; 2]);
         (sql::setup(&s.before, Dialect::Sqlite), policy, s.keys())
     };
     assert_eq!(text(&Scenario::new(3)), text(&SCENARIOS[3]));
@@ -92,7 +93,12 @@ fn a_seed_always_gives_the_same_scenario() {
 #[test]
 fn policies_are_toml() {
     for scenario in SCENARIOS.iter() {
-        let policy = policy_file::render(&scenario.before, &scenario.policy, Dialect::Sqlite);
+        let policy = policy_file::render(
+            &scenario.before,
+            &scenario.policy,
+            &Default::default(),
+            [Dialect::Sqlite; 2],
+        );
         if let Err(error) = policy.parse::<toml::Table>() {
             panic!("{error}\n{policy}");
         }

@@ -5,12 +5,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use fastrand::Rng;
 
 use super::erase::Counts;
 use super::scenario::Scenario;
+use super::split::{self, Moved, SECOND};
 use super::sql::{self, Dialect};
 use super::{policy_file, rows};
-use crate::{Backend, Batches, Output, Project, slow_suites_enabled};
+use crate::{Backend, Batches, Contents, Output, Project, Scratch, slow_suites_enabled};
 
 /// How many seeds an ordinary run takes: one for each feature.
 pub const DEFAULT_SEEDS: u64 = 60;
@@ -27,12 +29,39 @@ pub fn check(binary: impl AsRef<Path>, backend: Backend) -> Result<()> {
 
 /// As [`check`], on the given seeds.
 pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()> {
+    check_on(binary, (backend, None), seeds)
+}
+
+/// As [`check`], with as many tables as can be in a second database.
+///
+/// # Errors
+///
+/// As [`check`] does, and if fewer than half of the seeds could be split.
+pub fn check_split(binary: &Path, main: Backend, second: Backend) -> Result<()> {
+    // One that takes longer has fewer.
+    let all = [seeds(main)?, seeds(second)?].into_iter().min_by_key(Vec::len).unwrap_or_default();
+    let split = Vec::from_iter(all.iter().copied().filter(|seed| !moved(*seed).is_empty()));
+    ensure!(2 * split.len() >= all.len(), "only {} of {} seeds were split", split.len(), all.len());
+    check_on(binary, (main, Some(second)), &split)
+}
+
+fn moved(seed: u64) -> Moved {
+    let scenario = Scenario::shared(seed);
+    split::choose(&scenario.before, &scenario.policy, &mut Rng::with_seed(seed))
+}
+
+fn check_on(
+    binary: &Path,
+    (backend, second): (Backend, Option<Backend>),
+    seeds: &[u64],
+) -> Result<()> {
     ensure!(!seeds.is_empty(), "there is no seed to run on {backend}");
     let (mut first, mut summary) = (None, Vec::new());
     for &seed in seeds {
         let scenario = Scenario::shared(seed);
         for batches in Batches::ALL {
-            let trial = Trial::new(&scenario, backend, batches);
+            let second = second.map(|second| (second, moved(seed)));
+            let trial = Trial::new(&scenario, backend, second, batches);
             let Err(error) = trial.run(binary) else {
                 continue;
             };
@@ -42,7 +71,7 @@ pub fn check_seeds(binary: &Path, backend: Backend, seeds: &[u64]) -> Result<()>
             let gist = error.lines().next().unwrap_or_default();
             summary.push(format!("{title}: {gist}"));
             first.get_or_insert_with(|| {
-                let Trial { setup, policy, .. } = trial;
+                let (setup, policy) = (trial.setup.concat(), trial.policy);
                 format!("{title}\n--- SQL\n{setup}--- policy\n{policy}--- difference\n{error}")
             });
             break;
@@ -66,9 +95,9 @@ pub fn check_within(binary: &Path, backend: Backend, erase: EraseWithin) -> Resu
     for seed in seeds(backend)? {
         let scenario = Scenario::shared(seed);
         let [key] = &scenario.keys()[..] else { continue };
-        let trial = Trial::new(&scenario, backend, Batches::Default);
+        let trial = Trial::new(&scenario, backend, None, Batches::Default);
         trial.run_within(binary, key, erase).with_context(|| {
-            let Trial { setup, policy, .. } = trial;
+            let (setup, policy) = (trial.setup.concat(), trial.policy);
             format!("OBLIVIO_SEED={seed} ({backend})\n--- SQL\n{setup}--- policy\n{policy}")
         })?;
     }
@@ -109,24 +138,35 @@ pub fn dialect(backend: Backend) -> Dialect {
 struct Trial<'a> {
     scenario: &'a Scenario,
     backend: Backend,
-    setup: String,
+    second: Option<Backend>,
+    moved: Moved,
+    /// For the main database, and for the second.
+    setup: [String; 2],
     policy: String,
 }
 
 impl<'a> Trial<'a> {
-    fn new(scenario: &'a Scenario, backend: Backend, batches: Batches) -> Self {
-        let policy = policy_file::render(&scenario.before, &scenario.policy, dialect(backend));
-        Self {
-            scenario,
-            backend,
-            setup: sql::setup(&scenario.before, dialect(backend)),
-            policy: batches.apply_to(&policy),
-        }
+    fn new(
+        scenario: &'a Scenario,
+        backend: Backend,
+        second: Option<(Backend, Moved)>,
+        batches: Batches,
+    ) -> Self {
+        let (second, moved) = second.unzip();
+        let (moved, dialects) =
+            (moved.unwrap_or_default(), [backend, second.unwrap_or(backend)].map(dialect));
+        let policy = policy_file::render(&scenario.before, &scenario.policy, &moved, dialects);
+        let parts = split::parts(&scenario.before, &moved);
+        let setup = [0, 1].map(|at| sql::setup(&parts[at], dialects[at]));
+        Self { scenario, backend, second, moved, setup, policy: batches.apply_to(&policy) }
     }
 
     fn set_up(&self, binary: &Path) -> Result<Project> {
-        let project = Project::new(binary, self.backend)?;
-        project.db().execute(&self.setup)?;
+        let mut project = Project::new(binary, self.backend)?;
+        project.db().execute(&self.setup[0])?;
+        if let Some(backend) = self.second {
+            project.add_database("SECOND_URL", backend)?.execute(&self.setup[1])?;
+        }
         project.write("oblivio.toml", &self.policy)?;
         Ok(project)
     }
@@ -148,9 +188,9 @@ impl<'a> Trial<'a> {
             return self.erase(&project).map(drop);
         }
 
-        let before = project.db().contents()?;
+        let before = contents(&project)?;
         let planned = self.command(&project, "plan", &[])?;
-        (project.db().contents()?.ensure_same_as(&before)).context("`plan` changed rows")?;
+        ensure_unchanged(&project, &before).context("`plan` changed rows")?;
 
         let erased = self.erase(&project)?;
         let counts = tables(&erased)?;
@@ -168,17 +208,19 @@ impl<'a> Trial<'a> {
 
     fn erase(&self, project: &Project) -> Result<Output> {
         let erased = self.command(project, "erase", &["--yes", "--no-scan"])?;
-        if let Err(difference) = rows::ensure_same(project.db(), &self.scenario.after) {
-            bail!("{difference:#}\n{erased}");
+        for (db, part) in project.databases().zip(split::parts(&self.scenario.after, &self.moved)) {
+            if let Err(difference) = rows::ensure_same(db, &part) {
+                bail!("{difference:#}\n{erased}");
+            }
         }
         Ok(erased)
     }
 
     fn erase_again(&self, project: &Project) -> Result<()> {
         // Not the model's rows, which would let a tombstone's token be written twice.
-        let before = project.db().contents()?;
+        let before = contents(project)?;
         let again = self.command(project, "erase", &["--yes", "--no-scan"])?;
-        project.db().contents()?.ensure_same_as(&before)?;
+        ensure_unchanged(project, &before)?;
         let idle = again.json()?["found"] == false;
         ensure!(idle, "`found` is not false: {again}");
         Ok(())
@@ -196,13 +238,23 @@ impl<'a> Trial<'a> {
     }
 }
 
+fn contents(project: &Project) -> Result<Vec<Contents>> {
+    project.databases().map(Scratch::contents).collect()
+}
+
+fn ensure_unchanged(project: &Project, before: &[Contents]) -> Result<()> {
+    contents(project)?.iter().zip(before).try_for_each(|(now, before)| now.ensure_same_as(before))
+}
+
 type Tables = BTreeMap<String, Counts>;
 
 /// The `tables` of a report. A refusal need not have any.
 fn tables(output: &Output) -> Result<Tables> {
     let tables: Option<Tables> = serde_json::from_value(output.json()?["tables"].take())
         .with_context(|| format!("`tables` is ill-formed: {output}"))?;
-    Ok(tables.unwrap_or_default())
+    let prefix = format!("{SECOND}:");
+    let bare = |(name, counts): (String, _)| (name.trim_start_matches(&prefix).to_owned(), counts);
+    Ok(tables.into_iter().flatten().map(bare).collect())
 }
 
 fn ensure_same_counts(left: (&str, &Tables), right: (&str, &Tables)) -> Result<()> {

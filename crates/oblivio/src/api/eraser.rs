@@ -62,7 +62,7 @@ impl Eraser {
 
     fn erase_lent<'a>(&'a self, lent: &'a mut dyn Link, id: &'a str) -> Answer<'a, Erased> {
         Box::pin(async move {
-            let mut source = SqlSource::join(lent, None).await?;
+            let mut source = SqlSource::join(lent, None, Vec::new()).await?;
             let erased = self.erase(&mut source, id).await;
             source.leave(erased).await
         })

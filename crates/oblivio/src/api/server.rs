@@ -303,7 +303,7 @@ impl ServerState {
     pub fn policy_map(&self) -> BoxFuture<'_, Result<(Map, Option<Error>)>> {
         Box::pin(async {
             let context = &self.cache.context;
-            let Planned { plan, misfit } = Planned::fetch(context, Need::Access).await?;
+            let Planned { plan, misfit } = Planned::fetch(context, Need::Outline).await?;
             Ok((Map::of(&plan, &context.policy().outlets), misfit))
         })
     }

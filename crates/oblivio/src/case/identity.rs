@@ -61,13 +61,23 @@ impl Case {
         row: &Account,
         identifiers: &BTreeSet<Identifier>,
     ) -> bool {
+        plan.leaves_tombstone()
+            && self.state.is_erased()
+            && self.looks_overwritten(plan, row, identifiers)
+    }
+
+    /// Whether the account's row has stopped being what it was.
+    pub fn looks_overwritten(
+        &self,
+        plan: &Plan,
+        row: &Account,
+        identifiers: &BTreeSet<Identifier>,
+    ) -> bool {
         // The application may have edited it. Only a restore undoes all of it, or brings a name
         // back; one column with someone else's address in it is an edit as likely as not.
         let has_name = self.fingerprint.has_any(identifiers) == Some(true);
         let is_undone =
             row.looks_untouched && (plan.subject.tombstone.len() > 1 || identifiers.is_empty());
-        plan.leaves_tombstone()
-            && self.state.is_erased()
-            && (row.looks_erased || !(is_undone || has_name))
+        row.looks_erased || !(is_undone || has_name)
     }
 }

@@ -19,13 +19,14 @@ mod review;
 mod revision;
 mod tasks;
 mod transitions;
+mod within;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 use oblivio_core::trace::Traces;
 use oblivio_core::value::Value;
-use oblivio_engine::{Changes, Identifier, Note, PausedRow, Place, Record, RetainedRow, Verdict};
+use oblivio_engine::{Changes, Identifier, PausedRow, Place, Verdict};
 use serde::{Deserialize, Serialize};
 
 pub use self::account_id::ensure_exact_id;
@@ -53,6 +54,7 @@ pub(crate) use self::revision::{RevisionPart, ensure_named, revision};
 pub use self::tasks::ManualStep;
 pub(crate) use self::tasks::{STAFF_INTERVAL, Task, count_tasks, outlets_of};
 pub(crate) use self::transitions::{CancelWindow, Reappeared, describe, rows};
+pub(crate) use self::within::{Overwritten, RowEvidence, Within};
 
 /// A time that has always passed, wherever the clock has jumped to.
 pub(crate) const AT_ONCE: Timestamp = Timestamp::UNIX_EPOCH;
@@ -128,21 +130,6 @@ pub struct Scan {
 pub(crate) struct Accepted {
     pub places: BTreeSet<String>,
     pub reasons: Vec<String>,
-}
-
-/// An erasure in the caller's transaction. None of it counts until the commit is seen.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Within {
-    /// Differs from every other attempt's.
-    pub attempt: String,
-    pub transaction: String,
-    /// When its last statement had run.
-    #[serde(default)]
-    pub ended_at: Option<Timestamp>,
-    pub changes: Changes,
-    pub notes: Vec<Note>,
-    pub clocks: Vec<RetainedRow>,
-    pub records: Vec<Record>,
 }
 
 /// The record of a case. It is stored sealed, as JSON, so a new field needs a default.

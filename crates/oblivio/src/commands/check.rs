@@ -30,7 +30,7 @@ pub(crate) fn check_with<'a>(path: &'a Path, options: &'a CheckOptions) -> Answe
         // What is wrong with the file itself can be said without a database.
         let mut findings = config.findings.clone();
         if let Ok(address) = config.address()
-            && let Ok(mut connection) = SourceConnection::open(&address).await
+            && let Ok(mut connection) = SourceConnection::open_at(&config, &address).await
         {
             let compiled =
                 connection.source().check(&config.policy, Need::Write, &mut findings).await;
@@ -43,7 +43,7 @@ pub(crate) fn check_with<'a>(path: &'a Path, options: &'a CheckOptions) -> Answe
 
 pub(crate) fn check<'a>(context: &'a Context, options: &'a CheckOptions) -> Answer<'a, Checked> {
     Box::pin(async move {
-        let mut connection = SourceConnection::open(&context.address).await?;
+        let mut connection = SourceConnection::open(context).await?;
         let mut findings = context.config.findings.clone();
         let compiled = check_database(context, &mut connection.source(), &mut findings).await;
         connection.close().await;

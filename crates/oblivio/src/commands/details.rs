@@ -227,7 +227,8 @@ async fn details(
         exports: exports.into_iter().map(|record| Export::of(record, context.now())).collect(),
         other_cases,
         is_uncommitted: member.state() == Some(CaseState::Unconfirmed)
-            && row.is_some_and(|row| !row.looks_erased),
+            && row.is_some()
+            && !member.shows_commit(),
         status: AccountStatus::of(plan, state, member).await?,
     })
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use oblivio_core::finding::Severity;
 use oblivio_core::map::Map;
+use oblivio_core::policy::Database;
 use oblivio_core::schema::Schema;
-use oblivio_db::{Address, Connection, Session};
+use oblivio_db::{Address, Connection, Sessions};
 use oblivio_draft::{Draft, Sample};
 use oblivio_engine::sample;
 use secrecy::ExposeSecret;
@@ -14,7 +15,7 @@ use super::rehearsing::improve;
 use crate::config::{Config, DEFAULT_URL, secret};
 use crate::context::Context;
 use crate::error::{Answer, Error, OrDatabase, Result};
-use crate::source::{Need, Source, SourceConnection};
+use crate::source::{Need, OtherConnections, Source, SourceConnection};
 
 /// What one look at the data shows can raise more questions, but few do.
 const MOST_LOOKS: usize = 3;
@@ -39,7 +40,8 @@ pub(crate) fn draft<'a>(
         let write = |schema: &Schema, sample: &Sample| {
             oblivio_draft::draft(schema, sample, subject, setting.as_deref())
         };
-        let (mut draft, schema, sample) = infer(&address, Rehearse::Yes, is_clear, write).await?;
+        let (mut draft, schema, sample) =
+            infer((&address, None), Rehearse::Yes, is_clear, write).await?;
         oblivio_draft::begin_review(&mut draft, schema, sample, subject, setting.as_deref());
         Ok(draft)
     })
@@ -51,7 +53,7 @@ pub(crate) fn update_draft<'a>(url: Option<&'a str>, path: &'a Path) -> Answer<'
         config.ensure_readable()?;
         let address = url.map_or_else(|| config.address(), address_of)?;
         infer(
-            &address,
+            (&address, Some(&config)),
             Rehearse::No,
             |_| Ok(()),
             |schema, sample| oblivio_draft::update(schema, sample, config.source()),
@@ -73,25 +75,34 @@ enum Rehearse {
     No,
 }
 
+/// With a policy, it looks at that one's `[databases]` too.
 async fn infer(
-    address: &Address,
+    (address, config): (&Address, Option<&Config>),
     rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
     write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
 ) -> Result<(Draft, Schema, Sample)> {
     let mut connection = Connection::open(address).await.or_database()?;
-    let drafted = look(&mut connection.session(), rehearse, is_clear, write).await;
+    let mut others = config.map(|it| OtherConnections::new(it, address)).unwrap_or_default();
+    let databases = config.map_or(&[][..], |config| &config.policy.databases);
+    let session = &mut Sessions::new(connection.session(), others.sessions());
+    let drafted = look(session, databases, rehearse, is_clear, write).await;
     connection.close().await;
+    others.close().await;
     drafted
 }
 
 async fn look(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
+    databases: &[Database],
     rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
     write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
 ) -> Result<(Draft, Schema, Sample)> {
-    let schema = session.catalogue().await.or_database()?;
+    let mut schema = session.main().catalogue().await.or_database()?;
+    for (database, id) in databases.iter().zip(1..) {
+        schema.add_database(&database.name, Some(session.at(id).catalogue().await.or_database()?));
+    }
     is_clear(&schema).map_err(Error::input)?;
     let (mut sample, mut looks) = (sample::take(session, &schema).await.or_database()?, 1);
     loop {
@@ -123,10 +134,10 @@ pub enum GraphFormat {
 
 pub(crate) fn graph(context: &Context, format: GraphFormat) -> Answer<'_, String> {
     Box::pin(async move {
-        let mut connection = SourceConnection::open(&context.address).await?;
+        let mut connection = SourceConnection::open(context).await?;
         let mut findings = context.config.findings.clone();
         let compiled =
-            connection.source().check(context.policy(), Need::Access, &mut findings).await;
+            connection.source().check(context.policy(), Need::Outline, &mut findings).await;
         connection.close().await;
         let compiled = compiled?;
         let checked = context.config.checked(findings);

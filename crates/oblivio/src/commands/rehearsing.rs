@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use oblivio_core::schema::Schema;
-use oblivio_db::Session;
+use oblivio_db::Sessions;
 use oblivio_draft::{Draft, Rehearsal, Rehearsed, Sample, has_same_rules, plan_of};
 use oblivio_engine::rehearse::{has_more_rows, is_too_large, rehearse};
 
@@ -20,7 +20,7 @@ type Write<'a> = &'a (dyn Fn(&Schema, &Sample) -> Result<Draft, String> + Sync);
 
 /// The best draft that was reached in time. The session may be of no more use afterwards.
 pub(super) async fn improve(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     schema: &Schema,
     sample: &mut Sample,
     mut draft: Draft,
@@ -37,7 +37,7 @@ pub(super) async fn improve(
 }
 
 async fn rounds(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     schema: &Schema,
     sample: &mut Sample,
     draft: &mut Draft,

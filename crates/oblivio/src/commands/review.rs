@@ -182,13 +182,18 @@ pub(crate) fn accept<'a>(
         let accept = |case: &mut Case| {
             if case.waits_for(AttentionKind::Doubt) {
                 RevisionPart::Review(Some(case)).ensure_as_seen(origin)?;
-                case.fingerprint.is_key_reused = true;
-                case.note_from(
-                    context.now(),
-                    What::Accepted,
-                    "accepted that the row with its id is another account",
-                    origin,
-                );
+                let what = match &mut case.within {
+                    Some(within) => {
+                        within.is_accepted = true;
+                        case.fingerprint.is_key_reused = within.overwritten.is_empty();
+                        "accepted that the application's transaction committed"
+                    }
+                    None => {
+                        case.fingerprint.is_key_reused = true;
+                        "accepted that the row with its id is another account"
+                    }
+                };
+                case.note_from(context.now(), What::Accepted, what, origin);
                 case.release_from(AttentionKind::Doubt);
             } else if case.state == CaseState::Settling
                 && case.scan.as_ref().is_some_and(|scan| !scan.verdict.is_clean())

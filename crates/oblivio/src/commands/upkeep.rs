@@ -10,7 +10,7 @@ use crate::state::{Imported, State};
 pub(crate) fn rebind(context: &Context, also: bool) -> Answer<'_, ()> {
     Box::pin(async move {
         context.binding.forget_state();
-        Planned::fetch(context, Need::Access).await?;
+        Planned::fetch(context, Need::Outline).await?;
         State::rebind(&context.state_settings()?, also).await
     })
 }

@@ -24,7 +24,7 @@ pub(super) async fn plan(context: &Context, source: &mut SqlSource<'_>) -> Resul
         source.small_tables().clone_from(&kept.small_tables);
         return Ok(Arc::clone(&kept.planned));
     }
-    let planned = Arc::new(Planned::read(&context.config, source, Need::Write).await?);
+    let planned = Arc::new(Planned::read(&context.config, source, Need::WriteMain).await?);
     *lock(&context.within.plan) = stamp.map(|stamp| KeptPlan {
         stamp,
         config: Arc::clone(&context.config),

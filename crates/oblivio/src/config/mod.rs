@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use oblivio_core::finding::{Findings, Severity, Text};
-use oblivio_core::policy::{MAX_POLICY_BYTES, Policy};
+use oblivio_core::policy::{Database, MAX_POLICY_BYTES, Policy};
 use oblivio_db::Address;
 use oblivio_language::{Language, Languages};
 use secrecy::ExposeSecret;
@@ -139,6 +139,11 @@ impl Config {
             self.policy.database_url.as_deref().unwrap_or(DEFAULT_URL),
             "the database's URL",
         )
+    }
+
+    /// The address of one of `[databases]`.
+    pub fn address_of(&self, database: &Database) -> Result<Address> {
+        self.locate(&database.url, &format!("the URL of the database `{}`", *database.name))
     }
 
     pub fn state_address(&self) -> Result<Address> {

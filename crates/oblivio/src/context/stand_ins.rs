@@ -1,4 +1,5 @@
-//! Keeps tests from the policy's stores, providers and webhook, where their ids are real people's.
+//! Keeps tests from the policy's stores, providers, webhook and other databases, where their ids are real
+//! people's.
 
 use std::sync::Arc;
 
@@ -68,6 +69,12 @@ impl Context {
             events.before_erase = false;
         }
         let mut unknown = Vec::from_iter(real.iter().filter(|name| *name != WEBHOOK));
+        for database in config.policy.databases.clone() {
+            unknown.retain(|it| **it != *database.name);
+            if !is_real(&database.name) {
+                config.policy.remove_database(&database);
+            }
+        }
         let mut connectors = Connectors::default();
         for outlet in &mut config.policy.outlets {
             let name = outlet.name.split_once('.').map_or("", |(_, name)| name);
@@ -81,7 +88,7 @@ impl Context {
         }
         if let Some(name) = unknown.first() {
             return Err(Error::input(format!(
-                "`{name}` is to be real in tests, but the policy has no such store or provider; \
+                "`{name}` is to be real in tests, but the policy has no such store, provider or database; \
                  give names as in `uploads` for [stores.uploads], or `{WEBHOOK}`"
             )));
         }

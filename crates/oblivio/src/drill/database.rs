@@ -32,7 +32,7 @@ impl<'a> DatabaseChecks<'a> {
     }
 
     async fn connect(&self) -> Result<SourceConnection> {
-        SourceConnection::open(&self.context.address).await
+        SourceConnection::open(self.context).await
     }
 
     async fn holders(&self, login: &str) -> Result<Vec<Account>> {

@@ -59,7 +59,7 @@ async fn try_places(
     ids: &[usize],
     findings: &mut Findings,
 ) -> Result<()> {
-    let mut connection = SourceConnection::open(&context.address).await?;
+    let mut connection = SourceConnection::open(context).await?;
     // It tells tombstones from live rows, but `check` must work where it is out of reach.
     let state = context.state().await.ok().flatten();
     let (journal, planned_cells) =

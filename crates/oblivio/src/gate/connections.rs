@@ -57,7 +57,7 @@ impl ConnectionCache {
         let idle = lock(&self.connections).pop().filter(|kept| kept.is_good(address));
         match idle {
             Some(kept) => Ok(kept),
-            None => Kept::open(address, SourceConnection::open(address)).await,
+            None => Kept::open(address, SourceConnection::open(&self.context)).await,
         }
     }
 

@@ -36,6 +36,7 @@ pub(super) enum IdHolder {
 impl IdHolder {
     fn of(row: &Account, member: &ResolvedAccount, now: Timestamp) -> Self {
         let owner = match (member.obstacle, &member.case) {
+            _ if member.shows_commit() => return Self::Erased,
             // It is either the account after a rollback, or a new one.
             (Some(Obstacle::Doubt), Some(case)) if case.state == CaseState::Unconfirmed => {
                 Self::Live
@@ -50,10 +51,8 @@ impl IdHolder {
                 Self::Later { ended_at: case.ended_at(), before }
             }
             (_, None) => Self::Live,
-            // The application's transaction has not committed, unless this is what it wrote.
-            (_, Some(case)) if case.state == CaseState::Unconfirmed && !row.looks_erased => {
-                Self::Live
-            }
+            // The application's transaction is not seen to have committed.
+            (_, Some(case)) if case.state == CaseState::Unconfirmed => Self::Live,
             (_, Some(case)) if case.state == CaseState::Pending => return Self::Suspended,
             _ => return Self::Erased,
         };

@@ -5,7 +5,7 @@ use super::identify::{Obstacle, ResolvedAccount, identify_cases};
 use super::options::{EraseOptions, RunBy};
 use super::{StepContext, Wait};
 use crate::case::{AttentionKind, Case, CaseState, Reappeared};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::report::Report;
 use crate::source::AccountSource;
 
@@ -128,6 +128,9 @@ impl StepContext<'_> {
             }
             _ if is_reactivated => (AttentionKind::SwitchedOn, REACTIVATED.to_owned()),
             // If the policy fits too, there is no reason to wait.
+            _ if self.misfit?.kind() == ErrorKind::Failed => {
+                (AttentionKind::Failed, self.misfit?.to_string())
+            }
             _ => (AttentionKind::Policy, self.misfit?.to_string()),
         };
         Some((kind, why))

@@ -35,7 +35,7 @@ impl Pass<'_> {
             return Ok(Vec::new());
         }
         if wanted.iter().any(|at| decision.has_work(*at)) {
-            source.ensure_writable().await?;
+            source.ensure_writable(step.plan).await?;
         }
         let planned = decision.changes(step.plan, self.members.len());
         let (old, new): (Vec<_>, Vec<_>) =

@@ -3,15 +3,14 @@
 use oblivio_core::value::Key;
 use oblivio_db::TransactionState;
 
-use super::identify::{Obstacle, identify_cases};
+use super::identify::{Obstacle, ResolvedAccount, identify_cases};
 use super::{StepContext, Wait};
-use crate::case::{AttentionKind, Case, CaseState, Origin, OwedStep, Within};
+use crate::case::{AttentionKind, Case, CaseState, Origin, OwedStep, RowEvidence, Within};
 use crate::error::Result;
 use crate::source::AccountSource;
 
-const UNCLEAR: &str = "a row with other identifiers has the account's id, so it is not known \
-    whether the application's transaction committed; `accept` says that it did, and `cancel` \
-    that it did not";
+const UNCLEAR: &str = "the row with the account's id has changed, so it is not known whether the \
+    application's transaction committed; `accept` says that it did, and `cancel` that it did not";
 
 /// What became of an erasure in the caller's transaction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,37 +27,19 @@ impl StepContext<'_> {
     }
 
     /// Lets each erasure count if its transaction has committed, and forgets it after a rollback.
-    ///
-    /// The rows are the evidence. A transaction can commit after undoing part of itself.
     pub async fn confirm(self, source: &mut dyn AccountSource, cases: &[Case]) -> Result<()> {
         for (case, within) in cases.iter().filter_map(|case| Some((case, case.within.as_ref()?))) {
             let ending =
                 source.transaction_outcome(self.plan, &within.transaction, &case.key.value).await?;
-            let has_ended = ending != TransactionState::Open;
             let member = identify_cases(source, &self.journal(), std::slice::from_ref(case))
                 .await?
                 .remove(0);
-            let is_key_taken = member.is_key_taken();
-            let is_erased = match member.obstacle {
-                _ if ending == TransactionState::RolledBack => false,
-                // The row is no tombstone, and a commit would have left one.
-                Some(Obstacle::Doubt) if self.plan.leaves_tombstone() => false,
-                Some(Obstacle::Doubt) if has_ended => {
-                    self.record_waits(&[Wait::new(case, AttentionKind::Doubt, UNCLEAR)]).await?;
-                    continue;
-                }
-                _ => member
-                    .subject
-                    .row
-                    .is_none_or(|row| self.plan.leaves_tombstone() && row.looks_erased),
-            };
-            let seen = match is_erased {
-                _ if !has_ended => AttemptOutcome::Open,
-                true => AttemptOutcome::Committed { is_key_taken },
-                false => AttemptOutcome::RolledBack,
+            let Some(seen) = judge(within, ending, &member) else {
+                self.record_waits(&[Wait::new(case, AttentionKind::Doubt, UNCLEAR)]).await?;
+                continue;
             };
             self.conclude(&case.id, &within.attempt, seen).await?;
-            if has_ended && is_erased {
+            if matches!(seen, AttemptOutcome::Committed { .. }) {
                 self.purge_deleted_data(source).await?;
             }
         }
@@ -88,7 +69,7 @@ impl StepContext<'_> {
                     Some("the application erased it in a transaction of its own"),
                     &Origin::default(),
                 );
-                if self.plan.outlets.is_empty() {
+                if self.plan.outlets.is_empty() && self.context.policy().databases.is_empty() {
                     case.complete(
                         now,
                         OwedStep::Suspend,
@@ -101,7 +82,7 @@ impl StepContext<'_> {
                     );
                     case.settle(now, &changes, self.context.policy().lifecycle.token_lifetime);
                 } else {
-                    // The worker takes the steps outside the database.
+                    // The worker takes the steps outside the main database.
                     case.owes.remove(&OwedStep::BeforeErase);
                     case.end_pass(&changes);
                 }
@@ -122,6 +103,36 @@ impl StepContext<'_> {
         }
         transaction.update(vec![&mut case]).await?;
         transaction.commit().await
+    }
+}
+
+/// `None` if only an operator can tell.
+fn judge(
+    within: &Within,
+    ending: TransactionState,
+    member: &ResolvedAccount,
+) -> Option<AttemptOutcome> {
+    let evidence = member.evidence.unwrap_or(match (member.obstacle, &member.subject.row) {
+        (Some(Obstacle::Doubt), _) => RowEvidence::Unclear,
+        (_, Some(_)) => RowEvidence::Untouched,
+        (_, None) => RowEvidence::Erased,
+    });
+    let committed = AttemptOutcome::Committed {
+        is_key_taken: member.is_key_taken() && member.evidence.is_none(),
+    };
+    // A transaction can commit after undoing part of itself.
+    let has_committed = ending == TransactionState::Committed && within.is_savepoint;
+    match (ending, evidence) {
+        (TransactionState::Open, _) => Some(AttemptOutcome::Open),
+        (TransactionState::RolledBack, _) => Some(AttemptOutcome::RolledBack),
+        (_, RowEvidence::Erased) => Some(committed),
+        _ if within.is_accepted => Some(committed),
+        // The application has saved a stale copy, or a restore has given the number to another transaction.
+        (_, RowEvidence::Untouched) if has_committed => None,
+        (_, RowEvidence::Untouched) => Some(AttemptOutcome::RolledBack),
+        (_, RowEvidence::Unclear) => {
+            (has_committed && member.evidence.is_some()).then_some(committed)
+        }
     }
 }
 

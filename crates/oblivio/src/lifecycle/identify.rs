@@ -9,7 +9,7 @@ use oblivio_engine::Identifier;
 use oblivio_engine::Subject;
 use oblivio_engine::accounts::{Account, SuspendedCell};
 
-use crate::case::{AccountId, Case, CaseState, OwedStep, Restrictions};
+use crate::case::{AccountId, Case, CaseState, OwedStep, Restrictions, RowEvidence};
 use crate::error::{Answer, Result};
 use crate::external::ExternalProgress;
 use crate::journal::Journal;
@@ -26,6 +26,9 @@ pub(crate) struct ResolvedAccount {
     pub generation: i64,
     pub obstacle: Option<Obstacle>,
     pub restrictions: Restrictions,
+    /// What the row shows of an erasure in the caller's transaction that is yet to be confirmed,
+    /// if that was to leave a tombstone.
+    pub evidence: Option<RowEvidence>,
 }
 
 /// Why the row that has the id cannot be taken for the account.
@@ -105,6 +108,16 @@ pub(crate) fn identify<'a>(
         let rows = source.find(journal, keys).await?;
         let pairs: Vec<_> = keys.iter().zip(&rows).map(|(key, row)| (key, row.as_ref())).collect();
         let identifiers = source.identifiers(journal, &pairs).await?;
+        let mut evidence = vec![None; keys.len()];
+        for (at, (row, cases)) in rows.iter().zip(&cases).enumerate() {
+            let within = cases.iter().rev().find_map(|case| case.within.as_ref());
+            if let Some((row, within)) =
+                row.as_ref().zip(within).filter(|_| plan.leaves_tombstone())
+            {
+                evidence[at] =
+                    Some(within.evidence(row, &source.tombstone_cells(journal, row).await?));
+            }
+        }
         source.end_read().await?;
 
         let found = accounts
@@ -210,6 +223,7 @@ pub(crate) fn identify<'a>(
                 generation,
                 obstacle,
                 restrictions,
+                evidence: evidence[at].filter(|_| obstacle != Some(Obstacle::LaterAccount)),
             });
         }
         Ok(resolved)
@@ -273,6 +287,11 @@ impl ResolvedAccount {
     /// Whether the row that has the id is not known to be this account's.
     pub fn is_key_taken(&self) -> bool {
         matches!(self.obstacle, Some(Obstacle::LaterAccount | Obstacle::Doubt))
+    }
+
+    /// Whether its row is the tombstone of an erasure that is yet to be confirmed.
+    pub fn shows_commit(&self) -> bool {
+        self.evidence == Some(RowEvidence::Erased)
     }
 
     /// Whether the account was erased, and its row is there again.

@@ -1,7 +1,7 @@
-//! The seam between a case's life and a database.
+//! The seam between a case's life and the application's databases.
 //!
 //! The layers above ask a [`Source`], and never run a statement or a transaction in the
-//! application's database themselves. A second database would be a second `Source`.
+//! application's databases themselves. One source covers them all, since one plan does.
 
 mod database;
 mod group;
@@ -19,24 +19,26 @@ use oblivio_core::finding::Findings;
 use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::{Export, Plan};
 use oblivio_core::policy::Policy;
-use oblivio_core::schema::ColumnId;
+use oblivio_core::schema::{ColumnId, DatabaseId};
 use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::Value;
 use oblivio_db::{Address, TransactionState};
-use oblivio_engine::accounts::{Account, SuspendedCell};
+use oblivio_engine::accounts::{Account, SuspendedCell, TombstoneCell};
 use oblivio_engine::templates::PlannedCells;
 use oblivio_engine::{
     DatabaseIdentity, Decision, Expired, Host, Identifier, PausedRow, Proof, RetainedRow, RowSink,
     Subject, Verdict,
 };
 
-pub(crate) use self::database::{Database, Need, SourceConnection, check_binding};
+pub(crate) use self::database::{
+    Database, Need, OtherConnections, SourceConnection, check_binding,
+};
 pub(crate) use self::group::AccountGroup;
 pub(crate) use self::sql::SqlSource;
 pub(crate) use crate::context::Planned;
 use crate::error::{Answer, Error};
 
-/// One database, as the lifecycle sees it.
+/// The application's databases, as the lifecycle sees them.
 pub(crate) trait Source: Send {
     /// Reads the catalogue and compiles the policy against it. Unless only access is needed, it
     /// also asks the database what a catalogue cannot tell, such as whether the role has the
@@ -58,15 +60,15 @@ pub(crate) trait Source: Send {
     /// Which database the connection has reached, and which instance of its server.
     fn identity<'a>(
         &'a mut self,
-        address: &'a Address,
+        database: (DatabaseId, &'a Address),
         plan: &'a Plan,
     ) -> Answer<'a, (DatabaseIdentity, String)>;
 
     /// How far the server's clock is ahead of this machine's. `None` for a file.
     fn clock_offset(&mut self) -> Answer<'_, Option<SignedDuration>>;
 
-    /// Fails unless the database takes writes.
-    fn ensure_writable(&mut self) -> Answer<'_, ()>;
+    /// Fails unless each database that the plan changes takes writes.
+    fn ensure_writable<'a>(&'a mut self, plan: &'a Plan) -> Answer<'a, ()>;
 
     /// Starts the work on some accounts. Each is known from here on by its position in `subjects`.
     fn start_group<'a, 'g: 'a>(
@@ -224,6 +226,13 @@ pub(crate) trait AccountSource: Source {
         host: &'a dyn PlanHost,
         rows: &'a [(&'a Value, Option<&'a Account>)],
     ) -> Answer<'a, Vec<BTreeSet<Identifier>>>;
+
+    /// What the row has now in the columns that only the tombstone writes.
+    fn tombstone_cells<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        row: &'a Account,
+    ) -> Answer<'a, Vec<TombstoneCell>>;
 
     /// For each text, the rows that have it as an identifier, or as one of this `kind`, each with its
     /// spelling.

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use oblivio_core::schema::MAIN;
 use oblivio_core::value::Value;
-use oblivio_db::{Address, Connection, Session};
+use oblivio_db::{Address, Connection, Sessions};
 use oblivio_engine::{Checkpoint, DatabaseIdentity, Progress, Verdict, accounts, first_accounts};
 
 use super::Search;
@@ -24,9 +25,11 @@ pub(super) async fn verify_on_replica(
     let opened = Connection::open(address).await;
     let mut connection =
         opened.map_err(|error| Error::general(format!("cannot use the replica: {error}")))?;
-    let mut replica = connection.session();
-    let (own, _) = DatabaseIdentity::read(primary, search.primary, plan).await.or_database()?;
-    let (reached, _) = DatabaseIdentity::read(&mut replica, address, plan).await.or_database()?;
+    let mut replica = Sessions::new(connection.session(), []);
+    let (own, _) =
+        DatabaseIdentity::read(primary, (MAIN, search.primary), plan).await.or_database()?;
+    let (reached, _) =
+        DatabaseIdentity::read(&mut replica, (MAIN, address), plan).await.or_database()?;
     catch_up(primary, &mut replica, search, reached.is_copy_of(&own)).await?;
     // Any other database would be found clean, as it never had the person.
     let accounts = first_accounts(primary, plan).await.or_database()?;
@@ -34,8 +37,10 @@ pub(super) async fn verify_on_replica(
     if !accounts.is_empty() && accounts.iter().all(|account| !copies.contains(account)) {
         return Err(no_replica());
     }
-    let verdicts =
-        group.0.verify(&mut replica, search.retained, search.decision).await.or_database();
+    primary.end_read().await.or_database()?;
+    let mut all = primary.with_main(replica.into_main());
+    let verdicts = group.0.verify(&mut all, search.retained, search.decision).await.or_database();
+    all.rollback_others().await;
     connection.close().await;
     verdicts
 }
@@ -49,20 +54,23 @@ fn no_replica() -> Error {
 
 /// Waits until the replica has all that the primary has now.
 async fn catch_up(
-    primary: &mut Session<'_>,
-    replica: &mut Session<'_>,
+    primary: &mut Sessions<'_>,
+    replica: &mut Sessions<'_>,
     search: Search<'_>,
     is_copy: Option<bool>,
 ) -> Result<()> {
-    let (position, start) = (primary.position().await.or_database()?, Instant::now());
+    let (position, start) = (primary.main().position().await.or_database()?, Instant::now());
     loop {
-        let has_reached = match replica.has_reached(position.as_deref()).await.or_database()? {
-            // It replays the log of some other server.
-            Some(_) if is_copy == Some(false) => return Err(no_replica()),
-            Some(has_reached) => has_reached,
-            // It is fed in some other way. The accounts' rows went last, so they are the sign.
-            None => account_rows(replica, search).await? == account_rows(primary, search).await?,
-        };
+        let has_reached =
+            match replica.main().has_reached(position.as_deref()).await.or_database()? {
+                // It replays the log of some other server.
+                Some(_) if is_copy == Some(false) => return Err(no_replica()),
+                Some(has_reached) => has_reached,
+                // It is fed in some other way. The accounts' rows went last, so they are the sign.
+                None => {
+                    account_rows(replica, search).await? == account_rows(primary, search).await?
+                }
+            };
         if has_reached {
             return Ok(());
         }
@@ -79,7 +87,7 @@ async fn catch_up(
 }
 
 async fn account_rows(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     search: Search<'_>,
 ) -> Result<Vec<Option<(Value, bool)>>> {
     let rows =

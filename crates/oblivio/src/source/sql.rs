@@ -10,10 +10,10 @@ use oblivio_core::outlet::{TemplateInput, TemplateInputId};
 use oblivio_core::plan::{Export, Plan, ReferenceId};
 use oblivio_core::policy::Policy;
 
-use oblivio_core::schema::ColumnId;
+use oblivio_core::schema::{ColumnId, DatabaseId};
 use oblivio_core::template::{Filled, Template};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Address, Session, TransactionState};
+use oblivio_db::{Address, CommitOrder, Sessions, TransactionState};
 use oblivio_engine::accounts::{self, Account, SuspendedCell};
 use oblivio_engine::templates::{self, PlannedCells};
 use oblivio_engine::{
@@ -21,13 +21,13 @@ use oblivio_engine::{
     Stop, Subject, Verdict, verify,
 };
 
-use super::database::Need;
+use super::database::{Need, UNREACHABLE};
 use super::group::AccountGroup;
 use super::replica::verify_on_replica;
 use super::{AccountSource, Commits, PlanHost, SavePaused, Search, Source, SuspensionRecord};
 use crate::error::{Answer, Error, OrDatabase, Result};
 
-pub(crate) struct SqlSource<'c>(pub(super) Session<'c>);
+pub(crate) struct SqlSource<'c>(pub(super) Sessions<'c>);
 
 fn boxed<'a, T>(work: impl Future<Output = oblivio_db::Result<T>> + Send + 'a) -> Answer<'a, T> {
     Box::pin(async { work.await.or_database() })
@@ -45,10 +45,22 @@ impl Source for SqlSource<'_> {
         findings: &'a mut Findings,
     ) -> Answer<'a, Option<Compiled>> {
         boxed(async move {
-            let schema = self.0.catalogue().await?;
+            let (mut schema, mut failures) = (self.0.main().catalogue().await?, Vec::new());
+            for (database, id) in policy.databases.iter().zip(1..) {
+                let catalogue = match need.covers(policy, database) {
+                    true => self.0.at(id).catalogue().await.map(Some),
+                    false => Ok(None),
+                };
+                failures.extend(catalogue.as_ref().err().map(|it| (database, it.to_string())));
+                schema.add_database(&database.name, catalogue.ok().flatten());
+            }
             let compiled = oblivio_core::compile(policy, &schema, findings);
-            if let Some(compiled) = compiled.as_ref().filter(|_| need != Need::Access) {
-                oblivio_engine::check(&mut self.0, compiled, need == Need::Write, findings).await?;
+            for (database, why) in failures {
+                let help = "check its `url`, and that it is up";
+                findings.reject(UNREACHABLE, &database.name.span, why, help);
+            }
+            if let Some(compiled) = compiled.as_ref().filter(|_| !need.is_lenient()) {
+                oblivio_engine::check(&mut self.0, compiled, need.writes(), findings).await?;
             }
             Ok(compiled)
         })
@@ -64,18 +76,18 @@ impl Source for SqlSource<'_> {
 
     fn identity<'a>(
         &'a mut self,
-        address: &'a Address,
+        database: (DatabaseId, &'a Address),
         plan: &'a Plan,
     ) -> Answer<'a, (DatabaseIdentity, String)> {
-        boxed(DatabaseIdentity::read(&mut self.0, address, plan))
+        boxed(DatabaseIdentity::read(&mut self.0, database, plan))
     }
 
     fn clock_offset(&mut self) -> Answer<'_, Option<SignedDuration>> {
-        boxed(self.0.clock_offset())
+        boxed(self.0.main().clock_offset())
     }
 
-    fn ensure_writable(&mut self) -> Answer<'_, ()> {
-        boxed(self.0.ensure_writable())
+    fn ensure_writable<'a>(&'a mut self, plan: &'a Plan) -> Answer<'a, ()> {
+        boxed(oblivio_engine::ensure_writable(&mut self.0, plan))
     }
 
     fn start_group<'a, 'g: 'a>(
@@ -229,7 +241,7 @@ impl Source for SqlSource<'_> {
             let paused = group.0.pause(&mut self.0, &targets).await.or_database()?;
             let is_saved = paused.is_empty() || save(paused).await?;
             match is_saved {
-                true => self.0.commit().await.or_database()?,
+                true => self.0.commit(CommitOrder::MainLast).await.or_database()?,
                 false => self.0.rollback().await,
             }
             Ok(is_saved)
@@ -239,12 +251,18 @@ impl Source for SqlSource<'_> {
     fn resume<'a>(&'a mut self, plan: &'a Plan, rows: &'a [PausedRow]) -> Answer<'a, usize> {
         boxed(async move {
             let changed = oblivio_engine::resume(&mut self.0, plan, rows).await?;
-            self.0.commit().await.map(|()| changed)
+            self.0.commit(CommitOrder::MainLast).await.map(|()| changed)
         })
     }
 
     fn purge_deleted_data(&mut self) -> Answer<'_, Option<&'static str>> {
-        boxed(self.0.purge_deleted_data())
+        boxed(async {
+            let mut warning = None;
+            for session in self.0.iter_mut() {
+                warning = warning.or(session.purge_deleted_data().await?);
+            }
+            Ok(warning)
+        })
     }
 
     fn end_read(&mut self) -> Answer<'_, ()> {
@@ -271,6 +289,14 @@ impl AccountSource for SqlSource<'_> {
         rows: &'a [(&'a Value, Option<&'a Account>)],
     ) -> Answer<'a, Vec<BTreeSet<Identifier>>> {
         boxed(accounts::identifiers(&mut self.0, host.plan(), host, rows))
+    }
+
+    fn tombstone_cells<'a>(
+        &'a mut self,
+        host: &'a dyn PlanHost,
+        row: &'a Account,
+    ) -> Answer<'a, Vec<accounts::TombstoneCell>> {
+        boxed(accounts::tombstone_cells(&mut self.0, host.plan(), host, row))
     }
 
     fn find_by_identifier<'a>(

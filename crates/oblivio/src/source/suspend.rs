@@ -3,6 +3,7 @@
 //! Both read the state while the account's row is locked. So a request and its cancel leave the
 //! account as the later of them wants it, in whatever order their steps run.
 
+use oblivio_db::CommitOrder;
 use oblivio_engine::Checkpoint;
 use oblivio_engine::accounts::{self, Account, SuspendedCell};
 
@@ -51,7 +52,7 @@ impl SqlSource<'_> {
 
     async fn commit(&mut self, host: &dyn PlanHost) -> oblivio_db::Result<()> {
         host.checkpoint(Checkpoint::BeforeCommit)?;
-        self.0.commit().await?;
+        self.0.commit(CommitOrder::MainLast).await?;
         host.checkpoint(Checkpoint::AfterCommit)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! `oblivio_databases` has a row for each address that is served, and one in JSON for each database
 //! that was reached there. An address that has none yet takes the first that is reached.
+//! Each of the policy's `[databases]` has rows in JSON with its name, and a name that has none yet
+//! takes the first database that is reached under it.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,10 +19,23 @@ use crate::error::{Error, Result};
 const ROWS: &str = "SELECT address FROM oblivio_databases ORDER BY address";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Binding {
+pub(crate) struct Binding {
+    /// Which of the policy's `[databases]` it is about, if not the main one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     address: String,
     tenant: String,
     reach: DatabaseIdentity,
+}
+
+/// What one set of connections has reached.
+#[derive(Clone)]
+pub(crate) struct Reached {
+    pub main: DatabaseIdentity,
+    /// That of the main database.
+    pub instance: String,
+    /// Those of `[databases]` that were connected to.
+    pub others: Vec<Binding>,
 }
 
 /// What a handle has learnt of the database and of the state. Either may be opened first, and the
@@ -30,8 +45,8 @@ pub(crate) struct BindingCache(Mutex<Seen>);
 
 #[derive(Default)]
 struct Seen {
-    /// What the last connection to the database reached, and its instance.
-    reached: Option<(DatabaseIdentity, String)>,
+    /// What the last connections reached.
+    reached: Option<Reached>,
     /// The state's rows, when it was last opened.
     rows: Option<Vec<String>>,
 }
@@ -41,8 +56,8 @@ impl BindingCache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reach(&self) -> Option<DatabaseIdentity> {
-        self.seen().reached.clone().map(|(reach, _)| reach)
+    fn reach(&self) -> Option<Reached> {
+        self.seen().reached.clone()
     }
 
     /// Whether the last connection reached the tables of `plan` in this instance.
@@ -50,7 +65,7 @@ impl BindingCache {
         let seen = self.seen();
         seen.reached
             .as_ref()
-            .is_some_and(|(reach, own)| own == instance && reach.has_schemas_of(plan))
+            .is_some_and(|it| it.instance == instance && it.main.has_schemas_of(plan))
     }
 
     /// Has the next connection taken as it is, since the state is about to be bound to it.
@@ -61,7 +76,11 @@ impl BindingCache {
 
 impl Binding {
     fn new(address: &Address, reach: DatabaseIdentity) -> Self {
-        Self { address: address.identity(), tenant: address.tenant(), reach }
+        Self { name: None, address: address.identity(), tenant: address.tenant(), reach }
+    }
+
+    pub fn of_other(name: &str, address: &Address, reach: DatabaseIdentity) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::new(address, reach) }
     }
 
     fn row(&self) -> String {
@@ -76,33 +95,57 @@ fn insert(row: &str) -> Sql {
 /// The statements that have the state serve what the handle has reached.
 pub(super) fn bind(settings: &StateSettings) -> Vec<Sql> {
     let address = &settings.database;
+    let (main, others) = settings.binding.reach().map(|it| (it.main, it.others)).unzip();
     // A file's path says all that can be known of it.
-    let reach = settings.binding.reach().filter(|_| address.path().is_none());
-    let binding = reach.map(|reach| Binding::new(address, reach).row());
-    [address.identity()].into_iter().chain(binding).map(|row| insert(&row)).collect()
+    let main = main.filter(|_| address.path().is_none()).map(|it| Binding::new(address, it));
+    let bindings = main.into_iter().chain(others.into_iter().flatten()).map(|it| it.row());
+    [address.identity()].into_iter().chain(bindings).map(|row| insert(&row)).collect()
 }
 
-/// Fails unless the state's `rows` allow this database. Returns the statements that record what
-/// they do not say of it yet.
-fn judge(rows: &[String], address: &Address, reach: Option<&DatabaseIdentity>) -> Result<Vec<Sql>> {
-    let (identity, tenant) = (address.identity(), address.tenant());
-    let refusal = |what: String| {
-        Error::input(format!(
-            "{what}; check the database's URL, or if the database has moved, run `oblivio state \
-             rebind`"
-        ))
-    };
-    if !rows.contains(&identity) {
+fn refusal(what: String) -> Error {
+    Error::input(format!(
+        "{what}; check the database's URL, or if the database has moved, run `oblivio state rebind`"
+    ))
+}
+
+fn bindings(rows: &[String]) -> impl Iterator<Item = (&String, Binding)> + Clone {
+    rows.iter().filter_map(|row| Some((row, serde_json::from_str(row).ok()?)))
+}
+
+/// Fails unless the state's `rows` allow these databases. Returns the statements that record what
+/// they do not say of them yet.
+fn judge(rows: &[String], address: &Address, reached: Option<&Reached>) -> Result<Vec<Sql>> {
+    if !rows.contains(&address.identity()) {
         let served = Vec::from_iter(rows.iter().filter(|row| !row.starts_with('{')).cloned());
         return Err(refusal(format!("the state serves {}, not {address}", served.join(" and "))));
     }
-    let mut difference = None;
-    for row in rows {
-        let Ok(known) = serde_json::from_str::<Binding>(row) else { continue };
-        if known.address != identity {
-            continue;
+    let main = Binding::new(address, reached.map(|it| it.main.clone()).unwrap_or_default());
+    let mut news = match compare(rows, &main, reached.is_some())? {
+        None if reached.is_some() && address.path().is_none() => vec![insert(&main.row())],
+        news => news.unwrap_or_default(),
+    };
+    for other in reached.iter().flat_map(|it| &it.others) {
+        let earlier = bindings(rows).find(|(_, known)| known.name == other.name);
+        match (compare(rows, other, true)?, earlier) {
+            (Some(more), _) => news.extend(more),
+            (None, None) => news.push(insert(&other.row())),
+            (None, Some((_, known))) => {
+                let (name, served) = (other.name.as_deref().unwrap_or_default(), known.address);
+                let what = format!("the state serves {served} as `{name}`, not {}", other.address);
+                return Err(refusal(what));
+            }
         }
-        difference = match known.tenant == tenant {
+    }
+    Ok(news)
+}
+
+/// As [`judge`], for one database. `None` if no row has its name and its address. Unless it
+/// `is_reached`, only its URL is known.
+fn compare(rows: &[String], now: &Binding, is_reached: bool) -> Result<Option<Vec<Sql>>> {
+    let (reach, mut difference) = (Some(&now.reach).filter(|_| is_reached), None);
+    let is_its = |(_, it): &(_, Binding)| it.name == now.name && it.address == now.address;
+    for (row, known) in bindings(rows).filter(is_its) {
+        difference = match known.tenant == now.tenant {
             true => reach.and_then(|reach| known.reach.difference(reach)),
             false => Some("another project, which its user or its options name".to_owned()),
         };
@@ -111,16 +154,15 @@ fn judge(rows: &[String], address: &Address, reach: Option<&DatabaseIdentity>) -
                 reach.map(|reach| known.reach.with(reach)).filter(|new| *new != known.reach);
             let forget = sql!["DELETE FROM oblivio_databases WHERE address = ", text(row)];
             let replace = |reach| vec![forget, insert(&Binding { reach, ..known }.row())];
-            return Ok(grown.map(replace).unwrap_or_default());
+            return Ok(Some(grown.map(replace).unwrap_or_default()));
         }
     }
-    match (difference, reach.filter(|_| address.path().is_none())) {
-        (Some(what), _) => Err(refusal(format!(
-            "the state serves a database at {address}, but the URL now leads to {what}"
-        ))),
-        (None, Some(reach)) => Ok(vec![insert(&Binding::new(address, reach.clone()).row())]),
-        (None, None) => Ok(Vec::new()),
-    }
+    let Some(what) = difference else { return Ok(None) };
+    let name = now.name.as_ref().map(|name| format!(" as `{name}`")).unwrap_or_default();
+    let address = &now.address;
+    Err(refusal(format!(
+        "the state serves a database at {address}{name}, but the URL now leads to {what}"
+    )))
 }
 
 fn texts(rows: Vec<Vec<Value>>) -> Vec<String> {
@@ -134,8 +176,7 @@ impl BindingCache {
     pub async fn observe(
         &self,
         database: &Address,
-        reach: DatabaseIdentity,
-        instance: String,
+        reach: Reached,
         settings: impl FnOnce() -> Result<StateSettings>,
     ) -> Result<()> {
         let judged = self.seen().rows.as_ref().map(|rows| judge(rows, database, Some(&reach)));
@@ -145,7 +186,7 @@ impl BindingCache {
         {
             state.close_after(state.ensure_serves(Some(&reach))).await?;
         }
-        self.seen().reached = Some((reach, instance));
+        self.seen().reached = Some(reach);
         Ok(())
     }
 }
@@ -157,7 +198,7 @@ impl State {
         self.ensure_serves(self.settings.binding.reach().as_ref()).await
     }
 
-    async fn ensure_serves(&self, reach: Option<&DatabaseIdentity>) -> Result<()> {
+    async fn ensure_serves(&self, reach: Option<&Reached>) -> Result<()> {
         let mut rows = texts(self.read(ROWS.into()).await?);
         let judged = match judge(&rows, &self.settings.database, reach) {
             Ok(news) if !news.is_empty() => match self.record(reach).await {
@@ -176,7 +217,7 @@ impl State {
     }
 
     /// Adds what is new, unless another database came first. Returns the rows as they are then.
-    async fn record(&self, reach: Option<&DatabaseIdentity>) -> Result<Vec<String>> {
+    async fn record(&self, reach: Option<&Reached>) -> Result<Vec<String>> {
         let mut transaction = self.begin().await?;
         transaction.exclude_others().await?;
         let rows = texts(transaction.run(vec![ROWS.into()]).await?);

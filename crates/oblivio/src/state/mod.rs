@@ -37,7 +37,7 @@ use oblivio_core::value::{Key, Value};
 use oblivio_db::{Address, Connection, Sql, sql};
 
 pub use self::api_keys::{ApiKey, Scope};
-pub(crate) use self::binding::BindingCache;
+pub(crate) use self::binding::{Binding, BindingCache, Reached};
 pub use self::counters::{Counters, WorkerSeen};
 pub(crate) use self::encryption::DataKey;
 pub(crate) use self::exports::piece_context;

@@ -16,3 +16,4 @@ mod pool;
 mod races;
 mod stores;
 mod within;
+mod within_races;

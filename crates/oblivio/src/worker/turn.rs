@@ -47,7 +47,7 @@ impl<'a> Worker<'a> {
 
     /// Reads the catalogue again.
     pub async fn connect(self, need: Need) -> Result<Database> {
-        let mut connection = SourceConnection::open(&self.context.address).await?;
+        let mut connection = SourceConnection::open(self.context).await?;
         // The database may have been out of reach when the time was checked. No case is at fault.
         if let Some(skew) = Skew::find(&mut connection.source(), self.state).await? {
             return Err(Error::interrupted(skew.explain()));
@@ -62,7 +62,7 @@ impl<'a> Worker<'a> {
     pub async fn is_time_right(self) -> Result<bool> {
         let mut offset = None;
         // Whatever keeps the database from answering is reported by the work that needs it.
-        if let Ok(mut connection) = SourceConnection::open(&self.context.address).await {
+        if let Ok(mut connection) = SourceConnection::open(self.context).await {
             offset = connection.source().clock_offset().await.ok().flatten();
             connection.close().await;
         }
@@ -85,7 +85,7 @@ impl<'a> Worker<'a> {
     /// Reopens the cases of accounts that are back.
     pub async fn look_for_restores(self) -> Result<()> {
         let result = async {
-            let Database { mut connection, planned } = self.connect(Need::Access).await?;
+            let Database { mut connection, planned } = self.connect(Need::Outline).await?;
             let (step, mut source, mut after) =
                 (self.step(&planned), connection.source(), String::new());
             while let Some(mut restored) =

@@ -19,6 +19,8 @@ interface Field {
 const INTEGERS = new Set(["TINY", "SHORT", "INT24", "LONG", "LONGLONG"]);
 const TEXT_OR_BYTES = /STRING|VARCHAR|BLOB|ENUM|SET|BIT/;
 const NO_SUCH_SAVEPOINT = 1305;
+/** A changed row and a deadlock, for which the server rolls the whole transaction back. */
+const CONFLICTS = new Set<number | undefined>([1020, 1213]);
 
 /** Instead of the connection's own settings, which may round a number or make a date. */
 function typeCast(field: Field, standard: () => string | Uint8Array | null): Cell {
@@ -47,6 +49,12 @@ function refusal(error: unknown): DatabaseError | undefined {
 
 export function mysqlLink(connection: MysqlConnection): Link {
   const mark = async (verb = "") => query(connection, { sql: verb + MARK, returns_rows: false });
+  let conflict: unknown;
+
+  function remember(error: unknown): never {
+    if (CONFLICTS.has(refusal(error)?.number)) conflict = error;
+    throw error;
+  }
 
   /**
    * The application may have rolled back meanwhile, as after a `Promise.all` that failed, and its pool
@@ -64,11 +72,12 @@ export function mysqlLink(connection: MysqlConnection): Link {
     // If it fails, so does the first statement.
     attach: () => void mark().catch(() => {}),
     async run(statement) {
-      if (statement.returns_rows) return query(connection, statement);
+      if (conflict) throw conflict;
+      if (statement.returns_rows) return query(connection, statement).catch(remember);
       await ensureSameTransaction();
       while (connection._command || connection._commands?.length) await mark().then(ensureSameTransaction);
       // Both are queued at once, so that nothing comes between them.
-      const [outcome] = await Promise.all([query(connection, statement), mark()]);
+      const [outcome] = await Promise.all([query(connection, statement).catch(remember), mark()]);
       return outcome;
     },
     refusal,

@@ -105,8 +105,10 @@ async fn on_handle(handle: &Handle, call: &Call, name: &str, mut a: Arguments) -
         "approve" => call!(a, all = a.people(), by = a.origin() => o.approve(&all, &by).await?),
         "accept" => call!(a, whom = a.whom(), by = a.origin() => o.accept(whom, &by).await?),
         "manual_steps" => call!(a, whom = a.whom() => o.manual_steps(whom).await?),
-        "confirm_manual" => call!(a, whom = a.whom(), at = a.take::<Option<String>>("provider"), by = a.origin()
-            => o.confirm_manual(whom, at.as_deref(), &by).await?),
+        "confirm_manual" => {
+            call!(a, whom = a.whom(), at = a.take::<Option<String>>("provider"), by = a.origin()
+            => o.confirm_manual(whom, at.as_deref(), &by).await?)
+        }
 
         "gate" => call!(a, id = a.text("id"), at = a.take("issued_at")
             => admission(handle.gate().await?.0.check(&id, at).await?)),

@@ -5,7 +5,7 @@ use crate::finding::{Severity, Span};
 use crate::matching::{Inside, JsonPath};
 use crate::naming::{Lookalike, Names, is_address};
 use crate::plan::{Plan, Skip, Suspect};
-use crate::policy::{Action, Policy, quoted, rule_key};
+use crate::policy::{Action, Policy, add_rule, quoted, target_name};
 use crate::schema::{ColumnId, TableId};
 
 /// What every column is checked against.
@@ -47,7 +47,8 @@ impl Compiler<'_> {
                 }
             }
         }
-        if !self.findings.has_errors() {
+        let is_whole = self.schema.databases.iter().all(|it| !it.is_absent);
+        if is_whole && !self.findings.has_errors() {
             self.idle_rules(erasable);
         }
         suspects
@@ -71,14 +72,10 @@ impl Compiler<'_> {
                 (table.place(&key.columns), &self.schema.tables[key.parent].label);
             let message = format!("`{place}` is a foreign key to `{parent}` and has no rule");
             let nullable = key.columns.last().is_some_and(|last| table.columns[*last].nullable);
-            let line = rule_key(table, &key.columns);
+            let line = add_rule(table, &key.columns);
             let help = match nullable {
-                true => format!(
-                    "add to [rules]: {line} = \"detach\" (or \"delete\", if such a row goes too)"
-                ),
-                false => format!(
-                    "add to [rules]: {line} = \"delete\" (or detach it with `replace_with`)"
-                ),
+                true => format!("{line} = \"detach\" (or \"delete\", if such a row goes too)"),
+                false => format!("{line} = \"delete\" (or detach it with `replace_with`)"),
             };
             self.findings.reject("no-rule", span, message, help);
         }
@@ -113,8 +110,8 @@ impl Compiler<'_> {
         let action =
             if table.columns[column].nullable { Action::Detach } else { Action::Delete }.name();
         let mut gap = |like: &str, rule: String| {
-            let (line, ignore) = (rule_key(table, &[column]), quoted(&place));
-            let fix = format!("add to [rules]: {line} = {rule}");
+            let (line, ignore) = (add_rule(table, &[column]), quoted(&place));
+            let fix = format!("{line} = {rule}");
             let help = format!("{fix}\nor to [ignore]: {ignore} = \"why\"");
             let message = format!("`{place}` looks like {like} and has no rule");
             self.findings.add(Severity::Gap, "looks-like", span, message, help);
@@ -139,7 +136,8 @@ impl Compiler<'_> {
             Lookalike::TypedKey(type_column) => (plan.subject.table, Some(type_column)),
         };
         let label = &self.schema.tables[parent].label;
-        let (to, mut inside) = (quoted(label), Inside::default());
+        let name = target_name(table, &self.schema.tables[parent]);
+        let (to, mut inside) = (quoted(&name), Inside::default());
         let fix = match lookalike {
             Lookalike::TypedKey(type_column) => {
                 let when = quoted(&format!("{} = '...'", table.columns[type_column].name));
@@ -153,7 +151,7 @@ impl Compiler<'_> {
                 let rule = format!("{{ action = \"detach\", to = {to}, path = \"$[*]\" }}");
                 gap(&format!("a list of `{label}`"), rule)
             }
-            _ => gap(&format!("a reference to `{label}`"), quoted(&format!("{action} {label}"))),
+            _ => gap(&format!("a reference to `{label}`"), quoted(&format!("{action} {name}"))),
         };
         let target = self.target(parent, &[names.key_of(parent)?]);
         Some(Suspect { table: id, column, target, inside, type_column, fix })

@@ -4,6 +4,7 @@
 //! code, and call it from [`run`]. `coverage` runs earlier, since it adds to the plan.
 
 mod coverage;
+mod databases;
 mod lifecycle;
 mod overwrites;
 mod pauses;
@@ -15,6 +16,7 @@ use crate::plan::Plan;
 use crate::policy::Policy;
 
 pub(super) fn run(plan: &Plan, policy: &Policy, findings: &mut Findings) {
+    databases::check(plan, findings);
     overwrites::check(plan, findings);
     templates::check(plan, &policy.outlets, findings);
     undecided::check(plan, findings);

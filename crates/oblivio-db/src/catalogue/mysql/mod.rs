@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use oblivio_core::naming::is_address;
 use oblivio_core::schema::{
-    Check, Column, ForeignKey, Index, Kind, OnDelete, Schema, Storage, Table, TableId, TableKind,
+    Check, Column, Database, ForeignKey, Index, Kind, OnDelete, Schema, Storage, Table, TableId,
+    TableKind,
 };
 use oblivio_core::value::Value;
 
@@ -136,12 +137,12 @@ pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
 
     let folded: HashSet<_> = tables.iter().map(|table| table.label.to_ascii_lowercase()).collect();
     let (user, host) = user.rsplit_once('@').unwrap_or_default();
-    Ok(Schema {
+    let database = Database {
         names_ignore_case: folded.len() == tables.len(),
-        tables,
-        stamp: String::new(),
         role: format!("{}@{}", MySql.quote(user), MySql.quote(host)),
-    })
+        ..Database::default()
+    };
+    Ok(Schema::of(tables, database))
 }
 
 /// The tables of other databases whose foreign keys lead into this one. Unknown to the plan, their

@@ -3,8 +3,8 @@
 pub(crate) mod definition;
 
 use oblivio_core::schema::{
-    Column, ColumnId, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage, Table, TableId,
-    TableKind,
+    Column, ColumnId, Database, ForeignKey, Hidden, Index, Kind, OnDelete, Schema, Storage, Table,
+    TableId, TableKind,
 };
 use oblivio_core::value::Value;
 
@@ -23,7 +23,8 @@ const TABLES: &str = "
     ORDER BY name";
 
 pub(crate) async fn catalogue(session: &mut Session<'_>) -> Result<Schema> {
-    let mut schema = Schema { names_ignore_case: true, ..Schema::default() };
+    let mut schema =
+        Schema::of(Vec::new(), Database { names_ignore_case: true, ..Database::default() });
     let rows = session.rows(TABLES.into()).await?;
     for row in &rows {
         let kind = match row[1].as_str() {

@@ -8,7 +8,7 @@ use oblivio_core::value::Value;
 use super::{Postgres, literals};
 use crate::dialect::control::{Diagnostics, LONGEST_IDLE, ServerQueries, Transactions};
 use crate::dialect::statements::Names;
-use crate::error::{Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
+use crate::error::{CONFLICT, Error, ErrorKind, LOCKED, READ_ONLY, TRIGGER_REFUSED};
 use crate::link::DatabaseError;
 use crate::sql;
 use crate::statement::{Param, Sql};
@@ -144,7 +144,21 @@ impl ServerQueries for Postgres {
     }
 
     fn transaction_id(&self) -> Option<&'static str> {
-        Some("SELECT CAST(txid_current() AS text)")
+        // Each open savepoint that has written holds a lock on its own number. That has only 32
+        // bits there, and follows the transaction's.
+        Some(
+            "SELECT CAST(txid_current() + coalesce(max( \
+               (CAST(CAST(transactionid AS text) AS bigint) - txid_current()) & 4294967295), 0) AS text) \
+             FROM pg_locks WHERE locktype = 'transactionid' AND mode = 'ExclusiveLock' \
+               AND pid = pg_backend_pid()",
+        )
+    }
+
+    fn is_bound_to_snapshot(&self) -> Option<&'static str> {
+        Some(
+            "SELECT CASE WHEN current_setting('transaction_isolation') \
+             IN ('repeatable read', 'serializable') THEN '1' END",
+        )
     }
 
     fn transaction_status(&self, transaction: &str) -> Option<Sql> {
@@ -203,7 +217,8 @@ impl Diagnostics for Postgres {
             matches!(error.routine.as_deref(), Some("exec_stmt_raise" | "exec_stmt_assert"));
         let (kind, message) = match (code.get(..2).unwrap_or_default(), code) {
             _ if raised => (ErrorKind::Trigger, TRIGGER_REFUSED.to_owned()),
-            (_, "55P03" | "40P01" | "40001") => (ErrorKind::Busy, LOCKED.to_owned()),
+            (_, "55P03") => (ErrorKind::Busy, LOCKED.to_owned()),
+            (_, "40P01" | "40001") => (ErrorKind::Busy, CONFLICT.to_owned()),
             (_, "25006") => (ErrorKind::Failed, READ_ONLY.to_owned()),
             (_, "42501") => {
                 (ErrorKind::Statement, format!("{words}; `oblivio check` prints the grants needed"))

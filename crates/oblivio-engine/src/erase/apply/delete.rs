@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Among;
-use oblivio_db::{Error, Result, Session, Sql};
+use oblivio_db::{Error, Result, Session, Sessions, Sql};
 
 use super::Writer;
-use crate::large_objects;
 use crate::select::Read;
 use crate::stored::{Record, Topic};
 use crate::traverse::{Cause, MarkId, Outcome, RowPlan};
@@ -17,11 +16,13 @@ impl Writer<'_> {
     /// Deletes `rows`, which are sorted by table and belong to one group of the plan's order.
     pub(super) async fn delete(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
-        let (plan, dialect) = (self.plan, session.dialect);
+        // Tables that point at each other are in one database.
+        let (plan, first) = (self.plan, self.plan.table(found.marks[rows[0]].table()));
+        let dialect = session.dialect(first);
         let undeleted: Vec<_> = rows.iter().copied().filter(|id| !found.marks[*id].done).collect();
         let tables = undeleted.chunk_by(|a, b| found.marks[*a].table() == found.marks[*b].table());
         let tables: Vec<_> =
@@ -35,7 +36,7 @@ impl Writer<'_> {
         for (id, keys) in &tables {
             let table = plan.table(*id);
             self.record(session, found, *id, keys).await?;
-            self.large_objects.extend(large_objects::in_rows(session, table, keys).await?);
+            self.note_large_objects(session, table, keys).await?;
             self.note_triggers(*id);
             for keys in keys.chunks(dialect.most_tuples(table.identity.len())) {
                 let tuples: Vec<_> = keys.iter().map(Key::values).collect();
@@ -44,7 +45,8 @@ impl Writer<'_> {
                 labels.push(table.label.as_str());
             }
         }
-        if self.run_deletes(session, statements, &labels).await? < undeleted.len() as u64 {
+        if self.run_deletes(session.of(first), statements, &labels).await? < undeleted.len() as u64
+        {
             self.ensure_gone(session, &tables).await?;
         }
         for (table, keys) in tables {
@@ -106,7 +108,7 @@ impl Writer<'_> {
     /// A trigger can delete a row before its turn, which is as good, or silently keep it.
     async fn ensure_gone(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         tables: &[(TableId, Vec<Key>)],
     ) -> Result<()> {
         for (id, keys) in tables {
@@ -124,7 +126,7 @@ impl Writer<'_> {
 
     async fn record(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
         id: TableId,
         keys: &[Key],

@@ -8,20 +8,21 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oblivio_core::plan::{Plan, ReferenceId};
 use oblivio_core::policy::{Expr, Stage};
-use oblivio_core::schema::TableId;
+use oblivio_core::schema::{DatabaseId, Table, TableId};
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, Result, Session};
+use oblivio_db::{Error, Result, Sessions};
 
 pub(crate) use self::recount::recount_statement;
 use crate::count::Event;
 use crate::group::{Group, Holders};
 use crate::host::JournalEntry;
 use crate::large_objects;
+use crate::select::pick;
 use crate::stored::{Notes, SubjectIndex, Topic};
 use crate::templates::read_cells;
 use crate::traverse::{
-    BatchInput, Handover, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets, Traversal,
-    WriteMode,
+    BatchInput, Cause, Handover, KnownRow, MarkId, Mode, Outcome, Refusals, RowPlan, Targets,
+    Traversal, WriteMode,
 };
 
 /// Beyond one for each table, how often a transaction looks again for what triggers wrote.
@@ -57,6 +58,9 @@ pub(super) struct Work {
     pub deleted_accounts: Vec<SubjectIndex>,
     /// Notes about rows that are gone, whose identity another row may get.
     pub obsolete: Vec<(Topic, Key)>,
+    /// The deleted rows that a crash between two databases' commits would leave without their children.
+    /// Each has its table, its identity, its primary key and its subject.
+    pub straddling: BTreeSet<(TableId, Key, Key, SubjectIndex)>,
     /// Who had the identifiers that it acted on.
     pub holders: Holders,
     /// If there are any, the transaction must be rolled back.
@@ -94,7 +98,7 @@ struct Writer<'a> {
     /// The references that a computed value was written to since then, each with those rows.
     computed: Vec<(ReferenceId, Vec<Key>)>,
     /// The large objects that deleted or changed rows pointed at.
-    large_objects: Vec<Value>,
+    large_objects: BTreeMap<DatabaseId, Vec<Value>>,
     is_alone: bool,
 }
 
@@ -102,7 +106,7 @@ struct Writer<'a> {
 /// no other unit, so that a refusal rolls it back.
 pub(super) async fn perform(
     group: &Group<'_>,
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     planned: &RowPlan,
     unit: &Unit,
     is_alone: bool,
@@ -115,7 +119,7 @@ pub(super) async fn perform(
         moved,
         triggered: None,
         computed: Vec::new(),
-        large_objects: Vec::new(),
+        large_objects: BTreeMap::new(),
         is_alone,
     };
     match unit {
@@ -133,9 +137,9 @@ pub(super) async fn perform(
             writer.work.is_exhaustive = matches!(next, Next::Nothing)
                 && writer.triggered.is_none()
                 && writer.computed.is_empty()
-                && (group.host.has_later_pass() || session.dialect.has_one_writer())
+                && (group.host.has_later_pass() || session.has_one_writer())
                 && !group.plan.schema.has_triggers()
-                && !session.dialect.may_hide_triggers();
+                && !session.may_hide_triggers();
             writer.erase(session, planned, input, Targets::Erase, next).await?
         }
         Unit::Recount(recount, parents) => {
@@ -149,8 +153,8 @@ pub(super) async fn perform(
     {
         writer.recount(session).await?;
     }
-    if writer.work.can_commit() {
-        large_objects::unlink_unused(session, group.plan, &writer.large_objects).await?;
+    for (database, numbers) in writer.large_objects.iter().filter(|_| writer.work.can_commit()) {
+        large_objects::unlink_unused(session, group.plan, *database, numbers).await?;
     }
     Ok(writer.work)
 }
@@ -170,7 +174,7 @@ impl Writer<'_> {
 
     async fn prepare(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         input: &BatchInput,
     ) -> Result<()> {
@@ -192,7 +196,7 @@ impl Writer<'_> {
 
     async fn erase(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         planned: &RowPlan,
         input: &BatchInput,
         targets: Targets,
@@ -229,7 +233,7 @@ impl Writer<'_> {
     }
 
     /// Writes what a traversal has found and locked.
-    async fn carry_out(&mut self, session: &mut Session<'_>, found: &RowPlan) -> Result<Next> {
+    async fn carry_out(&mut self, session: &mut Sessions<'_>, found: &RowPlan) -> Result<Next> {
         if !self.accept(found) {
             return Ok(Next::Nothing);
         }
@@ -253,6 +257,7 @@ impl Writer<'_> {
             self.work.changed.extend((counts.deleted > 0).then_some(owner));
             self.work.events.push(Event::Swept { table, owner, counts });
         }
+        self.note_parents_elsewhere(found);
         self.edit(session, found).await?;
         self.read_computed(session, found).await?;
         let Some(rest) = self.erase_rows(session, found).await? else { return Ok(Next::Nothing) };
@@ -265,9 +270,26 @@ impl Writer<'_> {
         Ok(Next::TraverseFrom(tables))
     }
 
+    /// Notes the deleted rows that lose children in another database, which commits before theirs.
+    fn note_parents_elsewhere(&mut self, found: &RowPlan) {
+        let marks = &found.marks;
+        let erased = found.erased.iter().map(|id| (*id, marks[*id].parent));
+        let all = erased.chain(found.live_edits().map(|edit| (edit.row, edit.parent)));
+        for (row, id) in all.filter(|_| self.plan.schema.databases.len() > 1) {
+            let parent = marks[id];
+            let [own, theirs] = [marks[row], parent].map(|it| self.plan.table(it.table()).database);
+            if own != theirs && parent.outcome == Outcome::Deleted && parent.cause != Cause::Subject
+            {
+                let table = parent.table();
+                let key = pick(self.plan, table, &self.plan.table(table).key, &marks.cells(id));
+                self.work.straddling.insert((table, marks.key(id), Key::of(&key), parent.owner));
+            }
+        }
+    }
+
     /// Whether a traversal that came before its hand-overs would find the same after them. A computed
     /// value may collide only once the heirs are in place.
-    fn outlasts_handovers(&self, session: &Session, found: &RowPlan) -> bool {
+    fn outlasts_handovers(&self, session: &Sessions, found: &RowPlan) -> bool {
         let plan = self.plan;
         let keeps_references = |handover: &Handover| {
             let space = &plan.spaces[handover.space];
@@ -281,7 +303,7 @@ impl Writer<'_> {
         };
         self.triggered.is_none()
             && self.moved.is_empty()
-            && !session.dialect.may_hide_triggers()
+            && !session.may_hide_triggers()
             && found.handovers.iter().all(keeps_references)
             && !found.live_edits().any(|edit| edit.rule.of(plan).delete_on_conflict)
     }
@@ -290,7 +312,7 @@ impl Writer<'_> {
     /// those a new child, it stops there and returns the rows that are left.
     async fn erase_rows(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
     ) -> Result<Option<Vec<MarkId>>> {
         let plan = self.plan;
@@ -319,7 +341,7 @@ impl Writer<'_> {
     /// Notes what stores and providers need of rows that are about to go.
     async fn note_cells(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
@@ -363,6 +385,17 @@ impl Writer<'_> {
                 self.work.notes.add(Topic::Gone(*target), Key::of(&value), mark.owner);
             }
         }
+    }
+
+    async fn note_large_objects(
+        &mut self,
+        session: &mut Sessions<'_>,
+        table: &Table,
+        keys: &[Key],
+    ) -> Result<()> {
+        let numbers = large_objects::in_rows(session, table, keys).await?;
+        self.large_objects.entry(table.database).or_default().extend(numbers);
+        Ok(())
     }
 
     fn note_triggers(&mut self, table: TableId) {

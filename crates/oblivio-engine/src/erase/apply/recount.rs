@@ -8,7 +8,7 @@ use oblivio_core::policy::Fragment;
 use oblivio_core::schema::{Table, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::{Among, TableColumn};
-use oblivio_db::{Error, Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Sessions, Sql, sql};
 
 use super::Writer;
 use crate::rewrite::Assignments;
@@ -35,7 +35,7 @@ impl Writer<'_> {
     }
 
     /// Redoes every counter that this transaction has noted.
-    pub(super) async fn recount(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn recount(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         for _ in 0..MOST_LEVELS {
             let mut any = false;
             for id in 0..self.plan.recounts.len() {
@@ -54,11 +54,11 @@ impl Writer<'_> {
 
     async fn redo(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         recount: &Recount,
         parents: &[(Key, SubjectIndex)],
     ) -> Result<()> {
-        let (plan, dialect) = (self.plan, session.dialect);
+        let (plan, dialect) = (self.plan, session.dialect(self.plan.table(recount.table)));
         let (table, target) = (plan.table(recount.table), &plan.targets[recount.of.target]);
         let reads_counter = |other: &Recount| {
             let mut sql = other.value.iter().chain(&other.when);
@@ -107,17 +107,18 @@ impl Writer<'_> {
 }
 
 async fn write_counter(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     plan: &Plan,
     recount: &Recount,
     rows: &[Vec<Value>],
 ) -> Result<()> {
+    let table = plan.table(recount.table);
     if !plan.table(recount.children).is_indexed(&recount.of.columns) {
-        session.lift_time_limit().await?;
+        session.of(table).lift_time_limit().await?;
     }
     let statement = recount_statement(plan, session, recount, rows, &|sql| sql.sql().to_owned());
-    let mut assignments = Assignments::new(plan.table(recount.table), Vec::new());
-    for mut row in session.rows(statement).await? {
+    let mut assignments = Assignments::new(table, Vec::new());
+    for mut row in session.of(table).rows(statement).await? {
         let counter = row.pop().map(|counter| (recount.column, counter));
         assignments.add(Key::of(&row), counter);
     }
@@ -128,13 +129,13 @@ async fn write_counter(
 /// query its own table, it is a `SELECT` of each identity with its counter.
 pub(crate) fn recount_statement(
     plan: &Plan,
-    session: &Session,
+    session: &Sessions,
     recount: &Recount,
     rows: &[Vec<Value>],
     spell: &dyn Fn(&Fragment) -> String,
 ) -> Sql {
-    let dialect = session.dialect;
     let (table, children) = (plan.table(recount.table), plan.table(recount.children));
+    let dialect = session.dialect(table);
     // The policy's SQL means the child by the table's name, so a parent of the same name gives way.
     let name = if table.name == children.name { "oblivio_parent" } else { &table.name };
     let parent = Table { name: name.to_owned(), ..table.clone() };
@@ -150,7 +151,7 @@ pub(crate) fn recount_statement(
     let wanted = Among::rows(&parent, rows);
     let (from, links) = (dialect.table(children), Sql::join(links.chain(when), " AND "));
     let query = Sql::select(format!("({value})"), from, links);
-    let counter = sql!["(", query, session.latest_rows_clause(), ")"];
+    let counter = sql!["(", query, session.latest_rows_clause(table), ")"];
     let (column, alias) = (&table.columns[recount.column], format!(" AS {}", dialect.quote(name)));
     let head = match dialect.update_can_read_own_table() {
         true => {
@@ -162,5 +163,5 @@ pub(crate) fn recount_statement(
             sql!["SELECT ", identity, ", ", counter, " FROM ", dialect.table(table), alias]
         }
     };
-    sql![head, " WHERE ", dialect.among(&wanted), session.latest_rows_clause()]
+    sql![head, " WHERE ", dialect.among(&wanted), session.latest_rows_clause(table)]
 }

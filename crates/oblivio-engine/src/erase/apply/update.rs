@@ -7,11 +7,10 @@ use oblivio_core::plan::{ReferenceId, Space, Write};
 use oblivio_core::policy::{Action, Expr, Fragment};
 use oblivio_core::schema::TableId;
 use oblivio_core::value::{Key, Value};
-use oblivio_db::{Error, Result, Session};
+use oblivio_db::{Error, Result, Sessions};
 
 use super::Writer;
 use crate::count::{Event, fingerprint};
-use crate::large_objects;
 use crate::rewrite::{Outstanding, Rewrite, TRIGGER_UNDID, cell_note, overwritten_note};
 use crate::select::Read;
 use crate::stored::{SubjectIndex, Topic};
@@ -21,24 +20,25 @@ impl Writer<'_> {
     /// Rewrites rows, and keeps track of the counters that this affects and of the rows that it moves.
     async fn change(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         owner: SubjectIndex,
         rewrite: &Rewrite<'_>,
         keys: &[Key],
     ) -> Result<()> {
-        self.change_or_detach(session, id, owner, rewrite, keys, false).await.map(drop)
+        self.change_and_check(session, id, owner, rewrite, keys, false).await.map(drop)
     }
 
-    /// Returns what the changed cells held, if a trigger could put that back.
-    async fn change_or_detach(
+    /// Returns what the changed cells held, if a trigger could put that back. It reads them back
+    /// unless the change `is_trusted`.
+    async fn change_and_check(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         owner: SubjectIndex,
         rewrite: &Rewrite<'_>,
         keys: &[Key],
-        only_detaches: bool,
+        is_trusted: bool,
     ) -> Result<Vec<Outstanding>> {
         if rewrite.is_empty() || keys.is_empty() {
             return Ok(Vec::new());
@@ -56,12 +56,11 @@ impl Writer<'_> {
                 .await?;
         }
         let returning =
-            if is_counted || rewrite.moves(session.dialect) { &carried[..] } else { &[] };
+            if is_counted || rewrite.moves(session.dialect(table)) { &carried[..] } else { &[] };
         let topics: Vec<_> = Topic::about_rows_of(plan, id).collect();
-        self.large_objects.extend(large_objects::in_rows(session, table, &keys).await?);
-        // A row that still points is found again by the next traversal, whatever kept it so.
+        self.note_large_objects(session, table, &keys).await?;
         let may_be_undone =
-            (plan.schema.has_triggers() || session.dialect.may_hide_triggers()) && !only_detaches;
+            (plan.schema.has_triggers() || session.may_hide_triggers()) && !is_trusted;
         let outstanding = match may_be_undone {
             true => rewrite.outstanding(session, self.group.host, &keys, true).await?,
             false => Vec::new(),
@@ -94,7 +93,7 @@ impl Writer<'_> {
     /// Looks whether a computed value has made a row point at one that is about to go.
     pub(super) async fn read_computed(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
     ) -> Result<()> {
         let plan = self.plan;
@@ -122,7 +121,7 @@ impl Writer<'_> {
     /// the old one.
     async fn ensure_changed(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         cells: &[Outstanding],
     ) -> Result<()> {
@@ -148,7 +147,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(super) async fn edit(&mut self, session: &mut Session<'_>, found: &RowPlan) -> Result<()> {
+    pub(super) async fn edit(&mut self, session: &mut Sessions<'_>, found: &RowPlan) -> Result<()> {
         let plan = self.plan;
         // The traversal has just read every identity afresh.
         self.moved.clear();
@@ -178,6 +177,7 @@ impl Writer<'_> {
                 }
             }
             let first_owner = found.marks[batch.rows[0]].owner;
+            // A row that still points is found again by the next traversal, whatever kept it so.
             let only_detaches = batch.rules.iter().all(|(rule, _)| rule.of(plan).writes.is_empty());
             let watched =
                 batch.rows.iter().filter(|_| !only_detaches && plan.schema.has_triggers());
@@ -185,7 +185,7 @@ impl Writer<'_> {
                 watched.map(|row| (self.key_now(found, *row), found.marks[*row].owner)).collect();
             let (id, keys) = (batch.table, found.marks.keys(&batch.rows));
             let cells = self
-                .change_or_detach(session, id, first_owner, &batch.rewrite, &keys, only_detaches)
+                .change_and_check(session, id, first_owner, &batch.rewrite, &keys, only_detaches)
                 .await?;
             let detaching =
                 batch.rules.iter().filter(|(rule, _)| rule.of(plan).action == Action::Detach);
@@ -213,7 +213,7 @@ impl Writer<'_> {
 
     pub(super) async fn write_tombstones(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
         rows: &[MarkId],
     ) -> Result<()> {
@@ -230,7 +230,15 @@ impl Writer<'_> {
             &[&subject.tombstone[..], &subject.suspend].concat(),
         );
         let owner = found.marks[*first].owner;
-        self.change(session, subject.table, owner, &rewrite, &found.marks.keys(rows)).await?;
+        // A trigger that altered a value will give the same one again, which is no undoing.
+        let (again, new): (Vec<MarkId>, Vec<_>) = rows.iter().partition(|row| {
+            self.group.members[usize::from(found.marks[**row].owner)].has_tried_tombstone
+        });
+        for (rows, is_trusted) in [(again, true), (new, false)] {
+            let keys = found.marks.keys(&rows);
+            self.change_and_check(session, subject.table, owner, &rewrite, &keys, is_trusted)
+                .await?;
+        }
         self.note_left_cells(session, found, None, rows).await
     }
 
@@ -238,7 +246,7 @@ impl Writer<'_> {
     /// else would lead to them again.
     async fn note_left_cells(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
         rule: Option<(ReferenceId, usize)>,
         rows: &[MarkId],
@@ -264,7 +272,7 @@ impl Writer<'_> {
 
     pub(super) async fn hand_over(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         found: &RowPlan,
     ) -> Result<()> {
         let plan = self.plan;
@@ -297,7 +305,7 @@ impl Writer<'_> {
     /// Where a unique index allows a space one owner, the one who leaves first takes the heir's role.
     async fn step_down(
         &mut self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         space: &Space,
         handover: &Handover,
         promote: &[Write],

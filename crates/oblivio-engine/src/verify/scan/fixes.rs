@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oblivio_core::matching::{Equality, Inside, JsonPath, Matcher, Pattern, Setting, Sought};
 use oblivio_core::plan::{Details, Plan};
-use oblivio_core::policy::{quoted, rule_key};
+use oblivio_core::policy::{add_rule, quoted, target_name};
 use oblivio_core::schema::{ColumnId, Kind, TableId};
 use oblivio_core::trace::Trace;
 use oblivio_core::value::Value;
@@ -43,13 +43,14 @@ pub(super) fn fix(
     cell: &Cell,
     value: &Value,
 ) -> Fix {
-    let (table, accounts) = (plan.table(cell.table), &plan.table(plan.subject.table).label);
+    let table = plan.table(cell.table);
+    let accounts = &target_name(table, plan.table(plan.subject.table));
     let history = plan.tables[cell.table].details.iter().find_map(Details::account_link);
     match history {
         _ if !table.is_writable() => return Fix::Advice(format!("refresh {}", table.label)),
         Some(link) if cell.table != plan.subject.table && !has_rule(plan, cell.table, link) => {
-            let (key, rule) = (rule_key(table, &[link]), quoted(&format!("delete {accounts}")));
-            return Fix::Advice(format!("add to [rules]: {key} = {rule}"));
+            let (key, rule) = (add_rule(table, &[link]), quoted(&format!("delete {accounts}")));
+            return Fix::Advice(format!("{key} = {rule}"));
         }
         _ => {}
     }
@@ -172,14 +173,14 @@ pub(super) fn lines(
             }
         }
         let (found, list) = (plan.table(table), Vec::from_iter(rules.iter().copied()).join(", "));
-        let key = rule_key(found, &[column]);
+        let key = add_rule(found, &[column]);
         lines.extend(match rules.len() {
             0 => None,
             _ if has_rule(plan, table, column) => {
                 Some(format!("add to the list of rules for {}: {list}", found.place(&[column])))
             }
-            1 => Some(format!("add to [rules]: {key} = {list}")),
-            _ => Some(format!("add to [rules]: {key} = [{list}]")),
+            1 => Some(format!("{key} = {list}")),
+            _ => Some(format!("{key} = [{list}]")),
         });
         lines.extend(advice);
         all.push(((table, column), lines.join("\n")));

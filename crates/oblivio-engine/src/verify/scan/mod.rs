@@ -13,7 +13,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::{ColumnId, Hidden, Kind, TableId, TableKind};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql};
+use oblivio_db::{Result, Sessions, Sql};
 use oblivio_draft::Shape;
 
 use self::fixes::Fix;
@@ -81,11 +81,11 @@ struct Sighted {
 }
 
 impl Verifier<'_> {
-    pub(super) async fn scan(&mut self, session: &mut Session<'_>) -> Result<()> {
+    pub(super) async fn scan(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, group, mut tally) = (self.group.plan, self.group, Tally::default());
         let search = self.wanted(session).await?;
         for (id, table) in plan.schema.tables.iter().enumerate() {
-            let texts = scanned_columns(plan, session.dialect, id);
+            let texts = scanned_columns(plan, session.dialect(table), id);
             if let Some(why) = table.access.why_unreadable().or(why_stale(plan, id)) {
                 self.unseen.extend(texts.map(|_| (table.label.clone(), why, None)));
                 continue;
@@ -93,7 +93,7 @@ impl Verifier<'_> {
             let mut columns = texts.unwrap_or_default();
             columns.retain(|(it, _)| search.has_uuid || table.columns[*it].kind != Kind::Uuid);
             if search.has_number && !is_left_out(plan, id) {
-                columns.extend(read::numeric_columns(plan, session.dialect, id));
+                columns.extend(read::numeric_columns(plan, session.dialect(table), id));
             }
             if search.wanted.is_empty() || columns.is_empty() {
                 continue;

@@ -12,7 +12,7 @@ use oblivio_core::plan::Plan;
 use oblivio_core::schema::{Column, ColumnId, Kind, Table, TableId};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, Visit, sql};
+use oblivio_db::{Result, Sessions, Sql, Visit, sql};
 
 use super::joined::{BREAK, Joined, LONG_ROW, Searching};
 use super::wanted::Search;
@@ -53,7 +53,7 @@ pub(super) fn numeric_columns(
 
 /// Visits at least the rows that have a wanted value: each one's identity, then its `columns`.
 pub(super) async fn candidate_rows(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     host: &dyn Host,
     table: &Table,
     columns: Vec<(ColumnId, Sql)>,
@@ -61,7 +61,7 @@ pub(super) async fn candidate_rows(
     visit: Visit<'_>,
 ) -> Result<()> {
     let has_bytes = columns.iter().any(|(id, _)| table.columns[*id].kind == Kind::Binary);
-    let mut joins = session.dialect.can_join_text() && !has_bytes;
+    let mut joins = session.dialect(table).can_join_text() && !has_bytes;
     let is_plain = matches!(columns[..], [(only, _)] if table.columns[only].kind == Kind::Text);
     let select = Vec::from_iter(columns.into_iter().map(|(_, select)| select));
     let row_text = if is_plain { select[0].clone() } else { concatenated(&select) };
@@ -86,8 +86,12 @@ pub(super) async fn candidate_rows(
                 }
                 Ok(())
             };
-            let query = joining(session.dialect, table, &row_text, is_plain, &next);
-            session.each(query, start).await.map_err(|it| it.during("read", &table.label))?;
+            let query = joining(session.dialect(table), table, &row_text, is_plain, &next);
+            session
+                .of(table)
+                .each(query, start)
+                .await
+                .map_err(|it| it.during("read", &table.label))?;
             at_once = (BYTES_AT_ONCE / longest).clamp(1, RANGES_AT_ONCE);
         }
         let next = Vec::from_iter(next.into_iter().zip(searches));
@@ -110,7 +114,7 @@ pub(super) async fn candidate_rows(
 
 /// Visits the rows of a range that have something in their joined text, or were too long for it.
 async fn read_again(
-    session: &mut Session<'_>,
+    session: &mut Sessions<'_>,
     read: &Read<'_>,
     mut range: Sql,
     row_text: &Sql,

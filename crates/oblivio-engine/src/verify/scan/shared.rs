@@ -7,7 +7,7 @@ use oblivio_core::naming::Tie;
 use oblivio_core::schema::TableId;
 use oblivio_core::trace::{Extractor, Row, Trace, TraceKind, Traces};
 use oblivio_core::value::Key;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use super::wanted::{Origin, Search};
 use crate::accounts;
@@ -29,7 +29,7 @@ impl Verifier<'_> {
     /// The wanted values that other accounts have in these rows, by their position.
     pub(super) async fn shared_traces(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         search: &Search<'_>,
         rows: &BTreeMap<TableId, HashSet<Key>>,
     ) -> Result<HashMap<usize, Sharing>> {
@@ -65,7 +65,7 @@ impl Verifier<'_> {
     /// The traces that these rows give for accounts that remain.
     async fn of_others(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Sessions<'_>,
         id: TableId,
         keys: &[Key],
     ) -> Result<Vec<Trace>> {

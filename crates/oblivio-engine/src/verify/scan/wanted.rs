@@ -9,7 +9,7 @@ use oblivio_core::naming::{Detail, is_for_user_name};
 use oblivio_core::schema::{Column, ColumnId, Kind, Table};
 use oblivio_core::trace::{Trace, TraceKind};
 use oblivio_core::value::Value;
-use oblivio_db::{Result, Session};
+use oblivio_db::{Result, Sessions};
 
 use crate::stored::{Identifier, SubjectIndex};
 use crate::verify::references::Values;
@@ -78,7 +78,7 @@ fn identifier_detail(label: &str) -> Option<Detail> {
 
 impl<'a> Verifier<'a> {
     /// The subjects' identifiers and traces, and their keys if those are distinctive.
-    pub(super) async fn wanted(&mut self, session: &mut Session<'_>) -> Result<Search<'a>> {
+    pub(super) async fn wanted(&mut self, session: &mut Sessions<'_>) -> Result<Search<'a>> {
         let (plan, group, mut wanted) = (self.group.plan, self.group, Vec::<Wanted>::new());
         let mut add = |owner, is_taken: bool, forms: Vec<(Origin<'a>, Sought)>| {
             let principal = wanted.len();
