@@ -149,7 +149,10 @@ fn a_draft_for_a_django_service_whose_events_are_in_postgres() -> Result<()> {
         .join(", ")
     }));
     project.db().execute(&format!("INSERT INTO analytics_event VALUES ({})", back.join("), (")))?;
-    assert_eq!(app.misses(project.db())?, [""; 0]);
+    // The same as with one database.
+    let known = std::fs::read_to_string(repository_path("tests/apps/saas/misses.txt"))?;
+    let known = Vec::from_iter(known.lines().map(|check| format!("{check} is false")));
+    assert_eq!(app.misses(project.db())?, known);
     Ok(())
 }
 

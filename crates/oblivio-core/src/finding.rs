@@ -155,6 +155,12 @@ impl Findings {
         self.errors() > 0
     }
 
+    pub(crate) fn append(&mut self, others: Self) {
+        for Finding { severity, code, span, message, help, .. } in others.0 {
+            self.add(severity, code, &span, message, help);
+        }
+    }
+
     /// Adds each of `others` as a gap with this code.
     pub(crate) fn add_as_gaps(&mut self, others: Self, code: &'static str) {
         for Finding { span, message, help, .. } in others.0 {

@@ -35,5 +35,5 @@ pub mod token;
 pub mod trace;
 pub mod value;
 
-pub use compile::{Compiled, compile};
+pub use compile::{Compiled, compile, for_tenants, matches_pattern, pattern_of};
 pub use plan::outlet;

@@ -1,5 +1,7 @@
 //! A snapshot of a database's catalogue, in terms that no one database owns.
 
+use std::collections::{HashMap, HashSet};
+
 /// A table's position in [`Schema::tables`].
 pub type TableId = usize;
 /// A column's position in [`Table::columns`].
@@ -327,6 +329,19 @@ impl Schema {
         }));
     }
 
+    /// Removes tables, with the foreign keys that point at them.
+    pub fn remove_tables(&mut self, removed: &HashSet<TableId>) {
+        let kept = (0..self.tables.len()).filter(|id| !removed.contains(id));
+        let new_ids = HashMap::<_, _>::from_iter(kept.zip(0..));
+        let tables = std::mem::take(&mut self.tables).into_iter().enumerate();
+        for (_, mut table) in tables.filter(|(id, _)| !removed.contains(id)) {
+            table.foreign_keys.retain(|key| !removed.contains(&key.parent));
+            table.foreign_keys.iter_mut().for_each(|key| key.parent = new_ids[&key.parent]);
+            table.stale_index_of = table.stale_index_of.and_then(|id| new_ids.get(&id).copied());
+            self.tables.push(table);
+        }
+    }
+
     /// The database that a name in a policy begins with, and the rest of the name.
     pub fn split_name<'n>(&self, name: &'n str) -> (DatabaseId, &'n str) {
         let named = name.split_once(':').and_then(|(prefix, rest)| {
@@ -339,17 +354,26 @@ impl Schema {
 
     /// The table that a policy means by `name`, with or without its schema.
     pub fn table_named(&self, name: &str) -> Option<TableId> {
+        self.named_among(name, 0..self.tables.len())
+    }
+
+    fn named_among(
+        &self,
+        name: &str,
+        mut ids: impl Iterator<Item = TableId> + Clone,
+    ) -> Option<TableId> {
         let (database, bare) = self.split_name(name);
-        let by_label = |table: &Table| {
+        let by_label = |id: &TableId| {
+            let table = &self.tables[*id];
             table.database == database && self.same_name(table, table.own_label(), bare)
         };
-        let in_full = |table: &Table| {
+        let in_full = |id: &TableId| {
+            let table = &self.tables[*id];
             let rest = table.namespace.as_ref().and_then(|n| bare.strip_prefix(n));
             table.database == database
                 && rest.and_then(|rest| rest.strip_prefix('.')) == Some(&table.name)
         };
-        let mut tables = self.tables.iter();
-        tables.clone().position(by_label).or_else(|| tables.position(in_full))
+        ids.clone().find(by_label).or_else(|| ids.find(in_full))
     }
 
     /// The column of `table` called `name`.
@@ -367,6 +391,31 @@ impl Schema {
     fn same_name(&self, table: &Table, a: &str, b: &str) -> bool {
         let database = self.databases.get(table.database);
         a == b || (database.is_some_and(|it| it.names_ignore_case) && a.eq_ignore_ascii_case(b))
+    }
+}
+
+/// [`Schema::table_named`] for many names, each in constant time.
+pub(crate) struct TableNames<'a> {
+    schema: &'a Schema,
+    /// By each spelling, in lower case.
+    tables: HashMap<String, Vec<TableId>>,
+}
+
+impl<'a> TableNames<'a> {
+    pub fn of(schema: &'a Schema) -> Self {
+        let mut tables = HashMap::<_, Vec<_>>::new();
+        for (id, table) in schema.tables.iter().enumerate() {
+            let in_full = table.namespace.as_ref().map(|it| format!("{it}.{}", table.name));
+            for name in in_full.as_deref().into_iter().chain([table.own_label()]) {
+                tables.entry(name.to_ascii_lowercase()).or_default().push(id);
+            }
+        }
+        Self { schema, tables }
+    }
+
+    pub fn find(&self, name: &str) -> Option<TableId> {
+        let alike = self.tables.get(&self.schema.split_name(name).1.to_ascii_lowercase())?;
+        self.schema.named_among(name, alike.iter().copied())
     }
 }
 

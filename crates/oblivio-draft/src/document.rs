@@ -20,6 +20,7 @@ pub(crate) struct Bound {
 pub(crate) fn bind(schema: &Schema, source: &str) -> Result<Bound, String> {
     let mut findings = Findings::default();
     let policy = Policy::parse(source, &mut findings);
+    let policy = oblivio_core::for_tenants(&policy, schema, &mut findings).into_owned();
     let compiled = oblivio_core::compile(&policy, schema, &mut findings);
     let compiled = compiled.ok_or(
         "the policy's [subject] does not fit the schema; fix that first, as `oblivio check` shows",

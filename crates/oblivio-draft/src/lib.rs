@@ -24,10 +24,12 @@ mod resolve;
 mod review;
 mod rules;
 mod staying;
+mod tenants;
 mod update;
 
 pub use draft::{Draft, Rehearsed, draft, ensure_accounts, has_same_rules, plan_of};
 pub use evidence::rehearsal::{Leftover, Rehearsal, Shape};
 pub use evidence::sample::{Lookup, Row, Sample};
 pub use review::{OpenQuestion, begin_review};
+pub use tenants::fold_tenants;
 pub use update::update;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use oblivio_core::finding::Finding;
 use oblivio_core::naming::Lookalike;
-
+use oblivio_core::pattern_of;
 use oblivio_core::policy::{bare_key, quoted, rules_section};
 use oblivio_core::schema::{Schema, TableId};
 use toml_edit::DocumentMut;
@@ -129,7 +129,12 @@ fn add_missing(
             facts.table(*table),
             plan.subject.identifiers.iter().flat_map(|identifier| &identifier.sources),
         );
-        let spellings = [found.label.clone(), format!("{}.{}", found.label, found.names(columns))];
+        // The label of the tenant that stands for all has a pattern, and the bound policy has none.
+        let label = match (&found.namespace, pattern_of(facts.schema, &found.label)) {
+            (Some(schema), Some(pattern)) => found.label.replacen(pattern, schema, 1),
+            _ => found.label.clone(),
+        };
+        let spellings = [format!("{label}.{}", found.names(columns)), label];
         spellings.iter().chain(&found.namespace).any(|name| named.contains(&name.to_lowercase()))
             || plan.references.iter().any(|reference| {
                 reference.table == *table && columns.iter().all(|id| reference.columns.contains(id))

@@ -19,7 +19,8 @@ make_seed() {
 # on_postgres [PSQL ARGUMENT]...
 on_postgres() {
   provide_postgres || fail "install PostgreSQL's server and OpenSSL"
-  start_postgres -c shared_buffers=1GB -c fsync=on -c autovacuum=off -c max_wal_size=8GB
+  start_postgres -c shared_buffers=1GB -c fsync=on -c autovacuum=off -c max_wal_size=8GB \
+    -c "max_locks_per_transaction=${locks:-64}"
   sql -c "CREATE ROLE eraser LOGIN PASSWORD '$PGPASSWORD'"
   make_seed seed "$@"
   export DATABASE_URL="postgres://eraser:$PGPASSWORD@$PGHOST:$PGPORT/copy"

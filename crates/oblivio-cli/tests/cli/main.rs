@@ -29,6 +29,7 @@ mod results;
 mod rpc;
 mod state;
 mod subtrees;
+mod tenants;
 mod throttles;
 mod tls;
 mod urls;

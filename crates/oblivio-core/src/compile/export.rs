@@ -164,7 +164,7 @@ impl Binder<'_> {
         let columns = self.names.columns(table, &written.column, span)?;
         let mut ruled = self.references(table, &columns);
         // `to = "users"` means whichever column of that table the rule points at.
-        let parent = written.to.as_ref().and_then(|to| plan.schema.table_named(to));
+        let parent = written.to.as_ref().and_then(|to| self.names.names.find(to));
         let is_meant = |id: &ReferenceId| {
             written.to.is_none()
                 || parent.is_some() && plan.targets[plan.references[*id].target].table == parent

@@ -13,7 +13,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn table(&mut self, name: &str, span: &Span) -> Option<TableId> {
-        let found = self.schema.table_named(name);
+        let found = self.names.find(name);
         if found.is_some() || self.is_absent(name) {
             return found;
         }
@@ -26,7 +26,7 @@ impl Compiler<'_> {
             return self.findings.error("unknown-database", span, message, help);
         }
         let labels = self.schema.tables.iter().map(|table| table.label.as_str());
-        let help = match self.schema.table_named(bare).filter(|_| database != MAIN) {
+        let help = match self.names.find(bare).filter(|_| database != MAIN) {
             Some(_) => format!("for the table of the main database, write `{MAIN_NAME}:{bare}`"),
             None => suggest(name, labels, "check the name, and that this is the right database"),
         };
@@ -75,7 +75,7 @@ impl Compiler<'_> {
     /// `table.column` or `table.a, b`, where any of the names may have dots of its own.
     pub(super) fn place(&mut self, place: &Name) -> Option<(TableId, Vec<ColumnId>)> {
         let splits = place.rmatch_indices('.').map(|(at, _)| (&place[..at], &place[at + 1..]));
-        let known = splits.clone().find(|(table, _)| self.schema.table_named(table).is_some());
+        let known = splits.clone().find(|(table, _)| self.names.find(table).is_some());
         let Some((table, columns)) = known.or(splits.clone().next()) else {
             let message = format!("`{}` does not name a column", **place);
             let (name, help) = (place.value.clone(), "write table.column".to_owned());
@@ -98,7 +98,7 @@ impl Compiler<'_> {
     /// `table.column`, `table`, `table.*` or `schema.*`.
     fn region(&mut self, place: &Name) -> Option<(Vec<TableId>, Option<ColumnId>)> {
         let whole = place.strip_suffix(".*");
-        if let Some(table) = self.schema.table_named(whole.unwrap_or(place)) {
+        if let Some(table) = self.names.find(whole.unwrap_or(place)) {
             return Some((vec![table], None));
         }
         if let Some(name) = whole.or((!place.contains('.')).then_some(place.as_str())) {

@@ -10,12 +10,14 @@ mod references;
 mod rules;
 mod shared;
 mod subject;
+mod tenants;
 mod writes;
 
+pub use self::tenants::{for_tenants, matches_pattern, pattern_of};
 use crate::finding::Findings;
 use crate::plan::{Plan, Probe, Reference, Target};
 use crate::policy::{Policy, Stage};
-use crate::schema::{ColumnId, Schema, TableId};
+use crate::schema::{ColumnId, Schema, TableId, TableNames};
 
 /// A plan, and the SQL and values that only the database can check.
 #[derive(Debug)]
@@ -31,6 +33,7 @@ pub struct Compiled {
 
 struct Compiler<'a> {
     schema: &'a Schema,
+    names: TableNames<'a>,
     findings: &'a mut Findings,
     /// The accounts' table and its column for the account id, once they are known.
     subject: Option<(TableId, ColumnId)>,
@@ -47,7 +50,17 @@ struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     fn new(schema: &'a Schema, findings: &'a mut Findings) -> Self {
         let (targets, references, faulty, probes, tombstones) = Default::default();
-        Self { schema, findings, subject: None, targets, references, faulty, probes, tombstones }
+        Self {
+            schema,
+            names: TableNames::of(schema),
+            findings,
+            subject: None,
+            targets,
+            references,
+            faulty,
+            probes,
+            tombstones,
+        }
     }
 }
 
@@ -58,14 +71,19 @@ pub fn compile(policy: &Policy, schema: &Schema, findings: &mut Findings) -> Opt
         let help = "check its rule, change the rule if it is wrong, and then delete this line";
         findings.reject("unreviewed", &place.span, message, help);
     }
+    // What is wrong with a tenant's line leaves it clear what an account is.
+    let mut of_tenants = Findings::default();
+    let policy = &*for_tenants(policy, schema, &mut of_tenants);
     let mut compiler = Compiler::new(schema, findings);
     let written = policy.subject.as_ref()?;
     let mut subject = compiler.subject(written)?;
     let login = policy.auth.as_ref().and_then(|auth| auth.column.as_ref());
     subject.login = login.and_then(|name| compiler.login(name, &subject));
-    let (knows_accounts, mut can_revoke) = (!compiler.findings.has_errors(), true);
+    let (knows_accounts, mut can_revoke) =
+        (!compiler.findings.has_errors(), !of_tenants.has_errors());
+    compiler.findings.append(of_tenants);
     let kept = policy.rules.iter().filter(|column| column.rules.iter().any(|it| it.is_tombstone));
-    let kept = kept.filter_map(|column| schema.table_named(column.place.rsplit_once('.')?.0));
+    let kept = kept.filter_map(|column| compiler.names.find(column.place.rsplit_once('.')?.0));
     compiler.tombstones = kept.collect();
     for column in &policy.rules {
         let errors = compiler.findings.errors();

@@ -44,7 +44,7 @@ impl Compiler<'_> {
     /// For rules in a database that is absent: has the keys that they point at noted when those go.
     fn watch_targets(&mut self, written: &ColumnRules) {
         for to in written.rules.iter().filter_map(|rule| rule.to.as_ref()) {
-            let (table, mut keys) = match self.schema.table_named(to) {
+            let (table, mut keys) = match self.names.find(to) {
                 Some(table) => (table, vec![self.schema.tables[table].key.clone()]),
                 None if to.starts_with('@') => continue,
                 None => match self.place(to) {
@@ -122,7 +122,7 @@ impl Compiler<'_> {
     ) -> Option<Link> {
         let target = if to.starts_with('@') {
             self.identifier_named(to)?
-        } else if self.schema.table_named(to).is_some() || !to.contains('.') {
+        } else if self.names.find(to).is_some() || !to.contains('.') {
             let parent = self.table(to, &to.span)?;
             self.writable(parent, &to.span)?;
             if let Some(link) = self.declared(table, columns, Some(parent)).pop() {

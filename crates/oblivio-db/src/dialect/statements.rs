@@ -170,6 +170,16 @@ pub trait Filters: Expressions {
         false
     }
 
+    /// How many subqueries [`Self::select_each`] takes, and how many values in all of them.
+    fn most_subqueries(&self) -> (usize, usize) {
+        (400, 5_000)
+    }
+
+    /// A query whose cells, row after row, are these values of one type.
+    fn select_each(&self, values: Vec<Sql>) -> Sql {
+        sql!["SELECT ", Sql::list(values)]
+    }
+
     /// Compares columns with a bound in the order of an index, by `>` or `<=`.
     fn compare_to_bound(&self, columns: Vec<Sql>, operator: &str, bound: Vec<Sql>) -> Sql {
         sql!["(", Sql::list(columns), ") ", operator, " (", Sql::list(bound), ")"]

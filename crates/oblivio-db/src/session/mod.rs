@@ -31,6 +31,9 @@ pub(crate) const RELEASE: &str = "RELEASE SAVEPOINT oblivio";
 /// neither a vacuum nor, on SQLite, a writer.
 const LONGEST_READ: Duration = Duration::from_millis(100);
 
+/// The time that Postgres takes to plan a statement grows with the square of its subqueries.
+const SUBQUERIES_IN_A_STATEMENT: usize = 20;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     Nothing,
@@ -233,11 +236,37 @@ impl<'c> Session<'c> {
         Box::pin(async move {
             self.prepare_to_read().await?;
             let result = self.run(sql, visit).await;
-            if result.is_err() && !matches!(self.open, Open::Writing | Open::Joined) {
-                self.rollback().await;
-            }
-            result.map_err(|failure| self.explain(failure))
+            self.conclude(result).await
         })
+    }
+
+    /// Computes many subqueries of one type in one round trip. The cells that `visit` gets, row
+    /// after row, are their values.
+    pub fn each_of<'f>(
+        &'f mut self,
+        values: Vec<Sql>,
+        visit: Visit<'f>,
+    ) -> BoxFuture<'f, Result<u64>> {
+        Box::pin(async move {
+            let statement =
+                |some: &[Sql]| self.dialect.as_script(&self.dialect.select_each(some.to_vec()));
+            let script: Option<Vec<_>> =
+                values.chunks(SUBQUERIES_IN_A_STATEMENT).map(statement).collect();
+            // A caller's driver may give the rows of one statement only.
+            let Some(script) = script.filter(|_| !self.is_joined()) else {
+                return self.each(self.dialect.select_each(values), visit).await;
+            };
+            self.prepare_to_read().await?;
+            let result = self.link.run(Request::script(script.join("; ")), visit).await;
+            self.conclude(result).await
+        })
+    }
+
+    async fn conclude(&mut self, result: Result<u64, LinkError>) -> Result<u64> {
+        if result.is_err() && !matches!(self.open, Open::Writing | Open::Joined) {
+            self.rollback().await;
+        }
+        result.map_err(|failure| self.explain(failure))
     }
 
     /// All the rows of a statement.

@@ -136,7 +136,7 @@ pub(super) fn drop_lost_names(schema: &Schema, document: &mut DocumentMut) {
     };
     for name in Vec::from_iter(export.iter().map(|(name, _)| name.to_owned())) {
         let Some(table) = schema.table_named(&name) else {
-            if !is_schema(&name) {
+            if !is_schema(&name) && !name.contains('*') {
                 export.remove(&name);
             }
             continue;

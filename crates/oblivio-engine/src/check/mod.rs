@@ -2,6 +2,8 @@
 
 mod settings;
 
+use std::collections::HashMap;
+
 use futures_util::future::BoxFuture;
 use oblivio_core::Compiled;
 use oblivio_core::finding::{EXPORT_MISFIT, Findings, Severity};
@@ -66,6 +68,13 @@ pub fn check<'f>(
                 findings.reject("unchangeable", span, message, help);
             }
         }
+        // One line of the policy is tried once for the tenants whose tables have the same columns.
+        let mut tried = HashMap::new();
+        trials.retain(|(id, _, span)| {
+            let table = plan.table(*id);
+            let columns = Vec::from_iter(table.columns.iter().map(|it| (&it.name, &it.sql_type)));
+            *tried.entry((*span, &table.name, columns)).or_insert(*id) == *id
+        });
         for (table, statement, span) in trials {
             if let Some(rejection) = session.of(plan.table(table)).rejection(statement).await? {
                 let help = "fix it; SQL names its own row by the table's name, and text \

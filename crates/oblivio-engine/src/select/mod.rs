@@ -1,6 +1,7 @@
 //! The few shapes in which rows are read: by key, by what they point at, or all of them.
 
 mod pointers;
+mod probes;
 mod ranges;
 mod spellings;
 
@@ -15,6 +16,7 @@ use oblivio_db::{Result, Sessions, Sql, Visit, sql};
 pub(crate) use self::pointers::{
     chosen, narrow_to, pick, rule_choice, rule_is, taken, walk_for, walk_latest_for,
 };
+pub(crate) use self::probes::{FEWEST_PROBED, MOST_PROBED_VALUES, Probe, may_find};
 pub(crate) use self::ranges::TableRanges;
 pub(crate) use self::spellings::pointing_condition;
 use self::spellings::spelt;

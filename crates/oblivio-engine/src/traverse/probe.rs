@@ -11,16 +11,8 @@ use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::Traversal;
 use super::marks::MarkId;
-use crate::select::{LOOKUP, pointing_condition};
+use crate::select::{LOOKUP, MOST_PROBED_VALUES, Probe, may_find, pointing_condition};
 
-/// Fewer references than this are searched one by one.
-const FEWEST_PROBED: usize = 4;
-const MOST_PROBED: usize = 400;
-/// The most values that a probe has for one reference, and in all.
-const MOST_VALUES: usize = 200;
-const MOST_VALUES_IN_ALL: usize = 5_000;
-/// A table with no index for the column is probed only if it has no more rows than this.
-const MOST_UNINDEXED_ROWS: usize = 5_000;
 /// On an application's own connection, MySQL fails a recursive query after 1,000 steps.
 const MOST_STEPS: usize = 900;
 
@@ -36,14 +28,19 @@ impl Traversal<'_> {
     }
 
     fn is_worth_probing(&self, id: ReferenceId) -> bool {
-        let (reference, parents) = (&self.plan.references[id], self.unsearched(id).len());
+        let parents = self.unsearched(id).len();
         let has_rows = self.mode.planned().is_some_and(|planned| planned.fruitful.contains(&id));
         self.relevant[id]
-            && (1..=MOST_VALUES).contains(&parents)
+            && (1..=MOST_PROBED_VALUES).contains(&parents)
             && self.probed[id] < self.searched[id].erased + parents
-            && reference.inside.is_whole()
-            && self.plan.targets[reference.target].table.is_some()
+            // A transaction takes the rows of a walk from its plan.
+            && (self.is_exact(id) || self.is_walked(id) && self.mode.planned().is_none())
             && !has_rows
+    }
+
+    fn is_exact(&self, id: ReferenceId) -> bool {
+        let reference = &self.plan.references[id];
+        reference.inside.is_whole() && self.plan.targets[reference.target].table.is_some()
     }
 
     /// If `first` is to be searched, finds out for it and for others whether any row points at their
@@ -58,40 +55,29 @@ impl Traversal<'_> {
         if !self.is_worth_probing(first) || !session.latest_rows_clause(table).is_empty() {
             return Ok(());
         }
-        let (plan, dialect, mut values) = (self.plan, session.dialect(table), 0);
+        let plan = self.plan;
         let all = (first..plan.references.len()).chain(0..first);
         let all =
             all.filter(|id| plan.table(plan.references[*id].table).database == table.database);
-        let ids = all.filter(|id| self.is_worth_probing(*id)).take(MOST_PROBED).take_while(|id| {
-            values += self.unsearched(*id).len();
-            values <= MOST_VALUES_IN_ALL
-        });
-        let ids = Vec::from_iter(ids);
-        if ids.len() < FEWEST_PROBED {
-            return Ok(());
-        }
-        let may_have_rows = |id: &ReferenceId| {
+        // Keys can be spelt out in a script, which is quicker, and addresses cannot.
+        let all = all.filter(|id| self.is_exact(*id) == self.is_exact(first));
+        let ids = Vec::from_iter(all.filter(|id| self.is_worth_probing(*id)));
+        let probes = ids.iter().map(|id| {
             let reference = &plan.references[*id];
-            let (table, target) = (plan.table(reference.table), &plan.targets[reference.target]);
-            let values = self.values(*id, self.unsearched(*id));
-            let points =
-                pointing_condition(dialect, plan, table, target, &reference.columns, &values);
-            let points = sql!["EXISTS (", Sql::select("1", dialect.table(table), points), ")"];
-            let from = dialect.table(table);
-            let is_large =
-                format!("(SELECT 1 FROM {from} LIMIT 1 OFFSET {MOST_UNINDEXED_ROWS}) = 1");
-            match reference.indexed {
-                true => Sql::flag(points),
-                false => sql!["CASE WHEN ", is_large, " THEN 1 ELSE ", Sql::flag(points), " END"],
+            Probe {
+                table: plan.table(reference.table),
+                columns: &reference.columns,
+                inside: &reference.inside,
+                target: &plan.targets[reference.target],
+                values: self.values(*id, self.unsearched(*id)),
+                is_indexed: reference.indexed,
+                is_exact: self.is_exact(*id),
             }
-        };
-        let row = session
-            .of(table)
-            .rows(sql!["SELECT ", Sql::list(ids.iter().map(may_have_rows))])
-            .await?;
-        for (id, has_rows) in ids.into_iter().zip(row.into_iter().flatten()) {
+        });
+        let answers = may_find(session.of(table), plan, probes).await?;
+        for (id, has_rows) in ids.into_iter().zip(answers) {
             self.probed[id] = self.searched[id].erased + self.unsearched(id).len();
-            if !has_rows.is_true() {
+            if !has_rows {
                 self.searched[id].erased = self.probed[id];
             }
         }

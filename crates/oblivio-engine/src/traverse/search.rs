@@ -45,7 +45,7 @@ impl<'a> Traversal<'a> {
     }
 
     /// A write transaction must see every row under a foreign key, with an index or without.
-    fn is_walked(&self, id: ReferenceId) -> bool {
+    pub(super) fn is_walked(&self, id: ReferenceId) -> bool {
         let reference = &self.plan.references[id];
         !(reference.indexed || reference.foreign_key && self.locking())
     }

@@ -5,16 +5,18 @@ use std::collections::{BTreeMap, HashMap};
 use oblivio_core::cell::Unreadable;
 use oblivio_core::matching::{Inside, Matcher};
 use oblivio_core::naming::names_table;
-use oblivio_core::plan::TargetId;
+use oblivio_core::plan::{Reference, Target, TargetId};
 use oblivio_core::policy::Action;
-use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::schema::{ColumnId, Table, TableId};
 use oblivio_core::value::{Key, Value};
 use oblivio_db::{Result, Sessions, Sql, sql};
 
 use super::{ACCOUNT_ID, Cell, Verifier};
 use crate::accounts;
 use crate::group::SubjectValues;
-use crate::select::{Read, chosen, rule_choice, taken, walk_for};
+use crate::select::{
+    MOST_PROBED_VALUES, Probe, Read, chosen, may_find, rule_choice, taken, walk_for,
+};
 use crate::stored::{Direction, SubjectIndex, Topic};
 use crate::traverse::{Outcome, RuleId};
 
@@ -50,6 +52,15 @@ struct Hit {
     extra: Value,
     /// Why it could not be read, if it only mentions the value.
     doubt: Option<Unreadable>,
+}
+
+fn is_found_by_index(
+    table: &Table,
+    columns: &[ColumnId],
+    inside: &Inside,
+    target: &Target,
+) -> bool {
+    inside.is_whole() && target.table.is_some() && table.is_indexed(columns)
 }
 
 impl Verifier<'_> {
@@ -122,13 +133,19 @@ impl Verifier<'_> {
     async fn ruled_columns(&mut self, session: &mut Sessions<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
         let mut kept: BTreeMap<RuleId, HashMap<Key, SubjectIndex>> = BTreeMap::new();
-        for id in &plan.targets[search.target].references {
-            let reference = &plan.references[*id];
-            // A plan applies every rule by its making, unless a cell cannot be read or edited.
-            let is_certain = self.prediction.is_some() && reference.inside.is_whole();
-            if is_certain && !reference.has(Action::Keep) {
-                continue;
-            }
+        // A plan applies every rule by its making, unless a cell cannot be read or edited.
+        let is_predicted = self.prediction.is_some();
+        let is_certain = |reference: &Reference| is_predicted && reference.inside.is_whole();
+        let all =
+            plan.targets[search.target].references.iter().map(|id| (id, &plan.references[*id]));
+        let open = Vec::from_iter(all.filter(|(_, it)| !is_certain(it) || it.has(Action::Keep)));
+        let places =
+            Vec::from_iter(open.iter().map(|(_, it)| (it.table, &it.columns[..], &it.inside)));
+        let may_point = self.may_point(session, &places, search).await?;
+        for ((id, reference), _) in
+            open.into_iter().zip(may_point).filter(|(_, may)| *may).collect::<Vec<_>>()
+        {
+            let is_certain = is_certain(reference);
             let (table, columns, inside) =
                 (reference.table, &reference.columns[..], &reference.inside);
             let pointer = Pointer {
@@ -164,13 +181,18 @@ impl Verifier<'_> {
 
     async fn suspect_columns(&mut self, session: &mut Sessions<'_>, search: &Search) -> Result<()> {
         let plan = self.group.plan;
-        for suspect in plan.suspects.iter().filter(|suspect| suspect.target == search.target) {
+        let suspects = Vec::from_iter(plan.suspects.iter().filter(|suspect| {
+            suspect.target == search.target
+                && !plan.is_skipped(suspect.table, suspect.column)
+                && plan.table(suspect.table).access.why_unreadable().is_none()
+        }));
+        let places =
+            suspects.iter().map(|it| (it.table, std::slice::from_ref(&it.column), &it.inside));
+        let may_point = self.may_point(session, &Vec::from_iter(places), search).await?;
+        for (suspect, _) in
+            suspects.into_iter().zip(may_point).filter(|(_, may)| *may).collect::<Vec<_>>()
+        {
             let table = plan.table(suspect.table);
-            if plan.is_skipped(suspect.table, suspect.column)
-                || table.access.why_unreadable().is_some()
-            {
-                continue;
-            }
             let extra = suspect.type_column.map_or_else(
                 || sql!["1"],
                 |c| Sql::list(session.dialect(table).select(table, &[c])),
@@ -253,6 +275,35 @@ impl Verifier<'_> {
         Ok(Values { own, taken })
     }
 
+    /// For each place, whether it is worth a search of its own.
+    async fn may_point(
+        &self,
+        session: &mut Sessions<'_>,
+        places: &[(TableId, &[ColumnId], &Inside)],
+        search: &Search,
+    ) -> Result<Vec<bool>> {
+        let (plan, mut answers) = (self.group.plan, Vec::new());
+        let target = &plan.targets[search.target];
+        while let Some((first, ..)) =
+            places.get(answers.len()).filter(|_| search.values.len() <= MOST_PROBED_VALUES)
+        {
+            let database = plan.table(*first).database;
+            let rest = places[answers.len()..]
+                .iter()
+                .take_while(|it| plan.table(it.0).database == database);
+            let probes = rest.map(|&(table, columns, inside)| {
+                let table = plan.table(table);
+                let is_exact = is_found_by_index(table, columns, inside, target);
+                let values = search.values.iter().map(|(value, _)| value.clone()).collect();
+                Probe { table, columns, inside, target, values, is_indexed: is_exact, is_exact }
+            });
+            let some = may_find(session.at(database), plan, probes).await?;
+            answers.extend(if some.is_empty() { vec![true] } else { some });
+        }
+        answers.resize(places.len(), true);
+        Ok(answers)
+    }
+
     async fn find(
         &self,
         session: &mut Sessions<'_>,
@@ -270,8 +321,7 @@ impl Verifier<'_> {
         let (plan, target) = (self.group.plan, &self.group.plan.targets[search.target]);
         let (table, columns) = (plan.table(pointer.table), pointer.columns);
         let matcher = Matcher::new(pointer.inside, &target.equality, values.clone());
-        let by_index =
-            pointer.inside.is_whole() && target.table.is_some() && table.is_indexed(columns);
+        let by_index = is_found_by_index(table, columns, pointer.inside, target);
         let walked =
             if by_index { None } else { Some(walk_for(session, table, columns, &matcher).await?) };
         let read = Read::identified(session, table, columns).and([pointer.extra.clone()]);

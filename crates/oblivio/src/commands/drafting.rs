@@ -4,7 +4,7 @@ use std::path::Path;
 
 use oblivio_core::finding::Severity;
 use oblivio_core::map::Map;
-use oblivio_core::policy::Database;
+use oblivio_core::policy::Policy;
 use oblivio_core::schema::Schema;
 use oblivio_db::{Address, Connection, Sessions};
 use oblivio_draft::{Draft, Sample};
@@ -84,9 +84,8 @@ async fn infer(
 ) -> Result<(Draft, Schema, Sample)> {
     let mut connection = Connection::open(address).await.or_database()?;
     let mut others = config.map(|it| OtherConnections::new(it, address)).unwrap_or_default();
-    let databases = config.map_or(&[][..], |config| &config.policy.databases);
     let session = &mut Sessions::new(connection.session(), others.sessions());
-    let drafted = look(session, databases, rehearse, is_clear, write).await;
+    let drafted = look(session, config.map(|it| &it.policy), rehearse, is_clear, write).await;
     connection.close().await;
     others.close().await;
     drafted
@@ -94,15 +93,16 @@ async fn infer(
 
 async fn look(
     session: &mut Sessions<'_>,
-    databases: &[Database],
+    policy: Option<&Policy>,
     rehearse: Rehearse,
     is_clear: impl Fn(&Schema) -> Judged<()>,
     write: impl Fn(&Schema, &Sample) -> Judged<Draft> + Sync,
 ) -> Result<(Draft, Schema, Sample)> {
     let mut schema = session.main().catalogue().await.or_database()?;
-    for (database, id) in databases.iter().zip(1..) {
+    for (database, id) in policy.map_or(&[][..], |it| &it.databases).iter().zip(1..) {
         schema.add_database(&database.name, Some(session.at(id).catalogue().await.or_database()?));
     }
+    oblivio_draft::fold_tenants(&mut schema, policy);
     is_clear(&schema).map_err(Error::input)?;
     let (mut sample, mut looks) = (sample::take(session, &schema).await.or_database()?, 1);
     loop {

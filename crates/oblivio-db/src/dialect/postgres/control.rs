@@ -233,6 +233,11 @@ impl Diagnostics for Postgres {
             ("08", _) | (_, "25P03" | "57P01" | "57P02" | "57P03") => {
                 (ErrorKind::Disconnected, words.to_owned())
             }
+            (_, "53200") if words.contains("shared memory") => {
+                let help = "a transaction locks each table that it reads; raise the server's \
+                    `max_locks_per_transaction`";
+                (ErrorKind::Failed, format!("{words}: {help}"))
+            }
             ("21" | "23" | "25" | "27" | "3D" | "53" | "54" | "55" | "57" | "58", _) => {
                 (ErrorKind::Failed, words.to_owned())
             }

@@ -170,6 +170,16 @@ impl Filters for Postgres {
         true
     }
 
+    fn most_subqueries(&self) -> (usize, usize) {
+        // A statement takes 65,535 parameters.
+        (20_000, 30_000)
+    }
+
+    fn select_each(&self, values: Vec<Sql>) -> Sql {
+        // A row has at most 1,664 columns.
+        sql!["VALUES ", Sql::list(values.into_iter().map(|value| sql!["(", value, ")"]))]
+    }
+
     fn block_count(&self, table: &Table) -> Option<Sql> {
         self.moves_rows(table).then(|| {
             sql![

@@ -55,7 +55,7 @@ impl Searching {
     }
 }
 
-fn search(finder: &Finder, text: &str) -> Option<Joined> {
+pub(super) fn search(finder: &Finder, text: &str) -> Option<Joined> {
     let (mut joined, mut found, mut start) = (Joined::default(), Vec::new(), 0);
     for end in memchr::memchr_iter(BREAK as u8, text.as_bytes()).chain([text.len()]) {
         let cell = &text[std::mem::replace(&mut start, end + 1)..end];

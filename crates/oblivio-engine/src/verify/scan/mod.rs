@@ -4,6 +4,7 @@ mod fixes;
 mod joined;
 mod read;
 mod shared;
+mod small;
 mod wanted;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -83,7 +84,7 @@ struct Sighted {
 impl Verifier<'_> {
     pub(super) async fn scan(&mut self, session: &mut Sessions<'_>) -> Result<()> {
         let (plan, group, mut tally) = (self.group.plan, self.group, Tally::default());
-        let search = self.wanted(session).await?;
+        let (search, mut scanned) = (self.wanted(session).await?, Vec::new());
         for (id, table) in plan.schema.tables.iter().enumerate() {
             let texts = scanned_columns(plan, session.dialect(table), id);
             if let Some(why) = table.access.why_unreadable().or(why_stale(plan, id)) {
@@ -100,6 +101,12 @@ impl Verifier<'_> {
             }
             self.covered.tables += 1;
             self.covered.columns += columns.len() as u64;
+            scanned.push((id, columns));
+        }
+        let clean = small::clean_tables(session, plan, &scanned, &search).await?;
+        scanned.retain(|(id, _)| !clean.contains(id));
+        for (id, columns) in scanned {
+            let table = plan.table(id);
             let (done, total) = (id as u64, Some(plan.schema.tables.len() as u64));
             group.host.report_progress(Progress::new("scanning", &table.label, done, total));
             let (ids, mut found) = (Vec::from_iter(columns.iter().map(|(id, _)| *id)), Vec::new());

@@ -22,7 +22,7 @@ use crate::select::{Read, TableRanges};
 /// Numbers up to this are not searched.
 pub(super) const SMALL_NUMBERS: u128 = 999_999;
 /// The most bytes of text in a row that is joined with others. It bounds the memory for a range.
-const SHORT_ROW: usize = 1_024;
+pub(super) const SHORT_ROW: usize = 1_024;
 /// One statement joins several ranges, so that the server does not wait while their texts are sent.
 const RANGES_AT_ONCE: usize = 5;
 const BYTES_AT_ONCE: usize = 8 << 20;
@@ -146,7 +146,7 @@ async fn read_again(
     }
 }
 
-fn concatenated(texts: &[Sql]) -> Sql {
+pub(super) fn concatenated(texts: &[Sql]) -> Sql {
     let join = |texts: &[Sql]| {
         sql![format!("concat_ws('{BREAK}', "), Sql::list(texts.iter().cloned()), ")"]
     };
