@@ -5,7 +5,7 @@ use oblivio_core::plan::{Plan, Target};
 use oblivio_core::schema::{ColumnId, Table};
 use oblivio_core::value::Value;
 use oblivio_db::dialect::Dialect;
-use oblivio_db::{Result, Session, Sql, sql};
+use oblivio_db::{Error, Result, Session, Sql, sql};
 
 use super::{narrow_to, pointing_condition};
 
@@ -68,11 +68,14 @@ pub(crate) async fn may_find<'a>(
     if flags.len() < FEWEST_PROBED {
         return Ok(Vec::new());
     }
-    let mut answers = Vec::new();
+    let (asked, mut answers) = (flags.len(), Vec::new());
     let visit = &mut |row: Vec<Value>| {
         answers.extend(row.iter().map(Value::is_true));
         Ok(())
     };
     session.each_of(flags, visit).await?;
-    Ok(answers)
+    match answers.len() == asked {
+        true => Ok(answers),
+        false => Err(Error::failed("the driver did not give every row of a query")),
+    }
 }

@@ -177,7 +177,8 @@ impl Filters for Postgres {
 
     fn select_each(&self, values: Vec<Sql>) -> Sql {
         // A row has at most 1,664 columns.
-        sql!["VALUES ", Sql::list(values.into_iter().map(|value| sql!["(", value, ")"]))]
+        let rows = Sql::list(values.into_iter().map(|value| sql!["(", value, ")"]));
+        sql!["SELECT oblivio_value FROM (VALUES ", rows, ") AS oblivio_values(oblivio_value)"]
     }
 
     fn block_count(&self, table: &Table) -> Option<Sql> {
