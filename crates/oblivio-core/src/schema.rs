@@ -426,6 +426,16 @@ impl Table {
         rest.map_or(&self.label, |(_, rest)| rest)
     }
 
+    /// Whether a column is a second id of its rows, as the `uuid` beside a number is.
+    pub fn is_public_id(&self, id: ColumnId) -> bool {
+        let column = &self.columns[id];
+        let name = column.name.to_lowercase().replace('_', "");
+        self.key != [id]
+            && !self.is_in_foreign_key(id)
+            && matches!(column.kind, Kind::Uuid | Kind::Text | Kind::Untyped)
+            && ["uuid", "guid", "publicid"].contains(&name.as_str())
+    }
+
     /// The columns that the application declared.
     pub fn visible_columns(&self) -> impl Iterator<Item = (ColumnId, &Column)> + Clone {
         self.columns.iter().enumerate().filter(|(_, c)| !c.hidden)

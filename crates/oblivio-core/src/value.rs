@@ -19,6 +19,11 @@ pub enum Value {
 }
 
 impl Value {
+    /// Whether it is the text of a UUID.
+    pub fn is_uuid(&self) -> bool {
+        self.as_str().is_some_and(|text| uuid::Uuid::try_parse(text).is_ok())
+    }
+
     /// Whether this is NULL.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)

@@ -321,3 +321,28 @@ fn check_refuses_what_cannot_be_done_across_databases() -> Result<()> {
     }
     two.ensure_unchanged()
 }
+
+#[test]
+fn a_uuid_beside_the_key_is_drafted_scanned_for_and_erased_again_after_a_restore() -> Result<()> {
+    const UUID: &str = "c4ca4238-a0b9-4382-8dcc-509a6f75849";
+    let two = Two::new(Backend::Sqlite, Backend::Sqlite)?;
+    two.app.db().execute(&format!(
+        "ALTER TABLE users ADD uuid text; UPDATE users SET uuid = '{UUID}' || id"
+    ))?;
+    two.analytics.execute("CREATE TABLE clicks (id integer PRIMARY KEY, user_uuid text)")?;
+    let restore = format!("INSERT OR IGNORE INTO clicks VALUES (1, '{UUID}1'), (2, '{UUID}2')");
+    two.analytics.execute(&restore)?;
+    two.app.run_saying("plan 1 --scan", 4, "analytics:clicks.user_uuid")?;
+
+    two.app.run("init --update", 0)?;
+    let policy = oblivio_testkit::without_review(&two.app.project.read("oblivio.toml")?);
+    two.app.project.write("oblivio.toml", policy)?;
+    let naming = || two.analytics.query("SELECT id FROM clicks WHERE user_uuid IS NOT NULL");
+    two.app.run("erase 1 --yes", 0)?;
+    assert_eq!(naming()?, [[Some("2".to_owned())]]);
+    two.work_from(1)?;
+    two.analytics.execute(&restore.replace("IGNORE", "REPLACE"))?;
+    two.work_from(4)?;
+    assert_eq!(naming()?, [[Some("2".to_owned())]]);
+    Ok(())
+}

@@ -86,6 +86,8 @@ fn check_refuses_names_that_could_mean_the_wrong_table() -> Result<()> {
     let faults = [
         ("delete t_*.tasks", "delete tasks", 2, "write \"t_*.tasks\" for the tenant's"),
         ("FROM t_*.disputes", "FROM Disputes", 2, "write \"t_*.disputes\" for the tenant's"),
+        ("FROM t_*.disputes", "FROM t_acme.disputes", 2, "names the schema `t_acme`"),
+        ("delete t_*.tasks", "delete t_acme.tasks", 2, "names the schema `t_acme`"),
         ("t_*.contacts", "t_*.contact", 2, "there is no table `t_acme.contact`"),
         ("t_*.contacts", "x_*.contacts", 2, "no schema matches `x_*`"),
     ];
@@ -177,6 +179,53 @@ fn init_and_update_write_each_rule_once_for_all_tenants() -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_drafted_condition_reads_each_tenants_own_rows() -> Result<()> {
+    let Some(backend) = postgres() else { return Ok(()) };
+    let forum = |name| {
+        format!(
+            "CREATE SCHEMA {name};
+             CREATE TABLE {name}.posts (id integer PRIMARY KEY, user_id integer REFERENCES users, title text);
+             CREATE TABLE {name}.comments (id integer PRIMARY KEY, post_id integer NOT NULL REFERENCES {name}.posts,
+               user_id integer REFERENCES users, body text);
+             INSERT INTO {name}.posts VALUES (1, 1, 'a'), (2, 2, 'b');"
+        )
+    };
+    let setup =
+        forum("t_a") + &forum("t_b") + "INSERT INTO t_b.comments VALUES (1, 1, 2, 'so true');";
+    let app = Fixture::extended(backend, &setup, "")?;
+    std::fs::remove_file(app.project.folder().join("oblivio.toml"))?;
+    app.run("init", 0)?;
+    app.project.write("oblivio.toml", without_review(&app.project.read("oblivio.toml")?))?;
+    app.run("erase 1 --yes", 0)?;
+    let posts =
+        "DELETE FROM t_a.posts WHERE id = 1; UPDATE t_b.posts SET user_id = NULL WHERE id = 1;";
+    app.ensure_changed_as_by(&[posts, &without("1")].concat())
+}
+
+#[test]
+fn a_tenant_that_is_half_migrated_stops_no_request() -> Result<()> {
+    const TEAMS: &str = "CREATE TABLE t_acme.teams (id integer PRIMARY KEY); CREATE TABLE t_bolt.teams (id integer PRIMARY KEY);
+        CREATE TABLE t_acme.members (team_id integer REFERENCES t_acme.teams, user_id integer REFERENCES users, role text);
+        INSERT INTO t_acme.teams VALUES (1); INSERT INTO t_acme.members VALUES (1, 2, 'owner');";
+    let rules = r#"
+"t_*.members".user_id = "delete"
+[spaces."t_*.teams"]
+members = { table = "t_*.members", space = "team_id", user = "user_id" }
+owner = "role = 'owner' OR role = 't_*.owner'"
+"#;
+    let Some(app) = with_two_tenants(&format!("{RULES}{rules}"))? else { return Ok(()) };
+    app.db().execute(TEAMS)?;
+    app.run("check", 0)?;
+    app.db().execute(
+        "CREATE TABLE t_bolt.members (team_id integer REFERENCES t_bolt.teams, user_id integer REFERENCES users);
+         INSERT INTO t_bolt.teams VALUES (1); INSERT INTO t_bolt.members VALUES (1, 1);",
+    )?;
+    app.run("check", 2)?;
+    app.run("request 1", 0)?;
+    app.run_saying("status 1", 0, "pending").map(drop)
 }
 
 #[test]

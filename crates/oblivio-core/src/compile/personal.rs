@@ -80,6 +80,13 @@ fn all_details(plan: &Plan) -> Vec<(TableId, Details)> {
         (table, Details { tie: Tie::Account, reference: None, link, through: None, columns })
     };
     let mut all = vec![copy_of_account(subject.table, subject.key)];
+    // A tombstone keeps such an id, as it keeps its key.
+    let is_public_id = |id: &ColumnId| *id != subject.key && accounts.is_public_id(*id);
+    for id in (0..accounts.columns.len()).filter(is_public_id).filter(|_| !plan.leaves_tombstone())
+    {
+        all[0].1.columns.retain(|(column, _)| *column != id);
+        all[0].1.columns.push((id, Detail::ProviderId));
+    }
     for (id, table) in plan.schema.tables.iter().enumerate().filter(|(_, it)| it.is_writable()) {
         all.extend(history_link(table, accounts).map(|link| copy_of_account(id, link)));
     }

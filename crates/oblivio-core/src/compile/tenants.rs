@@ -7,6 +7,7 @@ use crate::finding::Findings;
 use crate::policy::export::{ExportDecision, ExportEntry};
 use crate::policy::{
     Assignment, At, ColumnRules, Expr, Fragment, Name, Policy, Recount, Space, quoted,
+    quoted_length,
 };
 use crate::schema::{Schema, TableNames};
 
@@ -56,6 +57,10 @@ pub fn matches_pattern(pattern: &str, name: &str) -> bool {
         .is_some()
 }
 
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 struct Repeater<'a> {
     schema: &'a Schema,
     names: TableNames<'a>,
@@ -87,11 +92,19 @@ impl Repeater<'_> {
                 continue;
             };
             let named = |schema: &str| place.replacen(pattern, schema, 1);
-            // A tenant that is being made or migrated may lack the table or the column.
-            let mut having = Vec::from_iter(schemas.iter().filter(|it| self.exists(&named(it))));
+            // A tenant that is being made or migrated may lack a table or the column.
+            let others = line.other_places();
+            let others =
+                others.into_iter().filter(|it| pattern_of(self.schema, it) == Some(pattern));
+            let needed = Vec::from_iter(others.chain([place]));
+            let has_all = |schema: &str| {
+                needed.iter().all(|it| self.exists(&it.replacen(pattern, schema, 1)))
+            };
+            let mut having = Vec::from_iter(schemas.iter().filter(|it| has_all(it)));
             if having.is_empty() {
                 having.push(first);
             }
+            let tenants = HashSet::from_iter(having.iter().map(|it| **it));
             having.retain(|schema| !spelt_out.contains(named(schema).as_str()));
             self.lines += having.len();
             if self.lines > MOST_LINES {
@@ -103,7 +116,16 @@ impl Repeater<'_> {
             for schema in having {
                 let mut own = line.clone();
                 let (names, findings) = (&self.names, &mut *self.findings);
-                own.settle(&mut Tenant { prefix, pattern, schema, names, findings });
+                let (all_tables, schemas) = (self.schema, &tenants);
+                own.settle(&mut Tenant {
+                    prefix,
+                    pattern,
+                    schema,
+                    schemas,
+                    all_tables,
+                    names,
+                    findings,
+                });
                 all.push(own);
             }
         }
@@ -131,6 +153,9 @@ struct Tenant<'a> {
     prefix: &'a str,
     pattern: &'a str,
     schema: &'a str,
+    /// All those that the line is for.
+    schemas: &'a HashSet<&'a str>,
+    all_tables: &'a Schema,
     names: &'a TableNames<'a>,
     findings: &'a mut Findings,
 }
@@ -143,6 +168,23 @@ impl Tenant<'_> {
             name.value = format!("{}{}.{rest}", self.prefix, self.schema);
         } else {
             self.ensure_unambiguous(first, name);
+            self.ensure_no_tenant(first, name);
+        }
+    }
+
+    /// Every tenant's rows would be judged by that one's.
+    fn ensure_no_tenant<T>(&mut self, schema: &str, at: &At<T>) {
+        if self.schemas.contains(schema) {
+            let message = format!("this line is for every tenant, but names the schema `{schema}`");
+            let help = format!("write `{}` in its place", self.pattern);
+            self.findings.reject("no-target", &at.span, message, help);
+        }
+    }
+
+    /// Leaves out the columns that this tenant's table has yet to get.
+    fn columns(&self, table: &Name, columns: &mut Vec<Name>) {
+        if let Some(table) = self.names.find(table) {
+            columns.retain(|name| self.all_tables.column_named(table, name).is_some());
         }
     }
 
@@ -158,30 +200,45 @@ impl Tenant<'_> {
     }
 
     fn sql(&mut self, sql: &mut At<Fragment>) {
-        let (pattern, schema) =
-            (self.pattern, format!("\"{}\".", self.schema.replace('"', "\"\"")));
-        let text = sql.sql().replace(&format!("\"{pattern}\"."), &format!("{pattern}."));
-        let words = Vec::from_iter(text.split(|c: char| c.is_whitespace() || "(),".contains(c)));
-        let words = Vec::from_iter(words.into_iter().filter(|word| !word.is_empty()));
-        for pair in words.windows(2) {
-            if ["from", "join"].iter().any(|word| pair[0].eq_ignore_ascii_case(word)) {
-                let table = match pair[1].starts_with('"') {
-                    true => pair[1].trim_matches('"').to_owned(),
-                    false => pair[1].to_lowercase(),
-                };
-                self.ensure_unambiguous(&table, sql);
+        let (pattern, own) = (self.pattern, format!("\"{}\"", self.schema.replace('"', "\"\"")));
+        let (mut rest, mut text, mut last) = (sql.sql(), String::new(), "");
+        let mut tables = Vec::new();
+        while let Some(first) = rest.chars().next() {
+            let is_pattern = rest.strip_prefix(pattern).is_some_and(|it| it.starts_with('.'));
+            let length = match first {
+                // `count(t.*)` and `a * b` have no dot after the star.
+                _ if is_pattern => pattern.len(),
+                '\'' | '"' => quoted_length(rest, first).unwrap_or(rest.len()),
+                _ if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
+                _ => first.len_utf8(),
+            };
+            let word;
+            (word, rest) = rest.split_at(length);
+            let name = match word.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+                Some(name) => name.replace("\"\"", "\""),
+                None if is_pattern => word.to_owned(),
+                None => word.to_lowercase(),
+            };
+            let is_schema = rest.starts_with('.');
+            text += if is_schema && name == pattern { &own } else { word };
+            if ["from", "join"].iter().any(|it| last.eq_ignore_ascii_case(it)) {
+                tables.push((name, is_schema));
+            }
+            if !first.is_whitespace() {
+                last = word;
             }
         }
-        match Fragment::parse(&text.replace(&format!("{pattern}."), &schema)) {
+        for (name, is_schema) in tables {
+            match is_schema {
+                true => self.ensure_no_tenant(&name, sql),
+                false => self.ensure_unambiguous(&name, sql),
+            }
+        }
+        match Fragment::parse(&text) {
             Ok(own) => sql.value = own,
             Err(why) => {
                 let message = format!("this is no SQL for the schema `{}`: {why}", self.schema);
-                self.findings.reject(
-                    "bad-value",
-                    &sql.span,
-                    message,
-                    "keep the pattern out of quotes",
-                );
+                self.findings.reject("bad-value", &sql.span, message, "rename that schema");
             }
         }
     }
@@ -207,6 +264,11 @@ impl Tenant<'_> {
 trait Line: Clone {
     fn place(&self) -> &Name;
 
+    /// The other tables and columns without which it has nothing to do.
+    fn other_places(&self) -> Vec<&Name> {
+        Vec::new()
+    }
+
     /// Puts the tenant's schema wherever the pattern stands.
     fn settle(&mut self, tenant: &mut Tenant);
 }
@@ -226,6 +288,14 @@ impl Line for ColumnRules {
         &self.place
     }
 
+    fn other_places(&self) -> Vec<&Name> {
+        // With several rules, the others still have work.
+        match &self.rules[..] {
+            [only] => only.to.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     fn settle(&mut self, tenant: &mut Tenant) {
         tenant.name(&mut self.place);
         for At { value: rule, .. } in &mut self.rules {
@@ -239,6 +309,10 @@ impl Line for ColumnRules {
 }
 
 impl Line for Space {
+    fn other_places(&self) -> Vec<&Name> {
+        vec![&self.members]
+    }
+
     fn place(&self) -> &Name {
         &self.table
     }
@@ -254,6 +328,10 @@ impl Line for Space {
 impl Line for Recount {
     fn place(&self) -> &Name {
         &self.counter
+    }
+
+    fn other_places(&self) -> Vec<&Name> {
+        vec![&self.of]
     }
 
     fn settle(&mut self, tenant: &mut Tenant) {
@@ -272,6 +350,8 @@ impl Line for ExportEntry {
         tenant.name(&mut self.table);
         let ExportDecision::Rows(rows) = &mut self.decision else { return };
         tenant.conditions([&mut rows.when]);
+        tenant.columns(&self.table, &mut rows.include);
+        tenant.columns(&self.table, &mut rows.omit);
         rows.of.iter_mut().for_each(|link| tenant.name(&mut link.column));
         for link in rows.by.iter_mut().chain(&mut rows.of) {
             link.to.iter_mut().for_each(|to| tenant.name(to));

@@ -1,5 +1,6 @@
 //! Spells names and literals for the conditions in a draft, as the sampled database needs them.
 
+use oblivio_core::pattern_of;
 use oblivio_core::schema::{ColumnId, Kind, Table, TableId};
 
 use super::facts::Facts;
@@ -43,7 +44,11 @@ impl Facts<'_> {
     pub fn sql_table(&self, table: TableId) -> String {
         let found @ Table { namespace, name, .. } = self.table(table);
         let namespace = namespace.as_ref().filter(|_| found.own_label() != name);
-        let namespace = namespace.map(|schema| self.sql_name(table, schema) + ".");
+        // For the tenant that stands for all, each tenant must read its own table.
+        let namespace = match pattern_of(self.schema, &found.label) {
+            Some(pattern) => Some(format!("{pattern}.")),
+            None => namespace.map(|schema| self.sql_name(table, schema) + "."),
+        };
         namespace.unwrap_or_default() + &self.sql_name(table, name)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use oblivio_core::naming::{Basis, Pointer, is_login, stem};
-use oblivio_core::schema::{ColumnId, TableId};
+use oblivio_core::schema::{ColumnId, Kind, TableId};
 
 use super::edges::{Edge, Evidence};
 use crate::evidence::facts::Facts;
@@ -42,15 +42,46 @@ pub(crate) fn find(
             }
         }
         for (id, ..) in facts.columns(table).filter(|(id, ..)| !is_typed(table, *id)) {
-            match facts.resolve(table, id, facts) {
-                Ok(pointer) => edges.extend(pointer.and_then(|it| edge(facts, table, id, it))),
-                Err(why) => {
+            match (to_public_id(facts, table, id), facts.resolve(table, id, facts)) {
+                (Some(edge), _) => edges.push(edge),
+                (_, Ok(pointer)) => edges.extend(pointer.and_then(|it| edge(facts, table, id, it))),
+                (_, Err(why)) => {
                     rejected.insert((table, id), why.to_owned());
                 }
             }
         }
     }
     edges
+}
+
+/// The edge of a column that holds the UUID which a table has beside its key.
+fn to_public_id(facts: &Facts, table: TableId, id: ColumnId) -> Option<Edge> {
+    let (name, values) = (facts.name(table, id), facts.sample.keys(table, id));
+    let is_open = !facts.table(table).is_in_foreign_key(id)
+        && matches!(facts.column(table, id).kind, Kind::Uuid | Kind::Text | Kind::Untyped);
+    if !is_open || !values.iter().all(|value| value.is_uuid()) {
+        return None;
+    }
+    let named = stem(name).and_then(|stem| facts.table_named(table, stem));
+    let parents = named.into_iter().chain([facts.accounts]);
+    let candidates =
+        parents.flat_map(|parent| facts.columns(parent).map(move |(key, ..)| (parent, key)));
+    let mut candidates = candidates.filter(|&(parent, key)| {
+        (parent, key) != (table, id)
+            && Some(key) != facts.key_of(parent)
+            && facts.table(parent).is_public_id(key)
+    });
+    let (parent, key) = candidates.find(|&(parent, key)| match values.is_empty() {
+        true => named == Some(parent) && name.ends_with(&format!("_{}", facts.name(parent, key))),
+        false => {
+            facts.rows_with(parent, key, &values).is_some_and(|it| it.len() * 2 >= values.len())
+        }
+    })?;
+    // With no data, the name says as much for the key, if that is of the same type.
+    let primary = facts.column(parent, facts.key_of(parent)?).kind;
+    let edge = Edge::new(facts, table, id, parent, Evidence::Name);
+    edge.filter(|_| !values.is_empty() || primary == Kind::Integer)
+        .map(|edge| Edge { key: vec![key], ..edge })
 }
 
 fn edge(facts: &Facts, table: TableId, id: ColumnId, pointer: Pointer) -> Option<Edge> {

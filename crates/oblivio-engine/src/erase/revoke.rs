@@ -20,10 +20,16 @@ impl Group<'_> {
     ) -> BoxFuture<'f, Result<Vec<Option<Stop>>>> {
         Box::pin(async move {
             if !self.plan.can_revoke {
-                return Err(Error::failed(
-                    "the rules that revoke no longer fit the schema; run `oblivio check` \
-                 and fix them",
-                ));
+                let names = self.plan.schema.databases.iter().filter(|it| it.is_absent);
+                let absent = Vec::from_iter(names.map(|it| it.name.as_str())).join("`, `");
+                let or_absent = match absent.is_empty() {
+                    true => String::new(),
+                    false => format!(", or need one of the databases `{absent}`"),
+                };
+                return Err(Error::failed(format!(
+                    "the rules that revoke no longer fit the schema{or_absent}; run `oblivio check` \
+                     and fix what it reports"
+                )));
             }
             if !self.plan.has_stage(Stage::Revoke) {
                 return Ok(vec![None; self.members.len()]);

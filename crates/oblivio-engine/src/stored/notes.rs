@@ -264,10 +264,11 @@ impl Notes {
                     plan.targets[plan.references[id].target].table == Some(plan.subject.table)
                 };
                 // A restore of another database can bring back what pointed at a row that stays gone.
-                // Any other column than its primary key may name the person.
+                // Any other value than its primary key or a UUID may name the person.
                 let outlasts = |it: &Target| {
                     it.is_pointed_at_from_elsewhere
-                        && it.table.is_some_and(|table| plan.table(table).key == it.columns)
+                        && (it.table.is_some_and(|table| plan.table(table).key == it.columns)
+                            || keys.iter().all(|key| key.values().iter().all(|it| it.is_uuid())))
                 };
                 let permanent = *topic == Topic::GuestRow
                     || matches!(topic, Topic::Gone(id) if outlasts(&plan.targets[*id]))

@@ -254,7 +254,8 @@ pub(crate) trait AccountSource: Source {
     /// Whether all these accounts exist, and none of them is leaving.
     fn all_stay<'a>(&'a mut self, host: &'a dyn PlanHost, ids: &'a [Value]) -> Answer<'a, bool>;
 
-    /// For each account, why a request is refused, if the person must fix something first.
+    /// For each account, why a request is refused, if the person must fix something first. It gives
+    /// no answers if the policy does not fit the tables that would tell.
     fn assess_request<'a>(
         &'a mut self,
         group: &'a mut AccountGroup<'_>,

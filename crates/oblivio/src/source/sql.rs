@@ -326,7 +326,13 @@ impl AccountSource for SqlSource<'_> {
         group: &'a mut AccountGroup<'_>,
     ) -> Answer<'a, Vec<Option<Error>>> {
         boxed(async {
-            let refusals = group.0.decide_request(&mut self.0).await?.into_iter();
+            let refusals = match group.0.decide_request(&mut self.0).await {
+                // A table that the policy no longer fits must not keep anyone from asking. The erasure
+                // waits for the policy, and is then assessed in full.
+                Err(error) if error.kind == oblivio_db::ErrorKind::Statement => Vec::new(),
+                refusals => refusals?,
+            };
+            let refusals = refusals.into_iter();
             Ok(refusals.map(|refusal| refusal.as_ref().map(Error::of_refused_request)).collect())
         })
     }

@@ -125,7 +125,7 @@ impl Diagnostics for MySql {
                  conflicted with another; run it again"
                     .to_owned(),
             ),
-            (_, 1290 | 1792 | 1836) => (ErrorKind::Failed, READ_ONLY.to_owned()),
+            (_, 1290 | 1792 | 1836 | 3989) => (ErrorKind::Failed, READ_ONLY.to_owned()),
             (_, 1142 | 1143 | 1227 | 1370) => {
                 (ErrorKind::Statement, format!("{words}; `oblivio check` prints the grants needed"))
             }
