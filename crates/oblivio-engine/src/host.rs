@@ -6,7 +6,7 @@ use futures_util::future::BoxFuture;
 use oblivio_core::value::{Key, Value};
 use oblivio_db::Result;
 
-use crate::accounts::Account;
+use crate::account_row::Account;
 use crate::stored::{Identifier, Note, Record, RetainedRow};
 
 /// The state store and the caller, as the engine sees them. A `usize` is a subject's position in

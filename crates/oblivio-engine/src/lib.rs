@@ -21,6 +21,7 @@
 //!
 //! This crate is internal and its interface changes between releases. Applications use `oblivio`.
 
+mod account_row;
 pub mod accounts;
 mod check;
 mod count;

@@ -30,31 +30,11 @@ pub(crate) use self::suspension::{matched_before_suspension, put_back};
 use self::tombstones::mark_tombstones;
 pub(crate) use self::tombstones::tombstones;
 pub use self::tombstones::{TombstoneCell, tombstone_cells};
+pub use crate::account_row::Account;
 use crate::host::Host;
 use crate::rewrite::Rewrite;
 use crate::select::{Read, WHOLE, pick, rule_choice};
 use crate::stored::{Direction, Identifier};
-
-/// An account's row.
-#[derive(Clone, Debug)]
-pub struct Account {
-    /// Its key, as stored.
-    pub key: Value,
-    /// Its `created`, or NULL if the policy names none.
-    pub created: Value,
-    /// Its `auth.column` in the one spelling that equal values share, or NULL if the policy names none.
-    pub login: Value,
-    /// Whether `subject.when` holds.
-    pub is_account: bool,
-    /// Whether it has everything that a tombstone's `set` and `clear` write.
-    pub looks_erased: bool,
-    /// Whether it has none of it.
-    pub looks_untouched: bool,
-    /// Whether another row has the same key.
-    pub is_ambiguous: bool,
-    /// The plan's carried columns.
-    pub(crate) cells: Vec<Value>,
-}
 
 /// The account's row for each key.
 pub fn find<'f>(
