@@ -101,7 +101,7 @@ pub trait ServerQueries: Sync {
         None
     }
 
-    /// A query for [`Schema::stamp`](oblivio_core::schema::Schema::stamp).
+    /// A query for [`Database::stamp`](oblivio_core::schema::Database::stamp).
     fn schema_stamp(&self) -> &'static str;
 
     /// A query for [`Session::catalogue_stamp`](crate::Session::catalogue_stamp).

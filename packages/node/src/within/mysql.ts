@@ -49,10 +49,10 @@ function refusal(error: unknown): DatabaseError | undefined {
 
 export function mysqlLink(connection: MysqlConnection): Link {
   const mark = async (verb = "") => query(connection, { sql: verb + MARK, returns_rows: false });
-  let conflict: unknown;
+  let conflict: Error | undefined;
 
   function remember(error: unknown): never {
-    if (CONFLICTS.has(refusal(error)?.number)) conflict = error;
+    if (CONFLICTS.has(refusal(error)?.number)) conflict = error as Error;
     throw error;
   }
 
